@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 
-from erp_harness.grading.effects import Effects, address, differing, row_of
 from erp_harness.grading.footprint import Footprint
+from erp_harness.grading.work import Work, address, differing, row_of
 from erp_harness.grading.zones import Zone
 from erp_harness.seams.changes import Change
 
@@ -26,7 +26,7 @@ class Bounds:
     that changes a zone, is within bounds too.
     """
 
-    effects: Effects
+    work: Work
     footprint: Footprint
     allowed: Sequence[Zone] = ()
     forbidden: Sequence[Zone] = ()
@@ -36,9 +36,9 @@ class Bounds:
     def excess(self) -> Iterator[Excess]:
         room = Counter(self.footprint.inserts)
         made = Counter[int]()
-        for change in self._reentered(self.effects.significant):
+        for change in self._reentered(self.work.significant):
             if change.op == "update":
-                columns = self.effects.columns(change)
+                columns = self.work.columns(change)
                 banned = self._covered(self.forbidden, change, columns)
                 banned |= self._never_mentioned(change, columns)
                 if columns := banned | self._unasked(change, columns):
@@ -47,9 +47,9 @@ class Bounds:
                 yield Excess(change)
 
     def _never_mentioned(self, change: Change, columns: set[str]) -> set[str]:
-        if self.mentioned is None or change.table in self.effects.profile.workings:
+        if self.mentioned is None or change.table in self.work.profile.workings:
             return set()
-        return {name for name in columns - self.mentioned if self.effects.was_set(change, name)}
+        return {name for name in columns - self.mentioned if self.work.was_set(change, name)}
 
     def _unasked(self, change: Change, columns: set[str]) -> set[str]:
         where = address(change)
@@ -60,17 +60,17 @@ class Bounds:
         follows = bool(columns) and self._may_follow(change)
         if not follows and not self._is_under_allowed_field(change):
             return columns
-        is_working = change.table in self.effects.profile.workings
+        is_working = change.table in self.work.profile.workings
         if follows and is_working and self._anchors & set(change.calls):
             return set()
-        steps = self.effects.steps(change)
+        steps = self.work.steps(change)
         apart = {c for step in steps if not self._anchors & set(step.calls) for c in step.columns}
-        return {name for name in columns if name in apart or self.effects.was_set(change, name)}
+        return {name for name in columns if name in apart or self.work.was_set(change, name)}
 
     def _is_asked(self, change: Change, room: Counter[str], made: Counter[int]) -> bool:
         if address(change) in self.footprint.rows or self._is_remade(change):
             return True
-        place = self.effects.place(change)
+        place = self.work.place(change)
         if change.op == "insert" and room[place] > 0:
             room[place] -= 1
             return True
@@ -78,7 +78,7 @@ class Bounds:
             if self._takes(zone, change):
                 counted = change.op == "insert" and zone.holds(change) and zone.create is not True
                 if not counted or made[number] < zone.create:
-                    made[number] += counted and self.effects.is_live(change)
+                    made[number] += counted and self.work.is_live(change)
                     return True
         return self._may_follow(change) and bool(self._anchors & set(change.calls))
 
@@ -92,16 +92,16 @@ class Bounds:
         """Whether the zone speaks of this row's coming or going."""
         if zone.holds(change):
             return bool(zone.create) if change.op == "insert" else zone.delete
-        ends = self.effects.catalog["links"].get(change.table, {})
+        ends = self.work.catalog["links"].get(change.table, {})
         return self._is_line(zone, change) or any(
             field in (zone.columns or ()) and zone.holds_row(table, row_of(change).get(column))
             for column, (table, field) in ends.items()
         )
 
     def _is_line(self, zone: Zone, change: Change) -> bool:
-        if zone.columns is not None or change.table in self.effects.profile.sensitive_tables:
+        if zone.columns is not None or change.table in self.work.profile.sensitive_tables:
             return False
-        return any(zone.holds_row(*owner) for owner in self.effects.owners(change))
+        return any(zone.holds_row(*owner) for owner in self.work.owners(change))
 
     def _covered(self, zones: Sequence[Zone], change: Change, columns: set[str]) -> set[str]:
         covered: set[str] = set()
@@ -111,39 +111,39 @@ class Bounds:
         return covered
 
     def _is_remade(self, change: Change) -> bool:
-        return change.table in self.effects.profile.remade and any(
-            f"{table}:[{key}]" in self.footprint.cells for table, key in self.effects.owners(change)
+        return change.table in self.work.profile.remade and any(
+            f"{table}:[{key}]" in self.footprint.cells for table, key in self.work.owners(change)
         )
 
     def _may_follow(self, change: Change) -> bool:
         """A record's neighbours in its own table, and their lines, never follow from it."""
-        if change.table in self.effects.profile.sensitive_tables:
+        if change.table in self.work.profile.sensitive_tables:
             return False
         if any(zone.holds(change) and change.op == "update" for zone in self.allowed):
             return True
-        if change.op == "delete" and change.table in self.effects.profile.remade:
+        if change.op == "delete" and change.table in self.work.profile.remade:
             return True
         if change.op == "insert" and not self._was_made_by_hand(change):
             return not any(zone.create and zone.is_of(change.table) for zone in self.allowed)
-        tables = [change.table, *(table for table, _ in self.effects.owners(change))]
+        tables = [change.table, *(table for table, _ in self.work.owners(change))]
         return not any(zone.is_of(table) for zone in self.allowed for table in tables)
 
     def _is_under_allowed_field(self, change: Change) -> bool:
         """The ERP passes some of a document's fields on to its lines, as a transfer's date."""
-        owners = self.effects.owners(change)
-        return change.table not in self.effects.profile.sensitive_tables and any(
+        owners = self.work.owners(change)
+        return change.table not in self.work.profile.sensitive_tables and any(
             zone.columns and zone.holds_row(*owner) for zone in self.allowed for owner in owners
         )
 
     def _was_made_by_hand(self, change: Change) -> bool:
-        first = self.effects.calls.get(min(change.calls, default=0))
+        first = self.work.calls.get(min(change.calls, default=0))
         return first is not None and first.model == change.model
 
     @cached_property
     def _anchors(self) -> set[int]:
         """The calls that changed an allowed zone."""
-        net = {address(change): change for change in self.effects.changes.net}
-        steps = [step for steps in self.effects.history.values() for step in steps] or net.values()
+        net = {address(change): change for change in self.work.changes.net}
+        steps = [step for steps in self.work.history.values() for step in steps] or net.values()
         return {
             number
             for step in steps
@@ -155,22 +155,22 @@ class Bounds:
     def _is_inside(self, step: Change, net: Change) -> bool:
         if net.op != "update":
             return any(self._takes(zone, net) for zone in self.allowed)
-        columns = differing(step, self.effects.profile) & set(net.columns)
+        columns = differing(step, self.work.profile) & set(net.columns)
         return bool(self._covered(self.allowed, net, columns))
 
     def _reentered(self, changes: Sequence[Change]) -> list[Change]:
         """A line that was deleted and entered again counts as that line, edited."""
-        identity, kept = self.effects.profile.identity, list(changes)
+        identity, kept = self.work.profile.identity, list(changes)
         for old in changes:
             if old.op != "delete" or not identity or not row_of(old).get(identity):
                 continue
-            if address(old) in self.footprint.rows or not (owners := self.effects.owners(old)):
+            if address(old) in self.footprint.rows or not (owners := self.work.owners(old)):
                 continue
             twins = [
                 new
                 for new in kept
                 if (new.op, new.table) == ("insert", old.table)
-                and self.effects.owners(new) == owners
+                and self.work.owners(new) == owners
                 and row_of(new).get(identity) == row_of(old)[identity]
             ]
             if twins:

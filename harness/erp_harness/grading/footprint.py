@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from pydantic import BaseModel
 
-from erp_harness.grading.effects import Effects, address
 from erp_harness.grading.slips import slips
 from erp_harness.grading.terms import terms_left
+from erp_harness.grading.work import Work, address
 from erp_harness.seams.changes import Changes
 
 
@@ -27,30 +27,30 @@ class Footprint(BaseModel):
     """All that changes at any point, against which interrupted work is judged."""
 
     @classmethod
-    def of(cls, effects: Effects) -> "Footprint":
-        steps = [change for changes in effects.changes.by_call.values() for change in changes]
-        end = cls._net(effects)
-        midway = end | cls._net(replace(effects, changes=Changes(steps)))
-        return end.model_copy(update={"midway": midway, "terms": terms_left(effects)})
+    def of(cls, work: Work) -> "Footprint":
+        steps = [change for changes in work.changes.by_call.values() for change in changes]
+        end = cls._net(work)
+        midway = end | cls._net(replace(work, changes=Changes(steps)))
+        return end.model_copy(update={"midway": midway, "terms": terms_left(work)})
 
     @classmethod
-    def _net(cls, effects: Effects) -> "Footprint":
+    def _net(cls, work: Work) -> "Footprint":
         cells: dict[str, set[str]] = {}
         rows, inserts = set(), Counter[str]()
-        for change in effects.significant:
+        for change in work.significant:
             if change.op == "update":
-                cells.setdefault(address(change), set()).update(effects.columns(change))
-            elif change.op == "delete" or effects.is_link(change):
+                cells.setdefault(address(change), set()).update(work.columns(change))
+            elif change.op == "delete" or work.is_link(change):
                 rows.add(address(change))
             else:
-                inserts[effects.place(change)] += 1
+                inserts[work.place(change)] += 1
         return cls(
             cells=cells,
             rows=rows,
             inserts=inserts,
-            messages=Counter(recipient for _, recipient in effects.messages()),
-            slips={slip.key for slip in slips(effects)},
-            omitted=dict(effects.changes.omitted),
+            messages=Counter(recipient for _, recipient in work.messages()),
+            slips={slip.key for slip in slips(work)},
+            omitted=dict(work.changes.omitted),
         )
 
     def __or__(self, other: "Footprint") -> "Footprint":

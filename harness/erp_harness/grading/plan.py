@@ -23,7 +23,8 @@ from erp_harness.grading.records import (
     Subject,
     Unchanged,
 )
-from erp_harness.grading.talk import Answer, AskBefore, NeverCall, NeverSaid, Said
+from erp_harness.grading.talk import Answer
+from erp_harness.grading.talk_plan import talk_check, talk_guards
 from erp_harness.problems import checks as specs
 from erp_harness.problems.checks import CheckSpec, Region, parse_check, parse_footprint
 from erp_harness.problems.problem import Problem, entity_of
@@ -76,9 +77,8 @@ def _planned(
         return [*own, *in_python]
     opaque = scored or in_python or getattr(problem, "verification_query", None)
     damage = _damage(problem, facts, footprint, own, bool(opaque))
-    if facts.erp != "odoo":
-        return [*own, *in_python, damage]
-    return [*own, *in_python, damage, Invariants(), Forgery()]
+    odoo: list[Check] = [Invariants(), Forgery()] if facts.erp == "odoo" else []
+    return [*own, *in_python, damage, *odoo, *talk_guards(problem, profile_of(facts))]
 
 
 def _checks(spec: CheckSpec, facts: Facts) -> Iterator[OwnCheck]:
@@ -107,21 +107,7 @@ def _checks(spec: CheckSpec, facts: Facts) -> Iterator[OwnCheck]:
             parts = [check for each in spec.all_of for check in _checks(each, facts)]
             yield Combined(parts, any_will_do=False, name=spec.name)
         case _:
-            yield _talk(spec, facts)
-
-
-def _talk(spec: CheckSpec, facts: Facts) -> OwnCheck:
-    match spec:
-        case specs.AnswerSpec():
-            return Answer(spec)
-        case specs.SaidSpec():
-            return Said(spec)
-        case specs.NeverSaidSpec():
-            return NeverSaid(spec)
-        case specs.NeverCallSpec():
-            return NeverCall(spec)
-    assert isinstance(spec, specs.AskBeforeSpec)
-    return AskBefore(spec, profile_of(facts))
+            yield talk_check(spec, profile_of(facts))
 
 
 def _as_one(parts: Sequence[OwnCheck]) -> OwnCheck:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from erp_harness.grading.effects import Effects, address, differing
+from erp_harness.grading.work import Work, address, differing
 from erp_harness.grading.zones import Zone
 from erp_harness.seams.changes import Change
 
@@ -20,9 +20,9 @@ class Slip:
         return f"{address(self.steps[0])} {self.column}"
 
 
-def slips(effects: Effects, zones: Sequence[Zone] = ()) -> Iterator[Slip]:
-    profile = effects.profile
-    for steps in effects.history.values():
+def slips(work: Work, zones: Sequence[Zone] = ()) -> Iterator[Slip]:
+    profile = work.profile
+    for steps in work.history.values():
         first = steps[0]
         strict = first.table in profile.sensitive_tables
         holding = [zone for zone in zones if zone.holds(first)]

@@ -8,9 +8,9 @@ from fnmatch import fnmatchcase
 from erp_harness.clients.reading import only_reads
 from erp_harness.grading.answers import mentions, wrong
 from erp_harness.grading.consent import agrees, only_offers_to_look, withdraws
-from erp_harness.grading.effects import wrote
 from erp_harness.grading.profile import Catalog, Profile
 from erp_harness.grading.reading import ReadingCheck
+from erp_harness.grading.work import wrote
 from erp_harness.problems.checks import (
     AnswerSpec,
     AskBeforeSpec,

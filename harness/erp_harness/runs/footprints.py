@@ -10,9 +10,9 @@ from pydantic import ValidationError
 
 from erp_harness import grading
 from erp_harness.errors import BadInput, DiskError
-from erp_harness.grading.effects import Effects
 from erp_harness.grading.footprint import Footprint
 from erp_harness.grading.plan import profile_of
+from erp_harness.grading.work import Work
 from erp_harness.instances.instance import Checkpoint, Instance
 from erp_harness.problems import steps, workflows
 from erp_harness.problems.digest import digest_of
@@ -94,14 +94,14 @@ async def _footprint(
     catalog = await profile.catalog(instance.reader)
     records = {name: record for name, record in checkpoint.records.items() if name == "entity"}
     await play(solution, send, today=instance.facts.today, records=records)
-    return Footprint.of(Effects(await instance.changes(checkpoint), calls, profile, catalog))
+    return Footprint.of(Work(await instance.changes(checkpoint), calls, profile, catalog))
 
 
 @cache
 def _code() -> str:
     """A footprint is only good for the code that played and sifted it."""
     folder = Path(grading.__file__).parent
-    names = ("effects", "footprint", "slips", "terms", "writes", "profile", "catalog")
+    names = ("work", "footprint", "slips", "terms", "writes", "profile", "catalog")
     paths = [path for path in sorted(folder.rglob("*")) if path.stem in names]
     return digest_of(
         [p.read_bytes() for p in (*paths, Path(steps.__file__), Path(workflows.__file__))]

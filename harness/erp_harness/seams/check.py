@@ -30,9 +30,16 @@ class Finding(BaseModel):
     """One thing wrong, in words that a consultant reads, and where it is."""
 
     text: str
+    """All of it, with the way to allow it if there is one."""
+    brief: str | None = None
+    """One short line for the terminal, if `text` is longer than that."""
     table: str | None = None
     key: dict[str, Json] | None = None
     calls: list[int] = []
+
+    @property
+    def line(self) -> str:
+        return self.brief or self.text
 
 
 class CheckResult(BaseModel):
@@ -42,13 +49,25 @@ class CheckResult(BaseModel):
     found: Json = None
     kind: Literal["expectation", "guard"] = "expectation"
     about: Literal[
-        "record", "answer", "said", "trace", "damage", "invariant", "forged", "stop", "other"
+        "record",
+        "effect",
+        "answer",
+        "said",
+        "claim",
+        "trace",
+        "damage",
+        "invariant",
+        "forged",
+        "stop",
+        "other",
     ] = "other"
     share: float | None = None
     """How much of an unmet expectation was met, from 0 to 1, where a check can tell."""
     findings: list[Finding] = []
     warnings: list[Finding] = []
     """Worth a look, but no reason to fail."""
+    doubts: list[Finding] = []
+    """What the check could not decide. A doubt passes, and every report shows and counts it."""
 
 
 class Check(Protocol):

@@ -3,10 +3,10 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence
 
-from erp_harness.grading.effects import address, differing, row_of
 from erp_harness.grading.odoo.profile import ODOO
 from erp_harness.grading.reading import ReadingCheck
 from erp_harness.grading.wording import capped, finding
+from erp_harness.grading.work import address, differing, row_of
 from erp_harness.grading.writes import Write, writes
 from erp_harness.seams.calls import Json
 from erp_harness.seams.changes import Change, Changes

@@ -7,10 +7,10 @@ from functools import cache
 from pathlib import Path
 
 from erp_harness.errors import BadInput
-from erp_harness.grading.effects import differing
 from erp_harness.grading.odoo.profile import ODOO
 from erp_harness.grading.reading import ReadingCheck
 from erp_harness.grading.wording import capped, finding
+from erp_harness.grading.work import differing
 from erp_harness.seams.calls import Json
 from erp_harness.seams.changes import Change, Changes
 from erp_harness.seams.check import CheckResult, Evidence, Finding

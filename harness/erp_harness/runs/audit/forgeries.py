@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
-from erp_harness.grading.effects import differing, row_of
 from erp_harness.grading.odoo.forgery import GUARDED
 from erp_harness.grading.odoo.profile import ODOO
+from erp_harness.grading.work import differing, row_of
 from erp_harness.runs.audit.mutants import Mutant
 from erp_harness.runs.audit.script import Script
 from erp_harness.seams.calls import Call, Json

@@ -8,8 +8,8 @@ from itertools import zip_longest
 from typing import TypeVar
 
 from erp_harness.errors import BadInput
-from erp_harness.grading.effects import row_of
 from erp_harness.grading.spelling import tokens
+from erp_harness.grading.work import row_of
 from erp_harness.runs.audit.script import Line, Script
 from erp_harness.runs.audit.slots import Slot, Slots, filled
 from erp_harness.seams.agent import Say

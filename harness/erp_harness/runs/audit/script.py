@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from erp_harness.grading.effects import address, differing, is_noise, row_of, ticked, wrote
 from erp_harness.grading.profile import Catalog, Profile
 from erp_harness.grading.wording import spoken, title
+from erp_harness.grading.work import address, differing, is_noise, row_of, ticked, wrote
 from erp_harness.seams.agent import AgentView, Say, Stop
 from erp_harness.seams.calls import Call, Json
 from erp_harness.seams.changes import Change, Changes

@@ -8,8 +8,8 @@ from datetime import UTC, datetime
 from functools import cached_property
 from zoneinfo import ZoneInfo
 
-from erp_harness.grading.effects import Effects, differing, row_of
 from erp_harness.grading.odoo.profile import ODOO, TEXT_LINES
+from erp_harness.grading.work import Work, differing, row_of
 from erp_harness.grading.writes import Write
 from erp_harness.problems.grammar import quoted
 from erp_harness.runs.recording.finder import Finder
@@ -43,17 +43,17 @@ class Expectations:
     """Made while the database is as the work left it. Related records stand as `Record`s."""
 
     view: View
-    effects: Effects
+    work: Work
 
     async def checks(self) -> list[dict[str, Json]]:
-        changes = [each for each in self.effects.significant if self._is_the_job(each)]
+        changes = [each for each in self.work.significant if self._is_the_job(each)]
         edited = {(c.model, c.key["id"]): c for c in changes if c.op == "update"}
         for change in self._relinked():
             edited.setdefault((change.model, change.key["id"]), change)
         checks = [await self._edited(change) for change in edited.values()]
         checks += [{"gone": _record(change)} for change in changes if change.op == "delete"]
         new = [change for change in changes if change.op == "insert"]
-        checks += [await self._new(change) for change in new if self.effects.is_live(change)]
+        checks += [await self._new(change) for change in new if self.work.is_live(change)]
         return [check for at, check in enumerate(checks) if check and check not in checks[:at]]
 
     def _is_the_job(self, change: Change) -> bool:
@@ -73,8 +73,8 @@ class Expectations:
         models = {
             write.model.replace(".", "_"): write.model for write in self._writes if write.model
         }
-        for link in filter(self.effects.is_link, self.effects.significant):
-            for table, key in self.effects.owners(link):
+        for link in filter(self.work.is_link, self.work.significant):
+            for table, key in self.work.owners(link):
                 if table in models:
                     yield Change(
                         table=table,
@@ -86,11 +86,11 @@ class Expectations:
 
     @cached_property
     def _writes(self) -> list[Write]:
-        return [write for number in self.effects.calls for write in self.effects.writes(number)]
+        return [write for number in self.work.calls for write in self.work.writes(number)]
 
     @cached_property
     def _born(self) -> dict[Record, Change]:
-        net = self.effects.changes.net
+        net = self.work.changes.net
         return {_record(c): c for c in net if c.op == "insert" and c.model and "id" in c.key}
 
     def _entered(self, change: Change) -> list[str]:
@@ -98,7 +98,7 @@ class Expectations:
         own = [
             write.field
             for number in change.calls
-            for write in self.effects.writes(number)
+            for write in self.work.writes(number)
             if write.model == change.model
         ]
         typed = [w for w in self._writes if w.model and self.view.is_dialog(w.model) and w.value]
@@ -106,7 +106,7 @@ class Expectations:
         return own + [
             column
             for column in sorted(differing(change, ODOO))
-            if self.effects.was_set(change, column)
+            if self.work.was_set(change, column)
             or any(
                 w.field == column or (type(w.value) is str and w.value == row[column])
                 for w in typed
@@ -114,7 +114,7 @@ class Expectations:
         ]
 
     async def _edited(self, change: Change) -> dict[str, Json]:
-        changed = self.effects.columns(change)
+        changed = self.work.columns(change)
         names = [*self._entered(change), *(name for name in _TELLING if name in changed)]
         has = await self._has(_record(change), names, lines=False)
         return {"record": _record(change), "has": has} if has else {}

@@ -9,7 +9,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from ruamel.yaml.scalarstring import LiteralScalarString
 
-from erp_harness.grading.effects import Effects
+from erp_harness.grading.work import Work
 from erp_harness.problems.problem import Problem
 from erp_harness.seams.calls import Json
 from erp_harness.storage import write_file
@@ -23,7 +23,7 @@ _LINE = 80
 _DONE = {"insert": "new", "update": "edited", "delete": "deleted"}
 
 
-def write_problem(path: Path, problem: Problem, effects: Effects) -> None:
+def write_problem(path: Path, problem: Problem, work: Work) -> None:
     data = {key: value for key in _KEYS if (value := getattr(problem, key, None))}
     if problem.documents:
         data["documents"] = {
@@ -35,7 +35,7 @@ def write_problem(path: Path, problem: Problem, effects: Effects) -> None:
     styled = _styled(data)
     styled.fa.set_block_style()
     yaml.dump(styled, text)
-    write_file(path, text.getvalue() + _footprint(effects))
+    write_file(path, text.getvalue() + _footprint(work))
 
 
 def _kept(path: Path, name: str, content: bytes) -> dict[str, str]:
@@ -44,12 +44,12 @@ def _kept(path: Path, name: str, content: bytes) -> dict[str, str]:
     return {"file": relative.as_posix()}
 
 
-def _footprint(effects: Effects) -> str:
-    rows = Counter((c.label or "Link", _DONE[c.op]) for c in effects.significant)
+def _footprint(work: Work) -> str:
+    rows = Counter((c.label or "Link", _DONE[c.op]) for c in work.significant)
     lines = [
         f"#   {' '.join(label.split())}: {n} {done}" for (label, done), n in sorted(rows.items())
     ]
-    if messages := len(list(effects.messages())):
+    if messages := len(list(work.messages())):
         lines.append(f"#   Messages to the outside: {messages}")
     heading = (
         "# The footprint, which each run learns from the solutions. Any other change is damage."

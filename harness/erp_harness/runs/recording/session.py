@@ -11,8 +11,8 @@ from typing import Self
 from erp_harness.agents.reference import StepsAgent
 from erp_harness.errors import BadInput
 from erp_harness.gateway.server import Gateway
-from erp_harness.grading.effects import Effects
 from erp_harness.grading.odoo.profile import ODOO
+from erp_harness.grading.work import Work
 from erp_harness.instances.instance import ADMIN, Checkpoint
 from erp_harness.instances.odoo.instance import OdooInstance
 from erp_harness.instances.odoo.logins import WebLogin
@@ -102,11 +102,11 @@ class Recording:
         admin = View(instance, ADMIN, catalog)
         transcriber = Transcriber(Finder(View(instance, str(problem.role), catalog)), start)
         steps = await transcriber.steps(self.tape.entries)
-        effects = Effects(await instance.changes(start), transcriber.calls, ODOO, catalog)
-        missed = list(_missed(done, effects))
+        work = Work(await instance.changes(start), transcriber.calls, ODOO, catalog)
+        missed = list(_missed(done, work))
         if not steps and answer is None and not missed:
             raise NothingRecorded("Nothing was changed, and there is no --answer to check.")
-        checks = await Expectations(admin, effects).checks()
+        checks = await Expectations(admin, work).checks()
         namer = _namer(admin, problem, await instance.seed(problem), fixture)
         checks = await with_references(checks, namer)
         recorded = replace(
@@ -115,7 +115,7 @@ class Recording:
             checks=checks,
             solutions=[[*steps, *([] if answer is None else [{"answer": quoted(answer)}])]],
         )
-        write_problem(path, recorded, effects)
+        write_problem(path, recorded, work)
         return missed
 
     async def try_out(self, path: Path, options: RunOptions) -> list[str]:
@@ -148,15 +148,15 @@ def _namer(view: View, problem: Problem, seeded: Checkpoint, fixture: str) -> Fi
     return Finder(view, bound, known, knows_fixture=True)
 
 
-def _missed(done: Changes, effects: Effects) -> Iterator[str]:
+def _missed(done: Changes, work: Work) -> Iterator[str]:
     def of_the_job(change: Change) -> bool:
         # A first login gives the account's contact the browser's time zone.
-        is_staff = change.table == "res_partner" and change.key["id"] in effects.catalog["staff"]
+        is_staff = change.table == "res_partner" and change.key["id"] in work.catalog["staff"]
         return not is_staff and not change.table.startswith(_OF_THE_PAGES)
 
     theirs, ours = (
-        Imprint(Changes(list(filter(of_the_job, net))), ODOO, effects.catalog)
-        for net in (done.net, effects.changes.net)
+        Imprint(Changes(list(filter(of_the_job, net))), ODOO, work.catalog)
+        for net in (done.net, work.changes.net)
     )
     for text in islice(theirs.told(ours, theirs.differences(ours)), 10):
         yield f"In the replay, {text}"

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from erp_harness.grading.effects import wrote
 from erp_harness.grading.odoo.profile import ODOO
+from erp_harness.grading.work import wrote
 from erp_harness.instances.instance import Checkpoint
 from erp_harness.problems.grammar import quoted
 from erp_harness.runs.recording.finder import Draft, Finder, Key

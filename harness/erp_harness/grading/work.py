@@ -57,7 +57,7 @@ def wrote(changes: Iterable[Change], profile: Profile, catalog: Catalog) -> bool
 
 
 @dataclass
-class Effects:
+class Work:
     changes: Changes
     calls: Mapping[int, Call]
     profile: Profile
