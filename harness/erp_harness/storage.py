@@ -41,3 +41,14 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 def write_file(path: Path, content: bytes | str) -> None:
     with replacing(path) as file:
         file.write(content.encode() if isinstance(content, str) else content)
+
+
+def keep_copy(path: Path) -> Path:
+    """Copy a file to `NAME.old`, or `NAME.old2` and so on, overwriting no earlier copy."""
+    content = path.read_bytes()
+    copy, number = path.with_name(f"{path.name}.old"), 1
+    while copy.exists() and not (copy.is_file() and copy.read_bytes() == content):
+        number += 1
+        copy = path.with_name(f"{path.name}.old{number}")
+    write_file(copy, content)
+    return copy

@@ -21,7 +21,7 @@ from erp_harness.reports.text import one_line
 from erp_harness.runs.recording.tape import Tape
 from erp_harness.runs.recording.web import login_lines
 from erp_harness.runs.stage import load_problems
-from erp_harness.storage import write_file
+from erp_harness.storage import keep_copy, write_file
 
 if TYPE_CHECKING:
     from erp_harness.runs.recording.session import Recording
@@ -100,9 +100,7 @@ async def _finish(recording: "Recording", settings: Settings, fixture: str) -> i
 
     print("Writing the problem, and replaying it.", file=sys.stderr)
     if settings.file.is_file():
-        earlier = settings.file.with_name(f"{settings.file.name}.old")
-        write_file(earlier, settings.file.read_bytes())
-        print(f"The earlier file is kept as {earlier}.", file=sys.stderr)
+        print(f"The earlier file is kept as {keep_copy(settings.file)}.", file=sys.stderr)
     try:
         faults = await recording.write(settings.file, fixture)
     except NothingRecorded:
