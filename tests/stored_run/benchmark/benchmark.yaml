@@ -1,0 +1,2 @@
+name: stored
+description: The problems of the stored run.
