@@ -97,7 +97,7 @@ def test_the_example_agent_works_and_the_providers_key_is_found_nowhere(tmp_path
             *("run", f"{tmp_path}/talk.py:Talk", "--out", tmp_path / "run", "--verbose"),
             *("--agent-command", command, "--agent-files", EXAMPLE),
             *provider.flags("anthropic"),
-            env={"ANTHROPIC_API_KEY": KEY, "PYTHONPATH": str(TESTS)},
+            env={"ERP_HARNESS_MODEL_KEY": KEY, "PYTHONPATH": str(TESTS)},
         )
     first, second = (result for _, result in sorted(results_in(tmp_path / "run").items()))
     assert (first["outcome"], first["usage"]["input_tokens"]) == ("pass", 3 * TOKENS_IN), run.stderr
@@ -108,5 +108,5 @@ def test_the_example_agent_works_and_the_providers_key_is_found_nowhere(tmp_path
     everything = b"".join([run.stdout.encode(), run.stderr.encode(), *files])
     assert b"llm_url" in everything
     assert b"PATH=" in everything
-    assert everything.count(b"Trouble with the key [ANTHROPIC_API_KEY]") >= 2
+    assert everything.count(b"Trouble with the key [ERP_HARNESS_MODEL_KEY]") >= 2
     assert KEY.encode() not in everything

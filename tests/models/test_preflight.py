@@ -32,6 +32,7 @@ async def check(problems=(), **options):
         ({"model": "anthropic/any"}, "Set ANTHROPIC_API_KEY"),
         ({"model": "gtp-4o"}, "Did you mean gpt-4o"),
         ({"model": "gpt-4o", "model_provider": "opnai"}, "Did you mean openai"),
+        ({"model": "vertex_ai/any", "model_base_url": "http://127.0.0.1:9"}, "your vertex_ai cred"),
         ({"agent_strategy": "react"}, "Give --model"),
     ],
 )
@@ -76,3 +77,25 @@ async def test_a_server_that_is_not_running_is_reported_with_its_address():
 def test_a_base_url_is_whole_and_holds_no_password(url):
     with pytest.raises(ValidationError, match="address"):
         ModelOptions(model_base_url=url)
+
+
+@pytest.mark.parametrize("name", [*WIRES, "hosted_vllm", "litellm_proxy"])
+async def test_a_base_url_is_never_sent_the_providers_key(name, monkeypatch):
+    for variable in ("OPENAI_API_KEY", f"{name.upper()}_API_KEY", "ANTHROPIC_AUTH_TOKEN"):
+        monkeypatch.setenv(variable, "the-providers-own")
+    with Provider(agent=["unused"]) as provider:
+        options = provider.options(name if name in WIRES else "openai") | {"model_provider": name}
+        await check(**options)
+        monkeypatch.setenv("ERP_HARNESS_MODEL_KEY", "for-the-proxy")
+        await check(**options)
+    assert provider.keys == {"none", "for-the-proxy"}
+
+
+@pytest.mark.parametrize("own", [None, "for-the-user"])
+async def test_the_users_base_url_is_not_sent_the_key_of_the_agents(own, monkeypatch):
+    monkeypatch.setenv("ERP_HARNESS_MODEL_KEY", "for-the-agent")
+    monkeypatch.setenv("ERP_HARNESS_USER_MODEL_KEY", own or "")
+    with Provider(agent=["unused"]) as first, Provider(agent=["unused"]) as second:
+        elsewhere = second.options()["model_base_url"]
+        await check(UNSCRIPTED, **first.options(), user_model_base_url=elsewhere)
+    assert (first.keys, second.keys) == ({"for-the-agent"}, {own or "none"})

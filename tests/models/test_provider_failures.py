@@ -66,7 +66,7 @@ async def test_a_call_that_the_server_could_not_parse_is_the_agents_nonsense():
 
 @pytest.mark.parametrize("wire", WIRES)
 async def test_a_rejected_key_is_bad_input_and_is_not_repeated(wire, monkeypatch):
-    monkeypatch.setenv(f"{wire.upper()}_API_KEY", "planted0123456789")
+    monkeypatch.setenv("ERP_HARNESS_MODEL_KEY", "planted0123456789")
     with Provider(agent=[Fails(401, "Wrong key: planted0123456789")]) as provider:
         trial = await try_in_shop(**provider.options(wire))
     assert provider.keys == {"planted0123456789"}

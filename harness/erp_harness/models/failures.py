@@ -35,11 +35,17 @@ class Rejected(ProviderError):
         self.stop = stop
 
 
-def classify(error: Exception, model: str) -> BadInput | Passing | Rejected:
+def classify(
+    error: Exception, model: str, key_variable: str | None = None
+) -> BadInput | Passing | Rejected:
     status = getattr(error, "status_code", None)
     said = _without_secrets(str(error))
     text = f"{model}: {_gist(said) or type(error).__name__}"
     if status in (401, 403):
+        if key_variable:
+            return BadInput(
+                f"{text} (A base URL is sent only the key in {key_variable}. Check it.)"
+            )
         return BadInput(f"{text} (Check the provider's key in the environment.)")
     if status == 404:
         return BadInput(f"{text} (Check the model's name, its provider and its base URL.)")

@@ -31,6 +31,9 @@ log = structlog.get_logger()
 Message: TypeAlias = dict[str, Json]
 """In OpenAI's chat format, with whatever else the provider needs to be given back."""
 
+KEY = "ERP_HARNESS_MODEL_KEY"
+USER_KEY = "ERP_HARNESS_USER_MODEL_KEY"
+
 _BACKOFF = wait_random_exponential(multiplier=2, min=1, max=60)
 _THOUGHTS = re.compile(r"<(think|thinking)>.*?(</\1>|\Z)", re.DOTALL)
 
@@ -56,6 +59,8 @@ class Model:
     base_url: str | None
     options: ModelOptions
     budget: Budget
+    key_variable: str = KEY
+    """The environment variable with the key for `base_url`, which never gets a provider's key."""
 
     async def complete(self, messages: Sequence[Message], **parameters: Json) -> Completion:
         """Raises `Rejected`, `BadInput`, `BudgetSpent`, or after all retries `ProviderError`."""
@@ -83,12 +88,13 @@ class Model:
             provider = prefix
         if self.base_url is None:
             return {"model": self.name, "custom_llm_provider": provider}
-        provider = provider or "openai"
-        address = {"model": self.name, "custom_llm_provider": provider, "api_base": self.base_url}
-        if provider in ("openai", "anthropic") and not os.getenv(f"{provider.upper()}_API_KEY"):
-            # A local server wants no key, but these clients will not start without one.
-            address["api_key"] = "none"
-        return address
+        return {
+            "model": self.name,
+            "custom_llm_provider": provider or "openai",
+            "api_base": self.base_url,
+            # Given no key, litellm would send the provider's from the environment.
+            "api_key": os.getenv(self.key_variable, "").strip() or "none",
+        }
 
     async def _attempt(
         self, messages: Sequence[Message], parameters: dict[str, Json]
@@ -113,7 +119,7 @@ class Model:
             seconds = self.options.model_timeout
             raise Passing(f"{self._label}: no reply in {seconds:g} s (--model-timeout).") from None
         except Exception as error:
-            raise classify(error, self._label) from None
+            raise classify(error, self._label, self.base_url and self.key_variable) from None
 
     @property
     def _label(self) -> str:

@@ -1,11 +1,12 @@
 """The models of one run."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 
 from erp_harness.errors import BadInput
 from erp_harness.models.budget import Budget, check_spending, check_steps
-from erp_harness.models.model import Completion, Message, Model
+from erp_harness.models.model import KEY, USER_KEY, Completion, Message, Model
 from erp_harness.options.model import ModelOptions
 from erp_harness.problems.persona import Persona
 from erp_harness.seams.agent import AgentView
@@ -34,15 +35,20 @@ class Models:
     def user(self) -> Model:
         options = self.options
         provider, base_url = options.user_model_provider, options.user_model_base_url
+        shared = base_url in (None, options.model_base_url) and not os.getenv(USER_KEY)
+        key = KEY if shared else USER_KEY
         if options.user_model is not None:
-            return Model(options.user_model, provider, base_url, options, self._budget)
+            return Model(options.user_model, provider, base_url, options, self._budget, key)
         if options.model is None:
             raise BadInput(
                 "The simulated user needs a model. Give --user-model, or --user-strategy human."
             )
         agent = self.agent
         return replace(
-            agent, provider=provider or agent.provider, base_url=base_url or agent.base_url
+            agent,
+            provider=provider or agent.provider,
+            base_url=base_url or agent.base_url,
+            key_variable=key,
         )
 
     def user_strategy(self, problem_id: str, persona: Persona) -> str:

@@ -19,6 +19,8 @@ from erp_harness.problems.problem import Problem
 
 log = structlog.get_logger()
 
+_CLOUDS = ("vertex_ai", "sagemaker")
+
 
 async def check_models(models: Models, problems: Iterable[Problem] = ()) -> None:
     """Ask each model that the run will use for one word."""
@@ -52,6 +54,12 @@ def _check_address(litellm: Any, model: Model, flag: str) -> None:
             + _suggestion(model.provider, known)
         )
     if model.base_url is not None:
+        # These sign in with the machine's cloud account, whatever key they are given.
+        if (provider := model.address(litellm)["custom_llm_provider"]).startswith(_CLOUDS):
+            raise BadInput(
+                f"{flag}-base-url would be sent your {provider} credentials. Leave it out, and "
+                "set that provider's own variable for its address, such as VERTEXAI_API_BASE."
+            )
         return
     try:
         name, provider, key, _ = litellm.get_llm_provider(**model.address(litellm))

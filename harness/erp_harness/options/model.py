@@ -28,7 +28,8 @@ class ModelOptions(Options):
     """Its provider, such as openai or anthropic, if the name does not tell."""
 
     model_base_url: Annotated[str | None, AfterValidator(_plain_url)] = None
-    """Where it is served, for a local model or a proxy. OpenAI's API unless a provider is named."""
+    """Where it is served, for a local model or a proxy. OpenAI's API unless a provider is named.
+    Its key, if it needs one, goes in ERP_HARNESS_MODEL_KEY."""
 
     agent_strategy: Annotated[
         Literal["tool-calling", "react", "act", "few-shot"] | None,
@@ -55,7 +56,7 @@ class ModelOptions(Options):
     """Its provider, if the name does not tell."""
 
     user_model_base_url: Annotated[str | None, AfterValidator(_plain_url)] = None
-    """Where it is served, for a local model or a proxy."""
+    """Where it is served. Its key, if it needs one, goes in ERP_HARNESS_USER_MODEL_KEY."""
 
     max_steps: PositiveInt | None = None
     """Replies that the agent's model may give in one trial: 100, or with a benchmark's own tools
