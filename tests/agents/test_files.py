@@ -13,9 +13,7 @@ from support.doors import RecordingDoor
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 def test_an_answer_reads_the_same_however_it_was_saved(encoding, ending):
     saved = f"Müller{ending}1.500,00 €{ending}{ending}".encode(encoding)
     assert read_answer(saved) == "Müller\n1.500,00 €"

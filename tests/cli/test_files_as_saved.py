@@ -83,7 +83,7 @@ def replayed(run):
     return load_trajectories(run).agent("order_1", 0)._events()
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_a_run_that_an_editor_saved_is_reported_and_replayed_alike(tmp_path, trial, encoding):
     before = RunFolder(tmp_path).trace("order_1", 0)
     for path in (trial / "trace.jsonl", trial / "result.json"):

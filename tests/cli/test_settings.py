@@ -43,7 +43,7 @@ def test_a_commands_table_counts_over_the_top_level(settings_of):
     assert (settings.seed, settings.task_ids) == (2, ("4", "5"))
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_the_file_is_read_as_editors_save_it(settings_of, encoding):
     settings = settings_of(file='NUM_TRIALS = 4\r\n\r\nmodel = "modèle"\r\n'.encode(encoding))
     assert (settings.num_trials, settings.model) == (4, "modèle")
@@ -55,6 +55,9 @@ def test_the_file_is_read_as_editors_save_it(settings_of, encoding):
         (b"num-trails = 4", "Did you mean num-trials?"),
         (b"[run]\nnum-trials = 0", "erp-harness.toml: num-trials: Input should be greater than 0"),
         (b"model = gpt", "line 1"),
+        pytest.param(b"model = " + b"[" * 5000 + b"]" * 5000, "too deeply", id="lists"),
+        pytest.param(b"a." * 5000 + b"a = 1", "too deeply", id="key"),
+        pytest.param(b"seed = " + b"9" * 5000, "Lines look like", id="digits"),
         (b"seed = 1\nSEED = 2", "twice"),
     ],
 )

@@ -1,4 +1,5 @@
 import asyncio
+import gzip
 import xmlrpc.client
 from contextlib import asynccontextmanager
 
@@ -130,3 +131,22 @@ async def test_the_odoo_client_repeats_reads_and_never_writes():
     async with served(door) as config:
         await asyncio.to_thread(work, config)
     assert [call.method for call in door.calls] == ["search", "search", "write"]
+
+
+@pytest.mark.parametrize("packed", [False, True])
+async def test_a_reply_past_the_limit_is_an_error_that_says_what_to_do(packed):
+    body = b" " * (65 << 20) + b"{}"
+    body = gzip.compress(body, 1) if packed else body
+
+    async def handle(request):
+        return web.Response(body=body, headers={"Content-Encoding": "gzip"} if packed else {})
+
+    app = web.Application()
+    app.router.add_route("*", "/{path:.*}", handle)
+    async with TestServer(app) as server, ERPClient(str(server.make_url("")), "key") as client:
+        with pytest.raises(ERPError, match="over 64 MiB"):
+            await client.update_entity("order", 1, {})
+        wire = OdooWire(str(server.make_url("")), "erp")
+        reply = await wire.send(Call(model="ir.attachment", method="search_read"), 2, "key")
+        await wire.aclose()
+    assert "Ask for fewer records" in reply.error.message

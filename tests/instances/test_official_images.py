@@ -1,12 +1,12 @@
 """Images with the official ones' users, volumes, settings file and entrypoints."""
 
 import asyncio
-from datetime import UTC, date, datetime
+from datetime import date
 
 import pytest
 
 from erp_harness.cli import run
-from erp_harness.errors import BadInput
+from erp_harness.errors import BadInput, MachineError
 from erp_harness.instances.docker import images
 from erp_harness.instances.docker.engine import connect
 from erp_harness.instances.odoo.managed import start_server
@@ -54,13 +54,10 @@ async def test_a_server_runs_on_them_with_its_clock_pinned(official, template):
     assert not connect().api.volumes(filters={"name": volume["Name"]})["Volumes"]
 
 
-@pytest.mark.long
-async def test_without_time_machine_the_date_is_today_and_the_run_says_so(official, template):
-    image = await like_official("odoo", official, "rm /usr/bin/apt-get")
-    server = await start_server(official.model_copy(update={"odoo_image": image}), template)
-    await server.close()
-    assert server.versions["clock"] == "real"
-    assert server.today == datetime.now(UTC).date()
+async def test_an_image_whose_clock_cannot_be_pinned_is_refused(in_docker):
+    image = await like_official("odoo", in_docker, "rm /usr/bin/apt-get")
+    with pytest.raises(MachineError, match="apt-get install python3-time-machine"):
+        await prepare_stack(in_docker.model_copy(update={"odoo_image": image}))
 
 
 async def test_an_image_without_odoo_is_refused(in_docker):

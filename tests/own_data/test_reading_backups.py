@@ -46,7 +46,7 @@ FORMS = {
     "gzip": gzip.compress(DUMP.encode()),
     "zip": zipped({"dump.sql": DUMP}),
     "zip packed anew": zipped({"copy/dump.sql": DUMP, "__MACOSX/copy/._dump.sql": "x"}),
-    "from PowerShell": DUMP.replace("\n", "\r\n").encode("utf-16"),
+    "from Windows": DUMP.replace("\n", "\r\n").encode(),
     "with a BOM": DUMP.encode("utf-8-sig"),
 }
 
@@ -78,6 +78,7 @@ def test_a_backup_cut_anywhere_is_called_truncated(form, tmp_path):
     ("content", "cause"),
     [
         (b"%PDF-1.7\n\xff\xfe\x00", "it is not SQL in UTF-8"),
+        (DUMP.encode("utf-16"), "use pg_dump --file"),
         (b"name,email\nA,b\n", "does not begin as pg_dump's files do"),
         (zipped({"sheet.xml": "x"}), "it holds no dump.sql"),
         (DUMP.replace("ir_module_module", "orders").encode(), "no table ir_module_module"),
@@ -88,6 +89,26 @@ def test_a_backup_cut_anywhere_is_called_truncated(form, tmp_path):
 def test_a_wrong_backup_is_named(content, cause, tmp_path):
     with pytest.raises(BadInput, match=cause):
         checked(tmp_path, content)
+
+
+@pytest.mark.parametrize("filler", ["x", "\n", "\x00"])
+@pytest.mark.parametrize(
+    "pack",
+    [
+        lambda bulk: zipped({"dump.sql": HEAD + bulk}),
+        lambda bulk: zipped({"dump.sql": DUMP, "filestore/ab/abc": bulk}),
+        lambda bulk: gzip.compress(f"{HEAD}{bulk}".encode()),
+    ],
+    ids=["zip", "filestore", "gzip"],
+)
+def test_a_small_file_that_unpacks_hugely_is_refused(pack, filler, tmp_path):
+    with pytest.raises(BadInput, match=r"over 200 times its size|lines in a row without SQL"):
+        checked(tmp_path, pack(filler * 6_000_000))
+
+
+def test_a_statement_without_an_end_is_refused(tmp_path):
+    with pytest.raises(BadInput, match="a statement of over 1,000,000 lines"):
+        checked(tmp_path, (HEAD + "SELECT '" + "\n" * 1_100_000).encode())
 
 
 def test_only_names_of_a_filestore_are_taken_from_a_zip(tmp_path):

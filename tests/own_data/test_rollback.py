@@ -114,6 +114,13 @@ async def test_a_statement_that_fails_or_would_commit_is_refused_and_the_trial_g
     assert (result.outcome, await contents(shop)) == ("pass", before)
 
 
+async def test_a_query_of_endless_rows_is_refused(options):
+    agent = Does(sql("SELECT generate_series(1, 1000000);"), sql("SELECT 1 AS a -- one"), WORK)
+    assert (await trial_of(options, agent)).outcome == "pass"
+    assert "over 100,000 rows" in agent.replies[0].error.message
+    assert agent.replies[1].value == [{"a": 1}]
+
+
 async def test_a_colleagues_commit_is_neither_blamed_nor_undone(shop, options):
     async def colleague(view):
         assert await shop.fetchval("SELECT state FROM orders WHERE id = 1") == "draft"

@@ -64,10 +64,7 @@ def test_values_stay_as_they_were_typed(load):
 @pytest.mark.parametrize(
     "saved",
     [
-        *(
-            GOOD.encode(name)
-            for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-        ),
+        *(GOOD.encode(name) for name in ("utf-8-sig", "utf-16", "utf-32", "cp1252")),
         GOOD.replace("\n", "\r\n"),
         GOOD.replace("\n", "\r"),
         GOOD.replace("ü", "u\u0308"),
@@ -76,7 +73,7 @@ def test_values_stay_as_they_were_typed(load):
         f"```yaml\n{GOOD}```\n",
         GOOD.replace(" ", "\xa0"),
     ],
-    ids=range(12),
+    ids=range(11),
 )
 def test_how_a_file_was_saved_makes_no_difference(load, saved):
     assert load(saved) == load(GOOD)
@@ -122,9 +119,12 @@ BOMB = "a0: &a0 [x]\n" + "".join(f"a{n}: &a{n} [{f'*a{n - 1}, ' * 9}]\n" for n i
         (GOOD + "documents: {a.pdf: 請求書}", "cannot show"),
         (GOOD + "initial_state: {state: draft}", 'needs "entity_type"'),
         (GOOD + "role: !!python/name:os.getcwd ''", "is not supported"),
-        (GOOD.encode("cp1252"), "case.yaml:2: the encoding is unknown"),
+        (GOOD.encode("utf-16-le"), "Save it as UTF-8"),
         ("[" * 500, "nested more than"),
         (BOMB, "unfolds to over"),
+        (f"a: &a {'w' * 200_000}\nb: [{'*a, ' * 200}text]", "20,000,000 characters"),
+        (f"a: &a [{'1,' * 1000}]\nb: {{{''.join(f'k{n}: *a, ' for n in range(600))}}}", ":2: the"),
+        (f"a: &a {'[' * 30}{']' * 30}\nb: {'[' * 30}*a{']' * 30}", "nested more than"),
         ("#" * 2_000_001, "is larger than"),
     ],
     ids=lambda value: str(value)[-30:],
@@ -174,13 +174,13 @@ def test_a_folder_shares_its_settings_fixture_and_documents(tmp_path):
     (tmp_path / "sales").mkdir()
     (tmp_path / "sales" / "scan.bin").write_bytes(b"\xff\x00")
     (tmp_path / "sales" / "one.yml").write_text(
-        "statement: Go.\nchecks: [gone: $barista]\ndocuments: {scan.pdf: {file: scan.bin}}"
+        "statement: Go.\nchecks: [gone: $barista]\ndocuments: {scan.png: {file: scan.bin}}"
     )
     for target in (tmp_path, tmp_path / "sales" / "one.yml"):
         benchmark = find_benchmark(str(target))()
         [problem] = benchmark.problems
         assert (benchmark.version, benchmark.role) == ("1.10", "auditor")
-        assert documents(problem) == {"scan.pdf": b"\xff\x00"}
+        assert documents(problem) == {"scan.png": b"\xff\x00"}
     fixture = load_fixture(benchmark.fixture)
     assert {"auditor", "clerk"} <= fixture.roles.keys()
     assert fixture.digest != load_fixture("default").digest
@@ -267,3 +267,23 @@ def test_init_never_overwrites(tmp_path):
     again = erp_harness("init", "mine", cwd=tmp_path)
     assert (again.returncode, "exists already" in again.stderr) == (2, True)
     assert (tmp_path / "mine" / "benchmark.yaml").read_text() == "version: 2"
+
+
+def test_the_first_of_several_merged_mappings_wins(tmp_path):
+    (tmp_path / "a.yaml").write_text("- &a {x: 1, y: 1}\n- &b {z: 2, y: 2}\n- {<<: [*a, *b], x: 3}")
+    [document] = read_yaml(tmp_path / "a.yaml")
+    assert list(document.data[2].items()) == [("z", 2), ("y", 1), ("x", 3)]
+
+
+def test_one_large_document_under_many_names_is_refused(load, tmp_path):
+    (tmp_path / "large.txt").write_bytes(b"x" * 1_000_000)
+    names = "".join(f"  d{n}.txt: {{file: large.txt}}\n" for n in range(201))
+    with pytest.raises(BadInput, match="the documents hold over"):
+        load(f"{GOOD}documents:\n{names}")
+
+
+def test_a_fixture_of_too_many_parts_is_refused(tmp_path):
+    (tmp_path / "part.yaml").write_text("[]")
+    (tmp_path / "company.yaml").write_text(f"parts: [{'part.yaml, ' * 1001}]")
+    with pytest.raises(BadInput, match="over 1,000 parts"):
+        load_fixture(str(tmp_path / "company.yaml"))

@@ -1,6 +1,5 @@
 """The files that a program is given, and those that it leaves."""
 
-import codecs
 import errno
 import hashlib
 import io
@@ -14,11 +13,13 @@ from itertools import chain
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from erp_harness.agents.output import MEGABYTE, masked
+from erp_harness.agents.withheld import Withheld
 from erp_harness.agents.workdir import ANSWER, UNTOUCHED
 from erp_harness.errors import BadInput
 from erp_harness.seams.agent import AgentView
 from erp_harness.seams.calls import Json
 from erp_harness.storage import disk_errors
+from erp_harness.text_files import decoded
 
 STATEMENT = "problem.md"
 CONFIG = "erp_config.json"
@@ -34,12 +35,15 @@ class Given:
     executable: bool = False
 
 
-def agent_files(paths: Sequence[Path], megabytes: int) -> dict[str, Given]:
+def agent_files(
+    paths: Sequence[Path], megabytes: int, withheld: Withheld | None = None
+) -> dict[str, Given]:
     """Read --agent-files. As with `cp -rL`, a folder keeps its name, and `.` gives its content."""
     files: dict[str, Given] = {}
     room = megabytes * MEGABYTE
+    withheld = withheld or Withheld({})
     try:
-        for name, path in chain.from_iterable(map(_walk, paths)):
+        for name, path in chain.from_iterable(_walk(each, withheld) for each in paths):
             if name in files or name in (STATEMENT, CONFIG, ANSWER):
                 raise BadInput(f"--agent-files: the name {name} is taken. Rename {path}.")
             room -= path.stat().st_size
@@ -59,18 +63,25 @@ def digest(files: Mapping[str, Given]) -> str:
     return hashlib.sha256(json.dumps(hashes, sort_keys=True).encode()).hexdigest()[:16]
 
 
-def _walk(path: Path) -> Iterator[tuple[str, Path]]:
+def _walk(path: Path, withheld: Withheld) -> Iterator[tuple[str, Path]]:
     def fail(error: OSError) -> None:
         raise error
 
+    if not withheld.admits(path, named=True):
+        return
     if path.is_file():
         yield path.name, path
         return
     top = PurePosixPath("" if path.name == ".." else path.name)
-    for folder, _, names in os.walk(path, onerror=fail, followlinks=True):
-        for file in (Path(folder, name) for name in sorted(names)):
-            if file.is_file():
-                yield str(top / file.relative_to(path).as_posix()), file
+    for folder, folders, names in os.walk(path, onerror=fail, followlinks=True):
+        files = [file for name in sorted(names) if (file := Path(folder, name)).is_file()]
+        withheld.look_at(files)
+        # A link back to a folder above would be followed for ever.
+        above = {each.resolve() for each in (Path(folder), *Path(folder).absolute().parents)}
+        inside = [Path(folder, name) for name in sorted(folders)]
+        folders[:] = [f.name for f in inside if f.resolve() not in above and withheld.admits(f)]
+        for file in filter(withheld.admits, files):
+            yield str(top / file.relative_to(path).as_posix()), file
 
 
 def trial_files(view: AgentView, config: Mapping[str, Json]) -> dict[str, bytes]:
@@ -143,20 +154,4 @@ def _stays_inside(name: str) -> bool:
 
 def read_answer(data: bytes) -> str:
     """The text of a file as any editor or shell may have saved it."""
-    text = data.decode(_encoding(data), "replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").strip()
-
-
-def _encoding(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    for start, encoding in enumerate(("utf-16-be", "utf-16-le")):
-        if len(data) % 2 == 0 and data[start::2].count(0) > len(data) / 4:
-            return encoding
-    try:
-        data.decode()
-    except UnicodeDecodeError:
-        return "cp1252"
-    return "utf-8-sig"
+    return decoded(data).replace("\0", "").strip()

@@ -10,12 +10,16 @@ import sys
 from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager
 from functools import cache, cached_property
+from pathlib import Path
+
+import structlog
 
 from erp_harness.agents import reference_program
 from erp_harness.agents.files import Given, agent_files, digest
 from erp_harness.agents.local import LocalRunner
 from erp_harness.agents.program import Program, ProgramAgent, Runner
 from erp_harness.agents.reference import first_solution
+from erp_harness.agents.withheld import Withheld
 from erp_harness.errors import BadInput
 from erp_harness.gateway.server import Gateway
 from erp_harness.instances.runtime import Runtime
@@ -24,6 +28,19 @@ from erp_harness.problems import steps, workflows
 from erp_harness.problems.problem import Problem
 from erp_harness.seams.agent import Agent
 
+log = structlog.get_logger()
+
+# The settings of a run that name files which the agent must not see.
+_PRIVATE_PATHS = {
+    "benchmark": "a benchmark",
+    "env": "a benchmark",
+    "tau_dir": "a benchmark",
+    "fixture": "the company's data",
+    "cache_dir": "the harness's cache",
+    "snapshot_dir": "a sandbox's records",
+    "log_dir": "earlier results",
+    "out": "earlier results",
+}
 _SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASS|CREDENTIAL|AUTH|DSN", re.IGNORECASE)
 _SHORTEST_SECRET = 8
 
@@ -77,7 +94,18 @@ async def open_programs(
 
 def check_program(options: ContainerOptions, runtime: Runtime) -> None:
     """Refuse a command that cannot run, before anything starts."""
-    _read_command(options, runtime)
+    withheld = _withheld(options)
+    _read_command(options, runtime, withheld)
+    for reason in dict.fromkeys(withheld.left_out.values()):
+        paths = [str(path) for path, why in withheld.left_out.items() if why == reason]
+        more = f" and {len(paths) - 10} more" if len(paths) > 10 else ""
+        log.warning(f"--agent-files leaves out {', '.join(paths[:10])}{more} ({reason})")
+    for path, reason in withheld.left_out.items():
+        if {str(path), f"./{path}"} & {*(options.agent_command or "").split()}:
+            raise BadInput(
+                f"--agent-command needs {path}, which the agent is not given ({reason}). "
+                "Keep the agent in a file of its own."
+            )
 
 
 async def program_versions(options: ContainerOptions, runtime: Runtime) -> dict[str, str]:
@@ -93,7 +121,16 @@ async def program_versions(options: ContainerOptions, runtime: Runtime) -> dict[
     return versions
 
 
-def _read_command(options: ContainerOptions, runtime: Runtime) -> tuple[Program, dict[str, Given]]:
+def _withheld(options: ContainerOptions) -> Withheld:
+    named = ((getattr(options, name, None), why) for name, why in _PRIVATE_PATHS.items())
+    paths = {Path(path).expanduser().resolve(): why for path, why in named if path}
+    paths.pop(Path.cwd(), None)
+    return Withheld(paths, options.agent_command or "")
+
+
+def _read_command(
+    options: ContainerOptions, runtime: Runtime, withheld: Withheld | None = None
+) -> tuple[Program, dict[str, Given]]:
     if not (options.agent_command or "").strip():
         raise BadInput('--agent-command is empty. Give a command, such as "python3 agent.py".')
     if runtime == "local" and options.runtime != "local":
@@ -113,7 +150,8 @@ def _read_command(options: ContainerOptions, runtime: Runtime) -> tuple[Program,
             raise BadInput(f"--agent-env: {name} is not set. Export it, or leave it out.")
     env = {name: os.environ[name] for name in options.agent_env}
     program = Program(options.agent_command or "", options.agent_image, env)
-    return program, agent_files(options.agent_files, options.agent_disk)
+    withheld = withheld or _withheld(options)
+    return program, agent_files(options.agent_files, options.agent_disk, withheld)
 
 
 @cache

@@ -119,14 +119,14 @@ class _OwnTrajectory:
     def _events(self) -> list[Event]:
         events, place = [], str(self.trace)
         try:
-            for number, line in numbered_lines(self.trace.read_bytes()):
+            for number, line in numbered_lines(self.trace.read_text("utf-8-sig")):
                 place = f"{self.trace}, line {number}"
                 events.append(_EVENT.validate_python(json.loads(line)))
             place = str(self.trace)
             # Played as it is, a trace that was cut short would be graded as unfinished work.
             if (calls := sum(isinstance(e, CallEvent) for e in events)) < self.ending.calls:
                 raise ValueError(f"it holds {calls} of the trial's {self.ending.calls} calls")
-        except (OSError, ValueError) as error:
+        except (OSError, ValueError, RecursionError) as error:
             raise _unreadable(place, error) from None
         return events
 
@@ -171,8 +171,8 @@ def load_trajectories(path: Path) -> Trajectories:
     if path.is_dir():
         for result in path.glob("trials/*/*/result.json"):
             try:
-                ending = _Ending.model_validate(json.loads(result.read_bytes()))
-            except (OSError, ValueError) as error:
+                ending = _Ending.model_validate(json.loads(result.read_text("utf-8-sig")))
+            except (OSError, ValueError, RecursionError) as error:
                 raise _unreadable(result, error) from None
             if ending.outcome != "error" and result.parent.name == str(ending.trial):
                 trace = result.with_name("trace.jsonl")
@@ -185,7 +185,7 @@ def load_trajectories(path: Path) -> Trajectories:
     return Trajectories(path, found)
 
 
-def _unreadable(path: Path | str, error: OSError | ValueError) -> BadInput:
+def _unreadable(path: Path | str, error: Exception) -> BadInput:
     why = error.strerror if isinstance(error, OSError) else str(error)
     if isinstance(error, ValidationError):
         first = error.errors()[0]

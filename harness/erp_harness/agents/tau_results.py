@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, ValidationErr
 
 from erp_harness.errors import BadInput
 from erp_harness.seams.calls import Json
+from erp_harness.text_files import decoded
 
 STOP = "###STOP###"
 """τ-bench's user leaves by saying this."""
@@ -156,8 +157,7 @@ def _load(path: Path) -> list[Json]:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise BadInput(f"{path} is larger than 1 GB. Split it by task.")
-        # Given bytes, json works out UTF-8, -16 or -32 and skips a byte order mark.
-        loaded = json.loads(path.read_bytes())
+        loaded = json.loads(decoded(path.read_bytes()))
     except OSError as error:
         raise BadInput(
             f"Cannot read {path}: {error.strerror}. Give a run folder or a τ-bench result file."

@@ -1,16 +1,19 @@
 """Reads `erp-harness.toml`: the flags that a team would otherwise repeat."""
 
 import difflib
+import re
 import tomllib
 from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any
 
 from erp_harness.errors import BadInput
-from erp_harness.text_files import decoded, unpasted
+from erp_harness.text_files import read_text, unpasted
 
 DEFAULT = Path("erp-harness.toml")
 _LARGEST = 1_000_000
+# tomllib's memory grows with the square of the number of a key's parts.
+_DEEP_KEY = re.compile(r"""(?:\. *(?:[\w-]+|"[^"\n]*"|'[^'\n]*') *){50}""")
 
 
 def read_settings_file(
@@ -34,16 +37,19 @@ def read_settings_file(
 
 
 def _load(path: Path) -> dict[str, Any]:
+    advice = 'Lines look like: model = "gpt-4o"'
+    too_deep = BadInput(f"{path} nests its values too deeply. {advice}")
     try:
-        if path.stat().st_size > _LARGEST:
-            raise BadInput(f"{path} is over {_LARGEST:,} bytes. Is it the right settings file?")
-        return tomllib.loads(unpasted(decoded(path.read_bytes())))
+        text = unpasted(read_text(path, _LARGEST, "Is it the right settings file?"))
+        if _DEEP_KEY.search(text):
+            raise too_deep
+        return tomllib.loads(text)
     except OSError as error:
         raise BadInput(f"Cannot read {path}: {error.strerror}. Check --config.") from None
-    except UnicodeDecodeError:
-        raise BadInput(f"{path} is neither UTF-8 nor UTF-16. Save it as UTF-8.") from None
-    except tomllib.TOMLDecodeError as error:
-        raise BadInput(f'{path}: {error}. Lines look like: model = "gpt-4o"') from None
+    except RecursionError:
+        raise too_deep from None
+    except ValueError as error:
+        raise BadInput(f"{path}: {error}. {advice}") from None
 
 
 def _normal(table: dict[str, Any], path: Path) -> dict[str, Any]:

@@ -74,7 +74,7 @@ class ERPDatabase:
         await self._connected()
         if self._rolling_back or self.conn.is_in_transaction():
             raise BadInput("This ERPDatabase is already in a transaction. Use one for each.")
-        guard = Path(__file__).with_name("commit_guard.sql").read_text()
+        guard = Path(__file__).with_name("commit_guard.sql").read_text("utf-8")
         self._rolling_back = True
         try:
             # Should the transaction be ended early, what follows cannot write.

@@ -25,6 +25,7 @@ _KINDS: dict[int, Literal["access", "missing", "rate_limit", "unavailable", "los
     503: "unavailable",
     504: "lost",
 }
+MAX_REPLY_BYTES = 64 * 2**20
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
@@ -53,6 +54,34 @@ def certificates(ca_file: Path | None = None) -> ssl.SSLContext:
     except OSError as error:
         raise BadInput(f"{ca_file} holds no certificate in PEM: {error}") from None
     return context
+
+
+def too_large(what: str) -> CallError:
+    message = (
+        f"{what} was carried out, but its reply is over {MAX_REPLY_BYTES >> 20} MiB. "
+        "Ask for fewer records or fields."
+    )
+    return CallError(kind="server", message=message)
+
+
+async def fetch(
+    client: httpx.AsyncClient, what: str, method: str, url: str | httpx.URL, **options: Any
+) -> httpx.Response:
+    """Send a request. Raises `ERPError` if no reply comes, or one that is too large."""
+    body = bytearray()
+    try:
+        async with client.stream(method, url, **options) as response:
+            async for chunk in response.aiter_bytes():
+                body += chunk
+                if len(body) > MAX_REPLY_BYTES:
+                    raise ERPError(too_large(what))
+    except httpx.RequestError as error:
+        raise unanswered(what, error) from error
+    headers = response.headers.copy()
+    headers.pop("content-encoding", None)
+    return httpx.Response(
+        response.status_code, headers=headers, content=bytes(body), request=response.request
+    )
 
 
 def unanswered(what: str, error: httpx.RequestError) -> ERPError:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 import aiohttp
 
+from erp_harness.clients.http import MAX_REPLY_BYTES, too_large
 from erp_harness.clients.odoo_codec import decode, encode
 from erp_harness.errors import InstanceLost
 from erp_harness.seams.calls import Call, CallError, HttpReply, Reply
@@ -29,7 +30,8 @@ class OdooWire:
         except (TypeError, ValueError, RecursionError) as error:
             message = f"{call.name} cannot be sent: {error}"
             return Reply(error=CallError(kind="user", message=message))
-        return decode(call, await self._post(path, headers, body, call))
+        answer = await self._post(path, headers, body, call)
+        return decode(call, answer) if answer else Reply(error=too_large(call.name))
 
     async def aclose(self) -> None:
         session, self._session = self._session, None
@@ -38,7 +40,8 @@ class OdooWire:
 
     async def _post(
         self, path: str, headers: Mapping[str, str], body: bytes, call: Call
-    ) -> HttpReply:
+    ) -> HttpReply | None:
+        """Gives `None` for a reply that is too large."""
         if self._session is None:
             self._session = aiohttp.ClientSession(
                 cookie_jar=aiohttp.DummyCookieJar(),
@@ -54,7 +57,12 @@ class OdooWire:
                     for name in ("content-type", "retry-after")
                     if name in response.headers
                 }
-                return HttpReply(response.status, await response.read(), kept)
+                content = bytearray()
+                async for chunk in response.content.iter_any():
+                    content += chunk
+                    if len(content) > MAX_REPLY_BYTES:
+                        return None
+                return HttpReply(response.status, bytes(content), kept)
         except TimeoutError as error:
             raise InstanceLost(
                 f"Odoo did not answer {call.name} within {self._timeout:g} seconds."

@@ -123,10 +123,7 @@ class ERPClient:
         headers = {"Accept": "application/json", **dict(self.headers), **options.pop("headers", {})}
         headers = {"Authorization": await self._authorization(), **headers}
         url = self._address(path, dict(options.pop("params", None) or {}))
-        try:
-            response = await self._client().request(method, url, headers=headers, **options)
-        except httpx.RequestError as error:
-            raise http.unanswered(what, error) from error
+        response = await http.fetch(self._client(), what, method, url, headers=headers, **options)
         log.debug("ERP request", request=what, status=response.status_code)
         if not response.is_success:
             raise http.refused(what, response)

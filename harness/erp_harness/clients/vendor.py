@@ -89,10 +89,7 @@ class VendorClient(ERPClient):
             endpoint = endpoint.copy_remove_param("scope")
             request["data"]["scope"] = scope
         async with httpx.AsyncClient(**http.settings(url, self._timeout, self._tls)) as client:
-            try:
-                response = await client.post(endpoint, **request)
-            except httpx.RequestError as error:
-                raise http.unanswered(what, error) from error
+            response = await http.fetch(client, what, "POST", endpoint, **request)
         if not response.is_success:
             refusal = http.refused(what, response)
             message = str(refusal).replace(secret or "\0", "***")

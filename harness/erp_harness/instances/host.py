@@ -109,9 +109,6 @@ class Stack(Protocol):
         """Equal for two stacks only if they can use the same data directory."""
 
     @property
-    def can_pin_clock(self) -> bool: ...
-
-    @property
     def versions(self) -> Mapping[str, str]: ...
 
     async def open(self, exits: AsyncExitStack, *, offline: bool) -> Site:

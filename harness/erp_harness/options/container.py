@@ -19,7 +19,8 @@ class ContainerOptions(RuntimeOptions):
     """The image that it runs in, which needs /bin/sh. The default one has python3."""
 
     agent_files: list[Path] = Field(default=[])
-    """Files and folders to copy into its working directory."""
+    """Files and folders to copy into its working directory. Benchmarks, run folders, and a
+    folder's secrets and version history are left out."""
 
     agent_env: list[str] = Field(default=[])
     """Names of environment variables to pass on to it. It gets no others."""

@@ -1,7 +1,7 @@
 """An Odoo's models and fields, and what may be written in each field."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from datetime import datetime
 from typing import Literal, TypeAlias
 
@@ -10,7 +10,6 @@ from erp_harness.problems.grammar import references
 from erp_harness.problems.origin import nearest
 from erp_harness.problems.seeding import FIELD_ALIASES, MODEL_ALIASES
 from erp_harness.seams.calls import Json
-from erp_harness.seams.reader import Reader
 
 Use: TypeAlias = Literal["written", "searched", "expected"]
 
@@ -21,8 +20,9 @@ _DATE = re.compile(r"\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d)?")
 class Catalogue:
     """Each method raises `BadInput` with the nearest right name."""
 
-    def __init__(self, reader: Reader) -> None:
-        self._reader = reader
+    def __init__(self, read: Callable[..., Awaitable[Json]]) -> None:
+        """`read` is a `Reader`'s."""
+        self._read = read
         self._models: list[str] = []
         self._fields: dict[str, Mapping[str, Json]] = {}
         self._external: dict[str, str] = {}
@@ -30,7 +30,7 @@ class Catalogue:
     async def model(self, name: str) -> str | None:
         """`None` for a custom model, which a set-up may be about to create."""
         if not self._models:
-            rows = await self._reader.read("ir.model", "search_read", [], fields=["model"])
+            rows = await self._read("ir.model", "search_read", [], fields=["model"])
             self._models = [row["model"] for row in rows]
         if name in self._models:
             return name
@@ -44,8 +44,8 @@ class Catalogue:
             module, name = xmlid.split(".", 1)
             find = ("ir.model.data", "search_read")
             where = [["module", "=", module], ["name", "=", name]]
-            if not (rows := await self._reader.read(*find, where, fields=["model"])):
-                rows = await self._reader.read(*find, where[:1], fields=["name"])
+            if not (rows := await self._read(*find, where, fields=["model"])):
+                rows = await self._read(*find, where[:1], fields=["name"])
                 advice = nearest(xmlid, [f"{module}.{row['name']}" for row in rows])
                 raise BadInput(f'there is no external id "{xmlid}". {advice}')
             self._external[xmlid] = rows[0]["model"]
@@ -55,9 +55,7 @@ class Catalogue:
         """What `fields_get` says of the field at the end of a path; nothing for a custom one."""
         if model not in self._fields:
             attributes = ["type", "relation", "selection"]
-            self._fields[model] = await self._reader.read(
-                model, "fields_get", attributes=attributes
-            )
+            self._fields[model] = await self._read(model, "fields_get", attributes=attributes)
         fields = self._fields[model]
         name, _, rest = path.partition(".")
         if name not in fields:

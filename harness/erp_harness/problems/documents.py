@@ -10,7 +10,7 @@ from erp_harness.errors import BadInput
 from erp_harness.problems.problem import Problem
 
 APPROVAL = "approval.pdf"
-_APPROVAL_TEXT = Path(__file__).with_name("approval.txt").read_text()
+_APPROVAL_TEXT = Path(__file__).with_name("approval.txt").read_text("utf-8")
 
 
 def documents(problem: Problem) -> dict[str, bytes]:

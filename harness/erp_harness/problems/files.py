@@ -1,8 +1,9 @@
 """Problem files, and the `benchmark.yaml` that may stand beside them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeAlias
 
 from pydantic import Field, StrictInt, StrictStr, WithJsonSchema
 
@@ -14,8 +15,10 @@ from erp_harness.problems.yaml_file import Document, read_yaml
 from erp_harness.seams.calls import Json
 
 MAX_DOCUMENT_BYTES = 20_000_000
+MAX_PROBLEM_BYTES = 200_000_000
 
 _Text = Annotated[str, WithJsonSchema({"type": ["string", "number", "boolean"]})]
+_Read: TypeAlias = Callable[[Path], bytes]
 _TEXT_KEYS = ("problem_id", "statement", "answer", "answer_discussion", "family", "version", "name")
 
 
@@ -91,7 +94,9 @@ def read_problems(path: Path | str) -> list[ERPProblem]:
     found = [(document, place) for document in read_yaml(path) for place in _places(document)]
     if not found:
         raise BadInput(f"{path} holds no problem. `erp-harness init` writes one to start from.")
-    return [_problem(each, place, path.stem if len(found) == 1 else None) for each, place in found]
+    default_id = path.stem if len(found) == 1 else None
+    read = cache(Path.read_bytes)  # Problems that name one document share its bytes.
+    return [_problem(each, place, default_id, read) for each, place in found]
 
 
 def as_typed(document: Document, place: Place = ()) -> Json:
@@ -113,7 +118,7 @@ def _places(document: Document) -> Iterator[Place]:
         yield ()
 
 
-def _problem(document: Document, place: Place, default_id: str | None) -> ERPProblem:
+def _problem(document: Document, place: Place, default_id: str | None, read: _Read) -> ERPProblem:
     origin = document.origin.within(*place)
     data = as_typed(document, place)
     if isinstance(data, dict) and isinstance(data.get("entity_id"), float):
@@ -130,14 +135,20 @@ def _problem(document: Document, place: Place, default_id: str | None) -> ERPPro
         name: _document(
             document.typed.get((*place, "documents", name), content),
             origin.within("documents", name),
+            read,
         )
         for name, content in spec.documents.items()
     }
+    if sum(map(len, given.values())) > MAX_PROBLEM_BYTES:
+        raise BadInput(
+            f"{origin.at(('documents',))}: the documents hold over {MAX_PROBLEM_BYTES:,} bytes. "
+            "Give only those that the work needs."
+        )
     fields = {**spec.model_dump(), "problem_id": problem_id, "documents": given}
     return ERPProblem(**fields, origin=origin)
 
 
-def _document(content: Json, origin: Origin) -> str | bytes:
+def _document(content: Json, origin: Origin, read: _Read) -> str | bytes:
     if isinstance(content, str):
         return content
     folder = origin.file.parent.resolve()
@@ -150,6 +161,6 @@ def _document(content: Json, origin: Origin) -> str | bytes:
     if path.stat().st_size > MAX_DOCUMENT_BYTES:
         raise BadInput(f"{origin.at()}: {path} is larger than {MAX_DOCUMENT_BYTES:,} bytes.")
     try:
-        return path.read_bytes()
+        return read(path)
     except OSError as error:
         raise BadInput(f"{origin.at()}: cannot read {path}: {error.strerror}.") from None

@@ -1,7 +1,7 @@
 """A company as data: the modules to install, the roles, and the steps that fill it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
@@ -11,12 +11,15 @@ from erp_harness.assets import asset_dir
 from erp_harness.errors import BadInput
 from erp_harness.problems.digest import digest_of
 from erp_harness.problems.grammar import names_of, step_faults
-from erp_harness.problems.origin import Origin, nearest, refuse
+from erp_harness.problems.origin import Origin, Place, nearest, refuse
 from erp_harness.problems.problem import Step
 from erp_harness.problems.specs import Spec, only, parse
 from erp_harness.problems.yaml_file import read_yaml
 from erp_harness.seams.calls import Json
 
+MAX_PARTS = 1000
+MAX_BYTES = 20_000_000
+"""Of all the parts of a fixture."""
 _LANGUAGE = 1
 """Raise it when the same steps come to build another database, so that templates are rebuilt."""
 
@@ -34,6 +37,16 @@ class FixtureFile(Spec):
 
 
 @dataclass(frozen=True)
+class Part:
+    """A list of steps, and where it was written."""
+
+    steps: Sequence[Step]
+    origin: Origin
+    typed: Mapping[Place, str]
+    """How each number and truth value in the steps was spelt."""
+
+
+@dataclass(frozen=True)
 class Fixture:
     name: str
     modules: tuple[str, ...]
@@ -41,6 +54,14 @@ class Fixture:
     """Logins and their groups. The steps create these users, without a password."""
     steps: tuple[Step, ...]
     timezone: str = "UTC"
+    parts: tuple[Part, ...] = field(default=(), compare=False, repr=False)
+
+    @property
+    def spelling(self) -> str | None:
+        """A digest of how its users spelt values, which `digest` ignores. `None` if built in."""
+        built_in = asset_dir("erp_fixtures")
+        own = [part for part in self.parts if not part.origin.file.is_relative_to(built_in)]
+        return digest_of([list(part.typed.values()) for part in own]) if own else None
 
     @property
     def digest(self) -> str:
@@ -95,19 +116,34 @@ def _load(file: Path, extended_by: tuple[Path, ...]) -> Fixture:
     if taken := spec.roles.keys() & {"admin", *base.roles}:
         raise BadInput(f"{document.origin.at(('roles',))}: the role {min(taken)} exists already.")
     steps = [*base.steps, *([_users(spec.roles)] if spec.roles else [])]
-    parts: list[tuple[Json, Origin]] = []
-    for part in spec.parts:
-        parts += [(each.data, each.origin) for each in read_yaml(file.parent / part)]
-    for more, origin in (*parts, (spec.steps, document.origin.within("steps"))):
-        known = {name for step in steps for name in names_of(step)}
-        refuse(f"{origin.at(place)}: {text}" for place, text in step_faults(more, known, ()))
-        steps += more
+    typed = {place[1:]: text for place, text in document.typed.items() if place[0] == "steps"}
+    parts = [
+        *_read_parts(file, spec.parts),
+        Part(spec.steps, document.origin.within("steps"), typed),
+    ]
+    known = {name for step in steps for name in names_of(step)}
+    for part in parts:
+        faults = step_faults(part.steps, known, ())
+        refuse(f"{part.origin.at(place)}: {text}" for place, text in faults)
+        steps += part.steps
+        known |= {name for step in part.steps for name in names_of(step)}
     return Fixture(
         name=file.parent.name if file.stem == "fixture" else file.stem,
         modules=tuple(dict.fromkeys([*base.modules, *spec.modules])),
         roles={**base.roles, **spec.roles},
         steps=tuple(steps),
+        parts=(*base.parts, *parts),
     )
+
+
+def _read_parts(file: Path, names: Sequence[str]) -> list[Part]:
+    paths = [file.parent / name for name in names]
+    if len(paths) > MAX_PARTS or sum(p.stat().st_size for p in paths if p.is_file()) > MAX_BYTES:
+        raise BadInput(
+            f"{file} has over {MAX_PARTS:,} parts or {MAX_BYTES:,} bytes of them. For that much "
+            "data, give a backup with --fixture."
+        )
+    return [Part(each.data, each.origin, each.typed) for path in paths for each in read_yaml(path)]
 
 
 def _users(roles: Mapping[str, list[str]]) -> Step:

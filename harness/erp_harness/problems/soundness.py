@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 
 from erp_harness.errors import BadInput
 from erp_harness.problems.checks import KINDS, CheckSpec, FootprintSpec
+from erp_harness.problems.document_text import document_fault
 from erp_harness.problems.documents import unprintable
 from erp_harness.problems.faults import Fault as FaultSpec
 from erp_harness.problems.fixture import is_backup, load_fixture
@@ -104,6 +105,8 @@ def _document_faults(problem: Problem) -> Iterator[Fault]:
             yield place, "a document must be text or bytes."
         elif path.suffix.lower() == ".pdf" and isinstance(content, str) and unprintable(content):
             yield place, f'a PDF made from text cannot show "{unprintable(content)}". Give a file.'
+        elif isinstance(content, bytes) and (fault := document_fault(name, content)):
+            yield place, fault
 
 
 def _entity_faults(problem: Problem) -> Iterator[Fault]:

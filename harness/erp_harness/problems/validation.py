@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from erp_harness.errors import BadInput
-from erp_harness.problems.catalogue import Catalogue, misfit
+from erp_harness.problems.catalogue import Catalogue, Use, misfit
 from erp_harness.problems.checks import OPERATORS
 from erp_harness.problems.grammar import names_of, references, verb_of
 from erp_harness.problems.origin import Fault, Place, refuse
@@ -29,10 +29,10 @@ async def validate(problems: Sequence[Problem], reader: Reader) -> None:
     """Raises `BadInput` with every unknown model and field, and every value of the wrong type."""
     if reader.facts.erp != "odoo":
         return
-    catalogue = Catalogue(reader)
+    catalogue = Catalogue(reader.read)
     messages: list[str] = []
     for problem in problems:
-        review = _Review(catalogue)
+        review = Review(catalogue)
         await review.problem(problem)
         messages += located(problem, review.faults)
     refuse(messages)
@@ -50,7 +50,7 @@ def _compared(expected: Json) -> Iterator[Json]:
         yield expected
 
 
-class _Review:
+class Review:
     """Follows which model each name stands for. `None` is one that only playing would tell."""
 
     def __init__(self, catalogue: Catalogue) -> None:
@@ -60,7 +60,7 @@ class _Review:
         self.faults: list[Fault] = []
 
     async def problem(self, problem: Problem) -> None:
-        await self._steps(problem.setup, ("setup",))
+        await self.steps(problem.setup, ("setup",))
         if model := entity_of(problem)[0]:
             await self._entity(problem, MODEL_ALIASES.get(model, model))
         for index, check in enumerate(problem.checks):
@@ -74,34 +74,45 @@ class _Review:
         entity = self._names.get("entity")
         for index, solution in enumerate(problem.solutions):
             self._names = {"entity": entity}
-            await self._steps(solution, ("solutions", index))
+            await self.steps(solution, ("solutions", index))
 
     async def _entity(self, problem: Problem, name: str) -> None:
         model = self._names["entity"] = await self._model(name, ("entity_type",))
         aliases = FIELD_ALIASES.get(name, {})
         for key, value in (problem.initial_state or {}).items():
             if key not in (*aliases, "state"):
-                await self._values(model, {key: value}, ("initial_state",))
+                await self.values(model, {key: value}, ("initial_state",))
         # A `score_problem` may give the keys of `expected_changes` a meaning of its own.
         expected = getattr(problem, "expected_changes", None) if problem.origin else None
         for key, value in (expected or {}).items():
             if key not in (*aliases, "state"):
                 await self._expected(model, {key: value}, ("expected_changes",))
 
-    async def _steps(self, steps: Sequence[Step], start: Place) -> None:
+    async def steps(self, steps: Sequence[Step], start: Place) -> None:
         for index, step in enumerate(steps):
-            place, verb = (*start, index), verb_of(step) or ""
-            await self._references(step, place)
-            subject = None if verb in ("say", "answer") else await self._subject(step, verb, place)
-            made = _MAKES.get(verb, subject)
-            filled = {"wizard": subject, "pay": "account.payment.register"}.get(verb, made)
-            await self._values(filled, step.get("values"), (*place, "values"))
-            each = step.get("each") or ()
-            for key, entry in each.items() if isinstance(each, Mapping) else enumerate(each):
-                await self._values(filled, entry, (*place, "each", key))
-            await self._where(subject, step.get("where"), (*place, "where"))
-            self._names |= dict.fromkeys(names_of(step), made)
-            self._given_ids.add(step.get("id", ""))
+            await self.step(step, (*start, index))
+
+    async def step(self, step: Step, place: Place) -> str | None:
+        """Gives the model that the step is about."""
+        verb = verb_of(step) or ""
+        await self._references(step, place)
+        subject = None if verb in ("say", "answer") else await self._subject(step, verb, place)
+        made = _MAKES.get(verb, subject)
+        filled = {"wizard": subject, "pay": "account.payment.register"}.get(verb, made)
+        await self.values(filled, step.get("values"), (*place, "values"))
+        each = step.get("each") or ()
+        for key, entry in each.items() if isinstance(each, Mapping) else enumerate(each):
+            await self.values(filled, entry, (*place, "each", key))
+        await self._where(subject, step.get("where"), (*place, "where"))
+        self._names |= dict.fromkeys(names_of(step), made)
+        self._given_ids.add(step.get("id", ""))
+        return subject
+
+    def value(
+        self, place: Place, name: str, field: Mapping[str, Json], value: Json, use: Use
+    ) -> None:
+        if why := misfit(name, field, value, use):
+            self.faults.append((place, why))
 
     async def _subject(self, spec: Mapping[str, Json], key: str, place: Place) -> str | None:
         value = spec.get(key)
@@ -126,18 +137,18 @@ class _Review:
         for part in ("fields", "reported"):
             paths = spec.get(part) or ()
             for path in [paths] if isinstance(paths, str) else paths:
-                await self._path(model, path, (*place, part, path))
+                await self.field(model, path, (*place, part, path))
 
     async def _expected(self, model: str | None, has: Mapping[str, Json], start: Place) -> None:
         """A value that no record can hold would fail every agent."""
         for path, expected in has.items():
             place = (*start, path)
-            field = await self._path(model, path, place)
+            field = await self.field(model, path, place)
             for value in _compared(expected):
                 if isinstance(value, Mapping):
                     await self._expected(field.get("relation"), value, place)
-                elif why := misfit(path, field, value, "expected"):
-                    self.faults.append((place, why))
+                else:
+                    self.value(place, path, field, value, "expected")
 
     async def _references(self, value: Json, start: Place, *, inline: bool = False) -> str | None:
         """Gives the model that the last reference leads to."""
@@ -158,7 +169,7 @@ class _Review:
                 continue
             parts = match["path"].split(".")[1:]
             path = ".".join(each for each in parts if not (each.isdigit() or each in _PICKS))
-            model = (await self._path(model, path, place)).get("relation") if path else model
+            model = (await self.field(model, path, place)).get("relation") if path else model
         return model
 
     async def _model(self, name: str, place: Place) -> str | None:
@@ -168,34 +179,35 @@ class _Review:
             self.faults.append((place, str(error)))
             return None
 
-    async def _path(self, model: str | None, path: str, place: Place) -> Mapping[str, Json]:
+    async def field(self, model: str | None, path: str, place: Place) -> Mapping[str, Json]:
         try:
             return await self._catalogue.field(model, path) if model else {}
         except BadInput as error:
             self.faults.append((place, str(error)))
             return {}
 
-    async def _values(self, model: str | None, values: Json, start: Place) -> None:
+    async def values(self, model: str | None, values: Json, start: Place) -> None:
         for name, value in values.items() if isinstance(values, Mapping) else ():
             place = (*start, name)
-            field = await self._path(model, name, place)
-            if why := misfit(name, field, value):
-                self.faults.append((place, why))
+            field = await self.field(model, name, place)
+            self.value(place, name, field, value, "written")
             for index, line in enumerate(value if isinstance(value, list | tuple) else ()):
-                is_command = isinstance(line, list | tuple) and len(line) == 3
-                await self._values(
-                    field.get("relation"), line[2] if is_command else line, (*place, index)
-                )
+                if isinstance(line, list | tuple) and len(line) == 3:
+                    await self.values(field.get("relation"), line[2], (*place, index, 2))
+                else:
+                    await self.values(field.get("relation"), line, (*place, index))
 
     async def _where(self, model: str | None, where: Json, start: Place) -> None:
         if isinstance(where, Mapping):
             for key, value in where.items():
                 path, _, operator = key.partition(" ")
-                field = await self._path(model, path, (*start, key))
-                for item in value if isinstance(value, list | tuple) else [value]:
-                    if "like" not in operator and (why := misfit(path, field, item, "searched")):
-                        self.faults.append(((*start, key), why))
+                field = await self.field(model, path, (*start, key))
+                listed = isinstance(value, list | tuple)
+                for index, item in enumerate(value if listed else [value]):
+                    if "like" not in operator:
+                        place = (*start, key, index) if listed else (*start, key)
+                        self.value(place, path, field, item, "searched")
         elif isinstance(where, list | tuple):
             for index, term in enumerate(where):
                 if isinstance(term, list | tuple) and term and isinstance(term[0], str):
-                    await self._path(model, term[0], (*start, index))
+                    await self.field(model, term[0], (*start, index))

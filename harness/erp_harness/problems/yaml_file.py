@@ -4,7 +4,7 @@ Only `true`, `false`, `null` and plainly written numbers are anything but text. 
 `+15550100`, `12:30` and dates stay as they were typed, and no tag can run code.
 """
 
-import codecs
+import copy
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -18,22 +18,17 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from erp_harness.errors import BadInput
 from erp_harness.problems.origin import Origin, Place
 from erp_harness.seams.calls import Json
-from erp_harness.text_files import unpasted
+from erp_harness.text_files import read_text, unpasted
 
 MAX_BYTES = 2_000_000
 MAX_VALUES = 500_000
+MAX_CHARACTERS = 20_000_000
 MAX_DEPTH = 40
 
 _INTEGER = re.compile(r"-?(0|[1-9][0-9]{0,17})")
 _DECIMAL = re.compile(r"-?(0|[1-9][0-9]{0,17})\.[0-9]+([eE][-+]?[0-9]{1,2})?")
 _NUMBER_SIGN = re.compile(r"[ \t]+(#\S*[0-9]\S*)")
 _WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _Events: TypeAlias = Iterator[events.Event]
 
 
@@ -48,6 +43,11 @@ class _Node:
         items = self.value.values() if isinstance(self.value, dict) else self.value
         children = [] if isinstance(items, str) else list(items)
         self.size: int = 1 + sum(child.size for child in children)
+        self.characters: int = sum(child.characters for child in children)
+        if isinstance(self.value, str):
+            self.characters = len(self.value)
+        elif isinstance(self.value, dict):
+            self.characters += sum(map(len, self.value))
         self.depth: int = max((child.depth + 1 for child in children), default=0)
 
 
@@ -61,7 +61,7 @@ class Document:
 
 def read_yaml(path: Path) -> list[Document]:
     """The documents of a file, without the empty ones."""
-    text = _decoded(path)
+    text = _text(path)
     try:
         roots = list(_Parser(path, text).documents())
     except MarkedYAMLError as error:
@@ -69,8 +69,6 @@ def read_yaml(path: Path) -> list[Document]:
     except (YAMLError, AssertionError) as error:
         line = text.count("\n", 0, getattr(error, "position", 0)) + 1
         raise BadInput(f"{path}:{line}: not YAML: {str(error).splitlines()[0]}") from None
-    if sum(root.size for root in roots) > MAX_VALUES or any(r.depth > MAX_DEPTH for r in roots):
-        raise BadInput(f"{path} unfolds to over {MAX_VALUES:,} values or {MAX_DEPTH} levels.")
     documents = []
     for root in roots:
         lines: dict[Place, int] = {}
@@ -79,23 +77,12 @@ def read_yaml(path: Path) -> list[Document]:
     return [document for document in documents if document.data is not None]
 
 
-def _decoded(path: Path) -> str:
+def _text(path: Path) -> str:
     try:
-        with path.open("rb") as file:
-            raw = file.read(MAX_BYTES + 1)
+        text = read_text(path, MAX_BYTES, "Split it into several files.")
     except OSError as error:
         raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
-    if len(raw) > MAX_BYTES:
-        raise BadInput(f"{path} is larger than {MAX_BYTES:,} bytes. Split it into several files.")
-    unmarked = {0: "utf-16-be", 1: "utf-16-le"}.get(raw.find(b"\0"), "utf-8-sig")
-    encoding = next((name for bom, name in _BOMS if raw.startswith(bom)), unmarked)
-    try:
-        text = raw.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = raw.count(b"\n", 0, error.start) + 1
-        raise BadInput(f"{path}:{line}: the encoding is unknown. Save the file as UTF-8.") from None
-    text = unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", text)).rstrip("\x1a")
-    return unpasted(text)
+    return unpasted(unicodedata.normalize("NFC", text))
 
 
 def _syntax_error(path: Path, text: str, error: MarkedYAMLError) -> str:
@@ -114,6 +101,7 @@ class _Parser:
         self._text = text
         self._stream: _Events = YAML(typ="safe", pure=True).parse(text)
         self._anchors: dict[str, _Node] = {}
+        self._values = self._characters = 0
 
     def documents(self) -> Iterator[_Node]:
         for event in self._stream:
@@ -123,14 +111,26 @@ class _Parser:
     def _fault(self, line: int, text: str) -> BadInput:
         return BadInput(f"{self._path}:{line}: {text}")
 
+    def _count(self, line: int, values: int, characters: int) -> None:
+        """Add to the file's size with its aliases replaced, and stop as soon as it is too large."""
+        self._values += values
+        self._characters += characters
+        if self._values > MAX_VALUES or self._characters > MAX_CHARACTERS:
+            limits = f"{MAX_VALUES:,} values or {MAX_CHARACTERS:,} characters"
+            advice = "Use fewer aliases, or split it into several files."
+            raise self._fault(line, f"the file unfolds to over {limits}. {advice}")
+
     def _node(self, event: Json, depth: int) -> _Node:
         line = event.start_mark.line + 1
-        if depth > MAX_DEPTH:
+        aliased = self._anchors.get(event.anchor) if isinstance(event, events.AliasEvent) else None
+        if depth + (aliased.depth if aliased else 0) > MAX_DEPTH:
             raise self._fault(line, f"values are nested more than {MAX_DEPTH} deep.")
+        if aliased:
+            self._count(line, aliased.size, aliased.characters)
+            return aliased
         if isinstance(event, events.AliasEvent):
-            if event.anchor not in self._anchors:
-                raise self._fault(line, f"no &{event.anchor} comes before. Quote any text.")
-            return self._anchors[event.anchor]
+            raise self._fault(line, f"no &{event.anchor} comes before. Quote any text.")
+        self._count(line, 1, len(getattr(event, "value", "")))
         if event.tag not in (None, "tag:yaml.org,2002:str"):
             raise self._fault(line, f"the tag {event.tag} is not supported. Quote any text.")
         if isinstance(event, events.ScalarEvent):
@@ -155,8 +155,9 @@ class _Parser:
 
     def _mapping(self, children: Iterator[_Node], in_braces: bool) -> dict[str, _Node]:
         own: dict[str, _Node] = {}
-        merged: dict[str, _Node] = {}
+        sources: list[dict[str, _Node]] = []
         for key, item in zip(children, children, strict=True):
+            self._values -= 1  # A key is no value.
             if not isinstance(key.value, str):
                 raise self._fault(key.line, "a key must be text. Put text with braces in quotes.")
             if key.value in own:
@@ -168,10 +169,11 @@ class _Parser:
                 for source in item.value if isinstance(item.value, list) else [item]:
                     if not isinstance(source.value, dict):
                         raise self._fault(key.line, "<< merges mappings only.")
-                    merged = {**source.value, **merged}
+                    sources.append(source.value)
             else:
-                own[key.value] = _Node(key.line, item.value, item.plain)
-        return {**merged, **own}
+                own[key.value] = copy.copy(item)
+                own[key.value].line = key.line
+        return {name: node for part in (*sources[::-1], own) for name, node in part.items()}
 
 
 def _build(node: _Node, place: Place, lines: dict[Place, int], typed: dict[Place, str]) -> Json:

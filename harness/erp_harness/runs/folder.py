@@ -64,7 +64,7 @@ class RunFolder:
     def trace(self, problem_id: str, trial: int) -> list[Event]:
         path = self.trial_dir(problem_id, trial) / "trace.jsonl"
         try:
-            lines = numbered_lines(path.read_bytes() if path.is_file() else b"")
+            lines = numbered_lines(path.read_text("utf-8-sig") if path.is_file() else "")
         except UnicodeDecodeError as error:
             raise _damaged(path, str(error)) from None
         return [_parse(_EVENT, line, f"{path}, line {number},") for number, line in lines]

@@ -3,13 +3,16 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import starmap
 from pathlib import Path
 
 from erp_harness.errors import BadInput
 from erp_harness.gateway.admission import own, replace_texts
+from erp_harness.problems.document_text import document_fault
 from erp_harness.problems.documents import pdf
 from erp_harness.problems.problem import Problem
 from erp_harness.seams.calls import Json
+from erp_harness.text_files import decoded
 
 _CONFIG = "erp_config.json"
 _OURS = ("erp_url", "api_key", "db", "username", "uid", "dsn")
@@ -34,22 +37,22 @@ def collect(folder: Path, problem: Problem, connection: Mapping[str, Json]) -> P
     for key, text in secrets.items():
         pointer = b"" if key == "dsn" else f"<{key} of {_CONFIG}>".encode()
         files = {name: data.replace(text.encode(), pointer) for name, data in files.items()}
-    return Prepared({name: _openable(name, data) for name, data in files.items()}, config)
+    files = {name: _openable(name, data) for name, data in files.items()}
+    if fault := next(filter(None, starmap(document_fault, files.items())), None):
+        raise BadInput(f"{problem.problem_id}: from setup_problem, {fault}")
+    return Prepared(files, config)
 
 
 def _openable(name: str, data: bytes) -> bytes:
     """Plain text under a name that ends in .pdf becomes a PDF."""
     if not name.lower().endswith(".pdf") or b"%PDF-" in data[:1024]:
         return data
-    try:
-        return pdf(data.decode())
-    except UnicodeDecodeError:
-        return data
+    return data if "\0" in (text := decoded(data)) else pdf(text)
 
 
 def _config(data: bytes, problem: Problem) -> dict[str, Json]:
     try:
-        written = json.loads(data)
+        written = json.loads(decoded(data))
         config = {key: value for key, value in written.items() if key not in _OURS}
     except (ValueError, AttributeError) as error:
         raise BadInput(

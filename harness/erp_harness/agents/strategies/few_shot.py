@@ -10,7 +10,9 @@ from erp_harness.errors import BadInput
 from erp_harness.models.models import Models
 from erp_harness.models.prompts import prompt
 from erp_harness.seams.agent import AgentView
-from erp_harness.text_files import numbered_lines
+from erp_harness.text_files import numbered_lines, read_text
+
+_MAX_BYTES = 100_000_000
 
 _SHOTS = 5
 
@@ -30,8 +32,8 @@ def load_examples(path: Path | None) -> list[str]:
     if path is None:
         raise BadInput("--agent-strategy few-shot needs examples. Give --few-shot-displays-path.")
     try:
-        lines = numbered_lines(path.read_bytes())
-    except (OSError, UnicodeDecodeError) as error:
+        lines = numbered_lines(read_text(path, _MAX_BYTES, "Keep fewer examples."))
+    except OSError as error:
         raise BadInput(f"--few-shot-displays-path: cannot read {path}: {error}") from None
     examples = [_example(line, f"{path}, line {number}") for number, line in lines]
     if not examples:
@@ -45,7 +47,7 @@ def _example(line: str, place: str) -> str:
         example = json.loads(line)["messages_display"]
     except json.JSONDecodeError as error:
         raise BadInput(f"{place}, column {error.colno}: not JSON. {advice}") from None
-    except (KeyError, TypeError):
+    except (KeyError, TypeError, ValueError, RecursionError):
         example = None
     if not isinstance(example, str) or not example.strip():
         raise BadInput(f'{place} has no text under "messages_display". {advice}')

@@ -1,13 +1,12 @@
 """The tools that a trial has unless its benchmark brings its own."""
 
 import asyncio
-import codecs
-import io
 from dataclasses import replace
 
 from erp_harness.gateway.tools.odoo import ODOO_TOOLS
 from erp_harness.gateway.tools.pages import Pages
 from erp_harness.gateway.tools.schema import NUMBER, TEXT, parameters
+from erp_harness.problems.document_text import Unreadable, document_text
 from erp_harness.seams.agent import AgentView, Finish, Say, Tool
 from erp_harness.seams.calls import Json
 
@@ -33,22 +32,10 @@ def _with_text_ids(tool: Tool) -> Tool:
 async def _read_document(view: AgentView, arguments: dict[str, Json]) -> str:
     if (content := view.documents.get(arguments["name"])) is None:
         return f"Error: there is no such document. Documents: {', '.join(view.documents)}."
-    if content.startswith(b"%PDF"):
-        return await asyncio.to_thread(_pdf_text, content) or "The PDF holds no text."
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16", errors="replace")
-    if b"\0" in content:
-        return "Error: this document is neither text nor a PDF."
     try:
-        return content.decode("utf-8-sig") or "The document is empty."
-    except UnicodeDecodeError:
-        return content.decode("cp1252", errors="replace")
-
-
-def _pdf_text(content: bytes) -> str:
-    from pypdf import PdfReader
-
-    return "\n".join(page.extract_text() for page in PdfReader(io.BytesIO(content)).pages).strip()
+        return await asyncio.to_thread(document_text, arguments["name"], content)
+    except Unreadable as error:
+        return f"Error: this document {error}"
 
 
 async def _talk(view: AgentView, arguments: dict[str, Json]) -> str:

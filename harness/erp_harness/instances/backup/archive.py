@@ -18,6 +18,10 @@ from erp_harness.errors import BadInput
 DUMP = "dump.sql"
 _STORED_NAME = re.compile(r"\w+/\w+", re.ASCII)
 _ADVICE = "Give the zip that Odoo's database manager makes, or a pg_dump file of one database."
+# Dumps compress to between a fifth and a thirtieth.
+_MAX_RATIO = 200
+_ANY_RATIO_BYTES = 5_000_000
+_MAX_LINE = 300_000_000
 _READING_FAILS = (EOFError, zlib.error, zipfile.BadZipFile, gzip.BadGzipFile)
 
 
@@ -29,6 +33,18 @@ def cut_short(name: object, detail: object) -> BadInput:
 
 def wrong_kind(name: object, detail: str) -> BadInput:
     return BadInput(f"{name} is not a backup of an Odoo database: {detail}. {_ADVICE}")
+
+
+def unpacked_limit(path: Path) -> int:
+    """The most bytes that a compressed backup may unpack to."""
+    return max(_ANY_RATIO_BYTES, _MAX_RATIO * path.stat().st_size)
+
+
+def too_compressed(path: Path) -> BadInput:
+    return BadInput(
+        f"{path} unpacks to over {_MAX_RATIO} times its size, which no usual backup does. If it "
+        "is one, unpack it, and give the folder or the plain dump."
+    )
 
 
 @dataclass(frozen=True)
@@ -74,8 +90,8 @@ class Backup:
         return sorted(filter(_STORED_NAME.fullmatch, names))
 
     @contextmanager
-    def lines(self) -> Iterator[IO[str]]:
-        """Of the SQL, which Windows may have saved in UTF-16 or with its own line ends."""
+    def lines(self) -> Iterator[Iterator[str]]:
+        """The lines of the SQL, which is UTF-8 and may have Windows's line ends."""
         with _errors(self.path), ExitStack() as files:
             raw: IO[bytes] | gzip.GzipFile
             if self.form == "zip":
@@ -89,8 +105,17 @@ class Backup:
             raw.seek(0)
             if head.startswith(b"PGDMP"):
                 raise BadInput(f"Unpack {self.path}, and give the pg_dump file in it.")
-            encoding = "utf-16" if head[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-            yield io.TextIOWrapper(raw, encoding, newline=None if b"\r" in head else "\n")
+            text = io.TextIOWrapper(raw, "utf-8-sig", newline=None if b"\r" in head else "\n")
+            yield self._bounded(text)
+
+    def _bounded(self, text: IO[str]) -> Iterator[str]:
+        room = unpacked_limit(self.path)
+        while line := text.readline(min(room, _MAX_LINE) + 1):
+            if (room := room - len(line)) < 0:
+                raise too_compressed(self.path)
+            if len(line) > _MAX_LINE:
+                raise wrong_kind(self.path, f"it has a line of over {_MAX_LINE:,} characters")
+            yield line
 
     def copy_files(self, names: Collection[str], target: Path) -> int:
         """Packs those of these stored files that it has. Returns how many it lacks."""
@@ -114,9 +139,11 @@ class Backup:
 
 def _root(path: Path) -> str:
     with _errors(path), zipfile.ZipFile(path) as archive:
-        dumps = [
-            entry for entry in archive.infolist() if PurePosixPath(entry.filename).name == DUMP
-        ]
+        entries = archive.infolist()
+    # zipfile reads no more of an entry than its stated size.
+    if sum(entry.file_size for entry in entries) > unpacked_limit(path):
+        raise too_compressed(path)
+    dumps = [entry for entry in entries if PurePosixPath(entry.filename).name == DUMP]
     if len(dumps) != 1:
         raise wrong_kind(path, f"it holds {'more than one' if dumps else 'no'} {DUMP}")
     if dumps[0].flag_bits & 1:
@@ -132,9 +159,10 @@ def _errors(path: Path) -> Iterator[None]:
         unfinished = "not a zip file" in str(error)
         raise cut_short(path, "the zip has no end" if unfinished else error) from error
     except UnicodeError as error:
-        if "unexpected end" in str(error) or "truncated" in str(error):
+        if "unexpected end" in str(error):
             raise cut_short(path, "it ends within a character") from error
-        raise wrong_kind(path, "it is not SQL in UTF-8") from error
+        detail = "it is not SQL in UTF-8 (PowerShell's > writes UTF-16: use pg_dump --file)"
+        raise wrong_kind(path, detail) from error
     except NotImplementedError as error:
         raise BadInput(f"Unpack {path}, and give the folder: {error}.") from error
     except OSError as error:

@@ -9,7 +9,7 @@ import asyncpg
 import structlog
 
 from erp_harness.errors import BadInput, MachineError
-from erp_harness.instances.backup.archive import Backup, cut_short
+from erp_harness.instances.backup.archive import Backup, cut_short, too_compressed, unpacked_limit
 from erp_harness.instances.backup.statements import Statement, statements
 from erp_harness.instances.host import Host
 
@@ -31,6 +31,10 @@ _LEFT_OUT = re.compile(
 # Odoo works without them. What does need one fails in its turn.
 _OPTIONAL = ("CREATE EXTENSION ", "CREATE INDEX ", "COMMENT ON ")
 _COPY = re.compile(r'COPY (?:(\w+|"(?:[^"]|"")+")\.)?(\w+|"(?:[^"]|"")+") +(?:\((.*)\) )?FROM')
+# sh has no pipefail, so descriptor 4 carries pg_restore's success past `head`.
+_TRANSLATE = """exec 3>&1
+done=$({ { pg_restore --no-owner --no-acl --file=- && echo yes >&4; } | head -c "$1" >&3; } 4>&1)
+[ "$done" ]"""
 _NAME = re.compile(r'"(?:[^"]|"")+"|[^\s,]+')
 
 
@@ -38,12 +42,12 @@ async def as_plain(backup: Backup, postgres: Host, folder: Path) -> Backup:
     """pg_restore only translates the file here, and connects to nothing."""
     if backup.form != "custom":
         return backup
-    plain = folder / "translated.sql"
+    plain, limit = folder / "translated.sql", unpacked_limit(backup.path)
     try:
-        await postgres.shell(
-            "pg_restore --no-owner --no-acl --file=-", stdin=backup.path, stdout=plain
-        )
+        await postgres.shell(_TRANSLATE, str(limit), stdin=backup.path, stdout=plain)
     except MachineError as error:
+        if plain.stat().st_size >= limit:
+            raise too_compressed(backup.path) from None
         said = str(error).strip().splitlines()[-1].removeprefix("pg_restore: error: ")
         if "unsupported version" in said or "compression" in said:
             raise BadInput(

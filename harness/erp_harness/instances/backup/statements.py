@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 from erp_harness.errors import BadInput
 from erp_harness.instances.backup.archive import Backup, cut_short, wrong_kind
@@ -16,6 +16,8 @@ _COPY = re.compile(r"COPY .* FROM stdin;\s*", re.DOTALL)
 _CREATE_MODULES = re.compile(r"CREATE TABLE (?:public\.)?ir_module_module ")
 _COPY_MODULES = re.compile(r"COPY (?:public\.)?ir_module_module \((.*)\)")
 _CHUNK = 1 << 20
+_MAX_BLANK_LINES = 100_000
+_MAX_STATEMENT_LINES = 1_000_000
 
 
 class Statement(NamedTuple):
@@ -47,9 +49,9 @@ def require_whole(backup: Backup, name: object) -> Contents:
     return Contents(size, modules)
 
 
-def statements(file: IO[str], name: object) -> Iterator[Statement]:
+def statements(file: Iterator[str], name: object) -> Iterator[Statement]:
     _require_header(file, name)
-    lines, complete = enumerate(file, 3), False
+    lines, complete, blank = enumerate(file, 3), False, 0
     for number, line in lines:
         # A last line that was cut short is no command.
         if line.startswith("\\") and line.endswith("\n") and not _HARMLESS_COMMAND.match(line):
@@ -59,7 +61,10 @@ def statements(file: IO[str], name: object) -> Iterator[Statement]:
             )
         if line.startswith(("--", "\\")) or line.isspace():
             complete = complete or line.rstrip() == _TRAILER
+            if (blank := blank + 1) > _MAX_BLANK_LINES:
+                raise wrong_kind(name, f"it has {_MAX_BLANK_LINES:,} lines in a row without SQL")
             continue
+        blank = 0
         text = _to_its_end(line, lines, name)
         rows = _rows(lines, name) if _COPY.fullmatch(text) else None
         yield Statement(number, text, rows)
@@ -69,9 +74,9 @@ def statements(file: IO[str], name: object) -> Iterator[Statement]:
         raise cut_short(name, "pg_dump's last line is missing")
 
 
-def _require_header(file: IO[str], name: object) -> None:
-    file.readline(200)
-    second = file.readline(200)
+def _require_header(file: Iterator[str], name: object) -> None:
+    next(file, "")
+    second = next(file, "")
     if "database cluster dump" in second:
         raise wrong_kind(name, "pg_dumpall made it, of a whole server")
     if second != _HEADER:
@@ -90,6 +95,8 @@ def _to_its_end(line: str, lines: Iterator[tuple[int, str]], name: object) -> st
         if not line:
             raise cut_short(name, "it ends within a statement")
         parts.append(line)
+        if len(parts) > _MAX_STATEMENT_LINES:
+            raise wrong_kind(name, f"it has a statement of over {_MAX_STATEMENT_LINES:,} lines")
 
 
 def _open_quote(line: str, quote: str) -> str:

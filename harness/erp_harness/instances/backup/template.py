@@ -5,7 +5,7 @@ import json
 from collections.abc import Mapping
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
-from datetime import UTC, date, datetime
+from datetime import date
 from importlib.metadata import version
 from pathlib import Path
 
@@ -55,9 +55,6 @@ async def backup_template(options: RuntimeOptions, path: Path, wishes: FixtureOp
     backup, theirs = Backup.at(path), addons.find_addons(wishes.addons)
     stack, templates = await prepare_stack(options), options.cache_dir / "templates"
     today = wishes.business_date
-    if not stack.can_pin_clock:
-        today = datetime.now(UTC).date()
-        log.warning("this Odoo's clock cannot be pinned, so the business date is today")
     if stack.versions["runtime"] == "local":
         log.warning("without Docker, only Odoo's own Python keeps your addons off the network")
     roles = load_fixture("default").roles
@@ -182,12 +179,11 @@ class _Build:
         today = self._recipe.today or await dates.day_after_last_write(database, timezone)
         self._manifest.today, self._manifest.timezone = today, timezone
         log.info("the backup's business date", date=today.isoformat(), timezone=timezone)
-        if self._stack.can_pin_clock:
-            self._clock = Clock.for_populating(today, timezone)
-            await self.cluster.execute(
-                f"ALTER DATABASE {_DATABASE} "
-                f"SET erp_harness.clock_offset = {self._clock.offset_seconds}"
-            )
+        self._clock = Clock.for_populating(today, timezone)
+        await self.cluster.execute(
+            f"ALTER DATABASE {_DATABASE} "
+            f"SET erp_harness.clock_offset = {self._clock.offset_seconds}"
+        )
 
     async def _add_roles(
         self, database: asyncpg.Connection, accounts: list[asyncpg.Record]

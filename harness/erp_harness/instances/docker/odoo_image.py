@@ -41,14 +41,13 @@ _NEEDED = ("odoo", "python3", "tar", "gzip")
 class OdooImage:
     name: str
     build: str
-    can_pin_clock: bool
     user: str | None = None
     """Whom to run it as, if not the user that it names itself."""
     clock: Path | None = None
     """An archive of time-machine, if the image lacks it, to unpack beside Odoo's launcher."""
 
 
-# By image id. All the servers of one run must agree on whether the clock is pinned.
+# By image id.
 _prepared: dict[str, OdooImage] = {}
 
 
@@ -59,7 +58,7 @@ async def odoo_image(options: RuntimeOptions) -> OdooImage:
         name = await stock_image("odoo", options)
     identity = str(await in_background(lambda: image_id(name)))
     if identity == await in_background(lambda: image_id(tag_of("odoo"))):
-        return OdooImage(identity, pinned_package().build, can_pin_clock=True, user="odoo")
+        return OdooImage(identity, pinned_package().build, user="odoo")
     if identity not in _prepared:
         _prepared.setdefault(identity, await _prepare(name, identity, options))
     return _prepared[identity]
@@ -73,18 +72,17 @@ async def _prepare(name: str, identity: str, options: RuntimeOptions) -> OdooIma
             "odoo:19 with --odoo-image."
         )
     if "time-machine" in contents:
-        return OdooImage(identity, identity, can_pin_clock=True)
+        return OdooImage(identity, identity)
     try:
         clock = await _fetch_clock(name, identity, options)
     except MachineError as error:
-        log.warning(
-            "time-machine could not be added to the image, so Odoo keeps the real date; "
-            "install it there for results that are the same on any day",
-            image=name,
-            reason=str(error)[-300:],
-        )
-        return OdooImage(identity, identity, can_pin_clock=False)
-    return OdooImage(identity, identity, can_pin_clock=True, clock=clock)
+        raise MachineError(
+            f"The image {name} lacks the Python package time-machine, which pins Odoo's date, and "
+            "neither its apt nor its pip could fetch it. Add it to the image (apt-get install "
+            "python3-time-machine), or use ours with --images build and no --odoo-image. "
+            f"They said: {str(error)[-300:]}"
+        ) from error
+    return OdooImage(identity, identity, clock=clock)
 
 
 async def _contents(name: str, identity: str, options: RuntimeOptions) -> list[str]:
@@ -94,7 +92,7 @@ async def _contents(name: str, identity: str, options: RuntimeOptions) -> list[s
             await host.shell(_LIST_CONTENTS, stdout=folder / "contents.txt")
 
     entry = options.cache_dir / "images" / cache_key(identity, _LIST_CONTENTS)
-    return (await build_once(entry, look) / "contents.txt").read_text().split()
+    return (await build_once(entry, look) / "contents.txt").read_text("utf-8").split()
 
 
 async def _fetch_clock(name: str, identity: str, options: RuntimeOptions) -> Path:

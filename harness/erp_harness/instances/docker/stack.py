@@ -29,10 +29,6 @@ class DockerStack:
         return self.odoo.build
 
     @property
-    def can_pin_clock(self) -> bool:
-        return self.odoo.can_pin_clock
-
-    @property
     def versions(self) -> Mapping[str, str]:
         return {"runtime": "docker", "odoo_build": self.odoo_build}
 

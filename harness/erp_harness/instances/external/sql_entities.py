@@ -11,6 +11,7 @@ from erp_harness.clients.rest import MOST_ENTITIES, require_few
 from erp_harness.seams.calls import Json
 
 _STATEMENT = re.compile(r"[\s(]*(select|with|values|insert|update|delete|merge)\b", re.IGNORECASE)
+_NOT_A_SUBQUERY = re.compile(r";|\b(insert|update|delete|merge|into)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,12 @@ class SqlEntities:
         """One statement on rows. It is prepared, so no second one can follow it."""
         if not _STATEMENT.match(query):
             raise ValueError("a statement must be a SELECT, INSERT, UPDATE, DELETE or MERGE")
+        bare = query.rstrip("; \t\r\n")
+        if not _NOT_A_SUBQUERY.search(bare):
+            query = f"SELECT * FROM (\n{bare}\n) AS reply LIMIT {MOST_ENTITIES + 1}"
         rows = await self.database.fetch(query, *args)
+        if len(rows) > MOST_ENTITIES:
+            raise ValueError(f"the statement gives over {MOST_ENTITIES:,} rows. Add a LIMIT.")
         return list(json.loads(json.dumps([dict(row) for row in rows], default=_plain)))
 
     async def _rows(self, source: str, *ids: Id) -> list[Entity]:

@@ -25,7 +25,10 @@ _NEWEST_PYTHON = (3, 13)
 
 def odoo_folder(options: RuntimeOptions) -> Path:
     key = cache_key(
-        debian.pinned_package().sha256, _REQUIREMENTS.read_text(), sys.version, sys.base_prefix
+        debian.pinned_package().sha256,
+        _REQUIREMENTS.read_text("utf-8"),
+        sys.version,
+        sys.base_prefix,
     )
     return options.cache_dir.resolve() / "odoo" / key
 

@@ -21,7 +21,6 @@ class LocalStack:
     postgres: Postgres
     python: Path
     odoo_build: str
-    can_pin_clock: bool = True
 
     @property
     def postgres_build(self) -> str:

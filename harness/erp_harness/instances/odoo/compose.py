@@ -31,7 +31,7 @@ async def write_compose(folder: Path, source: OdooSource) -> WebLogin:
         "POSTGRES_IMAGE": stack.postgres_build,
         "ODOO_PORT": 8069,
         "POSTGRES_PORT": 5432,
-        "OPENS": int(opens.timestamp()) if stack.can_pin_clock else 0,
+        "OPENS": int(opens.timestamp()),
         "WEB_PASSWORD": password,
         "ODOO_DB_PASSWORD": secrets.token_hex(16),
         "POSTGRES_PASSWORD": secrets.token_hex(16),

@@ -10,7 +10,7 @@ import structlog
 from erp_harness.errors import BadInput
 from erp_harness.instances.cache import build_once, cache_key
 from erp_harness.instances.host import Stack
-from erp_harness.instances.odoo.clock import REAL_CLOCK, Clock
+from erp_harness.instances.odoo.clock import Clock
 from erp_harness.instances.odoo.cluster import ODOO_ROLE, Cluster
 from erp_harness.instances.odoo.files import Files
 from erp_harness.instances.odoo.managed import postgres_errors
@@ -19,8 +19,8 @@ from erp_harness.instances.odoo.template_files import Manifest, Template
 
 log = structlog.get_logger()
 
-SEAL = Path(__file__).with_name("seal.sql").read_text()
-PREPARE = Path(__file__).with_name("prepare.sql").read_text()
+SEAL = Path(__file__).with_name("seal.sql").read_text("utf-8")
+PREPARE = Path(__file__).with_name("prepare.sql").read_text("utf-8")
 # Raise it when a change to this module or to prepare.sql changes what is installed.
 _RECIPE = 1
 _DATABASE = "installing"
@@ -31,7 +31,7 @@ async def ensure_installed(
 ) -> Template:
     """With no country set, Odoo gives the company its generic chart of accounts, in USD."""
     names = sorted(set(modules))
-    key = cache_key(_RECIPE, stack.odoo_build, names, today if stack.can_pin_clock else None)
+    key = cache_key(_RECIPE, stack.odoo_build, names, today)
     manifest = Manifest(
         key=key, fixture="", odoo_build=stack.odoo_build, modules=names, today=today, timezone="UTC"
     )
@@ -53,7 +53,7 @@ async def save(template: Template, cluster: Cluster, files: Files, database: str
 async def _install(stack: Stack, template: Template) -> None:
     modules = template.manifest.modules
     log.info("installing Odoo's modules, once; it takes a few minutes", modules=modules)
-    clock = Clock.for_installing(template.manifest.today) if stack.can_pin_clock else REAL_CLOCK
+    clock = Clock.for_installing(template.manifest.today)
     async with AsyncExitStack() as exits:
         site = await stack.open(exits, offline=False)
         cluster = Cluster(site.postgres, site.postgres_port, clock)

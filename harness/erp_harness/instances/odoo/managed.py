@@ -14,7 +14,7 @@ import asyncpg
 from erp_harness.errors import InstanceLost, MachineError
 from erp_harness.instances.cache import build_once, cache_key, discard
 from erp_harness.instances.host import Site, Stack
-from erp_harness.instances.odoo.clock import REAL_CLOCK, Clock
+from erp_harness.instances.odoo.clock import Clock
 from erp_harness.instances.odoo.cluster import Cluster
 from erp_harness.instances.odoo.files import Files
 from erp_harness.instances.odoo.keys import Account, mint_key
@@ -40,7 +40,7 @@ async def start_server(
     clock = clock or Clock.for_work(manifest.today, manifest.timezone)
     async with AsyncExitStack() as exits:
         site = await stack.open(exits, offline=manifest.offline)
-        server = ManagedServer(stack, site, template, clock if stack.can_pin_clock else REAL_CLOCK)
+        server = ManagedServer(stack, site, template, clock)
         exits.push_async_callback(server.stop)
         with postgres_errors("as the server started"):
             await server.start(options.cache_dir / "clusters")
@@ -95,12 +95,11 @@ class ManagedServer:
             tested = await self_test(self, self.cluster, self._clock)
         except MachineError as error:
             raise MachineError(f"{error}\n{await self.logs()}") from error
-        pinned = "real" if self._clock == REAL_CLOCK else "pinned"
         self.versions = {
             **self._stack.versions,
             **tested,
             "template": self._template.key,
-            "clock": pinned,
+            "clock": "pinned",
             "today": self.today.isoformat(),
         }
 

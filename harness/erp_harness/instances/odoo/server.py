@@ -24,7 +24,7 @@ class Server(Protocol):
 
     @property
     def today(self) -> date:
-        """The date on Odoo's clock: the business date, unless the image could not be pinned."""
+        """The date on Odoo's clock, which is the business date."""
 
     @property
     def expired(self) -> bool:

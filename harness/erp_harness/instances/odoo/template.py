@@ -1,9 +1,9 @@
 """Builds a fixture's template once: its modules, then its records."""
 
-from datetime import UTC, date, datetime
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from importlib.metadata import version
 from pathlib import Path
-from zoneinfo import ZoneInfo
 
 import structlog
 
@@ -12,65 +12,95 @@ from erp_harness.errors import BadInput
 from erp_harness.instances.cache import build_once, cache_key
 from erp_harness.instances.odoo.clock import BUSINESS_DATE, Clock
 from erp_harness.instances.odoo.installing import SEAL, ensure_installed, save
-from erp_harness.instances.odoo.managed import postgres_errors, start_server
+from erp_harness.instances.odoo.managed import ManagedServer, postgres_errors, start_server
 from erp_harness.instances.odoo.template_files import Manifest, Template
 from erp_harness.instances.stacks import prepare_stack
 from erp_harness.options.runtime import RuntimeOptions
+from erp_harness.problems.catalogue import Catalogue
 from erp_harness.problems.fixture import Fixture
+from erp_harness.problems.fixture_values import require_plain_values
 from erp_harness.problems.playing import play
-from erp_harness.seams.calls import Call, Reply
+from erp_harness.seams.calls import Call, Json, Send
+from erp_harness.storage import write_file
 
 log = structlog.get_logger()
 
 _EXTERNAL_IDS = "fixture"
 
 
-def template_key(odoo_build: str, fixture: Fixture, today: date = BUSINESS_DATE) -> str:
-    return cache_key(version("erp-harness"), SEAL, odoo_build, fixture.digest, today)
+def template_key(odoo_build: str, fixture: Fixture) -> str:
+    return cache_key(version("erp-harness"), SEAL, odoo_build, fixture.digest, BUSINESS_DATE)
 
 
 async def ensure_template(options: RuntimeOptions, fixture: Fixture) -> Template:
     stack, templates = await prepare_stack(options), options.cache_dir / "templates"
-    today = BUSINESS_DATE
-    if not stack.can_pin_clock:
-        today = datetime.now(UTC).astimezone(ZoneInfo(fixture.timezone)).date()
-        log.warning("this Odoo's clock cannot be pinned, so the business date is today")
-    key = template_key(stack.odoo_build, fixture, today)
+    key = template_key(stack.odoo_build, fixture)
     manifest = Manifest(
         key=key,
         fixture=fixture.name,
         odoo_build=stack.odoo_build,
         modules=sorted(fixture.modules),
-        today=today,
+        today=BUSINESS_DATE,
         timezone=fixture.timezone,
         logins={role: role for role in fixture.roles},
     )
 
     async def build(folder: Path) -> None:
-        installed = await ensure_installed(stack, templates, fixture.modules, today)
+        installed = await ensure_installed(stack, templates, fixture.modules, BUSINESS_DATE)
         await _populate(options, installed, fixture, Template(folder, manifest))
 
-    return Template.read(await build_once(templates / key, build))
+    template = Template.read(await build_once(templates / key, build))
+    # 1.10 and 1.1 give one key, so a template in the cache does not show that its text was checked.
+    if fixture.spelling and not _checked(template, fixture).exists():
+        async with _running(options, template, fixture) as (_, send):
+            await _check_values(fixture, send)
+        write_file(_checked(template, fixture), "")
+    return template
 
 
 async def _populate(
     options: RuntimeOptions, installed: Template, fixture: Fixture, template: Template
 ) -> None:
     log.info("building the company's template, once", fixture=fixture.name)
-    today = template.manifest.today
-    server = await start_server(options, installed, Clock.for_populating(today, fixture.timezone))
-    wire, admin = OdooWire(server.url, server.database), server.accounts["admin"]
-
-    async def send(call: Call) -> Reply:
-        return await wire.send(call, admin.uid, admin.key)
-
-    try:
-        await play(fixture.steps, send, today=today, external_ids=_EXTERNAL_IDS)
+    async with _running(options, installed, fixture) as (server, send):
+        await _check_values(fixture, send)
+        await play(fixture.steps, send, today=template.manifest.today, external_ids=_EXTERNAL_IDS)
+        # Again, for the fields that the steps have added or made visible.
+        await _check_values(fixture, send)
         await server.program.stop()
         with postgres_errors("to save the template"):
             await save(template, server.cluster, server.files, server.database)
+    if fixture.spelling:
+        write_file(_checked(template, fixture), "")
+
+
+@asynccontextmanager
+async def _running(
+    options: RuntimeOptions, template: Template, fixture: Fixture
+) -> AsyncIterator[tuple[ManagedServer, Send]]:
+    """A server, and a way to call it as the administrator."""
+    clock = Clock.for_populating(template.manifest.today, fixture.timezone)
+    server = await start_server(options, template, clock)
+    wire, admin = OdooWire(server.url, server.database), server.accounts["admin"]
+    try:
+        yield server, lambda call: wire.send(call, admin.uid, admin.key)
     except BadInput as error:
         raise BadInput(f"Fixture {fixture.name}: {error}") from error
     finally:
         await wire.aclose()
         await server.close()
+
+
+async def _check_values(fixture: Fixture, send: Send) -> None:
+    async def read(model: str, method: str, *args: Json, **kwargs: Json) -> Json:
+        reply = await send(Call(model=model, method=method, args=list(args), kwargs=kwargs))
+        if reply.error:
+            raise BadInput(reply.error.message)
+        return reply.value
+
+    if fixture.spelling:
+        await require_plain_values(fixture, Catalogue(read))
+
+
+def _checked(template: Template, fixture: Fixture) -> Path:
+    return template.folder / f"checked-{fixture.spelling}"

@@ -44,7 +44,7 @@ class Template:
         return template
 
     def write_manifest(self) -> None:
-        (self.folder / "manifest.json").write_text(self.manifest.model_dump_json(indent=2))
+        (self.folder / "manifest.json").write_text(self.manifest.model_dump_json(indent=2), "utf-8")
 
     @property
     def key(self) -> str:

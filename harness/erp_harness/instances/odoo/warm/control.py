@@ -84,5 +84,5 @@ async def _spawn(source: OdooSource, notice: Path) -> Line:
     except BaseException:
         process.terminate()
         raise
-    last = "\n".join(log_file.read_text(errors="replace").splitlines()[-10:])
+    last = "\n".join(log_file.read_text("utf-8", "replace").splitlines()[-10:])
     raise MachineError(f"The process that keeps instances warm ended as it started:\n{last}")

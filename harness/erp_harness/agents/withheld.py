@@ -1,0 +1,125 @@
+"""Decides what --agent-files leaves out: secrets, history, benchmarks and earlier results.
+
+Files are told by their names and content, so that every worker of a run decides alike, and other
+benchmarks than the one that runs are left out too.
+"""
+
+import ast
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from erp_harness.text_files import decoded
+
+_SECRETS = re.compile(
+    r"\.env([.-].*|rc)?|.*\.env|\.(aws|azure|docker|gnupg|kube|ssh|netrc|npmrc|pgpass|pypirc)"
+    r"|\.git-credentials|id_(rsa|dsa|ecdsa|ed25519)",
+    re.IGNORECASE,
+)
+_HISTORY = (".git", ".hg", ".svn", ".jj", ".bzr")
+# With the copies that editors and `record` leave.
+_YAML = re.compile(r".*\.(ya?ml|json)([.~].*)?", re.IGNORECASE)
+_PYTHON = re.compile(r".*\.(py([.~].*)?|ipynb)", re.IGNORECASE)
+_KEY = r"""(?:^|[\s{,"'])(?:%s)["']?\s*:"""
+_TASK = re.compile(_KEY % "statement|problem_id|user")
+_SOLUTION = re.compile(_KEY % "solutions|checks|expected_changes|verification_query")
+_QUESTION = re.compile(_KEY % "statement|problem_id")
+_ANSWER = re.compile(_KEY % "answer")
+_BENCHMARK = re.compile(r"class \w+\([^)]{0,200}Benchmark\b|\b(?:ERP)?Problem\(")
+_HEAD_BYTES = 2_000_000
+
+
+@dataclass
+class Withheld:
+    of_the_run: dict[Path, str]
+    """Resolved paths that the run's settings name, with their reasons."""
+    command: str = ""
+    left_out: dict[Path, str] = field(default_factory=dict)
+    """What `admits` has refused, and why."""
+    _used_by_benchmarks: set[Path] = field(default_factory=set)
+
+    def admits(self, path: Path, *, named: bool = False) -> bool:
+        """`named` is for a path that the flag names itself, and not one inside such a folder."""
+        if reason := self._never_given(path) or (not named and self._given_only_by_name(path)):
+            self.left_out[path] = reason
+        return not reason
+
+    def _never_given(self, path: Path) -> str | None:
+        """A shell's * may have named it."""
+        real = path.resolve()
+        if reason := self.of_the_run.get(real):
+            return reason
+        if path.is_dir():
+            # The current folder may hold both a benchmark and the agent.
+            if real == Path.cwd():
+                return None
+            if any(map(_is_benchmark, real.glob("benchmark.*"))):
+                return "a benchmark"
+            return "earlier results" if _holds_results(real) else None
+        if path.name == "erp-harness.toml":
+            return "the harness's settings"
+        if path.name.endswith(".audit.json"):
+            return "earlier results"
+        return "a benchmark" if path.name.endswith(".calls.jsonl") or _is_benchmark(real) else None
+
+    def _given_only_by_name(self, path: Path) -> str | None:
+        real = path.resolve()
+        if any(_SECRETS.fullmatch(each.name) for each in (path, real)):
+            return "secrets"
+        if {path.name, real.name} & {*_HISTORY}:
+            return "version history"
+        if path.name == "__pycache__":
+            return "compiled files"
+        is_run = re.search(rf"(?<![\w.-]){re.escape(path.name)}(?![\w.-])", self.command)
+        return "used by a benchmark" if real in self._used_by_benchmarks and not is_run else None
+
+    def look_at(self, files: Iterable[Path]) -> None:
+        """Note the modules and data that the benchmarks among a folder's files refer to."""
+        pending = [file.resolve() for file in files if file.suffix == ".py" and _is_benchmark(file)]
+        while pending:
+            for path in set(_referred_to(pending.pop())) - self._used_by_benchmarks:
+                self._used_by_benchmarks.add(path)
+                pending += [path] if path.suffix == ".py" else []
+
+
+def _holds_results(folder: Path) -> bool:
+    return any(folder.glob("[0-9]*/trace.jsonl")) or any(
+        '"benchmark"' in _head(folder / name) for name in ("run.json", "summary.json")
+    )
+
+
+def _is_benchmark(file: Path) -> bool:
+    if file.name == "benchmark.yaml":
+        return True
+    if _PYTHON.fullmatch(file.name):
+        return "erp_harness" in (text := _head(file)) and bool(_BENCHMARK.search(text))
+    if _YAML.fullmatch(file.name):
+        text = _head(file)
+        pairs = ((_TASK, _SOLUTION), (_QUESTION, _ANSWER))
+        return any(first.search(text) and second.search(text) for first, second in pairs)
+    return False
+
+
+def _referred_to(source: Path) -> Iterator[Path]:
+    names: list[str] = []
+    with suppress(SyntaxError, ValueError, RecursionError):
+        for node in ast.walk(ast.parse(_head(source))):
+            if isinstance(node, ast.Constant) and isinstance(node.value, str):
+                names.append(node.value)
+            elif isinstance(node, ast.Import | ast.ImportFrom):
+                module = getattr(node, "module", None)
+                for name in [module] if module else [alias.name for alias in node.names]:
+                    names += [top := name.partition(".")[0], f"{top}.py"]
+    for name in names:
+        with suppress(OSError, ValueError):
+            if (path := (source.parent / name).resolve(strict=True)) != source.parent:
+                yield path
+
+
+def _head(file: Path) -> str:
+    if not file.is_file():
+        return ""
+    with file.open("rb") as opened:
+        return decoded(opened.read(_HEAD_BYTES))
