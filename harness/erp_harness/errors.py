@@ -13,6 +13,10 @@ class BadInput(HarnessError):
     exit_status = 2
 
 
+class BrokenSolution(BadInput):
+    """A problem's solution cannot be played. Its trials end in `error`, and the others run."""
+
+
 class MachineError(HarnessError):
     """Docker, the disk or a download failed, or the ERP could not start."""
 

@@ -104,3 +104,18 @@ async def test_a_full_disk_stops_the_run_and_leaves_no_half_written_result(
         await run_shop()
     assert outcomes_in(tmp_path / "run") == {("confirm_1", 0): "pass"}
     assert len(list((tmp_path / "run").rglob("trace.jsonl"))) == 1
+
+
+async def test_a_broken_solution_is_its_own_problems_error_and_is_not_retried(tmp_path):
+    class Broken(Shop):
+        def _load_problems(self):
+            problems = super()._load_problems()
+            problems[0].solutions[0][0]["where"] = {"name": "TEST_99"}
+            return problems
+
+    options = RunOptions(cache_dir=tmp_path / "cache", agent="support.shop:Confirmer")
+    await run(options, RunFolder(tmp_path / "run"), benchmark_class=Broken)
+    broken, *others = (result for _, result in sorted(results_in(tmp_path / "run").items()))
+    assert (broken["outcome"], broken["attempt"]) == ("error", 1)
+    assert "solution 1 fails" in broken["error"]
+    assert [result["outcome"] for result in others] == ["pass", "pass"]

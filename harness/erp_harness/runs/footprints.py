@@ -9,7 +9,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from erp_harness import grading
-from erp_harness.errors import BadInput, DiskError
+from erp_harness.errors import BrokenSolution, DiskError
 from erp_harness.grading.footprint import Footprint
 from erp_harness.grading.plan import profile_of
 from erp_harness.grading.work import Work
@@ -74,7 +74,7 @@ async def _learn(
             footprints.append(await _footprint(solution, instance, checkpoint, role))
         except StepFailed as error:
             await instance.reset(checkpoint)
-            raise BadInput(
+            raise BrokenSolution(
                 f'{problem.problem_id}: solution {number} fails for the role "{role}": {error}'
             ) from None
         await instance.reset(checkpoint)

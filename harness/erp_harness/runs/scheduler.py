@@ -8,7 +8,7 @@ from pathlib import Path
 
 import structlog
 
-from erp_harness.errors import BadInput, DiskError, MachineError
+from erp_harness.errors import BadInput, BrokenSolution, DiskError, MachineError
 from erp_harness.grading.verdict import unfinished
 from erp_harness.models.budget import BudgetSpent
 from erp_harness.runs.crew import Attempt, Crew, Worker
@@ -98,10 +98,11 @@ class Scheduler:
         if result.outcome == "error" and self._broke_erp(job):
             _blame_agent(result, job.fatal_calls[0])
         await _to_the_end(self.folder.publish, staged, result, done.trace, done.bundle)
-        if isinstance(done.failure, _ENDS_THE_RUN):
-            self._fatal = self._fatal or done.failure
-        elif result.outcome == "error" and self._retry(job, result.error):
-            return
+        if not isinstance(done.failure, BrokenSolution):
+            if isinstance(done.failure, _ENDS_THE_RUN):
+                self._fatal = self._fatal or done.failure
+            elif result.outcome == "error" and self._retry(job, result.error):
+                return
         if not job.reported:
             job.reported = True
             self.on_result(result)
