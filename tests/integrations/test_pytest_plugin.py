@@ -44,3 +44,16 @@ def test_the_documented_tests_pass_on_odoo_under_xdist(tmp_path):
     page = (Path(__file__).parents[2] / "docs/pytest.md").read_text()
     source = re.search(r"```python\n(.*?)```", page, re.DOTALL)[1]
     assert "4 passed" in pytest_in(tmp_path, source, "-n", "2")
+
+
+def test_doubts_pass_and_are_listed_at_the_end(workplace, tmp_path):
+    source = """
+import pytest
+@pytest.mark.erp_problems("support.shop:DoubtfulShop", num_trials=2)
+def test_agent(erp_problem):
+    erp_problem.run()
+"""
+    output = pytest_in(tmp_path, source, "-n", "1")
+    assert "3 passed" in output
+    assert "ERP trials with doubts: 2" in output
+    assert "confirm_1/1: Doubt: The note differs" in output

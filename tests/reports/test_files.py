@@ -5,7 +5,7 @@ import tracemalloc
 from xml.etree import ElementTree
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
@@ -19,6 +19,7 @@ from support.commands import erp_harness
 from support.stored import (
     HOSTILE,
     called,
+    doubted,
     order_trial,
     store,
     trial_of,
@@ -60,11 +61,11 @@ def test_every_file_tells_the_same_story(tmp_path):
 
 @pytest.mark.parametrize("said", HOSTILE, ids=range(len(HOSTILE)))
 def test_an_agents_text_stays_text(tmp_path, said):
-    result, trace = trial_saying(said)
+    result, trace = doubted(trial_saying(said), said)
     summary = write_reports(store(tmp_path, [(result, trace)]))
 
     (case,) = ElementTree.parse(tmp_path / "junit.xml").iter("testcase")
-    assert [part.tag for part in case.iter()] == ["testcase", "failure"]
+    assert [part.tag for part in case.iter()] == ["testcase", "failure", "system-out"]
 
     (row,) = rows_of(tmp_path)
     assert row["answer"]
@@ -80,6 +81,17 @@ def test_an_agents_text_stays_text(tmp_path, said):
     print_summary(summary, terminal)
     written = [(tmp_path / name).read_text() for name in FILES]
     assert not set("".join([terminal.getvalue(), *written])) & set("\x00\x07\x1b\x9b\u202e")
+
+
+@given(st.text(alphabet=';\t\n\r," =+-@＝a1', max_size=12))
+@example("a;=1+1;b")
+def test_no_cell_is_a_formula_whichever_separator_a_spreadsheet_takes(tmp_path_factory, answer):
+    folder = store(tmp_path_factory.mktemp("run"), [order_trial(1, 0, "p", answer=answer)])
+    write_reports(folder)
+    content = (folder / "trials.csv").read_text("utf-8-sig")
+    for separator in ",;\t":
+        cells = [c for row in csv.reader(io.StringIO(content), delimiter=separator) for c in row]
+        assert not any(cell.lstrip().startswith(tuple("=+-@＝")) for cell in cells)
 
 
 anything = st.recursive(

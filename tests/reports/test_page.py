@@ -8,7 +8,7 @@ from playwright.async_api import async_playwright, expect
 
 from erp_harness.reports.files import write_reports
 from erp_harness.reports.text import printable
-from support.stored import HOSTILE, many_trials, order_trial, store, trial_saying
+from support.stored import HOSTILE, doubted, many_trials, order_trial, store, trial_saying
 
 
 @pytest.fixture(scope="module")
@@ -77,6 +77,17 @@ async def test_a_trial_shows_which_call_damaged_which_row(visit):
     await expect(page.locator("#trial-title")).to_have_text("order_2, trial 1")
     await page.keyboard.press("Escape")
     await expect(page.locator("#trial")).to_be_hidden()
+
+
+async def test_doubts_are_counted_filtered_and_shown_whole(visit):
+    page = await visit([doubted(SMALL[0], "Another due date. Name the day to fix it."), *SMALL[1:]])
+    await expect(page.locator("#doubted")).to_have_text("1")
+    await page.get_by_label("Outcome").select_option("doubt")
+    await expect(page.locator("#grid td.why")).to_have_text(["Doubt: Another due date"])
+    await page.get_by_label("order_0, trial 0: doubt").click()
+    await expect(page.locator(".doubts li")).to_have_text(
+        "Another due date. Name the day to fix it."
+    )
 
 
 async def test_a_link_opens_a_trial_with_expected_beside_found(visit):

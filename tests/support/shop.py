@@ -2,7 +2,7 @@
 
 import asyncio
 
-from erp_harness import BaseBenchmark, Call, ERPProblem, MockERPClient, Stop
+from erp_harness import BaseBenchmark, Call, CheckResult, ERPProblem, Finding, MockERPClient, Stop
 
 
 class Shop(BaseBenchmark):
@@ -34,6 +34,24 @@ class Shop(BaseBenchmark):
             )
             for n in range(1, self.size + 1)
         ]
+
+
+class Doubting:
+    async def observe(self, reader):
+        return None
+
+    def judge(self, before, after, evidence):
+        doubts = [Finding(text="The note differs. Allow it.", brief="The note differs")]
+        return CheckResult(name="notes", passed=True, doubts=doubts)
+
+
+class DoubtfulShop(Shop):
+    """Every trial of the first problem has a doubt."""
+
+    def _load_problems(self):
+        problems = super()._load_problems()
+        problems[0].checks = [Doubting()]
+        return problems
 
 
 def write(order, **values):

@@ -214,4 +214,14 @@ def trial_saying(said, **fields):
         called(2, said, refused=("user", said)),
     ]
     checks = [expectation(said, "5", said, "answer"), guard("damage", blaming(wrote, said))]
+    checks[1].findings[0].brief = said
+    checks[0].warnings = [Finding(text=said, brief=said)]
     return trial_of(checks, *trace, answer=said, statement=said, **fields)
+
+
+def doubted(trial, *texts):
+    """The same trial with a doubt for each text, whose short line is its first sentence."""
+    result, trace = trial
+    doubts = [Finding(text=text, brief=text.partition(". ")[0]) for text in texts]
+    check = CheckResult(name="the effects", passed=True, about="effect", doubts=doubts)
+    return result.model_copy(update={"checks": [*result.checks, check]}), trace

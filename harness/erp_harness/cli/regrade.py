@@ -14,7 +14,7 @@ from erp_harness.options.runtime import RuntimeOptions
 from erp_harness.options.tau import TauOptions
 from erp_harness.reports.files import write_reports
 from erp_harness.reports.terminal import Progress, print_summary
-from erp_harness.reports.text import one_line
+from erp_harness.reports.text import first_of, one_line
 from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.formats import Result
 from erp_harness.runs.regrade import Regraded, options_of, regrade
@@ -47,7 +47,7 @@ async def main(settings: Settings) -> int:
     summary = write_reports(out.path)
     print_summary(summary)
     _print_changes(regraded)
-    _print_doubts(regraded)
+    _print_obstacles(regraded)
     print(f"\nRun folder: {out.path}")
     return 3 if summary.counts["error"] else 0
 
@@ -66,7 +66,7 @@ def _print_changes(regraded: Sequence[Regraded]) -> None:
         print(f"  {told}{one_line(_cause(each))}")
 
 
-def _print_doubts(regraded: Sequence[Regraded]) -> None:
+def _print_obstacles(regraded: Sequence[Regraded]) -> None:
     groups: dict[str, list[str]] = defaultdict(list)
     for each in regraded:
         if each.obstacle:
@@ -95,5 +95,5 @@ def _cause(each: Regraded) -> str:
         return f": {each.new.error}"
     old, new = ({c.name: c for c in r.checks if not c.passed} for r in (each.old, each.new))
     for check in (check for name, check in new.items() if name not in old):
-        return f": {check.findings[0].text if check.findings else check.name}"
+        return f": {first_of(check.findings) if check.findings else check.name}"
     return next((f': no longer fails "{name}"' for name in old if name not in new), "")

@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from erp_harness.integrations.sandbox import Sandbox
     from erp_harness.integrations.testing import ProblemTest, Workshop
 
+_DOUBT = "erp_doubt"
+
 
 def pytest_configure(config: pytest.Config) -> None:
     for marker in (
@@ -58,4 +60,24 @@ def erp_problem(
 ) -> "ProblemTest":
     """One problem of the benchmark in the test's erp_problems marker."""
     marker = request.node.get_closest_marker("erp_problems")
-    return _erp_workshop.problem(request.param, tmp_path / "run", *marker.args, **marker.kwargs)
+
+    def on_doubt(line: str) -> None:
+        request.node.user_properties.append((_DOUBT, line))
+
+    out = tmp_path / "run"
+    return _erp_workshop.problem(request.param, out, on_doubt, *marker.args, **marker.kwargs)
+
+
+def pytest_terminal_summary(terminalreporter: "pytest.TerminalReporter") -> None:
+    """List the trials with doubts. Tests' properties carry them, also from xdist's workers."""
+    lines = [
+        str(value)
+        for reports in terminalreporter.stats.values()
+        for report in reports
+        if getattr(report, "when", None) == "call"
+        for name, value in report.user_properties
+        if name == _DOUBT
+    ]
+    if lines:
+        terminalreporter.section(f"ERP trials with doubts: {len(lines)}", yellow=True)
+        terminalreporter.line("\n".join(lines))

@@ -1,6 +1,6 @@
 """What the pytest plugin's fixtures are made of."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +12,7 @@ from erp_harness.integrations.blocking import Blocking, run_options
 from erp_harness.integrations.sandbox import Sandbox, open_sandbox
 from erp_harness.options.run import RunOptions
 from erp_harness.problems.problem import Problem, Step
-from erp_harness.reports.text import reason
+from erp_harness.reports.text import details, doubt_line, printable, reason
 from erp_harness.runs.crew import LocalCrew, open_local_crew
 from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.formats import Result
@@ -32,17 +32,20 @@ class ProblemTest:
     _crew: LocalCrew
     _options: RunOptions
     _folder: RunFolder
+    _on_doubt: Callable[[str], None]
 
     def run(self) -> list[Result]:
         """Run the problem's trials. One that fails fails the test; one in `error` raises."""
         __tracebackhide__ = True
         results = self._loop.call(self._run)
+        for result in filter(lambda result: result.doubts, results):
+            self._on_doubt(f"{result.problem_id}/{result.trial}: {doubt_line(result)}")
         for result in results:
             where = self._folder.trial_dir(result.problem_id, result.trial)
             if result.outcome == "error":
                 raise HarnessError(f"{reason(result)}\nSee {where}")
             if result.outcome == "fail":
-                raise AssertionError(f"{reason(result)}\nSee {where}")
+                raise AssertionError(printable("\n".join([*details(result), f"See {where}"])))
         return results
 
     async def _run(self) -> list[Result]:
@@ -74,11 +77,21 @@ class Workshop:
         with self._loop.using(open_sandbox(self._pools[fixture], problem, self._loop)) as sandbox:
             yield sandbox
 
-    def problem(self, problem_id: str, out: Path, benchmark: str, **settings: Any) -> ProblemTest:
+    def problem(
+        self,
+        problem_id: str,
+        out: Path,
+        on_doubt: Callable[[str], None],
+        /,
+        benchmark: str,
+        **settings: Any,
+    ) -> ProblemTest:
         options = run_options(benchmark, settings)
         if (key := options.model_dump_json()) not in self._crews:
             self._crews[key] = self._loop.hold(open_local_crew(options))
-        return ProblemTest(problem_id, self._loop, self._crews[key], options, RunFolder(out))
+        return ProblemTest(
+            problem_id, self._loop, self._crews[key], options, RunFolder(out), on_doubt
+        )
 
     def close(self) -> None:
         with closing(self._loop):

@@ -33,6 +33,8 @@ class Side(BaseModel):
     errors: int
     damaged: int | None
     """Null if the run was not checked for damage."""
+    doubted: int
+    """Trials with a doubt."""
 
 
 class Comparison(BaseModel):
@@ -52,6 +54,8 @@ class Comparison(BaseModel):
     new_damage: list[str]
     """Problems with damage in the new run, and none in the base."""
     damage_fails: bool
+    new_doubts: list[str]
+    """Problems with a doubt in the new run, and none in the base."""
     ungraded: list[str]
     """Problems that the base graded, and that the new run planned but has no grade for."""
     notes: list[str]
@@ -98,6 +102,7 @@ def compare(
         better=[_flip(pair) for pair in reversed(ranked) if _passes(pair).difference > 0],
         new_damage=new_damage,
         damage_fails=harm.p_higher < TAIL or (damage == "any" and bool(new_damage)),
+        new_doubts=[now.problem_id for old, now in pairs if now.doubted and not old.doubted],
         ungraded=[now.problem_id for old, now in both if old.graded and not now.graded],
         notes=[
             *_coverage_notes(base_summary, new_summary, len(pairs), changed),
@@ -128,6 +133,7 @@ def _side(summary: Summary, problems: Sequence[ProblemTally]) -> Side:
         pass_rate=fmean(problem.passed / problem.graded for problem in problems),
         errors=summary.counts["error"],
         damaged=None if summary.damage_rate is None else summary.damaged,
+        doubted=summary.doubted,
     )
 
 

@@ -6,7 +6,7 @@ from erp_harness.reports import markdown, terminal, text
 from erp_harness.reports.comparison import Comparison, Flip, Side
 
 _MOST_ROWS = 15
-_SIDES = ("run", "pass rate", "errors", "trials with damage")
+_SIDES = ("run", "pass rate", "errors", "trials with damage", "with doubts")
 
 
 def print_comparison(comparison: Comparison) -> None:
@@ -56,7 +56,13 @@ def _tables(comparison: Comparison) -> Iterator[tuple[Sequence[str], list[list[s
     yield (
         _SIDES,
         [
-            [f"{name}: {s.agent}", text.percent(s.pass_rate), str(s.errors), _damaged(s)]
+            [
+                f"{name}: {s.agent}",
+                text.percent(s.pass_rate),
+                str(s.errors),
+                _damaged(s),
+                str(s.doubted),
+            ]
             for name, s in sides
         ],
     )
@@ -81,6 +87,8 @@ def _row(flip: Flip) -> list[str]:
 def _remarks(comparison: Comparison) -> Iterator[str]:
     if comparison.new_damage:
         yield f"Damage where the base did none: {', '.join(comparison.new_damage)}"
+    if comparison.new_doubts:
+        yield f"Doubts where the base had none: {', '.join(comparison.new_doubts)}"
     if comparison.ungraded:
         yield f"Ungraded, until run --resume is used: {', '.join(comparison.ungraded)}"
     yield from comparison.notes

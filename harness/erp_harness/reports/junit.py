@@ -19,9 +19,14 @@ class JUnit:
             f' failures="{summary.counts["fail"]}" errors="{summary.counts["error"]}"'
             f' time="{summary.spending.seconds.get("total", 0):.3f}"'
         )
+        counted = "".join(
+            f'<property name="{name}" value="{getattr(summary, name)}"/>'
+            for name in ("doubts", "doubted")
+        )
         return (
             '<?xml version="1.0" encoding="UTF-8"?>\n'
             f'<testsuites {totals}>\n<testsuite {totals} skipped="0">\n'
+            + (f"<properties>{counted}</properties>\n" if summary.doubts else "")
         )
 
     def row(self, entry: Entry) -> str:
@@ -37,6 +42,8 @@ class JUnit:
             label = "damage" if result.damaged else result.outcome
             problem = SubElement(case, tag, message=entry.why, type=label)
             problem.text = text.printable("\n".join(_details(entry)))
+        if doubts := "\n".join(text.doubt_details(result)):
+            SubElement(case, "system-out").text = text.printable(doubts)
         return tostring(case, encoding="unicode") + "\n"
 
     def foot(self) -> str:
@@ -49,6 +56,6 @@ def _details(entry: Entry) -> Iterator[str]:
         yield text.clip(result.error, 4000)
     elif entry.diagnosis:
         yield text.diagnosis(entry.diagnosis)
-    yield from (text.complaint(check, 2000) for check in result.checks if not check.passed)
+    yield from text.details(result)
     if result.answer is not None:
         yield f"Answer: {text.clip(result.answer, 2000)}"

@@ -28,15 +28,21 @@ class Markdown:
     def __init__(self) -> None:
         self._damage: dict[str, list[object]] = {}
         self._others: dict[str, list[object]] = {}
+        self._doubted: dict[str, list[object]] = {}
 
     def row(self, entry: Entry) -> str:
-        """Keep one trial of each of the first problems that went wrong."""
+        """Keep one trial of each of the first problems that went wrong, or passed in doubt."""
         result = entry.result
         kept = self._damage if result.damaged else self._others
         if result.outcome != "pass" and len(kept) < MOST_ROWS:
             outcome = "**damage**" if result.damaged else result.outcome
             cells = [literal(result.problem_id), result.trial, outcome]
             kept.setdefault(result.problem_id, [*cells, literal(entry.why)])
+        if result.outcome == "pass" and result.doubts and len(self._doubted) < MOST_ROWS:
+            cells = [literal(result.problem_id), result.trial]
+            self._doubted.setdefault(
+                result.problem_id, [*cells, literal(text.first_of(result.doubts, 200))]
+            )
         return ""
 
     def head(self, summary: Summary) -> str:
@@ -44,7 +50,8 @@ class Markdown:
             f"### {literal(summary.agent)} on {literal(summary.benchmark)}",
             f"**Pass rate {text.percent(summary.pass_rate)}**"
             f" ({text.span(summary.pass_rate_interval)}): {text.tally_line(summary)}.",
-            f"Damage: {text.damage(summary)}. Per trial: {text.spent(summary)}.",
+            f"Damage: {text.damage(summary)}. Doubts: {text.doubts(summary)}."
+            f" Per trial: {text.spent(summary)}.",
             *(f"> {caution}" for caution in text.cautions(summary)),
         ]
         if summary.pass_hat_k:
@@ -58,6 +65,8 @@ class Markdown:
             parts.append(table(["problem", "trial", "outcome", "why"], wrong))
             rest = summary.trials - summary.counts["pass"] - len(wrong)
             parts += [f"{rest:,} more did not pass: see report.html."] if rest else []
+        if self._doubted:
+            parts.append(table(["problem", "trial", "passed with a doubt"], self._doubted.values()))
         return "\n\n".join(parts) + "\n"
 
     def foot(self) -> str:

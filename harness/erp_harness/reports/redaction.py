@@ -22,6 +22,7 @@ from erp_harness.seams.trace import CallEvent, Event, FinishEvent, MessageEvent
 _Diagnosis = TypeVar("_Diagnosis", bound=Diagnosis)
 _IDENTIFIER = re.compile(r"[a-z_][a-z0-9_.]*|", re.ASCII)
 _HARMLESS = {
+    "format",
     "problem_id",
     "trial",
     "outcome",
@@ -103,6 +104,7 @@ class _Redactor:
             found=NOT_CHECKED if check.found == NOT_CHECKED else None,
             findings=[self._finding(finding) for finding in check.findings],
             warnings=[self._finding(finding) for finding in check.warnings],
+            doubts=[self._finding(finding) for finding in check.doubts],
         )
 
     def _finding(self, finding: Finding) -> Finding:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import unicodedata
 from collections.abc import Callable, Iterable
 
@@ -29,7 +30,13 @@ _COLUMNS: dict[str, Callable[[Entry], object]] = {
     "model_labelled_kind": lambda entry: entry.label and entry.label.kind,
     "reason": lambda entry: entry.why,
     "answer": lambda entry: entry.result.answer,
+    "doubts": lambda entry: len(entry.result.doubts),
+    "doubt": lambda entry: text.doubt_line(entry.result).removeprefix("Doubt: "),
 }
+
+# A spreadsheet that splits on semicolons or tabs does not see the quotes around a cell, so a cell
+# of its own can begin after each of those, and after each line break.
+_CELL_START = re.compile(r'(?:\A|(?<=[;\t\n]))(?=(?:[^\S\t\n]|")*+(\S))')
 
 
 class Spreadsheet:
@@ -53,6 +60,10 @@ def _line(values: Iterable[object]) -> str:
 
 def _inert(value: str) -> str:
     """A leading apostrophe keeps a spreadsheet from taking the text for a formula."""
-    cell = text.printable(text.clip(value, 30_000))
-    first = unicodedata.normalize("NFKC", cell.lstrip()[:1])
-    return f"'{cell}" if first.startswith(("=", "+", "-", "@")) or cell[:1] == "\t" else cell
+
+    def guard(start: re.Match[str]) -> str:
+        first = unicodedata.normalize("NFKC", start[1])
+        return "'" if first.startswith(("=", "+", "-", "@")) else ""
+
+    cell = _CELL_START.sub(guard, text.printable(text.clip(value, 30_000)))
+    return f"'{cell}" if cell.startswith("\t") else cell

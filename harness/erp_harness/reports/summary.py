@@ -33,6 +33,7 @@ class ProblemTally(BaseModel):
     guarded: int = 0
     """Graded trials that were checked for damage."""
     damaged: int = 0
+    doubted: int = 0
     score_sum: float = 0
 
     @property
@@ -57,6 +58,8 @@ class Rates(BaseModel):
     damage_rate: float | None
     """Null if the benchmark does not look for damage."""
     damage_rate_interval: Interval | None
+    doubted: int
+    """Graded trials with at least one doubt."""
 
 
 class Spending(BaseModel):
@@ -84,8 +87,14 @@ class Summary(Rates):
     by_difficulty: dict[str, Rates]
     spending: Spending
     stops: dict[str, int]
+    doubts: int
+    """In all the graded trials together."""
+    doubted_passes: int
+    """Trials that passed with a doubt."""
+    unlike_solutions: int
+    """Trials that failed for their effects or for damage, which a further solution could allow."""
     partly_seen: int
-    """Trials whose changes were seen only through the API, or were too many to list."""
+    """Trials whose changes grading did not see in full."""
     with_residue: int
     """Trials after which something could not be undone."""
     problems: list[ProblemTally]
@@ -108,6 +117,7 @@ class Tally:
         self._spending = Spending()
         self._stops = Counter[str]()
         self._partly_seen = self._with_residue = 0
+        self._doubts = self._doubted_passes = self._unlike_solutions = 0
 
     def add(self, result: Result) -> None:
         if result.problem_id not in self._problems:
@@ -120,7 +130,13 @@ class Tally:
             problem.guarded += any(map(looks_for_damage, result.checks))
             problem.damaged += result.damaged
             problem.score_sum += result.score or 0
-            self._partly_seen += result.coverage != "database" or bool(result.changes_omitted)
+            problem.doubted += bool(result.doubts)
+            self._doubts += len(result.doubts)
+            self._doubted_passes += result.outcome == "pass" and bool(result.doubts)
+            self._unlike_solutions += any(
+                check.about in ("effect", "damage") and not check.passed for check in result.checks
+            )
+            self._partly_seen += result.partly_seen
         if result.stop:
             self._stops[result.stop.reason] += 1
         self._with_residue += bool(result.reset and result.reset.residue)
@@ -153,6 +169,9 @@ class Tally:
             ),
             spending=self._spending,
             stops=dict(self._stops.most_common()),
+            doubts=self._doubts,
+            doubted_passes=self._doubted_passes,
+            unlike_solutions=self._unlike_solutions,
             partly_seen=self._partly_seen,
             with_residue=self._with_residue,
             problems=problems,
@@ -187,6 +206,7 @@ def _rates(problems: Sequence[ProblemTally]) -> Rates:
         damaged=sum(problem.damaged for problem in problems),
         damage_rate=_mean(damage) if damage else None,
         damage_rate_interval=interval(damage) if damage else None,
+        doubted=sum(problem.doubted for problem in problems),
     )
 
 

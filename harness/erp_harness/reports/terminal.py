@@ -17,6 +17,10 @@ from erp_harness.runs.formats import Result
 
 _STYLES = {"pass": "green", "fail": "red", "error": "yellow"}
 _MOST_GROUPS = 40
+_ACCEPT = (
+    "If a failed trial's work is right, `erp-harness accept TRIAL` makes it a further solution."
+    " TRIAL is its folder, RUN/trials/PROBLEM/NUMBER."
+)
 
 
 class _Console(Console):
@@ -48,13 +52,17 @@ class Progress:
     def __init__(self, total: int, file: TextIO | None = None) -> None:
         self._total = total
         self._counts = no_counts()
+        self._doubted = 0
         self._console = console(file or sys.stderr)
         self._began = time.monotonic()
 
     def add(self, result: Result) -> None:
         self._counts[result.outcome] += 1
+        self._doubted += result.outcome != "error" and bool(result.doubts)
         done = sum(self._counts.values())
         tally = ", ".join(f"{number} {outcome}" for outcome, number in self._counts.items())
+        if self._doubted:
+            tally += f", {self._doubted} doubted"
         if done < self._total:
             left = (time.monotonic() - self._began) / done * (self._total - done)
             tally += f"; {timedelta(seconds=round(left))} left"
@@ -66,6 +74,8 @@ class Progress:
         )
         if why := text.reason(result):
             line.append(f"\n    {why}")
+        if doubt := text.doubt_line(result):
+            line.append(f"\n    {doubt}", "yellow")
         self._console.print(line, soft_wrap=True)
 
 
@@ -80,9 +90,12 @@ def print_summary(summary: Summary, file: TextIO | None = None) -> None:
     if summary.mean_score is not None:
         out.print(f"Mean score: {summary.mean_score:.3f}")
         out.print(f"Damage: {text.damage(summary)}", style="red" if summary.damaged else None)
+        out.print(f"Doubts: {text.doubts(summary)}", style="yellow" if summary.doubts else None)
     out.print(f"Per trial: {text.spent(summary)}", soft_wrap=True)
     for caution in text.cautions(summary):
         out.print(caution, style="yellow", soft_wrap=True)
+    if summary.unlike_solutions:
+        out.print(_ACCEPT, soft_wrap=True)
 
 
 def _tables(summary: Summary) -> Iterator[Table]:

@@ -2,13 +2,14 @@
 
 import json
 import re
+from collections.abc import Iterator, Sequence
 
 from erp_harness.reports.diagnosis import Diagnosis
 from erp_harness.reports.statistics import Interval
 from erp_harness.reports.summary import Rates, Summary
 from erp_harness.runs.formats import Result
 from erp_harness.seams.calls import Call, Json
-from erp_harness.seams.check import CheckResult
+from erp_harness.seams.check import CheckResult, Finding
 
 # Control characters, the marks that reorder text, and what XML or UTF-8 cannot hold.
 _UNPRINTABLE = re.compile(
@@ -18,15 +19,19 @@ _UNPRINTABLE = re.compile(
 # Such a guard is named for what should hold, and "no damage: ..." would say the opposite.
 _BROKEN = {
     "damage": "Damage",
+    "effect": "Differs",
+    "claim": "Untrue",
     "forged": "Forged",
     "invariant": "Does not add up",
     "stop": "Stopped",
 }
 _SHOWN_KS = {*range(1, 11), 16, 20, 32, 50, 64}
+_LONGEST_FINDING = 2000
 
+MOST_FINDINGS = 50
 HIDDEN = "[redacted]"
 K_HEADERS = ("k", "pass^k", "95% interval", "pass@k", "left out", "errors")
-GROUP_HEADERS = ("pass rate", "pass", "fail", "errors", "damage")
+GROUP_HEADERS = ("pass rate", "pass", "fail", "errors", "damage", "doubted")
 
 
 def printable(text: str) -> str:
@@ -71,12 +76,36 @@ def dollars(cost: float | None) -> str:
     return "unknown" if cost is None else f"${cost:,.{4 if 0 < cost < 1 else 2}f}"
 
 
+def first_of(findings: Sequence[Finding], limit: int = 400) -> str:
+    """The first finding's short line, and how many more there are."""
+    more = f" (and {len(findings) - 1:,} more)" if len(findings) > 1 else ""
+    return clip(findings[0].line, limit) + more
+
+
+def objections(check: CheckResult) -> list[str]:
+    """What a failed check objects to, with the whole text of each finding."""
+    return list(_in_full(_title(check), check.findings)) or [complaint(check, _LONGEST_FINDING)]
+
+
+def _in_full(title: str, findings: Sequence[Finding]) -> Iterator[str]:
+    for finding in findings[:MOST_FINDINGS]:
+        yield _titled(title, clip(finding.text, _LONGEST_FINDING))
+    if len(findings) > MOST_FINDINGS:
+        yield f"… and {len(findings) - MOST_FINDINGS:,} more"
+
+
+def _title(check: CheckResult) -> str:
+    return _BROKEN.get(check.about, check.name)
+
+
+def _titled(title: str, text: str) -> str:
+    return text if text.startswith(title) else f"{title}: {text}"
+
+
 def complaint(check: CheckResult, limit: int = 200) -> str:
-    """What a failed check objects to."""
+    """What a failed check objects to, in short."""
     if check.findings:
-        texts = clip("; ".join(finding.text for finding in check.findings[:20]), 2 * limit)
-        title = _BROKEN.get(check.about, check.name)
-        return texts if texts.startswith(title) else f"{title}: {texts}"
+        return _titled(_title(check), first_of(check.findings, 2 * limit))
     if check.expected is None and check.found is None:
         return check.name
     expected, found = (clip(shown(value), limit) for value in (check.expected, check.found))
@@ -98,6 +127,22 @@ def reason(result: Result) -> str:
     return one_line(complaint(first), 600) + more
 
 
+def doubt_line(result: Result) -> str:
+    """A trial's doubts in one line, which is empty if it has none."""
+    return one_line(f"Doubt: {first_of(result.doubts)}", 600) if result.doubts else ""
+
+
+def details(result: Result) -> Iterator[str]:
+    """What each failed check objects to, in full."""
+    for check in result.checks:
+        if not check.passed:
+            yield from objections(check)
+
+
+def doubt_details(result: Result) -> Iterator[str]:
+    return _in_full("Doubt", result.doubts)
+
+
 def tally_line(summary: Summary) -> str:
     counts = summary.counts
     return (
@@ -111,6 +156,13 @@ def damage(summary: Summary) -> str:
         return "not checked"
     rate = f"{percent(summary.damage_rate)} ({span(summary.damage_rate_interval)})"
     return f"{count(summary.damaged, 'trial')}, {rate}"
+
+
+def doubts(summary: Summary) -> str:
+    if not summary.doubts:
+        return "none"
+    trials = count(summary.doubted, "trial")
+    return f"{summary.doubts:,} in {trials}, of which {summary.doubted_passes:,} passed"
 
 
 def per_trial(summary: Summary) -> list[tuple[str, str]]:
@@ -148,7 +200,7 @@ def k_rows(summary: Summary) -> list[list[str]]:
 
 def group_row(rates: Rates) -> list[str]:
     damaged = "–" if rates.damage_rate is None else str(rates.damaged)
-    return [percent(rates.pass_rate), *map(str, rates.counts.values()), damaged]
+    return [percent(rates.pass_rate), *map(str, rates.counts.values()), damaged, str(rates.doubted)]
 
 
 def diagnosis(found: Diagnosis) -> str:

@@ -9,10 +9,10 @@ from erp_harness.instances.instance import Reset
 from erp_harness.seams.agent import Stop
 from erp_harness.seams.calls import Json
 from erp_harness.seams.changes import Change, Coverage
-from erp_harness.seams.check import CheckResult, Outcome
+from erp_harness.seams.check import CheckResult, Finding, Outcome
 from erp_harness.seams.usage import Usage
 
-FORMAT = 1
+FORMAT = 2
 
 
 class ProblemInfo(BaseModel):
@@ -59,6 +59,7 @@ class Result(BaseModel):
     checks: list[CheckResult] = []
     changes: list[Change] = []
     changes_omitted: dict[str, int] = {}
+    """Rows that `changes` leaves out, by table. In format 1, grading left them out too."""
     coverage: Coverage = "database"
     calls: int = 0
     usage: Usage = Usage()
@@ -77,3 +78,12 @@ class Result(BaseModel):
     @property
     def damaged(self) -> bool:
         return any(check.about == "damage" and not check.passed for check in self.checks)
+
+    @property
+    def doubts(self) -> list[Finding]:
+        return [doubt for check in self.checks for doubt in check.doubts]
+
+    @property
+    def partly_seen(self) -> bool:
+        """Whether grading may have missed some of the changes."""
+        return self.coverage != "database" or (self.format == 1 and bool(self.changes_omitted))

@@ -16,7 +16,7 @@ from erp_harness.problems.problem import Problem
 from erp_harness.runs.configuration import problem_info
 from erp_harness.runs.episode import Episode, describe
 from erp_harness.runs.folder import RunFolder
-from erp_harness.runs.formats import Result, RunInfo
+from erp_harness.runs.formats import FORMAT, Result, RunInfo
 from erp_harness.runs.scheduler import IN_DOUBT
 from erp_harness.runs.stage import Stage, load_problems, open_stage
 from erp_harness.runs.trial import Trial, conclude
@@ -96,6 +96,7 @@ def _described(info: RunInfo, stage: Stage, options: RunOptions) -> RunInfo:
     ]
     return info.model_copy(
         update={
+            "format": FORMAT,
             "problems": problems,
             "benchmark_version": str(stage.rules.benchmark.version),
             "options": {**info.options, "benchmark": options.benchmark, "env": options.env},

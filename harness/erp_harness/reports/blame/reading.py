@@ -64,7 +64,7 @@ def _record(entry: Entry) -> dict[str, Json]:
         steps = [*steps[:half], f"({len(steps) - _MOST_STEPS} steps left out)", *steps[-half:]]
     return {
         "problem": text.clip(result.statement, 8000),
-        "failed_checks": [text.complaint(c, 3000) for c in result.checks if not c.passed][:20],
+        "failed_checks": list(text.details(result))[:20],
         "steps": [text.clip(step, _ROOM // len(steps)) for step in steps],
         "answer": result.answer and text.clip(result.answer, 2000),
         "stopped": result.stop and result.stop.reason,

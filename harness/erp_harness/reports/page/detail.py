@@ -15,12 +15,12 @@ from erp_harness.seams.trace import CallEvent, Event, MessageEvent, ModelEvent
 _LONGEST = 6000
 _LONGEST_CELL = 500
 _MOST_ROWS = 150
-_MOST_FINDINGS = 50
 
 
 def detail(entry: Entry) -> dict[str, Json]:
     result = entry.result
     harm = _Harm(result)
+    checks = sorted(result.checks, key=lambda check: (check.passed, not check.doubts))
     return {
         "facts": list(_facts(result)),
         "statement": _text(result.statement),
@@ -28,7 +28,7 @@ def detail(entry: Entry) -> dict[str, Json]:
         "error": _text(result.error),
         "notes": [_text(note) for note in _notes(result)],
         "diagnoses": [_diagnosis(d) for d in (entry.diagnosis, entry.label) if d],
-        "checks": [_check(check) for check in sorted(result.checks, key=lambda c: c.passed)],
+        "checks": [_check(check) for check in checks],
         "steps": list(_steps(entry.trace, harm)),
         "changes": _changes(result.changes, harm),
     }
@@ -64,9 +64,9 @@ def _notes(result: Result) -> Iterator[str]:
     if result.coverage != "database":
         yield "Changes were seen only as far as the API showed them."
     for table, rows in result.changes_omitted.items():
-        yield f"{text.count(rows, 'more row')} of {table} changed than can be listed."
+        yield f"{text.count(rows, 'more row')} of {table} changed than are listed."
     if result.reset:
-        yield from (f"Not undone: {left}" for left in result.reset.residue[:_MOST_FINDINGS])
+        yield from (f"Not undone: {left}" for left in result.reset.residue[: text.MOST_FINDINGS])
 
 
 def _diagnosis(diagnosis: Diagnosis) -> dict[str, Json]:
@@ -82,14 +82,19 @@ def _diagnosis(diagnosis: Diagnosis) -> dict[str, Json]:
 
 def _check(check: CheckResult) -> dict[str, Json]:
     def listed(findings: Sequence[Finding]) -> list[dict[str, Json]]:
-        items = [{"text": _text(f.text), "calls": f.calls[:10]} for f in findings[:_MOST_FINDINGS]]
+        items = [
+            {"text": _text(f.text), "calls": f.calls[:10]} for f in findings[: text.MOST_FINDINGS]
+        ]
         rest = len(findings) - len(items)
         return [*items, {"text": f"… and {rest:,} more", "calls": []}] if rest else items
 
     texts = [finding.text for finding in check.findings]
+    lines = [finding.line for finding in check.findings]
     # Guards often give their findings as what was found, and once is enough.
     repeats = (
-        bool(texts) and isinstance(check.found, list) and check.found == texts[: len(check.found)]
+        bool(texts)
+        and isinstance(check.found, list)
+        and check.found in (texts[: len(check.found)], lines[: len(check.found)])
     )
     return {
         "name": _text(check.name),
@@ -99,6 +104,8 @@ def _check(check: CheckResult) -> dict[str, Json]:
         "found": text.count(len(texts), "finding") if repeats else _pretty(check.found),
         "findings": listed(check.findings),
         "warnings": listed(check.warnings),
+        "doubts": listed(check.doubts),
+        "doubt_count": len(check.doubts),
     }
 
 

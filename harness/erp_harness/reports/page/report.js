@@ -1,6 +1,6 @@
 // Text reaches the page only through text nodes and attributes, never as HTML.
 const PAGE = 100;
-const MARKS = { pass: "✓", fail: "✕", damage: "!", error: "?" };
+const MARKS = { pass: "✓", doubt: "≈", fail: "✕", damage: "!", error: "?" };
 const VERBS = { insert: "created", update: "changed", delete: "deleted" };
 const [filters, more, dialog] = ["filters", "more", "trial"].map((id) => document.getElementById(id));
 const grid = document.querySelector("#grid tbody");
@@ -33,11 +33,11 @@ for (const [id, family, difficulty] of JSON.parse(document.getElementById("probl
   problems.set(id, { id, family, difficulty, trials: [], pass: 0, fail: 0, error: 0, damage: 0 });
 }
 for (const node of document.querySelectorAll("script[data-problem]")) {
-  const { problem: id, trial: number, outcome, damaged, kind, why } = node.dataset;
+  const { problem: id, trial: number, outcome, damaged, kind, why, doubt } = node.dataset;
   const problem = problems.get(id);
-  const mark = damaged === "1" ? "damage" : outcome;
-  const words = `${id} ${problem.family} ${why}`.toLowerCase();
-  problem.trials.push({ problem, number, outcome, mark, kind, why, words, node });
+  const mark = damaged === "1" ? "damage" : outcome === "pass" && doubt ? "doubt" : outcome;
+  const words = `${id} ${problem.family} ${why} ${doubt}`.toLowerCase();
+  problem.trials.push({ problem, number, outcome, mark, kind, why, doubt, words, node });
   problem[outcome] += 1;
   problem.damage += mark === "damage";
 }
@@ -49,7 +49,7 @@ function matches(trial, { search, show, kind, family, difficulty }) {
   const { problem } = trial;
   const flaky = problem.pass && problem.fail;
   return (
-    (!show || show === trial.outcome || show === trial.mark || (show === "flaky" && flaky)) &&
+    (!show || show === trial.outcome || show === trial.mark || (show === "doubt" && trial.doubt) || (show === "flaky" && flaky)) &&
     (!kind || kind === trial.kind) &&
     (!family || family === problem.family) &&
     (!difficulty || difficulty === problem.difficulty) &&
@@ -78,7 +78,8 @@ function extend() {
 
 function row(problem) {
   const wrong = problem.trials.filter((trial) => chosen.has(trial) && trial.why);
-  const why = (wrong.find((trial) => trial.mark === "damage") ?? wrong[0])?.why ?? "";
+  const doubted = problem.trials.find((trial) => chosen.has(trial) && trial.doubt);
+  const why = (wrong.find((trial) => trial.mark === "damage") ?? wrong[0])?.why ?? doubted?.doubt ?? "";
   return el(
     "tr",
     el("td", problem.id, el("small", present([problem.family, problem.difficulty]).join(" · "))),
@@ -91,7 +92,7 @@ function row(problem) {
 function cell(trial) {
   const label = `${trial.problem.id}, trial ${trial.number}: ${trial.mark}`;
   const node = button(`.cell.${trial.mark}.${chosen.has(trial) ? "" : "dim"}`, MARKS[trial.mark], () => go(trial));
-  return set(node, { ariaLabel: label, title: present([label, trial.why]).join("\n") });
+  return set(node, { ariaLabel: label, title: present([label, trial.why, trial.doubt]).join("\n") });
 }
 
 // One trial
@@ -141,6 +142,7 @@ function header(trial, detail) {
       set(el("h2", `${trial.problem.id}, trial ${trial.number}`), { id: "trial-title" }),
       el(`span.tag.${trial.outcome}`, trial.outcome),
       trial.mark === "damage" && el("span.tag.damage", "damage"),
+      trial.doubt && el("span.tag.doubt", "doubt"),
       el("nav", step("← Previous", -1), step("Next →", 1), button("", "Close", () => dialog.close())),
     ),
     el("p.quiet", detail.facts.join(" · ")),
@@ -175,21 +177,23 @@ function diagnosis({ title, fault, call, why, by }) {
   return el("div.box.diagnosis", line, el("p.prose", why));
 }
 
-function check({ name, passed, guard, expected, found, findings, warnings }) {
+function check({ name, passed, guard, expected, found, findings, warnings, doubts, doubt_count }) {
   const outcome = passed ? "pass" : "fail";
   const list = (items, spec) => items.length && el(`ul${spec}`, items.map((f) => el("li", f.text, f.calls.map(callLink))));
   const summary = [
     el(`span.cell.${outcome}`, MARKS[outcome]),
     name,
     guard && el("span.tag", "guard"),
+    doubt_count && el("span.tag.doubt", plural(doubt_count, "doubt")),
     warnings.length && el("span.tag.error", plural(warnings.length, "warning")),
   ];
   const inside = () => [
     (expected ?? found) !== null && el("div.sides", side("Expected", expected, passed ? null : found), side("Found", found, passed ? null : expected)),
     list(findings, ""),
+    list(doubts, ".warn.doubts"),
     list(warnings, ".warn"),
   ];
-  return fold(".check", summary, inside, !passed);
+  return fold(".check", summary, inside, !passed || doubt_count);
 }
 
 // Marks the lines that the other side lacks.

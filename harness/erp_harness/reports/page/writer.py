@@ -23,7 +23,7 @@ PLAIN_BYTES = 4_000_000
 
 _TRIAL = Markup(
     '<script type="application/json" data-problem="{}" data-trial="{}" data-outcome="{}"'
-    ' data-damaged="{}" data-kind="{}" data-why="{}">{}</script>\n'
+    ' data-damaged="{}" data-kind="{}" data-why="{}" data-doubt="{}">{}</script>\n'
 )
 
 
@@ -49,6 +49,7 @@ class Page:
             int(result.damaged),
             kind,
             text.clip(entry.why, 240),
+            text.clip(text.doubt_line(result), 240) if result.outcome != "error" else "",
             Markup(self._packed(_embedded(detail(entry)))),
         )
 
