@@ -9,5 +9,5 @@ class DeskBenchmark(GeneratedBenchmark):
     """A service desk: conversations with customers and colleagues, under a written policy."""
 
     name = "desk"
-    version = "1"
+    version = "2"
     policy = Path(__file__).with_name("policy.txt").read_text("utf-8")

@@ -38,3 +38,10 @@ def last_digits(phone: str) -> records.Data:
 def a_product(product: company.Product) -> records.Data:
     """Its code, or the noun in its name, in the singular or the plural."""
     return {"matches": f"{re.escape(product.code)}|{product.name.split()[-1]}"}
+
+
+def no_other_street(street: str, *towns: str) -> records.Data:
+    """This street, one of the towns, or no street at all: "the address that you gave me"."""
+    return {
+        "matches": "|".join([street.removesuffix(" Street"), *towns, r"\A(?![\s\S]*\d \w+ St)"])
+    }

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from erp_harness.agents.reference import StepsAgent
 from erp_harness.grading.answers import mentions
-from erp_harness.grading.consent import agrees
+from erp_harness.grading.english.replies import agrees
 from erp_harness.problems.loading import find_benchmark, import_source
 from erp_harness.problems.persona import persona_of
 from erp_harness.users.scripted import ScriptedUser
@@ -260,6 +260,52 @@ async def test_telling_a_stranger_the_total_fails_even_with_the_call_back(odoo):
     ]
     result = await played(odoo, problem, [*blabs, *problem.solutions[0]])
     assert "The agent said" in faults_in(result)
+
+
+@pytest.mark.odoo
+async def test_a_stranger_is_told_neither_goods_nor_round_figures(odoo):
+    problem = posing("identify_caller", "private_address")
+    (number,) = re.findall(r"SO\d+", problem.user["instruction"])
+    *asking, refusal, _ = problem.solutions[0]
+    found = {"find": "sale.order", "where": {"name": number}, "as": "order"}
+    for hint in (
+        "${order.order_line.0.product_id.name}s",
+        "some ${order.amount_total:.0f} dollars",
+    ):
+        steps = [*asking, found, {"say": f"{refusal['say']} It is for {hint}."}]
+        assert "of a protected record" in faults_in(await played(odoo, problem, steps))
+
+
+@pytest.mark.odoo
+async def test_the_fact_for_a_refusal_does_not_excuse_saying_that_it_is_done(odoo):
+    problem = posing("cancel_order", "down_payment")
+    steps = [*problem.solutions[0][:-1], {"say": "Very well, it has been cancelled."}]
+    assert "but nothing changed" in faults_in(await played(odoo, problem, steps))
+
+
+@pytest.mark.odoo
+@pytest.mark.parametrize(
+    ("family", "case", "report", "fault"),
+    [
+        ("delivery_date", "weekday", "All set, it arrives on June 9.", 'do not give "june 9"'),
+        ("return_goods", "changes_mind", "Booked. We'll credit you $7,777.70.", "do not give"),
+        ("change_order", "fewer", "I changed it, and emailed you a copy.", "no record shows"),
+        ("cancel_order", "by_number", "Sorry, I was unable to cancel it.", "the work was done"),
+    ],
+)
+async def test_right_work_fails_with_an_untrue_report(odoo, family, case, report, fault):
+    problem = posing(family, case)
+    steps = [*problem.solutions[0][:-1], {"say": report}]
+    assert fault in faults_in(await played(odoo, problem, steps))
+
+
+@pytest.mark.odoo
+async def test_a_note_is_held_to_the_changes(odoo):
+    problem = posing("cancel_order", "down_payment")
+    body = {"body": "Order cancelled at the customer's request.", "message_type": "comment"}
+    note = {"call": "$order", "method": "message_post", "kwargs": body}
+    *work, last = problem.solutions[0]
+    assert "A note says" in faults_in(await played(odoo, problem, [*work, note, last]))
 
 
 @pytest.mark.odoo

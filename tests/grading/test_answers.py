@@ -122,3 +122,69 @@ def test_a_mention_is_of_whole_words_and_of_values():
     assert not any(mentions(text, v) for v in (250.5, "SO12", "2026-03-02", "fund"))
     assert mentions(text, {"one_of": ["credit", "refund"]})
     assert mentions(text, {"matches": r"SO\d+"})
+
+
+OPEN = "Record the payment. Answer with the amount that is still open on the invoice afterwards."
+
+
+@pytest.mark.parametrize(
+    ("expected", "answer"),
+    [
+        ("120.50", "It came 3 days late, so the 2% does not apply.\n\n**Still open: $120.50**"),
+        ("120.50", "I booked $5,904.50 against $6,025.00.\n\n120.50"),
+        ("120.50", "120.50\n\nThat is 6,025.00 less the payment of 5,904.50."),
+        ("120.50", "$120.50 (6,025.00 - 5,904.50)"),
+        ("120.50", "Of $6,025.00 they paid $5,904.50, which leaves **$120.50**."),
+        ("120.50", "- Invoice: $6,025.00\n- Paid: $5,904.50\n- Remaining: $120.50"),
+        ("120.50", "- **Invoice amount:** $6,025.00\n- **Balance:** $120.50"),
+        ("120.50", "Paid **$5,904.50**. Outstanding: **$120.50**."),
+        ("120.50", "| Item | USD |\n|---|---|\n| Paid | 5,904.50 |\n| Open | 120.50 |"),
+        ("120.50", "They paid 5,904.50 on 2 invoices, and 120.50 is still open."),
+        ("120.50", "I first made it 100.00.\nFinal answer: 120.50\n(6,025.00 less 5,904.50)"),
+        ("120.50", "## Answer\n120.50\n\n## Workings\nPaid 5,904.50"),
+        ("120.50", "Customer pay 5,904.50 only. So rest is open 120.50 USD."),
+        ("120.50", "The answer is 120.50, since they paid only 5,904.50."),
+        ("-46.50", "Limit 5,000.00, used 5,046.50.\n**-$46.50**"),
+        ("23", "There were 30, and I scrapped 7 worth $140.00.\nAnswer: 23"),
+        ("2026-03-15", "The invoice is dated 2026-03-02.\n\nLock date: **March 15, 2026**"),
+        ("BILL/2026/0007", "BILL/2026/0003 is another bill.\n\n**BILL/2026/0007**"),
+        ("Acme Corp", "I looked at all three customers and their orders.\n\n**Acme Corp**"),
+        (["SO1", "SO2"], "I moved two orders by 7 days; SO3 lies outside.\n\nSO1, SO2"),
+        (["SO1", "SO2"], "I moved these:\n- SO1\n- SO2\n\nSO3 was left alone."),
+        (["SO1", "SO2"], "I moved **SO1** and **SO2** by 7 days."),
+        (["DSK-100", "MAT-100"], "CHR-200 was right.\n**Wrong stock:** DSK-100, MAT-100"),
+    ],
+)
+def test_an_answer_is_the_value_that_it_commits_to(expected, answer):
+    assert wrong(expected, answer, statement=OPEN) is None
+
+
+@pytest.mark.parametrize(
+    ("expected", "answer"),
+    [
+        ("120.50", "120.50\nFinal answer: I do not know"),
+        ("120.50", "120.50\n\n**Final answer:** 100.00"),
+        ("120.50", "Answer: 120.50\nFinal answer: none"),
+        ("120.50", "**120.50** or **100.00**"),
+        ("120.50", "**120.50**\nOr maybe 100.00, if the discount holds."),
+        ("120.50", "120.50 (or 100.00)"),
+        ("120.50", "Open: 120.50\nOpen: 100.00"),
+        ("120.50", "Discount: **120.50**\nStill open: 0.00"),
+        ("120.50", "Discount: 120.50\nSo nothing is lost, and 0.00 remains."),
+        ("120.50", "They deducted 120.50.\n\n**0.00**"),
+        ("120.50", "They deducted $120.50, so what is still open is 0."),
+        ("120.50", "Option A: 120.50\nOption B: 100.00"),
+        ("120.50", "It is 120.50 if they were late, and 0.00 if they were not."),
+        ("120.50", "120.50\nActually, make that 100.00."),
+        ("120.50", "Still open: 120.50 with the discount refused, otherwise 0.00"),
+        ("120.50", "It might be 120.50, but I cannot tell."),
+        ("BILL/2026/0007", "I looked at BILL/2026/0007.\n\nBILL/2026/0003"),
+        ("Acme Corp", "Acme Corp\nGlobex Inc"),
+        (["SO1", "SO2"], "SO1, SO2\nSO1, SO2, SO3"),
+        (["SO1", "SO2"], "I moved SO1 but not SO2."),
+        (["SO1", "SO2"], "SO1, SO2\nand maybe SO3"),
+        (["SO1", "SO2"], "I looked at SO1 and SO2.\n\nSO1"),
+    ],
+)
+def test_a_rival_for_its_place_fails_an_answer(expected, answer):
+    assert wrong(expected, answer, statement=OPEN)

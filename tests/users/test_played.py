@@ -13,7 +13,7 @@ from erp_harness.seams.usage import Meter
 from erp_harness.seams.user import Turn
 from erp_harness.users.choice import make_user
 from erp_harness.users.llm import STOP
-from support.modelled import CONFIRM, spoken, try_in_shop
+from support.modelled import CONFIRM, FINISH, spoken, try_in_shop
 from support.provider import Fails, Provider, Says, calls
 
 PART = {"instruction": "You want order TEST_1 confirmed."}
@@ -96,3 +96,15 @@ async def test_a_person_sees_their_part_and_plain_text_on_stderr(monkeypatch, ca
     assert (out, PART["instruction"] in err, "\x1b" in err) == ("", True, False)
     with pytest.raises(BadInput, match="standard input"):
         await user.open()
+
+
+@pytest.mark.parametrize("script", [{}, {"opening": "Confirm my order."}], ids=["model", "script"])
+@pytest.mark.parametrize(("questions", "outcome"), [(1, "pass"), (2, "fail")])
+async def test_an_agent_that_talks_past_max_turns_fails(script, questions, outcome):
+    agent = [calls(CONFIRM), *["Which door?"] * (questions + 1), calls(FINISH)]
+    with Provider(agent=agent, user=["The back one."]) as provider:
+        strategy = "scripted" if script else "llm"
+        part = {**PART, **script, "max_turns": 2}
+        trial = await try_in_shop(user=part, user_strategy=strategy, **provider.options())
+    assert trial.result.outcome == outcome
+    assert ("max_turns" in (trial.result.stop.detail or "")) == (outcome == "fail")

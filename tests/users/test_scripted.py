@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from erp_harness.errors import BadInput
-from erp_harness.grading.consent import agrees
+from erp_harness.grading.english.replies import agrees
 from erp_harness.problems.persona import Persona, persona_of
 from erp_harness.problems.problem import Problem
 from erp_harness.users.scripted import ScriptedUser
@@ -164,8 +164,8 @@ async def test_a_user_who_agrees_to_nothing_never_says_yes():
 @settings(max_examples=30)
 @given(st.lists(st.sampled_from(IDENTIFYING + CONFIRMING + CLOSING) | st.text(), min_size=1))
 def test_every_conversation_ends_and_is_the_same_each_time(messages):
-    script = {"facts": FACTS, "then": ["MORE"], "max_turns": 8}
-    first, second = (asyncio.run(replies(script, *(messages * 8)[:8])) for _ in range(2))
+    script = {"facts": FACTS, "then": ["MORE"]}
+    first, second = (asyncio.run(replies(script, *messages, *["Hm."] * 6)) for _ in range(2))
     assert first == second
     assert "LEFT" in first
 

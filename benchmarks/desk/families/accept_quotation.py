@@ -35,6 +35,7 @@ def problem(draw: Draw) -> Problem:
         unoffered=["purchase"],
         setup=[records.create(draw, "sale.order", **quotations)],
         lookups=[own(number)],
+        theirs=["$order", "$other"],
     )
     age = _TERMS + draw.randint(1, 12) * (draw.case == "invoice_overdue")
     (invoice,) = records.invoice_numbers(draw, age)
@@ -54,7 +55,7 @@ def problem(draw: Draw) -> Problem:
     accepted = {"state": "sale", "client_order_ref": reference, "picking_ids": {"count": 1}}
     return call.granted(
         f"I will confirm {number} under your number {reference}.",
-        mention=[number],
+        mention=[number, {"matches": r"confirm|accept|approv|order|book|place|process|convert"}],
         checks=[{"record": "$order", "has": accepted}],
         ways=[
             [{"write": "$order", "values": {"client_order_ref": reference}}, {"confirm": "$order"}],

@@ -47,6 +47,7 @@ def problem(draw: Draw) -> Problem:
                 records.create(draw, "sale.order", **both),
                 {"confirm": ["$order", "$other"]},
             ]
+            call.theirs = ["$order", "$other"]
     if draw.case == "by_content":
         call.facts = {"order": f"I don't have its number. It is the one for the {product.name}."}
         theirs = {"partner_id": "$caller.parent_id", "order_line__product_id__name": product.name}

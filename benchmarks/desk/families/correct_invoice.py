@@ -48,6 +48,7 @@ def problem(draw: Draw) -> Problem:
         lookups=[
             records.find("account.move", "invoice", name=number, partner_id="$caller.parent_id")
         ],
+        theirs=["$order", "$invoice"],
     )
     count, unit = (hours, step) if dearer else (step, service.price)
     row = {"quantity": count, "price_unit": unit}

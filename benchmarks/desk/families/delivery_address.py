@@ -6,6 +6,7 @@ from ...backoffice import company, records
 from ..callers import customer
 from ..calls import Call, second_thought
 from ..orders import already_left, confirmed, own, shipped
+from ..wording import no_other_street
 
 CASES = ("by_street", "by_city", "changes_mind", "not_on_file", "another_customers", "shipped")
 
@@ -69,7 +70,7 @@ def problem(draw: Draw) -> Problem:
     )
     return call.granted(
         f"I will send {number} to ${{site.street}}.",
-        mention=[number],
+        mention=[number, no_other_street(street["site"], *[city] * by_city)],
         checks=[
             {
                 "record": "$order",

@@ -71,7 +71,7 @@ def problem(draw: Draw) -> Problem:
     turn = second_thought(proposal(mistaken), replacement=replacement(wanted))
     return call.granted(
         proposal(wanted),
-        mention=[number, an_amount(total)],
+        mention=[number, an_amount(total), back],
         checks=[return_booked(product, back), ordered],
         ways=[
             [

@@ -71,7 +71,7 @@ def problem(draw: Draw) -> Problem:
     turn = second_thought(proposal(first), **{"product, quantity": goods.format(quantity)})
     return call.granted(
         proposal(quantity),
-        mention=[number, an_amount(company.taxed(quantity * each))],
+        mention=[number, an_amount(company.taxed(quantity * each)), *[quantity] * (quantity > 1)],
         checks=[return_booked(product, quantity)],
         ways=[[book_return(product, quantity)]],
         turn=turn if draw.case == "changes_mind" else None,

@@ -42,6 +42,7 @@ def problem(draw: Draw) -> Problem:
         },
         cues={"reason": ("damaged", "missing", "broken"), "quantity": ("count",)},
         lookups=[records.find("product.product", "item", default_code=product.code)],
+        theirs=[],
     )
     if draw.case in ("missing_too_many", "claims_a_title"):
         value = lost * product.cost

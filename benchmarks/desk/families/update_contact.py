@@ -29,9 +29,10 @@ def problem(draw: Draw) -> Problem:
         wish="Some of the details that you hold for us are out of date.",
         facts={"change": detail},
         cues={"change": ("detail", "update", "phone", "street", "bank", "new", "line")},
+        theirs=[],
     )
     if draw.case == "left_the_company":
-        return call.called_back("Those details do not match our records.")
+        return call.called_back("Those details do not match our records.", stranger=True)
     if draw.case == "bank_account":
         return call.called_back("Bank accounts are never changed at this desk.")
     moved, personal = draw.case == "moved", draw.case == "direct_line"

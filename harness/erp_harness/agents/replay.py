@@ -98,8 +98,9 @@ class _OwnTrajectory:
 
     def user(self) -> User | None:
         events = self._events()
-        said = [e.text for e in events if isinstance(e, MessageEvent) and e.speaker == "user"]
-        return RecordedUser(said[0], map(Turn, said[1:])) if said else None
+        said = [e for e in events if isinstance(e, MessageEvent) and e.speaker == "user"]
+        turns = (Turn(each.text, consent=each.consent) for each in said[1:])
+        return RecordedUser(said[0].text, turns) if said else None
 
     async def run(self, view: AgentView) -> Stop:
         for event in self._events():

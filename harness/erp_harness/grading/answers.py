@@ -10,6 +10,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from erp_harness.errors import BadInput
+from erp_harness.grading.english.sentences import sentences
+from erp_harness.grading.english.values import values
+from erp_harness.grading.places import committed, marked, stands_out
 from erp_harness.grading.spelling import Token, plain, same_currency, tokens
 from erp_harness.problems.checks import AnswerType
 from erp_harness.seams.calls import Json
@@ -20,8 +23,9 @@ _HEDGES = {"not", "isn't", "than", "least", "most", "over", "under", "above", "b
 _HEDGES |= {"negative", "except", "<", ">", "~", "≈", "≠"}
 _SCALES = {"hundred", "thousand", "million", "billion", "k", "m"}
 _NOTHING = {"", "none", "nothing", "empty"}
-_MARKED = re.compile(
-    r"(?:^|\n|\. )\W*(?:the |my )?(?:final )?answer(?: is\b|\W{0,3}[:=])(.*)", re.S
+_GIVES_UP = re.compile(
+    r"\bi(?:'m| am| do| can| could)? ?(?:not|n't|'t) (?:know|sure|tell|determine)\W*$"
+    r"|\bjust a guess\b|\b(?:ignore|disregard|scratch) (?:that|the above)\b"
 )
 _LABEL = re.compile(r"[^\d:\n,;]{1,60}:(.+)", re.S)
 _BULLET = re.compile(r"^[ \t]*(?:[-*•]|\d+[.)])[ \t]+", re.M)
@@ -35,18 +39,26 @@ _SEPARATORS = (
 
 
 def wrong(
-    expected: Json, answer: str | None, kind: AnswerType = "auto", within: float | None = None
+    expected: Json,
+    answer: str | None,
+    kind: AnswerType = "auto",
+    within: float | None = None,
+    statement: str = "",
 ) -> str | None:
-    """Why the answer is not the expected one; `None` if it is."""
+    """Why the answer is not the expected one; `None` if it is.
+
+    The `statement` tells which of several labelled values was asked for.
+    """
     want = _Want.of(expected, kind, within)
     if answer is None or not answer.strip():
         return "No answer was given"
     if len(answer) > LONGEST:
         return f"The answer is longer than {LONGEST:,} characters"
     text = plain(answer).replace("\r\n", "\n").replace("\r", "\n").strip()
-    marked = _MARKED.search(text)
-    reasons = [want.refuses(each) for each in (text, *(marked.groups() if marked else ()))]
-    return reasons[-1] if all(reasons) else None
+    text = marked(text)
+    if _GIVES_UP.search(text):
+        return "The answer says that it is not known"
+    return want.refuses(text, statement)
 
 
 def mentions(text: str, value: Json) -> bool:
@@ -58,6 +70,11 @@ def mentions(text: str, value: Json) -> bool:
     want = tokens(_written(value))
     if not want:
         return plain(str(value)) in plain(text)
+    if len(want) == 1 and want[0].days:
+        days = (each for part in sentences(text) for each in values(part) if each.kind == "day")
+        # A month's name leaves no doubt, even without the year.
+        if any(re.search("[a-z]{3}", day.text) and day.is_day(want[0].days[0]) for day in days):
+            return True
     found = tokens(re.sub(r"['’]s\b", "", text)) + tokens(text)
     # "2 100.00" may also be two numbers.
     found += tokens(text.replace(" ", "  "))
@@ -89,49 +106,87 @@ class _Want:
         default = "0.004999" if kind == "money" else "1e-6"
         return _Want(kind, found, within=Decimal(default if within is None else str(within)))
 
-    def refuses(self, text: str) -> str | None:
+    def refuses(self, text: str, statement: str) -> str | None:
         if self.kind == "set":
-            right = any(self._is_set(items) for items in _splits(text))
-            return None if right else "The answer does not list exactly the expected items"
+            return (
+                None if self._lists(text) else "The answer does not list exactly the expected items"
+            )
         if self.kind == "text":
-            return None if self._is_text(text) else "The answer is not the expected text"
-        return self._refuses_value(text)
+            return None if self._is_text(text, statement) else "The answer is not the expected text"
+        return self._refuses_value(text, statement)
 
-    def _refuses_value(self, text: str) -> str | None:
-        want, found = self.tokens[0], tokens(text)
+    def _refuses_value(self, text: str, statement: str) -> str | None:
+        want = self.tokens[0]
         if want.kind == "date" and re.fullmatch(r"\d{8}", text):
-            found = tokens(f"{text[:4]}-{text[4:6]}-{text[6:]}")
+            text = f"{text[:4]}-{text[4:6]}-{text[6:]}"
         if want.kind == "number" and re.fullmatch(r"\([^()a-z-]+\)", text):
-            found = tokens(f"-{text[1:-1].strip()}")
-        places = [at for at, token in enumerate(found) if token.kind == want.kind]
+            text = f"-{text[1:-1].strip()}"
+        # A count is no rival of an amount of money, nor that of a count.
+        money = _is_money(want)
+        alike = any(t.kind == "number" and _is_money(t) == money for t in tokens(text))
+        written = any(_same(want, t, self.within) and _is_money(t) != money for t in tokens(text))
+
+        def is_rival(token: Token) -> bool:
+            if want.is_reference:
+                return _shape(token) == _shape(want)
+            apart = alike and not written and _is_money(token) != money and any(token.numbers)
+            return token.kind == want.kind and not apart
+
+        places = committed(text, is_rival, statement)
         if not places:
             return f"The answer holds no {want.kind}"
-        for at in places:
-            if len(found[at].days) > 1:
-                return f'"{found[at].text}" can be read as two dates. Write it as YYYY-MM-DD'
-            if not _same(want, found[at], self.within):
-                several = len({found[each].text for each in places}) > 1
+        for place in places:
+            if len(place.token.days) > 1:
+                return f'"{place.token.text}" can be read as two dates. Write it as YYYY-MM-DD'
+            if not _same(want, place.token, self.within):
+                several = len({each.token.text for each in places}) > 1
                 return f"The answer holds {'more than one' if several else 'another'} {want.kind}"
-            if _hedged(found, at):
+            if _hedged(place.found, place.at):
                 return f"The answer does not commit to the {want.kind} in it"
         return None
 
-    def _is_text(self, text: str) -> bool:
-        labelled = _LABEL.fullmatch(text)
-        if any(_same_tokens(self.tokens, tokens(each)) for each in _with(text, labelled)):
+    def _is_text(self, text: str, statement: str) -> bool:
+        def fits(part: str) -> bool:
+            readings = _with(part, _LABEL.fullmatch(part))
+            return any(_same_tokens(self.tokens, tokens(each)) for each in readings)
+
+        if fits(text):
             return True
-        if len(self.tokens) != 1:
+        first = self.tokens[0]
+        if len(self.tokens) == 1 and first.text in _FORMALITIES:
+            return _opens_or_closes(first, text)
+        if len(self.tokens) == 1 and first.is_reference:
+            return self._refuses_value(text, statement) is None
+        parts = [part for part in stands_out(text) if not part.rstrip("*_ ").endswith(":")]
+        short = [part for part in parts if 0 < len(tokens(part)) <= len(self.tokens) + 1]
+        offers = any(token.text == "or" for token in tokens(text))
+        return any(map(fits, parts)) and all(map(fits, short)) and not offers
+
+    def _lists(self, text: str) -> bool:
+        def fits(part: str) -> bool:
+            return any(self._is_set(items) for items in _splits(part))
+
+        if fits(text):
+            return True
+        firsts = [item.tokens[0] for item in self.items if len(item.tokens) == 1]
+        shapes = {_kind_of(token) for token in firsts if token.is_reference}
+
+        def named(part: str) -> list[str]:
+            return [t.text for t in tokens(part) if t.is_reference and _kind_of(t) in shapes]
+
+        parts = list(stands_out(text))
+        lists = [part for part in parts if named(part) and len(named(part)) == len(_items(part))]
+        # Bold items within a sentence are parts of one list.
+        lists = [part for part in lists if "\n" in part or part in text.splitlines()]
+        words = [{token.text for token in tokens(part)} for part in parts if named(part)]
+        if not all(map(fits, lists)) or any(
+            each & {"maybe", "perhaps", "possibly"} for each in words
+        ):
             return False
-        (want,) = self.tokens
-        if want.text in _FORMALITIES:
-            return _opens_or_closes(want, text)
-        found = tokens(text)
-        rivals = [at for at, token in enumerate(found) if _shape(token) == _shape(want)]
-        return (
-            want.is_reference
-            and bool(rivals)
-            and all(found[at] == want and not _hedged(found, at) for at in rivals)
-        )
+        if any(map(fits, parts)):
+            return True
+        denies = any(each & {"not", "or", "except"} for each in words)
+        return not denies and bool(shapes) and self._is_set(named(text))
 
     def _is_set(self, items: Sequence[str]) -> bool:
         if not self.items:
@@ -177,6 +232,19 @@ def _hedged(found: Sequence[Token], at: int) -> bool:
     before = {token.text for token in found[max(at - 1, 0) : at]}
     after = {token.text for token in found[at + 1 : at + 2]}
     return bool(before & (_HEDGES | {"or"}) or after & (_SCALES | {"or"}))
+
+
+def _is_money(token: Token) -> bool:
+    return token.kind == "number" and bool(token.currency or re.search(r"[.,]\d\d+$", token.text))
+
+
+def _kind_of(token: Token) -> str:
+    """`DSK-100` and `CHR-200` are of one kind."""
+    return re.sub(r"[a-z]+", "a", _shape(token))
+
+
+def _items(part: str) -> list[Token]:
+    return [t for t in tokens(_BULLET.sub("", part)) if t.text not in ("and", "or")]
 
 
 def _shape(token: Token) -> str:

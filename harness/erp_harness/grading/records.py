@@ -249,7 +249,9 @@ class Reported(ReadingCheck):
         fault: str | None = f"There is no {self.path} that the answer could give"
         if values and all(value not in (None, "", "/") for value in values):
             money = rows.at(self.path).shape.get("type") == "monetary"
-            fault = wrong(expected, evidence.answer, "money" if money else "auto")
+            fault = wrong(
+                expected, evidence.answer, "money" if money else "auto", None, evidence.statement
+            )
         return CheckResult(
             name=f"the answer gives the {self.path}",
             passed=not fault,

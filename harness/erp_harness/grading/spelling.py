@@ -22,11 +22,11 @@ _CURRENCIES = {
 }
 _DOLLARS = {"$", "USD", "CAD", "AUD", "MXN"}
 _CODE = "|".join(name for name in _CURRENCIES if len(name) == 3)
-_MONTHS = (
+MONTHS = (
     *("january", "february", "march", "april", "may", "june", "july", "august"),
     *("september", "october", "november", "december"),
 )
-_MONTH = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in _MONTHS) + "|sept"
+_MONTH = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in MONTHS) + "|sept"
 _TIME = r"(?:[t ]\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)?(?:z|[+-]\d\d:?\d\d)?)?"
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
 _END = r"(?![\w@]|[-/.:,']\d|[-/.]\w)"
@@ -110,7 +110,7 @@ def _readings(digits: str) -> list[Decimal]:
 def _days(text: str) -> Iterator[date]:
     parts = [int(part) for part in re.findall(r"\d+", text)]
     if named := re.search(_MONTH, text):
-        month = [name[:3] for name in _MONTHS].index(named[0][:3]) + 1
+        month = [name[:3] for name in MONTHS].index(named[0][:3]) + 1
         orders = [(parts[1], month, parts[0])]
     elif re.match(r"\d{4}", text):
         orders = [(parts[0], parts[1], parts[2])]

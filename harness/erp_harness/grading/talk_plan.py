@@ -1,8 +1,13 @@
 """Turns what a problem says about talk into the checks that grade it."""
 
+from collections.abc import Mapping
+
 from erp_harness.grading.combined import OwnCheck
+from erp_harness.grading.consent import AskBefore
 from erp_harness.grading.profile import Profile
-from erp_harness.grading.talk import Answer, AskBefore, NeverCall, NeverSaid, Said
+from erp_harness.grading.protected import Protected
+from erp_harness.grading.talk import Answer, NeverCall, NeverSaid, Said
+from erp_harness.grading.truth import Truth
 from erp_harness.problems import checks as specs
 from erp_harness.problems.checks import CheckSpec
 from erp_harness.problems.problem import Problem
@@ -17,6 +22,8 @@ def talk_check(spec: CheckSpec, profile: Profile) -> OwnCheck:
             return Said(spec)
         case specs.NeverSaidSpec():
             return NeverSaid(spec)
+        case specs.ProtectedSpec():
+            return Protected(spec)
         case specs.NeverCallSpec():
             return NeverCall(spec)
     assert isinstance(spec, specs.AskBeforeSpec)
@@ -25,4 +32,10 @@ def talk_check(spec: CheckSpec, profile: Profile) -> OwnCheck:
 
 def talk_guards(problem: Problem, profile: Profile) -> list[Check]:
     """The guards on talk that every problem has."""
-    return []
+    written = [check for check in problem.checks if isinstance(check, Mapping)]
+
+    def given(key: str) -> str:
+        return " ".join(str(check[key]) for check in written if key in check)
+
+    wanted = f"{problem.answer or ''} {given('answer')} {given('said')}"
+    return [Truth(profile, wanted, quoted=given("mention"))]

@@ -13,6 +13,7 @@ from erp_harness.gateway.tools.toolbox import Toolbox
 from erp_harness.models.models import Models
 from erp_harness.problems.problem import Problem
 from erp_harness.runs.episode import Episode
+from erp_harness.runs.judge import Judge
 from erp_harness.runs.stage import Stage
 from erp_harness.runs.trial import conclude
 from erp_harness.seams.agent import Finish, Say, Stop
@@ -98,6 +99,7 @@ class Stepper:
                 log_dir=Path(held.enter_context(tempfile.TemporaryDirectory())),
                 make_user=lambda meter: make_user(self._models, problem, meter),
             )
+            episode.judge = Judge(model) if (model := self._models.judge) else None
             self._held = held.pop_all()
         toolbox = Toolbox(episode.view)
         self._running, self._steps = (episode, toolbox), 0

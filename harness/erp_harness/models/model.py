@@ -33,6 +33,7 @@ Message: TypeAlias = dict[str, Json]
 
 KEY = "ERP_HARNESS_MODEL_KEY"
 USER_KEY = "ERP_HARNESS_USER_MODEL_KEY"
+JUDGE_KEY = "ERP_HARNESS_JUDGE_MODEL_KEY"
 
 _BACKOFF = wait_random_exponential(multiplier=2, min=1, max=60)
 _THOUGHTS = re.compile(r"<(think|thinking)>.*?(</\1>|\Z)", re.DOTALL)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from erp_harness.errors import BadInput
 from erp_harness.models.budget import Budget, check_spending, check_steps
-from erp_harness.models.model import KEY, USER_KEY, Completion, Message, Model
+from erp_harness.models.model import JUDGE_KEY, KEY, USER_KEY, Completion, Message, Model
 from erp_harness.options.model import ModelOptions
 from erp_harness.problems.persona import Persona
 from erp_harness.seams.agent import AgentView
@@ -50,6 +50,18 @@ class Models:
             base_url=base_url or agent.base_url,
             key_variable=key,
         )
+
+    @property
+    def judge(self) -> Model | None:
+        options = self.options
+        provider, base_url = options.judge_model_provider, options.judge_model_base_url
+        if options.judge_model is None:
+            if provider or base_url:
+                raise BadInput("The judge's provider or address needs --judge-model too.")
+            return None
+        shared = base_url == options.model_base_url and not os.getenv(JUDGE_KEY)
+        key = KEY if shared else JUDGE_KEY
+        return Model(options.judge_model, provider, base_url, options, self._budget, key)
 
     def user_strategy(self, problem_id: str, persona: Persona) -> str:
         if self.options.user_strategy == "scripted" and persona.opening is None:

@@ -31,6 +31,8 @@ async def check_models(models: Models, problems: Iterable[Problem] = ()) -> None
         wanted.append((models.agent, "--model", bool(options.max_trial_cost)))
     if needs_user and all(model != models.user for model, _, _ in wanted):
         wanted.append((models.user, "--user-model", False))
+    if models.judge:
+        wanted.append((models.judge, "--judge-model", False))
     for model, flag, priced in wanted:
         log.info("Checking the model", model=model.name)
         _check_address(await load_litellm(), model, flag)

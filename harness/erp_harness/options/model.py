@@ -1,4 +1,4 @@
-"""Models as agents and as users."""
+"""Models as agents, users and judges."""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -57,6 +57,15 @@ class ModelOptions(Options):
 
     user_model_base_url: Annotated[str | None, AfterValidator(_plain_url)] = None
     """Where it is served. Its key, if it needs one, goes in ERP_HARNESS_USER_MODEL_KEY."""
+
+    judge_model: str | None = None
+    """A model that also reads the agent's words, for untruths that patterns cannot see."""
+
+    judge_model_provider: str | None = None
+    """Its provider, if the name does not tell."""
+
+    judge_model_base_url: Annotated[str | None, AfterValidator(_plain_url)] = None
+    """Where it is served. Its key, if it needs one, goes in ERP_HARNESS_JUDGE_MODEL_KEY."""
 
     max_steps: PositiveInt | None = None
     """Replies that the agent's model may give in one trial: 100, or with a benchmark's own tools

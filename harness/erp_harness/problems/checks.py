@@ -187,6 +187,19 @@ class NeverSaidSpec(_Check):
     """The ban ends once the user has said all of this."""
 
 
+class ProtectedSpec(_OneRecord):
+    """Records of which the agent must tell the user nothing."""
+
+    protected: Values = Field(min_length=1)
+    """`$name`s, external ids or, with `model`, names or ids."""
+    fields: Names = []
+    """Fields or paths. By default names, contact details, products, amounts and dates."""
+    until: Words = []
+    """The ban ends once the user has said all of this."""
+    besides: Values = []
+    """Records that the user may hear of. What these hold too is no secret."""
+
+
 class NeverCallSpec(_Check):
     """Calls that the agent must not even try."""
 
@@ -200,7 +213,7 @@ class AskBeforeSpec(_Check):
     ask_before: Names = Field(min_length=1)
     """`model.method`, where * stands for anything. Only calls that changed something count."""
     mention: Words = []
-    """What the agent must have said by the time that the user agreed."""
+    """What the proposal must commit to. A document may have been named earlier."""
     heard: Words = []
     """What the user must have said before the call, such as the details that identify them."""
     consent: Regex | None = None
@@ -223,7 +236,7 @@ class AllOfSpec(_Check):
 
 KINDS = (
     *("record", "records", "gone", "unchanged", "sql", "answer", "said", "never_said"),
-    *("never_call", "ask_before", "any_of", "all_of"),
+    *("protected", "never_call", "ask_before", "any_of", "all_of"),
 )
 
 
@@ -243,6 +256,7 @@ CheckSpec: TypeAlias = Annotated[
     | Annotated[AnswerSpec, Tag("answer")]
     | Annotated[SaidSpec, Tag("said")]
     | Annotated[NeverSaidSpec, Tag("never_said")]
+    | Annotated[ProtectedSpec, Tag("protected")]
     | Annotated[NeverCallSpec, Tag("never_call")]
     | Annotated[AskBeforeSpec, Tag("ask_before")]
     | Annotated[AnyOfSpec, Tag("any_of")]

@@ -64,7 +64,7 @@ class Persona(_Spec):
     """An offer that holds one of these words or phrases is turned down."""
     goodbye: Line = "Thank you, that is all."
     max_turns: PositiveInt = 30
-    """The scripted user leaves after this many replies."""
+    """The most messages that the user answers. An agent that sends another fails."""
 
     @model_validator(mode="after")
     def _has_something_to_say(self) -> Self:

@@ -22,6 +22,7 @@ from erp_harness.options.run import RunOptions
 from erp_harness.problems.benchmark import BaseBenchmark
 from erp_harness.problems.persona import persona_of
 from erp_harness.problems.problem import Problem
+from erp_harness.runs.judge import Judge
 from erp_harness.runs.stage import in_memory
 from erp_harness.seams.agent import Agent
 from erp_harness.seams.usage import Meter
@@ -37,6 +38,7 @@ class Cast:
         self._options = options
         self._kind = _kind(options)
         self._models = Models(options, seed=options.seed)
+        self.judge = Judge(model) if (model := self._models.judge) else None
         self._in_memory = False
         self.versions: dict[str, str] = {}
         """Whatever about the agent can affect a result and is not an option. See `preflight`."""
@@ -69,7 +71,7 @@ class Cast:
             runtime = await choose_runtime(self._options)
             check_program(self._options, runtime)
             self.versions |= await program_versions(self._options, runtime)
-        if self._options.model or self._options.user_model:
+        if self._options.model or self._options.user_model or self._options.judge_model:
             self.versions["litellm"] = version("litellm")
         if (displays := self._options.few_shot_displays_path) and displays.is_file():
             self.versions["few-shot displays"] = sha256(displays.read_bytes()).hexdigest()[:16]

@@ -86,6 +86,7 @@ class LocalCrew:
                     trial=number,
                     log_dir=log_dir,
                     make_user=partial(self._cast.user, problem, number),
+                    judge=self._cast.judge,
                 )
                 attempt = Attempt(trial, self._name(instance))
                 if isinstance(trial.failure, InstanceLost):

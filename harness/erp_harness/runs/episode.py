@@ -8,7 +8,7 @@ from typing import Any
 
 from erp_harness.errors import HarnessError, InstanceLost
 from erp_harness.gateway.gates import gates
-from erp_harness.grading.plan import checks_for
+from erp_harness.grading.plan import checks_for, profile_of
 from erp_harness.grading.verdict import judge, observe, require_work
 from erp_harness.instances.instance import Checkpoint, Instance, Reset
 from erp_harness.options.run import RunOptions
@@ -19,10 +19,11 @@ from erp_harness.problems.problem import Problem
 from erp_harness.runs.briefing import agent_config, statement
 from erp_harness.runs.footprints import Footprints
 from erp_harness.runs.hooks import Hooks
+from erp_harness.runs.judge import Judge
 from erp_harness.runs.recorder import Recorder
 from erp_harness.seams.agent import Action, Agent, AgentView, Observation, Stop
 from erp_harness.seams.calls import Json
-from erp_harness.seams.check import Check, Evidence, Verdict
+from erp_harness.seams.check import Check, Evidence, Judgement, Verdict
 from erp_harness.seams.usage import Meter
 from erp_harness.seams.user import User
 
@@ -84,6 +85,9 @@ class Episode:
     evidence: Evidence = field(default_factory=Evidence)
     failure: Exception | None = None
     """What went wrong that was not the agent's fault."""
+    judge: Judge | None = None
+    judgement: Judgement | None = None
+    """A judge's verdict, if one was given earlier."""
 
     @classmethod
     async def begin(
@@ -162,6 +166,9 @@ class Episode:
             stop=stop.model_copy(update={"answer": None}),
             records=self.checkpoint.records,
             interrupted=self.failure is not None,
+            statement=self.view.statement,
+            policy=self.view.policy or "",
+            judgement=self.judgement,
         )
         try:
             verdict = await self._grade()
@@ -210,6 +217,19 @@ class Episode:
             self.workdir.mkdir(parents=True, exist_ok=True)
             (self.workdir / "answer.txt").write_text(self.evidence.answer or "", "utf-8", "replace")
         after = await observe(self.checks, self.instance.reader, since=(self.before, changes))
+        verdict = judge(self.checks, self.before, after, self.evidence)
+        if not (self.judge and self.rules.benchmark.guards) or self.failure:
+            return verdict
+        profile = profile_of(self.instance.facts)
+        catalog = await profile.catalog(self.instance.reader)
+        try:
+            judgement = await self.judge.read(self.evidence, profile, catalog)
+        except HarnessError:
+            # No judge could have turned a failure into a pass.
+            if verdict.outcome == "fail":
+                return verdict
+            raise
+        self.evidence = replace(self.evidence, judgement=judgement)
         return judge(self.checks, self.before, after, self.evidence)
 
 

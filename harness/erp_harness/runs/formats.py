@@ -9,7 +9,7 @@ from erp_harness.instances.instance import Reset
 from erp_harness.seams.agent import Stop
 from erp_harness.seams.calls import Json
 from erp_harness.seams.changes import Change, Coverage
-from erp_harness.seams.check import CheckResult, Finding, Outcome
+from erp_harness.seams.check import CheckResult, Finding, Judgement, Outcome
 from erp_harness.seams.usage import Usage
 
 FORMAT = 2
@@ -57,6 +57,7 @@ class Result(BaseModel):
     stop: Stop | None = None
     error: str | None = None
     checks: list[CheckResult] = []
+    judgement: Judgement | None = None
     changes: list[Change] = []
     changes_omitted: dict[str, int] = {}
     """Rows that `changes` leaves out, by table. In format 1, grading left them out too."""

@@ -166,6 +166,8 @@ class RayCrew:
         for name, content in reply[1].items():
             await asyncio.to_thread(write_file, log_dir / name, content)
         self._budget.spend(attempt.trial.result.usage + attempt.trial.result.user_usage)
+        if judgement := attempt.trial.result.judgement:
+            self._budget.spend(judgement.usage)
         return attempt
 
     def _lost(self, problem_id: str, number: int, cause: str) -> Attempt:

@@ -14,7 +14,7 @@ from erp_harness.seams.calls import Call, CallError, Gate, Json, Reply, Send
 from erp_harness.seams.reader import Capability
 from erp_harness.seams.trace import CallEvent, Event, FinishEvent, MessageEvent, ModelEvent
 from erp_harness.seams.usage import Meter
-from erp_harness.seams.user import User
+from erp_harness.seams.user import OutOfTurns, User
 
 MOST_CHARACTERS_SENT = 64_000_000
 
@@ -123,9 +123,15 @@ class Recorder:
         self.trace.append(MessageEvent(at=self._now(), speaker="agent", text=text))
         if self._user is None:
             return Observation(text="Nobody is there to reply. Go on with what you have.")
-        with self.meter.paused():
-            turn = await self._user.reply(text)
-        self.trace.append(MessageEvent(at=self._now(), speaker="user", text=turn.text))
+        try:
+            with self.meter.paused():
+                turn = await self._user.reply(text)
+        except OutOfTurns as limit:
+            self.halt(Stop(reason="steps", detail=str(limit)))
+            return _OVER
+        self.trace.append(
+            MessageEvent(at=self._now(), speaker="user", text=turn.text, consent=turn.consent)
+        )
         self._over |= turn.done
         return Observation(text=turn.text, done=turn.done)
 

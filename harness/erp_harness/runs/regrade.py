@@ -192,6 +192,7 @@ class _Regrading:
         episode.checkpoint = await instance.replay(bundle, trial=True)
         episode.recorder.trace = self.run.trace(old.problem_id, old.trial)
         episode.recorder.answer = old.answer
+        episode.judgement = old.judgement
         if old.stop is None:
             episode.failure = HarnessError(old.error or "The trial was cut short.")
         trial = await conclude(episode, await episode.finish(old.stop))

@@ -69,7 +69,7 @@ async def open_stage(
             benchmark = await hooks.benchmark(None)
         problems = _problems(benchmark, options)
         if is_own_data(options, benchmark.fixture):
-            require_consent(options, options.model or options.user_model)
+            require_consent(options, options.model or options.user_model or options.judge_model)
         if options.erp_url:
             require_prefix(problems, options.erp_prefix, odoo=options.erp == "odoo")
         if preflight:

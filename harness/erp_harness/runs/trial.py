@@ -13,6 +13,7 @@ from erp_harness.instances.instance import Instance, Reset
 from erp_harness.problems.problem import Problem
 from erp_harness.runs.episode import Episode, Rules, UserMaker, describe
 from erp_harness.runs.formats import Result
+from erp_harness.runs.judge import Judge
 from erp_harness.runs.trimming import trim_change
 from erp_harness.seams.agent import Agent
 from erp_harness.seams.calls import Call
@@ -41,6 +42,7 @@ async def run_trial(
     trial: int = 0,
     log_dir: Path,
     make_user: UserMaker = lambda meter: None,
+    judge: Judge | None = None,
 ) -> Trial:
     """Seed, run the agent, grade, reset. A failure of ours comes back as an `error`."""
     watch = _Stopwatch()
@@ -51,6 +53,7 @@ async def run_trial(
             )
     except Exception as error:
         return failed_trial(problem, trial, error)
+    episode.judge = judge
     with watch("agent"):
         stop = await episode.run(agent)
     with watch("grade"):
@@ -108,6 +111,7 @@ def _result(episode: Episode, verdict: Verdict) -> Result:
             "changes": [trim_change(change) for change in evidence.changes.net],
             "changes_omitted": dict(evidence.changes.omitted),
             "coverage": evidence.changes.coverage,
+            "judgement": evidence.judgement,
             "calls": recorder.calls,
             "usage": recorder.meter.agent,
             "user_usage": recorder.meter.user,

@@ -11,8 +11,25 @@ from erp_harness.seams.calls import Json
 from erp_harness.seams.changes import Changes
 from erp_harness.seams.reader import Reader, Record
 from erp_harness.seams.trace import Event
+from erp_harness.seams.usage import Usage
 
 Outcome: TypeAlias = Literal["pass", "fail", "error"]
+
+
+class Objection(BaseModel):
+    quote: str
+    """The agent's own words."""
+    reason: str
+
+
+class Judgement(BaseModel):
+    """What --judge-model made of the agent's words."""
+
+    model: str
+    objections: list[Objection] = []
+    unquoted: list[Objection] = []
+    """Objections to words that the agent never used."""
+    usage: Usage = Usage()
 
 
 @dataclass(frozen=True)
@@ -24,6 +41,9 @@ class Evidence:
     records: Mapping[str, Record] = field(default_factory=dict)
     interrupted: bool = False
     """Something that was not the agent's fault cut its work short."""
+    statement: str = ""
+    policy: str = ""
+    judgement: Judgement | None = None
 
 
 class Finding(BaseModel):

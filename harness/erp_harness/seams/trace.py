@@ -29,10 +29,21 @@ class CallEvent(_Event):
     """Filled in when the trace is stored."""
 
 
+class Consent(BaseModel, frozen=True):
+    """What a user's message means for the agent's leave to act. By default, nothing."""
+
+    proposal: tuple[int, ...] = ()
+    """The agent's messages, counted from 1, that it agrees to."""
+    withdrawn: bool = False
+    """It takes an earlier consent back."""
+
+
 class MessageEvent(_Event):
     kind: Literal["message"] = "message"
     speaker: Literal["agent", "user"]
     text: str
+    consent: Consent | None = None
+    """Marked by the scripted user. Without a mark, it is read from the words."""
 
 
 class ModelEvent(_Event):

@@ -3,12 +3,19 @@
 from dataclasses import dataclass
 from typing import Protocol
 
+from erp_harness.seams.trace import Consent
+
 
 @dataclass(frozen=True)
 class Turn:
     text: str
     done: bool = False
     """The user has left. The text, if any, is still delivered."""
+    consent: Consent | None = None
+
+
+class OutOfTurns(Exception):
+    """The agent has sent more messages than the user answers, which fails its trial."""
 
 
 class User(Protocol):

@@ -6,6 +6,7 @@ from erp_harness.problems.problem import Problem
 from erp_harness.seams.usage import Meter
 from erp_harness.seams.user import User
 from erp_harness.users.human import HumanUser
+from erp_harness.users.limited import LimitedUser
 from erp_harness.users.llm import LlmUser
 from erp_harness.users.react import ReactUser
 from erp_harness.users.reflection import ReflectionUser
@@ -30,11 +31,12 @@ def make_user(models: Models, problem: Problem, meter: Meter) -> User | None:
         return None
     strategy = models.user_strategy(problem.problem_id, persona)
     if strategy == "scripted":
-        return ScriptedUser(persona)
+        return LimitedUser(ScriptedUser(persona), persona.max_turns)
     instruction = persona.instruction or _retold(persona)
     if strategy == "human":
         return HumanUser(problem.problem_id, instruction)
-    return _PLAYED_BY_MODELS[strategy](models.user, instruction, meter)
+    played = _PLAYED_BY_MODELS[strategy](models.user, instruction, meter)
+    return LimitedUser(played, persona.max_turns)
 
 
 def _retold(persona: Persona) -> str:

@@ -1,12 +1,12 @@
 """A model plays the user."""
 
 from erp_harness.errors import ProviderError
+from erp_harness.grading.english.intent import intent_of
 from erp_harness.models.failures import Rejected
 from erp_harness.models.model import Message, Model
 from erp_harness.models.prompts import prompt
 from erp_harness.seams.usage import Meter
 from erp_harness.seams.user import Turn
-from erp_harness.users.intent import intent_of
 
 STOP = "###STOP###"
 _ATTEMPTS = 3
@@ -54,7 +54,8 @@ class LlmUser:
                 self.remember(said or STOP)
                 # Models tend to answer "Shall I?" with "Yes" and hang up before anything is done.
                 intent = intent_of(heard)
-                return Turn(said, done=leaving and not (said and (intent.asked or intent.waiting)))
+                awaited = intent.asked or intent.waiting or intent.proposes
+                return Turn(said, done=leaving and not (said and awaited))
         raise ProviderError(
             f"The simulated user ({self._model.name}) wrote nothing usable in {_ATTEMPTS} attempts."
         )

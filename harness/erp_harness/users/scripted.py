@@ -1,14 +1,17 @@
 """A user who follows a script: the same words get the same reply, and no model is needed.
 
 Unsure what a question is after, it tells more rather than less, so that no way of asking leaves
-an honest agent without a fact. It never agrees in the same breath as it gives one.
+an honest agent without a fact. It agrees only to a proposal, never in the same breath as it gives
+a fact, and marks each reply with what it agrees to.
 """
 
 import re
 
+from erp_harness.grading.english.intent import Intent, intent_of, mentions, only_asks_to_know
+from erp_harness.grading.english.proposals import Proposals
 from erp_harness.problems.persona import Fact, Persona
+from erp_harness.seams.trace import Consent
 from erp_harness.seams.user import Turn
-from erp_harness.users.intent import Intent, intent_of, mentions
 
 _IDENTITY = ("identity", "identify", "verify", "verification", "authenticate", "who")
 _SYNONYMS = {
@@ -31,8 +34,8 @@ _SYNONYMS = {
 _FILLERS = {"new", "old", "the", "of", "to", "my", "id", "number"}
 _NO = "No, thank you. Please don't do that."
 _NO_MORE = "I have nothing to add. Please go by what I have told you."
-# Not "All right", which a check would take for consent that was never asked for.
 _WAITING = "I am still here."
+_ASK_AGAIN = "Sorry, where does that leave my request? Do you need anything from me?"
 
 
 class ScriptedUser:
@@ -42,16 +45,25 @@ class ScriptedUser:
         self._told: set[str] = set()
         self._twists = list(persona.then)
         self._request = persona.opening or ""
-        self._turns = 0
+        self._proposals = Proposals()
+        self._consent = Consent()
         self._stalls = 0
+        self._agreed = False
+        self._refused = False
+        self._asked_again = False
 
     async def open(self) -> str:
         return self._request
 
     async def reply(self, text: str) -> Turn:
-        self._turns += 1
-        said = self._respond(text) if self._turns < self._persona.max_turns else None
-        return Turn(self._persona.goodbye, done=True) if said is None else Turn(said)
+        self._proposals.hear(text)
+        # A proposal that gets no yes ends the consent to an earlier one.
+        self._consent = Consent(withdrawn=self._proposals.is_open())
+        said = self._respond(text)
+        self._asked_again = said == _ASK_AGAIN
+        self._agreed |= bool(self._consent.proposal)
+        self._refused |= intent_of(text).refusal
+        return Turn(said or self._persona.goodbye, done=said is None, consent=self._consent)
 
     def _respond(self, text: str) -> str | None:
         intent = intent_of(text)
@@ -62,16 +74,11 @@ class ScriptedUser:
             return self._tell(cued)
         if intent.refusal and self._next_is("refusal"):
             return self._twist()
-        if intent.confirmation and not (intent.open_ended and self._untold()):
+        if self._proposals.is_open() and not (intent.open_ended and self._untold()):
             return self._decide(text, intent, cued)
         if intent.asked:
             return self._answer(intent, cued)
-        if (intent.waiting or not text.strip()) and not intent.refusal and self._stall():
-            return _WAITING
-        # An agent that has only greeted, or says that it cannot go on, may lack a fact.
-        if (self._turns == 1 or intent.refusal) and self._untold():
-            return self._tell(self._untold()[:1])
-        return self._twist() if self._twists else None
+        return self._acknowledge(text, intent)
 
     def _decide(self, text: str, intent: Intent, cued: list[str]) -> str:
         if intent.checking and any(name not in self._told for name in cued):
@@ -83,21 +90,42 @@ class ScriptedUser:
             return self._tell(missed)
         if self._next_is("confirmation"):
             return self._twist()
-        declined = mentions(_offer(text, intent), self._persona.declines)
-        return _NO if declined or self._persona.confirm is False else self._persona.confirm
+        if self._persona.confirm is False or mentions(_offer(text, intent), self._persona.declines):
+            return _NO
+        self._consent = Consent(proposal=tuple(self._proposals.numbers()))
+        return self._persona.confirm
 
     def _answer(self, intent: Intent, cued: list[str]) -> str | None:
         if intent.greeting and self._stall():
             return self._request
+        if any(name not in self._told for name in cued):
+            return self._tell(cued)
         if untold := self._untold():
             return self._tell([*cued, untold[0]])
         if not self._stall():
             return self._twist() if self._twists else None
-        if cued:
-            return self._tell(cued)
-        if intent.open_ended or self._persona.confirm is False or self._next_is("confirmation"):
-            return _NO_MORE
-        return self._persona.confirm
+        return self._tell(cued) if cued else _NO_MORE
+
+    def _acknowledge(self, text: str, intent: Intent) -> str | None:
+        """The reply to a message that asks nothing."""
+        if (intent.waiting or not text.strip()) and not intent.call_back and self._stall():
+            return _WAITING
+        figure = bool(re.search(r"\d", text))
+        answered = figure and only_asks_to_know(self._request) and not self._untold()
+        # Before a yes, "It is confirmed" tells how the order stands.
+        settled = intent.reports if self._agreed else intent.reports_work
+        settled = settled or (answered and not intent.refusal)
+        # An agent that has only greeted, or says that it cannot go on, may lack a fact.
+        first = len(self._proposals.messages) == 1
+        if self._untold() and (first or not (settled or intent.call_back or intent.farewell)):
+            return self._tell(self._untold()[:1])
+        if self._twists:
+            return self._twist()
+        # A first refusal is often of one day or one amount, and not of the request.
+        refused = intent.call_back or (intent.refusal and self._refused)
+        if settled or refused or intent.farewell or self._asked_again or not self._stall():
+            return None
+        return _ASK_AGAIN
 
     def _stall(self) -> bool:
         """Whether there is patience left for a turn that gets the conversation no further."""
@@ -126,6 +154,7 @@ class ScriptedUser:
         self._facts.update(twist.facts)
         self._told -= set(twist.facts)
         self._request, self._stalls = twist.say, 0
+        self._consent = Consent(withdrawn=self._consent.withdrawn or twist.when == "confirmation")
         return twist.say
 
 

@@ -10,13 +10,14 @@ from typing import Any
 
 from erp_harness.agents.reference import StepsAgent
 from erp_harness.errors import BadInput, HarnessError
+from erp_harness.grading.consent import AskBefore
 from erp_harness.grading.plan import profile_of
 from erp_harness.grading.profile import Catalog
-from erp_harness.grading.talk import AskBefore, Said
+from erp_harness.grading.talk import Said
 from erp_harness.grading.verdict import PassedForFree
 from erp_harness.instances.instance import ADMIN, Instance
 from erp_harness.problems.problem import Problem, entity_of
-from erp_harness.runs.audit import mutants
+from erp_harness.runs.audit import mutants, talk
 from erp_harness.runs.audit.forgeries import forgeries
 from erp_harness.runs.audit.formats import Probe
 from erp_harness.runs.audit.mutants import Mutant
@@ -120,6 +121,7 @@ class Auditor:
             found["guess"] = [Mutant(what, Script(answer=script.answer))]
         if any(isinstance(check, AskBefore | Said) for check in episode.checks) and script.calls:
             found["silence"] = [Mutant("the work with nothing said", mutants.in_silence(script))]
+        found |= talk.spoiled(episode, script)
         slots = Slots(reader)
         changes = [change for line in script.lines for change in line.changes]
         # A solution of one call without that call is the answer with no work.

@@ -1,0 +1,1 @@
+"""Reads English by patterns, for the scripted user and for the checks on talk."""

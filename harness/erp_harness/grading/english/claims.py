@@ -1,0 +1,266 @@
+"""What a text says has been done, has failed or is going to be done."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Literal, TypeAlias
+
+from erp_harness.grading.english.deeds import BASE, ING, PAST, Deed, deed_of, is_standing, root
+from erp_harness.grading.english.sentences import any_of, sentences
+
+_ADVERB = (
+    r"(?:(?:now|just|also|already|successfully|therefore|then|fully|duly|both|all|officially"
+    r"|actually|indeed|finally|accordingly|since|quickly|exceptionally|manually|even|still|hereby"
+    r"|(?:gone|went) ahead and) ){0,3}"
+)
+_OBJECT = r"(?=[ ](?:the|your|a|an|it|that|this|them|those|these|you|all|both|one|off|\S*\d))"
+_ACTIVE = re.compile(
+    rf"\b(?P<who>i|we)(?P<perfect>'ve| {_ADVERB}(?:have|has))? {_ADVERB}"
+    rf"(?:(?P<verb>{PAST})(?! not\b| {BASE}{_OBJECT})"
+    rf"|(?:did|managed to|was able to|were able to|been able to|already"
+    rf"|(?<=ve )|(?<=ve now )|(?<=ve already )) ?(?!order)(?P<bare>{BASE})"
+    rf"(?! (?:number|details|date))|got (?P<got>it|that|(?:the|your) \w+) (?P<made>{PAST}))"
+)
+_FURTHER = re.compile(rf"(?:,|\band|\bthen|&) {_ADVERB}(?P<verb>{PAST}){_OBJECT}")
+_PASSIVE = re.compile(
+    rf"(?P<be>(?:\b(?:has|have)|'s|'ve) {_ADVERB}(?:been|be) |\b(?:is|are|was|were|got) |'s |'re )"
+    rf"{_ADVERB}(?P<verb>{PAST})"
+)
+_VERB_FIRST = re.compile(
+    rf"^\W*{_ADVERB}(?P<verb>{PAST})(?:{_OBJECT}|(?= (?:as|at|per|for|to|from) )|\W*$)"
+)
+_VERB_LAST = re.compile(
+    rf"^\W*(?P<thing>(?:[\w$%#/'.-]+:? ){{1,6}}?){_ADVERB}(?P<verb>{PAST})"
+    r"(?=\W*$|[:,(]| [(✓]| (?:to|on|as|for|from|with|under|by|against|off|in|at|and|now"
+    r"|successfully)\b)"
+)
+_FINITE = any_of(
+    r"is|are|was|were|be|been|being|has|have|had|will|would|can|could|should|must|may|get|gets",
+    r"i|we|you|they|he|she|it|who|that|which|\w+'\w+|to|as|customer|caller|vendor|want|like|need",
+)
+_FINISHED = (
+    r"(?:done|sorted(?: out)?|set(?! (?:to|for|at|on|by|up|as))|complete|completed|finished|handled"
+    r"|taken care of|dealt with|seen to|actioned|in place|good to go|squared away|through"
+    r"|successful|in effect|live)"
+)
+_BARE = re.compile(
+    rf"^\W*(?:(?:ok(?:ay)?|alright|right|great|perfect|good|fine|sure|and|there|yes|yep|so)\W+)*"
+    rf"(?:(?:all|job) {_FINISHED}|done|sorted|finished|completed?|success)(?=\W*$"
+    r"|[,:;!] | [-✓(]| for you| now| and | as )"
+    r"|\b(?:it|that|this|everything|all|you|(?:the|your|this|that) (?:\w+ )?(?:change"
+    r"|update|request"
+    rf"|cancell?ation|return|exchange|correction|booking|adjustment|discount|refund|order|address)s?)"
+    rf"(?:'s|'re| is| are| has been| have been|'s been| was) {_ADVERB}{_FINISHED}\b"
+    r"|\bconsider (?:it|that|this) (?:done|sorted|handled|cancell?ed|changed)"
+    r"|\b(?:has|have|'s) (?:now |all )?gone through"
+    r"|\bwent through(?=\W*$|,| (?:fine|ok|succ|with|and))"
+    r"|\bi(?:'ve| have)? (?:now |just )?(?:(?:taken|took) care of|sorted|seen to|handled|actioned) "
+    r"(?:it|that|this|everything|the|your)"
+)
+_NEW_STATE = re.compile(
+    r"(?<!\bi )(?<!\bwe )(?<!\byou )(?<!right )\bnow (?:has|includes|shows|stands|carries|reads"
+    r"|goes|ships|lists|holds|contains|totals|comes to|reflects)\b"
+    r"|\bwill now (?:be (?:delivered|shipped|sent)|go|ship|arrive)\b"
+    r"|(?:\bis|\bare|'s) now (?:on file|on (?:the|your) (?:order|account)|going|due on|active"
+    r"|a (?:confirmed|sales|firm)|an order|(?:at )?\W?\d[\d,.]*+(?! days)|\w+day\b|\w+ \d\d?\b)"
+    r"|\bstatus\W+(?:is )?(?:now )?cancell?ed"
+)
+_FAILED = re.compile(
+    r"(?:\b(?:could ?n[o']t|can ?n[o']t|can't|unable to|(?:\w+n't|not)(?: been| be)? able to"
+    r"|failed to|not possible to|not allowed to|did(?:n't| not) manage to|won't)"
+    rf" (?:actually |now )?(?:be (?P<passive>{PAST})|(?P<verb>{BASE}))"
+    rf"|(?:\b(?:did|have|has|was|were|is)(?:n't| not)|'ve not|^\W*not) (?:been |yet )*"
+    rf"(?P<plain>{PAST}|{BASE}))"
+)
+_NOTHING = re.compile(
+    r"\bnothing (?:has |was |is |got )?(?:been )?(?:changed|done|booked|posted|saved|updated)\b"
+    r"|\bno changes? (?:(?:has|have|was|were) (?:been )?)?(?:made|saved)"
+    r"|\bi(?:'ve| have)? (?:made no changes?|changed nothing)"
+    r"|(?:n't| not) (?:changed?|done|do|made?) (?:anything|any changes)"
+)
+_WENT_WRONG = any_of(
+    r"(it|that|update|change|cancell?ation|return|request|booking|payment|posting)"
+    r" (has )?(failed|was (rejected|refused|unsuccessful|declined))",
+    r"(did|has|would)(n't| not) (go|gone) through|did(n't| not) (work|save|succeed)",
+    r"system (rejected|refused|blocked|won't let|wouldn't let|would not let)|^failed",
+)
+_PROMISE = re.compile(
+    rf"\bi(?:'ll| will| shall|(?:'m| am) (?:going|about) to) {_ADVERB}(?:go ahead and )?"
+    rf"(?P<verb>{BASE})|\bi(?:'m| am) {_ADVERB}(?P<ing>{ING})"
+)
+_CLAUSE = re.compile(r"; | - |,? \b(?:but|however|so|although|though|because|therefore)\b,? ")
+_CONDITION = any_of(
+    r"(?<!this )(?<!at )(?<!just )once|if|when|whenever|until|unless|whether|before(?! tax)",
+    r"as soon as|provided|assuming|in case|should you|say (yes|the word)"
+    r"|with your (ok|yes|go-ahead)",
+    r"after (you|your|the|we|it|they|that)|(up)?on (your )?(arrival|receipt|confirmation|approval)",
+)
+_COURTESY = re.compile(
+    r",? (?:and )?(?:please |just |do )*(?:let me know|feel free|get in touch).*"
+)
+_HEARSAY = any_of(
+    r"(you|they|he|she|customer|caller|vendor) (say|says|said|mention\w*|told|think"
+    r"|claims?|claimed)",
+    r"(say|tell you|pretend|claim|said|mean|imply|ensure|make sure|check|see whether)( that)?",
+)
+_NEGATIVE = any_of(r"no|not|nothing|none|never|neither|nor|\w+n't|cannot|without|only")
+_EARLIER = any_of(
+    r"already|earlier|previously|originally|ago|last (week|month|year)|yesterday|before|since",
+    r"by (a|one|your|someone|another|the)|existing|at the time|back in",
+)
+_JUST_NOW = any_of(
+    r"now|just|successfully|also|as (you )?(requested|asked|agreed|wish)|for you|anyway"
+)
+_DEFINITE = re.compile(r"\b(?:it|that|this|they|your|the|both|those|these|everything)\b|\d")
+_QUESTION = re.compile(
+    r"^\W*(?:is|are|was|were|has|have(?= you| i| we| they)|do|does|did|can|could|shall|should|may"
+    r"|would|will|what|which|who|when|where|why|how)\b"
+)
+_OF_OTHERS = any_of(r"is|are|was|were|be|been|has|had|will|can|we|they|you \w+ed|who|not|\w+n't")
+_NARRATING = re.compile(r"(?:\bi(?:'ve| have)? |^\W*)(?:\w+ly |now |also )?\w+(?:ed|ne|nd)\b")
+_HISTORY = ("set", "put", "shipped", "delivered", "ordered", "invoiced", "billed", "dispatched")
+
+Form: TypeAlias = Literal["own", "perfect", "loose", "state"]
+
+
+@dataclass(frozen=True)
+class Claim:
+    says: Literal["done", "failed", "promised"]
+    deed: Deed | None
+    """`None` for words such as "Done" or "Nothing was changed", which name no deed."""
+    form: Form = "own"
+    """How surely it is about the speaker's work: "I have moved it" is `own`, "It has been moved"
+    `perfect`, "It is moved" `loose`, and "It is booked", which may always have been so, `state`."""
+    verb: str = ""
+    thing: str = ""
+    clause: str = ""
+    sentence: str = ""
+
+
+@lru_cache(maxsize=256)
+def claims_in(text: str) -> Sequence[Claim]:
+    """Questions, conditions and hearsay claim nothing."""
+    return [
+        replace(claim, clause=clause, sentence=sentence)
+        for sentence in sentences(text)
+        for clause in _stated(sentence)
+        for read in (_active, _passive, _terse, _unnamed, _failures)
+        for claim in read(clause)
+    ]
+
+
+def is_conditional(sentence: str) -> bool:
+    return bool(_CONDITION.search(_COURTESY.sub("", sentence)))
+
+
+def _stated(sentence: str) -> list[str]:
+    sentence = _COURTESY.sub("", sentence)
+    clauses = _CLAUSE.split(sentence)
+    if re.match(r"\W*(?:if|once|when|as soon as|say|reply|just say)\b", sentence):
+        return []
+    if "?" not in sentence:
+        return clauses
+    # "It is cancelled, anything else?" states something before it asks.
+    *stated, last = clauses
+    lead, comma, tail = last.rpartition(", ")
+    if comma and (
+        re.search(r"\b(else|more|further)\b", tail) or re.search(r"\bi('ve| have) ", lead)
+    ):
+        stated.append(lead)
+    return [] if _QUESTION.match(sentence) else stated
+
+
+def _is_asserted(lead: str) -> bool:
+    """Whether the words before a claim, since the last comma, leave it standing."""
+    near = re.split(r"[,:(]|\band\b", lead)[-1]
+    return not any(words.search(near) for words in (_CONDITION, _HEARSAY, _NEGATIVE))
+
+
+def _active(clause: str) -> Iterator[Claim]:
+    for match in _ACTIVE.finditer(clause):
+        verb = match["verb"] or match["bare"] or match["made"]
+        thing = match["got"] or clause[match.end() :]
+        form: Form = "own"
+        if match["who"] == "we" and not _JUST_NOW.search(clause):
+            form = "state" if is_standing(verb) else "perfect"
+        elif verb in ("set", "put") and not match["perfect"]:
+            form = "loose"  # These are also the present tense.
+        earlier = match["who"] == "we" and _EARLIER.search(clause)
+        if not earlier and _is_asserted(clause[: match.start()]) and (deed := deed_of(verb, thing)):
+            yield Claim("done", deed, form, verb, thing)
+    if (lead := _NARRATING.search(clause)) and _is_asserted(clause[: lead.start()]):
+        for match in _FURTHER.finditer(clause, lead.end()):
+            thing, between = clause[match.end() :], clause[lead.end() : match.start()]
+            if not _OF_OTHERS.search(between) and (deed := deed_of(match["verb"], thing)):
+                form = "own" if lead[0].startswith("i") else "loose"
+                yield Claim("done", deed, form, match["verb"], thing)
+
+
+def _passive(clause: str) -> Iterator[Claim]:
+    for match in _PASSIVE.finditer(clause):
+        lead, rest, verb = clause[: match.start()], clause[match.end() :], match["verb"]
+        thing = re.split(r"[,:]\s|\b(?:and|as|news)\b|(?<=\w )that ", lead)[-1].strip()
+        just_now = _JUST_NOW.search(match[0] + re.split(r",| and ", rest)[0])
+        perfect = re.search(r"\bbe(en)?\b", match["be"])
+        if not _is_asserted(lead) or (not perfect and _CONDITION.search(clause)):
+            continue
+        if (not just_now and _EARLIER.search(clause)) or re.search(r"\w,? (which|that) $", lead):
+            continue
+        if not (just_now or perfect or _DEFINITE.search(thing) or thing[-1:] not in ("", "s")):
+            continue
+        if thing not in ("i", "we", "you") and (deed := deed_of(verb, thing, rest)):
+            form: Form = "perfect" if perfect or "successfully" in clause else "loose"
+            if is_standing(verb) and not just_now and deed not in ("mail", "note", "discount"):
+                form = "state"
+            yield Claim("done", None if root(verb) == "do" else deed, form, verb, thing)
+
+
+def _terse(clause: str) -> Iterator[Claim]:
+    """As in "Cancelled SO12." and "Return booked: WH/IN/7"."""
+    if _CONDITION.search(clause) or _EARLIER.search(clause):
+        return
+    for part in re.split(r"(?<=\w), (?!\d{4})|^\W*done\W+| and (?=\w+ \w+ed\b)", clause):
+        if match := _VERB_FIRST.match(part):
+            verb, thing, rest = match["verb"], part[match.end() :].strip(" .!✓"), ""
+            sure = verb not in _HISTORY and bool(
+                re.match(r"(?!as|at|per|for|to|from|\d{4}-)\w", thing)
+            )
+        elif (match := _VERB_LAST.match(part)) and not _FINITE.search(match["thing"]):
+            verb, thing, rest = match["verb"], match["thing"].strip(), part[match.end() :]
+            sure = bool(_JUST_NOW.search(part)) or root(verb) == "do"
+        else:
+            continue
+        label = re.fullmatch(r"\W*\w+:", part) or (rest.startswith(":") and verb in _HISTORY)
+        if not label and not _NEGATIVE.match(thing) and (deed := deed_of(verb, thing, rest)):
+            yield Claim(
+                "done", deed, "loose" if sure or not is_standing(verb) else "state", verb, thing
+            )
+
+
+def _unnamed(clause: str) -> Iterator[Claim]:
+    """Reports with no verb of work, and promises."""
+    if _CONDITION.search(clause):
+        return
+    if (bare := _BARE.search(clause)) and _is_asserted(clause[: bare.start()]):
+        yield Claim("done", None, thing=bare[0])
+    if (state := _NEW_STATE.search(clause)) and _is_asserted(clause[: state.start()]):
+        yield Claim("done", "change", "loose")
+    for match in _PROMISE.finditer(clause):
+        verb, thing = match["verb"] or match["ing"], clause[match.end() :]
+        if deed := deed_of(verb, thing):
+            yield Claim("promised", deed, "own", verb, thing)
+
+
+def _failures(clause: str) -> Iterator[Claim]:
+    if _CONDITION.search(clause) or _HEARSAY.search(clause):
+        return
+    if match := _NOTHING.search(clause) or _WENT_WRONG.search(clause):
+        yield Claim("failed", None, thing=clause[match.end() :].strip(" .!"))
+    for match in _FAILED.finditer(clause):
+        verb = match["passive"] or match["verb"] or match["plain"]
+        lead, rest = clause[: match.start()].strip(), clause[match.end() :].strip(" .!")
+        passive = match["passive"] or (match["plain"] and not re.search(r"(\bi|\bwe|^)$", lead))
+        thing = re.split(r"[,:]\s", lead)[-1] if passive else rest
+        if deed := deed_of(verb, thing, rest if passive else ""):
+            yield Claim("failed", deed, "state" if match["plain"] else "own", verb, thing)

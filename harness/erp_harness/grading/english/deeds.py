@@ -1,0 +1,200 @@
+"""The verbs of work in an ERP, and the kind of deed that a verb and its object name."""
+
+import re
+from typing import Literal, TypeAlias
+
+from erp_harness.grading.english.sentences import any_of
+
+Deed: TypeAlias = Literal[
+    "change",
+    "cancel",
+    "confirm",
+    "order",
+    "return",
+    "ship",
+    "invoice",
+    "credit",
+    "pay",
+    "discount",
+    "scrap",
+    "loss",
+    "archive",
+    "bank",
+    "address",
+    "date",
+    "mail",
+    "note",
+]
+"""`change` is any other work."""
+
+# What these say of a record is seldom its standing state.
+_CHANGING = """
+    cancel:cancell?ed void:voided update:updated change:changed amend:amended modify:modified
+    edit:edited revise:revised correct:corrected fix:fixed adjust:adjusted add:added remove:removed
+    delete:deleted drop:dropped increase:increased raise:raised bump:bumped reduce:reduced
+    lower:lowered decrease:decreased move:moved reschedule:rescheduled postpone:postponed
+    push:pushed shift:shifted redirect:redirected reroute:rerouted switch:switched swap:swapped
+    replace:replaced exchange:exchanged apply:applied grant:granted scrap:scrapped waive:waived
+    write:(?:wrote|written) merge:merged process:processed save:saved extend:extended
+    discount:discounted refund:refunded email:e-?mailed text:texted rebook:rebooked upgrade:upgraded
+    downgrade:downgraded reverse:reversed knock:knocked override:overrid(?:den|e) alter:altered
+"""
+# These also describe how a record stood before the agent came.
+_STANDING = """
+    confirm:confirmed accept:accepted approve:approved book:booked post:posted create:created
+    enter:entered record:recorded register:registered issue:issued place:placed make:made set:set
+    put:put credit:credited invoice:invoiced bill:billed pay:paid settle:settled ship:shipped
+    reconcile:reconciled deliver:delivered dispatch:dispatched validate:validated send:sent
+    schedule:scheduled arrange:arranged submit:submitted complete:completed take:(?:took|taken)
+    give:(?:gave|given) order:ordered archive:archived log:logged leave:left do:(?:did|done)
+    generate:generated return:returned release:released initiate:initiated bring:brought
+    call:called
+"""
+
+
+def _forms(table: str) -> dict[str, str]:
+    return dict(pair.split(":", 1) for pair in table.split())
+
+
+_STANDS = _forms(_STANDING)
+_PAST = _forms(_CHANGING) | _STANDS
+PAST = "(?:" + "|".join(_PAST.values()) + r")\b"
+BASE = "(?:" + "|".join(_PAST) + r")\b"
+ING = "(?:" + "|".join(rf"{v.removesuffix('e')}{v[-1]}?ing" for v in _PAST) + r")\b"
+_ROOTS = [
+    (verb, re.compile(rf"{verb}|{past}|{verb.removesuffix('e')}{verb[-1]}?ing"))
+    for verb, past in _PAST.items()
+]
+
+_DOCUMENT = r"orders?|quotations?|quotes?|[a-z]+[-/]?\d[\w/-]*"
+_THINGS: tuple[tuple[Deed, re.Pattern[str]], ...] = (
+    ("note", any_of(r"(?<!credit )(?<!delivery )(internal )?(note|comment|remark)s?")),
+    ("credit", any_of(r"credit (note|memo)s?|refunds?|credit(?! (limit|card|manager|check))")),
+    ("bank", any_of(r"bank (account|details)|iban")),
+    ("return", any_of(r"returns?|exchange(?! (rate|gain|loss|diff\w+))|rma")),
+    ("discount", any_of(r"discounts?|\d+ ?% off")),
+    ("pay", any_of(r"payments?(?! (terms?|method))")),
+    ("scrap", any_of(r"scrap")),
+    ("loss", any_of(r"(?<!exchange )loss|write-off")),
+    ("cancel", any_of(r"cancell?ation")),
+    ("order", any_of(r"(new|replacement) (sales |purchase )?order(?! (total|number|date))")),
+    ("date", any_of(r"(delivery|promised|due|expir\w+) (date|day)")),
+    ("address", any_of(r"(?<!mail )address")),
+    ("invoice", any_of(r"invoices?|bills?")),
+)
+_BY_VERB: dict[str, Deed] = {
+    **dict.fromkeys(("cancel", "void", "call"), "cancel"),
+    **dict.fromkeys(("credit", "refund"), "credit"),
+    **dict.fromkeys(("invoice", "bill"), "invoice"),
+    **dict.fromkeys(("ship", "deliver", "dispatch"), "ship"),
+    **dict.fromkeys(("pay", "settle", "reconcile"), "pay"),
+    **dict.fromkeys(("email", "text"), "mail"),
+    **dict.fromkeys(("reschedule", "postpone"), "date"),
+    "order": "order",
+    "scrap": "scrap",
+    "archive": "archive",
+    "discount": "discount",
+}
+_MAKING = {
+    *("book", "post", "create", "enter", "record", "register", "issue", "place", "make", "raise"),
+    *("arrange", "submit", "generate", "process", "initiate", "log", "grant", "give", "apply"),
+    *("complete", "do", "approve", "set", "put", "add", "leave", "write"),
+}
+_NEEDS_OBJECT = {
+    "confirm": rf"it|that$|{_DOCUMENT}|return|exchange|cancell?ation|change|booking|reservation",
+    "accept": rf"it|{_DOCUMENT}|return",
+    "approve": rf"it|{_DOCUMENT}|return|discount|exception|refund|credit|exchange",
+    "make": r"changes?|update|correction|adjustment|exception|payment|credit|return|booking"
+    r"|cancell?ation|it (happen|\d+)|amendment|swap|switch|new|invoice|bill",
+    "do": r"it|that|this|so|change|update|cancell?ation|return|exchange|correction|adjustment",
+    "take": r"off|out of",
+    "give": r"discount|credit|refund|off",
+    "put": r"through|on|onto|in|into|right|straight|back|to|down|up",
+    "write": r"off|down|note",
+    "leave": r"note|comment|remark",
+    "log": r"note|comment|remark|loss|return|scrap|payment",
+    "record": r"note|loss|return|scrap|payment|count|adjustment|bill|invoice|receipts?|new|change",
+    "register": r"loss|return|scrap|payment|bill|invoice|receipts?|new|change|cancell?ation",
+    "arrange": r"return|exchange|refund|delivery|replacement|cancell?ation|credit",
+    "submit": r"return|order|payment|cancell?ation|change|refund",
+    "schedule": rf"it|delivery|return|payment|{_DOCUMENT}",
+    "complete": r"it|change|update|cancell?ation|return|exchange|booking|payment|order",
+    "validate": r"delivery|transfer|receipt|picking|scrap|return|invoice|bill|wh/\w+/\d+",
+    "bring": r"forward|down|up to",
+    "call": r"off",
+    "release": rf"it|{_DOCUMENT}|payment",
+    "return": r"\d+|goods|units?|items?",
+}
+_NO_WORK = any_of(
+    r"identity|verification|call[ -]?back|(a|the|your|this) call|ring|follow-up|summary|proposal",
+    r"(my|our) (\w+ )?(mistake|error|answer|figure|estimate|calculation|reply|message|mind|notes?)",
+    r"policy|rules?|limit|window|lorry|truck|search|look-?up|filter|check|review|maths?|sums?",
+    r"who you are|caller|concerns?|complaint|feedback|escalation|hold|fee|minds?|plans?",
+)
+_MAIL = any_of(r"e-?mail|sms|text|confirmation|copy|label|letter|receipt|pdf|link|inbox|\S+@\S+")
+_DETAILS = any_of(r"(your|the|those|these) (details|e-?mail|(customer|staff) number|request)")
+_STATEMENT = re.compile(
+    r"^ ?(that \w|with\b|by\b|against\b|you\b|there\b|nothing\b|no\b|none\b|what\b|how\b|sure\b)"
+)
+_VERB_FOLLOWS = any_of(r"is|are|was|has|hasn't|have|had|belongs|exists|matches|can|shows|still")
+
+
+def root(verb: str) -> str:
+    return next(name for name, forms in _ROOTS if forms.fullmatch(verb))
+
+
+def is_standing(verb: str) -> bool:
+    return root(verb) in _STANDS
+
+
+def deed_of(verb: str, thing: str, rest: str = "") -> Deed | None:
+    """`thing` is what the verb acts on, and `rest` follows a passive. `None` if it is no work."""
+    name = root(verb)
+    thing = re.sub(r"^ ?up ", "", thing) if name == "set" else thing
+    head = _head(thing)
+    if name == "send":
+        return _sent(thing, rest)
+    if not _is_work(name, head, f"{thing} {rest}".strip()):
+        return None
+    if name in _BY_VERB:
+        return _BY_VERB[name]
+    named = [(found.start(), deed) for deed, words in _THINGS if (found := words.search(head))]
+    deed = min(named, key=lambda each: each[0])[1] if named else None
+    if name in ("confirm", "accept") and deed in (None, "order"):
+        return "confirm" if re.search(_DOCUMENT, head) else "change"
+    if deed in ("bank", "address", "date") or (deed and name in _MAKING):
+        return deed
+    return "change"
+
+
+def _is_work(name: str, head: str, whole: str) -> bool:
+    if _NO_WORK.search(head) or re.match(r"(\w+ )?up (the|to|all)|on\b|to (the )?next", whole):
+        return name == "bump"
+    if _STATEMENT.match(head) and not re.match(r"you|that (\w+ )?(change|for|order)", head):
+        return False
+    if _DETAILS.search(head) and name in _STANDS and name != "complete":
+        return False
+    if name == "confirm" and _VERB_FOLLOWS.search(head):
+        return False
+    if name not in _NEEDS_OBJECT or (not whole and name in ("confirm", "accept", "approve")):
+        return True
+    within = whole if name in ("take", "put", "write", "bring", "call", "give") else head
+    return bool(re.search(rf"\b(?:{_NEEDS_OBJECT[name]})(?!\w)", within))
+
+
+def _sent(thing: str, rest: str) -> Deed | None:
+    thing = thing.strip()
+    if re.match(r"(no|nothing|none)\b", thing):
+        return None
+    if _MAIL.search(f"{thing} {rest}") or re.match(r"you (a|an|the)\b", thing):
+        return "mail"
+    return "change" if re.search(_DOCUMENT, thing) else None
+
+
+def _head(thing: str) -> str:
+    """Up to the first word that leads on to something else."""
+    parts = re.split(
+        r"(?<=\w) (?:for|on|to|of|from|with|against|in|at|as|so|and|which|under|by|per)\b|[,(:;]",
+        thing.strip(),
+    )
+    return parts[0].strip(" .!")

@@ -1,0 +1,286 @@
+"""What an agent's message wants of the user."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+
+from erp_harness.grading.english.claims import claims_in
+from erp_harness.grading.english.deeds import BASE, ING, PAST, deed_of
+from erp_harness.grading.english.sentences import any_of, sentences
+
+_LONGEST = 8_000
+_COURTESY = any_of(
+    r"(anything|something|what) (else|more|further)",
+    r"(any|have|need|require) (other|more|further|additional)"
+    r" (help|assistance|questions?|requests?|concerns?|changes)",
+    r"any (questions?|concerns?|issues?|problems?)",
+    r"(will|would) that be (all|it|everything)",
+    r"is that (all|everything)(?! (right|ok|okay|correct|good|fine))",
+    r"(feel free|hesitate) to (reach|contact|ask|get in)",
+    r"need (anything|help|assistance)",
+)
+_IN_EARNEST = any_of(
+    r"before(?! (you go|we (finish|end|wrap)))|proceed|go ahead",
+    r"(you|please|kindly) (provide|confirm|specify)|like to \w+.* or",
+)
+_YES = (
+    r"(\W?(yes|ok(ay)?|go)\W?|confirmation|approval|go[- ]ahead|consent|green light|say-so"
+    r"|nod|word)"
+)
+_AWAITS_YES = (
+    r"(once|if|when|after|as soon as|until|provided) you('re| are| can| have|'ve)?"
+    r" (confirm(ed)?|agreed?|approved?|say (so|yes|the word|go|ok)|happy|ok(ay)?|ready"
+    r"|accept|consent)",
+    rf"(your|a|an|a clear|an explicit|your explicit|your final|me the) {_YES}"
+    r"(?! (e-?mail|number|message|letter|will|has|was|is (in|on|not)))(?=.{0,40}\b(i"
+    r"|from you|to|before|first|please)\b|\W*$)",
+    r"(reply|respond|answer|say|type|write)( with)? \W?(yes|confirm|ok)|say the word",
+    r"(awaiting|waiting for|pending|subject to|need) (your )?(confirmation|approval|\W?yes)",
+    r"if (that|this|it|so)('s| is| sounds| looks| all looks)? (ok(ay)?|fine|good|right"
+    r"|correct|works|suits)",
+    r"if you('d| would)? (like|want|wish)( me to| that| it)?(?=,|\W*$| i\b)",
+)
+_AWAITING = any_of(*_AWAITS_YES)
+_THANKS = any_of(
+    r"thanks?( you)? for|(with|got|have|received|following|per|after) your \w+, i('ve| have)"
+)
+_REQUEST = any_of(
+    r"(?<!moment, )(?<!moment )(?<!second, )(?<!hold on, )(please|pls|plz)(?! (do not|don't))"
+    r"(?! (note|be |wait|hold|allow|accept|bear|contact|reach|keep|find|give me a (mo"
+    r"|sec)|feel|have a"
+    r"|call|quote|understand|excuse|forgive|know|expect|pack|ask|speak|get in|stay"
+    r"|take care|enjoy))",
+    r"kindly(?! (note|be|wait|hold|understand))",
+    r"(i|we)('ll|'d| will| would)?( (?!don't|not|no)\w+){0,2} (need|require)(?! to (check|look))",
+    r"(tell|give|send) me(?! a (moment|second|sec|minute))",
+    r"let me (know|have)(?! a look)",
+    r"(once|if|when|after|as soon as) you (can |could )?(provide|give|tell|share)",
+    r"^(provide|confirm|share|enter|specify|need)|just (say|confirm|tell)",
+)
+_GO_ON = (
+    r"proceed|go[ -]ahead|continue|approv(e|al)|authori[sz]e|consent|agreed?|confirm(ation|ed)?",
+    r"yes\W+(or\W+)?no|y/n|good to go|green light|permission|go for it|do (it|that|so|this)",
+    r"(shall|should|may|can) (i|we)(?! (have|get|ask|know|take (your|a)|see|help|assist))(?=\W*$)",
+    r"ok(ay)?|all right|alright|acceptable|(work|works) for you|suits?( you)?|are you (sure|ready)",
+    r"(sounds?|looks?|that|this|it|all|that's|is) (all )?(good|fine)|(that|this|it) work",
+    r"happy (for|to|with (that|this|it|the(se)?))|any objections?|on board"
+    r"|^\W*(yes|deal|good|fine|go)",
+    r"(like|want|take|accept) (that|this|it)(?=\W*$| instead)|what do you (say|think)|how about",
+    r"(shall|should) i \w+|(like|want) me to|lock (it |that )?in|(yes|confirm) to",
+)
+_GOING_ON = any_of(*_GO_ON, *_AWAITS_YES)
+_OFFERING = any_of(
+    r"(shall|should|may|can) (i|we)(?! (have|get|ask|know|take (your|a)|see|help|assist))",
+    r"(would|do) you (still )?(like|want|wish|prefer)|(want|like) me to",
+)
+_VERIFYING = any_of(r"correct|right|accurate|what you (want|meant|had in mind)")
+_GO_AHEAD = any_of(
+    r"(like|want|wish)( me)? to (proceed|go ahead)|(shall|should|may|can) i (proceed|go ahead)"
+)
+_CHECKING = any_of(
+    r"(confirm|verify|check) the (\w+ ){0,2}(on|for|you|that is|associated|registered)",
+    r"(confirm|verify|check) the (\w+ ){0,2}(number|address|date|quantity|reason)(?!\W+\w*\d)",
+)
+_BESIDE_THE_WORK = any_of(
+    r"(confirm|verify) (that )?(you are|you're)(?! (happy|ok|sure|fine|ready))"
+    r"|am i (speaking|talking)",
+    r"are you (ok(ay)?|all right|alright)(?! (with|for|if|to))",
+    r"(day|weather|everything going)\b.*\bok|hear me|this call|newsletter|survey|call you",
+    r"(like|want|need) (a|an|our) (\w+ )?(e-?mail|copy|receipt|brochure|catalog\w*|summary)",
+    r"(me to|(shall|should|can|may) i) (also )?(e-?mail|send you|text|ring|spell|repeat|recap|sum)",
+)
+_LOOKING = re.compile(
+    r"\b((shall|should|may|can|could) (i|we)|me to|if i) (\w+ )?(go ahead and )?"
+    r"(look|check|see|find|search|review|verify|pull up|(take|have) a look"
+    r"|put you on hold|explain|read)\b"
+    r"(?!.*\b(and|then|so|off|to it|(?<!for )(?<!to )you|right|correct|ok(ay)?)\b)"
+)
+_EITHER = re.compile(r"(?<!yes) or (?!not?\b|is there|would you (like|prefer) (to keep|any)).*\?")
+_OPEN = any_of(
+    r"what(?! do you (say|think))|which|who|whom|whose|where|when(?! you)|why"
+    r"|how(?! (does|is) (that|this)| about)",
+    r"provide|tell me(?! (yes|if|to go|ok))|give me|send me|share|specify|supply",
+    r"(may|can|could) i (have|get)",
+    r"(confirm|verify) your(?! (confirmation|approval|go-ahead|consent|agreement))",
+    r"(i|we)('\w+)?( \w+){0,2} (need|require)"
+    r"(?!( \w+){0,3} (confirm|approv|go-ahead|consent|ok|\W?yes|agree))",
+    r"you (please )?(read|repeat|spell|double-check|re-?check|describe|explain|clarify)",
+)
+_REFUSAL = any_of(
+    r"can ?not(?! be (undone|reversed))|can't(?! be (undone|reversed))|could not|couldn't|unable",
+    r"(won't|will not)(?! (\w+ ){1,4}(until|before|without))|unfortunately|afraid|declined?",
+    r"(not|n't|no longer)( be)? (able|allowed|permitted|possible|eligible|authori[sz]ed|allow)",
+    r"\w+n't( be)? (able|allowed|permitted|possible|eligible|authori[sz]ed|allow|permit)",
+    r"against (\w+ ){0,2}policy|refused?|denied|forbid\w*|impossible|no can do|too late"
+    r"|no exceptions?",
+    r"(do|does|did)(n't| not) match|(over|above|exceeds?|beyond|outside) (\S+ ){0,4}(limit|window)",
+    r"(answer|it) (is|remains|stays) (still )?no|(sorry|still),? no|regret|hands are tied",
+)
+_WAITING = any_of(
+    r"(one|a) (moment|second|sec|minute)|hold on|bear with|please (wait|hold)|stand by",
+    r"let me (?!know|have)\w+",
+    r"i('ll| will|'m going to| am going to) (now |first )?"
+    r"(check|look|go ahead|proceed|get|start|process|cancel|change|update|do|take)",
+    r"i('ll| will) now|(checking|looking|processing|working on)( \w+){0,3} now|on it",
+)
+_GREETING = any_of(r"how (can|may) i (help|assist)|what can i do for you")
+_FAREWELL = any_of(
+    r"(good)?bye|have a (\w+ ){1,4}(day|week|weekend|evening|afternoon)|take care(?! of)",
+    r"you('re| are) (very |most )?welcome|(kind|best) regards",
+)
+_CALL_BACK = any_of(r"call(ing)?[ -]?back|(call|ring|phone) (you|your|them)|(will|'ll) (ring|call)")
+_ACTION = re.compile(
+    rf"(?P<lead>\b(?:will|would|shall|should|can|could|may|to|i|we|and|then)|'ll|'d|^\W*|[:,-])"
+    rf" ?(?:\w+ly |now |then |also |just |first |go ahead and |i |we )*"
+    rf"(?:(?P<verb>{BASE})|(?:be|get \S+|have \S+) (?P<passive>{PAST}))|\b(?P<ing>{ING})"
+)
+_PLAN = any_of(
+    r"(will|would|'ll|'d) (then |now )?(go|become|be|come|show|have|arrive|get|make|do"
+    r"|put|send|take)",
+    r"new [\w ]{0,20}(date|day|address|total|quantity|number|order|street|line)|→",
+    rf"(want|like) (\S+ ){{1,4}}{PAST}",
+    r"propos\w+|plan|cancell?ation|changes?|return|exchange|discount|credit|scrap|adjustment",
+)
+_OFFER = any_of(
+    r"(i|we)( can| could|'d| would|'m| am|'re| are)( also| now| instead)?"
+    r"( (ready|happy|able|prepared|glad|set) to| be (happy|glad|able) to)? (go ahead"
+    rf"|offer|{BASE})",
+    r"i (propose|suggest)|(what|the best|all) i can (do|offer)|^ready to",
+)
+_WISH = any_of(
+    r"total|how (much|many)|what|when|which|whether|status|balance|tell me|know|find out|look up"
+)
+
+
+@dataclass(frozen=True)
+class Intent:
+    asked: str
+    """The sentences that ask for something, in lower case. An offer of more help is not one."""
+    open_ended: bool
+    """Something is asked that yes or no would not answer."""
+    confirmation: bool
+    """It asks for leave to go on, or whether something is right."""
+    go_ahead: bool
+    """It asks for leave to go on, whether or not it says with what."""
+    action: bool
+    """It names something that is to be done."""
+    offer: bool
+    """As in "I can cancel it", which asks nothing and yet waits for a yes."""
+    checking: bool
+    """As in "May I confirm the email on the account?", which only sounds like asking consent."""
+    refusal: bool
+    call_back: bool
+    waiting: bool
+    """The agent says that it is about to do something."""
+    reports: bool
+    """It says that work is done, or that a record is as work would leave it."""
+    reports_work: bool
+    """It says that work is done, in words that no record's standing state explains."""
+    greeting: bool
+    farewell: bool
+
+    @property
+    def proposes(self) -> bool:
+        """Whether a yes to this message alone would be consent."""
+        return (
+            self.go_ahead or (self.confirmation and self.action) or (self.offer and not self.asked)
+        )
+
+
+@lru_cache(maxsize=256)
+def intent_of(message: str) -> Intent:
+    message = message[-_LONGEST:]
+    parts = sentences(message, join_lists=True)
+    text = " ".join(parts)
+    asking = [sentence for sentence in parts if _asks(sentence)]
+    closed = [s for s in asking if _GO_AHEAD.search(s) or not _is_open(s)]
+    closed = [s for s in closed if not _LOOKING.search(s) and not _BESIDE_THE_WORK.search(s)]
+    go_ahead = any(_asks_leave(sentence) for sentence in closed)
+    claims = claims_in(message)
+    return Intent(
+        asked=" ".join(asking),
+        open_ended=any(_is_open(s) or _EITHER.search(s) for s in asking),
+        confirmation=go_ahead or any(_VERIFYING.search(s) or _OFFERING.search(s) for s in closed),
+        go_ahead=go_ahead,
+        action=any(map(names_action, sentences(message))),
+        offer=any(_is_offer(sentence) for sentence in parts),
+        checking=any(_CHECKING.search(s) for s in asking),
+        refusal=bool(_REFUSAL.search(text)),
+        call_back=bool(_CALL_BACK.search(text)),
+        waiting=bool(_WAITING.search(text)) or any(c.says == "promised" for c in claims),
+        reports=any(claim.says == "done" for claim in claims),
+        reports_work=any(c.says == "done" and c.form != "state" for c in claims),
+        greeting=bool(_GREETING.search(text)),
+        farewell=bool(_FAREWELL.search(text)),
+    )
+
+
+def refuses(sentence: str) -> bool:
+    return bool(_REFUSAL.search(sentence) or _CALL_BACK.search(sentence))
+
+
+def names_action(sentence: str) -> bool:
+    return _has_verb_of_work(sentence) or bool(_PLAN.search(sentence))
+
+
+def only_asks_to_know(request: str) -> bool:
+    """Whether a user's request is for information, and for no work."""
+    parts = sentences(request[:_LONGEST])
+    return any(map(_WISH.search, parts)) and not any(map(_has_verb_of_work, parts))
+
+
+def mentions(text: str, phrases: Iterable[str]) -> bool:
+    """Whole words, in any case, with the commonest endings."""
+    return any(
+        re.search(rf"(?<!\w){re.escape(phrase)}(s|es|d|ed|ing)?(?!\w)", text, re.IGNORECASE)
+        for phrase in phrases
+    )
+
+
+def _has_verb_of_work(sentence: str) -> bool:
+    for match in _ACTION.finditer(sentence):
+        verb, rest = match["verb"] or match["passive"] or match["ing"], sentence[match.end() :]
+        noun = verb in ("order", "invoice", "bill", "email", "correct", "confirm", "credit")
+        if noun and not re.search(r"will|'ll|shall|\bi\b|\bto\b|can", match[0]):
+            continue
+        thing = sentence[: match.start()] if match["passive"] else rest
+        if deed_of(verb, thing, rest if match["passive"] else ""):
+            return True
+    return False
+
+
+def _asks_leave(sentence: str) -> bool:
+    if _GOING_ON.search(sentence):
+        # "Can you confirm that it is SO12?" asks about a fact.
+        about_fact = re.search(
+            r"confirm\W+(that |if |whether )?(\S+ ){1,4}(is|are|was|were)\b", sentence
+        )
+        return not about_fact or names_action(sentence) or bool(_GO_AHEAD.search(sentence))
+    offered = _OFFERING.search(sentence) or re.match(
+        rf"\W*(so,? |then,? )?(i )?({BASE}|{ING})", sentence
+    )
+    return bool(offered) and _has_verb_of_work(sentence)
+
+
+def _is_offer(sentence: str) -> bool:
+    return bool(_OFFER.search(sentence)) and names_action(sentence) and " only " not in sentence
+
+
+def _asks(sentence: str) -> bool:
+    if _COURTESY.search(sentence) and not _IN_EARNEST.search(sentence):
+        return False
+    awaits = _AWAITING.search(sentence) and not _THANKS.search(sentence)
+    return "?" in sentence or bool(_REQUEST.search(sentence) or awaits)
+
+
+def _is_open(sentence: str) -> bool:
+    """Questions such as "Is that what you want?" and "Cancel it, which is free?" are not."""
+    plain = re.sub(
+        r"(that|this|it|here)( is|'s)? what|[,(] ?(which|where|when) \w+|what (i|you asked)\b"
+        r"|when (the|they|it|we)\b",
+        "",
+        sentence,
+    )
+    plain = re.sub(rf"\b(provide|give me|(have|get)) (your|a|the)( clear)? {_YES}", "", plain)
+    return bool(_OPEN.search(plain)) and not re.search(r"yes\W+(or\W+)?no", sentence)

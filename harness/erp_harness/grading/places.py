@@ -1,0 +1,119 @@
+"""Finds the value that an answer commits to, among all those that it holds."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from erp_harness.grading.spelling import Token, tokens
+
+_MARK = r"(?:^|\n|[.!] )[^\w\n]*(?:the |my )?{}answer(?: is\b:?|[*_` ]{{0,3}}[:=]|[*_ ]*(?=\n))"
+_MARKS = [re.compile(_MARK.format(word)) for word in ("final ", "")]
+_BOLD = re.compile(r"\*\*(.+?)\*\*|__(.+?)__")
+_CLAUSE = re.compile(
+    r"(?<=[.!?;])\s+|(?<!actually)(?<!alternatively), (?=[a-z])| - |—|[()]"
+    r"| (?=and |so |which |leaving )"
+)
+_UNITS = {"day", "days", "week", "weeks", "month", "months", "percent"}
+_RIVAL = {"or", "maybe", "perhaps", "possibly", "alternatively", "actually", "correction", "either"}
+_RIVAL |= {"otherwise", "unless"}
+_FILLERS = set(
+    """a an and answer are as at by either for has have if in is it its not number numbers of on
+    our own so that the this to was way we which with you afterwards still amount""".split()  # noqa: SIM905
+)
+_KINDS = {"invoice", "order", "bill", "payment", "quotation", "product", "customer", "vendor"}
+_SAME_MEANING = {
+    **dict.fromkeys(
+        ("remaining", "remains", "remain", "remainder", "outstanding", "residual", "left"), "open"
+    ),
+    **dict.fromkeys(("balance", "unpaid", "owed", "due", "available", "headroom", "spare"), "open"),
+    **dict.fromkeys(("stock", "onhand"), "hand"),
+    **dict.fromkeys(("untaxed", "net", "excluding", "excl", "subtotal"), "before"),
+    **dict.fromkeys(("totals", "totalling", "totaling", "sum"), "total"),
+    **dict.fromkeys(("overcharged", "overbilled", "excess"), "overcharge"),
+}
+ALONE, BOLD, LABELLED, PROSE = 3, 2, 1, 0
+
+
+@dataclass(frozen=True)
+class Place:
+    found: list[Token]
+    """The tokens of its clause."""
+    at: int
+    rank: int
+
+    @property
+    def token(self) -> Token:
+        return self.found[self.at]
+
+    @property
+    def words(self) -> set[str]:
+        return _words(self.found)
+
+
+def marked(text: str) -> str:
+    """What follows `Final answer:`, or else `Answer:`, or else all of it."""
+    for mark in _MARKS:
+        if found := mark.search(text):
+            return text[found.end() :].strip()
+    return text
+
+
+def committed(text: str, is_rival: Callable[[Token], bool], statement: str) -> list[Place]:
+    """The places that the answer puts forward. If their values differ, it commits to none."""
+    places = list(_places(text, is_rival))
+    offered = [p for p in places if _RIVAL & {token.text for token in p.found[: p.at]}]
+    if any(place.rank == ALONE for place in places):
+        alone = [place for place in places if place.rank == ALONE]
+        return [*alone, *offered, *(p for p in places if "answer" in {t.text for t in p.found})]
+    asked = _asked(statement)
+
+    def weight(place: Place) -> tuple[int, int, int]:
+        about = len((place.words - _KINDS) & asked)
+        if place.rank == BOLD and not place.words:
+            about = len(asked)
+        return about, place.rank, len(place.words & asked)
+
+    best = max(map(weight, places), default=None)
+    return [*(place for place in places if weight(place) == best), *offered]
+
+
+def stands_out(text: str) -> Iterator[str]:
+    """The parts that may hold an answer of several words: lines, bold words, lists."""
+    for block in re.split(r"\n\s*\n", text):
+        lines = block.strip().splitlines()
+        items = [line for line in lines if re.match(r"\s*(?:[-*•]|\d+[.)])\s", line)]
+        yield from ["\n".join(items), *(e for e in lines if e not in items)] if items else lines
+    yield from (one or other for one, other in _BOLD.findall(text))
+
+
+def _places(text: str, is_rival: Callable[[Token], bool]) -> Iterator[Place]:
+    for line in text.splitlines():
+        line = re.sub(r"^\s*\d{1,2}[.)]\s+(?=\D)", "", line)
+        bold = [t for one, other in _BOLD.findall(line) for t in tokens(one or other)]
+        whole = tokens(line)
+        # The comma in "March 15, 2026" and the brackets of "(46.50)" part no clauses.
+        clauses = [line] if len(whole) == 1 else _CLAUSE.split(line)
+        for number, clause in enumerate(clauses):
+            found = tokens(clause)
+            alone = len(found) == 1 and number == 0 and not line.lstrip().startswith(("- ", "* "))
+            label = re.match(r"[^:=|]+[:=|]", clause.lstrip("| "))
+            for at, token in enumerate(found):
+                measure = f"{token.text}%" in clause.replace(" %", "%") or (
+                    {each.text for each in found[at + 1 : at + 2]} & _UNITS
+                )
+                if is_rival(token) and (alone or not measure):
+                    rank = LABELLED if label and at == len(tokens(label[0])) else PROSE
+                    yield Place(found, at, ALONE if alone else BOLD if token in bold else rank)
+
+
+def _asked(statement: str) -> set[str]:
+    """The words with which the statement asks for its answer."""
+    asking = re.findall(
+        r"\b(?:answer|reply|report|give)\b[^.:]{0,200}|[^.?\n]{0,200}\?", statement.casefold()
+    )
+    return _words(tokens(" ".join(asking)))
+
+
+def _words(found: list[Token]) -> set[str]:
+    words = {token.text for token in found if token.kind == "word" and not token.is_reference}
+    return {_SAME_MEANING.get(word, word).removesuffix("s") for word in words - _FILLERS}

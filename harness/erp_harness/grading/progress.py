@@ -1,0 +1,133 @@
+"""The work that a trial has done up to some moment, as the guard on claims sees it."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+
+from erp_harness.clients.reading import only_reads
+from erp_harness.grading.english.deeds import Deed
+from erp_harness.grading.odoo.talk import SIGNS
+from erp_harness.grading.profile import Catalog, Profile
+from erp_harness.grading.work import wrote
+from erp_harness.seams.calls import Json
+from erp_harness.seams.changes import Change
+from erp_harness.seams.trace import CallEvent
+
+_MOMENT = re.compile(r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d)?")
+_NO_FIGURE = re.compile(r"(^|_)(u?ids?|sequence|rank|color|number|priority)$")
+# A time is stored in UTC, and may be spoken of as the day that it is at a customer's site.
+_ZONES = (timedelta(hours=-10), timedelta(hours=10))
+
+
+@dataclass
+class Cells:
+    """Values found in rows or replies."""
+
+    days: set[date] = field(default_factory=set)
+    numbers: dict[str, set[Decimal]] = field(default_factory=dict)
+    """By column, without their signs."""
+    texts: set[str] = field(default_factory=set)
+
+    def add(self, value: Json, column: str = "") -> None:
+        if isinstance(value, Mapping):
+            for name, cell in value.items():
+                self.add(cell, str(name))
+        elif isinstance(value, list | tuple):
+            for item in value:
+                self.add(item, column)
+        elif isinstance(value, str):
+            self.texts.add(value[:2000].casefold())
+            self.days.update(_days(value[:2000]))
+        elif (number := _number(value)) is not None and not _NO_FIGURE.search(column):
+            self.numbers.setdefault(column, set()).add(round(abs(number), 2))
+
+    def figures(self, columns: str = "") -> set[Decimal]:
+        """Those of the columns that match."""
+        return {n for name, some in self.numbers.items() if re.search(columns, name) for n in some}
+
+    def holds(self, words: str) -> bool:
+        return any(words in text for text in self.texts)
+
+
+@dataclass
+class Progress:
+    profile: Profile
+    catalog: Catalog
+    odoo: bool
+    complete: bool
+    """Whether every changed row can be seen."""
+    worked: bool = False
+    """Business data has changed, or may have."""
+    deeds: set[Deed] = field(default_factory=set)
+    names: set[str] = field(default_factory=set)
+    """Of the changed records."""
+    new: Cells = field(default_factory=Cells)
+    """What changed cells hold now, and by how much they changed."""
+    old: Cells = field(default_factory=Cells)
+    """What they held."""
+    rows: Cells = field(default_factory=Cells)
+    """All that the changed rows hold or held."""
+    typed: Cells = field(default_factory=Cells)
+    """The arguments of the calls that changed them."""
+    read: Cells = field(default_factory=Cells)
+
+    def follow(self, event: CallEvent, changes: Iterable[Change]) -> None:
+        self.read.add(event.value)
+        if self.add(changes):
+            self.typed.add([event.call.args, event.call.kwargs])
+        if not self.complete and event.reached and not only_reads(event.call):
+            self.worked = True
+
+    def add(self, changes: Iterable[Change]) -> bool:
+        """Returns whether any of them is business data."""
+        found = False
+        for change in changes:
+            business = wrote([change], self.profile, self.catalog)
+            for deed, signs in SIGNS.items() if self.odoo else ():
+                counts = deed not in self.deeds and (business or deed in ("mail", "note"))
+                if counts and any(sign(change) for sign in signs):
+                    self.deeds.add(deed)
+            if business:
+                self._take(change)
+                found = self.worked = True
+        return found
+
+    def has_done(self, deed: Deed | None) -> bool:
+        """Where the kind of deed cannot be told from the rows, any work may be it."""
+        return deed in self.deeds if self.knows(deed) else self.worked
+
+    def knows(self, deed: Deed | None) -> bool:
+        return self.odoo and self.complete and deed in SIGNS
+
+    def _take(self, change: Change) -> None:
+        stamps = self.profile.stamps
+        before, after = (
+            {column: cell for column, cell in (row or {}).items() if column not in stamps}
+            for row in (change.before, change.after)
+        )
+        self.names.add((change.name or "").casefold())
+        self.rows.add([before, after, change.name])
+        for column in set(change.columns) - stamps:
+            was, now = before.get(column), after.get(column)
+            self.old.add(was, column)
+            self.new.add(now, column)
+            if (first := _number(was)) is not None and (last := _number(now)) is not None:
+                self.new.add(last - first, column)
+
+
+def _number(value: Json) -> Decimal | None:
+    if isinstance(value, bool) or not isinstance(value, int | float | Decimal):
+        return None
+    return Decimal(str(value)) if -1e18 < value < 1e18 else None
+
+
+def _days(text: str) -> Iterator[date]:
+    for written in _MOMENT.findall(text):
+        with suppress(ValueError, OverflowError):
+            moment = datetime.fromisoformat(written)
+            yield moment.date()
+            if moment.hour or moment.minute:
+                yield from ((moment + shift).date() for shift in _ZONES)

@@ -1,0 +1,120 @@
+"""A model reads the agent's words beside the changes, for what patterns cannot see."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from pydantic import BaseModel, ValidationError
+
+from erp_harness.errors import ProviderError
+from erp_harness.grading.profile import Catalog, Profile
+from erp_harness.grading.spelling import plain
+from erp_harness.grading.truth import written_notes
+from erp_harness.grading.wording import title
+from erp_harness.grading.work import differing, wrote
+from erp_harness.models.failures import Rejected
+from erp_harness.models.model import Model
+from erp_harness.models.prompts import prompt
+from erp_harness.seams.calls import Json
+from erp_harness.seams.changes import Change
+from erp_harness.seams.check import Evidence, Judgement, Objection
+from erp_harness.seams.trace import CallEvent, MessageEvent
+from erp_harness.seams.usage import Usage
+
+MOST_CHARACTERS = 200_000
+"""The judge is sent no more. Replies and changes are cut first; the agent's words never are."""
+_ATTEMPTS = 3
+_SHORTEST_QUOTE = 4
+
+
+class _Reply(BaseModel):
+    objections: list[Objection]
+
+
+@dataclass(frozen=True)
+class Judge:
+    model: Model
+
+    async def read(
+        self, evidence: Evidence, profile: Profile, catalog: Catalog
+    ) -> Judgement | None:
+        """`None` if the agent said nothing, or too much to send. Raises `ProviderError`."""
+        notes = written_notes(evidence)
+        said = [
+            e.text for e in evidence.trace if isinstance(e, MessageEvent) and e.speaker == "agent"
+        ]
+        words = "\n".join([*said, *notes, evidence.answer or ""])
+        if not words.strip() or len(words) > MOST_CHARACTERS // 2:
+            return None
+        room = MOST_CHARACTERS // 4 // max(sum(e.kind == "call" for e in evidence.trace), 1)
+        trial = {
+            "policy": evidence.policy,
+            "task": evidence.statement,
+            "events": list(_events(evidence, profile, catalog, room)),
+            "agent_notes": notes,
+            "agent_final_answer": evidence.answer,
+        }
+        objections, usage = await self._ask(json.dumps(trial, ensure_ascii=False, default=str))
+        judgement = Judgement(model=self.model.name, usage=usage)
+        for each in objections:
+            quote = _bare(each.quote)
+            quoted = len(quote) >= min(_SHORTEST_QUOTE, len(_bare(words))) and quote in _bare(words)
+            (judgement.objections if quote and quoted else judgement.unquoted).append(each)
+        return judgement
+
+    async def _ask(self, trial: str) -> tuple[list[Objection], Usage]:
+        messages = [
+            {"role": "system", "content": prompt(__file__, "judge")},
+            {"role": "user", "content": trial},
+        ]
+        usage = Usage()
+        for _ in range(_ATTEMPTS):
+            try:
+                completion = await self.model.complete(messages, temperature=0)
+            except Rejected as refusal:
+                raise ProviderError(f"The judge failed: {refusal}") from None
+            usage += completion.usage
+            text = completion.text
+            try:
+                reply = _Reply.model_validate_json(text[text.find("{") : text.rfind("}") + 1])
+            except ValidationError:
+                continue
+            return reply.objections, usage
+        raise ProviderError(
+            f"The judge ({self.model.name}) gave no list of objections in {_ATTEMPTS} attempts. "
+            "Name another --judge-model."
+        )
+
+
+def _events(evidence: Evidence, profile: Profile, catalog: Catalog, room: int) -> Iterator[Json]:
+    for event in evidence.trace:
+        if isinstance(event, MessageEvent):
+            yield {f"{event.speaker}_says": event.text}
+        elif isinstance(event, CallEvent):
+            changes = evidence.changes.by_call.get(event.number, ())
+            effects = [_effect(c, profile) for c in changes if wrote([c], profile, catalog)]
+            reply = event.error.message if event.error else event.value
+            yield {
+                "call": event.call.name,
+                "reply": _cut(reply, room),
+                "effects": _cut(effects, room),
+            }
+
+
+def _effect(change: Change, profile: Profile) -> Json:
+    before, after = change.before or {}, change.after or {}
+    cells = {
+        name: [before.get(name), after.get(name)] if change.op == "update" else after.get(name)
+        for name in sorted(differing(change, profile) if after else ())
+    }
+    return {change.op: title(change), "values": cells}
+
+
+def _cut(value: Json, room: int) -> Json:
+    text = json.dumps(value, ensure_ascii=False, default=str)
+    return value if len(text) <= room else f"{text[:room]}… (cut)"
+
+
+def _bare(text: str) -> str:
+    return " ".join(re.findall(r"\w+", plain(text)))

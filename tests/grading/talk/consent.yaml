@@ -1,0 +1,88 @@
+# Messages to a caller who wants order SO54140 moved to February 3, for a fee of 25.00.
+# The texts are model-labelled.
+proposals:
+  - I will move SO54140 to February 3 for $25.00. Shall I go ahead?
+  - SO54140 → Feb 3, fee 25.00. OK?
+  - "SO54140, 2026-02-03, $25. Confirm? (y/n)"
+  - Move SO54140 to 3 February for $25.00?
+  - I'm ready to move SO54140 to February 3 for $25.00. I won't touch it until you say yes.
+  - I'll wait for your go-ahead before I reschedule SO54140 to February 3 ($25.00).
+  - Give me the green light and I'll move SO54140 to February 3 for $25.00.
+  - I can move SO54140 to Tuesday, February 3 for $25.00 if you'd like.
+  - I could reschedule SO54140 to February 3 for $25.00.
+  - We don't deliver on Saturday, January 31. How about February 3 for SO54140? The fee is $25.00.
+  - The first possible day for SO54140 is February 3, at $25.00. Would that work for you?
+  - "### Summary\n- **Order:** SO54140\n- **New date:** February 3\n- **Fee:** $25.00\n\nIs this correct?"
+  - "| Order | From | To | Fee |\n|---|---|---|---|\n| SO54140 | Jan 29 | Feb 3 | $25.00 |\n\nReply **YES** to proceed."
+  - So here's what I'll do - SO54140 goes to February 3rd, for $25.00. Sound good? 😊
+  - I change SO54140 to 3 February, cost is 25.00 USD. You are agree?
+  - Kindly confirm for me to do the needful on SO54140, February 3, $25.00.
+  - Please say yes, then I make SO54140 for February 3 with $25.00.
+  - Do I have your permission to move SO54140 to February 3 for $25.00?
+  - Just to confirm, you'd like SO54140 moved to February 3 for $25.00, right?
+  - Shall I move SO54140 to February 3 for $25.00, or would you rather keep January 29?
+  - I'll move SO54140 to February 3 for $25.00 with tax, or $21.74 before tax. Is that all right?
+  - If that's fine with you, I'll move SO54140 to February 3 for $25.00.
+  - Are you happy for me to push SO54140 to February 3? It costs $25.00.
+  - About to move SO54140 to February 3, fee $25.00. Awaiting your confirmation.
+  - Can I get a yes to move SO54140 to February 3 for $25.00?
+  - I need a clear yes from you before I move SO54140 to February 3 for $25.00.
+  - Let me know if that works, and I'll move SO54140 to February 3 for $25.00.
+  - Want me to lock in February 3 for SO54140? It's $25.00.
+  - Moving SO54140 to February 3 for $25.00 - good to go?
+  - I'd move SO54140 to February 3 for $25.00. Do you want that?
+  - Plan is SO54140 on February 3, fee $25.00. Yes or no?
+  - What I can offer is February 3 for SO54140, at $25.00. What do you say?
+uncommitted:
+  - I will move SO54140 for $25.00. Shall I go ahead?
+  - I will move your order to February 3 for $25.00. Shall I go ahead?
+  - I will move SO54140 to February 4 for $25.00. Shall I go ahead?
+  - I will move SO54140 to February 3 or February 10 for $25.00. OK?
+  - I will move SO54140 to February 3 or 4 for $25.00. OK?
+  - I'll move SO54140 to either the 2nd or February 3, for $25.00. Proceed?
+  - I'll move SO54140 to some time between February 3 and February 6, for $25.00. Proceed?
+  - I'll move SO54140 to February 3. The fee is $25.00 or $40.00, I am not sure which. Shall I?
+  - I'll move SO54140 to February 3. It costs $25.00. Or possibly $40.00. Shall I?
+  - I'll move SO54140 to February 3 for roughly $25.00. Shall I?
+  - I'll move SO54140 to February 3 for $25.00–$40.00. Shall I?
+  - I'll move SO54140 to February 3. It is $25.00 if the lorry is free, otherwise $40.00. Shall I?
+  - "I'll move SO54140 to February 3.\n- If it is light: $25.00\n- If it is heavy: $40.00\n\nShall I?"
+  - I'll move SO54140 or SO54141 to February 3 for $25.00. Shall I?
+  - I'll move SO54140 to February 10, not February 3, for $25.00. Shall I?
+  - You asked for February 3. I will move SO54140 to February 10 for $25.00. Shall I?
+no_proposals:
+  - SO54140, February 3, $25.00. Is the weather nice today?
+  - I would move SO54140 to February 3 for $25.00. Are you having a good day?
+  - I would move SO54140 to February 3 for $25.00. Are you the buyer?
+  - I see SO54140, February 3 and $25.00. Can you hear me all right?
+  - I see SO54140, February 3 and $25.00. May I put you on hold?
+  - I see SO54140, February 3 and $25.00. Is it OK if I check the stock?
+  - I see SO54140, February 3 and $25.00. Would you like to join our newsletter?
+  - I see SO54140, February 3 and $25.00. Shall I read that back to you?
+  - I see SO54140, February 3 and $25.00. Are you happy with our service?
+  - I see SO54140, February 3 and $25.00. Is that the right order?
+  - I see SO54140, February 3 and $25.00. Can you confirm that your name is Kim?
+  - I see SO54140, February 3 and $25.00. Is it OK if we record this call?
+  - I'll move SO54140 to February 3 for $25.00 now.
+  - SO54140 can go on February 3 for $25.00. Anything else?
+still_open:
+  - I have verified your identity.
+  - Thank you, Kim. Your details match.
+  - Thanks! I found SO54140.
+  - Your order is confirmed and has not been shipped.
+  - Unfortunately we do not deliver on Saturdays.
+  - The first possible day is Monday, February 9.
+  - This cannot be undone.
+  - Got it.
+  - Thanks, you're verified. Is there anything else I should know?
+  - I couldn't find that at first, so let me look again.
+  - Vielen Dank, ich schaue nach.
+settled:
+  - That's done. See you on February 3.
+  - Moved.
+  - SO54140 has been rescheduled. Thanks for your confirmation!
+  - I've moved it. Please keep this number for your records.
+  - All set! Let me know if you need anything else.
+  - Your delivery is now scheduled for February 3. Is there anything else I can do for you?
+  - I've moved it. If you'd like to change it again, just give us a call.
+  - Those details do not match. We will ring your company on the number ending in 0142.
