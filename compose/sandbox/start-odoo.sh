@@ -7,7 +7,7 @@ if [ -f /sandbox/clock.tar ]; then tar -xof /sandbox/clock.tar; fi
 
 ERP_HARNESS_ODOO=$(cat <<ORDER
 {
-    "offset_seconds": $((OPENS ? OPENS - $(date +%s) : 0)),
+    "offset_seconds": $((OPENS - $(date +%s))),
     "settings": {
         "db_host": "postgres",
         "db_user": "odoo",

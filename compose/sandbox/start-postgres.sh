@@ -12,7 +12,7 @@ max_locks_per_transaction = 512
 timezone = 'UTC'
 search_path = 'public, pg_catalog'
 unix_socket_directories = '$PWD'
-erp_harness.clock_offset = $((OPENS ? OPENS - $(date +%s) : 0))
+erp_harness.clock_offset = $((OPENS - $(date +%s)))
 SETTINGS
 
 export PGHOST="$PWD"

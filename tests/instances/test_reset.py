@@ -305,3 +305,10 @@ async def test_random_calls_and_resets_always_end_equal_to_the_template(odoo, se
     assert 0 < failures < 60
     assert (await odoo.reset(checkpoints[0])).method == "undo"
     await require_template(odoo)
+
+
+async def test_a_querys_current_date_is_the_business_date(odoo):
+    query = "SELECT CURRENT_DATE AS a, current_timestamp(0)::date AS b, 'current_date' AS c"
+    assert await odoo.reader.sql(query) == [
+        {"a": "2026-01-20", "b": "2026-01-20", "c": "current_date"}
+    ]

@@ -42,8 +42,7 @@ class OdooInstance:
         self.server = server
         self.facts = Facts(
             erp="odoo",
-            capabilities=frozenset(Capability)
-            - ({Capability.CLOCK} if server.versions.get("clock") == "real" else set()),
+            capabilities=frozenset(Capability),
             today=server.today,
             timezone=template.timezone,
             template=template.key,

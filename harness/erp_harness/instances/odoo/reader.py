@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from collections.abc import Awaitable, Callable, Mapping
 from datetime import date, time, timedelta
 from decimal import Decimal
@@ -26,6 +27,16 @@ _SESSION = {
 }
 # The classes of SQLSTATE that are the server's fault: connection, resources, shutdown, internal.
 _SERVER_FAULTS = ("08", "3D", "53", "57P", "58", "XX")
+# Postgres evaluates these keywords itself, so the pinned now() cannot hide them.
+_PINNED = {
+    "current_date": "(now()::date)",
+    "current_timestamp": "now()",
+    "localtimestamp": "(now()::timestamp)",
+}
+_CLOCK_WORDS = re.compile(
+    rf"""'[^']*'|"[^"]*"|--.*|/\*[\s\S]*?\*/|(?<![\w.$])({"|".join(_PINNED)})\b(\s*\(\d\))?""",
+    re.IGNORECASE,
+)
 
 
 class OdooReader:
@@ -63,7 +74,7 @@ class OdooReader:
         loop = asyncio.get_running_loop()
         timer = loop.call_later(self._watchdog.deadline, self._watchdog.give_up, why)
         try:
-            rows = await (await self._connections()).fetch(query, *args)
+            rows = await (await self._connections()).fetch(_with_pinned_clock(query), *args)
         except DATABASE_FAILURES as error:
             if self._watchdog.lost or not _is_the_querys_fault(error):
                 self._watchdog.give_up(f"Postgres failed during a query: {error}")
@@ -102,6 +113,11 @@ async def _speak_json(connection: "asyncpg.Connection[asyncpg.Record]") -> None:
         )
     for name in ("date", "timestamp", "timestamptz"):
         await connection.set_type_codec(name, schema="pg_catalog", encoder=str, decoder=str)
+
+
+def _with_pinned_clock(query: str) -> str:
+    """Replace CURRENT_DATE and its like with now(), outside quotes and comments."""
+    return _CLOCK_WORDS.sub(lambda m: _PINNED[m[1].lower()] if m[1] else m[0], query)
 
 
 def _is_the_querys_fault(error: Exception) -> bool:
