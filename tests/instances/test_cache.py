@@ -76,3 +76,10 @@ def test_a_cache_folder_that_is_a_file_is_named(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(MachineError, match="--cache-dir"):
         claim(tmp_path / "file")
+
+
+def test_a_companys_records_in_the_cache_are_closed_to_other_users(tmp_path):
+    (tmp_path / "seeds").mkdir(mode=0o755)
+    claim(tmp_path)
+    shelves = ("templates", "clusters", "seeds", "footprints")
+    assert [(tmp_path / name).stat().st_mode & 0o777 for name in shelves] == [0o700] * 4

@@ -19,6 +19,8 @@ from erp_harness.instances.ownership import owner
 log = structlog.get_logger()
 
 _SHELVES = ("templates", "clusters", "odoo", "images", "seeds", "footprints")
+# These hold a company's records.
+_PRIVATE_SHELVES = ("templates", "clusters", "seeds", "footprints")
 _KEY = re.compile(r"[0-9a-f]{12,}\b")
 
 
@@ -97,10 +99,13 @@ def sweep_cache(cache: Path) -> list[str]:
 
 @functools.cache
 def claim(cache: Path) -> FileLock:
-    """Marks the cache as in use until this process ends."""
+    """Marks the cache as in use until this process ends, and closes its data to other users."""
     lock = lock_of(cache / "claims" / owner())
     try:
         (cache / "claims").mkdir(parents=True, exist_ok=True)
+        for shelf in (cache / name for name in _PRIVATE_SHELVES):
+            shelf.mkdir(mode=0o700, exist_ok=True)
+            shelf.chmod(0o700)
         lock.acquire()
     except OSError as error:
         raise _unwritable(cache, error) from error
