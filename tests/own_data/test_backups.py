@@ -3,6 +3,7 @@
 import asyncio
 import gzip
 import json
+import re
 import shutil
 import zipfile
 from datetime import date, timedelta
@@ -164,6 +165,32 @@ async def test_the_command_runs_on_it_and_no_model_sees_it_unasked(
     assert json.loads((tmp_path / "run.json").read_text())["own_data"] is True
     refused = await asyncio.to_thread(erp_harness, "explain", tmp_path, "--model", "openai/none")
     assert (refused.returncode, "--send-data-to-model" in refused.stderr) == (2, True)
+
+
+async def test_without_docker_a_backup_runs_only_if_that_is_asked_for(
+    backup, problem_file, settings, tmp_path
+):
+    command = ["run", problem_file, "--fixture", backup, "--addons", ADDONS, "--out", tmp_path]
+    env = {"DOCKER_HOST": f"unix://{tmp_path}/none.sock", "ERP_HARNESS_RUNTIME": "auto"}
+    done = await asyncio.to_thread(
+        erp_harness, *command, "--cache-dir", settings.cache_dir, env=env
+    )
+    assert (done.returncode, "allow that with --runtime local" in done.stderr) == (2, True)
+
+
+@pytest.mark.long
+async def test_a_blank_secret_is_replaced_and_missing_files_are_refused_unless_allowed(
+    backup, settings, tmp_path
+):
+    with zipfile.ZipFile(backup) as archive:
+        dump, blanked = re.subn(rb"(\tdatabase\.secret\t)[^\t]+", rb"\1", archive.read("dump.sql"))
+    assert blanked == 1
+    (path := tmp_path / "dump.sql").write_bytes(dump)
+    with pytest.raises(BadInput, match=r"lacks \d+ attached files.*--allow-missing-files"):
+        await odoo_source(settings, str(path))
+    source = await odoo_source(settings.model_copy(update={"allow_missing_files": True}), str(path))
+    text = gzip.decompress(source.template.dump.read_bytes())
+    assert text.count(b"\tdatabase.secret\t") == 1
 
 
 async def test_another_version_of_odoo_is_named(backup, settings, tmp_path):

@@ -24,9 +24,12 @@ class FixtureOptions(Options):
     business_date: date | None = None
     """For a backup: the date on Odoo's clock. By default the day after its last write."""
 
+    allow_missing_files: bool = False
+    """For a backup: use it although it lacks attached files, which then read as empty."""
+
     def require_unused(self) -> None:
         """Where there is no backup. A --mask must never seem to have worked when it did nothing."""
-        for name in ("addons", "mask", "business_date"):
+        for name in ("addons", "mask", "business_date", "allow_missing_files"):
             if getattr(self, name):
                 raise BadInput(f"{flag(name)} applies only to a backup. Name one with --fixture.")
 

@@ -30,6 +30,7 @@ from erp_harness.instances.odoo.installing import PREPARE, SEAL
 from erp_harness.instances.odoo.managed import postgres_errors
 from erp_harness.instances.odoo.program import Program
 from erp_harness.instances.odoo.template_files import Manifest, Template
+from erp_harness.instances.runtime import choose_runtime
 from erp_harness.instances.stacks import prepare_stack
 from erp_harness.options.backup import FixtureOptions
 from erp_harness.options.runtime import RuntimeOptions
@@ -43,7 +44,7 @@ log = structlog.get_logger()
 _HERE = Path(__file__).parent
 _NEUTRALISE = (_HERE / "neutralise.sql").read_text("utf-8")
 # Raise it when the same backup comes to give another template.
-_RECIPE = 1
+_RECIPE = 2
 _DATABASE = "restoring"
 _ADMIN_LOGIN = "erp_harness"
 # The template and its clone, with their indexes.
@@ -53,10 +54,13 @@ _ACCOUNTS = "SELECT id, login, active AND NOT share AS staff FROM res_users ORDE
 
 async def backup_template(options: RuntimeOptions, path: Path, wishes: FixtureOptions) -> Template:
     backup, theirs = Backup.at(path), addons.find_addons(wishes.addons)
+    if options.runtime != "local" and await choose_runtime(options) == "local":
+        raise BadInput(
+            "Without Docker, the backup's addons and SQL functions would run as you, with your "
+            "files and your network. Start Docker, or allow that with --runtime local."
+        )
     stack, templates = await prepare_stack(options), options.cache_dir / "templates"
     today = wishes.business_date
-    if stack.versions["runtime"] == "local":
-        log.warning("without Docker, only Odoo's own Python keeps your addons off the network")
     roles = load_fixture("default").roles
     key = cache_key(
         [version("erp-harness"), _RECIPE, SEAL, _NEUTRALISE, stack.odoo_build, roles, today],
@@ -66,7 +70,16 @@ async def backup_template(options: RuntimeOptions, path: Path, wishes: FixtureOp
         sorted(set(wishes.mask)),
     )
     recipe = _Recipe(backup, theirs, sorted(set(wishes.mask)), today, roles, key)
-    return Template.read(await build_once(templates / key, lambda to: _build(recipe, stack, to)))
+    template = Template.read(
+        await build_once(templates / key, lambda to: _build(recipe, stack, to))
+    )
+    if (missing := template.manifest.missing_files) and not wishes.allow_missing_files:
+        raise BadInput(
+            f"The backup {path} lacks {missing:,} attached files, which an agent would read as "
+            "empty. Give the database manager's zip, or put Odoo's filestore in a folder "
+            "`filestore` beside the dump. If no problem needs them, add --allow-missing-files."
+        )
+    return template
 
 
 def _digest(backup: Backup, templates: Path) -> str:
@@ -218,12 +231,8 @@ class _Build:
     async def _copy_files(self, database: asyncpg.Connection) -> None:
         rows = await database.fetch("SELECT store_fname FROM ir_attachment WHERE store_fname > ''")
         names, target = {name for (name,) in rows}, self._template.filestore
-        if lacking := await asyncio.to_thread(self._recipe.backup.copy_files, names, target):
-            log.warning(
-                "the backup lacks attached files, which will read as empty; put Odoo's filestore "
-                "in a folder `filestore` beside a dump",
-                files=lacking,
-            )
+        copy = self._recipe.backup.copy_files
+        self._manifest.missing_files = await asyncio.to_thread(copy, names, target)
 
     async def _in_odoo(self, **order: Json) -> Json:
         program = Program(self._site.odoo, self._site.odoo_port, self.cluster, self._clock)

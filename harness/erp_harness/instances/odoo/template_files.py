@@ -22,6 +22,8 @@ class Manifest(BaseModel):
     """Of each role. Every template also has the role `admin`."""
     offline: bool = False
     """Whether its containers get no network, as befits a copy of real data."""
+    missing_files: int = 0
+    """How many attached files its backup lacked."""
 
 
 @dataclass(frozen=True)
