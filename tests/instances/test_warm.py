@@ -17,7 +17,7 @@ pytestmark = pytest.mark.odoo
 def source(odoo_source, tmp_path):
     """In a cache that shares what was built, but no keeper."""
     for entry in odoo_source.options.cache_dir.iterdir():
-        if entry.name != "warm":
+        if entry.name not in ("warm", "claims"):
             (tmp_path / entry.name).symlink_to(entry)
     options = odoo_source.options.model_copy(update={"cache_dir": tmp_path})
     yield OdooSource(options, odoo_source.template)
@@ -29,7 +29,9 @@ async def logs_in(printed, database):
     params = {"db": database, "login": login, "password": password}
     async with httpx.AsyncClient(trust_env=False, timeout=60) as web:
         reply = await web.post(f"{url}/web/session/authenticate", json={"params": params})
-    return "result" in reply.json()
+        if accepted := "result" in reply.json():
+            (await web.get(f"{url}/odoo")).raise_for_status()
+    return accepted
 
 
 async def test_a_warm_instance_is_lent_clean_to_one_command_at_a_time(source, monkeypatch):
@@ -80,3 +82,23 @@ async def test_a_warm_instance_is_lent_clean_to_one_command_at_a_time(source, mo
         with pytest.raises(httpx.TransportError):
             await web.get(third.server.url)
     assert command("down").stdout == "Nothing was running.\n"
+
+
+async def test_work_done_by_hand_is_never_wiped_by_a_command(source):
+    up = erp_harness("up", "--cache-dir", source.options.cache_dir)
+    lent = await source.open()
+    database, dsn = lent.server.database, lent.dsn
+    await lent.close()
+    assert erp_harness("up", "--cache-dir", source.options.cache_dir).stdout == up.stdout
+    assert await logs_in(up.stdout, database)
+    async with connected(dsn) as person:
+        await person.execute("UPDATE res_partner SET city = 'By hand' WHERE id = 1")
+
+    other = await source.open()
+    try:
+        assert other.server.url not in up.stdout
+    finally:
+        await other.close()
+    assert erp_harness("up", "--cache-dir", source.options.cache_dir).stdout == up.stdout
+    async with connected(dsn) as person:
+        assert await person.fetchval("SELECT city FROM res_partner WHERE id = 1") == "By hand"

@@ -36,7 +36,7 @@ async def main(settings: Settings) -> int:
     for login in await bring_up(source, settings.instances):
         print(f"{login.url}  login: {login.username}  password: {login.password}")
     print(
-        "\nA command that borrows an instance undoes what you did in it, and locks you out until "
-        "it ends.\n`erp-harness down` stops them."
+        "\nCommands borrow an instance, and lock you out meanwhile, until you change something in "
+        "it.\n`erp-harness down` stops them, and discards your changes."
     )
     return 0

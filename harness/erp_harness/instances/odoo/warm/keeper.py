@@ -20,7 +20,9 @@ from erp_harness.instances.odoo.source import OdooSource
 from erp_harness.instances.odoo.template_files import Template
 from erp_harness.instances.odoo.warm.line import LONGEST_LINE, Line, Notice
 from erp_harness.instances.odoo.warm.loan import LIFE_SECONDS, Terms, decode_files, encode_files
+from erp_harness.instances.odoo.warm.manual_work import has_manual_work
 from erp_harness.instances.ownership import owner
+from erp_harness.instances.undo.marks import Mark
 from erp_harness.logs import configure_logs
 from erp_harness.options.runtime import RuntimeOptions
 from erp_harness.seams.calls import Json
@@ -36,7 +38,7 @@ class Order(BaseModel):
 
 
 class Slot:
-    """One server. While it is not lent, it equals the template but for the web password."""
+    """One server. It is lent only while nobody has worked in it by hand."""
 
     def __init__(self, source: OdooSource, password: Password) -> None:
         self.lent = False
@@ -44,6 +46,8 @@ class Slot:
         self._password = password
         self._instance: OdooInstance | None = None
         self._started = 0.0
+        self._opened: Mark | None = None
+        """The state in which people were last let in."""
         self._tidying = asyncio.create_task(self._tidy(sound=False))
 
     @property
@@ -52,11 +56,22 @@ class Slot:
         return self._instance.server
 
     async def ready(self) -> WebLogin:
-        """Waits for it, and replaces a server that has died or whose day is nearly over."""
+        """Waits for it, and replaces a server that has died, or is idle and near its day's end."""
         await asyncio.wait([tidying := self._tidying])
         if tidying is self._tidying and not self.lent and not await self._is_fit():
             self._tidying = asyncio.create_task(self._tidy(sound=False))
         return await asyncio.shield(self._tidying)
+
+    async def has_manual_work(self) -> bool:
+        if not (self._instance and self._opened) or self.lent or not self._tidying.done():
+            return False
+        instance, opened = self._instance, self._opened
+        with suppress(InstanceLost):
+            return await instance.watchdog.run(
+                "looking for work done by hand",
+                lambda: has_manual_work(instance.history.log, opened),
+            )
+        return False
 
     async def lend(self) -> Terms:
         assert self._instance
@@ -86,19 +101,30 @@ class Slot:
 
     async def _is_fit(self) -> bool:
         young = time.time() - self._started < LIFE_SECONDS - _SHORTEST_LOAN_SECONDS
-        return young and not self._tidying.exception() and await self.server.alive()
+        if self._tidying.exception():
+            return False
+        if await self.has_manual_work():
+            if not await self.server.alive():
+                await self.server.restart_odoo()
+            return True
+        return young and await self.server.alive()
 
     async def _tidy(self, *, sound: bool) -> WebLogin:
         source = self._source
         if sound:
             with suppress(InstanceLost):
                 self._instance = await source.on(self.server)
-                return await self._instance.web_login(password=self._password)
+                return await self._let_people_in(self._instance)
         if self._instance:
             await self._instance.close()
         self._started = time.time()
         self._instance = await source.start()
-        return await self._instance.web_login(password=self._password)
+        return await self._let_people_in(self._instance)
+
+    async def _let_people_in(self, instance: OdooInstance) -> WebLogin:
+        login = await instance.web_login(password=self._password)
+        self._opened = Mark(await instance.history.log.position(), {})
+        return login
 
 
 class Keeper:
@@ -141,12 +167,28 @@ class Keeper:
             case "borrow":
                 await self._lend(line)
 
+    async def _claim(self) -> Slot | None:
+        """Claim a free slot. Raises `HarnessError` if all the free ones hold work done by hand."""
+        kept = None
+        for slot in list(self._slots):
+            if slot not in self._claimed:
+                self._claimed.add(slot)
+                if not await slot.has_manual_work():
+                    return slot
+                self._claimed.discard(slot)
+                kept = slot.server.url
+        if kept:
+            raise HarnessError(
+                f"The one at {kept} holds work done by hand, and is left as it is. "
+                "`erp-harness down` discards that work."
+            )
+        return None
+
     async def _lend(self, line: Line) -> None:
-        slot = next((slot for slot in self._slots if slot not in self._claimed), None)
+        slot = await self._claim()
         if slot is None:
             await line.send({"value": None})
             return
-        self._claimed.add(slot)
         sound = False
         try:
             await slot.ready()
