@@ -33,6 +33,8 @@ WITHHELD = {
     ".env": "KEY=1",
     "lib/.env.production": "KEY=1",
     ".ssh/config": "",
+    "account.json": json.dumps({"key": "-----BEGIN " + f"PRIVATE KEY-----\n{'A' * 64}"}),
+    "start.sh": "export ERP_HARNESS_ERP_KEY=the-sandboxs-key",
     ".git/HEAD": "",
     "erp-harness.toml": "",
     "counting.py": BENCHMARK,
@@ -54,6 +56,7 @@ def project(tmp_path, monkeypatch):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(content)
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("ERP_HARNESS_ERP_KEY", "the-sandboxs-key")
     return tmp_path
 
 

@@ -4,7 +4,6 @@ import asyncio
 import inspect
 import json
 import os
-import re
 import shlex
 import sys
 from collections.abc import AsyncIterator
@@ -27,6 +26,7 @@ from erp_harness.options.container import ContainerOptions
 from erp_harness.problems import steps, workflows
 from erp_harness.problems.problem import Problem
 from erp_harness.seams.agent import Agent
+from erp_harness.seams.secret_fields import secrets_of_variables
 
 log = structlog.get_logger()
 
@@ -41,8 +41,6 @@ _PRIVATE_PATHS = {
     "log_dir": "earlier results",
     "out": "earlier results",
 }
-_SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASS|CREDENTIAL|AUTH|DSN", re.IGNORECASE)
-_SHORTEST_SECRET = 8
 
 
 class Programs:
@@ -64,11 +62,7 @@ class Programs:
         # Read once, so that editing the agent's files does not change a run that is under way.
         options = self._options
         program, files = _read_command(options, self._runtime)
-        secrets = tuple(
-            value
-            for name, value in program.env.items()
-            if _SECRET_NAME.search(name) and len(value) >= _SHORTEST_SECRET
-        )
+        secrets = tuple(secrets_of_variables(program.env))
         return ProgramAgent(program, files, self._runner, self._gateway, options, secrets)
 
     def reference(self, problem: Problem) -> Agent:

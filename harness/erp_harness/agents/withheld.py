@@ -5,12 +5,14 @@ benchmarks than the one that runs are left out too.
 """
 
 import ast
+import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from erp_harness.seams.secret_fields import secrets_of_variables
 from erp_harness.text_files import decoded
 
 _SECRETS = re.compile(
@@ -18,6 +20,7 @@ _SECRETS = re.compile(
     r"|\.git-credentials|id_(rsa|dsa|ecdsa|ed25519)",
     re.IGNORECASE,
 )
+_PRIVATE_KEY = re.compile(rb"-----BEGIN [A-Z ]*PRIVATE KEY-----(\s|\\n)+[A-Za-z0-9+/]{40}")
 _HISTORY = (".git", ".hg", ".svn", ".jj", ".bzr")
 # With the copies that editors and `record` leave.
 _YAML = re.compile(r".*\.(ya?ml|json)([.~].*)?", re.IGNORECASE)
@@ -29,6 +32,7 @@ _QUESTION = re.compile(_KEY % "statement|problem_id")
 _ANSWER = re.compile(_KEY % "answer")
 _BENCHMARK = re.compile(r"class \w+\([^)]{0,200}Benchmark\b|\b(?:ERP)?Problem\(")
 _HEAD_BYTES = 2_000_000
+_KEY_FILE_BYTES = 20_000
 
 
 @dataclass
@@ -66,7 +70,7 @@ class Withheld:
 
     def _given_only_by_name(self, path: Path) -> str | None:
         real = path.resolve()
-        if any(_SECRETS.fullmatch(each.name) for each in (path, real)):
+        if any(_SECRETS.fullmatch(each.name) for each in (path, real)) or _holds_key(real):
             return "secrets"
         if {path.name, real.name} & {*_HISTORY}:
             return "version history"
@@ -82,6 +86,16 @@ class Withheld:
             for path in set(_referred_to(pending.pop())) - self._used_by_benchmarks:
                 self._used_by_benchmarks.add(path)
                 pending += [path] if path.suffix == ".py" else []
+
+
+def _holds_key(file: Path) -> bool:
+    """Whether it holds a private key, or one of the keys in the harness's own variables."""
+    if not file.is_file():
+        return False
+    with file.open("rb") as opened:
+        content = opened.read(_KEY_FILE_BYTES)
+    own = secrets_of_variables(name for name in os.environ if name.startswith("ERP_HARNESS_"))
+    return bool(_PRIVATE_KEY.search(content)) or any(os.fsencode(key) in content for key in own)
 
 
 def _holds_results(folder: Path) -> bool:

@@ -12,6 +12,7 @@ from erp_harness.runs.trimming import trim_reply
 from erp_harness.seams.agent import Action, Finish, Observation, Say, Stop
 from erp_harness.seams.calls import Call, CallError, Gate, Json, Reply, Send
 from erp_harness.seams.reader import Capability
+from erp_harness.seams.secret_fields import secrets_in
 from erp_harness.seams.trace import CallEvent, Event, FinishEvent, MessageEvent, ModelEvent
 from erp_harness.seams.usage import Meter
 from erp_harness.seams.user import OutOfTurns, User
@@ -41,6 +42,8 @@ class Recorder:
         self.halted: asyncio.Future[Stop | Exception] = asyncio.get_running_loop().create_future()
         self.fatal_call: Call | None = None
         """The call during which the ERP died or hung."""
+        self.secrets: set[str] = set()
+        """Those that a sandbox has given the agent. An ERP of our own holds no real one."""
         self._instance = instance
         self._role = role
         self._user = user
@@ -157,6 +160,8 @@ class Recorder:
         except InstanceLost:
             self.fatal_call = call
             raise
+        if self._instance.facts.is_sandbox:
+            self.secrets.update(secrets_in(reply.value))
         event.value = trim_reply(reply.value)
         return reply
 

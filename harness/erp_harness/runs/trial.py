@@ -14,6 +14,7 @@ from erp_harness.problems.problem import Problem
 from erp_harness.runs.episode import Episode, Rules, UserMaker, describe
 from erp_harness.runs.formats import Result
 from erp_harness.runs.judge import Judge
+from erp_harness.runs.secret_values import without_secret_values
 from erp_harness.runs.trimming import trim_change
 from erp_harness.seams.agent import Agent
 from erp_harness.seams.calls import Call
@@ -80,6 +81,7 @@ async def conclude(episode: Episode, verdict: Verdict) -> Trial:
             done.failure = InstanceLost(f"The reset failed: {describe(error)}")
     if isinstance(done.failure, InstanceLost):
         done.result.reset = Reset(method="replace", reason=str(done.failure))
+    done.result, done.trace = await without_secret_values(episode, done.result, done.trace)
     return done
 
 

@@ -38,6 +38,11 @@ class Facts:
     repeatable: bool = True
     """Whether a set-up leads to the same records, with the same ids, every time."""
 
+    @property
+    def is_sandbox(self) -> bool:
+        """Whether it is an ERP that the harness did not start."""
+        return not (self.repeatable and Capability.EXACT_RESET in self.capabilities)
+
 
 class Reader(Protocol):
     """It changes nothing, and independent reads may run concurrently."""

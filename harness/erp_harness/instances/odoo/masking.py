@@ -1,6 +1,5 @@
 """Keeps passwords, keys and tokens out of changes and bundles."""
 
-import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
@@ -8,15 +7,12 @@ from erp_harness.instances.undo import images
 from erp_harness.instances.undo.images import Layout
 from erp_harness.seams.calls import Json
 from erp_harness.seams.changes import Change
+from erp_harness.seams.secret_fields import MASKED, is_secret_name, secrets_in, without_secrets
 
-MASKED = "[masked]"
 MASKED_ANEW = "[masked, changed]"
 
 KEY_TABLES = ("res_users_apikeys", "auth_totp_device")
 _PARAMETERS = "ir_config_parameter"
-_SECRET = re.compile(
-    r"(^|[._])(password|passwd|smtp_pass|secret|token|(api|private|secret|signature)_?key)$"
-)
 
 Place = tuple[str, tuple[str, ...], str]
 """A relation, a row's identity in it, and a column."""
@@ -26,22 +22,27 @@ Place = tuple[str, tuple[str, ...], str]
 def _secret_by_name(table: str, columns: tuple[str, ...]) -> tuple[str, ...]:
     if table in KEY_TABLES:
         return ("key", "index")
-    return tuple(column for column in columns if _SECRET.search(column))
+    return tuple(column for column in columns if is_secret_name(column))
 
 
 def _secrets(table: str, row: Mapping[str, Json]) -> list[str]:
     """The columns that hold a secret in this row."""
     named = _secret_by_name(table, tuple(row))
-    if table == _PARAMETERS and _SECRET.search(row["key"]):
+    if table == _PARAMETERS and is_secret_name(row["key"]):
         named = ("value",)
     return [column for column in named if row.get(column) and isinstance(row[column], str)]
+
+
+def _holds_secret(value: Json) -> bool:
+    return isinstance(value, dict | list) and any(secrets_in(value))
 
 
 def masked(change: Change) -> Change:
     """It still shows whether a secret changed."""
     before, after = change.before or {}, change.after or {}
     columns = {c for row in (before, after) if row for c in _secrets(change.table, row)}
-    if not columns:
+    nested = {c for row in (before, after) for c, value in row.items() if _holds_secret(value)}
+    if not (columns or nested):
         return change
     old = {column: MASKED for column in columns if before.get(column)}
     new = {
@@ -49,6 +50,13 @@ def masked(change: Change) -> Change:
         for column in columns
         if after.get(column)
     }
+    for column in nested:
+        was, now = ([*secrets_in(row.get(column))] for row in (before, after))
+        if was:
+            old[column] = without_secrets(before[column])
+        if now:
+            anew = was and sorted(was) != sorted(now)
+            new[column] = without_secrets(after[column], MASKED_ANEW if anew else MASKED)
     return change.model_copy(
         update={
             "before": change.before and before | old,
