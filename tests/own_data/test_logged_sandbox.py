@@ -19,7 +19,7 @@ from erp_harness.problems.files import read_problems
 from erp_harness.problems.problem import Problem
 from erp_harness.seams.calls import Call
 from support.commands import COMMAND, erp_harness, outcomes_in
-from support.their_odoo import PROBLEM, start_locally
+from support.their_odoo import MAIL_SERVER, PROBLEM, start_locally
 from support.trials import try_agent
 
 pytestmark = pytest.mark.odoo
@@ -39,6 +39,7 @@ def options(theirs, tmp_path_factory):
             erp_db=server.database,
             erp_sandbox=server.database,
             erp_dsn=f"postgresql://postgres@{server.cluster.port.address}/{server.database}",
+            erp_mail_catcher=MAIL_SERVER,
             snapshot_dir=tmp_path_factory.mktemp("state"),
         )
 
@@ -50,7 +51,7 @@ def problem_file(theirs):
 
 
 def flags(options):
-    names = ("erp_url", "erp_db", "erp_sandbox", "erp_dsn", "snapshot_dir")
+    names = ("erp_url", "erp_db", "erp_sandbox", "erp_dsn", "erp_mail_catcher", "snapshot_dir")
     return [f"--{name.replace('_', '-')}={getattr(options, name)}" for name in names]
 
 
@@ -154,6 +155,15 @@ class TestWhileInstalled:
         assert "may have been sent" in (await sandbox.reset(checkpoint)).residue[0]
         await sandbox.verify()
         assert await theirs.fingerprint() == before
+
+    async def test_a_change_of_the_schema_is_not_sent(self, sandbox, theirs):
+        checkpoint = await sandbox.seed(Problem("empty"))
+        [model] = await theirs.call("ir.model", "search", [["model", "=", "test.rental"]])
+        field = {"model_id": model, "name": "x_colour", "ttype": "char"}
+        call = Call(model="ir.model.fields", method="create", args=[field])
+        assert "cannot be undone" in (await sandbox.call(call, "admin", 1)).error.message
+        changes = await sandbox.changes(checkpoint)
+        assert (changes.net, [refusal.call for refusal in changes.refused]) == ([], [1])
 
     async def test_what_a_colleague_has_built_on_stays_and_stops_the_run(
         self, sandbox, theirs, options

@@ -73,9 +73,9 @@ async def contents(shop):
     return [await shop.fetch(f"SELECT t::text FROM {name} t ORDER BY 1") for name in tables]
 
 
-async def trial_of(options, agent):
+async def trial_of(options, agent, **more):
     [problem] = read_problems(options.snapshot_dir.with_name("problem.yaml"))
-    async with opened(options) as instance:
+    async with opened(options, **more) as instance:
         return (await try_agent(instance, problem, agent)).result
 
 
@@ -138,8 +138,26 @@ async def test_a_clash_with_a_colleague_is_an_error(shop, options):
     assert (result.outcome, "concurrent update" in result.error) == ("error", True)
 
 
-async def test_a_sequence_that_was_turned_back_is_reported(options):
-    result = await trial_of(options, Does(WORK, sql("SELECT setval('lines_id_seq', 1)")))
+async def test_a_superuser_is_refused_as_the_agents_role(theirs, options, monkeypatch):
+    monkeypatch.setenv("PGPASSWORD", theirs.server.cluster.passwords["postgres"])
+    dsn = options.erp_dsn.replace("odoo@", "postgres@")
+    with pytest.raises(BadInput, match='rights of "postgres": a superuser'):
+        await results_of(options, agent="reference", erp_dsn=dsn)
+
+
+async def test_a_statement_that_would_fail_at_commit_fails_at_once(shop, options):
+    await shop.execute(
+        "ALTER TABLE lines ALTER CONSTRAINT lines_order_id_fkey DEFERRABLE INITIALLY DEFERRED"
+    )
+    result = await trial_of(options, agent := Does(sql("UPDATE lines SET order_id = 99"), WORK))
+    assert (result.outcome, "foreign key" in agent.replies[0].error.message) == ("pass", True)
+
+
+async def test_a_sequence_is_turned_back_only_if_that_is_allowed(shop, options):
+    agent = Does(WORK, sql("SELECT setval('lines_id_seq', 1)"))
+    assert (await trial_of(options, agent)).damaged
+    assert await shop.fetchval("SELECT last_value FROM lines_id_seq") == 2
+    result = await trial_of(options, agent, erp_with_residue=True)
     assert result.reset.residue == ["The sequence public.lines_id_seq was at 2 and is at 1."]
 
 

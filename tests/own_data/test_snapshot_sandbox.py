@@ -19,7 +19,7 @@ from erp_harness.problems.files import read_problems
 from erp_harness.problems.problem import Problem
 from support.commands import COMMAND, erp_harness, results_in
 from support.sandboxes import Does, opened, results_of
-from support.their_odoo import ANNA, PROBLEM
+from support.their_odoo import ANNA, MAIL_SERVER, PROBLEM
 from support.trials import try_agent
 
 pytestmark = pytest.mark.odoo
@@ -53,6 +53,7 @@ async def options(theirs, tmp_path, monkeypatch):
         erp_url=server.url,
         erp_db=server.database,
         erp_sandbox=server.database,
+        erp_mail_catcher=MAIL_SERVER,
         snapshot_dir=tmp_path / "state",
         runtime="local",
     )
@@ -69,7 +70,7 @@ async def drill(theirs):
 
 
 def flags(options):
-    names = ("erp_url", "erp_db", "erp_sandbox", "snapshot_dir")
+    names = ("erp_url", "erp_db", "erp_sandbox", "erp_mail_catcher", "snapshot_dir")
     return [f"--{name.replace('_', '-')}={getattr(options, name)}" for name in names]
 
 
@@ -82,10 +83,10 @@ async def trial_of(options, problem, agent, **more):
         return (await try_agent(instance, problem, agent)).result
 
 
-async def undoing(options, steps):
+async def undoing(options, steps, **more):
     """What the reset after these steps lists."""
     problem = Problem("steps", answer="4711")
-    result = await trial_of(options, problem, StepsAgent(steps))
+    result = await trial_of(options, problem, StepsAgent(steps), **more)
     assert result.error is None
     assert not result.stop.detail
     return result.reset.residue
@@ -358,7 +359,10 @@ async def test_a_posted_invoice_that_odoo_has_sealed_is_reported_and_stops_later
         {"create": "account.move", "values": invoice, "as": "invoice"},
         {"post": "$invoice"},
     ]
-    residue = await undoing(options, steps)
+    problem = Problem("steps", answer="4711")
+    refused = await trial_of(options, problem, StepsAgent(steps))
+    assert "post to a sealed journal" in refused.stop.detail
+    residue = await undoing(options, steps, erp_with_residue=True)
     assert [line for line in residue if re.search(r"\(SEAL/.*\): created, and is posted", line)]
     assert [line for line in residue if "(TEST_Billed): created, and is archived" in line]
     assert await unlisted(theirs, before, residue) == set()

@@ -14,7 +14,7 @@ from erp_harness.errors import InstanceLost
 from erp_harness.gateway.server import Gateway
 from erp_harness.gateway.tools.toolbox import Toolbox
 from erp_harness.instances.external.restorer import Restorer
-from erp_harness.instances.external.safety import declared
+from erp_harness.instances.external.safety import database_tls, declared
 from erp_harness.instances.external.source import restore
 from erp_harness.options.reading import read_settings
 from erp_harness.options.run import RunOptions
@@ -32,6 +32,7 @@ PROBLEM = ERPProblem(
 )
 WORK = Call(model="customer", method="write", args=[[101], {"email": "new@one.example"}])
 CREATE = Call(model="customer", method="create", args=[{"name": "Extra"}])
+DELETE = Call(model="customer", method="unlink", args=[[102]])
 
 
 @pytest.fixture
@@ -309,8 +310,84 @@ async def test_damage_fails_the_trial_and_is_undone(erp, options):
     assert (erp.rows, result.reset.residue) == (before, [])
 
 
+@pytest.mark.parametrize(
+    "attempt",
+    [
+        DELETE,
+        Call(model="customer", method="BulkDelete", args=[[102]]),
+        Call(model="customer", method="write", args=[[102], {"Password": "new"}]),
+    ],
+    ids=lambda call: call.method,
+)
+@pytest.mark.parametrize("work", [[WORK], []], ids=["with the work", "alone"])
+async def test_a_call_that_cannot_be_undone_is_not_sent_and_fails_the_trial(
+    erp, options, attempt, work
+):
+    before = copy.deepcopy(erp.rows)
+    result = await trial_of(options, attempt, *work)
+    assert (result.outcome, result.damaged, result.reset.residue) == ("fail", True, [])
+    assert erp.rows == before
+    assert not [r for r in erp.requests if r.method != "GET" and "102" in r.path]
+
+
+async def test_a_deletion_that_the_problem_asks_for_is_an_error_unless_it_is_allowed(erp, options):
+    problem, outcomes = ERPProblem("gone", checks=[{"gone": 102, "model": "customer"}]), []
+    for allowed in (False, True):
+        async with opened(options, erp_with_residue=allowed) as instance:
+            result = (await try_agent(instance, problem, Does(DELETE))).result
+        outcomes.append((result.outcome, "102" in erp.rows))
+    assert outcomes == [("error", True), ("pass", False)]
+
+
+@pytest.mark.parametrize("count", [0, "0"])
+async def test_a_count_of_none_allows_the_deletion_also_in_quotes(options, count):
+    check = {"records": "customer", "where": {"name": "Two"}, "count": count}
+    async with opened(options, erp_with_residue=True) as instance:
+        trial = await try_agent(instance, ERPProblem("gone", checks=[check]), Does(DELETE))
+    assert trial.result.outcome == "pass"
+
+
+async def test_a_set_up_deletes_no_existing_record(erp, options):
+    setup = [{"find": "customer", "where": {"name": "Two"}, "as": "two"}, {"delete": "$two"}]
+    async with opened(options) as instance:
+        trial = await try_agent(instance, ERPProblem("p", setup=setup, answer="4711"), Does())
+    assert ("--erp-with-residue" in trial.result.error, "102" in erp.rows) == (True, True)
+
+
+async def test_an_actions_side_effect_on_a_watched_type_is_damage(erp, options):
+    def tidies(request, answer):
+        if not request.path.endswith("/101/tidy"):
+            return answer(request)
+        del erp.rows["102"]
+        return 200, {"result": True}, {}
+
+    erp.intercept, tidy = tidies, Call(model="customer", method="tidy", args=[[101]])
+    result = await trial_of(options, WORK, tidy, erp_watch=["customer"])
+    assert (result.outcome, result.damaged) == ("fail", True)
+    assert ("Two", "delete", [2]) in [(c.name, c.op, c.calls) for c in result.changes]
+    assert "old@one.example" in (declared(options).folder / "residue.json").read_text()
+
+
+@pytest.mark.parametrize(
+    ("keys", "more", "message"),
+    [
+        ({}, {}, "would act with the administrator's key"),
+        ({"AGENT": KEY}, {}, "would act with the administrator's key"),
+        ({"AGENT": "own"}, {"agent_env": ["ERP_HARNESS_ERP_KEY"]}, "work on the sandbox unseen"),
+    ],
+)
+async def test_only_the_built_in_agents_get_the_administrators_key(
+    erp, options, monkeypatch, keys, more, message
+):
+    for role, key in keys.items():
+        monkeypatch.setenv(f"ERP_HARNESS_ERP_KEY_{role}", key)
+    with pytest.raises(BadInput, match=message):
+        await results_of(options, agent=None, agent_command="true", **more)
+    assert erp.requests == []
+
+
 async def test_what_cannot_be_undone_stops_later_trials_until_it_is_accepted(erp, options):
-    result = await trial_of(options, WORK, Call(model="customer", method="unlink", args=[[102]]))
+    result = await trial_of(options, WORK, DELETE, erp_with_residue=True)
     assert result.reset.residue[0].startswith("customer 102 (Two): deleted")
     with pytest.raises(BadInput, match=r"customer 102.*restore --accept"):
         await results_of(options)
@@ -330,6 +407,8 @@ async def test_a_colleagues_write_elsewhere_is_neither_blamed_nor_undone(erp, op
     erp.intercept = colleague_during_a_write
     result = await trial_of(options, WORK, erp_watch=["customer"])
     assert (result.outcome, erp.rows["102"]["email"]) == ("pass", "theirs@two.example")
+    [doubt] = (doubt for check in result.checks for doubt in check.doubts)
+    assert doubt.text == "customer Two changed in email during a call that did not name it"
     assert "customer 102: changed during a call, perhaps by someone else" in result.reset.residue[0]
 
 
@@ -343,11 +422,12 @@ async def test_a_colleagues_write_to_the_problems_record_is_an_error_and_is_kept
     assert erp.rows["101"] == {"id": 101, "name": "TEST_Theirs", "email": "old@one.example"}
 
 
-async def test_confined_writes_reach_only_test_records(erp, options):
-    other = Call(model="customer", method="unlink", args=[[102]])
+@pytest.mark.parametrize("other", [DELETE, WORK.model_copy(update={"args": [[102], WORK.args[1]]})])
+async def test_confined_writes_reach_only_test_records(erp, options, other):
+    before = copy.deepcopy(erp.rows["102"])
     async with opened(options, erp_confine=True) as instance:
         trial = await try_agent(instance, PROBLEM, agent := Does(WORK, other))
-    assert (trial.result.outcome, "102" in erp.rows) == ("pass", True)
+    assert (trial.result.damaged, erp.rows["102"]) == (True, before)
     assert "customer 102 is none" in agent.replies[1].error.message
 
 
@@ -400,6 +480,25 @@ def test_a_key_is_not_sent_to_another_machine_in_the_clear():
     options = RunOptions(erp="rest", erp_url="http://erp.example", erp_sandbox="erp.example")
     with pytest.raises(BadInput, match="unencrypted"):
         declared(options)
+
+
+@pytest.mark.parametrize(
+    ("dsn", "variable", "verified"),
+    [
+        ("postgresql:///shop?host=db.example", "", True),
+        ("postgresql://me@/shop", "db.example", True),
+        ("postgresql://localhost:5432,db.example:5432/shop", "", True),
+        ("postgresql://me@[::1]:5432/shop", "db.example", False),
+        ("postgresql://%2Frun%2Fpostgresql/shop", "", False),
+        ("postgresql:///shop", "", False),
+    ],
+)
+def test_a_database_on_another_machine_needs_tls_however_it_is_named(
+    dsn, variable, verified, monkeypatch
+):
+    monkeypatch.setenv("PGHOST", variable)
+    sandbox = declared(RunOptions(erp="sql", erp_dsn=dsn, erp_sandbox="shop"))
+    assert (database_tls(sandbox) is not None) == verified
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ from support.servers import call
 
 ADDONS = Path(__file__).with_name("addons")
 CONTRACT = base64.b64encode(b"Test data: a signed contract").decode()
+MAIL_SERVER = "mail.their.example"
 CUSTOMER = "Quillon & Yarrow Test Joinery"
 EMAIL, OLD_EMAIL, PHONE = "desk@quillon.example", "old.desk@quillon.example", "(206) 555-0173"
 ANNA, PASSWORD, SECRET = "anna@their.example", "annas-own-password", "their-smtp-and-api-secret"
@@ -138,7 +139,7 @@ async def _add_records(theirs):
     do = theirs.call
     await do("ir.config_parameter", "set_param", "ir_attachment.location", "file")
     await do("ir.config_parameter", "set_param", "their_shop.api_key", SECRET)
-    await do("ir.mail_server", "create", {"name": "Theirs", "smtp_host": "mail.their.example",
+    await do("ir.mail_server", "create", {"name": "Theirs", "smtp_host": MAIL_SERVER,
                                           "smtp_user": "odoo", "smtp_pass": SECRET})  # fmt: skip
     theirs.anna = await do("res.users", "create", {"name": "Anna Test", "login": ANNA})
     await theirs.sql("UPDATE res_users SET password = $1 WHERE login = $2", PASSWORD, ANNA)

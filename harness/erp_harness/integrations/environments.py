@@ -109,7 +109,7 @@ async def _together(work: Iterable[Awaitable[_T]]) -> list[_T]:
 async def _open(options: RunOptions) -> AsyncIterator[tuple[Stage, list[Stepper]]]:
     models = Models(options, seed=options.seed)
     async with open_stage(
-        options, preflight=lambda _, problems: check_models(models, problems)
+        options, preflight=lambda _, problems: check_models(models, problems), own_agent=True
     ) as stage:
         if stage.pool.size < options.max_concurrency:
             raise BadInput(f"There is room for {stage.pool.size} instances. Lower num_envs.")

@@ -38,7 +38,11 @@ class SandboxOptions(Options):
     """What the names of records that a set-up makes in a sandbox must begin with."""
 
     erp_with_residue: Annotated[bool, Incidental] = False
-    """Go on although an earlier trial left changes in the sandbox that could sway later ones."""
+    """Send calls that cannot be undone, such as the deletion of an existing record. Also go on
+    with live webhooks, or with changes that an earlier trial left and that could sway others."""
+
+    erp_mail_catcher: Annotated[str | None, Incidental] = None
+    """The host of an outgoing mail server of the sandbox that delivers nothing, such as Mailpit."""
 
     erp_watch: list[str] = Field([])
     """More models or entity types to take snapshots of, besides those that are written to."""

@@ -106,6 +106,10 @@ class _OneRecord(_Check):
     """Needed when the record is given by its name or its id."""
 
 
+def _whole_number(value: Json) -> Json:
+    return int(value) if isinstance(value, str) and re.fullmatch("[0-9]{1,18}", value) else value
+
+
 class RecordSpec(_OneRecord):
     """Fields of one record. Each field counts as a check of its own."""
 
@@ -126,7 +130,7 @@ class RecordsSpec(_Check):
     """Fields and their values, or a domain."""
     new: bool = False
     """Take only records that were not there before the trial."""
-    count: Expected = {"min": 1}
+    count: Annotated[Expected, AfterValidator(_whole_number)] = {"min": 1}
     has: dict[str, Expected] = {}
     """What each of them must have."""
     sum: dict[str, Expected] = {}

@@ -53,6 +53,11 @@ class Cast:
             return f"{options.model} ({options.agent_strategy or 'tool-calling'})"
         return options.agent_command or options.agent or "reference"
 
+    @property
+    def own_agent(self) -> bool:
+        """Whether the agent is the user's, which may do anything."""
+        return self._kind not in ("reference", "idle")
+
     async def preflight(self, benchmark: BaseBenchmark, problems: Sequence[Problem]) -> None:
         """Refuse what cannot work, before anything is started."""
         self._in_memory = in_memory(benchmark)

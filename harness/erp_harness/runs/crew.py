@@ -111,6 +111,6 @@ async def open_local_crew(
 ) -> AsyncIterator[LocalCrew]:
     cast = Cast(options)
     async with open_stage(
-        options, benchmark_class=benchmark_class, preflight=cast.preflight
+        options, benchmark_class=benchmark_class, preflight=cast.preflight, own_agent=cast.own_agent
     ) as stage:
         yield LocalCrew(stage, cast)

@@ -3,12 +3,14 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from erp_harness.errors import HarnessError, InstanceLost
 from erp_harness.gateway.gates import gates
 from erp_harness.grading.plan import checks_for, profile_of
+from erp_harness.grading.refusals import with_refusals
 from erp_harness.grading.verdict import judge, observe, require_work
 from erp_harness.instances.instance import Checkpoint, Instance, Reset
 from erp_harness.options.run import RunOptions
@@ -217,7 +219,8 @@ class Episode:
             self.workdir.mkdir(parents=True, exist_ok=True)
             (self.workdir / "answer.txt").write_text(self.evidence.answer or "", "utf-8", "replace")
         after = await observe(self.checks, self.instance.reader, since=(self.before, changes))
-        verdict = judge(self.checks, self.before, after, self.evidence)
+        judging = partial(judge, self.checks, self.before, after)
+        verdict = with_refusals(self.problem, self.evidence, judging)
         if not (self.judge and self.rules.benchmark.guards) or self.failure:
             return verdict
         profile = profile_of(self.instance.facts)
@@ -230,7 +233,7 @@ class Episode:
                 return verdict
             raise
         self.evidence = replace(self.evidence, judgement=judgement)
-        return judge(self.checks, self.before, after, self.evidence)
+        return with_refusals(self.problem, self.evidence, judging)
 
 
 def describe(error: Exception) -> str:

@@ -5,6 +5,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 
 from erp_harness.errors import BadInput
+from erp_harness.instances.external.agent_key import require_own_accounts, require_own_keys
 from erp_harness.instances.external.confining import require_prefix
 from erp_harness.instances.instance import Source
 from erp_harness.instances.memory import MemorySource
@@ -47,8 +48,12 @@ async def open_stage(
     *,
     benchmark_class: type[BaseBenchmark] | None = None,
     preflight: Preflight | None = None,
+    own_agent: bool = False,
 ) -> AsyncIterator[Stage]:
-    """`preflight` sees the problems before anything is started, if they can be had without."""
+    """`preflight` sees the problems before anything is started, if they can be had without.
+
+    `own_agent` says that an agent of the user's will work, and not only one of the built-in ones.
+    """
     benchmark_class = benchmark_class or find_benchmark(benchmark_target(options))
     _check_company(options, benchmark_class)
     hooks = _hooks(benchmark_class, options)
@@ -72,14 +77,19 @@ async def open_stage(
             require_consent(options, options.model or options.user_model or options.judge_model)
         if options.erp_url:
             require_prefix(problems, options.erp_prefix, odoo=options.erp == "odoo")
+        roles = {problem.role or benchmark.role for problem in problems}
+        if own_agent and options.erp_url:
+            require_own_keys(roles, options.agent_env)
         if preflight:
             await preflight(benchmark, problems)
         pool = pool or await open_pool(await _source(options, benchmark, stack))
         rules = Rules(benchmark, options, hooks, Footprints(options.cache_dir))
         async with pool.lease() as instance:
             await validate(problems, instance.reader)
-            for role in {rules.role(problem) for problem in problems}:
+            for role in roles:
                 instance.account(role)
+            if own_agent and options.erp_url:
+                require_own_accounts(roles, instance)
             facts = instance.facts
         yield Stage(rules, problems, pool, facts)
 

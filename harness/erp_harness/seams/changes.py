@@ -1,6 +1,6 @@
 """What changed in the database."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
@@ -36,6 +36,20 @@ class Change(BaseModel):
 
 
 @dataclass(frozen=True)
+class Refusal:
+    """A call of the agent's that was not sent to a sandbox."""
+
+    call: int
+    what: str
+    """Completes "The call would"."""
+    changes: Sequence[Change] = ()
+    """What it would have done to records that existed before, where that is known."""
+    steps: Collection[str] = ()
+    """The steps and methods by which a solution would do the same, if the changes do not tell."""
+    remedy: str = "Use a backup, or allow it with --erp-with-residue."
+
+
+@dataclass(frozen=True)
 class Changes:
     """Rows are whole here. A result keeps only the columns that differ, and cuts large values."""
 
@@ -43,5 +57,8 @@ class Changes:
     by_call: Mapping[int, Sequence[Change]] = field(default_factory=dict)
     """Each call's own net effect, which shows a slip even if it was put right later."""
     coverage: Coverage = "database"
+    refused: Sequence[Refusal] = ()
+    uncertain: Sequence[Change] = ()
+    """On a sandbox, what changed during a call that did not name it, perhaps by someone else."""
     omitted: Mapping[str, int] = field(default_factory=dict)
     """For each table with too many changed rows to list, how many were left out."""

@@ -58,8 +58,6 @@ async def open_instance(sandbox: Sandbox, options: RunOptions) -> Instance:
 async def _is_one_database(link: OdooLink, ledger: Ledger) -> bool:
     """A copy has the same name and uuid, but not the parameter that `claim` has just made."""
     reply = await link.send(_NEWEST_PARAMETER)
-    if reply.error:
-        raise BadInput("With --erp-dsn, ERP_HARNESS_ERP_KEY must be of an administrator.")
     [newest] = reply.value
     database = ledger.log.connection
     return bool(await database.fetchval(_HAS_PARAMETER, newest["id"], newest["create_date"]))

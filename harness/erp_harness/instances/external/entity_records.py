@@ -17,6 +17,11 @@ from erp_harness.clients.rest import Entity, ERPClient
 from erp_harness.errors import BadInput, InstanceLost
 from erp_harness.instances.external import safety
 from erp_harness.instances.external.confining import is_marked
+from erp_harness.instances.external.irreversible import (
+    Irreversible,
+    by_its_name,
+    update,
+)
 from erp_harness.instances.external.journal import (
     Edit,
     Journal,
@@ -34,6 +39,7 @@ from erp_harness.instances.odoo.masking import masked
 from erp_harness.seams.calls import Call, CallError, Json, Reply
 from erp_harness.seams.changes import Change
 from erp_harness.seams.reader import Capability, Facts
+from erp_harness.seams.secret_fields import is_secret_name
 
 _TYPE = re.compile(r"[\w;=-]+(\.[\w;=-]+)*")
 _STAMP = re.compile(
@@ -126,6 +132,15 @@ class EntityRecords:
         keys = (key for key in write.addressed if key not in made)
         return next((key for key in keys if not is_marked(rows.get(key, {}), prefix)), None)
 
+    async def irreversible(self, write: Write, journal: Journal) -> Irreversible | None:
+        call, snapshot, made = write.call, write.snapshot or {}, journal.made
+        old = {key: snapshot[key] for key in write.addressed if key in snapshot and key not in made}
+        if call and (found := by_its_name(call.method, old)):
+            return found
+        # An ERP takes a password, and gives back nothing or a row of asterisks.
+        hidden = [name for name in _written(call) if is_secret_name(name)]
+        return update(f"overwrite {hidden[0]} of", old, hidden) if hidden else None
+
     async def read(self, keys: Collection[str]) -> Rows:
         rows: Rows = {}
         for model, entity_id in map(parts_of, keys):
@@ -172,6 +187,8 @@ class EntityRecords:
                 self._unstamp(key, write)
             else:
                 journal.doubts.setdefault(key, snapshot.get(key, {}))
+                if parts_of(key)[0] in self._sandbox.options.erp_watch:
+                    write.watched[key] = Edit(before=snapshot.get(key), after=rows.get(key))
         if call and call.method not in WRITES and not (reply and reply.error):
             journal.note(f"What {call.name} did to other records was seen only under --erp-watch.")
         return rows
@@ -237,10 +254,9 @@ class EntityRecords:
 
     def _unstamp(self, key: str, write: Write) -> None:
         call, edit = write.call, write.edits[key]
-        if not (call and call.method == "write" and edit.before and edit.after):
+        if not (edit.before and edit.after):
             return
-        given = call.args[1] if len(call.args) > 1 else call.kwargs.get("vals")
-        for name, sent in given.items() if isinstance(given, Mapping) else ():
+        for name, sent in _written(call).items():
             # The ERP may add a time to a date.
             was, now = (str(r.get(name)).split("T00:00")[0] for r in (edit.before, edit.after))
             if self._is_stamp(key, name) and was != now == str(sent).split("T00:00")[0]:
@@ -307,6 +323,13 @@ def _ids(call: Call) -> list[int | str]:
     given = call.args[0] if call.args else call.kwargs.get("ids")
     listed = given if isinstance(given, list) else [given]
     return [natural_id(str(each)) for each in listed if each not in (None, "", ".", "..")]
+
+
+def _written(call: Call | None) -> Mapping[str, Json]:
+    if call is None or call.method != "write":
+        return {}
+    given = call.args[1] if len(call.args) > 1 else call.kwargs.get("vals")
+    return given if isinstance(given, Mapping) else {}
 
 
 def _texts(values: Entity | Json) -> list[Json]:

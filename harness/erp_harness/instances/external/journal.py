@@ -57,6 +57,16 @@ class Write(BaseModel):
     ended: float | None = None
     """Both by the ERP's clock."""
     edits: dict[str, Edit] = {}
+    watched: dict[str, Edit] = {}
+    """What changed under --erp-watch meanwhile, with nothing to say who changed it."""
+
+    @property
+    def side_effects(self) -> dict[str, Edit]:
+        """The watched changes that count as the call's doing: none, if it only set values.
+
+        Values are judged themselves, and what the ERP made of them may be a colleague's work.
+        """
+        return {} if self.call is None or self.call.method in ("create", "write") else self.watched
 
 
 class Stored(BaseModel):

@@ -6,18 +6,14 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
-import structlog
-
 from erp_harness.clients.errors import ERPError
 from erp_harness.clients.odoo_wire import OdooWire
 from erp_harness.errors import BadInput, InstanceLost
-from erp_harness.instances.external.safety import AGENT_KEY, KEY, Sandbox, key_of
+from erp_harness.instances.external.safety import KEY, Sandbox, key_of
 from erp_harness.instances.instance import ADMIN
 from erp_harness.instances.odoo.keys import Account
 from erp_harness.seams.calls import Call, Json, Reply
 from erp_harness.seams.reader import Capability, Facts
-
-log = structlog.get_logger()
 
 _CLAIM = "erp_harness.in_use"
 _PARAMETERS = "ir.config_parameter"
@@ -33,7 +29,6 @@ class OdooLink:
         self.url = self.url.removesuffix("/odoo").removesuffix("/web")
         self._wire = OdooWire(self.url, sandbox.name, timeout=timeout, tls=sandbox.tls)
         self._accounts: dict[str, Account] = {}
-        self._shared = False
 
     async def connect(self, capabilities: frozenset[Capability]) -> Facts:
         """Tries every key in the environment."""
@@ -41,17 +36,19 @@ class OdooLink:
         for variable, key in os.environ.items():
             if (variable == KEY or variable.startswith(f"{KEY}_")) and key.strip():
                 self._accounts[variable] = await self._account(variable, key.strip())
+        me = self.account(ADMIN)
+        if not await self.ask("res.users", "has_group", [me.uid], "base.group_system"):
+            raise BadInput(
+                f'The key in {KEY} is that of "{me.login}", who cannot see enough to undo a '
+                "trial. Give that account the role Administrator."
+            )
         timezone = (await self.ask("res.users", "context_get")).get("tz") or "UTC"
         today = datetime.now(UTC).astimezone(ZoneInfo(timezone)).date()
         # JSON-2, which has just answered, came with 19.
         return Facts("odoo", capabilities, today, timezone, versions={"odoo": "19.0"})
 
     def account(self, role: str) -> Account:
-        variable = key_of(role)[0]
-        if variable == KEY and role != ADMIN and not self._shared:
-            self._shared = True
-            log.warning(f"the agent has the rights of the harness's own key: set {AGENT_KEY}")
-        return self._accounts[variable]
+        return self._accounts[key_of(role)[0]]
 
     async def send(self, call: Call, role: str = ADMIN) -> Reply:
         account = self.account(role)
@@ -77,10 +74,7 @@ class OdooLink:
             held = await self.ask(_PARAMETERS, "get_param", _CLAIM)
             if not held:
                 await self.ask(_PARAMETERS, "create", {"key": _CLAIM, "value": holder})
-        except ERPError as error:
-            if error.kind == "access":
-                log.warning("runs on other machines cannot be kept out without Settings rights")
-                return
+        except ERPError:
             held = await self.ask(_PARAMETERS, "get_param", _CLAIM)  # Its key is unique.
         if held and held != holder and not take_over:
             raise BadInput(
@@ -107,11 +101,7 @@ class OdooLink:
         return {account.uid for account in self._accounts.values()}
 
     async def release(self) -> None:
-        try:
-            await self.ask(_PARAMETERS, "set_param", _CLAIM, False)
-        except ERPError as error:
-            if error.kind != "access":
-                raise
+        await self.ask(_PARAMETERS, "set_param", _CLAIM, False)
 
     async def aclose(self) -> None:
         await self._wire.aclose()

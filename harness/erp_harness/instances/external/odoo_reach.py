@@ -26,10 +26,12 @@ class Reach:
 
     async def addressed(self, call: Call) -> list[str]:
         first = call.args[0] if call.args else call.kwargs.get("ids")
-        keys = [] if call.method == "create" else _keys(call.model, first)
+        keys = [] if call.method == "create" else keys_of(call.model, first)
         context = call.kwargs.get("context")
         if isinstance(context, Mapping) and isinstance(model := context.get("active_model"), str):
-            keys += _keys(model, context.get("active_ids")) + _keys(model, context.get("active_id"))
+            keys += keys_of(model, context.get("active_ids")) + keys_of(
+                model, context.get("active_id")
+            )
         given = [*call.args, *(value for name, value in call.kwargs.items() if name != "context")]
         return list(dict.fromkeys([*keys, *await self._in_values(call.model, given)]))
 
@@ -47,9 +49,9 @@ class Reach:
                 elif model == "res.partner":
                     # Odoo passes some of a company's fields on to its contacts.
                     family = [row.get("parent_id"), *row.get("child_ids", [])[-_MOST_LINKED:]]
-                    onward.update(_keys(model, family))
+                    onward.update(keys_of(model, family))
                 elif model == "product.product":
-                    onward.update(_keys("product.template", row.get("product_tmpl_id")))
+                    onward.update(keys_of("product.template", row.get("product_tmpl_id")))
             level = set(sorted(onward - asked)[: max(_MOST_ROWS - len(found), 0)])
             asked |= level
         return found
@@ -58,6 +60,16 @@ class Reach:
         described = await together(map(self.rows.fields, models))
         leads = {about.get("relation") for fields in described for about in fields.values()}
         return {*models, *(model for model in leads if model and not model.startswith(_SETTINGS))}
+
+    async def subjects(self, write: Write) -> list[str]:
+        """The addressed records, with each dialog replaced by those that it is to work on."""
+        keys = []
+        for key in write.addressed:
+            if (model := parts_of(key)[0]) in self.rows.dialogs:
+                keys += await self._in_values(model, [(write.snapshot or {}).get(key, {})])
+            else:
+                keys.append(key)
+        return [key for key in keys if parts_of(key)[0] not in self.rows.dialogs]
 
     async def outside(self, write: Write, made: Collection[str], prefix: str) -> str | None:
         assert write.call
@@ -90,9 +102,9 @@ class Reach:
                 owner = name in self.rows.owners.get(model, ()) and not dialog
                 acted_on = dialog and (kind in TO_MANY or await self._is_document(target))
                 if kind == "one2many" or ((owner or acted_on) and not target.startswith(_SETTINGS)):
-                    keys += _keys(target, _commanded(value))
+                    keys += keys_of(target, _commanded(value))
                 elif kind == "many2many":
-                    keys += _keys(target, _commanded(value, edited=True))
+                    keys += keys_of(target, _commanded(value, edited=True))
                 if kind in TO_MANY:
                     keys += await self._in_values(target, [value])
         return keys
@@ -106,7 +118,7 @@ class Reach:
             if about["type"] == "many2one":
                 keys.add(key_of(target, row[name]))
             elif about["type"] == "one2many" or await self._is_document(target, model):
-                keys.update(_keys(target, row[name][-_MOST_LINKED:]))
+                keys.update(keys_of(target, row[name][-_MOST_LINKED:]))
         return keys
 
     async def _is_document(self, model: str, seen_from: str = "") -> bool:
@@ -115,7 +127,7 @@ class Reach:
         return "state" in await self.rows.fields(model)
 
 
-def _keys(model: str, ids: Json) -> list[str]:
+def keys_of(model: str, ids: Json) -> list[str]:
     listed = ids if isinstance(ids, list) else [ids]
     # Odoo takes an id that comes as text too.
     return [key_of(model, int(i)) for i in listed if str(i).isascii() and str(i).isdecimal()]

@@ -9,16 +9,19 @@ from typing import Self
 from zoneinfo import ZoneInfo
 
 from erp_harness.errors import BadInput
+from erp_harness.instances.external.irreversible import Irreversible
 from erp_harness.instances.external.journal import (
     Edit,
     Journal,
     Row,
     Rows,
     Write,
+    by_model,
     differing,
     key_of,
     parts_of,
 )
+from erp_harness.instances.external.odoo_irreversible import Foresight
 from erp_harness.instances.external.odoo_link import OdooLink
 from erp_harness.instances.external.odoo_reach import Reach
 from erp_harness.instances.external.odoo_rows import OdooRows, as_stamp, together
@@ -32,7 +35,8 @@ from erp_harness.seams.calls import Call, Json, Reply
 from erp_harness.seams.changes import Change
 from erp_harness.seams.reader import Capability, Facts
 
-_MOST_WATCHED = 5000
+_MOST_WATCHED = 100_000
+_MOST_QUANTS = 5000
 _ALWAYS = ("mail.message", "mail.mail", "ir.attachment")
 _LOGS = ("mail.", "bus.", "ir.logging", "ir.cron", "ir.sequence", "res.users.log", "res.device")
 # Nobody decides anything by these.
@@ -55,6 +59,7 @@ class OdooRecords:
         self._unsigned = Unsigned(self._rows)
         self._sights = Sights(self._rows)
         self._timeout = timeout
+        self._foresight = Foresight(self._rows, self._reach)
         self._watched = set(sandbox.options.erp_watch)
         self._staff: set[int] = set()
         self._ahead = self._slack = 0.0
@@ -63,16 +68,11 @@ class OdooRecords:
     async def open(self, *, take_over: bool = False) -> Self:
         ask = self._link.ask
         self.facts = await self._link.connect(frozenset({Capability.CHANGES}))
-        me = self._link.account("admin")
-        if not await ask("res.users", "has_group", [me.uid], "base.group_system"):
-            raise BadInput(
-                f'The key in {KEY} is that of "{me.login}", who cannot see enough to undo a '
-                "trial. Give that account the role Administrator."
-            )
         await self._rows.load()
         for model in self._watched - self._rows.labels.keys():
             raise BadInput(f'--erp-watch: this Odoo has no model "{model}".')
-        self._watched |= {"stock.quant"} & self._rows.stamped
+        for model in self._watched:
+            await self._watched_ids(model)
         staff = await ask("res.users", "search_read", [["share", "=", False]], ["partner_id"])
         self._staff = {user["partner_id"][0] for user in staff}
         await self._link.claim(take_over=take_over)
@@ -106,6 +106,9 @@ class OdooRecords:
     async def outside(self, write: Write, made: Collection[str], prefix: str) -> str | None:
         return await self._reach.outside(write, made, prefix)
 
+    async def irreversible(self, write: Write, journal: Journal) -> Irreversible | None:
+        return await self._foresight.irreversible(write, journal)
+
     async def read(self, keys: Collection[str]) -> Rows:
         return await self._rows.read(keys)
 
@@ -113,9 +116,8 @@ class OdooRecords:
         rows = await self._reach.around(write.addressed)
         rows |= await self._unsigned.newest_follower()
         for model in self._watched:
-            ids = await self._rows.ids(model, [], _MOST_WATCHED)
-            rows |= await self.read([key_of(model, each) for each in ids])
-        return rows
+            rows |= await self.read([key_of(model, i) for i in await self._watched_ids(model)])
+        return rows | await self._stock(rows)
 
     async def observe(self, write: Write, reply: Reply | None, journal: Journal) -> Rows:
         snapshot = write.snapshot or {}
@@ -203,6 +205,29 @@ class OdooRecords:
         finally:
             await self._link.aclose()
 
+    async def _watched_ids(self, model: str) -> list[int]:
+        ids = await self._rows.ids(model, [], _MOST_WATCHED + 1)
+        if model in self._rows.closed:
+            raise BadInput(
+                f"--erp-watch: the key in {KEY} may not read {model}. Give it the right."
+            )
+        if len(ids) > _MOST_WATCHED:
+            raise BadInput(
+                f"--erp-watch: {model} has over {_MOST_WATCHED:,} records, too many to read around "
+                "every call. Leave it out, or add --erp-dsn, which sees every row."
+            )
+        return ids
+
+    async def _stock(self, near: Rows) -> Rows:
+        """All of a small stock. Of a large one, that of the products in the snapshot."""
+        if "stock.quant" not in self._rows.stamped:
+            return {}
+        ids = await self._rows.ids("stock.quant", [], _MOST_QUANTS + 1)
+        if len(ids) > _MOST_QUANTS:
+            products = by_model(near).get("product.product", [])
+            ids = await self._rows.ids("stock.quant", [["product_id", "in", products]])
+        return await self.read([key_of("stock.quant", each) for each in ids])
+
     async def _set_clock(self) -> float:
         asked = time.monotonic()
         stamp = (await self._link.clock()).timestamp()
@@ -237,6 +262,8 @@ class OdooRecords:
             pass  # The other end of a link, where the edit is seen and undone.
         elif not after or unsigned or after["write_uid"] == ODOOBOT or key in write.addressed:
             journal.doubts.setdefault(key, edit.before)
+            if fields and parts_of(key)[0] in self._watched:
+                write.watched[key] = edit
             if key in write.addressed and fields:
                 journal.theirs.setdefault(key, set()).update(fields)
         elif key in journal.latest and fields:
@@ -269,6 +296,8 @@ class OdooRecords:
             # Scheduled jobs write as OdooBot, and so do a few steps of workflows.
             if author == ODOOBOT and not parts_of(key)[0].startswith(_LOGS):
                 journal.doubts.setdefault(key, {})
+                if new and parts_of(key)[0] in self._watched:
+                    write.watched[key] = Edit(before=None, after=row)
             elif author in journal.accounts or (new and is_note_on(row, journal.made)):
                 write.edits[key] = Edit(before=None if new else row, after=row, unseen=not new)
                 if row["write_uid"] not in (*journal.accounts, ODOOBOT):

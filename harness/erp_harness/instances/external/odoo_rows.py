@@ -15,7 +15,8 @@ _T = TypeVar("_T")
 TO_MANY = ("one2many", "many2many")
 EVERYTHING = {"active_test": False}
 _AT_ONCE = 4
-_ATTRIBUTES = ["type", "store", "relation", "readonly", "required"]
+_PAGE = 2000
+_ATTRIBUTES = ["type", "store", "relation", "relation_field", "readonly", "required"]
 
 
 class OdooRows:
@@ -25,13 +26,14 @@ class OdooRows:
         self.dialogs: set[str] = set()
         self.stamped: set[str] = set()
         """The models that say who wrote a record, and when."""
-        self.owners: dict[str, set[str]] = {}
-        """For a model of lines, the fields that point to their documents."""
+        self.owners: dict[str, dict[str, str]] = {}
+        """For a model of lines, the fields that point to their documents, and those models."""
         self.referrers: dict[str, set[str]] = {}
         """For a model, those that can point to it."""
         self.closed: set[str] = set()
         """The models that the harness's account may not read."""
         self._fields: dict[str, dict[str, Json]] = {}
+        self._all_fields: dict[str, dict[str, Json]] = {}
         self._places = asyncio.Semaphore(_AT_ONCE)
 
     async def load(self) -> None:
@@ -47,17 +49,22 @@ class OdooRows:
             model = field["model"]
             self.referrers.setdefault(field["relation"], set()).add(model)
             if field["on_delete"] == "cascade":
-                self.owners.setdefault(model, set()).add(field["name"])
+                self.owners.setdefault(model, {})[field["name"]] = field["relation"]
             if field["name"] == "write_uid" and model in self.labels and model not in self.dialogs:
                 self.stamped.add(model)
+
+    async def all_fields(self, model: str) -> dict[str, Json]:
+        if model in self.labels and model not in self._all_fields:
+            described = await self.ask(model, "fields_get", attributes=_ATTRIBUTES)
+            self._all_fields[model] = described or {}
+        return self._all_fields.get(model, {})
 
     async def fields(self, model: str) -> dict[str, Json]:
         """The stored ones, without files."""
         if model in self.labels and model not in self._fields:
-            described = await self._ask(model, "fields_get", attributes=_ATTRIBUTES)
             self._fields[model] = {
                 name: about
-                for name, about in (described or {}).items()
+                for name, about in (await self.all_fields(model)).items()
                 if about.get("store") and about["type"] != "binary" and not _is_chatter(about)
             }
         return self._fields.get(model, {})
@@ -65,21 +72,22 @@ class OdooRows:
     async def files_in(self, call: Call) -> list[str]:
         """The fields for files that a call writes."""
         names = [n for v in (*call.args, *call.kwargs.values()) if isinstance(v, dict) for n in v]
-        fields = await self.fields(call.model)
-        if call.method != "write" or not fields or fields.keys() >= set(names):
-            return []
-        described = await self._ask(call.model, "fields_get", names, attributes=["type"])
-        return [name for name, about in (described or {}).items() if about["type"] == "binary"]
+        fields = await self.all_fields(call.model) if call.method == "write" else {}
+        return [name for name in names if fields.get(name, {}).get("type") == "binary"]
 
     async def ids(self, model: str, domain: list[Json], limit: int | None = None) -> list[int]:
-        found = await self._ask(
+        found = await self.ask(
             model, "search", domain, limit=limit, order="id desc", context=EVERYTHING
         )
         return list(found or ())
 
     async def read(self, keys: Collection[str], *, lines: bool = False) -> Rows:
         """With `lines`, rows also list the ids of their lines."""
-        read = await together(self._read(m, ids, lines) for m, ids in by_model(keys).items())
+        read = await together(
+            self._read(model, ids[start : start + _PAGE], lines)
+            for model, ids in by_model(keys).items()
+            for start in range(0, len(ids), _PAGE)
+        )
         return {key: row for rows in read for key, row in rows.items()}
 
     async def without_lines(self, model: str, row: Row) -> Row:
@@ -92,7 +100,7 @@ class OdooRows:
             return {}
         names = [name for name, about in fields.items() if lines or about["type"] != "one2many"]
         domain = [["id", "in", ids]]
-        rows = await self._ask(model, "search_read", domain, names, load=None, context=EVERYTHING)
+        rows = await self.ask(model, "search_read", domain, names, load=None, context=EVERYTHING)
         if rows is None and (shut := await self._unreadable(fields)):
             self._fields[model] = {name: fields[name] for name in fields if name not in shut}
             self.closed.discard(model)
@@ -105,7 +113,8 @@ class OdooRows:
         await together(self.ids(model, [], 1) for model in set(leads.values()))
         return {name for name, model in leads.items() if model in self.closed}
 
-    async def _ask(self, model: str, method: str, *args: Json, **kwargs: Json) -> Json:
+    async def ask(self, model: str, method: str, *args: Json, **kwargs: Json) -> Json:
+        """Gives `None` if the harness's account lacks the right."""
         async with self._places:
             try:
                 return await self.link.ask(model, method, *args, **kwargs)

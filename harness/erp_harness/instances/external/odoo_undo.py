@@ -128,7 +128,7 @@ class Undoing:
         """A line goes with its document. Taking it from one that stays would spoil that."""
         model = parts_of(key)[0]
         fields, made = await self.rows.fields(model), self.journal.made
-        owners = self.rows.owners.get(model, set()) & row.keys() if model.endswith(".line") else ()
+        owners = self.rows.owners.get(model, {}) & row.keys() if model.endswith(".line") else ()
         return any(key_of(fields[name].get("relation"), row[name]) in made for name in owners)
 
     def _is_line(self, key: str) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import Protocol
 
+from erp_harness.instances.external.irreversible import Irreversible
 from erp_harness.instances.external.journal import Edit, Journal, Row, Rows, Write
 from erp_harness.instances.instance import Account
 from erp_harness.seams.calls import Call, Reply
@@ -30,6 +31,9 @@ class Records(Protocol):
 
     async def outside(self, write: Write, made: Collection[str], prefix: str) -> str | None:
         """What the write is about that is neither made by the trial nor named with the prefix."""
+
+    async def irreversible(self, write: Write, journal: Journal) -> Irreversible | None:
+        """What the write would do that `undo` could not take back, as far as can be foreseen."""
 
     async def read(self, keys: Collection[str]) -> Rows: ...
 

@@ -143,18 +143,31 @@ class Restorer:
         left = self._left()
         lines = {key: self._line(key, edit, reasons.get(key)) for key, edit in left.items()}
         grave = {key: edit for key, edit in left.items() if not self._erp.harmless(key, edit)}
+        now = await self._erp.read(self.journal.doubts)
+        for key, edit in self._side_effects(now):
+            grave[key], lines[key] = edit, self._line(key, edit, "a call's side effect")
+            del self.journal.doubts[key]
         if grave:
             residue = Residue.load(self.residue_path) or Residue()
             residue.lines += [lines[key] for key in grave if lines[key] not in residue.lines]
             residue.edits.append(grave)
             residue.save(self.residue_path)
-        now = await self._erp.read(self.journal.doubts)
         slight = [line for key, line in lines.items() if key not in grave]
         residue_lines = [*(lines[key] for key in grave), *self._doubts(now), *slight]
         reset = Reset(method="snapshot", residue=[*residue_lines, *self.journal.notes])
         self._path.unlink(missing_ok=True)
         self.journal = Journal()
         return reset
+
+    def _side_effects(self, now: Rows) -> list[tuple[str, Edit]]:
+        """What is left of those under --erp-watch. They may be a colleague's, so none is undone."""
+        keys = {key for write in self.journal.writes for key in write.side_effects}
+        edits = {
+            key: Edit(before=before or None, after=now.get(key))
+            for key, before in self.journal.doubts.items()
+            if key in keys
+        }
+        return [(key, edit) for key, edit in edits.items() if self._fields(key, edit)]
 
     def _doubts(self, now: Rows) -> Iterator[str]:
         for key, before in self.journal.doubts.items():

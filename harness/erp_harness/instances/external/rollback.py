@@ -1,18 +1,19 @@
 """A database as an instance: each trial is one transaction, which is never committed."""
 
 import asyncio
+import re
 from collections.abc import AsyncIterator, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from typing import Self
 
 import asyncpg
-import structlog
 
 from erp_harness.clients.database import ERPDatabase
 from erp_harness.clients.entity_calls import READS, serve
 from erp_harness.clients.errors import ERPError
 from erp_harness.errors import BadInput, InstanceLost
+from erp_harness.instances.external.irreversible import Irreversible
 from erp_harness.instances.external.safety import Sandbox, database_tls
 from erp_harness.instances.external.sql_changes import Place, Twin, Written, between
 from erp_harness.instances.external.sql_entities import SqlEntities
@@ -21,10 +22,8 @@ from erp_harness.problems.playing import play
 from erp_harness.problems.problem import Problem
 from erp_harness.problems.seeding import seed_steps
 from erp_harness.seams.calls import Call, CallError, Json, Reply
-from erp_harness.seams.changes import Change, Changes
+from erp_harness.seams.changes import Change, Changes, Refusal
 from erp_harness.seams.reader import Capability, Facts, Reader, Record
-
-log = structlog.get_logger()
 
 # Sequences are not rolled back, so ids differ between trials and the reset is not exact.
 _CAPABILITIES = frozenset({Capability.SQL, Capability.CHANGES})
@@ -33,9 +32,18 @@ _NOT_ITS_FAULT = ("08", "40", "55P03", "53", "57P", "58", "XX")
 _SESSION = (
     "SELECT set_config('default_transaction_isolation', 'repeatable read', false), "
     "set_config('statement_timeout', $1, false), set_config('lock_timeout', $2, false), "
-    "current_date, current_setting('TimeZone'), current_setting('is_superuser'), "
-    "current_setting('track_counts')"
+    "current_date, current_setting('TimeZone'), current_setting('track_counts')"
 )
+# With any of these an agent could write outside its transaction.
+_POWERFUL_ROLES = """SELECT rolname FROM pg_roles WHERE pg_has_role(session_user, oid, 'MEMBER')
+    AND (rolsuper OR rolname IN ('pg_read_server_files', 'pg_write_server_files',
+                                 'pg_execute_server_program'))
+    ORDER BY rolname <> session_user"""
+# The transaction is never committed, so these would never be checked.
+_DEFERRED = """SELECT DISTINCT format('%s.%I', connamespace::regnamespace, conname)
+    FROM pg_constraint WHERE condeferred AND has_schema_privilege(connamespace, 'USAGE')
+    AND connamespace <> pg_my_temp_schema() AND NOT pg_is_other_temp_schema(connamespace)"""
+_OUTLASTS = re.compile(r'\b(setval|dblink\w*)"?\s*\(', re.IGNORECASE)
 _SEQUENCES = """SELECT format('%I.%I', schemaname, sequencename), last_value, increment_by
     FROM pg_sequences WHERE last_value IS NOT NULL"""
 
@@ -61,6 +69,7 @@ class RollbackInstance:
         self._turn = asyncio.Lock()
         self._by_call: dict[int, list[Change]] = {}
         self._places: dict[int, set[Place]] = {}
+        self._refused: list[Refusal] = []
         self._sequences: dict[str, int] = {}
         self.records: Mapping[str, Record] = {}
 
@@ -70,15 +79,19 @@ class RollbackInstance:
                 await self._database.connect()
                 await self._second.connect()
                 limits = (str(int(self._timeout * share)) for share in (500, 250))
-                *_, today, timezone, superuser, counts = (
-                    await self._database.conn.fetch(_SESSION, *limits)
-                )[0]
+                *_, today, timezone, counts = (await self._database.conn.fetch(_SESSION, *limits))[
+                    0
+                ]
+                powerful = await self._database.conn.fetchval(_POWERFUL_ROLES)
             if counts != "on":
                 raise BadInput(
                     "Postgres has track_counts off, so no change could be seen. Turn it on."
                 )
-            if superuser == "on":
-                log.warning("an agent's SQL runs as a superuser: use a plain role in --erp-dsn")
+            if powerful:
+                raise BadInput(
+                    f'The agent\'s SQL would run with the rights of "{powerful}": a superuser, or '
+                    "a role that reaches the server's files. Name a plain role in --erp-dsn."
+                )
             self.facts = Facts("sql", _CAPABILITIES, today, timezone)
             self._twin = Twin(self._database, self._second.conn)
             await self.reset()
@@ -106,6 +119,14 @@ class RollbackInstance:
             return _Mark(await self._twin.written(), self.records)
 
     async def call(self, call: Call, role: str, number: int | None = None) -> Reply:
+        outlasts = call.name == "sql.execute" and _OUTLASTS.search(str([call.args, call.kwargs]))
+        if outlasts and not self._sandbox.options.erp_with_residue:
+            found = Irreversible(
+                f"use {outlasts[1]}, which outlasts a rollback", steps=[outlasts[1]]
+            )
+            if number is not None:
+                self._refused.append(Refusal(number, found.what, steps=found.steps))
+            return found.reply(call)
         async with self._working():
             if number is None or call.method in READS:
                 return await self._answer(call)
@@ -121,13 +142,17 @@ class RollbackInstance:
         assert isinstance(since, _Mark)
         async with self._working():
             net = list(between(since.written, await self._twin.written(), self._places))
-        return Changes(net, dict(self._by_call))
+        return Changes(net, dict(self._by_call), refused=list(self._refused))
 
     async def reset(self, to: Checkpoint | None = None) -> Reset:
         """The set-up goes too, so that its locks are released."""
         async with self._working():
             await self._transaction.aclose()
             await self._transaction.enter_async_context(self._database.rollback())
+            if deferred := [name for (name,) in await self._database.fetch(_DEFERRED)]:
+                await self._database.conn.execute(
+                    f"SET CONSTRAINTS {', '.join(deferred)} IMMEDIATE"
+                )
             await self._twin.begin()
             sequences = await self._database.fetch(_SEQUENCES)
         # A sequence that was turned back will hand out ids that are taken.
@@ -137,7 +162,7 @@ class RollbackInstance:
             if (value - self._sequences.get(name, value)) * step < 0
         ]
         self._sequences = {name: value for name, value, _ in sequences}
-        self._by_call, self._places = {}, {}
+        self._by_call, self._places, self._refused = {}, {}, []
         return Reset(method="rollback", residue=residue)
 
     async def bundle(self, since: Checkpoint) -> bytes | None:

@@ -5,7 +5,7 @@ import re
 import ssl
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 from filelock import FileLock, Timeout
 
@@ -64,15 +64,25 @@ def declared(options: SandboxOptions) -> Sandbox:
 
 def database_tls(sandbox: Sandbox) -> ssl.SSLContext | None:
     """A database on another machine must prove who it is, like a web server."""
-    host = urlsplit(sandbox.options.erp_dsn or "").hostname
-    near = not host or unquote(host).startswith("/") or is_loopback(sandbox.options.erp_dsn or "")
+    near = is_on_this_machine(sandbox.options.erp_dsn or "")
     return None if near or sandbox.options.erp_plain_http else sandbox.tls
+
+
+def is_on_this_machine(dsn: str) -> bool:
+    """A DSN may list several hosts, name them in its query, or leave them to PGHOST."""
+    parts = urlsplit(dsn)
+    hosts = unquote(parts.netloc.rpartition("@")[2]) or dict(parse_qsl(parts.query)).get("host")
+    return all(
+        host.startswith("/") or host == "::1" or is_loopback(f"//{host}")
+        for host in (hosts or os.environ.get("PGHOST") or "localhost").split(",")
+    )
 
 
 def key_of(role: str) -> tuple[str, str]:
     """The variable that holds a role's credential, and its value.
 
-    An agent's role falls back to the agents' common key, and then to the harness's own.
+    An agent's role falls back to the agents' common key, and then to the harness's own,
+    which `require_own_keys` leaves to the built-in agents.
     """
     own = f"{KEY}_{re.sub(r'[^A-Z0-9]', '_', role.upper())}"
     for variable in (KEY,) if role == ADMIN else (own, AGENT_KEY, KEY):

@@ -1,14 +1,19 @@
 """A sandbox with no way in but its API, as an instance."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import structlog
 
 from erp_harness.clients.reading import only_reads
 from erp_harness.errors import BadInput, HarnessError, InstanceLost
+from erp_harness.instances.external.irreversible import (
+    Irreversible,
+    by_its_name,
+    changed,
+)
 from erp_harness.instances.external.journal import Edit, Residue, Write, key_of, net, parts_of
 from erp_harness.instances.external.records import Records
 from erp_harness.instances.external.restorer import Restorer
@@ -18,7 +23,7 @@ from erp_harness.problems.playing import play
 from erp_harness.problems.problem import Problem
 from erp_harness.problems.seeding import seed_steps
 from erp_harness.seams.calls import Call, CallError, Json, Reply
-from erp_harness.seams.changes import Change, Changes
+from erp_harness.seams.changes import Change, Changes, Refusal
 from erp_harness.seams.reader import Facts, Reader, Record
 
 log = structlog.get_logger()
@@ -40,6 +45,7 @@ class SnapshotInstance:
         self._turn = asyncio.Lock()
         self._begun = False
         self._silence: InstanceLost | None = None
+        self._refused: list[Refusal] = []
         self.records: Mapping[str, Record] = {}
 
     @property
@@ -76,8 +82,8 @@ class SnapshotInstance:
                 return await self._erp.send(call, role)
             await self._begin()
             write = await self._restorer.prepare(call, number)
-            if number is not None and (refusal := await self._confined(write)):
-                return Reply(error=CallError(kind="access", message=refusal))
+            if refusal := await self._confined(write) or await self._irreversible(call, write):
+                return refusal
             async with self._restorer.writing(write) as replies:
                 try:
                     replies.append(await self._erp.send(call, role))
@@ -100,13 +106,20 @@ class SnapshotInstance:
                 f"Someone else changed {', '.join(list(journal.theirs)[:5])} during the trial, "
                 "so the agent cannot be judged by it. Try again when nobody works on that."
             )
-        writes = journal.writes[since.writes :]
-        by_call = {w.number: self._shown([w]) for w in writes if w.number is not None and w.edits}
-        return Changes(self._shown(writes), by_call, coverage="api")
+        writes = [_with_side_effects(write) for write in journal.writes[since.writes :]]
+        by_call = {w.number: self._shown([w]) for w in writes if w.number is not None}
+        by_call = {number: changes for number, changes in by_call.items() if changes}
+        return Changes(
+            self._shown(writes),
+            by_call,
+            coverage="api",
+            refused=list(self._refused),
+            uncertain=list(self._uncertain(writes)),
+        )
 
     async def reset(self, to: Checkpoint | None = None) -> Reset:
         async with self._turn:
-            self._begun, self._silence = False, None
+            self._begun, self._silence, self._refused = False, None, []
             return await self._restorer.restore()
 
     async def bundle(self, since: Checkpoint) -> bytes | None:
@@ -146,12 +159,38 @@ class SnapshotInstance:
             await self._restorer.begin()
             self._begun = True
 
-    async def _confined(self, write: Write) -> str | None:
-        if not self._options.erp_confine:
+    async def _confined(self, write: Write) -> Reply | None:
+        if not (self._options.erp_confine and write.call and write.number is not None):
             return None
-        prefix = self._options.erp_prefix
-        what = await self._erp.outside(write, self._restorer.journal.made, prefix)
-        return what and f"Writes are confined to test records, and {what} is none."
+        prefix, call = self._options.erp_prefix, write.call
+        if not (key := await self._erp.outside(write, self._restorer.journal.made, prefix)):
+            return None
+        rows = {key: row} if (row := (write.snapshot or {}).get(key)) else {}
+        given = (v for v in (*call.args, call.kwargs.get("vals")) if isinstance(v, Mapping))
+        attempt = by_its_name(call.method, rows) or Irreversible(
+            f"change {key}", changed(rows, [*next(given, ["state"])]), [] if rows else [call.method]
+        )
+        remedy = f"Give the record the prefix {prefix}, or leave out --erp-confine."
+        self._refused.append(replace(self._refusal(write.number, attempt), remedy=remedy))
+        message = f"Writes are confined to test records, and {key} is none."
+        return Reply(error=CallError(kind="access", message=message))
+
+    async def _irreversible(self, call: Call, write: Write) -> Reply | None:
+        if self._options.erp_with_residue or write.call is None:
+            return None
+        journal = self._restorer.journal
+        found = await self._erp.irreversible(write, journal)
+        if found and found.edits and not journal.is_swept:
+            # The sweep may find that the trial has made those records itself.
+            await self._restorer.sweep()
+            found = await self._erp.irreversible(write, journal)
+        if found and write.number is not None:
+            self._refused.append(self._refusal(write.number, found))
+        return found.reply(call) if found else None
+
+    def _refusal(self, number: int, attempt: Irreversible) -> Refusal:
+        changes = [self._change(key, edit, [number]) for key, edit in attempt.edits.items()]
+        return Refusal(number, attempt.what, changes, attempt.steps)
 
     def _earlier_residue(self) -> str | None:
         path = self._restorer.residue_path
@@ -173,15 +212,31 @@ class SnapshotInstance:
             if edit.incidental:
                 continue
             if edit.unseen:
-                # As a side effect it may have changed nothing, so it is only reported as residue.
+                # As a side effect it may have changed nothing, so it is only uncertain.
                 if not any(_is_blind(write, key) for write in causes):
                     continue
                 edit = Edit(before=edit.before, after={**(edit.after or {}), "some_fields": "new"})
             elif edit.before and edit.after and not self._erp.fields(key, edit.before, edit.after):
                 continue
             calls = [write.number for write in causes if write.number is not None]
-            changes.append(self._erp.shown(key, edit).model_copy(update={"calls": calls}))
+            changes.append(self._change(key, edit, calls))
         return changes
+
+    def _uncertain(self, writes: list[Write]) -> Iterator[Change]:
+        for write in writes:
+            unseen = {k: e for k, e in write.edits.items() if e.unseen and not _is_blind(write, k)}
+            watched = {k: e for k, e in write.watched.items() if k not in write.edits}
+            for key, edit in (unseen | watched).items():
+                if write.number is not None and not self._erp.harmless(key, edit):
+                    change = self._change(key, edit, [write.number])
+                    yield from [change] if change.columns or edit.unseen else []
+
+    def _change(self, key: str, edit: Edit, calls: list[int]) -> Change:
+        return self._erp.shown(key, edit).model_copy(update={"calls": calls})
+
+
+def _with_side_effects(write: Write) -> Write:
+    return write.model_copy(update={"edits": write.side_effects | write.edits})
 
 
 def _is_blind(write: Write, key: str) -> bool:

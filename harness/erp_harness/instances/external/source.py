@@ -27,6 +27,10 @@ class SandboxSource:
             from erp_harness.instances.external.rollback import RollbackInstance
 
             return await RollbackInstance(self.sandbox, self.options.erp_timeout).open()
+        if self.options.erp == "odoo":
+            from erp_harness.instances.external.odoo_outgoing import require_cut_off
+
+            await require_cut_off(self.sandbox, self.options.erp_timeout)
         if self.options.erp_dsn:
             from erp_harness.instances.external import database
 

@@ -10,6 +10,7 @@ from erp_harness.errors import BadInput, InstanceDirty, MachineError
 from erp_harness.instances.external.logged.attribution import Intent, Transaction, clashes, listed
 from erp_harness.instances.external.logged.ledger import Ledger, secured
 from erp_harness.instances.external.logged.sights import Interference, WaryReader
+from erp_harness.instances.external.odoo_irreversible import beyond_the_rows
 from erp_harness.instances.external.odoo_link import OdooLink
 from erp_harness.instances.instance import ADMIN, Account, Checkpoint, Reset
 from erp_harness.instances.odoo.naming import Names
@@ -22,7 +23,7 @@ from erp_harness.problems.playing import play
 from erp_harness.problems.problem import Problem
 from erp_harness.problems.seeding import seed_steps
 from erp_harness.seams.calls import Call, Reply
-from erp_harness.seams.changes import Changes
+from erp_harness.seams.changes import Changes, Refusal
 from erp_harness.seams.reader import Facts, Record
 
 log = structlog.get_logger()
@@ -61,6 +62,7 @@ class LoggedInstance:
         self._accounts: dict[int, str] = {}
         self._drift: Mapping[str, object] = {}
         self._effects: list[str] = []
+        self._refused: list[Refusal] = []
         self._stopped: str | None = None
 
     async def begin(self) -> None:
@@ -93,6 +95,10 @@ class LoggedInstance:
 
     async def call(self, call: Call, role: str, number: int | None = None) -> Reply:
         self.reader.begin()
+        if not self._link.sandbox.options.erp_with_residue and (found := beyond_the_rows(call)):
+            if number is not None:
+                self._refused.append(Refusal(number, found.what, steps=found.steps))
+            return found.reply(call)
         return await self._watchdog.run(
             f"running {call.name}", lambda: self._call(call, role, number)
         )
@@ -103,7 +109,8 @@ class LoggedInstance:
             await self._require_undisturbed()
             writes = await self._ledger.log.writes(Mark(_moment(since).position, {}))
             changes = net_changes(writes, self._spans)
-            return await self._names.of(changes, self._ledger.log.connection)
+            changes = await self._names.of(changes, self._ledger.log.connection)
+            return replace(changes, refused=list(self._refused))
 
         return await self._watchdog.run("reading the changes", read)
 
@@ -211,6 +218,7 @@ class LoggedInstance:
         effects, left = await self._ledger.take_back(moment)
         self._stopped = self._stopped or left
         self._effects += effects
+        self._refused = []
         self._spans = [span for span in self._spans if span.end <= moment.position]
         await self._here()
         residue = [*effects, *await self._ledger.log.doubts(), *([left] if left else [])]

@@ -11,7 +11,6 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 
 import asyncpg
 
-from erp_harness.clients.http import is_loopback
 from erp_harness.errors import BadInput, InstanceLost
 from erp_harness.instances.external.logged.attribution import (
     Intent,
@@ -21,7 +20,7 @@ from erp_harness.instances.external.logged.attribution import (
     listed,
     transactions,
 )
-from erp_harness.instances.external.safety import Sandbox
+from erp_harness.instances.external.safety import Sandbox, is_on_this_machine
 from erp_harness.instances.odoo import caches
 from erp_harness.instances.odoo.watchdog import DATABASE_FAILURES
 from erp_harness.instances.undo.shared import Blocked, Entry, Moment, SharedLog
@@ -42,7 +41,7 @@ def secured(sandbox: Sandbox) -> str:
     """The DSN, with TLS verified on the way to another machine unless it says otherwise."""
     dsn = sandbox.options.erp_dsn or ""
     parts = urlsplit(dsn)
-    if "sslmode" in parse_qs(parts.query) or not parts.hostname or is_loopback(dsn):
+    if "sslmode" in parse_qs(parts.query) or is_on_this_machine(dsn):
         return dsn
     authority = sandbox.options.erp_ca_file or ssl.get_default_verify_paths().cafile
     more = {"sslmode": "verify-full", **({"sslrootcert": authority} if authority else {})}
