@@ -9,7 +9,7 @@ _TABLES = (
     *("res_device_log", "res_users_log"),
 )
 _COLUMNS = {"last_interest_dt", "odoobot_state", "tz", "write_date", "write_uid"}
-_NEW_ROWS = {
+_NEW_ROWS: dict[str, dict[str, object]] = {
     "ir_attachment": {"res_model": "ir.ui.view", "public": True},  # The pages' scripts.
     "discuss_channel": {"channel_type": "chat"},
     "mail_message": {"model": "discuss.channel", "author_id": 2},  # OdooBot's greeting.
