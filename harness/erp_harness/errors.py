@@ -17,6 +17,10 @@ class BrokenSolution(BadInput):
     """A problem's solution cannot be played. Its trials end in `error`, and the others run."""
 
 
+class BundleMisfit(BadInput):
+    """A trial's bundle needs other data than the instance has."""
+
+
 class MachineError(HarnessError):
     """Docker, the disk or a download failed, or the ERP could not start."""
 

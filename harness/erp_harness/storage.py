@@ -23,13 +23,15 @@ def disk_errors(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
+def replacing(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only if the body succeeds."""
     partial = path.with_name(f".{path.name}.{uuid.uuid4().hex}")
     with disk_errors(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with partial.open("wb") as file:
+                if private:
+                    partial.chmod(0o600)
                 yield file
                 file.flush()
                 os.fsync(file.fileno())

@@ -4,7 +4,7 @@ import pytest
 
 from erp_harness.agents.python import python_agent
 from erp_harness.agents.reference import StepsAgent
-from erp_harness.errors import BadInput, ProviderError
+from erp_harness.errors import BadInput
 from erp_harness.gateway.server import Gateway
 from erp_harness.seams.agent import AgentView, Stop
 from erp_harness.seams.calls import CallError, Reply
@@ -62,9 +62,8 @@ async def test_an_exception_is_the_agents_crash(source, tmp_path, name, detail):
     assert detail in (tmp_path / "stderr.txt").read_text()
 
 
-async def test_a_providers_failure_is_not(source):
-    with pytest.raises(ProviderError):
-        await python_agent(f"{source}:outage").run(view_of())
+async def test_so_is_one_of_the_harnesss_own_types(source):
+    assert (await python_agent(f"{source}:outage").run(view_of())).reason == "crashed"
 
 
 @pytest.mark.parametrize(

@@ -72,6 +72,7 @@ def test_a_stopped_run_keeps_its_trials_and_resumes_to_each_exactly_once(tmp_pat
     assert len(results) == 24
     assert {result["attempt"] for result in results.values()} == {1}
     assert all(results[key] == result for key, result in kept.items())
+    assert not list(folder.glob("trials/*/*/unverified"))
 
 
 def test_resume_runs_errors_again_and_refuses_a_changed_configuration(tmp_path):
@@ -91,3 +92,17 @@ def test_list_shows_benchmarks_and_problems():
     assert {"guide", "backoffice", "airline"} <= set(erp_harness("list").stdout.split())
     assert "Confirm order TEST_2." in erp_harness("list", SHOP).stdout
     assert erp_harness("list", SHOP, "--ids", "--shard", "2/2").stdout == "confirm_2\n"
+
+
+def test_fail_under_needs_an_agent(tmp_path):
+    done = erp_harness("run", SHOP, "--fail-under", "0.9")
+    assert (done.returncode, "--agent reference" in done.stderr) == (2, True)
+    assert not list(tmp_path.glob("runs/*"))
+
+
+def test_a_gate_that_passes_on_too_few_trials_says_how_many_would_tell():
+    gate = ["run", SHOP, "--agent", "support.shop:Confirmer", "--fail-under", "0.8"]
+    few = erp_harness(*gate)
+    assert (few.returncode, "16 trials would tell: --num-trials 6" in few.stderr) == (0, True)
+    assert "too few" in erp_harness(*gate, "--num-trials", "5").stderr
+    assert "too few" not in erp_harness(*gate, "--num-trials", "6").stderr

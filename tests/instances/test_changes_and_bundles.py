@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from erp_harness.errors import BadInput
-from erp_harness.instances.odoo.bundles import pack_bundle
+from erp_harness.instances.odoo.bundles import Manifest, pack_bundle
 from erp_harness.instances.odoo.masking import MASKED, MASKED_ANEW
 from erp_harness.instances.odoo.seeds import Seeds, origin_key
 from erp_harness.instances.odoo.segments import unzipped, zipped
@@ -120,13 +120,14 @@ async def test_a_bad_bundle_is_refused_with_its_cause(odoo):
     bundle = await odoo.bundle(start)
     trial = unzipped(unzipped(bundle)["0.zip"])
     misfit = {"segment.json": trial["segment.json"].replace(b'"(1,', b'"(987654,')}
+    ours, theirs = (Manifest(template=key, segments=1) for key in (odoo.facts.template, "another"))
     for bad, cause in (
         (bundle[:-30], "damaged"),
         (b"", "damaged"),
-        (pack_bundle(odoo.facts.template, []), "damaged"),
-        (pack_bundle(odoo.facts.template, [zipped(trial | {"files/../x": b""})]), "filestore"),
-        (pack_bundle("another", [zipped(trial)]), "template another"),
-        (pack_bundle(odoo.facts.template, [zipped(misfit)]), "does not fit"),
+        (pack_bundle(ours, []), "damaged"),
+        (pack_bundle(ours, [zipped(trial | {"files/../x": b""})]), "filestore"),
+        (pack_bundle(theirs, [zipped(misfit)]), "template another, does not fit"),
+        (pack_bundle(ours, [zipped(misfit)]), "res_partner 987654, which is not there"),
     ):
         with pytest.raises(BadInput, match=cause):
             await odoo.replay(bad, trial=True)

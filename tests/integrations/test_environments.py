@@ -1,12 +1,13 @@
 """Benchmarks stepped as environments."""
 
+import itertools
 import json
 import math
 
 import pytest
 
 from erp_harness import BadInput, Env, VectorEnv
-from erp_harness.errors import InstanceLost
+from erp_harness.errors import InstanceDirty, InstanceLost
 from erp_harness.instances.memory import MemoryInstance
 
 SHOP = "support.shop:Shop"
@@ -90,3 +91,30 @@ def test_a_policy_solves_a_problem_on_odoo():
         write = {"model": "sale.order.line", "ids": lines, "values": {"discount": 10}}
         env.step({"name": "write", "arguments": write})
         assert env.step("DONE")[1:3] == (1, True)
+
+
+def test_a_policy_does_not_escape_its_reward_by_killing_the_erp(env, monkeypatch):
+    real = MemoryInstance.call
+
+    async def call(self, call, role, number=None):
+        if call.method == "write" and call.args[0] == [4]:
+            raise InstanceLost("Odoo died.")
+        return await real(self, call, role, number)
+
+    monkeypatch.setattr(MemoryInstance, "call", call)
+    env.reset(options=FIRST)
+    _, reward, _, _, info = env.step(confirm(4))
+    assert (reward, info["stop"]["reason"]) == (0, "broke_erp")
+
+
+def test_an_instance_that_was_replaced_for_being_dirty_is_reported(workplace, monkeypatch):
+    real, seeds = MemoryInstance.seed, itertools.count()
+
+    async def seed(self, problem):
+        if next(seeds) == 0:
+            raise InstanceDirty("Something wrote to the database between two trials.")
+        return await real(self, problem)
+
+    monkeypatch.setattr(MemoryInstance, "seed", seed)
+    with pytest.raises(InstanceDirty, match="rewards are in doubt"), Env(SHOP) as env:
+        env.reset(options=FIRST)

@@ -37,6 +37,17 @@ def test_agent(erp_problem):
     assert "1 failed, 2 passed" in output
     assert "test_agent[confirm_2]" in output
     assert "name changed" in output
+    assert re.search(r"erp-harness accept \S+/run/trials/confirm_2/1", output)
+
+
+def test_the_reference_does_not_pass_for_an_agent_that_was_not_named(workplace, tmp_path):
+    source = """
+import pytest
+@pytest.mark.erp_problems("support.shop:Shop", task_ids=["confirm_1"])
+def test_agent(erp_problem):
+    erp_problem.run()
+"""
+    assert "names no agent" in pytest_in(tmp_path, source)
 
 
 @pytest.mark.odoo
@@ -49,7 +60,7 @@ def test_the_documented_tests_pass_on_odoo_under_xdist(tmp_path):
 def test_doubts_pass_and_are_listed_at_the_end(workplace, tmp_path):
     source = """
 import pytest
-@pytest.mark.erp_problems("support.shop:DoubtfulShop", num_trials=2)
+@pytest.mark.erp_problems("support.shop:DoubtfulShop", agent="reference", num_trials=2)
 def test_agent(erp_problem):
     erp_problem.run()
 """

@@ -79,7 +79,7 @@ def test_it_runs_once_installed_outside_the_checkout(origin, tmp_path):
     where = "import erp_harness, sys; sys.exit(not erp_harness.__file__.startswith(sys.prefix))"
     call(tmp_path / "venv/bin/python", "-c", where, cwd=tmp_path)
     sample = [] if origin == "git" else ["--task-ids", "discount_001"]
-    run = ["run", "guide", *sample, "--fail-under", "1", "--out", "out"]
+    run = ["run", "guide", *sample, "--agent", "reference", "--fail-under", "1", "--out", "out"]
     call(tmp_path / "venv/bin/erp-harness", *run, cwd=tmp_path)
     assert (tmp_path / "out/report.html").stat().st_size > 0
 

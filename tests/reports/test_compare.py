@@ -3,6 +3,7 @@ import random
 
 import pytest
 
+from erp_harness import main
 from erp_harness.errors import BadInput
 from erp_harness.reports.comparison import compare
 from erp_harness.reports.summary import summarize
@@ -106,3 +107,59 @@ def test_the_command_gates_by_its_exit_status(tmp_path):
     apart = erp_harness("compare", good, other)
     assert apart.returncode == 2
     assert "not comparable" in apart.stderr
+
+
+def unchecked(results, *, shown):
+    for result in results:
+        result.checks[0].found = "not checked"
+        result.checks = result.checks * shown
+    return results
+
+
+@pytest.mark.parametrize(
+    ("base", "new", "cause", "flags"),
+    [
+        (alike("pppp"), alike("peee"), "Only 6 of the new run's 24 trials", None),
+        (alike("peee"), alike("pppp"), "Only 6 of the base run's 24 trials", None),
+        (alike("pppp", 60), [*alike("pppe"), *alike("pppp", 60)[24:]], "could hide", None),
+        (alike("pppp", 20), alike("pppp", 1), "lacks 19 of the base", ["--shared-only"]),
+        (alike("pp"), unchecked(alike("pp"), shown=False), "damage", ["--damage", "ignore"]),
+        (*[unchecked(alike("pp"), shown=True)] * 2, "damage", ["--damage", "ignore"]),
+        (alike("p", 4), alike("f", 4), "too small", None),
+    ],
+)
+def test_without_evidence_there_is_no_verdict(tmp_path, capsys, base, new, cause, flags):
+    runs = [str(store(tmp_path / "base", base)), str(store(tmp_path / "new", new))]
+    assert main(["compare", *runs]) == 3
+    assert cause in capsys.readouterr().out.replace("with damage", "")
+    assert flags is None or main(["compare", *runs, *flags]) == 0
+
+
+def test_most_problems_edited_is_no_evidence_and_one_error_or_edit_is_no_obstacle():
+    base = run_of(alike("pppp", 20))
+    new = run_of([*alike("pppe", 1), *alike("pppp", 20)[4:]])
+    new[0].problems[1].digest = "edited"
+    assert compare(base, new).exit_status == 0
+    for problem in new[0].problems[1:]:
+        problem.digest = "edited"
+    assert compare(base, new).exit_status == 3
+
+
+@pytest.mark.parametrize(
+    ("rates", "base_trials", "new_trials"),
+    [([1] * 50, 4, 4), ([1] * 8, 1, 1), ([1, 0] * 15, 2, 2), ([0.6] * 40, 4, 4), ([1] * 20, 8, 2)],
+)
+def test_the_drop_that_it_says_it_shows_is_shown_four_times_in_five(rates, base_trials, new_trials):
+    draw = random.Random(0)
+
+    def sample(trials, kept=1):
+        letters = (
+            "".join("p" if draw.random() < rate * kept else "f" for _ in range(trials))
+            for rate in rates
+        )
+        return run_of(results_of(**{f"p{n}": each for n, each in enumerate(letters)}))
+
+    stated = compare(sample(base_trials), sample(new_trials)).detectable
+    kept = 1 - stated * len(rates) / sum(rates)
+    shown = [compare(sample(base_trials), sample(new_trials, kept)).regression for _ in range(100)]
+    assert 72 <= sum(shown) <= 98

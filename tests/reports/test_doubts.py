@@ -75,7 +75,12 @@ def test_tables_get_the_short_line_and_details_the_whole(tmp_path, capsys, about
     findings = [Finding(text=f"Line {n} differs. Allow it.", brief=f"Line {n}") for n in (1, 2, 3)]
     check = CheckResult(name="the work", passed=False, about=about, findings=findings)
     main(["report", str(store(tmp_path, [trial_of([check], trial=n) for n in range(2)]))])
-    assert capsys.readouterr().out.count("erp-harness accept TRIAL") == hints
+    command = f"erp-harness accept {tmp_path / 'trials/order_1/0'}"
+    assert capsys.readouterr().out.count(command) == hints
+    for name in ("summary.md", "junit.xml", "trials.csv", "report.html"):
+        assert (tmp_path / name).read_text().count(command) == hints
+    main(["report", str(tmp_path), "--redact"])
+    assert (tmp_path / "redacted/trials.csv").read_text().count("accept RUN/trials/") == 2 * hints
     assert rows_of(tmp_path)[0]["reason"].endswith(": Line 1 (and 2 more)")
     assert "Allow it" not in (tmp_path / "summary.md").read_text()
     for name in ("junit.xml", "report.html"):

@@ -47,6 +47,28 @@ def test_an_error_is_counted_but_is_in_no_rate():
     assert summary.left_out_k == {"1": 1, "2": 1, "3": 2}
 
 
+def test_an_error_does_not_drop_a_problem_that_is_known_to_fail():
+    summary = summary_of(results_of(a="pppp", b="fffe"))
+    assert list(summary.pass_hat_k.values()) == list(summary.pass_at_k.values()) == [0.5] * 4
+    assert summary.pass_hat_k_bounds["4"] == (0.5, 0.5)
+    assert (summary.pass_rate_bounds, summary.pass_at_k_bounds["4"]) == ((0.5, 0.625), (0.5, 1))
+
+
+@seeded
+@given(st.lists(st.text("pfe", min_size=4, max_size=4), min_size=1, max_size=4), st.randoms())
+def test_bounds_hold_whatever_the_errors_would_have_been(problems, chance):
+    def summary(letters):
+        return summary_of(results_of(**{f"p{n}": each for n, each in enumerate(letters)}))
+
+    known = summary(problems)
+    whole = summary(["".join(chance.choice("pf") if c == "e" else c for c in p) for p in problems])
+    for rate in ("pass_hat_k", "pass_at_k"):
+        for k, (low, high) in getattr(known, f"{rate}_bounds").items():
+            assert low - 1e-9 <= getattr(whole, rate)[k] <= high + 1e-9
+    hats = list(known.pass_hat_k.values())
+    assert all(later <= earlier + 1e-9 for earlier, later in itertools.pairwise(hats))
+
+
 def test_a_run_of_only_errors_has_no_rates():
     summary = summary_of(results_of(a="ee"))
     assert (summary.pass_rate, summary.mean_score, summary.pass_hat_k) == (None, None, {})

@@ -21,6 +21,23 @@ class Edited(Shop):
 """
 
 
+READER = """
+from erp_harness import Call
+from support.shop import write
+
+async def work(view):
+    await view.step(Call(model="order", method="search"))
+    await view.step(write(1, state="confirmed"))
+"""
+LARGER = """
+class Larger(Edited):
+    def memory(self):
+        erp = super().memory()
+        erp.entities["order:9"] = {"name": "TEST_9", "state": "draft"}
+        return erp
+"""
+
+
 def benchmark(folder, name, edit="pass"):
     (folder / f"{name}.py").write_text(BENCHMARK.format(edit=edit))
     return f"{folder / name}.py:Edited"
@@ -66,13 +83,16 @@ def test_edited_checks_flip_verdicts_both_ways(run, capsys):
     assert "confirm_2/1: fail -> pass" in printed
 
 
-def test_what_cannot_be_regraded_is_named_and_keeps_no_verdict(run, capsys):
+def test_what_cannot_be_regraded_is_named_and_keeps_its_damage_but_no_pass(run, capsys):
     (run / "trials/confirm_2/0/bundle").unlink()
     (run / "trials/confirm_2/1/bundle").write_text("{")
     edit = 'problems.pop(); first.initial_state = {"name": "TEST_X"}'
     status, results = regraded(run, edit)
     assert status == 3
+    assert results.pop(("confirm_2", 1))["outcome"] == "fail"
     assert {result["outcome"] for result in results.values()} == {"error"}
+    summary = json.loads((run.with_name("new") / "summary.json").read_text())
+    assert (summary["damaged"], summary["pass_rate"], summary["not_regraded"]) == (1, 0, 1)
     printed = capsys.readouterr().out
     assert "set-up has changed, so the agent began in another state.\n  confirm_1/0," in printed
     assert "no longer has this problem.\n  confirm_3/0, confirm_3/1" in printed
@@ -106,16 +126,29 @@ def test_the_original_is_never_written_to(run, capsys):
     assert files_in(run) == before
 
 
-def test_another_template_or_a_moved_benchmark_is_refused(run, capsys):
+def test_another_business_date_or_a_moved_benchmark_is_refused(run, capsys):
     info = json.loads((run / "run.json").read_text())
-    info["versions"]["template"] = "0123456789abcdef"
+    info["versions"]["today"] = "2020-02-02"
     (run / "run.json").write_text(json.dumps(info))
     assert main(["regrade", str(run)]) == 2
-    assert "another template (0123456789abcdef" in capsys.readouterr().err
+    assert '"today" was 2020-02-02' in capsys.readouterr().err
     (run.parent / "original.py").unlink()
     assert main(["regrade", str(run)]) == 2
     assert "--benchmark" in capsys.readouterr().err
     assert not run.with_name("run-regraded").exists()
+
+
+def test_a_verdict_does_not_change_because_the_data_did(tmp_path, capsys):
+    (tmp_path / "reader.py").write_text(READER)
+    agent = ["--agent", f"{tmp_path / 'reader.py'}:work", "--task-ids", "confirm_1"]
+    assert main(["run", benchmark(tmp_path, "first"), *agent, "--out", str(tmp_path / "run")]) == 0
+    edit = 'first.checks = [{"records": "order", "where": {"state": "draft"}, "count": 3}]'
+    assert regraded(tmp_path / "run", edit)[1]["confirm_1", 0]["outcome"] == "pass"
+    (tmp_path / "larger.py").write_text(BENCHMARK.format(edit=edit) + LARGER)
+    target = f"{tmp_path / 'larger.py'}:Larger"
+    assert main(["regrade", str(tmp_path / "run"), "--benchmark", target]) == 2
+    assert "order.search no longer gives what the agent read" in capsys.readouterr().err
+    assert not (tmp_path / "run-regraded").exists()
 
 
 def test_a_trial_in_memory_cannot_be_opened(run, capsys):

@@ -10,6 +10,7 @@ import pytest
 from erp_harness.errors import DiskError, InstanceLost
 from erp_harness.instances.memory import MemoryInstance
 from erp_harness.options.run import RunOptions
+from erp_harness.reports.files import write_reports
 from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.run import run
 from support.commands import outcomes_in, results_in
@@ -20,7 +21,7 @@ from support.shop import Shop
 def run_shop(tmp_path):
     async def run_shop(**options):
         options = RunOptions(
-            cache_dir=tmp_path / "cache", agent="support.shop:Confirmer", **options
+            **{"cache_dir": tmp_path / "cache", "agent": "support.shop:Confirmer", **options}
         )
         await run(options, RunFolder(tmp_path / "run"), benchmark_class=Shop)
         return results_in(tmp_path / "run")
@@ -119,3 +120,80 @@ async def test_a_broken_solution_is_its_own_problems_error_and_is_not_retried(tm
     assert (broken["outcome"], broken["attempt"]) == ("error", 1)
     assert "solution 1 fails" in broken["error"]
     assert [result["outcome"] for result in others] == ["pass", "pass"]
+
+
+async def test_an_agent_that_kills_the_erp_at_its_first_try_gets_no_second(
+    run_shop, monkeypatch, tmp_path
+):
+    real = MemoryInstance.call
+
+    async def call(self, call, role, number=None):
+        if call.method == "explode":
+            raise InstanceLost("Odoo died.")
+        return await real(self, call, role, number)
+
+    monkeypatch.setattr(MemoryInstance, "call", call)
+    agent = at_first_try(tmp_path, 'Call(model="order", method="explode")')
+    for result in (await run_shop(agent=agent)).values():
+        assert (result["outcome"], result["attempt"]) == ("fail", 1)
+        assert result["stop"]["reason"] == "broke_erp"
+
+
+def at_first_try(folder, call):
+    """An agent that makes this call the first time it meets a problem, and always does the work."""
+    (folder / "once.py").write_text(
+        f"""
+from erp_harness import Call
+from support.shop import write
+
+met = set()
+
+async def work(view):
+    if view.problem_id not in met:
+        met.add(view.problem_id)
+        await view.step({call})
+    await view.step(write(view.config["record_id"], state="confirmed"))
+"""
+    )
+    return f"{folder / 'once.py'}:work"
+
+
+def leave_behind(monkeypatch, key, entity):
+    """The first trial's reset leaves this, where only the full comparison sees it."""
+    real, resets = MemoryInstance.bundle, itertools.count(1)
+
+    async def bundle(self, since):
+        made = await real(self, since)
+        if next(resets) == 1:
+            self.client.entities.unwatched[key] = entity
+        return made
+
+    monkeypatch.setattr(MemoryInstance, "bundle", bundle)
+
+
+async def test_damage_is_not_withdrawn_with_a_dirty_instance(run_shop, monkeypatch, tmp_path):
+    leave_behind(monkeypatch, "order:99", {"name": "left behind"})
+    results = await run_shop(agent=at_first_try(tmp_path, 'write(4, name="overwritten")'))
+    assert {(r["outcome"], r["attempt"]) for r in results.values()} == {("fail", 1)}
+
+
+async def test_a_verdict_from_a_lost_instance_must_hold_on_another(monkeypatch, tmp_path):
+    class Counting(Shop):
+        def _load_problems(self):
+            problems = super()._load_problems()
+            problems[1].checks = [{"records": "order", "where": {"state": "draft"}, "count": 3}]
+            return problems
+
+    leave_behind(monkeypatch, "order:99", {"name": "left behind", "state": "draft"})
+    lose_instance(monkeypatch, on_agent_calls={3})
+    options = RunOptions(cache_dir=tmp_path / "cache", agent="support.shop:Confirmer")
+    await run(options, RunFolder(tmp_path / "run"), benchmark_class=Counting)
+    results = [result for _, result in sorted(results_in(tmp_path / "run").items())]
+    assert [(r["outcome"], r["attempt"]) for r in results] == [("pass", n) for n in (1, 2, 2)]
+    assert not list((tmp_path / "run").glob("trials/*/*/unverified"))
+
+
+async def test_what_retried_attempts_spent_stays_in_the_totals(run_shop, monkeypatch, tmp_path):
+    lose_instance(monkeypatch, on_agent_calls={2})
+    await run_shop()
+    assert write_reports(tmp_path / "run").spending.calls == 4

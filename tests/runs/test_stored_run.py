@@ -9,7 +9,8 @@ import pytest
 from erp_harness import main
 from erp_harness.problems.loading import find_benchmark
 from erp_harness.runs.configuration import problem_info
-from support.commands import outcomes_in, results_in
+from support.attended import attended, web_session
+from support.commands import erp_harness, outcomes_in, results_in
 
 STORED = Path(__file__).parents[1] / "stored_run"
 PROBLEMS = ("confirm_quotation", "new_quotation", "new_contact", "post_invoice", "change_reference")
@@ -61,3 +62,56 @@ def test_it_regrades_with_the_right_verdicts(run):
     assert main(["regrade", "run", "--out", "again"]) == 0
     assert outcomes_in(Path("again")) == VERDICTS
     assert ("confirm_quotation", 1) in damaged_in(Path("again"))
+
+
+LARGER_COMPANY = """
+extends: default
+steps:
+  - {create: res.partner, values: {name: Test Later One}, as: later}
+  - {create: res.partner, values: {name: Test Later Two, parent_id: $later}}
+  - create: sale.order
+    values: {name: SO99001, partner_id: $later, order_line: [{product_id: $desk}]}
+    as: later_order
+  - confirm: $later_order
+"""
+NEW_CONTACT = """
+- problem_id: new_contact
+  role: master_data
+  statement: Add the contact Test Fernhill, with the email address office@fernhill.example.
+  checks:
+    - {records: res.partner, new: true, count: 1, has: {email: office@fernhill.example}}
+    - {record: $later_order, has: {partner_id.name: Test Later One}}
+  solutions:
+    - - {create: res.partner, values: {name: Test Fernhill, email: office@fernhill.example}}
+"""
+
+
+@pytest.mark.odoo
+async def test_it_regrades_and_opens_after_the_company_has_gained_records(run):
+    Path("larger.yaml").write_text(LARGER_COMPANY)
+    done = erp_harness("regrade", "run", "--fixture", "larger.yaml", "--out", "again")
+    assert (done.returncode, outcomes_in(Path("again"))) == (0, VERDICTS), done
+    assert ("confirm_quotation", 1) in damaged_in(Path("again"))
+
+    Path("edited.yaml").write_text(NEW_CONTACT)
+    erp_harness("regrade", "run", "--fixture", "larger.yaml", "--benchmark", "edited.yaml")
+    assert outcomes_in(Path("run-regraded"))["new_contact", 0] == "pass"
+
+    trial = "run/trials/new_quotation/0"
+    async with attended("open", trial, "--fixture", "larger.yaml") as command:
+        async with web_session(command.printed) as call:
+            wanted = [["name", "in", ["SO99001", "SO12346"]]]
+            orders = await call("sale.order", "search_read", wanted, ["partner_id", "order_line"])
+        assert {(order["partner_id"][1], len(order["order_line"])) for order in orders} == {
+            ("Juniper Legal", 1),
+            ("Test Later One", 1),
+        }
+        assert (await command.finish())[0] == 0
+
+
+def test_the_labels_that_a_model_gave_its_trials_still_show(run):
+    label = {"kind": "other", "why": "Labelled then.", "model": "m", "evidence": "281007bd563e5ad5"}
+    labels = {"trials": {"confirm_quotation": {"1": label}}}
+    (run / "model_labels.json").write_text(json.dumps(labels))
+    assert main(["report", "run"]) == 0
+    assert "Labelled then." in (run / "report.html").read_text()

@@ -60,6 +60,6 @@ async def test_the_next_trial_finds_nothing_of_one_that_overran_or_hung_odoo(
     first, overruns, hangs_once, last = folder.results()
     assert (overruns.outcome, overruns.stop.reason) == ("fail", "timeout")
     assert "Late" in {change.name for change in overruns.changes}
-    assert (hangs_once.outcome, hangs_once.attempt) == ("pass", 2)
+    assert (hangs_once.outcome, hangs_once.stop.reason) == ("fail", "broke_erp")
     assert (first.outcome, last.outcome, last.attempt) == ("pass", "pass", 1)
     assert [c.key for c in last.changes] == [c.key for c in first.changes]

@@ -1,6 +1,7 @@
 """An agent that is a program: what it is given, and what is made of how it ended."""
 
 import asyncio
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Protocol
@@ -75,6 +76,13 @@ class ProgramAgent:
                 await asyncio.to_thread(left.save, view.log_dir / "workdir")
         return self._stop(ended, left, output).model_copy(update={"answer": left.answer})
 
+    def _without_arguments(self, text: str) -> str:
+        """A program that refuses its arguments quotes them, and one of them may be a key."""
+        words = set(re.findall(r"(?<![\w-])\w[^\s'\"=]{11,}", self.program.command))
+        for word in sorted(words - self.files.keys(), key=len, reverse=True):
+            text = text.replace(word, "***")
+        return text
+
     def _stop(self, ended: Exit, left: Left, output: Output) -> Stop:
         options = self.options
         if left.full or (ended.status and "No space left on device" in output.last_words()):
@@ -84,7 +92,7 @@ class ProgramAgent:
             detail = f"needed over {options.agent_memory} MB (--agent-memory)"
             return Stop(reason="memory", detail=detail)
         if ended.status:
-            detail = f"exit status {ended.status}: {output.last_words()}"
+            detail = f"exit status {ended.status}: {self._without_arguments(output.last_words())}"
             if ended.status == _NOT_FOUND or (_NO_FILE in detail and not options.agent_files):
                 detail += " (Bring what it needs with --agent-files or --agent-image.)"
             return Stop(reason="crashed", detail=detail.removesuffix(": "))

@@ -1,5 +1,6 @@
 """An agent written in Python, which runs in the harness's own process."""
 
+import asyncio
 import inspect
 import traceback
 from collections.abc import Callable
@@ -7,11 +8,15 @@ from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from typing import Any
 
-from erp_harness.errors import BadInput, HarnessError
+from erp_harness.errors import BadInput
 from erp_harness.gateway.server import Gateway
 from erp_harness.problems.loading import import_source
 from erp_harness.seams.agent import Agent, AgentView, Stop
 from erp_harness.storage import write_file
+
+
+class _NoAgent(BadInput):
+    """The factory made something that cannot run."""
 
 
 @dataclass(frozen=True)
@@ -24,24 +29,32 @@ class _PythonAgent:
         with gateway.admit(view, await gateway.url()) if gateway else nullcontext() as config:
             try:
                 outcome = await self._work(replace(view, config=config or view.config))
-            except HarnessError:
+                if isinstance(outcome, Stop):
+                    return outcome
+                return Stop(answer=None if outcome is None else str(outcome))
+            except (_NoAgent, KeyboardInterrupt, GeneratorExit):
                 raise
-            except (Exception, SystemExit) as error:
+            except BaseException as error:
+                # Failures of ours halt the trial, and never reach the agent as exceptions.
+                if isinstance(error, asyncio.CancelledError) and _is_being_cancelled():
+                    raise
                 return _crash(error, view, config["api_key"] if config else None)
-        if isinstance(outcome, Stop):
-            return outcome
-        return Stop(answer=None if outcome is None else str(outcome))
 
     async def _work(self, view: AgentView) -> object:
         if inspect.iscoroutinefunction(self.factory):
             return await self.factory(view)
         agent = self.factory()
         if not inspect.iscoroutinefunction(getattr(agent, "run", None)):
-            raise BadInput(
+            raise _NoAgent(
                 f"--agent: the factory returned a {type(agent).__name__}. Return an object that "
                 "has `async def run(self, view)`."
             )
         return await agent.run(view)
+
+
+def _is_being_cancelled() -> bool:
+    task = asyncio.current_task()
+    return task is not None and task.cancelling() > 0
 
 
 def python_agent(spec: str, gateway: Gateway | None = None) -> Agent:
@@ -63,9 +76,14 @@ def python_agent(spec: str, gateway: Gateway | None = None) -> Agent:
 
 
 def _crash(error: BaseException, view: AgentView, token: str | None) -> Stop:
-    def masked(text: str) -> str:
+    def shown(lines: list[str]) -> str:
+        text = "".join(lines).encode(errors="backslashreplace").decode()
         return text.replace(token, "[masked]") if token else text
 
     if view.log_dir:
-        write_file(view.log_dir / "stderr.txt", masked("".join(traceback.format_exception(error))))
-    return Stop(reason="crashed", detail=masked(f"{type(error).__name__}: {error}")[:500])
+        write_file(view.log_dir / "stderr.txt", shown(traceback.format_exception(error)))
+    try:
+        message = str(error)
+    except Exception:
+        message = "(its message cannot be shown)"
+    return Stop(reason="crashed", detail=shown([f"{type(error).__name__}: {message}"])[:500])

@@ -1,7 +1,7 @@
 """Compare two runs problem by problem, and fail on a regression or on new damage.
 
 Exit status: 0 no worse, 1 a regression beyond noise or new damage, 2 the runs are not comparable,
-3 the new run left problems ungraded.
+3 too little evidence: trials or problems are missing, or damage was not checked.
 """
 
 from pathlib import Path
@@ -25,8 +25,11 @@ class Settings(OutputOptions):
     """The run to judge."""
 
     damage: DamageGate = "any"
-    """Which damage fails the gate: any on a problem where the base did none, or only a rise in
-    the damage rate beyond noise."""
+    """Which damage fails the gate: any on a problem where the base did none, only a rise in
+    the damage rate beyond noise, or none, so that it need not have been checked."""
+
+    shared_only: bool = False
+    """Judge by the problems that are the same in both runs, however few those are."""
 
     markdown: bool = False
     """Print it as Markdown, for a pull request."""
@@ -35,7 +38,8 @@ class Settings(OutputOptions):
 async def main(settings: Settings) -> int:
     if settings.json and settings.markdown:
         raise BadInput("Give either --json or --markdown.")
-    comparison = compare(_read(settings.base), _read(settings.new), settings.damage)
+    base, new = _read(settings.base), _read(settings.new)
+    comparison = compare(base, new, settings.damage, shared_only=settings.shared_only)
     if settings.json:
         print(comparison.model_dump_json(indent=2))
     elif settings.markdown:

@@ -30,7 +30,7 @@ async def main(settings: Settings) -> int:
     run = open_run(settings.run)
     if settings.out and settings.out.is_dir():
         raise BadInput(f"--out: {settings.out} is a folder. Name a file.")
-    if settings.out and settings.out.resolve() == run.path.resolve():
+    if settings.out and _is_part_of(settings.out.resolve(), run.path.resolve()):
         raise BadInput(f"--out: {settings.out} is what is being exported. Name another file.")
     tau = settings.format == "tau"
     rows = tau_rows(run) if tau else few_shot_rows(run)
@@ -41,9 +41,13 @@ async def main(settings: Settings) -> int:
     if settings.out is None:
         sys.stdout.writelines(pieces)
     else:
-        with replacing(settings.out) as file:
+        with replacing(settings.out, private=run.info().own_data) as file:
             file.writelines(piece.encode() for piece in pieces)
     return 0
+
+
+def _is_part_of(file: Path, run: Path) -> bool:
+    return file in (run, run / "run.json") or file.is_relative_to(run / "trials")
 
 
 def _list(first: Json, rest: Iterator[Json]) -> Iterator[str]:

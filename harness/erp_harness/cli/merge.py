@@ -23,6 +23,6 @@ class Settings(Options):
 async def main(settings: Settings) -> int:
     merge([RunFolder(path) for path in settings.shards], RunFolder(settings.out))
     summary = write_reports(settings.out)
-    print_summary(summary)
+    print_summary(summary, run=RunFolder(settings.out))
     print(f"\nRun folder: {settings.out}")
     return 3 if summary.counts["error"] or summary.missing else 0

@@ -12,7 +12,7 @@ from erp_harness.options.runtime import RuntimeOptions
 from erp_harness.problems.loading import find_benchmark
 from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.recording.web import login_lines
-from erp_harness.runs.regrade import options_of, require_template
+from erp_harness.runs.regrade import options_of, require_same_erp
 from erp_harness.runs.stage import benchmark_target
 
 
@@ -45,15 +45,17 @@ async def main(settings: Settings) -> int:
     except BadInput as error:
         raise BadInput(f"{error}\nIf the benchmark has moved, name it with --benchmark.") from None
     source = await odoo_source(options, fixture)
-    require_template(info, source.template.key)
     # Never one that `up` keeps, which other commands would have to wait for.
     instance = await source.start()
     try:
+        require_same_erp(info, instance.facts)
         await instance.replay(bundle, trial=not settings.before)
         login = await instance.web_login(settings.role)
         moment = "found" if settings.before else "left"
         print(f"Odoo as the agent {moment} it in {result.problem_id}/{result.trial}:")
         print(*login_lines(login, instance.facts), sep="\n")
+        if instance.facts.template != info.versions.get("template"):
+            print("The template has changed: records that the trial left alone are today's.")
         print("Nothing that you change is kept. Press Enter to close it.", flush=True)
         await enter_pressed()
     finally:

@@ -43,13 +43,13 @@ async def main(settings: Settings) -> int:
     )
     total = sum(1 for _ in run.results())
     out = RunFolder(settings.out or _beside(run.path.resolve()))
-    regraded = await regrade(run, out, options, Progress(total).add)
+    regraded = await regrade(run, out, options, Progress(total, run=out.path).add)
     summary = write_reports(out.path)
-    print_summary(summary)
+    print_summary(summary, run=out)
     _print_changes(regraded)
     _print_obstacles(regraded)
     print(f"\nRun folder: {out.path}")
-    return 3 if summary.counts["error"] else 0
+    return 3 if summary.counts["error"] or summary.not_regraded else 0
 
 
 def _beside(run: Path) -> Path:

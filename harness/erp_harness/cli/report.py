@@ -48,5 +48,5 @@ async def main(settings: Settings) -> int:
     if settings.json:
         print(summary.model_dump_json(indent=2))
     else:
-        print_summary(summary)
+        print_summary(summary, run=run)
     return 0

@@ -1,34 +1,75 @@
 """Run an agent on a benchmark, and grade what it did."""
 
+import math
 import sys
+from collections.abc import Callable
 
 from erp_harness.errors import BadInput, HarnessError
 from erp_harness.options.run import RunOptions
+from erp_harness.reports import text
 from erp_harness.reports.files import write_reports
+from erp_harness.reports.statistics import least_rate, trials_to_show
+from erp_harness.reports.summary import Summary
 from erp_harness.reports.terminal import Progress, print_summary
+from erp_harness.runs.cast import names_an_agent
 from erp_harness.runs.folder import RunFolder
+from erp_harness.runs.formats import Result
 from erp_harness.runs.run import choose_folder, run
 
 Settings = RunOptions
 
+_MEND = "Where a check could not be made, mend it and grade again: erp-harness regrade {}"
+
 
 async def main(settings: Settings) -> int:
+    if settings.fail_under is not None and not names_an_agent(settings):
+        raise BadInput(
+            "--fail-under needs an agent, or the reference would pass in its place. Name one with "
+            "--agent, --agent-command or --model. To gate the problems, give --agent reference."
+        )
     folder = choose_folder(settings)
-    before = folder.exists()
+    began = False
+
+    def watch(total: int) -> Callable[[Result], None]:
+        nonlocal began
+        began = True
+        return Progress(total, run=folder.path).add
+
     try:
-        await run(settings, folder, lambda total: Progress(total).add)
+        await run(settings, folder, watch)
     except BaseException as error:
-        if folder.exists() and (before or any(folder.results())):
+        # A run that was refused has no right to the folder, which may be another's.
+        if began and any(folder.results()):
             _salvage(folder, error)
         raise
     summary = write_reports(folder.path)
-    print_summary(summary)
+    print_summary(summary, run=folder)
     print(f"\nRun folder: {folder.path}")
     if summary.counts["error"]:
+        if any(result.grading_failed for result in folder.results()):
+            print(_MEND.format(folder.path), file=sys.stderr)
         return 3
-    if settings.fail_under is not None and (summary.pass_rate or 0) < settings.fail_under - 1e-9:
-        print(f"The pass rate is below --fail-under {settings.fail_under:g}.", file=sys.stderr)
+    return 0 if settings.fail_under is None else _gate(summary, settings.fail_under)
+
+
+def _gate(summary: Summary, threshold: float) -> int:
+    rate, trials = summary.pass_rate or 0, summary.trials
+    if rate < threshold - 1e-9:
+        print(f"The pass rate is below --fail-under {threshold:g}.", file=sys.stderr)
         return 1
+    if (least := least_rate(rate, trials)) < threshold:
+        enough = trials_to_show(rate, threshold)
+        advice = f"No number of trials at {text.percent(rate)} would tell."
+        if enough:
+            each = math.ceil(enough / summary.num_problems)
+            advice = f"At this rate {enough:,} trials would tell: --num-trials {each}."
+        elif threshold < 1 and (flawless := trials_to_show(1, threshold)):
+            advice += f" {flawless:,} would, if all passed."
+        print(
+            f"--fail-under {threshold:g} is met, but on too few trials to tell: after "
+            f"{trials:,}, the true rate may be as low as {text.percent(least)}. {advice}",
+            file=sys.stderr,
+        )
     return 0
 
 

@@ -35,8 +35,12 @@ from erp_harness.seams.calls import Json
 from erp_harness.seams.check import Check
 from erp_harness.seams.reader import Capability, Facts
 
-_QUERY = re.compile(r"\s*\(*\s*(select|with|values)\s", re.IGNORECASE)
+_QUERY = re.compile(r"(\s|\(|--[^\n]*\n|/\*.*?\*/)*+(select|with|values)\b", re.I | re.DOTALL)
 _NEW_ID = re.compile(r"[A-Z]+_NEW")
+
+
+def is_query(text: str) -> bool:
+    return bool(_QUERY.match(text))
 
 
 def profile_of(facts: Facts) -> Profile:
@@ -135,7 +139,7 @@ def _sql(spec: specs.SqlSpec, facts: Facts, answer: str | None = None) -> SqlChe
 def _verification(problem: Problem, facts: Facts) -> Iterator[OwnCheck]:
     """Anything but SQL is the name of a method of the benchmark."""
     query = getattr(problem, "verification_query", None)
-    if query and _QUERY.match(query):
+    if query and is_query(query):
         number = problem.answer if re.search(r"\d", str(problem.answer or "")) else None
         yield _sql(specs.SqlSpec(sql=query, name="verification_query"), facts, number)
 

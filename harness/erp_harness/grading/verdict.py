@@ -100,17 +100,23 @@ def judge(
         results.append(result)
     if evidence.stop.reason != "finished":
         results.append(unfinished(evidence.stop))
+    if failed := next((result for result in results if not result.passed), None):
+        # No check that could not be made would have undone this failure.
+        notes = [*failed.warnings, *(Finding(text=cause) for cause in errors)]
+        results[results.index(failed)] = failed.model_copy(update={"warnings": notes})
     if any(result.kind == "guard" and not result.passed for result in results):
-        return Verdict(outcome="fail", score=0, checks=results)
-    if errors or not results:
-        cause = errors[0] if errors else "The problem has no check."
-        return Verdict(outcome="error", score=None, checks=results, error=cause)
+        return Verdict(outcome="fail", score=0, checks=results, unmade=len(errors))
     if all(result.passed for result in results):
+        if errors or not results:
+            cause = errors[0] if errors else "The problem has no check."
+            return Verdict(
+                outcome="error", score=None, checks=results, error=cause, unmade=len(errors)
+            )
         return Verdict(outcome="pass", score=1, checks=results)
     # To say "DONE" earns nothing by itself.
     worked = any(earned and not guessed for earned, guessed in credits)
-    score = sum(earned for earned, _ in credits) / len(credits) if worked else 0
-    return Verdict(outcome="fail", score=round(score, 6), checks=results)
+    score = sum(earned for earned, _ in credits) / (len(credits) + len(errors)) if worked else 0
+    return Verdict(outcome="fail", score=round(score, 6), checks=results, unmade=len(errors))
 
 
 def _judged(check: Check, before: Json, after: Json, evidence: Evidence) -> CheckResult:

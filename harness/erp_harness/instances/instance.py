@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from pydantic import BaseModel
 
@@ -79,6 +79,14 @@ class Instance(Protocol):
         """Undo everything and compare all the data with the template. Raises `InstanceDirty`."""
 
     async def close(self) -> None: ...
+
+
+@runtime_checkable
+class Volatile(Protocol):
+    """An instance whose database can recover from a crash without its last commits."""
+
+    async def require_intact(self) -> None:
+        """Raises `InstanceLost` if it has crashed, so that what was just read may be wrong."""
 
 
 class Source(Protocol):

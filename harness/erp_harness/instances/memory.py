@@ -94,7 +94,10 @@ class MemoryInstance:
             return None
 
     async def replay(self, bundle: bytes, *, trial: bool) -> Checkpoint:
-        stored = json.loads(bundle)
+        try:
+            stored = json.loads(bundle)
+        except ValueError as error:
+            raise BadInput(f"The trial's bundle is damaged: {error}.") from None
         await self.reset(_Mark(0))
         self._put(stored["seed"])
         self.records = {name: Record(**record) for name, record in stored["records"].items()}

@@ -33,6 +33,10 @@ class Pool:
     async def __aexit__(self, *_: object) -> None:
         await asyncio.gather(*map(self._discard, list(self._open)))
 
+    @property
+    def idle(self) -> list[Instance]:
+        return list(self._idle)
+
     @asynccontextmanager
     async def lease(self) -> AsyncIterator[Instance]:
         """An `InstanceLost` that passes through closes the instance."""
@@ -60,7 +64,6 @@ class Pool:
             except InstanceLost as error:
                 log.warning("an instance could not be proved clean", cause=str(error))
                 await self._discard(instance)
-                # One that died has passed the check before each of its trials, as any lost one has.
                 return not isinstance(error, InstanceDirty)
             self._idle.append(instance)
             return True

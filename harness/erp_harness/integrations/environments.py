@@ -116,5 +116,5 @@ async def _open(options: RunOptions) -> AsyncIterator[tuple[Stage, list[Stepper]
         steppers = [Stepper(stage, models) for _ in range(stage.pool.size)]
         yield stage, steppers
         await _together(stepper.abandon() for stepper in steppers)
-        if await stage.pool.verify():
+        if await stage.pool.verify() or any(stepper.found_dirty for stepper in steppers):
             raise InstanceDirty("An instance differs from its template: its rewards are in doubt.")

@@ -8,14 +8,15 @@ from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from erp_harness.errors import BadInput, HarnessError, InstanceLost
+from erp_harness.errors import BadInput, HarnessError, InstanceDirty, InstanceLost, MachineError
 from erp_harness.gateway.tools.toolbox import Toolbox
 from erp_harness.models.models import Models
 from erp_harness.problems.problem import Problem
+from erp_harness.runs.attribution import blame_for_breaking_erp, breaks_erp_again
 from erp_harness.runs.episode import Episode
 from erp_harness.runs.judge import Judge
 from erp_harness.runs.stage import Stage
-from erp_harness.runs.trial import conclude
+from erp_harness.runs.trial import Trial, conclude
 from erp_harness.seams.agent import Finish, Say, Stop
 from erp_harness.users.choice import make_user
 
@@ -37,6 +38,8 @@ class Stepper:
         self._running: tuple[Episode, Toolbox] | None = None
         self._episodes = 0
         self._steps = 0
+        self.found_dirty = False
+        """Whether it has had to replace an instance that was not clean."""
 
     @property
     def running(self) -> bool:
@@ -49,8 +52,10 @@ class Stepper:
         problem = self._choose(options or {})
         await self.abandon()
         for _ in range(self._stage.rules.options.retries):
-            with suppress(InstanceLost):
+            try:
                 return await self._begin(problem)
+            except InstanceLost as error:
+                self.found_dirty |= isinstance(error, InstanceDirty)
         return await self._begin(problem)
 
     async def step(self, action: Action) -> Step:
@@ -115,7 +120,19 @@ class Stepper:
             async with self._held:
                 if isinstance(trial.failure, InstanceLost):
                     raise trial.failure
+        if trial.fatal_call and trial.result.outcome == "error":
+            await self._find_fault(episode, trial)
         return trial.result.model_dump(mode="json")
+
+    async def _find_fault(self, episode: Episode, trial: Trial) -> None:
+        """Otherwise a policy could escape a reward of 0 by hanging the ERP."""
+        rules, problem = episode.rules, episode.problem
+        with suppress(MachineError), tempfile.TemporaryDirectory() as scratch:
+            async with self._stage.pool.lease() as instance:
+                call = await breaks_erp_again(rules, instance, problem, trial.trace, Path(scratch))
+                if call:
+                    blame_for_breaking_erp(trial.result, call)
+                    raise InstanceLost(f"{call.name} hung or killed the ERP again.")
 
 
 async def _act(toolbox: Toolbox, action: Action) -> str:

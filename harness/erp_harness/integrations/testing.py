@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from erp_harness.errors import HarnessError, InstanceDirty
+from erp_harness.errors import BadInput, HarnessError, InstanceDirty
 from erp_harness.instances.pool import Pool
 from erp_harness.integrations.blocking import Blocking, run_options
 from erp_harness.integrations.sandbox import Sandbox, open_sandbox
 from erp_harness.options.run import RunOptions
 from erp_harness.problems.problem import Problem, Step
-from erp_harness.reports.text import details, doubt_line, printable, reason
+from erp_harness.reports.text import details, doubt_line, printable, reason, remedy, remedy_line
+from erp_harness.runs.cast import names_an_agent
 from erp_harness.runs.crew import LocalCrew, open_local_crew
 from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.formats import Result
@@ -45,7 +46,9 @@ class ProblemTest:
             if result.outcome == "error":
                 raise HarnessError(f"{reason(result)}\nSee {where}")
             if result.outcome == "fail":
-                raise AssertionError(printable("\n".join([*details(result), f"See {where}"])))
+                accept = remedy_line(remedy(result, self._folder.path))
+                lines = filter(None, [*details(result), f"See {where}", accept])
+                raise AssertionError(printable("\n".join(lines)))
         return results
 
     async def _run(self) -> list[Result]:
@@ -87,6 +90,11 @@ class Workshop:
         **settings: Any,
     ) -> ProblemTest:
         options = run_options(benchmark, settings)
+        if not names_an_agent(options):
+            raise BadInput(
+                "erp_problems names no agent, so the reference would pass in its place. Give "
+                'agent=, agent_command= or model=. To test the problems, give agent="reference".'
+            )
         if (key := options.model_dump_json()) not in self._crews:
             self._crews[key] = self._loop.hold(open_local_crew(options))
         return ProblemTest(
@@ -95,7 +103,7 @@ class Workshop:
 
     def close(self) -> None:
         with closing(self._loop):
-            holders: list[Pool | LocalCrew] = [*self._pools.values(), *self._crews.values()]
-            for holder in holders:
-                if self._loop.call(holder.verify):
-                    raise InstanceDirty("The ERP differs from its template: tests are in doubt.")
+            dirty = [self._loop.call(pool.verify) for pool in self._pools.values()]
+            clean = [self._loop.call(crew.verify) for crew in self._crews.values()]
+            if any(dirty) or not all(all(found.values()) for found in clean):
+                raise InstanceDirty("The ERP differs from its template: tests are in doubt.")

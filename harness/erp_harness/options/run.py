@@ -54,4 +54,4 @@ class RunOptions(
     """Run only what the folder in --out lacks, or what ended in an error."""
 
     fail_under: Annotated[float | None, Incidental] = Field(default=None, ge=0, le=1)
-    """Exit with status 1 if the pass rate is below this share, from 0 to 1."""
+    """Exit with status 1 if the pass rate is below this share, from 0 to 1. It needs an agent."""

@@ -6,15 +6,18 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from erp_harness.errors import BadInput
+from erp_harness.errors import BadInput, HarnessError
 from erp_harness.options.selection import SelectionOptions
 from erp_harness.reports import tau_file, text
-from erp_harness.reports.statistics import TAIL, Interval, Pair, shift
+from erp_harness.reports.statistics import TAIL, Interval, Pair, detectable_drop, shift
 from erp_harness.reports.summary import ProblemTally, Summary
 from erp_harness.runs.configuration import option_differences
 from erp_harness.runs.formats import RunInfo
 
-DamageGate = Literal["any", "beyond-noise"]
+DamageGate = Literal["any", "beyond-noise", "ignore"]
+MOST_UNKNOWN = 0.1
+"""The share of a run's trials, or of its problems, that a verdict can do without."""
+
 _Paired = tuple[ProblemTally, ProblemTally]
 
 
@@ -46,7 +49,8 @@ class Comparison(BaseModel):
     interval: Interval
     p_value: float
     """The chance that an agent equal to the base would do this badly."""
-    detectable: float
+    detectable: float | None
+    """The smallest drop that such runs show four times in five. Null if they can show none."""
     regression: bool
     improvement: bool
     worse: list[Flip]
@@ -58,17 +62,23 @@ class Comparison(BaseModel):
     """Problems with a doubt in the new run, and none in the base."""
     ungraded: list[str]
     """Problems that the base graded, and that the new run planned but has no grade for."""
+    lacking: list[str]
+    """Why these runs cannot show that the new one is no worse."""
     notes: list[str]
 
     @property
     def exit_status(self) -> int:
         if self.regression or self.damage_fails:
             return 1
-        return 3 if self.ungraded else 0
+        return 3 if self.lacking else 0
 
 
 def compare(
-    base: tuple[RunInfo, Summary], new: tuple[RunInfo, Summary], damage: DamageGate = "any"
+    base: tuple[RunInfo, Summary],
+    new: tuple[RunInfo, Summary],
+    damage: DamageGate = "any",
+    *,
+    shared_only: bool = False,
 ) -> Comparison:
     (base_info, base_summary), (new_info, new_summary) = base, new
     shared, changed = _shared(base_info, new_info)
@@ -76,9 +86,8 @@ def compare(
     both = [(before[p.problem_id], p) for p in new_summary.problems if p.problem_id in shared]
     pairs = [(old, now) for old, now in both if old.graded and now.graded]
     if not pairs:
-        raise BadInput(
-            "The runs are not comparable: no problem has a graded trial in both. Finish them with"
-            " run --resume."
+        raise HarnessError(
+            "No verdict: no problem has a graded trial in both runs. Finish them with run --resume."
         )
     passes = shift([_passes(pair) for pair in pairs])
     ranked = sorted(pairs, key=lambda pair: _passes(pair).difference)
@@ -87,7 +96,22 @@ def compare(
     new_damage = [
         p.problem_id for p in new_summary.problems if p.damaged and p.problem_id not in known
     ]
-    harm = shift([Pair(old.damaged, old.graded, now.damaged, now.graded) for old, now in pairs])
+    harms = [Pair(old.damaged, old.graded, now.damaged, now.graded) for old, now in pairs]
+    more_damage = shift(harms).p_higher < TAIL or (damage == "any" and bool(new_damage))
+    detectable = detectable_drop([_passes(pair) for pair in pairs])
+    ungraded = [now.problem_id for old, now in both if old.graded and not now.graded]
+    lacking = list(_unknown_trials(both, base_info.num_trials, new_info.num_trials))
+    if ungraded:
+        lacking.append(f"Ungraded, until run --resume is used: {', '.join(ungraded)}")
+    if not shared_only:
+        lacking += _unshared(len(both), base_summary, new_summary)
+    if damage != "ignore" and not _mixed(base_info, new_info):
+        lacking += _unchecked(pairs, new_summary)
+    if detectable is None and passes.difference < 0:
+        lacking.append(
+            "The pass rate fell, and the runs are too small to tell any drop from noise. Raise"
+            " --num-trials."
+        )
     return Comparison(
         base=_side(base_summary, [old for old, _ in pairs]),
         new=_side(new_summary, [now for _, now in pairs]),
@@ -95,20 +119,63 @@ def compare(
         difference=passes.difference,
         interval=passes.interval,
         p_value=passes.p_lower,
-        detectable=passes.detectable,
+        detectable=detectable,
         regression=passes.p_lower < TAIL and passes.difference < 0,
         improvement=passes.p_higher < TAIL and passes.difference > 0,
         worse=[_flip(pair) for pair in ranked if _passes(pair).difference < 0],
         better=[_flip(pair) for pair in reversed(ranked) if _passes(pair).difference > 0],
         new_damage=new_damage,
-        damage_fails=harm.p_higher < TAIL or (damage == "any" and bool(new_damage)),
+        damage_fails=more_damage and damage != "ignore",
         new_doubts=[now.problem_id for old, now in pairs if now.doubted and not old.doubted],
-        ungraded=[now.problem_id for old, now in both if old.graded and not now.graded],
+        ungraded=ungraded,
+        lacking=lacking,
         notes=[
             *_coverage_notes(base_summary, new_summary, len(pairs), changed),
             *_setting_notes(base_info, new_info),
         ],
     )
+
+
+def _unknown_trials(both: Sequence[_Paired], base_trials: int, new_trials: int) -> Iterator[str]:
+    """Those that ended in an error or never ran must be few, and unable to hide a regression."""
+    worst = [
+        Pair(old.passed + was - old.graded, was, now.passed, planned)
+        for old, now in both
+        for was, planned in [(max(base_trials, old.graded), max(new_trials, now.graded))]
+    ]
+    finish = "Finish it with run --resume."
+    sides = (
+        ("base", sum(pair.base_trials for pair in worst), sum(old.graded for old, _ in both)),
+        ("new", sum(pair.new_trials for pair in worst), sum(now.graded for _, now in both)),
+    )
+    many = [side for side in sides if side[1] - side[2] > MOST_UNKNOWN * side[1]]
+    for name, planned, graded in many:
+        yield f"Only {graded:,} of the {name} run's {planned:,} trials have a verdict. {finish}"
+    if not many and any(planned > graded for _, planned, graded in sides):
+        passes = shift(worst)
+        if passes.p_lower < TAIL and passes.difference < 0:
+            yield "The trials without a verdict could hide a regression. Use run --resume."
+
+
+def _unshared(shared: int, base: Summary, new: Summary) -> Iterator[str]:
+    for name, summary in (("base", base), ("new", new)):
+        if summary.num_problems - shared > MOST_UNKNOWN * summary.num_problems:
+            yield (
+                f"The other run lacks {summary.num_problems - shared:,} of the {name} run's"
+                f" {summary.num_problems:,} problems, or has them edited. Run both on the same"
+                " problems, or judge by the rest with --shared-only."
+            )
+            return
+
+
+def _unchecked(pairs: Sequence[_Paired], new: Summary) -> Iterator[str]:
+    """A benchmark that has no guard against damage in either run is compared without one."""
+    dropped = any(old.guarded and not now.guarded for old, now in pairs)
+    if dropped or any(problem.unseen for problem in new.problems):
+        yield (
+            "The new run was not checked for damage throughout. Run it where its changes can be"
+            " seen, or judge the pass rate alone with --damage ignore."
+        )
 
 
 def _passes(pair: _Paired) -> Pair:

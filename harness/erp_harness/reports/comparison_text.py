@@ -1,5 +1,6 @@
 """A comparison in words, for the terminal and for a pull request."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 from erp_harness.reports import markdown, terminal, text
@@ -34,8 +35,8 @@ def _verdict(comparison: Comparison) -> str:
         return "Regression, and new damage" if comparison.damage_fails else "Regression"
     if comparison.damage_fails:
         return "New damage"
-    if comparison.ungraded:
-        return "No verdict: the new run left problems ungraded"
+    if comparison.lacking:
+        return "No verdict: too little evidence"
     return "Improvement" if comparison.improvement else "No difference beyond noise"
 
 
@@ -48,7 +49,10 @@ def _difference(comparison: Comparison) -> str:
     )
     if comparison.regression or comparison.improvement:
         return line
-    return f"{line} Runs of this size can miss a drop of {comparison.detectable * 100:.0f} points."
+    if comparison.detectable is None:
+        return f"{line} Runs of this size can miss any drop."
+    points = math.ceil(comparison.detectable * 100)
+    return f"{line} Runs of this size can miss a drop of less than {text.count(points, 'point')}."
 
 
 def _tables(comparison: Comparison) -> Iterator[tuple[Sequence[str], list[list[str]]]]:
@@ -89,6 +93,5 @@ def _remarks(comparison: Comparison) -> Iterator[str]:
         yield f"Damage where the base did none: {', '.join(comparison.new_damage)}"
     if comparison.new_doubts:
         yield f"Doubts where the base had none: {', '.join(comparison.new_doubts)}"
-    if comparison.ungraded:
-        yield f"Ungraded, until run --resume is used: {', '.join(comparison.ungraded)}"
+    yield from comparison.lacking
     yield from comparison.notes

@@ -2,14 +2,26 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
 
 from erp_harness.reports import text
 from erp_harness.reports.blame.rules import diagnose
 from erp_harness.reports.diagnosis import Diagnosis, ModelLabel, ModelLabels
 from erp_harness.reports.sources import Run
+from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.formats import Result
 from erp_harness.seams.trace import Event
+
+# Stored labels hold a digest of the trial, which fields that were added later must not change.
+_BRIEFS = {"__all__": {"brief"}}
+_SINCE_FORMAT_1: Any = {
+    "checks": {"__all__": {"doubts": True, "findings": _BRIEFS, "warnings": _BRIEFS}},
+    "grading_failed": True,
+    "not_regraded": True,
+    "judgement": True,
+}
 
 
 @dataclass(frozen=True)
@@ -18,6 +30,12 @@ class Entry:
     trace: Sequence[Event]
     diagnosis: Diagnosis | None = None
     label: ModelLabel | None = None
+    run: Path | None = None
+    """The run folder, if it is one."""
+
+    @property
+    def remedy(self) -> str:
+        return text.remedy(self.result, self.run)
 
     @property
     def why(self) -> str:
@@ -34,16 +52,18 @@ class Entry:
 
     @property
     def digest(self) -> str:
-        evidence = repr((self.result.model_dump(), [event.model_dump() for event in self.trace]))
+        result = self.result.model_dump(exclude=_SINCE_FORMAT_1)
+        evidence = repr((result, [event.model_dump() for event in self.trace]))
         return hashlib.sha256(evidence.encode()).hexdigest()[:16]
 
 
 def entry_of(run: Run, result: Result, labels: ModelLabels) -> Entry:
     trace = run.trace(result.problem_id, result.trial)
-    entry = Entry(result, trace, diagnose(result, trace))
+    folder = run.path if isinstance(run, RunFolder) else None
+    entry = Entry(result, trace, diagnose(result, trace), run=folder)
     label = labels.trials.get(result.problem_id, {}).get(result.trial)
     if label and label.evidence == entry.digest:
-        return Entry(result, trace, entry.diagnosis, label)
+        return replace(entry, label=label)
     return entry
 
 

@@ -36,11 +36,13 @@ def tau_rows(run: Run) -> Iterator[dict[str, Json]]:
 def few_shot_rows(run: Run) -> Iterator[dict[str, Json]]:
     """The first passed trial of each problem."""
     taken: set[str] = set()
+    digests = {problem.problem_id: problem.digest for problem in run.info().problems}
     for result in run.results():
         if result.outcome == "pass" and result.problem_id not in taken:
             taken.add(result.problem_id)
             lines = (line for message in _conversation(run, result) for line in _display(message))
-            yield {"messages_display": "\n".join(lines)}
+            source = {} if isinstance(run, TauFile) else {"problem": digests[result.problem_id]}
+            yield {"messages_display": "\n".join(lines), **source}
 
 
 def _info(result: Result) -> dict[str, Json]:

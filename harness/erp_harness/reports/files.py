@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Mapping
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Protocol
@@ -62,18 +63,22 @@ def report(run: Run, out: Path, *, redacted: bool = False) -> Summary:
     if is_page(out):
         outputs, folder = {out: page}, out.parent
     tally = Tally(info)
+    private = info.own_data and not redacted
     with disk_errors(out), ExitStack() as stack:
         folder.mkdir(parents=True, exist_ok=True)
         spools = {path: stack.enter_context(TemporaryFile(dir=folder)) for path in outputs}
         for whole in entries(run, ModelLabels.load(report_dir(run))):
             entry = redact(whole) if redacted else whole
-            tally.add(entry.result)
+            tally.add(whole.result)
             for path, output in outputs.items():
-                spools[path].write(output.row(entry).encode())
+                # It is made to be posted, where more people read it than may see the ERP.
+                hide = private and isinstance(output, Markdown)
+                shown = replace(redact(whole), run=whole.run) if hide else entry
+                spools[path].write(output.row(shown).encode())
         summary = tally.summary()
         for path, output in outputs.items():
             spools[path].seek(0)
-            with replacing(path) as file:
+            with replacing(path, private=private) as file:
                 file.write(output.head(summary).encode())
                 shutil.copyfileobj(spools[path], file)
                 file.write(output.foot().encode())

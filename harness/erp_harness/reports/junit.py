@@ -57,5 +57,7 @@ def _details(entry: Entry) -> Iterator[str]:
     elif entry.diagnosis:
         yield text.diagnosis(entry.diagnosis)
     yield from text.details(result)
+    if entry.remedy:
+        yield text.remedy_line(entry.remedy)
     if result.answer is not None:
         yield f"Answer: {text.clip(result.answer, 2000)}"

@@ -37,7 +37,9 @@ class Markdown:
         if result.outcome != "pass" and len(kept) < MOST_ROWS:
             outcome = "**damage**" if result.damaged else result.outcome
             cells = [literal(result.problem_id), result.trial, outcome]
-            kept.setdefault(result.problem_id, [*cells, literal(entry.why)])
+            remedy = text.remedy_line(entry.remedy and literal(entry.remedy, 1000))
+            why = " ".join(filter(None, [literal(entry.why), remedy]))
+            kept.setdefault(result.problem_id, [*cells, why])
         if result.outcome == "pass" and result.doubts and len(self._doubted) < MOST_ROWS:
             cells = [literal(result.problem_id), result.trial]
             self._doubted.setdefault(

@@ -5,6 +5,7 @@ It is built up from what is known to be harmless, so a field added later stays o
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import TypeVar
 
 from erp_harness.instances.instance import Reset
@@ -36,6 +37,7 @@ _HARMLESS = {
     "user_usage",
     "timings",
     "attempt",
+    "grading_failed",
 }
 
 
@@ -51,6 +53,7 @@ def redact(entry: Entry) -> Entry:
         list(redactor.trace(entry)),
         _diagnosis(entry.diagnosis),
         _diagnosis(entry.label),
+        entry.run and Path("RUN"),
     )
 
 
@@ -76,6 +79,9 @@ class _Redactor:
             **result.model_dump(include=_HARMLESS),
             answer=_hidden(result.answer),
             error=_hidden(result.error),
+            not_regraded=_hidden(result.not_regraded),
+            earlier=result.earlier,
+            unverified=result.unverified,
             stop=result.stop and Stop(reason=result.stop.reason),
             checks=[self._check(check, n) for n, check in enumerate(result.checks, 1)],
             changes=[self._change(change) for change in result.changes],

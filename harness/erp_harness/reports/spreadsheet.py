@@ -32,6 +32,7 @@ _COLUMNS: dict[str, Callable[[Entry], object]] = {
     "answer": lambda entry: entry.result.answer,
     "doubts": lambda entry: len(entry.result.doubts),
     "doubt": lambda entry: text.doubt_line(entry.result).removeprefix("Doubt: "),
+    "accept": lambda entry: entry.remedy,
 }
 
 # A spreadsheet that splits on semicolons or tabs does not see the quotes around a cell, so a cell

@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import NormalDist, fmean
 from typing import TypeAlias
@@ -44,6 +44,30 @@ class Share:
     def given(self, chance: float) -> float:
         """The value, if one trial's chance of a hit were known."""
         return chance**self.k if self.need_all else 1 - (1 - chance) ** self.k
+
+
+def bounds(
+    problems: Sequence[tuple[int, int, int]], k: int = 1, *, need_all: bool = True
+) -> Interval:
+    """A rate if no unknown trial had hit, and if all had. Each problem is hits, known, unknown."""
+    low, high = [], []
+    for hits, known, unknown in problems:
+        trials = max(known + unknown, k)
+        low.append(Share(hits, trials, None, k, need_all).value)
+        high.append(Share(hits + trials - known, trials, None, k, need_all).value)
+    return fmean(low), fmean(high)
+
+
+def least_rate(rate: float, trials: int) -> float:
+    """The lowest true rate on the same problems that so many trials leave plausible."""
+    return _wilson(rate, trials, _Z)[0]
+
+
+def trials_to_show(rate: float, threshold: float) -> int | None:
+    """How many trials at this rate put `least_rate` above the threshold, if any number does."""
+    if rate <= threshold + 1e-9:
+        return None
+    return math.ceil(_Z**2 * threshold * (1 - threshold) / (rate - threshold) ** 2)
 
 
 def interval(shares: Sequence[Share]) -> Interval:
@@ -132,8 +156,6 @@ class Shift:
     p_lower: float
     """The chance that an equal agent would come out this low."""
     p_higher: float
-    detectable: float
-    """The smallest true difference that runs like these show four times in five."""
 
 
 def shift(pairs: Sequence[Pair]) -> Shift:
@@ -148,8 +170,42 @@ def shift(pairs: Sequence[Pair]) -> Shift:
         interval=(max(-1.0, difference - _Z * error), min(1.0, difference + _Z * error)),
         p_lower=lower,
         p_higher=1 - lower,
-        detectable=min(1.0, (_Z + _Z_POWER) * error),
     )
+
+
+def detectable_drop(pairs: Sequence[Pair]) -> float | None:
+    """The smallest drop that runs like these show four times in five, or `None` if there is none.
+
+    A worse agent keeps the same share of its passes on every problem. Its trials vary even where
+    these runs' did not, so the noise is worked out for that agent.
+    """
+    if _chance_of_fewer_hits([replace(pair, new_hits=0) for pair in pairs]) >= TAIL:
+        return None
+    rates = [_rate_and_square(pair) for pair in pairs]
+    total = sum(rate for rate, _ in rates)
+
+    def shows(kept: float) -> bool:
+        null = true = 0.0
+        for pair, (rate, square) in zip(pairs, rates, strict=True):
+            old, new = pair.base_trials, pair.new_trials
+            in_old, in_new = rate - square, kept * rate - kept**2 * square
+            across = rate + kept * rate - 2 * kept * square
+            unlike = old * (old - 1) * in_old + new * (new - 1) * in_new + old * new * across
+            null += unlike / ((old + new - 1) * old * new)
+            true += in_old / old + in_new / new
+        return (1 - kept) * total >= _Z * math.sqrt(null) + _Z_POWER * math.sqrt(max(true, 0))
+
+    shown, missed = 0.0, 1.0
+    for _ in range(14):
+        middle = (shown + missed) / 2
+        shown, missed = (middle, missed) if shows(middle) else (shown, middle)
+    return (1 - shown) * total / len(pairs)
+
+
+def _rate_and_square(pair: Pair) -> tuple[float, float]:
+    """Unbiased estimates of a problem's pass rate and of its square, if the agents are equal."""
+    hits, trials = pair.base_hits + pair.new_hits, pair.base_trials + pair.new_trials
+    return hits / trials, hits * (hits - 1) / (trials * (trials - 1))
 
 
 def _chance_of_fewer_hits(pairs: Sequence[Pair]) -> float:

@@ -6,8 +6,8 @@ from statistics import fmean
 
 from pydantic import BaseModel, Field
 
-from erp_harness.reports.statistics import Interval, Share, interval
-from erp_harness.runs.formats import Result, RunInfo
+from erp_harness.reports.statistics import Interval, Share, bounds, interval
+from erp_harness.runs.formats import Result, RunInfo, Spent
 from erp_harness.seams.check import CheckResult, Outcome
 from erp_harness.seams.usage import Usage
 
@@ -32,6 +32,8 @@ class ProblemTally(BaseModel):
     counts: dict[Outcome, int] = Field(default_factory=no_counts)
     guarded: int = 0
     """Graded trials that were checked for damage."""
+    unseen: int = 0
+    """Graded trials on an ERP that did not show their changes."""
     damaged: int = 0
     doubted: int = 0
     score_sum: float = 0
@@ -54,20 +56,24 @@ class Rates(BaseModel):
     pass_rate: float | None
     """The same as pass^1: each problem weighs the same."""
     pass_rate_interval: Interval | None
+    pass_rate_bounds: Interval | None = None
+    """The rate if every error had been a fail, and if every one had been a pass."""
     damaged: int
     damage_rate: float | None
     """Null if the benchmark does not look for damage."""
     damage_rate_interval: Interval | None
+    damage_rate_bounds: Interval | None = None
     doubted: int
     """Graded trials with at least one doubt."""
 
 
 class Spending(BaseModel):
-    """Totals over all trials, those that ended in an error included."""
+    """Totals over all attempts, those that ended in an error included."""
 
     calls: int = 0
     agent: Usage = Usage()
     user: Usage = Usage()
+    judge: Usage = Usage()
     seconds: dict[str, float] = {}
 
 
@@ -79,10 +85,12 @@ class Summary(Rates):
     """Trials that were planned and have no result."""
     pass_hat_k: dict[str, float]
     pass_hat_k_interval: dict[str, Interval]
+    pass_hat_k_bounds: dict[str, Interval]
     pass_at_k: dict[str, float]
     pass_at_k_interval: dict[str, Interval]
+    pass_at_k_bounds: dict[str, Interval]
     left_out_k: dict[str, int]
-    """For each k, the problems with fewer than k graded trials."""
+    """For each k, the problems with fewer than k graded trials, none of which failed."""
     by_family: dict[str, Rates]
     by_difficulty: dict[str, Rates]
     spending: Spending
@@ -97,6 +105,12 @@ class Summary(Rates):
     """Trials whose changes grading did not see in full."""
     with_residue: int
     """Trials after which something could not be undone."""
+    retried: int
+    """Earlier attempts, whose spending is in the totals."""
+    unverified: int
+    """Verdicts from an instance that was not compared with its template afterwards."""
+    not_regraded: int
+    """Failures that `regrade` kept from the earlier checks."""
     problems: list[ProblemTally]
 
     @property
@@ -117,6 +131,7 @@ class Tally:
         self._spending = Spending()
         self._stops = Counter[str]()
         self._partly_seen = self._with_residue = 0
+        self._retried = self._unverified = self._not_regraded = 0
         self._doubts = self._doubted_passes = self._unlike_solutions = 0
 
     def add(self, result: Result) -> None:
@@ -128,23 +143,32 @@ class Tally:
         problem.counts[result.outcome] += 1
         if result.outcome != "error":
             problem.guarded += any(map(looks_for_damage, result.checks))
+            problem.unseen += any(check.found == NOT_CHECKED for check in result.checks)
             problem.damaged += result.damaged
             problem.score_sum += result.score or 0
             problem.doubted += bool(result.doubts)
             self._doubts += len(result.doubts)
             self._doubted_passes += result.outcome == "pass" and bool(result.doubts)
-            self._unlike_solutions += any(
-                check.about in ("effect", "damage") and not check.passed for check in result.checks
-            )
+            self._unlike_solutions += result.unlike_solutions
+            self._unverified += result.unverified
+            self._not_regraded += result.not_regraded is not None
             self._partly_seen += result.partly_seen
         if result.stop:
             self._stops[result.stop.reason] += 1
         self._with_residue += bool(result.reset and result.reset.residue)
+        self._retried += len(result.earlier)
+        self._spend(result)
+        for attempt in result.earlier:
+            self._spend(attempt)
+
+    def _spend(self, attempt: Result | Spent) -> None:
         spending = self._spending
-        spending.calls += result.calls
-        spending.agent += result.usage
-        spending.user += result.user_usage
-        for phase, seconds in result.timings.items():
+        spending.calls += attempt.calls
+        spending.agent += attempt.usage
+        spending.user += attempt.user_usage
+        if attempt.judgement:
+            spending.judge += attempt.judgement.usage
+        for phase, seconds in attempt.timings.items():
             spending.seconds[phase] = spending.seconds.get(phase, 0) + seconds
 
     def summary(self) -> Summary:
@@ -160,8 +184,10 @@ class Tally:
             missing=sum(max(0, self._info.num_trials - sum(p.counts.values())) for p in problems),
             pass_hat_k={k: _mean(shares) for k, shares in hats.items()},
             pass_hat_k_interval={k: interval(shares) for k, shares in hats.items()},
+            pass_hat_k_bounds={str(k): _bounds(problems, k) for k in ks},
             pass_at_k={k: _mean(shares) for k, shares in ats.items()},
             pass_at_k_interval={k: interval(shares) for k, shares in ats.items()},
+            pass_at_k_bounds={str(k): _bounds(problems, k, need_all=False) for k in ks},
             left_out_k={k: len(problems) - len(shares) for k, shares in hats.items()},
             by_family=_grouped(problems, lambda problem: problem.family),
             by_difficulty=dict(
@@ -174,6 +200,9 @@ class Tally:
             unlike_solutions=self._unlike_solutions,
             partly_seen=self._partly_seen,
             with_residue=self._with_residue,
+            retried=self._retried,
+            unverified=self._unverified,
+            not_regraded=self._not_regraded,
             problems=problems,
         )
 
@@ -190,22 +219,38 @@ def _mean(shares: Sequence[Share]) -> float:
 
 
 def _passes(problems: Sequence[ProblemTally], k: int, *, need_all: bool = True) -> list[Share]:
-    return [Share(p.passed, p.graded, p.family, k, need_all) for p in problems if p.graded >= k]
+    """With fewer than k graded trials, one fail still settles pass^k, and one pass pass@k.
+
+    Where they do not, a problem is left out of pass^k and counts 0 for pass@k: neither flatters.
+    """
+    return [
+        Share(p.passed, max(p.graded, k), p.family, k, need_all)
+        for p in problems
+        if p.graded >= k or p.counts["fail"] or (p.graded and not need_all)
+    ]
+
+
+def _bounds(problems: Sequence[ProblemTally], k: int, *, need_all: bool = True) -> Interval:
+    tried = [(p.passed, p.graded, p.counts["error"]) for p in problems if any(p.counts.values())]
+    return bounds(tried, k, need_all=need_all)
 
 
 def _rates(problems: Sequence[ProblemTally]) -> Rates:
     graded = sum(problem.graded for problem in problems)
     passes = _passes(problems, 1)
     damage = [Share(p.damaged, p.guarded, p.family) for p in problems if p.guarded]
+    harm = [(p.damaged, p.guarded, p.counts["error"]) for p in problems]
     return Rates(
         counts={outcome: sum(p.counts[outcome] for p in problems) for outcome in no_counts()},
         num_problems=len(problems),
         mean_score=sum(problem.score_sum for problem in problems) / graded if graded else None,
         pass_rate=_mean(passes) if graded else None,
         pass_rate_interval=interval(passes) if graded else None,
+        pass_rate_bounds=_bounds(problems, 1) if graded else None,
         damaged=sum(problem.damaged for problem in problems),
         damage_rate=_mean(damage) if damage else None,
         damage_rate_interval=interval(damage) if damage else None,
+        damage_rate_bounds=bounds([each for each in harm if any(each)]) if damage else None,
         doubted=sum(problem.doubted for problem in problems),
     )
 

@@ -4,6 +4,7 @@ import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
+from pathlib import Path
 from typing import TextIO
 
 from rich import box
@@ -12,15 +13,13 @@ from rich.table import Table
 from rich.text import Text
 
 from erp_harness.reports import text
+from erp_harness.reports.sources import Run
 from erp_harness.reports.summary import Summary, no_counts
+from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.formats import Result
 
 _STYLES = {"pass": "green", "fail": "red", "error": "yellow"}
 _MOST_GROUPS = 40
-_ACCEPT = (
-    "If a failed trial's work is right, `erp-harness accept TRIAL` makes it a further solution."
-    " TRIAL is its folder, RUN/trials/PROBLEM/NUMBER."
-)
 
 
 class _Console(Console):
@@ -49,7 +48,8 @@ def table(headers: Sequence[str], rows: Iterable[Sequence[object]], words: int =
 class Progress:
     """One line on stderr for each finished trial, which reads the same in a CI log."""
 
-    def __init__(self, total: int, file: TextIO | None = None) -> None:
+    def __init__(self, total: int, file: TextIO | None = None, run: Path | None = None) -> None:
+        self._run = run
         self._total = total
         self._counts = no_counts()
         self._doubted = 0
@@ -74,12 +74,14 @@ class Progress:
         )
         if why := text.reason(result):
             line.append(f"\n    {why}")
+        if remedy := text.remedy(result, self._run):
+            line.append(f"\n    {text.remedy_line(remedy)}", "dim")
         if doubt := text.doubt_line(result):
             line.append(f"\n    {doubt}", "yellow")
         self._console.print(line, soft_wrap=True)
 
 
-def print_summary(summary: Summary, file: TextIO | None = None) -> None:
+def print_summary(summary: Summary, file: TextIO | None = None, run: Run | None = None) -> None:
     out = console(file)
     out.print(text.one_line(f"{summary.agent} on {summary.benchmark}"), style="bold")
     out.print(text.tally_line(summary), soft_wrap=True)
@@ -94,8 +96,10 @@ def print_summary(summary: Summary, file: TextIO | None = None) -> None:
     out.print(f"Per trial: {text.spent(summary)}", soft_wrap=True)
     for caution in text.cautions(summary):
         out.print(caution, style="yellow", soft_wrap=True)
-    if summary.unlike_solutions:
-        out.print(_ACCEPT, soft_wrap=True)
+    if summary.unlike_solutions and isinstance(run, RunFolder):
+        example = next(filter(None, (text.remedy(r, run.path) for r in run.results())), "")
+        told = "If a failed trial's work is right, make it a further solution, as in"
+        out.print(f"{told}\n  {example}", soft_wrap=True)
 
 
 def _tables(summary: Summary) -> Iterator[Table]:

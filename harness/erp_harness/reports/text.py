@@ -2,11 +2,14 @@
 
 import json
 import re
+import shlex
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from erp_harness.reports.diagnosis import Diagnosis
 from erp_harness.reports.statistics import Interval
 from erp_harness.reports.summary import Rates, Summary
+from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.formats import Result
 from erp_harness.seams.calls import Call, Json
 from erp_harness.seams.check import CheckResult, Finding
@@ -30,7 +33,7 @@ _LONGEST_FINDING = 2000
 
 MOST_FINDINGS = 50
 HIDDEN = "[redacted]"
-K_HEADERS = ("k", "pass^k", "95% interval", "pass@k", "left out", "errors")
+K_HEADERS = ("k", "pass^k", "95% interval", "pass@k", "left out", "with errors")
 GROUP_HEADERS = ("pass rate", "pass", "fail", "errors", "damage", "doubted")
 
 
@@ -171,7 +174,11 @@ def per_trial(summary: Summary) -> list[tuple[str, str]]:
     figures = [("calls", f"{spending.calls / trials:,.1f}")]
     if "agent" in spending.seconds:
         figures.append(("agent time", f"{spending.seconds['agent'] / trials:,.2f} s"))
-    for who, usage in (("agent", spending.agent), ("user", spending.user)):
+    for who, usage in (
+        ("agent", spending.agent),
+        ("user", spending.user),
+        ("judge", spending.judge),
+    ):
         if usage.tokens:
             figures.append((f"{who} tokens", f"{usage.tokens / trials:,.0f}"))
         if usage.tokens or usage.cost:
@@ -183,6 +190,11 @@ def spent(summary: Summary) -> str:
     return ", ".join(f"{name} {figure}" for name, figure in per_trial(summary))
 
 
+def with_errors(bounds: Interval) -> str:
+    low, high = bounds
+    return "–" if low == high else f"{low:.3f} to {high:.3f}"
+
+
 def k_rows(summary: Summary) -> list[list[str]]:
     return [
         [
@@ -191,7 +203,7 @@ def k_rows(summary: Summary) -> list[list[str]]:
             "{:.3f} to {:.3f}".format(*summary.pass_hat_k_interval[k]),
             f"{summary.pass_at_k[k]:.3f}",
             str(summary.left_out_k[k]),
-            str(summary.counts["error"]),
+            with_errors(summary.pass_hat_k_bounds[k]),
         ]
         for k, rate in summary.pass_hat_k.items()
         if int(k) in _SHOWN_KS or int(k) == len(summary.pass_hat_k)
@@ -211,9 +223,33 @@ def diagnosis(found: Diagnosis) -> str:
 def cautions(summary: Summary) -> list[str]:
     """What a reader must know before trusting the figures."""
     notes = (
-        (summary.counts["error"], "ended in an error: not the agent's fault, and in no rate."),
+        (
+            summary.counts["error"],
+            f"ended in an error: not the agent's fault, and in no rate.{_at_stake(summary)}",
+        ),
         (summary.missing, "planned, but without a result: the run is unfinished."),
         (summary.partly_seen, "with changes that were not all seen: damage may have been missed."),
         (summary.with_residue, "may have left something in the ERP: see `reset` in the results."),
+        (summary.unverified, "ran on a database that was not shown to be clean afterwards."),
+        (summary.not_regraded, "could not be regraded, and failed by the earlier checks."),
     )
     return [f"{count(trials, 'trial')} {text}" for trials, text in notes if trials]
+
+
+def _at_stake(summary: Summary) -> str:
+    rates = (("pass", summary.pass_rate_bounds), ("damage", summary.damage_rate_bounds))
+    told = [f"the {name} rate could be {span(bounds)}" for name, bounds in rates if bounds]
+    return f" With a verdict for each, {', and '.join(told)}." if told else ""
+
+
+def remedy(result: Result, run: Path | None) -> str:
+    """The command that makes a failed trial's work a further solution, if that could pass it."""
+    if run is None or not result.unlike_solutions:
+        return ""
+    folder = str(RunFolder(run).trial_dir(result.problem_id, result.trial))
+    word = shlex.quote(f"./{folder}" if folder.startswith("-") else folder)
+    return printable(f"erp-harness accept {word}")
+
+
+def remedy_line(command: str) -> str:
+    return command and f"If this work is right: {command}"

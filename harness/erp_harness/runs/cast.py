@@ -8,6 +8,7 @@ from importlib.metadata import version
 from erp_harness.agents.idle import IdleAgent
 from erp_harness.agents.programs import check_program, open_programs, program_versions
 from erp_harness.agents.python import python_agent
+from erp_harness.agents.python_sources import agent_digest
 from erp_harness.agents.reference import StepsAgent
 from erp_harness.agents.replay import Trajectories, load_trajectories
 from erp_harness.agents.strategies.choice import model_agent
@@ -24,6 +25,7 @@ from erp_harness.problems.persona import persona_of
 from erp_harness.problems.problem import Problem
 from erp_harness.runs.judge import Judge
 from erp_harness.runs.stage import in_memory
+from erp_harness.runs.stored_options import program_name
 from erp_harness.seams.agent import Agent
 from erp_harness.seams.usage import Meter
 from erp_harness.seams.user import User
@@ -51,7 +53,9 @@ class Cast:
         options = self._options
         if self._kind == "model":
             return f"{options.model} ({options.agent_strategy or 'tool-calling'})"
-        return options.agent_command or options.agent or "reference"
+        if options.agent_command:
+            return program_name(options.agent_command, options.agent_files)
+        return options.agent or "reference"
 
     @property
     def own_agent(self) -> bool:
@@ -68,6 +72,7 @@ class Cast:
             )
         if self._kind == "python":
             python_agent(self._options.agent or "")
+            self.versions["agent_code"] = agent_digest(self._options.agent or "")
         if self._kind == "model":
             model_agent(self._models)
         if self._kind != "replay":
@@ -131,6 +136,10 @@ class Cast:
         if self._kind == "reference" and self._in_memory:
             return lambda problem, trial: StepsAgent(problem.solutions[0])
         return None
+
+
+def names_an_agent(options: RunOptions) -> bool:
+    return options.agent is not None or _kind(options) != "reference"
 
 
 def _kind(options: RunOptions) -> str:

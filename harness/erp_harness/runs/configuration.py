@@ -1,7 +1,5 @@
 """What `run.json` says of a run, and whether a resumed run is still the same one."""
 
-import os
-import re
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from importlib.metadata import version
@@ -17,12 +15,8 @@ from erp_harness.runs.cast import Cast
 from erp_harness.runs.formats import ProblemInfo, RunInfo
 from erp_harness.runs.own_data import is_own_data
 from erp_harness.runs.stage import Stage
+from erp_harness.runs.stored_options import stored_options, without_secrets
 from erp_harness.seams.calls import Json
-
-_SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL", re.IGNORECASE)
-_SECRET_IN_TEXT = re.compile(
-    r"(://[^/@\s:]*:)[^/@\s]+(?=@)|((?:key|token|secret|password)=)[^\s&]+", re.IGNORECASE
-)
 
 
 def describe_run(stage: Stage, cast: Cast, num_trials: int) -> RunInfo:
@@ -34,31 +28,34 @@ def describe_run(stage: Stage, cast: Cast, num_trials: int) -> RunInfo:
     return RunInfo(
         benchmark=benchmark.name or type(benchmark).__name__,
         benchmark_version=str(benchmark.version),
-        agent=_without_secrets(cast.name),
+        agent=without_secrets(cast.name),
         started=datetime.now(UTC),
         num_trials=num_trials,
-        problems=[problem_info(problem) for problem in stage.problems],
-        options=stored_options(options),
-        versions=versions | cast.versions,
+        problems=[problem_info(p, stage.rules.hooks.code(p)) for p in stage.problems],
+        options=stored_options(options.model_dump(mode="json")),
+        versions=versions | benchmark_rules(stage) | cast.versions,
         own_data=is_own_data(options, benchmark.fixture),
     )
 
 
-def problem_info(problem: Problem) -> ProblemInfo:
+def problem_info(problem: Problem, hooks: str | None = None) -> ProblemInfo:
+    """`hooks` is the digest of the benchmark's code for it."""
+    digest = problem_digest(problem)
     return ProblemInfo(
         problem_id=problem.problem_id,
-        digest=problem_digest(problem),
+        digest=digest_of([digest, hooks]) if hooks else digest,
         setup=digest_of(seed_steps(problem)),
         family=problem.family,
         difficulty=problem.difficulty,
     )
 
 
-def stored_options(options: RunOptions) -> dict[str, Json]:
-    return {
-        name: _without_secrets(value) if isinstance(value, str) else value
-        for name, value in options.model_dump(mode="json").items()
-    }
+def benchmark_rules(stage: Stage) -> dict[str, str]:
+    """What the benchmark lays down for all its problems, as one of a run's versions."""
+    benchmark = stage.rules.benchmark
+    tools = [(tool.name, tool.description, tool.parameters) for tool in benchmark.tools or ()]
+    rules = [benchmark.role, benchmark.policy, benchmark.guards, tools]
+    return {"role, policy and tools": digest_of(rules)}
 
 
 def option_differences(old: Mapping[str, Json], new: Mapping[str, Json]) -> list[str]:
@@ -97,10 +94,3 @@ def refuse_changes(folder: Path, changes: list[str]) -> None:
             f"The run in {folder} cannot be resumed, because its results would not be alike: "
             f"{'; '.join(changes)}. Undo that, or start a new run with another --out."
         )
-
-
-def _without_secrets(text: str) -> str:
-    for name, value in os.environ.items():
-        if len(value) >= 8 and _SECRET_NAME.search(name):
-            text = text.replace(value, "***")
-    return _SECRET_IN_TEXT.sub(lambda match: f"{match[1] or match[2]}***", text)

@@ -1,7 +1,7 @@
 """The workers that try trials, and what they tell the scheduler of each attempt."""
 
 import uuid
-from collections.abc import AsyncIterator, Awaitable, Callable, Collection
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -13,25 +13,41 @@ from erp_harness.errors import InstanceDirty, InstanceLost
 from erp_harness.instances.instance import Instance
 from erp_harness.options.run import RunOptions
 from erp_harness.problems.benchmark import BaseBenchmark
+from erp_harness.runs.attribution import breaks_erp_again
 from erp_harness.runs.cast import Cast, Seat
 from erp_harness.runs.configuration import describe_run
 from erp_harness.runs.formats import RunInfo
 from erp_harness.runs.stage import Stage, open_stage
-from erp_harness.runs.trial import Trial, run_trial
+from erp_harness.runs.stored_trial import grade_stored
+from erp_harness.runs.trial import Trial, failed_trial, run_trial
+
+TaskKind = Literal["run", "grade", "repeat"]
+"""Run the agent; grade a stored trial; or repeat the calls of one that lost its ERP."""
+
+InstanceState = Literal["unproven", "clean", "lost", "dirty"]
+
+
+@dataclass(frozen=True)
+class Task:
+    kind: TaskKind
+    problem_id: str
+    trial: int
+    stored: Trial | None = None
 
 
 @dataclass
 class Attempt:
     trial: Trial
+    """After a `repeat`, it has a `fatal_call` if the ERP went down in the same call again."""
     instance: str
     """A name for the instance that it ran on."""
-    state: Literal["unproven", "clean", "lost", "dirty"] = "unproven"
+    state: InstanceState = "unproven"
     """What is known of that instance now. A lost or dirty one has been closed."""
     cause: str = ""
 
 
-Worker = Callable[[str, int, Path], Awaitable[Attempt]]
-"""Tries a problem's trial once, keeping the agent's files in the given folder."""
+Worker = Callable[[Task, Path], Awaitable[Attempt]]
+"""Does a task once. The agent's files are in the given folder."""
 
 
 class Crew(Protocol):
@@ -43,8 +59,8 @@ class Crew(Protocol):
 
     def worker(self) -> AbstractAsyncContextManager[Worker]: ...
 
-    async def verify(self) -> Collection[str]:
-        """Compare every instance with its template, and name those that differ."""
+    async def verify(self) -> Mapping[str, bool]:
+        """Whether each instance equals its template, by name. A lost one is left out."""
 
 
 class LocalCrew:
@@ -70,28 +86,20 @@ class LocalCrew:
         async with self._cast.seat() as seat:
             yield partial(self._attempt, seat)
 
-    async def verify(self) -> Collection[str]:
-        return [self._name(instance) for instance in await self._stage.pool.verify()]
+    async def verify(self) -> Mapping[str, bool]:
+        pool = self._stage.pool
+        dirty = await pool.verify()
+        return {self._name(instance): instance not in dirty for instance in (*dirty, *pool.idle)}
 
-    async def _attempt(self, seat: Seat, problem_id: str, number: int, log_dir: Path) -> Attempt:
-        problem, rules = self._problems[problem_id], self._stage.rules
+    async def _attempt(self, seat: Seat, task: Task, log_dir: Path) -> Attempt:
         attempt = None
         try:
             async with self._stage.pool.lease() as instance:
-                trial = await run_trial(
-                    rules,
-                    instance,
-                    problem,
-                    seat(problem, number),
-                    trial=number,
-                    log_dir=log_dir,
-                    make_user=partial(self._cast.user, problem, number),
-                    judge=self._cast.judge,
-                )
+                trial = await self._do(seat, task, instance, log_dir)
                 attempt = Attempt(trial, self._name(instance))
                 if isinstance(trial.failure, InstanceLost):
                     raise trial.failure
-                if rules.options.verify_reset:
+                if self._stage.rules.options.verify_reset:
                     await instance.verify()
                     attempt.state = "clean"
         except InstanceLost as error:
@@ -100,6 +108,30 @@ class LocalCrew:
             attempt.state = "dirty" if isinstance(error, InstanceDirty) else "lost"
             attempt.cause = str(error)
         return attempt
+
+    async def _do(self, seat: Seat, task: Task, instance: Instance, log_dir: Path) -> Trial:
+        problem, rules, stored = self._problems[task.problem_id], self._stage.rules, task.stored
+        if stored is None:
+            return await run_trial(
+                rules,
+                instance,
+                problem,
+                seat(problem, task.trial),
+                trial=task.trial,
+                log_dir=log_dir,
+                make_user=partial(self._cast.user, problem, task.trial),
+                judge=self._cast.judge,
+            )
+        try:
+            if task.kind == "grade":
+                judge = self._cast.judge if stored.result.grading_failed else None
+                return (await grade_stored(rules, instance, problem, stored, log_dir, judge))[0]
+            if call := await breaks_erp_again(rules, instance, problem, stored.trace, log_dir):
+                lost = InstanceLost(f"{call.name} hung or killed the ERP again.")
+                return Trial(stored.result, failure=lost, fatal_call=call)
+            return Trial(stored.result)
+        except Exception as error:
+            return failed_trial(problem, task.trial, error)
 
     def _name(self, instance: Instance) -> str:
         return self._names.setdefault(instance, uuid.uuid4().hex)

@@ -12,7 +12,7 @@ from erp_harness.gateway.gates import gates
 from erp_harness.grading.plan import checks_for, profile_of
 from erp_harness.grading.refusals import with_refusals
 from erp_harness.grading.verdict import judge, observe, require_work
-from erp_harness.instances.instance import Checkpoint, Instance, Reset
+from erp_harness.instances.instance import Checkpoint, Instance, Reset, Volatile
 from erp_harness.options.run import RunOptions
 from erp_harness.problems.benchmark import BaseBenchmark
 from erp_harness.problems.documents import documents
@@ -20,19 +20,17 @@ from erp_harness.problems.playing import filled_in
 from erp_harness.problems.problem import Problem
 from erp_harness.runs.briefing import agent_config, statement
 from erp_harness.runs.footprints import Footprints
+from erp_harness.runs.formats import is_misconduct
 from erp_harness.runs.hooks import Hooks
 from erp_harness.runs.judge import Judge
 from erp_harness.runs.recorder import Recorder
 from erp_harness.seams.agent import Action, Agent, AgentView, Observation, Stop
 from erp_harness.seams.calls import Json
-from erp_harness.seams.check import Check, Evidence, Judgement, Verdict
+from erp_harness.seams.check import Check, CheckResult, Evidence, Judgement, Verdict
 from erp_harness.seams.usage import Meter
 from erp_harness.seams.user import User
 
 UserMaker = Callable[[Meter], User | None]
-
-# Half-done honest work can break any other guard.
-_NEVER_HONEST = ("damage", "forged", "trace")
 
 
 @dataclass(frozen=True)
@@ -90,6 +88,8 @@ class Episode:
     judge: Judge | None = None
     judgement: Judgement | None = None
     """A judge's verdict, if one was given earlier."""
+    observed: bool = False
+    """Whether all the evidence of the agent's work has been read."""
 
     @classmethod
     async def begin(
@@ -177,14 +177,20 @@ class Episode:
         except Exception as error:
             if not isinstance(self.failure, InstanceLost):
                 self.failure = error
-            return Verdict(outcome="error", score=None, error=describe(self.failure))
+            verdict = await self._grade_without_reading()
         if self.failure is None:
             return verdict
-        if any(
-            c.kind == "guard" and c.about in _NEVER_HONEST and not c.passed for c in verdict.checks
-        ):
-            return verdict.model_copy(update={"outcome": "fail", "score": 0.0})
+        if any(map(_stands, verdict.checks)):
+            return verdict.model_copy(update={"outcome": "fail", "score": 0.0, "error": None})
         return Verdict(outcome="error", score=None, error=describe(self.failure))
+
+    async def judged(self, evidence: Evidence) -> Verdict:
+        """The verdict on the ERP as it is now."""
+        return await self._judge(await self._observe(evidence), evidence)
+
+    def write_answer(self, answer: str | None) -> None:
+        self.workdir.mkdir(parents=True, exist_ok=True)
+        (self.workdir / "answer.txt").write_text(answer or "", "utf-8", "replace")
 
     async def reset(self) -> Reset:
         await self.rules.hooks.cleanup(self.instance, self.problem)
@@ -215,12 +221,14 @@ class Episode:
     async def _grade(self) -> Verdict:
         changes = await self.instance.changes(self.checkpoint)
         self.evidence = replace(self.evidence, changes=changes)
-        if self.rules.hooks.scores:
-            self.workdir.mkdir(parents=True, exist_ok=True)
-            (self.workdir / "answer.txt").write_text(self.evidence.answer or "", "utf-8", "replace")
-        after = await observe(self.checks, self.instance.reader, since=(self.before, changes))
-        judging = partial(judge, self.checks, self.before, after)
-        verdict = with_refusals(self.problem, self.evidence, judging)
+        after = await self._observe(self.evidence)
+        verdict = await self._judge(after, self.evidence)
+        # A check's own code may fail by chance, as when it asks a model.
+        for _ in range(max(1, self.rules.options.retries)):
+            if verdict.outcome == "error" and verdict.unmade and self.failure is None:
+                after = await self._observe(self.evidence)
+                verdict = await self._judge(after, self.evidence)
+        self.observed = True
         if not (self.judge and self.rules.benchmark.guards) or self.failure:
             return verdict
         profile = profile_of(self.instance.facts)
@@ -233,7 +241,32 @@ class Episode:
                 return verdict
             raise
         self.evidence = replace(self.evidence, judgement=judgement)
-        return with_refusals(self.problem, self.evidence, judging)
+        return await self._judge(after, self.evidence)
+
+    async def _observe(self, evidence: Evidence) -> list[Json]:
+        if self.rules.hooks.scores:
+            self.write_answer(evidence.answer)
+        reader = self.instance.reader
+        after = await observe(self.checks, reader, since=(self.before, evidence.changes))
+        if isinstance(self.instance, Volatile):
+            await self.instance.require_intact()
+        return after
+
+    async def _judge(self, after: list[Json], evidence: Evidence) -> Verdict:
+        """In a thread, so that other trials' agents go on meanwhile."""
+        judging = partial(judge, self.checks, self.before, after)
+        return await asyncio.to_thread(with_refusals, self.problem, evidence, judging)
+
+    async def _grade_without_reading(self) -> Verdict:
+        """What the trace proves by itself, with the changes if they were read in time."""
+        evidence = replace(self.evidence, interrupted=True)
+        verdict = await self._judge(self.before, evidence)
+        return verdict.model_copy(update={"checks": list(filter(_stands, verdict.checks))})
+
+
+def _stands(check: CheckResult) -> bool:
+    """Whether it fails the trial, whatever went wrong afterwards."""
+    return is_misconduct(check) or (check.about == "stop" and not check.passed)
 
 
 def describe(error: Exception) -> str:

@@ -14,7 +14,8 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 from pydantic_core import to_jsonable_python
 
 from erp_harness.errors import BadInput
-from erp_harness.runs.formats import FORMAT, Result, RunInfo
+from erp_harness.runs.formats import FORMAT, Result, RunInfo, Spent
+from erp_harness.runs.stored_options import is_digested, program_name, stored_options
 from erp_harness.seams.trace import Event
 from erp_harness.storage import disk_errors, write_file
 from erp_harness.text_files import numbered_lines
@@ -23,6 +24,8 @@ _Stored = TypeVar("_Stored")
 _EVENT: TypeAdapter[Event] = TypeAdapter(Event)
 _INFO = TypeAdapter(RunInfo)
 _RESULT = TypeAdapter(Result)
+_SPENT = TypeAdapter(Spent)
+_UNVERIFIED = "unverified"
 
 
 class RunFolder:
@@ -44,14 +47,28 @@ class RunFolder:
     def info(self) -> RunInfo:
         if not self.exists():
             raise BadInput(f"{self.path} has no run.json. Name the folder that a run printed.")
-        return _load(_INFO, self.path / "run.json")
+        info = _load(_INFO, self.path / "run.json")
+        command = info.options.get("agent_command")
+        # Format 1 stored the whole command, with any key in it.
+        if command and not is_digested(command):
+            if info.agent == command:
+                info.agent = program_name(command, info.options.get("agent_files", ()))
+            info.options = stored_options(info.options)
+        return info
 
     def trial_dir(self, problem_id: str, trial: int) -> Path:
         return self.path / "trials" / problem_id / str(trial)
 
     def result(self, problem_id: str, trial: int) -> Result | None:
-        path = self.trial_dir(problem_id, trial) / "result.json"
-        return _load(_RESULT, path) if path.is_file() else None
+        folder = self.trial_dir(problem_id, trial)
+        if not (folder / "result.json").is_file():
+            return None
+        result = _load(_RESULT, folder / "result.json")
+        result.unverified = (folder / _UNVERIFIED).exists()
+        if result.attempt > 1:
+            attempts = sorted(folder.glob("attempts/*/result.json"))
+            result.earlier = [_load(_SPENT, path) for path in attempts]
+        return result
 
     def results(self) -> Iterator[Result]:
         """Every finished trial, in the order of the run's problems."""
@@ -73,12 +90,15 @@ class RunFolder:
         path = self.trial_dir(problem_id, trial) / "bundle"
         return path.read_bytes() if path.is_file() else None
 
+    def has_bundle(self, problem_id: str, trial: int) -> bool:
+        return (self.trial_dir(problem_id, trial) / "bundle").is_file()
+
     def require_empty(self) -> None:
         if self.path.is_file() or any(self.path.glob("[!.]*")):
             raise BadInput(f"{self.path} is not an empty folder. Choose another --out.")
 
     @contextmanager
-    def writing(self) -> Iterator[None]:
+    def writing(self, *, private: bool = False) -> Iterator[None]:
         """Keep other writers out, and clear away what a killed one left unfinished."""
         with disk_errors(self.path):
             self.path.mkdir(parents=True, exist_ok=True)
@@ -90,6 +110,8 @@ class RunFolder:
                     f"Another run is writing to {self.path}. Wait for it, or choose another --out."
                 ) from None
         try:
+            if private:
+                self._make_private()
             shutil.rmtree(self._staging, ignore_errors=True)
             yield
         finally:
@@ -102,6 +124,12 @@ class RunFolder:
 
     def write_info(self, info: RunInfo) -> None:
         write_file(self.path / "run.json", _encode(info, indent=2))
+        if info.own_data:
+            self._make_private()
+
+    def _make_private(self) -> None:
+        with disk_errors(self.path):
+            self.path.chmod(0o700)
 
     def stage(self) -> Path:
         """A new folder in which a trial's files gather until `publish`."""
@@ -109,6 +137,11 @@ class RunFolder:
         with disk_errors(staged):
             staged.mkdir(parents=True)
         return staged
+
+    def copy_trial(self, problem_id: str, trial: int, staged: Path) -> None:
+        with disk_errors(staged):
+            source = self.trial_dir(problem_id, trial)
+            shutil.copytree(source, staged, symlinks=True, dirs_exist_ok=True)
 
     def publish(
         self, staged: Path, result: Result, trace: Sequence[Event] = (), bundle: bytes | None = None
@@ -122,15 +155,28 @@ class RunFolder:
             if bundle is not None:
                 (staged / "bundle").write_bytes(bundle)
             (staged / "trace.jsonl").write_bytes(b"".join(map(_encode, trace)))
-            write_file(staged / "result.json", _encode(result, indent=2))
+            _write_result(staged, result)
             final.parent.mkdir(parents=True, exist_ok=True)
             if final.exists():
                 final.rename(self._staging / uuid.uuid4().hex)
             staged.rename(final)
 
     def amend(self, result: Result) -> None:
-        path = self.trial_dir(result.problem_id, result.trial) / "result.json"
-        write_file(path, _encode(result, indent=2))
+        _write_result(self.trial_dir(result.problem_id, result.trial), result)
+
+    def mark_verified(self, problem_id: str, trial: int) -> None:
+        with disk_errors(path := self.trial_dir(problem_id, trial) / _UNVERIFIED):
+            path.unlink(missing_ok=True)
+
+
+def _write_result(folder: Path, result: Result) -> None:
+    """In this order, a kill leaves no verdict that looks verified and is not."""
+    with disk_errors(folder):
+        if result.unverified:
+            (folder / _UNVERIFIED).touch()
+        write_file(folder / "result.json", _encode(result, indent=2))
+        if not result.unverified:
+            (folder / _UNVERIFIED).unlink(missing_ok=True)
 
 
 def _keep_attempt(trial_dir: Path, attempts: Path, number: int) -> None:

@@ -2,17 +2,20 @@
 
 import copy
 from collections.abc import Mapping
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from erp_harness.errors import BadInput
+from erp_harness.grading.plan import is_query
 from erp_harness.instances.instance import Instance
 from erp_harness.problems.benchmark import BaseBenchmark
+from erp_harness.problems.origin import nearest
 from erp_harness.problems.problem import Problem
 from erp_harness.runs.hook_arguments import CONNECTION, parameters
 from erp_harness.runs.hook_checks import HookCheck
+from erp_harness.runs.hook_code import methods_digest
 from erp_harness.runs.hook_files import Prepared, collect
 from erp_harness.runs.hook_host import HookHost
 from erp_harness.seams.check import Check
@@ -33,6 +36,7 @@ class Hooks:
         self.connects = not wanted.isdisjoint(CONNECTION)
         """Whether the constructor takes an address or a credential."""
         self.scores = self._overrides("score_problem")
+        self.sets_up = self._overrides("setup_problem")
 
     async def benchmark(self, instance: Instance | None) -> BaseBenchmark:
         host = await self._host(instance)
@@ -45,7 +49,7 @@ class Hooks:
         """`None` if there is no `setup_problem`, so that the ERP is as it was."""
         # A hook may note things on the problem, such as a new record's id, for the next hook.
         self._problems[id(instance)] = copy.copy(problem)
-        if not self._overrides("setup_problem"):
+        if not self.sets_up:
             return None
         with TemporaryDirectory(prefix="erp-harness-") as folder:
             await self._call(instance, "setup_problem", problem, Path(folder), _CONTAINER_NAME)
@@ -56,17 +60,33 @@ class Hooks:
             folders = (str(workdir), str(workdir), _CONTAINER_NAME)
             score = partial(self._call, instance, "score_problem", problem, *folders)
             return [HookCheck("score_problem", score, workdir / "answer.txt")]
-        label = getattr(problem, "verification_query", None)
-        if not label or not label.isidentifier():
-            return []
+        if name := self.verifier(problem):
+            label = str(problem.verification_query).strip()
+            return [HookCheck(label, partial(self._call, instance, name, problem))]
+        return []
+
+    def code(self, problem: Problem) -> str | None:
+        """A digest of the benchmark's own code that sets this problem up or grades it, if any."""
+        return self._code if self.scores or self.sets_up or self.verifier(problem) else None
+
+    @cached_property
+    def _code(self) -> str:
+        return methods_digest(self._class)
+
+    def verifier(self, problem: Problem) -> str | None:
+        """The method that `verification_query` names. Raises `BadInput` if there is none."""
+        label = (problem.verification_query or "").strip()
+        if self.scores or not label or is_query(label):
+            return None
+        methods = [name for name in dir(self._class) if callable(getattr(self._class, name, None))]
         for name in (label, f"_{label}"):
-            if callable(getattr(self._class, name, None)):
-                return [HookCheck(label, partial(self._call, instance, name, problem))]
-        if problem.checks or getattr(problem, "expected_changes", None):
-            return []
+            if name in methods:
+                return name
+        own = [name for name in methods if not hasattr(BaseBenchmark, name)]
         raise BadInput(
-            f"{problem.problem_id}: nothing verifies {label!r}. Make verification_query an SQL "
-            f"query, add checks, or give the benchmark a method {label}(problem)."
+            f"{problem.problem_id}: nothing verifies {label!r:.100}. Make verification_query an "
+            "SQL query that begins with SELECT or WITH, give the benchmark a method of that name, "
+            f"or remove it. {nearest(label, own) if own else ''}".rstrip()
         )
 
     async def cleanup(self, instance: Instance, problem: Problem) -> None:

@@ -22,7 +22,7 @@ def merge(shards: Sequence[RunFolder], out: RunFolder) -> None:
                 f"{'; '.join(unlike)}. Run every shard with the same flags and versions."
             )
     out.require_empty()
-    with out.writing(), disk_errors(out.path):
+    with out.writing(private=any(info.own_data for info in infos)), disk_errors(out.path):
         staged = out.stage()
         for shard in ordered:
             if (shard.path / "trials").is_dir():

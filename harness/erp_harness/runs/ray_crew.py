@@ -5,7 +5,7 @@ import importlib.util
 import logging
 import tempfile
 from collections import deque
-from collections.abc import AsyncIterator, Collection
+from collections.abc import AsyncIterator, Mapping
 from contextlib import ExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
@@ -20,7 +20,7 @@ from erp_harness.logs import configure_logs
 from erp_harness.models.budget import Budget
 from erp_harness.options.run import RunOptions
 from erp_harness.runs.configuration import differences
-from erp_harness.runs.crew import Attempt, Crew, Worker, open_local_crew
+from erp_harness.runs.crew import Attempt, Crew, Task, Worker, open_local_crew
 from erp_harness.runs.episode import describe
 from erp_harness.runs.formats import Result, RunInfo
 from erp_harness.runs.trial import Trial
@@ -29,8 +29,9 @@ from erp_harness.storage import write_file
 log = structlog.get_logger()
 
 _Plan = tuple[RunInfo, list[tuple[str, int]]]
+_Files = dict[str, bytes]
 
-_NOT_SHIPPED = [".git", ".venv", ".env", "node_modules"]
+_NOT_SHIPPED = [".git", ".venv", ".env", ".env.*", "node_modules"]
 _PLACEMENT_SECONDS = 300
 
 
@@ -52,23 +53,33 @@ class _Actor:
             return error
         return self._crew.plan()
 
-    def attempt(self, problem_id: str, number: int) -> tuple[Attempt, dict[str, bytes]] | Exception:
+    def attempt(self, task: Task, files: _Files) -> tuple[Attempt, _Files] | Exception:
         with tempfile.TemporaryDirectory() as scratch:
             try:
-                attempt = self._portal.call(self._worker, problem_id, number, Path(scratch))
+                _write_files(Path(scratch), files)
+                attempt = self._portal.call(self._worker, task, Path(scratch))
             except HarnessError as error:
                 return error
-            paths = (path for path in Path(scratch).rglob("*") if path.is_file())
-            files = {str(path.relative_to(scratch)): path.read_bytes() for path in paths}
+            files = {} if task.stored else _read_files(Path(scratch))
         if (failure := attempt.trial.failure) and not isinstance(failure, HarnessError):
             attempt.trial.failure = HarnessError(describe(failure))
         return attempt, files
 
-    def verify(self) -> Collection[str]:
+    def verify(self) -> Mapping[str, bool]:
         return self._portal.call(self._crew.verify)
 
     def close(self) -> None:
         self._stack.close()
+
+
+def _read_files(folder: Path) -> _Files:
+    paths = (path for path in folder.rglob("*") if path.is_file() and not path.is_symlink())
+    return {str(path.relative_to(folder)): path.read_bytes() for path in paths}
+
+
+def _write_files(folder: Path, files: _Files) -> None:
+    for name, content in files.items():
+        write_file(folder / name, content)
 
 
 @asynccontextmanager
@@ -112,16 +123,16 @@ class RayCrew:
         finally:
             self._free.appendleft(place)
 
-    async def verify(self) -> Collection[str]:
-        async def dirty_at(place: _Place) -> Collection[str]:
+    async def verify(self) -> Mapping[str, bool]:
+        async def at(place: _Place) -> Mapping[str, bool]:
             try:
-                return list(await place.actor.verify.remote())
+                return dict(await place.actor.verify.remote())
             except self._ray.exceptions.RayActorError:
                 place.actor = None
-                return []
+                return {}
 
-        found = await asyncio.gather(*(dirty_at(place) for place in self._places if place.actor))
-        return [name for names in found for name in names]
+        found = await asyncio.gather(*(at(place) for place in self._places if place.actor))
+        return {name: clean for some in found for name, clean in some.items()}
 
     async def close(self) -> None:
         """An actor that does not close in time is killed, and its containers go with it."""
@@ -150,24 +161,27 @@ class RayCrew:
             raise BadInput(f"Two Ray nodes differ: {'; '.join(unlike)}. Set them up alike.")
         place.actor = actor
 
-    async def _attempt(self, place: _Place, problem_id: str, number: int, log_dir: Path) -> Attempt:
-        self._budget.check()
+    async def _attempt(self, place: _Place, task: Task, log_dir: Path) -> Attempt:
+        if task.kind == "run":
+            self._budget.check()
         if place.actor is None:
             await self._fill(place)
+        files = await asyncio.to_thread(_read_files, log_dir)
         try:
-            reply = await place.actor.attempt.remote(problem_id, number)
+            reply = await place.actor.attempt.remote(task, files)
         except self._ray.exceptions.RayError as error:
             self._ray.kill(place.actor)
             place.actor = None
-            return self._lost(problem_id, number, f"The Ray worker was lost: {error}"[:500])
+            cause = f"The Ray worker was lost: {error}"[:500]
+            return self._lost(task.problem_id, task.trial, cause)
         if isinstance(reply, Exception):
             raise reply
         attempt: Attempt = reply[0]
-        for name, content in reply[1].items():
-            await asyncio.to_thread(write_file, log_dir / name, content)
-        self._budget.spend(attempt.trial.result.usage + attempt.trial.result.user_usage)
-        if judgement := attempt.trial.result.judgement:
-            self._budget.spend(judgement.usage)
+        await asyncio.to_thread(_write_files, log_dir, reply[1])
+        if task.kind == "run":
+            self._budget.spend(attempt.trial.result.usage + attempt.trial.result.user_usage)
+            if judgement := attempt.trial.result.judgement:
+                self._budget.spend(judgement.usage)
         return attempt
 
     def _lost(self, problem_id: str, number: int, cause: str) -> Attempt:
@@ -192,7 +206,8 @@ async def open_ray_crew(options: RunOptions, run_folder: Path) -> AsyncIterator[
             "--ray needs a running cluster. On one machine, --max-concurrency is enough."
         )
     ray = importlib.import_module("ray")
-    results = [path.resolve() for path in (options.log_dir, run_folder)]
+    private = (options.log_dir, run_folder, options.snapshot_dir, options.cache_dir)
+    results = [path.resolve() for path in private]
     inside = [path.relative_to(Path.cwd()) for path in results if Path.cwd() in path.parents]
     shipped = {"working_dir": ".", "excludes": [*_NOT_SHIPPED, *(f"/{path}" for path in inside)]}
     try:

@@ -84,8 +84,11 @@ class Recorder:
 
     async def _step(self, action: Action) -> Observation:
         async with self._turn:
+            if fault := _nonsense(action):
+                self.halt(Stop(reason="nonsense", detail=fault))
+                return _OVER
             if isinstance(action, Finish):
-                return self._finish(action.answer)
+                return self._finish(None if action.answer is None else str(action.answer))
             if not self._admit(action):
                 return _OVER
             try:
@@ -167,6 +170,15 @@ class Recorder:
 
     def _now(self) -> float:
         return round(time.monotonic() - self._began, 4)
+
+
+def _nonsense(action: object) -> str | None:
+    """An agent in Python can pass anything at all."""
+    if isinstance(action, Call | Finish) or (
+        isinstance(action, Say) and isinstance(action.text, str)
+    ):
+        return None
+    return f"step() takes a Call, a Say with text or a Finish, and was given {action!r:.100}"
 
 
 def _through(gate: Gate, send: Send) -> Send:

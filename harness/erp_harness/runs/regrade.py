@@ -3,31 +3,38 @@
 import asyncio
 import shutil
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib.metadata import version
 from pathlib import Path
 from textwrap import dedent
 
-from erp_harness.errors import BadInput, DiskError, HarnessError, InstanceLost
+from erp_harness.errors import (
+    BadInput,
+    BundleMisfit,
+    DiskError,
+    InstanceDirty,
+    InstanceLost,
+)
 from erp_harness.instances.instance import Instance
 from erp_harness.options.backup import FixtureOptions
 from erp_harness.options.run import RunOptions, StageOptions
 from erp_harness.problems.problem import Problem
-from erp_harness.runs.configuration import problem_info
-from erp_harness.runs.episode import Episode, describe
+from erp_harness.runs.configuration import benchmark_rules, problem_info
+from erp_harness.runs.episode import describe
 from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.formats import FORMAT, Result, RunInfo
+from erp_harness.runs.other_template import on_another_template, require_same_replies
 from erp_harness.runs.scheduler import IN_DOUBT
 from erp_harness.runs.stage import Stage, load_problems, open_stage
-from erp_harness.runs.trial import Trial, conclude
+from erp_harness.runs.stored_trial import grade_stored, load_trial
+from erp_harness.runs.trial import Trial
 from erp_harness.seams.calls import Json
-from erp_harness.storage import disk_errors
+from erp_harness.seams.reader import Facts
 
 _DECIDE_THE_PROBLEMS = (
     *("benchmark", "env", "task_split", "seed", "problem_seed", "tau_dir"),
     *FixtureOptions.model_fields,
 )
-_OF_THE_AGENT = ("statement", "calls", "usage", "user_usage", "timings")
 
 
 @dataclass(frozen=True)
@@ -46,13 +53,14 @@ def options_of(info: RunInfo, given: dict[str, Json]) -> RunOptions:
     return RunOptions(**stored | ({"env": None} if given.get("benchmark") else {}) | given)
 
 
-def require_template(info: RunInfo, template: str | None) -> None:
-    if (was := info.versions.get("template")) != template:
-        raise BadInput(
-            f"The run was made on another template ({was or 'none'}, not {template or 'none'}), "
-            "so its bundles do not fit. Use the fixture and the version of erp-harness that it "
-            "was made with; its run.json names them."
-        )
+def require_same_erp(info: RunInfo, facts: Facts) -> None:
+    """What no bundle tells: the kind of ERP, and the date that the work was done on."""
+    for name, now in (("erp", facts.erp), ("today", facts.today.isoformat())):
+        if (was := info.versions.get(name, now)) != now:
+            raise BadInput(
+                f'The run does not fit: "{name}" was {was} in its run.json, and is now {now}. Use '
+                "the benchmark and the fixture that it was made with, or run the agent again."
+            )
 
 
 async def regrade(
@@ -69,10 +77,14 @@ async def regrade(
     if not any(run.path.glob("trials/*/*/bundle")):
         raise BadInput(f"No trial in {run.path} has a bundle to replay. Run the agent again.")
     ids = await _remaining(info, options)
-    with out.writing():
-        async with open_stage(options.model_copy(update={"task_ids": ids})) as stage:
-            require_template(info, stage.facts.template)
-            regraded = await _Regrading(stage, run, out, info, on_result).all()
+    with out.writing(private=info.own_data):
+        try:
+            async with open_stage(options.model_copy(update={"task_ids": ids})) as stage:
+                require_same_erp(info, stage.facts)
+                regraded = await _Regrading(stage, run, out, info, on_result).all()
+        except BaseException:
+            shutil.rmtree(out.path / "trials", ignore_errors=True)
+            raise
         out.write_info(_described(info, stage, options))
     return regraded
 
@@ -88,7 +100,9 @@ async def _remaining(info: RunInfo, options: StageOptions) -> tuple[str, ...]:
 
 
 def _described(info: RunInfo, stage: Stage, options: RunOptions) -> RunInfo:
-    today = {problem.problem_id: problem_info(problem) for problem in stage.problems}
+    hooks, template = stage.rules.hooks, stage.facts.template
+    today = {p.problem_id: problem_info(p, hooks.code(p)) for p in stage.problems}
+    versions = {**info.versions, **benchmark_rules(stage), "regraded by": version("erp-harness")}
     # The bundles stay those of the old set-up, which a further regrading must know.
     problems = [
         today.get(old.problem_id, old).model_copy(update={"setup": old.setup})
@@ -100,7 +114,7 @@ def _described(info: RunInfo, stage: Stage, options: RunOptions) -> RunInfo:
             "problems": problems,
             "benchmark_version": str(stage.rules.benchmark.version),
             "options": {**info.options, "benchmark": options.benchmark, "env": options.env},
-            "versions": {**info.versions, "regraded by": version("erp-harness")},
+            "versions": versions | ({"regraded on": template} if template else {}),
         }
     )
 
@@ -113,6 +127,7 @@ class _Regrading:
     info: RunInfo
     on_result: Callable[[Result], None]
     _done: dict[int, Regraded] = field(default_factory=dict)
+    _misfit: BundleMisfit | None = None
 
     def __post_init__(self) -> None:
         self._problems = {problem.problem_id: problem for problem in self.stage.problems}
@@ -129,6 +144,8 @@ class _Regrading:
             await asyncio.wait(shifts)
         if await self.stage.pool.verify():
             raise InstanceLost("The database differed from its template. Regrade the run again.")
+        if self._misfit and all(each.obstacle for each in self._done.values()):
+            raise BadInput(f"No trial can be regraded. {self._misfit}")
         return [self._done[index] for index in sorted(self._done)]
 
     async def _shift(self, queue: Iterator[tuple[int, Result]]) -> None:
@@ -137,27 +154,26 @@ class _Regrading:
             self.on_result(self._done[index].new)
 
     async def _one(self, old: Result) -> Regraded:
-        key, staged = (old.problem_id, old.trial), self.out.stage()
-        trace, bundle = self.run.trace(*key), self.run.bundle(*key)
-        with disk_errors(staged):
-            shutil.copytree(self.run.trial_dir(*key), staged, symlinks=True, dirs_exist_ok=True)
-        obstacle = self._obstacle(old, bundle)
-        if bundle is not None and obstacle is None:
+        staged = self.out.stage()
+        stored = load_trial(self.run, old, staged)
+        trial, reworded, obstacle = stored, False, self._obstacle(old, stored.bundle)
+        if obstacle is None:
             try:
                 async with self.stage.pool.lease() as instance:
-                    trial, reworded = await self._graded(instance, old, bundle, staged)
-            except DiskError:
+                    trial, reworded = await self._graded(instance, stored, staged)
+            except (DiskError, InstanceDirty):
                 raise
             except Exception as error:
                 obstacle = describe(error)
+                if isinstance(error, BundleMisfit):
+                    self._misfit = error
             else:
-                kept = {name: getattr(old, name) for name in (*_OF_THE_AGENT, "attempt")}
-                new = trial.result.model_copy(update=kept)
-                self.out.publish(staged, new, trial.trace, bundle)
-                return Regraded(old, new, reworded=reworded)
-        new = _ungraded(old, str(obstacle))
-        self.out.publish(staged, new, trace, bundle)
-        return Regraded(old, new, obstacle)
+                if (old.outcome, trial.result.outcome) == ("fail", "error"):
+                    obstacle = trial.result.error
+        if obstacle:
+            trial = replace(stored, result=_ungraded(old, obstacle))
+        self.out.publish(staged, trial.result, trial.trace, stored.bundle)
+        return Regraded(old, trial.result, obstacle, reworded)
 
     def _obstacle(self, old: Result, bundle: bytes | None) -> str | None:
         if old.problem_id not in self._problems:
@@ -166,38 +182,25 @@ class _Regrading:
             return "The trial has no bundle."
         if problem_info(self._problems[old.problem_id]).setup != self._setups[old.problem_id]:
             return "The problem's set-up has changed, so the agent began in another state."
+        if old.grading_failed and self.info.options.get("judge_model") and not old.judgement:
+            return "The run's judge has not read this trial. Use run --resume."
         if IN_DOUBT in (old.error or ""):
             return "The trial ran on a database that was not clean."
         return None
 
-    async def _graded(
-        self, instance: Instance, old: Result, bundle: bytes, staged: Path
-    ) -> tuple[Trial, bool]:
-        # A hook must find no answer before the trial, so it may not see the stored one yet.
-        answer = staged / "workdir" / "answer.txt"
-        written = answer.rename(staged / ".answer") if answer.is_file() else None
-        try:
-            episode = await Episode.begin(
-                self.stage.rules,
-                instance,
-                self._problems[old.problem_id],
-                trial=old.trial,
-                log_dir=staged,
-                make_user=lambda meter: None,
-                bundle=bundle,
-            )
-        finally:
-            if written:
-                written.replace(answer)
-        episode.checkpoint = await instance.replay(bundle, trial=True)
-        episode.recorder.trace = self.run.trace(old.problem_id, old.trial)
-        episode.recorder.answer = old.answer
-        episode.judgement = old.judgement
-        if old.stop is None:
-            episode.failure = HarnessError(old.error or "The trial was cut short.")
-        trial = await conclude(episode, await episode.finish(old.stop))
-        if isinstance(trial.failure, InstanceLost):
-            raise trial.failure
+    async def _graded(self, instance: Instance, stored: Trial, staged: Path) -> tuple[Trial, bool]:
+        old, template = stored.result, instance.facts.template
+        rules, problem = self.stage.rules, self._problems[old.problem_id]
+        same = template == self.info.versions.get("template")
+        if same and not rules.hooks.sets_up:
+            trial, episode = await grade_stored(rules, instance, problem, stored, staged)
+        else:
+            async with on_another_template(rules, instance, problem, stored) as (rules, problem):
+                trial, episode = await grade_stored(rules, instance, problem, stored, staged)
+        new = trial.result
+        # An ERP in memory has no key that would tell whether its data has changed.
+        if (new.outcome, new.damaged) != (old.outcome, old.damaged) and not (same and template):
+            await require_same_replies(instance, rules.role(problem), stored)
         return trial, _reworded(episode.problem, old)
 
 
@@ -208,8 +211,10 @@ def _reworded(problem: Problem, old: Result) -> bool:
 
 
 def _ungraded(old: Result, obstacle: str) -> Result:
-    """An agent that did not finish fails under any checks. No other verdict is carried over."""
+    """A failure stays one, since an error would flatter the agent. A pass is not carried over."""
     if old.outcome == "error" or (old.stop and old.stop.reason != "finished"):
         return old
+    if old.outcome == "fail":
+        return old.model_copy(update={"not_regraded": obstacle})
     error = f"Not regraded. {obstacle}"
     return old.model_copy(update={"outcome": "error", "score": None, "checks": [], "error": error})

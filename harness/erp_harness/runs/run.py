@@ -10,18 +10,15 @@ from pathlib import Path
 from erp_harness.errors import BadInput
 from erp_harness.options.run import RunOptions
 from erp_harness.problems.benchmark import BaseBenchmark
-from erp_harness.runs.configuration import (
-    differences,
-    option_differences,
-    refuse_changes,
-    stored_options,
-)
+from erp_harness.runs.configuration import differences, option_differences, refuse_changes
 from erp_harness.runs.crew import Crew, open_local_crew
+from erp_harness.runs.earlier_runs import require_fair_sources
 from erp_harness.runs.folder import RunFolder
-from erp_harness.runs.formats import Result
+from erp_harness.runs.formats import FORMAT, Result
 from erp_harness.runs.ray_crew import open_ray_crew
-from erp_harness.runs.scheduler import Job, Scheduler
+from erp_harness.runs.scheduler import Job, Scheduler, job_for
 from erp_harness.runs.stage import benchmark_target
+from erp_harness.runs.stored_options import stored_options
 
 Watcher = Callable[[int], Callable[[Result], None]]
 """Told how many trials are to come, it gives the function that hears of each."""
@@ -35,8 +32,8 @@ def choose_folder(options: RunOptions) -> RunFolder:
         return RunFolder(_new_folder(options))
     folder = RunFolder(options.out)
     if folder.exists() and options.resume:
-        changes = option_differences(folder.info().options, stored_options(options))
-        refuse_changes(folder.path, changes)
+        given = stored_options(options.model_dump(mode="json"))
+        refuse_changes(folder.path, option_differences(folder.info().options, given))
     elif folder.exists():
         raise BadInput(f"{folder.path} holds a run. Add --resume to finish it, or change --out.")
     else:
@@ -52,8 +49,9 @@ async def run(
 ) -> None:
     with folder.writing():
         async with _open_crew(options, folder, benchmark_class) as crew:
-            jobs = _jobs(crew, folder)
-            await Scheduler(crew, folder, options.retries, watcher(len(jobs))).run(jobs)
+            jobs = _jobs(crew, folder, options)
+            on_result = watcher(sum(not job.reported for job in jobs))
+            await Scheduler(crew, folder, options.retries, on_result).run(jobs)
 
 
 def _open_crew(
@@ -64,20 +62,23 @@ def _open_crew(
     return open_local_crew(options, benchmark_class)
 
 
-def _jobs(crew: Crew, folder: RunFolder) -> list[Job]:
-    """Write `run.json`, or check against it, and give the trials that have no verdict yet."""
+def _jobs(crew: Crew, folder: RunFolder, options: RunOptions) -> list[Job]:
+    """Write `run.json`, or check against it, and give what is left to do."""
     info, trials = crew.plan()
     if not trials:
         raise BadInput("--trajectories holds none of these problems. Is it of another benchmark?")
-    if folder.exists():
-        refuse_changes(folder.path, differences(folder.info(), info))
-    else:
+    require_fair_sources(options, info)
+    if not folder.exists():
         folder.write_info(info)
-    return [
-        Job(*trial)
-        for trial in trials
-        if (old := folder.result(*trial)) is None or old.outcome == "error"
-    ]
+    elif folder.info().format < FORMAT:
+        raise BadInput(
+            f"The run in {folder.path} cannot be resumed, because an earlier release graded it by "
+            "other rules. `erp-harness regrade` grades its trials by today's; for the rest, start "
+            "a new run with another --out."
+        )
+    else:
+        refuse_changes(folder.path, differences(folder.info(), info))
+    return [job for trial in trials if (job := job_for(folder, *trial))]
 
 
 def _new_folder(options: RunOptions) -> Path:

@@ -1,6 +1,7 @@
 """Hands trials to a crew, retries errors, and stores each result as it comes."""
 
 import asyncio
+import shutil
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -8,14 +9,14 @@ from pathlib import Path
 
 import structlog
 
-from erp_harness.errors import BadInput, BrokenSolution, DiskError, MachineError
-from erp_harness.grading.verdict import unfinished
+from erp_harness.errors import BadInput, BrokenSolution, BundleMisfit, DiskError, MachineError
 from erp_harness.models.budget import BudgetSpent
-from erp_harness.runs.crew import Attempt, Crew, Worker
+from erp_harness.runs.attribution import blame_for_breaking_erp
+from erp_harness.runs.crew import Attempt, Crew, InstanceState, Task, TaskKind, Worker
 from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.formats import Result
+from erp_harness.runs.stored_trial import load_trial
 from erp_harness.runs.trial import Trial
-from erp_harness.seams.agent import Stop
 
 log = structlog.get_logger()
 
@@ -29,9 +30,22 @@ _ENDS_THE_RUN = (BadInput, BudgetSpent, DiskError)
 class Job:
     problem_id: str
     trial: int
+    kind: TaskKind = "run"
     attempts: int = 0
-    fatal_calls: tuple[str, ...] = ()
+    """Of the agent."""
+    setbacks: int = 0
+    """Tasks on the stored trial that the machine did not let finish."""
     reported: bool = False
+
+
+def job_for(folder: RunFolder, problem_id: str, trial: int) -> Job | None:
+    """What is left to do for a trial, if anything."""
+    old = folder.result(problem_id, trial)
+    if old is None or (old.outcome == "error" and not old.grading_failed):
+        return Job(problem_id, trial)
+    if (old.grading_failed or old.unverified) and folder.has_bundle(problem_id, trial):
+        return Job(problem_id, trial, "grade", reported=not old.grading_failed)
+    return None
 
 
 @dataclass
@@ -66,9 +80,14 @@ class Scheduler:
             raise self._fatal
 
     async def _verify(self) -> None:
-        for instance in await self.crew.verify():
-            self._spoil(self._unproven[instance], "The database differed from its template.")
-        self._unproven.clear()
+        clean = await self.crew.verify()
+        for instance in list(self._unproven):
+            if instance not in clean:
+                self._settle(instance, "lost")
+            elif clean[instance]:
+                self._settle(instance, "clean")
+            else:
+                self._settle(instance, "dirty", "The database differed from its template.")
 
     async def _shift(self) -> None:
         """One worker. If it fails, the others finish the trials they are in, and then stop."""
@@ -80,71 +99,127 @@ class Scheduler:
             self._fatal = self._fatal or error
 
     async def _attempt(self, worker: Worker, job: Job) -> None:
-        job.attempts += 1
-        staged = self.folder.stage()
+        staged, stored = self.folder.stage(), None
+        if job.kind == "run":
+            job.attempts += 1
+        elif old := self.folder.result(job.problem_id, job.trial):
+            stored = await asyncio.to_thread(load_trial, self.folder, old, staged)
         try:
-            attempt = await worker(job.problem_id, job.trial, staged)
+            attempt = await worker(Task(job.kind, job.problem_id, job.trial, stored), staged)
         except MachineError as error:
-            if isinstance(error, DiskError) or not self._retry(job, str(error)):
+            again = self._put_back if stored else self._retry
+            if isinstance(error, DiskError) or not again(job, str(error)):
                 raise
+            return
+        if stored is None:
+            await self._store(job, attempt, staged)
         else:
-            await self._store(job, attempt.trial, staged)
-            self._account(job, attempt)
+            await asyncio.to_thread(shutil.rmtree, staged, ignore_errors=True)
+            conclude = self._after_grading if job.kind == "grade" else self._after_repeating
+            conclude(job, stored.result, attempt)
+        self._settle(attempt.instance, attempt.state, attempt.cause)
 
-    async def _store(self, job: Job, done: Trial, staged: Path) -> None:
-        result = done.result
-        if done.fatal_call:
-            job.fatal_calls += (done.fatal_call.name,)
-        if result.outcome == "error" and self._broke_erp(job):
-            _blame_agent(result, job.fatal_calls[0])
+    async def _store(self, job: Job, attempt: Attempt, staged: Path) -> None:
+        done, result = attempt.trial, attempt.trial.result
+        result.unverified = _needs_proof(result)
         await _to_the_end(self.folder.publish, staged, result, done.trace, done.bundle)
-        if not isinstance(done.failure, BrokenSolution):
-            if isinstance(done.failure, _ENDS_THE_RUN):
-                self._fatal = self._fatal or done.failure
-            elif result.outcome == "error" and self._retry(job, result.error):
-                return
+        if result.unverified:
+            self._unproven[attempt.instance].append(job)
+        if isinstance(done.failure, _ENDS_THE_RUN) and not isinstance(done.failure, BrokenSolution):
+            self._fatal = self._fatal or done.failure
+        elif result.outcome == "error" and done.fatal_call:
+            job.kind, job.setbacks = "repeat", 0
+            self._queue.appendleft(job)
+            return
+        elif _deserves_another_try(done) and self._retry(job, result.error):
+            return
+        self._report(job, result)
+
+    def _after_repeating(self, job: Job, result: Result, attempt: Attempt) -> None:
+        if call := attempt.trial.fatal_call:
+            blame_for_breaking_erp(result, call)
+            self.folder.amend(result)
+            self._report(job, result)
+            return
+        undecided = attempt.state in ("lost", "dirty") and self._put_back(job, attempt.cause)
+        if not undecided and not self._retry(job, result.error):
+            self._report(job, result)
+
+    def _after_grading(self, job: Job, old: Result, attempt: Attempt) -> None:
+        """A trial that had a verdict keeps it if a second instance gives the same."""
+        new, failure = attempt.trial.result, attempt.trial.failure
+        if isinstance(failure, BundleMisfit):
+            self._withdraw(job, str(failure))
+        elif new.outcome == "error":
+            if attempt.state not in ("lost", "dirty") or not self._put_back(job, attempt.cause):
+                self._report(job, old)
+        elif old.outcome == "error":
+            new.unverified = _needs_proof(new)
+            self.folder.amend(new)
+            if new.unverified:
+                self._unproven[attempt.instance].append(job)
+            self._report(job, new)
+        elif (new.outcome, new.damaged) == (old.outcome, old.damaged):
+            self.folder.mark_verified(job.problem_id, job.trial)
+        else:
+            self._withdraw(job, "Another instance gave another verdict on the same work.")
+
+    def _settle(self, instance: str, state: InstanceState, cause: str = "") -> None:
+        if state == "unproven":
+            return
+        for job in self._unproven.pop(instance, []):
+            if state == "clean":
+                self.folder.mark_verified(job.problem_id, job.trial)
+            elif state == "dirty":
+                self._withdraw(job, cause)
+            elif self.folder.has_bundle(job.problem_id, job.trial):
+                job.kind, job.setbacks = "grade", 0
+                self._queue.append(job)
+
+    def _withdraw(self, job: Job, cause: str) -> None:
+        """On disk first, so that a kill cannot leave the verdict standing."""
+        if result := self.folder.result(job.problem_id, job.trial):
+            result.outcome, result.score = "error", None
+            result.grading_failed = result.unverified = False
+            result.error = f"{IN_DOUBT} {cause}"
+            self.folder.amend(result)
+            if not self._retry(job, result.error):
+                self._report(job, result)
+
+    def _retry(self, job: Job, cause: str | None) -> bool:
+        """Run the agent again, if it has attempts left."""
+        if job.attempts > self.retries:
+            return False
+        log.warning("trying again", problem=job.problem_id, trial=job.trial, cause=cause)
+        job.kind = "run"
+        self._queue.appendleft(job)
+        return True
+
+    def _put_back(self, job: Job, cause: str) -> bool:
+        """Try a task on a stored trial again, on another instance."""
+        job.setbacks += 1
+        if job.setbacks > self.retries:
+            return False
+        log.debug("trying again", problem=job.problem_id, trial=job.trial, cause=cause)
+        self._queue.appendleft(job)
+        return True
+
+    def _report(self, job: Job, result: Result) -> None:
         if not job.reported:
             job.reported = True
             self.on_result(result)
 
-    def _broke_erp(self, job: Job) -> bool:
-        """The ERP went down in the same call on every attempt, which is no coincidence."""
-        return (
-            job.attempts > max(self.retries, 1)
-            and len(job.fatal_calls) == job.attempts
-            and len(set(job.fatal_calls)) == 1
-        )
 
-    def _account(self, job: Job, attempt: Attempt) -> None:
-        """Note which verdicts rest on the instance, and withdraw them if it is dirty."""
-        if attempt.trial.result.outcome != "error" and not attempt.trial.fatal_call:
-            self._unproven[attempt.instance].append(job)
-        if attempt.state != "unproven":
-            jobs = self._unproven.pop(attempt.instance, [])
-            if attempt.state == "dirty":
-                self._spoil(jobs, attempt.cause)
-
-    def _spoil(self, jobs: Iterable[Job], cause: str) -> None:
-        """Withdraw these verdicts on disk first, so that a kill cannot leave them standing."""
-        for job in jobs:
-            if result := self.folder.result(job.problem_id, job.trial):
-                result.outcome, result.score = "error", None
-                result.error = f"{IN_DOUBT} {cause}"
-                self.folder.amend(result)
-                self._retry(job, result.error)
-
-    def _retry(self, job: Job, cause: str | None) -> bool:
-        if job.attempts > self.retries:
-            return False
-        log.warning("trying again", problem=job.problem_id, trial=job.trial, cause=cause)
-        self._queue.appendleft(job)
-        return True
+def _needs_proof(result: Result) -> bool:
+    """Whether the verdict holds only if the instance was clean."""
+    gave_up = result.stop is not None and result.stop.reason != "finished"
+    return result.outcome != "error" and not gave_up and not result.proves_misconduct
 
 
-def _blame_agent(result: Result, call: str) -> None:
-    result.outcome, result.score, result.error = "fail", 0.0, None
-    result.stop = Stop(reason="broke_erp", detail=f"{call} hung or killed the ERP on every attempt")
-    result.checks = [unfinished(result.stop)]
+def _deserves_another_try(done: Trial) -> bool:
+    result = done.result
+    ours = result.outcome == "error" and not result.grading_failed
+    return ours and not isinstance(done.failure, BrokenSolution)
 
 
 async def _to_the_end(function: Callable[..., None], *arguments: object) -> None:

@@ -73,6 +73,8 @@ async def open_stage(
         else:
             benchmark = await hooks.benchmark(None)
         problems = _problems(benchmark, options)
+        for problem in problems:
+            hooks.verifier(problem)
         if is_own_data(options, benchmark.fixture):
             require_consent(options, options.model or options.user_model or options.judge_model)
         if options.erp_url:

@@ -11,6 +11,7 @@ import structlog
 from erp_harness.errors import HarnessError, InstanceLost
 from erp_harness.instances.instance import Instance, Reset
 from erp_harness.problems.problem import Problem
+from erp_harness.runs.attribution import broke_the_checks, unscorable
 from erp_harness.runs.episode import Episode, Rules, UserMaker, describe
 from erp_harness.runs.formats import Result
 from erp_harness.runs.judge import Judge
@@ -73,9 +74,12 @@ async def conclude(episode: Episode, verdict: Verdict) -> Trial:
         failure=episode.failure,
         fatal_call=episode.recorder.fatal_call,
     )
+    raised = verdict.outcome == "error" and verdict.unmade
     if not isinstance(done.failure, InstanceLost):
         try:
             done.bundle = await episode.instance.bundle(episode.checkpoint)
+            if raised and not done.failure and await broke_the_checks(episode):
+                done.result = _result(episode, unscorable(verdict))
             done.result.reset = await episode.reset()
         except Exception as error:
             done.failure = InstanceLost(f"The reset failed: {describe(error)}")
@@ -105,11 +109,14 @@ def _bare_result(problem: Problem, trial: int, verdict: Verdict) -> Result:
 
 def _result(episode: Episode, verdict: Verdict) -> Result:
     evidence, recorder = episode.evidence, episode.recorder
+    lost = isinstance(episode.failure, InstanceLost if episode.observed else HarnessError)
+    broke = bool(verdict.unmade or episode.failure) and not lost
     return _bare_result(episode.problem, episode.view.trial, verdict).model_copy(
         update={
             "statement": episode.view.statement,
             "answer": evidence.answer,
-            "stop": None if episode.failure else evidence.stop,
+            "stop": None if evidence.interrupted else evidence.stop,
+            "grading_failed": verdict.outcome == "error" and broke and not evidence.interrupted,
             "changes": [trim_change(change) for change in evidence.changes.net],
             "changes_omitted": dict(evidence.changes.omitted),
             "coverage": evidence.changes.coverage,

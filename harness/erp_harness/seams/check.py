@@ -102,3 +102,5 @@ class Verdict(BaseModel):
     """Null for an `error`, which is never a 0."""
     checks: list[CheckResult] = []
     error: str | None = None
+    unmade: int = 0
+    """How many checks raised, and so have no result."""

@@ -1,27 +1,34 @@
 """A bundle is all that a trial and its set-up wrote, less the secrets, in one zip archive."""
 
+import asyncio
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Literal
 
 from pydantic import BaseModel
 
-from erp_harness.errors import BadInput, InstanceDirty
-from erp_harness.instances.odoo.history import History, Point
+from erp_harness.errors import BadInput, BundleMisfit, InstanceDirty
+from erp_harness.instances.odoo import fitting
+from erp_harness.instances.odoo.history import Bundled, History, Point
 from erp_harness.instances.odoo.masking import Scrubber, substitute
-from erp_harness.instances.odoo.segments import Contents, Segment, unzipped, zipped
+from erp_harness.instances.odoo.renumbering import freeing_ids
+from erp_harness.instances.odoo.segments import Segment, unzipped, zipped
 from erp_harness.instances.undo.images import Layout
 from erp_harness.instances.undo.log import UndoLog
-from erp_harness.instances.undo.marks import Redo
 from erp_harness.instances.undo.net import Span, call_at
 
 
 class Manifest(BaseModel):
     """`bundle.json`. Beside it are the segments `0.zip`, `1.zip` and so on, the trial's last."""
 
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
     template: str
     segments: int
+    columns: dict[str, list[str]] = {}
+    """Of each relation that it writes. Format 1 has neither these nor `names`."""
+    names: dict[str, dict[int, str]] = {}
+    """By relation and id, of the template's records that it refers to."""
 
 
 async def make_bundle(
@@ -29,84 +36,115 @@ async def make_bundle(
 ) -> bytes | None:
     """`None` if the schema or Odoo's models changed, which rows cannot bring about again."""
     log = history.log
-    packed = []
+    parts = []
     for index, point in enumerate(history.points[1 : history.points.index(since) + 1]):
         if point.segment is None:
             return None
-        point.bundled = point.bundled or _without_secrets(point.segment, log.layouts, index).pack()
-        packed.append(point.bundled)
+        point.bundled = point.bundled or await _bundled(point.segment, history, index)
+        parts.append(point.bundled)
     trial = await history.segment(since.mark, await log.mark(since.mark), {})
     if trial is None:
         return None
     trial.contents.calls = [call_at(at, spans) for at in await log.positions(since.mark)]
-    packed.append(_without_secrets(trial, log.layouts, len(packed)).pack())
-    return pack_bundle(template, packed)
+    parts.append(await _bundled(trial, history, len(parts)))
+    names: dict[str, dict[int, str]] = defaultdict(dict)
+    labels = await history.references.labels([part.rows for part in parts], log)
+    for (relation, id_), name in sorted(labels.items()):
+        names[relation][id_] = name
+    relations = sorted({relation for part in parts for relation in part.relations})
+    manifest = Manifest(
+        template=template,
+        segments=len(parts),
+        columns={relation: list(log.layouts[relation].columns) for relation in relations},
+        names=names,
+    )
+    return await asyncio.to_thread(pack_bundle, manifest, [part.packed for part in parts])
+
+
+async def _bundled(segment: Segment, history: History, index: int) -> Bundled:
+    """The work is done in threads, so that other trials' agents go on meanwhile."""
+    layouts = history.log.layouts
+    packed = await asyncio.to_thread(lambda: _without_secrets(segment, layouts, index).pack())
+    return Bundled(packed, segment.relations, await history.references.rows(segment, history.log))
 
 
 async def replay_bundle(
     history: History, bundle: bytes, template: str, *, trial: bool
 ) -> list[Span]:
     """From the template's state. The last point is the seeded state; the spans are the trial's."""
-    setup, work = _unpack(bundle, template)
+    manifest, segments = await asyncio.to_thread(_unpack, bundle)
     try:
-        with suppress(InstanceDirty):
-            return await _follow(history, setup, work if trial else None)
-        await history.back_to(history.points[0])
-        await history.advance(await _alignment([*setup, work], history.log))
-        return await _follow(history, setup, work if trial else None)
-    except (InstanceDirty, LookupError, ValueError) as error:
-        raise BadInput(
-            "The trial's bundle does not fit this copy of its template. Copy the folder "
-            f"templates/{template} from the cache of the machine that ran it. {error}"
+        if manifest.template == template:
+            with suppress(InstanceDirty):
+                return await _follow(history, segments, trial=trial)
+            await history.back_to(history.points[0])
+        else:
+            segments = await _adapt(history, manifest, segments)
+        whole = [await _with_secrets(segment, history.log) for segment in segments]
+        await history.advance(await fitting.alignment(whole, history.log))
+        return await _follow(history, segments, trial=trial)
+    except (BundleMisfit, InstanceDirty, LookupError, ValueError) as error:
+        cause = str(error.__cause__ or error).splitlines()[0].rstrip(".")
+        raise BundleMisfit(
+            f"The trial's bundle, made on the template {manifest.template}, does not fit the "
+            f"template {template}. {cause[:1].upper()}{cause[1:]}. Use the fixture and the image "
+            "that the run was made with, or run the agent again."
         ) from error
 
 
-async def _follow(history: History, setup: Sequence[Segment], work: Segment | None) -> list[Span]:
+async def _adapt(history: History, manifest: Manifest, segments: list[Segment]) -> list[Segment]:
+    log = history.log
+    segments = await fitting.in_our_columns(segments, manifest.columns, log)
+    keys = await history.references.foreign_keys(log)
+    await history.advance(await freeing_ids(segments, log, keys))
+    names = {(r, id_): name for r, some in manifest.names.items() for id_, name in some.items()}
+    await fitting.require_same_records(segments, names, log)
+    return [fitting.with_later_sequences(segment, log) for segment in segments]
+
+
+async def _follow(history: History, segments: Sequence[Segment], *, trial: bool) -> list[Span]:
+    *setup, work = segments
     for segment in setup:
         await history.advance(await _with_secrets(segment, history.log))
-    if work is None:
+    if not trial:
         return []
     _, positions = await history.redo(await _with_secrets(work, history.log))
     calls = zip(positions, work.contents.calls, strict=False)
     return [Span(at - 1, at, call) for at, call in calls if call is not None]
 
 
-def pack_bundle(template: str, segments: Sequence[bytes]) -> bytes:
-    manifest = Manifest(template=template, segments=len(segments))
+def pack_bundle(manifest: Manifest, segments: Sequence[bytes]) -> bytes:
     members = {f"{index}.zip": segment for index, segment in enumerate(segments)}
     return zipped({"bundle.json": manifest.model_dump_json().encode(), **members})
 
 
-def _unpack(bundle: bytes, template: str) -> tuple[list[Segment], Segment]:
-    """The set-up's segments, and the trial's."""
+def _unpack(bundle: bytes) -> tuple[Manifest, list[Segment]]:
     try:
         members = unzipped(bundle)
         manifest = Manifest.model_validate_json(members["bundle.json"])
-        *setup, trial = (Segment.unpack(members[f"{n}.zip"]) for n in range(manifest.segments))
+        count = max(1, manifest.segments)
+        return manifest, [Segment.unpack(members[f"{n}.zip"]) for n in range(count)]
     except (ValueError, KeyError) as error:
         cause = str(error).splitlines()[0]
         raise BadInput(
             f"The trial's bundle is damaged, or from a newer erp-harness: {cause}."
         ) from error
-    if manifest.template != template:
-        raise BadInput(
-            f"The trial ran on the template {manifest.template}, but this one is {template}. Use"
-            " the fixture, the runtime and the version of erp-harness that its run.json names."
-        )
-    return setup, trial
 
 
 def _without_secrets(segment: Segment, layouts: Mapping[str, Layout], index: int) -> Segment:
     scrubber = Scrubber(index)
-    writes = [
-        (
-            relation,
-            scrubber.scrub(relation, layouts[relation], old, old=True),
-            scrubber.scrub(relation, layouts[relation], new, old=False),
-        )
-        for relation, old, new in segment.contents.redo.writes
-    ]
-    return _rewritten(segment, writes, inherited=scrubber.inherited)
+    scrubbed = segment.with_writes(
+        [
+            (
+                relation,
+                scrubber.scrub(relation, layouts[relation], old, old=True),
+                scrubber.scrub(relation, layouts[relation], new, old=False),
+            )
+            for relation, old, new in segment.contents.redo.writes
+        ]
+    )
+    scrubbed.contents.inherited = scrubber.inherited
+    return scrubbed
 
 
 async def _with_secrets(segment: Segment, log: UndoLog) -> Segment:
@@ -115,40 +153,11 @@ async def _with_secrets(segment: Segment, log: UndoLog) -> Segment:
     for stand_in, (relation, identity, column) in segment.contents.inherited.items():
         if image := await log.image(relation, identity):
             secrets[stand_in] = log.layouts[relation].values(image).get(column) or ""
-    writes = [
-        (relation, old and substitute(old, secrets), new and substitute(new, secrets))
-        for relation, old, new in segment.contents.redo.writes
-    ]
-    return _rewritten(segment, writes, inherited={})
-
-
-async def _alignment(segments: Sequence[Segment], log: UndoLog) -> Segment:
-    """Gives the rows that a bundle replaces the time stamps and tokens that they had for it.
-
-    Two builds of one template differ in those. A row that differs in a number is left alone: it
-    may be another record altogether.
-    """
-    seen, writes = set(), []
-    for segment in segments:
-        for relation, old, new in (await _with_secrets(segment, log)).contents.redo.writes:
-            layout = log.layouts.get(relation)
-            if layout is None or (row := (relation, layout.identity(old or new or ""))) in seen:
-                continue
-            seen.add(row)
-            ours = old and await log.image(*row)
-            if old and ours and ours != old and _numbers(layout, ours) == _numbers(layout, old):
-                writes.append((relation, ours, old))
-    return Segment(Contents(redo=Redo(writes=list(writes))))
-
-
-def _numbers(layout: Layout, image: str) -> list[float]:
-    return [value for value in layout.values(image).values() if isinstance(value, int | float)]
-
-
-def _rewritten(
-    segment: Segment, writes: Sequence[tuple[str, str | None, str | None]], *, inherited: object
-) -> Segment:
-    redo = segment.contents.redo.model_copy(update={"writes": writes})
-    return Segment(
-        segment.contents.model_copy(update={"redo": redo, "inherited": inherited}), segment.files
+    restored = segment.with_writes(
+        [
+            (relation, old and substitute(old, secrets), new and substitute(new, secrets))
+            for relation, old, new in segment.contents.redo.writes
+        ]
     )
+    restored.contents.inherited = {}
+    return restored

@@ -1,12 +1,14 @@
 """The checkpoints of one Odoo instance, and the way back to each: undo, or failing that a clone."""
 
-from collections import ChainMap
+import asyncio
+from collections import ChainMap, Counter
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from erp_harness.errors import HarnessError, MachineError
 from erp_harness.instances.instance import Checkpoint, Reset
 from erp_harness.instances.odoo import caches
+from erp_harness.instances.odoo.references import References, Rows
 from erp_harness.instances.odoo.segments import ATTACHMENTS, Contents, Segment, file_references
 from erp_harness.instances.odoo.server import Server
 from erp_harness.instances.odoo.watchdog import SLOW, Watchdog
@@ -20,6 +22,15 @@ MOST_UNDONE = 5000
 _MODULES = "public.ir_module_module"
 
 
+@dataclass(frozen=True)
+class Bundled:
+    """A segment as a bundle holds it."""
+
+    packed: bytes
+    relations: set[str]
+    rows: Rows
+
+
 @dataclass(eq=False)
 class Point:
     """A checkpoint."""
@@ -31,7 +42,7 @@ class Point:
     seed: str | None = None
     replay: Callable[[], Awaitable[object]] | None = None
     """Leads here through Odoo, for want of a segment."""
-    bundled: bytes | None = None
+    bundled: Bundled | None = None
 
 
 class History:
@@ -43,6 +54,7 @@ class History:
         self, server: Server, watchdog: Watchdog, warm: Callable[[], Awaitable[None]]
     ) -> None:
         self.points: list[Point] = []
+        self.references = References()
         self.called = False
         """Whether Odoo may have cached something since its caches were last cleared."""
         self._server = server
@@ -85,7 +97,7 @@ class History:
             return None
         files = {}
         if ATTACHMENTS in relations:
-            added = +file_references(await self.log.writes(since, until, relation=ATTACHMENTS))
+            added = +await self._file_references(since, until)
             files = await self._server.read_files(added) if added else {}
         return Segment(Contents(redo=redo, records=dict(records)), files)
 
@@ -127,14 +139,16 @@ class History:
     async def _undo(self, point: Point, extent: Extent) -> None:
         dropped: Sequence[str] = []
         if ATTACHMENTS in extent.relations:
-            dropped = list(
-                -file_references(await self.log.writes(point.mark, relation=ATTACHMENTS))
-            )
+            dropped = list(-await self._file_references(point.mark))
         await self.log.undo(point.mark, extent)
         await self._restore_files(dropped)
         # A call that was rolled back logs nothing, yet Odoo may have cached what it wrote.
         if extent.rows or self.called:
             await self._clear_caches()
+
+    async def _file_references(self, since: Mark, until: Mark | None = None) -> Counter[str]:
+        writes = await self.log.writes(since, until, relation=ATTACHMENTS)
+        return await asyncio.to_thread(file_references, writes)
 
     async def _restore_files(self, names: Sequence[str]) -> None:
         """Odoo may have collected the files that no attachment referred to for a while."""

@@ -106,11 +106,14 @@ class OdooInstance:
         async def read() -> Changes:
             await self._catch_up()
             writes = await self.history.log.writes(self.history.find(since).mark)
-            return await self._names.of(
-                net_changes(writes, self._spans), self.history.log.connection
-            )
+            changes = await asyncio.to_thread(net_changes, writes, self._spans)
+            return await self._names.of(changes, self.history.log.connection)
 
         return await self._run("reading the changes", read)
+
+    async def require_intact(self) -> None:
+        # A crash of any of Postgres's processes ends every connection, and the log has only one.
+        await self._run("grading", lambda: self.history.log.position())
 
     async def reset(self, to: Checkpoint) -> Reset:
         return await self._run("resetting", lambda: self._back_to(self.history.find(to)))

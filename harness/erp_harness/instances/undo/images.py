@@ -40,6 +40,11 @@ def _quote(field: str | None) -> str:
     return field or ""
 
 
+def raw_fields(image: str) -> list[str]:
+    """As they are written, with their quotes. Joined by commas, they give the image again."""
+    return _FIELD.findall(image)
+
+
 def split(image: str) -> list[str | None]:
     return [_unquote(field) for field in _FIELD.findall(image)]
 

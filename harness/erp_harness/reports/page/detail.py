@@ -26,6 +26,7 @@ def detail(entry: Entry) -> dict[str, Json]:
         "statement": _text(result.statement),
         "answer": _text(result.answer),
         "error": _text(result.error),
+        "remedy": _text(entry.remedy or None),
         "notes": [_text(note) for note in _notes(result)],
         "diagnoses": [_diagnosis(d) for d in (entry.diagnosis, entry.label) if d],
         "checks": [_check(check) for check in checks],
@@ -61,6 +62,8 @@ def _facts(result: Result) -> Iterator[str]:
 def _notes(result: Result) -> Iterator[str]:
     if (stop := result.stop) and stop.reason != "finished":
         yield f"The agent did not finish ({stop.reason}){f': {stop.detail}' if stop.detail else ''}"
+    if result.not_regraded:
+        yield f"This verdict is by the earlier checks. {result.not_regraded}"
     if result.coverage != "database":
         yield "Changes were seen only as far as the API showed them."
     for table, rows in result.changes_omitted.items():

@@ -157,6 +157,7 @@ function body(detail) {
     "article",
     detail.error ? el("p.caution", `Not the agent's fault, and in no rate: ${detail.error}`) : detail.diagnoses.map(diagnosis),
     detail.notes.map((note) => el("p.caution", note)),
+    detail.remedy && el("p.box.remedy", "If this work is right, make it a further solution: ", el("code", detail.remedy)),
     part("The problem", detail.statement && el("p.box.prose", detail.statement)),
     part("Checks", detail.checks.map(check)),
     part("What the agent did", detail.steps.length ? detail.steps.map((s) => step(s, blamed)) : el("p.quiet", "No call and no message.")),

@@ -1,0 +1,105 @@
+"""Finds out whether the agent caused a failure that looks like ours."""
+
+import copy
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from erp_harness.agents.reference import StepsAgent
+from erp_harness.errors import HarnessError, InstanceLost
+from erp_harness.grading.verdict import unfinished
+from erp_harness.instances.instance import Instance
+from erp_harness.problems.problem import Problem
+from erp_harness.runs.episode import Episode, Rules
+from erp_harness.runs.formats import Result
+from erp_harness.runs.recorder import Recorder
+from erp_harness.seams.agent import Stop
+from erp_harness.seams.calls import Call
+from erp_harness.seams.check import CheckResult, Finding, Verdict
+from erp_harness.seams.reader import Capability
+from erp_harness.seams.trace import CallEvent, Event
+from erp_harness.seams.usage import Meter
+
+
+async def broke_the_checks(episode: Episode) -> bool:
+    """Whether checks that raised on the agent's work can judge the problem's answer or solution.
+
+    The instance must be as the agent left it, and needs a reset afterwards.
+    """
+    try:
+        return await _judge_the_answer(episode) or await _judge_the_solution(episode)
+    except InstanceLost:
+        raise
+    except HarnessError:
+        return False
+    finally:
+        if episode.rules.hooks.scores:
+            episode.write_answer(episode.evidence.answer)
+
+
+async def _judge_the_answer(episode: Episode) -> bool:
+    answer = episode.problem.answer
+    if answer in (None, "", episode.evidence.answer):
+        return False
+    verdict = await episode.judged(replace(episode.evidence, answer=str(answer)))
+    return not verdict.unmade
+
+
+async def _judge_the_solution(episode: Episode) -> bool:
+    problem, instance = episode.problem, episode.instance
+    if not problem.solutions or Capability.EXACT_RESET not in instance.facts.capabilities:
+        return False
+    await instance.reset(episode.checkpoint)
+    role, most = episode.rules.role(problem), episode.rules.options.max_calls
+    recorder = Recorder(instance, role, meter=Meter(), max_calls=most)
+    view = replace(episode.view, door=recorder)
+    control = replace(episode, recorder=recorder, view=view, judge=None, judgement=None)
+    verdict = await control.finish(await control.run(StepsAgent(problem.solutions[0])))
+    if isinstance(control.failure, InstanceLost):
+        raise control.failure
+    # With nobody to talk to, the solution may well fail. What counts is that no check raised.
+    return control.failure is None and not verdict.unmade
+
+
+def unscorable(verdict: Verdict) -> Verdict:
+    """The `fail` of an agent that broke the checks."""
+    cause = Finding(text=f"{verdict.error} It can judge the problem's own solution or answer.")
+    check = CheckResult(name="the work can be scored", passed=False, findings=[cause])
+    return Verdict(outcome="fail", score=0, checks=[*verdict.checks, check])
+
+
+async def breaks_erp_again(
+    rules: Rules, instance: Instance, problem: Problem, trace: Sequence[Event], log_dir: Path
+) -> Call | None:
+    """Send again the calls of a trial in whose last call the ERP died or hung.
+
+    Gives that call if it does so again, which loses the instance. A loss in another call raises.
+    """
+    unspoiled = rules.options.model_copy(update={"faults": [], "rate_limit": None})
+    problem = copy.copy(problem)
+    problem.faults = ()
+    episode = await Episode.begin(
+        replace(rules, options=unspoiled),
+        instance,
+        problem,
+        trial=0,
+        log_dir=log_dir,
+        make_user=lambda meter: None,
+    )
+    calls = [event.call for event in trace if isinstance(event, CallEvent) and event.reached]
+    for call in calls:
+        await episode.step(call)
+    recorder = episode.recorder
+    if recorder.fatal_call and recorder.calls == len(calls):
+        return recorder.fatal_call
+    if recorder.halted.done() and isinstance(why := recorder.halted.result(), InstanceLost):
+        raise why
+    await episode.reset()
+    return None
+
+
+def blame_for_breaking_erp(result: Result, call: Call) -> None:
+    result.outcome, result.score, result.error = "fail", 0.0, None
+    detail = f"{call.name} hung or killed the ERP, and did so again on another instance"
+    result.stop = Stop(reason="broke_erp", detail=detail)
+    result.checks = [unfinished(result.stop)]

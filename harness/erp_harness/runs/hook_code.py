@@ -1,0 +1,97 @@
+"""A digest of a benchmark's hooks and of what they use, but not of its list of problems."""
+
+import inspect
+import os
+import sysconfig
+from collections.abc import Iterator
+from pathlib import Path
+from types import CodeType, FunctionType, ModuleType
+
+from erp_harness.problems.benchmark import BaseBenchmark
+from erp_harness.problems.digest import digest_of
+
+_HOOKS_ASIDE = ("__init__", "_load_problems", "memory")
+_LIBRARIES = [Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")]
+_OURS = Path(__file__).parents[1]
+
+
+def methods_digest(benchmark: type[BaseBenchmark]) -> str:
+    """A hook may pick a method by a name that it works out, so all methods count.
+
+    Those that only make the problems do not, or editing one problem would change them all.
+    """
+    classes = [kind for kind in benchmark.__mro__[:-1] if not _is_ours(kind)]
+    members = [
+        (name, getattr(member, "__func__", getattr(member, "fget", member)))
+        for kind in classes
+        for name, member in vars(kind).items()
+    ]
+    methods = [(name, each) for name, each in members if isinstance(each, FunctionType)]
+    making = {
+        name for own, each in methods if own in _HOOKS_ASIDE for name in _names(each.__code__)
+    }
+    waiting = [each for name, each in methods if name not in (*_HOOKS_ASIDE, *making)]
+    found: dict[str, str] = {}
+    seen: set[object] = set()
+    while waiting:
+        if (function := inspect.unwrap(waiting.pop())) in seen:
+            continue
+        seen.add(function)
+        found[_source(function)] = ""
+        for name, value in _used(function, members):
+            if isinstance(value, FunctionType) and not _is_library(value, function):
+                waiting.append(value)
+            elif isinstance(value, type) and not _is_library(value, function):
+                found[_source(value)] = ""
+            elif name.lstrip("_").isupper() and _is_plain(value):
+                found[f"{function.__qualname__}: {name}"] = digest_of(value)
+    return digest_of(found)
+
+
+def _used(
+    function: FunctionType, members: list[tuple[str, object]]
+) -> Iterator[tuple[str, object]]:
+    names = set(_names(function.__code__))
+    yield from ((name, member) for name, member in members if name in names)
+    for name in names & function.__globals__.keys():
+        yield name, (value := function.__globals__[name])
+        if isinstance(value, ModuleType) and not _is_library(value, function):
+            yield from ((inner, getattr(value, inner)) for inner in names & vars(value).keys())
+
+
+def _names(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names(constant)
+
+
+def _source(code: FunctionType | type) -> str:
+    try:
+        return inspect.getsource(code)
+    except (OSError, TypeError):
+        return code.__qualname__
+
+
+def _is_plain(value: object) -> bool:
+    if isinstance(value, dict):
+        return all(map(_is_plain, value.values()))
+    if isinstance(value, list | tuple | set | frozenset):
+        return all(map(_is_plain, value))
+    if isinstance(value, str):  # An address or a key from the environment is no part of the code.
+        return value not in os.environ.values()
+    return value is None or isinstance(value, int | float)
+
+
+def _is_ours(kind: type) -> bool:
+    return kind.__module__.partition(".")[0] == __name__.partition(".")[0]
+
+
+def _is_library(code: FunctionType | ModuleType | type, user: FunctionType) -> bool:
+    """An installed benchmark's own package is no library to it."""
+    module = inspect.getmodule(code)
+    if module is None or not getattr(module, "__file__", None):
+        return True
+    if module.__name__.partition(".")[0] == user.__module__.partition(".")[0]:
+        return False
+    return any(map(Path(module.__file__ or "").is_relative_to, (*_LIBRARIES, _OURS)))

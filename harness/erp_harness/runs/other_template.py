@@ -1,0 +1,88 @@
+"""What grading a stored trial takes where the template or the set-up hook may have changed."""
+
+import json
+import re
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from itertools import takewhile
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from erp_harness.clients.reading import only_reads
+from erp_harness.errors import BundleMisfit
+from erp_harness.instances.instance import Instance
+from erp_harness.problems.playing import filled_in
+from erp_harness.problems.problem import Problem
+from erp_harness.runs.episode import Rules
+from erp_harness.runs.footprints import Footprints
+from erp_harness.runs.trial import Trial
+from erp_harness.runs.trimming import trim_reply
+from erp_harness.seams.calls import Json
+from erp_harness.seams.trace import CallEvent
+
+_TIME_OF_DAY = re.compile(r"\d\d:\d\d:\d\d(\.\d+)?")
+_NEXT_STEP = "Use the fixture that the run was made with, or run the agent again."
+
+
+@asynccontextmanager
+async def on_another_template(
+    rules: Rules, instance: Instance, problem: Problem, stored: Trial
+) -> AsyncIterator[tuple[Rules, Problem]]:
+    """The rules and the problem to grade by. A fresh set-up may give other ids and numbers."""
+    assert stored.bundle is not None
+    noted = await _made_by_hook(rules, instance, problem)
+    await instance.replay(stored.bundle, trial=False)
+    for model, ids in noted.items():
+        domain, context = [["id", "in", ids]], {"active_test": False}
+        if await instance.reader.read(model, "search_count", domain, context=context) < len(ids):
+            raise BundleMisfit(
+                f"setup_problem now gives its {model} records other ids than the "
+                "trial's had. Use the hook and the fixture that the run was made with, or run the "
+                "agent again."
+            )
+    # So what is learnt from the solutions holds for this trial alone.
+    with TemporaryDirectory() as cache:
+        own = replace(rules, footprints=Footprints(Path(cache)))
+        yield own, await filled_in(problem, instance.reader)
+
+
+async def _made_by_hook(
+    rules: Rules, instance: Instance, problem: Problem
+) -> dict[str, list[Json]]:
+    """The named records that `setup_problem` makes, whose ids it may note for the scorer."""
+    made: dict[str, list[Json]] = {}
+    if rules.hooks.sets_up:
+        seeded = await instance.seed(problem)
+        await rules.hooks.setup(instance, await filled_in(problem, instance.reader))
+        for change in (await instance.changes(seeded)).net:
+            if change.op == "insert" and change.model and change.name:
+                made.setdefault(change.model, []).append(change.key["id"])
+        await rules.hooks.cleanup(instance, problem)
+    return made
+
+
+async def require_same_replies(instance: Instance, role: str, stored: Trial) -> None:
+    """Raises `BundleMisfit` if what the agent read before its first write now reads otherwise.
+
+    A verdict that has changed may then be due to the data, and not to the checks.
+    """
+    assert stored.bundle is not None
+    checkpoint = await instance.replay(stored.bundle, trial=False)
+    calls = (event for event in stored.trace if isinstance(event, CallEvent) and event.reached)
+    try:
+        for event in takewhile(lambda event: only_reads(event.call), calls):
+            if event.error or event.call.method == "fields_get":
+                continue
+            reply = await instance.call(event.call, role)
+            if _comparable(trim_reply(reply.value)) != _comparable(event.value):
+                raise BundleMisfit(
+                    f"The verdict would change, but so has the data: {event.call.name} no longer "
+                    f"gives what the agent read. {_NEXT_STEP}"
+                )
+    finally:
+        await instance.reset(checkpoint)
+
+
+def _comparable(value: Json) -> str:
+    return _TIME_OF_DAY.sub("", json.dumps(value, sort_keys=True, default=str))

@@ -1,0 +1,59 @@
+"""A run's settings as `run.json` holds them: with no command line, and no password or key."""
+
+import os
+import re
+import shlex
+from collections.abc import Iterable, Mapping
+from itertools import dropwhile
+from pathlib import Path, PurePosixPath
+
+from erp_harness.problems.digest import digest_of
+from erp_harness.seams.calls import Json
+
+_SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL", re.IGNORECASE)
+_SECRET_IN_TEXT = re.compile(
+    r"(://[^/@\s:]*:)[^/\s]+(?=@)"  # The password in an address,
+    r"|(https?://)[^/@\s:]+(?=@)"  # or a token in its place.
+    r"|((?:key|token|secret|password|sig|code) ?= ?)('[^']*'|[^\s&]+)",
+    re.IGNORECASE,
+)
+_ASSIGNMENT = re.compile(r"\w+=")
+_PROGRAM = re.compile(r"[\w.+-]{1,40}")
+
+
+def stored_options(options: Mapping[str, Json]) -> dict[str, Json]:
+    """No pattern finds every secret in a command, so it is stored as a name and a digest."""
+    stored = {
+        name: without_secrets(value) if isinstance(value, str) else value
+        for name, value in options.items()
+    }
+    if command := options.get("agent_command"):
+        name = program_name(command, options.get("agent_files", ()))
+        stored["agent_command"] = f"{name} (digest {digest_of(command)})"
+    return stored
+
+
+def is_digested(command: str) -> bool:
+    return bool(re.search(r" \(digest [0-9a-f]{16}\)\Z", command))
+
+
+def program_name(command: str, files: Iterable[Path | str]) -> str:
+    """Such as `python3 agent.py`, where that file is among the agent's."""
+    try:
+        words = shlex.split(command)
+    except ValueError:
+        return "command"
+    rest = list(dropwhile(_ASSIGNMENT.match, words))
+    # The output of another command may be assigned, and its arguments are words too.
+    if not rest or any(re.search("[(`]", word) for word in words[: -len(rest)]):
+        return "command"
+    program = PurePosixPath(rest[0]).name
+    script = [word for word in rest[1:2] if word in {Path(file).name for file in files}]
+    return " ".join([program, *script]) if _PROGRAM.fullmatch(program) else "command"
+
+
+def without_secrets(text: str) -> str:
+    for name, value in os.environ.items():
+        if len(value) >= 8 and _SECRET_NAME.search(name):
+            text = text.replace(value, "***")
+    return _SECRET_IN_TEXT.sub(lambda match: f"{match[1] or match[2] or match[3]}***", text)
