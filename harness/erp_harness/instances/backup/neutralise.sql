@@ -9,8 +9,7 @@ UPDATE ir_module_module SET state = 'uninstalled' WHERE state = 'to install';
 UPDATE ir_module_module SET state = 'installed' WHERE state IN ('to upgrade', 'to remove');
 
 DELETE FROM ir_config_parameter
-WHERE key IN ('base.partially_updated_database', 'database.enterprise_code', 'database.secret',
-              'ir_attachment.location')
+WHERE key IN ('base.partially_updated_database', 'database.enterprise_code', 'ir_attachment.location')
    OR key ~* '(^|[._])(pass|passwd|password|pwd|secret|token|key|apikey|credentials?)$'
       AND value !~* '^(true|false|\d{0,3})$';
 UPDATE ir_config_parameter SET value = gen_random_uuid() WHERE key = 'database.uuid';

@@ -44,11 +44,13 @@ log = structlog.get_logger()
 _HERE = Path(__file__).parent
 _NEUTRALISE = (_HERE / "neutralise.sql").read_text("utf-8")
 # Raise it when the same backup comes to give another template.
-_RECIPE = 2
+_RECIPE = 1
 _DATABASE = "restoring"
 _ADMIN_LOGIN = "erp_harness"
 # The template and its clone, with their indexes.
 _MEMORY_PER_DUMP_BYTE = 4
+# neutralise.sql adds a new one, and keeps a value that is too short to be a secret.
+_DROP_SECRET = "DELETE FROM ir_config_parameter WHERE key = 'database.secret'"
 _ACCOUNTS = "SELECT id, login, active AND NOT share AS staff FROM res_users ORDER BY id"
 
 
@@ -159,6 +161,7 @@ class _Build:
             self._require_fit(needed, at_hand)
             self._manifest.modules = sorted(needed)
             await self._set_clock(database)
+            await database.execute(_DROP_SECRET)
             await database.execute(_NEUTRALISE)
             accounts = await database.fetch(_ACCOUNTS)
             if self._recipe.masks:
