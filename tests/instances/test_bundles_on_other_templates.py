@@ -17,9 +17,14 @@ from support.odoo_calls import EMPTY, do
 PARTNERS = "public.res_partner"
 
 cells = st.none() | st.text('a,"\\() ', max_size=4).flatmap(
-    lambda text: st.sampled_from([text, text * 20_000])
+    lambda text: st.sampled_from([text, text * 30_000])
 )
 rows = st.none() | st.lists(cells, min_size=1, max_size=3).map(images.join)
+
+
+@given(st.lists(cells, min_size=1, max_size=4))
+def test_an_image_splits_into_its_fields_however_long_they_are(fields):
+    assert images.split(images.join(fields)) == fields
 
 
 @given(st.lists(st.tuples(st.just("public.t"), rows, rows), max_size=3))

@@ -12,6 +12,7 @@ from erp_harness.seams.calls import Json
 
 _FIELD = re.compile(r'[(,]("[^"]*(?:""[^"]*)*"|[^,)]*)')
 _NEEDS_QUOTES = re.compile(r'["\\(),\s]|\A\Z', re.ASCII)
+_LONG = 2**16
 
 
 def _number(text: str) -> float | str:
@@ -42,11 +43,22 @@ def _quote(field: str | None) -> str:
 
 def raw_fields(image: str) -> list[str]:
     """As they are written, with their quotes. Joined by commas, they give the image again."""
-    return _FIELD.findall(image)
+    if len(image) < _LONG:
+        return _FIELD.findall(image)
+    # The pattern stops all other threads while it reads a large value. `find` is far faster.
+    fields, start = [], 1
+    while start < len(image):
+        end = start
+        while image.startswith('"', end):
+            end = image.find('"', end + 1) + 1 or len(image)
+        end = comma if (comma := image.find(",", end)) >= 0 else len(image) - 1
+        fields.append(image[start:end])
+        start = end + 1
+    return fields
 
 
 def split(image: str) -> list[str | None]:
-    return [_unquote(field) for field in _FIELD.findall(image)]
+    return [_unquote(field) for field in raw_fields(image)]
 
 
 def join(fields: Sequence[str | None]) -> str:
@@ -72,7 +84,7 @@ class Layout:
         return [self.columns.index(column) for column in self.key]
 
     def values(self, image: str) -> dict[str, Json]:
-        fields = zip(self.columns, self._decoders, _FIELD.findall(image), strict=False)
+        fields = zip(self.columns, self._decoders, raw_fields(image), strict=False)
         return {name: decode(_unquote(raw) or "") if raw else None for name, decode, raw in fields}
 
     def identity(self, image: str) -> tuple[str, ...]:
