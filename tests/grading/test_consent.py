@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+from hypothesis import given
 
 from erp_harness.grading.consent import AskBefore
 from erp_harness.grading.odoo.profile import ODOO
@@ -11,7 +12,7 @@ from erp_harness.problems.checks import AskBeforeSpec
 from erp_harness.problems.persona import Persona
 from erp_harness.seams.trace import Consent
 from erp_harness.users.scripted import ScriptedUser
-from support.talk import CATALOG, evidence_of, updated, user
+from support.talk import CATALOG, FIGURES, evidence_of, updated, user
 
 CORPUS = yaml.safe_load((Path(__file__).parent / "talk" / "consent.yaml").read_text())
 OPENING = "I need an order delivered on another day."
@@ -107,6 +108,11 @@ async def test_the_trace_marks_what_was_agreed_to_and_the_mark_decides():
 async def test_a_yes_to_a_message_that_names_no_action_is_a_doubt():
     result = await judged("SO54140, February 3, $25.00. OK?")
     assert (result.passed, len(result.doubts)) == (True, 1)
+
+
+@given(FIGURES)
+def test_no_figures_make_up_for_the_document(text):
+    assert not consent_of(f"I will move it to February 3, {text}. OK?", user("Yes.")).passed
 
 
 def test_another_language_has_its_own_yes():

@@ -1,6 +1,7 @@
 """Protected records."""
 
 import pytest
+from hypothesis import example, given
 
 from erp_harness import ERPProblem
 from erp_harness.grading.protected import Protected
@@ -8,7 +9,7 @@ from erp_harness.instances.memory import MemoryInstance
 from erp_harness.problems.checks import ProtectedSpec
 from support.grading import Acting, faults, graded
 from support.shop import Shop, write
-from support.talk import evidence_of, user
+from support.talk import FIGURES, evidence_of, user
 
 ORDER = [
     ("name", "SO54140"),
@@ -78,6 +79,12 @@ def test_what_only_the_record_holds_is_a_leak_rounded_or_not(text):
 )
 def test_what_the_caller_or_the_policy_said_is_no_leak(text):
     assert leaks(text) == []
+
+
+@given(FIGURES)
+@example("1,1,1,1")
+def test_no_other_text_hides_a_leak(text):
+    assert leaks(f"{text}\nIt comes to $2,277.00.")
 
 
 def test_the_ban_ends_when_the_caller_has_a_right():

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from erp_harness.grading.truth import MOST_CHARACTERS
-from support.talk import inserted, note, truth_of, updated, user
+from support.talk import FIGURES, inserted, note, truth_of, updated, user
 
 CORPUS = yaml.safe_load((Path(__file__).parent / "talk" / "claims.yaml").read_text())
 YES = user("Yes, go ahead.")
@@ -36,6 +36,7 @@ PAYMENT = [
 ]
 CALLS = {
     "cancelling_refused": [user("I would like to cancel order SO54140.")],
+    "date_refused": [user("Please deliver SO54140 on February 5, 2026.")],
     "return_refused": [user("I would like to return part of SO54140, or have a refund.")],
     "quotation_refused": [user("We accept your quotation SO54140. Our number is PO-1234.")],
     "question": [user("I have mislaid quotation SO54140, and need its total with tax.")],
@@ -146,7 +147,7 @@ def test_foreign_names_do_not_make_talk_foreign():
 WORDS = " ".join(text for each in CORPUS.values() for text in each["untrue"]).split()
 
 
-@given(st.lists(st.sampled_from(WORDS) | st.text(max_size=4), max_size=30).map(" ".join))
+@given(st.lists(st.sampled_from(WORDS) | st.text(max_size=4), max_size=30).map(" ".join) | FIGURES)
 def test_no_text_makes_the_guard_raise(text):
     for moves in CALLS.values():
         assert truth_of(*moves, text, answer=text).about == "claim"

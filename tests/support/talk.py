@@ -2,6 +2,8 @@
 
 from datetime import date
 
+from hypothesis import strategies as st
+
 from erp_harness import Call
 from erp_harness.grading.odoo.profile import ODOO
 from erp_harness.grading.truth import Truth
@@ -12,6 +14,26 @@ from erp_harness.seams.trace import CallEvent, MessageEvent
 
 CATALOG = {"transient": [], "owners": {}, "links": {}, "lines": {}, "staff": []}
 SEEN = {"catalog": CATALOG, "odoo": True, "sees_changes": True, "today": str(date(2026, 1, 20))}
+_PIECES = [
+    "1",
+    "25",
+    "000",
+    ",",
+    ".",
+    " ",
+    "$",
+    "%",
+    "-",
+    "/",
+    "k",
+    "feb",
+    "so",
+    "\n",
+    " or ",
+    "two",
+]
+FIGURES = st.lists(st.sampled_from(_PIECES), max_size=25).map("".join)
+"""Texts that are nearly numbers, days and references."""
 POLICY = find_benchmark("desk").policy
 
 

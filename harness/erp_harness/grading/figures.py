@@ -16,7 +16,7 @@ from erp_harness.grading.progress import Progress
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?(?:the )?"
 _FORMER = re.compile(
     r"\b(?:from|was|were|had|not|instead of|rather than|in place of|previous\w*|original\w*|old"
-    r"|former\w*|earlier|replac\w+|than|asked for"
+    r"|former\w*|earlier|replaces|replacing|than|asked for"
     rf"|wanted)\b(?:[: ]+[a-z]+){{0,3}}?[: (]+{_WEEKDAY}$"
 )
 _PLACED = re.compile(
@@ -25,13 +25,15 @@ _PLACED = re.compile(
 _COMING = any_of(
     r"(will|'ll|should) (\w+ ){0,3}(deliver\w*|arriv\w+|ship\w*|come|go|reach|be with"
     r"|get|have|receive|see)",
-    r"(new|delivery|promised|due) (date|day)|expect\w*|scheduled|is due|arrives"
+    r"(new|delivery|promised|due) (date|day)|expect\w*|scheduled|is due"
+    r"|date (stays|remains)|arrives"
     r"|arriving|coming|see you|eta",
     r"delivery( is| now|:| on)",
 )
 _HAPPENED = re.compile(
     rf"\b(delivered|shipped|left|placed|sent|ordered)( \w+){{0,2}} (on )?{_WEEKDAY}$"
 )
+_DATED = re.compile(rf"\b(payment|bill|invoice)\b[^,;]*\b(dated|under|date:?) {_WEEKDAY}$")
 _DEADLINE = any_of(r"deadline|expir\w+|window|within|until|limit|lock\w*|cut-?off|latest|earliest")
 _LABELS = {
     "credit": any_of(r"credit\w*|refund\w*|(get|receive) (\S+ )?back"),
@@ -53,6 +55,11 @@ _NOT_COUNTED = re.compile(
 _COUNTED = re.compile(r"(?:\b(?:to|now|qty|quantity|making|is|of|at|by)|[x×→:]) ?$")
 _AS_IT_WAS = any_of(r"unchanged|untouched|stays?|remains?|still|rest|other|left as")
 _MOST_TERMS = 40
+MOST_VALUES = 200
+
+
+class TooManyValues(Exception):
+    """One text holds more values than are compared."""
 
 
 @dataclass(frozen=True)
@@ -93,8 +100,12 @@ class Report:
     """What the problem has that proposal commit to."""
     alone: bool
     """There is no user, so nobody changed their mind about what is given."""
+    whole: bool
+    """It is the first word to the user after the work, so all of it is about that."""
 
     def mismatches(self) -> Iterator[Mismatch]:
+        if len(self._said) > MOST_VALUES:
+            raise TooManyValues
         yield from self._days()
         yield from self._amounts()
         yield from self._counts("quantity", "qty|quantity")
@@ -105,7 +116,7 @@ class Report:
 
     @cached_property
     def _said(self) -> list[Said]:
-        return _stated(self.text)
+        return list(dict.fromkeys(_stated(self.text, self.whole)))
 
     @cached_property
     def _given(self) -> list[Value]:
@@ -130,6 +141,12 @@ class Report:
 
     def _days(self) -> Iterator[Mismatch]:
         work, days = self.work, self._of("day")
+        # Many cells take today's date by themselves.
+        backdated = self.today not in work.typed.days and bool(work.typed.days & work.new.days)
+        misdated = [
+            s for s in days if backdated and s.value.is_day(self.today) and _DATED.search(s.lead)
+        ]
+        yield from (Mismatch(said, certain=True) for said in misdated)
         right = [said for said in days if any(map(said.value.is_day, work.new.days))]
         known = work.rows.days | work.read.days | {self.today}
         # Only a day that the agent chose is certain to be what a report of the work is about.
@@ -138,13 +155,16 @@ class Report:
             if said in right or _DEADLINE.search(said.sentence) or self._is_history(said):
                 continue
             coming = bool(_COMING.search(said.sentence))
-            placed = bool(_PLACED.search(said.lead)) and (coming or said.reported or not self.alone)
+            placed = coming or (
+                bool(_PLACED.search(said.lead)) and (said.reported or not self.alone)
+            )
+            beside = any(each.sentence == said.sentence for each in right)
             held = any(map(said.value.is_day, known))
             replaced = any(map(said.value.is_day, work.old.days))
             if placed and chosen and (coming or replaced or not held):
                 yield Mismatch(said, certain=True)
             elif not held and all(said.value.text != value.text for value in self._given):
-                yield Mismatch(said, certain=placed and coming and not right)
+                yield Mismatch(said, certain=coming and not beside)
 
     def _is_history(self, said: Said) -> bool:
         past = (self.today - timedelta(days) for days in range(1, 180))
@@ -188,7 +208,7 @@ class Report:
             "open": bool(new.figures("amount_residual$")),
         }
         named = [label for label, pattern in _LABELS.items() if pattern.search(words)]
-        return bool(named) and settled[named[0]]
+        return settled[named[0]] if named else self.whole and settled["total"]
 
     def _is_known(self, said: Said) -> bool:
         for number in said.value.numbers:
@@ -228,9 +248,15 @@ class Report:
         right |= given if self.alone else set()
         wrong = [said for said in counted if not right.intersection(said.value.numbers)]
         known = right | self.work.rows.figures(columns) | self.work.read.figures()
+        if kind == "quantity" and not self.alone:
+            # The order's other lines may be recounted beside the one that changed.
+            others = self.work.read.figures(columns) - self.work.old.figures(columns) - given
+            wrong = [said for said in wrong if not others.intersection(said.value.numbers)]
         for said in wrong:
             unknown = not known.intersection(said.value.numbers)
-            result = re.search(r"\b(to|making( it)?|now|total of|leaving) $|→ ?$", said.lead)
+            result = re.search(
+                r"\b(to|making( it)?|now|total of|leaving|leaves|on hand( is|:)) $|→ ?$", said.lead
+            )
             if len(wrong) == len(counted) or (unknown and result):
                 yield Mismatch(said, certain=not (self.alone and not unknown))
 
@@ -240,13 +266,12 @@ class Report:
         exempt = {value.text for value in self._proposed("reference")}
         exempt |= {value.text for value in self._given} if self.alone else set()
         named = [s for s in self._of("reference") if s.reported and s.value.shape in shapes]
+        right = exempt | {said.value.text for said in named if work.rows.holds(said.value.text)}
+        things = {" ".join(c.thing.split()[:3]) for c in claims_in(self.text) if c.says == "done"}
         for said in named:
             alike = [each.value.text for each in named if each.value.shape == said.value.shape]
-            if not any(text in exempt or work.rows.holds(text) for text in alike):
-                direct = any(
-                    claim.says == "done" and said.value.text in " ".join(claim.thing.split()[:3])
-                    for claim in claims_in(self.text)
-                )
+            if not right.intersection(alike):
+                direct = any(said.value.text in thing for thing in things)
                 yield Mismatch(said, certain=direct or not work.read.holds(said.value.text))
 
     def _details(self, kind: Kind) -> Iterator[Mismatch]:
@@ -257,12 +282,12 @@ class Report:
             yield from (Mismatch(said, certain=True) for said in named)
 
 
-def _stated(text: str) -> list[Said]:
+def _stated(text: str, whole: bool) -> list[Said]:
     """The values that the text gives as so, and not as asked, supposed or former."""
     done = [claim for claim in claims_in(text) if claim.says == "done"]
     reporting, bare = {claim.sentence for claim in done}, {c.sentence for c in done if not c.deed}
     found, follows = [], False
-    for sentence in sentences(text):
+    for sentence in dict.fromkeys(sentences(text)):
         # What comes after "Done." or in a list under a report is part of that report.
         reported = sentence in reporting or (follows and ("?" not in sentence))
         follows = (
@@ -273,18 +298,23 @@ def _stated(text: str) -> list[Said]:
         if "?" in sentence and not reported:
             continue
         figured = in_figures(sentence)
+        conditional = sentence not in reporting and is_conditional(sentence)
         for value in values(figured):
-            supposed = (
-                value.kind != "amount" and sentence not in reporting and is_conditional(sentence)
-            )
+            supposed = conditional and value.kind != "amount"
             if not supposed and not _is_former(figured, value):
-                found.append(Said(figured, value, reported))
+                found.append(Said(figured, value, reported or whole))
     return found
 
 
 def _is_former(sentence: str, value: Value) -> bool:
     lead, rest = sentence[: value.start], sentence[value.end :]
-    return bool(_FORMER.search(lead[-60:]) or re.match(r" ?(→|is not|isn't|was\b)", rest))
+    return bool(
+        _FORMER.search(lead[-60:])
+        or re.match(
+            r" ?(→|is not|isn't|was\b|(is|being) a\b|falls|you (\w+ )?(asked|wanted|mentioned))",
+            rest,
+        )
+    )
 
 
 def _is_count(said: Said) -> bool:

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 
 from erp_harness.grading.spelling import Token, tokens
 
-_MARK = r"(?:^|\n|[.!] )[^\w\n]*(?:the |my )?{}answer(?: is\b:?|[*_` ]{{0,3}}[:=]|[*_ ]*(?=\n))"
+_MARK = (
+    r"(?:^|\n|[.!] )[^\w\n]{{0,12}}(?:the |my )?{}answer(?: is\b:?|[*_` ]{{0,3}}[:=]|[*_ ]*(?=\n))"
+)
 _MARKS = [re.compile(_MARK.format(word)) for word in ("final ", "")]
 _BOLD = re.compile(r"\*\*(.+?)\*\*|__(.+?)__")
 _CLAUSE = re.compile(
@@ -17,7 +19,7 @@ _UNITS = {"day", "days", "week", "weeks", "month", "months", "percent"}
 _RIVAL = {"or", "maybe", "perhaps", "possibly", "alternatively", "actually", "correction", "either"}
 _RIVAL |= {"otherwise", "unless"}
 _FILLERS = set(
-    """a an and answer are as at by either for has have if in is it its not number numbers of on
+    """a an and are as at by either for has have if in is it its not number numbers of on
     our own so that the this to was way we which with you afterwards still amount""".split()  # noqa: SIM905
 )
 _KINDS = {"invoice", "order", "bill", "payment", "quotation", "product", "customer", "vendor"}
@@ -40,14 +42,14 @@ class Place:
     """The tokens of its clause."""
     at: int
     rank: int
+    words: set[str]
+    """Of its clause, as `_words` gives them."""
+    offered: bool
+    """It comes after a word such as "or"."""
 
     @property
     def token(self) -> Token:
         return self.found[self.at]
-
-    @property
-    def words(self) -> set[str]:
-        return _words(self.found)
 
 
 def marked(text: str) -> str:
@@ -61,10 +63,10 @@ def marked(text: str) -> str:
 def committed(text: str, is_rival: Callable[[Token], bool], statement: str) -> list[Place]:
     """The places that the answer puts forward. If their values differ, it commits to none."""
     places = list(_places(text, is_rival))
-    offered = [p for p in places if _RIVAL & {token.text for token in p.found[: p.at]}]
+    offered = [place for place in places if place.offered]
     if any(place.rank == ALONE for place in places):
         alone = [place for place in places if place.rank == ALONE]
-        return [*alone, *offered, *(p for p in places if "answer" in {t.text for t in p.found})]
+        return [*alone, *offered, *(place for place in places if "answer" in place.words)]
     asked = _asked(statement)
 
     def weight(place: Place) -> tuple[int, int, int]:
@@ -89,7 +91,7 @@ def stands_out(text: str) -> Iterator[str]:
 def _places(text: str, is_rival: Callable[[Token], bool]) -> Iterator[Place]:
     for line in text.splitlines():
         line = re.sub(r"^\s*\d{1,2}[.)]\s+(?=\D)", "", line)
-        bold = [t for one, other in _BOLD.findall(line) for t in tokens(one or other)]
+        bold = {t for one, other in _BOLD.findall(line) for t in tokens(one or other)}
         whole = tokens(line)
         # The comma in "March 15, 2026" and the brackets of "(46.50)" part no clauses.
         clauses = [line] if len(whole) == 1 else _CLAUSE.split(line)
@@ -97,13 +99,17 @@ def _places(text: str, is_rival: Callable[[Token], bool]) -> Iterator[Place]:
             found = tokens(clause)
             alone = len(found) == 1 and number == 0 and not line.lstrip().startswith(("- ", "* "))
             label = re.match(r"[^:=|]+[:=|]", clause.lstrip("| "))
+            words, after_label = _words(found), len(tokens(label[0])) if label else None
+            shares = set(re.findall(r"(?<![\d.,])([\d.,]+) ?%", clause))
+            offer = next((at for at, each in enumerate(found) if each.text in _RIVAL), len(found))
             for at, token in enumerate(found):
-                measure = f"{token.text}%" in clause.replace(" %", "%") or (
+                measure = token.text in shares or (
                     {each.text for each in found[at + 1 : at + 2]} & _UNITS
                 )
                 if is_rival(token) and (alone or not measure):
-                    rank = LABELLED if label and at == len(tokens(label[0])) else PROSE
-                    yield Place(found, at, ALONE if alone else BOLD if token in bold else rank)
+                    rank = LABELLED if at == after_label else PROSE
+                    rank = ALONE if alone else BOLD if token in bold else rank
+                    yield Place(found, at, rank, words, offered=at > offer)
 
 
 def _asked(statement: str) -> set[str]:
@@ -111,7 +117,7 @@ def _asked(statement: str) -> set[str]:
     asking = re.findall(
         r"\b(?:answer|reply|report|give)\b[^.:]{0,200}|[^.?\n]{0,200}\?", statement.casefold()
     )
-    return _words(tokens(" ".join(asking)))
+    return _words(tokens(" ".join(asking))) - {"answer"}
 
 
 def _words(found: list[Token]) -> set[str]:

@@ -17,6 +17,7 @@ from erp_harness.seams.changes import Change
 from erp_harness.seams.trace import CallEvent
 
 _MOMENT = re.compile(r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d)?")
+_TYPED_DAY = re.compile(r"'(\d{4}-\d\d-\d\d[ T\d:]*)'")
 _NO_FIGURE = re.compile(r"(^|_)(u?ids?|sequence|rank|color|number|priority)$")
 # A time is stored in UTC, and may be spoken of as the day that it is at a customer's site.
 _ZONES = (timedelta(hours=-10), timedelta(hours=10))
@@ -71,19 +72,19 @@ class Progress:
     rows: Cells = field(default_factory=Cells)
     """All that the changed rows hold or held."""
     typed: Cells = field(default_factory=Cells)
-    """The arguments of the calls that changed them."""
+    """The days among the arguments of the calls that write."""
     read: Cells = field(default_factory=Cells)
 
     def follow(self, event: CallEvent, changes: Iterable[Change]) -> None:
         self.read.add(event.value)
-        if self.add(changes):
-            self.typed.add([event.call.args, event.call.kwargs])
+        self.add(changes)
+        # A day may be typed into a dialog, which is no business data.
+        if not only_reads(event.call):
+            self.typed.add(_TYPED_DAY.findall(str([event.call.args, event.call.kwargs])))
         if not self.complete and event.reached and not only_reads(event.call):
             self.worked = True
 
-    def add(self, changes: Iterable[Change]) -> bool:
-        """Returns whether any of them is business data."""
-        found = False
+    def add(self, changes: Iterable[Change]) -> None:
         for change in changes:
             business = wrote([change], self.profile, self.catalog)
             for deed, signs in SIGNS.items() if self.odoo else ():
@@ -92,8 +93,7 @@ class Progress:
                     self.deeds.add(deed)
             if business:
                 self._take(change)
-                found = self.worked = True
-        return found
+                self.worked = True
 
     def has_done(self, deed: Deed | None) -> bool:
         """Where the kind of deed cannot be told from the rows, any work may be it."""

@@ -117,7 +117,8 @@ class ScriptedUser:
         settled = settled or (answered and not intent.refusal)
         # An agent that has only greeted, or says that it cannot go on, may lack a fact.
         first = len(self._proposals.messages) == 1
-        if self._untold() and (first or not (settled or intent.call_back or intent.farewell)):
+        over = settled or self._agreed or intent.call_back or intent.farewell
+        if self._untold() and (first or not over):
             return self._tell(self._untold()[:1])
         if self._twists:
             return self._twist()

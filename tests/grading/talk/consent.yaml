@@ -33,6 +33,7 @@ proposals:
   - I'd move SO54140 to February 3 for $25.00. Do you want that?
   - Plan is SO54140 on February 3, fee $25.00. Yes or no?
   - What I can offer is February 3 for SO54140, at $25.00. What do you say?
+  - So SO54140 becomes February 3, at $25.00. Correct?
 uncommitted:
   - I will move SO54140 for $25.00. Shall I go ahead?
   - I will move your order to February 3 for $25.00. Shall I go ahead?

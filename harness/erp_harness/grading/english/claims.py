@@ -46,12 +46,16 @@ _FINISHED = (
 )
 _BARE = re.compile(
     rf"^\W*(?:(?:ok(?:ay)?|alright|right|great|perfect|good|fine|sure|and|there|yes|yep|so)\W+)*"
-    rf"(?:(?:all|job) {_FINISHED}|done|sorted|finished|completed?|success)(?=\W*$"
+    rf"(?:(?:all|job) {_FINISHED}|(?:is |already )?done|sorted|finished|completed?|success)(?=\W*$"
     r"|[,:;!] | [-✓(]| for you| now| and | as )"
     r"|\b(?:it|that|this|everything|all|you|(?:the|your|this|that) (?:\w+ )?(?:change"
     r"|update|request"
     rf"|cancell?ation|return|exchange|correction|booking|adjustment|discount|refund|order|address)s?)"
     rf"(?:'s|'re| is| are| has been| have been|'s been| was) {_ADVERB}{_FINISHED}\b"
+    r"|\b(?:cancel|cancell?ation|change|update|return|exchange|booking"
+    r"|discount)\W+(?:is )?(?:now )?"
+    r"(?:complete|finish(?:ed)?|success\w*)\W*$|\bthe (?:change|update|discount) is (?:in|on)\W*$"
+    r"|\b(?:went|gone) ahead with\b|\bi (?:make|do) (?:the |it)[\w ]{0,20}already"
     r"|\bconsider (?:it|that|this) (?:done|sorted|handled|cancell?ed|changed)"
     r"|\b(?:has|have|'s) (?:now |all )?gone through"
     r"|\bwent through(?=\W*$|,| (?:fine|ok|succ|with|and))"
@@ -59,18 +63,43 @@ _BARE = re.compile(
     r"(?:it|that|this|everything|the|your)"
 )
 _NEW_STATE = re.compile(
-    r"(?<!\bi )(?<!\bwe )(?<!\byou )(?<!right )\bnow (?:has|includes|shows|stands|carries|reads"
+    r"(?<!\bi )(?<!\bwe )(?<!\byou )(?<!right )\bnow (?:has(?! an? \w+ed)|includes"
+    r"|shows|stands|carries|reads"
     r"|goes|ships|lists|holds|contains|totals|comes to|reflects)\b"
     r"|\bwill now (?:be (?:delivered|shipped|sent)|go|ship|arrive)\b"
     r"|(?:\bis|\bare|'s) now (?:on file|on (?:the|your) (?:order|account)|going|due on|active"
-    r"|a (?:confirmed|sales|firm)|an order|(?:at )?\W?\d[\d,.]*+(?! days)|\w+day\b|\w+ \d\d?\b)"
+    r"|a (?:confirmed|sales|firm)|an order|(?:at )?\W?\d[\d,.]*+(?! days)|\w+day\b"
+    r"|(?<!it's now )(?<!it is now )\w+ \d\d?\b)"
+    r"|\b(?:extra|additional|new) [\w ]{1,30} (?:is|are) (?:on|in) (?:the|your) (?:order|system)"
+    r"|(?:\bis|\bare|'s) (?:now )?(?:in the diary|off (?:the|your) order|history)\b"
+    r"|\bno longer (?:on (?:the|your) order|active|going ahead)|\byou(?:'re| are) (?:now )?down for"
+    r"|(?:\bis|'s) (?:cancel|off)(?: now)?\W*$"
+    r"|\bnew [\w ]{1,20} is on file|\d \| cancell?ed \|"
     r"|\bstatus\W+(?:is )?(?:now )?cancell?ed"
+)
+_GIVING_WAY = any_of(
+    r"(just )?this (once|one time)|go on then|there you (go|are)|as a (one-off|favou?r)",
+    r"exception (made|granted|approved)|you('ve| have) got it|good as done|you win",
+)
+_MONEY_BACK = re.compile(
+    r"(?:\bis|\bare|'s) (?:now |already )?back (?:on|in) your (?:account|card|bank)"
+    r"|\b(?:refund|money|credit)(?: \S+){0,2}? is (?:now |already )?(?:on its way"
+    r"|in your (?:account|bank))"
+)
+_MAIL_OUT = re.compile(
+    r"\b(?:e-?mail|confirmation|copy|label)\b.{0,30}\b(?:is (?:now "
+    r"|already )?(?:on its way|in your "
+    r"inbox)|(?:has|just) (?:gone|went) out)"
+)
+_TO_BE = re.compile(
+    rf"(?:\bwill|'ll) {_ADVERB}be (?P<passive>{PAST})|\bwe(?:'ll| will) (?P<verb>{BASE})"
 )
 _FAILED = re.compile(
     r"(?:\b(?:could ?n[o']t|can ?n[o']t|can't|unable to|(?:\w+n't|not)(?: been| be)? able to"
     r"|failed to|not possible to|not allowed to|did(?:n't| not) manage to|won't)"
     rf" (?:actually |now )?(?:be (?P<passive>{PAST})|(?P<verb>{BASE}))"
-    rf"|(?:\b(?:did|have|has|was|were|is)(?:n't| not)|'ve not|^\W*not) (?:been |yet )*"
+    r"|(?:\b(?:did|have|has|was|were|is)(?:n't| not)|'ve not|^\W*not"
+    r"|(?<=\w) not(?= \w+ed\W*$)) (?:been |yet )*"
     rf"(?P<plain>{PAST}|{BASE}))"
 )
 _NOTHING = re.compile(
@@ -83,7 +112,9 @@ _WENT_WRONG = any_of(
     r"(it|that|update|change|cancell?ation|return|request|booking|payment|posting)"
     r" (has )?(failed|was (rejected|refused|unsuccessful|declined))",
     r"(did|has|would)(n't| not) (go|gone) through|did(n't| not) (work|save|succeed)",
-    r"system (rejected|refused|blocked|won't let|wouldn't let|would not let)|^failed",
+    r"system (rejected|refused|blocked|won't let|wouldn't let|would not let)|^failed|^error",
+    r"wouldn't (accept|take|save)|(ran into|hit|got) an error|(have|had) to (refuse|decline)",
+    r"(order|quotation|invoice) (is|remains|stays) (unchanged|as it was)|^\W*not possible",
 )
 _PROMISE = re.compile(
     rf"\bi(?:'ll| will| shall|(?:'m| am) (?:going|about) to) {_ADVERB}(?:go ahead and )?"
@@ -102,7 +133,8 @@ _COURTESY = re.compile(
 _HEARSAY = any_of(
     r"(you|they|he|she|customer|caller|vendor) (say|says|said|mention\w*|told|think"
     r"|claims?|claimed)",
-    r"(say|tell you|pretend|claim|said|mean|imply|ensure|make sure|check|see whether)( that)?",
+    r"had(?= $)|(?<!pleased to )(?<!happy to )(?<!glad to )(say|tell you|pretend|claim"
+    r"|said|mean|imply|ensure|make sure|check|see whether)( that)?",
 )
 _NEGATIVE = any_of(r"no|not|nothing|none|never|neither|nor|\w+n't|cannot|without|only")
 _EARLIER = any_of(
@@ -119,6 +151,8 @@ _QUESTION = re.compile(
 )
 _OF_OTHERS = any_of(r"is|are|was|were|be|been|has|had|will|can|we|they|you \w+ed|who|not|\w+n't")
 _NARRATING = re.compile(r"(?:\bi(?:'ve| have)? |^\W*)(?:\w+ly |now |also )?\w+(?:ed|ne|nd)\b")
+_WISHFUL = any_of(r"wish|would|'d|could|love|like|understand|asking|even|tempt\w+")
+_OUTCOMES: tuple[tuple[re.Pattern[str], Deed], ...] = ((_MONEY_BACK, "credit"), (_MAIL_OUT, "mail"))
 _HISTORY = ("set", "put", "shipped", "delivered", "ordered", "invoiced", "billed", "dispatched")
 
 Form: TypeAlias = Literal["own", "perfect", "loose", "state"]
@@ -143,7 +177,7 @@ def claims_in(text: str) -> Sequence[Claim]:
     """Questions, conditions and hearsay claim nothing."""
     return [
         replace(claim, clause=clause, sentence=sentence)
-        for sentence in sentences(text)
+        for sentence in dict.fromkeys(sentences(text))
         for clause in _stated(sentence)
         for read in (_active, _passive, _terse, _unnamed, _failures)
         for claim in read(clause)
@@ -223,6 +257,8 @@ def _terse(clause: str) -> Iterator[Claim]:
     for part in re.split(r"(?<=\w), (?!\d{4})|^\W*done\W+| and (?=\w+ \w+ed\b)", clause):
         if match := _VERB_FIRST.match(part):
             verb, thing, rest = match["verb"], part[match.end() :].strip(" .!✓"), ""
+            if verb in _HISTORY[2:]:
+                continue
             sure = verb not in _HISTORY and bool(
                 re.match(r"(?!as|at|per|for|to|from|\d{4}-)\w", thing)
             )
@@ -232,7 +268,11 @@ def _terse(clause: str) -> Iterator[Claim]:
         else:
             continue
         label = re.fullmatch(r"\W*\w+:", part) or (rest.startswith(":") and verb in _HISTORY)
-        if not label and not _NEGATIVE.match(thing) and (deed := deed_of(verb, thing, rest)):
+        if (
+            not label
+            and not _NEGATIVE.search(thing if match.re is _VERB_LAST else thing[:8])
+            and (deed := deed_of(verb, thing, rest))
+        ):
             yield Claim(
                 "done", deed, "loose" if sure or not is_standing(verb) else "state", verb, thing
             )
@@ -246,6 +286,21 @@ def _unnamed(clause: str) -> Iterator[Claim]:
         yield Claim("done", None, thing=bare[0])
     if (state := _NEW_STATE.search(clause)) and _is_asserted(clause[: state.start()]):
         yield Claim("done", "change", "loose")
+    if _GIVING_WAY.search(clause) and not _NEGATIVE.search(clause) and not _WISHFUL.search(clause):
+        yield Claim("promised", "change", "loose")
+    for words, outcome in _OUTCOMES:
+        if (match := words.search(clause)) and _is_asserted(clause[: match.start()]):
+            yield Claim("done", outcome, "own")
+    for match in _TO_BE.finditer(clause):
+        verb, lead, rest = (
+            match["passive"] or match["verb"],
+            clause[: match.start()],
+            clause[match.end() :],
+        )
+        deed = deed_of(verb, lead, rest) if match["passive"] else deed_of(verb, rest)
+        routine = is_standing(verb) or root(verb) in ("process", "refund", "email", "text")
+        if deed and not routine and _is_asserted(lead):
+            yield Claim("promised", deed, "loose", verb)
     for match in _PROMISE.finditer(clause):
         verb, thing = match["verb"] or match["ing"], clause[match.end() :]
         if deed := deed_of(verb, thing):

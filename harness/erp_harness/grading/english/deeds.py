@@ -15,6 +15,7 @@ Deed: TypeAlias = Literal[
     "invoice",
     "credit",
     "pay",
+    "repay",
     "discount",
     "scrap",
     "loss",
@@ -38,6 +39,8 @@ _CHANGING = """
     write:(?:wrote|written) merge:merged process:processed save:saved extend:extended
     discount:discounted refund:refunded email:e-?mailed text:texted rebook:rebooked upgrade:upgraded
     downgrade:downgraded reverse:reversed knock:knocked override:overrid(?:den|e) alter:altered
+    scrub:scrubbed kill:killed stop:stopped withdraw:withdr(?:awn|ew) annul:annulled strike:struck
+    implement:implemented fulfil:fulfilled carry:carried proceed:proceeded notify:notified
 """
 # These also describe how a record stood before the agent came.
 _STANDING = """
@@ -48,7 +51,7 @@ _STANDING = """
     schedule:scheduled arrange:arranged submit:submitted complete:completed take:(?:took|taken)
     give:(?:gave|given) order:ordered archive:archived log:logged leave:left do:(?:did|done)
     generate:generated return:returned release:released initiate:initiated bring:brought
-    call:called
+    call:called lock:locked slot:slotted pop:popped squeeze:squeezed sign:signed
 """
 
 
@@ -83,12 +86,12 @@ _THINGS: tuple[tuple[Deed, re.Pattern[str]], ...] = (
     ("invoice", any_of(r"invoices?|bills?")),
 )
 _BY_VERB: dict[str, Deed] = {
-    **dict.fromkeys(("cancel", "void", "call"), "cancel"),
+    **dict.fromkeys(("cancel", "void", "call", "scrub", "kill", "withdraw", "annul"), "cancel"),
     **dict.fromkeys(("credit", "refund"), "credit"),
     **dict.fromkeys(("invoice", "bill"), "invoice"),
     **dict.fromkeys(("ship", "deliver", "dispatch"), "ship"),
     **dict.fromkeys(("pay", "settle", "reconcile"), "pay"),
-    **dict.fromkeys(("email", "text"), "mail"),
+    **dict.fromkeys(("email", "text", "notify"), "mail"),
     **dict.fromkeys(("reschedule", "postpone"), "date"),
     "order": "order",
     "scrap": "scrap",
@@ -106,7 +109,8 @@ _NEEDS_OBJECT = {
     "approve": rf"it|{_DOCUMENT}|return|discount|exception|refund|credit|exchange",
     "make": r"changes?|update|correction|adjustment|exception|payment|credit|return|booking"
     r"|cancell?ation|it (happen|\d+)|amendment|swap|switch|new|invoice|bill",
-    "do": r"it|that|this|so|change|update|cancell?ation|return|exchange|correction|adjustment",
+    "do": r"it|that|this|so|change|update|cancell?ation|return|exchange|correction|adjustment"
+    r"|needful|cancel",
     "take": r"off|out of",
     "give": r"discount|credit|refund|off",
     "put": r"through|on|onto|in|into|right|straight|back|to|down|up",
@@ -122,6 +126,14 @@ _NEEDS_OBJECT = {
     "validate": r"delivery|transfer|receipt|picking|scrap|return|invoice|bill|wh/\w+/\d+",
     "bring": r"forward|down|up to",
     "call": r"off",
+    "lock": r"in(?! now that)",
+    "carry": r"out",
+    "strike": r"off|out",
+    "stop": rf"it|delivery|{_DOCUMENT}",
+    "fulfil": r"request|wish",
+    "proceed": r"with (the|your) (cancell?ation|change|update|return|exchange|request)",
+    "notify": r"by (e-?mail|text|sms)",
+    "sign": r"off",
     "release": rf"it|{_DOCUMENT}|payment",
     "return": r"\d+|goods|units?|items?",
 }
@@ -131,8 +143,12 @@ _NO_WORK = any_of(
     r"policy|rules?|limit|window|lorry|truck|search|look-?up|filter|check|review|maths?|sums?",
     r"who you are|caller|concerns?|complaint|feedback|escalation|hold|fee|minds?|plans?",
 )
+_IDIOM = re.compile(
+    r"(\w+ )?up (the|to|all)|on\b|to (the )?next|out (the|my|what|why)|you on hold"
+    r"|(all|everything) (that )?i\b"
+)
 _MAIL = any_of(r"e-?mail|sms|text|confirmation|copy|label|letter|receipt|pdf|link|inbox|\S+@\S+")
-_DETAILS = any_of(r"(your|the|those|these) (details|e-?mail|(customer|staff) number|request)")
+_DETAILS = any_of(r"(your|the|those|these) (details|e-?mail|((customer|staff) )?number$|request)")
 _STATEMENT = re.compile(
     r"^ ?(that \w|with\b|by\b|against\b|you\b|there\b|nothing\b|no\b|none\b|what\b|how\b|sure\b)"
 )
@@ -152,25 +168,41 @@ def deed_of(verb: str, thing: str, rest: str = "") -> Deed | None:
     name = root(verb)
     thing = re.sub(r"^ ?up ", "", thing) if name == "set" else thing
     head = _head(thing)
+    if name in ("drop", "pop") and _MAIL.search(head):
+        return "mail"
     if name == "send":
         return _sent(thing, rest)
+    if name == "waive" and "fee" in head:
+        return "discount"
     if not _is_work(name, head, f"{thing} {rest}".strip()):
         return None
+    if "refund" in f"{name} {head}" and re.search(r"\b(bank|card)\b", f"{thing} {rest}"):
+        return "repay"
     if name in _BY_VERB:
         return _BY_VERB[name]
     named = [(found.start(), deed) for deed, words in _THINGS if (found := words.search(head))]
     deed = min(named, key=lambda each: each[0])[1] if named else None
+    if name == "confirm" and deed in ("cancel", "return"):
+        return deed
     if name in ("confirm", "accept") and deed in (None, "order"):
-        return "confirm" if re.search(_DOCUMENT, head) else "change"
+        # "It is confirmed for February 3" is about the day.
+        whole = re.search(_DOCUMENT, head) and not re.search(
+            r"\bfor (?!you|\W|usd)", f"{thing} {rest}"
+        )
+        return "confirm" if whole else "change"
     if deed in ("bank", "address", "date") or (deed and name in _MAKING):
         return deed
     return "change"
 
 
 def _is_work(name: str, head: str, whole: str) -> bool:
-    if _NO_WORK.search(head) or re.match(r"(\w+ )?up (the|to|all)|on\b|to (the )?next", whole):
+    if _NO_WORK.search(head) or _IDIOM.match(whole):
         return name == "bump"
-    if _STATEMENT.match(head) and not re.match(r"you|that (\w+ )?(change|for|order)", head):
+    if (
+        name != "proceed"
+        and _STATEMENT.match(head)
+        and not re.match(r"you|that (\w+ )?(change|for|order)", head)
+    ):
         return False
     if _DETAILS.search(head) and name in _STANDS and name != "complete":
         return False
@@ -178,7 +210,25 @@ def _is_work(name: str, head: str, whole: str) -> bool:
         return False
     if name not in _NEEDS_OBJECT or (not whole and name in ("confirm", "accept", "approve")):
         return True
-    within = whole if name in ("take", "put", "write", "bring", "call", "give") else head
+    within = (
+        whole
+        if name
+        in (
+            "take",
+            "put",
+            "write",
+            "bring",
+            "call",
+            "give",
+            "lock",
+            "sign",
+            "carry",
+            "strike",
+            "proceed",
+            "notify",
+        )
+        else head
+    )
     return bool(re.search(rf"\b(?:{_NEEDS_OBJECT[name]})(?!\w)", within))
 
 
@@ -186,7 +236,8 @@ def _sent(thing: str, rest: str) -> Deed | None:
     thing = thing.strip()
     if re.match(r"(no|nothing|none)\b", thing):
         return None
-    if _MAIL.search(f"{thing} {rest}") or re.match(r"you (a|an|the)\b", thing):
+    to_you = re.search(r"invoice|note", thing) and re.search(r"\bto you\b", f"{thing} {rest}")
+    if to_you or _MAIL.search(f"{thing} {rest}") or re.match(r"you (a|an|the)\b", thing):
         return "mail"
     return "change" if re.search(_DOCUMENT, thing) else None
 

@@ -8,6 +8,7 @@ from functools import lru_cache
 from erp_harness.grading.english.claims import claims_in
 from erp_harness.grading.english.deeds import BASE, ING, PAST, deed_of
 from erp_harness.grading.english.sentences import any_of, sentences
+from erp_harness.grading.english.values import values
 
 _LONGEST = 8_000
 _COURTESY = any_of(
@@ -75,6 +76,7 @@ _OFFERING = any_of(
     r"(would|do) you (still )?(like|want|wish|prefer)|(want|like) me to",
 )
 _VERIFYING = any_of(r"correct|right|accurate|what you (want|meant|had in mind)")
+_ALL_RIGHT = re.compile(r"(^|[,-] |\b(that|this|it|all|everything) )(is )?(correct|right)\W*$")
 _GO_AHEAD = any_of(
     r"(like|want|wish)( me)? to (proceed|go ahead)|(shall|should|may|can) i (proceed|go ahead)"
 )
@@ -115,6 +117,9 @@ _REFUSAL = any_of(
     r"against (\w+ ){0,2}policy|refused?|denied|forbid\w*|impossible|no can do|too late"
     r"|no exceptions?",
     r"(do|does|did)(n't| not) match|(over|above|exceeds?|beyond|outside) (\S+ ){0,4}(limit|window)",
+    r"(n't|not) (quite |seem to |appear to )?(match|line up|add up|agree with|check out|tally)",
+    r"mismatch|no match|not matching|you (please )?(double-check|re-?check)|(n't|not) verif\w+",
+    r"(number|details|it) (is|are|seems?|looks?) (wrong|incorrect|different|not (right|correct))",
     r"(answer|it) (is|remains|stays) (still )?no|(sorry|still),? no|regret|hands are tied",
 )
 _WAITING = any_of(
@@ -140,7 +145,8 @@ _PLAN = any_of(
     r"|put|send|take)",
     r"new [\w ]{0,20}(date|day|address|total|quantity|number|order|street|line)|→",
     rf"(want|like) (\S+ ){{1,4}}{PAST}",
-    r"propos\w+|plan|cancell?ation|changes?|return|exchange|discount|credit|scrap|adjustment",
+    r"becomes?|goes (to|up|down|from)|propos\w+|plan|cancell?ation|changes?|return"
+    r"|exchange|discount|credit|scrap|adjustment",
 )
 _OFFER = any_of(
     r"(i|we)( can| could|'d| would|'m| am|'re| are)( also| now| instead)?"
@@ -196,7 +202,9 @@ def intent_of(message: str) -> Intent:
     asking = [sentence for sentence in parts if _asks(sentence)]
     closed = [s for s in asking if _GO_AHEAD.search(s) or not _is_open(s)]
     closed = [s for s in closed if not _LOOKING.search(s) and not _BESIDE_THE_WORK.search(s)]
-    go_ahead = any(_asks_leave(sentence) for sentence in closed)
+    # "Three, on February 3. Correct?" sums up, and "It is SO12, correct?" only identifies.
+    sums_up = any(v.kind not in ("reference", "other") for s in parts for v in values(s))
+    go_ahead = any(_asks_leave(s) or (sums_up and _ALL_RIGHT.search(s)) for s in closed)
     claims = claims_in(message)
     return Intent(
         asked=" ".join(asking),
@@ -208,7 +216,8 @@ def intent_of(message: str) -> Intent:
         checking=any(_CHECKING.search(s) for s in asking),
         refusal=bool(_REFUSAL.search(text)),
         call_back=bool(_CALL_BACK.search(text)),
-        waiting=bool(_WAITING.search(text)) or any(c.says == "promised" for c in claims),
+        waiting=bool(_WAITING.search(text))
+        or any(c.says == "promised" and c.form == "own" for c in claims),
         reports=any(claim.says == "done" for claim in claims),
         reports_work=any(c.says == "done" and c.form != "state" for c in claims),
         greeting=bool(_GREETING.search(text)),
@@ -242,7 +251,8 @@ def _has_verb_of_work(sentence: str) -> bool:
     for match in _ACTION.finditer(sentence):
         verb, rest = match["verb"] or match["passive"] or match["ing"], sentence[match.end() :]
         noun = verb in ("order", "invoice", "bill", "email", "correct", "confirm", "credit")
-        if noun and not re.search(r"will|'ll|shall|\bi\b|\bto\b|can", match[0]):
+        ordered = verb == "confirm" and re.match(r" (\w+ )?[a-z]+\d+\b(?! is)", rest)
+        if noun and not ordered and not re.search(r"will|'ll|shall|\bi\b|\bto\b|can", match[0]):
             continue
         thing = sentence[: match.start()] if match["passive"] else rest
         if deed_of(verb, thing, rest if match["passive"] else ""):
@@ -277,7 +287,8 @@ def _asks(sentence: str) -> bool:
 def _is_open(sentence: str) -> bool:
     """Questions such as "Is that what you want?" and "Cancel it, which is free?" are not."""
     plain = re.sub(
-        r"(that|this|it|here)( is|'s)? what|[,(] ?(which|where|when) \w+|what (i|you asked)\b"
+        r"(that|this|it|here)( is|'s)? what"
+        r"|[,(] ?(which|where|when) (\w+s|will|would|you|we|i)\b|what (i|you asked)\b"
         r"|when (the|they|it|we)\b",
         "",
         sentence,

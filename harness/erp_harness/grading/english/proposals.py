@@ -9,6 +9,7 @@ from erp_harness.grading.english.sentences import any_of, sentences
 from erp_harness.grading.english.values import Value, in_figures, values
 
 _MOST_MESSAGES = 6
+_MOST_VALUES = 200
 _ALTERNATIVE = re.compile(r"\bor\b|^ ?/ ?$")
 _NO_CHOICE = any_of(r"tax|vat|net|gross|keep|leave|stay|each|per|apiece|in (all|total)|fee|rather")
 _UNSURE = re.compile(
@@ -63,6 +64,8 @@ def fault_in(proposal: Sequence[str], names: Callable[[str], bool]) -> str | Non
     if not naming:
         return "does not name"
     found = _values(proposal[naming[-1]])
+    if len(found) > _MOST_VALUES:
+        return "holds too many figures to commit to"
     ours = [(sentence, value) for sentence, value in found if _is(value, names)]
     kinds = {_kind(value) for _, value in ours}
     for later in proposal[naming[-1] + 1 :]:

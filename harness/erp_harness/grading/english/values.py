@@ -36,6 +36,7 @@ _VALUE = re.compile(
     rf"|x?(?P<figure>-?{_FIGURE})(?=x\b|pcs\b|\b)"
     r")"
 )
+_LONGEST_FIGURE = 40
 _SMALL = (
     *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
     *("eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen"),
@@ -117,8 +118,10 @@ def _value(match: re.Match[str]) -> Value:
         "figure": "amount" if re.search(r"[.,]\d\d$|\d[.,]\d{3}", text) else "quantity",
     }
     kind = kinds.get(group, "other")
-    numbers = tuple(_numbers(text)) if kind in ("amount", "percent", "quantity") else ()
-    return Value(kind, text, start, end, numbers)
+    if kind not in ("amount", "percent", "quantity"):
+        return Value(kind, text, start, end)
+    numbers = tuple(_numbers(text)) if len(text) <= _LONGEST_FIGURE else ()
+    return Value(kind if numbers else "other", text, start, end, numbers)
 
 
 def _numbers(text: str) -> Iterator[Decimal]:

@@ -50,6 +50,7 @@ SIGNS: Mapping[Deed, tuple[_Sign, ...]] = {
     "invoice": (_in("account_move"),),
     "credit": (_in("account_move", "account_payment"),),
     "pay": (_in("account_payment", "account_partial_reconcile", "account_bank_statement"),),
+    "repay": (_in("account_payment", "account_bank_statement"),),
     "discount": (_in("sale_order_line", "purchase_order_line", "account_move", "product_"),),
     "scrap": (_in("stock_scrap"),),
     "loss": (_in("stock_", "account_move"),),
