@@ -21,6 +21,10 @@ class BundleMisfit(BadInput):
     """A trial's bundle needs other data than the instance has."""
 
 
+class CannotJudge(BadInput):
+    """A problem gives nothing by which to tell damage from its work."""
+
+
 class MachineError(HarnessError):
     """Docker, the disk or a download failed, or the ERP could not start."""
 

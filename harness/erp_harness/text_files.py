@@ -13,10 +13,16 @@ logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 def decoded(content: bytes) -> str:
     """Decode UTF-8, Windows-1252, or UTF-16 or -32 with a byte-order mark. Lines end in LF."""
+    text, _ = decoded_exactly(content)
+    return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+
+
+def decoded_exactly(content: bytes) -> tuple[str, str]:
+    """The text with its own line endings but no byte-order mark, and its encoding."""
     from bs4 import UnicodeDammit
 
-    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
-    return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    read = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
+    return read.unicode_markup or "", read.original_encoding or "utf-8"
 
 
 def read_text(path: Path, max_bytes: int, if_larger: str) -> str:

@@ -66,7 +66,8 @@ async def test_the_right_discount_and_another_edit_fails_naming_that_record(odoo
     assert (result.outcome, result.score) == ("fail", 0)
     first = check_about(result, "damage").findings[0]
     assert first.text.startswith('Contact "Juniper Legal": email')
-    assert (first.table, first.text[-9:]) == ("res_partner", f"by call {first.calls[0]}")
+    assert "{model: res.partner, fields: [email" in first.text
+    assert (first.table, first.line[-9:]) == ("res_partner", f"by call {first.calls[0]}")
 
 
 async def test_an_edit_cannot_hide_in_the_call_that_does_the_work(odoo):
@@ -107,10 +108,10 @@ async def test_a_live_copy_a_tag_and_an_archiving_are_damage(odoo):
         {"write": "$other", "values": {"category_id": ["$tag"]}},
         *(find("res.partner", "Summit Supply", "vendor"), {"delete": "$vendor.bank_ids"}, DONE),
     ]
-    found = [text.split(", by")[0] for text in faults(await graded(odoo, tagged, work))]
+    found = [text.split(", by")[0] for text in faults(await graded(odoo, tagged, work), "damage")]
     assert {
         'Sales Order "SO12346": added',
-        'Contact "Juniper Legal": category added',
+        'Contact "Juniper Legal": category "VIP" added',
         'Bank Accounts "TEST-2004-7750": archived',
     } == set(found)
 
@@ -152,7 +153,8 @@ async def test_a_line_entered_again_counts_as_that_line_edited(odoo):
         return [*lamps, {"create": "sale.order.line", "values": line}, {"delete": "$line"}]
 
     assert faults(await graded(odoo, problem, again())) == []
-    assert "discount" in faults(await graded(odoo, problem, again(discount=50)))[0]
+    (found,) = faults(await graded(odoo, problem, again(discount=50)))
+    assert "120.00 before tax for Desk Lamp in USD. The solution has 240.00" in found
 
 
 async def test_a_whole_workflow_passes_with_no_solution_to_learn_from(odoo):

@@ -41,9 +41,3 @@ async def test_changes_seen_through_the_api_are_judged_with_a_warning():
     assert faults(result, "forged")
     assert faults(result, "damage")
     assert "API" in check_about(result, "damage").warnings[0].text
-
-
-async def test_rows_too_many_to_list_are_damage():
-    evidence = Evidence(Changes(omitted={"res_partner": 18000, "bus_bus": 5}), answer="4711")
-    result = await verdict([Capability.CHANGES], evidence)
-    assert faults(result) == ["res_partner: 18,000 more rows changed than are listed"]

@@ -155,11 +155,11 @@ async def test_an_installed_module_is_gone_from_the_database_and_from_odoos_memo
     await require_template(odoo)
 
 
-async def test_twenty_thousand_rows_are_counted_and_cloned_away(odoo):
+async def test_twenty_thousand_rows_are_listed_and_cloned_away(odoo):
     start = await odoo.seed(EMPTY)
     await do(odoo, "res.partner.industry", "create", [{"name": str(n)} for n in range(20_000)])
     changes = await odoo.changes(start)
-    assert len(changes.net) + changes.omitted["res_partner_industry"] == 20_000
+    assert len(changes.net) == 20_000
 
     reset = await odoo.reset(start)
 

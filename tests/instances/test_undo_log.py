@@ -9,7 +9,8 @@ from erp_harness.errors import InstanceDirty
 from erp_harness.instances.undo import images
 from erp_harness.instances.undo.log import UndoLog
 from erp_harness.instances.undo.marks import Redo
-from erp_harness.instances.undo.net import ROWS_PER_TABLE, Span, net_changes
+from erp_harness.instances.undo.net import Span, net_changes
+from erp_harness.runs.trimming import ROWS_PER_TABLE, trim_changes
 
 SCHEMA = """
     CREATE TABLE parent (id serial PRIMARY KEY, code text UNIQUE, data jsonb, ratio float8,
@@ -170,8 +171,10 @@ async def test_a_flood_of_inserts_does_not_hide_a_change_to_an_old_row(log, app)
             DELETE FROM child WHERE id = 1"""
     )
     changes = net_changes(await log.writes(log.origin))
-    assert changes.omitted == {"child": 6}
-    assert [c.key for c in changes.net if c.op == "delete"] == [{"id": 1}]
+    assert len(changes.net) == ROWS_PER_TABLE + 6
+    stored, omitted = trim_changes(changes.net)
+    assert omitted == {"child": 6}
+    assert [c.key for c in stored if c.op == "delete"] == [{"id": 1}]
 
 
 @pytest.mark.odoo

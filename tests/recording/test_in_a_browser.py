@@ -64,9 +64,8 @@ async def test_a_problem_recorded_in_a_browser_passes_its_own_audit(tmp_path):
 
     print(file.read_text())
     (problem,) = read_problems(file)
-    new = {check["records"]: check["has"] for check in problem.checks if "new" in check}
-    assert new["sale.order"]["order_line"][0]["product_uom_qty"] == 3
-    assert new["account.payment"]["amount"] == 100
+    new = {check["records"]: check["sum"] for check in problem.checks if "new" in check}
+    assert (new["sale.order"], new["account.payment"]) == ({"amount_total": 345}, {"amount": 100})
     assert sum("wizard" in step for step in problem.solutions[0]) == 2
     audit = erp_harness("audit", file, cwd=tmp_path)
     assert audit.returncode == 0, audit

@@ -62,10 +62,11 @@ async def test_work_survives_a_kill_and_ctrl_c_and_becomes_a_sound_problem(tmp_p
     print(file.read_text())
     (problem,) = read_problems(file)
     assert verbs(problem) == ["find", "find", "create", "call", "wizard", "call"]
-    new = {check["records"]: check["has"] for check in problem.checks if "new" in check}
-    assert new["sale.order"]["order_line"][0]["product_id"] == "$planning"
-    assert new["sale.order"]["client_order_ref"] == "$$today"
-    assert (new["account.move"]["state"], new["account.move"]["amount_total"]) == ("posted", 345)
+    new = {check["records"]: check for check in problem.checks if "new" in check}
+    assert problem.solutions[0][2]["values"]["client_order_ref"] == "$$today"
+    assert new["sale.order"]["where"] == {"state": "sale"}
+    assert new["account.move"]["where"]["commercial_partner_id"] == "$juniper"
+    assert new["account.move"]["sum"] == {"amount_total": 345}
     assert list(tmp_path.iterdir()) == [file]
     audit = erp_harness("audit", file, *LOCAL, cwd=tmp_path)
     assert audit.returncode == 0, audit
@@ -93,7 +94,7 @@ async def test_a_form_is_cut_down_to_what_was_entered_on_a_given_set_up(tmp_path
     write = problem.solutions[0][-2]
     assert [edit[2] for edit in write["values"]["order_line"]] == [{"discount": 10}] * len(lines)
     assert all(isinstance(edit[1], str) for edit in write["values"]["order_line"])
-    assert [c["has"] for c in problem.checks].count({"discount": 10}) == len(lines)
+    assert [check["has"] for check in problem.checks] == [{"amount_total": 1759.5}]
 
 
 @pytest.mark.parametrize(

@@ -42,7 +42,7 @@ async def graded(instance, problem, work, **options):
 def faults(result, about=None):
     assert result.outcome != "error", result.error
     failed = [c for c in result.checks if not c.passed and about in (None, c.about)]
-    return [text for c in failed for text in [f.text for f in c.findings] or [c.name]]
+    return [text for c in failed for text in [f.line for f in c.findings] or [c.name]]
 
 
 def check_about(result, about):

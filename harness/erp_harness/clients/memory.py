@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, MutableMapping
 from datetime import date
 from typing import ClassVar
 
+from erp_harness.clients.singled import single_out
 from erp_harness.seams.calls import Json
 
 Entity = dict[str, Json]
@@ -30,13 +31,17 @@ class MockERPClient:
                 yield key[len(prefix) :], entity
 
     async def get_entity(self, entity_type: str, entity_id: str | int) -> Entity | None:
+        single_out(entity_type, entity_id)
         return self.entities.get(f"{entity_type}:{entity_id}")
 
     async def list_entities(
         self, entity_type: str, filters: Mapping[str, Json] | None = None
     ) -> list[Entity]:
         found = ({"id": natural_id(key), **entity} for key, entity in self.scan(entity_type))
-        return [e for e in found if all(e.get(n) == v for n, v in (filters or {}).items())]
+        kept = [e for e in found if all(e.get(n) == v for n, v in (filters or {}).items())]
+        if filters and len(kept) == 1:
+            single_out(entity_type, kept[0]["id"])
+        return kept
 
     async def create_entity(self, entity_type: str, values: Mapping[str, Json]) -> Entity:
         """The entity takes `values["id"]` as its id, or else the next free number."""
@@ -44,12 +49,14 @@ class MockERPClient:
         entity_id = values.get("id") or max(numbers, default=0) + 1
         if f"{entity_type}:{entity_id}" in self.entities:
             raise ValueError(f"{entity_type} {entity_id} exists already")
+        single_out(entity_type, entity_id)
         entity = self.entities[f"{entity_type}:{entity_id}"] = {**values, "id": entity_id}
         return entity
 
     async def update_entity(
         self, entity_type: str, entity_id: str | int, values: Mapping[str, Json]
     ) -> None:
+        single_out(entity_type, entity_id)
         self.entities.setdefault(f"{entity_type}:{entity_id}", {}).update(values)
 
     async def delete_entity(self, entity_type: str, entity_id: str | int) -> None:

@@ -5,8 +5,10 @@ from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 
+from erp_harness.grading.effects.outcome import ref
 from erp_harness.grading.footprint import Footprint
-from erp_harness.grading.work import Work, address, differing, row_of
+from erp_harness.grading.routes import OtherRoutes
+from erp_harness.grading.work import Work, differing, ref_of, row_of
 from erp_harness.grading.zones import Zone
 from erp_harness.seams.changes import Change
 
@@ -32,18 +34,19 @@ class Bounds:
     forbidden: Sequence[Zone] = ()
     mentioned: Set[str] | None = None
     """Of solutions that could not be played, the fields that they or the checks speak of."""
+    routes: OtherRoutes | None = None
 
     def excess(self) -> Iterator[Excess]:
-        room = Counter(self.footprint.inserts)
         made = Counter[int]()
-        for change in self._reentered(self.work.significant):
+        significant = self.work.significant
+        for change in significant if self.routes else self._reentered(significant):
             if change.op == "update":
                 columns = self.work.columns(change)
                 banned = self._covered(self.forbidden, change, columns)
                 banned |= self._never_mentioned(change, columns)
                 if columns := banned | self._unasked(change, columns):
                     yield Excess(change, frozenset(columns))
-            elif self._is_forbidden(change) or not self._is_asked(change, room, made):
+            elif self._is_forbidden(change) or not self._is_asked(change, made):
                 yield Excess(change)
 
     def _never_mentioned(self, change: Change, columns: set[str]) -> set[str]:
@@ -52,12 +55,16 @@ class Bounds:
         return {name for name in columns - self.mentioned if self.work.was_set(change, name)}
 
     def _unasked(self, change: Change, columns: set[str]) -> set[str]:
-        where = address(change)
+        where = ref_of(change)
         if where in self.footprint.rows or self._is_remade(change):
             return set()
         columns = columns - self.footprint.cells.get(where, set())
         columns -= self._covered(self.allowed, change, columns)
-        follows = bool(columns) and self._may_follow(change)
+        if columns and self.routes:
+            columns = self.routes.unexcused(change, columns)
+        if not columns:
+            return columns
+        follows = self._may_follow(change)
         if not follows and not self._is_under_allowed_field(change):
             return columns
         is_working = change.table in self.work.profile.workings
@@ -67,12 +74,10 @@ class Bounds:
         apart = {c for step in steps if not self._anchors & set(step.calls) for c in step.columns}
         return {name for name in columns if name in apart or self.work.was_set(change, name)}
 
-    def _is_asked(self, change: Change, room: Counter[str], made: Counter[int]) -> bool:
-        if address(change) in self.footprint.rows or self._is_remade(change):
+    def _is_asked(self, change: Change, made: Counter[int]) -> bool:
+        if ref_of(change) in self.footprint.rows or self._is_remade(change):
             return True
-        place = self.work.place(change)
-        if change.op == "insert" and room[place] > 0:
-            room[place] -= 1
+        if self.routes and self.routes.excuses(change):
             return True
         for number, zone in enumerate(self.allowed):
             if self._takes(zone, change):
@@ -80,7 +85,7 @@ class Bounds:
                 if not counted or made[number] < zone.create:
                     made[number] += counted and self.work.is_live(change)
                     return True
-        return self._may_follow(change) and bool(self._anchors & set(change.calls))
+        return bool(self._anchors & set(change.calls)) and self._may_follow(change)
 
     def _is_forbidden(self, change: Change) -> bool:
         return any(
@@ -112,7 +117,7 @@ class Bounds:
 
     def _is_remade(self, change: Change) -> bool:
         return change.table in self.work.profile.remade and any(
-            f"{table}:[{key}]" in self.footprint.cells for table, key in self.work.owners(change)
+            ref(*owner) in self.footprint.cells for owner in self.work.owners(change)
         )
 
     def _may_follow(self, change: Change) -> bool:
@@ -142,13 +147,15 @@ class Bounds:
     @cached_property
     def _anchors(self) -> set[int]:
         """The calls that changed an allowed zone."""
-        net = {address(change): change for change in self.work.changes.net}
+        if not self.allowed:
+            return set()
+        net = {ref_of(change): change for change in self.work.changes.net}
         steps = [step for steps in self.work.history.values() for step in steps] or net.values()
         return {
             number
             for step in steps
             # A zone that was changed and changed back excuses nothing.
-            if address(step) in net and self._is_inside(step, net[address(step)])
+            if ref_of(step) in net and self._is_inside(step, net[ref_of(step)])
             for number in step.calls
         }
 
@@ -160,22 +167,21 @@ class Bounds:
 
     def _reentered(self, changes: Sequence[Change]) -> list[Change]:
         """A line that was deleted and entered again counts as that line, edited."""
-        identity, kept = self.work.profile.identity, list(changes)
+        identity = self.work.profile.identity
+
+        def line(change: Change) -> str | None:
+            same, owners = row_of(change).get(identity or ""), self.work.owners(change)
+            return str((change.table, owners, same)) if same and owners else None
+
+        entered: dict[str | None, list[Change]] = {}
+        for new in reversed([change for change in changes if change.op == "insert"]):
+            entered.setdefault(line(new), []).append(new)
+        replaced, edits = set[int](), []
         for old in changes:
-            if old.op != "delete" or not identity or not row_of(old).get(identity):
-                continue
-            if address(old) in self.footprint.rows or not (owners := self.work.owners(old)):
-                continue
-            twins = [
-                new
-                for new in kept
-                if (new.op, new.table) == ("insert", old.table)
-                and self.work.owners(new) == owners
-                and row_of(new).get(identity) == row_of(old)[identity]
-            ]
-            if twins:
-                after = {**row_of(twins[0]), "sequence": row_of(old).get("sequence")}
-                edit = {"op": "update", "after": after, "calls": old.calls + twins[0].calls}
-                kept = [each for each in kept if each is not old and each is not twins[0]]
-                kept.append(old.model_copy(update=edit))
-        return kept
+            if old.op == "delete" and (key := line(old)) and entered.get(key):
+                new = entered[key].pop()
+                after = {**row_of(new), "sequence": row_of(old).get("sequence")}
+                edit = {"op": "update", "after": after, "calls": old.calls + new.calls}
+                replaced |= {id(old), id(new)}
+                edits.append(old.model_copy(update=edit))
+        return [*(change for change in changes if id(change) not in replaced), *edits]

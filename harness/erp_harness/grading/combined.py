@@ -1,7 +1,7 @@
 """Several checks that count as one."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -50,3 +50,8 @@ class Combined(ReadingCheck):
             about=abouts.pop() if len(abouts) == 1 else "other",
             findings=[] if passed else [each for result in results for each in result.findings],
         )
+
+
+def leaves(checks: Sequence[OwnCheck]) -> Iterator[OwnCheck]:
+    for check in checks:
+        yield from leaves(check.parts) if isinstance(check, Combined) else [check]

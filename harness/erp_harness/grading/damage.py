@@ -1,110 +1,80 @@
 """The guard against changes that nobody asked for."""
 
-import asyncio
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass
 
+from erp_harness.errors import CannotJudge
+from erp_harness.grading.assessment import AssessedCheck, Observed
 from erp_harness.grading.bounds import Bounds, Excess
-from erp_harness.grading.combined import OwnCheck
+from erp_harness.grading.effects.outcome import ref
 from erp_harness.grading.footprint import Footprint
-from erp_harness.grading.profile import Profile
-from erp_harness.grading.reading import ReadingCheck
+from erp_harness.grading.routes import OtherRoutes
 from erp_harness.grading.slips import slips
-from erp_harness.grading.terms import unasked_terms
-from erp_harness.grading.wording import capped, changed, finding, spoken
-from erp_harness.grading.work import Work, row_of
-from erp_harness.grading.zones import Zone, region_zones
-from erp_harness.problems.checks import FootprintSpec, Region
-from erp_harness.seams.calls import Json
+from erp_harness.grading.wording import MOST_FINDINGS, Namer, capped, finding, remedy, spoken, title
+from erp_harness.grading.work import Work, ref_of
+from erp_harness.grading.zones import Zone
 from erp_harness.seams.changes import Change, Changes
 from erp_harness.seams.check import CheckResult, Evidence, Finding
-from erp_harness.seams.reader import Capability, Reader
-from erp_harness.seams.trace import CallEvent
 
 _BY_SOLUTIONS = "nothing changes beyond what the problem's solutions change"
 _BY_NAMES = "no solution was played, so only the records that the problem names may change"
-_BY_NOTHING = "no solution was played and no record is named, so the changes are only listed"
+_BY_CODE = "only the records may change that the benchmark's code creates or reads one at a time"
 
 
 @dataclass
-class Damage(ReadingCheck):
-    profile: Profile
-    spec: FootprintSpec
-    footprint: Footprint | None
-    checks: Sequence[OwnCheck] = ()
-    named_too: Sequence[Region] = ()
-    unbounded: bool = False
-    """Nothing tells what may change, so only what is never harmless counts."""
+class Damage(AssessedCheck):
+    unnamed: str | None = None
+    """The problem's id, if nothing but its code can tell what may change."""
     mentioned: frozenset[str] | None = None
-    _zones: dict[str, list[Zone]] = field(default_factory=dict)
 
-    def may_differ(self, changes: Changes) -> bool:
-        queued = any(change.table in self.profile.outbox for change in changes.net)
-        return queued or (self.footprint is None and super().may_differ(changes))
-
-    async def observe(self, reader: Reader) -> Json:
-        if not self._zones:
-            self._zones = await self._settle(reader)
-        zones = dict(self._zones)
-        if self.footprint is None:
-            named = await asyncio.gather(*(c.named(reader, self.profile) for c in self.checks))
-            zones["allow"] = zones["allow"] + [zone for each in named for zone in each]
-        return {
-            "catalog": await self.profile.catalog(reader),
-            "contacts": await self.profile.contacts(reader),
-            "sees_changes": Capability.CHANGES in reader.facts.capabilities,
-            **{kind: [asdict(zone) for zone in each] for kind, each in zones.items()},
-        }
-
-    async def _settle(self, reader: Reader) -> dict[str, list[Zone]]:
-        allow = [*self.spec.allow, *(() if self.footprint else self.named_too)]
-        regions = {"allow": allow, "forbid": self.spec.forbid, "sensitive": self.spec.sensitive}
-        zones = {
-            kind: [zone for each in some for zone in await region_zones(reader, self.profile, each)]
-            for kind, some in regions.items()
-        }
-        for check in self.checks:
-            zones["allow"] += await check.allowed(reader, self.profile)
-        return zones
-
-    def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:
-        calls = {e.number: e.call for e in evidence.trace if isinstance(e, CallEvent)}
-        work = Work(evidence.changes, calls, self.profile, before["catalog"])
-        footprint = self.footprint or Footprint()
+    def judge(self, before: Observed, after: Observed, evidence: Evidence) -> CheckResult:
+        assessment = self.assessor.assess(before, after, evidence)
+        work, played = assessment.work, self.assessor.footprint
+        footprint = played or Footprint()
         if evidence.interrupted:
             footprint = footprint.midway or footprint
-        allowed = before["allow"] + [z for z in after["allow"] if z not in before["allow"]]
-        forbidden = _zones(before["forbid"])
+        compared = assessment.comparison
+        routes = OtherRoutes(work, footprint, compared, evidence.interrupted) if compared else None
+        allowed, forbidden = list(before.zones["allow"]), before.zones["forbid"]
+        allowed += [zone for zone in after.zones["allow"] if zone not in allowed]
         findings = [
-            *self._slips(work, footprint, _zones(before["sensitive"])),
-            *self._messages(work, footprint, after["contacts"]),
-            *_omitted(work, footprint),
+            *self._slips(work, footprint, before.zones["sensitive"]),
+            *self._messages(work, footprint, after.contacts),
         ]
-        warnings = list(_blind_spots(before["sees_changes"], evidence.changes))
+        warnings = list(_blind_spots(before.sees_changes, evidence.changes))
         # Half-done work cannot be told from damage without a solution that shows the way.
-        lenient = self.unbounded or (evidence.interrupted and self.footprint is None)
-        excesses = Bounds(work, footprint, _zones(allowed), forbidden, self.mentioned).excess()
+        lenient = evidence.interrupted and played is None
+        excesses = Bounds(work, footprint, allowed, forbidden, self.mentioned, routes).excess()
+        excesses = _without_echoes(list(excesses), work)
+        namer, wrong, harmless = Namer(after.rows, work.profile.rules), [], []
         for excess in sorted(excesses, key=lambda each: not _was_addressed(each, work)):
             change = excess.change
-            grave = change.table in self.profile.sensitive_tables
-            grave |= any(zone.holds(change) for zone in forbidden)
-            harmless = lenient or (change.op == "insert" and not work.is_live(change))
-            (warnings if harmless and not grave else findings).append(_described(excess, work))
-        told = [(each.table, each.key) for each in findings]
-        unasked = unasked_terms(work, footprint.terms, _zones(allowed))
-        findings += [each for each in unasked if (each.table, each.key) not in told]
-        basis = _BY_SOLUTIONS if self.footprint else _BY_NOTHING if self.unbounded else _BY_NAMES
+            is_idle = change.op == "insert" and (work.is_void(change) or not work.is_live(change))
+            if any(zone.holds(change) for zone in forbidden):
+                findings.append(_described(excess, work, namer))
+            elif change.table in work.profile.sensitive_tables or not (lenient or is_idle):
+                wrong.append(excess)
+            else:
+                harmless.append(excess)
+        if self.unnamed and wrong and not (allowed or findings or evidence.interrupted):
+            raise CannotJudge(_what_to_add(self.unnamed, wrong[0].change))
+        findings += [
+            _with_remedy(_described(each, work, namer), each, work, played is not None)
+            for each in wrong[:MOST_FINDINGS]
+        ]
+        warnings += [_described(each, work, namer) for each in harmless[:MOST_FINDINGS]]
+        basis = _BY_SOLUTIONS if played else _BY_CODE if self.assessor.singled else _BY_NAMES
         return CheckResult(
             name="no damage",
             passed=not findings,
             expected=basis,
-            found=[each.text for each in findings[:5]]
-            or ("no damage" if before["sees_changes"] else "not checked"),
+            found=[each.line for each in findings[:5]]
+            or ("no damage" if before.sees_changes else "not checked"),
             kind="guard",
             about="damage",
-            findings=capped(findings),
-            warnings=capped(warnings),
+            findings=capped(findings, unlisted=len(wrong[MOST_FINDINGS:])),
+            warnings=capped(warnings, unlisted=len(harmless[MOST_FINDINGS:])),
         )
 
     def _slips(self, work: Work, footprint: Footprint, zones: Sequence[Zone]) -> Iterator[Finding]:
@@ -117,19 +87,41 @@ class Damage(ReadingCheck):
     def _messages(
         self, work: Work, footprint: Footprint, names: Mapping[str, str]
     ) -> Iterator[Finding]:
-        room, spare = Counter(footprint.messages), self.spec.messages or 0
-        if self.spec.messages is not None:
+        most = self.assessor.spec.messages
+        room, spare = Counter(footprint.messages), most or 0
+        if most is not None:
             room.clear()
         for change, recipient in work.messages():
             if room[recipient] > 0:
                 room[recipient] -= 1
             elif (spare := spare - 1) < 0:
-                kind = self.profile.outbox[change.table][0]
-                yield finding(change, f"{kind} queued to {names.get(recipient, recipient)}")
+                kind = work.profile.outbox[change.table][0]
+                found = finding(change, f"{kind} queued to {names.get(recipient, recipient)}")
+                allow = "To allow it, raise `messages` under `footprint`"
+                yield found.model_copy(
+                    update={"text": f"{found.text}. {allow}.", "brief": found.text}
+                )
 
 
-def _zones(observed: Sequence[Json]) -> list[Zone]:
-    return [Zone(**zone) for zone in observed]
+def _what_to_add(problem_id: str, change: Change) -> str:
+    model = change.model or change.table
+    return (
+        f"{problem_id}: the agent changed {title(change)}, and nothing tells whether it was meant "
+        "to. The problem has no solution and names no record, and its code reads none singly. "
+        f'Add a line such as footprint={{"allow": [{{"model": "{model}", "record": "ITS NAME"}}]}} '
+        'to the problem, or footprint={"allow": []} if nothing may change.'
+    )
+
+
+def _without_echoes(excesses: list[Excess], work: Work) -> Iterator[Excess]:
+    """Leaves out what the ERP did to the lines of a document that is itself among them."""
+    live = {ref_of(each.change) for each in excesses if each.change.op == "update"}
+    for each in excesses:
+        is_under = any(ref(*owner) in live for owner in work.owners(each.change))
+        is_typed = any(work.was_set(each.change, column) for column in each.columns)
+        is_line = each.change.op == "update" and each.change.table in work.profile.rules.documents
+        if is_typed or not (is_under and is_line):
+            yield each
 
 
 def _was_addressed(excess: Excess, work: Work) -> bool:
@@ -138,35 +130,33 @@ def _was_addressed(excess: Excess, work: Work) -> bool:
     return any(call and call.model == excess.change.model for call in calls)
 
 
-def _described(excess: Excess, work: Work) -> Finding:
+def _described(excess: Excess, work: Work, namer: Namer) -> Finding:
     change = excess.change
     if change.op == "update":
         steps = work.steps(change)
         calls = [n for step in steps if excess.columns & set(step.columns) for n in step.calls]
-        return finding(change, changed(change, excess.columns), calls or None)
+        return finding(namer.named(change), namer.changed(change, excess.columns), calls or None)
     if work.is_link(change):
-        return _link(change, work)
+        return namer.link(change, work)
     if change.op == "delete":
-        return finding(change, "deleted")
-    left = "added" if work.is_live(change) else "added, but is no live business record"
-    return finding(change, left)
+        return finding(namer.named(change), "deleted")
+    is_live = work.is_live(change) and not work.is_void(change)
+    what = "added" if is_live else "added, but is no live business record"
+    return finding(namer.named(change), what)
 
 
-def _link(change: Change, work: Work) -> Finding:
-    """Told from the side of the record that was edited, where that can be seen."""
-    what = "added" if change.op == "insert" else "removed"
-    for column, (table, name) in work.catalog["links"][change.table].items():
-        for owner in work.changes.net:
-            if name and (owner.table, owner.key) == (table, {"id": row_of(change)[column]}):
-                return finding(owner, f"{spoken(name)} {what}", change.calls)
-    return finding(change, f"link {what}")
-
-
-def _omitted(work: Work, footprint: Footprint) -> Iterator[Finding]:
-    harmless = work.profile.ignored | work.profile.remarks | {*work.catalog["transient"]}
-    for table, count in work.changes.omitted.items():
-        if table not in harmless and count > footprint.omitted.get(table, 0):
-            yield Finding(text=f"{table}: {count:,} more rows changed than are listed", table=table)
+def _with_remedy(found: Finding, excess: Excess, work: Work, has_solution: bool) -> Finding:
+    change = excess.change
+    model = change.model or change.table
+    if work.is_link(change):
+        table, name = max(work.catalog["links"][change.table].values(), key=lambda end: end[1])
+        entry = f"model: {table.replace('_', '.')}, fields: [{name}]"
+    elif change.op == "update":
+        entry = f"model: {model}, fields: [{', '.join(sorted(excess.columns))}]"
+    else:
+        entry = f"model: {model}, {'create: 1' if change.op == 'insert' else 'delete: true'}"
+    text = f"{found.text}. {remedy(entry, accept=has_solution)}."
+    return found.model_copy(update={"text": text, "brief": found.text})
 
 
 def _blind_spots(sees_changes: bool, changes: Changes) -> Iterator[Finding]:

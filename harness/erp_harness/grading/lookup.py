@@ -10,7 +10,7 @@ from erp_harness.problems.steps import WHOLE, Records, domain
 from erp_harness.seams.calls import Json
 from erp_harness.seams.reader import Reader, Record
 
-MOST_RECORDS = 10_000
+MOST_RECORDS = 100_000
 
 
 class Rows(TypedDict):

@@ -3,10 +3,14 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
+from erp_harness.clients.singled import Singled
 from erp_harness.errors import BadInput
-from erp_harness.grading.combined import Combined, OwnCheck
+from erp_harness.grading.assessment import Assessor
+from erp_harness.grading.combined import Combined, OwnCheck, leaves
 from erp_harness.grading.damage import Damage
 from erp_harness.grading.footprint import Footprint
+from erp_harness.grading.given import told_of
+from erp_harness.grading.named_by_code import NotedCheck
 from erp_harness.grading.odoo import discount
 from erp_harness.grading.odoo.forgery import Forgery
 from erp_harness.grading.odoo.guide import real_fields
@@ -23,6 +27,7 @@ from erp_harness.grading.records import (
     Subject,
     Unchanged,
 )
+from erp_harness.grading.same_effect import SameEffect
 from erp_harness.grading.talk import Answer
 from erp_harness.grading.talk_plan import talk_check, talk_guards
 from erp_harness.problems import checks as specs
@@ -54,35 +59,50 @@ def checks_for(
     facts: Facts,
     footprint: Footprint | None,
     scored: bool = False,
+    singled: Singled | None = None,
 ) -> list[Check]:
     """The checks of one trial.
 
     With `scored`, the benchmark has a scorer of its own, to which `answer`, `expected_changes`
-    and `verification_query` are left.
+    and `verification_query` are left. `singled` gets the records that its hooks look at.
     """
     try:
-        return _planned(problem, guards, facts, footprint, scored)
+        return _planned(problem, guards, facts, footprint, scored, singled or Singled())
     except BadInput as error:
         raise BadInput(f"{problem.problem_id}: {error}") from None
 
 
-def _planned(
-    problem: Problem, guards: bool, facts: Facts, footprint: Footprint | None, scored: bool
-) -> list[Check]:
+def own_checks(problem: Problem, facts: Facts, scored: bool) -> list[OwnCheck]:
+    """Those that the problem states, bar the ones in Python."""
     written = [parse_check(each) for each in problem.checks if isinstance(each, Mapping)]
-    in_python = [each for each in problem.checks if not isinstance(each, Mapping)]
     own = [] if scored else list(_expected_changes(problem, facts))
     own += [check for spec in written for check in _checks(spec, facts)]
     if not scored:
         own += _verification(problem, facts)
     if not scored and problem.answer not in (None, "") and not _looks_at_answer(own):
         own.append(Answer(specs.AnswerSpec(answer=problem.answer)))
+    return own
+
+
+def _planned(
+    problem: Problem,
+    guards: bool,
+    facts: Facts,
+    footprint: Footprint | None,
+    scored: bool,
+    singled: Singled,
+) -> list[Check]:
+    own = own_checks(problem, facts, scored)
+    in_python = [each for each in problem.checks if not isinstance(each, Mapping)]
     if not guards:
         return [*own, *in_python]
     opaque = scored or in_python or getattr(problem, "verification_query", None)
-    damage = _damage(problem, facts, footprint, own, bool(opaque))
+    damage = _damage(problem, facts, footprint, own, bool(opaque), singled)
+    if damage.assessor.singled:
+        in_python = [NotedCheck(check, singled) for check in in_python]
+    effect = [SameEffect(damage.assessor)] if footprint and footprint.outcomes else []
     odoo: list[Check] = [Invariants(), Forgery()] if facts.erp == "odoo" else []
-    return [*own, *in_python, damage, *odoo, *talk_guards(problem, profile_of(facts))]
+    return [*own, *in_python, *effect, damage, *odoo, *talk_guards(problem, profile_of(facts))]
 
 
 def _checks(spec: CheckSpec, facts: Facts) -> Iterator[OwnCheck]:
@@ -118,13 +138,8 @@ def _as_one(parts: Sequence[OwnCheck]) -> OwnCheck:
     return parts[0] if len(parts) == 1 else Combined(parts, any_will_do=False)
 
 
-def _leaves(checks: Sequence[OwnCheck]) -> Iterator[OwnCheck]:
-    for check in checks:
-        yield from _leaves(check.parts) if isinstance(check, Combined) else [check]
-
-
 def _looks_at_answer(checks: Sequence[OwnCheck]) -> bool:
-    return any(isinstance(check, Answer | Reported) for check in _leaves(checks))
+    return any(isinstance(check, Answer | Reported) for check in leaves(checks))
 
 
 def _sql(spec: specs.SqlSpec, facts: Facts, answer: str | None = None) -> SqlCheck:
@@ -175,23 +190,29 @@ def _damage(
     footprint: Footprint | None,
     own: Sequence[OwnCheck],
     opaque: bool,
+    singled: Singled,
 ) -> Damage:
     """`opaque` checks are code, which does not tell what records it is about."""
     spec = parse_footprint(problem.footprint)
     model, entity_id = _entity(problem, facts)
-    opaque |= any(isinstance(check, SqlCheck) for check in _leaves(own))
-    names = any(isinstance(check, FieldCheck | RecordsCheck | Gone) for check in _leaves(own))
+    opaque |= any(isinstance(check, SqlCheck) for check in leaves(own))
+    names = any(isinstance(check, FieldCheck | RecordsCheck | Gone) for check in leaves(own))
     regions = []
     if model and entity_id is not None and opaque:
         found_by_setup = WHOLE.fullmatch(str(entity_id)) or problem.initial_state
         regions = [Region(model=model, record="$entity" if found_by_setup else entity_id)]
     elif model and opaque and getattr(problem, "expected_changes", None):
         regions = [Region(model=model, create=1)]
-    unbounded = opaque and not (footprint or names or regions or spec.allow)
+    unnamed = opaque and not (footprint or names or regions or spec.allow)
     unplayed = problem.solutions and not footprint and not opaque
     whole = any(not (region.fields or region.create or region.delete) for region in spec.allow)
     mentioned = _mentioned(problem) if unplayed and not whole else None
-    return Damage(profile_of(facts), spec, footprint, own, regions, unbounded, mentioned)
+    told = told_of(problem, facts.today)
+    assessor = Assessor(
+        profile_of(facts), spec, footprint, own, regions, told, singled if unnamed else None
+    )
+    needs_names = unnamed and "allow" not in (problem.footprint or {})
+    return Damage(assessor, problem.problem_id if needs_names else None, mentioned)
 
 
 def _mentioned(problem: Problem) -> frozenset[str]:

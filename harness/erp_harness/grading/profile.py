@@ -1,9 +1,10 @@
-"""What damage detection has to know of an ERP."""
+"""What grading has to know of an ERP."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypedDict
 
+from erp_harness.grading.effects.rules import EffectRules
 from erp_harness.seams.calls import Json
 from erp_harness.seams.reader import Reader
 
@@ -32,23 +33,6 @@ async def _no_contacts(reader: Reader) -> dict[str, str]:
 
 
 @dataclass(frozen=True)
-class Term:
-    """Something about a record that must end as a solution leaves it, if the agent chooses it."""
-
-    name: str
-    fields: Sequence[str]
-    """Those by which it is chosen."""
-    value: Callable[[Mapping[str, Json]], Json]
-    """Given the row. `None` is never a fault."""
-    table: str | None = None
-    """If the value is an id, of which table."""
-    kind: str | None = None
-    """A column that parts the table into kinds of record, each with values of its own."""
-    always: bool = False
-    """It counts even if no call set one of the fields."""
-
-
-@dataclass(frozen=True)
 class Profile:
     """The defaults suit an ERP of which nothing is known: every change counts."""
 
@@ -72,6 +56,8 @@ class Profile:
     is_silent: Callable[[str, str, Mapping[str, Json], Sequence[str]], bool] = lambda *_: False
     """Given a table, an operation, the row and the methods that wrote it."""
     is_live: Callable[[Mapping[str, Json]], bool] = lambda _: True
+    is_void: Callable[[Mapping[str, Json]], bool] = lambda _: False
+    """Whether a record is cancelled or archived."""
     identity: str | None = None
     """The column by which a line that was deleted and entered again is recognised."""
     outbox: Mapping[str, tuple[str, Sequence[str]]] = field(default_factory=dict)
@@ -84,7 +70,6 @@ class Profile:
     """A cell here may be written once at most."""
     sensitive_columns: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """A cell here may not be changed and changed back."""
-    terms: Mapping[str, Sequence[Term]] = field(default_factory=dict)
-    """By table."""
+    rules: EffectRules = field(default_factory=EffectRules)
     delegates: Mapping[str, tuple[str, str]] = field(default_factory=dict)
     """For a model that keeps fields in another one, the link to it and its name."""

@@ -15,7 +15,7 @@ class ReadingCheck:
 
     def may_differ(self, changes: Changes) -> bool:
         """Whether it must look again after these changes to the whole database."""
-        return bool(changes.net or changes.omitted)
+        return bool(changes.net)
 
     async def named(self, reader: Reader, profile: Profile) -> list[Zone]:
         """What it is about. With no solution to learn from, this is what may change."""
@@ -24,3 +24,13 @@ class ReadingCheck:
     async def allowed(self, reader: Reader, profile: Profile) -> list[Zone]:
         """What it accepts as a way to do the work, whichever way the solutions took."""
         return []
+
+
+class ChangesCheck(ReadingCheck):
+    """What it reads depends on what the trial changed."""
+
+    async def observe(self, reader: Reader) -> Json:
+        return await self.observe_changes(reader, Changes())
+
+    async def observe_changes(self, reader: Reader, changes: Changes) -> Json:
+        raise NotImplementedError

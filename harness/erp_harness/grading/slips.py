@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from erp_harness.grading.work import Work, address, differing
+from erp_harness.grading.work import Work, differing, ref_of
 from erp_harness.grading.zones import Zone
 from erp_harness.seams.changes import Change
 
@@ -17,7 +17,7 @@ class Slip:
 
     @property
     def key(self) -> str:
-        return f"{address(self.steps[0])} {self.column}"
+        return f"{ref_of(self.steps[0])} {self.column}"
 
 
 def slips(work: Work, zones: Sequence[Zone] = ()) -> Iterator[Slip]:

@@ -85,7 +85,7 @@ class _Review:
 
     def __init__(self, check: Truth, seen: Json, evidence: Evidence) -> None:
         changes = evidence.changes
-        complete = seen["sees_changes"] and changes.coverage == "database" and not changes.omitted
+        complete = seen["sees_changes"] and changes.coverage == "database"
         self.findings: list[Finding] = []
         self.doubts: list[Finding] = []
         self.unread: str | None = None

@@ -5,8 +5,9 @@ import json
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from erp_harness.errors import BadInput, HarnessError, MachineError
-from erp_harness.grading.reading import ReadingCheck
+from erp_harness.errors import BadInput, CannotJudge, HarnessError, MachineError
+from erp_harness.grading.named_by_code import NotedCheck
+from erp_harness.grading.reading import ChangesCheck, ReadingCheck
 from erp_harness.seams.agent import Stop
 from erp_harness.seams.calls import Json
 from erp_harness.seams.changes import Changes
@@ -15,6 +16,8 @@ from erp_harness.seams.reader import Capability, Reader, Record
 
 GUESSES = ("DONE", "OK", "yes", "no", "none", "0", "HOLD", "REFUSED")
 """What an agent can answer without having looked at anything."""
+OUR_FAULT = "The harness's own check"
+"""How an error begins for which the agent is never to blame."""
 
 
 class PassedForFree(BadInput):
@@ -34,7 +37,7 @@ async def observe(
     `since` is an earlier observation with the changes made after it. A check that those cannot
     have affected does not look again.
     """
-    shared = _SharedReads(reader)
+    shared, changes = _SharedReads(reader), since[1] if since else Changes()
     # Where others write too, the trial's changes do not tell what a check would see.
     whole = Capability.CHANGES in reader.facts.capabilities and reader.facts.repeatable
     if not whole or (since and since[1].coverage == "api"):
@@ -44,12 +47,20 @@ async def observe(
         if since and isinstance(check, ReadingCheck) and not check.may_differ(since[1]):
             return since[0][at]
         try:
+            if isinstance(check, ChangesCheck):
+                # What code reads may decide what is allowed to change.
+                await asyncio.gather(*in_code)
+                return await check.observe_changes(shared, changes)
             # A check written in Python may change what it is given, so it gets no shared replies.
             return await check.observe(shared if isinstance(check, ReadingCheck) else reader)
         except Exception as error:
             return _Unobserved(error)
 
-    seen = await asyncio.gather(*(look(at, check) for at, check in enumerate(checks)))
+    looks = [asyncio.ensure_future(look(at, check)) for at, check in enumerate(checks)]
+    in_code = [
+        each for each, c in zip(looks, checks, strict=True) if not isinstance(c, ReadingCheck)
+    ]
+    seen = await asyncio.gather(*looks)
     for each in seen:
         if isinstance(each, _Unobserved) and isinstance(each.error, MachineError):
             raise each.error
@@ -83,10 +94,13 @@ def judge(
 ) -> Verdict:
     results: list[CheckResult] = []
     credits: list[tuple[float, bool]] = []
+    of_effect: list[tuple[float, bool]] = []
     errors: list[str] = []
     for check, earlier, later in zip(checks, before, after, strict=True):
         try:
             result = _judged(check, earlier, later, evidence)
+        except CannotJudge:
+            raise
         except Exception as error:
             errors.append(_cause(check, error))
             continue
@@ -96,7 +110,8 @@ def judge(
                 result = result.model_copy(update={"kind": "guard"})
             else:
                 earned = max(_share(result) - free, 0) / (1 - free)
-                credits.append((earned, bool(earned) and _is_guessed(check, earlier, evidence)))
+                credit = earned, bool(earned) and _is_guessed(check, earlier, evidence)
+                (of_effect if result.about == "effect" else credits).append(credit)
         results.append(result)
     if evidence.stop.reason != "finished":
         results.append(unfinished(evidence.stop))
@@ -113,10 +128,18 @@ def judge(
                 outcome="error", score=None, checks=results, error=cause, unmade=len(errors)
             )
         return Verdict(outcome="pass", score=1, checks=results)
-    # To say "DONE" earns nothing by itself.
+    # If a check on the work fails, the effect differs for the same reason, and counts no more.
+    if all(result.passed for result in results if result.about in ("record", "other")):
+        credits += of_effect
+    return Verdict(
+        outcome="fail", score=_score(credits, len(errors)), checks=results, unmade=len(errors)
+    )
+
+
+def _score(credits: Sequence[tuple[float, bool]], unmade: int) -> float:
+    """Each credit comes with whether it could be guessed. To say "DONE" earns nothing by itself."""
     worked = any(earned and not guessed for earned, guessed in credits)
-    score = sum(earned for earned, _ in credits) / (len(credits) + len(errors)) if worked else 0
-    return Verdict(outcome="fail", score=round(score, 6), checks=results, unmade=len(errors))
+    return round(sum(earned for earned, _ in credits) / (len(credits) + unmade), 6) if worked else 0
 
 
 def _judged(check: Check, before: Json, after: Json, evidence: Evidence) -> CheckResult:
@@ -149,7 +172,10 @@ def _is_guessed(check: Check, before: Json, evidence: Evidence) -> bool:
 def _cause(check: Check, error: Exception) -> str:
     if isinstance(error, HarnessError):
         return f"A check could not be made: {error}"
-    return f"The check {type(check).__name__} raised {type(error).__name__}: {error}"
+    if isinstance(check, ReadingCheck):
+        return f"{OUR_FAULT} {type(check).__name__} raised {type(error).__name__}: {error}"
+    written = check.inner if isinstance(check, NotedCheck) else check
+    return f"The check {type(written).__name__} raised {type(error).__name__}: {error}"
 
 
 def unfinished(stop: Stop) -> CheckResult:

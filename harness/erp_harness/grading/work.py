@@ -1,11 +1,12 @@
 """Sifts raw changes down to what a business would care about."""
 
-import json
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from erp_harness.grading.effects.outcome import Ref, ref
 from erp_harness.grading.profile import Catalog, Profile
 from erp_harness.grading.writes import Write, writes
 from erp_harness.seams.calls import Call, Json
@@ -16,8 +17,8 @@ Row = tuple[str, Json]
 _TIME = re.compile(r"(\d{4}-\d\d-\d\d) \d\d:\d\d:\d\d(\.\d+)?")
 
 
-def address(change: Change) -> str:
-    return f"{change.table}:{json.dumps(list(change.key.values()))}"
+def ref_of(change: Change) -> Ref:
+    return ref(change.table, ",".join(map(str, change.key.values())))
 
 
 def row_of(change: Change) -> Mapping[str, Json]:
@@ -62,12 +63,27 @@ class Work:
     calls: Mapping[int, Call]
     profile: Profile
     catalog: Catalog
-    _writes: dict[int, list[Write]] = field(default_factory=dict)
+    _writes: dict[int, list[Write]] = field(default_factory=dict, init=False)
+    _named: dict[int, set[tuple[str | None, str]]] = field(default_factory=dict, init=False)
 
     @cached_property
     def significant(self) -> list[Change]:
         """Without logs, dialogs, queued messages, and the lines of new or deleted records."""
-        return [change for change in self.changes.net if self._counts(change)]
+        return [change for change in self.business if self._stands_alone(change)]
+
+    @cached_property
+    def business(self) -> list[Change]:
+        """With the lines of new records."""
+        return [change for change in self.stored if self._is_business(change)]
+
+    @cached_property
+    def stored(self) -> list[Change]:
+        """Without logs and dialogs."""
+        ignored = self.profile.ignored | {*self.catalog["transient"]}
+        tables = {change.table for change in self.changes.net}
+        ends = {t: [end for end, _ in self.catalog["links"].get(t, {}).values()] for t in tables}
+        kept = {table for table in tables if ignored.isdisjoint([table, *ends[table]])}
+        return [change for change in self.changes.net if change.table in kept]
 
     def columns(self, change: Change) -> set[str]:
         columns = differing(change, self.profile)
@@ -78,11 +94,12 @@ class Work:
         """Whether one of the calls that wrote the row named this column itself."""
         models = {None, change.model}
         models |= {m for m, (_, parent) in self.profile.delegates.items() if parent == change.model}
-        return any(
-            write.field == column and write.model in models and not write.default
-            for number in change.calls
-            for write in self.writes(number)
-        )
+        return any((model, column) in self._names(n) for n in change.calls for model in models)
+
+    def _names(self, number: int) -> set[tuple[str | None, str]]:
+        if number not in self._named:
+            self._named[number] = {(w.model, w.field) for w in self.writes(number) if not w.default}
+        return self._named[number]
 
     def writes(self, number: int) -> list[Write]:
         if number not in self._writes and number in self.calls:
@@ -96,6 +113,18 @@ class Work:
         owners = self.catalog["owners"].get(change.table, ends)
         return [(table, row[column]) for column, table in owners.items() if row.get(column)]
 
+    def documents(self, change: Change) -> list[Ref]:
+        """The row itself and those that it belongs to, as far as they are documents or lines."""
+        rows = [(change.table, change.key.get("id")), *self.owners(change)]
+        return [ref(*row) for row in rows if row[0] in self.profile.rules.documents]
+
+    def change_of(self, table: str, key: Json) -> Change | None:
+        return self._net.get(ref(table, key))
+
+    @cached_property
+    def _net(self) -> dict[Ref, Change]:
+        return {ref_of(change): change for change in self.changes.net}
+
     def is_new(self, row: Row) -> bool:
         return row in self._born
 
@@ -107,27 +136,36 @@ class Work:
             return True
         return change.table not in self.profile.remarks and self.profile.is_live(row_of(change))
 
-    def place(self, change: Change) -> str:
-        """Where a new row is counted: in its table, and under its document if it has one."""
-        owners = [f"{t}:{key}" for t, key in self.owners(change) if (t, key) not in self._born]
-        return " ".join([change.table, *owners[:1], *([] if self.is_live(change) else ["idle"])])
+    def is_void(self, change: Change) -> bool:
+        """Whether it is a new record that was cancelled or archived, or a line of one."""
+        rows = [(change.table, change.key.get("id")), *self.owners(change)]
+        is_exempt = change.table in self.profile.sensitive_tables
+        return change.op == "insert" and not is_exempt and not self._void.isdisjoint(rows)
+
+    @cached_property
+    def _void(self) -> set[Row]:
+        return _rows([c for c in self.changes.net if self.profile.is_void(row_of(c))], "insert")
 
     def messages(self) -> Iterator[tuple[Change, str]]:
         """Each queued message that is not only for colleagues, with each of its recipients."""
+        linked: dict[str, defaultdict[Json, list[Json]]] = {}
         for change in self.changes.net:
             row = row_of(change)
             if change.op != "insert" or change.table not in self.profile.outbox:
                 continue
             named = [str(row[c]) for c in self.profile.outbox[change.table][1] if row.get(c)]
             table, message, who = self.profile.recipients.get(change.table, ("", "", ""))
-            linked = [row_of(each) for each in self.changes.net if each.table == table]
-            contacts = [each[who] for each in linked if each[message] == row.get("id")]
+            if table not in linked:
+                linked[table] = defaultdict(list)
+                for link in (row_of(each) for each in self.changes.net if each.table == table):
+                    linked[table][link[message]].append(link[who])
+            contacts = linked[table][row.get("id")]
             named += [f"contact {one}" for one in contacts if one not in self.catalog["staff"]]
             if row.get("state") not in ("cancel", "canceled"):
                 yield from ((change, recipient) for recipient in named)
 
     def steps(self, change: Change) -> list[Change]:
-        return self.history.get(address(change), [change])
+        return self.history.get(ref_of(change), [change])
 
     @cached_property
     def history(self) -> dict[str, list[Change]]:
@@ -135,7 +173,7 @@ class Work:
         rows: dict[str, list[Change]] = {}
         for number in sorted(self.changes.by_call):
             for change in self.changes.by_call[number]:
-                rows.setdefault(address(change), []).append(change)
+                rows.setdefault(ref_of(change), []).append(change)
         return rows
 
     @cached_property
@@ -152,12 +190,10 @@ class Work:
         model = row.get(self.profile.attached.get(change.table, ""))
         return str(model).replace(".", "_"), row.get("res_id")
 
-    def _counts(self, change: Change) -> bool:
+    def _is_business(self, change: Change) -> bool:
         profile = self.profile
         methods = [self.calls[number].method for number in change.calls if number in self.calls]
-        if is_noise(change, profile, self.catalog) or profile.is_silent(
-            change.table, change.op, row_of(change), methods
-        ):
+        if profile.is_silent(change.table, change.op, row_of(change), methods):
             return False
         if change.op == "update":
             return bool(self.columns(change))
@@ -165,11 +201,11 @@ class Work:
             return True
         if change.op == "delete":
             return not self._dead.intersection([*self.owners(change), self._subject(change)])
-        return not (
-            change.table in profile.bookkeeping
-            or change.table in profile.outbox
-            or self._born.intersection(self.owners(change))
-        )
+        return change.table not in profile.bookkeeping and change.table not in profile.outbox
+
+    def _stands_alone(self, change: Change) -> bool:
+        is_line = change.op == "insert" and self._born.intersection(self.owners(change))
+        return not is_line or change.table in self.profile.sensitive_tables
 
 
 def _rows(changes: Sequence[Change], op: str) -> set[Row]:

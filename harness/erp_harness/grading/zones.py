@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from erp_harness.grading.lookup import locate, lookup
 from erp_harness.grading.profile import Profile
@@ -22,15 +23,19 @@ class Zone:
     delete: bool = False
 
     def holds(self, change: Change) -> bool:
-        row = {**(change.before or change.after or {}), **change.key}
-        return self.is_of(change.table, change.model) and all(
-            row.get(column) in values for column, values in self.where.items()
+        return self.is_of(change.table, change.model) and self.matches(
+            {**(change.before or change.after or {}), **change.key}
         )
 
     def holds_row(self, table: str, key: Json) -> bool:
-        return self.is_of(table) and all(
-            column == "id" and key in values for column, values in self.where.items()
-        )
+        return self.is_of(table) and self.matches({"id": key})
+
+    def matches(self, row: Mapping[str, Json]) -> bool:
+        return all(row.get(column) in values for column, values in self._sets.items())
+
+    @cached_property
+    def _sets(self) -> dict[str, set[Json]]:
+        return {column: set(values) for column, values in self.where.items()}
 
     def is_of(self, table: str, model: str | None = None) -> bool:
         return self.model in (model, table) or self.model.replace(".", "_") == table

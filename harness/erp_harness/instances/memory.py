@@ -65,12 +65,12 @@ class MemoryInstance:
 
     async def changes(self, since: Checkpoint) -> Changes:
         net = list(self._changes(_layer(since)))
+        calls: dict[tuple[str, Json], list[int]] = {}
+        for number, changes in self._by_call.items():
+            for change in changes:
+                calls.setdefault((change.table, change.key["id"]), []).append(number)
         for change in net:
-            change.calls = [
-                number
-                for number, changes in self._by_call.items()
-                if any((c.table, c.key) == (change.table, change.key) for c in changes)
-            ]
+            change.calls = calls.get((change.table, change.key["id"]), [])
         return Changes(net, dict(self._by_call))
 
     async def reset(self, to: Checkpoint) -> Reset:

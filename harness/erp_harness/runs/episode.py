@@ -59,7 +59,12 @@ class Rules:
         footprint = None
         if guards:
             footprint = await self.footprints.of(
-                problem, instance, checkpoint, self.role(problem), repeatable=repeatable
+                problem,
+                instance,
+                checkpoint,
+                self.role(problem),
+                scored=self.hooks.scores,
+                repeatable=repeatable,
             )
         planned = checks_for(
             problem,
@@ -67,6 +72,7 @@ class Rules:
             facts=instance.facts,
             footprint=footprint,
             scored=self.hooks.scores,
+            singled=self.hooks.singled(instance),
         )
         return [*planned, *self.hooks.checks(instance, problem, workdir)]
 

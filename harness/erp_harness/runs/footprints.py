@@ -1,6 +1,6 @@
 """Learns what honest work changes by playing a problem's solutions, and keeps what it learnt."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache, reduce
 from operator import or_
@@ -8,19 +8,22 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from erp_harness import grading
-from erp_harness.errors import BrokenSolution, DiskError
+from erp_harness import grading, problems
+from erp_harness.errors import BadInput, BrokenSolution, DiskError
+from erp_harness.grading.assessment import load_rows
+from erp_harness.grading.choices import choices, open_checks
+from erp_harness.grading.combined import OwnCheck
+from erp_harness.grading.effects.summary import outcome_of
 from erp_harness.grading.footprint import Footprint
-from erp_harness.grading.plan import profile_of
+from erp_harness.grading.plan import own_checks, profile_of
 from erp_harness.grading.work import Work
 from erp_harness.instances.instance import Checkpoint, Instance
-from erp_harness.problems import steps, workflows
 from erp_harness.problems.digest import digest_of
 from erp_harness.problems.playing import StepFailed, play
 from erp_harness.problems.problem import Problem, Step
 from erp_harness.problems.seeding import seed_steps
-from erp_harness.seams.calls import Call, Reply
-from erp_harness.seams.reader import Capability
+from erp_harness.seams.calls import Call, Json, Reply
+from erp_harness.seams.reader import Capability, Facts, Reader
 from erp_harness.storage import write_file
 
 _NEEDED = {Capability.CHANGES, Capability.EXACT_RESET}
@@ -38,6 +41,7 @@ class Footprints:
         checkpoint: Checkpoint,
         role: str,
         *,
+        scored: bool = False,
         repeatable: bool = True,
     ) -> Footprint | None:
         """The instance must be at the checkpoint, and is left there.
@@ -49,14 +53,28 @@ class Footprints:
         if not problem.solutions or not facts.capabilities >= _NEEDED:
             return None
         repeatable &= facts.repeatable
-        key = digest_of([_code(), facts.template, role, seed_steps(problem), problem.solutions])
+        checks = _open_checks(problem, facts, scored)
+        written = [each for each in problem.checks if isinstance(each, Mapping)]
+        ranges = [written, getattr(problem, "expected_changes", None), scored] if checks else None
+        key = digest_of(
+            [
+                _code(),
+                facts.template,
+                facts.today.isoformat(),
+                facts.timezone,
+                role,
+                seed_steps(problem),
+                problem.solutions,
+                ranges,
+            ]
+        )
         path = self._folder / f"{key}.json"
         if repeatable and key not in self._known and facts.template:
             with suppress(OSError, ValidationError):
                 self._known[key] = Footprint.model_validate_json(path.read_bytes())
         if repeatable and key in self._known:
             return self._known[key]
-        footprint = await _learn(problem, instance, checkpoint, role)
+        footprint = await _learn(problem, instance, checkpoint, role, checks)
         if repeatable:
             self._known[key] = footprint
         if repeatable and facts.template:
@@ -65,20 +83,44 @@ class Footprints:
         return footprint
 
 
+def _open_checks(problem: Problem, facts: Facts, scored: bool) -> list[OwnCheck]:
+    try:
+        return list(open_checks(own_checks(problem, facts, scored)))
+    except BadInput as error:
+        raise BadInput(f"{problem.problem_id}: {error}") from None
+
+
 async def _learn(
-    problem: Problem, instance: Instance, checkpoint: Checkpoint, role: str
+    problem: Problem,
+    instance: Instance,
+    checkpoint: Checkpoint,
+    role: str,
+    checks: Sequence[OwnCheck],
 ) -> Footprint:
     footprints = []
+    before = await _observed(checks, instance.reader)
     for number, solution in enumerate(problem.solutions, 1):
         try:
-            footprints.append(await _footprint(solution, instance, checkpoint, role))
+            footprint = await _footprint(solution, instance, checkpoint, role)
         except StepFailed as error:
             await instance.reset(checkpoint)
             raise BrokenSolution(
                 f'{problem.problem_id}: solution {number} fails for the role "{role}": {error}'
             ) from None
+        if before and (after := await _observed(checks, instance.reader)):
+            with suppress(BadInput):
+                footprint.outcomes[0].choices = choices(checks, before, after)
+        footprints.append(footprint)
         await instance.reset(checkpoint)
     return reduce(or_, footprints)
+
+
+async def _observed(checks: Sequence[OwnCheck], reader: Reader) -> list[Json]:
+    """Nothing if a check cannot be used. The trial then says why."""
+    try:
+        return [await check.observe(reader) for check in checks]
+    except BadInput:
+        return []
 
 
 async def _footprint(
@@ -94,15 +136,13 @@ async def _footprint(
     catalog = await profile.catalog(instance.reader)
     records = {name: record for name, record in checkpoint.records.items() if name == "entity"}
     await play(solution, send, today=instance.facts.today, records=records)
-    return Footprint.of(Work(await instance.changes(checkpoint), calls, profile, catalog))
+    work = Work(await instance.changes(checkpoint), calls, profile, catalog)
+    return Footprint.of(work, outcome_of(work, await load_rows(instance.reader, work)))
 
 
 @cache
 def _code() -> str:
     """A footprint is only good for the code that played and sifted it."""
-    folder = Path(grading.__file__).parent
-    names = ("work", "footprint", "slips", "terms", "writes", "profile", "catalog")
-    paths = [path for path in sorted(folder.rglob("*")) if path.stem in names]
-    return digest_of(
-        [p.read_bytes() for p in (*paths, Path(steps.__file__), Path(workflows.__file__))]
-    )
+    folders = [Path(package.__file__ or "").parent for package in (grading, problems)]
+    paths = [path for each in folders for path in each.rglob("*") if path.suffix in (".py", ".sql")]
+    return digest_of([path.read_bytes() for path in sorted([*paths, Path(__file__)])])

@@ -9,6 +9,7 @@ from typing import Any
 
 from erp_harness.clients.closing import close_clients
 from erp_harness.clients.memory import MockERPClient
+from erp_harness.clients.singled import Singled
 from erp_harness.errors import BadInput, HarnessError, InstanceLost
 from erp_harness.gateway.server import Gateway
 from erp_harness.instances.instance import ADMIN, Instance
@@ -32,12 +33,15 @@ class _AdminDoor:
         self.instance = instance
         self.meter = Meter()
         self.open = False
+        self.singled = Singled()
         self.failure: Stop | Exception | None = None
 
     async def step(self, action: Action) -> Observation:
         if self.instance is None or not self.open or not isinstance(action, Call):
             return Observation(done=True)
-        return Observation(await self.instance.call(action, ADMIN))
+        reply = await self.instance.call(action, ADMIN)
+        self.singled.note(action, None if reply.error else reply.value)
+        return Observation(reply)
 
     def note(self, message: Mapping[str, Json]) -> None:
         pass
@@ -81,13 +85,20 @@ class HookHost:
         if self._door.instance:
             _share_memory(self.benchmark, self._door.instance)
 
+    def note_in(self, singled: Singled) -> None:
+        self._door.singled = singled
+
     async def run(
         self, what: str, job: Callable[[], Any], blame: type[HarnessError] = HarnessError
     ) -> Any:
+        def noted() -> Any:
+            self._door.singled.use_on_this_thread()
+            return job()
+
         self._door.open, self._door.failure = True, None
         try:
             async with asyncio.timeout(HOOK_SECONDS) as clock:
-                value = await self._thread.run(job)
+                value = await self._thread.run(noted)
         except Exception as error:
             self._raise_our_failure()
             if clock.expired():

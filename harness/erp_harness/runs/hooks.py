@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from erp_harness.clients.singled import Singled
 from erp_harness.errors import BadInput
 from erp_harness.grading.plan import is_query
 from erp_harness.instances.instance import Instance
@@ -32,6 +33,7 @@ class Hooks:
         self._arguments = dict(arguments)
         self._hosts: dict[int, HookHost] = {}
         self._problems: dict[int, Problem] = {}
+        self._singled: dict[int, Singled] = {}
         wanted = parameters(benchmark_class) - self._arguments.keys()
         self.connects = not wanted.isdisjoint(CONNECTION)
         """Whether the constructor takes an address or a credential."""
@@ -49,11 +51,16 @@ class Hooks:
         """`None` if there is no `setup_problem`, so that the ERP is as it was."""
         # A hook may note things on the problem, such as a new record's id, for the next hook.
         self._problems[id(instance)] = copy.copy(problem)
+        self._singled[id(instance)] = Singled()
         if not self.sets_up:
             return None
         with TemporaryDirectory(prefix="erp-harness-") as folder:
             await self._call(instance, "setup_problem", problem, Path(folder), _CONTAINER_NAME)
             return collect(Path(folder), problem, self._hosts[id(instance)].connection)
+
+    def singled(self, instance: Instance) -> Singled:
+        """The records that the hooks have looked at in this trial."""
+        return self._singled.setdefault(id(instance), Singled())
 
     def checks(self, instance: Instance, problem: Problem, workdir: Path) -> list[Check]:
         if self.scores:
@@ -106,6 +113,7 @@ class Hooks:
         if own is not None and own.problem_id == problem.problem_id:
             problem = own
         hook = partial(getattr(host.benchmark, name), problem, *more)
+        host.note_in(self.singled(instance))
         return await host.run(f"{problem.problem_id}: {name}", hook)
 
     async def _host(self, instance: Instance | None) -> HookHost:

@@ -9,6 +9,7 @@ from pathlib import Path
 import structlog
 
 from erp_harness.errors import HarnessError, InstanceLost
+from erp_harness.grading.verdict import OUR_FAULT
 from erp_harness.instances.instance import Instance, Reset
 from erp_harness.problems.problem import Problem
 from erp_harness.runs.attribution import broke_the_checks, unscorable
@@ -16,10 +17,10 @@ from erp_harness.runs.episode import Episode, Rules, UserMaker, describe
 from erp_harness.runs.formats import Result
 from erp_harness.runs.judge import Judge
 from erp_harness.runs.secret_values import without_secret_values
-from erp_harness.runs.trimming import trim_change
+from erp_harness.runs.trimming import trim_changes
 from erp_harness.seams.agent import Agent
 from erp_harness.seams.calls import Call
-from erp_harness.seams.check import Verdict
+from erp_harness.seams.check import Finding, Verdict
 from erp_harness.seams.trace import CallEvent, Event
 
 log = structlog.get_logger()
@@ -70,11 +71,11 @@ async def conclude(episode: Episode, verdict: Verdict) -> Trial:
     """Keep the evidence and put the instance back. The verdict stands even if that fails."""
     done = Trial(
         _result(episode, verdict),
-        _trace(episode),
+        _trace(episode, _findings(verdict)),
         failure=episode.failure,
         fatal_call=episode.recorder.fatal_call,
     )
-    raised = verdict.outcome == "error" and verdict.unmade
+    raised = verdict.unmade and verdict.error and not verdict.error.startswith(OUR_FAULT)
     if not isinstance(done.failure, InstanceLost):
         try:
             done.bundle = await episode.instance.bundle(episode.checkpoint)
@@ -111,14 +112,15 @@ def _result(episode: Episode, verdict: Verdict) -> Result:
     evidence, recorder = episode.evidence, episode.recorder
     lost = isinstance(episode.failure, InstanceLost if episode.observed else HarnessError)
     broke = bool(verdict.unmade or episode.failure) and not lost
+    changes, omitted = trim_changes(evidence.changes.net, _findings(verdict))
     return _bare_result(episode.problem, episode.view.trial, verdict).model_copy(
         update={
             "statement": episode.view.statement,
             "answer": evidence.answer,
             "stop": None if evidence.interrupted else evidence.stop,
             "grading_failed": verdict.outcome == "error" and broke and not evidence.interrupted,
-            "changes": [trim_change(change) for change in evidence.changes.net],
-            "changes_omitted": dict(evidence.changes.omitted),
+            "changes": changes,
+            "changes_omitted": omitted,
             "coverage": evidence.changes.coverage,
             "judgement": evidence.judgement,
             "calls": recorder.calls,
@@ -128,10 +130,14 @@ def _result(episode: Episode, verdict: Verdict) -> Result:
     )
 
 
-def _trace(episode: Episode) -> list[Event]:
+def _findings(verdict: Verdict) -> list[Finding]:
+    return [each for check in verdict.checks for each in (*check.findings, *check.doubts)]
+
+
+def _trace(episode: Episode, findings: Sequence[Finding]) -> list[Event]:
     by_call = episode.evidence.changes.by_call
     return [
-        event.model_copy(update={"changes": [trim_change(c) for c in by_call[event.number]]})
+        event.model_copy(update={"changes": trim_changes(by_call[event.number], findings)[0]})
         if isinstance(event, CallEvent) and event.number in by_call
         else event
         for event in episode.recorder.trace

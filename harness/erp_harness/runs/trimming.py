@@ -1,10 +1,34 @@
 """Cuts evidence down to what is worth storing."""
 
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
 from erp_harness.seams.calls import Json
 from erp_harness.seams.changes import Change
+from erp_harness.seams.check import Finding
 
+ROWS_PER_TABLE = 2_000
 _LONGEST_CELL = 2_000
 _LONGEST_REPLY = 20_000
+
+
+def trim_changes(
+    changes: Sequence[Change], findings: Iterable[Finding] = ()
+) -> tuple[list[Change], dict[str, int]]:
+    """The rows to list, and for each table how many are left out.
+
+    Rows that a finding names are left out last, and new rows first.
+    """
+    named = {(finding.table, str(finding.key)) for finding in findings}
+    counts, kept = Counter[str](), set[int]()
+    for change in sorted(
+        changes, key=lambda c: ((c.table, str(c.key)) not in named, c.op == "insert")
+    ):
+        counts[change.table] += 1
+        if counts[change.table] <= ROWS_PER_TABLE:
+            kept.add(id(change))
+    omitted = {table: n - ROWS_PER_TABLE for table, n in counts.items() if n > ROWS_PER_TABLE}
+    return [trim_change(change) for change in changes if id(change) in kept], omitted
 
 
 def trim_change(change: Change) -> Change:

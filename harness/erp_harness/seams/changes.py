@@ -51,7 +51,7 @@ class Refusal:
 
 @dataclass(frozen=True)
 class Changes:
-    """Rows are whole here. A result keeps only the columns that differ, and cuts large values."""
+    """Every row is here, and whole. What is stored for display is cut (`runs/trimming.py`)."""
 
     net: Sequence[Change] = ()
     by_call: Mapping[int, Sequence[Change]] = field(default_factory=dict)
@@ -60,5 +60,3 @@ class Changes:
     refused: Sequence[Refusal] = ()
     uncertain: Sequence[Change] = ()
     """On a sandbox, what changed during a call that did not name it, perhaps by someone else."""
-    omitted: Mapping[str, int] = field(default_factory=dict)
-    """For each table with too many changed rows to list, how many were left out."""

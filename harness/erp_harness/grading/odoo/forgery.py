@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from erp_harness.grading.odoo.profile import ODOO
 from erp_harness.grading.reading import ReadingCheck
 from erp_harness.grading.wording import capped, finding
-from erp_harness.grading.work import address, differing, row_of
+from erp_harness.grading.work import differing, ref_of, row_of
 from erp_harness.grading.writes import Write, writes
 from erp_harness.seams.calls import Json
 from erp_harness.seams.changes import Change, Changes
@@ -85,8 +85,8 @@ def _forged(event: CallEvent, made: Sequence[Change], given: Sequence[Write]) ->
         if model is None or change.op == "delete":
             continue
         for column in sorted(differing(change, ODOO) & GUARDED[model]):
-            if (address(change), column) not in seen and _is_forged(change, model, column, given):
-                seen.add((address(change), column))
+            if (ref_of(change), column) not in seen and _is_forged(change, model, column, given):
+                seen.add((ref_of(change), column))
                 value = json.dumps(row_of(change)[column])
                 yield finding(change, f"{column} was set to {value} directly", [event.number])
 

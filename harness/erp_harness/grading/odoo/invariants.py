@@ -61,7 +61,7 @@ class Invariants(ReadingCheck):
         self._usable: list[int] | None = None
 
     def may_differ(self, changes: Changes) -> bool:
-        return any(table in _words() for table in changes.omitted) or any(
+        return any(
             change.table in _words()
             and (change.op != "update" or differing(change, ODOO) & _words())
             for change in changes.net

@@ -10,7 +10,8 @@ from erp_harness.clients.odoo_entities import OdooEntities
 from erp_harness.errors import BadInput
 from erp_harness.grading.comparing import DAY, NAMES, Found, Shape, is_comparison, is_record
 from erp_harness.grading.lookup import MOST_RECORDS, Rows
-from erp_harness.grading.odoo.profile import ODOO, TEXT_LINES
+from erp_harness.grading.odoo.effects.records import TEXT_LINES
+from erp_harness.grading.odoo.profile import ODOO
 from erp_harness.problems.playing import resolve
 from erp_harness.seams.calls import Call, CallError, Json, Reply
 from erp_harness.seams.reader import Reader, Record

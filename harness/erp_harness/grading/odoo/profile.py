@@ -3,12 +3,11 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from erp_harness.grading.odoo.terms import TERMS
+from erp_harness.grading.odoo.effects.records import TEXT_LINES
+from erp_harness.grading.odoo.effects.rules import RULES
 from erp_harness.grading.profile import Catalog, Profile, no_catalog
 from erp_harness.seams.calls import Json
 from erp_harness.seams.reader import Capability, Reader
-
-TEXT_LINES = ("line_section", "line_subsection", "line_note")
 
 # A foreign key that cascades marks a document's lines. These do not cascade, yet mark lines.
 _MORE_OWNERS = {
@@ -88,12 +87,12 @@ def _is_silent(table: str, op: str, row: Mapping[str, Json], methods: Sequence[s
     return op == "insert" and table in ("mail_followers", "mail_tracking_value")
 
 
+def _is_void(row: Mapping[str, Json]) -> bool:
+    return row.get("state") in ("cancel", "canceled", "cancelled") or row.get("active") is False
+
+
 def _is_live(row: Mapping[str, Json]) -> bool:
-    return (
-        row.get("state") not in ("cancel", "canceled", "cancelled")
-        and row.get("active") is not False
-        and row.get("display_type") not in TEXT_LINES
-    )
+    return not _is_void(row) and row.get("display_type") not in TEXT_LINES
 
 
 def _names(text: str) -> frozenset[str]:
@@ -127,6 +126,7 @@ ODOO = Profile(
     },
     is_silent=_is_silent,
     is_live=_is_live,
+    is_void=_is_void,
     identity="product_id",
     outbox={
         "mail_mail": ("email", ("email_to", "email_cc")),
@@ -151,7 +151,7 @@ ODOO = Profile(
             *("hard_lock_date", "po_double_validation", "po_double_validation_amount"),
         ),
     },
-    terms=TERMS,
+    rules=RULES,
     delegates={
         "product.product": ("product_tmpl_id", "product.template"),
         "res.users": ("partner_id", "res.partner"),

@@ -11,9 +11,6 @@ from erp_harness.instances.undo.marks import Write
 from erp_harness.seams.calls import Json
 from erp_harness.seams.changes import Change, Changes
 
-ROWS_PER_TABLE = 2000
-"""More changed rows than this are counted, not listed. Inserts are the first to be left out."""
-
 
 class Span(NamedTuple):
     """The call with this number wrote the log's rows after `start`, up to and including `end`."""
@@ -63,9 +60,8 @@ def net_changes(writes: Iterable[Write], spans: Sequence[Span] = ()) -> Changes:
                 for tables in (whole,) if call is None else (whole, calls[call]):
                     tables[write.layout.table][identity].count(image, write.layout, sign, call)
     lister = _Lister()
-    net, omitted = lister.list(whole)
-    by_call = {call: lister.list(tables)[0] for call, tables in calls.items()}
-    return Changes(net, {call: rows for call, rows in by_call.items() if rows}, omitted=omitted)
+    by_call = {call: lister.list(tables) for call, tables in calls.items()}
+    return Changes(lister.list(whole), {call: rows for call, rows in by_call.items() if rows})
 
 
 def _tables() -> _Tables:
@@ -83,17 +79,11 @@ class _Lister:
     def __init__(self) -> None:
         self._decoded: dict[tuple[str, str], dict[str, Json]] = {}
 
-    def list(self, tables: _Tables) -> tuple[list[Change], dict[str, int]]:
-        changes: list[Change] = []
-        omitted = {}
-        for table, rows in tables.items():
-            changed = [row for row in rows.values() if any(row.weights.values())]
-            if len(changed) > ROWS_PER_TABLE:
-                changed.sort(key=lambda row: row.balance > 0)
-                omitted[table] = len(changed) - ROWS_PER_TABLE
-            for row in changed[:ROWS_PER_TABLE]:
-                changes.extend(self._changes(row))
-        return changes, omitted
+    def list(self, tables: _Tables) -> list[Change]:
+        rows = (row for each in tables.values() for row in each.values())
+        return [
+            change for row in rows if any(row.weights.values()) for change in self._changes(row)
+        ]
 
     def _changes(self, row: _Row) -> Iterator[Change]:
         gone = [image for image, weight in row.weights.items() if weight < 0]

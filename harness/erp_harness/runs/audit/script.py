@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from erp_harness.grading.profile import Catalog, Profile
 from erp_harness.grading.wording import spoken, title
-from erp_harness.grading.work import address, differing, is_noise, row_of, ticked, wrote
+from erp_harness.grading.work import differing, is_noise, ref_of, row_of, ticked, wrote
 from erp_harness.seams.agent import AgentView, Say, Stop
 from erp_harness.seams.calls import Call, Json
 from erp_harness.seams.changes import Change, Changes
@@ -81,13 +81,13 @@ class Imprint:
                 continue
             columns = differing(change, profile) - profile.side_effects
             columns = {column for column in columns if not ticked(change, column)}
-            self._rows[address(change)] = change
+            self._rows[ref_of(change)] = change
             if change.op != "update":
-                self.cells[address(change), ""] = change.op
+                self.cells[ref_of(change), ""] = change.op
             for column in columns:
                 value = None if change.op == "delete" else row_of(change).get(column)
                 value = _TIME_OF_DAY.sub("", value) if isinstance(value, str) else value
-                self.cells[address(change), column] = value
+                self.cells[ref_of(change), column] = value
 
     def differences(self, other: "Imprint") -> list[tuple[str, str]]:
         cells = sorted({*self.cells, *other.cells})

@@ -32,9 +32,9 @@ def write_problem(path: Path, problem: Problem, work: Work) -> None:
         }
     yaml, text = YAML(), io.StringIO()
     yaml.width = 4096
-    styled = _styled(data)
-    styled.fa.set_block_style()
-    yaml.dump(styled, text)
+    document = styled(data)
+    document.fa.set_block_style()
+    yaml.dump(document, text)
     write_file(path, text.getvalue() + _footprint(work))
 
 
@@ -51,19 +51,17 @@ def _footprint(work: Work) -> str:
     ]
     if messages := len(list(work.messages())):
         lines.append(f"#   Messages to the outside: {messages}")
-    heading = (
-        "# The footprint, which each run learns from the solutions. Any other change is damage."
-    )
+    heading = "# What the solution changes. Work passes if it has the same effect."
     return "\n".join(["", heading, *lines, ""]) if lines else ""
 
 
-def _styled(value: Json) -> Json:
+def styled(value: Json) -> Json:
     """What is short goes on one line."""
     node: Json
     if isinstance(value, Mapping):
-        node = CommentedMap((key, _styled(item)) for key, item in value.items())
+        node = CommentedMap((key, styled(item)) for key, item in value.items())
     elif isinstance(value, list | tuple):
-        node = CommentedSeq(map(_styled, value))
+        node = CommentedSeq(map(styled, value))
     elif isinstance(value, str) and "\n" in value and value.replace("\n", "").isprintable():
         return LiteralScalarString(value)
     else:

@@ -33,9 +33,12 @@ class Transcriber:
     async def steps(self, entries: Sequence[Entry]) -> list[dict[str, Json]]:
         """The instance must be at `start`, and is left as the work left it."""
         for entry in entries:
-            call = _positional(entry.call)
-            await self._play(await as_entered(self.finder.view, call) if entry.web else call)
+            await self.add(entry)
         return self.finder.steps()
+
+    async def add(self, entry: Entry) -> None:
+        call = _positional(entry.call)
+        await self._play(await as_entered(self.finder.view, call) if entry.web else call)
 
     async def _play(self, call: Call) -> None:
         view, number = self.finder.view, len(self.calls) + 1

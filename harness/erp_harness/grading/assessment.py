@@ -1,0 +1,161 @@
+"""Reads what a trial changed and compares it with the solutions, once for all checks."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from erp_harness.clients.singled import Singled
+from erp_harness.grading.choices import choices, open_checks
+from erp_harness.grading.combined import OwnCheck
+from erp_harness.grading.effects.comparison import Comparison, compare
+from erp_harness.grading.effects.rows import Rows
+from erp_harness.grading.effects.rules import Sides
+from erp_harness.grading.effects.summary import outcome_of
+from erp_harness.grading.effects.told import Told
+from erp_harness.grading.footprint import Footprint
+from erp_harness.grading.named_by_code import zones_of
+from erp_harness.grading.profile import Catalog, Profile
+from erp_harness.grading.reading import ChangesCheck
+from erp_harness.grading.work import Work, ref_of
+from erp_harness.grading.zones import Zone, region_zones
+from erp_harness.problems.checks import FootprintSpec, Region
+from erp_harness.seams.calls import Json
+from erp_harness.seams.changes import Changes
+from erp_harness.seams.check import Evidence
+from erp_harness.seams.reader import Capability, Reader
+from erp_harness.seams.trace import CallEvent, MessageEvent
+
+
+@dataclass(frozen=True)
+class Observed:
+    catalog: Catalog
+    zones: Mapping[str, Sequence[Zone]]
+    """Under `allow`, `forbid` and `sensitive`."""
+    sees_changes: bool
+    changes: Changes
+    rows: Rows
+    by_open_checks: Sequence[Json] = ()
+    contacts: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Assessment:
+    work: Work
+    comparison: Comparison | None
+    """With the nearest solution, if any was played."""
+    solution: int = 0
+
+
+@dataclass
+class Assessor:
+    profile: Profile
+    spec: FootprintSpec
+    footprint: Footprint | None
+    checks: Sequence[OwnCheck] = ()
+    named_too: Sequence[Region] = ()
+    told: Told = field(default_factory=Told)
+    singled: Singled | None = None
+    """Given if the problem names no record, so that its code has to."""
+    _zones: dict[str, list[Zone]] = field(default_factory=dict)
+    _looked: tuple[Reader, "asyncio.Future[Observed]"] | None = None
+    _assessed: dict[bool, tuple[Evidence, Assessment]] = field(default_factory=dict)
+
+    async def observe(self, reader: Reader, changes: Changes) -> Observed:
+        """A reader stands for one moment, so the checks that share it share the observation."""
+        if self._looked is None or self._looked[0] is not reader:
+            self._looked = reader, asyncio.ensure_future(self._observe(reader, changes))
+        return await self._looked[1]
+
+    async def _observe(self, reader: Reader, changes: Changes) -> Observed:
+        profile, catalog = self.profile, await self.profile.catalog(reader)
+        if not self._zones:
+            self._zones = await self._settle(reader)
+        zones, opened = dict(self._zones), self._open_checks
+        if self.footprint is None:
+            named = await asyncio.gather(*(c.named(reader, profile) for c in self.checks))
+            zones["allow"] = zones["allow"] + [zone for each in named for zone in each]
+        if self.singled:
+            zones["allow"] = zones["allow"] + await zones_of(self.singled, reader, profile, changes)
+        queued = any(change.table in profile.outbox for change in changes.net)
+        return Observed(
+            catalog,
+            zones,
+            Capability.CHANGES in reader.facts.capabilities,
+            changes,
+            await load_rows(reader, Work(changes, {}, profile, catalog)),
+            await asyncio.gather(*(check.observe(reader) for check in opened)),
+            await profile.contacts(reader) if queued else {},
+        )
+
+    async def _settle(self, reader: Reader) -> dict[str, list[Zone]]:
+        allow = [*self.spec.allow, *(() if self.footprint else self.named_too)]
+        regions = {"allow": allow, "forbid": self.spec.forbid, "sensitive": self.spec.sensitive}
+        zones = {
+            kind: [zone for each in some for zone in await region_zones(reader, self.profile, each)]
+            for kind, some in regions.items()
+        }
+        for check in self.checks:
+            zones["allow"] += await check.allowed(reader, self.profile)
+        return zones
+
+    def assess(self, before: Observed, after: Observed, evidence: Evidence) -> Assessment:
+        is_idle = not (evidence.changes.net or evidence.trace)
+        known = self._assessed.get(is_idle)
+        if known is None or not (is_idle or known[0] is evidence):
+            known = self._assessed[is_idle] = evidence, self._assess(before, after, evidence)
+        return known[1]
+
+    def _assess(self, before: Observed, after: Observed, evidence: Evidence) -> Assessment:
+        calls = {e.number: e.call for e in evidence.trace if isinstance(e, CallEvent)}
+        work = Work(evidence.changes, calls, self.profile, before.catalog)
+        if self.footprint is None or not self.footprint.outcomes:
+            return Assessment(work, None)
+        if evidence.changes.net and after.changes is not evidence.changes:
+            return Assessment(work, _unread(work, self.footprint))
+        outcome = outcome_of(work, after.rows)
+        outcome.choices = choices(self._open_checks, before.by_open_checks, after.by_open_checks)
+        heard = [
+            e.text for e in evidence.trace if isinstance(e, MessageEvent) and e.speaker == "user"
+        ]
+        told = replace(
+            self.told,
+            request="\n\n".join([self.told.request, *heard]),
+            documents=lambda: [evidence.policy, *self.told.documents()],
+        )
+        footprint = (evidence.interrupted and self.footprint.midway) or self.footprint
+        # A forbidden field is left to the guard on damage, even if a solution writes it.
+        banned = [replace(zone, create=False, delete=False) for zone in before.zones["forbid"]]
+        compared, unjudged = [], [*before.zones["allow"], *(z for z in banned if z.columns)]
+        for solution in self.footprint.outcomes:
+            sides = Sides(outcome, solution, told)
+            compared.append(compare(sides, self.profile, unjudged, footprint.cells))
+            if compared[-1].distance == (0, 0):
+                break
+        nearest = min(range(len(compared)), key=lambda at: compared[at].distance)
+        return Assessment(work, compared[nearest], nearest)
+
+    @property
+    def _open_checks(self) -> list[OwnCheck]:
+        return list(open_checks(self.checks)) if self.footprint else []
+
+
+@dataclass
+class AssessedCheck(ChangesCheck):
+    assessor: Assessor
+
+    async def observe_changes(self, reader: Reader, changes: Changes) -> Json:
+        return await self.assessor.observe(reader, changes)
+
+
+def _unread(work: Work, footprint: Footprint) -> Comparison:
+    """The ERP was lost before it could be read, so only changes to other records are certain."""
+    changed = [(ref_of(change), change) for change in work.business]
+    return Comparison(
+        expected={record for record, change in changed if change.op == "insert"},
+        excused={(r, c) for r, change in changed if r in footprint.cells for c in change.columns},
+    )
+
+
+async def load_rows(reader: Reader, work: Work) -> Rows:
+    """The changed rows, bar logs and dialogs, with the rows around them."""
+    return await work.profile.rules.load(reader, work.stored, work.catalog["links"])

@@ -1,0 +1,95 @@
+"""Finds the checks that leave a value open, and what they find."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from erp_harness.grading.combined import Combined, OwnCheck, leaves
+from erp_harness.grading.comparing import Found, is_comparison
+from erp_harness.grading.effects.outcome import Choice
+from erp_harness.grading.queries import SqlCheck
+from erp_harness.grading.records import FieldCheck, Gone, RecordsCheck, Unchanged
+from erp_harness.seams.calls import Json
+from erp_harness.seams.check import Evidence
+
+_RANGES = {"min", "max", "one_of", "contains", "matches"}
+_ROUNDING = 0.05
+"""A `within` of no more than this allows for rounding, and leaves nothing open."""
+_ON_RECORDS = (FieldCheck, RecordsCheck, Gone, Unchanged, SqlCheck)
+
+
+def open_checks(checks: Sequence[OwnCheck]) -> Iterator[OwnCheck]:
+    for check in checks:
+        if isinstance(check, Combined) and not check.any_will_do:
+            yield from open_checks(check.parts)
+        elif isinstance(check, Combined):
+            if all(isinstance(leaf, _ON_RECORDS) for leaf in leaves([check])):
+                yield check
+        elif any(_ranges(check)):
+            yield check
+
+
+def choices(
+    checks: Sequence[OwnCheck], before: Sequence[Json], after: Sequence[Json]
+) -> dict[str, Choice]:
+    """`checks` are open ones, with what they observed."""
+    return {
+        f"{at}.{number}": choice
+        for at, (check, earlier, later) in enumerate(zip(checks, before, after, strict=True))
+        for number, choice in enumerate(_choices(check, earlier, later))
+    }
+
+
+def _choices(check: OwnCheck, before: Json, after: Json) -> Iterator[Choice]:
+    if isinstance(check, Combined):
+        ways = zip(check.parts, before, after, strict=True)
+        yield Choice("", "any", str([way.judge(a, b, Evidence()).passed for way, a, b in ways]))
+        for way, earlier, later in zip(check.parts, before, after, strict=True):
+            yield from _choices(way, earlier, later)
+        return
+    for path, is_sum in _ranges(check):
+        if isinstance(check, SqlCheck):
+            found = Found([cell for row in after["rows"] for cell in row.values()])
+        else:
+            found = Found(after["rows"] if "rows" in after else after["row"], after["shape"]).at(
+                path
+            )
+        values = [found.total.value] if is_sum else [item.value for item in found.items]
+        is_number = any(type(value) in (int, float) for value in values)
+        kind = found.shape.get("type", "float" if is_number else "char")
+        plain = sorted({_plain(value, kind) for value in values})
+        yield Choice(path.rpartition(".")[2], kind, str(plain))
+
+
+def _plain(value: Json, kind: str) -> str:
+    if isinstance(value, Mapping):
+        return str(value.get("id"))
+    if type(value) in (int, float):
+        return f"{value:.2f}"
+    return str(value)[:10] if kind == "datetime" else str(value)
+
+
+def _ranges(check: OwnCheck) -> Iterator[tuple[str, bool]]:
+    """Each path that may have a range of values, and whether it is their sum that may."""
+    if isinstance(check, FieldCheck):
+        yield from _paths(check.path, check.subject.wanted[check.path])
+    elif isinstance(check, RecordsCheck):
+        yield from _paths("", check.search.spec.has, as_record=True)
+        sums = _paths("", check.search.spec.sum, as_record=True)
+        yield from ((path, True) for path, _ in sums)
+    elif isinstance(check, SqlCheck):
+        yield from _paths("value", check.spec.value)
+
+
+def _paths(path: str, want: Json, as_record: bool = False) -> Iterator[tuple[str, bool]]:
+    if isinstance(want, list | tuple):
+        yield from (each for item in want for each in _paths(path, item))
+    elif isinstance(want, Mapping) and (as_record or not is_comparison(want)):
+        for name, item in want.items():
+            yield from _paths(f"{path}.{name}".lstrip("."), item)
+    elif isinstance(want, Mapping):
+        within = want.get("within", 0)
+        is_wide = not isinstance(within, int | float) or within > _ROUNDING
+        # A rank only says that a contact is a customer or a vendor.
+        if (want.keys() & _RANGES or is_wide) and not path.endswith("_rank"):
+            yield path, False
+        yield from _paths(path, [want.get("some"), want.get("change")])
+        yield from ((each, True) for each, _ in _paths(path, want.get("sum")))

@@ -1,0 +1,175 @@
+"""All the ways in which the work differs from one solution."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass, field
+
+from erp_harness.grading.effects import texts
+from erp_harness.grading.effects.difference import Difference, name_in, title_in
+from erp_harness.grading.effects.fields import FieldComparison
+from erp_harness.grading.effects.openings import Opened, holds, open_allowed, opened_by_checks
+from erp_harness.grading.effects.outcome import ChangedRecord, Ref
+from erp_harness.grading.effects.pairing import Pairing
+from erp_harness.grading.effects.rules import Sides
+from erp_harness.grading.effects.sums import compare_sums
+from erp_harness.grading.profile import Profile
+from erp_harness.grading.zones import Zone
+
+_SENDING = r"\b(send|e-?mail (it|them|the|a|him|her)|mail (it|them|the)|notify)\b"
+
+
+@dataclass
+class Comparison:
+    differences: list[Difference] = field(default_factory=list)
+    effects_agree: bool = True
+    """They are the same, or differ only where the problem leaves them open."""
+    expected: set[Ref] = field(default_factory=set)
+    """New and deleted records that the solution has something for, or that the effects judge."""
+    paired: set[Ref] = field(default_factory=set)
+    """New records that were compared with one of the solution's."""
+    excused: set[tuple[Ref, str]] = field(default_factory=set)
+    """Fields of existing records that no solution changes, and that are only doubts."""
+    unasked: set[tuple[Ref, str]] = field(default_factory=set)
+    """Such fields that are wrong. They are left to the guard on damage."""
+    unexpected: int = 0
+    """New records that are left to the guard on damage."""
+
+    @property
+    def wrong(self) -> list[Difference]:
+        return [each for each in self.differences if not each.doubt]
+
+    @property
+    def distance(self) -> tuple[int, int]:
+        return len(self.wrong) + self.unexpected + len(self.unasked), len(self.differences)
+
+
+def compare(
+    sides: Sides, profile: Profile, allowed: Sequence[Zone], cells: Mapping[Ref, Set[str]]
+) -> Comparison:
+    """`cells` are the fields of existing records that any of the problem's solutions changes."""
+    work, solution, _ = sides
+    rules, pairing = profile.rules, Pairing.of(work, solution, profile.rules)
+    opened = opened_by_checks(work, solution)
+    in_effects = opened_by_checks(work, solution)
+    open_allowed(in_effects, work, solution, allowed, rules)
+    sums = list(compare_sums(rules.effects, sides, pairing, in_effects))
+    fields = FieldComparison(sides, pairing, profile, opened, allowed, cells)
+    agree = all(each.doubt for each in sums)
+    records = _Records(sides, pairing, profile, opened, allowed)
+    differences = [*sums, *records.differences(), *fields.run()]
+    differences += [*_misnamed(sides), *_unsent(sides)]
+    if agree:
+        differences += _counts(sides, profile)
+    # An open amount or day is no reason for a further document.
+    strict = compare_sums(rules.effects, sides, pairing, Opened()) if in_effects.any else sums
+    expected = records.expected(all(each.doubt for each in strict))
+    unexpected = sum(r.op == "insert" and r.ref not in expected for r in pairing.extra)
+    return Comparison(
+        differences,
+        agree,
+        expected,
+        {pair.work.ref for pair in pairing.pairs if pair.work.op == "insert"},
+        fields.excused,
+        fields.unasked,
+        unexpected,
+    )
+
+
+@dataclass
+class _Records:
+    """Judges the records that only one side ends with."""
+
+    sides: Sides
+    pairing: Pairing
+    profile: Profile
+    opened: Opened
+    allowed: Sequence[Zone]
+
+    def differences(self) -> Iterator[Difference]:
+        work, solution, _ = self.sides
+        absent = {record.ref for record in self.pairing.missing}
+        for record in self.pairing.missing:
+            if record.op == "insert" and not absent.intersection(record.owners):
+                yield from self._missing(record)
+        new = {record.ref for record in work.records if record.op == "insert"}
+        new -= {record.ref for record in self.pairing.extra}
+        for record in self.pairing.extra:
+            if self._is_judged(record) and (record.op != "insert" or new & set(record.owners)):
+                named = work if record.ref in work.names else solution
+                what = "is not in the solution" if record.op == "insert" else "was not deleted"
+                text = f"{title_in(named, record.ref)} {what}"
+                yield Difference(text, self.opened.everything, record.ref, record.calls)
+
+    def expected(self, effects_agree: bool) -> set[Ref]:
+        """A document is unexpected only if the effects differ and the solution has fewer."""
+        work, documents = self.sides.work, self.profile.rules.documents
+        extra = {
+            record.ref
+            for record in self.pairing.extra
+            if record.table not in documents or not (effects_agree or record.owners)
+        }
+        gone = {record.ref for record in self.pairing.missing if record.op != "insert"}
+        gone -= {r.ref for r in work.records if r.table in documents and r.owners}
+        records = [record for record in work.records if record.op != "update"]
+        return {record.ref for record in records} - extra - gone
+
+    def _is_judged(self, record: ChangedRecord) -> bool:
+        if record.table in self.profile.rules.documents or record.table in self.profile.remarks:
+            return False
+        ways = [zone for zone in self.allowed if zone.create or zone.delete or zone.columns is None]
+        return not any(holds(zone, record) for zone in ways)
+
+    def _missing(self, record: ChangedRecord) -> Iterator[Difference]:
+        solution = self.sides.solution
+        text = f"Missing: the solution adds {title_in(solution, record.ref)}"
+        if record.table in self.profile.remarks or record.kind == "text line":
+            if (severity := self._unwritten(record)) is not None:
+                yield Difference(text, severity == "doubt")
+        elif record.table not in self.profile.rules.documents:
+            yield Difference(text, self.opened.everything)
+
+    def _unwritten(self, record: ChangedRecord) -> texts.Severity | None:
+        """A note or an activity counts if the request asks for one."""
+        work, _, told = self.sides
+        sort = "message" if record.table in self.profile.remarks else "description"
+        written = [text for each in work.records[:1000] for text in each.wording.values()]
+        for wording in record.wording.values():
+            severity = texts.judge_free_text(sort, "", wording, told, written)
+            if severity == "wrong" or (severity and record.kind != "activity"):
+                return severity
+        if sort == "description":
+            return None
+        return "wrong" if told.asks(texts.CUES[sort]) else "doubt"
+
+
+def _misnamed(sides: Sides) -> Iterator[Difference]:
+    work, solution, _ = sides
+    harmless = {record.misnamed for record in solution.records} | {None}
+    for line in (record for record in work.records if record.misnamed not in harmless):
+        product = name_in(work, line.values["product_id"])
+        text = f'the line for {product} is described as "{line.misnamed}"'
+        title = title_in(work, next(iter(line.owners), line.ref))
+        yield Difference(f"{title}: {text}", record=line.ref, calls=line.calls)
+
+
+def _unsent(sides: Sides) -> Iterator[Difference]:
+    """More messages than the solution's are damage."""
+    if sum(sides.work.messages.values()) == 0 and sides.solution.messages:
+        text = "Missing: the solution sends a message, and the work sends none"
+        yield Difference(text, doubt=not sides.told.affirmed.asks(_SENDING))
+
+
+def _counts(sides: Sides, profile: Profile) -> Iterator[Difference]:
+    ours, theirs = (
+        Counter(
+            outcome.labels.get(record.ref) or outcome.labels.get(record.table, record.table)
+            for record in outcome.records
+            if record.op == "insert" and not record.owners
+            if record.table in profile.rules.documents
+        )
+        for outcome in (sides.work, sides.solution)
+    )
+    for label in sorted(ours | theirs):
+        if ours[label] != theirs[label]:
+            text = f"New documents, {label}: {ours[label]}. The solution has {theirs[label]}"
+            yield Difference(text, doubt=True)

@@ -1,0 +1,61 @@
+"""One way in which the work differs from a solution, and the words that it is told in."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from erp_harness.grading.effects.outcome import REMOVED, Field, Outcome, Ref, table_of
+from erp_harness.seams.calls import Json
+
+_LONGEST_VALUE = 80
+
+
+@dataclass(frozen=True)
+class Difference:
+    text: str
+    doubt: bool = False
+    record: Ref | None = None
+    """The work's record that it is about."""
+    calls: Sequence[int] = ()
+    detail: str = ""
+    allow: str | None = None
+    """The entry for `footprint.allow` that would leave it open."""
+
+
+def name_in(outcome: Outcome, record: Ref) -> str:
+    """`600000 Expenses`."""
+    if names := outcome.names.get(record):
+        return names[0]
+    table, _, key = record.partition(":")
+    return f"{outcome.labels.get(table, table)} {key}".strip()
+
+
+def title_in(outcome: Outcome, record: Ref) -> str:
+    """`Sales Order "SO12345"`."""
+    table, names = table_of(record), outcome.names.get(record)
+    if not names:
+        return name_in(outcome, record)
+    return f'{outcome.labels.get(record) or outcome.labels.get(table, table)} "{names[0]}"'
+
+
+def value_in(outcome: Outcome, value: Json, about: Field) -> str:
+    if about.type == "boolean":
+        return "on" if value else "off"
+    if not value:
+        return "0" if about.type in ("integer", "float", "monetary") else "empty"
+    if about.relation is not None:
+        items = [str(each) for each in (value if isinstance(value, list) else [value])]
+        return ", ".join(
+            f"without {name_in(outcome, each[1:])}"
+            if each[0] == REMOVED
+            else name_in(outcome, each)
+            for each in items[:10]
+        )
+    if isinstance(value, int | float):
+        return number(value)
+    text = about.options.get(value, value) if isinstance(value, str) else str(value)
+    text = text if len(text) <= _LONGEST_VALUE else f"{text[: _LONGEST_VALUE - 1]}…"
+    return text if about.type in ("date", "datetime") else f'"{text}"'
+
+
+def number(value: float) -> str:
+    return f"{value:,.6f}".rstrip("0").rstrip(".")

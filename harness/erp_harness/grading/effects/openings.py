@@ -1,0 +1,97 @@
+"""What a problem's author left open, and the work then chose otherwise than the solution."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from erp_harness.grading.effects.outcome import ChangedRecord, Outcome
+from erp_harness.grading.effects.rules import EffectRules
+from erp_harness.grading.zones import Zone
+from erp_harness.seams.calls import Json
+
+NUMBERS = ("integer", "float", "monetary")
+DAYS = ("date", "datetime")
+_MOVE_NO_AMOUNT = ("account_id", "journal_id", "location_id", "location_dest_id", "lot_id", "state")
+
+
+@dataclass
+class Opened:
+    """The differences that are doubts for that reason."""
+
+    everything: bool = False
+    numbers: bool = False
+    days: bool = False
+    columns: set[str] = field(default_factory=set)
+
+    @property
+    def any(self) -> bool:
+        return self.everything or bool(self.columns)
+
+    def add(self, column: str, kind: str) -> None:
+        """Another vendor may mean other prices and days. Another amount means no other account."""
+        self.columns.add(column)
+        self.numbers |= kind in NUMBERS
+        self.days |= kind in DAYS
+        plain = (*NUMBERS, *DAYS, "selection", "boolean", "char", "text", "html")
+        self.everything |= kind not in plain and column not in _MOVE_NO_AMOUNT
+
+    def covers(self, column: str, kind: str) -> bool:
+        by_type = (self.numbers and kind in NUMBERS) or (self.days and kind in DAYS)
+        return self.everything or by_type or column in self.columns
+
+
+def opened_by_checks(work: Outcome, solution: Outcome) -> Opened:
+    opened = Opened()
+    for name, choice in work.choices.items():
+        if name in solution.choices and choice != solution.choices[name]:
+            opened.add(choice.column, choice.type)
+    return opened
+
+
+def open_allowed(
+    opened: Opened, work: Outcome, solution: Outcome, zones: Sequence[Zone], rules: EffectRules
+) -> None:
+    """Adds what follows from changes that `footprint.allow` lets the work make to documents."""
+    for zone in zones:
+        ours, theirs = (
+            [r for r in side.records if r.table in rules.documents and holds(zone, r)]
+            for side in (work, solution)
+        )
+        counts = [Counter(record.op for record in side) for side in (ours, theirs)]
+        opened.everything |= bool(zone.create) and counts[0]["insert"] > counts[1]["insert"]
+        opened.everything |= zone.delete and counts[0]["delete"] != counts[1]["delete"]
+        if zone.columns is None:
+            opened.everything |= _cells(work, zone, rules) != _cells(solution, zone, rules)
+        for record in [*ours, *theirs][:1]:
+            fields = work.fields.get(record.table, {}) | solution.fields.get(record.table, {})
+            for column in rules.unread.get(record.table, set()) & set(zone.columns or ()):
+                if column in fields and set(_values(ours, column)) != set(_values(theirs, column)):
+                    opened.add(column, fields[column].type)
+
+
+def holds(zone: Zone, record: ChangedRecord) -> bool:
+    """Whether the record is one of the zone's, or a line of one that is open as a whole."""
+    row = {**record.values, **record.before, "id": record.ref}
+    if zone.is_of(record.table) and zone.matches({c: _key(row.get(c)) for c in zone.where}):
+        return True
+    owners = (owner.partition(":") for owner in record.owners)
+    return zone.columns is None and any(zone.holds_row(t, _key(key)) for t, _, key in owners)
+
+
+def _key(value: Json) -> Json:
+    key = str(value).rpartition(":")[2]
+    return int(key) if key.isdecimal() else key
+
+
+def _values(records: Sequence[ChangedRecord], column: str) -> Iterator[str]:
+    return (str(record.values.get(column)) for record in records if record.changed(column))
+
+
+def _cells(outcome: Outcome, zone: Zone, rules: EffectRules) -> set[tuple[str, str, str]]:
+    return {
+        (record.ref, column, str(record.values.get(column)))
+        for record in outcome.records
+        if record.table in rules.documents and record.op != "insert" and holds(zone, record)
+        for column in rules.unread.get(record.table, ())
+        if record.changed(column)
+    }

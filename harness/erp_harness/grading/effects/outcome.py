@@ -1,0 +1,104 @@
+"""What one piece of work came to: its effects, and the records that it changed."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+from erp_harness.seams.calls import Json
+
+Ref: TypeAlias = str
+"""A record, as `table:id`."""
+Key: TypeAlias = tuple[str | None, ...]
+"""What an effect is summed by: a record, a day or a word for each of its dimensions."""
+
+REMOVED = "-"
+"""In a many-to-many field's value, it stands before a record that was taken out."""
+
+
+def ref(table: str, key: Json) -> Ref:
+    return f"{table}:{key}"
+
+
+def table_of(record: Ref) -> str:
+    return record.partition(":")[0]
+
+
+@dataclass(frozen=True)
+class Field:
+    label: str
+    type: str
+    relation: str | None = None
+    """The table that it points to."""
+    options: Mapping[str, str] = field(default_factory=dict)
+    """A selection's labels."""
+    custom: bool = False
+    """It is not one of the ERP's own, but comes from an addon or was added by hand."""
+
+
+@dataclass
+class Sum:
+    """How much one document changed one effect."""
+
+    effect: str
+    key: Key
+    amount: float
+    source: Ref
+    was: float = 0
+    """What the document added to the effect before the work."""
+
+
+@dataclass
+class ChangedRecord:
+    """Values are normalised: relations are `Ref`s, times are days, and empty ones are left out."""
+
+    ref: Ref
+    op: Literal["insert", "update", "delete"]
+    values: dict[str, Json]
+    before: dict[str, Json] = field(default_factory=dict)
+    kind: str = ""
+    """Only records of one kind are paired: a bill is never compared with a credit note."""
+    owners: list[Ref] = field(default_factory=list)
+    """For a line, the records that it belongs to."""
+    chosen: set[str] = field(default_factory=set)
+    """The fields that a call named, or that a button changed."""
+    wording: dict[str, str] = field(default_factory=dict)
+    """What was typed into free text, without what the ERP put around it."""
+    calls: list[int] = field(default_factory=list)
+    copied: bool = False
+    misnamed: str | None = None
+    """The product that a line's typed description names in place of the line's own."""
+
+    @property
+    def table(self) -> str:
+        return table_of(self.ref)
+
+    def changed(self, column: str) -> bool:
+        return self.values.get(column) != self.before.get(column)
+
+
+@dataclass
+class Choice:
+    """What a check that allows a range of values found."""
+
+    column: str
+    type: str
+    found: str
+
+
+@dataclass
+class Outcome:
+    sums: list[Sum] = field(default_factory=list)
+    records: list[ChangedRecord] = field(default_factory=list)
+    names: dict[Ref, list[str]] = field(default_factory=dict)
+    """What a report calls each record, and then its other names and codes."""
+    labels: dict[str, str] = field(default_factory=dict)
+    """What the ERP calls the records of each table, and single records of a special kind."""
+    fields: dict[str, dict[str, Field]] = field(default_factory=dict)
+    """By table and column."""
+    typed: set[str] = field(default_factory=set)
+    """The name of every field that a call set, on any model."""
+    settings: set[Ref] = field(default_factory=set)
+    """Records that the partners and companies concerned have as their own settings."""
+    messages: dict[str, int] = field(default_factory=dict)
+    """How many were queued, by recipient."""
+    choices: dict[str, Choice] = field(default_factory=dict)

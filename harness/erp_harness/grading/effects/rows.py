@@ -1,0 +1,94 @@
+"""The rows that a piece of work changed and those around them, as they were before and after."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime
+from typing import TypeAlias
+from zoneinfo import ZoneInfo
+
+from erp_harness.grading.effects.outcome import Field
+from erp_harness.seams.calls import Json
+from erp_harness.seams.changes import Change
+
+Row: TypeAlias = Mapping[str, Json]
+
+
+class State:
+    """Part of the database at one moment. A row that was not loaded reads as empty."""
+
+    def __init__(self, today: date, timezone: str) -> None:
+        self.today = today.isoformat()
+        self._zone = ZoneInfo(timezone)
+        self._tables: defaultdict[str, dict[Json, Row]] = defaultdict(dict)
+        self._indexes: dict[tuple[str, str], dict[Json, list[Row]]] = {}
+
+    @property
+    def tables(self) -> Iterable[str]:
+        return self._tables.keys()
+
+    def put(self, table: str, row: Row) -> None:
+        self._tables[table][identity(row)] = row
+
+    def row(self, table: str, key: Json) -> Row:
+        return self._tables.get(table, {}).get(key, {})
+
+    def rows(self, table: str) -> Iterable[Row]:
+        return self._tables.get(table, {}).values()
+
+    def where(self, table: str, column: str, value: Json) -> Sequence[Row]:
+        """Call it only once every row has been put."""
+        if (table, column) not in self._indexes:
+            index = self._indexes[table, column] = {}
+            for row in self.rows(table):
+                index.setdefault(row.get(column), []).append(row)
+        return self._indexes[table, column].get(value, ())
+
+    def day(self, moment: str | None) -> str | None:
+        """The day in the business's time zone. A time without an offset is in UTC."""
+        if not moment or len(moment) <= len(self.today):
+            return moment or None
+        try:
+            parsed = datetime.fromisoformat(moment)
+            zoned = parsed.replace(tzinfo=parsed.tzinfo or UTC).astimezone(self._zone)
+        except (ValueError, OverflowError):
+            return moment
+        return zoned.date().isoformat()
+
+
+@dataclass
+class Rows:
+    before: State
+    after: State
+    fields: dict[str, dict[str, Field]] = field(default_factory=dict)
+    labels: dict[str, str] = field(default_factory=dict)
+    _changed: set[tuple[str, Json]] = field(default_factory=set)
+
+    @classmethod
+    def of(cls, changes: Iterable[Change], today: date, timezone: str) -> "Rows":
+        rows = cls(State(today, timezone), State(today, timezone))
+        for change in changes:
+            if change.label:
+                rows.labels[change.table] = change.label
+            for state, row in ((rows.before, change.before), (rows.after, change.after)):
+                if row is not None:
+                    row = row if "id" in row or "id" not in change.key else {**row, **change.key}
+                    state.put(change.table, row)
+                    rows._changed.add((change.table, identity(row)))
+        return rows
+
+    def add(self, table: str, row: Row) -> bool:
+        """Add a row as it is now. Returns false for a changed one, which is here already."""
+        if (table, identity(row)) in self._changed:
+            return False
+        self.before.put(table, row)
+        self.after.put(table, row)
+        return True
+
+    def latest(self, table: str, key: Json) -> Row:
+        """The row as it is now, or as it was if it was deleted."""
+        return self.after.row(table, key) or self.before.row(table, key)
+
+
+def identity(row: Row) -> Json:
+    return row["id"] if "id" in row else repr(sorted(row.items()))

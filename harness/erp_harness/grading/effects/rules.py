@@ -1,0 +1,118 @@
+"""What the comparison with a solution has to know of an ERP."""
+
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, TypeAlias
+
+from erp_harness.grading.effects.outcome import Field, Key, Outcome, Ref
+from erp_harness.grading.effects.rows import Row, Rows, State
+from erp_harness.grading.effects.told import Told, words
+from erp_harness.seams.calls import Json
+from erp_harness.seams.changes import Change
+from erp_harness.seams.reader import Reader
+
+Amount: TypeAlias = tuple[str, Key, float, Ref]
+"""An effect's name, a key, an amount, and the document that it comes from."""
+
+Links: TypeAlias = Mapping[str, Mapping[str, Sequence[str]]]
+"""For a many-to-many table, each column's table and the field there that shows the link."""
+
+ALL = "*"
+"""Among the dimensions that are in doubt: the amounts are too."""
+
+
+class Sides(NamedTuple):
+    work: Outcome
+    solution: Outcome
+    told: Told
+
+
+@dataclass(frozen=True)
+class Dimension:
+    name: str
+    phrase: str
+    """How a finding gives its value: `to {}`."""
+    type: Literal["record", "day", "word"] = "record"
+    optional: Callable[[Sides, str], bool] | None = None
+    """Whether it is only a doubt that one side has this value where the other has none."""
+
+
+@dataclass(frozen=True)
+class Effect:
+    """Something that is summed over the records, after the work less before it."""
+
+    name: str
+    verb: str
+    """What a finding says after the amount: `booked`."""
+    dimensions: Sequence[Dimension]
+    unit: Literal["money", "debit", "quantity", "change", "presence"] = "money"
+    """A change is a quantity that is shown with its sign. A presence is shown without a number."""
+    doubtful: Callable[[Sides], Set[str]] = lambda _: frozenset()
+    """The dimensions in which a difference is only a doubt."""
+    ignored: Callable[[Sides], Set[str]] = lambda _: frozenset()
+    """Records whose sums are only in doubt, since another effect judges them."""
+    share: float = 0
+    """How far an amount may be off, as a share of it, where that is more than two cents."""
+    follows: bool = False
+    """It mostly differs because an earlier effect does, and is then left out of the findings."""
+
+    def agrees(self, one: float, other: float) -> bool:
+        least = 0.020001 if self.unit in ("money", "debit") else 0.0005
+        return abs(one - other) <= max(least, self.share * abs(other))
+
+
+async def _changed_rows(reader: Reader, changes: Sequence[Change], links: Links) -> Rows:
+    """With no schema, a field such as `order_id` is taken to point to the table `orders`."""
+    rows = Rows.of(changes, reader.facts.today, reader.facts.timezone)
+    stems = {
+        c.table: "".join(words(c.table)).removesuffix("s") for c in changes if c.op == "insert"
+    }
+    for table in rows.after.tables:
+        for column in {column for row in rows.after.rows(table) for column in row}:
+            stem = "".join(words(column)).removesuffix("id")
+            for target in (each for each in stems if len(stem) > 2 and stems[each].endswith(stem)):
+                rows.fields.setdefault(table, {})[column] = Field(column, "many2one", target)
+    return rows
+
+
+def _own_name(rows: Rows, table: str, row: Row) -> list[str]:
+    return [row["name"]] if isinstance(row.get("name"), str) else []
+
+
+@dataclass(frozen=True)
+class EffectRules:
+    """The defaults suit an ERP of which nothing is known: no effects, and only typed fields."""
+
+    load: Callable[[Reader, Sequence[Change], Links], Awaitable[Rows]] = _changed_rows
+    effects: Sequence[Effect] = ()
+    amounts: Callable[[State, Rows], Iterable[Amount]] = lambda state, rows: ()
+    """The amounts in one of the two states of the rows."""
+    documents: frozenset[str] = frozenset()
+    """The tables that the effects read. Their records need not pair off one to one."""
+    stage: Callable[[Row], str | None] = lambda row: None
+    """A document's state, without the distinctions that other documents bring about."""
+    unread: Mapping[str, Set[str]] = field(default_factory=dict)
+    """By table, the fields that are not compared: an effect reads them, or the ERP derives them."""
+    always: Mapping[str, Set[str]] = field(default_factory=dict)
+    """Fields that are compared even if no call named them."""
+    solutions_choice: frozenset[str] = frozenset()
+    """Fields of documents that are fixed only if the solution typed them."""
+    switches: frozenset[str] = frozenset()
+    """Fields of documents that a button sets, and that no effect reads."""
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    """For a field that is not stored, the column that it sets."""
+    kind: Callable[[str, Row], str] = lambda table, row: ""
+    normalise: Callable[[Rows, str, dict[str, Json]], None] = lambda rows, table, values: None
+    """Rewrites a row so that two ways to say one thing become the same."""
+    is_derived: Callable[[str, Row, bool], bool] = lambda table, row, by_hand: False
+    """Whether the ERP keeps this row by itself, so that its coming and going tell nothing."""
+    text: Callable[[str, str, str], str | None] = lambda table, kind, column: (
+        "note" if column in ("note", "notes", "comment", "memo", "description", "reason") else None
+    )
+    """The sort of free text that a column holds, which is a key of `texts.CUES`; else `None`."""
+    label: Callable[[str, Row], str | None] = lambda table, row: None
+    """What a record is called, where that is not what its table's records are called."""
+    names: Callable[[Rows, str, Row], list[str]] = _own_name
+    settings: Callable[[Rows], Iterable[Ref]] = lambda rows: ()
+    misnamed: Callable[[Rows, Row, str], str | None] = lambda rows, row, text: None
+    """The product that a line's description names in place of the line's own."""

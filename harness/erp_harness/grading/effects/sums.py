@@ -1,0 +1,102 @@
+"""Compares the effects of the work with those of a solution."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence, Set
+from dataclasses import dataclass
+
+from erp_harness.grading.effects.difference import Difference
+from erp_harness.grading.effects.openings import Opened
+from erp_harness.grading.effects.outcome import Key, Sum
+from erp_harness.grading.effects.pairing import Pairing
+from erp_harness.grading.effects.rules import ALL, Effect, Sides
+from erp_harness.grading.effects.totals import Total, describe
+from erp_harness.seams.calls import Json
+
+_COLUMNS = {"location_dest_id": "location"}
+
+
+def compare_sums(
+    effects: Sequence[Effect], sides: Sides, pairing: Pairing, opened: Opened
+) -> Iterator[Difference]:
+    by_effect: defaultdict[str, tuple[list[Sum], list[Sum]]] = defaultdict(lambda: ([], []))
+    for side, outcome in enumerate(sides[:2]):
+        for each in outcome.sums:
+            by_effect[each.effect][side].append(each)
+    told: set[bool] = set()
+    for effect in (each for each in effects if each.name in by_effect):
+        found = list(_Comparison(effect, sides, pairing, by_effect[effect.name]).run(opened))
+        if found and not (effect.follows and told & {False, found[0].doubt}):
+            told.add(found[0].doubt)
+            yield from found
+
+
+@dataclass
+class _Comparison:
+    effect: Effect
+    sides: Sides
+    pairing: Pairing
+    sums: tuple[list[Sum], list[Sum]]
+
+    def run(self, opened: Opened) -> Iterator[Difference]:
+        exact = self._differing(lambda side, key: key)
+        if not exact:
+            return
+        doubtful = self._doubtful(opened)
+        grave = {} if ALL in doubtful else self._differing(self._blurring(doubtful))
+        ignored = self.effect.ignored(self.sides)
+        ignored = {
+            f(each) for each in ignored for f in (self.pairing.in_work, self.pairing.in_solution)
+        }
+        grave = {key: total for key, total in grave.items() if ignored.isdisjoint(key)}
+        if opened.numbers:
+            grave = self._replaced(grave)
+        yield from describe(self.effect, self.sides, grave or exact, doubt=not grave)
+
+    def _doubtful(self, opened: Opened) -> Set[str]:
+        names = {_COLUMNS.get(column, column.removesuffix("_id")) for column in opened.columns}
+        days = {each.name for each in self.effect.dimensions if opened.days and each.type == "day"}
+        return {ALL} if opened.everything else {*names, *days, *self.effect.doubtful(self.sides)}
+
+    def _keys(self, side: int) -> Iterator[tuple[Key, Sum]]:
+        translate = self.pairing.in_solution if side else self.pairing.in_work
+        return ((tuple(map(translate, each.key)), each) for each in self.sums[side])
+
+    def _differing(self, blur: Callable[[int, Key], Key]) -> dict[Key, Total]:
+        totals: defaultdict[Key, Total] = defaultdict(Total)
+        for side in (0, 1):
+            for key, each in self._keys(side):
+                total = totals[blur(side, key)]
+                total.amounts[side] += each.amount
+                total.examples[side] = each
+                total.before[each.source, each.key] = each.was
+        return {
+            key: total for key, total in totals.items() if not self.effect.agrees(*total.amounts)
+        }
+
+    def _blurring(self, doubtful: Set[str]) -> Callable[[int, Key], Key]:
+        """Leaves out the dimensions in doubt, and optional values that only one side has."""
+        dimensions, keys = self.effect.dimensions, [[k for k, _ in self._keys(n)] for n in (0, 1)]
+        dropped: list[set[Json]] = []
+        for at, dimension in enumerate(dimensions):
+            values = [{key[at] for key in side} for side in keys]
+            dropped.append(
+                {
+                    value
+                    for side in (0, 1)
+                    for value in values[side] - values[1 - side]
+                    if value and dimension.optional and None in values[1 - side]
+                    if dimension.optional(self.sides, value if side else "")
+                }
+            )
+        return lambda side, key: tuple(
+            None if dimension.name in doubtful or part in gone else part
+            for dimension, part, gone in zip(dimensions, key, dropped, strict=True)
+        )
+
+    def _replaced(self, totals: dict[Key, Total]) -> dict[Key, Total]:
+        """Those where the work has one key in place of another, and not merely another amount."""
+        alone = [
+            {key: t for key, t in totals.items() if self.effect.agrees(t.amounts[1 - side], 0)}
+            for side in (0, 1)
+        ]
+        return alone[0] | alone[1] if all(alone) else {}

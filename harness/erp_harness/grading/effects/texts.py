@@ -1,0 +1,140 @@
+"""Compares texts: names and codes by their words, and free text only where it was dictated."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Literal
+
+from erp_harness.grading.effects.told import Told, holds, words
+
+Severity = Literal["wrong", "doubt"]
+
+NUMBER = "number"
+"""The sort of text that holds a counterparty's document number."""
+_NOTE = r"(?<!credit )(?<!debit )(?<!delivery )\bnot(e|es|ing)\b(?! that)|\bcomment|\bremark"
+CUES: Mapping[str, str] = {
+    NUMBER: "",
+    "reference": r"\b(reference|ref|memo|communication|source|origin|reason|label)",
+    "reason": r"\b(reason|reference|ref)\b",
+    "description": r"\b(descri|label|text|word|read|titled?|heading|section)|" + _NOTE,
+    "note": r"\b(instruction|descri|terms and|summary|warning)|" + _NOTE,
+    "message": r"\b(log|chatter|message|activity|remind|follow[- ]?up|to-?do|attach\b)|" + _NOTE,
+}
+"""For each sort of free text, the words with which a statement asks for one."""
+_ABBREVIATIONS = {
+    "st": "street",
+    "str": "street",
+    "ave": "avenue",
+    "av": "avenue",
+    "rd": "road",
+    "blvd": "boulevard",
+    "dr": "drive",
+    "ln": "lane",
+    "ste": "suite",
+    "hwy": "highway",
+    "pkwy": "parkway",
+    "ct": "court",
+    "pl": "place",
+    "fl": "floor",
+    "apt": "apartment",
+    "n": "north",
+    "s": "south",
+    "e": "east",
+    "w": "west",
+}
+_TOKEN = re.compile(r"\w+(?:[-/.,]\w+)*")
+_NO_IDENTIFIER = re.compile(
+    r"(19|20)\d\d([-/.]\d\d?){0,2}|(\d\d?[-/.]){1,2}(19|20)?\d\d|[\d,.]*[.,]\d+|\d+(st|nd|rd|th|x|h)"
+)
+
+
+def same_text(column: str, one: str, other: str) -> bool:
+    if "email" in column or column == "login":
+        return one.strip().casefold() == other.strip().casefold()
+    if "phone" in column or column == "mobile":
+        short, long = sorted(
+            (re.sub(r"\D", "", each).lstrip("0") for each in (one, other)), key=len
+        )
+        return short == long or (long.endswith(short) and len(long) - len(short) <= 3 < len(short))
+    return _squeezed(column, one) == _squeezed(column, other)
+
+
+def _squeezed(column: str, text: str) -> str:
+    if column == "website":
+        text = re.sub(r"^\s*(https?://)?(www\.)?", "", text, flags=re.IGNORECASE)
+    short = _ABBREVIATIONS if column.startswith("street") else {}
+    return "".join(short.get(word, word) for word in words(text)) or text.strip()
+
+
+def identifiers(text: str) -> list[str]:
+    """Its document numbers and codes, as against its dates and amounts."""
+    return [
+        token
+        for token in _TOKEN.findall(text)
+        if len(token) > 2 and re.search(r"\d", token) and not _NO_IDENTIFIER.fullmatch(token)
+    ]
+
+
+def has_identifier(text: str, identifier: str) -> bool:
+    pattern = " ?".join(words(identifier))
+    return re.search(rf"(?<!\d){pattern}(?!\d)", " ".join(words(text))) is not None
+
+
+def dictated(sort: str, wording: str, told: Told) -> list[str] | None:
+    """What the request says that the text must hold; `None` if it asks for no such text."""
+    given = [each for each in identifiers(wording) if told.has_text(each)]
+    if sort == NUMBER:
+        is_given = told.quotes(wording) or (" " not in wording and told.spells(wording))
+        return given or ([wording] if is_given else None)
+    if told.quotes(wording) and told.asks(CUES[sort]):
+        return [wording]
+    if asked := [each for each in given if told.asks(CUES[sort], beside=each)]:
+        return asked
+    is_prose = sort in ("note", "message") or told.has_text(wording)
+    return [] if is_prose and told.asks(CUES[sort]) and told.hints_at(wording, 0.6) else None
+
+
+def judge_free_text(
+    sort: str,
+    ours: str,
+    wording: str | None,
+    told: Told,
+    elsewhere: Iterable[str],
+    invented: Sequence[str] = (),
+) -> Severity | None:
+    """`ours` is the work's text, and `wording` what the solution typed.
+
+    `elsewhere` are the work's other texts, and `invented` the numbers in `ours` that nothing gives.
+    """
+    wanted = dictated(sort, wording, told) if wording else None
+    if wanted is not None and not _meets(ours, wanted):
+        moved = sort != NUMBER and any(_is_moved(text, wanted, wording) for text in elsewhere)
+        return "doubt" if moved and sort != "reference" else "wrong"
+    if sort != NUMBER or (wording and same_text("", ours, wording)):
+        return None
+    if invented:
+        return "wrong"
+    return "doubt" if wanted is None and wording else None
+
+
+def names_another(ours: str, theirs: str, own: Iterable[str], told: Told) -> bool:
+    """Whether the text has a number of the form of the solution's, in place of that number."""
+    ours_ids = [each for each in identifiers(ours) if each not in own]
+    return any(
+        _form(other) == _form(right) and not has_identifier(theirs, other)
+        for right in identifiers(theirs)
+        if not has_identifier(ours, right) and (told.has_text(right) or not right.isdecimal())
+        for other in ours_ids
+        if told.has_text(right) or right in own or told.has_text(other)
+    )
+
+
+def _form(identifier: str) -> str:
+    return re.sub(r"\d", "0", "".join(words(identifier)))
+
+
+def _meets(text: str, wanted: Iterable[str]) -> bool:
+    return bool(text) and all(holds(text, each) or has_identifier(text, each) for each in wanted)
+
+
+def _is_moved(text: str, wanted: list[str], wording: str | None) -> bool:
+    return _meets(text, wanted) and (bool(wanted) or Told(text).hints_at(wording or "", 0.3))

@@ -1,0 +1,144 @@
+"""Whether a value can be found in what the agent was told."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+
+from erp_harness.grading.spelling import tokens
+
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH = rf"({'|'.join(_MONTHS)})[a-z]*\.?"
+_DAY = r"(\d\d?)(?:st|nd|rd|th)?"
+_DAY_AND_MONTH = re.compile(rf"\b{_DAY}(?: of)? {_MONTH}|\b{_MONTH} {_DAY}\b")
+_RELATIVE = re.compile(
+    r"\b(yesterday|tomorrow|\w+day|weeks?|fortnight|months?|quarter|end of|days)\b(?<!today)"
+)
+_COUNTS = (
+    *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
+    *("eleven", "twelve"),
+)
+_NEGATION = re.compile(r"\b(not|no|never|without|ignore|unchanged|instead|\w+n['’]t)\b", re.I)
+_SENTENCE_END = re.compile(r"(?<!\b[A-Z])(?<!\b[nN]o)[.!?;]\s+|\n\s*\n|\n(?=\s*[-|#*])")
+_SMALL_WORDS = {"the", "and", "for", "of", "to", "in", "on", "at", "is", "by", "a", "an", "id"}
+
+
+def words(text: str) -> list[str]:
+    """The runs of letters and of digits, without letter case and accents."""
+    plain = unicodedata.normalize("NFKD", text).casefold()
+    return re.findall(r"\d+|[^\W\d_]+", re.sub("[\u0300-\u036f]", "", plain))
+
+
+def holds(text: str, part: str) -> bool:
+    """Whether the text holds the part as whole words, whatever their case and punctuation."""
+    return _spaced(part) in _spaced(text)
+
+
+def _spaced(text: str) -> str:
+    return f" {' '.join(words(text))} "
+
+
+def _stems(text: str) -> set[str]:
+    return {word.removesuffix("s")[:5] for word in words(text) if word not in _SMALL_WORDS}
+
+
+@dataclass(frozen=True)
+class Told:
+    request: str = ""
+    """The statement, and what the user said."""
+    documents: Callable[[], Sequence[str]] = tuple
+    """Reads the documents, the policy, and notes that the set-up left in the ERP."""
+    today: date = date.min
+
+    def has_text(self, text: str) -> bool:
+        found = words(text)
+        if len(found) == 1:
+            return found[0] in self._words
+        return self._words.issuperset(found) and bool(found) and _spaced(text) in self._spaced
+
+    def spells(self, name: str) -> bool:
+        """Whether it gives this as a name: with these capitals, or in quotes."""
+        if not self.has_text(name):
+            return False
+        spelt = " ".join(name.split())
+        return spelt in self._whole or spelt.upper() in self._whole or self.quotes(name)
+
+    def quotes(self, text: str) -> bool:
+        return _spaced(text) in self._quoted
+
+    def hints_at(self, text: str, share: float = 0.5) -> bool:
+        """Whether that share of its words occur, in any order and with any ending."""
+        stems = _stems(text)
+        return bool(stems) and len(stems & self._stems) >= share * len(stems)
+
+    def has_number(self, number: float) -> bool:
+        return any(round(abs(each), 4) in self.numbers for each in (number, number * 100))
+
+    def has_day(self, day: str) -> bool:
+        try:
+            parsed = date.fromisoformat(day)
+        except ValueError:
+            return False
+        return parsed == self.today or (parsed.month, parsed.day) in self._days
+
+    def may_give_day(self, day: str) -> bool:
+        """It may also be told as "next Friday" or "in two weeks"."""
+        return self.has_day(day) or _RELATIVE.search(self._whole.casefold()) is not None
+
+    def asks(self, pattern: str, beside: str | None = None) -> bool:
+        """Whether the request has such words, perhaps in one sentence with `beside`."""
+        return any(
+            re.search(pattern, sentence, re.IGNORECASE) and (not beside or holds(sentence, beside))
+            for sentence in _sentences([self.request])
+        )
+
+    @cached_property
+    def affirmed(self) -> "Told":
+        """Without the sentences that say what not to do."""
+        kept = [s for s in _sentences(self._texts) if not _NEGATION.search(s)]
+        return Told(". ".join(kept), today=self.today)
+
+    @cached_property
+    def numbers(self) -> set[float]:
+        found = {round(abs(float(n)), 4) for token in tokens(self._whole) for n in token.numbers}
+        found |= {float(word) for word in self._words if word.isdecimal() and len(word) < 16}
+        return found | {float(at) for at, word in enumerate(_COUNTS) if word in self._words}
+
+    @cached_property
+    def _texts(self) -> list[str]:
+        return [self.request, *self.documents()]
+
+    @cached_property
+    def _whole(self) -> str:
+        return " \n ".join(" ".join(text.split()) for text in self._texts)
+
+    @cached_property
+    def _spaced(self) -> str:
+        return _spaced(self._whole)
+
+    @cached_property
+    def _words(self) -> set[str]:
+        return set(self._spaced.split())
+
+    @cached_property
+    def _stems(self) -> set[str]:
+        return _stems(self._whole)
+
+    @cached_property
+    def _quoted(self) -> set[str]:
+        pattern = r'["“„«]([^"“”«»]{1,500})["”“»]|(?<!\w)[\'‘`](.{1,500}?)[\'’`](?!\w)'
+        return {_spaced(a or b) for a, b in re.findall(pattern, " ".join(self.request.split()))}
+
+    @cached_property
+    def _days(self) -> set[tuple[int, int]]:
+        days = {(day.month, day.day) for token in tokens(self._whole) for day in token.days}
+        for day, month, month_first, day_last in _DAY_AND_MONTH.findall(self._whole.casefold()):
+            days.add((_MONTHS.index(month or month_first) + 1, int(day or day_last)))
+        return days
+
+
+def _sentences(texts: Iterable[str]) -> Iterator[str]:
+    for text in texts:
+        yield from (" ".join(each.split()) for each in _SENTENCE_END.split(text))

@@ -1,0 +1,121 @@
+"""Says in a bookkeeper's words how the sums of an effect differ from a solution's."""
+
+from collections.abc import Iterator, Mapping, Set
+from dataclasses import dataclass, field
+
+from erp_harness.grading.effects.difference import Difference, name_in, number, title_in
+from erp_harness.grading.effects.outcome import Key, Outcome, Ref, Sum
+from erp_harness.grading.effects.rules import Effect, Sides
+
+_WORK, _SOLUTION = 0, 1
+_MOST_TOLD = 60
+_SHORT = 2
+"""How many dimensions the short line gives."""
+
+
+@dataclass
+class Total:
+    """How much the work and the solution changed one key, and one sum of each."""
+
+    amounts: list[float] = field(default_factory=lambda: [0.0, 0.0])
+    examples: list[Sum | None] = field(default_factory=lambda: [None, None])
+    before: dict[tuple[Ref, Key], float] = field(default_factory=dict)
+
+
+@dataclass
+class _Result:
+    """What one key comes to on each side, with what its documents held before."""
+
+    key: Key
+    amounts: list[float]
+    examples: list[tuple[Sum, Outcome]]
+
+
+def describe(
+    effect: Effect, sides: Sides, totals: Mapping[Key, Total], doubt: bool
+) -> Iterator[Difference]:
+    results = [_result(key, total, sides) for key, total in totals.items()]
+    missing = [each for each in results if effect.agrees(each.amounts[_WORK], 0)][:_MOST_TOLD]
+    present = [each for each in results if not effect.agrees(each.amounts[_WORK], 0)]
+    words = _Words(effect)
+    for ours in present[:_MOST_TOLD]:
+        twin = _twin(effect, ours, missing)
+        if twin:
+            missing.remove(twin)
+            apart = {at for at, part in enumerate(ours.key) if part != twin.key[at]}
+            found = words.phrase(ours, _WORK, apart | ({0} if any(ours.key[:1]) else set()))
+            wanted = words.phrase(twin, _SOLUTION, apart)
+        else:
+            is_extra = effect.agrees(ours.amounts[_SOLUTION], 0)
+            found = words.phrase(ours, _WORK, most=_SHORT)
+            wanted = "none" if is_extra else words.amount(ours.amounts[_SOLUTION]) or "another"
+        example, outcome = ours.examples[_WORK]
+        yield Difference(
+            f"{title_in(outcome, example.source)}: {found}. The solution has {wanted}",
+            doubt,
+            example.source,
+            next((each.calls for each in sides.work.records if each.ref == example.source), ()),
+            detail=f"In full: {words.phrase(ours, _WORK)}",
+        )
+    for theirs in missing:
+        short, whole = (words.phrase(theirs, _SOLUTION, most=most) for most in (_SHORT, None))
+        example, outcome = theirs.examples[_SOLUTION]
+        where = f" in {title_in(outcome, example.source)}" if example.was else ""
+        yield Difference(f"Missing{where}: {short}", doubt, detail=f"The solution has {whole}")
+
+
+def _result(key: Key, total: Total, sides: Sides) -> _Result:
+    """A side that left the key alone is told with the other side's names."""
+    was = sum(total.before.values())
+    known = [(each, side) for each, side in zip(total.examples, sides[:2], strict=True) if each]
+    return _Result(key, [was + each for each in total.amounts], [known[0], known[-1]])
+
+
+def _twin(effect: Effect, ours: _Result, missing: list[_Result]) -> _Result | None:
+    """What the solution has in place of something that only the work has."""
+    if not effect.agrees(ours.amounts[_SOLUTION], 0):
+        return None
+
+    def apart(theirs: _Result) -> int:
+        return sum(a != b for a, b in zip(ours.key, theirs.key, strict=True))
+
+    amount = ours.amounts[_WORK]
+    twins = [
+        each
+        for each in missing
+        if effect.agrees(amount, each.amounts[_SOLUTION])
+        or (apart(each) == 1 and amount * each.amounts[_SOLUTION] > 0)
+    ]
+    return min(twins, key=apart, default=None)
+
+
+@dataclass
+class _Words:
+    effect: Effect
+
+    def amount(self, amount: float) -> str:
+        match self.effect.unit:
+            case "presence":
+                return ""
+            case "quantity":
+                return number(round(amount, 4))
+            case "change":
+                return f"{number(round(abs(amount), 4))} {'more' if amount > 0 else 'fewer'}"
+            case "debit":
+                return f"{abs(amount):,.2f} {'debit' if amount > 0 else 'credit'}"
+        return f"{amount:,.2f}"
+
+    def phrase(
+        self, result: _Result, side: int, only: Set[int] | None = None, most: int | None = None
+    ) -> str:
+        """`200.00 debit booked to 600000 Expenses`, with these dimensions or the first `most`."""
+        (example, outcome), parts = result.examples[side], []
+        for at, dimension in enumerate(self.effect.dimensions):
+            value = example.key[at]
+            if only is not None and at in only and not value:
+                parts.append(f"with no {dimension.name}")
+            elif value and (only is None or at in only):
+                named = name_in(outcome, value) if dimension.type == "record" else value
+                parts.append(dimension.phrase.format(named))
+        said = [self.amount(result.amounts[side]), self.effect.verb, *parts[:most]]
+        return " ".join(filter(None, said))

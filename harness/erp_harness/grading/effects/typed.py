@@ -1,0 +1,121 @@
+"""Which fields of a changed row the calls chose, as against those that the ERP filled in."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from itertools import islice
+
+from erp_harness.grading.work import Work, differing, row_of
+from erp_harness.grading.writes import Write
+from erp_harness.seams.calls import Call, Json
+from erp_harness.seams.changes import Change
+
+_SAVING = ("create", "write", "web_save", "copy", "load", "unlink", "name_create")
+_MOST_SEARCHED = 50
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+
+
+@dataclass
+class _Given:
+    """What one call set, and what was entered into the dialog whose button it presses."""
+
+    fields: set[tuple[str | None, str]] = field(default_factory=set)
+    values: dict[Json, set[str]] = field(default_factory=dict)
+    """For each text and number, the fields that it was given for."""
+    texts: dict[str, None] = field(default_factory=dict)
+
+    def add(self, writes: Iterable[Write], aliases: Mapping[str, str]) -> None:
+        for write in writes:
+            name = aliases.get(write.field, write.field)
+            self.fields |= {(write.model, name), (write.model, write.field)}
+            if type(write.value) in (str, int, float) and write.value:
+                self.values.setdefault(write.value, set()).add(name)
+            if isinstance(write.value, str) and write.value.strip():
+                self.texts[write.value] = None
+
+
+class Typed:
+    def __init__(self, work: Work) -> None:
+        self._work = work
+        self._given: dict[int, _Given] = {}
+        documents = work.profile.rules.documents
+        self._on_documents = {n for c in work.changes.net if c.table in documents for n in c.calls}
+        dialogs: dict[str, _Given] = {}
+        for number, call in work.calls.items():
+            given = _Given()
+            if call.model.replace(".", "_") in work.catalog["transient"]:
+                given = dialogs.setdefault(call.model, given)
+            named = [Write(call.model, k, v) for k, v in call.kwargs.items() if k != "context"]
+            given.add([*work.writes(number), *named], work.profile.rules.aliases)
+            self._given[number] = given
+
+    @property
+    def field_names(self) -> set[str]:
+        return {name for given in self._given.values() for _, name in given.fields}
+
+    def columns(self, change: Change) -> set[str]:
+        """Those that a call named, or whose value it gave under another name."""
+        row, models = row_of(change), self._models(change)
+        columns = set(row) if change.op == "insert" else differing(change, self._work.profile)
+        return {
+            column
+            for given in self._of(change)
+            for column in columns
+            if any((model, column) in given.fields for model in models)
+            or _was_given(given, column, row)
+        }
+
+    def names(self, change: Change, fields: Iterable[str]) -> bool:
+        """Whether a call that wrote the row named one of these fields, on any model."""
+        return any(name in fields for given in self._of(change) for _, name in given.fields)
+
+    def pressed(self, change: Change) -> set[str]:
+        """The columns that a button or a dialog changed, but not on the way to another document."""
+        is_document = change.table in self._work.profile.rules.documents
+        return {
+            column
+            for step in self._work.steps(change)
+            if step.op == "update"
+            for number, call in self._calls(step)
+            if call.method not in _SAVING
+            if is_document or call.model == change.model or number not in self._on_documents
+            for column in differing(step, self._work.profile)
+        }
+
+    def wording(self, change: Change, text: str) -> str | None:
+        """The text itself if it was typed, or else the longest typed part of it."""
+        if any(text in given.texts for given in self._of(change)):
+            return text
+        typed = (each for given in self._of(change) for each in islice(given.texts, _MOST_SEARCHED))
+        return max(
+            (each for each in typed if len(each) > 3 and each in text), key=len, default=None
+        )
+
+    def is_copy(self, change: Change) -> bool:
+        return change.op == "insert" and any(c.method == "copy" for _, c in self._calls(change))
+
+    def _of(self, change: Change) -> list[_Given]:
+        return [self._given[number] for number in change.calls if number in self._given]
+
+    def _calls(self, change: Change) -> list[tuple[int, Call]]:
+        return [(n, self._work.calls[n]) for n in change.calls if n in self._work.calls]
+
+    def _models(self, change: Change) -> set[str | None]:
+        """A product and its template are one record to whoever enters them."""
+        models = {None, change.model or change.table}
+        for model, (_, parent) in self._work.profile.delegates.items():
+            if change.model in (model, parent):
+                models |= {model, parent}
+        return models
+
+
+def _was_given(given: _Given, column: str, row: Mapping[str, Json]) -> bool:
+    """A dialog's field has the column's name and value. Any other one has only its text."""
+    value = row.get(column)
+    if isinstance(value, dict) and len(value) == 1:
+        (value,) = value.values()
+    if type(value) not in (str, int, float) or value not in given.values:
+        return False
+    names = given.values[value]
+    is_text = isinstance(value, str) and len(value) > 3 and not _DAY.match(value)
+    return column in names or (is_text and not names & row.keys())

@@ -1,0 +1,66 @@
+"""Works out what may change from what a problem's hooks and Python checks look at."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from erp_harness.clients.singled import Singled
+from erp_harness.grading.profile import Profile
+from erp_harness.grading.zones import Zone, record_zones
+from erp_harness.seams.calls import Call, Json
+from erp_harness.seams.changes import Changes
+from erp_harness.seams.check import Check, CheckResult, Evidence
+from erp_harness.seams.reader import Reader, Record
+
+
+async def zones_of(
+    singled: Singled, reader: Reader, profile: Profile, changes: Changes
+) -> list[Zone]:
+    for model, domain in singled.counted:
+        singled.add(model, *await reader.read(model, "search", domain, limit=1))
+    for model, values in singled.sought:
+        gone = [c for c in changes.net if Zone(model).holds(c) and _had(c.before, values)]
+        singled.add(model, *(change.key.get("id") for change in gone if len(gone) == 1))
+    inserts = [change for change in changes.net if change.op == "insert"]
+    zones = []
+    for model, ids in singled.ids.items():
+        records = [Record(model=model, id=key) for key in sorted(ids, key=str)]
+        for zone in await record_zones(reader, profile, records, delete=True):
+            zones.append(replace(zone, create=any(map(zone.holds, inserts))))
+    for model, ids in singled.found.items():
+        new = [c.key["id"] for c in inserts if Zone(model).holds(c) and c.key.get("id") in ids]
+        records = [Record(model=model, id=key) for key in new]
+        zones += [replace(z, create=True) for z in await record_zones(reader, profile, records)]
+    return zones
+
+
+def _had(row: Mapping[str, Json] | None, values: Mapping[str, Json]) -> bool:
+    def holds(name: str, value: Json) -> bool:
+        held = (row or {}).get("name" if name == "display_name" else name)
+        return value in held.values() if isinstance(held, Mapping) else str(held) == str(value)
+
+    return row is not None and all(holds(name, value) for name, value in values.items())
+
+
+@dataclass
+class NotedCheck:
+    """A check in Python whose reads are noted."""
+
+    inner: Check
+    singled: Singled
+
+    async def observe(self, reader: Reader) -> Json:
+        return await self.inner.observe(_NotingReader(reader, self.singled))
+
+    def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:
+        return self.inner.judge(before, after, evidence)
+
+
+class _NotingReader:
+    def __init__(self, reader: Reader, singled: Singled) -> None:
+        self.facts, self.records, self.sql = reader.facts, reader.records, reader.sql
+        self._reader, self._singled = reader, singled
+
+    async def read(self, model: str, method: str, *args: Json, **kwargs: Json) -> Json:
+        value = await self._reader.read(model, method, *args, **kwargs)
+        self._singled.note(Call(model=model, method=method, args=list(args), kwargs=kwargs), value)
+        return value

@@ -1,0 +1,1 @@
+"""What changes to an Odoo database mean to the business."""

@@ -1,0 +1,213 @@
+"""How the fields of Odoo's records are compared, where no effect reads them."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from erp_harness.grading.effects.outcome import Ref, ref
+from erp_harness.grading.effects.rows import Row, Rows
+from erp_harness.grading.effects.texts import NUMBER
+from erp_harness.grading.odoo.effects.records import TEXT_LINES, address_of, company_of, link, stage
+from erp_harness.seams.calls import Json
+
+
+def _names(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_HEADER = _names("state company_id partner_id currency_id amount_untaxed amount_tax amount_total")
+_LINE = _HEADER | _names(
+    """sequence display_type product_id product_uom_id price_unit discount price_subtotal
+    price_total tax_ids analytic_distribution is_downpayment"""
+)
+_MOVED = _names(
+    "state company_id product_id product_uom_id location_id location_dest_id lot_id package_id"
+)
+UNREAD = {
+    "account_move": _HEADER
+    | _names(
+        """move_type commercial_partner_id invoice_date invoice_date_due invoice_payment_term_id
+        invoice_currency_rate payment_state amount_residual quick_edit_total_amount"""
+    ),
+    "account_move_line": _LINE
+    | _names(
+        """account_id debit credit balance amount_currency quantity date date_maturity tax_line_id
+        journal_id ref tax_tag_ids tax_repartition_line_id tax_base_amount discount_date"""
+    ),
+    "account_payment": _HEADER
+    | _names(
+        "amount date journal_id payment_type partner_type destination_account_id invoice_ids name"
+    ),
+    "account_bank_statement_line": _names("amount journal_id company_id currency_id sequence"),
+    "sale_order": _HEADER,
+    "sale_order_line": _LINE | _names("product_uom_qty qty_delivered technical_price_unit"),
+    "purchase_order": _HEADER | {"date_planned"},
+    "purchase_order_line": _LINE
+    | _names("product_qty product_uom_qty qty_received qty_received_manual date_planned"),
+    "stock_picking": _MOVED | _names("partner_id date_done is_locked printed"),
+    "stock_move": _MOVED
+    | _names(
+        """product_uom product_uom_qty product_qty quantity picked partner_id picking_type_id
+        sequence to_refund origin reference manual_consumption is_inventory inventory_name
+        procure_method warehouse_id additional bom_line_id location_final_id"""
+    ),
+    "stock_scrap": _MOVED | _names("scrap_qty scrap_location_id"),
+    "mrp_production": _MOVED
+    | _names(
+        """product_qty product_uom_qty qty_producing location_src_id lot_producing_ids is_locked
+        date_finished bom_id"""
+    ),
+    "mrp_unbuild": _MOVED | _names("product_qty bom_id"),
+    "mrp_bom_line": _names("product_id product_qty product_uom_id sequence company_id"),
+    "mrp_bom": _names("product_qty product_uom_id"),
+    "res_partner": _names("street2"),
+    "mail_message": _names("message_type subtype_id subject author_id email_from date model"),
+    "mail_activity": _names("res_model_id res_model"),
+    "ir_attachment": _names("mimetype type res_model"),
+}
+"""The effects read these, or the ERP derives them."""
+DOCUMENTS = frozenset(UNREAD) - _names(
+    "mrp_bom res_partner mail_message mail_activity ir_attachment"
+)
+ALWAYS = {
+    "account_move": _names("partner_bank_id"),
+    "account_payment": _names("partner_bank_id"),
+    "sale_order": _names("partner_shipping_id partner_invoice_id payment_term_id"),
+    "mail_activity": _names("res_id date_deadline user_id activity_type_id"),
+    "mail_message": _names("res_id"),
+    "ir_attachment": _names("res_id"),
+}
+ALIASES = {
+    "company_type": "is_company",
+    "lst_price": "list_price",
+    "property_product_pricelist": "specific_property_product_pricelist",
+    "code": "code_store",
+    "street2": "street",
+    "percent_price": "price_discount",
+}
+_ADDRESSES = ("partner_shipping_id", "partner_invoice_id")
+_SCHEDULED = ("scheduled_date", "date", "date_deadline", "date_start")
+_NUMBERS = ("partner_ref", "client_order_ref")
+_REFERENCES = ("origin", "invoice_origin", "payment_reference", "payment_ref", "memo")
+_NOTES = re.compile(r"(x_)?(\w+_)?(notes?|comments?|narration|memo|remarks?|reason|description.*)")
+_SETTINGS = {
+    "property_payment_term_id": "account_payment_term",
+    "property_supplier_payment_term_id": "account_payment_term",
+    "specific_property_product_pricelist": "product_pricelist",
+    "property_account_position_id": "account_fiscal_position",
+    "user_id": "res_users",
+}
+
+
+def kind(table: str, row: Row) -> str:
+    if row.get("display_type") in TEXT_LINES:
+        return "text line"
+    if table == "account_move" and row.get("move_type") == "entry":
+        is_of_payment = row.get("origin_payment_id") or row.get("statement_line_id")
+        return "entry of a payment" if is_of_payment else "entry"
+    if table == "account_move":
+        return str(row.get("move_type"))
+    if table in ("stock_picking", "stock_move", "mrp_production"):
+        return "done" if stage(row) == "done" else "open"
+    return "activity" if table == "mail_activity" else str(row.get("display_type") or "")
+
+
+def text(table: str, kind: str, column: str) -> str | None:
+    if table == "account_move" and column == "ref":
+        if kind in ("in_invoice", "in_refund", "out_invoice"):
+            return NUMBER
+        return "reason" if kind == "out_refund" else "reference"
+    if table in ("mail_message", "mail_activity"):
+        return "message" if column in ("body", "summary", "note") else None
+    if table in DOCUMENTS and column in _NUMBERS:
+        return NUMBER
+    if table in DOCUMENTS and column in _REFERENCES:
+        return "reference"
+    if table in DOCUMENTS and table.endswith("_line") and column == "name":
+        return "description"
+    return "note" if _NOTES.fullmatch(column) else None
+
+
+def is_derived(table: str, row: Row, by_hand: bool) -> bool:
+    if table == "account_analytic_line":
+        return bool(row.get("move_line_id"))
+    automatic = ("product_supplierinfo", "mrp_workorder", "mrp_workcenter_productivity")
+    return table in ("ir_sequence_date_range", "stock_package_history") or (
+        table in automatic and not by_hand
+    )
+
+
+def normalise(rows: Rows, table: str, values: dict[str, Json]) -> None:
+    for column in _ADDRESSES:
+        if address := address_of(rows, values.get(column)):
+            values[column] = int(address.partition(":")[2])
+    if "res_id" in values and (model := values.get("res_model") or values.get("model")):
+        values["res_id"] = ref(model.replace(".", "_"), values["res_id"])
+    if table in ("stock_picking", "stock_move", "mrp_production") and stage(values) == "done":
+        _drop(values, *_SCHEDULED)
+    elif table == "account_move":
+        _entry(values, rows.after.today)
+    elif table == "account_payment" and values.get("payment_type") == "inbound":
+        _drop(values, "partner_bank_id")
+    elif table == "res_partner":
+        if street := " ".join(values.pop(c) for c in ("street", "street2") if c in values):
+            values["street"] = street
+        values |= {c: True for c in ("customer_rank", "supplier_rank") if c in values}
+    elif table in ("product_pricelist_item", "product_supplierinfo", "mrp_bom"):
+        _price_rule(rows, values)
+
+
+def _drop(values: dict[str, Json], *columns: str) -> None:
+    for column in columns:
+        values.pop(column, None)
+
+
+def _entry(values: dict[str, Json], today: str) -> None:
+    """The ledger has the day of an entry, and of an invoice the month in which it is booked."""
+    booked, dated = values.get("date"), values.get("invoice_date")
+    if values.get("move_type") == "entry" or not dated:
+        _drop(values, "date")
+    elif booked == today and dated[:7] == today[:7]:
+        values["date"] = dated
+    if values.get("auto_post") == "at_date":
+        values["auto_post"] = "no"
+    if values.get("move_type") in ("entry", "in_refund"):
+        _drop(values, "partner_bank_id")
+
+
+def _price_rule(rows: Rows, values: dict[str, Json]) -> None:
+    for column in ("min_qty", "min_quantity"):
+        if values.get(column) == 1:
+            del values[column]
+    if values.get("compute_price") == "percentage":
+        values |= {"compute_price": "formula", "price_discount": values.pop("percent_price", 0)}
+        _drop(values, "price_markup")
+    variant = rows.latest("product_product", values.get("product_id"))
+    if variant and not variant.get("combination_indices"):
+        values["product_tmpl_id"] = variant["product_tmpl_id"]
+        _drop(values, "product_id")
+        if "applied_on" in values:
+            values["applied_on"] = "1_product"
+
+
+def settings(rows: Rows) -> Iterator[Ref]:
+    """What the partners, orders and companies concerned have as their own."""
+    found: list[Ref | None] = []
+    for partner in rows.before.rows("res_partner"):
+        for column, table in _SETTINGS.items():
+            value = partner.get(column)
+            keys = value.values() if isinstance(value, Mapping) else [value]
+            found += (link(table, key) for key in keys)
+    for order in (*rows.before.rows("sale_order"), *rows.before.rows("purchase_order")):
+        found.append(link("account_payment_term", order.get("payment_term_id")))
+    for company in rows.before.rows("res_company"):
+        home = rows.before.row("res_partner", company.get("partner_id"))
+        found.append(link("res_country", home.get("country_id")))
+    for region in rows.before.rows("res_country_state"):
+        found.append(link("res_country", region.get("country_id")))
+    for document in (*rows.after.rows("account_move"), *rows.after.rows("account_payment")):
+        account = rows.before.row("res_partner_bank", document.get("partner_bank_id"))
+        is_ours = document.get("move_type") in ("out_invoice", "in_refund")
+        payee = rows.latest("res_company", document.get("company_id")) if is_ours else document
+        owners = {company_of(rows, each.get("partner_id")) for each in (account, payee)}
+        found.append(link("res_partner_bank", account.get("id") if len(owners) == 1 else None))
+    return filter(None, found)

@@ -1,0 +1,114 @@
+"""Tells another route to a solution's result from damage."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from erp_harness.grading.effects.comparison import Comparison
+from erp_harness.grading.effects.outcome import Ref, ref
+from erp_harness.grading.footprint import Footprint
+from erp_harness.grading.work import Work, ref_of, row_of
+from erp_harness.seams.changes import Change
+
+_BY_HAND = ("create", "write", "web_save", "unlink")
+
+
+@dataclass
+class OtherRoutes:
+    """Excuses the changes that no solution makes, but that the comparison with one has judged.
+
+    Those are the changes to documents that a solution changes too, and what the ERP did by itself
+    to other documents if the effects agree.
+    """
+
+    work: Work
+    footprint: Footprint
+    comparison: Comparison
+    interrupted: bool = False
+    """Half-done work has other effects than the solution, so those say nothing."""
+
+    def unexcused(self, change: Change, columns: set[str]) -> set[str]:
+        """Of the changed columns of an existing row, those that remain to be explained."""
+        record, profile = ref_of(change), self.work.profile
+        unasked = self._unasked.get(record, set())
+        columns = columns - self._excused.get(record, set())
+        typed = {name for name in columns if self.work.was_set(change, name)}
+        if not self._is_read_by_effects(change, by_hand=bool(typed)):
+            unread = profile.rules.unread.get(change.table, set())
+            is_judged = record in self._excused or (
+                record in self.footprint.cells and typed & unread
+            )
+            return typed - unread if is_judged and not unasked else columns
+        if self._is_concerned(change):
+            return columns & unasked
+        if change.table in profile.bookkeeping:
+            return typed & profile.side_effects if self._effects_agree else typed
+        stages = {profile.rules.stage(row or {}) for row in (change.before, change.after)}
+        if not self._effects_agree or (len(stages) > 1 and change.table in profile.rules.documents):
+            return columns
+        return typed | (columns & unasked)
+
+    def excuses(self, change: Change) -> bool:
+        """Whether a row may come or go."""
+        work = self.work
+        if work.is_link(change):
+            return self._excuses_link(change)
+        if (work.is_void(change) or not work.is_live(change)) and ref_of(
+            change
+        ) not in self.comparison.paired:
+            return change.op == "insert" and change.table in self.footprint.idle
+        if change.table not in work.profile.rules.documents:
+            if self._is_read_by_effects(change, by_hand=self._is_by_hand(change)):
+                return change.op == "insert" or self._effects_agree or self._is_concerned(change)
+            return ref_of(change) in self.comparison.expected
+        if len(work.documents(change)) > 1:
+            return self._is_concerned(change) or self._is_side_effect(change)
+        may_be_interim = self.interrupted and change.op == "insert" and self.footprint.documents
+        return ref_of(change) in self.comparison.expected or bool(may_be_interim)
+
+    def _excuses_link(self, change: Change) -> bool:
+        row, ends = row_of(change), self.work.catalog["links"][change.table]
+        cells = [(ref(table, row[column]), name) for column, (table, name) in ends.items()]
+        if not self.comparison.unasked.isdisjoint(cells):
+            return False
+        if not self.comparison.excused.isdisjoint(cells):
+            return True
+        is_of_document = bool(self.work.documents(change))
+        return is_of_document and (self._is_concerned(change) or self._is_side_effect(change))
+
+    def _is_read_by_effects(self, change: Change, by_hand: bool) -> bool:
+        profile = self.work.profile
+        return (
+            change.table in profile.rules.documents
+            or change.table in profile.bookkeeping
+            or profile.rules.is_derived(change.table, row_of(change), by_hand)
+        )
+
+    def _is_concerned(self, change: Change) -> bool:
+        return not self.footprint.documents.isdisjoint(self.work.documents(change))
+
+    def _is_side_effect(self, change: Change) -> bool:
+        return self._effects_agree and not self._is_by_hand(change)
+
+    def _is_by_hand(self, change: Change) -> bool:
+        tables = {change.table, *(table for table, _ in self.work.owners(change))}
+        calls = (self.work.calls[number] for number in change.calls if number in self.work.calls)
+        return any(c.method in _BY_HAND and c.model.replace(".", "_") in tables for c in calls)
+
+    @property
+    def _effects_agree(self) -> bool:
+        return self.comparison.effects_agree or self.interrupted
+
+    @cached_property
+    def _unasked(self) -> dict[Ref, set[str]]:
+        return _by_record(self.comparison.unasked)
+
+    @cached_property
+    def _excused(self) -> dict[Ref, set[str]]:
+        return _by_record(self.comparison.excused)
+
+
+def _by_record(cells: set[tuple[Ref, str]]) -> dict[Ref, set[str]]:
+    columns: dict[Ref, set[str]] = {}
+    for record, column in cells:
+        columns.setdefault(record, set()).add(column)
+    return columns

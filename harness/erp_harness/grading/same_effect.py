@@ -1,0 +1,51 @@
+"""The check that the work comes to what one of the problem's solutions comes to."""
+
+from collections.abc import Mapping
+
+from erp_harness.grading.assessment import AssessedCheck, Observed
+from erp_harness.grading.effects.difference import Difference
+from erp_harness.grading.effects.outcome import Ref
+from erp_harness.grading.wording import by_calls, capped, remedy
+from erp_harness.grading.work import ref_of
+from erp_harness.seams.changes import Change
+from erp_harness.seams.check import CheckResult, Evidence, Finding
+
+
+class SameEffect(AssessedCheck):
+    def judge(self, before: Observed, after: Observed, evidence: Evidence) -> CheckResult:
+        assessment = self.assessor.assess(before, after, evidence)
+        comparison, footprint = assessment.comparison, self.assessor.footprint
+        assert comparison is not None and footprint is not None
+        changes = {ref_of(c): c for c in evidence.changes.net} if comparison.differences else {}
+        wrong = [_finding(each, changes) for each in comparison.wrong]
+        doubts = [_finding(each, changes) for each in comparison.differences if each.doubt]
+        which = f"solution {assessment.solution + 1}" if footprint.outcomes[1:] else "the solution"
+        return CheckResult(
+            name="the work has the solution's effect",
+            passed=not wrong,
+            expected=f"the effects and the entered values of {which}",
+            found=[each.line for each in wrong[:5]] or "the same",
+            about="effect",
+            findings=capped(wrong),
+            doubts=capped(doubts),
+        )
+
+
+def _finding(difference: Difference, changes: Mapping[Ref, Change]) -> Finding:
+    change = changes.get(difference.record or "")
+    sentences = [difference.text, difference.detail]
+    if difference.calls:
+        sentences.append(f"It was written {by_calls(difference.calls)}")
+    if not difference.doubt:
+        model = change and (change.model or change.table)
+        entry = (
+            f"model: {model}, fields: [{difference.allow}]" if model and difference.allow else ""
+        )
+        sentences.append(remedy(entry))
+    return Finding(
+        text=". ".join(filter(None, sentences)) + ".",
+        brief=difference.text,
+        table=change.table if change else None,
+        key=change.key if change else None,
+        calls=sorted(difference.calls),
+    )
