@@ -36,13 +36,16 @@ class Shop(BaseBenchmark):
             problem("unsolved", SHIP[:1], expected_changes=BOTH),
             problem("redundant", [{"qty": 3}, *SHIP], expected_changes=BOTH),
         ]
+
+class Unguarded(Shop):
+    guards = False
 """
 
 
 @pytest.fixture
 def audit(tmp_path):
     (tmp_path / "shop.py").write_text(SHOP)
-    return lambda *flags: erp_harness("audit", "shop.py:Shop", *flags, cwd=tmp_path)
+    return lambda *flags, of="Shop": erp_harness("audit", f"shop.py:{of}", *flags, cwd=tmp_path)
 
 
 def survivors(done):
@@ -57,8 +60,8 @@ def test_each_kind_of_weak_problem_is_caught(audit):
     assert done.returncode == 1, done.stderr
     assert survivors(done) == {
         "sound": set(),
-        "unchecked_qty": {"missing_write", "changed_amount"},
-        "answer_only": {"no_work", "missing_write", "changed_amount"},
+        "unchecked_qty": set(),
+        "answer_only": set(),
         "wide": {"unrelated_edit"},
         "guessable": {"guess"},
         "free": {"idle"},
@@ -68,7 +71,7 @@ def test_each_kind_of_weak_problem_is_caught(audit):
 
 
 def test_the_report_says_what_survived_and_how_often_doing_nothing_passes(audit):
-    done = audit("--task-ids", "unchecked_qty", "free")
+    done = audit("--task-ids", "unchecked_qty", "free", of="Unguarded")
     assert "passes: qty 6 instead of 5 in call 1 (order.write)" in done.stdout
     assert "qty is 6 instead of 5" in done.stdout
     assert "Doing nothing passes 1 of 2 (50%)." in done.stdout
@@ -80,12 +83,12 @@ def test_a_resumed_audit_tries_only_what_has_changed(audit, tmp_path):
     written = kept.stat().st_mtime_ns
     assert audit("--task-ids", "sound", "--resume").returncode == 0
     assert kept.stat().st_mtime_ns == written
-    (tmp_path / "shop.py").write_text(SHOP.replace('"DONE", expected_changes=BOTH', '"4711"'))
+    (tmp_path / "shop.py").write_text(SHOP.replace('"sound", SHIP,', '"sound", SHIP[:1],'))
     assert audit("--task-ids", "sound", "--resume").returncode == 1
 
 
 @pytest.mark.odoo
-def test_on_odoo_a_weak_problem_is_caught_and_a_sound_one_is_not(tmp_path):
+def test_on_odoo_the_solution_fixes_what_a_short_check_leaves_out(tmp_path):
     values = {"commitment_date": "2026-03-15 12:00:00"}
     solution = [find("sale.order", "SO12345"), {"write": "$it", "values": values}, DONE]
     shared = {
@@ -96,14 +99,14 @@ def test_on_odoo_a_weak_problem_is_caught_and_a_sound_one_is_not(tmp_path):
     problems = [
         {"problem_id": name, "checks": [{"record": "$seattle_quotation", "has": has}], **shared}
         for name, has in {
-            "weak": {"commitment_date": {"empty": False}},
-            "sound": {"commitment_date": "2026-03-15"},
+            "short": {"commitment_date": {"empty": False}},
+            "exact": {"commitment_date": "2026-03-15"},
         }.items()
     ]
     (tmp_path / "promise.yaml").write_text(json.dumps(problems))
     done = erp_harness("audit", "promise.yaml", "--json", cwd=tmp_path)
-    assert done.returncode == 1, done.stderr
-    assert survivors(done) == {"weak": {"changed_amount"}, "sound": set()}
+    assert done.returncode == 0, done.stderr
+    assert survivors(done) == {"short": set(), "exact": set()}
 
 
 @pytest.mark.odoo
