@@ -37,8 +37,18 @@ def slips(work: Work, zones: Sequence[Zone] = ()) -> Iterator[Slip]:
         kept = [(step, differing(step, profile)) for step in steps if step.op != "delete"]
         for column in sorted({name for _, names in kept for name in names}):
             wrote = [step for step, names in kept if column in names]
-            if len(wrote) > 1 and (whole or column in watched) and (strict or _back(wrote, column)):
+            if len(wrote) < 2 or not (whole or column in watched):
+                continue
+            if _back(wrote, column) or (strict and not _is_corrected(wrote, work)):
                 yield Slip(wrote, column)
+
+
+def _is_corrected(steps: Sequence[Change], work: Work) -> bool:
+    """Whether it is a new record, put right before any document could make use of it."""
+    calls = range(min(steps[0].calls, default=0), max(steps[-1].calls, default=0) + 1)
+    between = (change for number in calls for change in work.changes.by_call.get(number, ()))
+    documents = work.profile.rules.documents
+    return steps[0].op == "insert" and not any(change.table in documents for change in between)
 
 
 def _back(steps: Sequence[Change], column: str) -> bool:

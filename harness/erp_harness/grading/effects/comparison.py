@@ -16,6 +16,8 @@ from erp_harness.grading.profile import Profile
 from erp_harness.grading.zones import Zone
 
 _SENDING = r"\b(send|e-?mail (it|them|the|a|him|her)|mail (it|them|the)|notify)\b"
+_ONE = "single|combined|(in|as|with|on|into) one"
+_APART = "separate|its own|their own"
 
 
 @dataclass
@@ -160,16 +162,19 @@ def _unsent(sides: Sides) -> Iterator[Difference]:
 
 
 def _counts(sides: Sides, profile: Profile) -> Iterator[Difference]:
+    """The number of documents is open, unless the request asks for one or for separate ones."""
     ours, theirs = (
         Counter(
-            outcome.labels.get(record.ref) or outcome.labels.get(record.table, record.table)
-            for record in outcome.records
-            if record.op == "insert" and not record.owners
-            if record.table in profile.rules.documents
+            (r.table, outcome.labels.get(r.ref) or outcome.labels.get(r.table, r.table))
+            for r in outcome.records
+            if r.op == "insert" and not r.owners and r.table in profile.rules.documents
         )
         for outcome in (sides.work, sides.solution)
     )
-    for label in sorted(ours | theirs):
-        if ours[label] != theirs[label]:
-            text = f"New documents, {label}: {ours[label]}. The solution has {theirs[label]}"
-            yield Difference(text, doubt=True)
+    for kind in sorted(ours | theirs):
+        if ours[kind] == theirs[kind]:
+            continue
+        noun, how = profile.rules.nouns.get(kind[0]), _ONE if ours[kind] > theirs[kind] else _APART
+        is_asked = noun and sides.told.affirmed.asks(rf"\b({how}) (\w+ ){{0,2}}({noun})\b")
+        text = f"New documents, {kind[1]}: {ours[kind]}. The solution has {theirs[kind]}"
+        yield Difference(text, doubt=not (is_asked and ours[kind] and theirs[kind]))

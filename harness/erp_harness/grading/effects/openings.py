@@ -11,6 +11,7 @@ from erp_harness.seams.calls import Json
 
 NUMBERS = ("integer", "float", "monetary")
 DAYS = ("date", "datetime")
+TEXTS = ("char", "text", "html")
 _MOVE_NO_AMOUNT = ("account_id", "journal_id", "location_id", "location_dest_id", "lot_id", "state")
 
 
@@ -32,7 +33,7 @@ class Opened:
         self.columns.add(column)
         self.numbers |= kind in NUMBERS
         self.days |= kind in DAYS
-        plain = (*NUMBERS, *DAYS, "selection", "boolean", "char", "text", "html")
+        plain = (*NUMBERS, *DAYS, *TEXTS, "selection", "boolean")
         self.everything |= kind not in plain and column not in _MOVE_NO_AMOUNT
 
     def covers(self, column: str, kind: str) -> bool:

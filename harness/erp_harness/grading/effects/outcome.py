@@ -65,6 +65,8 @@ class ChangedRecord:
     """What was typed into free text, without what the ERP put around it."""
     calls: list[int] = field(default_factory=list)
     copied: bool = False
+    settings: set[Ref] = field(default_factory=set)
+    """What its own partner, orders or company would give it, such as payment terms."""
     misnamed: str | None = None
     """The product that a line's typed description names in place of the line's own."""
 
@@ -97,8 +99,6 @@ class Outcome:
     """By table and column."""
     typed: set[str] = field(default_factory=set)
     """The name of every field that a call set, on any model."""
-    settings: set[Ref] = field(default_factory=set)
-    """Records that the partners and companies concerned have as their own settings."""
     messages: dict[str, int] = field(default_factory=dict)
     """How many were queued, by recipient."""
     choices: dict[str, Choice] = field(default_factory=dict)

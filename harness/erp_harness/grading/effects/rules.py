@@ -97,6 +97,8 @@ class EffectRules:
     """Fields that are compared even if no call named them."""
     solutions_choice: frozenset[str] = frozenset()
     """Fields of documents that are fixed only if the solution typed them."""
+    weighty: frozenset[str] = frozenset()
+    """Fields that must not come along with a copy: they move money, or identify another record."""
     switches: frozenset[str] = frozenset()
     """Fields of documents that a button sets, and that no effect reads."""
     aliases: Mapping[str, str] = field(default_factory=dict)
@@ -110,9 +112,11 @@ class EffectRules:
         "note" if column in ("note", "notes", "comment", "memo", "description", "reason") else None
     )
     """The sort of free text that a column holds, which is a key of `texts.CUES`; else `None`."""
+    nouns: Mapping[str, str] = field(default_factory=dict)
+    """For a table of documents, a pattern for what a request calls one."""
     label: Callable[[str, Row], str | None] = lambda table, row: None
     """What a record is called, where that is not what its table's records are called."""
     names: Callable[[Rows, str, Row], list[str]] = _own_name
-    settings: Callable[[Rows], Iterable[Ref]] = lambda rows: ()
+    settings: Callable[[Rows, str, Row], Iterable[Ref]] = lambda rows, table, row: ()
     misnamed: Callable[[Rows, Row, str], str | None] = lambda rows, row, text: None
     """The product that a line's description names in place of the line's own."""

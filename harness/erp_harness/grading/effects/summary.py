@@ -38,7 +38,6 @@ def outcome_of(work: Work, rows: Rows) -> Outcome:
         labels={},
         fields=_fields(records, rows),
         typed=typed.field_names,
-        settings=set(rules.settings(rows)),
         messages=dict(Counter(recipient for _, recipient in work.messages())),
     )
     for record in _mentioned(outcome):
@@ -132,6 +131,7 @@ class _Records:
             chosen | self._pressed(change),
             calls=list(change.calls),
             copied=self.typed.is_copy(change),
+            settings=set(rules.settings(self.rows, table, row_of(change))),
         )
         for column, value in record.values.items():
             if isinstance(value, str) and rules.text(table, record.kind, column):

@@ -20,6 +20,11 @@ CUES: Mapping[str, str] = {
     "message": r"\b(log|chatter|message|activity|remind|follow[- ]?up|to-?do|attach\b)|" + _NOTE,
 }
 """For each sort of free text, the words with which a statement asks for one."""
+SAME_AS_BEFORE = r"\b(same|identical|as (before|last time)|unchanged)\b"
+_MONTHS = re.compile(
+    r"\b(January|February|March|April|May|June|July|August|September|October|November|December"
+    r"|Q[1-4])\b"
+)
 _ABBREVIATIONS = {
     "st": "street",
     "str": "street",
@@ -109,11 +114,20 @@ def judge_free_text(
     if wanted is not None and not _meets(ours, wanted):
         moved = sort != NUMBER and any(_is_moved(text, wanted, wording) for text in elsewhere)
         return "doubt" if moved and sort != "reference" else "wrong"
+    if wanted == [] and _has_other_figures(ours, wording or "", told):
+        return "wrong"
     if sort != NUMBER or (wording and same_text("", ours, wording)):
         return None
     if invented:
         return "wrong"
     return "doubt" if wanted is None and wording else None
+
+
+def is_outdated(sort: str, copied: str, wording: str, told: Told) -> bool:
+    """Whether a text that came with a copy should have been written anew."""
+    months, wanted = set(_MONTHS.findall(copied)), set(_MONTHS.findall(wording))
+    is_asked = dictated(sort, wording, told) == [] and not Told(copied).hints_at(wording, 0.6)
+    return bool(copied) and (is_asked or bool(months and wanted and not months & wanted))
 
 
 def names_another(ours: str, theirs: str, own: Iterable[str], told: Told) -> bool:
@@ -126,6 +140,13 @@ def names_another(ours: str, theirs: str, own: Iterable[str], told: Told) -> boo
         for other in ours_ids
         if told.has_text(right) or right in own or told.has_text(other)
     )
+
+
+def _has_other_figures(ours: str, wording: str, told: Told) -> bool:
+    """Whether a text that was asked for lacks a figure of the request's, and has one of its own."""
+    mine, theirs = ({int(n) for n in re.findall(r"\d{1,15}", text)} for text in (ours, wording))
+    lacks = any(n in told.numbers for n in theirs - mine)
+    return lacks and any(n not in told.numbers and n != told.today.year for n in mine - theirs)
 
 
 def _form(identifier: str) -> str:

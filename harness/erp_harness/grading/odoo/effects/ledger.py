@@ -184,9 +184,9 @@ def _due_days(sides: Sides) -> Set[str]:
 
     if _TERMS & solution.typed:
         is_fixed = bool(_TERMS & work.typed) or is_stated(solution) or told.asks(_TERMS_ASKED)
-    elif _TERMS & work.typed:
-        terms = {r.values.get("invoice_payment_term_id") for r in work.records if r.chosen & _TERMS}
-        is_fixed = is_stated(solution) or not (is_stated(work) or terms <= work.settings)
+    elif chosen := [r for r in work.records if r.chosen & _TERMS or (r.copied and not r.owners)]:
+        are_own = all(r.values.get("invoice_payment_term_id") in r.settings for r in chosen)
+        is_fixed = is_stated(solution) or not (is_stated(work) or are_own)
     else:
         is_fixed = is_stated(solution)
     return _NOTHING if is_fixed else {ALL}

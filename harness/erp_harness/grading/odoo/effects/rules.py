@@ -52,6 +52,8 @@ RULES = EffectRules(
     solutions_choice=frozenset(
         {"journal_id", "picking_type_id", "payment_method_line_id", "partner_id"}
     ),
+    weighty=typed.WEIGHTY,
+    nouns=typed.NOUNS,
     switches=frozenset({"locked", "acknowledged"}),
     aliases=typed.ALIASES,
     kind=typed.kind,

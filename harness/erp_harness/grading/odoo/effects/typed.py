@@ -26,7 +26,8 @@ UNREAD = {
     "account_move": _HEADER
     | _names(
         """move_type commercial_partner_id invoice_date invoice_date_due invoice_payment_term_id
-        invoice_currency_rate payment_state amount_residual quick_edit_total_amount"""
+        reversed_entry_id invoice_vendor_bill_id purchase_id invoice_currency_rate
+        payment_state amount_residual quick_edit_total_amount"""
     ),
     "account_move_line": _LINE
     | _names(
@@ -43,7 +44,8 @@ UNREAD = {
     "purchase_order": _HEADER | {"date_planned"},
     "purchase_order_line": _LINE
     | _names("product_qty product_uom_qty qty_received qty_received_manual date_planned"),
-    "stock_picking": _MOVED | _names("partner_id date_done is_locked printed"),
+    "stock_picking": _MOVED
+    | _names("partner_id date_done is_locked printed return_id sale_id backorder_id"),
     "stock_move": _MOVED
     | _names(
         """product_uom product_uom_qty product_qty quantity picked partner_id picking_type_id
@@ -75,6 +77,20 @@ ALWAYS = {
     "mail_activity": _names("res_id date_deadline user_id activity_type_id"),
     "mail_message": _names("res_id"),
     "ir_attachment": _names("res_id"),
+}
+WEIGHTY = _names(
+    """taxes_id supplier_taxes_id uom_id property_account_income_id property_account_expense_id
+    property_payment_term_id property_supplier_payment_term_id property_account_position_id
+    specific_property_product_pricelist credit_limit currency_id early_discount email phone vat
+    website street barcode default_code ref parent_id tracking"""
+)
+NOUNS = {
+    "account_move": "invoices?|bills?|credit notes?|entry|entries",
+    "account_payment": "payments?|transfers?",
+    "sale_order": "orders?|quotations?",
+    "purchase_order": "orders?|POs?|RFQs?",
+    "stock_picking": "transfers?|deliver(y|ies)|shipments?|receipts?",
+    "mrp_production": "orders?|runs?|batch(es)?",
 }
 ALIASES = {
     "company_type": "is_company",
@@ -189,25 +205,31 @@ def _price_rule(rows: Rows, values: dict[str, Json]) -> None:
             values["applied_on"] = "1_product"
 
 
-def settings(rows: Rows) -> Iterator[Ref]:
-    """What the partners, orders and companies concerned have as their own."""
-    found: list[Ref | None] = []
-    for partner in rows.before.rows("res_partner"):
-        for column, table in _SETTINGS.items():
-            value = partner.get(column)
+def settings(rows: Rows, table: str, row: Row) -> Iterator[Ref]:
+    if table == "res_partner":
+        region = rows.before.row("res_country_state", row.get("state_id"))
+        homes = (company.get("partner_id") for company in rows.before.rows("res_company"))
+        places = [region, *(rows.before.row("res_partner", home) for home in homes)]
+        yield from filter(None, (link("res_country", each.get("country_id")) for each in places))
+    elif table in ("account_move", "account_payment", "sale_order", "purchase_order"):
+        yield from filter(None, _settings_of_document(rows, row))
+
+
+def _settings_of_document(rows: Rows, row: Row) -> Iterator[Ref | None]:
+    partner = rows.latest("res_partner", row.get("partner_id"))
+    company = company_of(rows, partner.get("id"))
+    for column, table in _SETTINGS.items():
+        for owner in (partner, rows.latest("res_partner", partner.get("commercial_partner_id"))):
+            value = owner.get(column)
             keys = value.values() if isinstance(value, Mapping) else [value]
-            found += (link(table, key) for key in keys)
-    for order in (*rows.before.rows("sale_order"), *rows.before.rows("purchase_order")):
-        found.append(link("account_payment_term", order.get("payment_term_id")))
-    for company in rows.before.rows("res_company"):
-        home = rows.before.row("res_partner", company.get("partner_id"))
-        found.append(link("res_country", home.get("country_id")))
-    for region in rows.before.rows("res_country_state"):
-        found.append(link("res_country", region.get("country_id")))
-    for document in (*rows.after.rows("account_move"), *rows.after.rows("account_payment")):
-        account = rows.before.row("res_partner_bank", document.get("partner_bank_id"))
-        is_ours = document.get("move_type") in ("out_invoice", "in_refund")
-        payee = rows.latest("res_company", document.get("company_id")) if is_ours else document
-        owners = {company_of(rows, each.get("partner_id")) for each in (account, payee)}
-        found.append(link("res_partner_bank", account.get("id") if len(owners) == 1 else None))
-    return filter(None, found)
+            yield from (link(table, key) for key in keys)
+    for table in ("sale_order", "purchase_order"):
+        for order in rows.before.where(table, "name", row.get("invoice_origin")):
+            yield link("account_payment_term", order.get("payment_term_id"))
+    account = rows.before.row("res_partner_bank", row.get("partner_bank_id"))
+    if row.get("move_type") in ("out_invoice", "in_refund"):
+        company = link(
+            "res_partner", rows.latest("res_company", row["company_id"]).get("partner_id")
+        )
+    if account and company_of(rows, account.get("partner_id")) == company:
+        yield link("res_partner_bank", account["id"])

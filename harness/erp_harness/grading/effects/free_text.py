@@ -1,0 +1,92 @@
+"""Decides whether another description, reference or note is wrong, a doubt, or just as good."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from erp_harness.grading.effects import texts
+from erp_harness.grading.effects.outcome import ChangedRecord, Field, Outcome
+from erp_harness.grading.effects.pairing import Pair
+from erp_harness.grading.effects.texts import NUMBER, Severity
+from erp_harness.grading.effects.values import Values
+
+_MOST_SEARCHED = 200
+
+
+@dataclass
+class FreeText:
+    values: Values
+
+    def severity(self, pair: Pair, column: str, sort: str) -> Severity | None:
+        ours, theirs, told = pair.work, pair.solution, self.values.sides.told
+        if ours.op == theirs.op == "update" and not theirs.changed(column):
+            return self._rewritten(pair, column, sort)
+        text, wording = ours.values.get(column) or "", theirs.wording.get(column)
+        if theirs.op == "update" and theirs.changed(column) and not ours.changed(column):
+            return "wrong" if wording or column in theirs.chosen else None
+        if ours.op == "update" and _keeps(theirs, column) and not _keeps(ours, column):
+            return "wrong"
+        typed, other = ours.wording.get(column, ""), theirs.values.get(column) or ""
+        if typed and texts.names_another(typed, other, self._own_numbers, told):
+            return "wrong"
+        if ours.copied and wording and not typed and texts.is_outdated(sort, text, wording, told):
+            return "wrong"
+        numbers = texts.identifiers(typed) if sort == NUMBER else []
+        invented = [n for n in numbers if not (told.has_text(n) or n in self._known or n in other)]
+        if sort == NUMBER and wording and self._is_taken_over(wording):
+            return None if texts.has_identifier(text, wording) and not invented else "wrong"
+        return texts.judge_free_text(sort, text, wording, told, self._elsewhere(ours), invented)
+
+    def _rewritten(self, pair: Pair, column: str, sort: str) -> Severity:
+        """A note may be added to a record that the solution changes too, if nothing is lost."""
+        ours = pair.work
+        if sort != NUMBER and ours.ref in self.values.concerned:
+            is_renewed = sort == "description" and bool(pair.solution.calls)
+            return "doubt" if is_renewed or _keeps(ours, column) else "wrong"
+        return self.values.added(pair, column, Field(column, "char"))
+
+    def _is_taken_over(self, number: str) -> bool:
+        """Whether the solution has the number from a record, as the request tells it to."""
+        told = self.values.sides.told
+        return number in self._held or told.asks(rf"{texts.SAME_AS_BEFORE}.*\b(ref|number)")
+
+    def _elsewhere(self, record: ChangedRecord) -> Iterator[str]:
+        """A note in the history does not stand for text on the record, which gets printed."""
+        remarks = self.values.profile.remarks
+        for other in self._worded:
+            if record.table in remarks or other.table not in remarks:
+                yield from other.wording.values()
+
+    @property
+    def _work(self) -> Outcome:
+        return self.values.sides.work
+
+    @cached_property
+    def _worded(self) -> list[ChangedRecord]:
+        return [record for record in self._work.records if record.wording][:_MOST_SEARCHED]
+
+    @cached_property
+    def _held(self) -> set[str]:
+        """The counterparties' numbers on the existing documents that the solution changes."""
+        rules = self.values.profile.rules
+        return {
+            value
+            for record in self.values.sides.solution.records
+            for column, value in record.before.items()
+            if isinstance(value, str) and rules.text(record.table, record.kind, column) == NUMBER
+        }
+
+    @cached_property
+    def _known(self) -> set[str]:
+        return {name for names in self._work.names.values() for name in names}
+
+    @cached_property
+    def _own_numbers(self) -> set[str]:
+        """The numbers of the work's new documents, which depend on the order of the work."""
+        new = (r.ref for r in self._work.records if r.op == "insert" and not r.owners)
+        return {name for each in new for name in self._work.names.get(each, ())}
+
+
+def _keeps(record: ChangedRecord, column: str) -> bool:
+    """Whether the text still holds what it held."""
+    return str(record.before.get(column) or "") in str(record.values.get(column) or "")
