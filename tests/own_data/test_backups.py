@@ -17,8 +17,10 @@ from erp_harness.instances.backup.masks import mask
 from erp_harness.instances.odoo.source import odoo_source
 from erp_harness.options.run import StageOptions
 from erp_harness.problems.files import read_problems
+from erp_harness.problems.problem import Problem
 from erp_harness.runs import speed
 from support.commands import erp_harness, results_in
+from support.grading import faults, graded
 from support.their_odoo import (
     ADDONS,
     ANNA,
@@ -88,6 +90,28 @@ async def test_a_problem_on_their_model_is_graded_and_undone(restored, problem_f
     _, instance = restored
     assert instance.account(ANNA).username == ANNA
     await grades_and_undoes(instance, problem_file, settings.cache_dir)
+
+
+@pytest.mark.parametrize(
+    ("values", "button", "told"),
+    [
+        ({}, True, None),
+        ({"partner_id": "$ref(fixture.quarry)"}, True, "Partner is Quarry Coffee Roasters"),
+        ({"partner_id": False}, True, "Partner is empty"),
+        ({"name": "Test Sander"}, True, 'Name is "Test Sander"'),
+        ({}, False, 'State is "Out". The solution has "Back"'),
+    ],
+)
+async def test_one_solution_grades_work_on_their_model(restored, values, button, told):
+    def work(values, button):
+        values = {"name": "Test Saw", "partner_id": "$ref(fixture.juniper)", **values}
+        made = {"create": "test.rental", "values": values, "as": "it"}
+        return [made, *[{"call": "$it", "method": "action_return"}] * button]
+
+    statement = "Juniper Legal rented the Test Saw, and has brought it back. Record that."
+    problem = Problem("saw", statement, role=ANNA, solutions=[work({}, True)])
+    found = faults(await graded(restored[1], problem, work(values, button)))
+    assert [told in line for line in found] == ([True] if told else []), found
 
 
 async def test_their_field_and_their_attachment_are_there(restored, theirs):

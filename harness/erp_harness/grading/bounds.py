@@ -68,10 +68,10 @@ class Bounds:
         if not follows and not self._is_under_allowed_field(change):
             return columns
         is_working = change.table in self.work.profile.workings
-        if follows and is_working and self._anchors & set(change.calls):
+        if follows and is_working and self.anchors & set(change.calls):
             return set()
         steps = self.work.steps(change)
-        apart = {c for step in steps if not self._anchors & set(step.calls) for c in step.columns}
+        apart = {c for step in steps if not self.anchors & set(step.calls) for c in step.columns}
         return {name for name in columns if name in apart or self.work.was_set(change, name)}
 
     def _is_asked(self, change: Change, made: Counter[int]) -> bool:
@@ -85,7 +85,7 @@ class Bounds:
                 if not counted or made[number] < zone.create:
                     made[number] += counted and self.work.is_live(change)
                     return True
-        return bool(self._anchors & set(change.calls)) and self._may_follow(change)
+        return bool(self.anchors & set(change.calls)) and self._may_follow(change)
 
     def _is_forbidden(self, change: Change) -> bool:
         return any(
@@ -145,7 +145,7 @@ class Bounds:
         return first is not None and first.model == change.model
 
     @cached_property
-    def _anchors(self) -> set[int]:
+    def anchors(self) -> set[int]:
         """The calls that changed an allowed zone."""
         if not self.allowed:
             return set()

@@ -1,6 +1,6 @@
 """The guard against changes that nobody asked for."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -11,6 +11,7 @@ from erp_harness.grading.effects.outcome import ref
 from erp_harness.grading.footprint import Footprint
 from erp_harness.grading.routes import OtherRoutes
 from erp_harness.grading.slips import slips
+from erp_harness.grading.unplayed import Excuses, Unplayed
 from erp_harness.grading.wording import MOST_FINDINGS, Namer, capped, finding, remedy, spoken, title
 from erp_harness.grading.work import Work, ref_of
 from erp_harness.grading.zones import Zone
@@ -20,6 +21,7 @@ from erp_harness.seams.check import CheckResult, Evidence, Finding
 _BY_SOLUTIONS = "nothing changes beyond what the problem's solutions change"
 _BY_NAMES = "no solution was played, so only the records that the problem names may change"
 _BY_CODE = "only the records may change that the benchmark's code creates or reads one at a time"
+_NOT_COMPARED = "The solution cannot be played on this ERP, so only the checks judged the values"
 
 
 @dataclass
@@ -27,6 +29,7 @@ class Damage(AssessedCheck):
     unnamed: str | None = None
     """The problem's id, if nothing but its code can tell what may change."""
     mentioned: frozenset[str] | None = None
+    unplayed: Unplayed | None = None
 
     def judge(self, before: Observed, after: Observed, evidence: Evidence) -> CheckResult:
         assessment = self.assessor.assess(before, after, evidence)
@@ -43,27 +46,21 @@ class Damage(AssessedCheck):
             *self._messages(work, footprint, after.contacts),
         ]
         warnings = list(_blind_spots(before.sees_changes, evidence.changes))
+        bounds = Bounds(work, footprint, allowed, forbidden, self.mentioned, routes)
         # Half-done work cannot be told from damage without a solution that shows the way.
-        lenient = evidence.interrupted and played is None
-        excesses = Bounds(work, footprint, allowed, forbidden, self.mentioned, routes).excess()
-        excesses = _without_echoes(list(excesses), work)
-        namer, wrong, harmless = Namer(after.rows, work.profile.rules), [], []
-        for excess in sorted(excesses, key=lambda each: not _was_addressed(each, work)):
-            change = excess.change
-            is_idle = change.op == "insert" and (work.is_void(change) or not work.is_live(change))
-            if any(zone.holds(change) for zone in forbidden):
-                findings.append(_described(excess, work, namer))
-            elif change.table in work.profile.sensitive_tables or not (lenient or is_idle):
-                wrong.append(excess)
-            else:
-                harmless.append(excess)
+        graded = self._sorted(bounds, lenient=evidence.interrupted and played is None)
+        namer, wrong = Namer(after.rows, work.profile.rules), graded["damage"]
+        findings += [_described(each, work, namer) for each in graded["forbidden"]]
         if self.unnamed and wrong and not (allowed or findings or evidence.interrupted):
             raise CannotJudge(_what_to_add(self.unnamed, wrong[0].change))
         findings += [
             _with_remedy(_described(each, work, namer), each, work, played is not None)
             for each in wrong[:MOST_FINDINGS]
         ]
+        harmless, unsure = graded["harmless"], graded["doubt"]
         warnings += [_described(each, work, namer) for each in harmless[:MOST_FINDINGS]]
+        doubts = [Finding(text=_NOT_COMPARED)] if self.unplayed and work.significant else []
+        doubts += [_described(each, work, namer) for each in unsure[:MOST_FINDINGS]]
         basis = _BY_SOLUTIONS if played else _BY_CODE if self.assessor.singled else _BY_NAMES
         return CheckResult(
             name="no damage",
@@ -75,7 +72,24 @@ class Damage(AssessedCheck):
             about="damage",
             findings=capped(findings, unlisted=len(wrong[MOST_FINDINGS:])),
             warnings=capped(warnings, unlisted=len(harmless[MOST_FINDINGS:])),
+            doubts=capped(doubts, unlisted=len(unsure[MOST_FINDINGS:])),
         )
+
+    def _sorted(self, bounds: Bounds, lenient: bool) -> defaultdict[str, list[Excess]]:
+        """What goes beyond the bounds, by what it counts as."""
+        work, graded = bounds.work, defaultdict[str, list[Excess]](list)
+        excuses = Excuses(self.unplayed, bounds) if self.unplayed else None
+        excesses = _without_echoes(list(bounds.excess()), work)
+        for excess in sorted(excesses, key=lambda each: not _was_addressed(each, work)):
+            change = excess.change
+            is_idle = change.op == "insert" and (work.is_void(change) or not work.is_live(change))
+            if any(zone.holds(change) for zone in bounds.forbidden):
+                graded["forbidden"].append(excess)
+            elif (lenient or is_idle) and change.table not in work.profile.sensitive_tables:
+                graded["harmless"].append(excess)
+            else:
+                graded[(excuses.of(excess) if excuses else None) or "damage"].append(excess)
+        return graded
 
     def _slips(self, work: Work, footprint: Footprint, zones: Sequence[Zone]) -> Iterator[Finding]:
         for slip in slips(work, zones):
@@ -88,6 +102,8 @@ class Damage(AssessedCheck):
         self, work: Work, footprint: Footprint, names: Mapping[str, str]
     ) -> Iterator[Finding]:
         most = self.assessor.spec.messages
+        if most is None and self.unplayed and self.unplayed.outline:
+            most = self.unplayed.outline.messages
         room, spare = Counter(footprint.messages), most or 0
         if most is not None:
             room.clear()

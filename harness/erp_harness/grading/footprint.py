@@ -6,6 +6,7 @@ from dataclasses import replace
 from pydantic import BaseModel
 
 from erp_harness.grading.effects.outcome import Outcome, Ref
+from erp_harness.grading.outline import Outline
 from erp_harness.grading.slips import slips
 from erp_harness.grading.work import Work, ref_of
 from erp_harness.seams.changes import Changes
@@ -25,6 +26,7 @@ class Footprint(BaseModel):
     messages: dict[str, int] = {}
     """By recipient."""
     slips: set[str] = set()
+    outline: Outline = Outline()
     midway: "Footprint | None" = None
     """All that changes at any point, against which interrupted work is judged."""
 
@@ -33,7 +35,9 @@ class Footprint(BaseModel):
         steps = [change for changes in work.changes.by_call.values() for change in changes]
         end = cls._net(work)
         midway = end | cls._net(replace(work, changes=Changes(steps)))
-        return end.model_copy(update={"midway": midway, "outcomes": [outcome]})
+        return end.model_copy(
+            update={"midway": midway, "outcomes": [outcome], "outline": Outline.of(work)}
+        )
 
     @classmethod
     def _net(cls, work: Work) -> "Footprint":
@@ -60,6 +64,7 @@ class Footprint(BaseModel):
         return Footprint.model_construct(
             outcomes=[*self.outcomes, *other.outcomes],
             cells={k: cells[0].get(k, set()) | cells[1].get(k, set()) for k in cells[0] | cells[1]},
+            outline=self.outline | other.outline,
             rows=self.rows | other.rows,
             documents=self.documents | other.documents,
             idle=self.idle | other.idle,

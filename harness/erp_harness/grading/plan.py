@@ -16,6 +16,7 @@ from erp_harness.grading.odoo.forgery import Forgery
 from erp_harness.grading.odoo.guide import real_fields
 from erp_harness.grading.odoo.invariants import Invariants
 from erp_harness.grading.odoo.profile import ODOO
+from erp_harness.grading.outline import Outline
 from erp_harness.grading.profile import Profile
 from erp_harness.grading.queries import SqlCheck
 from erp_harness.grading.records import (
@@ -30,6 +31,7 @@ from erp_harness.grading.records import (
 from erp_harness.grading.same_effect import SameEffect
 from erp_harness.grading.talk import Answer
 from erp_harness.grading.talk_plan import talk_check, talk_guards
+from erp_harness.grading.unplayed import Unplayed, methods_of
 from erp_harness.problems import checks as specs
 from erp_harness.problems.checks import CheckSpec, Region, parse_check, parse_footprint
 from erp_harness.problems.problem import Problem, entity_of
@@ -58,6 +60,7 @@ def checks_for(
     guards: bool,
     facts: Facts,
     footprint: Footprint | None,
+    outline: Outline | None = None,
     scored: bool = False,
     singled: Singled | None = None,
 ) -> list[Check]:
@@ -65,9 +68,10 @@ def checks_for(
 
     With `scored`, the benchmark has a scorer of its own, to which `answer`, `expected_changes`
     and `verification_query` are left. `singled` gets the records that its hooks look at.
+    `outline` stands in for the footprint where the solutions cannot be played.
     """
     try:
-        return _planned(problem, guards, facts, footprint, scored, singled or Singled())
+        return _planned(problem, guards, facts, footprint, outline, scored, singled or Singled())
     except BadInput as error:
         raise BadInput(f"{problem.problem_id}: {error}") from None
 
@@ -89,6 +93,7 @@ def _planned(
     guards: bool,
     facts: Facts,
     footprint: Footprint | None,
+    outline: Outline | None,
     scored: bool,
     singled: Singled,
 ) -> list[Check]:
@@ -98,6 +103,8 @@ def _planned(
         return [*own, *in_python]
     opaque = scored or in_python or getattr(problem, "verification_query", None)
     damage = _damage(problem, facts, footprint, own, bool(opaque), singled)
+    if problem.solutions and footprint is None:
+        damage.unplayed = Unplayed(methods_of(problem.solutions), outline)
     if damage.assessor.singled:
         in_python = [NotedCheck(check, singled) for check in in_python]
     effect = [SameEffect(damage.assessor)] if footprint and footprint.outcomes else []

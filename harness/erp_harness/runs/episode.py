@@ -56,7 +56,7 @@ class Rules:
     ) -> list[Check]:
         """The instance must be at the checkpoint, since a footprint may have to be learnt."""
         guards = self.benchmark.guards
-        footprint = None
+        footprint = outline = None
         if guards:
             footprint = await self.footprints.of(
                 problem,
@@ -66,11 +66,14 @@ class Rules:
                 scored=self.hooks.scores,
                 repeatable=repeatable,
             )
+        if guards and problem.solutions and footprint is None:
+            outline = self.footprints.outline(problem, instance.facts, self.role(problem))
         planned = checks_for(
             problem,
             guards=guards,
             facts=instance.facts,
             footprint=footprint,
+            outline=outline,
             scored=self.hooks.scores,
             singled=self.hooks.singled(instance),
         )

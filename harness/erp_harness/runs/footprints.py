@@ -15,6 +15,7 @@ from erp_harness.grading.choices import choices, open_checks
 from erp_harness.grading.combined import OwnCheck
 from erp_harness.grading.effects.summary import outcome_of
 from erp_harness.grading.footprint import Footprint
+from erp_harness.grading.outline import Outline
 from erp_harness.grading.plan import own_checks, profile_of
 from erp_harness.grading.work import Work
 from erp_harness.instances.instance import Checkpoint, Instance
@@ -80,7 +81,21 @@ class Footprints:
         if repeatable and facts.template:
             with suppress(DiskError):
                 write_file(path, footprint.model_dump_json())
+        if facts.template:
+            with suppress(DiskError):
+                write_file(self._outline(problem, facts, role), footprint.outline.model_dump_json())
         return footprint
+
+    def outline(self, problem: Problem, facts: Facts, role: str) -> Outline | None:
+        """What the solutions changed when they were last played, on any template."""
+        try:
+            return Outline.model_validate_json(self._outline(problem, facts, role).read_bytes())
+        except (OSError, ValidationError):
+            return None
+
+    def _outline(self, problem: Problem, facts: Facts, role: str) -> Path:
+        key = digest_of([facts.erp, role, seed_steps(problem), problem.solutions])
+        return self._folder / f"outline-{key}.json"
 
 
 def _open_checks(problem: Problem, facts: Facts, scored: bool) -> list[OwnCheck]:

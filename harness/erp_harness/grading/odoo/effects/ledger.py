@@ -11,7 +11,10 @@ from erp_harness.grading.odoo.effects.records import CANCELLED, DISCOUNT, link, 
 _OWED = ("asset_receivable", "liability_payable")
 _TERMS = {"invoice_payment_term_id", "invoice_date_due", "date_maturity"}
 _TERMS_ASKED = r"\b(due|terms?|net \d+|\d+ days|payable|immediate)"
-_DISCOUNT_ASKED = r"\b(show|visibl|as an? (\w+ )?discount|discount (column|field)|list price)"
+_DISCOUNT_ASKED = (
+    r"\b(show|shown|visible)\b.*\b(discount|% off)|\bdiscount\b.*\b(show|visible|list price)"
+    r"|\bas an? (\w+ )?discount|discount (column|field)|(list|unit) prices?\b.*\bdiscount"
+)
 _NOTHING: Set[str] = frozenset()
 
 

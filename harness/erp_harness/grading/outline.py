@@ -1,0 +1,41 @@
+"""What kinds of record a problem's solutions change, and how many."""
+
+from collections import Counter
+
+from pydantic import BaseModel
+
+from erp_harness.grading.work import Work
+from erp_harness.seams.changes import Change
+
+
+class Outline(BaseModel):
+    """A footprint without its ids, so that it holds on another copy of the company."""
+
+    rows: dict[str, int] = {}
+    """How many rows change, by `table operation`."""
+    columns: dict[str, set[str]] = {}
+    messages: int = 0
+
+    @classmethod
+    def of(cls, work: Work) -> "Outline":
+        columns: dict[str, set[str]] = {}
+        for change in work.significant:
+            if work.is_link(change):
+                for table, name in work.catalog["links"][change.table].values():
+                    columns.setdefault(table, set()).add(name)
+            elif change.op == "update":
+                columns.setdefault(change.table, set()).update(work.columns(change))
+        rows = Counter(map(place_of, work.significant))
+        return cls(rows=rows, columns=columns, messages=len(list(work.messages())))
+
+    def __or__(self, other: "Outline") -> "Outline":
+        both = (self.columns, other.columns)
+        return Outline(
+            rows=Counter(self.rows) | Counter(other.rows),
+            columns={t: both[0].get(t, set()) | both[1].get(t, set()) for t in both[0] | both[1]},
+            messages=max(self.messages, other.messages),
+        )
+
+
+def place_of(change: Change) -> str:
+    return f"{change.table} {change.op}"

@@ -1,0 +1,134 @@
+"""Judges changes beyond the named records where the solutions cannot be played."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from erp_harness.grading.bounds import Bounds, Excess
+from erp_harness.grading.outline import Outline, place_of
+from erp_harness.problems.problem import Step
+from erp_harness.seams.calls import Call, Json
+from erp_harness.seams.changes import Change
+
+_VALIDATING = "write button_validate process process_cancel_backorder"
+_POSTING = "write action_post validate_move"
+METHODS_OF_VERBS = {
+    verb: frozenset(methods.split())
+    for verb, methods in {
+        "create": "create",
+        "write": "write",
+        "delete": "unlink",
+        "confirm": "write action_confirm button_confirm",
+        "cancel": "action_cancel button_cancel",
+        "deliver": _VALIDATING,
+        "receive": _VALIDATING,
+        "return": f"action_create_returns action_create_returns_all {_VALIDATING}",
+        "invoice": f"create_invoices {_POSTING}",
+        "bill": f"action_create_invoice {_POSTING}",
+        "post": _POSTING,
+        "pay": "action_create_payments",
+        "apply": "js_assign_outstanding_line",
+        "credit": f"refund_moves {_POSTING}",
+        "count": "create action_apply_inventory",
+        "scrap": "create action_validate",
+        "produce": "write set_qty_producing button_mark_done action_backorder action_close_mo",
+        "merge": "action_merge",
+    }.items()
+}
+
+
+def methods_of(solutions: Sequence[Sequence[Step]]) -> frozenset[str]:
+    steps = [step for solution in solutions for step in solution]
+    by_verbs = (METHODS_OF_VERBS.get(key, ()) for step in steps for key in step)
+    called = (str(step["method"]) for step in steps if "method" in step)
+    return frozenset(called).union(*by_verbs)
+
+
+@dataclass(frozen=True)
+class Unplayed:
+    """What is known of the solutions."""
+
+    methods: frozenset[str]
+    outline: Outline | None = None
+    """From a run on an Odoo that the harness started."""
+
+
+@dataclass
+class Excuses:
+    known: Unplayed
+    bounds: Bounds
+
+    def of(self, excess: Excess) -> Literal["expected", "doubt"] | None:
+        change, work, outline = excess.change, self.bounds.work, self.known.outline
+        typed = {name for name in excess.columns if work.was_set(change, name)}
+        by_itself = not typed and self._is_by_product(change)
+        if outline is None:
+            is_sensitive = change.table in work.profile.sensitive_tables
+            return "doubt" if by_itself and not is_sensitive else None
+        if by_itself and place_of(change) in outline.rows:
+            return "expected" if self._fits(change, outline) else "doubt"
+        is_alike = typed <= outline.columns.get(change.table, set()) and self._fits(change, outline)
+        return "doubt" if is_alike else None
+
+    def _fits(self, change: Change, outline: Outline) -> bool:
+        return self._rows[place_of(change)] <= outline.rows.get(place_of(change), 0)
+
+    def _is_by_product(self, change: Change) -> bool:
+        """Whether the ERP did it by itself, in calls that a solution makes too."""
+        work = self.bounds.work
+        calls = {number: work.calls[number] for number in change.calls if number in work.calls}
+        if not calls or (change.op == "delete" and not self._is_incidental(change)):
+            return False
+        if change.op == "insert":
+            first = calls[min(calls)]
+            is_by_hand = first.model == change.model and first.method in ("create", "copy")
+            return not is_by_hand and self._is_of_the_work(min(calls), first)
+        is_named_kind = any(zone.is_of(change.table, change.model) for zone in self.bounds.allowed)
+        return all(
+            self._is_of_the_work(number, call)
+            and not (is_named_kind and (change.table, change.key.get("id")) in self._targets(call))
+            for number, call in calls.items()
+        )
+
+    def _is_incidental(self, change: Change) -> bool:
+        work = self.bounds.work
+        return change.table in work.profile.bookkeeping or bool(work.owners(change))
+
+    def _is_of_the_work(self, number: int, call: Call) -> bool:
+        """The same button on an unrelated record is no part of it."""
+        work, allowed = self.bounds.work, self.bounds.allowed
+        return call.method in self.known.methods and (
+            number in self.bounds.anchors
+            or all(
+                work.is_new(row) or any(zone.holds_row(*row) for zone in allowed)
+                for row in self._targets(call)
+            )
+        )
+
+    def _targets(self, call: Call) -> set[tuple[str, Json]]:
+        """The records that a call is made on, or that its dialog was opened on."""
+        table = call.model.replace(".", "_")
+        if table in self.bounds.work.catalog["transient"]:
+            return self._dialogs.get(call.model, set())
+        return {(table, key) for key in _ids(call.args[0] if call.args else call.kwargs.get("ids"))}
+
+    @cached_property
+    def _dialogs(self) -> dict[str, set[tuple[str, Json]]]:
+        opened: dict[str, set[tuple[str, Json]]] = {}
+        for call in self.bounds.work.calls.values():
+            context = call.kwargs.get("context")
+            if isinstance(context, Mapping) and (model := context.get("active_model")):
+                ids = _ids(context.get("active_ids") or context.get("active_id"))
+                rows = {(str(model).replace(".", "_"), key) for key in ids}
+                opened.setdefault(call.model, set()).update(rows)
+        return opened
+
+    @cached_property
+    def _rows(self) -> Counter[str]:
+        return Counter(map(place_of, self.bounds.work.significant))
+
+
+def _ids(value: Json) -> Iterator[Json]:
+    yield from (k for k in (value if isinstance(value, list) else [value]) if type(k) in (int, str))
