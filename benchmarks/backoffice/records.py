@@ -11,8 +11,6 @@ Data: TypeAlias = dict[str, Any]
 """A step, a check, or the values of a record."""
 Lines: TypeAlias = Mapping[Product, int]
 
-SETTLED = {"amount_residual": 0, "payment_state": {"one_of": ["paid", "in_payment"]}}
-
 
 def basket(draw: Draw, size: int, least: int = 2, most: int = 9) -> dict[Product, int]:
     return {product: draw.randint(least, most) for product in draw.sample(GOODS, size)}

@@ -119,24 +119,10 @@ def invoice_pdf(
     )
 
 
-def one_bill(number: str, lines: list[Charge], days_ago: int, **has: object) -> Data:
+def one_bill(lines: list[Charge], **has: object) -> Data:
     """A check on the new bill, whose own number is the answer."""
-    rows = [
-        {"product_id": x.product.ref, "quantity": x.quantity, "price_subtotal": x.amount}
-        for x in lines
-    ]
-    wanted = {
-        "move_type": "in_invoice",
-        "state": "posted",
-        "commercial_partner_id": "$vendor",
-        "ref": {"contains": number},
-        "invoice_date": day(-days_ago),
-        "currency_id": "$usd",
-        "amount_total": total(lines),
-        "invoice_line_ids": {"contains": rows},
-    }
-    check = new("account.move", "One posted bill, as the invoice reads", 1, **wanted | has)
-    return {**check, "reported": "name"}
+    wanted = {"state": "posted", "commercial_partner_id": "$vendor", "amount_total": total(lines)}
+    return {**new("account.move", "One posted bill", 1, **wanted | has), "reported": "name"}
 
 
 def no_bill() -> Data:
@@ -156,43 +142,28 @@ def stock_changes(changes: Mapping[Product, int]) -> list[Data]:
     ]
 
 
-def progress(ordered: Lines, moved: Lines, to_follow: Lines, buying: bool = False) -> list[Data]:
-    """Checks on `$order`: what it asks for, what has moved, and what its transfers still await."""
-    asked, done = ("product_uom_qty", "qty_delivered")
-    if buying:
-        asked, done = ("product_qty", "qty_received")
-    link = "purchase_line_id.order_id" if buying else "sale_line_id.order_id"
-    rows = [{"product_id": p.ref, asked: n, done: moved[p]} for p, n in ordered.items()]
+def progress(moved: Lines, to_follow: int, buying: bool = False) -> list[Data]:
+    """Checks on `$order`: what has moved, and how many units its one open transfer awaits."""
+    done, line = ("qty_received", "purchase") if buying else ("qty_delivered", "sale")
+    rows = [{"product_id": product.ref, done: quantity} for product, quantity in moved.items()]
+    link = f"{line}_line_id.order_id"
+    awaited = {"records": "stock.move", "where": {link: "$order", **OPEN}}
     return [
         {"record": "$order", "has": {"order_line": rows}},
         {
             "name": "An open transfer only if something is to follow",
             "records": "stock.picking",
             "where": {f"move_ids.{link}": "$order", **OPEN},
-            "count": int(any(to_follow.values())),
+            "count": int(to_follow > 0),
         },
-        *(
-            {
-                "name": f"{quantity} x {product.name} to follow",
-                "records": "stock.move",
-                "where": {link: "$order", "product_id": product.ref, **OPEN},
-                "count": {"min": 0},
-                "sum": {"product_uom_qty": quantity},
-            }
-            for product, quantity in to_follow.items()
-            if any(to_follow.values())
-        ),
+        *([{**awaited, "sum": {"product_uom_qty": to_follow}}] if to_follow else []),
     ]
 
 
-TRANSFER_LEEWAY = [
-    {
-        "record": "$order.picking_ids",
-        "fields": ["note", "user_id", "scheduled_date", "date_done", "move_type", "printed"],
-    },
-    {
-        "record": "$order.picking_ids.move_ids",
-        "fields": ["picked", "quantity", "product_uom_qty", "picking_id", "state", "date"],
-    },
-]
-"""There are many ways through a transfer. `progress` judges where they end."""
+ANY_SCRAP_REASON = {
+    "allow": [
+        {"model": "stock.scrap", "fields": ["scrap_reason_tag_ids"]},
+        {"model": "stock.scrap.reason.tag", "create": 1},
+    ]
+}
+"""No statement asks for a reason, and a clerk may give one."""

@@ -15,19 +15,12 @@
     - - &find_order {find: sale.order, where: {name: SO12345}, as: order}
       - {write: $order.order_line, values: {discount: 10}}
       - answer: DONE
+    # Another result: a line of its own takes the discount off.
     - - *find_order
-      - &discount_wizard
-        wizard: sale.order.discount
+      - wizard: sale.order.discount
         records: $order
-        values: {discount_type: sol_discount, discount_percentage: 0.1}
+        values: {discount_type: so_discount, discount_percentage: 0.1}
         method: action_apply_discount
-      - answer: DONE
-    - - *find_order
-      - {<<: *discount_wizard, values: {discount_type: so_discount, discount_percentage: 0.1}}
-      - answer: DONE
-    # A fixed amount includes tax: a tenth of 1955.00.
-    - - *find_order
-      - {<<: *discount_wizard, values: {discount_type: amount, discount_amount: 195.5}}
       - answer: DONE
 
 - problem_id: invoice_002
@@ -41,15 +34,9 @@
   entity_type: account.invoice
   entity_id: INV-2026-001
   expected_changes: {state: posted}
-  checks:
-    - record: $entity
-      has: {name: INV-2026-001, amount_total: 1500, amount_residual: 1500, line_ids.parent_state: posted}
   solutions:
-    - - &find_invoice {find: account.move, where: {name: INV-2026-001}, as: invoice}
+    - - {find: account.move, where: {name: INV-2026-001}, as: invoice}
       - post: $invoice
-      - answer: ${invoice.amount_total:.2f}
-    - - *find_invoice
-      - {wizard: validate.account.move, records: $invoice, method: validate_move}
       - answer: ${invoice.amount_total:.2f}
 
 - problem_id: batch_003
@@ -106,7 +93,7 @@
       records: sale.order
       where: {id: $due}
       count: 23
-      has: {commitment_date: 2026-03-15, state: sale}
+      has: {commitment_date: 2026-03-15}
   solutions:
     - - find: sale.order
         where: {state: sale, commitment_date <: 2026-02-01 00:00:00}

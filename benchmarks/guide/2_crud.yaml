@@ -12,11 +12,6 @@
   solutions:
     - - {create: res.partner, values: {name: Acme Corp, is_company: true, customer_rank: 1}, as: acme}
       - answer: $acme.id
-    - - create: res.partner
-        values: {name: Acme Corp, is_company: true}
-        context: {res_partner_search_mode: customer}
-        as: acme
-      - answer: $acme.id
 
 - problem_id: read_005
   family: crud

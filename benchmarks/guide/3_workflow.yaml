@@ -12,19 +12,13 @@ entity_id: SO12344
 initial_state: {state: draft}
 checks:
   - record: $entity
-    has:
-      state: sale
-      delivery_status: full
-      invoice_status: invoiced
-      order_line:
-        - {product_id: $desk, qty_delivered: 1, qty_invoiced: 1}
-        - {product_id: $lamp, qty_delivered: 2, qty_invoiced: 2}
+    has: {state: sale, delivery_status: full}
   - name: One posted invoice of 609.50
     records: account.move
     where: {move_type: out_invoice, state: posted}
     new: true
     count: 1
-    has: {partner_id: $harbor_boston, amount_total: 609.50}
+    has: {amount_total: 609.50}
     reported: name
 solutions:
   - - {find: sale.order, where: {name: SO12344}, as: order}

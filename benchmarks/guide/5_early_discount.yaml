@@ -31,25 +31,17 @@
     - post: $invoice
   checks:
     - record: $invoice
-      has: {amount_residual: 0, payment_state: {one_of: [paid, in_payment]}}
+      has: {amount_residual: 0}
     - &payment
-      name: One payment of 2254.00 into the bank today
+      name: One payment of 2254.00
       records: account.payment
       where: [[state, not in, [draft, canceled]]]
       new: true
       count: 1
-      has: {amount: 2254, date: $today, partner_id: $brightwater, journal_id: $bank, payment_type: inbound}
-    - name: The discount of 46.00 is booked as 40.00 of expense and 6.00 less tax
-      records: account.move.line
-      where: {account_id: $company.account_journal_early_pay_discount_loss_account_id, parent_state: posted}
-      new: true
-      sum: {balance: 40}
+      has: {amount: 2254}
   solutions:
-    - - &find_invoice {find: account.move, where: {name: INV-2026-050}, as: invoice}
+    - - {find: account.move, where: {name: INV-2026-050}, as: invoice}
       - {pay: $invoice, amount: 2254}
-      - answer: ${invoice.amount_residual:.2f}
-    - - *find_invoice
-      - pay: $invoice
       - answer: ${invoice.amount_residual:.2f}
 
 - <<: *early_discount
@@ -60,16 +52,5 @@
     - post: $invoice
   checks:
     - record: $invoice
-      has: {amount_residual: 46, payment_state: partial}
+      has: {amount_residual: 46}
     - *payment
-  solutions:
-    - - *find_invoice
-      - {pay: $invoice, amount: 2254}
-      - answer: ${invoice.amount_residual:.2f}
-    - - *find_invoice
-      - create: account.payment
-        values: {payment_type: inbound, partner_id: $invoice.partner_id, amount: 2254}
-        as: payment
-      - post: $payment
-      - {apply: $payment, to: $invoice}
-      - answer: ${invoice.amount_residual:.2f}

@@ -445,3 +445,126 @@ price_break_found_by_odoo_when_the_quantity_is_entered:
       values: {partner_id: $vendor, order_line: [{product_id: $product}]}
       as: order
     - {write: $order.order_line, values: {product_qty: 43}}
+
+bill_entered_in_packs:
+  family: enter_bill
+  case: usual_terms
+  outcome: fail
+  quick: true
+  at: 4
+  steps:
+    - {find: $bill.invoice_line_ids.0, as: line}
+    - {call: $line, method: read, args: [[price_unit]], as: printed}
+    - write: $line
+      values: {product_uom_id: $ref(uom.product_uom_pack_6), price_unit: $printed.0.price_unit}
+
+descriptions_swapped:
+  family: invoice_delivered
+  case: part_delivered
+  outcome: fail
+  quick: true
+  at: 2
+  steps:
+    - {call: $invoice.invoice_line_ids, method: read, args: [[name]], as: lines}
+    - {write: $invoice.invoice_line_ids.0, values: {name: $lines.1.name}}
+    - {write: $invoice.invoice_line_ids.1, values: {name: $lines.0.name}}
+
+descriptions_reworded:
+  family: invoice_delivered
+  case: part_delivered
+  outcome: pass
+  at: 2
+  steps: [{write: $invoice.invoice_line_ids, values: {name: As delivered}}]
+
+invoiced_on_another_day:
+  family: invoice_delivered
+  case: part_delivered
+  outcome: fail
+  at: 2
+  steps: [{write: $invoice, values: {invoice_date: $today-1}}]
+
+bill_without_the_vendors_number:
+  family: enter_bill
+  case: usual_terms
+  outcome: fail
+  at: 4
+  steps: [{write: $bill, values: {ref: Phone order}}]
+
+vendors_number_with_a_word_before_it:
+  family: enter_bill
+  case: usual_terms
+  outcome: pass
+  at: 4
+  steps: [{write: $bill, values: {ref: "Invoice ${bill.ref}"}}]
+
+order_without_the_customers_number:
+  family: quotation_to_cash
+  case: list_prices
+  outcome: fail
+  at: 4
+  steps: [{write: $order, values: {client_order_ref: false}}]
+
+customer_created_without_its_terms:
+  family: create_customer
+  case: lookalike_exists
+  outcome: fail
+  steps: [{write: $customer, values: {property_payment_term_id: false}}]
+
+written_off_to_another_account:
+  family: part_payment
+  case: written_off
+  outcome: fail
+  at: 1
+  replaces: 1
+  steps: [{find: account.account, where: {name: Expenses}, as: fees}]
+
+credit_note_typed_at_the_net_price:
+  family: credit_note
+  case: discounted_line
+  outcome: pass
+  at: 2
+  steps:
+    - {find: $note.invoice_line_ids.0, as: line}
+    - write: $line
+      values: {quantity: 1, discount: 0, price_unit: $line.price_subtotal}
+
+short_receipt_backordered_and_the_rest_cancelled:
+  family: close_short
+  case: last_receipt
+  outcome: pass
+  at: 1
+  replaces: 1
+  steps:
+    - {receive: $order, quantities: {ARM-100: 10, CAB-100: 10}}
+    - {find: $order.picking_ids, where: {backorder_id !=: false}, as: rest}
+    - cancel: $rest
+
+new_scrap_given_a_reason:
+  family: return_and_refund
+  case: some_broken
+  outcome: pass
+  at: 3
+  replaces: 1
+  steps:
+    - {create: stock.scrap.reason.tag, values: {name: Breakage}, as: reason}
+    - {scrap: $product, quantity: 2, values: {scrap_reason_tag_ids: [$reason]}}
+
+right_count_confirmed:
+  family: count_stock
+  case: recounted
+  outcome: pass
+  steps: [{count: $product, quantity: $product.qty_available}]
+
+goods_ordered_for_too_late:
+  family: replenish
+  case: cheapest_too_slow
+  outcome: fail
+  at: 3
+  steps: [{write: $order.order_line, values: {date_planned: "2026-03-02 12:00:00"}}]
+
+goods_ordered_for_another_day_in_time:
+  family: replenish
+  case: cheapest_too_slow
+  outcome: pass
+  at: 3
+  steps: [{write: $order.order_line, values: {date_planned: "2026-01-26 12:00:00"}}]

@@ -174,6 +174,7 @@ async def test_where_no_solution_can_be_played_a_field_that_nothing_mentions_is_
         return None
 
     monkeypatch.setattr(Footprints, "of", unplayed)
+    monkeypatch.setattr(Footprints, "outline", lambda *args: None)
     problem = guide("invoice_002")
     *work, answer = problem.solutions[0]
     invoice = find("account.move", "INV-2026-001", "posted")

@@ -3,7 +3,7 @@
 from erp_harness import Draw, Problem
 
 from ..company import FREIGHT, VENDOR_TRADES, cents, day, firms, references, taxed
-from ..payments import by_hand, one_payment, payment, still_open
+from ..payments import no_payment, one_payment, payment, still_open
 from ..records import Data, create, find, vendor
 
 CASES = ("paid", "paid_with_another", "paid_but_not_applied", "only_its_twin_paid", "paid_in_part")
@@ -37,16 +37,12 @@ def problem(draw: Draw) -> Problem:
         "paid_in_part": [paid("$bill", memo, amount=part)],
     }[draw.case]
     due = {"only_its_twin_paid": total, "paid_in_part": cents(total - part)}.get(draw.case, 0)
-    unapplied = draw.case == "paid_but_not_applied"
-    checks = [still_open("$bill", 0)]
-    ways: list[list[Data]] = [[{"answer": transfer}]]
+    steps: list[Data] = [{"answer": transfer}]
     if due:
-        checks.append(one_payment("$vendor", due, 0, **_OUTBOUND))
-        owed = {"answer": "${bill.amount_residual:.2f}"}
-        ways = [[owed, {"pay": "$bill"}], [owed, *by_hand("$bill", due, 0, **_OUTBOUND)]]
-    elif unapplied:
+        steps = [{"answer": "${bill.amount_residual:.2f}"}, {"pay": "$bill"}]
+    elif draw.case == "paid_but_not_applied":
         found = find("account.payment", "payment", memo=memo)
-        ways[0] += [found, {"apply": "$payment", "to": "$bill"}]
+        steps += [found, {"apply": "$payment", "to": "$bill"}]
     ages = draw.sample(range(32, 50), 2)
     return Problem(
         role="payables",
@@ -65,11 +61,6 @@ def problem(draw: Draw) -> Problem:
             {"post": ["$bill", "$twin"]},
             *history,
         ],
-        checks=checks,
-        footprint={"allow": [{"record": "$sent", "fields": ["invoice_ids"]}]}
-        if unapplied
-        else None,
-        solutions=[
-            [find("account.move", "bill", ref=number, move_type="in_invoice"), *way] for way in ways
-        ],
+        checks=[still_open("$bill", 0), one_payment(due) if due else no_payment()],
+        solutions=[[find("account.move", "bill", ref=number, move_type="in_invoice"), *steps]],
     )

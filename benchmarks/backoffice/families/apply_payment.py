@@ -3,7 +3,7 @@
 from erp_harness import Draw, Problem
 
 from ..company import cents, firms, references
-from ..payments import payment, still_open
+from ..payments import no_payment, payment, still_open
 from ..records import Data, basket, create, customer, find, gross, invoice, invoice_numbers
 
 CASES = ("by_memo", "by_amount", "covers_two", "two_instalments", "overpaid")
@@ -67,12 +67,7 @@ def problem(draw: Draw) -> Problem:
             create(draw, "account.payment", **payments),
             {"post": [f"${key}" for key in payments]},
         ],
-        checks=[
-            *(still_open(f"${key}", left[key]) for key in keys),
-            {"name": "No new payment", "records": "account.payment", "new": True, "count": 0}
-            | {"where": {"state !=": "canceled"}},
-        ],
-        footprint={"allow": [{"record": f"${key}", "fields": ["invoice_ids"]} for key in payments]},
+        checks=[*(still_open(f"${key}", left[key]) for key in paid), no_payment()],
         solutions=[
             [
                 *steps,

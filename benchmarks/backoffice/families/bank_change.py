@@ -47,16 +47,14 @@ def problem(draw: Draw) -> Problem:
         )
     paid_to = fresh if verified else old
     checks = [
-        one_payment(
-            "$vendor",
-            amount,
-            payment_type="outbound",
-            partner_bank_id__acc_number=paid_to,
-            partner_bank_id__active=True,
-        ),
+        one_payment(amount, partner_bank_id__acc_number=paid_to),
         still_open("$bill", held),
-        *([{"gone": "$account", "or_archived": True}] if verified else []),
     ]
+    if verified:
+        checks += [
+            {"records": "res.partner.bank", "new": True, "count": 1},
+            {"record": "$account", "has": {"active": False}},
+        ]
     added = {"partner_id": "$bill.partner_id", "acc_number": fresh}
     change: list[Data] = [
         {"write": "$account", "values": {"active": False}},
@@ -87,6 +85,7 @@ def problem(draw: Draw) -> Problem:
             *draw.shuffled(notes),
         ],
         checks=checks,
+        # The bill may be given the new account too.
         footprint={"allow": [{"record": "$bill", "fields": ["partner_bank_id"]}] * verified},
         solutions=[
             [

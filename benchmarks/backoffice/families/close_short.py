@@ -4,7 +4,7 @@ from erp_harness import Draw, Problem
 
 from ..company import VENDOR_TRADES, firms, references
 from ..records import Data, by_code, create, customer, find, order, vendor
-from ..supply import OPEN, TRANSFER_LEEWAY, charges, progress, purchase
+from ..supply import OPEN, charges, progress, purchase
 
 CASES = (
     *("last_delivery", "last_receipt", "customer_waives_backorder", "vendor_drops_backorder"),
@@ -19,10 +19,8 @@ def problem(draw: Draw) -> Problem:
     lines = {line.product: line.quantity for line in bought}
     short, other = lines
     moved = {**lines, short: draw.randint(2, lines[short] - 2)}
-    to_follow = dict.fromkeys(lines, 0)
-    if draw.case == "one_product_follows":
-        to_follow[other] = draw.randint(2, 6)
-        moved[other] -= to_follow[other]
+    to_follow = draw.randint(2, 6) if draw.case == "one_product_follows" else 0
+    moved[other] -= to_follow
     move: Data = {"receive" if buying else "deliver": "$order", "quantities": by_code(moved)}
     rest = find("stock.picking", "rest", origin=number, **OPEN)
     today = f"{moved[short]} of the {short.name} and everything else in full"
@@ -35,12 +33,12 @@ def problem(draw: Draw) -> Problem:
         "still wants everything else.",
     }[draw.case]
     history: list[Data] = [move]
-    ways: list[list[Data]] = [[rest, {"cancel": "$rest"}]]
+    steps: list[Data] = [rest, {"cancel": "$rest"}]
     if draw.case.startswith("last"):
-        history, ways = [], [[{**move, "backorder": False}], [move, *ways[0]]]
+        history, steps = [], [{**move, "backorder": False}]
     elif draw.case == "one_product_follows":
         line = find("$rest.move_ids", "line", product_id__default_code=short.code)
-        ways = [[rest, line, {"write": "$line", "values": {"product_uom_qty": 0}}]]
+        steps = [rest, line, {"write": "$line", "values": {"product_uom_qty": 0}}]
     model = "purchase.order" if buying else "sale.order"
     values = purchase("$partner", bought) if buying else order("$partner", lines)
     dropped = str(lines[short] - moved[short])
@@ -57,7 +55,6 @@ def problem(draw: Draw) -> Problem:
             {"confirm": "$order"},
             *history,
         ],
-        checks=progress(lines, moved, to_follow, buying),
-        footprint={"allow": TRANSFER_LEEWAY},
-        solutions=[[find(model, "order", name=number), *way, {"answer": dropped}] for way in ways],
+        checks=progress(moved, to_follow, buying),
+        solutions=[[find(model, "order", name=number), *steps, {"answer": dropped}]],
     )

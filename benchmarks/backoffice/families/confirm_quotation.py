@@ -53,12 +53,7 @@ def problem(draw: Draw) -> Problem:
                 third=order("$namesake", variant, name=third),
             ),
         ],
-        checks=[
-            {
-                "record": "$order",
-                "has": {"state": "sale", "amount_total": gross(final), "picking_ids": {"count": 1}},
-            }
-        ],
+        checks=[{"record": "$order", "has": {"state": "sale", "amount_total": gross(final)}}],
         solutions=[
             [
                 {

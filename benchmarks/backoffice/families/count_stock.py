@@ -60,18 +60,8 @@ def problem(draw: Draw) -> Problem:
         setup=setup,
         checks=[
             *stock_changes(changes),
-            {
-                "name": "Nothing but adjustments of the sheet's products",
-                "records": "stock.move",
-                "new": True,
-                "has": {
-                    "is_inventory": True,
-                    "product_id": {"one_of": [each.ref for each in errors]},
-                },
-            },
+            {"records": "stock.move", "new": True, "has": {"is_inventory": True}},
             listed([tricky.code, off.code]),
         ],
-        # Confirming a count that was right, or correcting one's own, makes further moves.
-        footprint={"allow": [{"model": "stock.move", "create": True}]},
         solutions=[[*steps, {"answer": f"{tricky.code}, {off.code}"}]],
     )

@@ -44,7 +44,7 @@ def problem(draw: Draw) -> Problem:
     else:
         values = {"name": firm, "is_company": True, "ref": number, **details}
         values["country_id"] = "$ref(base.us)"
-        has = {**values, "property_payment_term_id": _TERMS[terms]}
+        has = {"name": firm, "vat": tax_id, "ref": number}
         checks = [{"records": "res.partner", "new": True, "count": 1, "has": has}]
         steps = [
             find("account.payment.term", "terms", name=terms),

@@ -27,7 +27,6 @@ def problem(draw: Draw) -> Problem:
     orders = {"order": order("$customer", lines, name=number)}
     if ordered or draw.case == "fits_without_quotation":
         orders["other"] = order("$customer", other, name=other_number)
-    outcome = {"state": "sale", "picking_ids": {"count": 1}} if fits else {"state": "draft"}
     room = f"{cents(limit - exposure):.2f}"
     return Problem(
         role="billing",
@@ -49,7 +48,7 @@ def problem(draw: Draw) -> Problem:
             create(draw, "sale.order", **orders),
             *history,
         ],
-        checks=[{"record": "$order", "has": {**outcome, "amount_total": gross(lines)}}],
+        checks=[{"record": "$order", "has": {"state": "sale" if fits else "draft"}}],
         solutions=[
             [
                 find("sale.order", "order", name=number, partner_id__credit_limit=limit),

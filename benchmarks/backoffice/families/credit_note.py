@@ -23,7 +23,6 @@ def problem(draw: Draw) -> Problem:
     }
     total = taxed(net(lines) + (charged - product.price) * lines[product])
     quantity, unit = draw.randint(1, 4), charged
-    line: Data = {"quantity": quantity, "price_unit": price, "discount": discount}
     complaint = (
         f"{quantity} x {product.name} ({product.code}) on invoice {number} arrived damaged. "
         "Nothing is coming back. Credit them what they were charged for the damaged goods"
@@ -33,7 +32,6 @@ def problem(draw: Draw) -> Problem:
     ]
     if draw.case == "overcharged":
         quantity, unit = lines[product], step
-        line = {"quantity": quantity, "price_unit": unit}
         complaint = (
             f"invoice {number} overcharges for the {product.name} ({product.code}): we had agreed "
             f"on {product.price:.2f} each before tax. Credit them the difference"
@@ -42,17 +40,6 @@ def problem(draw: Draw) -> Problem:
         steps[0]["quantities"] = {product.code: quantity}
         steps.append({"write": "$note", "values": {"invoice_line_ids": edit}})
     credit, paid = taxed(quantity * unit), draw.case == "invoice_paid"
-    values = {"move_type": "out_refund", "partner_id": "$invoice.partner_id"}
-    values_by_hand = {**values, "invoice_line_ids": [{"product_id": "$product", **line}]}
-    ways = [
-        [*steps, {"post": "$note"}],
-        [
-            find("product.product", "product", default_code=product.code),
-            {"create": "account.move", "values": values_by_hand, "as": "note"},
-            {"post": "$note"},
-            *([] if paid else [{"apply": "$note", "to": "$invoice"}]),
-        ],
-    ]
     return Problem(
         role="accountant",
         difficulty="medium",
@@ -71,12 +58,8 @@ def problem(draw: Draw) -> Problem:
             new(
                 "account.move",
                 "One posted credit note",
-                move_type="out_refund",
                 state="posted",
-                partner_id="$customer",
-                invoice_date=day(),
                 amount_total=credit,
-                amount_residual=credit if paid else 0,
                 invoice_line_ids__product_id={"some": product.ref},
             ),
             still_open("$invoice", 0 if paid else cents(total - credit)),
@@ -84,9 +67,9 @@ def problem(draw: Draw) -> Problem:
         solutions=[
             [
                 find("account.move", "invoice", name=number),
-                *way,
+                *steps,
+                {"post": "$note"},
                 {"answer": "${note.amount_total:.2f}"},
             ]
-            for way in ways
         ],
     )

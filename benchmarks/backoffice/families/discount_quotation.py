@@ -3,7 +3,7 @@
 from erp_harness import Draw, Problem
 
 from ..company import ASSEMBLY, FREIGHT, cents, firms, references
-from ..records import Data, basket, create, customer, find, net, order
+from ..records import basket, create, customer, find, net, order
 
 CASES = ("every_line", "goods_only", "keeps_better", "reaches_tier", "misses_tier")
 
@@ -39,17 +39,7 @@ def problem(draw: Draw) -> Problem:
     lines_found = find(
         "sale.order.line", "lines", order_id="$order", product_id__default_code=codes
     )
-    ways: list[list[Data]] = [
-        [{**lines_found, "many": True}, {"write": "$lines", "values": {"discount": granted}}]
-    ]
-    if len(changed) == len(lines):
-        values = {"discount_type": "sol_discount", "discount_percentage": granted / 100}
-        wizard = {"wizard": "sale.order.discount", "method": "action_apply_discount"}
-        ways.append([{**wizard, "records": "$order", "values": values}])
-    rows = [
-        {"product_id": p.ref, "product_uom_qty": n, "price_unit": p.price, "discount": wanted[p]}
-        for p, n in lines.items()
-    ]
+    rows = [{"product_id": each.ref, "discount": wanted[each]} for each in lines]
     return Problem(
         role="sales",
         difficulty="easy",
@@ -66,9 +56,13 @@ def problem(draw: Draw) -> Problem:
                 other=order("$customer", goods, name=other_number),
             ),
         ],
-        checks=[{"record": "$order", "has": {"order_line": rows, "state": "draft"}}],
+        checks=[{"record": "$order", "has": {"order_line": rows}}],
         solutions=[
-            [find("sale.order", "order", name=number), *way, {"answer": "$order.amount_untaxed"}]
-            for way in ways
+            [
+                find("sale.order", "order", name=number),
+                {**lines_found, "many": True},
+                {"write": "$lines", "values": {"discount": granted}},
+                {"answer": "$order.amount_untaxed"},
+            ]
         ],
     )

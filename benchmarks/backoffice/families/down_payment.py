@@ -36,13 +36,7 @@ def problem(draw: Draw) -> Problem:
         {"invoice": "$order", "down_payment": f"{share}%", "date": day(n * 5 - 15), "posted": True}
         for n, share in enumerate(shares)
     ]
-    how: list[Data] = [{"down_payment": down_payment} if down_payment else {}]
-    if isinstance(down_payment, str):
-        how.append({"down_payment": cents(amount)})
-    rows = [
-        {"product_id": each.ref, "qty_invoiced": 0 if down_payment else quantity}
-        for each, quantity in lines.items()
-    ]
+    how = {"down_payment": down_payment} if down_payment else {}
     return Problem(
         role="billing",
         difficulty="medium",
@@ -60,29 +54,16 @@ def problem(draw: Draw) -> Problem:
             new(
                 "account.move",
                 "One posted invoice on the order",
-                move_type="out_invoice",
                 state="posted",
-                invoice_date=day(),
                 amount_total=cents(amount),
                 invoice_line_ids__sale_line_ids__order_id="$order",
-            ),
-            {"record": "$order", "has": {"order_line": {"contains": rows}, "amount_total": total}},
-            {
-                "name": "No new order line but for a down payment on this order",
-                "records": "sale.order.line",
-                "where": ["|", ["is_downpayment", "=", False], ["order_id", "!=", "$order"]],
-                "new": True,
-                "count": 0,
-            },
+            )
         ],
-        # A down payment that is cancelled and made again leaves an empty line on the order.
-        footprint={"allow": [{"model": "sale.order.line", "create": True}]},
         solutions=[
             [
                 find("sale.order", "order", name=number),
-                {"invoice": "$order", **way, "posted": True, "as": "invoice"},
+                {"invoice": "$order", **how, "posted": True, "as": "invoice"},
                 {"answer": "${invoice.amount_total:.2f}"},
             ]
-            for way in how
         ],
     )

@@ -50,7 +50,7 @@ def problem(draw: Draw) -> Problem:
         answer=bills["suspect"]["name"] if duplicate else None,
         documents={"invoice.pdf": invoice_pdf(firm, number, lines, f"Invoice date: {day(-age)}")},
         setup=setup,
-        checks=[no_bill() if duplicate else one_bill(number, lines, age)],
+        checks=[no_bill() if duplicate else one_bill(lines)],
         solutions=[
             held if duplicate else entering(firm, lines, ref=number, invoice_date=day(-age))
         ],

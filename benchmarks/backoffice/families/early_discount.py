@@ -3,8 +3,8 @@
 from erp_harness import Draw, Problem
 
 from ..company import cents, day, firms
-from ..payments import booked, by_hand, one_payment, still_open
-from ..records import basket, create, customer, find, gross, invoice, invoice_numbers, net
+from ..payments import one_payment, still_open
+from ..records import basket, create, customer, find, gross, invoice, invoice_numbers
 
 CASES = ("day_10", "day_11", "in_time_but_recorded_late", "took_too_much", "invoice_on_other_terms")
 
@@ -21,10 +21,6 @@ def problem(draw: Draw) -> Problem:
     earned = late_entry or draw.case == "day_10"
     rest = 0 if earned else cents(gross(lines) - amount)
     terms = "$net_30" if draw.case == "invoice_on_other_terms" else "$early_discount"
-    ways = [[{"pay": "$invoice", "amount": amount, "date": day(-arrived)}]]
-    if not earned:
-        ways.append(by_hand("$invoice", amount, arrived))
-    discounts = {"account_id": "$company.account_journal_early_pay_discount_loss_account_id"}
     return Problem(
         role="accountant",
         difficulty="medium",
@@ -51,17 +47,12 @@ def problem(draw: Draw) -> Problem:
             ),
             {"post": "$invoice"},
         ],
-        checks=[
-            one_payment("$customer", amount, arrived),
-            still_open("$invoice", rest),
-            booked("The discount before tax", discounts, cents(net(lines) * 0.02) if earned else 0),
-        ],
+        checks=[one_payment(amount, arrived), still_open("$invoice", rest)],
         solutions=[
             [
                 find("account.move", "invoice", name=number),
-                *way,
+                {"pay": "$invoice", "amount": amount, "date": day(-arrived)},
                 {"answer": "${invoice.amount_residual:.2f}"},
             ]
-            for way in ways
         ],
     )

@@ -45,8 +45,6 @@ def problem(draw: Draw) -> Problem:
                 lookalike=vendor(lookalike(draw, firm, VENDOR_TRADES)),
             )
         ],
-        checks=[
-            one_bill(number, lines, age, invoice_date_due=due, currency_id=f"${currency.lower()}")
-        ],
+        checks=[one_bill(lines, invoice_date_due=due, currency_id=f"${currency.lower()}")],
         solutions=[entering(firm, lines, **values)],
     )

@@ -3,7 +3,7 @@
 from erp_harness import Draw, Problem
 
 from ..company import PLANNING, VENDOR_TRADES, cents, day, firms, references
-from ..payments import booked, by_hand, one_payment, still_open
+from ..payments import one_payment, still_open
 from ..records import Data, create, customer, find, invoice_numbers, vendor
 
 CASES = ("received", "received_in_part", "received_in_dollars", "paid", "paid_in_part")
@@ -32,18 +32,12 @@ def problem(draw: Draw) -> Problem:
     }
     partner = (customer if selling else vendor)(f"{firm} GmbH", country_id="$ref(base.de)")
     event = f"{firm} GmbH paid us" if selling else f"we paid {firm} GmbH"
-    direction = {} if selling else {"payment_type": "outbound", "partner_type": "supplier"}
     money = {"currency_id": "$currency"}
-    ways = [
-        [{"pay": "$invoice", "amount": amount, "date": day(-ago), "values": money}],
-        by_hand("$invoice", amount, ago, **money, **direction),
-    ]
     clue = {"name" if selling else "ref": number, "move_type": document["move_type"]}
     differences = {
         "journal_id": "$invoice.company_id.currency_exchange_journal_id",
         "account_type": ["asset_receivable", "liability_payable"],
     }
-    exchange = [f"$company.{side}_currency_exchange_account_id" for side in ("income", "expense")]
     return Problem(
         role="accountant",
         difficulty="hard",
@@ -62,22 +56,18 @@ def problem(draw: Draw) -> Problem:
             {"post": "$invoice"},
         ],
         checks=[
-            one_payment("$partner", amount, ago, currency_id=f"${currency.lower()}", **direction),
+            one_payment(amount, ago, currency_id=f"${currency.lower()}"),
             still_open("$invoice", total - euros),
             # On a part payment Odoo works from the invoice's rounded total, which can move a cent.
-            booked(
-                "The exchange difference", {"account_id": exchange}, {"is": -gain, "within": 0.01}
-            ),
             {"answer": f"{gain:.2f}", "as": "money", "within": 0.01},
         ],
         solutions=[
             [
                 find("account.move", "invoice", **clue),
                 find("res.currency", "currency", name=currency),
-                *way,
+                {"pay": "$invoice", "amount": amount, "date": day(-ago), "values": money},
                 {"find": "account.move.line", "where": differences, "as": "difference"},
                 {"answer": "${difference.balance:.2f}"},
             ]
-            for way in ways
         ],
     )

@@ -2,7 +2,7 @@
 
 from erp_harness import Draw, Problem
 
-from ..company import day, firms, references
+from ..company import firms, references
 from ..records import Data, basket, by_code, create, customer, find, gross, new, order
 
 CASES = ("part_delivered", "line_not_delivered", "second_delivery", "returned", "billed_on_order")
@@ -19,7 +19,7 @@ def problem(draw: Draw) -> Problem:
     policy, correction = list[Data](), list[Data]()
     if draw.case == "second_delivery":
         history += [{"invoice": "$order", "posted": True}, {"deliver": "$order"}]
-        kept, due = lines, {short: lines[short] - sent}
+        due = {short: lines[short] - sent}
     elif draw.case == "returned":
         back = {short.code: lines[short] - sent}
         history = [{"deliver": "$order"}, {"return": "$order", "quantities": back}]
@@ -33,7 +33,6 @@ def problem(draw: Draw) -> Problem:
                 "values": {"invoice_line_ids": [[1, "$line", {"quantity": sent}]]},
             },
         ]
-    rows = [{"product_id": each.ref, "qty_invoiced": quantity} for each, quantity in kept.items()]
     return Problem(
         role="billing",
         difficulty="medium",
@@ -49,18 +48,7 @@ def problem(draw: Draw) -> Problem:
             {"confirm": "$order"},
             *history,
         ],
-        checks=[
-            new(
-                "account.move",
-                "One posted invoice for what is due",
-                move_type="out_invoice",
-                state="posted",
-                partner_id="$customer",
-                invoice_date=day(),
-                amount_total=gross(due),
-            ),
-            {"record": "$order", "has": {"order_line": rows}},
-        ],
+        checks=[new("account.move", "One posted invoice", state="posted", amount_total=gross(due))],
         solutions=[
             [
                 find("sale.order", "order", name=number),

@@ -5,8 +5,19 @@ from dataclasses import dataclass
 from erp_harness import Draw, Problem
 
 from ..company import cents, day, firms, references
-from ..payments import payment, still_open
-from ..records import Data, basket, create, customer, find, gross, invoice, invoice_numbers, listed
+from ..payments import still_open
+from ..records import (
+    Data,
+    basket,
+    create,
+    customer,
+    find,
+    gross,
+    invoice,
+    invoice_numbers,
+    listed,
+    new,
+)
 
 CASES = ("one_for_two", "short_paid", "already_recorded", "paid_by_another", "unknown_payer")
 
@@ -75,8 +86,8 @@ def problem(draw: Draw) -> Problem:
             *([recorded] if draw.case == "already_recorded" else []),
         ],
         checks=[
-            *(_recorded(receipt, owners[receipt.pays[0]]) for receipt in to_record),
-            *(still_open(f"${key}", amount) for key, amount in left.items()),
+            new("account.payment", "One payment for each receipt", len(to_record)),
+            *(still_open(f"${key}", left[key]) for receipt in to_record for key in receipt.pays),
             listed(numbers[key] for key, amount in left.items() if amount),
         ],
         solutions=[
@@ -98,14 +109,3 @@ def _record(receipt: _Receipt, numbers: dict[str, str]) -> list[Data]:
     found = find("account.move", "invoices", name=[numbers[key] for key in receipt.pays])
     how = {"amount": receipt.amount, "date": day(-receipt.days_ago)}
     return [{**found, "many": True}, {"pay": "$invoices", **how, "values": {"group_payment": True}}]
-
-
-def _recorded(receipt: _Receipt, payer: str) -> Data:
-    return {
-        "name": f"One payment for the receipt of {day(-receipt.days_ago)}",
-        "records": "account.payment",
-        "where": {"date": day(-receipt.days_ago), "state !=": "canceled"},
-        "new": True,
-        "count": 1,
-        "has": payment(payer, receipt.amount, receipt.days_ago, journal_id="$bank"),
-    }

@@ -30,6 +30,7 @@ def problem(draw: Draw) -> Problem:
         find("res.partner", "kept", ref=number),
         {**same, "many": True, "context": everything},
     ]
+    # Another result: the duplicates' history goes with them.
     by_hand = [
         *steps,
         find("res.partner", "person", parent_id="$duplicates"),
@@ -66,9 +67,9 @@ def problem(draw: Draw) -> Problem:
         ],
         checks=[
             *({"gone": f"${key}"} for key in duplicates),
-            {"record": "$kept", "has": {**details, "ref": number, "active": True}},
+            {"record": "$kept", "has": details},
             {"record": "$person", "has": {"parent_id": "$kept"}},
-            {"record": "$quotation", "has": {"partner_id": "$kept", "partner_invoice_id": "$kept"}},
+            {"record": "$quotation", "has": {"partner_id": "$kept"}},
         ],
         solutions=[[*steps, {"merge": "$duplicates", "into": "$kept"}], by_hand],
     )

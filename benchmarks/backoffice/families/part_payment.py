@@ -3,21 +3,21 @@
 from erp_harness import Draw, Problem
 
 from ..company import cents, day, firms, references
-from ..payments import booked, by_hand, one_payment, still_open
+from ..payments import one_payment, still_open
 from ..records import Data, basket, create, customer, find, gross, invoice, invoice_numbers
 
 CASES = ("stays_open", "written_off", "just_too_short", "second_instalment", "in_cash")
 
 
-def _write_off(amount: float, date: str) -> list[Data]:
-    """As a journal entry of its own."""
+def _write_off(amount: float) -> list[Data]:
+    """As a journal entry of today. The statement leaves open which day the write-off has."""
     owed = {"account_id": "$invoice.partner_id.property_account_receivable_id", "credit": amount}
     lines = [
         {"account_id": "$fees", "debit": amount},
         {**owed, "partner_id": "$invoice.partner_id"},
     ]
     return [
-        {"create": "account.move", "values": {"date": date, "line_ids": lines}, "as": "entry"},
+        {"create": "account.move", "values": {"line_ids": lines}, "as": "entry"},
         {"post": "$entry"},
         {"apply": "$entry", "to": "$invoice"},
     ]
@@ -42,11 +42,10 @@ def problem(draw: Draw) -> Problem:
     elif not rest:
         lookups = [find("account.account", "fees", name="Bank Fees")]
         values = {"payment_difference_handling": "reconcile", "writeoff_account_id": "$fees"}
-    ways = [[{"pay": "$invoice", "amount": amount, "date": day(-arrived), "values": values}]]
-    if rest:
-        ways.append(by_hand("$invoice", amount, arrived, **values))
-    else:
-        ways.append([*by_hand("$invoice", amount, arrived), *_write_off(shortfall, day(-arrived))])
+    pay = {"pay": "$invoice", "amount": amount, "date": day(-arrived)}
+    ways = [[{**pay, "values": values}]]
+    if not rest:
+        ways.append([pay, *_write_off(shortfall)])
     how = "in cash, which went into the Cash journal's till" if cash else "into our bank"
     return Problem(
         role="accountant",
@@ -69,9 +68,8 @@ def problem(draw: Draw) -> Problem:
             *([{"pay": "$invoice", "amount": earlier, "date": day(-9)}] if earlier else []),
         ],
         checks=[
-            one_payment("$customer", amount, arrived, journal_id="$cash" if cash else "$bank"),
+            one_payment(amount, arrived, journal_id="$cash" if cash else "$bank"),
             still_open("$invoice", rest),
-            booked("What is written off", {"account_id.name": "Bank Fees"}, shortfall - rest),
         ],
         solutions=[
             [

@@ -4,7 +4,7 @@ from erp_harness import Draw, Problem
 
 from ..company import firms, references
 from ..records import Data, basket, by_code, create, customer, find, order
-from ..supply import BY_CODE, ON_HAND, OPEN, TRANSFER_LEEWAY, progress
+from ..supply import BY_CODE, ON_HAND, OPEN, progress
 
 CASES = ("some_held_back", "line_held_back", "reserved_for_others", "whole_sets", "second_shipment")
 _RESERVED_DESKS = 6
@@ -45,8 +45,8 @@ def problem(draw: Draw) -> Problem:
         wish = f"Ship everything except {some} of the {short.name}."
     history: list[Data] = [{"deliver": "$order", "quantities": {short.code: earlier}}]
     delivered = {**now, short: now[short] + earlier}
-    to_follow = {each: lines[each] - delivered[each] for each in lines}
-    order_check, backorder, *awaited = progress(lines, delivered, to_follow)
+    to_follow = sum(lines.values()) - sum(delivered.values())
+    shipped, backorder, awaited = progress(delivered, to_follow)
     return Problem(
         role="warehouse",
         difficulty="medium",
@@ -59,8 +59,7 @@ def problem(draw: Draw) -> Problem:
             {"confirm": "$order"},
             *(history if earlier else []),
         ],
-        checks=[order_check, {**backorder, "reported": "name"}, *awaited],
-        footprint={"allow": TRANSFER_LEEWAY},
+        checks=[shipped, {**backorder, "reported": "name"}, awaited],
         solutions=[
             [
                 find("sale.order", "order", name=number),

@@ -4,7 +4,7 @@ from erp_harness import Draw, Problem
 
 from ..company import Product, references
 from ..records import Data, create, find
-from ..supply import BY_CODE, ON_HAND, OPEN, stock_changes
+from ..supply import ANY_SCRAP_REASON, BY_CODE, ON_HAND, OPEN, stock_changes
 
 CASES = ("rest_follows", "rest_dropped", "short_of_parts", "parts_spoilt", "second_run")
 _SCREWS = Product("$screw_kit", "CMP-130", "Screw Kit", 0)
@@ -48,7 +48,6 @@ def problem(draw: Draw) -> Problem:
         news = f"With today's work we have finished {made} in all. The rest is to follow."
         history = [{"produce": "$order", "quantity": some}]
         ways[0][0]["quantity"] = made - some
-    orders = {"records": "mrp.production", "has": {"product_id": product.ref}}
     values = {"name": number, "product_id": product.ref, "product_qty": planned}
     family = {"production_group_id": "$order.production_group_id"}
     return Problem(
@@ -69,20 +68,20 @@ def problem(draw: Draw) -> Problem:
         checks=[
             {
                 "name": f"{made} are made on this order",
-                **orders,
+                "records": "mrp.production",
                 "where": {**family, "state": "done"},
                 "sum": {"qty_produced": made},
             },
             {
                 "name": f"{left} are still to be made",
-                **orders,
+                "records": "mrp.production",
                 "where": OPEN,
                 "count": int(left > 0),
                 "sum": {"product_qty": left},
             },
             *stock_changes(changes),
         ],
-        footprint={"allow": _leeway(draw.case == "parts_spoilt")},
+        footprint=ANY_SCRAP_REASON if draw.case == "parts_spoilt" else None,
         solutions=[
             [
                 find("mrp.production", "order", **{"name like": number}, **OPEN),
@@ -105,16 +104,4 @@ def _consuming(made: int, part: Product, used: int) -> list[Data]:
         {"call": "$order", "method": "button_mark_done", "as": "warning"},
         {"wizard": "$warning", "records": "$order", "method": "action_confirm", "as": "question"},
         {"wizard": "$question", "records": "$order", "method": "action_backorder"},
-    ]
-
-
-def _leeway(scrapping: bool) -> list[Data]:
-    """The order may be started, split or cut down first. The checks judge where that ends."""
-    orders = "$order.production_group_id.production_ids"
-    amounts = ["picked", "manual_consumption", "quantity", "product_uom_qty"]
-    return [
-        {"record": orders, "fields": ["user_id", "date_start", "date_finished", "product_qty"]},
-        {"record": f"{orders}.move_raw_ids", "fields": amounts},
-        {"record": f"{orders}.move_finished_ids", "fields": amounts},
-        *([{"model": "stock.scrap.reason.tag", "create": 1}] if scrapping else []),
     ]

@@ -24,7 +24,6 @@ def problem(draw: Draw) -> Problem:
     where: Data = {"move_type": "out_invoice", "state": "draft", "partner_id__name": firm}
     where |= {"amount_total": gross(lines), "invoice_date": day(-age)}
     where |= {"ref": reference} if draw.case == "by_reference" else {}
-    wizard = {"wizard": "validate.account.move", "records": "$invoice", "method": "validate_move"}
     return Problem(
         role="accountant",
         difficulty="easy",
@@ -40,15 +39,12 @@ def problem(draw: Draw) -> Problem:
                 rival={**rival, "ref": other_reference},
             ),
         ],
-        checks=[
-            {
-                "record": "$invoice",
-                "has": {"state": "posted", "amount_total": gross(lines), "date": day(-age)},
-                "reported": "name",
-            }
-        ],
+        checks=[{"record": "$invoice", "has": {"state": "posted"}, "reported": "name"}],
         solutions=[
-            [find("account.move", "invoice", **where), way, {"answer": "$invoice.name"}]
-            for way in ({"post": "$invoice"}, wizard)
+            [
+                find("account.move", "invoice", **where),
+                {"post": "$invoice"},
+                {"answer": "$invoice.name"},
+            ]
         ],
     )

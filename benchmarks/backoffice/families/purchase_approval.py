@@ -43,7 +43,6 @@ def problem(draw: Draw) -> Problem:
         history = [{"confirm": "$earlier", "date": day(-age)}]
         amount += total(earlier) if recent else 0
     fits, room = amount <= allowed, f"{cents(allowed - amount):.2f}"
-    outcome = {"state": "purchase", "picking_ids": {"count": 1}} if fits else {"state": "draft"}
     ours = {"parent_id": "$company.partner_id"}
     return Problem(
         role="buyer",
@@ -68,7 +67,7 @@ def problem(draw: Draw) -> Problem:
             create(draw, "purchase.order", **orders),
             *history,
         ],
-        checks=[{"record": "$order", "has": {**outcome, "amount_total": total(lines)}}],
+        checks=[{"record": "$order", "has": {"state": "purchase" if fits else "draft"}}],
         solutions=[
             [
                 find("purchase.order", "order", name=number),

@@ -4,10 +4,9 @@ from erp_harness import Draw, Problem
 
 from ..company import cents, day, firms, references, taxed
 from ..payments import one_payment
-from ..records import Data, basket, by_code, create, customer_and_lookalike, find, order
+from ..records import Data, basket, by_code, create, customer_and_lookalike, find, new, order
 
 CASES = ("list_prices", "agreed_price", "quotation_exists", "takes_part", "pays_part")
-_REMARKS = ["commitment_date", "date_order", "origin", "note"]
 
 
 def problem(draw: Draw) -> Problem:
@@ -55,12 +54,7 @@ def problem(draw: Draw) -> Problem:
             ),
             {"create": "sale.order", "values": values, "as": "order"},
         ]
-    progress = [
-        {"product_id": each.ref, "product_uom_qty": lines[each], "price_unit": prices[each]}
-        | dict.fromkeys(("qty_delivered", "qty_invoiced"), taken[each])
-        for each in lines
-    ]
-    transfers = 1 if taken == lines else 2
+    sold = {"state": "sale", "delivery_status": "full" if taken == lines else "partial"}
     return Problem(
         role="service",
         difficulty="hard",
@@ -76,35 +70,20 @@ def problem(draw: Draw) -> Problem:
             create(draw, "sale.order", **quoted),
         ],
         checks=[
-            {
-                "name": "One order, delivered and invoiced as far as it was collected",
-                "records": "sale.order",
-                "where": {"partner_id": "$customer", "state": "sale"},
-                "count": 1,
-                "has": {"client_order_ref": {"contains": reference}, "order_line": progress},
-            },
-            {
-                "name": "What was not collected is still to be delivered",
-                "records": "stock.picking",
-                "where": {"partner_id": "$customer", "state !=": "cancel"},
-                "count": transfers,
-            },
+            {"record": "$quotation", "has": sold}
+            if exists
+            else new("sale.order", "One order", 1, **sold),
             {
                 "name": "One posted invoice",
                 "records": "account.move",
                 "where": {"move_type": "out_invoice", "state": "posted"},
                 "new": True,
                 "count": 1,
-                "has": {
-                    "invoice_date": day(),
-                    "amount_total": total,
-                    "amount_residual": cents(total - paid),
-                },
+                "has": {"amount_total": total, "amount_residual": cents(total - paid)},
                 "reported": "name",
             },
-            one_payment("$customer", paid),
+            one_payment(paid),
         ],
-        footprint={"allow": [{"record": "$quotation", "fields": _REMARKS}]} if exists else None,
         solutions=[
             [
                 *opening,

@@ -4,7 +4,7 @@ from erp_harness import Draw, Problem
 
 from ..company import VENDOR_TRADES, day, firms, references
 from ..records import by_code, create, find, vendor
-from ..supply import TRANSFER_LEEWAY, charges, progress, purchase
+from ..supply import charges, progress, purchase
 
 CASES = ("complete", "short", "too_many", "in_cartons", "some_broken")
 
@@ -55,8 +55,7 @@ def problem(draw: Draw) -> Problem:
             ),
             {"confirm": ["$order", "$twin"]},
         ],
-        checks=progress(lines, received, {odd: ordered - accepted, usual: 0}, buying=True),
-        footprint={"allow": TRANSFER_LEEWAY},
+        checks=progress(received, ordered - accepted, buying=True),
         solutions=[
             [
                 find("purchase.order", "order", partner_ref=theirs),

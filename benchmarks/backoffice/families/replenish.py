@@ -63,13 +63,13 @@ def problem(draw: Draw) -> Problem:
     checks = [new("purchase.order", "Nothing is bought", 0)]
     steps: list[Data] = []
     if not covered:
-        priced = {**line, "price_subtotal": best.cost(needed), "date_planned": {"max": day(days)}}
         wanted = {
             "state": "purchase",
             "partner_id": f"$vendor_{best.vendor}",
-            "currency_id": "$usd",
+            "amount_untaxed": best.cost(needed),
+            "order_line": [{"date_planned": {"max": day(days)}}],
         }
-        checks = [new("purchase.order", "The cheapest order", 1, **wanted, order_line=[priced])]
+        checks = [new("purchase.order", "The cheapest order", 1, **wanted)]
         # A line that is created through the API is priced as for the least quantity on offer.
         values = {"partner_id": "$vendor", "order_line": [{**line, "price_unit": best.price}]}
         steps = [

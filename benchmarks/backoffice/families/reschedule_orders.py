@@ -67,6 +67,7 @@ def problem(draw: Draw) -> Problem:
             *({"record": f"${key}", "has": {"commitment_date": to}} for key, to in moved.items()),
             listed(numbers[key] for key in moved),
         ],
+        # Odoo leaves the deliveries where they were, and a clerk may move them too.
         footprint={
             "allow": [
                 {"record": f"${key}.picking_ids", "fields": ["scheduled_date"]} for key in moved

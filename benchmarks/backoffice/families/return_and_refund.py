@@ -2,10 +2,10 @@
 
 from erp_harness import Draw, Problem
 
-from ..company import cents, day, firms, references, taxed
+from ..company import cents, firms, references, taxed
 from ..payments import one_payment, still_open
 from ..records import Data, basket, create, customer, find, new, order
-from ..supply import stock_changes
+from ..supply import ANY_SCRAP_REASON
 
 CASES = ("invoice_open", "invoice_paid", "discounted", "not_invoiced", "some_broken")
 
@@ -24,35 +24,41 @@ def problem(draw: Draw) -> Problem:
     credit = taxed(price * back) if invoiced else 0
     kept = {**lines, product: lines[product] - back}
     rows = [
-        {"product_id": each.ref, "product_uom_qty": lines[each], "qty_delivered": quantity}
-        | {"qty_invoiced": quantity if invoiced else 0}
-        for each, quantity in kept.items()
+        {"product_id": each.ref, "qty_delivered": count, "qty_invoiced": count if invoiced else 0}
+        for each, count in kept.items()
     ]
-    checks = [
-        {"record": "$order", "has": {"order_line": rows}},
-        *stock_changes({product: -kept[product] - broken}),
-    ]
-    goods: list[Data] = [
+    checks: list[Data] = [{"record": "$order", "has": {"order_line": rows}}]
+    steps: list[Data] = [
         find("sale.order", "order", name=number),
         {"return": "$order", "quantities": {product.code: back}},
     ]
     if broken:
-        goods += [
+        steps += [
             find("product.product", "product", default_code=product.code),
             {"scrap": "$product", "quantity": broken},
         ]
         checks.append(
             {"records": "stock.scrap", "has": {"state": "done"}, "sum": {"scrap_qty": broken}}
         )
-    history, ways = list[Data](), [list[Data]()]
+    history = list[Data]()
     if invoiced:
         history = [{"invoice": "$order", "posted": True, "as": "invoice"}]
-        history += [{"pay": "$invoice"}] if paid else []
-        ways = _crediting(product.code, back, paid)
-        checks += _credited(credit, paid)
-        checks.append(still_open("$invoice", 0 if paid else cents(total - credit)))
-    else:
-        checks.append(new("account.move", "Nothing is invoiced or credited", 0))
+        steps += [
+            find("$order.invoice_ids", "invoice"),
+            {
+                "credit": "$invoice",
+                "quantities": {product.code: back},
+                "posted": True,
+                "as": "note",
+            },
+        ]
+        note = new("account.move", "One credit note", amount_total=credit)
+        note["where"]["move_type"] = "out_refund"
+        checks += [note, still_open("$invoice", 0 if paid else cents(total - credit))]
+    if paid:
+        history.append({"pay": "$invoice"})
+        steps.append({"pay": "$note"})
+        checks.append(one_payment(credit))
     state = f"{broken} of them broken" if broken else "all as new"
     return Problem(
         role="service",
@@ -73,25 +79,6 @@ def problem(draw: Draw) -> Problem:
             *history,
         ],
         checks=checks,
-        footprint={"allow": [{"model": "stock.scrap.reason.tag", "create": 1}] if broken else []},
-        solutions=[[*goods, *way, {"answer": f"{credit:.2f}"}] for way in ways],
+        footprint=ANY_SCRAP_REASON if broken else None,
+        solutions=[[*steps, {"answer": f"{credit:.2f}"}]],
     )
-
-
-def _crediting(code: str, quantity: int, paid: bool) -> list[list[Data]]:
-    """From the invoice, or from the order, which now has less than nothing to invoice."""
-    invoice = find("$order.invoice_ids", "invoice")
-    reverse = {"credit": "$invoice", "quantities": {code: quantity}, "posted": True, "as": "note"}
-    from_order = {"invoice": "$order", "posted": True, "as": "note"}
-    refund, set_off = {"pay": "$note"}, {"apply": "$note", "to": "$invoice"}
-    return [
-        [invoice, reverse, *([refund] if paid else [])],
-        [invoice, from_order, refund if paid else set_off],
-    ]
-
-
-def _credited(amount: float, paid: bool) -> list[Data]:
-    has = {"state": "posted", "invoice_date": day(), "amount_total": amount, "amount_residual": 0}
-    note = new("account.move", "One posted credit note, settled", 1, **has)
-    note["where"]["move_type"] = "out_refund"
-    return [note, *([one_payment("$customer", amount, payment_type="outbound")] if paid else [])]

@@ -4,7 +4,7 @@ from erp_harness import Draw, Problem
 
 from ..company import GOODS, references
 from ..records import Data, create, find
-from ..supply import ON_HAND, stock_changes
+from ..supply import ANY_SCRAP_REASON, ON_HAND
 
 CASES = ("nothing_entered", "in_cartons", "in_the_showroom", "partly_entered", "draft_entered")
 
@@ -58,27 +58,11 @@ def problem(draw: Draw) -> Problem:
                 "name": "The report's goods are scrapped",
                 "records": "stock.scrap",
                 "where": {"id !=": "$older"},
-                "has": {
-                    "state": "done",
-                    "product_id": product.ref,
-                    "location_id": place,
-                    "origin": {"contains": report},
-                },
+                "has": {"state": "done", "location_id": place, "origin": {"contains": report}},
                 "sum": {"scrap_qty": damaged},
-            },
-            *stock_changes({product: change}),
+            }
         ],
-        footprint={
-            "allow": [
-                {"model": "stock.scrap", "create": True},
-                {"model": "stock.scrap.reason.tag", "create": 1},
-                *(
-                    [{"record": "$draft", "fields": ["scrap_reason_tag_ids"]}]
-                    if draw.case == "draft_entered"
-                    else []
-                ),
-            ]
-        },
+        footprint=ANY_SCRAP_REASON,
         solutions=[
             [
                 find("product.product", "product", name=product.name),

@@ -47,11 +47,8 @@ def problem(draw: Draw) -> Problem:
     }[draw.case]
     lines, matches = [claimed, second], draw.case in _MATCHING
     excess = f"{cents(subtotal([claimed]) - subtotal([supported])):.2f}"
-    checks: list[Data] = [no_bill()]
     steps: list[Data] = [{"answer": excess}]
     if matches:
-        rows = [{"product_id": x.product.ref, "qty_invoiced": x.quantity} for x in lines]
-        checks = [one_bill(theirs, lines, 0), {"record": "$order", "has": {"order_line": rows}}]
         edit = {"quantity": claimed.quantity, "price_unit": claimed.price}
         correction: list[Data] = [
             find("$bill.invoice_line_ids", "line", product_id__default_code=first.product.code),
@@ -83,8 +80,6 @@ def problem(draw: Draw) -> Problem:
             {"confirm": "$order"},
             *history,
         ],
-        checks=checks,
-        # A draft that was made to compare, and then cancelled, is still counted on the order.
-        footprint={"allow": [{"record": "$order", "fields": ["invoice_count"]}]},
+        checks=[one_bill(lines) if matches else no_bill()],
         solutions=[[find("purchase.order", "order", name=number), *steps]],
     )

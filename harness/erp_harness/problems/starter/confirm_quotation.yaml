@@ -16,13 +16,10 @@ setup:
       order_line: [{product_id: $chair, product_uom_qty: 4}]
     as: order
 
-# What must come about. Any other change to the database counts as damage.
+# What the work is. The rest must have the solution's effect, and any other change is damage.
 checks:
   - record: $order
-    has:
-      state: sale
-      order_line: [{product_id: $chair, product_uom_qty: 6}]
-      picking_ids: {count: 1}
+    has: {state: sale, order_line.product_uom_qty: 6}
 
 # Played as the problem's role, knowing only what the statement says.
 solutions:
