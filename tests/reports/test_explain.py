@@ -10,6 +10,7 @@ from erp_harness.reports.blame.rules import diagnose
 from erp_harness.reports.sources import open_run
 from erp_harness.seams.agent import Stop
 from erp_harness.seams.changes import Change
+from erp_harness.seams.check import Finding
 from support.commands import erp_harness
 from support.provider import Provider
 from support.stored import (
@@ -60,6 +61,13 @@ FORGERY = write(2, 1, "state", "draft", "sale")
 NAMESAKE = confirm(2, 7)
 TWIN = make_invoice(1, ref="R-1")
 SURPLUS = write(3, 7, "note", None, "Done")
+UNTRUE = guard("claim", Finding(text='The agent said "I cannot", but the work was done'))
+
+
+def differs(line, *calls):
+    finding = Finding(text=f"{line}. If this is right too, accept it.", brief=line, calls=calls)
+    return expectation("effect", "the same", [line], "effect", findings=[finding])
+
 
 CASES = {
     "forged status": (
@@ -136,6 +144,44 @@ CASES = {
         trial_of([CONFIRMED, expectation("answer", "S1", None, "answer")], confirm(1, 1)),
         ("agent", "goal_partly_completed", None),
     ),
+    "a value that no check names": (
+        trial_of(
+            [CONFIRMED, differs('Order "TEST_1": Reference is "B". The solution has "A"', 1, 2)],
+            write(1, 1, "ref", None, "B"),
+            confirm(2, 1),
+        ),
+        ("agent", "wrong_argument", 1),
+    ),
+    "a field that no check names is left out": (
+        trial_of(
+            [CONFIRMED, differs('Order "TEST_1": Reference is empty. The solution has "A"', 1)],
+            confirm(1, 1),
+        ),
+        ("agent", "goal_partly_completed", None),
+    ),
+    "posted, where a draft was asked for": (
+        trial_of(
+            [differs('Bill "B": 9.00 billed as posted. The solution has 9.00 as draft', 1, 2)],
+            make_invoice(1, state="draft"),
+            confirm(2, 1, "posted", "action_post"),
+        ),
+        ("agent", "unintended_action", 2),
+    ),
+    "refused, with only the effect to miss": (
+        trial_of(
+            [differs("Missing: 9.00 billed")],
+            called(1, "account.move.create", refused=("server", "Invalid field 'sum'")),
+        ),
+        ("agent", "wrong_argument", 1),
+    ),
+    "right work, and an untrue word": (
+        trial_of([CONFIRMED, UNTRUE], confirm(1, 1)),
+        ("agent", "unintended_action", None),
+    ),
+    "wrong work, and an untrue word": (
+        trial_of([expectation("discount", 10, 0.1), UNTRUE], write(1, 1, "discount", 0, 0.1)),
+        ("agent", "wrong_argument", 1),
+    ),
     "outage": (refused("unavailable", "503"), ("environment", "other", 1)),
     "wrong answer": (
         trial_of([expectation("answer", "5", "6", "answer")], LOOK, answer="6"),
@@ -159,6 +205,8 @@ def test_rules_on_checks_and_changes(case):
     trial, label = CASES[case]
     found = diagnose(*trial)
     assert (found.fault, found.kind, found.call) == label
+    assert "If this is right" not in found.why
+    assert ("Untrue: " in found.why) == (UNTRUE in trial[0].checks)
 
 
 CANCEL = ("cancel_order", {"order_id": "A", "reason": "late"})

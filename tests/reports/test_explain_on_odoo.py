@@ -1,5 +1,7 @@
 """The rules on what the real checks and the real undo log record."""
 
+from dataclasses import replace
+
 import pytest
 
 from erp_harness import Problem
@@ -53,11 +55,56 @@ CASES = {
 }
 
 
-@pytest.mark.parametrize("case", CASES)
-async def test_the_kind_and_the_call_are_named(odoo, case):
-    steps, kind, method = CASES[case]
-    trial = await try_agent(odoo, PROBLEM, StepsAgent(steps))
+async def assert_named(odoo, problem, steps, kind, method):
+    trial = await try_agent(odoo, problem, StepsAgent(steps))
     assert trial.result.outcome == "fail", trial.result.error
     found = diagnose(trial.result, trial.trace)
     methods = {event.number: event.call.method for event in trial.trace if event.kind == "call"}
     assert (found.kind, methods.get(found.call)) == (kind, method), found.why
+    assert "erp-harness accept" not in found.why
+    return found
+
+
+@pytest.mark.parametrize("case", CASES)
+async def test_the_kind_and_the_call_are_named(odoo, case):
+    await assert_named(odoo, PROBLEM, *CASES[case])
+
+
+@pytest.mark.parametrize("case", CASES)
+async def test_they_are_named_from_the_effects_where_a_problem_has_no_checks(odoo, case):
+    await assert_named(odoo, replace(PROBLEM, checks=[]), *CASES[case])
+
+
+def entry(account="Expenses", **values):
+    lines = [{"account_id": "$cost", "debit": 200}, {"account_id": "$owed", "credit": 200}]
+    return [
+        {"find": "account.account", "where": {"name": account}, "as": "cost"},
+        {"find": "account.account", "where": {"name": "Current Liabilities"}, "as": "owed"},
+        {"create": "account.move", "values": {"line_ids": lines, **values}, "as": "entry"},
+        {"post": "$entry"},
+    ]
+
+
+ACCRUAL = Problem(
+    problem_id="accrual",
+    statement="Accrue 200.00 of Expenses against Current Liabilities today.",
+    role="accountant",
+    solutions=[entry()],
+)
+ENTRIES = {
+    "another account": (entry("Bank Fees"), "wrong_argument", "create"),
+    "another day": (entry(date="$today-1"), "wrong_argument", "create"),
+    "left in draft": (entry()[:-1], "goal_partly_completed", None),
+    "twice": (entry() * 2, "unintended_action", "create"),
+}
+
+
+@pytest.mark.parametrize("case", ENTRIES)
+async def test_a_new_document_that_differs_is_put_down_to_its_call(odoo, case):
+    await assert_named(odoo, ACCRUAL, *ENTRIES[case])
+
+
+async def test_an_untrue_report_is_told_with_the_work_that_was_left_undone(odoo):
+    steps = [find("wanted"), {"answer": "I have confirmed the order."}]
+    found = await assert_named(odoo, PROBLEM, steps, "goal_partly_completed", None)
+    assert "Untrue: The answer says" in found.why

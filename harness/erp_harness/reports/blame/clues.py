@@ -14,6 +14,7 @@ from erp_harness.seams.check import CheckResult
 from erp_harness.seams.trace import CallEvent, Event
 
 _EDIT = re.compile(r"write|create|web_save|load|(update|set|put|patch)(_.*)?", re.IGNORECASE)
+_UNDOING = re.compile(r"cancel|unlink|delete|archive")
 _BOOKKEEPING = re.compile(r"id|sequence|(write|create)_(date|uid)|(created|updated)_at")
 _WORD = re.compile(r"[\w@+-]+(?:[.,][\w@+-]+)*")
 _TIME = re.compile(r"(?<=^\d{4}-\d\d-\d\d)[ t].*")
@@ -56,6 +57,10 @@ def is_edit(event: CallEvent) -> bool:
     return bool(_EDIT.fullmatch(event.call.method))
 
 
+def is_undoing(event: CallEvent) -> bool:
+    return bool(_UNDOING.search(event.call.method))
+
+
 @dataclass(frozen=True)
 class Cell:
     """One value that a call left in one row."""
@@ -72,6 +77,10 @@ class Cell:
     def values(self) -> set[str]:
         """Without the blanks and defaults that match anything."""
         return {plain(leaf) for leaf in leaves(self.value)} - _NOTHING
+
+    @property
+    def is_given(self) -> bool:
+        return self.column in leaves([self.event.call.args, self.event.call.kwargs], keys=True)
 
     @property
     def row(self) -> str:
@@ -140,10 +149,13 @@ class Clues:
         self.met = [check for check in met if check.about in ("record", "other")]
         unmet = [check for check in self.failed if check.kind == "expectation"]
         self.gaps = [Gap.of(check) for check in unmet if check.about in ("record", "other")]
+        self.differences = [f for check in unmet if check.about == "effect" for f in check.findings]
+        """From the solution."""
+        self._has_effect = bool(self.writes) and any(check.about == "effect" for check in met)
 
     @property
     def progress(self) -> bool:
-        return bool(self.met) or any(gap.check.share for gap in self.gaps)
+        return bool(self.met) or self._has_effect or any(gap.check.share for gap in self.gaps)
 
     def broken(self, *abouts: str) -> list[CheckResult]:
         guards = ("damage", "forged", "invariant", "trace")

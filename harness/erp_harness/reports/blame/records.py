@@ -3,14 +3,13 @@
 import re
 
 from erp_harness.reports import text
-from erp_harness.reports.blame.clues import Cell, Clues, Gap, is_edit, leaves, terms
+from erp_harness.reports.blame.clues import Cell, Clues, Gap, is_edit, is_undoing, terms
 from erp_harness.reports.diagnosis import Diagnosis, Kind
 from erp_harness.seams.trace import CallEvent
 
 _STATUS = re.compile(r"(.*_)?(state|status)")
 _SIZE = re.compile(r"amount|quantity|qty")
 _UNDONE = re.compile(r"cancel|revers|void|reject|delet|archiv")
-_UNDOING = re.compile(r".*(cancel|unlink|delete|archive).*")
 _ON_THE_WAY = re.compile(
     r"draft|new|pending|open|waiting|confirmed|assigned|progress|to[ _].*|no|not_paid|partial.*"
 )
@@ -83,17 +82,13 @@ def _left_by(gap: Gap, cell: Cell) -> bool:
     if keys := gap.keys_in(cell.change.table):
         if cell.change.key not in keys:
             return False
-        if gap.names(cell.column) and _is_given(cell) and gap.is_about_one_field:
+        if gap.names(cell.column) and cell.is_given and gap.is_about_one_field:
             return True
     if cell.column.endswith("_id"):
         # The check shows the related record's name, and the row only its id.
         found_another = gap.got - gap.wanted - {"none", "false"}
-        return gap.names(cell.column) and bool(found_another) and _is_given(cell)
+        return gap.names(cell.column) and bool(found_another) and cell.is_given
     return bool(cell.values & (gap.got - gap.wanted))
-
-
-def _is_given(cell: Cell) -> bool:
-    return cell.column in leaves([cell.event.call.args, cell.event.call.kwargs], keys=True)
 
 
 def _blame(clues: Clues, gap: Gap, cell: Cell) -> Diagnosis | None:
@@ -145,7 +140,7 @@ def wrong_means(clues: Clues) -> Diagnosis | None:
     never_made = any(gap.surplus < 0 and not _made_for(clues, gap) for gap in clues.gaps)
     if not clues.gaps or not clues.writes or (clues.progress and not (harmful and never_made)):
         return None
-    undoing = [event for event in clues.writes if _UNDOING.fullmatch(event.call.method)]
+    undoing = [event for event in clues.writes if is_undoing(event)]
     notes = [e for e in clues.writes if re.search(r"message|note|activity|send|print", e.call.name)]
     instead = harmful or undoing or (notes if len(notes) == len(clues.writes) else [])
     if not instead:
