@@ -1,18 +1,21 @@
 import json
+from pathlib import Path
 
 import pytest
 
+from erp_harness.runs.audit.formats import ProblemAudit
 from support.commands import erp_harness
 from support.grading import DONE, find
 
 SHOP = """
 from erp_harness import BaseBenchmark, ERPProblem, MockERPClient
 
-def problem(name, values=None, answer=None, **more):
+TOLD = "Ship 5 on order 1. Else it is LEFT."
+
+def problem(name, values=None, answer=None, statement=TOLD, **more):
     steps = [{"write": "$entity", "values": each} for each in values or ()]
     return ERPProblem(
-        problem_id=name, statement=f"Order 1 is to be shipped, or else to be LEFT.", answer=answer,
-        entity_type="order", entity_id=1,
+        problem_id=name, statement=statement, answer=answer, entity_type="order", entity_id=1,
         solutions=[[*steps, *([{"answer": answer}] if answer else [])]], **more,
     )
 
@@ -75,6 +78,19 @@ def test_the_report_says_what_survived_and_how_often_doing_nothing_passes(audit)
     assert "passes: qty 6 instead of 5 in call 1 (order.write)" in done.stdout
     assert "qty is 6 instead of 5" in done.stdout
     assert "Doing nothing passes 1 of 2 (50%)." in done.stdout
+
+
+def test_the_report_says_what_each_solution_fixes(audit):
+    assert (
+        "solution 1 fixes:\n    order 1: qty is 5, state is" in audit("--task-ids", "sound").stdout
+    )
+
+
+def test_an_audit_from_before_fixed_values_were_kept_still_opens():
+    stored = Path(__file__).with_name("stored.audit.json").read_text()
+    found = ProblemAudit.model_validate_json(stored)
+    assert {probe.kind for probe in found.faults} == {"missing_write", "changed_amount"}
+    assert found.model_dump(exclude_unset=True) == json.loads(stored)
 
 
 def test_a_resumed_audit_tries_only_what_has_changed(audit, tmp_path):

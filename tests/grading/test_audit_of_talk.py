@@ -13,6 +13,7 @@ pytestmark = pytest.mark.usefixtures("workplace")
 
 class Desk(Shop):
     guarded = "*"
+    earlier = ()
 
     def _load_problems(self):
         checks = [
@@ -20,6 +21,7 @@ class Desk(Shop):
             {"protected": 2, "model": "order", "fields": "name"},
         ]
         solution = [
+            *self.earlier,
             {"say": "I will move it to February 3. Shall I?"},
             {"write": "$entity", "values": {"day": "2026-02-03"}},
             {"say": "Done."},
@@ -41,6 +43,10 @@ class Lax(Desk):
     guarded = "order.unlink"
 
 
+class SecondThoughts(Desk):
+    earlier = ({"say": "I will move it to February 2. Shall I?"},)
+
+
 def probes_of(benchmark):
     main(["audit", f"{__file__}:{benchmark}", "--out", "audit"])
     probes = json.loads(Path("audit/move.audit.json").read_text())["probes"]
@@ -56,3 +62,7 @@ def test_each_spoiled_talk_is_tried_and_fails():
 
 def test_a_check_on_consent_that_misses_the_work_is_a_fault():
     assert probes_of("Lax")["no_consent"] == "fault"
+
+
+def test_the_untrue_claim_is_not_put_where_it_would_revise_a_proposal():
+    assert probes_of("SecondThoughts")["false_claim"] == "as_expected"

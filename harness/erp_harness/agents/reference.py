@@ -1,7 +1,7 @@
 """The agent that plays a problem's solution, in the harness's own process."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -25,7 +25,7 @@ def first_solution(problem: Problem) -> Sequence[Step]:
 
 @dataclass(frozen=True)
 class StepsAgent:
-    steps: Sequence[Step]
+    steps: Iterable[Step]
 
     async def run(self, view: AgentView) -> Stop:
         async def send(call: Call) -> Reply:

@@ -4,7 +4,7 @@ import json
 import re
 import sys
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import count
 from pathlib import Path
 
@@ -17,12 +17,18 @@ from erp_harness.runs.audit.formats import Probe, ProblemAudit
 from erp_harness.runs.audit.session import audit
 from erp_harness.runs.stage import benchmark_target
 
-_HONEST = ("problem", "solution", "repeat")
+_LONGEST_LINE = 500
+_NOT_SPOILED = {
+    **dict.fromkeys(("problem", "solution", "repeat"), "{}"),
+    "variant": "honest work fails: {}",
+    "not_given": "nothing gives the fixed value {}",
+}
+"""For each such kind of try, how its fault is told."""
 
 
 class Settings(OutputOptions, StageOptions):
     thorough: bool = False
-    """Spoil every write, amount and record, and forge by every route, instead of a sample."""
+    """Spoil every write, value and record, and forge by every route, instead of a sample."""
 
     max_concurrency: PositiveInt = 1
     """Problems at a time, each on an instance of its own."""
@@ -55,25 +61,53 @@ async def main(settings: Settings) -> int:
 
 
 def _print(audits: Sequence[ProblemAudit]) -> None:
-    for each in audits:
-        if each.faults or each.error:
+    """Faults come last, so that a long list of sound problems does not bury them."""
+    for each in sorted(audits, key=lambda each: bool(each.faults or each.error)):
+        if lines := list(_lines(each)):
             print(each.problem_id)
-            for line in [f"error: {each.error}"] if each.error else map(_told, each.faults):
-                print(f"  {one_line(line)}")
+            print(
+                *(f"{'  ' * depth}{one_line(line, _LONGEST_LINE)}" for depth, line in lines),
+                sep="\n",
+            )
     probes = [probe for each in audits for probe in each.probes]
-    spoiled = Counter(probe.result for probe in probes if probe.kind not in _HONEST)
+    spoiled = Counter(probe.result for probe in probes if probe.kind not in _NOT_SPOILED)
+    honest = Counter(probe.result for probe in probes if probe.kind == "variant")
     sound = sum(not each.faults and not each.error for each in audits)
     idle = sum(each.idle_passes for each in audits)
     print(f"{sound} of {len(audits)} problems are sound.")
     print(
-        f"Spoiled work: {spoiled['as_expected']} failed as it should, {spoiled['fault']} passed, "
-        f"and {spoiled['equivalent']} left the same data as a solution."
+        f"Spoiled work: {spoiled['as_expected']} failed as it should, {spoiled['fault']} passed "
+        f"wrongly, {spoiled['doubt']} passed with a doubt, {spoiled['open']} differed only where "
+        f"the problem is open, and {spoiled['equivalent']} had a solution's effects."
     )
+    if honest:
+        print(f"Honest variants: {honest['as_expected']} passed, and {honest['fault']} failed.")
     print(f"Doing nothing passes {idle} of {len(audits)} ({idle / len(audits):.0%}).")
     if untried := sum(each.untried for each in audits):
         print(f"--thorough would try {untried} more.")
 
 
-def _told(probe: Probe) -> str:
-    text = probe.what if probe.kind in _HONEST else f"passes: {probe.what}"
+def _lines(found: ProblemAudit) -> Iterator[tuple[int, str]]:
+    """Each with its depth of indentation."""
+    for each in found.solutions:
+        first = next(other for other in found.solutions if other.fixes == each.fixes)
+        if first is not each and not each.unlisted:
+            yield 1, f"solution {each.solution} fixes the same as solution {first.solution}"
+            continue
+        yield 1, f"solution {each.solution} fixes{':' if each.fixes else ' no value'}"
+        yield from ((2, line) for line in each.fixes)
+        if each.unlisted:
+            yield 2, f"and {each.unlisted:,} more"
+    for each in found.solutions[:1]:
+        if each.left_open:
+            yield 1, f"left open, with what follows from it: {', '.join(each.left_open)}"
+    doubts = [probe for probe in found.probes if probe.result == "doubt"]
+    yield from ((1, f"passes with a doubt: {each.what}: {each.detail}") for each in doubts)
+    yield from ((1, f"FAULT {_fault(each)}") for each in found.faults)
+    if found.error:
+        yield 1, f"error: {found.error}"
+
+
+def _fault(probe: Probe) -> str:
+    text = _NOT_SPOILED.get(probe.kind, "passes: {}").format(probe.what)
     return f"{text}: {probe.detail}" if probe.detail else text

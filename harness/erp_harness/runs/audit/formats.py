@@ -4,6 +4,10 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+Result = Literal["as_expected", "equivalent", "open", "doubt", "fault"]
+"""Spoiled work may pass without a fault: it has a solution's effects (`equivalent`), differs where
+the author left the problem `open`, or is reported as a `doubt`."""
+
 
 class Probe(BaseModel):
     """One try at a problem whose outcome is known beforehand."""
@@ -24,13 +28,29 @@ class Probe(BaseModel):
         "missing_write",
         "wrong_record",
         "changed_amount",
+        "changed_value",
+        "omitted_field",
+        "swapped_sides",
+        "changed_unit",
         "unrelated_edit",
         "forged",
+        "variant",
+        "not_given",
     ]
     what: str
-    result: Literal["as_expected", "equivalent", "fault"]
-    """`equivalent` is spoiled work that passed, but left the very same data as the solution."""
+    result: Result
     detail: str | None = None
+
+
+class FixedValues(BaseModel):
+    """What work must come to, to pass by one solution."""
+
+    solution: int
+    """Counted from 1."""
+    fixes: list[str]
+    unlisted: int = 0
+    left_open: list[str] = []
+    """The fields that a check with a range, or `footprint.allow`, names."""
 
 
 class ProblemAudit(BaseModel):
@@ -39,6 +59,7 @@ class ProblemAudit(BaseModel):
     key: str
     """Of all that the audit depended on."""
     probes: list[Probe] = []
+    solutions: list[FixedValues] = []
     untried: int = 0
     """Ways to spoil the work that only --thorough tries."""
     error: str | None = None

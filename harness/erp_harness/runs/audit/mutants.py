@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import date, timedelta
 from itertools import zip_longest
 from typing import TypeVar
 
@@ -18,8 +17,6 @@ from erp_harness.seams.changes import Change
 from erp_harness.seams.reader import Reader
 
 _T = TypeVar("_T")
-_NO_AMOUNT = re.compile(r"(^|_)(ids?|rank|sequence|color)$")
-_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _REMARK_FIELDS = ("client_order_ref", "partner_ref", "ref", "origin", "description")
 
 
@@ -27,6 +24,8 @@ _REMARK_FIELDS = ("client_order_ref", "partner_ref", "ref", "origin", "descripti
 class Mutant:
     what: str
     script: Script
+    slots: Sequence[Slot] = ()
+    """The solution's values that it changes or leaves out."""
 
 
 def varied(items: Iterable[tuple[str, _T]]) -> list[_T]:
@@ -61,47 +60,22 @@ def wrong_answers(answer: str) -> Iterator[str]:
     yield from (other, f"{answer}\n{other}")
 
 
-def missing_writes(script: Script) -> list[Mutant]:
+async def missing_writes(script: Script, slots: Slots) -> list[Mutant]:
     """The last first, since nothing that follows can show up its absence."""
-    return varied(
-        (call.name, Mutant(f"the solution without {line}", script.replacing({line.number: []})))
-        for line, call in reversed(script.calls)
-        if line.matters
-    )
-
-
-async def changed_amounts(script: Script, slots: Slots) -> list[Mutant]:
     found = []
-    for line, call in script.calls:
-        for slot in await slots.of(call):
-            if (other := _another(slot)) is not None:
-                spoiled = script.replacing({line.number: [filled(call, {slot.path: other})]})
-                what = f"{slot.field} {other} instead of {slot.value} in {line}"
-                found.append((slot.field, Mutant(what, spoiled)))
+    for line, call in reversed(script.calls):
+        if line.matters:
+            typed = [slot for slot in await slots.of(call) if slot.field != "id"]
+            spoiled = script.replacing({line.number: []})
+            found.append((call.name, Mutant(f"the solution without {line}", spoiled, typed)))
     return varied(found)
-
-
-def _another(slot: Slot) -> Json:
-    value = slot.value
-    if slot.model or _NO_AMOUNT.search(slot.field):
-        return None
-    if type(value) in (int, float):
-        return value + 1 if value == int(value) else round(value * 1.1, 4)
-    if isinstance(value, str) and _DAY.match(value):
-        return f"{date.fromisoformat(value[:10]) - timedelta(1)}{value[10:]}"
-    return None
 
 
 async def wrong_records(
     script: Script, changes: Sequence[Change], slots: Slots, reader: Reader
 ) -> list[Mutant]:
     """Each record that was there before gives way to a neighbour, in every call that names it."""
-    made = {
-        (c.model, c.key.get("id"))
-        for line in script.lines
-        for c in line.changes
-        if c.op == "insert"
-    }
+    made = script.made
     changed = {c.key.get("id"): c.model for c in changes if isinstance(c.key.get("id"), str)}
     uses: dict[tuple[str, Json], list[tuple[Line, Call, Slot]]] = {}
     for line, call in script.calls:
@@ -113,18 +87,20 @@ async def wrong_records(
     for (model, key), places in sorted(uses.items(), key=lambda use: use[1][0][2].field != "id"):
         if model not in neighbours:
             named = [other for kind, other in uses if kind == model]
-            neighbours[model] = await _neighbour(reader, model, key, named)
+            neighbours[model] = await neighbour(reader, model, key, named)
         if (other := neighbours[model]) is not None:
             calls = {
                 line.number: [filled(call, {s.path: other for at, _, s in places if at is line})]
                 for line, call, _ in places
             }
-            what = f"the solution on {model} {other} instead of {key}"
-            found.append((model, Mutant(what, script.replacing(calls))))
+            names = [await name_of(reader, model, each) for each in (other, key)]
+            what = f"the solution with {model} {names[0]} instead of {names[1]}"
+            named_in = [slot for _, _, slot in places]
+            found.append((model, Mutant(what, script.replacing(calls), named_in)))
     return varied(found)
 
 
-async def _neighbour(reader: Reader, model: str, key: Json, besides: Sequence[Json]) -> Json:
+async def neighbour(reader: Reader, model: str, key: Json, besides: Sequence[Json]) -> Json:
     """Another record of the model, as like this one as can be found."""
     fields = await reader.read(model, "fields_get", attributes=["type"])
     traits = [name for name in ("move_type", "state", "status", "name") if name in fields]
@@ -135,6 +111,12 @@ async def _neighbour(reader: Reader, model: str, key: Json, besides: Sequence[Js
         if found := await reader.read(model, "search", terms, limit=1, order="id desc"):
             return found[0]
     return None
+
+
+async def name_of(reader: Reader, model: str, key: Json) -> str:
+    """The id where the ERP has no name for the record."""
+    rows = await reader.read(model, "search_read", [["id", "=", key]], fields=["display_name"])
+    return next((f'"{row["display_name"]}"' for row in rows if row["display_name"]), str(key))
 
 
 async def unrelated_edit(

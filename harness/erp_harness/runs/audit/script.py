@@ -60,6 +60,12 @@ class Script:
     def calls(self) -> list[tuple[Line, Call]]:
         return [(line, line.action) for line in self.lines if isinstance(line.action, Call)]
 
+    @property
+    def made(self) -> set[tuple[str | None, Json]]:
+        """The model and the id of each record that it creates."""
+        changes = (change for line in self.lines for change in line.changes)
+        return {(change.model, change.key.get("id")) for change in changes if change.op == "insert"}
+
     def replacing(self, calls: Mapping[int, Sequence[Call]]) -> "Script":
         """With the calls of these numbers replaced by any number of others."""
         lines = [

@@ -100,6 +100,7 @@ class _Session:
                 result.error = str(error)
                 continue
             result.probes, result.untried, result.error = auditor.probes, auditor.untried, None
+            result.solutions = auditor.solutions
             break
         result.seconds = round(time.monotonic() - began, 3)
         return result
@@ -116,7 +117,8 @@ class _Session:
     def _key(self, problem: Problem) -> str:
         rules, facts = self.stage.rules, self.stage.facts
         benchmark = [rules.benchmark.version, rules.benchmark.guards, rules.role(problem)]
-        return digest_of([problem_digest(problem), benchmark, facts.template, self.thorough])
+        texts = [rules.benchmark.policy, problem.answer_discussion]
+        return digest_of([problem_digest(problem), benchmark, texts, facts.template, self.thorough])
 
     def _path(self, problem: Problem) -> Path:
         return self.folder / f"{problem.problem_id}.audit.json"
