@@ -199,3 +199,10 @@ async def test_a_problem_that_only_reads_lets_nothing_change(odoo):
     new = Call(model="res.partner", method="create", args=[{"name": "Stray"}])
     result = await graded(odoo, reading, Acting(new, answer="839.50"))
     assert faults(result) == ['Contact "Stray": added, by call 1']
+
+
+async def test_half_done_work_fails_but_is_no_damage(odoo):
+    problem = guide("workflow_008")
+    result = await graded(odoo, problem, problem.solutions[0][:2])
+    assert (result.outcome, result.damaged) == ("fail", False)
+    assert "stock_picking" in {change.table for change in result.changes}

@@ -13,7 +13,7 @@ def test_a_ratio_is_one_of_medians_and_null_if_not_measured():
     for name, samples in {"undo": (0.1, 9.0, 0.2), "clone": (1.0,), "undo_10x": (0.3,)}.items():
         for seconds in samples:
             timings.add(name, seconds)
-    assert [timings.ratio(name) for name in RATIOS] == [5, None, 1.5, None, None, None]
+    assert [timings.ratio(name) for name in RATIOS] == [5, None, 1.5, *[None] * 4]
     assert not RATIOS["clone_over_undo"].holds(5)
     assert not RATIOS["undo_10x_over_1x"].holds(1.5)
     assert RATIOS["undo_10x_over_1x"].holds(1.3)
@@ -27,7 +27,7 @@ def test_an_unknown_ratio_is_refused_with_the_known_ones():
 @pytest.mark.long
 @pytest.mark.odoo
 @pytest.mark.docker
-def test_speed_measures_all_six_ratios():
+def test_speed_measures_every_ratio():
     done = erp_harness("speed", "--json", "--rounds", "1", "--runtime", "docker")
     assert done.returncode == 0, done.stderr
     report = json.loads(done.stdout)

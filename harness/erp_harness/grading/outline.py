@@ -14,6 +14,7 @@ class Outline(BaseModel):
     rows: dict[str, int] = {}
     """How many rows change, by `table operation`."""
     columns: dict[str, set[str]] = {}
+    """By table, those of existing rows that a call sets."""
     messages: int = 0
 
     @classmethod
@@ -24,7 +25,8 @@ class Outline(BaseModel):
                 for table, name in work.catalog["links"][change.table].values():
                     columns.setdefault(table, set()).add(name)
             elif change.op == "update":
-                columns.setdefault(change.table, set()).update(work.columns(change))
+                typed = (name for name in work.columns(change) if work.was_set(change, name))
+                columns.setdefault(change.table, set()).update(typed)
         rows = Counter(map(place_of, work.significant))
         return cls(rows=rows, columns=columns, messages=len(list(work.messages())))
 

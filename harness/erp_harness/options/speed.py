@@ -13,6 +13,7 @@ RatioName: TypeAlias = Literal[
     "gateway_over_direct",
     "overhead_over_docker_run",
     "two_over_one",
+    "grading_20k_over_2k",
 ]
 
 

@@ -105,11 +105,15 @@ class _Records:
     def expected(self, effects_agree: bool) -> set[Ref]:
         """A document is unexpected only if the effects differ and the solution has fewer."""
         work, documents = self.sides.work, self.profile.rules.documents
-        extra = {
-            record.ref
-            for record in self.pairing.extra
-            if record.table not in documents or not (effects_agree or record.owners)
-        }
+        room = Counter(r.table for r in self.pairing.missing if r.op == "insert" and not r.owners)
+        extra = set()
+        for record in self.pairing.extra:
+            if record.table not in documents:
+                extra.add(record.ref)
+            elif not (effects_agree or record.owners):
+                # It may be the solution's document at an earlier stage.
+                room[record.table] -= 1
+                extra |= {record.ref} if room[record.table] < 0 else set()
         gone = {record.ref for record in self.pairing.missing if record.op != "insert"}
         gone -= {r.ref for r in work.records if r.table in documents and r.owners}
         records = [record for record in work.records if record.op != "update"]

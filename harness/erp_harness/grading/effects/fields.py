@@ -10,7 +10,7 @@ from erp_harness.grading.effects.free_text import FreeText
 from erp_harness.grading.effects.openings import TEXTS, Opened, holds
 from erp_harness.grading.effects.outcome import Field, Ref
 from erp_harness.grading.effects.pairing import Pair, Pairing
-from erp_harness.grading.effects.rules import Sides
+from erp_harness.grading.effects.rules import CANCELLED, Sides
 from erp_harness.grading.effects.texts import Severity
 from erp_harness.grading.effects.values import Values
 from erp_harness.grading.profile import Profile
@@ -64,7 +64,13 @@ class FieldComparison:
 
     def _is_optional(self, pair: Pair) -> bool:
         is_remark = pair.work.op == "insert" and pair.work.table in self.profile.remarks
-        return pair.spare or (is_remark and not self.sides.told.asks(texts.CUES["message"]))
+        stages = [self.profile.rules.stage(each.values) for each in (pair.work, pair.solution)]
+        is_replaced = stages[0] == CANCELLED != stages[1] and pair.work.op == "update"
+        return (
+            pair.spare
+            or is_replaced
+            or (is_remark and not self.sides.told.asks(texts.CUES["message"]))
+        )
 
     def _columns(self, pair: Pair) -> set[str]:
         rules, (ours, theirs) = self.profile.rules, (pair.work, pair.solution)
@@ -73,6 +79,9 @@ class FieldComparison:
         every = ours.values.keys() | theirs.values.keys()
         if ours.table not in rules.documents and (ours.op != theirs.op or ours.copied):
             chosen |= every - self.profile.side_effects
+        elif ours.copied:
+            notes = {c for c in every if rules.text(ours.table, ours.kind, c) == "note"}
+            chosen |= notes if ours.owners else notes | rules.weighty
         chosen |= {column for column in every if column.partition("@")[0] in chosen}
         return (chosen & every) - rules.unread.get(ours.table, set())
 
@@ -135,7 +144,8 @@ class FieldComparison:
     def _values(self) -> Values:
         work, solution, _ = self.sides
         changed = {each for record in solution.records for each in (record.ref, *record.owners)}
-        lines = {record.ref for record in work.records if changed.intersection(record.owners)}
+        documents = self.profile.rules.documents
+        lines = {r.ref for r in work.records if r.table in documents and changed & {*r.owners}}
         return Values(self.sides, self.profile, changed | lines)
 
     @cached_property

@@ -29,7 +29,7 @@ class FreeText:
         typed, other = ours.wording.get(column, ""), theirs.values.get(column) or ""
         if typed and texts.names_another(typed, other, self._own_numbers, told):
             return "wrong"
-        if ours.copied and wording and not typed and texts.is_outdated(sort, text, wording, told):
+        if ours.copied and not typed and texts.is_outdated(sort, text, wording or "", told):
             return "wrong"
         numbers = texts.identifiers(typed) if sort == NUMBER else []
         invented = [n for n in numbers if not (told.has_text(n) or n in self._known or n in other)]
@@ -40,7 +40,8 @@ class FreeText:
     def _rewritten(self, pair: Pair, column: str, sort: str) -> Severity:
         """A note may be added to a record that the solution changes too, if nothing is lost."""
         ours = pair.work
-        if sort != NUMBER and ours.ref in self.values.concerned:
+        is_known = sort != NUMBER and ours.values.get(column) in self._known
+        if (is_known or sort in ("note", "description")) and ours.ref in self.values.concerned:
             is_renewed = sort == "description" and bool(pair.solution.calls)
             return "doubt" if is_renewed or _keeps(ours, column) else "wrong"
         return self.values.added(pair, column, Field(column, "char"))

@@ -17,6 +17,8 @@ Amount: TypeAlias = tuple[str, Key, float, Ref]
 Links: TypeAlias = Mapping[str, Mapping[str, Sequence[str]]]
 """For a many-to-many table, each column's table and the field there that shows the link."""
 
+CANCELLED = "cancelled"
+"""The stage of a document that no longer counts."""
 ALL = "*"
 """Among the dimensions that are in doubt: the amounts are too."""
 
@@ -112,6 +114,8 @@ class EffectRules:
         "note" if column in ("note", "notes", "comment", "memo", "description", "reason") else None
     )
     """The sort of free text that a column holds, which is a key of `texts.CUES`; else `None`."""
+    cues: Mapping[str, str] = field(default_factory=dict)
+    """For a part of a column's name, a pattern for how a request speaks of such a field."""
     nouns: Mapping[str, str] = field(default_factory=dict)
     """For a table of documents, a pattern for what a request calls one."""
     label: Callable[[str, Row], str | None] = lambda table, row: None

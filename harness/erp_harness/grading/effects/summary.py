@@ -103,7 +103,8 @@ class _Records:
 
     def all(self) -> list[ChangedRecord]:
         work, records = self.work, dict[Ref, ChangedRecord]()
-        changes = [c for c in work.business if c.table not in work.profile.bookkeeping]
+        unlisted = work.profile.bookkeeping - work.profile.rules.unread.keys()
+        changes = [c for c in work.business if c.table not in unlisted]
         for change in changes:
             if not work.is_link(change) and (record := self._record(change)):
                 records[record.ref] = record
@@ -119,6 +120,13 @@ class _Records:
         chosen = self.typed.columns(change) if change.op != "delete" else set()
         chosen |= {rules.aliases[name] for name in chosen & rules.aliases.keys()}
         by_hand = bool(chosen) or change.op == "delete"
+        if table in work.profile.remarks and change.op == "update" and not chosen:
+            # A merge of contacts moves their history. An activity that is done is archived.
+            chosen = self._pressed(change) & {"active"}
+            if not chosen:
+                return None
+        if table in work.profile.bookkeeping and chosen <= rules.unread[table]:
+            return None
         if rules.is_derived(table, row_of(change), by_hand) or work.is_void(change):
             return None
         record = ChangedRecord(

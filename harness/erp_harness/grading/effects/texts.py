@@ -16,7 +16,7 @@ CUES: Mapping[str, str] = {
     "reference": r"\b(reference|ref|memo|communication|source|origin|reason|label)",
     "reason": r"\b(reason|reference|ref)\b",
     "description": r"\b(descri|label|text|word|read|titled?|heading|section)|" + _NOTE,
-    "note": r"\b(instruction|descri|terms and|summary|warning)|" + _NOTE,
+    "note": r"\b(instruction|descri|terms and|summary|warning|mention|saying|stating)|" + _NOTE,
     "message": r"\b(log|chatter|message|activity|remind|follow[- ]?up|to-?do|attach\b)|" + _NOTE,
 }
 """For each sort of free text, the words with which a statement asks for one."""
@@ -126,8 +126,15 @@ def judge_free_text(
 def is_outdated(sort: str, copied: str, wording: str, told: Told) -> bool:
     """Whether a text that came with a copy should have been written anew."""
     months, wanted = set(_MONTHS.findall(copied)), set(_MONTHS.findall(wording))
-    is_asked = dictated(sort, wording, told) == [] and not Told(copied).hints_at(wording, 0.6)
-    return bool(copied) and (is_asked or bool(months and wanted and not months & wanted))
+    if months and wanted and not months & wanted:
+        return True
+    if told.asks(SAME_AS_BEFORE) and not wording:
+        return False
+    figures = {int(n) for n in re.findall(r"\d{1,15}", copied)}
+    if sort == "note" and not figures <= told.numbers:
+        return True
+    is_asked = bool(wording) and dictated(sort, wording, told) == []
+    return is_asked and not Told(copied).hints_at(wording, 0.6)
 
 
 def names_another(ours: str, theirs: str, own: Iterable[str], told: Told) -> bool:

@@ -57,13 +57,25 @@ class Typed:
         """Those that a call named, or whose value it gave under another name."""
         row, models = row_of(change), self._models(change)
         columns = set(row) if change.op == "insert" else differing(change, self._work.profile)
-        return {
+        hidden = self._sets_other_columns(change)
+        return {name for name in columns if hidden and type(row[name]) is float} | {
             column
             for given in self._of(change)
             for column in columns
             if any((model, column) in given.fields for model in models)
             or _was_given(given, column, row)
         }
+
+    def _sets_other_columns(self, change: Change) -> bool:
+        """Whether a call named a field that is not stored, such as a currency's inverse rate."""
+        rules, model, row = self._work.profile.rules, change.model, row_of(change)
+        return change.table not in rules.documents and any(
+            of == model
+            and not (name in row or name in rules.aliases)
+            and f"{model}:{name}" not in self._work.catalog["lines"]
+            for given in self._of(change)
+            for of, name in given.fields
+        )
 
     def names(self, change: Change, fields: Iterable[str]) -> bool:
         """Whether a call that wrote the row named one of these fields, on any model."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Set
 from dataclasses import dataclass
+from functools import cached_property
 
 from erp_harness.grading.effects.openings import DAYS, NUMBERS, TEXTS
 from erp_harness.grading.effects.outcome import REMOVED, Field, Outcome, Ref
@@ -13,6 +14,7 @@ from erp_harness.grading.profile import Profile
 from erp_harness.seams.calls import Json
 
 _ORDER = "sequence"
+_ORDER_ASKED = r"\b(prefer|first|default|main|primary|priority|top|ahead|above|below)"
 
 
 def is_given(told: Told, outcome: Outcome, value: Json, about: Field) -> bool:
@@ -51,7 +53,7 @@ class Values:
         """`always` says that the field is compared even if neither side chose it."""
         ours, theirs, name = pair.work, pair.solution, column.partition("@")[0]
         if column == _ORDER:
-            return "doubt" if theirs.op == "update" and theirs.changed(column) else None
+            return self._reordered(pair)
         if theirs.op == "update" and not theirs.changed(column):
             return self.added(pair, column, about) if ours.op == "update" else "wrong"
         is_edit = theirs.op == "update" and ours.table not in self.profile.rules.documents
@@ -59,7 +61,7 @@ class Values:
             return self._departed(pair, column, about)
         if name in ours.chosen or ours.op == "update":
             return self.added(pair, column, about)
-        return self._copied(pair, name) if ours.copied else "doubt"
+        return self._copied(pair, name, about) if ours.copied else "doubt"
 
     def _departed(self, pair: Pair, column: str, about: Field) -> Severity | None:
         """The solution chose a value, and the work has another."""
@@ -79,7 +81,8 @@ class Values:
             return "wrong" if told.hints_at(about.label) else "doubt"
         if name not in theirs.chosen and ours.table not in self.profile.remarks:
             return "wrong"
-        is_asked = is_hinted(told, solution, value, about) or told.asks(SAME_AS_BEFORE)
+        is_asked = is_hinted(told, solution, value, about) or self._is_spoken_of(name)
+        is_asked |= told.asks(SAME_AS_BEFORE)
         return "wrong" if is_asked else "doubt"
 
     def added(self, pair: Pair, column: str, about: Field) -> Severity:
@@ -102,7 +105,12 @@ class Values:
         replaces = not was_empty and not (is_document and about.type in DAYS)
         replaces &= ours.op == "update" or about.type not in TEXTS
         given = is_given(self.sides.told.affirmed, self.sides.work, value, about)
-        return "doubt" if given and not replaces else "wrong"
+        if not is_document and about.type in (*NUMBERS, *DAYS):
+            # Almost any request holds some number or day.
+            given &= self.sides.told.hints_at(about.label) or self._is_spoken_of(column)
+        is_spread = (ours.table, column, str(value)) in self._chosen_by_solution
+        is_spread &= not is_document and about.type not in TEXTS
+        return "doubt" if given and not (replaces or is_spread) else "wrong"
 
     def _chosen_alone(self, pair: Pair, column: str, about: Field) -> Severity:
         """The solution left it to the ERP, whose choice counts only if the request names it."""
@@ -110,11 +118,40 @@ class Values:
         is_named = default and is_given(self.sides.told, self.sides.solution, default, about)
         return "wrong" if is_named or (default and pair.work.op == "update") else "doubt"
 
-    def _copied(self, pair: Pair, name: str) -> Severity:
+    def _copied(self, pair: Pair, name: str, about: Field) -> Severity:
         """The work copied another record, and the value came along."""
-        if self.sides.told.asks(SAME_AS_BEFORE) and not pair.solution.values.get(name):
+        ours, told = pair.work, self.sides.told
+        is_own = _is_setting(ours.values.get(name), ours.settings)
+        if is_own or (told.asks(SAME_AS_BEFORE) and not pair.solution.values.get(name)):
             return "doubt"
-        return "wrong" if name in self.profile.rules.weighty else "doubt"
+        if ours.table in self.profile.rules.documents:
+            return "wrong" if ours.values.get(name) else "doubt"
+        matters = name in self.profile.rules.weighty or about.type in ("float", "monetary", *DAYS)
+        return "wrong" if matters or told.hints_at(about.label, 1) else "doubt"
+
+    def _reordered(self, pair: Pair) -> Severity | None:
+        """Many numbers give one order, so it is only seen whether the work set any."""
+        table = pair.work.table
+        if _ORDER not in pair.solution.chosen:
+            return None
+        is_set = table in self._reordered_by_work
+        return "wrong" if self.sides.told.asks(_ORDER_ASKED) and not is_set else "doubt"
+
+    def _is_spoken_of(self, column: str) -> bool:
+        cues = self.profile.rules.cues
+        return any(self.sides.told.asks(cue) for part, cue in cues.items() if part in column)
+
+    @cached_property
+    def _reordered_by_work(self) -> set[str]:
+        return {record.table for record in self.sides.work.records if _ORDER in record.chosen}
+
+    @cached_property
+    def _chosen_by_solution(self) -> set[tuple[str, str, str]]:
+        return {
+            (record.table, column, str(record.values.get(column)))
+            for record in self.sides.solution.records
+            for column in record.chosen
+        }
 
 
 def _is_setting(value: Json, settings: Set[Ref]) -> bool:

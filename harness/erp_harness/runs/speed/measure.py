@@ -7,6 +7,7 @@ import structlog
 
 from erp_harness.instances.odoo.source import OdooSource, odoo_source
 from erp_harness.options.speed import RatioName, SpeedOptions
+from erp_harness.runs.speed.grading import time_grading
 from erp_harness.runs.speed.ratios import RATIOS, Timings
 from erp_harness.runs.speed.resets import Plain, grown_instance, time_undo
 from erp_harness.runs.speed.trials import time_concurrency, time_containers, time_gateway
@@ -25,6 +26,9 @@ async def measure(options: SpeedOptions) -> tuple[Timings, Mapping[str, str]]:
     if "two_over_one" in wanted:
         log.info("timing one instance against two")
         await time_concurrency(options, timings, options.rounds)
+    if "grading_20k_over_2k" in wanted:
+        log.info("timing the grading of many rows")
+        await time_grading(source, timings, options.rounds)
     return timings, versions
 
 

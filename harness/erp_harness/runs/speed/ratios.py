@@ -1,4 +1,4 @@
-"""The six ratios, and the timings that they are made of."""
+"""The ratios, and the timings that they are made of."""
 
 import time
 from collections import defaultdict
@@ -28,6 +28,7 @@ RATIOS: dict[RatioName, Ratio] = {
     "gateway_over_direct": Ratio("sale_by_gateway", "sale_direct", 1.1, at_least=False),
     "overhead_over_docker_run": Ratio("container_trial", "docker_run", 1.5, at_least=False),
     "two_over_one": Ratio("trial_of_one", "trial_of_two", 1.5, at_least=True),
+    "grading_20k_over_2k": Ratio("grading_20k", "grading_2k", 12, at_least=False),
 }
 
 

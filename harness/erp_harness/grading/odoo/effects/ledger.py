@@ -4,9 +4,9 @@ from collections.abc import Iterator, Set
 
 from erp_harness.grading.effects.outcome import Outcome, Ref, ref
 from erp_harness.grading.effects.rows import Row, Rows, State
-from erp_harness.grading.effects.rules import ALL, Amount, Dimension, Effect, Sides
+from erp_harness.grading.effects.rules import ALL, CANCELLED, Amount, Dimension, Effect, Sides
 from erp_harness.grading.odoo.effects import records
-from erp_harness.grading.odoo.effects.records import CANCELLED, DISCOUNT, link, stage, sums_of
+from erp_harness.grading.odoo.effects.records import DISCOUNT, link, stage, sums_of
 
 _OWED = ("asset_receivable", "liability_payable")
 _TERMS = {"invoice_payment_term_id", "invoice_date_due", "date_maturity"}
@@ -15,6 +15,7 @@ _DISCOUNT_ASKED = (
     r"\b(show|shown|visible)\b.*\b(discount|% off)|\bdiscount\b.*\b(show|visible|list price)"
     r"|\bas an? (\w+ )?discount|discount (column|field)|(list|unit) prices?\b.*\bdiscount"
 )
+_PARTNER_ASKED = r"\bpartner|\blines?\b.*\b(vendor|customer)|\b(vendor|customer)\b.*\blines?\b"
 _NOTHING: Set[str] = frozenset()
 
 
@@ -31,6 +32,15 @@ def amounts(state: State, rows: Rows) -> Iterator[Amount]:
                 if partner := entry.named_partner():
                     named.setdefault(partner, entry.source)
     yield from (("partner named", (partner,), 1, source) for partner, source in named.items())
+    for line in state.rows("account_bank_statement_line"):
+        move = state.row("account_move", line.get("move_id"))
+        if "journal_id" in line and stage(move) != CANCELLED:
+            journal, source = (
+                link("account_journal", line["journal_id"]),
+                ref("account_move", move.get("id")),
+            )
+            key = (f"{line.get('amount') or 0:,.2f}", move.get("date"), journal)
+            yield "bank lines", key, 1, source
     for payment in state.rows("account_payment"):
         if stage(payment) == "draft" or (stage(payment) == "posted" and not payment.get("move_id")):
             yield _payment(rows, payment)
@@ -170,7 +180,10 @@ def _billed_without_product(sides: Sides) -> Set[str]:
 
 def _credited(sides: Sides) -> Set[str]:
     """A credit for part of a price may be for any quantity."""
-    return {ALL} if any(map(records.has_credit_note, sides[:2])) else _NOTHING
+    in_other_units = "product_uom_id" in sides.work.typed - sides.solution.typed
+    return (
+        {ALL} if any(map(records.has_credit_note, sides[:2])) and not in_other_units else _NOTHING
+    )
 
 
 def _zero_rates(sides: Sides) -> Set[str]:
@@ -200,7 +213,7 @@ def _named_partners(sides: Sides) -> Set[str]:
     work, solution = ({each.key for each in sums_of(o, "partner named")} for o in sides[:2])
     owed = {each.key[1:2] for each in sums_of(sides.work, "ledger")}
     missing = solution - work - owed
-    return _NOTHING if missing and (work - solution or sides.told.asks(r"\bpartner")) else {ALL}
+    return _NOTHING if missing and (work - solution or sides.told.asks(_PARTNER_ASKED)) else {ALL}
 
 
 def _unless_matching_is_asked(sides: Sides) -> Set[str]:
@@ -241,6 +254,13 @@ EFFECTS = (
         "debit",
         follows=True,
     ),
+    Effect(
+        "bank lines",
+        "on the statement",
+        (Dimension("amount", "for {}", "word"), DAY, _JOURNAL),
+        "quantity",
+        follows=True,
+    ),
     Effect("money", "waiting for the bank", (_JOURNAL, DAY, STATE), "debit", follows=True),
     Effect(
         "payments",
@@ -279,7 +299,7 @@ EFFECTS = (
         share=2e-4,
         follows=True,
     ),
-    Effect("partner named", "lines", (PARTNER,), "presence", _named_partners, follows=True),
+    Effect("partner named", "a line", (PARTNER,), "presence", _named_partners, follows=True),
     Effect(
         "discount billed",
         "shown as a discount",

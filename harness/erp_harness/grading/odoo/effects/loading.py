@@ -150,6 +150,10 @@ class _Loader:
         tables = {*_LINES, *(document for _, document in _LINES.values())}
         for change in changes:
             for row in filter(None, (change.before, change.after)):
+                if change.table == "account_bank_statement_line":
+                    touched["account_move"].add(row["move_id"])
+                elif change.table == "account_move" and row.get("statement_line_id"):
+                    touched["account_bank_statement_line"].add(row["statement_line_id"])
                 if change.table in lines:
                     table, line = lines[change.table]
                     touched[table].add(row[line])

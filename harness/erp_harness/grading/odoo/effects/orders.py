@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from erp_harness.grading.effects.outcome import ref
 from erp_harness.grading.effects.rows import Row, Rows, State
-from erp_harness.grading.effects.rules import ALL, Amount, Dimension, Effect, Sides
+from erp_harness.grading.effects.rules import ALL, CANCELLED, Amount, Dimension, Effect, Sides
 from erp_harness.grading.odoo.effects import ledger, records
 from erp_harness.grading.odoo.effects.ledger import CURRENCY, STATE
-from erp_harness.grading.odoo.effects.records import CANCELLED, DISCOUNT, link, stage, sums_of
+from erp_harness.grading.odoo.effects.records import DISCOUNT, link, stage, sums_of
 
 
 class _Kind(NamedTuple):
@@ -74,7 +74,13 @@ def _promised_days(sides: Sides) -> Set[str]:
         days = {each.key[4] for each in sums_of(solution, "ordered")}
         is_fixed = "date_planned" in work.typed or any(d and told.may_give_day(d) for d in days)
     else:
-        is_fixed = any(r.op == "update" and "date_planned" in r.chosen for r in work.records)
+        typed = {r.values.get("date_planned") for r in work.records if "date_planned" in r.chosen}
+        is_edit = any(r.op == "update" and "date_planned" in r.chosen for r in work.records)
+        known = {each.key[4] for each in sums_of(solution, "ordered")}
+        known |= {record.before.get("date_planned") for record in work.records}
+        is_fixed = any(
+            day not in known and (is_edit or not told.has_day(day)) for day in typed if day
+        )
     return set() if is_fixed else {"day"}
 
 

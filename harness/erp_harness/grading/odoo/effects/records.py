@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from erp_harness.grading.effects.outcome import Outcome, Ref, Sum, ref
 from erp_harness.grading.effects.rows import Row, Rows, State
+from erp_harness.grading.effects.rules import CANCELLED
 from erp_harness.grading.effects.told import words
 from erp_harness.seams.calls import Json
 
@@ -16,7 +17,6 @@ TAX_LINKS = {
 """For a table of lines, the table that links them to taxes, and its column for the line."""
 DOWN_PAYMENT, DISCOUNT = "a down payment", "a discount"
 """They stand in a product's place."""
-CANCELLED = "cancelled"
 _STAGES = {
     **dict.fromkeys(("cancel", "canceled", "rejected"), CANCELLED),
     **dict.fromkeys(("waiting", "assigned", "partially_available"), "confirmed"),

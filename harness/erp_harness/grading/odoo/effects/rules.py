@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from erp_harness.grading.effects.outcome import ref
 from erp_harness.grading.effects.rows import Rows, State
-from erp_harness.grading.effects.rules import Amount, Dimension, Effect, EffectRules
+from erp_harness.grading.effects.rules import CANCELLED, Amount, Dimension, Effect, EffectRules
 from erp_harness.grading.odoo.effects import ledger, loading, names, orders, stock, typed
-from erp_harness.grading.odoo.effects.records import CANCELLED, TEXT_LINES, stage
+from erp_harness.grading.odoo.effects.records import TEXT_LINES, stage
 
 _KNOWN_BY_STATE = ("sale_order", "purchase_order", "account_move", "account_payment")
 _LINES = {
@@ -53,6 +53,7 @@ RULES = EffectRules(
         {"journal_id", "picking_type_id", "payment_method_line_id", "partner_id"}
     ),
     weighty=typed.WEIGHTY,
+    cues=typed.CUES,
     nouns=typed.NOUNS,
     switches=frozenset({"locked", "acknowledged"}),
     aliases=typed.ALIASES,

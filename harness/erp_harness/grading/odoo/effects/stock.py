@@ -4,10 +4,10 @@ from collections.abc import Iterator, Set
 
 from erp_harness.grading.effects.outcome import Ref, ref
 from erp_harness.grading.effects.rows import Row, Rows, State
-from erp_harness.grading.effects.rules import ALL, Amount, Dimension, Effect, Sides
+from erp_harness.grading.effects.rules import ALL, CANCELLED, Amount, Dimension, Effect, Sides
 from erp_harness.grading.odoo.effects import records
 from erp_harness.grading.odoo.effects.ledger import DAY, STATE
-from erp_harness.grading.odoo.effects.records import CANCELLED, link, stage, sums_of
+from erp_harness.grading.odoo.effects.records import link, stage, sums_of
 
 _DOCUMENTS = {
     "picking_id": "stock_picking",
@@ -96,7 +96,13 @@ class _Move:
             return
         ends = ("location_id", "location_dest_id")
         address = self._address if any(self._usage(move, end) in _OUTSIDE for end in ends) else None
-        key = (_product(move), *(_place(move, end) for end in ends), address, stage(move))
+        key = (
+            _product(move),
+            *(_place(move, end) for end in ends),
+            address,
+            stage(move),
+            self._order(),
+        )
         yield "to move", key, move.get("product_qty") or 0, self._source
         for line in lines:
             held = (_product(line), self._source, _lot(line))
@@ -109,12 +115,23 @@ class _Move:
             _lot(line),
             _place(line, location),
             link("stock_package", line.get(package)),
+            link("res_partner", line.get("owner_id")),
             self._state.day(self._move.get("date")),
             self._address if usage in _OUTSIDE else None,
             "scrap" if usage == "inventory" and self._move.get("scrap_id") else None,
         )
         effect = "stock" if usage in ("internal", "transit") else "gone or come"
         return effect, key, sign * (line.get("quantity_product_uom") or 0), self._source
+
+    def _order(self) -> Ref | None:
+        """The order whose delivered quantity the move will change."""
+        for table, column in (
+            ("sale_order", "sale_line_id"),
+            ("purchase_order", "purchase_line_id"),
+        ):
+            if line := self._rows.latest(f"{table}_line", self._move.get(column)):
+                return link(table, line.get("order_id"))
+        return None
 
     def _usage(self, row: Row, column: str) -> str | None:
         return self._rows.latest("stock_location", row.get(column)).get("usage")
@@ -134,7 +151,7 @@ PRODUCT = Dimension("product", "of {}")
 _AT, _LOT = Dimension("location", "at {}"), Dimension("lot", "in lot {}")
 _ADDRESS = Dimension("partner", "for {}")
 _STOCK = (
-    *(PRODUCT, _LOT, _AT, Dimension("package", "in {}")),
+    *(PRODUCT, _LOT, _AT, Dimension("package", "in {}"), Dimension("owner", "owned by {}")),
     *(DAY, _ADDRESS, Dimension("scrap order", "as {}", "word")),
 )
 
@@ -152,6 +169,7 @@ EFFECTS = (
             Dimension("location", "to {}"),
             _ADDRESS,
             STATE,
+            Dimension("order", "under {}"),
         ),
         "quantity",
         follows=True,

@@ -32,7 +32,8 @@ UNREAD = {
     "account_move_line": _LINE
     | _names(
         """account_id debit credit balance amount_currency quantity date date_maturity tax_line_id
-        journal_id ref tax_tag_ids tax_repartition_line_id tax_base_amount discount_date"""
+        journal_id ref tax_tag_ids tax_repartition_line_id tax_base_amount discount_date
+        invoice_date"""
     ),
     "account_payment": _HEADER
     | _names(
@@ -49,7 +50,7 @@ UNREAD = {
     "stock_move": _MOVED
     | _names(
         """product_uom product_uom_qty product_qty quantity picked partner_id picking_type_id
-        sequence to_refund origin reference manual_consumption is_inventory inventory_name
+        sequence price_unit origin reference manual_consumption is_inventory inventory_name
         procure_method warehouse_id additional bom_line_id location_final_id"""
     ),
     "stock_scrap": _MOVED | _names("scrap_qty scrap_location_id"),
@@ -61,6 +62,11 @@ UNREAD = {
     "mrp_unbuild": _MOVED | _names("product_qty bom_id"),
     "mrp_bom_line": _names("product_id product_qty product_uom_id sequence company_id"),
     "mrp_bom": _names("product_qty product_uom_id"),
+    "stock_quant": _MOVED
+    | _names(
+        """quantity reserved_quantity inventory_quantity inventory_diff_quantity
+        inventory_quantity_set accounting_date in_date"""
+    ),
     "res_partner": _names("street2"),
     "mail_message": _names("message_type subtype_id subject author_id email_from date model"),
     "mail_activity": _names("res_model_id res_model"),
@@ -68,7 +74,7 @@ UNREAD = {
 }
 """The effects read these, or the ERP derives them."""
 DOCUMENTS = frozenset(UNREAD) - _names(
-    "mrp_bom res_partner mail_message mail_activity ir_attachment"
+    "stock_quant mrp_bom res_partner mail_message mail_activity ir_attachment"
 )
 ALWAYS = {
     "account_move": _names("partner_bank_id"),
@@ -82,8 +88,26 @@ WEIGHTY = _names(
     """taxes_id supplier_taxes_id uom_id property_account_income_id property_account_expense_id
     property_payment_term_id property_supplier_payment_term_id property_account_position_id
     specific_property_product_pricelist credit_limit currency_id early_discount email phone vat
+    payment_term_id pricelist_id fiscal_position_id partner_bank_id category_id
     website street barcode default_code ref parent_id tracking"""
 )
+CUES = {
+    "currency": r"currenc|euro|dollar|pound|franc|yen|[€£¥]",
+    "payment_term": r"\b(terms?|net \d|\d+ days|on receipt|immediate)",
+    "pricelist": r"price ?list|wholesale",
+    "position": r"fiscal|exempt|export|no tax",
+    "tax": r"\b(tax|VAT)",
+    "delay": r"lead|deliver\w* (in|within)|\b(days|weeks?)\b",
+    "min_q": r"minimum|at least|or more|from \d",
+    "user_id": r"assign|responsible|salesperson|owner|\b(me|myself)\b",
+    "weight": r"weigh|\bkg\b",
+    "standard_price": r"\bcost",
+    "list_price": r"price|sell",
+    "date_start": r"\b(from|start|begin|effective|as of)",
+    "date_end": r"\b(until|through|ends?|expir|last day)",
+    "route": r"route|manufactur|make to order|dropship",
+    "parent_id": r"\b(under|part of|belongs|works (at|for))",
+}
 NOUNS = {
     "account_move": "invoices?|bills?|credit notes?|entry|entries",
     "account_payment": "payments?|transfers?",
