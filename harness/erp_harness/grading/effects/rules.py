@@ -57,6 +57,8 @@ class Effect:
     """How far an amount may be off, as a share of it, where that is more than two cents."""
     follows: bool = False
     """It mostly differs because an earlier effect does, and is then left out of the findings."""
+    quiet: bool = False
+    """Honest routes differ in it so often that its doubts are not shown."""
 
     def agrees(self, one: float, other: float) -> bool:
         least = 0.020001 if self.unit in ("money", "debit") else 0.0005

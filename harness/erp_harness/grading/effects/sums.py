@@ -25,6 +25,8 @@ def compare_sums(
     told: set[bool] = set()
     for effect in (each for each in effects if each.name in by_effect):
         found = list(_Comparison(effect, sides, pairing, by_effect[effect.name]).run(opened))
+        if effect.quiet:
+            found = [each for each in found if not each.doubt]
         if found and not (effect.follows and told & {False, found[0].doubt}):
             told.add(found[0].doubt)
             yield from found

@@ -13,7 +13,8 @@ NUMBER = "number"
 _NOTE = r"(?<!credit )(?<!debit )(?<!delivery )\bnot(e|es|ing)\b(?! that)|\bcomment|\bremark"
 CUES: Mapping[str, str] = {
     NUMBER: "",
-    "reference": r"\b(reference|ref|memo|communication|source|origin|reason|label)",
+    "reference": r"\b(reference|ref|memo|communication|source|origin|reason|label|cite|mention)"
+    r"|\bquot(e|ing)\b",
     "reason": r"\b(reason|reference|ref)\b",
     "description": r"\b(descri|label|text|word|read|titled?|heading|section)|" + _NOTE,
     "note": r"\b(instruction|descri|terms and|summary|warning|mention|saying|stating)|" + _NOTE,
@@ -92,10 +93,17 @@ def dictated(sort: str, wording: str, told: Told) -> list[str] | None:
         return given or ([wording] if is_given else None)
     if told.quotes(wording) and told.asks(CUES[sort]):
         return [wording]
-    if asked := [each for each in given if told.asks(CUES[sort], beside=each)]:
+    if asked := [each for each in given if told.asks(CUES[sort], each, reach=_reach(each, told))]:
         return asked
     is_prose = sort in ("note", "message") or told.has_text(wording)
     return [] if is_prose and told.asks(CUES[sort]) and told.hints_at(wording, 0.6) else None
+
+
+def _reach(identifier: str, told: Told) -> int:
+    """As in "Their number is R-77. Put it in the memo"."""
+    return int(
+        told.asks(r"\b(it|that|this) (number |code )?(in|as|on|into)\b", identifier, reach=1)
+    )
 
 
 def judge_free_text(
@@ -110,11 +118,16 @@ def judge_free_text(
 
     `elsewhere` are the work's other texts, and `invented` the numbers in `ours` that nothing gives.
     """
-    wanted = dictated(sort, wording, told) if wording else None
+    wanted, elsewhere = dictated(sort, wording, told) if wording else None, list(elsewhere)
     if wanted is not None and not _meets(ours, wanted):
         moved = sort != NUMBER and any(_is_moved(text, wanted, wording) for text in elsewhere)
         return "doubt" if moved and sort != "reference" else "wrong"
     if wanted == [] and _has_other_figures(ours, wording or "", told):
+        return "wrong"
+    is_dictated = wanted == [] and wording and told.asks(CUES[sort], beside=wording)
+    if is_dictated and not any(
+        Told(text).hints_at(wording or "", 0.3) for text in (ours, *elsewhere)
+    ):
         return "wrong"
     if sort != NUMBER or (wording and same_text("", ours, wording)):
         return None
@@ -138,7 +151,10 @@ def is_outdated(sort: str, copied: str, wording: str, told: Told) -> bool:
 
 
 def names_another(ours: str, theirs: str, own: Iterable[str], told: Told) -> bool:
-    """Whether the text has a number of the form of the solution's, in place of that number."""
+    """Whether the text has another month than the solution's, or another number of its form."""
+    months, wanted = (set(_MONTHS.findall(text)) for text in (ours, theirs))
+    if months and wanted and not months & wanted and not any(map(told.has_text, months)):
+        return True
     ours_ids = [each for each in identifiers(ours) if each not in own]
     return any(
         _form(other) == _form(right) and not has_identifier(theirs, other)

@@ -20,7 +20,9 @@ _COUNTS = (
     *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
     *("eleven", "twelve"),
 )
+_UNITS = {7: "week", 12: "dozen", 30: "month", 60: "hour"}
 _NEGATION = re.compile(r"\b(not|no|never|without|ignore|unchanged|instead|\w+n['’]t)\b", re.I)
+_FORBIDDEN = re.compile(r"\b(?:not|no|never|without|\w+n['’]t)((?: [\w-]+){1,4})", re.I)
 _SENTENCE_END = re.compile(r"(?<!\b[A-Z])(?<!\b[nN]o)[.!?;]\s+|\n\s*\n|\n(?=\s*[-|#*])")
 _SMALL_WORDS = {"the", "and", "for", "of", "to", "in", "on", "at", "is", "by", "a", "an", "id"}
 
@@ -74,7 +76,10 @@ class Told:
         return bool(stems) and len(stems & self._stems) >= share * len(stems)
 
     def has_number(self, number: float) -> bool:
-        return any(round(abs(each), 4) in self.numbers for each in (number, number * 100))
+        """It may be given as a percentage, or in weeks, dozens or hours."""
+        units = (unit for unit, word in _UNITS.items() if word in self._stems)
+        forms = (number, number * 100, *(number / unit for unit in units))
+        return any(round(abs(each), 4) in self.numbers for each in forms)
 
     def has_day(self, day: str) -> bool:
         try:
@@ -87,12 +92,24 @@ class Told:
         """It may also be told as "next Friday" or "in two weeks"."""
         return self.has_day(day) or _RELATIVE.search(self._whole.casefold()) is not None
 
-    def asks(self, pattern: str, beside: str | None = None) -> bool:
-        """Whether the request has such words, perhaps in one sentence with `beside`."""
+    def asks(self, pattern: str, beside: str | None = None, reach: int = 0) -> bool:
+        """Whether the request has such words, perhaps within `reach` sentences after `beside`."""
+        sentences = self._sentences
         return any(
-            re.search(pattern, sentence, re.IGNORECASE) and (not beside or holds(sentence, beside))
-            for sentence in _sentences([self.request])
+            not beside
+            or any(holds(each, beside) for each in sentences[max(at - reach, 0) : at + 1])
+            for at, sentence in enumerate(sentences)
+            if re.search(pattern, sentence, re.IGNORECASE)
         )
+
+    def forbids(self, label: str) -> bool:
+        """Whether the request speaks of the field just after a word such as "without"."""
+        found = (_FORBIDDEN.findall(sentence) for sentence in self._sentences)
+        return any(Told(phrase).hints_at(label, 1) for each in found for phrase in each)
+
+    @cached_property
+    def _sentences(self) -> list[str]:
+        return list(_sentences([self.request]))
 
     @cached_property
     def affirmed(self) -> "Told":

@@ -95,6 +95,8 @@ class Values:
             return "wrong"
         if ours.table in self.profile.remarks or column in self.profile.side_effects:
             return "doubt"
+        if self.sides.told.forbids(about.label):
+            return "wrong"
         is_document = ours.table in self.profile.rules.documents
         if is_document and column in self.profile.rules.solutions_choice:
             return self._chosen_alone(pair, column, about)

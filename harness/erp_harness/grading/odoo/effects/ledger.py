@@ -1,6 +1,6 @@
 """The effects of invoices, bills, entries and payments."""
 
-from collections.abc import Iterator, Set
+from collections.abc import Callable, Iterator, Set
 
 from erp_harness.grading.effects.outcome import Outcome, Ref, ref
 from erp_harness.grading.effects.rows import Row, Rows, State
@@ -94,6 +94,8 @@ class _Line:
         for analytic, share in records.analytic_shares(line):
             yield "analytic", (analytic, account), self._balance * share, self.source
         yield from self._taxes()
+        if not self._is_invoice:
+            yield from self._details(account)
         if self._is_invoice and line.get("display_type") == "product":
             yield from self._billed()
         if self._is_owed and str(self._move.get("move_type")).endswith("_invoice"):
@@ -114,6 +116,16 @@ class _Line:
         key = (document, account, self._partner, link("res_currency", self._line["currency_id"]))
         residual = self._line.get("amount_residual_currency") or 0
         return "open" if is_settled_there else "unmatched", key, residual, self.source
+
+    def _details(self, account: Ref) -> Iterator[Amount]:
+        """Of an entry's line, what payments and entries fill in differently unless it is typed."""
+        line = self._line
+        if line.get("currency_id") != line.get("company_currency_id"):
+            key = (account, link("res_currency", line["currency_id"]))
+            yield "foreign", key, line.get("amount_currency") or 0, self.source
+        if self._is_owed:
+            due = (line.get("date_maturity"), self._partner)
+            yield "entry due", due, self._balance, self.source
 
     def _taxes(self) -> Iterator[Amount]:
         when = (self._day, self._stage)
@@ -216,6 +228,17 @@ def _named_partners(sides: Sides) -> Set[str]:
     return _NOTHING if missing and (work - solution or sides.told.asks(_PARTNER_ASKED)) else {ALL}
 
 
+def _unless_typed(column: str) -> Callable[[Sides], Set[str]]:
+    """For an effect that counts only if the solution typed this field on a line of an entry."""
+
+    def doubtful(sides: Sides) -> Set[str]:
+        entries = {record.ref for record in sides.solution.records if record.kind == "entry"}
+        lines = (r for r in sides.solution.records if entries.intersection(r.owners))
+        return _NOTHING if any(column in line.chosen for line in lines) else {ALL}
+
+    return doubtful
+
+
 def _unless_matching_is_asked(sides: Sides) -> Set[str]:
     return _NOTHING if sides.told.asks(r"\b(reconcil|match|clear)") else {ALL}
 
@@ -298,6 +321,24 @@ EFFECTS = (
         "debit",
         share=2e-4,
         follows=True,
+    ),
+    Effect(
+        "foreign",
+        "booked",
+        (_ACCOUNT, CURRENCY),
+        "debit",
+        _unless_typed("amount_currency"),
+        follows=True,
+        quiet=True,
+    ),
+    Effect(
+        "entry due",
+        "falling due",
+        (DAY, PARTNER),
+        "debit",
+        _unless_typed("date_maturity"),
+        follows=True,
+        quiet=True,
     ),
     Effect("partner named", "a line", (PARTNER,), "presence", _named_partners, follows=True),
     Effect(

@@ -105,7 +105,7 @@ class _Move:
         )
         yield "to move", key, move.get("product_qty") or 0, self._source
         for line in lines:
-            held = (_product(line), self._source, _lot(line))
+            held = (_product(line), self._source, _lot(line), _place(line, "location_id"))
             yield "reserved", held, line.get("quantity_product_uom") or 0, self._source
 
     def _end(self, line: Row, location: str, package: str, sign: int) -> Amount:
@@ -177,7 +177,7 @@ EFFECTS = (
     Effect(
         "reserved",
         "reserved",
-        (PRODUCT, Dimension("document", "for {}"), _LOT),
+        (PRODUCT, Dimension("document", "for {}"), _LOT, _AT),
         "quantity",
         _reservations,
         follows=True,

@@ -50,7 +50,7 @@ UNREAD = {
     "stock_move": _MOVED
     | _names(
         """product_uom product_uom_qty product_qty quantity picked partner_id picking_type_id
-        sequence price_unit origin reference manual_consumption is_inventory inventory_name
+        sequence price_unit origin reference manual_consumption is_inventory
         procure_method warehouse_id additional bom_line_id location_final_id"""
     ),
     "stock_scrap": _MOVED | _names("scrap_qty scrap_location_id"),
@@ -158,6 +158,8 @@ def text(table: str, kind: str, column: str) -> str | None:
         return "reason" if kind == "out_refund" else "reference"
     if table in ("mail_message", "mail_activity"):
         return "message" if column in ("body", "summary", "note") else None
+    if column == "inventory_name":
+        return "reason"
     if table in DOCUMENTS and column in _NUMBERS:
         return NUMBER
     if table in DOCUMENTS and column in _REFERENCES:
