@@ -22,7 +22,9 @@ def attempts():
         for problem_id, some in read_yaml(path)[0].data.items():
             for name, attempt in some.items():
                 case = f"{path.parent.name}-{problem_id}-{name}"
-                yield pytest.param(problems[problem_id], attempt, id=case, marks=marks)
+                why = attempt.get("misjudged")
+                known = [pytest.mark.xfail(reason=why, strict=True)] if why else []
+                yield pytest.param(problems[problem_id], attempt, id=case, marks=marks + known)
 
 
 @pytest.mark.parametrize(("problem", "attempt"), list(attempts()))

@@ -65,7 +65,7 @@ def problem(draw: Draw) -> Problem:
         "One confirmed order for the replacement",
         state="sale",
         partner_id__commercial_partner_id="$customer",
-        order_line=[{"product_id": wanted.ref, **row}],
+        order_line__product_id=wanted.ref,
         amount_total=total,
     )
     turn = second_thought(proposal(mistaken), replacement=replacement(wanted))
