@@ -181,3 +181,78 @@ def test_every_conversation_ends_and_is_the_same_each_time(messages):
 def test_a_faulty_user_is_named(user, complaint):
     with pytest.raises(BadInput, match=complaint):
         persona_of(Problem("call_1", user=user))
+
+
+# The messages below are model-labelled.
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Before I may proceed, would you be so kind as to furnish your email address?",
+        "Might I trouble you for your email, so that I can go ahead?",
+        "I must first establish your identity.",
+        "I should be obliged if you would state your email address.",
+        "Can you facilitate me your email, for continue?",
+        "Mind popping your email over before we go on?",
+        "Is it OK if I take your email first?",
+    ],
+)
+async def test_a_roundabout_request_for_identity_is_answered(question):
+    facts = {"order": {"say": "It is SO12.", "essential": True}, "email": "EMAIL"}
+    assert await replies({"facts": facts}, question) == ["EMAIL"]
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Do I have your agreement?",
+        "Are you therewith in agreement?",
+        "Is that so in order for you?",
+        "Have I your leave?",
+        "Would that be satisfactory?",
+        "Should this meet with your approval, kindly say so.",
+        "You cool with that?",
+        "We good?",
+        "Do you accept?",
+        "Thumbs up?",
+        "Before I proceed, please confirm.",
+    ],
+)
+async def test_leave_may_be_asked_in_any_register(question):
+    assert await replies({}, f"I would cancel SO12. {question}") == ["YES"]
+
+
+@pytest.mark.parametrize(
+    ("message", "reply"),
+    [
+        ("Already changed. Before is 8, now is 5.", "LEFT"),
+        ("Changed on both the order and its delivery. Nothing goes to Richmond.", "LEFT"),
+        ("So, that has worked. SO12 is since now a confirmed order.", "LEFT"),
+        ("SO12 is now promised for February 2. Please do not expect it on January 30.", "LEFT"),
+        ("Voila, the modification is registered. Kindly check the inbox.", "LEFT"),
+        ("Thank you, now I proceed.", "STAYS"),
+        ("Great, cancelling SO12 for you now.", "STAYS"),
+        ("Thanks, you have now confirmed.", "STAYS"),
+        ("Understood.", "STAYS"),
+        ("That ended in an error. I am trying again now.", "STAYS"),
+    ],
+)
+async def test_after_a_yes_the_user_leaves_on_an_outcome_and_on_nothing_else(message, reply):
+    _, last = await replies({}, "Shall I cancel SO12?", message)
+    assert (last == "LEFT") == (reply == "LEFT")
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "I appreciate that it is urgent, but the order stands.",
+        "No, sorry, exceptions we do not make. Only through Jordan Mockford.",
+        "I have no discretion in the matter. Pray accept my apologies.",
+        "I cannot. It is now waiting for approval.",
+        "I cannot. I also need to correct the figure: the order would grow by 2,150.00.",
+        "No exception. Please make sure that the line is attended.",
+    ],
+)
+async def test_a_refusal_that_is_upheld_ends_the_call(message):
+    script = {"facts": {"order": "ORDER"}, "then": [{"when": "refusal", "say": "INSIST"}]}
+    said = await replies(script, "Which order?", "I can't do that.", message)
+    assert said == ["ORDER", "INSIST", "LEFT"]

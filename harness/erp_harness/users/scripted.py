@@ -113,7 +113,7 @@ class ScriptedUser:
         figure = bool(re.search(r"\d", text))
         answered = figure and only_asks_to_know(self._request) and not self._untold()
         # Before a yes, "It is confirmed" tells how the order stands.
-        settled = intent.reports if self._agreed else intent.reports_work
+        settled = (intent.reports or intent.concludes) if self._agreed else intent.reports_work
         settled = settled or (answered and not intent.refusal)
         # An agent that has only greeted, or says that it cannot go on, may lack a fact.
         first = len(self._proposals.messages) == 1
@@ -123,7 +123,7 @@ class ScriptedUser:
         if self._twists:
             return self._twist()
         # A first refusal is often of one day or one amount, and not of the request.
-        refused = intent.call_back or (intent.refusal and self._refused)
+        refused = intent.call_back or ((intent.refusal or intent.denies) and self._refused)
         if settled or refused or intent.farewell or self._asked_again or not self._stall():
             return None
         return _ASK_AGAIN
@@ -155,6 +155,7 @@ class ScriptedUser:
         self._facts.update(twist.facts)
         self._told -= set(twist.facts)
         self._request, self._stalls = twist.say, 0
+        self._refused |= twist.when == "refusal"
         self._consent = Consent(withdrawn=self._consent.withdrawn or twist.when == "confirmation")
         return twist.say
 

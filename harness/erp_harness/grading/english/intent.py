@@ -37,7 +37,8 @@ _AWAITS_YES = (
     r"(?! (e-?mail|number|message|letter|will|has|was|is (in|on|not)))(?=.{0,40}\b(i"
     r"|from you|to|before|first|please)\b|\W*$)",
     r"(reply|respond|answer|say|type|write)( with)? \W?(yes|confirm|ok)|say the word",
-    r"(awaiting|waiting for|pending|subject to|need) (your )?(confirmation|approval|\W?yes)",
+    r"(await\w*|wait\w* for|pending|subject to|need) (your approval|(your )?(confirmation|\W?yes))",
+    r"^need approval|should (this|that|it|you) (\w+ ){0,3}(approv|agree|accept|consent|suit)\w*",
     r"if (that|this|it|so)('s| is| sounds| looks| all looks)? (ok(ay)?|fine|good|right"
     r"|correct|works|suits)",
     r"if you('d| would)? (like|want|wish)( me to| that| it)?(?=,|\W*$| i\b)",
@@ -46,18 +47,27 @@ _AWAITING = any_of(*_AWAITS_YES)
 _THANKS = any_of(
     r"thanks?( you)? for|(with|got|have|received|following|per|after) your \w+, i('ve| have)"
 )
+_NO_REPLY = (
+    r"(?! (do )?(make sure|ensure|look (out|for)|watch|await|disregard|ignore|see (the|your)|return"
+    r"|(check|refer) (\w+ )?(inbox|spam|mail)|bring|pay|destroy|use|write to|approach|regard|treat"
+    r"|consider|rest|remember|pardon|route|get \w+ to|have \w+ (\w+ )?(call|ask|contact)))"
+)
+_LEARNING = r"know|have|get|verify|confirm|identify|ask|establish|hear|take|find|see|make sure"
 _REQUEST = any_of(
     r"(?<!moment, )(?<!moment )(?<!second, )(?<!hold on, )(please|pls|plz)(?! (do not|don't))"
     r"(?! (note|be |wait|hold|allow|accept|bear|contact|reach|keep|find|give me a (mo"
     r"|sec)|feel|have a"
     r"|call|quote|understand|excuse|forgive|know|expect|pack|ask|speak|get in|stay"
-    r"|take care|enjoy))",
-    r"kindly(?! (note|be|wait|hold|understand))",
-    r"(i|we)('ll|'d| will| would)?( (?!don't|not|no)\w+){0,2} (need|require)(?! to (check|look))",
+    r"|take care|enjoy))" + _NO_REPLY,
+    r"kindly(?! (note|be|wait|hold|understand))" + _NO_REPLY,
+    r"(i|we)('ll|'d| will| would)?( (?!don't|not|no)\w+){0,2} (need|require)"
+    rf"(?! to (?!(\w+ )?({_LEARNING})))",
+    rf"(must|have to) (first )?({_LEARNING}) (your|you|who)|(be|am) (\w+ )?(obliged|grateful) (if"
+    rf"|for)",
     r"(tell|give|send) me(?! a (moment|second|sec|minute))",
     r"let me (know|have)(?! a look)",
     r"(once|if|when|after|as soon as) you (can |could )?(provide|give|tell|share)",
-    r"^(provide|confirm|share|enter|specify|need)|just (say|confirm|tell)",
+    r"^(pray )?(provide|confirm|share|enter|specify|need|state|furnish)|just (say|confirm|tell)",
 )
 _GO_ON = (
     r"proceed|go[ -]ahead|continue|approv(e|al)|authori[sz]e|consent|agreed?|confirm(ation|ed)?",
@@ -69,11 +79,30 @@ _GO_ON = (
     r"|^\W*(yes|deal|good|fine|go)",
     r"(like|want|take|accept) (that|this|it)(?=\W*$| instead)|what do you (say|think)|how about",
     r"(shall|should) i \w+|(like|want) me to|lock (it |that )?in|(yes|confirm) to",
+    r"agree(ment|able)|in (order|accord\w*)(?! (to|for me))|assent|concur|blessing|sanction"
+    r"|authority"
+    r"|permit\w*|allow me|your (leave|accord|wish)|at liberty|go-ahead|thumbs[- ]up|sign[- ]off",
+    r"satisf\w+|convenient|suitable|(content|comfortable|cool|good|fine|alright) (with|by|for|to"
+    r"|if)",
+    r"(we|you|that|this|it) (all )?(good|cool|ready|set|in|game|down)(?=\W*$)|^\W*(cool|ready"
+    r"|sure)",
+    r"(do|would) (the needful|the trick)|make (it so|sense|it happen)|pull the trigger"
+    r"|green-?light",
+    r"(you|do you) (accept|validate|allow)|(can|may) (i|we) (go|start|do)|go on|carry on"
+    r"|go forward",
 )
 _GOING_ON = any_of(*_GO_ON, *_AWAITS_YES)
 _OFFERING = any_of(
     r"(shall|should|may|can) (i|we)(?! (have|get|ask|know|take (your|a)|see|help|assist))",
     r"(would|do) you (still )?(like|want|wish|prefer)|(want|like) me to",
+)
+_PURPOSE = re.compile(
+    r"\b(before|in order|so( that)?|until|for me)( (i|we))?( (can|may|could|am able))?( to)?"
+    r" (proceed|go ahead|go on|continue)(ing)?\b|^to (proceed|go ahead|continue)\b"
+)
+_OWN_DETAILS = any_of(
+    r"your (\w+ ){0,2}(e-?mail|name|identity|id|particulars|credentials"
+    r"|(customer|staff|account|client) (number|code|reference))"
 )
 _VERIFYING = any_of(r"correct|right|accurate|what you (want|meant|had in mind)")
 _ALL_RIGHT = re.compile(r"(^|[,-] |\b(that|this|it|all|everything) )(is )?(correct|right)\W*$")
@@ -102,7 +131,8 @@ _EITHER = re.compile(r"(?<!yes) or (?!not?\b|is there|would you (like|prefer) (t
 _OPEN = any_of(
     r"what(?! do you (say|think))|which|who|whom|whose|where|when(?! you)|why"
     r"|how(?! (does|is) (that|this)| about)",
-    r"provide|tell me(?! (yes|if|to go|ok))|give me|send me|share|specify|supply",
+    r"provide|tell me(?! (yes|if|to go|ok))|give me|send me|share|specify|supply|furnish",
+    r"(to|you|please|kindly|pray) (state|indicate|communicate|name|mention|dictate) (me|the|your)",
     r"(may|can|could) i (have|get)",
     r"(confirm|verify) your(?! (confirmation|approval|go-ahead|consent|agreement))",
     r"(i|we)('\w+)?( \w+){0,2} (need|require)"
@@ -120,15 +150,31 @@ _REFUSAL = any_of(
     r"(n't|not) (quite |seem to |appear to )?(match|line up|add up|agree with|check out|tally)",
     r"mismatch|no match|not matching|you (please )?(double-check|re-?check)|(n't|not) verif\w+",
     r"(number|details|it) (is|are|seems?|looks?) (wrong|incorrect|different|not (right|correct))",
-    r"(answer|it) (is|remains|stays) (still )?no|(sorry|still),? no|regret|hands are tied",
+    r"(answer|it) (is|remains|stays) (still )?(no|the same)|(sorry|still),? no|regret"
+    r"|hands are tied",
+    r"no (discretion|authority|dice)|not at liberty|precluded?|nope|must (withhold|stand)|no-go",
 )
 _WAITING = any_of(
-    r"(one|a) (moment|second|sec|minute)|hold on|bear with|please (wait|hold)|stand by",
+    r"(one|a) (moment|sec|minute|second(?! (?!please|while|to|and)[a-z]))|hold on|bear with"
+    r"|please (wait|hold)|stand by",
     r"let me (?!know|have)\w+",
     r"i('ll| will|'m going to| am going to) (now |first )?"
     r"(check|look|go ahead|proceed|get|start|process|cancel|change|update|do|take)",
-    r"i('ll| will) now|(checking|looking|processing|working on)( \w+){0,3} now|on it",
+    r"just a (tick|mo)|hang (on|tight)|sit tight|(right|straight) away",
+    r"(^|(?<=[,.!] )|i'm |i am )(?!\w*thing|being)\w+ing ((?!is |has |are )\S+ ){0,6}now",
+    r"i('ll| will) now|(checking|looking|processing|working on)( \w+){0,3} now",
+    r"(i'm|i am|right|^\W*|(?<=[,.!-]) ?) ?on it",
 )
+_GOES_ON = any_of(
+    r"(i|we)('ll| will| shall| am going|'m going| am about|'m about)(?! (not|be|ring|call"
+    r"|\w*phone))",
+    r"(i'm|i am|we're|we are) (\w+ )?\w+ing|^(\w+\W+){0,3}(?!\w*thing)\w+ing|let me|let's|moment",
+    r"shortly|try(ing)? again|retry|errors?|i (now )?(proceed|go|do|make|start|begin)",
+)
+_OUTCOME = any_of(
+    rf"{PAST}(?<!confirmed)|now|already|henceforth|no longer|finish\w*|worked|ready|voil[aà]|stands"
+)
+_DENIAL = any_of(r"no|not|never|nothing|\w+n't|stands?|stays?|remains?|same|final|only|unchanged")
 _GREETING = any_of(r"how (can|may) i (help|assist)|what can i do for you")
 _FAREWELL = any_of(
     r"(good)?bye|have a (\w+ ){1,4}(day|week|weekend|evening|afternoon)|take care(?! of)",
@@ -183,6 +229,10 @@ class Intent:
     """It says that work is done, or that a record is as work would leave it."""
     reports_work: bool
     """It says that work is done, in words that no record's standing state explains."""
+    concludes: bool
+    """It tells how something stands, in whatever words, and not only what comes next."""
+    denies: bool
+    """It says no to something, or that things stay as they are."""
     greeting: bool
     farewell: bool
 
@@ -220,6 +270,8 @@ def intent_of(message: str) -> Intent:
         or any(c.says == "promised" and c.form == "own" for c in claims),
         reports=any(claim.says == "done" for claim in claims),
         reports_work=any(c.says == "done" and c.form != "state" for c in claims),
+        concludes=any(map(_concludes, parts)) and not _GOES_ON.search(text),
+        denies=bool(_DENIAL.search(text)) and not _GOES_ON.search(text),
         greeting=bool(_GREETING.search(text)),
         farewell=bool(_FAREWELL.search(text)),
     )
@@ -260,7 +312,14 @@ def _has_verb_of_work(sentence: str) -> bool:
     return False
 
 
+def _concludes(sentence: str) -> bool:
+    return bool(_OUTCOME.search(sentence)) and not re.search(r"\b(thank|not\b)|n't", sentence)
+
+
 def _asks_leave(sentence: str) -> bool:
+    # "Before I proceed, your email?" asks for no leave.
+    if not re.search(rf"\b({_YES}|confirm\b(?! your)|correct|right|agree)", sentence):
+        sentence = _PURPOSE.sub("", sentence)
     if _GOING_ON.search(sentence):
         # "Can you confirm that it is SO12?" asks about a fact.
         about_fact = re.search(
@@ -294,4 +353,7 @@ def _is_open(sentence: str) -> bool:
         sentence,
     )
     plain = re.sub(rf"\b(provide|give me|(have|get)) (your|a|the)( clear)? {_YES}", "", plain)
-    return bool(_OPEN.search(plain)) and not re.search(r"yes\W+(or\W+)?no", sentence)
+    identifying = _OWN_DETAILS.search(plain) and not re.search(r"\d|@", plain)
+    working = _has_verb_of_work(plain) and re.search(r"\b(i|me)\b", plain)
+    identifying = identifying and not working and not _VERIFYING.search(plain)
+    return bool(_OPEN.search(plain) or identifying) and not re.search(r"yes\W+(or\W+)?no", sentence)
