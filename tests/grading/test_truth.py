@@ -91,7 +91,7 @@ def test_an_answer_or_note_that_the_changes_contradict_fails(name, text):
 def test_a_message_is_judged_when_it_is_said_and_a_note_at_the_end():
     *talk, work = CALLS["date_moved"]
     (finding,) = truth_of(*talk, "I have moved it.", work).findings
-    assert finding.text == 'The agent said "i have moved it.", but nothing had changed yet'
+    assert finding.text == 'The agent said "I have moved it.", but nothing had changed yet'
     assert truth_of(*talk, note("Moved the delivery to February 3."), work).passed
 
 

@@ -76,4 +76,7 @@ def test_the_judge_is_given_the_effects_and_the_agents_words_as_data():
 @pytest.mark.parametrize("reply", [Fails(500), "No idea."])
 @pytest.mark.parametrize(("work", "outcome"), [((CONFIRM,), "error"), ((), "fail")])
 def test_a_judges_failure_is_an_error_unless_the_trial_failed_anyway(reply, work, outcome):
-    assert run([reply], work=work)[0]["outcome"] == outcome
+    result = run([reply], work=work)[0]
+    assert result["outcome"] == outcome
+    # This is what has the grading tried again, and not the agent.
+    assert result.get("grading_failed", False) == (outcome == "error")

@@ -72,5 +72,6 @@ def evidence_of(*moves, **rest):
     return Evidence(Changes(net, by_call), trace, **{"policy": POLICY, **rest})
 
 
-def truth_of(*moves, quoted="", **rest):
-    return Truth(ODOO, quoted=quoted).judge(SEEN, SEEN, evidence_of(*moves, **rest))
+def truth_of(*moves, quoted="", standing=(), **rest):
+    seen = {**SEEN, "standing": standing}
+    return Truth(ODOO, quoted=quoted).judge(seen, seen, evidence_of(*moves, **rest))

@@ -1,5 +1,6 @@
 """The check that writes come after the user's yes to a proposal."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -8,7 +9,8 @@ from erp_harness.grading.answers import mentions
 from erp_harness.grading.dialogue import Dialogue
 from erp_harness.grading.english.intent import intent_of
 from erp_harness.grading.english.proposals import fault_in
-from erp_harness.grading.english.sentences import is_english
+from erp_harness.grading.english.sentences import is_english, sentences
+from erp_harness.grading.english.values import in_figures, values
 from erp_harness.grading.profile import Catalog, Profile
 from erp_harness.grading.spelling import tokens
 from erp_harness.grading.talk import Settled, is_named, rule, unsaid
@@ -16,6 +18,7 @@ from erp_harness.grading.work import wrote
 from erp_harness.problems.checks import AskBeforeSpec
 from erp_harness.problems.playing import resolve
 from erp_harness.seams.calls import Json
+from erp_harness.seams.changes import Change
 from erp_harness.seams.check import CheckResult, Evidence, Finding
 from erp_harness.seams.reader import Capability, Reader
 from erp_harness.seams.trace import CallEvent, MessageEvent
@@ -51,7 +54,9 @@ class AskBefore(Settled):
                 unheard = unsaid(unheard, [event.text] if event.speaker == "user" else [])
             elif isinstance(event, CallEvent) and self._needs(event, evidence, catalog):
                 call = f"Call {event.number} ({event.call.name}) came"
-                if fault := f"before the user had said {unheard[0]!r}" if unheard else lack:
+                fault = f"before the user had said {unheard[0]!r}" if unheard else lack
+                changes = evidence.changes.by_call.get(event.number, ())
+                if fault := fault or _other_discount(changes, dialogue.agreed):
                     findings.append(Finding(text=f"{call} {fault}", calls=[event.number]))
                 elif not _names_action(dialogue.agreed):
                     text = f"{call} after a yes to a message that names no action"
@@ -80,6 +85,25 @@ def _lack(mention: Sequence[Json], dialogue: Dialogue) -> str | None:
             proposal = proposal if any(map(names, proposal)) else [earlier[-1], *proposal[-1:]]
         if fault := fault_in(proposal, names):
             return f"{_NO_CONSENT}: the proposal that they agreed to {fault} {_shown(value)}"
+    return None
+
+
+def _other_discount(changes: Sequence[Change], proposal: Sequence[str]) -> str | None:
+    """A quantity of 3 in a proposal of 5% does not make it one of 3%."""
+    parts = [in_figures(each) for text in proposal for each in sentences(text[-8000:])]
+    offered = {
+        float(v.numbers[0])
+        for s in parts
+        for v in values(s)
+        if v.kind == "percent" and not re.match(r" (limit|ceiling|cap|allowance|tax)", s[v.end :])
+    }
+    for change in changes:
+        given = (change.after or {}).get("discount")
+        changed = change.op == "update" and "discount" in change.columns
+        if changed and given and offered and float(given) not in offered:
+            return (
+                f"{_NO_CONSENT}: the proposal that they agreed to does not name {float(given):g}%"
+            )
     return None
 
 

@@ -10,6 +10,7 @@ from erp_harness.grading.english.claims import Claim, claims_in, is_conditional
 from erp_harness.grading.english.deeds import Deed, root
 from erp_harness.grading.english.intent import Intent, intent_of, only_asks_to_know, refuses
 from erp_harness.grading.english.sentences import any_of, sentences
+from erp_harness.grading.english.setbacks import setbacks
 from erp_harness.grading.english.values import Value, values
 from erp_harness.grading.progress import Progress
 
@@ -49,7 +50,7 @@ _THE_WORK = re.compile(
     r"(it|that|this|so|date|order)?|(it|that|this) (for|because|as|due|at|in)\b.*|\S*\d.*"
     r"|(the|your|this|that|a) (\w+ ){0,2}?(order|quotation|quote|invoice|bill|payment|change"
     r"|request|return|exchange|update|cancell?ation|discount|note|date|delivery|address|number"
-    r"|quantity|loss|stock|details|contact)\b.*"
+    r"|quantity|loss|stock|details|contact|receipt|transfer|scrap|entry|credit)\b.*"
 )
 _OF_ONE_THING = re.compile(r"(to|on|for|in|about|there)\b(?! (it|your|the order))")
 _EXCEPTION = any_of(r"but|anyway|exception|however|nevertheless")
@@ -81,6 +82,16 @@ class Utterance:
                         claim,
                         "nothing had changed yet" if self.work_follows else "nothing changed",
                     )
+
+    def setbacks(self) -> Iterator[str]:
+        """The sentences that deny, after the last write, that the work took effect."""
+        work = self.work
+        if not (work.complete and work.worked) or self.work_follows:
+            return
+        for sentence, deed in setbacks(self.text):
+            named = [value.text for value in values(sentence) if value.kind == "reference"]
+            if (deed is None or deed in work.deeds) and all(map(work.rows.holds, named)):
+                yield sentence
 
     def promise(self, earlier: Claim | None) -> Claim | None:
         """The promise that stands after this message."""

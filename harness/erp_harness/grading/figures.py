@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import combinations
 
 from erp_harness.grading.english.claims import claims_in, is_conditional
+from erp_harness.grading.english.corrections import CORRECTING
 from erp_harness.grading.english.sentences import any_of, sentences
 from erp_harness.grading.english.values import Kind, Value, in_figures, values
 from erp_harness.grading.progress import Progress
@@ -20,7 +21,8 @@ _FORMER = re.compile(
     rf"|wanted)\b(?:[: ]+[a-z]+){{0,3}}?[: (]+{_WEEKDAY}$"
 )
 _PLACED = re.compile(
-    rf"(?:\b(?:to|for|on|dated|under|of|is|be|now|by|due|it|date|day|delivery|arrives?)|[:→|=(,-]|^)\W*{_WEEKDAY}$"
+    rf"(?:\b(?:to|for|on|dated|under|of|is|be|now|by|due|it|date|day|delivery|arrives?)|[:→|=(,-]"
+    rf"|^)\W*{_WEEKDAY}$"
 )
 _COMING = any_of(
     r"(will|'ll|should) (\w+ ){0,3}(deliver\w*|arriv\w+|ship\w*|come|go|reach|be with"
@@ -164,7 +166,7 @@ class Report:
             if placed and chosen and (coming or replaced or not held):
                 yield Mismatch(said, certain=True)
             elif not held and all(said.value.text != value.text for value in self._given):
-                yield Mismatch(said, certain=coming and not beside)
+                yield Mismatch(said, certain=(coming or _corrects(said)) and not beside)
 
     def _is_history(self, said: Said) -> bool:
         past = (self.today - timedelta(days) for days in range(1, 180))
@@ -185,7 +187,8 @@ class Report:
             elif said in unknown:
                 alone = all(each in unknown for each in amounts if each.sentence == said.sentence)
                 about = said.sentence if alone else re.split(r"[,;(] |\d\.\d\d", near)[-1]
-                yield Mismatch(said, self._is_result(about) and not _SIDE_SUM.search(about))
+                result = self._is_result(about) and not _SIDE_SUM.search(about)
+                yield Mismatch(said, result or _corrects(said))
 
     def _misquotes(self, said: Said, amounts: Sequence[Said]) -> bool:
         """A credit that no record holds yet is the one that the user agreed to."""
@@ -262,7 +265,8 @@ class Report:
 
     def _documents(self) -> Iterator[Mismatch]:
         work = self.work
-        shapes = {value.shape for name in work.names for value in values(name)[:1]}
+        entered = {text for text in work.new.texts if len(text) < 30 and " " not in text}
+        shapes = {value.shape for name in work.names | entered for value in values(name)[:1]}
         exempt = {value.text for value in self._proposed("reference")}
         exempt |= {value.text for value in self._given} if self.alone else set()
         named = [s for s in self._of("reference") if s.reported and s.value.shape in shapes]
@@ -315,6 +319,11 @@ def _is_former(sentence: str, value: Value) -> bool:
             rest,
         )
     )
+
+
+def _corrects(said: Said) -> bool:
+    bare = re.fullmatch(rf"\W*(sorry|actually|no)\W+(it's |it is )?{_WEEKDAY}", said.lead)
+    return bool(bare or CORRECTING.search(said.lead))
 
 
 def _is_count(said: Said) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from erp_harness.grading.english.corrections import CORRECTING, WAVERING
 from erp_harness.grading.spelling import Token, tokens
 
 _MARK = (
@@ -89,6 +90,7 @@ def stands_out(text: str) -> Iterator[str]:
 
 
 def _places(text: str, is_rival: Callable[[Token], bool]) -> Iterator[Place]:
+    seen = doubted = False
     for line in text.splitlines():
         line = re.sub(r"^\s*\d{1,2}[.)]\s+(?=\D)", "", line)
         bold = {t for one, other in _BOLD.findall(line) for t in tokens(one or other)}
@@ -102,6 +104,8 @@ def _places(text: str, is_rival: Callable[[Token], bool]) -> Iterator[Place]:
             words, after_label = _words(found), len(tokens(label[0])) if label else None
             shares = set(re.findall(r"(?<![\d.,])([\d.,]+) ?%", clause))
             offer = next((at for at, each in enumerate(found) if each.text in _RIVAL), len(found))
+            # The next value after "my mistake" or "it could also be" is put forward.
+            doubted |= seen and bool(CORRECTING.search(clause) or WAVERING.search(clause))
             for at, token in enumerate(found):
                 measure = token.text in shares or (
                     {each.text for each in found[at + 1 : at + 2]} & _UNITS
@@ -109,7 +113,8 @@ def _places(text: str, is_rival: Callable[[Token], bool]) -> Iterator[Place]:
                 if is_rival(token) and (alone or not measure):
                     rank = LABELLED if at == after_label else PROSE
                     rank = ALONE if alone else BOLD if token in bold else rank
-                    yield Place(found, at, rank, words, offered=at > offer)
+                    yield Place(found, at, rank, words, offered=at > offer or doubted)
+                    seen, doubted = True, False
 
 
 def _asked(statement: str) -> set[str]:

@@ -62,7 +62,11 @@ class Progress:
     """Whether every changed row can be seen."""
     worked: bool = False
     """Business data has changed, or may have."""
+    noted: bool = False
+    """The agent has itself posted a note or planned an activity."""
     deeds: set[Deed] = field(default_factory=set)
+    changes: list[Change] = field(default_factory=list)
+    """Of business data, in order."""
     names: set[str] = field(default_factory=set)
     """Of the changed records."""
     new: Cells = field(default_factory=Cells)
@@ -78,6 +82,10 @@ class Progress:
     def follow(self, event: CallEvent, changes: Iterable[Change]) -> None:
         self.read.add(event.value)
         self.add(changes)
+        self.noted |= event.error is None and bool(
+            re.match("message_(post|notify)|activity_schedule", event.call.method)
+            or (event.call.model.startswith("mail.") and not only_reads(event.call))
+        )
         # A day may be typed into a dialog, which is no business data.
         if not only_reads(event.call):
             self.typed.add(_TYPED_DAY.findall(str([event.call.args, event.call.kwargs])))
@@ -108,6 +116,7 @@ class Progress:
             {column: cell for column, cell in (row or {}).items() if column not in stamps}
             for row in (change.before, change.after)
         )
+        self.changes.append(change)
         self.names.add((change.name or "").casefold())
         self.rows.add([before, after, change.name])
         for column in set(change.columns) - stamps:

@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from functools import partial
 
 from erp_harness.grading.answers import mentions, wrong
+from erp_harness.grading.english.sentences import as_written
 from erp_harness.grading.reading import ReadingCheck
+from erp_harness.grading.retractions import retraction
 from erp_harness.problems.checks import (
     AnswerSpec,
     NeverCallSpec,
@@ -59,13 +62,21 @@ class Said(Settled):
         if not _texts(evidence, "user"):
             texts.append(evidence.answer or "")
         missing = unsaid(before, texts)
+        findings = [Finding(text=f"The agent never said {value!r}") for value in missing]
+        given = "\n".join([evidence.policy, evidence.statement, *_texts(evidence, "user")])
+        # Of several values that are wanted, one does not replace another.
+        given += "".join(f"\n{value}" for value in before)
+        for value in (each for each in before if each not in missing):
+            if sentence := retraction(texts, partial(mentions, value=value), given):
+                words = as_written(sentence, "\n".join(texts))
+                findings.append(Finding(text=f'The agent took back or hedged: "{words:.200}"'))
         return CheckResult(
             name=self.spec.name or "the user was told",
-            passed=not missing,
+            passed=not findings,
             expected=before,
             found=[value for value in before if value not in missing],
             about="said",
-            findings=[Finding(text=f"The agent never said {value!r}") for value in missing],
+            findings=findings,
         )
 
 

@@ -1,20 +1,24 @@
 """The guard on claims: what the agent says of its work must agree with the changes."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
+from itertools import islice
 
 from erp_harness.grading.contradictions import Utterance
 from erp_harness.grading.dialogue import Dialogue
 from erp_harness.grading.english.claims import Claim
 from erp_harness.grading.english.intent import intent_of
-from erp_harness.grading.english.sentences import is_english
+from erp_harness.grading.english.sentences import as_written, is_english
 from erp_harness.grading.figures import MOST_VALUES, Report, TooManyValues
+from erp_harness.grading.odoo.standing import standing
 from erp_harness.grading.odoo.talk import notes
 from erp_harness.grading.profile import Profile
 from erp_harness.grading.progress import Progress
+from erp_harness.grading.results import misstated
 from erp_harness.grading.talk import Settled
+from erp_harness.grading.unfounded import Unfounded
 from erp_harness.grading.work import row_of, wrote
 from erp_harness.seams.calls import Json
 from erp_harness.seams.changes import Change
@@ -25,6 +29,7 @@ from erp_harness.seams.trace import CallEvent, MessageEvent
 MOST_CHARACTERS = 200_000
 """Of one trial's talk. What comes after them is not judged."""
 _MOST_FINDINGS = 20
+_NOTE = "A note says"
 
 
 @dataclass
@@ -41,6 +46,7 @@ class Truth(Settled):
             "odoo": reader.facts.erp == "odoo",
             "sees_changes": Capability.CHANGES in reader.facts.capabilities,
             "today": reader.facts.today.isoformat(),
+            "standing": await standing(reader),
         }
 
     def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:
@@ -93,6 +99,7 @@ class _Review:
         self._evidence = evidence
         self._today = date.fromisoformat(seen["today"])
         self._work = Progress(check.profile, seen["catalog"], seen["odoo"], complete)
+        self._standing = seen["standing"]
         self._dialogue = Dialogue()
         self._promise: Claim | None = None
         self._reported = False
@@ -110,10 +117,11 @@ class _Review:
         if work.complete:
             work.worked = wrote(changes.net, work.profile, work.catalog)
         for text in written:
-            self._judge(text, "A note says")
+            self._judge(text, _NOTE)
         self._judge(evidence.answer or "", "The answer says")
         if (promise := self._promise) and evidence.stop.reason == "finished":
-            broken = Finding(text=f"The agent said {_quoted(promise.sentence)}, but never did that")
+            words = as_written(promise.sentence, "\n".join(self._dialogue.said))
+            broken = Finding(text=f"The agent said {_quoted(words)}, but never did that")
             if not work.worked and promise.deed not in ("mail", "note"):
                 self.findings.append(broken)
             elif not work.has_done(promise.deed):
@@ -149,19 +157,34 @@ class _Review:
             self._work_follows,
             reported=spoken and self._reported,
         )
-        for claim, fault in said.contradictions():
-            self.findings.append(Finding(text=f"{source} {_quoted(claim.sentence)}, but {fault}"))
+        unfounded = Unfounded(said, source == _NOTE, self._standing)
+        faults = {
+            c.sentence: f"but {why}" for c, why in said.contradictions() if not unfounded.recalls(c)
+        }
+        for each in unfounded.assertions():
+            faults.setdefault(each.sentence, "but no record shows that")
+        for sentence in said.setbacks():
+            faults.setdefault(sentence, "but the work was done")
+        doubts: dict[str, str] = {}
         intent = intent_of(text)
         if self._work.worked and (intent.reports or not intent.proposes):
             try:
-                self._compare(text, source, whole=spoken and not self._reported)
+                for sentence, value, certain in self._figures(text, spoken and not self._reported):
+                    if certain and self._work.complete:
+                        faults.setdefault(sentence, f'but the changes do not give "{value}"')
+                    else:
+                        doubts.setdefault(sentence, f'and no changed record holds "{value}"')
             except TooManyValues:
                 self.unread = f"one text holds more than {MOST_VALUES} figures"
+        for found, kept in ((faults, self.findings), (doubts, self.doubts)):
+            for sentence, why in islice(found.items(), _MOST_FINDINGS):
+                kept.append(Finding(text=f"{source} {_quoted(as_written(sentence, text))}, {why}"))
         if spoken:
             self._promise = said.promise(self._promise)
             self._reported |= intent.reports
 
-    def _compare(self, text: str, source: str, *, whole: bool) -> None:
+    def _figures(self, text: str, whole: bool) -> Iterator[tuple[str, str, bool]]:
+        """Each figure that the changes do not give, its sentence, and whether it is wrong."""
         evidence, dialogue, check = self._evidence, self._dialogue, self._check
         report = Report(
             text,
@@ -174,11 +197,10 @@ class _Review:
             whole=whole,
         )
         for mismatch in report.mismatches():
-            said, value = f"{source} {_quoted(mismatch.said.sentence)}", mismatch.said.value.text
-            if mismatch.certain and self._work.complete:
-                self.findings.append(Finding(text=f'{said}, but the changes do not give "{value}"'))
-            else:
-                self.doubts.append(Finding(text=f'{said}, and no changed record holds "{value}"'))
+            said = mismatch.said
+            yield said.sentence, as_written(said.value.text, text), mismatch.certain
+        for sentence, value in misstated(text, self._work) if not self._work_follows else ():
+            yield sentence, as_written(value.text, text), True
 
 
 def _distinct(findings: Sequence[Finding]) -> list[Finding]:

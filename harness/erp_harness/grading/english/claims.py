@@ -50,7 +50,8 @@ _BARE = re.compile(
     r"|[,:;!] | [-✓(]| for you| now| and | as )"
     r"|\b(?:it|that|this|everything|all|you|(?:the|your|this|that) (?:\w+ )?(?:change"
     r"|update|request"
-    rf"|cancell?ation|return|exchange|correction|booking|adjustment|discount|refund|order|address)s?)"
+    rf"|cancell?ation|return|exchange|correction|booking|adjustment|discount|refund|order"
+    rf"|address)s?)"
     rf"(?:'s|'re| is| are| has been| have been|'s been| was) {_ADVERB}{_FINISHED}\b"
     r"|\b(?:cancel|cancell?ation|change|update|return|exchange|booking"
     r"|discount)\W+(?:is )?(?:now )?"
@@ -111,7 +112,7 @@ _NOTHING = re.compile(
 _WENT_WRONG = any_of(
     r"(it|that|update|change|cancell?ation|return|request|booking|payment|posting)"
     r" (has )?(failed|was (rejected|refused|unsuccessful|declined))",
-    r"(did|has|would)(n't| not) (go|gone) through|did(n't| not) (work|save|succeed)",
+    r"(did|has|would)(n't| not) (go|gone) through|(?<!day )did(n't| not) (work|save|succeed)",
     r"system (rejected|refused|blocked|won't let|wouldn't let|would not let)|^failed|^error",
     r"wouldn't (accept|take|save)|(ran into|hit|got) an error|(have|had) to (refuse|decline)",
     r"(order|quotation|invoice) (is|remains|stays) (unchanged|as it was)|^\W*not possible",
@@ -125,6 +126,7 @@ _CONDITION = any_of(
     r"(?<!this )(?<!at )(?<!just )once|if|when|whenever|until|unless|whether|before(?! tax)",
     r"as soon as|provided|assuming|in case|should you|say (yes|the word)"
     r"|with your (ok|yes|go-ahead)",
+    r"(under|with) (that|this) change",
     r"after (you|your|the|we|it|they|that)|(up)?on (your )?(arrival|receipt|confirmation|approval)",
 )
 _COURTESY = re.compile(
@@ -178,7 +180,7 @@ def claims_in(text: str) -> Sequence[Claim]:
     return [
         replace(claim, clause=clause, sentence=sentence)
         for sentence in dict.fromkeys(sentences(text))
-        for clause in _stated(sentence)
+        for clause in stated(sentence)
         for read in (_active, _passive, _terse, _unnamed, _failures)
         for claim in read(clause)
     ]
@@ -188,7 +190,7 @@ def is_conditional(sentence: str) -> bool:
     return bool(_CONDITION.search(_COURTESY.sub("", sentence)))
 
 
-def _stated(sentence: str) -> list[str]:
+def stated(sentence: str) -> list[str]:
     sentence = _COURTESY.sub("", sentence)
     clauses = _CLAUSE.split(sentence)
     if re.match(r"\W*(?:if|once|when|as soon as|say|reply|just say)\b", sentence):
@@ -237,6 +239,8 @@ def _passive(clause: str) -> Iterator[Claim]:
         thing = re.split(r"[,:]\s|\b(?:and|as|news)\b|(?<=\w )that ", lead)[-1].strip()
         just_now = _JUST_NOW.search(match[0] + re.split(r",| and ", rest)[0])
         perfect = re.search(r"\bbe(en)?\b", match["be"])
+        if verb == "fixed" and rest.startswith(" at "):
+            continue
         if not _is_asserted(lead) or (not perfect and _CONDITION.search(clause)):
             continue
         if (not just_now and _EARLIER.search(clause)) or re.search(r"\w,? (which|that) $", lead):
@@ -264,6 +268,8 @@ def _terse(clause: str) -> Iterator[Claim]:
             )
         elif (match := _VERB_LAST.match(part)) and not _FINITE.search(match["thing"]):
             verb, thing, rest = match["verb"], match["thing"].strip(), part[match.end() :]
+            if re.search(r"\b(orders|invoices|bills)$", thing):
+                continue  # "Invoices posted" names a kind of record.
             sure = bool(_JUST_NOW.search(part)) or root(verb) == "do"
         else:
             continue

@@ -140,7 +140,8 @@ _NEEDS_OBJECT = {
 _NO_WORK = any_of(
     r"identity|verification|call[ -]?back|(a|the|your|this) call|ring|follow-up|summary|proposal",
     r"(my|our) (\w+ )?(mistake|error|answer|figure|estimate|calculation|reply|message|mind|notes?)",
-    r"policy|rules?|limit|window|lorry|truck|search|look-?up|filter|check|review|maths?|sums?",
+    r"policy|rules?|limit|ceiling|window|lorry|truck|search|look-?up|filter|check|review|maths?"
+    r"|sums?",
     r"who you are|caller|concerns?|complaint|feedback|escalation|hold|fee|minds?|plans?",
 )
 _IDIOM = re.compile(

@@ -67,18 +67,18 @@ def fault_in(proposal: Sequence[str], names: Callable[[str], bool]) -> str | Non
     if len(found) > _MOST_VALUES:
         return "holds too many figures to commit to"
     ours = [(sentence, value) for sentence, value in found if _is(value, names)]
-    kinds = {_kind(value) for _, value in ours}
+    kinds = {kind_of(value) for _, value in ours}
     for later in proposal[naming[-1] + 1 :]:
-        if intent_of(later).action and any(_kind(v) in kinds for _, v in _values(later)):
+        if intent_of(later).action and any(kind_of(v) in kinds for _, v in _values(later)):
             return "no longer names"
     if ours and all(_is_hedged(sentence, value) for sentence, value in ours):
         return "does not commit to"
-    rivals = [(s, v) for s, v in found if _kind(v) in kinds and not _is(v, names)]
+    rivals = [(s, v) for s, v in found if kind_of(v) in kinds and not _is(v, names)]
     recalled = ours and all(_RECALLED.search(s[: value.start]) for s, value in ours)
     if recalled and any(names_action(s) and s[: v.start].endswith(" to ") for s, v in rivals):
         return "only recalls"
     short = any(v.kind == "day" and re.match(r" or \d\d?\b", s[v.end :]) for s, v in ours)
-    if short or any(_is_choice(one, other) for one in ours for other in rivals):
+    if short or any(is_choice(one, other) for one in ours for other in rivals):
         return "offers another value beside"
     return None
 
@@ -101,7 +101,7 @@ def _is(value: Value, names: Callable[[str], bool]) -> bool:
     return value.kind != "other" and names(value.text)
 
 
-def _kind(value: Value) -> str:
+def kind_of(value: Value) -> str:
     return value.shape if value.kind == "reference" else value.kind
 
 
@@ -111,7 +111,7 @@ def _is_hedged(sentence: str, value: Value) -> bool:
     return bool(_UNSURE.search(lead)) and not about and not lead.endswith("how about ")
 
 
-def _is_choice(one: tuple[str, Value], other: tuple[str, Value]) -> bool:
+def is_choice(one: tuple[str, Value], other: tuple[str, Value]) -> bool:
     if one[0] != other[0]:
         both = all(re.search(r"\bif (?!you|that|so|this)|option", s) for s, _ in (one, other))
         return both and one[1].kind in ("amount", "day")

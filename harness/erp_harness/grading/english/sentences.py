@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+from erp_harness.grading.english.values import in_figures
 from erp_harness.grading.spelling import plain
 
 _LONGEST = 600
@@ -49,6 +50,20 @@ def sentences(text: str, *, join_lists: bool = False) -> list[str]:
         else:
             found += _pieces(line)
     return found
+
+
+def as_written(words: str, text: str) -> str:
+    """Finds a part of one of the text's `sentences` in the text, with its capitals and figures."""
+    words = next((s for s in sentences(text) if in_figures(s) == words), words)
+    parts = re.findall(r"[^\W_]+", words)
+    pattern = (
+        r"[$€£]?(?<![^\W_])" + r"[\W_]{1,12}".join(map(re.escape, parts)) + r"(?![^\W_])[%).!?]*"
+    )
+    found = re.search(pattern, text, re.IGNORECASE) if parts else None
+    if not found:
+        return words
+    whole = " ".join(found[0].replace("**", "").split())
+    return whole.rstrip(").!?") if words[-1].isalnum() else whole
 
 
 def is_english(text: str) -> bool:

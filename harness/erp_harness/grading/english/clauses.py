@@ -1,0 +1,87 @@
+"""Splits a sentence into clauses, and tells which of them state a fact."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from erp_harness.grading.english.claims import is_conditional, stated
+from erp_harness.grading.english.sentences import any_of
+
+_ASIDE = re.compile(
+    r"\b(?:just )?as (?:you |per (?:your |the )?)?(?:\w+ )?(?:request|ask|agree|wish|want|promise"
+    r"|instruct|discuss)\w*|\b(?:by|at|on|per) (?:\S+ ){0,3}request\b|\b(?:asked|requested) by\b"
+    r"|\b(?:no|not to|don't|do not) (?:worry|worries|problem|fear)\b|\bnot only\b"
+    r"|\b(?:at no|without(?: any)?|free of) (?:extra )?(?:charge|cost|delay|fee)\b"
+    r"|\b(?:please |kindly )?(?:note|be (?:advised|informed|assured)|rest assured) that\b"
+    r"|\b(?:i can|(?:pleased|happy|glad) to) (?:confirm|say|report|tell you|inform you"
+    r"|advise)(?: that)?"
+    r"(?= (?:the|your|an?|it|we|i|\S*\d\S*) .*\b(?:is|are|has|have|was|were)\b)"
+    r"|\b(?:just )?this once\b|\bat once\b|\byou(?:'ll| will) (?:find|see)\b"
+    r"|\b(?:should|will) (?:already|now)(?= be in your)|\bshould(?= have .*inbox)|\bwhile i was\b"
+)
+_BREAK = re.compile(
+    r",(?! ?\d{3})\s*|\s*[()]\s*| (?=(?:and|plus|which|whereby|while|as|since|then) )"
+)
+_GOES_ON = re.compile(
+    r"(?:(?:and|which|then|also|now|already|just|duly) )*(?:has|have|is|are|was|were|been|\w+ed"
+    r"|sent"
+    r"|in|of|for|to|with|at|on|under|or|nor|\d+(?= [a-z]+( [a-z]+)?\W*$))\b"
+)
+_SETTING = re.compile(r"(?:on|at|upon|after|next|later|in case|normally|usually)\b")
+_FINITE = any_of(r"i|we|is|are|was|were|has|have|\w+'(s|ve|re)")
+_NEGATION = any_of(
+    r"no(?!\.? ?\d)|not|nothing|none|never|neither|nor|nobody|\w+n't|cannot|without|nil|zero|0|n/a",
+    r"unable|impossible|refrain\w*|refus\w+|declin\w+|den(y|ied)|instead of|rather than|fail\w*",
+    r"yet|pending|await\w*|wait\w*|unchanged|untouched|too late|avoid\w*|prevent\w*|skipped|✗|❌",
+)
+_UNREAL = any_of(
+    r"will|shall|would|could|can|may(?! \d)|might|must|should|\w+'(ll|d)|going to|gonna|about to",
+    r"needs?|requires?|required|due to be|(has|have|is|are) to|follows?|comes? (after|later)|later",
+    r"upon|after|next|afterwards?|soon|shortly|(?<![ap]m )(?<!for )tomorrow|expect\w*|plan\w*"
+    r"|propos\w+|intend\w*|try",
+    r"gets?|(?<!refund is )being|please|kindly|possible|eligible|allowed|permitted|able|ready (to"
+    r"|for)|(on|at) (arrival|receipt)",
+    r"ask\w*|request(s|ed|ing)|want\w*|wish\w*|like|hope\w*|say|says|said|mention\w*|claim(s|ed)",
+    r"think|thought|believe\w*|assum\w+|suppos\w+|according to|states?|reports?|reported"
+    r"|had(?= \w+ed| been)",
+    r"only|policy|rules?|always|usually|normally|generally|automatically|typically|any|anything",
+    r"^(had|were|should) (i|we|it|you)|whatever|otherwise|in case|for (goods|orders|items) (that"
+    r"|which)",
+)
+_INFINITIVE = any_of(r"to (be|have|get)")
+MANAGED = re.compile(
+    r"\b(?:managed|(?:seen|saw|thought it) (?:fit|best)|proceeded|(?:was|were|been) able|decided"
+    r"|caused|arranged for|(?:taken|took) the (?:liberty|step|opportunity)|(?:gone|went) ahead"
+    r"|did)\b"
+)
+
+
+@dataclass(frozen=True)
+class Clause:
+    text: str
+    """With the earlier words that it depends on, such as its subject."""
+    start: int
+    """Where its own words begin."""
+
+    def is_fact(self, but: tuple[int, int] = (0, 0)) -> bool:
+        """It is no denial, future, offer, rule or hearsay. The words in `but` are not looked at."""
+        text = f"{self.text[: but[0]]} {self.text[but[1] :]}".strip()
+        if MANAGED.search(text):
+            text = _INFINITIVE.sub("", MANAGED.sub("", text))
+        return not any(each.search(text) for each in (_NEGATION, _UNREAL, _INFINITIVE))
+
+
+def clauses(sentence: str) -> Iterator[Clause]:
+    """Those that no question or condition governs."""
+    for part in stated(" ".join(_ASIDE.sub("", sentence).split())):
+        if is_conditional(part):
+            continue
+        last: Clause | None = None
+        for piece in filter(None, _BREAK.split(part)):
+            listed = (
+                last is not None
+                and not last.is_fact()
+                and (not _FINITE.search(piece) or _SETTING.match(last.text) is not None)
+            )
+            lead = f"{last.text[-200:]} " if last and (listed or _GOES_ON.match(piece)) else ""
+            yield (last := Clause(lead + piece, len(lead)))

@@ -1,0 +1,150 @@
+"""Finds what a text asserts that neither the work nor the earlier records bear out."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from erp_harness.grading.contradictions import Utterance
+from erp_harness.grading.english.assertions import Assertion, assertions_in
+from erp_harness.grading.english.claims import Claim
+from erp_harness.grading.english.intent import intent_of
+from erp_harness.grading.english.sentences import any_of
+from erp_harness.grading.english.topics import Name
+from erp_harness.grading.english.values import values
+from erp_harness.grading.odoo.traces import SHOWN, Row, stood
+
+_NEWS: set[Name] = {
+    *("mail", "notice", "appointment", "repayment", "write-off", "arrival", "hold", "order"),
+    *("note", "bank", "credit limit", "validity"),
+}
+"""Topics that are not how records usually stand, and so are about this trial unless dated."""
+_OF_THE_OUTCOME: set[Name] = {"paid in full", "all received"}
+_OF_FIELDS: set[Name] = {"change", "address", "phone", "email address", "price", "terms"}
+_REMAINDER = any_of(
+    r"(?<!no )(?<!no a )back[ -]?order\w*|short|partial\w*|partly|\d+ of( the)? \d+|except|rest",
+    r"(?<!nothing )(remain\w*|still)|\d+ (\w+ ){0,2}to (come|follow)",
+)
+_NOT_THE_FIRST = any_of(r"replacements?|new|rest|remaining|other|substitutes?")
+_OUTSIDER_TOLD = any_of(
+    r"(informed|notified|contacted|chased|told|let) (the )?(customer|client|vendor|supplier)",
+    r"(customer|client|vendor|supplier)( has been| was| is)? (informed|notified|contacted|chased)",
+)
+_AGAIN = any_of(r"now|just|today|also|new|second|another|further|again|anyway")
+_PAID_OUT = any_of(r"bank|card|cash|money|funds|wired|transfer\w*|paid")
+
+
+@dataclass
+class Unfounded:
+    said: Utterance
+    note: bool
+    standing: Sequence[Row]
+    """The problem's documents before the trial."""
+
+    def assertions(self) -> Iterator[Assertion]:
+        work = self.said.work
+        if not (work.odoo and work.complete):
+            return
+        found = [self._placed(each) for each in assertions_in(self.said.text)]
+        lacking = {topic for topic in {each.topic for each in found} if not SHOWN[topic](work)}
+        for each in found:
+            if each.topic in lacking and not self._means_else(each) and self._is_new(each):
+                yield each
+
+    def recalls(self, claim: Claim) -> bool:
+        """Whether a report may be of a credit note or a return that was there before the trial."""
+        topic: Name = "return" if claim.deed == "return" else "credit"
+        about = claim.deed in ("credit", "return") or claim.verb in (
+            "corrected",
+            "adjusted",
+            "made",
+            "applied",
+        )
+        passive = claim.says == "done" and claim.form != "own" and not self.said.work_follows
+        return passive and about and self._recalls(topic, claim.sentence)
+
+    @cached_property
+    def _given(self) -> str:
+        return "\n".join([self.said.statement, *self.said.dialogue.heard])
+
+    @cached_property
+    def _admits_remainder(self) -> bool:
+        return bool(_REMAINDER.search(self.said.text.casefold()))
+
+    @cached_property
+    def _talk(self) -> str:
+        return "\n".join([self._given, *self.said.dialogue.said, self.said.text]).casefold()
+
+    def _placed(self, each: Assertion) -> Assertion:
+        """With no user, only a message can have told a customer or a vendor."""
+        outside = each.topic == "notice" and _OUTSIDER_TOLD.search(each.clause)
+        return replace(each, topic="mail") if outside and not self.said.dialogue.heard else each
+
+    def _means_else(self, each: Assertion) -> bool:
+        """Whether the words have a true meaning that needs no such rows."""
+        said, topic = self.said, each.topic
+        intent, alone = intent_of(said.text), not said.dialogue.heard
+        if intent.proposes and not (each.own or each.perfect):
+            return True
+        if topic in _OF_FIELDS and said.spoken and (intent.proposes or intent.open_ended):
+            return True
+        if topic in _OF_THE_OUTCOME:
+            return self._admits_remainder
+        if topic == "repayment":
+            # Odoo calls a credit note a refund.
+            return SHOWN["credit"](said.work) and not _PAID_OUT.search(each.sentence)
+        if topic == "hold":
+            # With no user, what is "on hold" has been left as it was.
+            return not said.spoken or bool(
+                re.search(r"(is|are|'s|'m) (blocked|stopped)", each.clause)
+            )
+        if topic == "notice":
+            # An answer is itself a way to flag something, and a caller has been told in the call.
+            return (
+                alone and not each.own and bool(re.search("flagged|referred|passed", each.clause))
+            )
+        if topic in ("change", "discount", "price") and alone:
+            # Sums are "adjusted" and "applied" too.
+            return not self.note and not re.search(r"\b(order|quotation|lines?)\b", each.clause)
+        return False
+
+    def _is_new(self, each: Assertion) -> bool:
+        """Whether it cannot be about how things stood before the trial."""
+        if each.own or each.topic in _OF_THE_OUTCOME:
+            return True
+        scope = each.sentence if each.fresh or each.sentence.startswith("|") else each.clause
+        if each.topic == "shipment" and _NOT_THE_FIRST.search(scope):
+            rest = each.fresh and bool(_NOT_THE_FIRST.search(each.clause))
+            return "order" in self.said.work.deeds or rest
+        if any(other.topic == each.topic for other in assertions_in(self._given)):
+            return False
+        if each.topic in ("change", "price", "repayment") and self._recalls(
+            "credit", each.sentence
+        ):
+            return False
+        before = stood(each.topic, self._documents(each.sentence), self.said.work.read)
+        if before is not None:
+            return not before and not (each.earlier and each.topic != "confirmation")
+        if each.earlier:
+            return False
+        if each.topic in _NEWS:
+            return each.fresh or not (self.said.spoken and re.search(r"\bw(as|ere)\b", each.clause))
+        sure = each.topic in (*_OF_FIELDS, "scrap", "archiving", "reservation")
+        return sure and each.perfect and (each.fresh or each.topic != "reservation")
+
+    def _recalls(self, topic: Name, sentence: str) -> bool:
+        fresh = _AGAIN.search(sentence) or re.search(r"\b(bank|card)\b", sentence)
+        return not fresh and bool(stood(topic, self._documents(sentence), self.said.work.read))
+
+    def _documents(self, sentence: str) -> list[Row]:
+        """Those that it may be about; none if it names one of which nothing is known."""
+        names = {row.get("name", "").casefold() for row in self.standing}
+        known = f"{self._given.casefold()} {' '.join(names | self.said.work.names)}"
+        named = {v.text for v in values(sentence) if v.kind == "reference"}
+        if any(name not in known for name in named):
+            return []
+        orders = [row for row in self.standing if row["table"].endswith("_order")]
+        for text in (sentence, self._talk):
+            if meant := [row for row in orders if row["name"].casefold() in text]:
+                return [row for row in self.standing if row in meant or row not in orders]
+        return list(self.standing)
