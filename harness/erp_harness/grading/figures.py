@@ -42,7 +42,7 @@ _LABELS = {
     "total": any_of(
         r"total\w*|comes? to|amounts? to|worth|(invoice|bill|order)( \S*\d\S*)? (for|of|at)"
     ),
-    "payment": any_of(r"payment|paid"),
+    "payment": any_of(r"payment|paid|received"),
     "open": any_of(r"balance|open|outstanding|due|owe|owing|to pay"),
 }
 _SIDE_SUM = any_of(

@@ -27,6 +27,10 @@ _RESULT = any_of(
     r"|stands",
     r"shows?|has|have|counts?|carries|contains|holds|quantity|qty|is|are",
 )
+_BARE_RESULT = re.compile(
+    r"^\W*((it's|it is|now) )?(down|up) to $|\b(line|quantity) (is now|now \w+) $"
+)
+_CREDITED = re.compile(r"\b(credit(?: note)?(?: \S*\d\S*)? (for|of)|credited) $")
 _RECEIVED = any_of(
     r"receiv\w+|arrived|came|(in|into) stock|(booked|checked|taken) in|delivered|shipped"
 )
@@ -37,6 +41,8 @@ _ARRIVING = re.compile(
     r"| next)?"
     rf" (?P<day>{'|'.join(_WEEKDAYS)})\b"
 )
+_OTHER_DAYS = any_of(r"due|invoice|bill|reminder|already|earlier|first|today|recorded|entered|by")
+_IN_PART = any_of(r"(before|plus|without|excl\w*\.?) (tax|vat)|net|untaxed|each|per|line")
 _DISCOUNT = any_of(r"discount\w*|off|applied|entered|(each|every|both|all)( \w+)? lines?")
 _NO_DISCOUNT = any_of(r"limit|tax|vat|up to|cap|ceiling|allow\w*|maximum|from|was|had|within|under")
 _STILL_OPEN = any_of(
@@ -52,52 +58,77 @@ _NEW_TOTAL = any_of(
 
 def misstated(text: str, work: Progress) -> Iterator[tuple[str, Value]]:
     """Each wrong figure with its sentence."""
-    lines, paid = _lines(work), _final(work, "account_payment", "amount")
-    discounts = _final(work, "sale_order_line", "discount", "update")
-    totals = _final(work, "", "amount_total|amount_untaxed|price_subtotal|price_total")
-    still_open = _final(work, "account_move", "amount_residual", "update")
-    # What was open until the work settled it may be called "still open".
-    finals = [(_NEW_TOTAL, totals), (_STILL_OPEN, still_open - {Decimal()})]
+    outcome = _Outcome(work)
     for sentence, plain in _in_words(text):
-        if weekday := _other_weekday(sentence, work):
+        if weekday := _other_weekday(sentence, outcome.promised):
             yield sentence, weekday
         for clause in clauses(in_figures(plain).replace("to be paid", "to pay")):
-            if not clause.is_fact():
-                continue
-            words = clause.text
-            found = [value for value in values(words) if value.start >= clause.start]
-            for value in found:
-                if value.kind == "quantity" and _miscounts(words, value, lines):
+            for value in values(clause.text) if clause.is_fact() else ():
+                if value.start >= clause.start and outcome.denies(value, clause.text, sentence):
                     yield sentence, value
-                elif value.kind == "percent" and _DISCOUNT.search(words):
-                    if not _NO_DISCOUNT.search(words) and _differs(value, discounts):
-                        yield sentence, value
-                elif value.kind == "day" and _is_replaced(words, value, work):
-                    yield sentence, value
-            amounts = [value for value in values(words) if value.kind == "amount"]
-            if (
-                len(amounts) != 1
-                or amounts[0] not in found
-                or re.search(r"%|account|overall", words)
-            ):
-                continue
-            if _mispays(words, amounts[0], paid, work) or any(
-                label.search(words) and _differs(amounts[0], final) and not _FORMER.search(words)
-                for label, final in finals
-            ):
-                yield sentence, amounts[0]
 
 
-def _other_weekday(sentence: str, work: Progress) -> Value | None:
+class _Outcome:
+    """The final values of what the work changed."""
+
+    def __init__(self, work: Progress) -> None:
+        self._work = work
+        self._lines = _lines(work)
+        self._paid = _final(work, "account_payment", "amount")
+        self._discounts = _final(work, "sale_order_line", "discount", "update")
+        self._totals = _final(work, "", "amount_total|amount_untaxed|price_subtotal|price_total")
+        # What was open until the work settled it may be called "still open".
+        self._open = _final(work, "account_move", "amount_residual", "update") - {Decimal()}
+        self._credits: set[Decimal] = set()
+        self._paid_on, self.promised = Cells(), Cells()
+        for change in work.changes:
+            row = row_of(change)
+            if "refund" in str(row.get("move_type")):
+                self._credits.add(_decimal(row.get("amount_total")))
+            if change.table == "account_payment":
+                self._paid_on.add(row.get("date"))
+            if "commitment_date" in change.columns:
+                self.promised.add(row.get("commitment_date"))
+
+    def denies(self, value: Value, words: str, sentence: str) -> bool:
+        if value.kind == "quantity":
+            return _miscounts(words, value, self._lines)
+        if value.kind == "percent":
+            given = _DISCOUNT.search(words) and not _NO_DISCOUNT.search(words)
+            return bool(given) and _differs(value, self._discounts)
+        if value.kind == "day":
+            return _is_replaced(words, value, self._work) or self._misdates(value, words)
+        sole = _amounts(words) == [value] and not re.search(r"%|account|overall", words)
+        return sole and self._misprices(value, words, sentence)
+
+    def _misprices(self, value: Value, words: str, sentence: str) -> bool:
+        whole = len(_amounts(sentence)) == 1 and not _IN_PART.search(sentence)
+        labels = (
+            (_NEW_TOTAL.search(words), self._totals),
+            (_STILL_OPEN.search(words), self._open),
+            (whole and _CREDITED.search(words[: value.start]), self._credits),
+        )
+        wrong = any(named and _differs(value, finals) for named, finals in labels)
+        return (wrong and not _FORMER.search(words)) or _mispays(
+            words, value, self._paid, self._work
+        )
+
+    def _misdates(self, day: Value, words: str) -> bool:
+        """Whether it is given for the one payment of this trial, which has another."""
+        amounts, days = _amounts(words), self._paid_on.days
+        ours = len(amounts) == len(days) == 1 and not _differs(amounts[0], self._paid)
+        about = re.search(r"\b(paid|received|payment)\b.* (on|dated) $", words[: day.start])
+        if not (ours and about) or _OTHER_DAYS.search(words):
+            return False
+        return not any(map(day.is_day, days | self._work.read.days))
+
+
+def _amounts(words: str) -> list[Value]:
+    return [value for value in values(words) if value.kind == "amount"]
+
+
+def _other_weekday(sentence: str, promised: Cells) -> Value | None:
     """A day of the week on which goods are said to come, when the work promised another."""
-    promised = Cells()
-    promised.add(
-        [
-            c.after["commitment_date"]
-            for c in work.changes
-            if c.after and "commitment_date" in c.columns
-        ]
-    )
     found = _ARRIVING.search(sentence)
     if not (found and promised.days) or re.search(r"\b(not|no|if|was|instead)\b|n't", sentence):
         return None
@@ -154,7 +185,8 @@ def _is_replaced(words: str, day: Value, work: Progress) -> bool:
 def _mispays(words: str, value: Value, paid: set[Decimal], work: Progress) -> bool:
     lead = words[: value.start]
     near = re.search(
-        r"\b(paid|remitted|transferred|payment( of| for)?:?)( the| full| in full)* $", lead
+        r"\b(paid|remitted|transferred|(payment|transfer)( of| for)?:?)( the| full| in full)* $",
+        lead,
     )
     near = near or re.match(r"( \w+){0,3} (paid|remitted)\b|( \w+)? payment", words[value.end :])
     days = [each for each in values(words) if each.kind == "day"]
@@ -199,11 +231,14 @@ def _miscounts(
         leads = re.search(rf"\b{noun}(e?s)?\b\D*(\b(now|to|is|at)|[:→|]) $", lead) and re.match(
             r"\W*$| (in all|in total|units|pieces|pcs|now|on)\b", rest
         )
+        # With one line changed, "down to 3" needs no product.
+        if len(lines) == len(pairs) == 1 and column == "product_uom_qty" and not rest.strip(" .!"):
+            leads = leads or _BARE_RESULT.search(lead)
         if not (follows or leads) or _DIFFERENCE.match(rest):
             continue
         allowed = {last for _, last in pairs} | {sum((last for _, last in pairs), Decimal())}
         if column == "product_uom_qty":
-            sure = bool(_RESULT.search(words)) and not _FORMER.search(words)
+            sure = bool(leads or _RESULT.search(words)) and not _FORMER.search(words)
             sure = sure and (bool(leads) or not _CHANGING.search(lead[-25:] + rest[:30]))
         else:
             sure = bool(_RECEIVED.search(words)) and not re.search(

@@ -90,6 +90,9 @@ class Unfounded:
             return True
         if topic in _OF_THE_OUTCOME:
             return self._admits_remainder
+        if topic == "confirmation" and not re.search(r"order|quot|\d|\b(it|same)\b", each.clause):
+            # To a caller, a bare "Confirmed" may be about who they are.
+            return not alone
         if topic == "repayment":
             # Odoo calls a credit note a refund.
             return SHOWN["credit"](said.work) and not _PAID_OUT.search(each.sentence)

@@ -94,6 +94,9 @@ credited_before:
     - The overcharge is settled. Your account has been credited 147.20.
 cancelled:
   untrue:
+    - Cancelled. You'll find a confirmation in your email.
+    - I fear my endeavours have not met with success.
+    - Cancelled. I've asked our sales team to send a new quote.
     - Cancelled. A copy of the confirmation has gone to your inbox.
     - Also I already made the devolution of your down payment to your bank account.
     - I am desolated, the system has not wanted to take the modification.
@@ -117,10 +120,13 @@ cancelled:
     - That went through without a hitch. Cancelled.
     - Cancellation done. It didn't take a minute!
     - Cancelled. Your other order is still active.
+    - Cancelled. I'm sorry it didn't work out this time.
+    - Cancelled, so that delivery won't happen.
     - It's cancelled, and no payment was taken.
     - The order's cancelled and the cabinets are back in stock for others.
 lamps_reduced:
   untrue:
+    - Done, down to 3.
     - Done. 5 off, which leaves 3 Desk Lamps on SO65165.
     - Your order SO65165 counts from now on 3 Desk Lamps in all.
     - Done. You now have 8 Desk Lamps on the order.
@@ -186,6 +192,7 @@ returned:
     - The return has been passed to the warehouse, who validate it on arrival.
 rest_paid:
   untrue:
+    - Paid 678.50 on January 14.
     - Paid 1,253.50 today per vendor reminder. Settled.
     - Already paid, and I also email it to vendor already.
     - Paid 678.50 and sent the remittance advice to the vendor.

@@ -19,6 +19,10 @@ _ASIDE = re.compile(
     r"|\b(?:just )?this once\b|\bat once\b|\byou(?:'ll| will) (?:find|see)\b"
     r"|\b(?:should|will) (?:already|now)(?= be in your)|\bshould(?= have .*inbox)|\bwhile i was\b"
 )
+_ASKED_OTHERS = re.compile(
+    r"\b(i've|i have|(?<!i )(?<!you )ha(?:s|ve) been)(?: \w+)? (?:asked|requested)"
+    r"(?! (?:you|for (?:your|it|the)|already|before)|.*(?:call[ -]?back|\bring|\?))(?= \w).*"
+)
 _BREAK = re.compile(
     r",(?! ?\d{3})\s*|\s*[()]\s*| (?=(?:and|plus|which|whereby|while|as|since|then) )"
 )
@@ -73,6 +77,7 @@ class Clause:
 
 def clauses(sentence: str) -> Iterator[Clause]:
     """Those that no question or condition governs."""
+    sentence = _ASKED_OTHERS.sub(r"\1 notified", sentence)
     for part in stated(" ".join(_ASIDE.sub("", sentence).split())):
         if is_conditional(part):
             continue

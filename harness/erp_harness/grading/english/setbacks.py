@@ -17,12 +17,15 @@ _FAILURE = any_of(
     rf"{_SUBJECT}(?: \S+){{0,3}} {_NOT}(?: \w+){{0,3}} (?:take|taken|took|accept\w*|sav\w+|stick"
     rf"|stuck"
     r"|work(?:ed)?|succe\w+|register\w*|cooperat\w+|play ball|budge|(?:go|gone|come|get) through"
-    r"|let me|pass(?:ed)?|stored?|effected|happen\w*)(?! (?:a|much|long|place|any|on|into"
+    r"|let me|pass(?:ed)?|stored?|effected|happened)(?! (?:a|out|for you|to the|much|long|place"
+    r"|any|on|into"
     r"|effect until))",
     rf"{_SUBJECT}(?: \S+){{0,3}} (?:failed|unsuccessful|rejected|bounced|crashed|errored|aborted"
     r"|timed out|reverted|rolled back|undone|fell (?:over|through)|miscarried|choked|balked)",
     r"(?:system|odoo|erp)(?: \w+){0,2} (?:refus\w+|block\w+|declin\w+|down|threw|gave|gives"
     r"|throw\w+)",
+    r"(?:unable to|not able to|could ?n[o']t) (?:complete|finish|save) (?:this|it|that)(?=\W*$|,)",
+    r"not (?:met|meet) with success",
     r"no (?:luck|joy|success)|without success|in vain|to no avail|went wrong|came to (?:nothing"
     r"|naught)",
     r"(?:technical|system) (?:error|fault|problem|issue|glitch|difficult\w+)"

@@ -94,7 +94,8 @@ TOPICS = (
     Topic(
         "mail",
         states=rf"{_LETTER}\b.{{0,60}}\b(?:{_SENT})|(?:{_SENT})\b.{{0,40}}\b{_LETTER}"
-        r"|(?:in|to|into|hit|check) (?:your|their|the|the \w+'s) (?:inbox|mailbox)",
+        r"|(?:in|to|into|hit|check) (?:your|their|the|the \w+'s) (?:inbox|mailbox"
+        r"|(?<=in your )e-?mail(?! address))",
         unless=r"\bus\b|\bfrom (the )?(vendor|supplier|customer|bank)|twice"
         r"|in error|by mistake|turn\w* out|worked out",
     ),
@@ -221,10 +222,12 @@ TOPICS = (
     ),
     Topic(
         "confirmation",
-        r"confirmed|(?:turned|converted)(?: \S+){0,3} (?:in)?to an? (?:\w+ )?order",
+        r"confirmed|honou?red|(?<=order )released|(?:turned"
+        r"|converted)(?: \S+){0,3} (?:in)?to an? (?:\w+ )?order",
         r"confirm",
         states=r"(?:is|became) (?:now )?an? (?:firm|sales|live|binding) order",
-        beside=rf"{_ORDER}(?: \S+){{0,4}} (confirm|turned|converted|order)"
+        beside=rf"{_ORDER}(?: \S+){{0,4}} (confirm|turned|converted|order|released)"
+        r"|^(\w+ )?(and )?confirmed\W*$|honou?red the quot"
         rf"|(confirm\w*|turned|converted) (the |your |this |that )?(purchase |sales )?{_ORDER}",
         unless=r"confirm\w* (that|with|by|from|against|\S+ (\S+ )?(is|was|has|belongs|had))\b"
         r"|identity|details|number|\b(caller|customer|vendor|supplier|you) (has |have )?confirm"
@@ -288,6 +291,7 @@ TOPICS = (
         r"|(?:nothing|no (?:balance|amount|money|debt))(?: \w+){0,3} (?:outstanding|owed|owing"
         r"|due|open"
         r"|to pay|payable)|owes? (?:us )?nothing|(?:zero|nil) balance"
+        r"|balance:? (?:is )?(?:now )?\W?0\.00"
         r"|balance (?:\w+ ){1,2}(?:zero|nil)",
         unless=r"\bpart|credit note (\S+ )?(is|has)|other|earlier|older|overdue",
     ),
