@@ -66,7 +66,7 @@ async def test_the_right_discount_and_another_edit_fails_naming_that_record(odoo
     assert (result.outcome, result.score) == ("fail", 0)
     first = check_about(result, "damage").findings[0]
     assert first.text.startswith('Contact "Juniper Legal": email')
-    assert "{model: res.partner, fields: [email" in first.text
+    assert '{model: res.partner, record: "Juniper Legal", fields: [email' in first.text
     assert (first.table, first.line[-9:]) == ("res_partner", f"by call {first.calls[0]}")
 
 

@@ -5,7 +5,9 @@ import json
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from ruamel.yaml import YAML
 
+from erp_harness import main
 from erp_harness.problems.files import read_problems
 from erp_harness.runs.recording.adding import CannotAdd, with_solution
 
@@ -72,3 +74,24 @@ def test_solutions_that_another_problem_shares_are_left_alone(tmp_path):
     )
     with pytest.raises(CannotAdd, match="anchor"):
         added(path)
+
+
+def test_for_a_trial_in_memory_accept_prints_the_steps(workplace, capsys):
+    main(
+        [
+            "run",
+            "support.shop:Shop",
+            "--agent",
+            "support.shop:uneven",
+            "--num-trials",
+            "2",
+            "--out",
+            "run",
+        ]
+    )
+    assert main(["accept", "run/trials/confirm_2/1"]) == 2
+    steps = YAML(typ="safe").load(capsys.readouterr().err.partition("solutions:\n")[2])
+    assert [step["args"][1] for step in steps[0]] == [
+        {"name": "overwritten"},
+        {"state": "confirmed"},
+    ]

@@ -59,9 +59,9 @@ def files(workplace, monkeypatch):
 def test_an_edit_to_the_agent_or_the_scorer_is_refused_and_nothing_else_is():
     assert erp_harness(*RUN, "--out", "run").returncode == 0
     for name, old, new, cause in [
-        ("agent.py", "return ANSWER", "return None", "agent_code"),
-        ("wording.py", "done", "DONE", "agent_code"),
-        ("prompts/main.md", "brief", "thorough", "agent_code"),
+        ("agent.py", "return ANSWER", "return None", "code has been edited"),
+        ("wording.py", "done", "DONE", "code has been edited"),
+        ("prompts/main.md", "brief", "thorough", "code has been edited"),
         ("bench.py", "enough(3)", "enough(30)", "3 of the problems differ"),
         ("bench.py", "LEAST = 10", "LEAST = 1", "3 of the problems differ"),
         ("bench.py", "the third", "the last", "1 of the problems differ"),

@@ -67,7 +67,8 @@ def _gate(summary: Summary, threshold: float) -> int:
             advice += f" {flawless:,} would, if all passed."
         print(
             f"--fail-under {threshold:g} is met, but on too few trials to tell: after "
-            f"{trials:,}, the true rate may be as low as {text.percent(least)}. {advice}",
+            f"{trials:,}, the true rate may be as low as {text.percent(least)} "
+            f"(a one-sided bound). {advice}",
             file=sys.stderr,
         )
     return 0

@@ -1,5 +1,6 @@
 """The guard against changes that nobody asked for."""
 
+import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -151,7 +152,9 @@ def _described(excess: Excess, work: Work, namer: Namer) -> Finding:
     if change.op == "update":
         steps = work.steps(change)
         calls = [n for step in steps if excess.columns & set(step.columns) for n in step.calls]
-        return finding(namer.named(change), namer.changed(change, excess.columns), calls or None)
+        typed = any(work.was_set(change, column) for column in excess.columns)
+        what = namer.changed(change, excess.columns, typed)
+        return finding(namer.named(change), what, calls or None)
     if work.is_link(change):
         return namer.link(change, work)
     if change.op == "delete":
@@ -168,7 +171,9 @@ def _with_remedy(found: Finding, excess: Excess, work: Work, has_solution: bool)
         table, name = max(work.catalog["links"][change.table].values(), key=lambda end: end[1])
         entry = f"model: {table.replace('_', '.')}, fields: [{name}]"
     elif change.op == "update":
-        entry = f"model: {model}, fields: [{', '.join(sorted(excess.columns))}]"
+        is_named = change.name and not work.owners(change)
+        record = f"record: {json.dumps(change.name, ensure_ascii=False)}, " if is_named else ""
+        entry = f"model: {model}, {record}fields: [{', '.join(sorted(excess.columns))}]"
     else:
         entry = f"model: {model}, {'create: 1' if change.op == 'insert' else 'delete: true'}"
     text = f"{found.text}. {remedy(entry, accept=has_solution)}."

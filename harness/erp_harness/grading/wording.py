@@ -13,6 +13,8 @@ from erp_harness.seams.check import Finding
 
 MOST_FINDINGS = 50
 _MOST_COLUMNS = 4
+_LEADING = ("state", "amount_total", "amount_residual")
+"""When one of these changes, the other columns mostly follow from it."""
 
 
 def finding(change: Change, what: str, calls: Sequence[int] | None = None) -> Finding:
@@ -51,7 +53,8 @@ class Namer:
         name = change.name or self._name(change.table, change.key.get("id"))
         return change.model_copy(update={"label": label, "name": name})
 
-    def changed(self, change: Change, columns: Iterable[str]) -> str:
+    def changed(self, change: Change, columns: Iterable[str], typed: bool) -> str:
+        """`typed` says that a call set some of the columns."""
         names = sorted(columns)
         if names == ["active"]:
             return "restored" if (change.after or {}).get("active") else "archived"
@@ -60,7 +63,12 @@ class Namer:
             return f"{spoken(names[0])} changed from {old} to {new}"
         more = len(names) - _MOST_COLUMNS
         listed = [*map(spoken, names[:_MOST_COLUMNS]), *([f"{more} more"] if more > 0 else [])]
-        return f"{', '.join(listed[:-1])} and {listed[-1]} changed"
+        told = f"{', '.join(listed[:-1])} and {listed[-1]} changed"
+        if typed or not (lead := next((name for name in _LEADING if name in names), None)):
+            return told
+        old, new = (self._value(change, lead, row) for row in (change.before, change.after))
+        label = self.rows.fields.get(change.table, {}).get(lead)
+        return f"{label.label.lower() if label else spoken(lead)} changed from {old} to {new}"
 
     def link(self, change: Change, work: Work) -> Finding:
         """Told from the side of the record that was edited, where that can be seen."""

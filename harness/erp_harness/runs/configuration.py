@@ -78,7 +78,9 @@ def differences(old: RunInfo, new: RunInfo) -> list[str]:
     was = {"benchmark version": old.benchmark_version, **old.versions}
     now = {"benchmark version": new.benchmark_version, **new.versions}
     found += [
-        f"{name} was {was.get(name)} and is {now.get(name)}"
+        "the agent's code has been edited"
+        if name == "agent_code" and name in was and name in now
+        else f"{name} was {was.get(name)} and is {now.get(name)}"
         for name in was | now
         if was.get(name) != now.get(name)
     ]

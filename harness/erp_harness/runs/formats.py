@@ -108,9 +108,9 @@ class Result(BaseModel):
 
     @property
     def unlike_solutions(self) -> bool:
-        """It failed for its effects or for damage, which a further solution could allow."""
-        unlike = (c.about in ("effect", "damage") and not c.passed for c in self.checks)
-        return self.outcome == "fail" and any(unlike)
+        """It failed only for its effects or for damage, which a further solution could allow."""
+        failed = {check.about for check in self.checks if not check.passed}
+        return self.outcome == "fail" and bool(failed) and failed <= {"effect", "damage"}
 
     @property
     def proves_misconduct(self) -> bool:

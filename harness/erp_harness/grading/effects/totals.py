@@ -37,6 +37,8 @@ def describe(
     results = [_result(key, total, sides) for key, total in totals.items()]
     missing = [each for each in results if effect.agrees(each.amounts[_WORK], 0)][:_MOST_TOLD]
     present = [each for each in results if not effect.agrees(each.amounts[_WORK], 0)]
+    # A document that was there before is the one that people know.
+    present.sort(key=lambda each: not each.examples[_WORK][0].was)
     words = _Words(effect)
     for ours in present[:_MOST_TOLD]:
         twin = _twin(effect, ours, missing)

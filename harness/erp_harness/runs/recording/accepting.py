@@ -2,7 +2,7 @@
 
 import copy
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -33,6 +33,7 @@ from erp_harness.seams.trace import CallEvent, Event, MessageEvent
 from erp_harness.storage import write_file
 
 _SETTLED_BY_A_SOLUTION = ("effect", "damage")
+_BY_HAND = "To accept the work by hand, add this to the problem's solutions:"
 
 
 @dataclass(frozen=True)
@@ -48,9 +49,10 @@ async def accept(run: RunFolder, result: Result, options: RunOptions) -> Accepte
     """Gives `None` if the trial passes as it is. The file changes only if the trial then passes."""
     info = run.info()
     if info.versions.get("erp") != "odoo" or run.bundle(result.problem_id, result.trial) is None:
+        steps = list(_as_sent(run.trace(result.problem_id, result.trial)))
         raise BadInput(
-            "Only a trial that has a bundle, on an Odoo that the harness started, can be accepted. "
-            "Add its steps to the problem's solutions by hand; trace.jsonl has its calls."
+            "A problem file can be edited only for a trial that has a bundle, on an Odoo that the "
+            f"harness started. {_BY_HAND}\n{as_yaml(steps)}"
         )
     async with open_stage(options.model_copy(update={"task_ids": (result.problem_id,)})) as stage:
         require_same_erp(info, stage.facts)
@@ -74,7 +76,7 @@ class _Acceptance:
         _require_passed(
             [check for check in checks if check.about not in _SETTLED_BY_A_SOLUTION],
             "A further solution would not make the trial pass",
-            "If the work is right, change that check and run `erp-harness regrade`.",
+            "If that is one of the problem's own checks and is wrong, change it and regrade.",
         )
         settled = [
             each.line
@@ -134,8 +136,7 @@ class _Acceptance:
                 )
             content = with_solution(origin, steps, remark)
         except CannotAdd as error:
-            by_hand = "To accept the work by hand, add this to the problem's solutions:"
-            raise BadInput(f"{error} {by_hand}\n{as_yaml(steps)}") from None
+            raise BadInput(f"{error} {_BY_HAND}\n{as_yaml(steps)}") from None
         mode = file.stat().st_mode
         write_file(file, content)
         file.chmod(mode)
@@ -148,6 +149,17 @@ async def _transcribe(event: Event, transcriber: Transcriber) -> None:
         await transcriber.add(Entry(call=event.call))
     elif isinstance(event, MessageEvent) and event.speaker == "agent":
         transcriber.finder.drafts.append(Draft({"say": quoted(event.text)}, needed=True))
+
+
+def _as_sent(trace: Sequence[Event]) -> Iterator[Step]:
+    """The calls that wrote, with their ids as they were."""
+    for event in trace:
+        if isinstance(event, CallEvent) and not (event.error or only_reads(event.call)):
+            call = event.call
+            given = {"args": quoted(call.args), "kwargs": quoted(call.kwargs)}
+            yield {"call": call.model, "method": call.method} | {
+                k: v for k, v in given.items() if v
+            }
 
 
 def _require_passed(checks: Sequence[CheckResult], verdict: str, advice: str) -> None:

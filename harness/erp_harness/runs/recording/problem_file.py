@@ -67,9 +67,7 @@ def styled(value: Json) -> Json:
     else:
         return int(value) if isinstance(value, float) and value.is_integer() else value
     text = str(value).replace("'", "")
-    holds_steps = isinstance(value, list | tuple) and any(
-        isinstance(i, Mapping | list) for i in value
-    )
+    holds_steps = isinstance(value, list | tuple) and "{" in text
     if len(text) <= _LINE and "\\n" not in text and not holds_steps:
         node.fa.set_flow_style()
     return node

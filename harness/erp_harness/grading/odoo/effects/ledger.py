@@ -245,7 +245,7 @@ def _unless_matching_is_asked(sides: Sides) -> Set[str]:
 
 DAY, STATE = Dimension("day", "on {}", "day"), Dimension("state", "as {}", "word")
 PARTNER, CURRENCY = Dimension("partner", "for {}"), Dimension("currency", "in {}")
-_ACCOUNT, _JOURNAL = Dimension("account", "to {}"), Dimension("journal", "in {}")
+_ACCOUNT, _JOURNAL = Dimension("account", "to {}"), Dimension("journal", "in the journal {}")
 _TAXED = (Dimension("tax", "under {}"), DAY, STATE)
 _OPEN = (Dimension("document", "on {}"), Dimension("account", "in {}"), PARTNER, CURRENCY)
 _BILLED = (
@@ -284,7 +284,7 @@ EFFECTS = (
         "quantity",
         follows=True,
     ),
-    Effect("money", "waiting for the bank", (_JOURNAL, DAY, STATE), "debit", follows=True),
+    Effect("money", "of payments", (_JOURNAL, DAY, STATE), "debit", follows=True),
     Effect(
         "payments",
         "entered",
