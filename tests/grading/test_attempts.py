@@ -18,7 +18,7 @@ pytestmark = pytest.mark.odoo
 def attempts():
     for path in sorted(Path(__file__).with_name("attempts").glob("*/attempts.yaml")):
         problems = {p.problem_id: p for p in read_problems(path.with_name("problems.yaml"))}
-        marks = [] if path.parent.name == "kinds" else pytest.mark.long
+        marks = [] if path.parent.name == "kinds" else [pytest.mark.long]
         for problem_id, some in read_yaml(path)[0].data.items():
             for name, attempt in some.items():
                 case = f"{path.parent.name}-{problem_id}-{name}"
