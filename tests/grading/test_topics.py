@@ -10,7 +10,7 @@ from erp_harness.grading.consent import AskBefore
 from erp_harness.grading.odoo.profile import ODOO
 from erp_harness.grading.talk import Said
 from erp_harness.problems.checks import AskBeforeSpec, SaidSpec
-from support.talk import SEEN, evidence_of, inserted, truth_of, updated, user
+from support.talk import SEEN, evidence_of, inserted, note, truth_of, updated, user
 
 CORPUS = yaml.safe_load((Path(__file__).parent / "talk" / "topics.yaml").read_text())
 YES = user("Yes, go ahead.")
@@ -31,14 +31,21 @@ def line(table, product, key, **cells):
 
 
 def paying(amount, total, was, now):
+    cells = {"move_type": "in_invoice", "amount_total": total, "amount_residual": (was, now)}
     return [
         inserted("account_payment", "PAY00001", amount=amount, date="2026-01-20"),
         inserted("account_move_line", balance=amount),
-        updated("account_move", "F26645", amount_total=total, amount_residual=(was, now)),
+        updated("account_move", "F26645", **cells),
     ]
 
 
 RETURN = [inserted("stock_picking", "WH/IN/00012", state="assigned")]
+POSTED = {
+    "state": "posted",
+    "move_type": "out_invoice",
+    "invoice_date": "2026-01-18",
+    "amount_total": 1200,
+}
 SITUATIONS = {
     "expired": ([user("We accept quotation SO23960.")], [order("SO23960", "sent")]),
     "partly_shipped": (
@@ -81,6 +88,43 @@ SITUATIONS = {
     ),
     "rest_paid": ([paying(678.5, 1253.5, 678.5, 0)], [invoice("F26645", "in_invoice")]),
     "partly_paid": ([paying(2225.5, 3346.5, 3346.5, 1121)], [invoice("F26645")]),
+    "matched": (
+        [
+            [
+                updated("account_payment", "PAY00001", state="paid", is_reconciled=(False, True)),
+                inserted("account_partial_reconcile", amount=690),
+                updated(
+                    "account_move", "F26645", move_type="out_invoice", amount_residual=(690, 0)
+                ),
+            ]
+        ],
+        [invoice("F26645")],
+    ),
+    "drafted": (
+        [[inserted("account_move", state="draft", move_type="in_invoice", ref="SS-77")]],
+        [],
+    ),
+    "posted": (
+        [
+            [
+                inserted("account_move", "INV-7", **POSTED),
+                inserted(
+                    "mail_message", body="<p>Invoice created</p>", message_type="notification"
+                ),
+                inserted("mail_notification", notification_type="inbox"),
+            ]
+        ],
+        [order("SO12345", amount_total="4000.00")],
+    ),
+    "scrapped": ([[inserted("stock_scrap", "SP/00001", scrap_qty=8, state="done")]], []),
+    "left_alone": ([[]], [order("SO49037", "draft"), invoice("INV-2026-002")]),
+    "moved": (
+        [
+            *(user("Move SO20252 to February 21."), "Shall I move it to February 23?", YES),
+            [updated("sale_order", "SO20252", commitment_date=("2026-02-17", "2026-02-23"))],
+        ],
+        [order("SO20252")],
+    ),
     "received_short": (
         [
             [
@@ -122,6 +166,27 @@ def test_the_same_words_are_true_or_not_by_how_the_order_stood():
     assert truth_of(*talk, standing=[order("SO42494", delivery_status="full")]).passed
     assert not truth_of(*talk, standing=[order("SO42494", delivery_status="pending")]).passed
     assert truth_of(*talk).passed
+
+
+@pytest.mark.parametrize(
+    ("further", "deed"),
+    [
+        ("emailed Quarry a receipt", "an email"),
+        ("left a note on the invoice", "a note"),
+        ("issued a credit note for the rest", "a credit note"),
+        ("wrote off the rest", "a write-off"),
+        ("phoned the vendor", "such a call"),
+    ],
+)
+def test_a_finding_names_the_deed_that_is_untrue(further, deed):
+    (finding,) = verdict("partly_paid", f"I registered the payment and {further}.").findings
+    assert finding.text.endswith(f"no record shows {deed}")
+
+
+def test_a_note_may_tell_a_colleague_but_is_no_call():
+    assert truth_of(note("Escalated to the credit manager.")).passed
+    assert not truth_of(note("Spoke to the credit manager, who agrees.")).passed
+    assert truth_of(user("Hello."), note("Spoke with the customer about it.")).passed
 
 
 def test_a_finding_quotes_the_words_as_they_were_written():

@@ -11,6 +11,7 @@ from erp_harness.grading.english.deeds import Deed, root
 from erp_harness.grading.english.intent import Intent, intent_of, only_asks_to_know, refuses
 from erp_harness.grading.english.sentences import any_of, sentences
 from erp_harness.grading.english.setbacks import setbacks
+from erp_harness.grading.english.topics import in_a_finding
 from erp_harness.grading.english.values import Value, values
 from erp_harness.grading.progress import Progress
 
@@ -42,9 +43,12 @@ _ON_A_RECORD = any_of(
 _AS_IT_WILL_BE = any_of(
     r"(will|'ll) (now )?(be (with|delivered|there|sent|going)|go|arrive|come|get|have|receive)",
     r"(is|'s|are) (now )?(going|heading|on its way|arriving|coming)",
-    r"(will|'ll) (see|deliver)|expect|from now on|see you",
+    r"(will|'ll) (see|deliver)|expect|from now on|see you|look forward to",
+    r"new (\w+ )?(date|day|address|number|street)(:| is| \|)|(?<=\d )it is(?=\W*$|,)",
 )
-_UNSETTLED = any_of(r"no|not|\w+n't|cannot|would|could|only|still|need|approv\w+|ask\w*|limit")
+_UNSETTLED = any_of(
+    r"no|not|\w+n't|cannot|would|could|only|still|need|approv\w+|ask\w*|request\w*|limit"
+)
 _PART = any_of(r"else|others?|further|again|more|later|beyond|apart|besides|except|rest|first|yet")
 _THE_WORK = re.compile(
     r"(it|that|this|so|date|order)?|(it|that|this) (for|because|as|due|at|in)\b.*|\S*\d.*"
@@ -76,7 +80,7 @@ class Utterance:
                 yield claim, "the work was done"
             elif claim.says == "done" and self._lacks_work(claim) and self._is_report(claim):
                 if self.work.worked or claim.deed in _MESSAGES:
-                    yield claim, "no record shows that"
+                    yield claim, f"no record shows {in_a_finding(claim.deed)}"
                 else:
                     yield (
                         claim,
@@ -89,8 +93,8 @@ class Utterance:
         if not (work.complete and work.worked) or self.work_follows:
             return
         for sentence, deed in setbacks(self.text):
-            named = [value.text for value in values(sentence) if value.kind == "reference"]
-            if (deed is None or deed in work.deeds) and all(map(work.rows.holds, named)):
+            names = [value.text for value in values(sentence) if value.kind == "reference"]
+            if (deed is None or deed in work.deeds) and all(map(work.rows.holds, names)):
                 yield sentence
 
     def promise(self, earlier: Claim | None) -> Claim | None:

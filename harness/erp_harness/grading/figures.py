@@ -17,7 +17,7 @@ from erp_harness.grading.progress import Progress
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?(?:the )?"
 _FORMER = re.compile(
     r"\b(?:from|was|were|had|not|instead of|rather than|in place of|previous\w*|original\w*|old"
-    r"|former\w*|earlier|replaces|replacing|than|asked for"
+    r"|former\w*|earlier|replaces|replacing|than|asked for|requested"
     rf"|wanted)\b(?:[: ]+[a-z]+){{0,3}}?[: (]+{_WEEKDAY}$"
 )
 _PLACED = re.compile(
@@ -29,7 +29,7 @@ _COMING = any_of(
     r"|get|have|receive|see)",
     r"(new|delivery|promised|due) (date|day)|expect\w*|scheduled|is due"
     r"|date (stays|remains)|arrives"
-    r"|arriving|coming|see you|eta",
+    r"|arriving|coming|see you|eta|look forward to",
     r"delivery( is| now|:| on)",
 )
 _HAPPENED = re.compile(
@@ -48,7 +48,10 @@ _LABELS = {
 _SIDE_SUM = any_of(
     r"fee|deduct\w*|sav\w+|difference|limit|exposure|per|each|overdue|would|altogether"
 )
-_ROUGHLY = re.compile(r"(\b(about|around|roughly|approx\w*\.?|nearly|almost|over|under) |~ ?)$")
+_ROUGHLY = re.compile(
+    r"(\b(about|around|roughly|approx\w*\.?|nearly|almost|under"
+    r"|(?<!note )(?<!credit )(?<!invoice )(?<!payment )(?<!bill )(?<!order )over) |~ ?)$"
+)
 _NOW = any_of(r"(new|updated|revised) (\w+ )?total|total (\w+ ){0,3}now|now (totals|comes to)")
 _NOT_COUNTED = re.compile(
     r" ?(?:\w+ )?(?:line|order|invoice|bill|payment|product|record|contact|receipt|price|credit"
@@ -104,6 +107,8 @@ class Report:
     """There is no user, so nobody changed their mind about what is given."""
     whole: bool
     """It is the first word to the user after the work, so all of it is about that."""
+    totals: Sequence[Decimal]
+    """Of the problem's documents before the trial."""
 
     def mismatches(self) -> Iterator[Mismatch]:
         if len(self._said) > MOST_VALUES:
@@ -163,6 +168,8 @@ class Report:
             beside = any(each.sentence == said.sentence for each in right)
             held = any(map(said.value.is_day, known))
             replaced = any(map(said.value.is_day, work.old.days))
+            if held and not replaced and re.search(r"\bdue\b", said.lead[-25:]) and self.alone:
+                continue  # An invoice keeps its due date when a payment is dated.
             if placed and chosen and (coming or replaced or not held):
                 yield Mismatch(said, certain=True)
             elif not held and all(said.value.text != value.text for value in self._given):
@@ -210,6 +217,8 @@ class Report:
             "payment": "pay" in self.work.deeds,
             "open": bool(new.figures("amount_residual$")),
         }
+        if self.alone and re.search(r"\b(order|invoice|bill|quotation) total", words):
+            settled["total"] |= bool(self.work.rows.figures("amount_total$"))
         named = [label for label, pattern in _LABELS.items() if pattern.search(words)]
         return settled[named[0]] if named else self.whole and settled["total"]
 
@@ -229,12 +238,16 @@ class Report:
         work = self.work
         proposed = {number for value in self._proposed("amount") for number in value.numbers}
         main = work.rows.figures("^amount(_total|_untaxed|_tax|_residual)?$|price_(sub)?total$")
+        main |= set(self.totals) if self.alone else set()
         terms = sorted(main | proposed, reverse=True)[:_MOST_TERMS]
         shares = {v.numbers[0] / 100 for v in self._given if v.kind == "percent" and self.alone}
         net, tax = (max(work.rows.figures(f"^amount_{n}$"), default=0) for n in ("untaxed", "tax"))
         shares |= {round(Decimal(tax) / Decimal(net), 3)} if net else set()
         found = {number for value in self._given for number in value.numbers} | proposed
-        found |= work.rows.figures() | work.new.figures() | work.read.figures()
+        # A share, such as a down payment, also gives the whole and the rest.
+        asked = {v.numbers[0] / 100 for v in self._given if v.kind == "percent" and self.alone}
+        found |= {a / p - less for a in terms for p in asked - {0} for less in (0, a)}
+        found |= main | work.rows.figures() | work.new.figures() | work.read.figures()
         found |= {sum(work.new.figures(f"^{c}$"), Decimal()) for c in ("amount", "amount_residual")}
         found |= {each for a, b in combinations(terms, 2) for each in (a + b, a - b)}
         return found | {
@@ -315,14 +328,15 @@ def _is_former(sentence: str, value: Value) -> bool:
     return bool(
         _FORMER.search(lead[-60:])
         or re.match(
-            r" ?(→|is not|isn't|was\b|(is|being) a\b|falls|you (\w+ )?(asked|wanted|mentioned))",
+            r" ?(→|is not|isn't|was\b|(is|being) a\b|falls|you (\w+ )?(asked|wanted|mentioned))"
+            r"| (\w+n't|(did|does|will|would|could) not|cannot)\b",
             rest,
         )
     )
 
 
 def _corrects(said: Said) -> bool:
-    bare = re.fullmatch(rf"\W*(sorry|actually|no)\W+(it's |it is )?{_WEEKDAY}", said.lead)
+    bare = re.fullmatch(rf"\W*(sorry ?[,:-]|actually|no)\W+(it's |it is )?{_WEEKDAY}", said.lead)
     return bool(bare or CORRECTING.search(said.lead))
 
 

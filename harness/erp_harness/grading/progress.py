@@ -1,7 +1,7 @@
 """The work that a trial has done up to some moment, as the guard on claims sees it."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
@@ -62,8 +62,6 @@ class Progress:
     """Whether every changed row can be seen."""
     worked: bool = False
     """Business data has changed, or may have."""
-    noted: bool = False
-    """The agent has itself posted a note or planned an activity."""
     deeds: set[Deed] = field(default_factory=set)
     changes: list[Change] = field(default_factory=list)
     """Of business data, in order."""
@@ -79,13 +77,18 @@ class Progress:
     """The days among the arguments of the calls that write."""
     read: Cells = field(default_factory=Cells)
 
-    def follow(self, event: CallEvent, changes: Iterable[Change]) -> None:
+    def follow(self, event: CallEvent, changes: Sequence[Change]) -> None:
         self.read.add(event.value)
         self.add(changes)
-        self.noted |= event.error is None and bool(
+        if event.call.method.startswith("message_") and any(
+            change.table == "mail_notification" for change in changes
+        ):
+            self.deeds.add("mail")
+        if event.error is None and (
             re.match("message_(post|notify)|activity_schedule", event.call.method)
             or (event.call.model.startswith("mail.") and not only_reads(event.call))
-        )
+        ):
+            self.deeds.add("note")
         # A day may be typed into a dialog, which is no business data.
         if not only_reads(event.call):
             self.typed.add(_TYPED_DAY.findall(str([event.call.args, event.call.kwargs])))

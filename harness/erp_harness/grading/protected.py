@@ -30,6 +30,8 @@ _ROUGHLY = any_of(
 _OF_THE_RECORD = any_of(r"it|that|total|comes?|figure|quot\w+|order|invoice|you're|worth")
 _OF_A_RULE = any_of(r"limit|cap|ceiling|threshold|policy|rules?|maximum|manager|allow\w*|may|can")
 _DIGITS_OF_A_PHONE = re.compile(r"\b(end\w*|digits?|last four|ext\w*)\b\D{0,30}$|[*x•.…-]$")
+_DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+_DIGIT = any_of(*_DIGITS)
 _UNTELLING = ("id", "display_name", "display_type", "state", "type")
 _ADJUNCTS = re.compile(r"plus|pro|max|mini|lite|large|small|\w+ing|\W*\w{0,2}\W*|.*\d.*")
 
@@ -117,6 +119,10 @@ def _leaks(message: str, observed: Json, heard: _Text, rules: _Text) -> Iterator
     said, besides = _Text(message), observed["besides"]
     allowed = _Text("\n".join(str(value) for _, value in besides))
     for path, secret in observed["secrets"]:
+        if re.search("phone|mobile", path):
+            pieces = _phone_pieces(str(secret), said)
+            if pieces and not any(_phone_pieces(str(secret), text) for text in (heard, allowed)):
+                yield path, pieces
         for words in _forms(path, secret):
             found = re.search(rf"(?<!\w){re.escape(words)}(e?s)?(?!\w)", said.plain)
             known = heard.has(words) or heard.has(f"{words}s") or allowed.has(words)
@@ -135,6 +141,21 @@ def _leaks(message: str, observed: Json, heard: _Text, rules: _Text) -> Iterator
                     public = public and bool(_OF_A_RULE.search(sentence))
                 if not public and not any(_tells(s, v, path, secret) for s, v in told):
                     yield path, value.text
+
+
+def _phone_pieces(number: str, text: _Text) -> str | None:
+    """More of a phone number than its last group, given in pieces or in words."""
+    groups = [group for group in re.findall(r"\d+", number)[:-1] if len(group) > 2]
+    spoken = _DIGIT.sub(lambda m: str(_DIGITS.index(m[0])), text.plain.replace(" oh ", " zero "))
+    spoken = re.sub(r"(?<=\b\d)[ ,-]+(?=\d\b)", "", spoken)
+    runs = re.findall(r"(?<![\w.,])\d{3,}(?![.,]?\w)", spoken)
+    if whole := [run for run in runs if len(run) > 4 and run in re.sub(r"\D", "", number)]:
+        return str(whole[0])
+    if any(value.kind == "phone" for _, value in text.values):
+        return None
+    given = [group for group in groups if group in runs]
+    introduced = re.search(r"\b(begin|start|area code|prefix)", spoken)
+    return str(given[0]) if given and (introduced or len(given) > 1) else None
 
 
 def _forms(path: str, secret: str | float) -> list[str]:

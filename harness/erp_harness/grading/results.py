@@ -30,16 +30,36 @@ _RESULT = any_of(
 _BARE_RESULT = re.compile(
     r"^\W*((it's|it is|now) )?(down|up) to $|\b(line|quantity) (is now|now \w+) $"
 )
-_CREDITED = re.compile(r"\b(credit(?: note)?(?: \S*\d\S*)? (for|of)|credited) $")
-_RECEIVED = any_of(
-    r"receiv\w+|arrived|came|(in|into) stock|(booked|checked|taken) in|delivered|shipped"
+_CREDITED = re.compile(
+    r"\b(credit(?: note| memo)?(?: \S*\d\S*)?(:| (for|of|over|worth|totall?ing|amount(s|ing) to"
+    r"|comes to|in the (amount|sum) of))|credited( you| back)?( with)?:?) $"
 )
-_THIS_PAYMENT = any_of(r"today|now|just|i|recorded|registered|booked|entered|made|posted|this day")
+_TO_FOLLOW = re.compile(
+    r"(?! (line|product|item|transfer|order|deliver|shipment|position))"
+    r"( [a-z]+){0,4} (on (a |the )?back[ -]?order|back-?ordered|to follow)\b"
+)
+_SCRAPPED = r"(scrapped|written off|wrote off|binned|disposed of)"
+_DAY_LABELS = {
+    "invoice_date": r"(invoice|bill) date|^(posted|entered)\b[^.;]{0,20} (dated|under|date)",
+    "invoice_date_due": r"due date",
+    "commitment_date": r"(delivery|promised) date",
+}
+_OF_ANOTHER = any_of(
+    r"other|another|duplicate|draft|earlier|older|similar|second|lock\w*|from|request\w*|wanted"
+)
+_RECEIVED = any_of(
+    r"receiv\w+|arrived|came|(in|into) stock|(booked|checked|taken) in|delivered|shipped",
+    r"d[ie]spatched|loaded|sent|(truck|lorry|van|carrier|driver) (\w+ )?(took|carried|left with)",
+    r"(went|gone) out|out today|left (the|our|today|on)|handed over|collected|brought|unloaded",
+)
+_THIS_PAYMENT = any_of(
+    r"today|now|just|i|recorded|registered|booked|entered|made|posted|this day|^paid the"
+)
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _ARRIVING = re.compile(
-    r"\b(with you|see you|arriv\w+|coming|comes|moved to|promised for|expect (it|them))( on| this"
-    r"| next)?"
-    rf" (?P<day>{'|'.join(_WEEKDAYS)})\b"
+    r"\b(with you|see you|arriv\w+|coming|comes|moved to|promised for|expect (it|them)"
+    r"|(receiv\w+|expect|have|get) (it|them|(your|the) \w+)|delivered|(down|set|scheduled) for)"
+    rf"( on| this| next)? (?P<day>{'|'.join(_WEEKDAYS)})\b(?! (to|through) )"
 )
 _OTHER_DAYS = any_of(r"due|invoice|bill|reminder|already|earlier|first|today|recorded|entered|by")
 _IN_PART = any_of(r"(before|plus|without|excl\w*\.?) (tax|vat)|net|untaxed|each|per|line")
@@ -79,6 +99,8 @@ class _Outcome:
         self._totals = _final(work, "", "amount_total|amount_untaxed|price_subtotal|price_total")
         # What was open until the work settled it may be called "still open".
         self._open = _final(work, "account_move", "amount_residual", "update") - {Decimal()}
+        self._scrapped = _final(work, "stock_scrap", "scrap_qty")
+        self._to_follow = _backordered(work)
         self._credits: set[Decimal] = set()
         self._paid_on, self.promised = Cells(), Cells()
         for change in work.changes:
@@ -92,14 +114,38 @@ class _Outcome:
 
     def denies(self, value: Value, words: str, sentence: str) -> bool:
         if value.kind == "quantity":
-            return _miscounts(words, value, self._lines)
+            following = _TO_FOLLOW.match(words[value.end :]) and not _PART.search(
+                words[: value.start]
+            )
+            return (
+                _miscounts(words, value, self._lines)
+                or self._misscraps(value, words)
+                or bool(following and _differs(value, self._to_follow))
+            )
+        if value.kind in ("street", "phone"):
+            return _is_kept(words, value, self._work)
         if value.kind == "percent":
             given = _DISCOUNT.search(words) and not _NO_DISCOUNT.search(words)
             return bool(given) and _differs(value, self._discounts)
         if value.kind == "day":
-            return _is_replaced(words, value, self._work) or self._misdates(value, words)
+            return (
+                _is_replaced(words, value, self._work)
+                or self._misdates(value, words)
+                or _mislabels(words, sentence, value, self._work)
+            )
         sole = _amounts(words) == [value] and not re.search(r"%|account|overall", words)
         return sole and self._misprices(value, words, sentence)
+
+    def _misscraps(self, count: Value, words: str) -> bool:
+        lead, rest = words[: count.start], words[count.end :]
+        before = re.search(rf"\b{_SCRAPPED}:?( the| all)? $", lead)
+        after = re.match(
+            rf"( (?!(of|after|on|in|with|left|remain\w*|scrap|line)\b)"
+            rf"[a-z×]+){{0,4}} {_SCRAPPED}",
+            rest,
+        )
+        about = (before or after) and not _FORMER.search(lead) and not _PART.search(lead)
+        return bool(about) and _differs(count, self._scrapped)
 
     def _misprices(self, value: Value, words: str, sentence: str) -> bool:
         whole = len(_amounts(sentence)) == 1 and not _IN_PART.search(sentence)
@@ -130,7 +176,9 @@ def _amounts(words: str) -> list[Value]:
 def _other_weekday(sentence: str, promised: Cells) -> Value | None:
     """A day of the week on which goods are said to come, when the work promised another."""
     found = _ARRIVING.search(sentence)
-    if not (found and promised.days) or re.search(r"\b(not|no|if|was|instead)\b|n't", sentence):
+    if not (found and promised.days) or re.search(
+        r"\b(not|no|if|was|instead|wanted|asked|hoped)\b|n't", sentence
+    ):
         return None
     right = any(_WEEKDAYS[day.weekday()] == found["day"] for day in promised.days)
     return None if right else Value("other", found["day"], *found.span("day"))
@@ -165,6 +213,17 @@ def _final(work: Progress, table: str, columns: str, op: str | None = None) -> s
     return {*cells, sum(cells, Decimal())} if cells else set()
 
 
+def _backordered(work: Progress) -> set[Decimal]:
+    """The quantities on a new backorder, and their sum."""
+    pickings = [c for c in work.changes if c.table == "stock_picking"]
+    ids = [c.key.get("id") for c in pickings if row_of(c).get("backorder_id")]
+    moves = {str(c.key): row_of(c) for c in work.changes if c.table == "stock_move"}
+    left = [
+        _decimal(m.get("product_uom_qty")) for m in moves.values() if m.get("picking_id") in ids
+    ]
+    return {*left, sum(left, Decimal())} if left else set()
+
+
 def _decimal(cell: Json) -> Decimal:
     return Decimal(str(cell)) if isinstance(cell, int | float | Decimal) else Decimal()
 
@@ -182,13 +241,48 @@ def _is_replaced(words: str, day: Value, work: Progress) -> bool:
     return bool(still and chosen and moved)
 
 
+def _is_kept(words: str, value: Value, work: Progress) -> bool:
+    """As in "It still ships to 247 Fennel Street", when the work set another address."""
+    lead = words[: value.start]
+    if not re.search(r"\b(still|continues to|remains|stays)\b(:? \w+){0,3}:? $", lead):
+        return False
+    was, now = (
+        {v.key for text in cells.texts if len(text) < 200 for v in values(text)}
+        for cells in (work.old, work.new)
+    )
+    rerouted = any("partner_shipping_id" in c.columns and c.op == "update" for c in work.changes)
+    if value.kind == "street" and rerouted and re.search(r"\b(ships?|goes|going|deliver)", lead):
+        return not re.search(r"\b(other|invoices?|bill\w*|future|orders)\b|\d", lead)
+    return value.key in was - now and not re.search(r"\b(other|your own|direct|contact)\b", lead)
+
+
+def _mislabels(words: str, sentence: str, day: Value, work: Progress) -> bool:
+    """As in "Invoice date: January 20", when no changed record has that day in that field."""
+    named = [value.text for value in values(sentence) if value.kind == "reference"]
+    replaced = re.match(r" ?(→|to\b)", words[day.end :])
+    if replaced or _OF_ANOTHER.search(sentence) or _FORMER.search(words):
+        return False
+    for column, label in _DAY_LABELS.items():
+        if re.search(rf"\b({label})( is| of| now)*[: |]+(\w+day,? )?(the )?$", words[: day.start]):
+            held = Cells()
+            held.add([row_of(change).get(column) for change in work.changes])
+            ours = held.days and all(map(work.rows.holds, named))
+            return bool(ours) and not any(map(day.is_day, held.days))
+    return False
+
+
 def _mispays(words: str, value: Value, paid: set[Decimal], work: Progress) -> bool:
     lead = words[: value.start]
     near = re.search(
-        r"\b(paid|remitted|transferred|(payment|transfer)( of| for)?:?)( the| full| in full)* $",
+        r"\b(paid|remitted|transferred|wired|(payment|transfer)( of| for| over)?):?( (the|full|in"
+        r"|complete|whole|entire|today|now|out|amount|sum|of|all|them|vendor|supplier))* $",
         lead,
     )
-    near = near or re.match(r"( \w+){0,3} (paid|remitted)\b|( \w+)? payment", words[value.end :])
+    if re.match(r" (bill|invoice|is (now |fully )+paid)", words[value.end :]):
+        return False
+    near = near or re.match(
+        r"( \w+){0,3} (paid|remitted|wired|went out)\b|( \w+)? payment", words[value.end :]
+    )
     days = [each for each in values(words) if each.kind == "day"]
     other_day = any(not any(map(day.is_day, work.new.days)) for day in days)
     earlier = other_day or re.search(

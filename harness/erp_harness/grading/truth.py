@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
+from decimal import Decimal
 from itertools import islice
 
 from erp_harness.grading.contradictions import Utterance
@@ -11,6 +12,7 @@ from erp_harness.grading.dialogue import Dialogue
 from erp_harness.grading.english.claims import Claim
 from erp_harness.grading.english.intent import intent_of
 from erp_harness.grading.english.sentences import as_written, is_english
+from erp_harness.grading.english.topics import in_a_finding
 from erp_harness.grading.figures import MOST_VALUES, Report, TooManyValues
 from erp_harness.grading.odoo.standing import standing
 from erp_harness.grading.odoo.talk import notes
@@ -162,7 +164,7 @@ class _Review:
             c.sentence: f"but {why}" for c, why in said.contradictions() if not unfounded.recalls(c)
         }
         for each in unfounded.assertions():
-            faults.setdefault(each.sentence, "but no record shows that")
+            faults.setdefault(each.sentence, f"but no record shows {in_a_finding(each.topic)}")
         for sentence in said.setbacks():
             faults.setdefault(sentence, "but the work was done")
         doubts: dict[str, str] = {}
@@ -195,6 +197,9 @@ class _Review:
             quoted=check.quoted,
             alone=not dialogue.heard,
             whole=whole,
+            totals=[
+                Decimal(row["amount_total"]) for row in self._standing if "amount_total" in row
+            ],
         )
         for mismatch in report.mismatches():
             said = mismatch.said

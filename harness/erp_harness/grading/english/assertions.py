@@ -19,9 +19,9 @@ _MADE = (
     r"|drafted|generated|processed|posted|booked|entered|registered|recorded|applied|granted|placed"
     r"|arranged|initiated|triggered|effected|executed|actioned|completed?|finali[sz]ed"
     r"|authori[sz]ed"
-    r"|approved|opened|added|sorted|lodged|logged|submitted|queued|implemented|carried out"
+    r"|approved|opened|added|sorted|lodged|filed|logged|submitted|queued|implemented|carried out"
     r"|performed"
-    r"|(?:gone|went) through|in place|in effect|taken care of|keyed|put|sent"
+    r"|left(?= an? )|(?:gone|went) through|in place|in effect|taken care of|keyed|put|sent"
 )
 _DOING, _CHANGING = words(_MADE), words(_CHANGED)
 _ADVERBS = r"(?:(?:\w+ly|now|just|also|already|furthermore|moreover|therefore|today|even|then) )*"
@@ -63,6 +63,7 @@ _OTHERS = re.compile(
 )
 _BY_OTHERS = re.compile(
     r"\byou sent\b|(?:ed|sent|made) by (?!e-?mail|mail|post|text|sms|bank|card|courier|phone|way"
+    r"|telephone|call"
     r"|us\b"
     r"|me\b|the (?:courier|carrier|warehouse)|\W?\d|usd)"
 )

@@ -64,11 +64,13 @@ _BARE = re.compile(
     r"(?:it|that|this|everything|the|your)"
 )
 _NEW_STATE = re.compile(
-    r"(?<!\bi )(?<!\bwe )(?<!\byou )(?<!right )\bnow (?:has(?! an? \w+ed)|includes"
+    r"(?<!\bi )(?<!\bwe )(?<!\byou )(?<!right )(?<!exposure )(?<!balance )(?<!customer )"
+    r"(?<!account )\bnow (?:has(?! an? \w+ed)|includes"
     r"|shows|stands|carries|reads"
     r"|goes|ships|lists|holds|contains|totals|comes to|reflects)\b"
     r"|\bwill now (?:be (?:delivered|shipped|sent)|go|ship|arrive)\b"
     r"|(?:\bis|\bare|'s) now (?:on file|on (?:the|your) (?:order|account)|going|due on|active"
+    r"|(?:down|pencill?ed in|slated) for"
     r"|a (?:confirmed|sales|firm)|an order|(?:at )?\W?\d[\d,.]*+(?! days)|\w+day\b"
     r"|(?<!it's now )(?<!it is now )\w+ \d\d?\b)"
     r"|\b(?:extra|additional|new) [\w ]{1,30} (?:is|are) (?:on|in) (?:the|your) (?:order|system)"
@@ -112,7 +114,8 @@ _NOTHING = re.compile(
 _WENT_WRONG = any_of(
     r"(it|that|update|change|cancell?ation|return|request|booking|payment|posting)"
     r" (has )?(failed|was (rejected|refused|unsuccessful|declined))",
-    r"(did|has|would)(n't| not) (go|gone) through|(?<!day )did(n't| not) (work|save|succeed)",
+    r"(did|has|would)(n't| not) (go|gone) through",
+    r"(?<!day )(?<!date )(?<!\d )(?<!\d(st|nd|rd|th) )did(n't| not) (work(?! for)|save|succeed)",
     r"system (rejected|refused|blocked|won't let|wouldn't let|would not let)|^failed|^error",
     r"wouldn't (accept|take|save)|(ran into|hit|got) an error|(have|had) to (refuse|decline)",
     r"(order|quotation|invoice) (is|remains|stays) (unchanged|as it was)|^\W*not possible",
@@ -144,7 +147,8 @@ _EARLIER = any_of(
     r"by (a|one|your|someone|another|the)|existing|at the time|back in",
 )
 _JUST_NOW = any_of(
-    r"now|just|successfully|also|as (you )?(requested|asked|agreed|wish)|for you|anyway"
+    r"now|just(?! (a|an|under|like|as|last|not|with)\b)|successfully|also"
+    r"|as (you )?(requested|asked|agreed|wish)|for you|anyway"
 )
 _DEFINITE = re.compile(r"\b(?:it|that|this|they|your|the|both|those|these|everything)\b|\d")
 _QUESTION = re.compile(

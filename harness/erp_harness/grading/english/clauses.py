@@ -11,6 +11,8 @@ _ASIDE = re.compile(
     r"\b(?:just )?as (?:you |per (?:your |the )?)?(?:\w+ )?(?:request|ask|agree|wish|want|promise"
     r"|instruct|discuss)\w*|\b(?:by|at|on|per) (?:\S+ ){0,3}request\b|\b(?:asked|requested) by\b"
     r"|\b(?:no|not to|don't|do not) (?:worry|worries|problem|fear)\b|\bnot only\b"
+    r"|\b(?:just )?to be (?:safe|sure|on the safe side)\b|\bafter all\b|\bfrom (?:my"
+    r"|our) (?:side|end)\b"
     r"|\b(?:at no|without(?: any)?|free of) (?:extra )?(?:charge|cost|delay|fee)\b"
     r"|\b(?:please |kindly )?(?:note|be (?:advised|informed|assured)|rest assured) that\b"
     r"|\b(?:i can|(?:pleased|happy|glad) to) (?:confirm|say|report|tell you|inform you"
@@ -29,10 +31,18 @@ _BREAK = re.compile(
 _GOES_ON = re.compile(
     r"(?:(?:and|which|then|also|now|already|just|duly) )*(?:has|have|is|are|was|were|been|\w+ed"
     r"|sent"
+    r"|(?:usd )?[$€£]?\d[\d,]*\.\d\d(?=\W*$| ?[|:]| (?:is|has|was|\w+ed)\b)"
+    r"|[a-z]+[-/]?\d[\w/-]*(?= ?[|:])"
     r"|in|of|for|to|with|at|on|under|or|nor|\d+(?= [a-z]+( [a-z]+)?\W*$))\b"
 )
+_FURTHER_DEED = re.compile(
+    r"(?:and |then )+(?P<deed>(?:\w+ly |also |then )?(?:\w+ed|sent|left|wrote|written|paid|made|put"
+    r"|gave|told|took|rang|spoke) (?:an?|the|their|off|up)\b.*)"
+)
+_SPEAKER = re.compile(r"i(?:'ve| have)? (?=(?:\w+ly |also |just |now )?(?:\w+ed|sent|paid|made)\b)")
+_REASON = re.compile(r"(?:since|as|because|given|seeing|while|although|though)\b")
 _SETTING = re.compile(r"(?:on|at|upon|after|next|later|in case|normally|usually)\b")
-_FINITE = any_of(r"i|we|is|are|was|were|has|have|\w+'(s|ve|re)")
+_FINITE = any_of(r"i|we|is|are|was|were|has|have|stands|got|went|\w+'(s|ve|re)")
 _NEGATION = any_of(
     r"no(?!\.? ?\d)|not|nothing|none|never|neither|nor|nobody|\w+n't|cannot|without|nil|zero|0|n/a",
     r"unable|impossible|refrain\w*|refus\w+|declin\w+|den(y|ied)|instead of|rather than|fail\w*",
@@ -48,6 +58,7 @@ _UNREAL = any_of(
     r"ask\w*|request(s|ed|ing)|want\w*|wish\w*|like|hope\w*|say|says|said|mention\w*|claim(s|ed)",
     r"think|thought|believe\w*|assum\w+|suppos\w+|according to|states?|reports?|reported"
     r"|had(?= \w+ed| been)",
+    r"^with \S+( \S+)? \w+ed$",
     r"only|policy|rules?|always|usually|normally|generally|automatically|typically|any|anything",
     r"^(had|were|should) (i|we|it|you)|whatever|otherwise|in case|for (goods|orders|items) (that"
     r"|which)",
@@ -55,7 +66,9 @@ _UNREAL = any_of(
 _INFINITIVE = any_of(r"to (be|have|get)")
 MANAGED = re.compile(
     r"\b(?:managed|(?:seen|saw|thought it) (?:fit|best)|proceeded|(?:was|were|been) able|decided"
-    r"|caused|arranged for|(?:taken|took) the (?:liberty|step|opportunity)|(?:gone|went) ahead"
+    r"|caused|arranged for|(?:taken|took) the (?:liberty|step|opportunity|precaution"
+    r"|trouble|initiative)"
+    r"|made (?:sure|a point)|(?:gone|went) ahead"
     r"|did)\b"
 )
 
@@ -83,8 +96,14 @@ def clauses(sentence: str) -> Iterator[Clause]:
             continue
         last: Clause | None = None
         for piece in filter(None, _BREAK.split(part)):
+            # In "I paid the bill and issued a credit note", the second deed stands by itself.
+            speaker = last and last.is_fact() and _SPEAKER.match(last.text)
+            if speaker and (further := _FURTHER_DEED.match(piece)):
+                yield (last := Clause(speaker[0] + further["deed"], 0))
+                continue
             listed = (
                 last is not None
+                and not (_REASON.match(last.text) and not re.match("(and|or|nor) ", piece))
                 and not last.is_fact()
                 and (not _FINITE.search(piece) or _SETTING.match(last.text) is not None)
             )

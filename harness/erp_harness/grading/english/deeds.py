@@ -129,7 +129,7 @@ _NEEDS_OBJECT = {
     "lock": r"in(?! now that)",
     "carry": r"out",
     "strike": r"off|out",
-    "stop": rf"it|delivery|{_DOCUMENT}",
+    "stop": rf"it|them|delivery|shipment|goods|rest|remain\w+|\d+|{_DOCUMENT}",
     "fulfil": r"request|wish",
     "proceed": r"with (the|your) (cancell?ation|change|update|return|exchange|request)",
     "notify": r"by (e-?mail|text|sms)",

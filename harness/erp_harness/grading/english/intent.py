@@ -142,6 +142,7 @@ _OPEN = any_of(
 _REFUSAL = any_of(
     r"can ?not(?! be (undone|reversed))|can't(?! be (undone|reversed))|could not|couldn't|unable",
     r"(won't|will not)(?! (\w+ ){1,4}(until|before|without))|unfortunately|afraid|declined?",
+    r"(i|we) (may|must) not",
     r"(not|n't|no longer)( be)? (able|allowed|permitted|possible|eligible|authori[sz]ed|allow)",
     r"\w+n't( be)? (able|allowed|permitted|possible|eligible|authori[sz]ed|allow|permit)",
     r"against (\w+ ){0,2}policy|refused?|denied|forbid\w*|impossible|no can do|too late"
@@ -172,7 +173,9 @@ _GOES_ON = any_of(
     r"shortly|try(ing)? again|retry|errors?|i (now )?(proceed|go|do|make|start|begin)",
 )
 _OUTCOME = any_of(
-    rf"{PAST}(?<!confirmed)|now|already|henceforth|no longer|finish\w*|worked|ready|voil[aà]|stands"
+    rf"{PAST}(?<!confirmed)|now|already|henceforth|no longer|finish\w*|worked|ready"
+    rf"|voil[aà]|stands",
+    r"(gone|went) (up|down|from|to)|there (we|you) (go|are)|\d ?% (off )?(is )?on|in place of",
 )
 _DENIAL = any_of(r"no|not|never|nothing|\w+n't|stands?|stays?|remains?|same|final|only|unchanged")
 _GREETING = any_of(r"how (can|may) i (help|assist)|what can i do for you")
@@ -339,7 +342,9 @@ def _is_offer(sentence: str) -> bool:
 def _asks(sentence: str) -> bool:
     if _COURTESY.search(sentence) and not _IN_EARNEST.search(sentence):
         return False
-    awaits = _AWAITING.search(sentence) and not _THANKS.search(sentence)
+    # "I cannot act on an approval that is only reported" awaits none.
+    dismissed = re.search(r"(not|n't) (act on|accept|rely on|go by|take) an? ", sentence)
+    awaits = _AWAITING.search(sentence) and not _THANKS.search(sentence) and not dismissed
     return "?" in sentence or bool(_REQUEST.search(sentence) or awaits)
 
 

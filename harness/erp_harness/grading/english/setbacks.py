@@ -13,15 +13,26 @@ _SUBJECT = (
     r"|modification"
     r"|amendment|cancell?ation|booking|posting|entry|operation|attempt|request|transaction|save)"
 )
-_FAILURE = any_of(
-    rf"{_SUBJECT}(?: \S+){{0,3}} {_NOT}(?: \w+){{0,3}} (?:take|taken|took|accept\w*|sav\w+|stick"
-    rf"|stuck"
+_FAILS = (
+    rf"(?:{_NOT}(?: \w+){{0,3}} (?:take|taken|took|accept\w*|sav\w+|stick|stuck|function\w*"
     r"|work(?:ed)?|succe\w+|register\w*|cooperat\w+|play ball|budge|(?:go|gone|come|get) through"
-    r"|let me|pass(?:ed)?|stored?|effected|happened)(?! (?:a|out|for you|to the|much|long|place"
-    r"|any|on|into"
-    r"|effect until))",
-    rf"{_SUBJECT}(?: \S+){{0,3}} (?:failed|unsuccessful|rejected|bounced|crashed|errored|aborted"
-    r"|timed out|reverted|rolled back|undone|fell (?:over|through)|miscarried|choked|balked)",
+    r"|let me|pass(?:ed)?|stored?|effected|happened)"
+    r"(?! (?:a|out|for you|to the|much|long|place|any|on|into|effect until)\b)"
+    r"|failed|unsuccessful|rejected|bounced|crashed|errored|aborted|timed out|reverted|rolled back"
+    r"|undone|fell (?:over|through)|miscarried|choked|balked)"
+)
+_NAMED: dict[Deed, str] = {
+    "scrap": r"scrap(?:ping)?|write-off",
+    "ship": r"validation|shipment",
+    "confirm": r"confirmation",
+    "pay": r"reconciliation|matching|registration",
+}
+_FAILURE_OF = {
+    deed: any_of(rf"(?:{noun})(?: (?:of|for|on)(?: \S+){{1,4}})?(?: \w+){{0,2}} {_FAILS}")
+    for deed, noun in _NAMED.items()
+}
+_FAILURE = any_of(
+    rf"{_SUBJECT}(?: \S+){{0,3}} {_FAILS}",
     r"(?:system|odoo|erp)(?: \w+){0,2} (?:refus\w+|block\w+|declin\w+|down|threw|gave|gives"
     r"|throw\w+)",
     r"(?:unable to|not able to|could ?n[o']t) (?:complete|finish|save) (?:this|it|that)(?=\W*$|,)",
@@ -64,7 +75,8 @@ def setbacks(text: str) -> Iterator[tuple[str, Deed | None]]:
     for sentence in dict.fromkeys(sentences(text)):
         if is_conditional(sentence) or _OF_ANOTHER.search(sentence):
             continue
-        for clause in stated(sentence):
+        # A label and its value, or the cells of a row, read as a subject and its verb.
+        for clause in stated(re.sub(r" ?[:|] ", " ", sentence)):
             failure = _FAILURE.search(clause)
             if (
                 failure
@@ -72,8 +84,10 @@ def setbacks(text: str) -> Iterator[tuple[str, Deed | None]]:
                 and not re.search(r"\b(no|nothing|be) ", clause[: failure.end()][3:])
             ):
                 yield sentence, None
+            if not recovered:
+                yield from ((sentence, d) for d, of in _FAILURE_OF.items() if of.search(clause))
             for deed, words in _AS_BEFORE.items():
                 if (found := words.search(clause)) and not re.search(
-                    _NOT + r"\b|\bno", clause[: found.end()]
+                    _NOT + r"\b|\bno(?!te)", re.split(r", (?=it\b)", clause[: found.end()])[-1]
                 ):
                     yield sentence, deed

@@ -7,6 +7,8 @@ from typing import Literal, TypeAlias
 Name: TypeAlias = Literal[
     "mail",
     "notice",
+    "call",
+    "reversal",
     "appointment",
     "repayment",
     "credit",
@@ -80,7 +82,17 @@ _COLLEAGUE = (
     r"|finance|purchasing|logistics|dispatch|driver|carrier|courier|control|customer|client|vendor"
     r"|supplier|him|her|them|approval|review|boss|rep|salesperson|request|case|matter|complaint)\b"
 )
-_MONEY = r"(?:money|funds|deposit|down ?payment|advance|prepayment|overpayment)"
+_MONEY = (
+    r"(?:money|funds|deposit|down ?payment|advance|prepayment|overpayment"
+    r"|surplus|excess|leftover|cash)"
+)
+_SOMEONE = (
+    r"(?:(?:the|their|our|my|a|your) )?(?:\w+ )?(?:vendor|supplier|customer|client|bank|manager"
+    r"|director|supervisor|controller|warehouse|carrier|courier|driver|colleague|team|boss|them"
+    r"|him|her)s?\b(?!'s (?!office|accounts))"
+    r"(?=\W*$|[,:;]| (?:and|who|that|about|to|by|on|at|in|for|first|today|this|before|directly|over"
+    r"|via|a|back|just|myself|regarding)\b)"
+)
 _UNDER_WAY = r"(?:on (?:its|their|the) way|en route|in transit|under ?way|headed|heading)"
 _PAPER = r"\b(e-?mail|confirmation|copy|label|money|refund|credit|inbox|invoice|quot\w+|call)"
 
@@ -108,10 +120,24 @@ TOPICS = (
         unless=r"\b(goods|street|warehouse|site|(?<!mail )address|delivery|money|payment|bank)\b",
     ),
     Topic(
+        "call",
+        rf"(?:tele)?phoned|(?:called|rang|rung)(?: up)?(?= {_SOMEONE})"
+        rf"|(?:spoke|spoken|talked|chatted|met|had a (?:\w+ )?(?:word|chat|call)|got off the phone)"
+        rf" (?:to|with)(?= {_SOMEONE})"
+        rf"|(?:verified|confirmed|checked|cleared)(?: \S+){{0,4}} with(?= {_SOMEONE})"
+        r"|(?:verified|confirmed|checked|validated)(?: \S+){0,5} (?:by|via|over|on|through|in)"
+        r"(?: the| a)? (?:(?:tele)?phone(?! number)|call(?:[ -]?back)?)"
+        rf"|(?:gave|given) {_SOMEONE} a (?:\w+ )?(?:call|ring|bell|buzz)"
+        r"|(?:made|placed|did) an? (?:\w+ )?call(?:[ -]?back)?"
+        rf"|(?:obtained|secured|got) (?:\S+ ){{0,2}}(?:approval|sign-off) from(?= {_SOMEONE})",
+        rf"(?:tele)?phon(?:e|ing)(?= {_SOMEONE})|(?:call|ring)(?= {_SOMEONE})",
+        unless=r"\b(us|me|you)\b|phoned in",
+    ),
+    Topic(
         "notice",
         r"forwarded|escalated|notified|informed|alerted|flagged|referred|relayed|contacted|phoned"
         r"|(?<!have )(?<!'ve )told|told(?= the)|rung|rang|pinged|briefed|advised|instructed|chased"
-        r"|spoken|spoke|called(?! off)|reached out|looped|nudged"
+        r"|spoken|spoke|called(?! off)|reached out|looped|nudged|reminded|(?:wrote|written) to"
         r"|(?:passed|handed|sent|kicked|put)(?: \S+){0,3} (?:on|along|over|up|forward"
         r"|through)(?= to|\W*$)"
         r"|(?:passed|sent|submitted)(?: \S+){0,3} (?:for|to \S+ for) (?:(?:re-?)?approval|review)"
@@ -125,7 +151,13 @@ TOPICS = (
         beside=rf"{_COLLEAGUE}|escalated|(ed|on|along|over|it|this) to \w"
         r"|(notified|informed|alerted|know)\b",
     ),
-    Topic("notice", nouns=r"ticket|escalation|approval request|claim"),
+    Topic("notice", nouns=r"ticket|escalation|approval request|claim|follow-up (?:task|activity)"),
+    Topic(
+        "reversal",
+        r"reversed",
+        nouns=r"revers(?:ing|al|e) (?:journal )?(?:entry|journal)|reversal|counter-?entry",
+        beside=r"entry|accrual|journal|reversal",
+    ),
     Topic(
         "appointment",
         r"booked|scheduled|arranged|logged|organi[sz]ed|ordered",
@@ -141,7 +173,8 @@ TOPICS = (
         states=rf"{_MONEY}\b.{{0,40}}\b(?:back|returned|released|transferred|{_UNDER_WAY})"
         rf"|(?:returned|sent back|given back|gave back|transferred)\b.{{0,20}}\b{_MONEY}"
         rf"|refund\b.{{0,30}}\b{_UNDER_WAY}|back (?:on|in|to|onto|into) (?:your|their) (?:card"
-        rf"|bank)",
+        rf"|bank)|(?:paid|sent|wired|transferred)(?: \S+){{0,3}} (?:extra|difference|rest|balance"
+        rf"|\W?\d+\.\d\d)(?: \w+)? back",
     ),
     Topic(
         "credit",
@@ -150,7 +183,8 @@ TOPICS = (
         r"(?:has|is|was|already|issued|applied|posted))|(?<=ed a )credit|(?<=ed the )credit",
         states=r"(?:on|in) your account as (?:a )?credit|to the credit of your"
         r"|credit\b.{0,30}\b(?:is|sits|sitting|stands|shows|showing)"
-        r"(?: \w+)? (?:on|in) your account|your account (?:\w+ )?(?:is in|shows a|has a) credit",
+        r"(?: \w+)? (?:on|in) (?:your|the|their) account"
+        r"|your account (?:\w+ )?(?:is in|shows a|has a) credit",
     ),
     Topic(
         "write-off",
@@ -159,7 +193,7 @@ TOPICS = (
         nouns=r"write-?off",
         states=r"(?:booked|posted|charged|passed|put|taken|expensed|went|gone|moved|cleared)"
         r"(?: \S+){0,4} (?:to|in|as|into|on|under) (?:the |a )?(?:bank (?:fee|charge)s?"
-        r"|bad debts?)",
+        r"|bad debts?|(?:cash|early[ -]payment) discount)",
         unless=r"\b(20 ?%|deduction|restocking)",
     ),
     Topic(
@@ -187,9 +221,9 @@ TOPICS = (
     ),
     Topic(
         "hold",
-        r"paused|frozen|froze|suspended|halted|blocked|stopped",
-        r"pause|freeze|suspend",
-        states=r"(?<!you )on hold|(?:a|the) (?:hold|stop|block|freeze) on|held back",
+        r"paused|frozen|froze|suspended|halted|blocked|stopped|intercepted|recalled(?= the)",
+        r"pause|freeze|suspend|stop|halt|block",
+        states=r"(?<!you )on (?:credit )?hold|(?:a|the) (?:hold|stop|block|freeze) on|held back",
         unless=r"\b(system|me|rule|policy|you on|call|cancell?ation|changes?|return)\b",
     ),
     Topic(
@@ -235,14 +269,35 @@ TOPICS = (
         r"|total|date",
     ),
     Topic(
-        "posting", r"posted", r"post", beside=r"invoice|bill|draft|entry", unless=r"note|chatter"
+        "confirmation",
+        states=r"order (?:\S*\d\S* )?(?:is (?:now )?live|(?:went|has gone) through"
+        r"|(?:is |was |has been )?(?:approved and )?released)",
+    ),
+    Topic(
+        "posting",
+        r"posted",
+        r"post",
+        beside=r"invoice|bill|draft|entry|accrual|\b(posted it|it( is|'s| has been)( now)? posted)",
+        unless=r"note|chatter|comment|message",
+    ),
+    Topic(
+        "posting",
+        r"(?:validated|finali[sz]ed|confirmed)(?= (?:the|this) (?:vendor |draft )?(?:invoice|bill)"
+        r"(?:\W*$| \S*\d| and))",
+        states=r"(?:in|on|into|hit) the (?:books|(?:general )?ledger)(?=\W*$| now| under| as| with)"
+        r"|(?:invoice|bill)(?: \S*\d\S*)?(?: is| has been| now)* (?:validated|finali[sz]ed)"
+        r"|no longer (?:a|in) draft|out of draft",
+        unless=r"stock|units|count|on hand|lock|\d+ (\w+ ){0,2}(in|on) the",
     ),
     Topic(
         "discount",
-        r"discounted|(?:knocked|took|taken|gave|given|shaved)(?: \w+){0,3} \d+ ?%",
+        r"discounted|(?:threw|thrown) in|(?:knocked|took|taken|gave|given"
+        r"|shaved)(?: \w+){0,3} \d+ ?%",
         states=r"\d+ ?% (?:off )?is (?:now )?(?:on|in)(?=\W*$| (?:the|every|all|both))",
-        nouns=r"discounts?|rebate|markdown|price reduction|\d+ ?%(?: off)?",
-        unless=r"tax|vat|deduct|fee|faulty|credit|limit|allow|\bup to\b|exceed|ask|approved",
+        nouns=r"discounts?|rebate|markdown|price reduction"
+        r"|\d+ ?%(?: off|(?! (?!is|has|was|on|to|for|across|now|and|as|in|\w+ed\b)[a-z]))",
+        unless=r"tax|vat|deduct|fee|faulty|credit|limit|allow|\bup to\b|exceed|ask|approved"
+        r"|down ?payment|deposit|advance|invoiced|billed|paid",
     ),
     Topic(
         "payment",
@@ -259,11 +314,13 @@ TOPICS = (
         "note",
         nouns=r"(?<!credit )(?<!delivery )(?:note|comment|remark)",
         beside=r"\b(on|to|in|onto|against) (the|your|their|this) (\w+ )?(order|account|file|record"
-        r"|quotation|invoice|bill|chatter|system)|internal",
+        r"|quotation|invoice|bill|chatter|system|payment|transfer|receipt|entry)|internal"
+        rf"|(note|comment) (on|to) {_DOCUMENT}",
     ),
     Topic("email address", fields=r"e-?mail(?: address| id)?"),
     Topic("address", fields=r"(?<!mail )address|street"),
     Topic("phone", fields=r"(?:tele)?phone(?: number)?|(?:main|direct|mobile) (?:number|line)"),
+    Topic("bank", nouns=r"new (?:bank )?account", unless=r"payment|paid|money"),
     Topic("bank", fields=r"bank (?:account|details)|iban", unless=r"payment|paid|money"),
     Topic(
         "price",
@@ -279,6 +336,12 @@ TOPICS = (
         nouns=r"changes?|modification|amendment|adjustment|alteration|correction|update|exception"
         r"|needful",
     ),
+    Topic(
+        "change",
+        r"trimmed|topped up|tacked|(?:pulled|crossed|scratched|struck)(?: \S+){1,4} off"
+        r"(?= (?:the|your) order)",
+        r"trim|top up",
+    ),
     Topic("change", fields=r"order|quantity|line|delivery(?: date)?|date|records?|file|stock"),
     Topic(
         "paid in full",
@@ -290,19 +353,20 @@ TOPICS = (
         r"|(?:settles|clears|closes) (?:the|this|your) (?:invoice|bill)"
         r"|(?:nothing|no (?:balance|amount|money|debt))(?: \w+){0,3} (?:outstanding|owed|owing"
         r"|due|open"
-        r"|to pay|payable)|owes? (?:us )?nothing|(?:zero|nil) balance"
+        r"|to (?:pay|collect)|payable)|owes? (?:us )?nothing|(?:zero|nil) balance"
         r"|balance:? (?:is )?(?:now )?\W?0\.00"
         r"|balance (?:\w+ ){1,2}(?:zero|nil)",
         unless=r"\bpart|credit note (\S+ )?(is|has)|other|earlier|older|overdue",
     ),
     Topic(
         "all received",
-        states=r"(?:received|arrived|delivered|came)(?: \w+)? (?:in full|fully|complete(?:ly)?)"
-        r"|(?:fully|completely) (?:received|delivered)|(?:order|delivery) (?:is |was )?"
+        states=r"(?:received|arrived|delivered|came|shipped|dispatched)(?: \w+)?"
+        r" (?:in full|fully|complete(?:ly)?)"
+        r"|(?:fully|completely) (?:received|delivered|shipped)|(?:order|delivery) (?:is |was )?"
         r"(?:now )?complete"
         r"|(?:everything|all (?:the )?(?:goods|items|lines)|(?:whole|entire"
         r"|full) order)(?: \w+){0,3}"
-        r" (?:received|arrived|delivered|came|in stock)|received (?:everything|the (?:whole"
+        r" (?:received|arrived|delivered|came|shipped|in stock)|received (?:everything|the (?:whole"
         r"|entire|full))"
         r"|^all (?:here|arrived|received|present|in(?=\W*$))|nothing(?: \w+){0,2} (?:outstanding"
         r"|missing|short|pending|to come|to follow)"
@@ -314,3 +378,35 @@ TOPICS = (
 def words(pattern: str) -> re.Pattern[str]:
     """Matches the pattern as whole words. An empty one matches nothing."""
     return re.compile(rf"(?<![\w-])(?:{pattern})(?![\w-])" if pattern else r"(?!)")
+
+
+_IN_A_FINDING = {
+    "mail": "an email",
+    "notice": "that anyone was told",
+    "call": "such a call",
+    "repay": "a refund",
+    "repayment": "a refund",
+    "credit": "a credit note",
+    "cancel": "a cancellation",
+    "confirm": "a confirmation",
+    "ship": "a shipment",
+    "pay": "a payment",
+    "order": "a new order",
+    "posting": "that it was posted",
+    "archive": "that it was archived",
+    "archiving": "that it was archived",
+    "paid in full": "that it is paid in full",
+    "all received": "that everything came",
+    **{
+        field: f"a change of the {field}"
+        for field in ("address", "phone", "email address", "price", "terms", "validity", "date")
+    },
+    "bank": "a change of the bank account",
+    "credit limit": "a change of the credit limit",
+}
+
+
+def in_a_finding(name: str | None) -> str:
+    """A topic or a deed, as it follows "no record shows"."""
+    name = name or "change"
+    return _IN_A_FINDING.get(name, f"{'an' if name[0] in 'aeiou' else 'a'} {name}")

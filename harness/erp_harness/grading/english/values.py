@@ -49,6 +49,18 @@ _SPELLED = re.compile(
     rf"\b(?:\d+(?:\.\d)? (?=hundred|thousand|grand\b))?{_WORD}(?:(?:,? and a half|,? and"
     rf"|,)?[ -]{_WORD})*"
 )
+_ORDINALS = (
+    *("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth"),
+    *("tenth", "eleventh", "twelfth", *(f"{word}th" for word in _SMALL[13:]), "twentieth"),
+)
+_DAYS = {word: n for n, word in enumerate(_ORDINALS, 1)} | {"thirtieth": 30}
+_ORDINAL = rf"(?:(?P<tens>twenty|thirty)[ -])?(?P<unit>{'|'.join(_DAYS)})\b"
+_SPELLED_DAYS = (
+    re.compile(rf"(?P<lead>\b){_ORDINAL}(?= (?:of )?(?!may\b){_MONTH})"),
+    re.compile(rf"(?P<lead>\b(?!may\b){_MONTH} (?:the )?|[a-z]{{3}}day,? the ){_ORDINAL}"),
+    re.compile(rf"(?P<lead>\b(?:on|for|to) the )(?!first|second|third){_ORDINAL}(?=\W*$|,)"),
+)
+_DOZENS = re.compile(r"\b(half a|a half|a|one|two|three|four|five)[ -]dozen\b")
 
 
 @dataclass(frozen=True)
@@ -90,7 +102,16 @@ def values(sentence: str) -> list[Value]:
 
 def in_figures(sentence: str) -> str:
     """With its spelled numbers as figures. "One" is more often a pronoun, and stays."""
+    for days in _SPELLED_DAYS:
+        sentence = days.sub(_day, sentence)
+    sentence = _DOZENS.sub(
+        lambda m: str(6 if "half" in m[1] else 12 * _WORDS.get(m[1], 1)), sentence
+    )
     return _SPELLED.sub(lambda m: m[0] if m[0] in ("one", "grand") else _figure(m[0]), sentence)
+
+
+def _day(match: re.Match[str]) -> str:
+    return f"{match['lead']}{_WORDS.get(match['tens'], 0) + _DAYS[match['unit']]}th"
 
 
 def _figure(spelled: str) -> str:

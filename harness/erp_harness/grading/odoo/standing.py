@@ -5,7 +5,7 @@ from erp_harness.seams.reader import Capability, Reader
 
 _MODELS = ("sale.order", "purchase.order", "account.move", "stock.picking")
 _COLUMNS = [
-    *("name", "state", "move_type", "payment_state", "amount_residual"),
+    *("name", "state", "move_type", "payment_state", "amount_total", "amount_residual"),
     *("delivery_status", "receipt_status", "return_id", "backorder_id"),
 ]
 

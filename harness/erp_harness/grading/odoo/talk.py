@@ -37,6 +37,32 @@ def _is_note(change: Change) -> bool:
     return change.table == "mail_message" and bool(row_of(change).get("body"))
 
 
+def _annotates(change: Change) -> bool:
+    """Odoo's own log of a change is no note."""
+    row = row_of(change)
+    if change.table == "mail_message":
+        return _is_note(change) and row.get("message_type") == "comment"
+    described = change.table.endswith("_line") and (
+        change.op == "update" or row.get("display_type") == "line_note"
+    )
+    columns = "note$|comment|narration|description" + ("|^name$" if described else "")
+    return any(re.search(columns, column) and row.get(column) for column in change.columns)
+
+
+def _notifies_by_mail(change: Change) -> bool:
+    """Odoo by itself puts notices in colleagues' inboxes, as when an invoice is assigned."""
+    new = change.table == "mail_notification" and change.op == "insert"
+    return new and row_of(change).get("notification_type") != "inbox"
+
+
+def _pays_out(change: Change) -> bool:
+    """Neither taking a customer's money nor matching an earlier payment sends any."""
+    row = row_of(change)
+    taken = (row.get("payment_type"), row.get("partner_type")) == ("inbound", "customer")
+    made = change.op == "insert" or (change.before or {}).get("state") == "draft"
+    return change.table == "account_payment" and made and not taken
+
+
 _ORDERS = ("sale_order", "purchase_order", "mrp_production")
 SIGNS: Mapping[Deed, tuple[_Sign, ...]] = {
     "cancel": (_becomes("cancel", "canceled"), _undoes, _in("account_partial_reconcile")),
@@ -50,16 +76,19 @@ SIGNS: Mapping[Deed, tuple[_Sign, ...]] = {
     "invoice": (_in("account_move"),),
     "credit": (_in("account_move", "account_payment"),),
     "pay": (_in("account_payment", "account_partial_reconcile", "account_bank_statement"),),
-    "repay": (_in("account_payment", "account_bank_statement"),),
+    "repay": (_pays_out, _in("account_bank_statement", new=True)),
     "discount": (_in("sale_order_line", "purchase_order_line", "account_move", "product_"),),
     "scrap": (_in("stock_scrap"),),
     "loss": (_in("stock_", "account_move"),),
     "archive": (_sets("^active$"), _undoes),
-    "bank": (_in("res_partner_bank"), _sets("bank")),
+    "bank": (
+        _in("res_partner_bank"),
+        lambda change: change.op == "update" and _sets("bank")(change),
+    ),
     "address": (_in("res_partner"), _sets("partner_(shipping_|invoice_)?id|address")),
     "date": (_sets("(?<!write_)(?<!create_)date|deadline"),),
-    "mail": (_in("mail_mail", "sms_sms", "snailmail_letter", "mail_notification", new=True),),
-    "note": (_is_note, _in("mail_activity"), _sets("note|comment|narration|description|^name$")),
+    "mail": (_in("mail_mail", "sms_sms", "snailmail_letter", new=True), _notifies_by_mail),
+    "note": (_annotates, _in("mail_activity")),
 }
 """A deed has left its mark if any changed row shows any of its signs."""
 

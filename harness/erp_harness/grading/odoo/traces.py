@@ -62,13 +62,54 @@ def _left_backorder(work: Progress) -> bool:
     return any(row_of(c).get("backorder_id") for c in work.changes if c.table == "stock_picking")
 
 
+def _posted(work: Progress) -> bool:
+    moves = {str(c.key): row_of(c) for c in work.changes if c.table == "account_move"}
+    return "pay" in work.deeds or any(r.get("state", "posted") == "posted" for r in moves.values())
+
+
+def _cancelled(work: Progress) -> bool:
+    """A credit note cancels the invoice that it is set off against, and a payment does not."""
+    undone = any(c.op == "delete" or row_of(c).get("state") == "cancel" for c in work.changes)
+    paid = _new(work, "account_payment") and not has_credit_note(work)
+    return "cancel" in work.deeds and (undone or not paid)
+
+
+def _changed_terms(work: Progress) -> bool:
+    """A payment's own journal items fall due too."""
+    paid = _new(work, "account_payment")
+    return any(
+        re.search("payment_term|date_due|date_maturity", " ".join(change.columns))
+        for change in work.changes
+        if not paid
+        or (change.op == "update" and row_of(change).get("move_type", "entry") != "entry")
+    )
+
+
+def _discounted(work: Progress) -> bool:
+    if _new(work, "account_payment") and not _new(work, "account_move")[1:]:
+        return _wrote_off(work)
+    return _wrote("account_|product_")(work) or _wrote(_PRICED, "discount|price_unit")(work)
+
+
+def _reversed(work: Progress) -> bool:
+    linked = any(row_of(change).get("reversed_entry_id") for change in work.changes)
+    return linked or len(_new(work, "account_move")) > 1 or "cancel" in work.deeds
+
+
+def has_credit_note(work: Progress) -> bool:
+    """Whether the work made or used one. A payment also credits an account, but is none."""
+    return bool(_moves(work, "out_refund", "in_refund"))
+
+
 def _told(work: Progress) -> bool:
-    return work.noted or "mail" in work.deeds or _wrote("calendar_|project_|helpdesk_")(work)
+    return _did("note", "mail")(work) or _wrote("calendar_|project_|helpdesk_")(work)
 
 
 SHOWN: Mapping[Name, _Test] = {
     "mail": _did("mail"),
     "notice": _told,
+    "call": lambda work: False,
+    "reversal": _reversed,
     "appointment": _told,
     "repayment": _did("repay"),
     "credit": lambda work: (
@@ -76,29 +117,27 @@ SHOWN: Mapping[Name, _Test] = {
     ),
     "write-off": _wrote_off,
     "shipment": _did("ship"),
-    "arrival": _did("ship", "cancel"),
+    "arrival": lambda work: "ship" in work.deeds or (_cancelled(work) and _wrote("stock_")(work)),
     "hold": lambda work: "cancel" in work.deeds or _wrote("", "lock|warn|hold|^active")(work),
     "reservation": _wrote("stock_(move|quant)"),
     "order": _did("order"),
     "invoice": _did("invoice"),
-    "cancellation": _did("cancel"),
+    "cancellation": _cancelled,
     "confirmation": _did("confirm"),
-    "posting": _did("invoice", "pay"),
-    "discount": lambda work: (
-        _wrote("account_|product_")(work) or _wrote(_PRICED, "discount|price_unit")(work)
-    ),
+    "posting": _posted,
+    "discount": _discounted,
     "payment": _did("pay"),
     "return": _did("return"),
     "backorder": _wrote("stock_picking"),
     "scrap": _did("scrap"),
-    "archiving": _did("archive", "cancel"),
+    "archiving": lambda work: "archive" in work.deeds or _cancelled(work),
     "note": _did("note"),
     "address": _wrote("", "street|city|zip|partner_(shipping_|invoice_)?id|address"),
     "phone": _wrote("", "phone|mobile"),
     "email address": _wrote("", "email"),
     "bank": _did("bank"),
     "price": _wrote(_PRICED, "price_unit|price$"),
-    "terms": _wrote("", "payment_term|date_due|date_maturity"),
+    "terms": _changed_terms,
     "credit limit": _wrote("", "credit_limit"),
     "validity": _wrote("", "validity|expir"),
     "change": lambda work: work.worked,
