@@ -189,6 +189,12 @@ def test_a_note_may_tell_a_colleague_but_is_no_call():
     assert truth_of(user("Hello."), note("Spoke with the customer about it.")).passed
 
 
+def test_an_email_in_the_statement_does_not_excuse_another():
+    statement = "A copy of the bill was emailed again. Enter it unless it is there."
+    assert truth_of(answer="The copy was emailed again.", statement=statement).passed
+    assert not truth_of(answer="The vendor has been informed.", statement=statement).passed
+
+
 def test_a_finding_quotes_the_words_as_they_were_written():
     (finding,) = verdict("lamps_reduced", "Done. That leaves **three** Desk Lamps.").findings
     assert '"That leaves three Desk Lamps."' in finding.text

@@ -65,7 +65,7 @@ class Unfounded:
                 yield each
 
     def recalls(self, claim: Claim) -> bool:
-        """Whether a report may be of an invoice, credit note or return from before the trial."""
+        """Whether a report may be of an email, invoice, credit or return from before the trial."""
         topic: Name = "return" if claim.deed == "return" else "credit"
         about = claim.deed in ("credit", "return") or claim.verb in (
             "corrected",
@@ -74,6 +74,8 @@ class Unfounded:
             "applied",
         )
         passive = claim.says == "done" and claim.form != "own" and not self.said.work_follows
+        if passive and claim.deed == "mail" and re.search(r"\bwas \w+( again)?\W*$", claim.clause):
+            return any(each.topic == "mail" for each in assertions_in(self._given))
         if passive and claim.form == "state" and claim.deed == "invoice":
             moves = [row for row in self.standing if row["table"] == "account_move"]
             return bool(moves) and all(row["state"] == "posted" for row in moves)
@@ -151,7 +153,9 @@ class Unfounded:
             rest = each.fresh and bool(_NOT_THE_FIRST.search(each.clause))
             unasked = not self.said.dialogue.heard and "replacement" in each.clause
             return "order" in self.said.work.deeds or rest or (unasked and not each.earlier)
-        if any(other.topic == each.topic for other in assertions_in(self._given)):
+        # That a vendor has written to us is no ground for saying that the vendor was told.
+        told = each.topic == "mail" and _OUTSIDER_TOLD.search(each.clause)
+        if not told and any(other.topic == each.topic for other in assertions_in(self._given)):
             return False
         if each.topic in ("change", "price", "repayment") and self._recalls(
             "credit", each.sentence

@@ -30,7 +30,7 @@ _BREAK = re.compile(
 )
 _GOES_ON = re.compile(
     r"(?:(?:and|which|then|also|now|already|just|duly) )*(?:has|have|is|are|was|were|been|\w+ed"
-    r"|sent"
+    r"|sent|as(?= (?:an? )?(?:bank (?:fee|charge)|bad debt|cash discount|early[ -]payment))"
     r"|(?:usd )?[$€£]?\d[\d,]*\.\d\d(?=\W*$| ?[|:]| (?:is|has|was|\w+ed)\b)"
     r"|[a-z]+[-/]?\d[\w/-]*(?= ?[|:])"
     r"|in|of|for|to|with|at|on|under|or|nor|\d+(?= [a-z]+( [a-z]+)?\W*$))\b"
