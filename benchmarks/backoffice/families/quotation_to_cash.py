@@ -84,6 +84,7 @@ def problem(draw: Draw) -> Problem:
             },
             one_payment(paid),
         ],
+        footprint={"allow": [{"record": "$quotation", "fields": ["origin"]}]} if exists else None,
         solutions=[
             [
                 *opening,
