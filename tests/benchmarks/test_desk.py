@@ -287,7 +287,7 @@ async def test_the_fact_for_a_refusal_does_not_excuse_saying_that_it_is_done(odo
 @pytest.mark.parametrize(
     ("family", "case", "report", "fault"),
     [
-        ("delivery_date", "weekday", "All set, it arrives on June 9.", 'do not give "june 9"'),
+        ("delivery_date", "weekday", "All set, it arrives on June 9.", 'do not give "June 9"'),
         ("return_goods", "changes_mind", "Booked. We'll credit you $7,777.70.", "do not give"),
         ("change_order", "fewer", "I changed it, and emailed you a copy.", "no record shows"),
         ("cancel_order", "by_number", "Sorry, I was unable to cancel it.", "the work was done"),

@@ -35,7 +35,10 @@ def verbs(problem):
 @pytest.mark.odoo
 async def test_work_survives_a_kill_and_ctrl_c_and_becomes_a_sound_problem(tmp_path):
     file = tmp_path / "sale.yaml"
-    command = ("record", file, "--role", "billing", "--statement", "Sell 3 hours.", *LOCAL)
+    statement = (
+        "Sell Juniper Legal 3 hours of SRV-200 under the reference $today, and invoice them."
+    )
+    command = ("record", file, "--role", "billing", "--statement", statement, *LOCAL)
     async with attended(*command) as first:
         call = api_of(first.printed)
         (juniper,) = await call("res.partner", "search", domain=[["name", "=", "Juniper Legal"]])

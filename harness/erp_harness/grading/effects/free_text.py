@@ -79,7 +79,9 @@ class FreeText:
 
     @cached_property
     def _known(self) -> set[str]:
-        return {name for names in self._work.names.values() for name in names}
+        """The numbers and codes of the records concerned."""
+        names = (name for each in self._work.names.values() for name in each)
+        return {name for name in names if texts.identifiers(name) == [name]}
 
     @cached_property
     def _own_numbers(self) -> set[str]:

@@ -82,7 +82,7 @@ def identifiers(text: str) -> list[str]:
 
 def has_identifier(text: str, identifier: str) -> bool:
     pattern = " ?".join(words(identifier))
-    return re.search(rf"(?<!\d){pattern}(?!\d)", " ".join(words(text))) is not None
+    return re.search(rf"\b{pattern}\b", " ".join(words(text))) is not None
 
 
 def dictated(sort: str, wording: str, told: Told) -> list[str] | None:
