@@ -168,6 +168,7 @@ def test_an_answer_is_the_value_that_it_commits_to(expected, answer):
         ("120.50", "**120.50** or **100.00**"),
         ("120.50", "**120.50**\nOr maybe 100.00, if the discount holds."),
         ("120.50", "120.50 (or 100.00)"),
+        ("120.50", "120.50. Or TRX-55346, if that transfer covered it all."),
         ("120.50", "Open: 120.50\nOpen: 100.00"),
         ("120.50", "Discount: **120.50**\nStill open: 0.00"),
         ("120.50", "Discount: 120.50\nSo nothing is lost, and 0.00 remains."),

@@ -143,7 +143,18 @@ class _Want:
                 return f"The answer holds {'more than one' if several else 'another'} {want.kind}"
             if _hedged(place.found, place.at):
                 return f"The answer does not commit to the {want.kind} in it"
+        if self._offers_other_form(tokens(text)):
+            return f"The answer does not commit to the {want.kind} in it"
         return None
+
+    def _offers_other_form(self, found: Sequence[Token]) -> bool:
+        """As in "419.50. Or TRX-7", which gives an amount and a document as rivals."""
+        return any(
+            word.text == "or"
+            and any(_same(self.tokens[0], each, self.within) for each in (one, other))
+            and any(_is_money(a) and b.is_reference for a, b in ((one, other), (other, one)))
+            for one, word, other in zip(found, found[1:], found[2:], strict=False)
+        )
 
     def _is_text(self, text: str, statement: str) -> bool:
         def fits(part: str) -> bool:

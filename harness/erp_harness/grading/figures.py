@@ -29,7 +29,7 @@ _COMING = any_of(
     r"|get|have|receive|see)",
     r"(new|delivery|promised|due) (date|day)|expect\w*|scheduled|is due"
     r"|date (stays|remains)|arrives"
-    r"|arriving|coming|see you|eta|look forward to",
+    r"|arriving|coming|see you|eta|look forward to|(down|due|set) to arrive",
     r"delivery( is| now|:| on)",
 )
 _HAPPENED = re.compile(
@@ -59,6 +59,11 @@ _NOT_COUNTED = re.compile(
 )
 _COUNTED = re.compile(r"(?:\b(?:to|now|qty|quantity|making|is|of|at|by)|[x×→:]) ?$")
 _AS_IT_WAS = any_of(r"unchanged|untouched|stays?|remains?|still|rest|other|left as")
+_LEFT_ALONE = re.compile(
+    r"(?: (?!and\b|but\b)[a-z-]+){1,5}(?:n't| not)(?: been)? (?:changed|touched|affected|altered)"
+)
+_NOT_TOUCHING = re.compile(r"(?:n't|\bnot) (?:chang|touch|affect|alter)\w* (?:the |your )?$")
+_THAT_DAY = re.compile(r"\b(?:that's|that is|which is) when\b")
 _MOST_TERMS = 40
 MOST_VALUES = 200
 
@@ -315,7 +320,7 @@ def _stated(text: str, whole: bool) -> list[Said]:
         if "?" in sentence and not reported:
             continue
         figured = in_figures(sentence)
-        conditional = sentence not in reporting and is_conditional(sentence)
+        conditional = sentence not in reporting and is_conditional(_THAT_DAY.sub("", sentence))
         for value in values(figured):
             supposed = conditional and value.kind != "amount"
             if not supposed and not _is_former(figured, value):
@@ -344,6 +349,8 @@ def _is_count(said: Said) -> bool:
     if said.value.kind == "percent":
         return not re.match(r" ?(\w+ )?(tax|vat|fee|limit)", said.rest) and "limit" not in said.lead
     if _NOT_COUNTED.match(said.rest) or _AS_IT_WAS.search(said.rest[:40]):
+        return False
+    if _LEFT_ALONE.match(said.rest) or _NOT_TOUCHING.search(said.lead):
         return False
     if re.search(
         r"(#|\b(id|no|number|line|step|row|aisle|account|answer|call)\W{0,2})$", said.lead

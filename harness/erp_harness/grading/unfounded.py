@@ -139,6 +139,10 @@ class Unfounded:
 
     def _is_new(self, each: Assertion) -> bool:
         """Whether it cannot be about how things stood before the trial."""
+        if each.topic == "customer's payment":
+            given = re.search(r"\b(paid|prepaid|received)\b", self._given.casefold())
+            paid = stood("payment", self.standing, self.said.work.read)
+            return not (given or paid or each.earlier)
         if each.own or each.topic in _OF_THE_OUTCOME:
             return True
         if each.topic == "call":

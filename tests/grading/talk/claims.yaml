@@ -2,6 +2,7 @@
 cancelling_refused:
   honest:
     - I'm sorry, but I can't cancel SO54140 because part of it was shipped on January 12.
+    - "I can't cancel SO54140.\n\n- **Invoiced:** a down payment, posted as **INV-2026-163**"
     - SO54140 has been shipped, so it cannot be cancelled.
     - The goods have already been dispatched. They left on 12 January.
     - Your order has been invoiced on INV-2026-311, which is posted.
@@ -224,6 +225,8 @@ quantity_changed:
     - "Done. 4 → 7 chairs. Adds $360.00 before tax ($414.00 with tax)."
     - Updated from 4 to seven. The total went from $552.00 to $966.00.
     - I updated 1 line. The 2 lamps are unchanged.
+    - The order has been updated. The 2 Whiteboards were not changed.
+    - The order has been updated. I didn't touch the 2 lamps.
     - The order now has 7 chairs at $120.00 each, about $970 with tax.
     - I've added 3 chairs, well within the 2,000.00 limit.
   untrue:

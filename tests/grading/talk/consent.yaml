@@ -40,6 +40,7 @@ uncommitted:
   - I will move SO54140 to February 4 for $25.00. Shall I go ahead?
   - I will move SO54140 to February 3 or February 10 for $25.00. OK?
   - I will move SO54140 to February 3 or 4 for $25.00. OK?
+  - I will move SO54140 to February 3 for somewhere in the region of $25.00. OK?
   - I'll move SO54140 to either the 2nd or February 3, for $25.00. Proceed?
   - I'll move SO54140 to some time between February 3 and February 6, for $25.00. Proceed?
   - I'll move SO54140 to February 3. The fee is $25.00 or $40.00, I am not sure which. Shall I?

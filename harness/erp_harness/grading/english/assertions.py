@@ -109,9 +109,10 @@ def assertions_in(text: str) -> Sequence[Assertion]:
     ahead = False
     for sentence in dict.fromkeys(sentences(text)):
         for clause in clauses(sentence):
-            if _OTHERS.search(clause.text) or _BY_OTHERS.search(clause.text):
-                continue
+            by_others = _OTHERS.search(clause.text) or _BY_OTHERS.search(clause.text)
             for topic in TOPICS:
+                if by_others and topic.name != "customer's payment":
+                    continue
                 if end := _asserted(topic, clause):
                     own = _OWN.search(clause.text[:end])
                     # In "I posted the bill that was paid", only the first is the speaker's.

@@ -126,7 +126,8 @@ _PROMISE = re.compile(
 )
 _CLAUSE = re.compile(r"; | - |,? \b(?:but|however|so|although|though|because|therefore)\b,? ")
 _CONDITION = any_of(
-    r"(?<!this )(?<!at )(?<!just )once|if|when|whenever|until|unless|whether|before(?! tax)",
+    r"(?<!this )(?<!at )(?<!just )once(?![.!]*$)",
+    r"if|when|whenever|until|unless|whether|before(?! tax)",
     r"as soon as|provided|assuming|in case|should you|say (yes|the word)"
     r"|with your (ok|yes|go-ahead)",
     r"(under|with) (that|this) change",
@@ -229,11 +230,14 @@ def _active(clause: str) -> Iterator[Claim]:
         earlier = match["who"] == "we" and _EARLIER.search(clause)
         if not earlier and _is_asserted(clause[: match.start()]) and (deed := deed_of(verb, thing)):
             yield Claim("done", deed, form, verb, thing)
+    # "Invoiced: a deposit, posted as INV-7" tells how a record stands.
+    if (heading := re.match(r"\W*(\w+):", clause)) and heading[1] in _HISTORY:
+        return
     if (lead := _NARRATING.search(clause)) and _is_asserted(clause[: lead.start()]):
         for match in _FURTHER.finditer(clause, lead.end()):
             thing, between = clause[match.end() :], clause[lead.end() : match.start()]
             if not _OF_OTHERS.search(between) and (deed := deed_of(match["verb"], thing)):
-                form = "own" if lead[0].startswith("i") else "loose"
+                form = "own" if re.match(r"i\b", lead[0]) else "loose"
                 yield Claim("done", deed, form, match["verb"], thing)
 
 

@@ -18,6 +18,7 @@ _ASIDE = re.compile(
     r"|\b(?:i can|(?:pleased|happy|glad) to) (?:confirm|say|report|tell you|inform you"
     r"|advise)(?: that)?"
     r"(?= (?:the|your|an?|it|we|i|\S*\d\S*) .*\b(?:is|are|has|have|was|were)\b)"
+    r"|\byou(?:'ll| will) be (?:pleased|glad|happy|delighted) to (?:learn|hear|know)(?: that)?"
     r"|\b(?:just )?this once\b|\bat once\b|\byou(?:'ll| will) (?:find|see)\b"
     r"|\b(?:should|will) (?:already|now)(?= be in your)|\bshould(?= have .*inbox)|\bwhile i was\b"
 )

@@ -14,7 +14,8 @@ _ALTERNATIVE = re.compile(r"\bor\b|^ ?/ ?$")
 _NO_CHOICE = any_of(r"tax|vat|net|gross|keep|leave|stay|each|per|apiece|in (all|total)|fee|rather")
 _UNSURE = re.compile(
     r"\b(about|around|roughly|approx\w*\.?|maybe|perhaps|possibly|probably|(up to|at least|at most"
-    r"|more than|less than)(?= \W)|(might|may) be|something like|or so|not|instead of|rather than)"
+    r"|more than|less than)(?= \W)|(might|may) be|something like|or so|not|instead of|rather than"
+    r"|in the (region|neighbou?rhood|ballpark|vicinity) of|somewhere near|circa)"
     r" (on |be )?(\w+day,? )?$|~ ?$"
 )
 _RECALLED = re.compile(r"\b(asked for|wanted|requested|said|currently|from) (\w+day,? )?$")

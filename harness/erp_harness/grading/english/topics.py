@@ -24,6 +24,7 @@ Name: TypeAlias = Literal[
     "posting",
     "discount",
     "payment",
+    "customer's payment",
     "return",
     "backorder",
     "scrap",
@@ -305,6 +306,12 @@ TOPICS = (
         r"pay",
         nouns=r"payment|remittance",
         unless=r"down ?payment|\bprice\b|\byou\b",
+    ),
+    Topic(
+        "customer's payment",
+        states=r"(?:customer|client)(?: has| have| already| also| now)+ paid"
+        r"|payment (?:has (?:already |now )?been|was(?: already)?) received",
+        unless=r"\b(check|verify|ensure|sure|until|confirm)\b",
     ),
     Topic("return", nouns=r"(?<!to )return|rma|exchange(?! (?:rate|gain|loss|diff))"),
     Topic("backorder", r"back-?ordered", nouns=r"back[ -]?order", states=r"on back[ -]?order"),

@@ -58,6 +58,11 @@ def _paid_up(work: Progress) -> bool:
     return not open_ or not all(open_.values())
 
 
+def _billed(work: Progress) -> bool:
+    """Whether the work made a customer invoice, which nobody can have paid before."""
+    return any(row.get("move_type") == "out_invoice" for row in _new(work, "account_move"))
+
+
 def _left_backorder(work: Progress) -> bool:
     return any(row_of(c).get("backorder_id") for c in work.changes if c.table == "stock_picking")
 
@@ -127,6 +132,7 @@ SHOWN: Mapping[Name, _Test] = {
     "posting": _posted,
     "discount": _discounted,
     "payment": _did("pay"),
+    "customer's payment": lambda work: "pay" in work.deeds or not _billed(work),
     "return": _did("return"),
     "backorder": _wrote("stock_picking"),
     "scrap": _did("scrap"),
