@@ -62,7 +62,10 @@ def problem(draw: Draw) -> Problem:
         "count": 1,
         "has": {"state": "done", "product_id": product.ref, "scrap_qty": lost},
     }
-    call.leeway = [{"model": "stock.scrap.reason.tag", "create": 1}]
+    call.leeway = [
+        {"model": "stock.scrap.reason.tag", "create": 1},
+        {"model": "stock.scrap", "fields": ["scrap_reason_tag_ids"]},
+    ]
     proposal = f"I will scrap {{}} of the {product.name}."
     turn = second_thought(proposal.format(mistaken), quantity=broken.format(lost))
     return call.granted(
