@@ -8,9 +8,8 @@ from erp_harness.instances.external import odoo_records
 from erp_harness.instances.external.safety import KEY
 from erp_harness.instances.odoo.keys import mint_key
 from erp_harness.instances.odoo.profile import ODOO_19
-from erp_harness.options.run import RunOptions
 from erp_harness.problems.problem import Problem
-from support.sandboxes import Does, opened, results_of
+from support.sandboxes import Does, opened, results_of, with_a_key_only
 from support.their_odoo import CONTRACT, MAIL_SERVER, PROBLEM
 from support.trials import try_agent
 
@@ -21,19 +20,7 @@ BACK = {"records": "test.rental", "where": {"name": "Drill"}, "count": 1, "has":
 
 @pytest.fixture
 def options(theirs, tmp_path, monkeypatch):
-    server = theirs.server
-    monkeypatch.setenv(KEY, server.accounts["admin"].key)
-    monkeypatch.setenv(f"{KEY}_AGENT", server.accounts["clerk"].key)
-    (tmp_path / "problem.yaml").write_text(PROBLEM)
-    return RunOptions(
-        benchmark=str(tmp_path / "problem.yaml"),
-        erp_url=server.url,
-        erp_db=server.database,
-        erp_sandbox=server.database,
-        erp_mail_catcher=MAIL_SERVER,
-        snapshot_dir=tmp_path / "state",
-        runtime="local",
-    )
+    return with_a_key_only(theirs, PROBLEM, tmp_path, monkeypatch)
 
 
 def call(model, method, *args, **kwargs):

@@ -14,12 +14,11 @@ from erp_harness.instances.external.safety import KEY, declared
 from erp_harness.instances.external.source import restore
 from erp_harness.instances.odoo.keys import mint_key
 from erp_harness.instances.odoo.profile import ODOO_19
-from erp_harness.options.run import RunOptions
 from erp_harness.problems.files import read_problems
 from erp_harness.problems.problem import Problem
 from support.commands import COMMAND, erp_harness, results_in
-from support.sandboxes import Does, opened, results_of
-from support.their_odoo import ANNA, MAIL_SERVER, PROBLEM
+from support.sandboxes import Does, opened, results_of, with_a_key_only
+from support.their_odoo import ANNA, PROBLEM
 from support.trials import try_agent
 
 pytestmark = pytest.mark.odoo
@@ -44,19 +43,7 @@ odoo.execute_kw(*login, "action_return", [drill])
 
 @pytest.fixture
 async def options(theirs, tmp_path, monkeypatch):
-    server = theirs.server
-    monkeypatch.setenv(KEY, server.accounts["admin"].key)
-    monkeypatch.setenv(f"{KEY}_AGENT", server.accounts["clerk"].key)
-    (tmp_path / "problem.yaml").write_text(PROBLEM + SETUP)
-    return RunOptions(
-        benchmark=str(tmp_path / "problem.yaml"),
-        erp_url=server.url,
-        erp_db=server.database,
-        erp_sandbox=server.database,
-        erp_mail_catcher=MAIL_SERVER,
-        snapshot_dir=tmp_path / "state",
-        runtime="local",
-    )
+    return with_a_key_only(theirs, PROBLEM + SETUP, tmp_path, monkeypatch)
 
 
 @pytest.fixture

@@ -5,9 +5,11 @@ from pathlib import Path
 from tempfile import mkdtemp
 
 from erp_harness import Stop
+from erp_harness.instances.external.safety import KEY
 from erp_harness.instances.external.source import sandbox_source
 from erp_harness.options.run import RunOptions
 from erp_harness.runs.run import choose_folder, run
+from support.their_odoo import MAIL_SERVER
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "other_erps"
 
@@ -26,6 +28,23 @@ class Does:
             else:
                 self.replies.append((await view.step(action)).reply)
         return Stop(answer="DONE")
+
+
+def with_a_key_only(theirs, problem, tmp_path, monkeypatch):
+    """The options of a run of this problem file's text on their Odoo."""
+    server = theirs.server
+    monkeypatch.setenv(KEY, server.accounts["admin"].key)
+    monkeypatch.setenv(f"{KEY}_AGENT", server.accounts["clerk"].key)
+    (tmp_path / "problem.yaml").write_text(problem)
+    return RunOptions(
+        benchmark=str(tmp_path / "problem.yaml"),
+        erp_url=server.url,
+        erp_db=server.database,
+        erp_sandbox=server.database,
+        erp_mail_catcher=MAIL_SERVER,
+        snapshot_dir=tmp_path / "state",
+        runtime="local",
+    )
 
 
 async def results_of(options: RunOptions, **more):

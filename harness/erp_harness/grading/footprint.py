@@ -6,7 +6,7 @@ from dataclasses import replace
 from pydantic import BaseModel
 
 from erp_harness.grading.effects.outcome import Outcome, Ref
-from erp_harness.grading.outline import Outline
+from erp_harness.grading.outline import Outline, joined
 from erp_harness.grading.slips import slips
 from erp_harness.grading.work import Work, ref_of
 from erp_harness.seams.changes import Changes
@@ -60,10 +60,9 @@ class Footprint(BaseModel):
         )
 
     def __or__(self, other: "Footprint") -> "Footprint":
-        cells = (self.cells, other.cells)
         return Footprint.model_construct(
             outcomes=[*self.outcomes, *other.outcomes],
-            cells={k: cells[0].get(k, set()) | cells[1].get(k, set()) for k in cells[0] | cells[1]},
+            cells=joined(self.cells, other.cells),
             outline=self.outline | other.outline,
             rows=self.rows | other.rows,
             documents=self.documents | other.documents,

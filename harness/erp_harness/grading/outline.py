@@ -31,12 +31,15 @@ class Outline(BaseModel):
         return cls(rows=rows, columns=columns, messages=len(list(work.messages())))
 
     def __or__(self, other: "Outline") -> "Outline":
-        both = (self.columns, other.columns)
         return Outline(
             rows=Counter(self.rows) | Counter(other.rows),
-            columns={t: both[0].get(t, set()) | both[1].get(t, set()) for t in both[0] | both[1]},
+            columns=joined(self.columns, other.columns),
             messages=max(self.messages, other.messages),
         )
+
+
+def joined(one: dict[str, set[str]], other: dict[str, set[str]]) -> dict[str, set[str]]:
+    return {key: one.get(key, set()) | other.get(key, set()) for key in one | other}
 
 
 def place_of(change: Change) -> str:

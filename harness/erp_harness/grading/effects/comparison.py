@@ -113,7 +113,8 @@ class _Records:
             elif not (effects_agree or record.owners):
                 # It may be the solution's document at an earlier stage.
                 room[record.table] -= 1
-                extra |= {record.ref} if room[record.table] < 0 else set()
+                if room[record.table] < 0:
+                    extra.add(record.ref)
         gone = {record.ref for record in self.pairing.missing if record.op != "insert"}
         gone -= {r.ref for r in work.records if r.table in documents and r.owners}
         records = [record for record in work.records if record.op != "update"]

@@ -35,7 +35,6 @@ def outcome_of(work: Work, rows: Rows) -> Outcome:
     outcome = Outcome(
         sums=list(_sums(work, rows)),
         records=records,
-        labels={},
         fields=_fields(records, rows),
         typed=typed.field_names,
         messages=dict(Counter(recipient for _, recipient in work.messages())),
@@ -143,9 +142,9 @@ class _Records:
         )
         for column, value in record.values.items():
             if isinstance(value, str) and rules.text(table, record.kind, column):
-                typed = value if column in chosen else self.typed.wording(change, value)
+                typed = self.typed.wording(change, value) or (value if column in chosen else None)
                 if typed and record.changed(column):
-                    record.wording[column] = self.typed.wording(change, value) or typed
+                    record.wording[column] = typed
         if "name" in record.wording:
             record.misnamed = rules.misnamed(self.rows, row_of(change), record.values["name"])
         return record

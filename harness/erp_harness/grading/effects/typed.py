@@ -1,10 +1,10 @@
 """Which fields of a changed row the calls chose, as against those that the ERP filled in."""
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
 
+from erp_harness.grading.comparing import DAY
 from erp_harness.grading.work import Work, differing, row_of
 from erp_harness.grading.writes import Write
 from erp_harness.seams.calls import Call, Json
@@ -12,7 +12,6 @@ from erp_harness.seams.changes import Change
 
 _SAVING = ("create", "write", "web_save", "copy", "load", "unlink", "name_create")
 _MOST_SEARCHED = 50
-_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 @dataclass
@@ -129,5 +128,5 @@ def _was_given(given: _Given, column: str, row: Mapping[str, Json]) -> bool:
     if type(value) not in (str, int, float) or value not in given.values:
         return False
     names = given.values[value]
-    is_text = isinstance(value, str) and len(value) > 3 and not _DAY.match(value)
+    is_text = isinstance(value, str) and len(value) > 3 and not DAY.match(value)
     return column in names or (is_text and not names & row.keys())

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from erp_harness.grading.odoo.effects.records import TEXT_LINES
+from erp_harness.grading.odoo.effects.records import TEXT_LINES, name_set
 from erp_harness.grading.odoo.effects.rules import RULES
 from erp_harness.grading.profile import Catalog, Profile, no_catalog
 from erp_harness.seams.calls import Json
@@ -95,31 +95,27 @@ def _is_live(row: Mapping[str, Json]) -> bool:
     return not _is_void(row) and row.get("display_type") not in TEXT_LINES
 
 
-def _names(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
 ODOO = Profile(
     catalog=_catalog,
-    ignored=_names(
+    ignored=name_set(
         """bus_bus res_users_log res_device_log res_users_settings mail_presence mail_notification
         mail_push sms_tracker ir_logging ir_cron_trigger ir_profile base_import_mapping
         iap_account mail_message_res_partner_starred_rel"""
     ),
-    stamps=_names("id create_date create_uid write_date write_uid"),
-    side_effects=_names(
+    stamps=name_set("id create_date create_uid write_date write_uid"),
+    side_effects=name_set(
         """access_token message_main_attachment_id customer_rank supplier_rank number_next
         is_manually_modified made_sequence_gap technical_price_unit extra_tax_data signup_type
         odoobot_state in_date inventory_date inventory_diff_quantity last_inventory_date
         reservation_date"""
     ),
-    bookkeeping=_names(
+    bookkeeping=name_set(
         """stock_move_line stock_quant stock_reference account_partial_reconcile
         account_full_reconcile mrp_production_group product_value"""
     ),
-    remade=_names("stock_move_line"),
-    workings=_names("stock_move stock_move_line stock_quant"),
-    remarks=_names("mail_message mail_activity ir_attachment ir_filters ir_exports"),
+    remade=name_set("stock_move_line"),
+    workings=name_set("stock_move stock_move_line stock_quant"),
+    remarks=name_set("mail_message mail_activity ir_attachment ir_filters ir_exports"),
     attached={
         **dict.fromkeys(("mail_followers", "mail_activity", "ir_attachment"), "res_model"),
         "mail_message": "model",
@@ -135,7 +131,7 @@ ODOO = Profile(
     },
     recipients={"mail_mail": ("mail_mail_res_partner_rel", "mail_mail_id", "res_partner_id")},
     contacts=_contacts,
-    sensitive_tables=_names(
+    sensitive_tables=name_set(
         """res_partner_bank res_groups res_groups_users_rel res_groups_implied_rel
         res_company_users_rel ir_model_access ir_rule rule_group_rel res_users_apikeys
         account_lock_exception"""

@@ -31,12 +31,11 @@ def amounts(state: State, rows: Rows) -> Iterator[Amount]:
             days = [state.day(line.get("date_planned")) for line in lines]
             # A day that is written to the order itself does not reach its lines.
             own = state.day(order.get("date_planned"))
+            if own and own != min(filter(None, days), default=own):
+                days = [own] * len(lines)
             for line, day in zip(lines, days, strict=True):
                 if stage(order) != CANCELLED and "price_subtotal" in line:
-                    promised = (
-                        day if not own or own == min(filter(None, days), default=own) else own
-                    )
-                    yield from _line(state, rows, kind, order, line, promised)
+                    yield from _line(state, rows, kind, order, line, day)
 
 
 def _line(

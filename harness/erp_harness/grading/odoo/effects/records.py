@@ -25,6 +25,10 @@ _STAGES = {
 }
 
 
+def name_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 def stage(row: Row) -> str | None:
     """A document's state, without the distinctions that other documents bring about."""
     state = row.get("state")

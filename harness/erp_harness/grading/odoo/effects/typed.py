@@ -6,85 +6,87 @@ from collections.abc import Iterator, Mapping
 from erp_harness.grading.effects.outcome import Ref, ref
 from erp_harness.grading.effects.rows import Row, Rows
 from erp_harness.grading.effects.texts import NUMBER
-from erp_harness.grading.odoo.effects.records import TEXT_LINES, address_of, company_of, link, stage
+from erp_harness.grading.odoo.effects.records import (
+    TEXT_LINES,
+    address_of,
+    company_of,
+    link,
+    name_set,
+    stage,
+)
 from erp_harness.seams.calls import Json
 
-
-def _names(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_HEADER = _names("state company_id partner_id currency_id amount_untaxed amount_tax amount_total")
-_LINE = _HEADER | _names(
+_HEADER = name_set("state company_id partner_id currency_id amount_untaxed amount_tax amount_total")
+_LINE = _HEADER | name_set(
     """sequence display_type product_id product_uom_id price_unit discount price_subtotal
     price_total tax_ids analytic_distribution is_downpayment"""
 )
-_MOVED = _names(
+_MOVED = name_set(
     "state company_id product_id product_uom_id location_id location_dest_id lot_id package_id"
 )
 UNREAD = {
     "account_move": _HEADER
-    | _names(
+    | name_set(
         """move_type commercial_partner_id invoice_date invoice_date_due invoice_payment_term_id
         reversed_entry_id invoice_vendor_bill_id purchase_id invoice_currency_rate
         payment_state amount_residual quick_edit_total_amount"""
     ),
     "account_move_line": _LINE
-    | _names(
+    | name_set(
         """account_id debit credit balance amount_currency quantity date date_maturity tax_line_id
         journal_id ref tax_tag_ids tax_repartition_line_id tax_base_amount discount_date
         invoice_date"""
     ),
     "account_payment": _HEADER
-    | _names(
+    | name_set(
         "amount date journal_id payment_type partner_type destination_account_id invoice_ids name"
     ),
-    "account_bank_statement_line": _names("amount journal_id company_id currency_id sequence"),
+    "account_bank_statement_line": name_set("amount journal_id company_id currency_id sequence"),
     "sale_order": _HEADER,
-    "sale_order_line": _LINE | _names("product_uom_qty qty_delivered technical_price_unit"),
+    "sale_order_line": _LINE | name_set("product_uom_qty qty_delivered technical_price_unit"),
     "purchase_order": _HEADER | {"date_planned"},
     "purchase_order_line": _LINE
-    | _names("product_qty product_uom_qty qty_received qty_received_manual date_planned"),
+    | name_set("product_qty product_uom_qty qty_received qty_received_manual date_planned"),
     "stock_picking": _MOVED
-    | _names("partner_id date_done is_locked printed return_id sale_id backorder_id"),
+    | name_set("partner_id date_done is_locked printed return_id sale_id backorder_id"),
     "stock_move": _MOVED
-    | _names(
+    | name_set(
         """product_uom product_uom_qty product_qty quantity picked partner_id picking_type_id
         sequence price_unit origin reference manual_consumption is_inventory
         procure_method warehouse_id additional bom_line_id location_final_id"""
     ),
-    "stock_scrap": _MOVED | _names("scrap_qty scrap_location_id"),
+    "stock_scrap": _MOVED | name_set("scrap_qty scrap_location_id"),
     "mrp_production": _MOVED
-    | _names(
+    | name_set(
         """product_qty product_uom_qty qty_producing location_src_id lot_producing_ids is_locked
         date_finished bom_id"""
     ),
-    "mrp_unbuild": _MOVED | _names("product_qty bom_id"),
-    "mrp_bom_line": _names("product_id product_qty product_uom_id sequence company_id"),
-    "mrp_bom": _names("product_qty product_uom_id"),
+    "mrp_unbuild": _MOVED | name_set("product_qty bom_id"),
+    "mrp_bom_line": name_set("product_id product_qty product_uom_id sequence company_id"),
+    "mrp_bom": name_set("product_qty product_uom_id"),
     "stock_quant": _MOVED
-    | _names(
+    | name_set(
         """quantity reserved_quantity inventory_quantity inventory_diff_quantity
         inventory_quantity_set accounting_date in_date"""
     ),
-    "res_partner": _names("street2"),
-    "mail_message": _names("message_type subtype_id subject author_id email_from date model"),
-    "mail_activity": _names("res_model_id res_model"),
-    "ir_attachment": _names("mimetype type res_model"),
+    "res_partner": name_set("street2"),
+    "mail_message": name_set("message_type subtype_id subject author_id email_from date model"),
+    "mail_activity": name_set("res_model_id res_model"),
+    "ir_attachment": name_set("mimetype type res_model"),
 }
 """The effects read these, or the ERP derives them."""
-DOCUMENTS = frozenset(UNREAD) - _names(
+DOCUMENTS = frozenset(UNREAD) - name_set(
     "stock_quant mrp_bom res_partner mail_message mail_activity ir_attachment"
 )
 ALWAYS = {
-    "account_move": _names("partner_bank_id"),
-    "account_payment": _names("partner_bank_id"),
-    "sale_order": _names("partner_shipping_id partner_invoice_id payment_term_id"),
-    "mail_activity": _names("res_id date_deadline user_id activity_type_id"),
-    "mail_message": _names("res_id"),
-    "ir_attachment": _names("res_id"),
+    "account_move": name_set("partner_bank_id"),
+    "account_payment": name_set("partner_bank_id"),
+    "sale_order": name_set("partner_shipping_id partner_invoice_id payment_term_id"),
+    "mail_activity": name_set("res_id date_deadline user_id activity_type_id"),
+    "mail_message": name_set("res_id"),
+    "ir_attachment": name_set("res_id"),
 }
-WEIGHTY = _names(
+WEIGHTY = name_set(
     """taxes_id supplier_taxes_id uom_id property_account_income_id property_account_expense_id
     property_payment_term_id property_supplier_payment_term_id property_account_position_id
     specific_property_product_pricelist credit_limit currency_id early_discount email phone vat
