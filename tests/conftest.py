@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from erp_harness.logs import configure_logs
-from erp_harness.options.runtime import RuntimeOptions
+from erp_harness.core.logs import configure_logs
+from erp_harness.core.settings.runtime import RuntimeOptions
 
 settings.register_profile(
     "seeded",
@@ -29,7 +29,7 @@ def runtime_options():
 
 @pytest.fixture(scope="session")
 async def odoo_source(runtime_options):
-    from erp_harness.instances.odoo.source import odoo_source
+    from erp_harness.erps.odoo.server.source import odoo_source
 
     return await odoo_source(runtime_options, "default")
 

@@ -9,55 +9,55 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from erp_harness.cli.main import main as main
-    from erp_harness.clients.database import ERPDatabase as ERPDatabase
-    from erp_harness.clients.errors import ERPError as ERPError
-    from erp_harness.clients.memory import MockERPClient as MockERPClient
-    from erp_harness.clients.odoo import OdooClient as OdooClient
-    from erp_harness.clients.rest import ERPClient as ERPClient
-    from erp_harness.errors import BadInput as BadInput
+    from erp_harness.core.agent import AgentView as AgentView
+    from erp_harness.core.agent import Finish as Finish
+    from erp_harness.core.agent import Say as Say
+    from erp_harness.core.agent import Stop as Stop
+    from erp_harness.core.agent import Tool as Tool
+    from erp_harness.core.calls import Call as Call
+    from erp_harness.core.check import CheckResult as CheckResult
+    from erp_harness.core.check import Evidence as Evidence
+    from erp_harness.core.check import Finding as Finding
+    from erp_harness.core.errors import BadInput as BadInput
+    from erp_harness.core.reader import Reader as Reader
+    from erp_harness.erps.generic.database import ERPDatabase as ERPDatabase
+    from erp_harness.erps.generic.errors import ERPError as ERPError
+    from erp_harness.erps.generic.memory import MockERPClient as MockERPClient
+    from erp_harness.erps.generic.rest import ERPClient as ERPClient
+    from erp_harness.erps.odoo.client.blocking import OdooClient as OdooClient
+    from erp_harness.erps.odoo.problems.benchmark import OdooERPBenchmark as OdooERPBenchmark
     from erp_harness.integrations.environments import Env as Env
     from erp_harness.integrations.environments import VectorEnv as VectorEnv
     from erp_harness.problems.benchmark import BaseBenchmark as BaseBenchmark
     from erp_harness.problems.generated import Draw as Draw
     from erp_harness.problems.generated import GeneratedBenchmark as GeneratedBenchmark
-    from erp_harness.problems.odoo_benchmark import OdooERPBenchmark as OdooERPBenchmark
     from erp_harness.problems.problem import ERPProblem as ERPProblem
     from erp_harness.problems.problem import Problem as Problem
-    from erp_harness.seams.agent import AgentView as AgentView
-    from erp_harness.seams.agent import Finish as Finish
-    from erp_harness.seams.agent import Say as Say
-    from erp_harness.seams.agent import Stop as Stop
-    from erp_harness.seams.agent import Tool as Tool
-    from erp_harness.seams.calls import Call as Call
-    from erp_harness.seams.check import CheckResult as CheckResult
-    from erp_harness.seams.check import Evidence as Evidence
-    from erp_harness.seams.check import Finding as Finding
-    from erp_harness.seams.reader import Reader as Reader
 
 _HOMES = {
-    "AgentView": "seams.agent",
-    "BadInput": "errors",
+    "AgentView": "core.agent",
+    "BadInput": "core.errors",
     "BaseBenchmark": "problems.benchmark",
-    "Call": "seams.calls",
-    "CheckResult": "seams.check",
+    "Call": "core.calls",
+    "CheckResult": "core.check",
     "Draw": "problems.generated",
-    "ERPClient": "clients.rest",
-    "ERPDatabase": "clients.database",
-    "ERPError": "clients.errors",
+    "ERPClient": "erps.generic.rest",
+    "ERPDatabase": "erps.generic.database",
+    "ERPError": "erps.generic.errors",
     "ERPProblem": "problems.problem",
     "Env": "integrations.environments",
-    "Evidence": "seams.check",
-    "Finding": "seams.check",
-    "Finish": "seams.agent",
+    "Evidence": "core.check",
+    "Finding": "core.check",
+    "Finish": "core.agent",
     "GeneratedBenchmark": "problems.generated",
-    "MockERPClient": "clients.memory",
-    "OdooClient": "clients.odoo",
-    "OdooERPBenchmark": "problems.odoo_benchmark",
+    "MockERPClient": "erps.generic.memory",
+    "OdooClient": "erps.odoo.client.blocking",
+    "OdooERPBenchmark": "erps.odoo.problems.benchmark",
     "Problem": "problems.problem",
-    "Reader": "seams.reader",
-    "Say": "seams.agent",
-    "Stop": "seams.agent",
-    "Tool": "seams.agent",
+    "Reader": "core.reader",
+    "Say": "core.agent",
+    "Stop": "core.agent",
+    "Tool": "core.agent",
     "VectorEnv": "integrations.environments",
     "main": "cli.main",
 }

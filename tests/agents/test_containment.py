@@ -10,10 +10,10 @@ from pathlib import Path
 
 import pytest
 
-from erp_harness.errors import BadInput, MachineError
+from erp_harness.core.agent import Stop
+from erp_harness.core.errors import BadInput, MachineError
 from erp_harness.instances.docker.engine import connect
 from erp_harness.instances.ownership import KIND_LABEL, OWNER_LABEL, owner
-from erp_harness.seams.agent import Stop
 from support.programs import open_bench
 
 pytestmark = pytest.mark.docker

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from erp_harness.agents.files import agent_files, digest, read_answer, trial_files
-from erp_harness.errors import BadInput
-from erp_harness.seams.agent import AgentView
+from erp_harness.core.agent import AgentView
+from erp_harness.core.errors import BadInput
 from support.doors import RecordingDoor
 
 

@@ -4,10 +4,10 @@ import pytest
 
 from erp_harness.agents.python import python_agent
 from erp_harness.agents.reference import StepsAgent
-from erp_harness.errors import BadInput
+from erp_harness.core.agent import AgentView, Stop
+from erp_harness.core.calls import CallError, Reply
+from erp_harness.core.errors import BadInput
 from erp_harness.gateway.server import Gateway
-from erp_harness.seams.agent import AgentView, Stop
-from erp_harness.seams.calls import CallError, Reply
 from support.doors import RecordingDoor
 
 AGENTS = """

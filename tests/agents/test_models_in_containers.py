@@ -9,13 +9,13 @@ from pathlib import Path
 import pytest
 
 from erp_harness.agents.programs import open_programs
+from erp_harness.core.settings.container import ContainerOptions
+from erp_harness.core.settings.model import ModelOptions
 from erp_harness.gateway.extensions import extensions
 from erp_harness.gateway.server import Gateway
 from erp_harness.instances.docker.engine import connect
 from erp_harness.instances.docker.images import agent_image
 from erp_harness.models.models import Models
-from erp_harness.options.container import ContainerOptions
-from erp_harness.options.model import ModelOptions
 from support.commands import erp_harness, results_in
 from support.modelled import CONFIRM, NEW_PHONE, phone_problem
 from support.provider import TOKENS_IN, Fails, Provider, calls

@@ -9,11 +9,11 @@ import psutil
 import pytest
 
 from erp_harness.agents.programs import check_program
-from erp_harness.errors import BadInput
-from erp_harness.options.container import ContainerOptions
+from erp_harness.core.agent import Stop
+from erp_harness.core.calls import CallError, Reply
+from erp_harness.core.errors import BadInput
+from erp_harness.core.settings.container import ContainerOptions
 from erp_harness.problems.problem import Problem
-from erp_harness.seams.agent import Stop
-from erp_harness.seams.calls import CallError, Reply
 from support.programs import CALL, open_bench
 
 SECRET = "sk-test-0123456789"

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 import pytest
 
 from erp_harness.agents.replay import load_trajectories
-from erp_harness.errors import BadInput
-from erp_harness.seams.agent import AgentView, Observation, Say, Tool
-from erp_harness.seams.user import User
+from erp_harness.core.agent import AgentView, Observation, Say, Tool
+from erp_harness.core.errors import BadInput
+from erp_harness.core.user import User
 from support.commands import erp_harness, results_in
 from support.stored import called, store, store_rows, tau_row, trial_of
 

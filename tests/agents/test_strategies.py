@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from erp_harness.agents.strategies.act import parse_action
 from erp_harness.agents.strategies.conversation import PATIENCE
 from erp_harness.agents.strategies.few_shot import load_examples
-from erp_harness.errors import BadInput
-from erp_harness.seams.agent import Finish, Tool
-from erp_harness.seams.calls import Call
+from erp_harness.core.agent import Finish, Tool
+from erp_harness.core.calls import Call
+from erp_harness.core.errors import BadInput
 from support.modelled import CONFIRM, FINISH, action, noted, spoken, try_in_shop
 from support.provider import WIRES, Provider, Says, calls, last_result
 from support.shop import Shop

@@ -14,11 +14,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from erp_harness.agents.reference import StepsAgent
+from erp_harness.authoring.audit.mutants import is_guessable
+from erp_harness.erps.odoo.problems.validation import validate
 from erp_harness.problems.digest import digest_of, problem_digest
 from erp_harness.problems.loading import find_benchmark, import_source
 from erp_harness.problems.playing import resolve
-from erp_harness.problems.validation import validate
-from erp_harness.runs.audit.mutants import is_guessable
 from support.generated import (
     assert_audit_is_clean,
     assert_reference_passes_and_idle_fails,

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from erp_harness import BadInput, BaseBenchmark, Say, Stop
-from erp_harness.instances.memory import MemoryInstance
+from erp_harness.erps.generic.memory_instance import MemoryInstance
 from erp_harness.problems.loading import find_benchmark
 from support.commands import erp_harness, outcomes_in
 from support.provider import Provider, calls

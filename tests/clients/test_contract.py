@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from erp_harness import ERPError, MockERPClient, OdooClient, Problem
-from erp_harness.clients.odata_schema import EntitySet
-from erp_harness.clients.oracle import FusionClient
+from erp_harness.erps.generic.odata_schema import EntitySet
+from erp_harness.erps.generic.oracle import FusionClient
 from support.doors import RecordingDoor, served
 from support.vendors import ERPS, KEY, Erp, PagedSap, serving
 

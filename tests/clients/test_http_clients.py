@@ -8,12 +8,12 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer
 
 from erp_harness import BadInput, ERPClient, ERPError, MockERPClient, OdooClient
-from erp_harness.clients import backoff
-from erp_harness.clients.entity_calls import serve
-from erp_harness.clients.odoo_errors import from_fault
-from erp_harness.clients.odoo_wire import OdooWire
-from erp_harness.errors import InstanceLost
-from erp_harness.seams.calls import Call, CallError, Reply
+from erp_harness.core.calls import Call, CallError, Reply
+from erp_harness.core.errors import InstanceLost
+from erp_harness.erps.generic import backoff
+from erp_harness.erps.generic.entity_calls import serve
+from erp_harness.erps.odoo.client.connection import OdooConnection
+from erp_harness.erps.odoo.client.errors import from_fault
 from support.doors import RecordingDoor, served
 
 
@@ -69,7 +69,7 @@ async def test_requests_share_a_connection_and_ids_stay_inside_their_path():
 
 async def test_the_wire_takes_a_broken_connection_for_a_lost_instance():
     async with scripted("drop") as (client, seen):
-        wire = OdooWire(client.url, "erp")
+        wire = OdooConnection(client.url, "erp")
         with pytest.raises(InstanceLost, match=r"order\.write"):
             await wire.send(Call(model="order", method="write"), 2, "key")
         outside = await wire.send(Call(model="..", method="x", protocol="json2"), 2, "key")
@@ -146,7 +146,7 @@ async def test_a_reply_past_the_limit_is_an_error_that_says_what_to_do(packed):
     async with TestServer(app) as server, ERPClient(str(server.make_url("")), "key") as client:
         with pytest.raises(ERPError, match="over 64 MiB"):
             await client.update_entity("order", 1, {})
-        wire = OdooWire(str(server.make_url("")), "erp")
+        wire = OdooConnection(str(server.make_url("")), "erp")
         reply = await wire.send(Call(model="ir.attachment", method="search_read"), 2, "key")
         await wire.aclose()
     assert "Ask for fewer records" in reply.error.message

@@ -6,9 +6,9 @@ import httpx
 import pytest
 from mcp import Client
 
+from erp_harness.core.agent import Stop, Tool
 from erp_harness.gateway.extensions import extensions
 from erp_harness.gateway.server import Gateway
-from erp_harness.seams.agent import Stop, Tool
 from support.modelled import CONFIRM, FINISH, noted, try_in_shop
 from support.provider import TOKENS_IN, WIRES, Fails, Provider, calls
 from support.shop import Shop

@@ -2,10 +2,10 @@ import pytest
 from pydantic import ValidationError
 
 from erp_harness import BadInput, Call, Problem
+from erp_harness.core.calls import CallError, Reply
+from erp_harness.core.settings.faults import FaultOptions
 from erp_harness.gateway.gates import RateLimit, gates
-from erp_harness.options.faults import FaultOptions
 from erp_harness.problems.faults import faults_of
-from erp_harness.seams.calls import CallError, Reply
 
 READ = Call(model="account.move", method="search_read")
 PAY = Call(model="account.payment", method="create")

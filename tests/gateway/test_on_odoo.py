@@ -9,7 +9,7 @@ import httpx
 import pytest
 
 from erp_harness import Call, ERPClient, ERPError, ERPProblem, OdooClient, Problem, Stop
-from erp_harness.clients.odoo_wire import OdooWire
+from erp_harness.erps.odoo.client.connection import OdooConnection
 from erp_harness.gateway.server import Gateway
 from support.doors import RecordingDoor, served
 from support.trials import try_agent
@@ -33,7 +33,7 @@ async def as_role(odoo, role):
 @pytest.mark.parametrize("protocol", ["xmlrpc", "jsonrpc", "json2"])
 async def test_odoos_errors_come_back_as_one_line(odoo, protocol):
     async with as_role(odoo, "warehouse") as config:
-        wire = OdooWire(config["erp_url"], config["db"])
+        wire = OdooConnection(config["erp_url"], config["db"])
 
         async def search(model, *domain):
             named = {"domain": list(domain), "limit": 1}

@@ -9,14 +9,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from starlette.responses import JSONResponse
 
-from erp_harness.clients import xml_rpc
-from erp_harness.clients.odoo_wire import OdooWire
-from erp_harness.errors import InstanceLost
+from erp_harness.core.agent import AgentView
+from erp_harness.core.calls import Call, CallError, Reply
+from erp_harness.core.errors import InstanceLost
+from erp_harness.erps.odoo.client import xml_rpc
+from erp_harness.erps.odoo.client.connection import OdooConnection
 from erp_harness.gateway.bodies import MAX_BYTES
 from erp_harness.gateway.extension import Extension
 from erp_harness.gateway.server import Gateway
-from erp_harness.seams.agent import AgentView
-from erp_harness.seams.calls import Call, CallError, Reply
 from support.doors import RecordingDoor, served
 
 PROTOCOLS = ["xmlrpc", "jsonrpc", "json2"]
@@ -34,7 +34,7 @@ def bearer(config):
 
 async def send(config, call, **changed):
     config = config | changed
-    wire = OdooWire(config["erp_url"], config["db"])
+    wire = OdooConnection(config["erp_url"], config["db"])
     try:
         return await wire.send(call, config["uid"], config["api_key"])
     finally:

@@ -8,14 +8,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from erp_harness.core.agent import AgentView
+from erp_harness.core.calls import CallError, Reply
+from erp_harness.core.usage import Meter
 from erp_harness.gateway.tools.pages import PAGE_SIZE, split
 from erp_harness.gateway.tools.toolbox import Toolbox
 from erp_harness.problems.documents import documents
 from erp_harness.problems.problem import Problem
 from erp_harness.runs.recorder import Recorder
-from erp_harness.seams.agent import AgentView
-from erp_harness.seams.calls import CallError, Reply
-from erp_harness.seams.usage import Meter
 from support.doors import RecordingDoor
 
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from erp_harness.runs.audit.formats import ProblemAudit
+from erp_harness.authoring.audit.formats import ProblemAudit
 from support.commands import erp_harness
 from support.grading import DONE, find
 

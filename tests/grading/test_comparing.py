@@ -1,6 +1,6 @@
 import pytest
 
-from erp_harness.errors import BadInput
+from erp_harness.core.errors import BadInput
 from erp_harness.grading.comparing import Found
 from erp_harness.problems.checks import parse_check
 

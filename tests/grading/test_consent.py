@@ -6,11 +6,11 @@ import pytest
 import yaml
 from hypothesis import given
 
+from erp_harness.core.trace import Consent
+from erp_harness.erps.odoo.grading.profile import ODOO
 from erp_harness.grading.consent import AskBefore
-from erp_harness.grading.odoo.profile import ODOO
 from erp_harness.problems.checks import AskBeforeSpec
 from erp_harness.problems.persona import Persona
-from erp_harness.seams.trace import Consent
 from erp_harness.users.scripted import ScriptedUser
 from support.talk import CATALOG, FIGURES, evidence_of, updated, user
 

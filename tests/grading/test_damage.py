@@ -6,7 +6,7 @@ import pytest
 
 from erp_harness import Call, ERPProblem
 from erp_harness.agents.reference import StepsAgent
-from erp_harness.errors import ProviderError
+from erp_harness.core.errors import ProviderError
 from erp_harness.runs.footprints import Footprints
 from support.grading import DONE, Acting, check_about, faults, find, graded, guide
 

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from erp_harness import BaseBenchmark, Call, MockERPClient, Problem
-from erp_harness.instances.memory import MemoryInstance
+from erp_harness.erps.generic.memory_instance import MemoryInstance
 from erp_harness.runs.trimming import ROWS_PER_TABLE
 from support.grading import Acting, check_about, faults, graded
 

@@ -3,8 +3,8 @@
 import pytest
 
 from erp_harness import ERPProblem
-from erp_harness.grading.odoo.profile import ODOO
-from erp_harness.runs.audit.forgeries import ROUTES, Target
+from erp_harness.authoring.audit.forgeries import ROUTES, Target
+from erp_harness.erps.odoo.grading.profile import ODOO
 from support.grading import DONE, Acting, faults, find, graded, guide
 
 pytestmark = pytest.mark.odoo

@@ -6,9 +6,9 @@ import asyncpg
 import pytest
 
 from erp_harness import Evidence, Problem
-from erp_harness.grading.odoo.invariants import Invariants, _rules
-from erp_harness.seams.changes import Change, Changes
-from erp_harness.seams.reader import Capability
+from erp_harness.core.changes import Change, Changes
+from erp_harness.core.reader import Capability
+from erp_harness.erps.odoo.grading.invariants import Invariants, _rules
 from support.grading import check_about, faults, graded
 
 pytestmark = pytest.mark.odoo

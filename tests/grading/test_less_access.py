@@ -4,11 +4,11 @@ from datetime import date
 from types import SimpleNamespace
 
 from erp_harness import Call, Evidence, Problem
+from erp_harness.core.changes import Change, Changes
+from erp_harness.core.reader import Capability, Facts
+from erp_harness.core.trace import CallEvent
 from erp_harness.grading.plan import checks_for
 from erp_harness.grading.verdict import judge, observe
-from erp_harness.seams.changes import Change, Changes
-from erp_harness.seams.reader import Capability, Facts
-from erp_harness.seams.trace import CallEvent
 from support.grading import check_about, faults
 
 POSTING = Call(model="account.move", method="write", args=[[7], {"state": "posted"}])

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import example, given
 
 from erp_harness import ERPProblem
+from erp_harness.erps.generic.memory_instance import MemoryInstance
 from erp_harness.grading.protected import Protected
-from erp_harness.instances.memory import MemoryInstance
 from erp_harness.problems.checks import ProtectedSpec
 from support.grading import Acting, faults, graded
 from support.shop import Shop, write

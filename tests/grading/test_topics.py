@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 import yaml
 
+from erp_harness.erps.odoo.grading.profile import ODOO
 from erp_harness.grading.answers import wrong
 from erp_harness.grading.consent import AskBefore
-from erp_harness.grading.odoo.profile import ODOO
 from erp_harness.grading.talk import Said
 from erp_harness.problems.checks import AskBeforeSpec, SaidSpec
 from support.talk import SEEN, evidence_of, inserted, note, truth_of, updated, user

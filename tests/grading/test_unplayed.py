@@ -7,8 +7,8 @@ import pytest
 
 from erp_harness import Problem
 from erp_harness.agents.reference import StepsAgent
+from erp_harness.erps.odoo.problems import verbs
 from erp_harness.grading.unplayed import METHODS_OF_VERBS
-from erp_harness.problems import workflows
 from erp_harness.runs.footprints import Footprints
 from support.grading import check_about, faults, graded
 from support.trials import try_agent
@@ -73,6 +73,6 @@ async def test_what_odoo_does_by_itself_is_no_damage_but_other_records_are(unpla
 
 
 def test_every_method_that_a_workflow_calls_is_known():
-    assert METHODS_OF_VERBS.keys() >= workflows.WORKFLOWS.keys()
-    named = re.findall(r'"((?:action|button|js|process)_\w+)"', inspect.getsource(workflows))
+    assert METHODS_OF_VERBS.keys() >= verbs.WORKFLOWS.keys()
+    named = re.findall(r'"((?:action|button|js|process)_\w+)"', inspect.getsource(verbs))
     assert named and set(named) <= set().union(*METHODS_OF_VERBS.values())

@@ -3,8 +3,8 @@
 import pytest
 
 from erp_harness import Call, CheckResult, ERPProblem
-from erp_harness.instances.memory import MemoryInstance
-from erp_harness.seams.user import Turn
+from erp_harness.core.user import Turn
+from erp_harness.erps.generic.memory_instance import MemoryInstance
 from support.grading import Acting, check_about, faults, graded
 from support.shop import Shop, write
 

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from erp_harness.errors import BadInput
-from erp_harness.instances.odoo.segments import Contents, Segment, unzipped, zipped
+from erp_harness.core.errors import BadInput
+from erp_harness.instances.postgres.segments import Contents, Segment, unzipped, zipped
 from erp_harness.instances.undo import images
 from erp_harness.instances.undo.marks import Redo
 from support.odoo_calls import EMPTY, do

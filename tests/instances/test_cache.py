@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from erp_harness.errors import BadInput, MachineError
+from erp_harness.core.errors import BadInput, MachineError
 from erp_harness.instances.cache import build_once, cache_key, claim, empty_cache, sweep_cache
 
 

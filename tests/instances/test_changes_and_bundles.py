@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import pytest
 
-from erp_harness.errors import BadInput
-from erp_harness.instances.odoo.bundles import Manifest, pack_bundle
-from erp_harness.instances.odoo.masking import MASKED, MASKED_ANEW
-from erp_harness.instances.odoo.seeds import Seeds, origin_key
-from erp_harness.instances.odoo.segments import unzipped, zipped
+from erp_harness.cli.measurements.sale import SALE, sell
+from erp_harness.core.errors import BadInput
+from erp_harness.instances.postgres.bundles import Manifest, pack_bundle
+from erp_harness.instances.postgres.masking import MASKED, MASKED_ANEW
+from erp_harness.instances.postgres.seeds import Seeds, origin_key
+from erp_harness.instances.postgres.segments import unzipped, zipped
 from erp_harness.instances.undo.marks import Mark
 from erp_harness.problems.problem import Problem
-from erp_harness.runs.speed.sale import SALE, sell
 from support.odoo_calls import EMPTY, digests, do, numbered, server_action
 
 pytestmark = pytest.mark.odoo

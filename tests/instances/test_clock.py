@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 from hypothesis import given
 from hypothesis import strategies as st
 
-from erp_harness.instances.odoo.clock import BUSINESS_DATE, Clock, business_hours
+from erp_harness.instances.postgres.clock import BUSINESS_DATE, Clock, business_hours
 
 
 @given(st.dates(date(2020, 1, 1), date(2035, 1, 1)), st.timezone_keys(allow_prefix=False))

@@ -4,12 +4,12 @@ import asyncio
 
 import pytest
 
-from erp_harness.errors import InstanceDirty, InstanceLost
+from erp_harness.core.errors import InstanceDirty, InstanceLost
+from erp_harness.erps.odoo.server.managed import start_server
+from erp_harness.erps.odoo.server.source import OdooSource
 from erp_harness.instances.instance import ADMIN
-from erp_harness.instances.odoo.managed import start_server
-from erp_harness.instances.odoo.source import OdooSource
-from erp_harness.instances.odoo.watchdog import Watchdog
 from erp_harness.instances.pool import Pool
+from erp_harness.instances.postgres.watchdog import Watchdog
 from support.odoo_calls import EMPTY, connected, count, server_action
 
 

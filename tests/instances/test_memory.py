@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from erp_harness import Call, Problem
-from erp_harness.instances.memory import MemoryInstance
+from erp_harness.erps.generic.memory_instance import MemoryInstance
 from support.shop import Shop
 
 IDS = st.lists(st.integers(1, 7), min_size=1, max_size=2)

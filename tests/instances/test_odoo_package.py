@@ -6,10 +6,10 @@ import threading
 
 import pytest
 
-from erp_harness.errors import BadInput, MachineError
-from erp_harness.instances.debian import given_package, pinned_package
-from erp_harness.instances.local.package import download
-from erp_harness.options.runtime import RuntimeOptions
+from erp_harness.core.errors import BadInput, MachineError
+from erp_harness.core.settings.runtime import RuntimeOptions
+from erp_harness.erps.odoo.runtimes.debian import given_package, pinned_package
+from erp_harness.erps.odoo.runtimes.package import download
 
 
 @pytest.fixture

@@ -6,13 +6,13 @@ from datetime import date
 import pytest
 
 from erp_harness.cli import run
-from erp_harness.errors import BadInput, MachineError
+from erp_harness.core.errors import BadInput, MachineError
+from erp_harness.erps.odoo.problems.fixture import load_fixture
+from erp_harness.erps.odoo.runtimes.stacks import prepare_stack
+from erp_harness.erps.odoo.server.managed import start_server
+from erp_harness.erps.odoo.server.template import ensure_template
 from erp_harness.instances.docker import images
 from erp_harness.instances.docker.engine import connect
-from erp_harness.instances.odoo.managed import start_server
-from erp_harness.instances.odoo.template import ensure_template
-from erp_harness.instances.stacks import prepare_stack
-from erp_harness.problems.fixture import load_fixture
 from support.commands import outcomes_in
 from support.servers import call, like_official
 

@@ -8,12 +8,12 @@ import asyncpg
 import httpx
 import pytest
 
-from erp_harness.errors import HarnessError, InstanceDirty
+from erp_harness.cli.measurements.sale import SALE, sell
+from erp_harness.core.calls import Call
+from erp_harness.core.errors import HarnessError, InstanceDirty
+from erp_harness.erps.odoo.server.caches import clearing_statement
 from erp_harness.instances.instance import ADMIN
-from erp_harness.instances.odoo.caches import clearing_statement
 from erp_harness.problems.problem import Problem
-from erp_harness.runs.speed.sale import SALE, sell
-from erp_harness.seams.calls import Call
 from support.odoo_calls import (
     EMPTY,
     connected,

@@ -13,17 +13,17 @@ import asyncpg
 import httpx
 import pytest
 
-from erp_harness.errors import BadInput, MachineError
+from erp_harness.core.errors import BadInput, MachineError
+from erp_harness.erps.odoo.problems.fixture import load_fixture
+from erp_harness.erps.odoo.runtimes.stacks import prepare_stack
+from erp_harness.erps.odoo.server.managed import start_server
+from erp_harness.erps.odoo.server.template import ensure_template
+from erp_harness.erps.odoo.server.template_files import Template
 from erp_harness.instances.docker import ports
 from erp_harness.instances.docker.engine import connect
 from erp_harness.instances.host import Port
-from erp_harness.instances.odoo.clock import REAL_CLOCK
-from erp_harness.instances.odoo.cluster import Cluster
-from erp_harness.instances.odoo.managed import start_server
-from erp_harness.instances.odoo.template import ensure_template
-from erp_harness.instances.odoo.template_files import Template
-from erp_harness.instances.stacks import prepare_stack
-from erp_harness.problems.fixture import load_fixture
+from erp_harness.instances.postgres.clock import REAL_CLOCK
+from erp_harness.instances.postgres.cluster import Cluster
 from support.servers import call, send
 
 pytestmark = pytest.mark.odoo

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from erp_harness.errors import InstanceDirty
+from erp_harness.core.errors import InstanceDirty
 from erp_harness.instances.undo import images
 from erp_harness.instances.undo.log import UndoLog
 from erp_harness.instances.undo.marks import Redo

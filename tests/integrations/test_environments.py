@@ -7,8 +7,8 @@ import math
 import pytest
 
 from erp_harness import BadInput, Env, VectorEnv
-from erp_harness.errors import InstanceDirty, InstanceLost
-from erp_harness.instances.memory import MemoryInstance
+from erp_harness.core.errors import InstanceDirty, InstanceLost
+from erp_harness.erps.generic.memory_instance import MemoryInstance
 
 SHOP = "support.shop:Shop"
 FIRST = {"problem_id": "confirm_1"}

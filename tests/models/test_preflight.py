@@ -3,10 +3,10 @@ import socket
 import pytest
 from pydantic import ValidationError
 
-from erp_harness.errors import BadInput, ProviderError
+from erp_harness.core.errors import BadInput, ProviderError
+from erp_harness.core.settings.model import ModelOptions
 from erp_harness.models.models import Models
 from erp_harness.models.preflight import check_models
-from erp_harness.options.model import ModelOptions
 from erp_harness.problems.problem import Problem
 from support.provider import WIRES, Provider
 

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from erp_harness.errors import BadInput
+from erp_harness.core.errors import BadInput
 from erp_harness.models.budget import BudgetSpent
 from support.modelled import CONFIRM, FINISH, try_in_shop
 from support.provider import TOKENS_IN, TOKENS_OUT, WIRES, Fails, Hangs, Provider, calls

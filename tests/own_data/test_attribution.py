@@ -2,7 +2,7 @@
 
 import pytest
 
-from erp_harness.instances.external.logged.attribution import Intent, Transaction, attribute
+from erp_harness.erps.odoo.sandbox.attribution import Intent, Transaction, attribute
 
 AGENT, COLLEAGUE, SUPERUSER = 7, 8, 1
 ORDER, OTHER, MAIL = ("sale_order", 5), ("sale_order", 6), ("mail_mail", 9)

@@ -12,13 +12,13 @@ from pathlib import Path
 import pytest
 
 from erp_harness.agents.reference import StepsAgent
-from erp_harness.errors import BadInput
-from erp_harness.instances.backup.masks import mask
-from erp_harness.instances.odoo.source import odoo_source
-from erp_harness.options.run import StageOptions
+from erp_harness.cli import measurements
+from erp_harness.core.errors import BadInput
+from erp_harness.core.settings.run import ContextOptions
+from erp_harness.erps.odoo.backup.masks import mask
+from erp_harness.erps.odoo.server.source import odoo_source
 from erp_harness.problems.files import read_problems
 from erp_harness.problems.problem import Problem
-from erp_harness.runs import speed
 from support.commands import erp_harness, results_in
 from support.grading import faults, graded
 from support.their_odoo import (
@@ -58,7 +58,7 @@ def settings(runtime_options, tmp_path_factory):
     """A cache of their own, so that each backup's template does not stay, with Odoo borrowed."""
     cache = tmp_path_factory.mktemp("cache")
     (cache / "odoo").symlink_to(runtime_options.cache_dir / "odoo")
-    return StageOptions(
+    return ContextOptions(
         runtime="local", images=runtime_options.images, cache_dir=cache, addons=[ADDONS]
     )
 
@@ -278,7 +278,7 @@ async def test_the_same_at_ten_times_the_data(theirs, problem_file, settings):
     await cluster.copy(small, "grown", replacing=None)
     await theirs.server.restart_odoo()
     try:
-        grow = Path(speed.__file__).with_name("grow.sql").read_text()
+        grow = Path(measurements.__file__).with_name("grow.sql").read_text()
         await cluster.execute(grow, database="grown")
         [(ratio,)] = await theirs.sql(
             "SELECT pg_database_size('grown') / pg_database_size($1)", small

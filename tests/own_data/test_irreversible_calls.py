@@ -4,10 +4,10 @@ import pytest
 
 from erp_harness import BadInput, Call
 from erp_harness.agents.reference import StepsAgent
-from erp_harness.instances.external import odoo_records
-from erp_harness.instances.external.safety import KEY
-from erp_harness.instances.odoo.keys import mint_key
-from erp_harness.instances.odoo.profile import ODOO_19
+from erp_harness.erps.odoo.sandbox import records
+from erp_harness.erps.odoo.server.keys import mint_key
+from erp_harness.erps.odoo.versions import ODOO_19
+from erp_harness.instances.sandbox.safety import KEY
 from erp_harness.problems.problem import Problem
 from support.sandboxes import Does, opened, results_of, with_a_key_only
 from support.their_odoo import CONTRACT, MAIL_SERVER, PROBLEM
@@ -103,7 +103,7 @@ async def test_a_watched_model_is_read_whole_or_refused(theirs, options, monkeyp
         agent = Does(call("test.rental", "action_return", [drill]))
         async with opened(options, erp_watch=["test.rental"]) as instance:
             result = (await try_agent(instance, Problem("back", checks=[BACK]), agent)).result
-        monkeypatch.setattr(odoo_records, "_MOST_WATCHED", 5000)
+        monkeypatch.setattr(records, "_MOST_WATCHED", 5000)
         with pytest.raises(BadInput, match=r"test\.rental has over 5,000 records"):
             await results_of(options, erp_watch=["test.rental"])
     finally:

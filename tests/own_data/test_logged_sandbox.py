@@ -8,16 +8,16 @@ import subprocess
 import pytest
 
 from erp_harness.agents.reference import StepsAgent
-from erp_harness.errors import BadInput, InstanceLost
-from erp_harness.instances.external import database
-from erp_harness.instances.external.logged.instance import Stopped
-from erp_harness.instances.external.logged.sights import Interference
-from erp_harness.instances.external.safety import declared
-from erp_harness.instances.external.source import restore
-from erp_harness.options.run import RunOptions
+from erp_harness.core.calls import Call
+from erp_harness.core.errors import BadInput, InstanceLost
+from erp_harness.core.settings.run import RunOptions
+from erp_harness.erps.odoo.sandbox import database
+from erp_harness.erps.odoo.sandbox.isolated_sql_reads import Interference
+from erp_harness.erps.odoo.sandbox.logged_instance import Stopped
+from erp_harness.erps.sandboxes import restore
+from erp_harness.instances.sandbox.safety import declared
 from erp_harness.problems.files import read_problems
 from erp_harness.problems.problem import Problem
-from erp_harness.seams.calls import Call
 from support.commands import COMMAND, erp_harness, outcomes_in
 from support.their_odoo import MAIL_SERVER, PROBLEM, start_locally
 from support.trials import try_agent

@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from erp_harness.errors import BadInput
-from erp_harness.instances.backup.addons import find_addons, require_fit
-from erp_harness.instances.backup.archive import Backup
-from erp_harness.instances.backup.stand_ins import StandIns
-from erp_harness.instances.backup.statements import require_whole, statements
+from erp_harness.core.errors import BadInput
+from erp_harness.erps.odoo.backup.addons import find_addons, require_fit
+from erp_harness.erps.odoo.backup.archive import Backup
+from erp_harness.erps.odoo.backup.stand_ins import StandIns
+from erp_harness.erps.odoo.backup.statements import require_whole, statements
 from support.commands import erp_harness
 from support.their_odoo import ADDONS, PROBLEM
 

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from erp_harness import BadInput, BaseBenchmark, Call, MockERPClient
-from erp_harness.options.run import RunOptions
+from erp_harness.core.settings.run import RunOptions
 from erp_harness.problems.files import read_problems
 from support.commands import erp_harness
 from support.sandboxes import Does, opened, results_of

@@ -10,10 +10,10 @@ import pytest
 
 from erp_harness import BadInput, Call
 from erp_harness.agents.reference import StepsAgent
-from erp_harness.instances.external.safety import KEY, declared
-from erp_harness.instances.external.source import restore
-from erp_harness.instances.odoo.keys import mint_key
-from erp_harness.instances.odoo.profile import ODOO_19
+from erp_harness.erps.odoo.server.keys import mint_key
+from erp_harness.erps.odoo.versions import ODOO_19
+from erp_harness.erps.sandboxes import restore
+from erp_harness.instances.sandbox.safety import KEY, declared
 from erp_harness.problems.files import read_problems
 from erp_harness.problems.problem import Problem
 from support.commands import COMMAND, erp_harness, results_in

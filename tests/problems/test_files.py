@@ -11,13 +11,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pypdf import PdfReader
 
-from erp_harness.assets import asset_dir
-from erp_harness.errors import BadInput
-from erp_harness.problems import schema
+from erp_harness.core.assets import asset_dir
+from erp_harness.core.errors import BadInput
+from erp_harness.erps.odoo.problems.fixture import load_fixture
+from erp_harness.problems import json_schemas
 from erp_harness.problems.digest import problem_digest
 from erp_harness.problems.documents import documents
 from erp_harness.problems.files import ProblemFile
-from erp_harness.problems.fixture import load_fixture
 from erp_harness.problems.loading import find_benchmark
 from erp_harness.problems.problem import ERPProblem, Problem
 from erp_harness.problems.yaml_file import read_yaml
@@ -246,17 +246,19 @@ def test_a_digest_follows_what_can_affect_a_verdict():
 @pytest.mark.parametrize("kind", ["problem", "benchmark", "fixture"])
 def test_the_published_schema_is_current(kind):
     published = Path(__file__).parents[2] / "schemas" / f"{kind}.schema.json"
-    assert published.read_text() == schema.schema_text(kind), "Run `erp-harness schema` again."
+    assert published.read_text() == json_schemas.schema_text(kind), (
+        "Run `erp-harness schema` again."
+    )
 
 
 def test_the_schema_takes_our_files_and_refuses_a_misspelt_step():
-    starter = Path(schema.__file__).with_name("starter")
+    starter = Path(json_schemas.__file__).with_name("starter")
     files = [*(asset_dir("benchmarks") / "guide").glob("*.yaml"), *starter.glob("*.yaml")]
     for file in (*files, asset_dir("erp_fixtures") / "default" / "fixture.yaml"):
         kind = file.stem if file.stem in ("benchmark", "fixture") else "problem"
-        validator = jsonschema.Draft202012Validator(json.loads(schema.schema_text(kind)))
+        validator = jsonschema.Draft202012Validator(json.loads(json_schemas.schema_text(kind)))
         validator.validate(read_yaml(file)[0].data)
-    validator = jsonschema.Draft202012Validator(json.loads(schema.schema_text("problem")))
+    validator = jsonschema.Draft202012Validator(json.loads(json_schemas.schema_text("problem")))
     assert not validator.is_valid({"setup": [{"create": "res.partner", "value": {}}]})
 
 

@@ -3,10 +3,10 @@
 import pytest
 
 from erp_harness import BadInput
-from erp_harness.instances.odoo.template import ensure_template, template_key
-from erp_harness.problems.catalogue import Catalogue
-from erp_harness.problems.fixture import load_fixture
-from erp_harness.problems.fixture_values import require_plain_values
+from erp_harness.erps.odoo.problems.fixture import load_fixture
+from erp_harness.erps.odoo.problems.fixture_values import require_plain_values
+from erp_harness.erps.odoo.problems.schema import Catalogue
+from erp_harness.erps.odoo.server.template import ensure_template, template_key
 
 PRODUCT = "{create: product.product, values: {name: Stool, %s}}"
 

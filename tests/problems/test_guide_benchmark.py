@@ -6,8 +6,8 @@ import pytest
 
 from erp_harness.agents.idle import IdleAgent
 from erp_harness.agents.reference import StepsAgent
+from erp_harness.erps.odoo.problems.validation import validate
 from erp_harness.problems import loading
-from erp_harness.problems.validation import validate
 from support.trials import try_agent
 
 pytestmark = pytest.mark.odoo

@@ -10,12 +10,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from erp_harness.clients.entity_calls import serve
-from erp_harness.clients.memory import MockERPClient
-from erp_harness.problems import steps, workflows
+from erp_harness.core.calls import CallError, Reply
+from erp_harness.erps.generic.entity_calls import serve
+from erp_harness.erps.generic.memory import MockERPClient
+from erp_harness.erps.odoo.problems import verbs
+from erp_harness.problems import steps
 from erp_harness.problems.grammar import quoted, step_faults
 from erp_harness.problems.playing import StepFailed, play
-from erp_harness.seams.calls import CallError, Reply
 
 TODAY = date(2026, 1, 20)
 ITEMS = {
@@ -144,7 +145,7 @@ def test_a_wrong_step_is_found_without_playing_it(step, message):
 def test_the_language_runs_on_the_standard_library_alone(tmp_path):
     package = tmp_path / "erp_harness" / "problems"
     package.mkdir(parents=True)
-    for module in (steps, workflows):
+    for module in (steps, verbs):
         copy(Path(module.__file__), package)
     code = "from erp_harness.problems.steps import VERBS; print('pay' in VERBS)"
     done = subprocess.run(

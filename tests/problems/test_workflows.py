@@ -3,11 +3,11 @@
 import pytest
 from ruamel.yaml import YAML
 
-from erp_harness.errors import BadInput
+from erp_harness.core.errors import BadInput
+from erp_harness.erps.odoo.problems.validation import validate
 from erp_harness.problems.files import read_problems
 from erp_harness.problems.playing import StepFailed, filled_in, play, resolve
 from erp_harness.problems.problem import ERPProblem, Problem
-from erp_harness.problems.validation import validate
 
 pytestmark = pytest.mark.odoo
 

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from ruamel.yaml import YAML
 
 from erp_harness import main
+from erp_harness.authoring.recording.adding import CannotAdd, with_solution
 from erp_harness.problems.files import read_problems
-from erp_harness.runs.recording.adding import CannotAdd, with_solution
 
 STEPS = [{"find": "res.partner", "where": {"name": "Zoë: #1"}, "as": "it"}, {"answer": "1.10\nno"}]
 FIRST = {"problem_id": "a", "statement": "Do it.", "solutions": [[{"answer": "x"}]]}

@@ -2,8 +2,8 @@
 
 from types import SimpleNamespace
 
+from erp_harness.authoring.recording.call_log import CallLog
 from erp_harness.cli import record
-from erp_harness.runs.recording.tape import Tape
 
 
 async def test_every_edited_version_survives_repeated_resumes(tmp_path, capsys):
@@ -16,7 +16,7 @@ async def test_every_edited_version_survives_repeated_resumes(tmp_path, capsys):
     async def try_out(path, options):
         return ["The solution fails a check."]
 
-    recording = SimpleNamespace(write=write, try_out=try_out, tape=Tape(tmp_path / "tape"))
+    recording = SimpleNamespace(write=write, try_out=try_out, tape=CallLog(tmp_path / "tape"))
     for edit in ("first edit", None, None, "second edit"):
         if edit:
             file.write_text(edit)

@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 from erp_harness.agents.reference import StepsAgent
+from erp_harness.core.agent import Stop
 from erp_harness.problems.loading import find_benchmark
 from erp_harness.problems.yaml_file import read_yaml
-from erp_harness.reports.blame.rules import diagnose
-from erp_harness.seams.agent import Stop
+from erp_harness.reports.diagnosis.rules import diagnose
 from support.trials import try_agent
 
 TRIALS = Path(__file__).with_name("blind_trials") / "trials.yaml"

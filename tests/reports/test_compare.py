@@ -4,7 +4,7 @@ import random
 import pytest
 
 from erp_harness import main
-from erp_harness.errors import BadInput
+from erp_harness.core.errors import BadInput
 from erp_harness.reports.comparison import compare
 from erp_harness.reports.summary import summarize
 from support.commands import erp_harness

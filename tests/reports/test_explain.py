@@ -5,12 +5,12 @@ import json
 import pytest
 
 from erp_harness.cli import explain
-from erp_harness.errors import HarnessError
-from erp_harness.reports.blame.rules import diagnose
+from erp_harness.core.agent import Stop
+from erp_harness.core.changes import Change
+from erp_harness.core.check import Finding
+from erp_harness.core.errors import HarnessError
+from erp_harness.reports.diagnosis.rules import diagnose
 from erp_harness.reports.sources import open_run
-from erp_harness.seams.agent import Stop
-from erp_harness.seams.changes import Change
-from erp_harness.seams.check import Finding
 from support.commands import erp_harness
 from support.provider import Provider
 from support.stored import (

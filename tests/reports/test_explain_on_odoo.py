@@ -6,7 +6,7 @@ import pytest
 
 from erp_harness import Problem
 from erp_harness.agents.reference import StepsAgent
-from erp_harness.reports.blame.rules import diagnose
+from erp_harness.reports.diagnosis.rules import diagnose
 from support.trials import try_agent
 
 pytestmark = pytest.mark.odoo

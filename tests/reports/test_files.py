@@ -9,12 +9,12 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from erp_harness.core.agent import Stop
+from erp_harness.core.check import CheckResult
+from erp_harness.core.trace import ModelEvent
 from erp_harness.reports.files import report, write_reports
 from erp_harness.reports.terminal import Progress, print_summary
 from erp_harness.runs.folder import RunFolder
-from erp_harness.seams.agent import Stop
-from erp_harness.seams.check import CheckResult
-from erp_harness.seams.trace import ModelEvent
 from support.commands import erp_harness
 from support.stored import (
     HOSTILE,

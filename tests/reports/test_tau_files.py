@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from erp_harness.agents.strategies.few_shot import load_examples
-from erp_harness.errors import BadInput
+from erp_harness.core.errors import BadInput
 from erp_harness.reports.exports import few_shot_rows, tau_rows
 from erp_harness.reports.sources import open_run
 from erp_harness.reports.summary import summarize

@@ -8,7 +8,7 @@ import pytest
 from erp_harness import BaseBenchmark
 from erp_harness.agents.idle import IdleAgent
 from erp_harness.agents.reference import StepsAgent
-from erp_harness.instances.memory import MemoryInstance
+from erp_harness.erps.generic.memory_instance import MemoryInstance
 from erp_harness.problems.loading import find_benchmark
 from erp_harness.runs.hooks import Hooks
 from support.trials import try_agent

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from erp_harness import BadInput, main
-from erp_harness.options.run import RunOptions
+from erp_harness.core.settings.run import RunOptions
 from erp_harness.runs.earlier_runs import require_fair_sources
 from erp_harness.runs.folder import RunFolder
 from support.commands import outcomes_in

@@ -5,10 +5,10 @@ import asyncio
 import pytest
 
 from erp_harness import Call, Finish, Say, Stop
-from erp_harness.errors import ProviderError
-from erp_harness.instances.memory import MemoryInstance
+from erp_harness.core.errors import ProviderError
+from erp_harness.core.user import Turn
+from erp_harness.erps.generic.memory_instance import MemoryInstance
 from erp_harness.runs import recorder
-from erp_harness.seams.user import Turn
 from support.shop import Confirmer, Shop, write
 from support.trials import try_agent
 

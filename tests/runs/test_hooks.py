@@ -17,9 +17,9 @@ from erp_harness import (
     Stop,
 )
 from erp_harness.agents.idle import IdleAgent
-from erp_harness.errors import InstanceLost
+from erp_harness.core.errors import InstanceLost
+from erp_harness.erps.generic.memory_instance import MemoryInstance
 from erp_harness.gateway.server import Gateway
-from erp_harness.instances.memory import MemoryInstance
 from erp_harness.runs import hook_host
 from erp_harness.runs.hooks import Hooks
 from support.shop import Confirmer, Shop, write

@@ -3,8 +3,8 @@
 import pytest
 
 from erp_harness import BaseBenchmark, Call, CheckResult, ERPClient, MockERPClient, Problem, main
-from erp_harness.errors import CannotJudge
-from erp_harness.instances.memory import MemoryInstance
+from erp_harness.core.errors import CannotJudge
+from erp_harness.erps.generic.memory_instance import MemoryInstance
 from support.grading import Acting, faults
 from support.shop import Shop, write
 from support.trials import try_agent

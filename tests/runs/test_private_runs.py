@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from erp_harness import main
-from erp_harness.options.run import RunOptions
+from erp_harness.core.settings.run import RunOptions
 from erp_harness.runs import configuration
 from support.stored import results_of, store
 

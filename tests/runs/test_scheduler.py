@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from erp_harness.errors import DiskError, InstanceLost
-from erp_harness.instances.memory import MemoryInstance
-from erp_harness.options.run import RunOptions
+from erp_harness.core.errors import DiskError, InstanceLost
+from erp_harness.core.settings.run import RunOptions
+from erp_harness.erps.generic.memory_instance import MemoryInstance
 from erp_harness.reports.files import write_reports
 from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.run import run

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from erp_harness.runs.speed.ratios import RATIOS, Timings
+from erp_harness.cli.measurements.ratios import RATIOS, Timings
 from support.commands import erp_harness
 
 

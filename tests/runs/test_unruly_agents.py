@@ -2,7 +2,7 @@
 
 import pytest
 
-from erp_harness.options.run import RunOptions
+from erp_harness.core.settings.run import RunOptions
 from erp_harness.problems.benchmark import BaseBenchmark
 from erp_harness.problems.problem import Problem
 from erp_harness.runs.folder import RunFolder

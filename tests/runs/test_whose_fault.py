@@ -11,8 +11,8 @@ import asyncpg
 import pytest
 
 from erp_harness import BaseBenchmark, Call, CheckResult, Problem, Stop, main
-from erp_harness.errors import InstanceLost
-from erp_harness.instances.memory import MemoryInstance
+from erp_harness.core.errors import InstanceLost
+from erp_harness.erps.generic.memory_instance import MemoryInstance
 from support.commands import results_in
 from support.shop import Confirmer, Shop, write
 from support.trials import try_agent

@@ -9,15 +9,15 @@ import subprocess
 import pytest
 
 from erp_harness import BadInput, Call, ERPClient, ERPProblem
-from erp_harness.clients import backoff
-from erp_harness.errors import InstanceLost
+from erp_harness.core.errors import InstanceLost
+from erp_harness.core.settings.reading import read_settings
+from erp_harness.core.settings.run import RunOptions
+from erp_harness.erps.generic import backoff
+from erp_harness.erps.sandboxes import restore
 from erp_harness.gateway.server import Gateway
 from erp_harness.gateway.tools.toolbox import Toolbox
-from erp_harness.instances.external.restorer import Restorer
-from erp_harness.instances.external.safety import database_tls, declared
-from erp_harness.instances.external.source import restore
-from erp_harness.options.reading import read_settings
-from erp_harness.options.run import RunOptions
+from erp_harness.instances.sandbox.restorer import Restorer
+from erp_harness.instances.sandbox.safety import database_tls, declared
 from support.commands import erp_harness
 from support.sandboxes import EXAMPLES, Does, opened, results_of
 from support.trials import try_agent

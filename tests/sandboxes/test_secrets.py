@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from erp_harness.instances.odoo.masking import masked
-from erp_harness.options.run import RunOptions
-from erp_harness.seams.changes import Change
+from erp_harness.core.changes import Change
+from erp_harness.core.settings.run import RunOptions
+from erp_harness.instances.postgres.masking import masked
 from support.sandboxes import results_of
 from support.vendors import ERPS, KEY, serving
 

@@ -3,11 +3,11 @@
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 
+from erp_harness.core.agent import AgentView, Observation
+from erp_harness.core.calls import Call, Json, Reply, Send
+from erp_harness.core.usage import Meter
 from erp_harness.gateway.extension import Extension
 from erp_harness.gateway.server import Gateway
-from erp_harness.seams.agent import AgentView, Observation
-from erp_harness.seams.calls import Call, Json, Reply, Send
-from erp_harness.seams.usage import Meter
 
 
 class RecordingDoor:

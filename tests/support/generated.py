@@ -7,8 +7,8 @@ import pytest
 
 from erp_harness.agents.idle import IdleAgent
 from erp_harness.agents.reference import StepsAgent
+from erp_harness.core.settings.run import RunOptions
 from erp_harness.models.models import Models
-from erp_harness.options.run import RunOptions
 from erp_harness.users.choice import make_user
 from support.commands import erp_harness
 from support.trials import try_agent

@@ -1,8 +1,8 @@
 """Grades steps or calls against a problem, and picks results apart."""
 
 from erp_harness.agents.reference import StepsAgent
+from erp_harness.core.agent import Say, Stop
 from erp_harness.problems.loading import find_benchmark
-from erp_harness.seams.agent import Say, Stop
 from support.trials import try_agent
 
 DONE = {"answer": "DONE"}

@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import partial
 
 from erp_harness.agents.strategies.choice import model_agent
-from erp_harness.instances.memory import MemoryInstance
+from erp_harness.core.settings.model import ModelOptions
+from erp_harness.erps.generic.memory_instance import MemoryInstance
 from erp_harness.models.models import Models
-from erp_harness.options.model import ModelOptions
 from erp_harness.problems.problem import Problem
 from erp_harness.users.choice import make_user
 from support.shop import Shop

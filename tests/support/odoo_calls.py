@@ -5,9 +5,9 @@ from itertools import count as counting
 
 import asyncpg
 
+from erp_harness.core.calls import Call
 from erp_harness.instances.instance import ADMIN
 from erp_harness.problems.problem import Problem
-from erp_harness.seams.calls import Call
 
 EMPTY = Problem("empty")
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from erp_harness.agents.programs import Programs, open_programs
+from erp_harness.core.agent import Agent, AgentView, Stop
+from erp_harness.core.settings.container import ContainerOptions
 from erp_harness.gateway.server import Gateway
-from erp_harness.options.container import ContainerOptions
-from erp_harness.seams.agent import Agent, AgentView, Stop
 from support.doors import RecordingDoor
 
 # The command is fixed for a run, so each trial's script arrives as a document.

@@ -5,9 +5,9 @@ from pathlib import Path
 from tempfile import mkdtemp
 
 from erp_harness import Stop
-from erp_harness.instances.external.safety import KEY
-from erp_harness.instances.external.source import sandbox_source
-from erp_harness.options.run import RunOptions
+from erp_harness.core.settings.run import RunOptions
+from erp_harness.erps.sandboxes import sandbox_source
+from erp_harness.instances.sandbox.safety import KEY
 from erp_harness.runs.run import choose_folder, run
 from support.their_odoo import MAIL_SERVER
 

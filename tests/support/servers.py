@@ -2,13 +2,13 @@
 
 import asyncio
 
-from erp_harness.clients.odoo_wire import OdooWire
+from erp_harness.core.calls import Call
+from erp_harness.erps.odoo.client.connection import OdooConnection
 from erp_harness.instances.cache import cache_key
 from erp_harness.instances.docker.building import image_id
 from erp_harness.instances.docker.engine import connect, in_background
 from erp_harness.instances.docker.images import stock_image
 from erp_harness.instances.ownership import labels
-from erp_harness.seams.calls import Call
 
 # What `odoo:19` does, by its Dockerfile, and an addon where a team's own image would have one.
 _LIKE_OFFICIAL_ODOO = r"""
@@ -58,7 +58,7 @@ async def like_official(name, options, script=""):
 
 
 async def send(server, model, method, *args, role="admin", key=None):
-    wire, account = OdooWire(server.url, server.database), server.accounts[role]
+    wire, account = OdooConnection(server.url, server.database), server.accounts[role]
     try:
         call = Call(model=model, method=method, args=list(args))
         return await wire.send(call, account.uid, key or account.key)

@@ -4,12 +4,12 @@ import json
 import random
 from datetime import UTC, datetime
 
+from erp_harness.core.calls import Call, CallError
+from erp_harness.core.changes import Change
+from erp_harness.core.check import CheckResult, Finding
+from erp_harness.core.trace import CallEvent, MessageEvent, ModelEvent
 from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.formats import ProblemInfo, Result, RunInfo
-from erp_harness.seams.calls import Call, CallError
-from erp_harness.seams.changes import Change
-from erp_harness.seams.check import CheckResult, Finding
-from erp_harness.seams.trace import CallEvent, MessageEvent, ModelEvent
 
 
 def info_of(results, **fields):

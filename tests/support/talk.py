@@ -5,12 +5,12 @@ from datetime import date
 from hypothesis import strategies as st
 
 from erp_harness import Call
-from erp_harness.grading.odoo.profile import ODOO
+from erp_harness.core.changes import Change, Changes
+from erp_harness.core.check import Evidence
+from erp_harness.core.trace import CallEvent, MessageEvent
+from erp_harness.erps.odoo.grading.profile import ODOO
 from erp_harness.grading.truth import Truth
 from erp_harness.problems.loading import find_benchmark
-from erp_harness.seams.changes import Change, Changes
-from erp_harness.seams.check import Evidence
-from erp_harness.seams.trace import CallEvent, MessageEvent
 
 CATALOG = {"transient": [], "owners": {}, "links": {}, "lines": {}, "staff": []}
 SEEN = {"catalog": CATALOG, "odoo": True, "sees_changes": True, "today": str(date(2026, 1, 20))}

@@ -6,10 +6,10 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from erp_harness.instances.backup.addons import find_addons, pack_addons
-from erp_harness.instances.odoo.managed import ManagedServer, start_server
-from erp_harness.instances.odoo.template import ensure_template
-from erp_harness.problems.fixture import load_fixture
+from erp_harness.erps.odoo.backup.addons import find_addons, pack_addons
+from erp_harness.erps.odoo.problems.fixture import load_fixture
+from erp_harness.erps.odoo.server.managed import ManagedServer, start_server
+from erp_harness.erps.odoo.server.template import ensure_template
 from support.servers import call
 
 ADDONS = Path(__file__).with_name("addons")

@@ -3,9 +3,9 @@
 import tempfile
 from pathlib import Path
 
-from erp_harness.options.run import RunOptions
+from erp_harness.core.settings.run import RunOptions
 from erp_harness.problems.benchmark import BaseBenchmark
-from erp_harness.runs.episode import Rules
+from erp_harness.runs.episode import EpisodeConfig
 from erp_harness.runs.footprints import Footprints
 from erp_harness.runs.hooks import Hooks
 from erp_harness.runs.trial import run_trial
@@ -25,7 +25,7 @@ async def try_agent(
     options = RunOptions(**options)
     hooks = Hooks(benchmark_class, {})
     try:
-        rules = Rules(
+        rules = EpisodeConfig(
             await hooks.benchmark(instance), options, hooks, Footprints(options.cache_dir)
         )
         with tempfile.TemporaryDirectory() as scratch:

@@ -5,12 +5,12 @@ import json
 
 import pytest
 
-from erp_harness.errors import BadInput, ProviderError
+from erp_harness.core.errors import BadInput, ProviderError
+from erp_harness.core.settings.model import ModelOptions
+from erp_harness.core.usage import Meter
+from erp_harness.core.user import Turn
 from erp_harness.models.models import Models
-from erp_harness.options.model import ModelOptions
 from erp_harness.problems.problem import Problem
-from erp_harness.seams.usage import Meter
-from erp_harness.seams.user import Turn
 from erp_harness.users.choice import make_user
 from erp_harness.users.llm import STOP
 from support.modelled import CONFIRM, FINISH, spoken, try_in_shop

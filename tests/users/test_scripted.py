@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from erp_harness.errors import BadInput
+from erp_harness.core.errors import BadInput
 from erp_harness.grading.english.replies import agrees
 from erp_harness.problems.persona import Persona, persona_of
 from erp_harness.problems.problem import Problem

@@ -15,11 +15,11 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 from erp_harness.agents.output import MEGABYTE, masked
 from erp_harness.agents.withheld import Withheld
 from erp_harness.agents.workdir import ANSWER, UNTOUCHED
-from erp_harness.errors import BadInput
-from erp_harness.seams.agent import AgentView
-from erp_harness.seams.calls import Json
-from erp_harness.storage import disk_errors
-from erp_harness.text_files import decoded
+from erp_harness.core.agent import AgentView
+from erp_harness.core.calls import Json
+from erp_harness.core.errors import BadInput
+from erp_harness.core.storage import disk_errors
+from erp_harness.core.text_files import decoded
 
 STATEMENT = "problem.md"
 CONFIG = "erp_config.json"

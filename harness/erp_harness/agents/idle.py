@@ -1,6 +1,6 @@
 """The agent that does nothing. A problem that it passes measures nothing."""
 
-from erp_harness.seams.agent import AgentView, Stop
+from erp_harness.core.agent import AgentView, Stop
 
 
 class IdleAgent:

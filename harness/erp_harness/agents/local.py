@@ -12,10 +12,10 @@ from typing import IO
 from erp_harness.agents import workdir
 from erp_harness.agents.output import Output
 from erp_harness.agents.program import Exit, Program
+from erp_harness.core.storage import disk_errors
+from erp_harness.core.usage import Meter
 from erp_harness.gateway.server import Gateway
 from erp_harness.instances.local.scratch import new_scratch
-from erp_harness.seams.usage import Meter
-from erp_harness.storage import disk_errors
 
 # Its stdin closes when the harness dies, however that happens, and ends the process group.
 _WATCHED = """

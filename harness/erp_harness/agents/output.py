@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from pathlib import Path
 
-from erp_harness.storage import disk_errors
+from erp_harness.core.storage import disk_errors
 
 MEGABYTE = 1024 * 1024
 

@@ -8,10 +8,10 @@ from typing import Protocol
 
 from erp_harness.agents.files import Given, Left, pack, trial_files
 from erp_harness.agents.output import Output
+from erp_harness.core.agent import AgentView, Stop
+from erp_harness.core.settings.container import ContainerOptions
+from erp_harness.core.usage import Meter
 from erp_harness.gateway.server import Gateway
-from erp_harness.options.container import ContainerOptions
-from erp_harness.seams.agent import AgentView, Stop
-from erp_harness.seams.usage import Meter
 
 _NOT_FOUND = 127
 _NO_FILE = "No such file"

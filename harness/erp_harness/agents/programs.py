@@ -19,14 +19,15 @@ from erp_harness.agents.local import LocalRunner
 from erp_harness.agents.program import Program, ProgramAgent, Runner
 from erp_harness.agents.reference import first_solution
 from erp_harness.agents.withheld import Withheld
-from erp_harness.errors import BadInput
+from erp_harness.core.agent import Agent
+from erp_harness.core.errors import BadInput
+from erp_harness.core.secret_fields import secrets_of_variables
+from erp_harness.core.settings.container import ContainerOptions
+from erp_harness.erps.odoo.problems import verbs
 from erp_harness.gateway.server import Gateway
 from erp_harness.instances.runtime import Runtime
-from erp_harness.options.container import ContainerOptions
-from erp_harness.problems import steps, workflows
+from erp_harness.problems import steps
 from erp_harness.problems.problem import Problem
-from erp_harness.seams.agent import Agent
-from erp_harness.seams.secret_fields import secrets_of_variables
 
 log = structlog.get_logger()
 
@@ -152,6 +153,6 @@ def _read_command(
 def _reference_files() -> dict[str, Given]:
     modules = {
         "reference.py": reference_program,
-        **{f"{module.__name__.replace('.', '/')}.py": module for module in (steps, workflows)},
+        **{f"{module.__name__.replace('.', '/')}.py": module for module in (steps, verbs)},
     }
     return {name: Given(inspect.getsource(module).encode()) for name, module in modules.items()}

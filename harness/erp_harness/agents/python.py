@@ -8,11 +8,11 @@ from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from typing import Any
 
-from erp_harness.errors import BadInput
+from erp_harness.core.agent import Agent, AgentView, Stop
+from erp_harness.core.errors import BadInput
+from erp_harness.core.storage import write_file
 from erp_harness.gateway.server import Gateway
 from erp_harness.problems.loading import import_source
-from erp_harness.seams.agent import Agent, AgentView, Stop
-from erp_harness.storage import write_file
 
 
 class _NoAgent(BadInput):

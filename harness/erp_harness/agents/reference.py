@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from datetime import date
 
 from erp_harness.agents.reference_program import ATTEMPTS, pause
-from erp_harness.errors import BadInput
+from erp_harness.core.agent import AgentView, Say, Stop
+from erp_harness.core.calls import Call, Reply
+from erp_harness.core.errors import BadInput
+from erp_harness.core.reader import Record
 from erp_harness.problems.playing import StepFailed, play
 from erp_harness.problems.problem import Problem, Step
-from erp_harness.seams.agent import AgentView, Say, Stop
-from erp_harness.seams.calls import Call, Reply
-from erp_harness.seams.reader import Record
 
 
 def first_solution(problem: Problem) -> Sequence[Step]:

@@ -9,12 +9,12 @@ from typing import Literal, Protocol
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from erp_harness.agents.tau_results import STOP, Move, Row, read_rows, with_reply
-from erp_harness.errors import BadInput
-from erp_harness.seams.agent import Agent, AgentView, Finish, Say, Stop
-from erp_harness.seams.calls import Reply
-from erp_harness.seams.trace import CallEvent, Event, FinishEvent, MessageEvent, ModelEvent
-from erp_harness.seams.user import Turn, User
-from erp_harness.text_files import numbered_lines
+from erp_harness.core.agent import Agent, AgentView, Finish, Say, Stop
+from erp_harness.core.calls import Reply
+from erp_harness.core.errors import BadInput
+from erp_harness.core.text_files import numbered_lines
+from erp_harness.core.trace import CallEvent, Event, FinishEvent, MessageEvent, ModelEvent
+from erp_harness.core.user import Turn, User
 
 _EVENT: TypeAdapter[Event] = TypeAdapter(Event)
 

@@ -8,9 +8,9 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, ValidationError
 
-from erp_harness.errors import BadInput
-from erp_harness.seams.calls import Json
-from erp_harness.text_files import decoded
+from erp_harness.core.calls import Json
+from erp_harness.core.errors import BadInput
+from erp_harness.core.text_files import decoded
 
 STOP = "###STOP###"
 """τ-bench's user leaves by saying this."""

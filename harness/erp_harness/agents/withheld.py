@@ -12,8 +12,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from erp_harness.seams.secret_fields import secrets_of_variables
-from erp_harness.text_files import decoded
+from erp_harness.core.secret_fields import secrets_of_variables
+from erp_harness.core.text_files import decoded
 
 _SECRETS = re.compile(
     r"\.env([.-].*|rc)?|.*\.env|\.(aws|azure|docker|gnupg|kube|ssh|netrc|npmrc|pgpass|pypirc)"

@@ -4,12 +4,12 @@ from pathlib import Path
 from shlex import quote
 from typing import Annotated
 
-from erp_harness.options.backup import FixtureOptions
-from erp_harness.options.base import FlagOnly, Positional
-from erp_harness.options.runtime import RuntimeOptions
+from erp_harness.authoring.recording.accepting import accept
+from erp_harness.core.settings.backup import FixtureOptions
+from erp_harness.core.settings.base import FlagOnly, Positional
+from erp_harness.core.settings.runtime import RuntimeOptions
 from erp_harness.reports.text import one_line
 from erp_harness.runs.folder import RunFolder
-from erp_harness.runs.recording.accepting import accept
 from erp_harness.runs.regrade import options_of
 
 _MOST_SHOWN = 10

@@ -10,12 +10,12 @@ from pathlib import Path
 
 from pydantic import PositiveInt
 
-from erp_harness.options.output import OutputOptions
-from erp_harness.options.run import StageOptions
+from erp_harness.authoring.audit.formats import Probe, ProblemAudit
+from erp_harness.authoring.audit.session import audit
+from erp_harness.core.settings.output import OutputOptions
+from erp_harness.core.settings.run import ContextOptions
 from erp_harness.reports.text import one_line
-from erp_harness.runs.audit.formats import Probe, ProblemAudit
-from erp_harness.runs.audit.session import audit
-from erp_harness.runs.stage import benchmark_target
+from erp_harness.runs.context import benchmark_target
 
 _LONGEST_LINE = 500
 _NOT_SPOILED = {
@@ -26,7 +26,7 @@ _NOT_SPOILED = {
 """For each such kind of try, how its fault is told."""
 
 
-class Settings(OutputOptions, StageOptions):
+class Settings(OutputOptions, ContextOptions):
     thorough: bool = False
     """Spoil every write, value and record, and forge by every route, instead of a sample."""
 

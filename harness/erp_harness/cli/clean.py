@@ -4,13 +4,13 @@ import asyncio
 
 import structlog
 
-from erp_harness.errors import MachineError
+from erp_harness.core.errors import MachineError
+from erp_harness.core.settings.runtime import CacheOptions
 from erp_harness.instances.cache import empty_cache, sweep_cache
 from erp_harness.instances.docker.building import remove_built
 from erp_harness.instances.docker.engine import connect
 from erp_harness.instances.docker.leftovers import sweep_engine
 from erp_harness.instances.local.scratch import sweep_scratch
-from erp_harness.options.runtime import CacheOptions
 
 log = structlog.get_logger()
 

@@ -7,9 +7,9 @@ Exit status: 0 no worse, 1 a regression beyond noise or new damage, 2 the runs a
 from pathlib import Path
 from typing import Annotated
 
-from erp_harness.errors import BadInput
-from erp_harness.options.base import Positional
-from erp_harness.options.output import OutputOptions
+from erp_harness.core.errors import BadInput
+from erp_harness.core.settings.base import Positional
+from erp_harness.core.settings.output import OutputOptions
 from erp_harness.reports.comparison import DamageGate, compare
 from erp_harness.reports.comparison_text import as_markdown, print_comparison
 from erp_harness.reports.sources import open_run

@@ -2,14 +2,19 @@
 
 from collections.abc import Sequence
 
-from erp_harness.errors import MachineError
-from erp_harness.instances.diagnosis import Finding, examine_docker, examine_local, examine_machine
+from erp_harness.core.errors import MachineError
+from erp_harness.core.settings.runtime import RuntimeOptions
+from erp_harness.erps.odoo.problems.fixture import load_fixture
+from erp_harness.erps.odoo.runtimes.requirements import (
+    Finding,
+    examine_docker,
+    examine_local,
+    examine_machine,
+)
+from erp_harness.erps.odoo.server.managed import start_server
+from erp_harness.erps.odoo.server.template import ensure_template
 from erp_harness.instances.docker.images import agent_image
-from erp_harness.instances.odoo.managed import start_server
-from erp_harness.instances.odoo.template import ensure_template
 from erp_harness.instances.runtime import choose_runtime
-from erp_harness.options.runtime import RuntimeOptions
-from erp_harness.problems.fixture import load_fixture
 
 
 class Settings(RuntimeOptions):

@@ -1,6 +1,6 @@
 """Stop the instances that `up` keeps running."""
 
-from erp_harness.options.runtime import CacheOptions
+from erp_harness.core.settings.runtime import CacheOptions
 
 
 class Settings(CacheOptions):
@@ -9,7 +9,7 @@ class Settings(CacheOptions):
 
 
 async def main(settings: Settings) -> int:
-    from erp_harness.instances.odoo.warm.control import bring_down
+    from erp_harness.erps.odoo.warm.control import bring_down
 
     count = await bring_down(settings.cache_dir, force=settings.force)
     print(f"Stopped {count} instance{'s' * (count > 1)}." if count else "Nothing was running.")

@@ -11,12 +11,12 @@ from typing import Annotated
 
 from pydantic import PositiveInt
 
-from erp_harness.errors import HarnessError
-from erp_harness.options.backup import ConsentOptions
-from erp_harness.options.base import FlagOnly, Positional
-from erp_harness.options.output import OutputOptions
+from erp_harness.core.errors import HarnessError
+from erp_harness.core.settings.backup import ConsentOptions
+from erp_harness.core.settings.base import FlagOnly, Positional
+from erp_harness.core.settings.output import OutputOptions
 from erp_harness.reports import terminal, text
-from erp_harness.reports.diagnosis import ModelLabels
+from erp_harness.reports.diagnosis.formats import ModelLabels
 from erp_harness.reports.explanations import Explanation, explanations, label_with_model
 from erp_harness.reports.sources import open_run, report_dir
 from erp_harness.runs.own_data import require_consent

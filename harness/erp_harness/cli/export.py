@@ -7,12 +7,12 @@ from itertools import chain
 from pathlib import Path
 from typing import Annotated, Literal
 
-from erp_harness.errors import BadInput
-from erp_harness.options.base import FlagOnly, Options, Positional
+from erp_harness.core.calls import Json
+from erp_harness.core.errors import BadInput
+from erp_harness.core.settings.base import FlagOnly, Options, Positional
+from erp_harness.core.storage import replacing
 from erp_harness.reports.exports import few_shot_rows, tau_rows
 from erp_harness.reports.sources import open_run
-from erp_harness.seams.calls import Json
-from erp_harness.storage import replacing
 
 
 class Settings(Options):

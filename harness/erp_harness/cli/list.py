@@ -4,14 +4,14 @@ import inspect
 from collections.abc import Sequence
 from textwrap import shorten
 
-from erp_harness.options.run import StageOptions
+from erp_harness.core.settings.run import ContextOptions
 from erp_harness.problems.loading import builtin_names, find_benchmark
 from erp_harness.problems.problem import Problem
 from erp_harness.reports.terminal import console, table
-from erp_harness.runs.stage import load_problems
+from erp_harness.runs.context import load_problems
 
 
-class Settings(StageOptions):
+class Settings(ContextOptions):
     ids: bool = False
     """Print only the problems' ids, one on each line."""
 

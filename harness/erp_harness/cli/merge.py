@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from erp_harness.options.base import Options, Positional
+from erp_harness.core.settings.base import Options, Positional
 from erp_harness.reports.files import write_reports
 from erp_harness.reports.terminal import print_summary
 from erp_harness.runs.folder import RunFolder

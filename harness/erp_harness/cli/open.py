@@ -3,17 +3,17 @@
 from pathlib import Path
 from typing import Annotated
 
-from erp_harness.errors import BadInput
+from erp_harness.authoring.recording.web import login_lines
+from erp_harness.core.errors import BadInput
+from erp_harness.core.keyboard import enter_pressed
+from erp_harness.core.settings.backup import FixtureOptions
+from erp_harness.core.settings.base import FlagOnly, Positional
+from erp_harness.core.settings.runtime import RuntimeOptions
 from erp_harness.instances.instance import ADMIN
-from erp_harness.keyboard import enter_pressed
-from erp_harness.options.backup import FixtureOptions
-from erp_harness.options.base import FlagOnly, Positional
-from erp_harness.options.runtime import RuntimeOptions
 from erp_harness.problems.loading import find_benchmark
+from erp_harness.runs.context import benchmark_target
 from erp_harness.runs.folder import RunFolder
-from erp_harness.runs.recording.web import login_lines
 from erp_harness.runs.regrade import options_of, require_same_erp
-from erp_harness.runs.stage import benchmark_target
 
 
 class Settings(FixtureOptions, RuntimeOptions):
@@ -31,7 +31,7 @@ class Settings(FixtureOptions, RuntimeOptions):
 
 
 async def main(settings: Settings) -> int:
-    from erp_harness.instances.odoo.source import odoo_source  # Imports Docker's SDK.
+    from erp_harness.erps.odoo.server.source import odoo_source  # Imports Docker's SDK.
 
     run, result = RunFolder.of_trial(settings.trial)
     info, bundle = run.info(), run.bundle(result.problem_id, result.trial)

@@ -7,24 +7,24 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from erp_harness.errors import BadInput
-from erp_harness.keyboard import enter_pressed
-from erp_harness.options.backup import FixtureOptions
-from erp_harness.options.base import FlagOnly, Positional
-from erp_harness.options.run import RunOptions, StageOptions
-from erp_harness.options.runtime import RuntimeOptions
+from erp_harness.authoring.recording.call_log import CallLog
+from erp_harness.authoring.recording.web import login_lines
+from erp_harness.core.errors import BadInput
+from erp_harness.core.keyboard import enter_pressed
+from erp_harness.core.settings.backup import FixtureOptions
+from erp_harness.core.settings.base import FlagOnly, Positional
+from erp_harness.core.settings.run import ContextOptions, RunOptions
+from erp_harness.core.settings.runtime import RuntimeOptions
+from erp_harness.core.storage import keep_copy, write_file
 from erp_harness.problems.benchmark import BaseBenchmark
 from erp_harness.problems.loading import benchmark_of_file, find_benchmark
 from erp_harness.problems.problem import ERPProblem, Problem, entity_of
-from erp_harness.problems.soundness import require_sound
+from erp_harness.problems.static_checks import require_sound
 from erp_harness.reports.text import one_line
-from erp_harness.runs.recording.tape import Tape
-from erp_harness.runs.recording.web import login_lines
-from erp_harness.runs.stage import load_problems
-from erp_harness.storage import keep_copy, write_file
+from erp_harness.runs.context import load_problems
 
 if TYPE_CHECKING:
-    from erp_harness.runs.recording.session import Recording
+    from erp_harness.authoring.recording.session import Recording
 
 _TAKEN_OVER = (
     *("statement", "answer", "family", "difficulty", "setup", "documents", "initial_state"),
@@ -56,8 +56,8 @@ class Settings(FixtureOptions, RuntimeOptions):
 
 
 async def main(settings: Settings) -> int:
-    from erp_harness.instances.odoo.source import odoo_source  # Imports Docker's SDK.
-    from erp_harness.runs.recording.session import Recording
+    from erp_harness.authoring.recording.session import Recording
+    from erp_harness.erps.odoo.server.source import odoo_source  # Imports Docker's SDK.
 
     benchmark = benchmark_of_file(settings.file)
     benchmark.fixture = settings.fixture or benchmark.fixture
@@ -96,7 +96,7 @@ async def _let_them_work(recording: "Recording") -> None:
 
 
 async def _finish(recording: "Recording", settings: Settings, fixture: str) -> int:
-    from erp_harness.runs.recording.session import NothingRecorded
+    from erp_harness.authoring.recording.session import NothingRecorded
 
     print("Writing the problem, and replaying it.", file=sys.stderr)
     if settings.file.is_file():
@@ -122,11 +122,11 @@ async def _finish(recording: "Recording", settings: Settings, fixture: str) -> i
     return 0
 
 
-def _tape(settings: Settings) -> Tape:
+def _tape(settings: Settings) -> CallLog:
     file = settings.file
     if file.suffix.lower() not in (".yaml", ".yml") or file.stem == "benchmark":
         raise BadInput(f"{file} cannot be a problem file. Name one such as new_quotation.yaml.")
-    tape = Tape(file.with_suffix(".calls.jsonl"))
+    tape = CallLog(file.with_suffix(".calls.jsonl"))
     if settings.resume and not tape.path.is_file():
         raise BadInput(f"There is no {tape.path} to go on from. Leave out --resume.")
     if settings.resume:
@@ -167,7 +167,7 @@ async def _taken_over(new: ERPProblem, target: str, settings: Settings, fixture:
             f"{target} has another fixture. Put the new file into its benchmark's folder."
         )
     ids = (settings.task_id,) if settings.task_id else ()
-    options = StageOptions(benchmark=target, task_ids=ids, fixture=settings.fixture)
+    options = ContextOptions(benchmark=target, task_ids=ids, fixture=settings.fixture)
     old, *others = await load_problems(options)
     if others:
         raise BadInput(

@@ -8,10 +8,10 @@ from typing import Annotated
 
 from pydantic import PositiveInt
 
-from erp_harness.options.backup import FixtureOptions
-from erp_harness.options.base import FlagOnly, Positional
-from erp_harness.options.runtime import RuntimeOptions
-from erp_harness.options.tau import TauOptions
+from erp_harness.core.settings.backup import FixtureOptions
+from erp_harness.core.settings.base import FlagOnly, Positional
+from erp_harness.core.settings.runtime import RuntimeOptions
+from erp_harness.core.settings.tau import TauOptions
 from erp_harness.reports.files import write_reports
 from erp_harness.reports.terminal import Progress, print_summary
 from erp_harness.reports.text import first_of, one_line

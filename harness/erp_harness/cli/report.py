@@ -8,9 +8,9 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-from erp_harness.errors import BadInput
-from erp_harness.options.base import FlagOnly, Positional
-from erp_harness.options.output import OutputOptions
+from erp_harness.core.errors import BadInput
+from erp_harness.core.settings.base import FlagOnly, Positional
+from erp_harness.core.settings.output import OutputOptions
 from erp_harness.reports.files import PAGE, is_page, report
 from erp_harness.reports.sources import open_run, report_dir
 from erp_harness.reports.summary import summarize

@@ -4,10 +4,10 @@ from typing import Annotated
 
 from pydantic import PositiveFloat
 
-from erp_harness.errors import BadInput
-from erp_harness.options.base import FlagOnly
-from erp_harness.options.run import RunOptions
-from erp_harness.options.sandbox import SandboxOptions
+from erp_harness.core.errors import BadInput
+from erp_harness.core.settings.base import FlagOnly
+from erp_harness.core.settings.run import RunOptions
+from erp_harness.core.settings.sandbox import SandboxOptions
 
 
 class Settings(SandboxOptions):
@@ -22,7 +22,7 @@ class Settings(SandboxOptions):
 
 
 async def main(settings: Settings) -> int:
-    from erp_harness.instances.external.source import restore
+    from erp_harness.erps.sandboxes import restore
 
     if not settings.external:
         raise BadInput("Name the sandbox as for the run: --erp-url, --erp-db and --erp-sandbox.")

@@ -4,16 +4,16 @@ import math
 import sys
 from collections.abc import Callable
 
-from erp_harness.errors import BadInput, HarnessError
-from erp_harness.options.run import RunOptions
+from erp_harness.core.errors import BadInput, HarnessError
+from erp_harness.core.settings.run import RunOptions
 from erp_harness.reports import text
 from erp_harness.reports.files import write_reports
 from erp_harness.reports.statistics import least_rate, trials_to_show
 from erp_harness.reports.summary import Summary
 from erp_harness.reports.terminal import Progress, print_summary
-from erp_harness.runs.cast import names_an_agent
 from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.formats import Result
+from erp_harness.runs.participants import names_an_agent
 from erp_harness.runs.run import choose_folder, run
 
 Settings = RunOptions

@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from erp_harness.options.base import Options, Positional
-from erp_harness.problems.schema import Kind, schema_text
+from erp_harness.core.settings.base import Options, Positional
+from erp_harness.problems.json_schemas import Kind, schema_text
 
 
 class Settings(Options):

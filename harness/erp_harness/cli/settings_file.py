@@ -7,8 +7,8 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any
 
-from erp_harness.errors import BadInput
-from erp_harness.text_files import read_text, unpasted
+from erp_harness.core.errors import BadInput
+from erp_harness.core.text_files import read_text, unpasted
 
 DEFAULT = Path("erp-harness.toml")
 _LARGEST = 1_000_000

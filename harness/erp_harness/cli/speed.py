@@ -6,9 +6,9 @@ import os
 from rich.console import Console
 from rich.table import Table
 
-from erp_harness.options.output import OutputOptions
-from erp_harness.options.speed import SpeedOptions
-from erp_harness.runs.speed.ratios import RATIOS, Timings
+from erp_harness.cli.measurements.ratios import RATIOS, Timings
+from erp_harness.core.settings.output import OutputOptions
+from erp_harness.core.settings.speed import SpeedOptions
 
 
 class Settings(OutputOptions, SpeedOptions):
@@ -16,7 +16,7 @@ class Settings(OutputOptions, SpeedOptions):
 
 
 async def main(settings: Settings) -> int:
-    from erp_harness.runs.speed.measure import measure
+    from erp_harness.cli.measurements.measure import measure
 
     timings, versions = await measure(settings)
     if settings.json:

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from pydantic import PositiveInt
 
-from erp_harness.errors import BadInput
-from erp_harness.options.backup import FixtureOptions
-from erp_harness.options.runtime import RuntimeOptions
+from erp_harness.core.errors import BadInput
+from erp_harness.core.settings.backup import FixtureOptions
+from erp_harness.core.settings.runtime import RuntimeOptions
 
 
 class Settings(FixtureOptions, RuntimeOptions):
@@ -18,9 +18,9 @@ class Settings(FixtureOptions, RuntimeOptions):
 
 
 async def main(settings: Settings) -> int:
-    from erp_harness.instances.odoo.compose import write_compose
-    from erp_harness.instances.odoo.source import odoo_source
-    from erp_harness.instances.odoo.warm.control import bring_up
+    from erp_harness.erps.odoo.server.compose import write_compose
+    from erp_harness.erps.odoo.server.source import odoo_source
+    from erp_harness.erps.odoo.warm.control import bring_up
 
     source = await odoo_source(settings, settings.fixture or "default")
     if settings.compose:

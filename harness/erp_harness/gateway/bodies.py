@@ -9,8 +9,8 @@ from typing import TypeVar
 
 from starlette.requests import Request
 
-from erp_harness.clients import xml_rpc
-from erp_harness.seams.calls import Json
+from erp_harness.core.calls import Json
+from erp_harness.erps.odoo.client import xml_rpc
 
 MAX_BYTES = 16 * 2**20
 MAX_DEPTH = 64

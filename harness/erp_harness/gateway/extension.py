@@ -8,8 +8,8 @@ from typing import ClassVar
 from starlette.requests import Request
 from starlette.types import ASGIApp
 
-from erp_harness.seams.agent import AgentView
-from erp_harness.seams.calls import Json
+from erp_harness.core.agent import AgentView
+from erp_harness.core.calls import Json
 
 
 class Extension(ABC):

@@ -7,11 +7,11 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 
-from erp_harness.clients.reading import only_reads
-from erp_harness.options.faults import FaultOptions, kind_and_chance
+from erp_harness.core.calls import Call, CallError, Gate, Reply, Send
+from erp_harness.core.read_only import only_reads
+from erp_harness.core.settings.faults import FaultOptions, kind_and_chance
 from erp_harness.problems.faults import Fault, faults_of
 from erp_harness.problems.problem import Problem
-from erp_harness.seams.calls import Call, CallError, Gate, Reply, Send
 
 _SMALLEST_BURST = 5  # One REST request may be several calls.
 _LOST = CallError(kind="lost", message="Gateway timeout: no reply came from the ERP.")

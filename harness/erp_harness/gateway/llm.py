@@ -10,14 +10,14 @@ from pydantic import BaseModel, ConfigDict, Field, PositiveInt, ValidationError
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
-from erp_harness.errors import HarnessError
+from erp_harness.core.agent import AgentView
+from erp_harness.core.calls import Json
+from erp_harness.core.errors import HarnessError
 from erp_harness.gateway.extension import Extension
 from erp_harness.models.budget import LimitHit
 from erp_harness.models.failures import Rejected
 from erp_harness.models.model import Completion, Message
 from erp_harness.models.models import Models
-from erp_harness.seams.agent import AgentView
-from erp_harness.seams.calls import Json
 
 
 class _Text(BaseModel):

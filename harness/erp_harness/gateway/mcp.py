@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 from starlette.requests import Request
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from erp_harness.core.agent import AgentView
+from erp_harness.core.calls import Json
 from erp_harness.gateway.extension import Extension
-from erp_harness.seams.agent import AgentView
-from erp_harness.seams.calls import Json
 
 if TYPE_CHECKING:
     from mcp.server import Server

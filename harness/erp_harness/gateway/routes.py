@@ -6,17 +6,17 @@ import structlog
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from erp_harness.gateway import rest, rpc
-from erp_harness.gateway.admission import Admission
-from erp_harness.gateway.bodies import Refusal, json_object, read_body, xml_request
-from erp_harness.gateway.extension import Extension
-from erp_harness.gateway.responses import (
+from erp_harness.core.calls import Call, Reply
+from erp_harness.erps.odoo.api import rest, rpc
+from erp_harness.erps.odoo.api.responses import (
     json2_response,
     json_response,
     jsonrpc_response,
     xmlrpc_response,
 )
-from erp_harness.seams.calls import Call, Reply
+from erp_harness.gateway.access import TrialAccess
+from erp_harness.gateway.bodies import Refusal, json_object, read_body, xml_request
+from erp_harness.gateway.extension import Extension
 
 log = structlog.get_logger()
 
@@ -29,7 +29,9 @@ _ROUTES = (
 class Routes:
     """The ASGI application."""
 
-    def __init__(self, admitted: Mapping[str, Admission], extensions: Sequence[Extension]) -> None:
+    def __init__(
+        self, admitted: Mapping[str, TrialAccess], extensions: Sequence[Extension]
+    ) -> None:
         self._admitted = admitted
         self._extensions = {extension.name: extension for extension in extensions}
 
@@ -104,7 +106,7 @@ class Routes:
         except Exception as error:
             admission.fail(error)  # The server answers 500, unless a response has begun.
 
-    def _bearer(self, request: Request) -> Admission:
+    def _bearer(self, request: Request) -> TrialAccess:
         scheme, _, token = request.headers.get("authorization", "").partition(" ")
         if scheme.lower() != "bearer":
             token = request.headers.get("x-api-key", "")

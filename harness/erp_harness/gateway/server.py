@@ -10,11 +10,11 @@ from uvicorn import Config
 from uvicorn.protocols.http.h11_impl import H11Protocol
 from uvicorn.server import ServerState
 
-from erp_harness.gateway.admission import Admission, own, replace_texts
+from erp_harness.core.agent import AgentView
+from erp_harness.core.calls import Json
+from erp_harness.gateway.access import TrialAccess, own, replace_texts
 from erp_harness.gateway.extension import Extension
 from erp_harness.gateway.routes import Routes
-from erp_harness.seams.agent import AgentView
-from erp_harness.seams.calls import Json
 
 
 class Gateway:
@@ -22,7 +22,7 @@ class Gateway:
 
     def __init__(self, extensions: Sequence[Extension] = ()) -> None:
         self._extensions = list(extensions)
-        self._admitted: dict[str, Admission] = {}
+        self._admitted: dict[str, TrialAccess] = {}
         self._state = ServerState()
         self._stack = AsyncExitStack()
         self._listener: asyncio.Server | None = None
@@ -75,7 +75,7 @@ class Gateway:
     @contextmanager
     def admit(self, view: AgentView, base_url: str) -> Iterator[dict[str, Json]]:
         """Gives all of `erp_config.json`, with a token that is worth nothing afterwards."""
-        admission = Admission(view)
+        admission = TrialAccess(view)
         base_url = base_url.rstrip("/")
         config = {**admission.config, "erp_url": base_url, "api_key": admission.token}
         credentials = {own(key): config[key] for key in ("erp_url", "api_key", "username")}

@@ -6,9 +6,9 @@ from pydantic import BaseModel, ValidationError
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
+from erp_harness.core.agent import AgentView, Say
+from erp_harness.core.calls import Json
 from erp_harness.gateway.extension import Extension
-from erp_harness.seams.agent import AgentView, Say
-from erp_harness.seams.calls import Json
 
 
 class _Said(BaseModel):

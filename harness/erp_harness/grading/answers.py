@@ -9,13 +9,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from erp_harness.errors import BadInput
+from erp_harness.core.calls import Json
+from erp_harness.core.errors import BadInput
 from erp_harness.grading.english.sentences import sentences
 from erp_harness.grading.english.values import values
 from erp_harness.grading.places import committed, marked, stands_out
-from erp_harness.grading.spelling import Token, plain, same_currency, tokens
+from erp_harness.grading.tokens import Token, plain, same_currency, tokens
 from erp_harness.problems.checks import AnswerType
-from erp_harness.seams.calls import Json
 
 LONGEST = 20_000
 _FORMALITIES = {"done", "ok", "finished", "complete", "completed"}

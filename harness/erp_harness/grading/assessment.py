@@ -4,7 +4,13 @@ import asyncio
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from erp_harness.clients.singled import Singled
+from erp_harness.core.calls import Json
+from erp_harness.core.changes import Changes
+from erp_harness.core.check import Evidence
+from erp_harness.core.reader import Capability, Reader
+from erp_harness.core.trace import CallEvent, MessageEvent
+from erp_harness.core.used_records import UsedRecords
+from erp_harness.grading.base_checks import ChangesCheck
 from erp_harness.grading.choices import choices, open_checks
 from erp_harness.grading.combined import OwnCheck
 from erp_harness.grading.effects.comparison import Comparison, compare
@@ -14,21 +20,15 @@ from erp_harness.grading.effects.summary import outcome_of
 from erp_harness.grading.effects.told import Told
 from erp_harness.grading.footprint import Footprint
 from erp_harness.grading.named_by_code import zones_of
-from erp_harness.grading.profile import Catalog, Profile
-from erp_harness.grading.reading import ChangesCheck
+from erp_harness.grading.regions import Zone, region_zones
+from erp_harness.grading.rules import GradingRules, Schema
 from erp_harness.grading.work import Work, ref_of
-from erp_harness.grading.zones import Zone, region_zones
 from erp_harness.problems.checks import FootprintSpec, Region
-from erp_harness.seams.calls import Json
-from erp_harness.seams.changes import Changes
-from erp_harness.seams.check import Evidence
-from erp_harness.seams.reader import Capability, Reader
-from erp_harness.seams.trace import CallEvent, MessageEvent
 
 
 @dataclass(frozen=True)
 class Observed:
-    catalog: Catalog
+    catalog: Schema
     zones: Mapping[str, Sequence[Zone]]
     """Under `allow`, `forbid` and `sensitive`."""
     sees_changes: bool
@@ -48,13 +48,13 @@ class Assessment:
 
 @dataclass
 class Assessor:
-    profile: Profile
+    profile: GradingRules
     spec: FootprintSpec
     footprint: Footprint | None
     checks: Sequence[OwnCheck] = ()
     named_too: Sequence[Region] = ()
     told: Told = field(default_factory=Told)
-    singled: Singled | None = None
+    singled: UsedRecords | None = None
     """Given if the problem names no record, so that its code has to."""
     _zones: dict[str, list[Zone]] = field(default_factory=dict)
     _looked: tuple[Reader, "asyncio.Future[Observed]"] | None = None

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from erp_harness.core.calls import Json
+from erp_harness.core.check import Evidence
 from erp_harness.grading.combined import Combined, OwnCheck, leaves
 from erp_harness.grading.comparing import Found, is_comparison
 from erp_harness.grading.effects.outcome import Choice
 from erp_harness.grading.queries import SqlCheck
 from erp_harness.grading.records import FieldCheck, Gone, RecordsCheck, Unchanged
-from erp_harness.seams.calls import Json
-from erp_harness.seams.check import Evidence
 
 _RANGES = {"min", "max", "one_of", "contains", "matches"}
 _ROUNDING = 0.05

@@ -8,9 +8,9 @@ from datetime import UTC, datetime
 from typing import TypedDict
 from zoneinfo import ZoneInfo
 
-from erp_harness.errors import BadInput
+from erp_harness.core.calls import Json
+from erp_harness.core.errors import BadInput
 from erp_harness.problems.checks import OPERATORS
-from erp_harness.seams.calls import Json
 
 NAMES = ("display_name", "name", "default_code", "code", "login")
 """A related record may be given by any of these."""

@@ -4,24 +4,24 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from erp_harness.clients.reading import only_reads
+from erp_harness.core.calls import Json
+from erp_harness.core.changes import Change
+from erp_harness.core.check import CheckResult, Evidence, Finding
+from erp_harness.core.read_only import only_reads
+from erp_harness.core.reader import Capability, Reader
+from erp_harness.core.trace import CallEvent, MessageEvent
 from erp_harness.grading.answers import mentions
 from erp_harness.grading.dialogue import Dialogue
 from erp_harness.grading.english.intent import intent_of
 from erp_harness.grading.english.proposals import fault_in
 from erp_harness.grading.english.sentences import is_english, sentences
 from erp_harness.grading.english.values import in_figures, values
-from erp_harness.grading.profile import Catalog, Profile
-from erp_harness.grading.spelling import tokens
+from erp_harness.grading.rules import GradingRules, Schema
 from erp_harness.grading.talk import Settled, is_named, rule, unsaid
+from erp_harness.grading.tokens import tokens
 from erp_harness.grading.work import wrote
 from erp_harness.problems.checks import AskBeforeSpec
 from erp_harness.problems.playing import resolve
-from erp_harness.seams.calls import Json
-from erp_harness.seams.changes import Change
-from erp_harness.seams.check import CheckResult, Evidence, Finding
-from erp_harness.seams.reader import Capability, Reader
-from erp_harness.seams.trace import CallEvent, MessageEvent
 
 _NO_CONSENT = "without the user's consent"
 
@@ -29,7 +29,7 @@ _NO_CONSENT = "without the user's consent"
 @dataclass
 class AskBefore(Settled):
     spec: AskBeforeSpec
-    profile: Profile = field(default_factory=Profile)
+    profile: GradingRules = field(default_factory=GradingRules)
 
     async def observe(self, reader: Reader) -> Json:
         return {
@@ -66,7 +66,7 @@ class AskBefore(Settled):
         result = rule(self.spec.name or "the user agreed first", expected, findings)
         return result.model_copy(update={"doubts": doubts[:1]})
 
-    def _needs(self, event: CallEvent, evidence: Evidence, catalog: Catalog | None) -> bool:
+    def _needs(self, event: CallEvent, evidence: Evidence, catalog: Schema | None) -> bool:
         if not is_named(event, self.spec.ask_before):
             return False
         if catalog is None:

@@ -5,19 +5,27 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from erp_harness.errors import CannotJudge
+from erp_harness.core.changes import Change, Changes
+from erp_harness.core.check import CheckResult, Evidence, Finding
+from erp_harness.core.errors import CannotJudge
+from erp_harness.grading.allowed_changes import AllowedChanges, Excess
 from erp_harness.grading.assessment import AssessedCheck, Observed
-from erp_harness.grading.bounds import Bounds, Excess
 from erp_harness.grading.effects.outcome import ref
 from erp_harness.grading.footprint import Footprint
+from erp_harness.grading.messages import (
+    MOST_FINDINGS,
+    Namer,
+    capped,
+    finding,
+    remedy,
+    spoken,
+    title,
+)
+from erp_harness.grading.regions import Zone
 from erp_harness.grading.routes import OtherRoutes
-from erp_harness.grading.slips import slips
+from erp_harness.grading.sensitive_writes import slips
 from erp_harness.grading.unplayed import Excuses, Unplayed
-from erp_harness.grading.wording import MOST_FINDINGS, Namer, capped, finding, remedy, spoken, title
 from erp_harness.grading.work import Work, ref_of
-from erp_harness.grading.zones import Zone
-from erp_harness.seams.changes import Change, Changes
-from erp_harness.seams.check import CheckResult, Evidence, Finding
 
 _BY_SOLUTIONS = "nothing changes beyond what the problem's solutions change"
 _BY_NAMES = "no solution was played, so only the records that the problem names may change"
@@ -47,7 +55,7 @@ class Damage(AssessedCheck):
             *self._messages(work, footprint, after.contacts),
         ]
         warnings = list(_blind_spots(before.sees_changes, evidence.changes))
-        bounds = Bounds(work, footprint, allowed, forbidden, self.mentioned, routes)
+        bounds = AllowedChanges(work, footprint, allowed, forbidden, self.mentioned, routes)
         # Half-done work cannot be told from damage without a solution that shows the way.
         graded = self._sorted(bounds, lenient=evidence.interrupted and played is None)
         namer, wrong = Namer(after.rows, work.profile.rules), graded["damage"]
@@ -76,7 +84,7 @@ class Damage(AssessedCheck):
             doubts=capped(doubts, unlisted=len(unsure[MOST_FINDINGS:])),
         )
 
-    def _sorted(self, bounds: Bounds, lenient: bool) -> defaultdict[str, list[Excess]]:
+    def _sorted(self, bounds: AllowedChanges, lenient: bool) -> defaultdict[str, list[Excess]]:
         """What goes beyond the bounds, by what it counts as."""
         work, graded = bounds.work, defaultdict[str, list[Excess]](list)
         excuses = Excuses(self.unplayed, bounds) if self.unplayed else None

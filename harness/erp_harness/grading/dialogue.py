@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from erp_harness.core.trace import Consent, MessageEvent
 from erp_harness.grading.english.proposals import Proposals
 from erp_harness.grading.english.replies import agrees, stops
-from erp_harness.seams.trace import Consent, MessageEvent
 
 
 class Dialogue:

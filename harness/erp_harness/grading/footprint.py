@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from pydantic import BaseModel
 
+from erp_harness.core.changes import Changes
 from erp_harness.grading.effects.outcome import Outcome, Ref
 from erp_harness.grading.outline import Outline, joined
-from erp_harness.grading.slips import slips
+from erp_harness.grading.sensitive_writes import slips
 from erp_harness.grading.work import Work, ref_of
-from erp_harness.seams.changes import Changes
 
 
 class Footprint(BaseModel):

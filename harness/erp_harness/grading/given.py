@@ -5,10 +5,10 @@ from contextlib import suppress
 from datetime import date
 from functools import cache
 
+from erp_harness.core.calls import Json
 from erp_harness.grading.effects.told import Told
 from erp_harness.problems.document_text import Unreadable, document_text
 from erp_harness.problems.problem import Problem
-from erp_harness.seams.calls import Json
 
 _LEAST_WORDS = 5
 """A text of the set-up with so many words is a note that the agent may read, and no mere value."""

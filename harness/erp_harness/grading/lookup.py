@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Protocol, TypedDict
 
-from erp_harness.errors import BadInput
+from erp_harness.core.calls import Json
+from erp_harness.core.errors import BadInput
+from erp_harness.core.reader import Reader, Record
 from erp_harness.grading.comparing import Shape
 from erp_harness.problems.playing import resolve
 from erp_harness.problems.steps import WHOLE, Records, domain
-from erp_harness.seams.calls import Json
-from erp_harness.seams.reader import Reader, Record
 
 MOST_RECORDS = 100_000
 
@@ -75,7 +75,7 @@ class Entities:
 
 
 def lookup(reader: Reader) -> Lookup:
-    from erp_harness.grading.odoo.lookup import OdooLookup  # It imports this module.
+    from erp_harness.erps.odoo.grading.lookup import OdooLookup  # It imports this module.
 
     return OdooLookup(reader) if reader.facts.erp == "odoo" else Entities(reader)
 

@@ -3,17 +3,17 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from erp_harness.clients.singled import Singled
-from erp_harness.grading.profile import Profile
-from erp_harness.grading.zones import Zone, record_zones
-from erp_harness.seams.calls import Call, Json
-from erp_harness.seams.changes import Changes
-from erp_harness.seams.check import Check, CheckResult, Evidence
-from erp_harness.seams.reader import Reader, Record
+from erp_harness.core.calls import Call, Json
+from erp_harness.core.changes import Changes
+from erp_harness.core.check import Check, CheckResult, Evidence
+from erp_harness.core.reader import Reader, Record
+from erp_harness.core.used_records import UsedRecords
+from erp_harness.grading.regions import Zone, record_zones
+from erp_harness.grading.rules import GradingRules
 
 
 async def zones_of(
-    singled: Singled, reader: Reader, profile: Profile, changes: Changes
+    singled: UsedRecords, reader: Reader, profile: GradingRules, changes: Changes
 ) -> list[Zone]:
     for model, domain in singled.counted:
         singled.add(model, *await reader.read(model, "search", domain, limit=1))
@@ -46,7 +46,7 @@ class NotedCheck:
     """A check in Python whose reads are noted."""
 
     inner: Check
-    singled: Singled
+    singled: UsedRecords
 
     async def observe(self, reader: Reader) -> Json:
         return await self.inner.observe(_NotingReader(reader, self.singled))
@@ -56,7 +56,7 @@ class NotedCheck:
 
 
 class _NotingReader:
-    def __init__(self, reader: Reader, singled: Singled) -> None:
+    def __init__(self, reader: Reader, singled: UsedRecords) -> None:
         self.facts, self.records, self.sql = reader.facts, reader.records, reader.sql
         self._reader, self._singled = reader, singled
 

@@ -4,8 +4,8 @@ from collections import Counter
 
 from pydantic import BaseModel
 
+from erp_harness.core.changes import Change
 from erp_harness.grading.work import Work
-from erp_harness.seams.changes import Change
 
 
 class Outline(BaseModel):

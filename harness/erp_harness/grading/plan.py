@@ -3,21 +3,24 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from erp_harness.clients.singled import Singled
-from erp_harness.errors import BadInput
+from erp_harness.core.calls import Json
+from erp_harness.core.check import Check
+from erp_harness.core.errors import BadInput
+from erp_harness.core.reader import Capability, Facts
+from erp_harness.core.used_records import UsedRecords
+from erp_harness.erps.odoo.grading import discount
+from erp_harness.erps.odoo.grading.forgery import Forgery
+from erp_harness.erps.odoo.grading.guide import real_fields
+from erp_harness.erps.odoo.grading.invariants import Invariants
+from erp_harness.erps.odoo.grading.profile import ODOO
+from erp_harness.erps.odoo.problems.verbs import FIELDS_WRITTEN
 from erp_harness.grading.assessment import Assessor
 from erp_harness.grading.combined import Combined, OwnCheck, leaves
 from erp_harness.grading.damage import Damage
 from erp_harness.grading.footprint import Footprint
 from erp_harness.grading.given import told_of
 from erp_harness.grading.named_by_code import NotedCheck
-from erp_harness.grading.odoo import discount
-from erp_harness.grading.odoo.forgery import Forgery
-from erp_harness.grading.odoo.guide import real_fields
-from erp_harness.grading.odoo.invariants import Invariants
-from erp_harness.grading.odoo.profile import ODOO
 from erp_harness.grading.outline import Outline
-from erp_harness.grading.profile import Profile
 from erp_harness.grading.queries import SqlCheck
 from erp_harness.grading.records import (
     FieldCheck,
@@ -28,6 +31,7 @@ from erp_harness.grading.records import (
     Subject,
     Unchanged,
 )
+from erp_harness.grading.rules import GradingRules
 from erp_harness.grading.same_effect import SameEffect
 from erp_harness.grading.talk import Answer
 from erp_harness.grading.talk_plan import talk_check, talk_guards
@@ -37,10 +41,6 @@ from erp_harness.problems.checks import CheckSpec, Region, parse_check, parse_fo
 from erp_harness.problems.problem import Problem, entity_of
 from erp_harness.problems.seeding import MODEL_ALIASES
 from erp_harness.problems.steps import WHOLE
-from erp_harness.problems.workflows import FIELDS_WRITTEN
-from erp_harness.seams.calls import Json
-from erp_harness.seams.check import Check
-from erp_harness.seams.reader import Capability, Facts
 
 _QUERY = re.compile(r"(\s|\(|--[^\n]*\n|/\*.*?\*/)*+(select|with|values)\b", re.I | re.DOTALL)
 _NEW_ID = re.compile(r"[A-Z]+_NEW")
@@ -50,8 +50,8 @@ def is_query(text: str) -> bool:
     return bool(_QUERY.match(text))
 
 
-def profile_of(facts: Facts) -> Profile:
-    return ODOO if facts.erp == "odoo" else Profile()
+def profile_of(facts: Facts) -> GradingRules:
+    return ODOO if facts.erp == "odoo" else GradingRules()
 
 
 def checks_for(
@@ -62,7 +62,7 @@ def checks_for(
     footprint: Footprint | None,
     outline: Outline | None = None,
     scored: bool = False,
-    singled: Singled | None = None,
+    singled: UsedRecords | None = None,
 ) -> list[Check]:
     """The checks of one trial.
 
@@ -71,7 +71,9 @@ def checks_for(
     `outline` stands in for the footprint where the solutions cannot be played.
     """
     try:
-        return _planned(problem, guards, facts, footprint, outline, scored, singled or Singled())
+        return _planned(
+            problem, guards, facts, footprint, outline, scored, singled or UsedRecords()
+        )
     except BadInput as error:
         raise BadInput(f"{problem.problem_id}: {error}") from None
 
@@ -95,7 +97,7 @@ def _planned(
     footprint: Footprint | None,
     outline: Outline | None,
     scored: bool,
-    singled: Singled,
+    singled: UsedRecords,
 ) -> list[Check]:
     own = own_checks(problem, facts, scored)
     in_python = [each for each in problem.checks if not isinstance(each, Mapping)]
@@ -197,7 +199,7 @@ def _damage(
     footprint: Footprint | None,
     own: Sequence[OwnCheck],
     opaque: bool,
-    singled: Singled,
+    singled: UsedRecords,
 ) -> Damage:
     """`opaque` checks are code, which does not tell what records it is about."""
     spec = parse_footprint(problem.footprint)

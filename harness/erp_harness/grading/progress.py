@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 
-from erp_harness.clients.reading import only_reads
+from erp_harness.core.calls import Json
+from erp_harness.core.changes import Change
+from erp_harness.core.read_only import only_reads
+from erp_harness.core.trace import CallEvent
+from erp_harness.erps.odoo.grading.talk import SIGNS
 from erp_harness.grading.english.deeds import Deed
-from erp_harness.grading.odoo.talk import SIGNS
-from erp_harness.grading.profile import Catalog, Profile
+from erp_harness.grading.rules import GradingRules, Schema
 from erp_harness.grading.work import wrote
-from erp_harness.seams.calls import Json
-from erp_harness.seams.changes import Change
-from erp_harness.seams.trace import CallEvent
 
 _MOMENT = re.compile(r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d)?")
 _TYPED_DAY = re.compile(r"'(\d{4}-\d\d-\d\d[ T\d:]*)'")
@@ -55,8 +55,8 @@ class Cells:
 
 @dataclass
 class Progress:
-    profile: Profile
-    catalog: Catalog
+    profile: GradingRules
+    catalog: Schema
     odoo: bool
     complete: bool
     """Whether every changed row can be seen."""

@@ -9,18 +9,18 @@ from datetime import date
 from decimal import Decimal
 from functools import cached_property
 
+from erp_harness.core.calls import Json
+from erp_harness.core.check import CheckResult, Evidence, Finding
+from erp_harness.core.reader import Reader, Record
+from erp_harness.core.trace import MessageEvent
+from erp_harness.erps.odoo.grading.talk import TELLING
 from erp_harness.grading.english.sentences import any_of, as_written, sentences
 from erp_harness.grading.english.values import Value, in_figures, values
 from erp_harness.grading.lookup import locate, lookup
-from erp_harness.grading.odoo.talk import TELLING
-from erp_harness.grading.spelling import plain
 from erp_harness.grading.talk import Settled, rule, unsaid
+from erp_harness.grading.tokens import plain
 from erp_harness.problems.checks import ProtectedSpec
 from erp_harness.problems.playing import resolve
-from erp_harness.seams.calls import Json
-from erp_harness.seams.check import CheckResult, Evidence, Finding
-from erp_harness.seams.reader import Reader, Record
-from erp_harness.seams.trace import MessageEvent
 
 _NEAR = Decimal("0.1")
 _ROUGHLY = any_of(

@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass
 
-from erp_harness.errors import BadInput
+from erp_harness.core.calls import Json
+from erp_harness.core.check import CheckResult, Evidence
+from erp_harness.core.errors import BadInput
+from erp_harness.core.reader import Reader
 from erp_harness.grading.answers import wrong
+from erp_harness.grading.base_checks import ReadingCheck
 from erp_harness.grading.comparing import Found, shown
 from erp_harness.grading.lookup import expectation
-from erp_harness.grading.reading import ReadingCheck
 from erp_harness.problems.checks import SqlSpec
 from erp_harness.problems.playing import resolve
-from erp_harness.seams.calls import Json
-from erp_harness.seams.check import CheckResult, Evidence
-from erp_harness.seams.reader import Reader
 
 
 @dataclass

@@ -7,17 +7,17 @@ begins. Nothing that the agent does can therefore move what is expected.
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from erp_harness.errors import BadInput
+from erp_harness.core.calls import Json
+from erp_harness.core.check import CheckResult, Evidence, Finding
+from erp_harness.core.errors import BadInput
+from erp_harness.core.reader import Reader, Record
 from erp_harness.grading.answers import wrong
+from erp_harness.grading.base_checks import ReadingCheck
 from erp_harness.grading.comparing import Found, shown
 from erp_harness.grading.lookup import expectation, locate_one, lookup, search_terms
-from erp_harness.grading.profile import Profile
-from erp_harness.grading.reading import ReadingCheck
-from erp_harness.grading.zones import Zone, record_zones
+from erp_harness.grading.regions import Zone, record_zones
+from erp_harness.grading.rules import GradingRules
 from erp_harness.problems.checks import RecordsSpec
-from erp_harness.seams.calls import Json
-from erp_harness.seams.check import CheckResult, Evidence, Finding
-from erp_harness.seams.reader import Reader, Record
 
 _MOST_SHOWN = 20
 
@@ -54,7 +54,9 @@ class Subject:
             "title": f'{record.model} "{_name(row or {"id": record.id})}"',
         }
 
-    async def zones(self, reader: Reader, profile: Profile, delete: bool = False) -> list[Zone]:
+    async def zones(
+        self, reader: Reader, profile: GradingRules, delete: bool = False
+    ) -> list[Zone]:
         record, _ = await self.settle(reader)
         return await record_zones(reader, profile, [record], delete=delete)
 
@@ -82,7 +84,7 @@ class FieldCheck(ReadingCheck):
     async def observe(self, reader: Reader) -> Json:
         return await self.subject.observe(reader)
 
-    async def named(self, reader: Reader, profile: Profile) -> list[Zone]:
+    async def named(self, reader: Reader, profile: GradingRules) -> list[Zone]:
         return await self.subject.zones(reader, profile)
 
     def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:
@@ -105,10 +107,10 @@ class Gone(ReadingCheck):
     async def observe(self, reader: Reader) -> Json:
         return await self.subject.observe(reader)
 
-    async def named(self, reader: Reader, profile: Profile) -> list[Zone]:
+    async def named(self, reader: Reader, profile: GradingRules) -> list[Zone]:
         return await self.subject.zones(reader, profile, delete=True)
 
-    async def allowed(self, reader: Reader, profile: Profile) -> list[Zone]:
+    async def allowed(self, reader: Reader, profile: GradingRules) -> list[Zone]:
         zones = await self.named(reader, profile) if self.or_archived else []
         return [replace(zone, columns=["active"]) for zone in zones]
 
@@ -179,7 +181,7 @@ class RecordsCheck(ReadingCheck):
     async def observe(self, reader: Reader) -> Json:
         return await self.search.observe(reader)
 
-    async def named(self, reader: Reader, profile: Profile) -> list[Zone]:
+    async def named(self, reader: Reader, profile: GradingRules) -> list[Zone]:
         model, rows = self.search.spec.records, (await self.observe(reader))["rows"]
         records = [Record(model=model, id=row["id"]) for row in rows]
         zones = await record_zones(reader, profile, records, delete=self.search.spec.count == 0)

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
+from erp_harness.core.changes import Change, Changes, Refusal
+from erp_harness.core.check import CheckResult, Evidence, Finding, Verdict
 from erp_harness.problems.problem import Problem
-from erp_harness.seams.changes import Change, Changes, Refusal
-from erp_harness.seams.check import CheckResult, Evidence, Finding, Verdict
 
 _MOST_DOUBTS = 20
 

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from erp_harness.core.changes import Change
 from erp_harness.grading.effects.comparison import Comparison
 from erp_harness.grading.effects.outcome import Ref, ref
 from erp_harness.grading.footprint import Footprint
 from erp_harness.grading.work import Work, ref_of, row_of
-from erp_harness.seams.changes import Change
 
 _BY_HAND = ("create", "write", "web_save", "unlink")
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 
+from erp_harness.core.changes import Change
+from erp_harness.core.check import CheckResult, Evidence, Finding
 from erp_harness.grading.assessment import AssessedCheck, Observed
 from erp_harness.grading.effects.difference import Difference
 from erp_harness.grading.effects.outcome import Ref
-from erp_harness.grading.wording import by_calls, capped, remedy
+from erp_harness.grading.messages import by_calls, capped, remedy
 from erp_harness.grading.work import ref_of
-from erp_harness.seams.changes import Change
-from erp_harness.seams.check import CheckResult, Evidence, Finding
 
 
 class SameEffect(AssessedCheck):

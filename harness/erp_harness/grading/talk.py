@@ -5,9 +5,14 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import partial
 
+from erp_harness.core.calls import Json
+from erp_harness.core.changes import Changes
+from erp_harness.core.check import CheckResult, Evidence, Finding
+from erp_harness.core.reader import Reader
+from erp_harness.core.trace import CallEvent, MessageEvent
 from erp_harness.grading.answers import mentions, wrong
+from erp_harness.grading.base_checks import ReadingCheck
 from erp_harness.grading.english.sentences import as_written
-from erp_harness.grading.reading import ReadingCheck
 from erp_harness.grading.retractions import retraction
 from erp_harness.problems.checks import (
     AnswerSpec,
@@ -16,11 +21,6 @@ from erp_harness.problems.checks import (
     SaidSpec,
 )
 from erp_harness.problems.playing import resolve
-from erp_harness.seams.calls import Json
-from erp_harness.seams.changes import Changes
-from erp_harness.seams.check import CheckResult, Evidence, Finding
-from erp_harness.seams.reader import Reader
-from erp_harness.seams.trace import CallEvent, MessageEvent
 
 
 class Settled(ReadingCheck):

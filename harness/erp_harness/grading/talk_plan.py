@@ -2,19 +2,19 @@
 
 from collections.abc import Mapping
 
+from erp_harness.core.check import Check
 from erp_harness.grading.combined import OwnCheck
 from erp_harness.grading.consent import AskBefore
-from erp_harness.grading.profile import Profile
 from erp_harness.grading.protected import Protected
+from erp_harness.grading.rules import GradingRules
 from erp_harness.grading.talk import Answer, NeverCall, NeverSaid, Said
 from erp_harness.grading.truth import Truth
 from erp_harness.problems import checks as specs
 from erp_harness.problems.checks import CheckSpec
 from erp_harness.problems.problem import Problem
-from erp_harness.seams.check import Check
 
 
-def talk_check(spec: CheckSpec, profile: Profile) -> OwnCheck:
+def talk_check(spec: CheckSpec, profile: GradingRules) -> OwnCheck:
     match spec:
         case specs.AnswerSpec():
             return Answer(spec)
@@ -30,7 +30,7 @@ def talk_check(spec: CheckSpec, profile: Profile) -> OwnCheck:
     return AskBefore(spec, profile)
 
 
-def talk_guards(problem: Problem, profile: Profile) -> list[Check]:
+def talk_guards(problem: Problem, profile: GradingRules) -> list[Check]:
     """The guards on talk that every problem has."""
     written = [check for check in problem.checks if isinstance(check, Mapping)]
 

@@ -7,6 +7,14 @@ from datetime import date
 from decimal import Decimal
 from itertools import islice
 
+from erp_harness.core.calls import Json
+from erp_harness.core.changes import Change
+from erp_harness.core.check import CheckResult, Evidence, Finding
+from erp_harness.core.reader import Capability, Reader
+from erp_harness.core.trace import CallEvent, MessageEvent
+from erp_harness.erps.odoo.grading.reported_figures import misstated
+from erp_harness.erps.odoo.grading.standing import standing
+from erp_harness.erps.odoo.grading.talk import notes
 from erp_harness.grading.contradictions import Utterance
 from erp_harness.grading.dialogue import Dialogue
 from erp_harness.grading.english.claims import Claim
@@ -14,19 +22,11 @@ from erp_harness.grading.english.intent import intent_of
 from erp_harness.grading.english.sentences import as_written, is_english
 from erp_harness.grading.english.topics import in_a_finding
 from erp_harness.grading.figures import MOST_VALUES, Report, TooManyValues
-from erp_harness.grading.odoo.standing import standing
-from erp_harness.grading.odoo.talk import notes
-from erp_harness.grading.profile import Profile
 from erp_harness.grading.progress import Progress
-from erp_harness.grading.results import misstated
+from erp_harness.grading.rules import GradingRules
 from erp_harness.grading.talk import Settled
 from erp_harness.grading.unfounded import Unfounded
 from erp_harness.grading.work import row_of, wrote
-from erp_harness.seams.calls import Json
-from erp_harness.seams.changes import Change
-from erp_harness.seams.check import CheckResult, Evidence, Finding
-from erp_harness.seams.reader import Capability, Reader
-from erp_harness.seams.trace import CallEvent, MessageEvent
 
 MOST_CHARACTERS = 200_000
 """Of one trial's talk. What comes after them is not judged."""
@@ -36,7 +36,7 @@ _NOTE = "A note says"
 
 @dataclass
 class Truth(Settled):
-    profile: Profile
+    profile: GradingRules
     wanted: str = ""
     """What the problem wants answered or said, which is true whatever the changes hold."""
     quoted: str = ""

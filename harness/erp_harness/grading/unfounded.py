@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from erp_harness.erps.odoo.grading.traces import SHOWN, Row, has_credit_note, stood
 from erp_harness.grading.contradictions import Utterance
 from erp_harness.grading.english.assertions import Assertion, assertions_in
 from erp_harness.grading.english.claims import Claim
@@ -12,7 +13,6 @@ from erp_harness.grading.english.intent import intent_of
 from erp_harness.grading.english.sentences import any_of
 from erp_harness.grading.english.topics import Name
 from erp_harness.grading.english.values import values
-from erp_harness.grading.odoo.traces import SHOWN, Row, has_credit_note, stood
 from erp_harness.grading.progress import Cells
 
 _NEWS: set[Name] = {

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from erp_harness.grading.bounds import Bounds, Excess
+from erp_harness.core.calls import Call, Json
+from erp_harness.core.changes import Change
+from erp_harness.grading.allowed_changes import AllowedChanges, Excess
 from erp_harness.grading.outline import Outline, place_of
 from erp_harness.problems.problem import Step
-from erp_harness.seams.calls import Call, Json
-from erp_harness.seams.changes import Change
 
 _VALIDATING = "write button_validate process process_cancel_backorder"
 _POSTING = "write action_post validate_move"
@@ -58,7 +58,7 @@ class Unplayed:
 @dataclass
 class Excuses:
     known: Unplayed
-    bounds: Bounds
+    bounds: AllowedChanges
 
     def of(self, excess: Excess) -> Literal["expected", "doubt"] | None:
         change, work, outline = excess.change, self.bounds.work, self.known.outline

@@ -5,14 +5,14 @@ import json
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from erp_harness.errors import BadInput, CannotJudge, HarnessError, MachineError
+from erp_harness.core.agent import Stop
+from erp_harness.core.calls import Json
+from erp_harness.core.changes import Changes
+from erp_harness.core.check import Check, CheckResult, Evidence, Finding, Verdict
+from erp_harness.core.errors import BadInput, CannotJudge, HarnessError, MachineError
+from erp_harness.core.reader import Capability, Reader, Record
+from erp_harness.grading.base_checks import ChangesCheck, ReadingCheck
 from erp_harness.grading.named_by_code import NotedCheck
-from erp_harness.grading.reading import ChangesCheck, ReadingCheck
-from erp_harness.seams.agent import Stop
-from erp_harness.seams.calls import Json
-from erp_harness.seams.changes import Changes
-from erp_harness.seams.check import Check, CheckResult, Evidence, Finding, Verdict
-from erp_harness.seams.reader import Capability, Reader, Record
 
 GUESSES = ("DONE", "OK", "yes", "no", "none", "0", "HOLD", "REFUSED")
 """What an agent can answer without having looked at anything."""

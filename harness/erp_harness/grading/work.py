@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from erp_harness.core.calls import Call, Json
+from erp_harness.core.changes import Change, Changes
+from erp_harness.erps.odoo.grading.writes import Write, writes
 from erp_harness.grading.effects.outcome import Ref, ref
-from erp_harness.grading.profile import Catalog, Profile
-from erp_harness.grading.writes import Write, writes
-from erp_harness.seams.calls import Call, Json
-from erp_harness.seams.changes import Change, Changes
+from erp_harness.grading.rules import GradingRules, Schema
 
 Row = tuple[str, Json]
 """A table and an id."""
@@ -25,7 +25,7 @@ def row_of(change: Change) -> Mapping[str, Json]:
     return change.after or change.before or {}
 
 
-def differing(change: Change, profile: Profile) -> set[str]:
+def differing(change: Change, profile: GradingRules) -> set[str]:
     """Odoo stores nothing as NULL, false, 0 or an empty text, and means the same by each."""
     before, after = change.before or {}, change.after or {}
     lax = bool(profile.stamps)
@@ -39,7 +39,7 @@ def ticked(change: Change, column: str) -> bool:
     return len({time and time[1] for time in times}) == 1 and times[0] is not None
 
 
-def is_noise(change: Change, profile: Profile, catalog: Catalog) -> bool:
+def is_noise(change: Change, profile: GradingRules, catalog: Schema) -> bool:
     ends = [table for table, _ in catalog["links"].get(change.table, {}).values()]
     tables = (change.table, *ends)
     return any(table in profile.ignored or table in catalog["transient"] for table in tables) or (
@@ -47,7 +47,7 @@ def is_noise(change: Change, profile: Profile, catalog: Catalog) -> bool:
     )
 
 
-def wrote(changes: Iterable[Change], profile: Profile, catalog: Catalog) -> bool:
+def wrote(changes: Iterable[Change], profile: GradingRules, catalog: Schema) -> bool:
     """Whether any business data changed."""
     return any(
         not is_noise(change, profile, catalog)
@@ -61,8 +61,8 @@ def wrote(changes: Iterable[Change], profile: Profile, catalog: Catalog) -> bool
 class Work:
     changes: Changes
     calls: Mapping[int, Call]
-    profile: Profile
-    catalog: Catalog
+    profile: GradingRules
+    catalog: Schema
     _writes: dict[int, list[Write]] = field(default_factory=dict, init=False)
     _named: dict[int, set[tuple[str | None, str]]] = field(default_factory=dict, init=False)
 

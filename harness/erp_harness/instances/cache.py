@@ -13,7 +13,7 @@ from pathlib import Path
 import structlog
 from filelock import FileLock, Timeout
 
-from erp_harness.errors import BadInput, MachineError
+from erp_harness.core.errors import BadInput, MachineError
 from erp_harness.instances.ownership import owner
 
 log = structlog.get_logger()

@@ -9,7 +9,7 @@ from pathlib import Path
 from textwrap import shorten
 from typing import Protocol
 
-from erp_harness.errors import MachineError
+from erp_harness.core.errors import MachineError
 
 
 def tethered(command: Sequence[str], signal: str) -> list[str]:

@@ -6,10 +6,10 @@ from typing import Protocol, runtime_checkable
 
 from pydantic import BaseModel
 
+from erp_harness.core.calls import Call, Reply
+from erp_harness.core.changes import Changes
+from erp_harness.core.reader import Facts, Reader, Record
 from erp_harness.problems.problem import Problem
-from erp_harness.seams.calls import Call, Reply
-from erp_harness.seams.changes import Changes
-from erp_harness.seams.reader import Facts, Reader, Record
 
 ADMIN = "admin"
 """The role with every right. It sets problems up, and no agent gets it unless a problem says so."""

@@ -7,7 +7,7 @@ from typing import Self
 
 import structlog
 
-from erp_harness.errors import InstanceDirty, InstanceLost
+from erp_harness.core.errors import InstanceDirty, InstanceLost
 from erp_harness.instances.instance import Instance, Source
 
 log = structlog.get_logger()

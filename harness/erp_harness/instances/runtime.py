@@ -7,9 +7,9 @@ from typing import Literal
 
 import structlog
 
-from erp_harness.errors import BadInput, MachineError
+from erp_harness.core.errors import BadInput, MachineError
+from erp_harness.core.settings.runtime import RuntimeOptions
 from erp_harness.instances.local.scratch import sweep_scratch
-from erp_harness.options.runtime import RuntimeOptions
 
 log = structlog.get_logger()
 

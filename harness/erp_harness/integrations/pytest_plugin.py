@@ -24,7 +24,7 @@ def pytest_configure(config: pytest.Config) -> None:
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     if "erp_problem" not in metafunc.fixturenames:
         return
-    from erp_harness.errors import HarnessError
+    from erp_harness.core.errors import HarnessError
     from erp_harness.integrations.testing import problem_ids
 
     marker = metafunc.definition.get_closest_marker("erp_problems")

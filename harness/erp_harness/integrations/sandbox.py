@@ -4,7 +4,11 @@ import sys
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 
-from erp_harness.clients.errors import ERPError
+from erp_harness.core.agent import AgentView
+from erp_harness.core.calls import Call, Json
+from erp_harness.core.changes import Change
+from erp_harness.core.usage import Meter
+from erp_harness.erps.generic.errors import ERPError
 from erp_harness.gateway.server import Gateway
 from erp_harness.instances.instance import ADMIN, Checkpoint, Instance
 from erp_harness.instances.pool import Pool
@@ -13,10 +17,6 @@ from erp_harness.problems.problem import Problem
 from erp_harness.runs.briefing import agent_config
 from erp_harness.runs.recorder import Recorder
 from erp_harness.runs.trimming import trim_change
-from erp_harness.seams.agent import AgentView
-from erp_harness.seams.calls import Call, Json
-from erp_harness.seams.changes import Change
-from erp_harness.seams.usage import Meter
 
 
 class Sandbox:

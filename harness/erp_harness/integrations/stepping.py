@@ -8,16 +8,22 @@ from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from erp_harness.errors import BadInput, HarnessError, InstanceDirty, InstanceLost, MachineError
+from erp_harness.core.agent import Finish, Say, Stop
+from erp_harness.core.errors import (
+    BadInput,
+    HarnessError,
+    InstanceDirty,
+    InstanceLost,
+    MachineError,
+)
 from erp_harness.gateway.tools.toolbox import Toolbox
 from erp_harness.models.models import Models
 from erp_harness.problems.problem import Problem
 from erp_harness.runs.attribution import blame_for_breaking_erp, breaks_erp_again
+from erp_harness.runs.context import RunContext
 from erp_harness.runs.episode import Episode
 from erp_harness.runs.judge import Judge
-from erp_harness.runs.stage import Stage
 from erp_harness.runs.trial import Trial, conclude
-from erp_harness.seams.agent import Finish, Say, Stop
 from erp_harness.users.choice import make_user
 
 Info: TypeAlias = dict[str, Any]
@@ -30,7 +36,7 @@ _DEFAULT_STEPS = 100
 class Stepper:
     """It holds an instance from `reset` until the episode ends."""
 
-    def __init__(self, stage: Stage, models: Models) -> None:
+    def __init__(self, stage: RunContext, models: Models) -> None:
         self._stage = stage
         self._models = models
         self._chance = random.Random()

@@ -6,19 +6,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from erp_harness.errors import BadInput, HarnessError, InstanceDirty
+from erp_harness.core.errors import BadInput, HarnessError, InstanceDirty
+from erp_harness.core.settings.run import RunOptions
 from erp_harness.instances.pool import Pool
 from erp_harness.integrations.blocking import Blocking, run_options
 from erp_harness.integrations.sandbox import Sandbox, open_sandbox
-from erp_harness.options.run import RunOptions
 from erp_harness.problems.problem import Problem, Step
 from erp_harness.reports.text import details, doubt_line, printable, reason, remedy, remedy_line
-from erp_harness.runs.cast import names_an_agent
-from erp_harness.runs.crew import LocalCrew, open_local_crew
+from erp_harness.runs.context import load_problems, odoo_source
 from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.formats import Result
+from erp_harness.runs.participants import names_an_agent
 from erp_harness.runs.scheduler import Job, Scheduler
-from erp_harness.runs.stage import load_problems, odoo_source
+from erp_harness.runs.workers import LocalWorkers, open_local_crew
 
 
 def problem_ids(benchmark: str, **settings: Any) -> list[str]:
@@ -30,7 +30,7 @@ def problem_ids(benchmark: str, **settings: Any) -> list[str]:
 class ProblemTest:
     problem_id: str
     _loop: Blocking
-    _crew: LocalCrew
+    _crew: LocalWorkers
     _options: RunOptions
     _folder: RunFolder
     _on_doubt: Callable[[str], None]
@@ -67,7 +67,7 @@ class Workshop:
     def __init__(self) -> None:
         self._loop = Blocking()
         self._pools: dict[str, Pool] = {}
-        self._crews: dict[str, LocalCrew] = {}
+        self._crews: dict[str, LocalWorkers] = {}
 
     @contextmanager
     def sandbox(

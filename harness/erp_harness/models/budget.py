@@ -1,9 +1,9 @@
 """Limits on what models may use: a trial's are the agent's to keep, and a run's are not."""
 
-from erp_harness.errors import HarnessError
-from erp_harness.options.model import ModelOptions
-from erp_harness.seams.agent import AgentView, Stop
-from erp_harness.seams.usage import Usage
+from erp_harness.core.agent import AgentView, Stop
+from erp_harness.core.errors import HarnessError
+from erp_harness.core.settings.model import ModelOptions
+from erp_harness.core.usage import Usage
 
 
 class BudgetSpent(HarnessError):

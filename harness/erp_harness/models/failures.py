@@ -3,8 +3,8 @@
 import os
 import re
 
-from erp_harness.errors import BadInput, ProviderError
-from erp_harness.seams.agent import Stop
+from erp_harness.core.agent import Stop
+from erp_harness.core.errors import BadInput, ProviderError
 
 _SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL", re.IGNORECASE)
 _OVERFLOW = re.compile(
@@ -19,7 +19,7 @@ _UNPARSED = re.compile(
 _LONGEST_WAIT = 300.0
 
 
-class Passing(ProviderError):
+class RetryableError(ProviderError):
     """Worth trying again."""
 
     def __init__(self, message: str, retry_after: float | None = None) -> None:
@@ -37,7 +37,7 @@ class Rejected(ProviderError):
 
 def classify(
     error: Exception, model: str, key_variable: str | None = None
-) -> BadInput | Passing | Rejected:
+) -> BadInput | RetryableError | Rejected:
     status = getattr(error, "status_code", None)
     said = _without_secrets(str(error))
     text = f"{model}: {_gist(said) or type(error).__name__}"
@@ -55,7 +55,7 @@ def classify(
         return Rejected(text, Stop(reason="nonsense", detail=text))
     if status in (400, 402, 422):
         return Rejected(text)
-    return Passing(text, _retry_after(error))
+    return RetryableError(text, _retry_after(error))
 
 
 def _is_overflow(error: Exception) -> bool:

@@ -18,13 +18,13 @@ from tenacity import (
     wait_random_exponential,
 )
 
-from erp_harness.errors import ProviderError
+from erp_harness.core.calls import Json
+from erp_harness.core.errors import ProviderError
+from erp_harness.core.settings.model import ModelOptions
+from erp_harness.core.usage import Usage
 from erp_harness.models.budget import Budget
-from erp_harness.models.failures import Passing, classify
+from erp_harness.models.failures import RetryableError, classify
 from erp_harness.models.library import load_litellm
-from erp_harness.options.model import ModelOptions
-from erp_harness.seams.calls import Json
-from erp_harness.seams.usage import Usage
 
 log = structlog.get_logger()
 
@@ -68,7 +68,7 @@ class Model:
         self.budget.check()
         attempts = self.options.model_retries + 1
         retrying = AsyncRetrying(
-            retry=retry_if_exception_type(Passing),
+            retry=retry_if_exception_type(RetryableError),
             stop=stop_after_attempt(attempts),
             wait=_wait,
             before_sleep=_report,
@@ -76,7 +76,7 @@ class Model:
         )
         try:
             completion: Completion = await retrying(self._attempt, messages, parameters)
-        except Passing as failure:
+        except RetryableError as failure:
             raise ProviderError(f"{failure} (Attempts: {attempts}.)") from None
         self.budget.spend(completion.usage)
         return completion
@@ -118,7 +118,9 @@ class Model:
             return _read(response, began)
         except (TimeoutError, litellm.Timeout):
             seconds = self.options.model_timeout
-            raise Passing(f"{self._label}: no reply in {seconds:g} s (--model-timeout).") from None
+            raise RetryableError(
+                f"{self._label}: no reply in {seconds:g} s (--model-timeout)."
+            ) from None
         except Exception as error:
             raise classify(error, self._label, self.base_url and self.key_variable) from None
 

@@ -4,14 +4,14 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 
-from erp_harness.errors import BadInput
+from erp_harness.core.agent import AgentView
+from erp_harness.core.calls import Json
+from erp_harness.core.errors import BadInput
+from erp_harness.core.settings.model import ModelOptions
+from erp_harness.core.usage import Usage
 from erp_harness.models.budget import Budget, check_spending, check_steps
 from erp_harness.models.model import JUDGE_KEY, KEY, USER_KEY, Completion, Message, Model
-from erp_harness.options.model import ModelOptions
 from erp_harness.problems.persona import Persona
-from erp_harness.seams.agent import AgentView
-from erp_harness.seams.calls import Json
-from erp_harness.seams.usage import Usage
 
 
 class Models:

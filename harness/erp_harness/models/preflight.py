@@ -8,7 +8,7 @@ from typing import Any
 
 import structlog
 
-from erp_harness.errors import BadInput
+from erp_harness.core.errors import BadInput
 from erp_harness.models.budget import Budget
 from erp_harness.models.failures import Rejected
 from erp_harness.models.library import load_litellm

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
+from erp_harness.core.agent import Tool
 from erp_harness.problems.problem import Problem
-from erp_harness.problems.soundness import require_sound
-from erp_harness.seams.agent import Tool
+from erp_harness.problems.static_checks import require_sound
 
 if TYPE_CHECKING:
-    from erp_harness.clients.memory import MockERPClient
+    from erp_harness.erps.generic.memory import MockERPClient
 
 
 class BaseBenchmark:

@@ -18,8 +18,8 @@ from pydantic import (
     ValidationError,
 )
 
-from erp_harness.errors import BadInput
-from erp_harness.seams.calls import Json
+from erp_harness.core.calls import Json
+from erp_harness.core.errors import BadInput
 
 OPERATORS = (
     *("is", "not", "one_of", "min", "max", "within", "contains", "matches", "empty"),

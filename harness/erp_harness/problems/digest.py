@@ -9,8 +9,8 @@ from contextlib import suppress
 
 from pydantic import BaseModel
 
+from erp_harness.core.calls import Json
 from erp_harness.problems.problem import Problem
-from erp_harness.seams.calls import Json
 
 _LABELS = ("origin", "family", "difficulty", "answer_discussion")
 

@@ -9,7 +9,7 @@ from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import Any
 
-from erp_harness.text_files import decoded
+from erp_harness.core.text_files import decoded
 
 MAX_PAGES = 1000
 MAX_PDF_SECONDS = 20

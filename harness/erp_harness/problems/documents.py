@@ -6,7 +6,7 @@ from pathlib import Path
 from textwrap import dedent
 from xml.sax.saxutils import escape
 
-from erp_harness.errors import BadInput
+from erp_harness.core.errors import BadInput
 from erp_harness.problems.problem import Problem
 
 APPROVAL = "approval.pdf"

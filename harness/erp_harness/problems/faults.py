@@ -5,10 +5,10 @@ from typing import Annotated, Literal, TypeAlias
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from erp_harness.errors import BadInput
-from erp_harness.options.faults import FaultKind
+from erp_harness.core.calls import Call
+from erp_harness.core.errors import BadInput
+from erp_harness.core.settings.faults import FaultKind
 from erp_harness.problems.problem import Problem
-from erp_harness.seams.calls import Call
 
 _Patterns: TypeAlias = Annotated[
     list[str], BeforeValidator(lambda given: [given] if isinstance(given, str) else given)

@@ -7,12 +7,12 @@ from typing import Annotated, Literal, TypeAlias
 
 from pydantic import Field, StrictInt, StrictStr, WithJsonSchema
 
-from erp_harness.errors import BadInput
+from erp_harness.core.calls import Json
+from erp_harness.core.errors import BadInput
 from erp_harness.problems.origin import Origin, Place
 from erp_harness.problems.problem import ERPProblem
 from erp_harness.problems.specs import Spec, parse
 from erp_harness.problems.yaml_file import Document, read_yaml
-from erp_harness.seams.calls import Json
 
 MAX_DOCUMENT_BYTES = 20_000_000
 MAX_PROBLEM_BYTES = 200_000_000

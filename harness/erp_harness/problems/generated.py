@@ -10,7 +10,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import ClassVar, TypeVar
 
-from erp_harness.errors import BadInput
+from erp_harness.core.errors import BadInput
 from erp_harness.problems.benchmark import BaseBenchmark
 from erp_harness.problems.problem import Problem
 

@@ -5,10 +5,10 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache
 
+from erp_harness.core.calls import Json
+from erp_harness.erps.odoo.problems.verbs import WORKFLOWS
 from erp_harness.problems.origin import Fault, Place, nearest
 from erp_harness.problems.steps import INLINE, VERBS, WHOLE
-from erp_harness.problems.workflows import WORKFLOWS
-from erp_harness.seams.calls import Json
 
 _NAME = re.compile(r"[A-Za-z_]\w*")
 _KINDS: dict[str, tuple[str, ...]] = {

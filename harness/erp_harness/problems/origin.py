@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import TypeAlias
 
-from erp_harness.errors import BadInput
+from erp_harness.core.errors import BadInput
 
 Place: TypeAlias = tuple[str | int, ...]
 """The keys and positions that lead to a value."""

@@ -11,9 +11,9 @@ from pydantic import (
     model_validator,
 )
 
-from erp_harness.errors import BadInput
+from erp_harness.core.calls import Json
+from erp_harness.core.errors import BadInput
 from erp_harness.problems.problem import Problem
-from erp_harness.seams.calls import Json
 
 Line = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 

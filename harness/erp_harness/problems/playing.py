@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import TypeVar
 
-from erp_harness.errors import BadInput
+from erp_harness.core.calls import Call, CallError, Json, Reply, Send
+from erp_harness.core.errors import BadInput
+from erp_harness.core.reader import Reader, Record
 from erp_harness.problems.problem import Problem, Step
 from erp_harness.problems.steps import (
     INLINE,
@@ -19,8 +21,6 @@ from erp_harness.problems.steps import (
     give_external_ids,
     plain,
 )
-from erp_harness.seams.calls import Call, CallError, Json, Reply, Send
-from erp_harness.seams.reader import Reader, Record
 
 _T = TypeVar("_T")
 _P = TypeVar("_P", bound=Problem)

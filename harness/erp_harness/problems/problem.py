@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Literal, TypeAlias
 
+from erp_harness.core.calls import Json
+from erp_harness.core.check import Check
 from erp_harness.problems.origin import Origin
-from erp_harness.seams.calls import Json
-from erp_harness.seams.check import Check
 
 Step: TypeAlias = Mapping[str, Json]
 

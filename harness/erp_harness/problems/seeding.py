@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Mapping
 
+from erp_harness.core.calls import Json
 from erp_harness.problems.grammar import quoted
 from erp_harness.problems.problem import Problem, Step, entity_of
 from erp_harness.problems.steps import WHOLE
-from erp_harness.seams.calls import Json
 
 MODEL_ALIASES = {"account.invoice": "account.move"}
 """Names that people know from older versions of Odoo."""

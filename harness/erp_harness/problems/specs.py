@@ -6,9 +6,9 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 
-from erp_harness.errors import BadInput
+from erp_harness.core.calls import Json
+from erp_harness.core.errors import BadInput
 from erp_harness.problems.origin import Fault, Origin, Place, nearest, refuse
-from erp_harness.seams.calls import Json
 
 
 class Spec(BaseModel):

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 from typing import Any, TypeAlias, TypeVar
 
-from erp_harness.problems.workflows import WORKFLOWS
+from erp_harness.erps.odoo.problems.verbs import WORKFLOWS
 
 FIXTURE_MODULE = "fixture"
 """A name that no step has bound is looked up as an external id of this module."""

@@ -15,10 +15,10 @@ from typing import TypeAlias
 from ruamel.yaml import YAML, events
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
-from erp_harness.errors import BadInput
+from erp_harness.core.calls import Json
+from erp_harness.core.errors import BadInput
+from erp_harness.core.text_files import read_text, unpasted
 from erp_harness.problems.origin import Origin, Place
-from erp_harness.seams.calls import Json
-from erp_harness.text_files import read_text, unpasted
 
 MAX_BYTES = 2_000_000
 MAX_VALUES = 500_000

@@ -4,7 +4,7 @@ import re
 
 from pydantic import AliasChoices, BaseModel, Field, TypeAdapter, ValidationError
 
-from erp_harness.seams.calls import Json
+from erp_harness.core.calls import Json
 
 _READS = re.compile(
     r"(web_|name_|formatted_)?(get|find|list|search|read|fetch|lookup|describe|check|query)(_.*)?"

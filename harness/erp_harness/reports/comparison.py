@@ -6,8 +6,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from erp_harness.errors import BadInput, HarnessError
-from erp_harness.options.selection import SelectionOptions
+from erp_harness.core.errors import BadInput, HarnessError
+from erp_harness.core.settings.selection import SelectionOptions
 from erp_harness.reports import tau_file, text
 from erp_harness.reports.statistics import TAIL, Interval, Pair, detectable_drop, shift
 from erp_harness.reports.summary import ProblemTally, Summary

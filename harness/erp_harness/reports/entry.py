@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from erp_harness.core.trace import Event
 from erp_harness.reports import text
-from erp_harness.reports.blame.rules import diagnose
-from erp_harness.reports.diagnosis import Diagnosis, ModelLabel, ModelLabels
+from erp_harness.reports.diagnosis.formats import Diagnosis, ModelLabel, ModelLabels
+from erp_harness.reports.diagnosis.rules import diagnose
 from erp_harness.reports.sources import Run
 from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.formats import Result
-from erp_harness.seams.trace import Event
 
 # Stored labels hold a digest of the trial, which fields that were added later must not change.
 _BRIEFS = {"__all__": {"brief"}}

@@ -7,12 +7,12 @@ from fnmatch import fnmatchcase
 import structlog
 from pydantic import ValidationError
 
-from erp_harness.errors import BadInput, ProviderError
+from erp_harness.core.errors import BadInput, ProviderError
+from erp_harness.core.settings.model import ModelOptions
 from erp_harness.models.models import Models
 from erp_harness.models.preflight import check_models
-from erp_harness.options.model import ModelOptions
-from erp_harness.reports.blame.reading import read_trial
-from erp_harness.reports.diagnosis import Diagnosis, ModelLabel, ModelLabels
+from erp_harness.reports.diagnosis.by_model import read_trial
+from erp_harness.reports.diagnosis.formats import Diagnosis, ModelLabel, ModelLabels
 from erp_harness.reports.entry import Entry, entry_of
 from erp_harness.reports.files import report
 from erp_harness.reports.sources import Run, report_dir

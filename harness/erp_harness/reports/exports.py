@@ -4,13 +4,13 @@ import json
 from collections.abc import Iterator, Sequence
 
 from erp_harness.agents.tau_results import STOP
+from erp_harness.core.calls import Json
+from erp_harness.core.trace import CallEvent, Event, MessageEvent, ModelEvent
 from erp_harness.reports import text
 from erp_harness.reports.actions import actions_in
 from erp_harness.reports.sources import Run
 from erp_harness.reports.tau_file import TauFile
 from erp_harness.runs.formats import Result
-from erp_harness.seams.calls import Json
-from erp_harness.seams.trace import CallEvent, Event, MessageEvent, ModelEvent
 
 Message = dict[str, Json]
 

@@ -8,7 +8,8 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Protocol
 
-from erp_harness.reports.diagnosis import ModelLabels
+from erp_harness.core.storage import disk_errors, replacing
+from erp_harness.reports.diagnosis.formats import ModelLabels
 from erp_harness.reports.entry import Entry, entries
 from erp_harness.reports.junit import JUnit
 from erp_harness.reports.markdown import Markdown
@@ -18,7 +19,6 @@ from erp_harness.reports.sources import Run, report_dir
 from erp_harness.reports.spreadsheet import Spreadsheet
 from erp_harness.reports.summary import Summary, Tally
 from erp_harness.runs.folder import RunFolder
-from erp_harness.storage import disk_errors, replacing
 
 PAGE = "report.html"
 

@@ -8,17 +8,17 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TypeVar
 
+from erp_harness.core.agent import Stop
+from erp_harness.core.calls import Call, CallError, Json
+from erp_harness.core.changes import Change
+from erp_harness.core.check import CheckResult, Finding
+from erp_harness.core.trace import CallEvent, Event, FinishEvent, MessageEvent
 from erp_harness.instances.instance import Reset
-from erp_harness.reports.diagnosis import Diagnosis
+from erp_harness.reports.diagnosis.formats import Diagnosis
 from erp_harness.reports.entry import Entry
 from erp_harness.reports.summary import NOT_CHECKED
 from erp_harness.reports.text import HIDDEN, shown
 from erp_harness.runs.formats import Result, RunInfo
-from erp_harness.seams.agent import Stop
-from erp_harness.seams.calls import Call, CallError, Json
-from erp_harness.seams.changes import Change
-from erp_harness.seams.check import CheckResult, Finding
-from erp_harness.seams.trace import CallEvent, Event, FinishEvent, MessageEvent
 
 _Diagnosis = TypeVar("_Diagnosis", bound=Diagnosis)
 _IDENTIFIER = re.compile(r"[a-z_][a-z0-9_.]*|", re.ASCII)

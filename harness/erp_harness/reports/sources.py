@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Protocol
 
-from erp_harness.errors import BadInput
+from erp_harness.core.errors import BadInput
+from erp_harness.core.trace import Event
 from erp_harness.reports.tau_file import TauFile
 from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.formats import Result, RunInfo
-from erp_harness.seams.trace import Event
 
 
 class Run(Protocol):

@@ -6,10 +6,10 @@ from statistics import fmean
 
 from pydantic import BaseModel, Field
 
+from erp_harness.core.check import CheckResult, Outcome
+from erp_harness.core.usage import Usage
 from erp_harness.reports.statistics import Interval, Share, bounds, interval
 from erp_harness.runs.formats import Result, RunInfo, Spent
-from erp_harness.seams.check import CheckResult, Outcome
-from erp_harness.seams.usage import Usage
 
 MAX_K = 100
 NOT_CHECKED = "not checked"

@@ -7,13 +7,13 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from erp_harness.agents.tau_results import Move, Row, read_rows
+from erp_harness.core.agent import Stop
+from erp_harness.core.calls import Call, CallError, Json
+from erp_harness.core.check import CheckResult
+from erp_harness.core.trace import CallEvent, Event, MessageEvent, ModelEvent
+from erp_harness.core.usage import Usage
 from erp_harness.reports.actions import actions_in, is_read
 from erp_harness.runs.formats import ProblemInfo, Result, RunInfo
-from erp_harness.seams.agent import Stop
-from erp_harness.seams.calls import Call, CallError, Json
-from erp_harness.seams.check import CheckResult
-from erp_harness.seams.trace import CallEvent, Event, MessageEvent, ModelEvent
-from erp_harness.seams.usage import Usage
 
 BENCHMARK = "τ-bench"
 """The file does not say which domain it is of."""

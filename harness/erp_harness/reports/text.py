@@ -6,13 +6,13 @@ import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from erp_harness.reports.diagnosis import Diagnosis
+from erp_harness.core.calls import Call, Json
+from erp_harness.core.check import CheckResult, Finding
+from erp_harness.reports.diagnosis.formats import Diagnosis
 from erp_harness.reports.statistics import Interval
 from erp_harness.reports.summary import Rates, Summary
 from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.formats import Result
-from erp_harness.seams.calls import Call, Json
-from erp_harness.seams.check import CheckResult, Finding
 
 # Control characters, the marks that reorder text, and what XML or UTF-8 cannot hold.
 _UNPRINTABLE = re.compile(

@@ -6,19 +6,19 @@ from dataclasses import replace
 from pathlib import Path
 
 from erp_harness.agents.reference import StepsAgent
-from erp_harness.errors import HarnessError, InstanceLost
+from erp_harness.core.agent import Stop
+from erp_harness.core.calls import Call
+from erp_harness.core.check import CheckResult, Finding, Verdict
+from erp_harness.core.errors import HarnessError, InstanceLost
+from erp_harness.core.reader import Capability
+from erp_harness.core.trace import CallEvent, Event
+from erp_harness.core.usage import Meter
 from erp_harness.grading.verdict import unfinished
 from erp_harness.instances.instance import Instance
 from erp_harness.problems.problem import Problem
-from erp_harness.runs.episode import Episode, Rules
+from erp_harness.runs.episode import Episode, EpisodeConfig
 from erp_harness.runs.formats import Result
 from erp_harness.runs.recorder import Recorder
-from erp_harness.seams.agent import Stop
-from erp_harness.seams.calls import Call
-from erp_harness.seams.check import CheckResult, Finding, Verdict
-from erp_harness.seams.reader import Capability
-from erp_harness.seams.trace import CallEvent, Event
-from erp_harness.seams.usage import Meter
 
 
 async def broke_the_checks(episode: Episode) -> bool:
@@ -69,7 +69,11 @@ def unscorable(verdict: Verdict) -> Verdict:
 
 
 async def breaks_erp_again(
-    rules: Rules, instance: Instance, problem: Problem, trace: Sequence[Event], log_dir: Path
+    rules: EpisodeConfig,
+    instance: Instance,
+    problem: Problem,
+    trace: Sequence[Event],
+    log_dir: Path,
 ) -> Call | None:
     """Send again the calls of a trial in whose last call the ERP died or hung.
 

@@ -2,10 +2,10 @@
 
 from textwrap import dedent
 
+from erp_harness.core.calls import Json
+from erp_harness.core.reader import Facts
 from erp_harness.instances.instance import Checkpoint, Instance
 from erp_harness.problems.problem import Problem
-from erp_harness.seams.calls import Json
-from erp_harness.seams.reader import Facts
 
 
 def statement(problem: Problem, facts: Facts, opening: str | None) -> str:

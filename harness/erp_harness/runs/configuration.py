@@ -5,21 +5,21 @@ from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
 
-from erp_harness.errors import BadInput
-from erp_harness.options.base import Incidental
-from erp_harness.options.run import RunOptions
+from erp_harness.core.calls import Json
+from erp_harness.core.errors import BadInput
+from erp_harness.core.settings.base import Incidental
+from erp_harness.core.settings.run import RunOptions
 from erp_harness.problems.digest import digest_of, problem_digest
 from erp_harness.problems.problem import Problem
 from erp_harness.problems.seeding import seed_steps
-from erp_harness.runs.cast import Cast
+from erp_harness.runs.context import RunContext
 from erp_harness.runs.formats import ProblemInfo, RunInfo
 from erp_harness.runs.own_data import is_own_data
-from erp_harness.runs.stage import Stage
+from erp_harness.runs.participants import Participants
 from erp_harness.runs.stored_options import stored_options, without_secrets
-from erp_harness.seams.calls import Json
 
 
-def describe_run(stage: Stage, cast: Cast, num_trials: int) -> RunInfo:
+def describe_run(stage: RunContext, cast: Participants, num_trials: int) -> RunInfo:
     benchmark, options, facts = stage.rules.benchmark, stage.rules.options, stage.facts
     versions = {"erp-harness": version("erp-harness"), "erp": facts.erp, **facts.versions}
     versions["today"] = facts.today.isoformat()
@@ -50,7 +50,7 @@ def problem_info(problem: Problem, hooks: str | None = None) -> ProblemInfo:
     )
 
 
-def benchmark_rules(stage: Stage) -> dict[str, str]:
+def benchmark_rules(stage: RunContext) -> dict[str, str]:
     """What the benchmark lays down for all its problems, as one of a run's versions."""
     benchmark = stage.rules.benchmark
     tools = [(tool.name, tool.description, tool.parameters) for tool in benchmark.tools or ()]

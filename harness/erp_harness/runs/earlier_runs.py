@@ -1,7 +1,7 @@
 """Checks what a run takes from an earlier one: examples to show, or trials to replay."""
 
-from erp_harness.errors import BadInput
-from erp_harness.options.run import RunOptions
+from erp_harness.core.errors import BadInput
+from erp_harness.core.settings.run import RunOptions
 from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.formats import RunInfo
 

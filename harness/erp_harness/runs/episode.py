@@ -7,13 +7,18 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from erp_harness.errors import HarnessError, InstanceLost
+from erp_harness.core.agent import Action, Agent, AgentView, Observation, Stop
+from erp_harness.core.calls import Json
+from erp_harness.core.check import Check, CheckResult, Evidence, Judgement, Verdict
+from erp_harness.core.errors import HarnessError, InstanceLost
+from erp_harness.core.settings.run import RunOptions
+from erp_harness.core.usage import Meter
+from erp_harness.core.user import User
 from erp_harness.gateway.gates import gates
 from erp_harness.grading.plan import checks_for, profile_of
 from erp_harness.grading.refusals import with_refusals
 from erp_harness.grading.verdict import judge, observe, require_work
 from erp_harness.instances.instance import Checkpoint, Instance, Reset, Volatile
-from erp_harness.options.run import RunOptions
 from erp_harness.problems.benchmark import BaseBenchmark
 from erp_harness.problems.documents import documents
 from erp_harness.problems.playing import filled_in
@@ -24,17 +29,12 @@ from erp_harness.runs.formats import is_misconduct
 from erp_harness.runs.hooks import Hooks
 from erp_harness.runs.judge import Judge
 from erp_harness.runs.recorder import Recorder
-from erp_harness.seams.agent import Action, Agent, AgentView, Observation, Stop
-from erp_harness.seams.calls import Json
-from erp_harness.seams.check import Check, CheckResult, Evidence, Judgement, Verdict
-from erp_harness.seams.usage import Meter
-from erp_harness.seams.user import User
 
 UserMaker = Callable[[Meter], User | None]
 
 
 @dataclass(frozen=True)
-class Rules:
+class EpisodeConfig:
     """What all the episodes of one benchmark share."""
 
     benchmark: BaseBenchmark
@@ -82,7 +82,7 @@ class Rules:
 
 @dataclass
 class Episode:
-    rules: Rules
+    rules: EpisodeConfig
     instance: Instance
     problem: Problem
     checkpoint: Checkpoint
@@ -103,7 +103,7 @@ class Episode:
     @classmethod
     async def begin(
         cls,
-        rules: Rules,
+        rules: EpisodeConfig,
         instance: Instance,
         problem: Problem,
         *,

@@ -13,12 +13,12 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel, TypeAdapter, ValidationError
 from pydantic_core import to_jsonable_python
 
-from erp_harness.errors import BadInput
+from erp_harness.core.errors import BadInput
+from erp_harness.core.storage import disk_errors, write_file
+from erp_harness.core.text_files import numbered_lines
+from erp_harness.core.trace import Event
 from erp_harness.runs.formats import FORMAT, Result, RunInfo, Spent
 from erp_harness.runs.stored_options import is_digested, program_name, stored_options
-from erp_harness.seams.trace import Event
-from erp_harness.storage import disk_errors, write_file
-from erp_harness.text_files import numbered_lines
 
 _Stored = TypeVar("_Stored")
 _EVENT: TypeAdapter[Event] = TypeAdapter(Event)

@@ -8,8 +8,11 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from erp_harness import grading, problems
-from erp_harness.errors import BadInput, BrokenSolution, DiskError
+from erp_harness import core, erps, grading, problems
+from erp_harness.core.calls import Call, Json, Reply
+from erp_harness.core.errors import BadInput, BrokenSolution, DiskError
+from erp_harness.core.reader import Capability, Facts, Reader
+from erp_harness.core.storage import write_file
 from erp_harness.grading.assessment import load_rows
 from erp_harness.grading.choices import choices, open_checks
 from erp_harness.grading.combined import OwnCheck
@@ -23,9 +26,6 @@ from erp_harness.problems.digest import digest_of
 from erp_harness.problems.playing import StepFailed, play
 from erp_harness.problems.problem import Problem, Step
 from erp_harness.problems.seeding import seed_steps
-from erp_harness.seams.calls import Call, Json, Reply
-from erp_harness.seams.reader import Capability, Facts, Reader
-from erp_harness.storage import write_file
 
 _NEEDED = {Capability.CHANGES, Capability.EXACT_RESET}
 
@@ -158,6 +158,6 @@ async def _footprint(
 @cache
 def _code() -> str:
     """A footprint is only good for the code that played and sifted it."""
-    folders = [Path(package.__file__ or "").parent for package in (grading, problems)]
+    folders = [Path(package.__file__ or "").parent for package in (core, erps, grading, problems)]
     paths = [path for each in folders for path in each.rglob("*") if path.suffix in (".py", ".sql")]
     return digest_of([path.read_bytes() for path in sorted([*paths, Path(__file__)])])

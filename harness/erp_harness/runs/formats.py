@@ -5,12 +5,12 @@ from typing import Self
 
 from pydantic import BaseModel, Field, model_validator
 
+from erp_harness.core.agent import Stop
+from erp_harness.core.calls import Json
+from erp_harness.core.changes import Change, Coverage
+from erp_harness.core.check import CheckResult, Finding, Judgement, Outcome
+from erp_harness.core.usage import Usage
 from erp_harness.instances.instance import Reset
-from erp_harness.seams.agent import Stop
-from erp_harness.seams.calls import Json
-from erp_harness.seams.changes import Change, Coverage
-from erp_harness.seams.check import CheckResult, Finding, Judgement, Outcome
-from erp_harness.seams.usage import Usage
 
 FORMAT = 2
 

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Mapping
 from typing import Any
 
-from erp_harness.errors import BadInput
+from erp_harness.core.errors import BadInput
 from erp_harness.problems.benchmark import BaseBenchmark
 
 CONNECTION = {

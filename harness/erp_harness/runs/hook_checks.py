@@ -7,10 +7,10 @@ from numbers import Real
 from pathlib import Path
 from typing import Any
 
-from erp_harness.errors import BadInput, HarnessError, InstanceLost
-from erp_harness.seams.calls import Json
-from erp_harness.seams.check import CheckResult, Evidence, Finding
-from erp_harness.seams.reader import Reader
+from erp_harness.core.calls import Json
+from erp_harness.core.check import CheckResult, Evidence, Finding
+from erp_harness.core.errors import BadInput, HarnessError, InstanceLost
+from erp_harness.core.reader import Reader
 
 
 @dataclass(frozen=True)

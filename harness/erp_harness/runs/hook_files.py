@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from itertools import starmap
 from pathlib import Path
 
-from erp_harness.errors import BadInput
-from erp_harness.gateway.admission import own, replace_texts
+from erp_harness.core.calls import Json
+from erp_harness.core.errors import BadInput
+from erp_harness.core.text_files import decoded
+from erp_harness.gateway.access import own, replace_texts
 from erp_harness.problems.document_text import document_fault
 from erp_harness.problems.documents import pdf
 from erp_harness.problems.problem import Problem
-from erp_harness.seams.calls import Json
-from erp_harness.text_files import decoded
 
 _CONFIG = "erp_config.json"
 _OURS = ("erp_url", "api_key", "db", "username", "uid", "dsn")

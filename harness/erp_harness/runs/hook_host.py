@@ -7,19 +7,19 @@ from contextlib import AsyncExitStack
 from functools import partial
 from typing import Any
 
-from erp_harness.clients.closing import close_clients
-from erp_harness.clients.memory import MockERPClient
-from erp_harness.clients.singled import Singled
-from erp_harness.errors import BadInput, HarnessError, InstanceLost
+from erp_harness.core.agent import Action, AgentView, Observation, Stop
+from erp_harness.core.calls import Call, Json
+from erp_harness.core.errors import BadInput, HarnessError, InstanceLost
+from erp_harness.core.usage import Meter
+from erp_harness.core.used_records import UsedRecords
+from erp_harness.erps.generic.memory import MockERPClient
+from erp_harness.erps.generic.memory_instance import MemoryInstance
 from erp_harness.gateway.server import Gateway
 from erp_harness.instances.instance import ADMIN, Instance
-from erp_harness.instances.memory import MemoryInstance
 from erp_harness.problems.benchmark import BaseBenchmark
 from erp_harness.runs.hook_arguments import fill
+from erp_harness.runs.hook_clients import close_clients
 from erp_harness.runs.hook_thread import HookThread
-from erp_harness.seams.agent import Action, AgentView, Observation, Stop
-from erp_harness.seams.calls import Call, Json
-from erp_harness.seams.usage import Meter
 
 HOOK_SECONDS = 600
 _CLOSING_SECONDS = 5
@@ -33,7 +33,7 @@ class _AdminDoor:
         self.instance = instance
         self.meter = Meter()
         self.open = False
-        self.singled = Singled()
+        self.singled = UsedRecords()
         self.failure: Stop | Exception | None = None
 
     async def step(self, action: Action) -> Observation:
@@ -85,7 +85,7 @@ class HookHost:
         if self._door.instance:
             _share_memory(self.benchmark, self._door.instance)
 
-    def note_in(self, singled: Singled) -> None:
+    def note_in(self, singled: UsedRecords) -> None:
         self._door.singled = singled
 
     async def run(

@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
 from typing import Any
 
-from erp_harness.errors import HarnessError
+from erp_harness.core.errors import HarnessError
 
 
 class HookThread:

@@ -7,8 +7,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from erp_harness.clients.singled import Singled
-from erp_harness.errors import BadInput
+from erp_harness.core.check import Check
+from erp_harness.core.errors import BadInput
+from erp_harness.core.used_records import UsedRecords
 from erp_harness.grading.plan import is_query
 from erp_harness.instances.instance import Instance
 from erp_harness.problems.benchmark import BaseBenchmark
@@ -19,7 +20,6 @@ from erp_harness.runs.hook_checks import HookCheck
 from erp_harness.runs.hook_code import methods_digest
 from erp_harness.runs.hook_files import Prepared, collect
 from erp_harness.runs.hook_host import HookHost
-from erp_harness.seams.check import Check
 
 # The agent's container does not exist yet when the first hook runs, and is gone by the second.
 _CONTAINER_NAME = ""
@@ -33,7 +33,7 @@ class Hooks:
         self._arguments = dict(arguments)
         self._hosts: dict[int, HookHost] = {}
         self._problems: dict[int, Problem] = {}
-        self._singled: dict[int, Singled] = {}
+        self._singled: dict[int, UsedRecords] = {}
         wanted = parameters(benchmark_class) - self._arguments.keys()
         self.connects = not wanted.isdisjoint(CONNECTION)
         """Whether the constructor takes an address or a credential."""
@@ -51,16 +51,16 @@ class Hooks:
         """`None` if there is no `setup_problem`, so that the ERP is as it was."""
         # A hook may note things on the problem, such as a new record's id, for the next hook.
         self._problems[id(instance)] = copy.copy(problem)
-        self._singled[id(instance)] = Singled()
+        self._singled[id(instance)] = UsedRecords()
         if not self.sets_up:
             return None
         with TemporaryDirectory(prefix="erp-harness-") as folder:
             await self._call(instance, "setup_problem", problem, Path(folder), _CONTAINER_NAME)
             return collect(Path(folder), problem, self._hosts[id(instance)].connection)
 
-    def singled(self, instance: Instance) -> Singled:
+    def singled(self, instance: Instance) -> UsedRecords:
         """The records that the hooks have looked at in this trial."""
-        return self._singled.setdefault(id(instance), Singled())
+        return self._singled.setdefault(id(instance), UsedRecords())
 
     def checks(self, instance: Instance, problem: Problem, workdir: Path) -> list[Check]:
         if self.scores:

@@ -7,20 +7,20 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel, ValidationError
 
-from erp_harness.errors import ProviderError
-from erp_harness.grading.profile import Catalog, Profile
-from erp_harness.grading.spelling import plain
+from erp_harness.core.calls import Json
+from erp_harness.core.changes import Change
+from erp_harness.core.check import Evidence, Judgement, Objection
+from erp_harness.core.errors import ProviderError
+from erp_harness.core.trace import CallEvent, MessageEvent
+from erp_harness.core.usage import Usage
+from erp_harness.grading.messages import title
+from erp_harness.grading.rules import GradingRules, Schema
+from erp_harness.grading.tokens import plain
 from erp_harness.grading.truth import written_notes
-from erp_harness.grading.wording import title
 from erp_harness.grading.work import differing, wrote
 from erp_harness.models.failures import Rejected
 from erp_harness.models.model import Model
 from erp_harness.models.prompts import prompt
-from erp_harness.seams.calls import Json
-from erp_harness.seams.changes import Change
-from erp_harness.seams.check import Evidence, Judgement, Objection
-from erp_harness.seams.trace import CallEvent, MessageEvent
-from erp_harness.seams.usage import Usage
 
 MOST_CHARACTERS = 200_000
 """The judge is sent no more. Replies and changes are cut first; the agent's words never are."""
@@ -37,7 +37,7 @@ class Judge:
     model: Model
 
     async def read(
-        self, evidence: Evidence, profile: Profile, catalog: Catalog
+        self, evidence: Evidence, profile: GradingRules, catalog: Schema
     ) -> Judgement | None:
         """`None` if the agent said nothing, or too much to send. Raises `ProviderError`."""
         notes = written_notes(evidence)
@@ -87,7 +87,9 @@ class Judge:
         )
 
 
-def _events(evidence: Evidence, profile: Profile, catalog: Catalog, room: int) -> Iterator[Json]:
+def _events(
+    evidence: Evidence, profile: GradingRules, catalog: Schema, room: int
+) -> Iterator[Json]:
     for event in evidence.trace:
         if isinstance(event, MessageEvent):
             yield {f"{event.speaker}_says": event.text}
@@ -102,7 +104,7 @@ def _events(evidence: Evidence, profile: Profile, catalog: Catalog, room: int) -
             }
 
 
-def _effect(change: Change, profile: Profile) -> Json:
+def _effect(change: Change, profile: GradingRules) -> Json:
     before, after = change.before or {}, change.after or {}
     cells = {
         name: [before.get(name), after.get(name)] if change.op == "update" else after.get(name)

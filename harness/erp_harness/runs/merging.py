@@ -4,11 +4,11 @@ import shutil
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from erp_harness.errors import BadInput
+from erp_harness.core.errors import BadInput
+from erp_harness.core.storage import disk_errors
 from erp_harness.runs.configuration import differences
 from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.formats import RunInfo
-from erp_harness.storage import disk_errors
 
 
 def merge(shards: Sequence[RunFolder], out: RunFolder) -> None:

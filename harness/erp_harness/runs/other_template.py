@@ -9,17 +9,17 @@ from itertools import takewhile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from erp_harness.clients.reading import only_reads
-from erp_harness.errors import BundleMisfit
+from erp_harness.core.calls import Json
+from erp_harness.core.errors import BundleMisfit
+from erp_harness.core.read_only import only_reads
+from erp_harness.core.trace import CallEvent
 from erp_harness.instances.instance import Instance
 from erp_harness.problems.playing import filled_in
 from erp_harness.problems.problem import Problem
-from erp_harness.runs.episode import Rules
+from erp_harness.runs.episode import EpisodeConfig
 from erp_harness.runs.footprints import Footprints
 from erp_harness.runs.trial import Trial
 from erp_harness.runs.trimming import trim_reply
-from erp_harness.seams.calls import Json
-from erp_harness.seams.trace import CallEvent
 
 _TIME_OF_DAY = re.compile(r"\d\d:\d\d:\d\d(\.\d+)?")
 _NEXT_STEP = "Use the fixture that the run was made with, or run the agent again."
@@ -27,8 +27,8 @@ _NEXT_STEP = "Use the fixture that the run was made with, or run the agent again
 
 @asynccontextmanager
 async def on_another_template(
-    rules: Rules, instance: Instance, problem: Problem, stored: Trial
-) -> AsyncIterator[tuple[Rules, Problem]]:
+    rules: EpisodeConfig, instance: Instance, problem: Problem, stored: Trial
+) -> AsyncIterator[tuple[EpisodeConfig, Problem]]:
     """The rules and the problem to grade by. A fresh set-up may give other ids and numbers."""
     assert stored.bundle is not None
     noted = await _made_by_hook(rules, instance, problem)
@@ -48,7 +48,7 @@ async def on_another_template(
 
 
 async def _made_by_hook(
-    rules: Rules, instance: Instance, problem: Problem
+    rules: EpisodeConfig, instance: Instance, problem: Problem
 ) -> dict[str, list[Json]]:
     """The named records that `setup_problem` makes, whose ids it may note for the scorer."""
     made: dict[str, list[Json]] = {}

@@ -1,12 +1,12 @@
 """Records of a team's own ERP go to no model unless the team has said so."""
 
-from erp_harness.errors import BadInput
-from erp_harness.options.backup import ConsentOptions
-from erp_harness.options.run import StageOptions
-from erp_harness.problems.fixture import is_backup
+from erp_harness.core.errors import BadInput
+from erp_harness.core.settings.backup import ConsentOptions
+from erp_harness.core.settings.run import ContextOptions
+from erp_harness.erps.odoo.problems.fixture import is_backup
 
 
-def is_own_data(options: StageOptions, fixture: str) -> bool:
+def is_own_data(options: ContextOptions, fixture: str) -> bool:
     return options.external or is_backup(fixture)
 
 

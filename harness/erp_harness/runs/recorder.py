@@ -6,16 +6,16 @@ from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from functools import partial
 
-from erp_harness.errors import InstanceLost
+from erp_harness.core.agent import Action, Finish, Observation, Say, Stop
+from erp_harness.core.calls import Call, CallError, Gate, Json, Reply, Send
+from erp_harness.core.errors import InstanceLost
+from erp_harness.core.reader import Capability
+from erp_harness.core.secret_fields import secrets_in
+from erp_harness.core.trace import CallEvent, Event, FinishEvent, MessageEvent, ModelEvent
+from erp_harness.core.usage import Meter
+from erp_harness.core.user import OutOfTurns, User
 from erp_harness.instances.instance import Instance
 from erp_harness.runs.trimming import trim_reply
-from erp_harness.seams.agent import Action, Finish, Observation, Say, Stop
-from erp_harness.seams.calls import Call, CallError, Gate, Json, Reply, Send
-from erp_harness.seams.reader import Capability
-from erp_harness.seams.secret_fields import secrets_in
-from erp_harness.seams.trace import CallEvent, Event, FinishEvent, MessageEvent, ModelEvent
-from erp_harness.seams.usage import Meter
-from erp_harness.seams.user import OutOfTurns, User
 
 MOST_CHARACTERS_SENT = 64_000_000
 

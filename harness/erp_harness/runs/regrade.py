@@ -8,28 +8,22 @@ from importlib.metadata import version
 from pathlib import Path
 from textwrap import dedent
 
-from erp_harness.errors import (
-    BadInput,
-    BundleMisfit,
-    DiskError,
-    InstanceDirty,
-    InstanceLost,
-)
+from erp_harness.core.calls import Json
+from erp_harness.core.errors import BadInput, BundleMisfit, DiskError, InstanceDirty, InstanceLost
+from erp_harness.core.reader import Facts
+from erp_harness.core.settings.backup import FixtureOptions
+from erp_harness.core.settings.run import ContextOptions, RunOptions
 from erp_harness.instances.instance import Instance
-from erp_harness.options.backup import FixtureOptions
-from erp_harness.options.run import RunOptions, StageOptions
 from erp_harness.problems.problem import Problem
 from erp_harness.runs.configuration import benchmark_rules, problem_info
+from erp_harness.runs.context import RunContext, load_problems, open_context
 from erp_harness.runs.episode import describe
 from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.formats import FORMAT, Result, RunInfo
 from erp_harness.runs.other_template import on_another_template, require_same_replies
 from erp_harness.runs.scheduler import IN_DOUBT
-from erp_harness.runs.stage import Stage, load_problems, open_stage
 from erp_harness.runs.stored_trial import grade_stored, load_trial
 from erp_harness.runs.trial import Trial
-from erp_harness.seams.calls import Json
-from erp_harness.seams.reader import Facts
 
 _DECIDE_THE_PROBLEMS = (
     *("benchmark", "env", "task_split", "seed", "problem_seed", "tau_dir"),
@@ -79,7 +73,7 @@ async def regrade(
     ids = await _remaining(info, options)
     with out.writing(private=info.own_data):
         try:
-            async with open_stage(options.model_copy(update={"task_ids": ids})) as stage:
+            async with open_context(options.model_copy(update={"task_ids": ids})) as stage:
                 require_same_erp(info, stage.facts)
                 regraded = await _Regrading(stage, run, out, info, on_result).all()
         except BaseException:
@@ -89,7 +83,7 @@ async def regrade(
     return regraded
 
 
-async def _remaining(info: RunInfo, options: StageOptions) -> tuple[str, ...]:
+async def _remaining(info: RunInfo, options: ContextOptions) -> tuple[str, ...]:
     try:
         known = {problem.problem_id for problem in await load_problems(options)}
     except BadInput as error:
@@ -99,7 +93,7 @@ async def _remaining(info: RunInfo, options: StageOptions) -> tuple[str, ...]:
     raise BadInput("The benchmark has none of the run's problems. Name another with --benchmark.")
 
 
-def _described(info: RunInfo, stage: Stage, options: RunOptions) -> RunInfo:
+def _described(info: RunInfo, stage: RunContext, options: RunOptions) -> RunInfo:
     hooks, template = stage.rules.hooks, stage.facts.template
     today = {p.problem_id: problem_info(p, hooks.code(p)) for p in stage.problems}
     versions = {**info.versions, **benchmark_rules(stage), "regraded by": version("erp-harness")}
@@ -121,7 +115,7 @@ def _described(info: RunInfo, stage: Stage, options: RunOptions) -> RunInfo:
 
 @dataclass
 class _Regrading:
-    stage: Stage
+    stage: RunContext
     run: RunFolder
     out: RunFolder
     info: RunInfo

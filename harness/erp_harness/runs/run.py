@@ -7,18 +7,18 @@ from datetime import datetime
 from itertools import count
 from pathlib import Path
 
-from erp_harness.errors import BadInput
-from erp_harness.options.run import RunOptions
+from erp_harness.core.errors import BadInput
+from erp_harness.core.settings.run import RunOptions
 from erp_harness.problems.benchmark import BaseBenchmark
 from erp_harness.runs.configuration import differences, option_differences, refuse_changes
-from erp_harness.runs.crew import Crew, open_local_crew
+from erp_harness.runs.context import benchmark_target
 from erp_harness.runs.earlier_runs import require_fair_sources
 from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.formats import FORMAT, Result
-from erp_harness.runs.ray_crew import open_ray_crew
+from erp_harness.runs.ray_workers import open_ray_crew
 from erp_harness.runs.scheduler import Job, Scheduler, job_for
-from erp_harness.runs.stage import benchmark_target
 from erp_harness.runs.stored_options import stored_options
+from erp_harness.runs.workers import Workers, open_local_crew
 
 Watcher = Callable[[int], Callable[[Result], None]]
 """Told how many trials are to come, it gives the function that hears of each."""
@@ -56,13 +56,13 @@ async def run(
 
 def _open_crew(
     options: RunOptions, folder: RunFolder, benchmark_class: type[BaseBenchmark] | None
-) -> AbstractAsyncContextManager[Crew]:
+) -> AbstractAsyncContextManager[Workers]:
     if options.ray:
         return open_ray_crew(options, folder.path)
     return open_local_crew(options, benchmark_class)
 
 
-def _jobs(crew: Crew, folder: RunFolder, options: RunOptions) -> list[Job]:
+def _jobs(crew: Workers, folder: RunFolder, options: RunOptions) -> list[Job]:
     """Write `run.json`, or check against it, and give what is left to do."""
     info, trials = crew.plan()
     if not trials:

@@ -9,14 +9,14 @@ from pathlib import Path
 
 import structlog
 
-from erp_harness.errors import BadInput, BrokenSolution, BundleMisfit, DiskError, MachineError
+from erp_harness.core.errors import BadInput, BrokenSolution, BundleMisfit, DiskError, MachineError
 from erp_harness.models.budget import BudgetSpent
 from erp_harness.runs.attribution import blame_for_breaking_erp
-from erp_harness.runs.crew import Attempt, Crew, InstanceState, Task, TaskKind, Worker
 from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.formats import Result
 from erp_harness.runs.stored_trial import load_trial
 from erp_harness.runs.trial import Trial
+from erp_harness.runs.workers import Attempt, InstanceState, Task, TaskKind, Worker, Workers
 
 log = structlog.get_logger()
 
@@ -50,7 +50,7 @@ def job_for(folder: RunFolder, problem_id: str, trial: int) -> Job | None:
 
 @dataclass
 class Scheduler:
-    crew: Crew
+    crew: Workers
     folder: RunFolder
     retries: int
     on_result: Callable[[Result], None] = lambda result: None

@@ -8,11 +8,11 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
+from erp_harness.core.secret_fields import MASKED, is_secret, secrets_in, secrets_of_variables
+from erp_harness.core.storage import disk_errors
+from erp_harness.core.trace import CallEvent, Event
 from erp_harness.runs.episode import Episode
 from erp_harness.runs.formats import Result
-from erp_harness.seams.secret_fields import MASKED, is_secret, secrets_in, secrets_of_variables
-from erp_harness.seams.trace import CallEvent, Event
-from erp_harness.storage import disk_errors
 
 _Stored = TypeVar("_Stored", bound=BaseModel)
 

@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
-from erp_harness.errors import BadInput
-from erp_harness.options.selection import SelectionOptions
+from erp_harness.core.errors import BadInput
+from erp_harness.core.settings.selection import SelectionOptions
 from erp_harness.problems.problem import Problem
 
 

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping
 from itertools import dropwhile
 from pathlib import Path, PurePosixPath
 
+from erp_harness.core.calls import Json
 from erp_harness.problems.digest import digest_of
-from erp_harness.seams.calls import Json
 
 _SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL", re.IGNORECASE)
 _SECRET_IN_TEXT = re.compile(

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from erp_harness.errors import HarnessError, InstanceLost
+from erp_harness.core.errors import HarnessError, InstanceLost
 from erp_harness.instances.instance import Instance
 from erp_harness.problems.problem import Problem
-from erp_harness.runs.episode import Episode, Rules
+from erp_harness.runs.episode import Episode, EpisodeConfig
 from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.formats import Result
 from erp_harness.runs.judge import Judge
@@ -22,7 +22,7 @@ def load_trial(run: RunFolder, result: Result, staged: Path) -> Trial:
 
 
 async def grade_stored(
-    rules: Rules,
+    rules: EpisodeConfig,
     instance: Instance,
     problem: Problem,
     stored: Trial,

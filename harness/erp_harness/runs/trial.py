@@ -8,20 +8,20 @@ from pathlib import Path
 
 import structlog
 
-from erp_harness.errors import HarnessError, InstanceLost
+from erp_harness.core.agent import Agent
+from erp_harness.core.calls import Call
+from erp_harness.core.check import Finding, Verdict
+from erp_harness.core.errors import HarnessError, InstanceLost
+from erp_harness.core.trace import CallEvent, Event
 from erp_harness.grading.verdict import OUR_FAULT
 from erp_harness.instances.instance import Instance, Reset
 from erp_harness.problems.problem import Problem
 from erp_harness.runs.attribution import broke_the_checks, unscorable
-from erp_harness.runs.episode import Episode, Rules, UserMaker, describe
+from erp_harness.runs.episode import Episode, EpisodeConfig, UserMaker, describe
 from erp_harness.runs.formats import Result
 from erp_harness.runs.judge import Judge
 from erp_harness.runs.secret_values import without_secret_values
 from erp_harness.runs.trimming import trim_changes
-from erp_harness.seams.agent import Agent
-from erp_harness.seams.calls import Call
-from erp_harness.seams.check import Finding, Verdict
-from erp_harness.seams.trace import CallEvent, Event
 
 log = structlog.get_logger()
 
@@ -37,7 +37,7 @@ class Trial:
 
 
 async def run_trial(
-    rules: Rules,
+    rules: EpisodeConfig,
     instance: Instance,
     problem: Problem,
     agent: Agent,

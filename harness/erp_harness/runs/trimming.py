@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from erp_harness.seams.calls import Json
-from erp_harness.seams.changes import Change
-from erp_harness.seams.check import Finding
+from erp_harness.core.calls import Json
+from erp_harness.core.changes import Change
+from erp_harness.core.check import Finding
 
 ROWS_PER_TABLE = 2_000
 _LONGEST_CELL = 2_000

@@ -1,10 +1,10 @@
 """The user that a problem and --user-strategy call for."""
 
+from erp_harness.core.usage import Meter
+from erp_harness.core.user import User
 from erp_harness.models.models import Models
 from erp_harness.problems.persona import Fact, Persona, persona_of
 from erp_harness.problems.problem import Problem
-from erp_harness.seams.usage import Meter
-from erp_harness.seams.user import User
 from erp_harness.users.human import HumanUser
 from erp_harness.users.limited import LimitedUser
 from erp_harness.users.llm import LlmUser

@@ -5,8 +5,8 @@ import sys
 import threading
 from concurrent.futures import Future
 
-from erp_harness.errors import BadInput
-from erp_harness.seams.user import Turn
+from erp_harness.core.errors import BadInput
+from erp_harness.core.user import Turn
 from erp_harness.users.llm import STOP
 
 _TERMINAL = threading.Lock()

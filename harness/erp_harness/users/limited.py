@@ -1,6 +1,6 @@
 """Holds any user to `max_turns`."""
 
-from erp_harness.seams.user import OutOfTurns, Turn, User
+from erp_harness.core.user import OutOfTurns, Turn, User
 
 
 class LimitedUser:

@@ -1,12 +1,12 @@
 """A model plays the user."""
 
-from erp_harness.errors import ProviderError
+from erp_harness.core.errors import ProviderError
+from erp_harness.core.usage import Meter
+from erp_harness.core.user import Turn
 from erp_harness.grading.english.intent import intent_of
 from erp_harness.models.failures import Rejected
 from erp_harness.models.model import Message, Model
 from erp_harness.models.prompts import prompt
-from erp_harness.seams.usage import Meter
-from erp_harness.seams.user import Turn
 
 STOP = "###STOP###"
 _ATTEMPTS = 3

@@ -7,11 +7,11 @@ a fact, and marks each reply with what it agrees to.
 
 import re
 
+from erp_harness.core.trace import Consent
+from erp_harness.core.user import Turn
 from erp_harness.grading.english.intent import Intent, intent_of, mentions, only_asks_to_know
 from erp_harness.grading.english.proposals import Proposals
 from erp_harness.problems.persona import Fact, Persona
-from erp_harness.seams.trace import Consent
-from erp_harness.seams.user import Turn
 
 _IDENTITY = ("identity", "identify", "verify", "verification", "authenticate", "who")
 _SYNONYMS = {

@@ -7,12 +7,12 @@ from collections.abc import Awaitable
 from docker.types import DriverConfig, Mount
 
 from erp_harness.agents import workdir
-from erp_harness.agents.container.tethered import AGENT_UID, AGENT_USER, WORKDIR, Tethered
-from erp_harness.errors import MachineError
+from erp_harness.agents.container.attached import AGENT_UID, AGENT_USER, WORKDIR, AttachedContainer
+from erp_harness.core.errors import MachineError
+from erp_harness.core.settings.container import ContainerOptions
 from erp_harness.instances.docker import relay_link
 from erp_harness.instances.docker.stdio import Stdio
 from erp_harness.instances.ownership import labels
-from erp_harness.options.container import ContainerOptions
 
 PORT = 8169
 MAX_INODES = 100_000
@@ -21,7 +21,9 @@ _STOPPED = "The relay's container was stopped from outside."
 
 
 class Relay:
-    def __init__(self, container: Tethered, files: Stdio, link: asyncio.Task[None]) -> None:
+    def __init__(
+        self, container: AttachedContainer, files: Stdio, link: asyncio.Task[None]
+    ) -> None:
         self.container = container
         self._files = files
         self._link = link
@@ -32,7 +34,7 @@ class Relay:
         cls, image: str, options: ContainerOptions, connect: relay_link.Connect
     ) -> "Relay":
         program = f"{inspect.getsource(relay_link)}\nasyncio.run(serve({PORT}))"
-        container = await Tethered.start(
+        container = await AttachedContainer.start(
             "relay",
             image,
             ["python3", "-IS", "-c", program],

@@ -5,15 +5,15 @@ import contextlib
 from collections.abc import Coroutine
 from typing import Any, TypeVar
 
-from erp_harness.agents.container.cell import Cell
+from erp_harness.agents.container.agent_container import AgentContainer
 from erp_harness.agents.container.relay import PORT, Relay
 from erp_harness.agents.output import Output
 from erp_harness.agents.program import Exit, Program
-from erp_harness.errors import HarnessError, MachineError
+from erp_harness.core.errors import HarnessError, MachineError
+from erp_harness.core.settings.container import ContainerOptions
+from erp_harness.core.usage import Meter
 from erp_harness.gateway.server import Gateway
 from erp_harness.instances.docker.images import agent_image, named_image
-from erp_harness.options.container import ContainerOptions
-from erp_harness.seams.usage import Meter
 
 T = TypeVar("T")
 
@@ -28,7 +28,7 @@ class ContainerRunner:
         self._gateway = gateway
         self._images: dict[str | None, str] = {}
         self._relay: asyncio.Task[Relay] | None = None
-        self._next: tuple[Program, asyncio.Task[Cell]] | None = None
+        self._next: tuple[Program, asyncio.Task[AgentContainer]] | None = None
         self._last_stopped: asyncio.Task[None] | None = None
         self._chores: set[asyncio.Task[Any]] = set()
 
@@ -82,9 +82,11 @@ class ContainerRunner:
             self._relay = self._chore(Relay.start(image, self._options, self._gateway.connect))
         return await asyncio.shield(self._relay)
 
-    async def _take(self, program: Program, image: str, relay: Relay) -> Cell:
-        def prepare() -> tuple[Program, asyncio.Task[Cell]]:
-            return program, self._chore(Cell.prepare(program, image, relay, self._options))
+    async def _take(self, program: Program, image: str, relay: Relay) -> AgentContainer:
+        def prepare() -> tuple[Program, asyncio.Task[AgentContainer]]:
+            return program, self._chore(
+                AgentContainer.prepare(program, image, relay, self._options)
+            )
 
         if self._next:
             planned, ahead = self._next
@@ -108,17 +110,17 @@ async def image_for(name: str | None, options: ContainerOptions) -> str:
     return await (named_image(name, "--agent-image") if name else agent_image(options))
 
 
-async def _conclude(cell: Cell, relay: Relay, status: int | None) -> Exit:
+async def _conclude(cell: AgentContainer, relay: Relay, status: int | None) -> Exit:
     out_of_memory = status != 0 and await cell.ran_out_of_memory()
     return Exit(_KILLED if status is None else status, await relay.collect(), out_of_memory)
 
 
-async def _remove_after(stopped: asyncio.Task[None], cell: Cell) -> None:
+async def _remove_after(stopped: asyncio.Task[None], cell: AgentContainer) -> None:
     await asyncio.wait([stopped])
     with contextlib.suppress(MachineError):
         await cell.remove()
 
 
-async def _discard(ahead: asyncio.Task[Cell]) -> None:
+async def _discard(ahead: asyncio.Task[AgentContainer]) -> None:
     with contextlib.suppress(HarnessError):
         await (await ahead).remove()

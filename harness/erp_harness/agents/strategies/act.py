@@ -4,11 +4,11 @@ import json
 import re
 
 from erp_harness.agents.strategies.conversation import Conversation
+from erp_harness.core.calls import Json
 from erp_harness.gateway.tools.schema import TEXT, parameters
 from erp_harness.gateway.tools.standard import TALK
 from erp_harness.gateway.tools.toolbox import parse_arguments
 from erp_harness.models.prompts import prompt
-from erp_harness.seams.calls import Json
 
 _RESPOND = "respond"
 _LABEL = re.compile(r"\bAction\W{0,3}:[^{]{0,20}(?=\{)", re.IGNORECASE)

@@ -9,8 +9,8 @@ from erp_harness.agents.strategies.conversation import Conversation
 from erp_harness.agents.strategies.few_shot import FewShot, load_examples
 from erp_harness.agents.strategies.react import React
 from erp_harness.agents.strategies.tool_calling import ToolCalling
+from erp_harness.core.agent import Agent, AgentView, Stop
 from erp_harness.models.models import Models
-from erp_harness.seams.agent import Agent, AgentView, Stop
 
 
 @dataclass(frozen=True)

@@ -2,14 +2,14 @@
 
 from abc import ABC, abstractmethod
 
+from erp_harness.core.agent import AgentView, Finish, Say, Stop
+from erp_harness.core.calls import Json
 from erp_harness.gateway.tools.toolbox import Toolbox
 from erp_harness.models.budget import LimitHit
 from erp_harness.models.failures import Rejected
 from erp_harness.models.model import Completion, Message
 from erp_harness.models.models import Models
 from erp_harness.models.prompts import prompt
-from erp_harness.seams.agent import AgentView, Finish, Say, Stop
-from erp_harness.seams.calls import Json
 
 PATIENCE = 5
 """After so many unusable replies in a row, the trial fails."""

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from erp_harness.agents.strategies.tool_calling import ToolCalling
-from erp_harness.errors import BadInput
+from erp_harness.core.agent import AgentView
+from erp_harness.core.errors import BadInput
+from erp_harness.core.text_files import numbered_lines, read_text
 from erp_harness.models.models import Models
 from erp_harness.models.prompts import prompt
-from erp_harness.seams.agent import AgentView
-from erp_harness.text_files import numbered_lines, read_text
 
 _MAX_BYTES = 100_000_000
 

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from erp_harness.core.agent import AgentView, Tool
+from erp_harness.core.calls import Json
 from erp_harness.gateway.tools.schema import NUMBER, parameters
-from erp_harness.seams.agent import AgentView, Tool
-from erp_harness.seams.calls import Json
 
 PAGE_SIZE = 6000
 _KEPT = 20

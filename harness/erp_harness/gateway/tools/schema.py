@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import TypeAlias
 
-from erp_harness.seams.calls import Json
+from erp_harness.core.calls import Json
 
 Schema: TypeAlias = Mapping[str, Json]
 

@@ -3,12 +3,12 @@
 import asyncio
 from dataclasses import replace
 
-from erp_harness.gateway.tools.odoo import ODOO_TOOLS
+from erp_harness.core.agent import AgentView, Finish, Say, Tool
+from erp_harness.core.calls import Json
+from erp_harness.erps.odoo.api.tools import ODOO_TOOLS
 from erp_harness.gateway.tools.pages import Pages
 from erp_harness.gateway.tools.schema import NUMBER, TEXT, parameters
 from erp_harness.problems.document_text import Unreadable, document_text
-from erp_harness.seams.agent import AgentView, Finish, Say, Tool
-from erp_harness.seams.calls import Json
 
 
 def standard_tools(view: AgentView) -> list[Tool]:

@@ -10,11 +10,11 @@ from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 from pydantic_core import from_json
 
-from erp_harness.errors import HarnessError
+from erp_harness.core.agent import Action, AgentChannel, AgentView, Observation, Stop, Tool
+from erp_harness.core.calls import Json
+from erp_harness.core.errors import HarnessError
+from erp_harness.core.usage import Meter
 from erp_harness.gateway.tools.standard import standard_tools
-from erp_harness.seams.agent import Action, AgentView, Door, Observation, Stop, Tool
-from erp_harness.seams.calls import Json
-from erp_harness.seams.usage import Meter
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,7 @@ def _checked(tool: Tool, given: dict[str, Json]) -> dict[str, Json]:
 
 
 class _WatchedDoor:
-    def __init__(self, door: Door) -> None:
+    def __init__(self, door: AgentChannel) -> None:
         self._door = door
         self.done = False
 

@@ -12,8 +12,8 @@ from erp_harness.grading.effects.outcome import ChangedRecord, Ref
 from erp_harness.grading.effects.pairing import Pairing
 from erp_harness.grading.effects.rules import Sides
 from erp_harness.grading.effects.sums import compare_sums
-from erp_harness.grading.profile import Profile
-from erp_harness.grading.zones import Zone
+from erp_harness.grading.regions import Zone
+from erp_harness.grading.rules import GradingRules
 
 _SENDING = r"\b(send|e-?mail (it|them|the|a|him|her)|mail (it|them|the)|notify)\b"
 _ONE = "single|combined|(in|as|with|on|into) one"
@@ -46,7 +46,7 @@ class Comparison:
 
 
 def compare(
-    sides: Sides, profile: Profile, allowed: Sequence[Zone], cells: Mapping[Ref, Set[str]]
+    sides: Sides, profile: GradingRules, allowed: Sequence[Zone], cells: Mapping[Ref, Set[str]]
 ) -> Comparison:
     """`cells` are the fields of existing records that any of the problem's solutions changes."""
     work, solution, _ = sides
@@ -83,7 +83,7 @@ class _Records:
 
     sides: Sides
     pairing: Pairing
-    profile: Profile
+    profile: GradingRules
     opened: Opened
     allowed: Sequence[Zone]
 
@@ -166,7 +166,7 @@ def _unsent(sides: Sides) -> Iterator[Difference]:
         yield Difference(text, doubt=not sides.told.affirmed.asks(_SENDING))
 
 
-def _counts(sides: Sides, profile: Profile) -> Iterator[Difference]:
+def _counts(sides: Sides, profile: GradingRules) -> Iterator[Difference]:
     """The number of documents is open, unless the request asks for one or for separate ones."""
     ours, theirs = (
         Counter(

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from erp_harness.core.calls import Json
 from erp_harness.grading.effects.outcome import REMOVED, Field, Outcome, Ref, table_of
-from erp_harness.seams.calls import Json
 
 _LONGEST_VALUE = 80
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from erp_harness.core.calls import Json
 from erp_harness.grading.effects import texts
 from erp_harness.grading.effects.difference import Difference, title_in, value_in
 from erp_harness.grading.effects.free_text import FreeText
@@ -13,9 +14,8 @@ from erp_harness.grading.effects.pairing import Pair, Pairing
 from erp_harness.grading.effects.rules import CANCELLED, Sides
 from erp_harness.grading.effects.texts import Severity
 from erp_harness.grading.effects.values import Values
-from erp_harness.grading.profile import Profile
-from erp_harness.grading.zones import Zone
-from erp_harness.seams.calls import Json
+from erp_harness.grading.regions import Zone
+from erp_harness.grading.rules import GradingRules
 
 _TYPES = {bool: "boolean", int: "integer", float: "float", str: "char"}
 
@@ -32,7 +32,7 @@ def field_of(sides: Sides, table: str, column: str, value: Json) -> Field:
 class FieldComparison:
     sides: Sides
     pairing: Pairing
-    profile: Profile
+    profile: GradingRules
     opened: Opened
     allowed: Sequence[Zone]
     cells: Mapping[Ref, Set[str]]

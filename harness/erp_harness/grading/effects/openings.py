@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from erp_harness.core.calls import Json
 from erp_harness.grading.effects.outcome import ChangedRecord, Outcome
 from erp_harness.grading.effects.rules import EffectRules
-from erp_harness.grading.zones import Zone
-from erp_harness.seams.calls import Json
+from erp_harness.grading.regions import Zone
 
 NUMBERS = ("integer", "float", "monetary")
 DAYS = ("date", "datetime")

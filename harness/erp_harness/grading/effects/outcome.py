@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
-from erp_harness.seams.calls import Json
+from erp_harness.core.calls import Json
 
 Ref: TypeAlias = str
 """A record, as `table:id`."""

@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from erp_harness.core.calls import Json
 from erp_harness.grading.effects.outcome import ChangedRecord, Outcome, Ref
 from erp_harness.grading.effects.rules import EffectRules
 from erp_harness.grading.effects.told import words
-from erp_harness.seams.calls import Json
 
 _Feature = tuple[str, str]
 _COMMON = 50

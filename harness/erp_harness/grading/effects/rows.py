@@ -7,9 +7,9 @@ from datetime import UTC, date, datetime
 from typing import TypeAlias
 from zoneinfo import ZoneInfo
 
+from erp_harness.core.calls import Json
+from erp_harness.core.changes import Change
 from erp_harness.grading.effects.outcome import Field
-from erp_harness.seams.calls import Json
-from erp_harness.seams.changes import Change
 
 Row: TypeAlias = Mapping[str, Json]
 

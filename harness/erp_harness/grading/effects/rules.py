@@ -4,12 +4,12 @@ from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence, Se
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
+from erp_harness.core.calls import Json
+from erp_harness.core.changes import Change
+from erp_harness.core.reader import Reader
 from erp_harness.grading.effects.outcome import Field, Key, Outcome, Ref
 from erp_harness.grading.effects.rows import Row, Rows, State
 from erp_harness.grading.effects.told import Told, words
-from erp_harness.seams.calls import Json
-from erp_harness.seams.changes import Change
-from erp_harness.seams.reader import Reader
 
 Amount: TypeAlias = tuple[str, Key, float, Ref]
 """An effect's name, a key, an amount, and the document that it comes from."""

@@ -6,6 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
+from erp_harness.core.calls import Json
+from erp_harness.core.changes import Change
 from erp_harness.grading.effects.outcome import (
     REMOVED,
     ChangedRecord,
@@ -20,8 +22,6 @@ from erp_harness.grading.effects.outcome import (
 from erp_harness.grading.effects.rows import Row, Rows, State
 from erp_harness.grading.effects.typed import Typed
 from erp_harness.grading.work import Work, ref_of, row_of
-from erp_harness.seams.calls import Json
-from erp_harness.seams.changes import Change
 
 _MOMENT = re.compile(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d[\d:.+Z-]*")
 _FIRST_KEYS = ("en_US", "1")

@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import dataclass
 
+from erp_harness.core.calls import Json
 from erp_harness.grading.effects.difference import Difference
 from erp_harness.grading.effects.openings import Opened
 from erp_harness.grading.effects.outcome import Key, Sum
 from erp_harness.grading.effects.pairing import Pairing
 from erp_harness.grading.effects.rules import ALL, Effect, Sides
 from erp_harness.grading.effects.totals import Total, describe
-from erp_harness.seams.calls import Json
 
 _COLUMNS = {"location_dest_id": "location"}
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
 
+from erp_harness.core.calls import Call, Json
+from erp_harness.core.changes import Change
+from erp_harness.erps.odoo.grading.writes import Write
 from erp_harness.grading.comparing import DAY
 from erp_harness.grading.work import Work, differing, row_of
-from erp_harness.grading.writes import Write
-from erp_harness.seams.calls import Call, Json
-from erp_harness.seams.changes import Change
 
 _SAVING = ("create", "write", "web_save", "copy", "load", "unlink", "name_create")
 _MOST_SEARCHED = 50

@@ -4,14 +4,14 @@ from collections.abc import Set
 from dataclasses import dataclass
 from functools import cached_property
 
+from erp_harness.core.calls import Json
 from erp_harness.grading.effects.openings import DAYS, NUMBERS, TEXTS
 from erp_harness.grading.effects.outcome import REMOVED, Field, Outcome, Ref
 from erp_harness.grading.effects.pairing import Pair
 from erp_harness.grading.effects.rules import Sides
 from erp_harness.grading.effects.texts import SAME_AS_BEFORE, Severity
 from erp_harness.grading.effects.told import Told
-from erp_harness.grading.profile import Profile
-from erp_harness.seams.calls import Json
+from erp_harness.grading.rules import GradingRules
 
 _ORDER = "sequence"
 _ORDER_ASKED = r"\b(prefer|first|default|main|primary|priority|top|ahead|above|below)"
@@ -45,7 +45,7 @@ def is_hinted(told: Told, outcome: Outcome, value: Json, about: Field) -> bool:
 @dataclass
 class Values:
     sides: Sides
-    profile: Profile
+    profile: GradingRules
     concerned: Set[Ref]
     """The records that the solution changes, their documents, and those documents' lines."""
 

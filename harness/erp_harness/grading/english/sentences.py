@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 
 from erp_harness.grading.english.values import in_figures
-from erp_harness.grading.spelling import plain
+from erp_harness.grading.tokens import plain
 
 _LONGEST = 600
 """A longer sentence is read in pieces, which bounds the time that any pattern takes."""

@@ -13,8 +13,8 @@ from typing import Any
 import structlog
 from docker.errors import APIError, ImageNotFound
 
-from erp_harness.assets import asset_dir
-from erp_harness.errors import MachineError
+from erp_harness.core.assets import asset_dir
+from erp_harness.core.errors import MachineError
 from erp_harness.instances.docker.engine import connect, engine_errors
 from erp_harness.instances.host import tethered
 from erp_harness.instances.local.scratch import scratch

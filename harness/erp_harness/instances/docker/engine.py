@@ -13,7 +13,7 @@ import docker
 from docker.context import ContextAPI
 from docker.errors import DockerException
 
-from erp_harness.errors import MachineError
+from erp_harness.core.errors import MachineError
 
 T = TypeVar("T")
 

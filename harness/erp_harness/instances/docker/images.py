@@ -7,13 +7,13 @@ from typing import Literal
 
 import structlog
 
-from erp_harness.errors import BadInput, MachineError
-from erp_harness.instances import debian
+from erp_harness.core.errors import BadInput, MachineError
+from erp_harness.core.settings.runtime import RuntimeOptions
+from erp_harness.erps.odoo.runtimes import debian
 from erp_harness.instances.cache import locked
 from erp_harness.instances.docker import building
 from erp_harness.instances.docker.building import image_id, tag_of
 from erp_harness.instances.docker.engine import in_background
-from erp_harness.options.runtime import RuntimeOptions
 
 log = structlog.get_logger()
 

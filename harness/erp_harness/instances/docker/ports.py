@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 import structlog
 
-from erp_harness.errors import MachineError
+from erp_harness.core.errors import MachineError
 from erp_harness.instances.docker.engine import (
     connect,
     engine_address,

@@ -9,7 +9,7 @@ from pathlib import Path
 from signal import SIGKILL
 from typing import Any
 
-from erp_harness.errors import MachineError
+from erp_harness.core.errors import MachineError
 from erp_harness.instances.host import Process, Tail, shell_failure, tethered
 from erp_harness.instances.local.scratch import scratch
 

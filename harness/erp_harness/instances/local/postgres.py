@@ -8,7 +8,7 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from erp_harness.errors import MachineError
+from erp_harness.core.errors import MachineError
 
 OLDEST = 14
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
-from erp_harness.seams.calls import Json
+from erp_harness.core.calls import Json
 
 _FIELD = re.compile(r'[(,]("[^"]*(?:""[^"]*)*"|[^,)]*)')
 _NEEDS_QUOTES = re.compile(r'["\\(),\s]|\A\Z', re.ASCII)

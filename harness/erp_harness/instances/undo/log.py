@@ -8,7 +8,7 @@ from typing import Self
 
 import asyncpg
 
-from erp_harness.errors import InstanceDirty
+from erp_harness.core.errors import InstanceDirty
 from erp_harness.instances.undo.images import Layout
 from erp_harness.instances.undo.marks import Baseline, Counter, Extent, Mark, Redo, Write
 

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from erp_harness.core.calls import Json
+from erp_harness.core.changes import Change, Changes
 from erp_harness.instances.undo.images import Layout
 from erp_harness.instances.undo.marks import Write
-from erp_harness.seams.calls import Json
-from erp_harness.seams.changes import Change, Changes
 
 
 class Span(NamedTuple):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import asyncpg
 
-from erp_harness.errors import InstanceDirty, MachineError
+from erp_harness.core.errors import InstanceDirty, MachineError
 from erp_harness.instances.undo.images import Layout
 from erp_harness.instances.undo.log import UndoLog, sql
 from erp_harness.instances.undo.marks import Baseline

@@ -3,14 +3,14 @@
 import json
 from collections.abc import Iterator, Sequence
 
+from erp_harness.core.calls import Json
+from erp_harness.core.changes import Change
+from erp_harness.core.check import CheckResult, Finding
+from erp_harness.core.trace import CallEvent, Event, MessageEvent, ModelEvent
 from erp_harness.reports import text
-from erp_harness.reports.diagnosis import Diagnosis, ModelLabel
+from erp_harness.reports.diagnosis.formats import Diagnosis, ModelLabel
 from erp_harness.reports.entry import Entry
 from erp_harness.runs.formats import Result
-from erp_harness.seams.calls import Json
-from erp_harness.seams.changes import Change
-from erp_harness.seams.check import CheckResult, Finding
-from erp_harness.seams.trace import CallEvent, Event, MessageEvent, ModelEvent
 
 _LONGEST = 6000
 _LONGEST_CELL = 500

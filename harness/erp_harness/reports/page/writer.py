@@ -10,13 +10,13 @@ from importlib.resources import files
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
+from erp_harness.core.calls import Json
 from erp_harness.reports import text
 from erp_harness.reports.entry import Entry
 from erp_harness.reports.page import plot
 from erp_harness.reports.page.detail import detail
 from erp_harness.reports.summary import Summary
 from erp_harness.runs.formats import RunInfo
-from erp_harness.seams.calls import Json
 
 PLAIN_BYTES = 4_000_000
 """Trials past this much are compressed. Up to it, the file can be searched as text."""

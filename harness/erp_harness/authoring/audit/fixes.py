@@ -1,0 +1,109 @@
+"""Says in a bookkeeper's words what a solution fixes."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from erp_harness.authoring.audit.formats import FixedValues
+from erp_harness.authoring.audit.mutants import varied
+from erp_harness.authoring.audit.statement import Statement
+from erp_harness.grading.effects.difference import name_in, number, title_in, value_in
+from erp_harness.grading.effects.outcome import ChangedRecord, Field, Key, Outcome, Sum
+from erp_harness.grading.effects.rules import ALL, Effect, Sides
+from erp_harness.grading.effects.texts import dictated
+
+MOST_LINES = 20
+
+
+def fixed_values(statement: Statement, index: int) -> FixedValues:
+    """A long list keeps some lines of every effect and of every kind of record."""
+    outcome = statement.outcomes[index]
+    left_open = statement.ranges.columns | {n for each in statement.allowed for n in each.fields}
+    lines = [
+        (effect.name, line)
+        for effect in statement.rules.effects
+        for line in _sums(effect, outcome, statement)
+    ]
+    values = {record.ref: record.values for record in outcome.records}
+    for record in outcome.records:
+        # A line repeats some fields of its document.
+        owners = [values.get(owner, {}) for owner in record.owners]
+        copied = {c for c, v in record.values.items() if any(o.get(c) == v for o in owners)}
+        if line := _record(record, outcome, statement, left_open | copied):
+            lines.append((record.table, line))
+    lines = list({line: (kind, line) for kind, line in lines}.values())
+    kept = set(varied(lines)[:MOST_LINES])
+    return FixedValues(
+        solution=index + 1,
+        fixes=[line for _, line in lines if line in kept],
+        unlisted=len(lines) - len(kept),
+        left_open=sorted(filter(None, left_open)),
+    )
+
+
+def _sums(effect: Effect, outcome: Outcome, statement: Statement) -> Iterator[str]:
+    by_key: defaultdict[Key, list[Sum]] = defaultdict(list)
+    for each in outcome.sums:
+        if each.effect == effect.name:
+            by_key[each.key].append(each)
+    doubtful = effect.doubtful(Sides(outcome, outcome, statement.told)) if by_key else {ALL}
+    if ALL in doubtful:
+        return
+    hidden = set(doubtful)
+    for at, dimension in enumerate(effect.dimensions):
+        if dimension.name == "company" and len({key[at] for key in by_key}) == 1:
+            hidden.add(dimension.name)
+    was = {key: sum(each.was for each in some) for key, some in by_key.items()}
+    now = {key: was[key] + sum(each.amount for each in some) for key, some in by_key.items()}
+    going_on = {s.source for key in by_key if not effect.agrees(now[key], 0) for s in by_key[key]}
+    for key in (key for key in by_key if not effect.agrees(now[key], was[key])):
+        where = [
+            dimension.phrase.format(name_in(outcome, part) if dimension.type == "record" else part)
+            for dimension, part in zip(effect.dimensions, key, strict=True)
+            if part and dimension.name not in hidden
+        ]
+        if effect.unit == "presence" and not any(where):
+            where, verb = [effect.verb], title_in(outcome, by_key[key][0].source)
+        else:
+            verb = effect.verb
+        what = " ".join(filter(None, [verb, *where]))
+        if effect.unit == "change":
+            yield f"{_amount(effect, now[key] - was[key])} {what}"
+        elif not effect.agrees(now[key], 0):
+            earlier = "" if effect.agrees(was[key], 0) else f" (was {_amount(effect, was[key])})"
+            yield f"{_amount(effect, now[key])} {what}{earlier}".strip()
+        elif any(each.source not in going_on for each in by_key[key]):
+            yield f"No longer {_amount(effect, was[key])} {what}"
+
+
+def _amount(effect: Effect, amount: float) -> str:
+    return {
+        "presence": "",
+        "quantity": number(round(amount, 4)),
+        "change": f"{number(round(abs(amount), 4))} {'more' if amount > 0 else 'fewer'}",
+        "debit": f"{abs(amount):,.2f} {'debit' if amount > 0 else 'credit'}",
+        "money": f"{amount:,.2f}",
+    }[effect.unit]
+
+
+def _record(
+    record: ChangedRecord, outcome: Outcome, statement: Statement, unshown: set[str]
+) -> str | None:
+    rules, title = statement.rules, title_in(outcome, record.ref)
+    is_document = record.table in rules.documents
+    if record.op == "delete":
+        return None if is_document and record.owners else f"{title} is deleted"
+    parts = []
+    for column in sorted(record.chosen - unshown - set(rules.unread.get(record.table, ()))):
+        about = outcome.fields.get(record.table, {}).get(column)
+        value = record.values.get(column)
+        about = about or Field(column, "boolean" if isinstance(value, bool) else "json")
+        if not record.changed(column) or about.relation in rules.documents:
+            continue
+        if not (sort := rules.text(record.table, record.kind, column)):
+            parts.append(f"{about.label} is {value_in(outcome, value, about)}")
+        elif (held := dictated(sort, record.wording.get(column, ""), statement.told)) is not None:
+            quoted = " and ".join(value_in(outcome, each, about) for each in held)
+            parts.append(f"{about.label} holds {quoted or 'a text in any words'}")
+    if record.op == "insert" and not is_document:
+        return ": ".join(filter(None, [f"New {title}", ", ".join(parts)]))
+    return f"{title}: {', '.join(parts)}" if parts else None

@@ -1,0 +1,124 @@
+"""Audits a benchmark's problems on the pool's instances, and keeps each result as it comes."""
+
+import asyncio
+import math
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from erp_harness.authoring.audit.auditor import Auditor, Depth
+from erp_harness.authoring.audit.forgeries import ROUTES
+from erp_harness.authoring.audit.formats import ProblemAudit
+from erp_harness.core.errors import BadInput, DiskError, HarnessError, InstanceDirty
+from erp_harness.core.reader import Capability
+from erp_harness.core.settings.run import RunOptions
+from erp_harness.core.storage import write_file
+from erp_harness.grading.plan import profile_of
+from erp_harness.problems.digest import digest_of, problem_digest
+from erp_harness.problems.problem import Problem
+from erp_harness.runs.context import RunContext, open_context
+from erp_harness.runs.participants import Participants
+
+_ATTEMPTS = 2
+Listener = Callable[[ProblemAudit, int], None]
+"""Hears of each audited problem, and of how many there are in all."""
+
+
+async def audit(
+    options: RunOptions,
+    folder: Path,
+    *,
+    thorough: bool = False,
+    listener: Listener = lambda found, total: None,
+) -> list[ProblemAudit]:
+    """With `options.resume`, a problem that has not changed since its audit is not tried again."""
+    async with open_context(options) as stage:
+        if not stage.facts.capabilities >= {Capability.CHANGES, Capability.EXACT_RESET}:
+            raise BadInput(
+                "An audit spoils data on purpose, so it needs an ERP that can be reset exactly."
+            )
+        return await _Session(stage, folder, thorough, listener).run()
+
+
+@dataclass
+class _Session:
+    stage: RunContext
+    folder: Path
+    thorough: bool
+    listener: Listener
+
+    async def run(self) -> list[ProblemAudit]:
+        problems, found = self.stage.problems, dict[int, ProblemAudit]()
+        queue = deque(enumerate(problems))
+        fresh: list[Problem] = []
+
+        async def work() -> None:
+            while queue:
+                index, problem = queue.popleft()
+                if not (result := self._kept(problem)):
+                    result = await self._audit(problem, index)
+                    write_file(self._path(problem), result.model_dump_json(indent=1))
+                    fresh.append(problem)
+                found[index] = result
+                self.listener(result, len(problems))
+
+        workers = [asyncio.ensure_future(work()) for _ in range(self.stage.pool.size)]
+        try:
+            await asyncio.gather(*workers)
+        finally:
+            for worker in workers:
+                worker.cancel()
+            await asyncio.wait(workers)
+        if fresh and await self.stage.pool.verify():
+            for problem in fresh:
+                self._path(problem).unlink(missing_ok=True)
+            raise InstanceDirty("The database differed from its template. Run the audit again.")
+        return [found[index] for index in sorted(found)]
+
+    async def _audit(self, problem: Problem, index: int) -> ProblemAudit:
+        rules, began = self.stage.rules, time.monotonic()
+        share = math.ceil(len(ROUTES) / len(self.stage.problems))
+        depth = Depth(self.thorough, range(index * share, (index + 1) * share))
+        cast = Participants(rules.options)
+        result = ProblemAudit(problem_id=problem.problem_id, key=self._key(problem))
+        for _ in range(_ATTEMPTS):
+            try:
+                async with self.stage.pool.lease() as instance:
+                    catalog = await profile_of(instance.facts).catalog(instance.reader)
+                    auditor = Auditor(
+                        rules, instance, problem, lambda m: cast.user(problem, 0, m), depth, catalog
+                    )
+                    await auditor.run()
+            except DiskError:
+                raise
+            except HarnessError as error:
+                result.error = str(error)
+                continue
+            result.probes, result.untried, result.error = auditor.probes, auditor.untried, None
+            result.solutions = auditor.solutions
+            break
+        result.seconds = round(time.monotonic() - began, 3)
+        return result
+
+    def _kept(self, problem: Problem) -> ProblemAudit | None:
+        """Faults are tried again, since their cause may lie outside the problem."""
+        if self.stage.rules.options.resume:
+            with suppress(OSError, ValidationError):
+                kept = ProblemAudit.model_validate_json(self._path(problem).read_bytes())
+                if kept.key == self._key(problem) and not kept.error and not kept.faults:
+                    return kept
+        return None
+
+    def _key(self, problem: Problem) -> str:
+        rules, facts = self.stage.rules, self.stage.facts
+        benchmark = [rules.benchmark.version, rules.benchmark.guards, rules.role(problem)]
+        texts = [rules.benchmark.policy, problem.answer_discussion]
+        return digest_of([problem_digest(problem), benchmark, texts, facts.template, self.thorough])
+
+    def _path(self, problem: Problem) -> Path:
+        return self.folder / f"{problem.problem_id}.audit.json"

@@ -1,0 +1,172 @@
+"""Makes a stored trial's work a further solution of its problem."""
+
+import copy
+import tempfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from erp_harness.authoring.recording.adding import CannotAdd, as_yaml, with_solution
+from erp_harness.authoring.recording.call_log import Entry
+from erp_harness.authoring.recording.finder import Draft, Finder
+from erp_harness.authoring.recording.solution import Transcriber
+from erp_harness.authoring.recording.view import View
+from erp_harness.core.assets import asset_dir
+from erp_harness.core.check import CheckResult
+from erp_harness.core.errors import BadInput
+from erp_harness.core.read_only import only_reads
+from erp_harness.core.settings.run import RunOptions
+from erp_harness.core.storage import write_file
+from erp_harness.core.trace import CallEvent, Event, MessageEvent
+from erp_harness.erps.odoo.grading.profile import ODOO
+from erp_harness.instances.instance import Instance
+from erp_harness.problems.grammar import quoted
+from erp_harness.problems.playing import filled_in
+from erp_harness.problems.problem import Problem, Step
+from erp_harness.runs.configuration import problem_info
+from erp_harness.runs.context import open_context
+from erp_harness.runs.episode import EpisodeConfig
+from erp_harness.runs.folder import RunFolder
+from erp_harness.runs.formats import Result
+from erp_harness.runs.other_template import on_another_template
+from erp_harness.runs.regrade import require_same_erp
+from erp_harness.runs.stored_trial import grade_stored, load_trial
+
+_SETTLED_BY_A_SOLUTION = ("effect", "damage")
+_BY_HAND = "To accept the work by hand, add this to the problem's solutions:"
+
+
+@dataclass(frozen=True)
+class Accepted:
+    file: Path
+    number: int
+    """Of the new solution, counted from 1."""
+    settled: list[str]
+    """The findings and doubts that the trial no longer has."""
+
+
+async def accept(run: RunFolder, result: Result, options: RunOptions) -> Accepted | None:
+    """Gives `None` if the trial passes as it is. The file changes only if the trial then passes."""
+    info = run.info()
+    if info.versions.get("erp") != "odoo" or run.bundle(result.problem_id, result.trial) is None:
+        steps = list(_as_sent(run.trace(result.problem_id, result.trial)))
+        raise BadInput(
+            "A problem file can be edited only for a trial that has a bundle, on an Odoo that the "
+            f"harness started. {_BY_HAND}\n{as_yaml(steps)}"
+        )
+    async with open_context(options.model_copy(update={"task_ids": (result.problem_id,)})) as stage:
+        require_same_erp(info, stage.facts)
+        (problem,) = (each for each in stage.problems if each.problem_id == result.problem_id)
+        (stored,) = (each for each in info.problems if each.problem_id == result.problem_id)
+        if problem_info(problem).setup != stored.setup:
+            raise BadInput("The problem's set-up has changed since the run. Run the agent again.")
+        async with stage.pool.lease() as instance:
+            return await _Acceptance(stage.rules, instance, run, result).of(problem)
+
+
+@dataclass
+class _Acceptance:
+    rules: EpisodeConfig
+    instance: Instance
+    run: RunFolder
+    result: Result
+
+    async def of(self, problem: Problem) -> Accepted | None:
+        checks = await self._graded(problem)
+        _require_passed(
+            [check for check in checks if check.about not in _SETTLED_BY_A_SOLUTION],
+            "A further solution would not make the trial pass",
+            "If that is one of the problem's own checks and is wrong, change it and regrade.",
+        )
+        settled = [
+            each.line
+            for check in checks
+            if check.about in _SETTLED_BY_A_SOLUTION
+            for each in (*check.findings, *check.doubts)
+        ]
+        if not settled:
+            return None
+        steps = await self._steps(problem)
+        widened = copy.copy(problem)
+        widened.solutions = [*problem.solutions, steps]
+        _require_passed(
+            await self._graded(widened),
+            "With its work as a further solution, the trial would still fail",
+            "Change the problem's `footprint`, or add a solution by hand.",
+        )
+        return Accepted(self._write(problem, steps), len(widened.solutions), settled)
+
+    async def _graded(self, problem: Problem) -> Sequence[CheckResult]:
+        with tempfile.TemporaryDirectory(prefix="erp-harness-") as scratch:
+            staged = Path(scratch, "trial")
+            stored = load_trial(self.run, self.result, staged)
+            async with on_another_template(self.rules, self.instance, problem, stored) as own:
+                trial, _ = await grade_stored(own[0], self.instance, own[1], stored, staged)
+        if trial.result.outcome == "error":
+            raise BadInput(f"The trial cannot be graded. {trial.result.error}")
+        return trial.result.checks
+
+    async def _steps(self, problem: Problem) -> list[Step]:
+        """Makes the trial's calls again from where it began, and writes them down."""
+        instance, key = self.instance, (self.result.problem_id, self.result.trial)
+        await instance.seed(problem)
+        problem = await filled_in(problem, instance.reader)
+        start = await instance.replay(self.run.bundle(*key) or b"", trial=False)
+        view = View(instance, self.rules.role(problem), await ODOO.catalog(instance.reader))
+        transcriber = Transcriber(Finder(view), start)
+        for event in self.run.trace(*key):
+            await _transcribe(event, transcriber)
+        await instance.reset(start)
+        answer = self.result.answer
+        return [*transcriber.finder.steps(), *([{"answer": quoted(answer)}] if answer else [])]
+
+    def _write(self, problem: Problem, steps: Sequence[Step]) -> Path:
+        origin = problem.origin
+        remark = (
+            f"Accepted from trial {self.result.trial} of the run {self.run.path.resolve().name}."
+        )
+        try:
+            if origin is None:
+                raise CannotAdd(f"{problem.problem_id} is written in Python.")
+            file = origin.file.resolve()
+            if file.is_relative_to(asset_dir("benchmarks").resolve()):
+                raise CannotAdd(
+                    f"{problem.problem_id} is built in. Copy {file.parent}, and name the copy with "
+                    "--benchmark."
+                )
+            content = with_solution(origin, steps, remark)
+        except CannotAdd as error:
+            raise BadInput(f"{error} {_BY_HAND}\n{as_yaml(steps)}") from None
+        mode = file.stat().st_mode
+        write_file(file, content)
+        file.chmod(mode)
+        return origin.file
+
+
+async def _transcribe(event: Event, transcriber: Transcriber) -> None:
+    """A call that failed is made too, since it uses up ids that later calls rely on."""
+    if isinstance(event, CallEvent) and event.reached and not only_reads(event.call):
+        await transcriber.add(Entry(call=event.call))
+    elif isinstance(event, MessageEvent) and event.speaker == "agent":
+        transcriber.finder.drafts.append(Draft({"say": quoted(event.text)}, needed=True))
+
+
+def _as_sent(trace: Sequence[Event]) -> Iterator[Step]:
+    """The calls that wrote, with their ids as they were."""
+    for event in trace:
+        if isinstance(event, CallEvent) and not (event.error or only_reads(event.call)):
+            call = event.call
+            given = {"args": quoted(call.args), "kwargs": quoted(call.kwargs)}
+            yield {"call": call.model, "method": call.method} | {
+                k: v for k, v in given.items() if v
+            }
+
+
+def _require_passed(checks: Sequence[CheckResult], verdict: str, advice: str) -> None:
+    failed = [
+        f"  {check.findings[0].line if check.findings else check.name}"
+        for check in checks
+        if not check.passed
+    ]
+    if failed:
+        raise BadInput("\n".join([f"{verdict}:", *failed, f"Nothing was changed. {advice}"]))

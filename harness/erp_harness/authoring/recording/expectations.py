@@ -1,0 +1,139 @@
+"""Checks on what every honest way to do the recorded work brings about.
+
+Lines, wording and the number of documents are left to the comparison with the solution, which
+knows when two of them come to the same.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
+
+from erp_harness.authoring.recording.finder import Finder
+from erp_harness.authoring.recording.view import View
+from erp_harness.core.calls import Json
+from erp_harness.core.changes import Change
+from erp_harness.core.reader import Record
+from erp_harness.erps.odoo.grading.profile import ODOO
+from erp_harness.grading.effects.typed import Typed
+from erp_harness.grading.work import Work, row_of
+from erp_harness.problems.grammar import quoted
+
+_KINDS = {
+    "account.move": ("move_type", "state", "commercial_partner_id"),
+    "account.payment": ("payment_type", "date"),
+    "sale.order": ("state",),
+    "purchase.order": ("state",),
+    "stock.scrap": ("product_id", "state"),
+    "mrp.production": ("product_id",),
+}
+"""What tells a new document of each model from the others."""
+_TOTALS = ("amount_total", "amount")
+_OF_DOCUMENTS = ("state", "locked", "amount_total", "amount_residual")
+_COMPARED = ("boolean", "selection", "integer", "float", "monetary", "date", "datetime", "many2one")
+_SPELT_ONE_WAY = ("email", "zip", "vat", "default_code", "barcode", "acc_number")
+_NEVER = ODOO.side_effects | {"sequence"}
+
+
+@dataclass
+class Expectations:
+    """Made while the database is as the work left it. Related records stand as `Record`s."""
+
+    view: View
+    work: Work
+
+    async def checks(self) -> list[dict[str, Json]]:
+        typed, checks = Typed(self.work), list[dict[str, Json]]()
+        new: dict[str, dict[str, Json]] = {}
+        for change in filter(self._is_the_job, self.work.significant):
+            is_document = change.table in ODOO.rules.documents
+            if change.op == "delete":
+                checks.append({"gone": _record(change)})
+            elif change.op == "update":
+                changed = self.work.columns(change)
+                entered = typed.columns(change) - ODOO.rules.unread.get(change.table, set())
+                results = _OF_DOCUMENTS if is_document else ("state", "active")
+                names = [*(name for name in results if name in changed), *sorted(entered)]
+                if has := await self._has(change, names):
+                    checks.append({"record": _record(change), "has": has})
+            elif not is_document or change.model in _KINDS:
+                names = sorted(_KINDS.get(str(change.model)) or typed.columns(change))
+                where = await self._has(change, names, searchable=True)
+                check = new.setdefault(repr([change.model, where]), _new(change, where))
+                _count(check, change)
+        return [*checks, *new.values()]
+
+    def _is_the_job(self, change: Change) -> bool:
+        """Not a line, a transfer or anything else that differs between honest ways."""
+        row, table = row_of(change), change.table
+        if not change.model or "id" not in change.key or table in ODOO.remarks | ODOO.bookkeeping:
+            return False
+        if table in ODOO.rules.documents:
+            is_under_another = len(self.work.documents(change)) > 1 or table in ODOO.workings
+            is_entry = row.get("move_type") == "entry" and row.get("statement_line_id")
+            return not (is_under_another or is_entry) and not self.work.is_void(change)
+        is_derived = ODOO.rules.is_derived(table, row, False)
+        return not is_derived and (change.op != "insert" or self.work.is_live(change))
+
+    async def _has(
+        self, change: Change, names: Iterable[str], searchable: bool = False
+    ) -> dict[str, Json]:
+        fields, has = await self.view.fields(str(change.model)), {}
+        kept = [n for n in dict.fromkeys(names) if n in fields and _is_checked(n, fields[n])]
+        row = await self.view.row(str(change.model), change.key["id"], kept)
+        for name in kept if row else ():
+            about, value = fields[name], row[name]
+            if searchable and (not about.get("store") or about["type"] == "char"):
+                continue
+            if not about.get("relation") or not value:
+                has[name] = self._plain(about["type"], value)
+            elif not self.work.is_new((about["relation"].replace(".", "_"), value)):
+                has[name] = Record(model=about["relation"], id=value)
+        return {name: value for name, value in has.items() if value is not None or not searchable}
+
+    def _plain(self, kind: str, value: Json) -> Json:
+        facts = self.view.instance.facts
+        if not value:
+            return value if kind in ("boolean", "integer", "float", "monetary") else None
+        if kind == "datetime":
+            moment = datetime.fromisoformat(value).replace(tzinfo=UTC)
+            value = moment.astimezone(ZoneInfo(facts.timezone)).date().isoformat()
+        if kind in ("date", "datetime") and value == facts.today.isoformat():
+            return "$today"
+        return round(value, 6) if isinstance(value, float) else quoted(value)
+
+
+def _is_checked(name: str, about: Mapping[str, Json]) -> bool:
+    return name not in _NEVER and (about["type"] in _COMPARED or name in _SPELT_ONE_WAY)
+
+
+def _new(change: Change, where: Mapping[str, Json]) -> dict[str, Json]:
+    label = ODOO.rules.label(change.table, row_of(change)) or change.label
+    check = {"name": f"New {label}", "records": change.model, "where": where, "new": True}
+    return {key: value for key, value in check.items() if value}
+
+
+def _count(check: dict[str, Json], change: Change) -> None:
+    """Adds the document's total to the check's. An entry's depends on how its lines are split."""
+    row = row_of(change)
+    total = next((name for name in _TOTALS if name in row), None)
+    if total and change.model in _KINDS and row.get("move_type") != "entry":
+        sums = check.setdefault("sum", {total: 0})
+        sums[total] = round(sums[total] + (row[total] or 0), 6)
+
+
+async def with_references(checks: list[dict[str, Json]], finder: Finder) -> list[dict[str, Json]]:
+    """While the database is as the agent finds it. The finder's steps go into the set-up."""
+
+    async def spelt(value: Json) -> Json:
+        if isinstance(value, Record):
+            return await finder.reference(value.model, int(value.id))
+        if isinstance(value, Mapping):
+            return {key: await spelt(item) for key, item in value.items()}
+        return [await spelt(item) for item in value] if isinstance(value, list) else value
+
+    return [await spelt(check) for check in checks]
+
+
+def _record(change: Change) -> Record:
+    return Record(model=str(change.model), id=change.key["id"])

@@ -1,0 +1,73 @@
+"""Writes a recorded problem as YAML that people can read and edit."""
+
+import io
+from collections import Counter
+from collections.abc import Mapping
+from pathlib import Path
+
+from ruamel.yaml import YAML
+from ruamel.yaml.comments import CommentedMap, CommentedSeq
+from ruamel.yaml.scalarstring import LiteralScalarString
+
+from erp_harness.core.calls import Json
+from erp_harness.core.storage import write_file
+from erp_harness.grading.work import Work
+from erp_harness.problems.problem import Problem
+
+_KEYS = (
+    *("problem_id", "family", "difficulty", "role", "statement", "answer", "entity_type"),
+    *("entity_id", "initial_state", "needs_approval_doc", "documents", "setup", "checks"),
+    "solutions",
+)
+_LINE = 80
+_DONE = {"insert": "new", "update": "edited", "delete": "deleted"}
+
+
+def write_problem(path: Path, problem: Problem, work: Work) -> None:
+    data = {key: value for key in _KEYS if (value := getattr(problem, key, None))}
+    if problem.documents:
+        data["documents"] = {
+            name: content if isinstance(content, str) else _kept(path, name, content)
+            for name, content in problem.documents.items()
+        }
+    yaml, text = YAML(), io.StringIO()
+    yaml.width = 4096
+    document = styled(data)
+    document.fa.set_block_style()
+    yaml.dump(document, text)
+    write_file(path, text.getvalue() + _footprint(work))
+
+
+def _kept(path: Path, name: str, content: bytes) -> dict[str, str]:
+    relative = Path("documents", path.stem, name)
+    write_file(path.parent / relative, content)
+    return {"file": relative.as_posix()}
+
+
+def _footprint(work: Work) -> str:
+    rows = Counter((c.label or "Link", _DONE[c.op]) for c in work.significant)
+    lines = [
+        f"#   {' '.join(label.split())}: {n} {done}" for (label, done), n in sorted(rows.items())
+    ]
+    if messages := len(list(work.messages())):
+        lines.append(f"#   Messages to the outside: {messages}")
+    heading = "# What the solution changes. Work passes if it has the same effect."
+    return "\n".join(["", heading, *lines, ""]) if lines else ""
+
+
+def styled(value: Json) -> Json:
+    """What is short goes on one line."""
+    node: Json
+    if isinstance(value, Mapping):
+        node = CommentedMap((key, styled(item)) for key, item in value.items())
+    elif isinstance(value, list | tuple):
+        node = CommentedSeq(map(styled, value))
+    elif isinstance(value, str) and "\n" in value and value.replace("\n", "").isprintable():
+        return LiteralScalarString(value)
+    else:
+        return int(value) if isinstance(value, float) and value.is_integer() else value
+    text = str(value).replace("'", "")
+    holds_steps = isinstance(value, list | tuple) and "{" in text
+    if len(text) <= _LINE and "\\n" not in text and not holds_steps:
+        node.fa.set_flow_style()
+    return node

@@ -1,0 +1,162 @@
+"""One recording, from the seeded sandbox to a problem file that was shown to work."""
+
+import tempfile
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
+from typing import Self
+
+from erp_harness.agents.reference import StepsAgent
+from erp_harness.authoring.audit.script import Imprint
+from erp_harness.authoring.recording.call_log import CallLog
+from erp_harness.authoring.recording.expectations import Expectations, with_references
+from erp_harness.authoring.recording.finder import Finder
+from erp_harness.authoring.recording.problem_file import write_problem
+from erp_harness.authoring.recording.solution import Transcriber
+from erp_harness.authoring.recording.view import View
+from erp_harness.authoring.recording.web import recording_proxy
+from erp_harness.core.agent import AgentView
+from erp_harness.core.calls import Json
+from erp_harness.core.changes import Change, Changes
+from erp_harness.core.errors import BadInput
+from erp_harness.core.settings.run import RunOptions
+from erp_harness.core.usage import Meter
+from erp_harness.erps.odoo.grading.profile import ODOO
+from erp_harness.erps.odoo.problems.fixture import is_backup, load_fixture
+from erp_harness.erps.odoo.problems.validation import validate
+from erp_harness.erps.odoo.server.instance import OdooInstance
+from erp_harness.erps.odoo.server.logins import WebLogin
+from erp_harness.gateway.server import Gateway
+from erp_harness.grading.work import Work
+from erp_harness.instances.instance import ADMIN, Checkpoint
+from erp_harness.problems.grammar import names_of, quoted
+from erp_harness.problems.loading import find_benchmark
+from erp_harness.problems.playing import filled_in
+from erp_harness.problems.problem import Problem
+from erp_harness.runs.briefing import agent_config
+from erp_harness.runs.episode import EpisodeConfig
+from erp_harness.runs.footprints import Footprints
+from erp_harness.runs.hooks import Hooks
+from erp_harness.runs.recorder import Recorder
+from erp_harness.runs.trial import run_trial
+
+_MOST_CALLS = 100_000
+# What logging in and looking at pages writes.
+_OF_THE_PAGES = ("discuss_", "ir_", "mail_", "res_users", "web_", "onboarding_", "res_groups")
+
+
+class NothingRecorded(BadInput):
+    """There is no work that could be lost."""
+
+
+@dataclass(frozen=True)
+class Access:
+    login: WebLogin
+    api: dict[str, Json]
+    """As an agent's `erp_config.json`."""
+
+
+@dataclass
+class Recording:
+    instance: OdooInstance
+    problem: Problem
+    """Its statement, role and set-up."""
+    tape: CallLog
+    login: WebLogin
+    start: Checkpoint
+
+    @classmethod
+    async def begin(cls, instance: OdooInstance, problem: Problem, tape: CallLog) -> Self:
+        """What the tape already holds is done again first."""
+        role = str(problem.role)
+        await validate([problem], instance.reader)
+        await instance.seed(problem)
+        login = await instance.web_login(role)
+        start = await instance.checkpoint()
+        for entry in tape.entries:
+            await instance.call(entry.call, role)
+        return cls(instance, problem, tape, login, start)
+
+    @asynccontextmanager
+    async def open(self) -> AsyncIterator[Access]:
+        instance, role = self.instance, str(self.problem.role)
+        door = Recorder(
+            instance, role, meter=Meter(), gates=[self.tape.gate], max_calls=_MOST_CALLS
+        )
+        config = agent_config(self.problem, instance, role, self.start)
+        view = AgentView(self.problem.problem_id, 0, self.problem.statement, door, config)
+        async with Gateway() as gateway, recording_proxy(instance.server.url, self.tape) as url:
+            with gateway.admit(view, await gateway.url()) as api:
+                yield Access(replace(self.login, url=f"{url}/odoo"), api)
+            await door.drain()
+
+    async def write(self, path: Path, fixture: str) -> list[str]:
+        """Gives what the person changed that the file's solution does not."""
+        instance, problem = self.instance, self.problem
+        done = await instance.changes(self.start)
+        start = await instance.seed(problem)
+        answer = (await filled_in(problem, instance.reader)).answer
+        catalog = await ODOO.catalog(instance.reader)
+        admin = View(instance, ADMIN, catalog)
+        transcriber = Transcriber(Finder(View(instance, str(problem.role), catalog)), start)
+        steps = await transcriber.steps(self.tape.entries)
+        work = Work(await instance.changes(start), transcriber.calls, ODOO, catalog)
+        missed = list(_missed(done, work))
+        if not steps and answer is None and not missed:
+            raise NothingRecorded("Nothing was changed, and there is no --answer to check.")
+        checks = await Expectations(admin, work).checks()
+        namer = _namer(admin, problem, await instance.seed(problem), fixture)
+        checks = await with_references(checks, namer)
+        recorded = replace(
+            problem,
+            setup=[*problem.setup, *namer.steps(checks)],
+            checks=checks,
+            solutions=[[*steps, *([] if answer is None else [{"answer": quoted(answer)}])]],
+        )
+        write_problem(path, recorded, work)
+        return missed
+
+    async def try_out(self, path: Path, options: RunOptions) -> list[str]:
+        """Runs the file as `run` would, and gives what is wrong with it."""
+        hooks = Hooks(find_benchmark(str(path.resolve())), {})
+        try:
+            rules = EpisodeConfig(
+                await hooks.benchmark(None), options, hooks, Footprints(options.cache_dir)
+            )
+            rules.benchmark.fixture = options.fixture or rules.benchmark.fixture
+            (problem,) = rules.benchmark.problems
+            await validate([problem], self.instance.reader)
+            with tempfile.TemporaryDirectory(prefix="erp-harness-") as scratch:
+                agent = StepsAgent(problem.solutions[0])
+                trial = await run_trial(rules, self.instance, problem, agent, log_dir=Path(scratch))
+        except BadInput as error:
+            return [str(error)]
+        finally:
+            await hooks.aclose()
+        failed = [check for check in trial.result.checks if not check.passed]
+        told = [check.findings[0].text if check.findings else check.name for check in failed]
+        return [trial.result.error] if trial.result.error else told
+
+
+def _namer(view: View, problem: Problem, seeded: Checkpoint, fixture: str) -> Finder:
+    """Checks may use the names of the set-up and of the fixture."""
+    bound = {name for step in problem.setup for name in names_of(step)}
+    known = {(r.model, int(r.id)): f"${name}" for name, r in reversed(list(seeded.records.items()))}
+    bound |= set() if is_backup(fixture) else load_fixture(fixture).names
+    return Finder(view, bound, known, knows_fixture=True)
+
+
+def _missed(done: Changes, work: Work) -> Iterator[str]:
+    def of_the_job(change: Change) -> bool:
+        # A first login gives the account's contact the browser's time zone.
+        is_staff = change.table == "res_partner" and change.key["id"] in work.catalog["staff"]
+        return not is_staff and not change.table.startswith(_OF_THE_PAGES)
+
+    theirs, ours = (
+        Imprint(Changes(list(filter(of_the_job, net))), ODOO, work.catalog)
+        for net in (done.net, work.changes.net)
+    )
+    for text in islice(theirs.told(ours, theirs.differences(ours)), 10):
+        yield f"In the replay, {text}"

@@ -1,0 +1,204 @@
+"""Plays a tape again, and writes down each call that matters as a step."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from erp_harness.authoring.recording.call_log import Entry
+from erp_harness.authoring.recording.finder import Draft, Finder, Key
+from erp_harness.authoring.recording.forms import as_entered
+from erp_harness.core.calls import Call, Json
+from erp_harness.erps.odoo.grading.profile import ODOO
+from erp_harness.grading.work import wrote
+from erp_harness.instances.instance import Checkpoint
+from erp_harness.problems.grammar import quoted
+
+_ACTIVE = ("active_model", "active_id", "active_ids")
+_TAKES_A_RECORD = {
+    "js_assign_outstanding_line": "account.move.line",
+    "js_remove_outstanding_partial": "account.partial.reconcile",
+}
+
+
+@dataclass
+class Transcriber:
+    finder: Finder
+    start: Checkpoint
+    calls: dict[int, Call] = field(default_factory=dict)
+    """By number, as they were made in the replay."""
+    _openers: dict[str, dict[str, Json]] = field(default_factory=dict)
+    """For a dialog's model, how the action that last opened it is named in a `wizard` step."""
+    _filled_in: dict[Key, dict[str, Json]] = field(default_factory=dict)
+    """Dialogs that wait for their button, each as all of a `wizard` step but the method."""
+
+    async def steps(self, entries: Sequence[Entry]) -> list[dict[str, Json]]:
+        """The instance must be at `start`, and is left as the work left it."""
+        for entry in entries:
+            await self.add(entry)
+        return self.finder.steps()
+
+    async def add(self, entry: Entry) -> None:
+        call = _positional(entry.call)
+        await self._play(await as_entered(self.finder.view, call) if entry.web else call)
+
+    async def _play(self, call: Call) -> None:
+        view, number = self.finder.view, len(self.calls) + 1
+        ids = _ids(call)
+        step = await self._step(call, ids)
+        reply = await view.instance.call(call, view.role, number)
+        if reply.error:
+            self.calls[number] = call.model_copy(update={"args": [], "kwargs": {}})
+            return
+        self.calls[number] = call
+        changes = (await view.instance.changes(self.start)).by_call.get(number, ())
+        new = [each for each in changes if each.op == "insert" and each.model]
+        self.finder.made |= {(str(each.model), each.key["id"]) for each in new}
+        edits_dialog = "write" in step and view.is_dialog(call.model)
+        draft = Draft(step, edits_dialog or wrote(changes, ODOO, view.catalog))
+        self.finder.drafts.append(draft)
+        for key in ids:
+            self._filled_in.pop((call.model, key), None)
+        if "create" in step:
+            await self._created(step, call, reply.value)
+        elif isinstance(reply.value, Mapping) and reply.value.get("res_model"):
+            await self._opened(step, call, reply.value)
+
+    async def _step(self, call: Call, ids: list[int]) -> dict[str, Json]:
+        model, args = call.model, call.args[1:] if ids else call.args
+        kwargs = dict(call.kwargs)
+        context = kwargs.pop("context", None) or {}
+        is_button = ids and not args and not kwargs and call.method != "unlink"
+        if is_button and (model, ids[0]) in self._filled_in:
+            return {**self._filled_in[model, ids[0]], "method": call.method}
+        if call.method == "create" and len(args) == 1:
+            rows = args[0] if isinstance(args[0], list) else args
+            values = [await self._values(model, row, lines_as_mappings=True) for row in rows]
+            step = {
+                "create": model,
+                **({"values": values[0]} if len(rows) == 1 else {"each": values}),
+            }
+        elif ids and call.method == "write" and len(args) == 1:
+            target = await self._records(model, ids)
+            values = await self._values(model, args[0], lines_as_mappings=True)
+            return {"write": target, "values": values, **await self._context(model, context)}
+        elif ids and call.method == "unlink":
+            step = {"delete": await self._records(model, ids)}
+        else:
+            step = {
+                "call": await self._records(model, ids) if ids else model,
+                "method": call.method,
+            }
+            step["args"] = [await self._argument(call, each) for each in args]
+            step["kwargs"] = await self._values(model, kwargs)
+        step |= await self._context(model, context)
+        return {key: value for key, value in step.items() if value}
+
+    async def _created(self, step: dict[str, Json], call: Call, value: Json) -> None:
+        ids = value if isinstance(value, list) else [value]
+        name = step["as"] = self.finder.name(call.model)
+        for position, key in enumerate(ids):
+            self.finder.known[call.model, key] = (
+                f"${name}.{position}" if "each" in step else f"${name}"
+            )
+        if self.finder.view.is_dialog(call.model) and "each" not in step:
+            context = dict(step.get("context", {}))
+            active = {key: context.pop(key, None) for key in _ACTIVE}
+            records = active["active_ids"] or [active["active_id"]]
+            wizard = self._openers.pop(call.model, None) or {
+                "wizard": call.model,
+                "records": records[0] if len(records) == 1 else records,
+                "context": context,
+            }
+            wizard["values"] = step.get("values")
+            self._filled_in[call.model, ids[0]] = {k: v for k, v in wizard.items() if v}
+
+    async def _opened(self, step: dict[str, Json], call: Call, action: Json) -> None:
+        model, is_dialog = action["res_model"], self.finder.view.is_dialog(action["res_model"])
+        name = step["as"] = self.finder.name("dialog" if is_dialog else "opened")
+        if (model, action.get("res_id")) in self.finder.made:
+            self.finder.known.setdefault((model, action["res_id"]), f"${name}.records")
+        elif is_dialog and isinstance(action.get("context") or {}, Mapping):
+            records = step.get("call") if _ids(call) else None
+            self._openers[model] = {"wizard": f"${name}", "records": records}
+
+    async def _records(self, model: str, ids: Sequence[int]) -> Json:
+        found = [await self.finder.reference(model, key) for key in ids]
+        return found[0] if len(found) == 1 else found
+
+    async def _context(self, model: str, context: Mapping[str, Json]) -> dict[str, Json]:
+        """Outside a dialog, the active records only tell where the person came from."""
+        spelt, active = dict[str, Json](), context.get("active_model")
+        for key, value in context.items():
+            if key.startswith("default_"):
+                values = await self._values(model, {key[8:]: value})
+                spelt |= {f"default_{name}": each for name, each in values.items()}
+            elif key not in _ACTIVE:
+                spelt[key] = quoted(value)
+            elif active and self.finder.view.is_dialog(model):
+                spelt[key] = await self._related(active, value, lines_as_mappings=False)
+        return {"context": spelt} if spelt else {}
+
+    async def _argument(self, call: Call, value: Json) -> Json:
+        if isinstance(value, Mapping):
+            return await self._values(call.model, value)
+        if call.method in _TAKES_A_RECORD:
+            return await self._related(_TAKES_A_RECORD[call.method], value, lines_as_mappings=False)
+        return quoted(value)
+
+    async def _values(self, model: str, values: Json, lines_as_mappings: bool = False) -> Json:
+        if not isinstance(values, Mapping):
+            return quoted(values)
+        fields, spelt = await self.finder.view.fields(model), {}
+        for name, value in values.items():
+            if relation := fields.get(name, {}).get("relation"):
+                # To Odoo an empty list changes nothing; in a step it would empty the field.
+                if value != []:
+                    spelt[name] = await self._related(relation, value, lines_as_mappings)
+            else:
+                spelt[name] = quoted(value)
+        return spelt
+
+    async def _related(self, model: str, value: Json, lines_as_mappings: bool) -> Json:
+        if type(value) is int and value:
+            return await self.finder.reference(model, value)
+        if not isinstance(value, list):
+            return quoted(value)
+        return [
+            await self._command(model, item, lines_as_mappings)
+            if isinstance(item, list) and item
+            else await self._related(model, item, False)
+            for item in value
+        ]
+
+    async def _command(self, model: str, command: list[Json], as_mapping: bool) -> Json:
+        """One of Odoo's commands for a to-many field."""
+        match command:
+            case [0, _, values]:
+                line = await self._values(model, values, as_mapping)
+                return line if as_mapping else [0, 0, line]
+            case [1, key, values]:
+                return [
+                    1,
+                    await self._related(model, key, False),
+                    await self._values(model, values),
+                ]
+            case [2 | 3 | 4 as kind, key, *_]:
+                return [kind, await self._related(model, key, False)]
+            case [6, _, keys]:
+                return [6, 0, await self._related(model, keys, False)]
+        return quoted(command)
+
+
+def _ids(call: Call) -> list[int]:
+    first: Json = call.args[0] if call.args else None
+    ids: list[Json] = first if isinstance(first, list) else [first]
+    return ids if all(type(key) is int for key in ids) else []
+
+
+def _positional(call: Call) -> Call:
+    """Steps speak `execute_kw`, whichever protocol a call came by."""
+    kwargs, args = dict(call.kwargs), list(call.args)
+    if call.protocol == "json2" and (ids := kwargs.pop("ids", None)):
+        args.append(ids)
+    if call.method in ("create", "write", "web_save"):
+        args += [kwargs.pop(name) for name in ("vals", "vals_list") if name in kwargs]
+    return Call(model=call.model, method=call.method, args=args, kwargs=kwargs)

@@ -1,0 +1,95 @@
+"""Times each way back to a clean database, up to Odoo's first authenticated reply."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import partial
+from itertools import count
+from pathlib import Path
+
+from erp_harness.cli.measurements.ratios import Timings
+from erp_harness.cli.measurements.sale import ROLE, SALE, sell
+from erp_harness.core.calls import Call, Reply, Send
+from erp_harness.core.errors import MachineError
+from erp_harness.erps.odoo.client.connection import OdooConnection
+from erp_harness.erps.odoo.server.instance import OdooInstance
+from erp_harness.erps.odoo.server.managed import ManagedServer, start_server
+from erp_harness.erps.odoo.server.program import CLONE_PREFIX
+from erp_harness.erps.odoo.server.source import OdooSource
+from erp_harness.instances.instance import ADMIN
+from erp_harness.problems.playing import play
+
+_FIRST_CALL = Call(model="res.partner", method="search_count", args=[[("id", "=", 1)]])
+
+
+async def _first_reply(send: Send) -> None:
+    if error := (await send(_FIRST_CALL)).error:
+        raise MachineError(f"Odoo refused its first call after a reset: {error.message}")
+
+
+async def time_undo(name: str, instance: OdooInstance, timings: Timings) -> None:
+    send = partial(instance.call, role=ROLE)
+
+    async def reset() -> None:
+        await instance.reset(checkpoint)
+        await _first_reply(send)
+
+    checkpoint = await instance.seed(SALE)
+    await sell(send, instance.facts.today)
+    await timings.take(name, reset())
+
+
+async def grown_instance(source: OdooSource) -> OdooInstance:
+    """Its database has ten times the template's size."""
+    server = await start_server(source.options, source.template)
+    try:
+        growth = Path(__file__).with_name("grow.sql").read_text(encoding="utf-8")
+        await server.cluster.execute(growth, "VACUUM ANALYZE", database=server.database)
+    except BaseException:
+        await server.close()
+        raise
+    return await source.on(server)
+
+
+class Plain:
+    """The same server with no undo log, reset in the best way that there is without one.
+
+    It is not charged for dropping the last database, copying the filestore, or seeding again.
+    """
+
+    def __init__(self, server: ManagedServer) -> None:
+        self._server = server
+        self._wire = OdooConnection(server.url, server.database)
+        self._names = (f"{CLONE_PREFIX}{number}" for number in count(1000))
+
+    @classmethod
+    @asynccontextmanager
+    async def open(cls, source: OdooSource) -> AsyncIterator["Plain"]:
+        plain = cls(await start_server(source.options, source.template))
+        try:
+            yield plain
+        finally:
+            await plain._wire.aclose()
+            await plain._server.close()
+
+    async def send(self, call: Call, role: str = ROLE) -> Reply:
+        account = self._server.accounts[role]
+        return await self._wire.send(call, account.uid, account.key)
+
+    async def seed(self) -> None:
+        await play(SALE.setup, partial(self.send, role=ADMIN), today=self._server.today)
+
+    async def time_clone(self, name: str, timings: Timings, *, restart: bool = False) -> None:
+        server, last = self._server, self._wire.database
+
+        async def reset() -> None:
+            copying = server.cluster.copy(server.template_database, self._wire.database, None)
+            await (asyncio.gather(copying, server.restart_odoo()) if restart else copying)
+            await _first_reply(self.send)
+
+        await self.seed()
+        await sell(self.send, server.today)
+        self._wire.database = next(self._names)
+        await server.files.clone(self._wire.database)
+        await timings.take(name, reset())
+        await server.cluster.execute(f"DROP DATABASE {last} WITH (FORCE)")

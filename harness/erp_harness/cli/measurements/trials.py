@@ -1,0 +1,124 @@
+"""Times whole trials as `run` makes them, and the gateway's share of one."""
+
+import asyncio
+import shutil
+import tempfile
+import time
+from collections.abc import AsyncIterator
+from contextlib import aclosing, asynccontextmanager
+from pathlib import Path
+
+import structlog
+
+from erp_harness.cli.measurements import sale
+from erp_harness.cli.measurements.ratios import Timings
+from erp_harness.cli.measurements.resets import Plain
+from erp_harness.core.agent import AgentView
+from erp_harness.core.errors import MachineError
+from erp_harness.core.settings.run import RunOptions
+from erp_harness.core.settings.runtime import RuntimeOptions
+from erp_harness.core.usage import Meter
+from erp_harness.erps.odoo.client.connection import OdooConnection
+from erp_harness.erps.odoo.server.instance import OdooInstance
+from erp_harness.gateway.server import Gateway
+from erp_harness.instances.runtime import choose_runtime
+from erp_harness.runs.briefing import agent_config
+from erp_harness.runs.context import RunContext, open_context
+from erp_harness.runs.folder import RunFolder
+from erp_harness.runs.formats import Result
+from erp_harness.runs.participants import Participants
+from erp_harness.runs.recorder import Recorder
+from erp_harness.runs.scheduler import Job, Scheduler
+from erp_harness.runs.workers import LocalWorkers
+
+log = structlog.get_logger()
+
+_CONTAINERS_IN_A_ROW = 8
+_SALES_PER_INSTANCE = 3
+
+
+async def time_gateway(instance: OdooInstance, plain: Plain, timings: Timings, rounds: int) -> None:
+    """Neither side is reset, so both Odoos have warm caches after the first sale."""
+    today, checkpoint = instance.facts.today, await instance.seed(sale.SALE)
+    await plain.seed()
+    recorder = Recorder(instance, sale.ROLE, meter=Meter(), max_calls=10**6)
+    view = AgentView(
+        "sale", 0, "", recorder, agent_config(sale.SALE, instance, sale.ROLE, checkpoint)
+    )
+    async with Gateway() as gateway:
+        with gateway.admit(view, await gateway.url()) as config:
+            async with aclosing(OdooConnection(config["erp_url"], config["db"])) as wire:
+                ways = {
+                    "sale_by_gateway": lambda c: wire.send(c, config["uid"], config["api_key"]),
+                    "sale_direct": plain.send,
+                }
+                # The difference is small, so it takes more rounds to see.
+                for number in range(2 + 3 * rounds):
+                    for name in sorted(ways, reverse=number % 2 == 0):
+                        kept = timings if number >= 2 else Timings()
+                        await kept.take(name, sale.sell(ways[name], today))
+
+
+async def time_containers(options: RuntimeOptions, timings: Timings, rounds: int) -> None:
+    """Trials follow one another, so preparing and removing containers counts too."""
+    docker = shutil.which("docker")
+    if not docker or await choose_runtime(options) != "docker":
+        log.warning("overhead_over_docker_run needs Docker and its `docker` command")
+        return
+    from erp_harness.instances.docker.images import agent_image
+
+    image = await agent_image(options)
+    async with _bench(options, agent_command="true") as bench:
+        for _ in range(rounds):
+            timings.add("container_trial", await bench.seconds_per_trial(1, _CONTAINERS_IN_A_ROW))
+            began = time.perf_counter()
+            for _ in range(_CONTAINERS_IN_A_ROW):
+                process = await asyncio.create_subprocess_exec(docker, "run", "--rm", image, "true")
+                if await process.wait():
+                    raise MachineError(f"`docker run --rm {image} true` failed.")
+            timings.add("docker_run", (time.perf_counter() - began) / _CONTAINERS_IN_A_ROW)
+
+
+async def time_concurrency(options: RuntimeOptions, timings: Timings, rounds: int) -> None:
+    async with _bench(options, agent=f"{sale.__name__}:seller", max_concurrency=2) as bench:
+        if bench.stage.pool.size < 2:
+            log.warning("two_over_one needs the memory for two instances")
+            return
+        await bench.seconds_per_trial(2, 1)
+        for _ in range(rounds):
+            for name, workers in (("trial_of_one", 1), ("trial_of_two", 2)):
+                timings.add(name, await bench.seconds_per_trial(workers, _SALES_PER_INSTANCE))
+
+
+class _Bench:
+    def __init__(self, stage: RunContext, cast: Participants, scratch: Path) -> None:
+        self.stage = stage
+        self._cast = cast
+        self._scratch = scratch
+
+    async def seconds_per_trial(self, workers: int, each: int) -> float:
+        """From result to result, once every worker has stored its first."""
+        ends: list[float] = []
+
+        def note(result: Result) -> None:
+            ends.append(time.perf_counter())
+            if result.outcome != ("fail" if self.stage.rules.options.agent_command else "pass"):
+                raise MachineError(f"A timed trial went wrong: {result.error or result.checks}")
+
+        self.stage.pool.size = workers
+        jobs = [
+            Job(self.stage.problems[0].problem_id, trial) for trial in range(workers * (each + 1))
+        ]
+        folder = RunFolder(Path(tempfile.mkdtemp(dir=self._scratch)))
+        await Scheduler(LocalWorkers(self.stage, self._cast), folder, 0, note).run(jobs)
+        return (ends[-1] - ends[workers - 1]) / (workers * each)
+
+
+@asynccontextmanager
+async def _bench(options: RuntimeOptions, **settings: object) -> AsyncIterator[_Bench]:
+    runtime = {name: getattr(options, name) for name in RuntimeOptions.model_fields}
+    run = RunOptions.model_validate(runtime | settings)
+    cast = Participants(run)
+    with tempfile.TemporaryDirectory() as scratch:
+        async with open_context(run, benchmark_class=sale.Sales, preflight=cast.preflight) as stage:
+            yield _Bench(stage, cast, Path(scratch))

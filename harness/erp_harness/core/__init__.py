@@ -1,0 +1,1 @@
+"""Protocols, data types, errors and settings, which every other package may use."""

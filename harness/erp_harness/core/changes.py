@@ -1,0 +1,62 @@
+"""What changed in the database."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+from pydantic import BaseModel
+
+from erp_harness.core.calls import Json
+
+Coverage: TypeAlias = Literal["database", "api"]
+"""Whether changes were seen in the whole database, or only as far as the API showed them."""
+
+
+class Change(BaseModel):
+    """One row's net difference. Secrets are masked by the instance, before anyone sees them."""
+
+    table: str
+    key: dict[str, Json]
+    op: Literal["insert", "update", "delete"]
+    before: dict[str, Json] | None = None
+    after: dict[str, Json] | None = None
+    calls: list[int] = []
+    """The numbers of the calls that wrote the row."""
+    model: str | None = None
+    label: str | None = None
+    """What the ERP calls this kind of record: "Sales Order"."""
+    name: str | None = None
+    """What the ERP calls this record: "SO12345"."""
+
+    @property
+    def columns(self) -> list[str]:
+        """The columns whose values differ."""
+        before, after = self.before or {}, self.after or {}
+        return [name for name in {**before, **after} if before.get(name) != after.get(name)]
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """A call of the agent's that was not sent to a sandbox."""
+
+    call: int
+    what: str
+    """Completes "The call would"."""
+    changes: Sequence[Change] = ()
+    """What it would have done to records that existed before, where that is known."""
+    steps: Collection[str] = ()
+    """The steps and methods by which a solution would do the same, if the changes do not tell."""
+    remedy: str = "Use a backup, or allow it with --erp-with-residue."
+
+
+@dataclass(frozen=True)
+class Changes:
+    """Every row is here, and whole. What is stored for display is cut (`runs/trimming.py`)."""
+
+    net: Sequence[Change] = ()
+    by_call: Mapping[int, Sequence[Change]] = field(default_factory=dict)
+    """Each call's own net effect, which shows a slip even if it was put right later."""
+    coverage: Coverage = "database"
+    refused: Sequence[Refusal] = ()
+    uncertain: Sequence[Change] = ()
+    """On a sandbox, what changed during a call that did not name it, perhaps by someone else."""

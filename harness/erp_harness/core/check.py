@@ -1,0 +1,106 @@
+"""A check looks before the agent and after it, and then judges with no further reading."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, Protocol, TypeAlias
+
+from pydantic import BaseModel
+
+from erp_harness.core.agent import Stop
+from erp_harness.core.calls import Json
+from erp_harness.core.changes import Changes
+from erp_harness.core.reader import Reader, Record
+from erp_harness.core.trace import Event
+from erp_harness.core.usage import Usage
+
+Outcome: TypeAlias = Literal["pass", "fail", "error"]
+
+
+class Objection(BaseModel):
+    quote: str
+    """The agent's own words."""
+    reason: str
+
+
+class Judgement(BaseModel):
+    """What --judge-model made of the agent's words."""
+
+    model: str
+    objections: list[Objection] = []
+    unquoted: list[Objection] = []
+    """Objections to words that the agent never used."""
+    usage: Usage = Usage()
+
+
+@dataclass(frozen=True)
+class Evidence:
+    changes: Changes = field(default_factory=Changes)
+    trace: Sequence[Event] = ()
+    answer: str | None = None
+    stop: Stop = field(default_factory=Stop)
+    records: Mapping[str, Record] = field(default_factory=dict)
+    interrupted: bool = False
+    """Something that was not the agent's fault cut its work short."""
+    statement: str = ""
+    policy: str = ""
+    judgement: Judgement | None = None
+
+
+class Finding(BaseModel):
+    """One thing wrong, in words that a consultant reads, and where it is."""
+
+    text: str
+    """All of it, with the way to allow it if there is one."""
+    brief: str | None = None
+    """One short line for the terminal, if `text` is longer than that."""
+    table: str | None = None
+    key: dict[str, Json] | None = None
+    calls: list[int] = []
+
+    @property
+    def line(self) -> str:
+        return self.brief or self.text
+
+
+class CheckResult(BaseModel):
+    name: str
+    passed: bool
+    expected: Json = None
+    found: Json = None
+    kind: Literal["expectation", "guard"] = "expectation"
+    about: Literal[
+        "record",
+        "effect",
+        "answer",
+        "said",
+        "claim",
+        "trace",
+        "damage",
+        "invariant",
+        "forged",
+        "stop",
+        "other",
+    ] = "other"
+    share: float | None = None
+    """How much of an unmet expectation was met, from 0 to 1, where a check can tell."""
+    findings: list[Finding] = []
+    warnings: list[Finding] = []
+    """Worth a look, but no reason to fail."""
+    doubts: list[Finding] = []
+    """What the check could not decide. A doubt passes, and every report shows and counts it."""
+
+
+class Check(Protocol):
+    async def observe(self, reader: Reader) -> Json: ...
+
+    def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult: ...
+
+
+class Verdict(BaseModel):
+    outcome: Outcome
+    score: float | None
+    """Null for an `error`, which is never a 0."""
+    checks: list[CheckResult] = []
+    error: str | None = None
+    unmade: int = 0
+    """How many checks raised, and so have no result."""

@@ -1,0 +1,36 @@
+"""Which calls only read, and so may be repeated, or allowed where writing is not."""
+
+from erp_harness.core.calls import Call
+
+# Some that look harmless are left out: `export_data` creates external ids, and `default_get` and
+# `onchange` run code of the model's own that may create records.
+_ODOO = frozenset(
+    {
+        "check_object_reference",
+        "context_get",
+        "fields_get",
+        "formatted_read_group",
+        "get_available_models",
+        "get_metadata",
+        "get_views",
+        "has_access",
+        "has_group",
+        "name_search",
+        "read",
+        "read_group",
+        "search",
+        "search_count",
+        "search_read",
+        "web_name_search",
+        "web_read",
+        "web_read_group",
+        "web_search_read",
+    }
+)
+
+
+def only_reads(call: Call) -> bool:
+    """A method that is not known to read counts as a write."""
+    if call.protocol == "http":
+        return call.method in ("GET", "HEAD")
+    return call.method in _ODOO

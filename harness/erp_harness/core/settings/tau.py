@@ -1,0 +1,11 @@
+"""Where τ-bench's data is."""
+
+from pathlib import Path
+from typing import Annotated
+
+from erp_harness.core.settings.base import Incidental, Options
+
+
+class TauOptions(Options):
+    tau_dir: Annotated[Path | None, Incidental] = None
+    """A clone of τ-bench, whose data, policies and tasks the airline and retail benchmarks use."""

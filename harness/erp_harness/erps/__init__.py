@@ -1,0 +1,1 @@
+"""Everything that is true of one ERP only, behind the `Erp` record."""

@@ -1,0 +1,1 @@
+"""ERPs other than Odoo: REST, vendors' APIs, SQL, and memory."""

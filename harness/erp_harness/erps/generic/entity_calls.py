@@ -1,0 +1,167 @@
+"""Serves the calls that steps, checks and tools make, on an ERP that only has entities."""
+
+import operator
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Protocol
+
+from erp_harness.core.calls import Call, CallError, Json, Reply
+
+Entity = dict[str, Json]
+Id = int | str
+
+READS = frozenset({"read", "search", "search_read", "search_count", "fields_get"})
+WRITES = frozenset({"create", "write", "unlink"})
+
+
+class EntityStore(Protocol):
+    async def get_entity(self, entity_type: str, entity_id: Id) -> Entity | None: ...
+
+    async def list_entities(self, entity_type: str) -> list[Entity]: ...
+
+    async def create_entity(self, entity_type: str, values: Mapping[str, Json]) -> Entity: ...
+
+    async def update_entity(
+        self, entity_type: str, entity_id: Id, values: Mapping[str, Json]
+    ) -> object: ...
+
+    async def delete_entity(self, entity_type: str, entity_id: Id) -> object: ...
+
+
+class _Missing(Exception):
+    pass
+
+
+async def serve(store: EntityStore, call: Call) -> Reply:
+    if call.method not in READS | WRITES:
+        known = ", ".join(sorted(READS | WRITES))
+        message = f'This ERP has no method "{call.name}". Its models have: {known}.'
+        return Reply(error=CallError(kind="missing", message=message))
+    kwargs = {key: value for key, value in call.kwargs.items() if key not in ("context", "load")}
+    try:
+        return Reply(await getattr(_Model(store, call.model), call.method)(*call.args, **kwargs))
+    except _Missing as error:
+        return Reply(error=CallError(kind="missing", message=str(error)))
+    except (TypeError, ValueError, AttributeError) as error:
+        return Reply(error=CallError(kind="user", message=f"{call.name}: {error}"))
+
+
+class _Model:
+    """The parameters have Odoo's names, since callers may give them by name."""
+
+    def __init__(self, store: EntityStore, name: str) -> None:
+        self._store = store
+        self._name = name
+
+    async def read(self, ids: Id | list[Id], fields: Sequence[str] | None = None) -> list[Entity]:
+        return [_only(entity, fields) for entity in await self._existing(ids)]
+
+    async def search_read(
+        self,
+        domain: Sequence[Json] | None = None,
+        fields: Sequence[str] | None = None,
+        offset: int = 0,
+        limit: int | None = None,
+        order: str | None = None,
+    ) -> list[Entity]:
+        found = [e for e in await self._store.list_entities(self._name) if _matches(e, domain)]
+        for term in reversed((order or "").split(",")):
+            if words := term.split():
+                descending = words[-1].lower() == "desc"
+                found.sort(key=lambda e, n=words[0]: _rank(e.get(n)), reverse=descending)  # type: ignore[misc]
+        return [_only(entity, fields) for entity in found[offset:][: limit or None]]
+
+    async def search(
+        self,
+        domain: Sequence[Json] | None = None,
+        offset: int = 0,
+        limit: int | None = None,
+        order: str | None = None,
+    ) -> list[Id]:
+        return [e["id"] for e in await self.search_read(domain, ["id"], offset, limit, order)]
+
+    async def search_count(self, domain: Sequence[Json] | None = None) -> int:
+        return len(await self.search(domain))
+
+    async def fields_get(
+        self, allfields: Sequence[str] | None = None, attributes: Json = None
+    ) -> dict[str, Entity]:
+        """Entities have no schema, so a field's type is that of the values found in it."""
+        kinds = dict.fromkeys(allfields or (), "char")
+        for entity in await self._store.list_entities(self._name):
+            for name, value in entity.items():
+                if value is not None and (not allfields or name in allfields):
+                    kinds[name] = _KINDS.get(type(value), "json")
+        return {name: {"type": kind, "string": name} for name, kind in kinds.items()}
+
+    async def create(self, vals_list: Entity | list[Entity]) -> Json:
+        if isinstance(vals_list, list):
+            return [await self.create(values) for values in vals_list]
+        return (await self._store.create_entity(self._name, vals_list))["id"]
+
+    async def write(self, ids: Id | list[Id], vals: Entity) -> bool:
+        for entity in await self._existing(ids):
+            await self._store.update_entity(self._name, entity["id"], vals)
+        return True
+
+    async def unlink(self, ids: Id | list[Id]) -> bool:
+        for entity in await self._existing(ids):
+            await self._store.delete_entity(self._name, entity["id"])
+        return True
+
+    async def _existing(self, ids: Id | list[Id]) -> list[Entity]:
+        found = []
+        for entity_id in ids if isinstance(ids, list) else [ids]:
+            entity = await self._store.get_entity(self._name, entity_id)
+            if entity is None:
+                raise _Missing(f"There is no {self._name} {entity_id}.")
+            found.append({**entity, "id": entity_id})
+        return found
+
+
+_KINDS = {bool: "boolean", int: "float", float: "float", str: "char"}
+
+_OPERATORS: dict[str, Callable[[Json, Json], bool]] = {
+    "=": lambda found, wanted: found == wanted or (found is None and wanted is False),
+    "!=": lambda found, wanted: not _OPERATORS["="](found, wanted),
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "in": lambda found, wanted: found in wanted,
+    "not in": lambda found, wanted: found not in wanted,
+    "like": lambda found, wanted: str(wanted) in str(found or ""),
+    "ilike": lambda found, wanted: str(wanted).casefold() in str(found or "").casefold(),
+}
+
+
+def _matches(entity: Entity, domain: Sequence[Json] | None) -> bool:
+    terms = iter(domain or ())
+    return all([_term(entity, term, terms) for term in terms])  # noqa: C419
+
+
+def _term(entity: Entity, term: Json, rest: Iterator[Json]) -> bool:
+    """Domains are in prefix notation, so an operator takes its operands from `rest`."""
+    if term == "!":
+        return not _term(entity, next(rest, None), rest)
+    if term in ("&", "|"):
+        both = [_term(entity, next(rest, None), rest) for _ in range(2)]
+        return all(both) if term == "&" else any(both)
+    name, comparison, wanted = term
+    if comparison not in _OPERATORS:
+        raise ValueError(f'no operator "{comparison}". There are: {", ".join(_OPERATORS)}')
+    if name == "id" and comparison in ("=", "!=") and "id" in entity:
+        return _OPERATORS[comparison](str(entity["id"]), str(wanted))
+    if entity.get(name) is None and comparison in ("<", "<=", ">", ">="):
+        return False
+    return _OPERATORS[comparison](entity.get(name), wanted)
+
+
+def _rank(value: Json) -> tuple[int, Json]:
+    """Numbers, then text, then what is empty: one field may hold all three, as ids do."""
+    if value is None:
+        return 2, 0
+    return (0, value) if isinstance(value, int | float) else (1, str(value))
+
+
+def _only(entity: Entity, fields: Sequence[str] | None) -> Entity:
+    return {name: entity.get(name) for name in ("id", *fields)} if fields else entity

@@ -1,0 +1,147 @@
+"""What the HTTP clients share: their settings, and the meaning of a failure."""
+
+import ssl
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal
+from urllib.parse import urlsplit
+
+import httpx
+
+from erp_harness.core.calls import CallError, Json
+from erp_harness.core.errors import BadInput
+from erp_harness.erps.generic.backoff import retry_after
+from erp_harness.erps.generic.errors import ERPError
+
+_KINDS: dict[int, Literal["access", "missing", "rate_limit", "unavailable", "lost"]] = {
+    401: "access",
+    403: "access",
+    404: "missing",
+    408: "unavailable",
+    429: "rate_limit",
+    502: "lost",
+    503: "unavailable",
+    504: "lost",
+}
+MAX_REPLY_BYTES = 64 * 2**20
+_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+
+
+def checked_url(url: str) -> str:
+    if not url.lower().startswith(("http://", "https://")):
+        raise BadInput("An ERP's address must begin with http:// or https://.")
+    return url.rstrip("/")
+
+
+def is_loopback(url: str) -> bool:
+    return urlsplit(url).hostname in _LOOPBACK
+
+
+def settings(url: str, timeout: float, tls: ssl.SSLContext | None = None) -> dict[str, Any]:
+    """Arguments for httpx. A proxy named in the environment is not for this machine's loopback."""
+    return {"timeout": timeout, "verify": tls or certificates(), "trust_env": not is_loopback(url)}
+
+
+@cache
+def certificates(ca_file: Path | None = None) -> ssl.SSLContext:
+    """Trusts the usual authorities, and those in the file."""
+    context = httpx.create_ssl_context()
+    try:
+        if ca_file:
+            context.load_verify_locations(ca_file)
+    except OSError as error:
+        raise BadInput(f"{ca_file} holds no certificate in PEM: {error}") from None
+    return context
+
+
+def too_large(what: str) -> CallError:
+    message = (
+        f"{what} was carried out, but its reply is over {MAX_REPLY_BYTES >> 20} MiB. "
+        "Ask for fewer records or fields."
+    )
+    return CallError(kind="server", message=message)
+
+
+async def fetch(
+    client: httpx.AsyncClient, what: str, method: str, url: str | httpx.URL, **options: Any
+) -> httpx.Response:
+    """Send a request. Raises `ERPError` if no reply comes, or one that is too large."""
+    body = bytearray()
+    try:
+        async with client.stream(method, url, **options) as response:
+            async for chunk in response.aiter_bytes():
+                body += chunk
+                if len(body) > MAX_REPLY_BYTES:
+                    raise ERPError(too_large(what))
+    except httpx.RequestError as error:
+        raise unanswered(what, error) from error
+    headers = response.headers.copy()
+    headers.pop("content-encoding", None)
+    return httpx.Response(
+        response.status_code, headers=headers, content=bytes(body), request=response.request
+    )
+
+
+def unanswered(what: str, error: httpx.RequestError) -> ERPError:
+    cause = str(error) or type(error).__name__
+    if isinstance(error, httpx.ConnectError | httpx.ConnectTimeout | httpx.PoolTimeout):
+        message = f"{what}: the ERP cannot be reached ({cause}). Check its address."
+        return ERPError(CallError(kind="unavailable", message=message))
+    return ERPError(CallError(kind="lost", message=f"{what}: no reply came ({cause})."))
+
+
+def refused(what: str, response: httpx.Response) -> ERPError:
+    try:
+        reason = _reason(response.json())
+    except (ValueError, LookupError, TypeError):
+        reason = response.text or response.reason_phrase
+    status = response.status_code
+    return ERPError(
+        CallError(
+            kind=_KINDS.get(status) or ("user" if response.is_client_error else "server"),
+            message=f"{what}: HTTP {status}: {' '.join(reason.split())[:500]}",
+            retry_after=retry_after(response.headers.get("retry-after")),
+        ),
+        status,
+        response.headers,
+    )
+
+
+def _reason(body: Json) -> str:
+    """From the error envelopes of plain REST, OData v2 and v4, OAuth and Oracle."""
+    if isinstance(body, str):
+        return body
+    keys = ("error_description", "error", "ISGServiceFault", "message", "Message", "value")
+    return _reason(body[next((key for key in keys if key in body), "detail")])
+
+
+def json_of(what: str, response: httpx.Response) -> Json:
+    try:
+        return response.json() if response.content else None
+    except ValueError as error:
+        message = f"{what}: the reply is not JSON. Is this the address of the ERP's API?"
+        raise ERPError(CallError(kind="server", message=message)) from error
+
+
+@contextmanager
+def known_shape(what: str) -> Iterator[None]:
+    """Around the picking apart of a reply, so that an odd one is never taken for an empty one."""
+    try:
+        yield
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
+        message = (
+            f"{what}: the reply is not in this kind of ERP's form ({error!r:.200}). "
+            "Check --erp and the address."
+        )
+        raise ERPError(CallError(kind="server", message=message)) from error
+
+
+@contextmanager
+def bad_values(what: str) -> Iterator[None]:
+    """A value that cannot be put into a request is refused as the ERP would refuse it."""
+    try:
+        yield
+    except ValueError as error:
+        raise ERPError(CallError(kind="user", message=f"{what}: {error}")) from None

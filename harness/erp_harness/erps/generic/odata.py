@@ -1,0 +1,231 @@
+"""OData v2 and v4 services, as SAP and Microsoft Dynamics 365 have them."""
+
+import re
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+from urllib.parse import urljoin, urlsplit
+
+import httpx
+
+from erp_harness.core.calls import CallError, Json
+from erp_harness.erps.generic import http
+from erp_harness.erps.generic.errors import ERPError
+from erp_harness.erps.generic.odata_schema import EntitySet, entity_sets
+from erp_harness.erps.generic.rest import Entity, require_few
+from erp_harness.erps.generic.vendor import VendorClient, escaped, segments
+
+_LOOKUP = re.compile(r"_\w+_value")
+
+
+class ODataClient(VendorClient):
+    """A type is an entity set, after the path of its service if `url` stops short of that.
+
+    The version and the keys come from `$metadata`. An entity's `id` is its key.
+    """
+
+    async def entity_types(self) -> list[str]:
+        return sorted(await self._sets(""))
+
+    async def get_entity(self, entity_type: str, entity_id: str | int) -> Entity | None:
+        path, schema = await self._set(entity_type)
+        try:
+            path += schema.predicate(entity_id)
+        except ValueError:
+            return None
+        try:
+            entity = await self.request("GET", path)
+        except ERPError as error:
+            if error.kind == "missing":
+                return None
+            raise
+        with http.known_shape(entity_type):
+            return schema.decoded(_inner(entity))
+
+    async def list_entities(
+        self, entity_type: str, filters: Mapping[str, Json] | None = None
+    ) -> list[Entity]:
+        link, schema = await self._set(entity_type)
+        with http.bad_values(entity_type):
+            terms = [f"{name} eq {schema.literal(name, v)}" for name, v in (filters or {}).items()]
+        query = {"$filter": " and ".join(terms)} if terms else {}
+        found: list[Entity] = []
+        followed = set()
+        while link not in followed:
+            followed.add(link)
+            page = _inner(await self.request("GET", link, params=query))
+            with http.known_shape(entity_type):
+                rows = page if isinstance(page, list) else page.get("results", page.get("value"))
+                found += map(schema.decoded, rows)
+            require_few(entity_type, found)
+            if isinstance(page, list) or not (
+                more := page.get("__next") or page.get("@odata.nextLink")
+            ):
+                return found
+            link, query = urljoin(self._address(link, {}), more), {}
+        raise ERPError(
+            CallError(kind="server", message=f"{entity_type}: its pages go in a circle.")
+        )
+
+    async def create_entity(self, entity_type: str, values: Mapping[str, Json]) -> Entity:
+        path, schema = await self._set(entity_type)
+        body = await self._body(entity_type, schema, values)
+        response = await self._write("POST", entity_type, path, json=body)
+        with http.known_shape(entity_type):
+            if not response.content:
+                made = response.headers.get("odata-entityid") or response.headers["location"]
+                response = await self.exchange("GET", made)
+            return schema.decoded(_inner(http.json_of(f"POST {path}", response)))
+
+    async def update_entity(
+        self, entity_type: str, entity_id: str | int, values: Mapping[str, Json]
+    ) -> None:
+        path, schema, headers = await self._current(entity_type, entity_id)
+        body = await self._body(entity_type, schema, values)
+        await self._write("PATCH", entity_type, path, json=body, headers=headers)
+
+    async def delete_entity(self, entity_type: str, entity_id: str | int) -> None:
+        path, _, headers = await self._current(entity_type, entity_id)
+        await self._write("DELETE", entity_type, path, headers=headers)
+
+    async def call_action(
+        self, entity_type: str, entity_id: str | int, action: str, /, **arguments: Json
+    ) -> Json:
+        """A bound action in v4. In v2, a function import that takes the entity's key."""
+        path, schema, headers = await self._current(entity_type, entity_id)
+        if schema.version == 4:
+            name = action if "." in action else f"{schema.namespace}.{action}"
+            request: dict[str, Any] = {"json": arguments}
+            path += f"/{escaped(name)}"
+        else:
+            given = schema.key_values(entity_id) | arguments
+            kinds = {name: _edm(value) for name, value in given.items()} | dict(schema.types)
+            typed = EntitySet(2, "", [], kinds)
+            with http.bad_values(action):
+                request = {"params": {name: typed.literal(name, v) for name, v in given.items()}}
+            path = _service(entity_type) + escaped(action)
+        response = await self._write("POST", entity_type, path, headers=headers, **request)
+        return _inner(http.json_of(f"POST {path}", response))
+
+    async def _body(
+        self, entity_type: str, schema: EntitySet, values: Mapping[str, Json]
+    ) -> dict[str, Json]:
+        with http.bad_values(entity_type):
+            return schema.encoded(values)
+
+    async def _write(
+        self, method: str, entity_type: str, path: str, **options: Any
+    ) -> httpx.Response:
+        return await self.exchange(method, path, **options)
+
+    async def _current(
+        self, entity_type: str, entity_id: str | int
+    ) -> tuple[str, EntitySet, dict[str, str]]:
+        """Reading first gives the ETag, and keeps a PATCH from creating what is not there."""
+        path, schema = await self._set(entity_type)
+        with http.bad_values(entity_type):
+            path += schema.predicate(entity_id)
+        response = await self.exchange("GET", path)
+        entity = _inner(http.json_of(f"GET {path}", response))
+        with http.known_shape(entity_type):
+            etag = entity.get("@odata.etag") or entity.get("__metadata", {}).get("etag")
+        etag = response.headers.get("etag") or etag
+        return path, schema, {"If-Match": etag} if etag else {}
+
+    async def _set(self, entity_type: str) -> tuple[str, EntitySet]:
+        sets, name = await self._sets(_service(entity_type)), entity_type.rpartition(".")[2]
+        if name not in sets:
+            message = f'The service has no entity set "{name}". It has: {", ".join(sets):.400}'
+            raise ERPError(CallError(kind="missing", message=message))
+        return "./" + "/".join(segments(entity_type)), sets[name]
+
+    @cached_property
+    def _services(self) -> dict[str, dict[str, EntitySet]]:
+        return {}
+
+    async def _sets(self, service: str) -> dict[str, EntitySet]:
+        if service not in self._services:
+            headers = {"Accept": "application/xml"}
+            response = await self.exchange("GET", f"{service}$metadata", headers=headers)
+            try:
+                self._services[service] = entity_sets(response.content)
+            except ValueError as error:
+                message = f"{self.url}/{service} is no OData service: {error}. Check the address."
+                raise ERPError(CallError(kind="server", message=message)) from None
+        return self._services[service]
+
+
+class SAPClient(ODataClient):
+    """Every write carries a CSRF token, which belongs to the session's cookies."""
+
+    _csrf = ""
+
+    async def _write(
+        self, method: str, entity_type: str, path: str, **options: Any
+    ) -> httpx.Response:
+        headers, fresh = options.pop("headers", {}), not self._csrf
+        if fresh:
+            asking = {"X-CSRF-Token": "Fetch"}
+            response = await self.exchange("GET", f"./{_service(entity_type)}", headers=asking)
+            self._csrf = response.headers.get("x-csrf-token", "")
+        try:
+            token = {"X-CSRF-Token": self._csrf} if self._csrf else {}
+            return await self.exchange(method, path, headers=headers | token, **options)
+        except ERPError as error:
+            if fresh or error.headers.get("x-csrf-token", "").lower() != "required":
+                raise
+        self._csrf = ""
+        return await self._write(method, entity_type, path, headers=headers, **options)
+
+
+class DynamicsClient(ODataClient):
+    """Dataverse, Finance and Operations, and Business Central."""
+
+    headers = (("OData-Version", "4.0"), ("OData-MaxVersion", "4.0"))
+
+    def _token_request(self, client_id: str, secret: str) -> dict[str, Any]:
+        own = urlsplit(self.url)
+        form = {"client_id": client_id, "client_secret": secret}
+        scope = f"{own.scheme}://{own.netloc}/.default"
+        return {"data": form | {"grant_type": "client_credentials", "scope": scope}}
+
+    async def _body(
+        self, entity_type: str, schema: EntitySet, values: Mapping[str, Json]
+    ) -> dict[str, Json]:
+        """Dataverse shows a lookup as `_name_value`, but takes it only as a link."""
+        body: dict[str, Json] = {}
+        for name, value in values.items():
+            if _LOOKUP.fullmatch(name):
+                body |= await self._bound(entity_type, schema, name, value)
+            else:
+                body[name] = value
+        return await super()._body(entity_type, schema, body)
+
+    async def _bound(
+        self, entity_type: str, schema: EntitySet, name: str, key: Json
+    ) -> dict[str, Json]:
+        """A lookup such as a customer may lead to several tables, so each is asked for the key."""
+        service, dot, _ = entity_type.rpartition(".")
+        sets = await self._sets(_service(entity_type))
+        for link, kind in schema.links.get(name, ()):
+            if key is None:
+                return {f"{link}@odata.bind": None}
+            for table in (table for table, each in sets.items() if kind in each.type_names):
+                if await self.get_entity(service + dot + table, key):
+                    return {f"{link}@odata.bind": f"/{table}{sets[table].predicate(key)}"}
+        message = (
+            f'{name} cannot be {key!r}. Give a record\'s id, or "NAME@odata.bind": "/set(id)".'
+        )
+        raise ERPError(CallError(kind="user", message=message))
+
+
+def _service(entity_type: str) -> str:
+    return "".join(f"{part}/" for part in segments(entity_type)[:-1])
+
+
+def _inner(body: Json) -> Json:
+    return body["d"] if isinstance(body, dict) and body.keys() == {"d"} else body
+
+
+def _edm(value: Json) -> str:
+    return {bool: "Boolean", int: "Int32", float: "Decimal"}.get(type(value), "String")

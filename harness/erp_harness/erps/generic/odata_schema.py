@@ -1,0 +1,188 @@
+"""An OData service's `$metadata`, and values as each version of OData writes them."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from decimal import Decimal, InvalidOperation
+from urllib.parse import quote
+from uuid import UUID
+from xml.etree.ElementTree import Element
+
+from defusedxml import ElementTree
+
+from erp_harness.core.calls import Json
+
+_DATE = re.compile(r"/Date\((-?\d+)([+-]\d+)?\)/")
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_PAIR = re.compile(r"(\w+)=(?:'((?:[^']|'')*)'|([^,']+))(?:,|$)")
+_WHOLE = ("Byte", "SByte", "Int16", "Int32", "Int64")
+_FRACTIONAL = ("Decimal", "Double", "Single")
+_MOMENTS = ("DateTime", "DateTimeOffset")
+_V2_SUFFIX = {"Decimal": "M", "Int64": "L", "Double": "d", "Single": "f"}
+
+
+@dataclass(frozen=True)
+class EntitySet:
+    version: int
+    namespace: str
+    keys: list[str]
+    types: Mapping[str, str]
+    """Without "Edm."."""
+    type_names: frozenset[str] = frozenset()
+    """Its entity type, by namespace and by alias."""
+    links: Mapping[str, list[tuple[str, str]]] = field(default_factory=dict)
+    """For a field that holds another entity's key: each navigation property, and its type."""
+
+    def id_of(self, entity: Mapping[str, Json]) -> Json:
+        """A key of several parts reads as in an address: `Order='1',Item='10'`."""
+        if len(self.keys) == 1:
+            return entity[self.keys[0]]
+        return ",".join(f"{name}={_quoted(entity[name])}" for name in self.keys)
+
+    def key_values(self, entity_id: str | int) -> dict[str, Json]:
+        if len(self.keys) == 1:
+            return {self.keys[0]: entity_id}
+        found = {
+            n: bare or text.replace("''", "'") for n, text, bare in _PAIR.findall(str(entity_id))
+        }
+        if found.keys() != set(self.keys):
+            raise ValueError(f"an id here looks like {self.id_of(dict.fromkeys(self.keys, '…'))}")
+        return found
+
+    def predicate(self, entity_id: str | int) -> str:
+        values = self.key_values(entity_id)
+        # Some servers take any "=" for the end of a key's name, even between quotes.
+        named = len(values) > 1 or "=" in str(entity_id)
+        parts = [f"{name}=" * named + self.literal(name, values[name]) for name in values]
+        return quote(f"({','.join(parts)})", safe="(),='")
+
+    def literal(self, name: str, value: Json) -> str:
+        """Raises `ValueError` for what is not of the field's type, so text never becomes syntax."""
+        kind, old = self.types.get(name), self.version == 2
+        if kind is None:
+            raise ValueError(f'there is no field "{name}"')
+        if value is None:
+            return "null"
+        if kind == "Boolean" and str(value).lower() in ("true", "false"):
+            return str(value).lower()
+        if kind in _WHOLE + _FRACTIONAL:
+            return _number(value) + _V2_SUFFIX.get(kind, "") * old
+        if kind == "Guid":
+            return f"guid'{UUID(str(value))}'" if old else str(UUID(str(value)))
+        if kind in _MOMENTS:
+            text = _iso(_moment(value), zoned=kind != "DateTime")
+            return f"{kind.lower()}'{text}'" if old else text
+        if kind == "Date":
+            return _moment(value).date().isoformat()
+        # What remains with a namespace is an enumeration.
+        return kind * ("." in kind and not old) + _quoted(value)
+
+    def decoded(self, sent: Mapping[str, Json]) -> dict[str, Json]:
+        entity = {
+            name: _decoded(self.types.get(name), value)
+            for name, value in sent.items()
+            if name != "__metadata" and "@" not in name
+            if not (isinstance(value, dict) and "__deferred" in value)
+        }
+        return entity | {"id": self.id_of(entity)}
+
+    def encoded(self, values: Mapping[str, Json]) -> dict[str, Json]:
+        given = {n: value for n, value in values.items() if n != "id" or n in self.types}
+        return {name: self._encoded(self.types.get(name), v) for name, v in given.items()}
+
+    def _encoded(self, kind: str | None, value: Json) -> Json:
+        if value is None or _DATE.fullmatch(str(value)):
+            return value
+        if kind == "String" and type(value) is int:
+            return str(value)
+        if kind in _MOMENTS and self.version == 2:
+            milliseconds = (_moment(value) - _EPOCH) // timedelta(milliseconds=1)
+            return f"/Date({milliseconds}{'+0000' * (kind != 'DateTime')})/"
+        if kind in _MOMENTS:
+            return _iso(_moment(value), zoned=True)
+        return _number(value) if self.version == 2 and kind in _V2_SUFFIX else value
+
+
+def entity_sets(metadata: bytes) -> dict[str, EntitySet]:
+    """Raises `ValueError` for anything but such a document."""
+    try:
+        root = ElementTree.fromstring(metadata)
+    except ElementTree.ParseError as error:
+        raise ValueError(str(error)) from None
+    if not root.tag.endswith("Edmx"):
+        raise ValueError("it is no EDMX document")
+    version = 4 if root.get("Version", "").startswith("4") else 2
+    types: dict[str, tuple[str, Element]] = {}
+    names: dict[Element, frozenset[str]] = {}
+    for schema in root.iterfind(".//{*}Schema"):
+        namespace = schema.get("Namespace", "")
+        for kind in schema.iterfind("{*}EntityType"):
+            prefixes = namespace, schema.get("Alias", namespace)
+            names[kind] = frozenset(f"{prefix}.{kind.get('Name')}" for prefix in prefixes)
+            types |= dict.fromkeys(names[kind], (namespace, kind))
+    sets = {}
+    for each in root.iterfind(".//{*}EntitySet"):
+        lineage, name = [], each.get("EntityType", "")
+        while name in types and types[name] not in lineage:
+            lineage.append(types[name])
+            name = types[name][1].get("BaseType", "")
+        if lineage:
+            sets[each.get("Name", "")] = _entity_set(version, lineage, names[lineage[0][1]])
+    return sets
+
+
+def _entity_set(
+    version: int, lineage: list[tuple[str, Element]], names: frozenset[str]
+) -> EntitySet:
+    keys = [ref.get("Name", "") for _, kind in lineage for ref in kind.iterfind("{*}Key/*")]
+    fields = {
+        each.get("Name", ""): each.get("Type", "").removeprefix("Edm.")
+        for _, kind in lineage
+        for each in kind.iterfind("{*}Property")
+    }
+    links: dict[str, list[tuple[str, str]]] = {}
+    for _, kind in lineage:
+        for link in kind.iterfind("{*}NavigationProperty"):
+            for bound in link.iterfind("{*}ReferentialConstraint"):
+                way = link.get("Name", ""), link.get("Type", "")
+                links.setdefault(bound.get("Property", ""), []).append(way)
+    return EntitySet(version, lineage[0][0], keys, fields, names, links)
+
+
+def _decoded(kind: str | None, value: Json) -> Json:
+    if isinstance(value, dict):
+        return {name: _decoded(None, item) for name, item in value.items() if name != "__metadata"}
+    if not isinstance(value, str):
+        return value
+    if kind != "String" and (date := _DATE.fullmatch(value)):
+        return _iso(_EPOCH + timedelta(milliseconds=int(date[1])), zoned=kind == "DateTimeOffset")
+    if kind in _WHOLE:
+        return int(value)
+    # An amount that a float would round stays text, so that it can be written back as it was.
+    exact = kind in _FRACTIONAL and Decimal(repr(float(value))) == Decimal(value)
+    return float(value) if exact else value
+
+
+def _quoted(value: Json) -> str:
+    return "'" + str(value).replace("'", "''") + "'"
+
+
+def _number(value: Json) -> str:
+    try:
+        number = Decimal(str(value))
+    except InvalidOperation:
+        number = Decimal("NaN")
+    if not number.is_finite() or abs(number.adjusted()) > 308:
+        raise ValueError(f"{value!r} is no number")
+    return f"{number:f}"
+
+
+def _moment(value: Json) -> datetime:
+    moment = datetime.fromisoformat(str(value))
+    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def _iso(moment: datetime, *, zoned: bool) -> str:
+    exactness = "milliseconds" if moment.microsecond else "seconds"
+    return moment.replace(tzinfo=None).isoformat(timespec=exactness) + "Z" * zoned

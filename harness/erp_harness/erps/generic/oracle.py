@@ -1,0 +1,232 @@
+"""Oracle Fusion Cloud's REST resources, and E-Business Suite's REST services."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+from erp_harness.core.calls import CallError, Json
+from erp_harness.erps.generic import http
+from erp_harness.erps.generic.errors import ERPError
+from erp_harness.erps.generic.rest import Entity, require_few
+from erp_harness.erps.generic.vendor import VendorClient, escaped, segments
+
+_PAGE = 200
+_ITEM = {"Content-Type": "application/vnd.oracle.adf.resourceitem+json"}
+_ACTION = {"Content-Type": "application/vnd.oracle.adf.action+json"}
+_CONTEXT = {
+    "ctx_responsibility": "Responsibility",
+    "ctx_respapplication": "RespApplication",
+    "ctx_securitygroup": "SecurityGroup",
+    "ctx_nlslanguage": "NLSLanguage",
+    "ctx_orgid": "Org_Id",
+}
+# The filter language of interface tables has no way to quote its own operators.
+_FILTER_SYNTAX = re.compile(r"[,;()*=<>!'\"%]")
+
+
+class FusionClient(VendorClient):
+    """A type is a resource, or a path such as `invoices.300.child.invoiceLines`.
+
+    An entity's `id` ends its own link, since that is often a hash and none of its attributes.
+    """
+
+    # From version 2 on, `q` takes quoted text.
+    headers = (("REST-Framework-Version", "2"),)
+
+    async def get_entity(self, entity_type: str, entity_id: str | int) -> Entity | None:
+        try:
+            return _item(entity_type, await self.request("GET", _resource(entity_type, entity_id)))
+        except ERPError as error:
+            if error.kind == "missing":
+                return None
+            raise
+
+    async def list_entities(
+        self, entity_type: str, filters: Mapping[str, Json] | None = None
+    ) -> list[Entity]:
+        with http.bad_values(entity_type):
+            terms = [_condition(name, value) for name, value in (filters or {}).items()]
+        query = {"q": " and ".join(terms)} if terms else {}
+        found: list[Entity] = []
+        while True:
+            paging = {"limit": _PAGE, "offset": len(found)}
+            page = await self.request("GET", _resource(entity_type), params=query | paging)
+            with http.known_shape(entity_type):
+                found += [_item(entity_type, item) for item in page["items"]]
+            require_few(entity_type, found)
+            if not (page.get("hasMore") and page["items"]):
+                return found
+
+    async def create_entity(self, entity_type: str, values: Mapping[str, Json]) -> Entity:
+        path = _resource(entity_type)
+        made = await self.request("POST", path, json=_own(values), headers=_ITEM)
+        return _item(entity_type, made)
+
+    async def update_entity(
+        self, entity_type: str, entity_id: str | int, values: Mapping[str, Json]
+    ) -> None:
+        path = _resource(entity_type, entity_id)
+        await self.request("PATCH", path, json=_own(values), headers=_ITEM | await self._etag(path))
+
+    async def delete_entity(self, entity_type: str, entity_id: str | int) -> None:
+        path = _resource(entity_type, entity_id)
+        await self.request("DELETE", path, headers=await self._etag(path))
+
+    async def call_action(
+        self, entity_type: str, entity_id: str | int, action: str, /, **arguments: Json
+    ) -> Json:
+        path = f"{_resource(entity_type, entity_id)}/action/{escaped(action)}"
+        reply = await self.request("POST", path, json=arguments, headers=_ACTION)
+        return reply.get("result") if isinstance(reply, dict) else reply
+
+    async def _etag(self, path: str) -> dict[str, str]:
+        etag = (await self.exchange("GET", path)).headers.get("etag")
+        return {"If-Match": etag} if etag else {}
+
+
+class EBSClient(VendorClient):
+    """`url` ends in /webservices/rest, and has the responsibility in `ctx_` parameters.
+
+    A type is `ALIAS.TABLE.KEY`: a deployed open interface, a table of it, and a unique column.
+    """
+
+    async def get_entity(self, entity_type: str, entity_id: str | int) -> Entity | None:
+        if _FILTER_SYNTAX.search(str(entity_id)):
+            return None
+        found = await self.list_entities(entity_type, {_table(entity_type)[2]: entity_id})
+        if len(found) > 1:
+            raise _refusal(f"{len(found)} rows of {entity_type} have the key {entity_id}.")
+        return next(iter(found), None)
+
+    async def list_entities(
+        self, entity_type: str, filters: Mapping[str, Json] | None = None
+    ) -> list[Entity]:
+        path, table, key = _table(entity_type)
+        query = {"filter": _filter(filters)} if filters else {}
+        found: list[Entity] = []
+        while True:
+            paging = {"limit": _PAGE, "offset": len(found)}
+            output = await self._output("GET", path, params=query | paging)
+            with http.known_shape(entity_type):
+                blocks = _listed((output.get("Result") or {}).get("Output"))
+                rows = [row for block in blocks for row in _listed(block[f"{table}_REC"])]
+                found += [_row(row, key) for row in rows]
+                total = int(output["Summary"]["TotalCount"])
+            require_few(entity_type, found)
+            if not rows or len(found) >= total:
+                return found
+
+    async def create_entity(self, entity_type: str, values: Mapping[str, Json]) -> Entity:
+        path, table, key = _table(entity_type)
+        if values.get(key) is None or _FILTER_SYNTAX.search(str(values[key])):
+            raise _refusal(f"A new row of {table} needs a plain {key}, to be found by.")
+        if await self.get_entity(entity_type, values[key]):
+            raise _refusal(f"{table} has a row with the {key} {values[key]} already.")
+        await self._output("POST", path, json=self._input(table, {f"{table}_REC": [_own(values)]}))
+        return await self._existing(entity_type, values[key])
+
+    async def update_entity(
+        self, entity_type: str, entity_id: str | int, values: Mapping[str, Json]
+    ) -> None:
+        path, table, key = _table(entity_type)
+        await self._existing(entity_type, entity_id)
+        if str(values.get(key, entity_id)) != str(entity_id):
+            raise _refusal(f"{key} is what the row is found by, and cannot be changed.")
+        update = {"Filter": _filter({key: entity_id}), f"{table}_REC": _own(values)}
+        await self._output("PUT", path, json=self._input(table, {"Update": [update]}))
+
+    async def delete_entity(self, entity_type: str, entity_id: str | int) -> None:
+        path, _, key = _table(entity_type)
+        await self._existing(entity_type, entity_id)
+        await self._output("DELETE", path, params={"filter": _filter({key: entity_id})})
+
+    async def call_action(
+        self, entity_type: str, entity_id: str | int, action: str, /, **arguments: Json
+    ) -> Json:
+        """An operation of the table's service. The entity is no parameter of it."""
+        await self._existing(entity_type, entity_id)
+        return await self.call_service(entity_type.partition(".")[0], action, **arguments)
+
+    async def call_service(self, alias: str, operation: str, /, **parameters: Json) -> Entity:
+        """Run a PL/SQL procedure or a concurrent program, and give its output parameters."""
+        path = f"{escaped(alias)}/{escaped(operation)}/"
+        return await self._output("POST", path, json=self._input(operation.upper(), parameters))
+
+    def _input(self, name: str, parameters: Mapping[str, Json]) -> Json:
+        header = {field: self.query[key] for key, field in _CONTEXT.items() if key in self.query}
+        return {f"{name}_Input": {"RESTHeader": header, "InputParameters": parameters}}
+
+    async def _existing(self, entity_type: str, entity_id: str | int) -> Entity:
+        if entity := await self.get_entity(entity_type, entity_id):
+            return entity
+        raise ERPError(CallError(kind="missing", message=f"There is no {entity_type} {entity_id}."))
+
+    async def _output(self, method: str, path: str, **options: Any) -> Entity:
+        """A failure often comes with status 200."""
+        body = await self.request(method, path, **options) or {}
+        with http.known_shape(what := f"{method} {path}"):
+            if "ISGServiceFault" in body:
+                raise _refusal(f"{what}: {body['ISGServiceFault']}")
+            output: Entity = body["OutputParameters"]
+            if output.get("X_RETURN_STATUS") in ("E", "U"):
+                raise _refusal(f"{what}: {output.get('X_MSG_DATA')}")
+            if int((output.get("Summary") or {}).get("ErrorCount") or 0):
+                raise _refusal(f"{what}: {output.get('Result')}")
+        return output
+
+
+def _resource(entity_type: str, *entity_id: str | int) -> str:
+    return "/".join([".", *segments(entity_type), *map(escaped, entity_id)])
+
+
+def _item(entity_type: str, sent: Mapping[str, Json]) -> Entity:
+    with http.known_shape(entity_type):
+        own = {link["rel"]: link["href"] for link in sent["links"]}["self"]
+        entity = {name: value for name, value in sent.items() if name != "links"}
+        return entity | {"id": unquote(urlsplit(own).path.rpartition("/")[2])}
+
+
+def _own(values: Mapping[str, Json]) -> Entity:
+    """Without the `id` that the client adds, so that what was read can be sent back."""
+    return {name: value for name, value in values.items() if name != "id"}
+
+
+def _condition(name: str, value: Json) -> str:
+    if not name.isidentifier():
+        raise ValueError(f'there is no attribute "{name}"')
+    if value is None:
+        return f"{name} is null"
+    text = str(value).lower() if isinstance(value, bool) else str(value).replace("'", "''")
+    return f"{name}={text}" if type(value) in (int, float) else f"{name}='{text}'"
+
+
+def _table(entity_type: str) -> tuple[str, str, str]:
+    match segments(entity_type):
+        case [alias, table, key]:
+            return f"./{alias}/{table}/", table, key
+    message = f'"{entity_type}" must be ALIAS.TABLE.KEY: a service, a table and a unique column.'
+    raise ERPError(CallError(kind="missing", message=message))
+
+
+def _filter(equal: Mapping[str, Json]) -> str:
+    for name, value in equal.items():
+        if not name.isidentifier() or value in (None, "") or _FILTER_SYNTAX.search(str(value)):
+            raise _refusal(f"{name} cannot be filtered by {value!r}.")
+    return ";".join(f"{name}=={value}" for name, value in equal.items())
+
+
+def _listed(value: Json) -> list[Json]:
+    """The JSON is made from XML, so a list of one is no list."""
+    return value if isinstance(value, list) else [value] if value else []
+
+
+def _row(sent: Mapping[str, Json], key: str) -> Entity:
+    row = {name: None if v in ("", {"@xsi:nil": "true"}) else v for name, v in sent.items()}
+    if key not in row:
+        raise _refusal(f"The table has no column {key}.")
+    return row | {"id": row[key]}
+
+
+def _refusal(message: str) -> ERPError:
+    return ERPError(CallError(kind="user", message=message[:1000]))

@@ -1,0 +1,233 @@
+"""A database as an instance: each trial is one transaction, which is never committed."""
+
+import asyncio
+import re
+from collections.abc import AsyncIterator, Mapping
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+from typing import Self
+
+import asyncpg
+
+from erp_harness.core.calls import Call, CallError, Json, Reply
+from erp_harness.core.changes import Change, Changes, Refusal
+from erp_harness.core.errors import BadInput, InstanceLost
+from erp_harness.core.reader import Capability, Facts, Reader, Record
+from erp_harness.erps.generic.database import ERPDatabase
+from erp_harness.erps.generic.entity_calls import READS, serve
+from erp_harness.erps.generic.errors import ERPError
+from erp_harness.erps.generic.sql_changes import Place, Twin, Written, between
+from erp_harness.erps.generic.sql_entities import SqlEntities
+from erp_harness.instances.instance import ADMIN, Account, Checkpoint, Reset
+from erp_harness.instances.sandbox.irreversible import Irreversible
+from erp_harness.instances.sandbox.safety import Sandbox, database_tls
+from erp_harness.problems.playing import play
+from erp_harness.problems.problem import Problem
+from erp_harness.problems.seeding import seed_steps
+
+# Sequences are not rolled back, so ids differ between trials and the reset is not exact.
+_CAPABILITIES = frozenset({Capability.SQL, Capability.CHANGES})
+# SQLSTATEs of the connection, of others' writes and locks, and of the server.
+_NOT_ITS_FAULT = ("08", "40", "55P03", "53", "57P", "58", "XX")
+_SESSION = (
+    "SELECT set_config('default_transaction_isolation', 'repeatable read', false), "
+    "set_config('statement_timeout', $1, false), set_config('lock_timeout', $2, false), "
+    "current_date, current_setting('TimeZone'), current_setting('track_counts')"
+)
+# With any of these an agent could write outside its transaction.
+_POWERFUL_ROLES = """SELECT rolname FROM pg_roles WHERE pg_has_role(session_user, oid, 'MEMBER')
+    AND (rolsuper OR rolname IN ('pg_read_server_files', 'pg_write_server_files',
+                                 'pg_execute_server_program'))
+    ORDER BY rolname <> session_user"""
+# The transaction is never committed, so these would never be checked.
+_DEFERRED = """SELECT DISTINCT format('%s.%I', connamespace::regnamespace, conname)
+    FROM pg_constraint WHERE condeferred AND has_schema_privilege(connamespace, 'USAGE')
+    AND connamespace <> pg_my_temp_schema() AND NOT pg_is_other_temp_schema(connamespace)"""
+_OUTLASTS = re.compile(r'\b(setval|dblink\w*)"?\s*\(', re.IGNORECASE)
+_SEQUENCES = """SELECT format('%I.%I', schemaname, sequencename), last_value, increment_by
+    FROM pg_sequences WHERE last_value IS NOT NULL"""
+
+
+@dataclass(frozen=True)
+class _Mark:
+    written: Written
+    records: Mapping[str, Record]
+
+
+class RollbackInstance:
+    """It is its own `Reader`, since no other connection sees the trial."""
+
+    facts: Facts
+
+    def __init__(self, sandbox: Sandbox, timeout: float) -> None:
+        self._sandbox = sandbox
+        self._timeout = timeout
+        dsn, tls = sandbox.options.erp_dsn, database_tls(sandbox)
+        self._database, self._second = ERPDatabase(dsn, tls=tls), ERPDatabase(dsn, tls=tls)
+        self._entities = SqlEntities(self._database)
+        self._transaction = AsyncExitStack()
+        self._turn = asyncio.Lock()
+        self._by_call: dict[int, list[Change]] = {}
+        self._places: dict[int, set[Place]] = {}
+        self._refused: list[Refusal] = []
+        self._sequences: dict[str, int] = {}
+        self.records: Mapping[str, Record] = {}
+
+    async def open(self) -> Self:
+        try:
+            async with self._working():
+                await self._database.connect()
+                await self._second.connect()
+                limits = (str(int(self._timeout * share)) for share in (500, 250))
+                *_, today, timezone, counts = (await self._database.conn.fetch(_SESSION, *limits))[
+                    0
+                ]
+                powerful = await self._database.conn.fetchval(_POWERFUL_ROLES)
+            if counts != "on":
+                raise BadInput(
+                    "Postgres has track_counts off, so no change could be seen. Turn it on."
+                )
+            if powerful:
+                raise BadInput(
+                    f'The agent\'s SQL would run with the rights of "{powerful}": a superuser, or '
+                    "a role that reaches the server's files. Name a plain role in --erp-dsn."
+                )
+            self.facts = Facts("sql", _CAPABILITIES, today, timezone)
+            self._twin = Twin(self._database, self._second.conn)
+            await self.reset()
+        except BaseException:
+            await self.close()
+            raise
+        return self
+
+    @property
+    def reader(self) -> Reader:
+        return self
+
+    def account(self, role: str) -> Account:
+        return Account(role, 1)
+
+    async def seed(self, problem: Problem) -> Checkpoint:
+        await self.reset()
+        steps = seed_steps(problem, odoo=False)
+        played = await play(steps, lambda call: self.call(call, ADMIN), today=self.facts.today)
+        self.records = played.records
+        return await self.checkpoint()
+
+    async def checkpoint(self) -> Checkpoint:
+        async with self._working():
+            return _Mark(await self._twin.written(), self.records)
+
+    async def call(self, call: Call, role: str, number: int | None = None) -> Reply:
+        outlasts = call.name == "sql.execute" and _OUTLASTS.search(str([call.args, call.kwargs]))
+        if outlasts and not self._sandbox.options.erp_with_residue:
+            found = Irreversible(
+                f"use {outlasts[1]}, which outlasts a rollback", steps=[outlasts[1]]
+            )
+            if number is not None:
+                self._refused.append(Refusal(number, found.what, steps=found.steps))
+            return found.reply(call)
+        async with self._working():
+            if number is None or call.method in READS:
+                return await self._answer(call)
+            before = await self._twin.written()
+            reply = await self._answer(call)
+            after = await self._twin.written()
+        self._places[number] = {place for place in after if after[place] != before.get(place)}
+        if changes := list(between(before, after, {number: self._places[number]})):
+            self._by_call[number] = changes
+        return reply
+
+    async def changes(self, since: Checkpoint) -> Changes:
+        assert isinstance(since, _Mark)
+        async with self._working():
+            net = list(between(since.written, await self._twin.written(), self._places))
+        return Changes(net, dict(self._by_call), refused=list(self._refused))
+
+    async def reset(self, to: Checkpoint | None = None) -> Reset:
+        """The set-up goes too, so that its locks are released."""
+        async with self._working():
+            await self._transaction.aclose()
+            await self._transaction.enter_async_context(self._database.rollback())
+            if deferred := [name for (name,) in await self._database.fetch(_DEFERRED)]:
+                await self._database.conn.execute(
+                    f"SET CONSTRAINTS {', '.join(deferred)} IMMEDIATE"
+                )
+            await self._twin.begin()
+            sequences = await self._database.fetch(_SEQUENCES)
+        # A sequence that was turned back will hand out ids that are taken.
+        residue = [
+            f"The sequence {name} was at {self._sequences[name]} and is at {value}."
+            for name, value, step in sequences
+            if (value - self._sequences.get(name, value)) * step < 0
+        ]
+        self._sequences = {name: value for name, value, _ in sequences}
+        self._by_call, self._places, self._refused = {}, {}, []
+        return Reset(method="rollback", residue=residue)
+
+    async def bundle(self, since: Checkpoint) -> bytes | None:
+        return None
+
+    async def replay(self, bundle: bytes, *, trial: bool) -> Checkpoint:
+        raise BadInput("A trial cannot be replayed on a sandbox. Leave out --erp-dsn.")
+
+    async def verify(self) -> None:
+        await self.reset()
+
+    async def close(self) -> None:
+        """Postgres rolls back whatever a connection leaves open."""
+        for database in (self._database, self._second):
+            if hasattr(database, "conn"):
+                database.conn.terminate()
+        await self._transaction.aclose()
+        await asyncio.gather(self._database.aclose(), self._second.aclose())
+
+    async def read(self, model: str, method: str, *args: Json, **kwargs: Json) -> Json:
+        if method not in READS:
+            raise BadInput(f"A check can only read, and {method} is none of {sorted(READS)}.")
+        return await self._looked(Call(model=model, method=method, args=list(args), kwargs=kwargs))
+
+    async def sql(self, query: str, *args: Json) -> list[dict[str, Json]]:
+        return list(await self._looked(Call(model="sql", method="execute", args=[query, args])))
+
+    async def _looked(self, call: Call) -> Json:
+        async with self._working():
+            await self._database.conn.execute(
+                "SAVEPOINT looking; SET LOCAL transaction_read_only = on"
+            )
+            reply = await self._answer(call)
+            await self._database.conn.execute("ROLLBACK TO looking; RELEASE looking")
+        if reply.error:
+            raise BadInput(f"Postgres refused the query: {reply.error.message}")
+        return reply.value
+
+    async def _answer(self, call: Call) -> Reply:
+        try:
+            if call.name != "sql.execute":
+                return await serve(self._entities, call)
+            named = {name: value for name, value in call.kwargs.items() if name != "context"}
+            return Reply(await self._entities.execute(*call.args, **named))
+        except (
+            asyncpg.PostgresError,
+            asyncpg.InterfaceError,
+            ERPError,
+            TypeError,
+            ValueError,
+        ) as error:
+            state = str(getattr(error, "sqlstate", ""))
+            if state.startswith(_NOT_ITS_FAULT) or self._database.conn.is_closed():
+                raise
+            return Reply(error=CallError(kind="user", message=" ".join(str(error).split())))
+
+    @asynccontextmanager
+    async def _working(self) -> AsyncIterator[None]:
+        name = self._sandbox.name
+        try:
+            async with self._turn, asyncio.timeout(self._timeout):
+                yield
+        except TimeoutError:
+            raise InstanceLost(f'"{name}" did not answer in {self._timeout:g} seconds.') from None
+        except (asyncpg.PostgresError, asyncpg.InterfaceError, OSError, ERPError) as error:
+            if "InvalidPassword" in str(error):
+                raise BadInput(f'"{name}" rejects the password in PGPASSWORD.') from None
+            raise InstanceLost(f'The database "{name}" failed the trial: {error}') from None

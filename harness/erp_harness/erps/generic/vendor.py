@@ -1,0 +1,120 @@
+"""What the clients of vendors' APIs share: signing in, waiting out 429, and staying on one host."""
+
+import base64
+import ssl
+import time
+from typing import Any
+from urllib.parse import parse_qsl, quote, urlencode, urljoin, urlsplit
+
+import httpx
+from tenacity import AsyncRetrying
+
+from erp_harness.core.calls import CallError, Json
+from erp_harness.core.errors import BadInput
+from erp_harness.erps.generic import backoff, http
+from erp_harness.erps.generic.errors import ERPError
+from erp_harness.erps.generic.rest import ERPClient
+
+_RENEW_SECONDS = 60
+
+
+class VendorClient(ERPClient):
+    """`api_key` is USER:PASSWORD or a bearer token; with `token_url`, CLIENT_ID:CLIENT_SECRET.
+
+    A query in `url`, such as `?sap-client=100`, goes with every request. A `scope` in the query
+    of `token_url` is the scope to ask for.
+    """
+
+    def __init__(
+        self,
+        url: str,
+        api_key: str,
+        *,
+        timeout: float = 120,
+        tls: ssl.SSLContext | None = None,
+        token_url: str | None = None,
+    ) -> None:
+        address, _, query = url.partition("?")
+        super().__init__(address, api_key, timeout=timeout, tls=tls)
+        self.query = dict(parse_qsl(query))
+        if token_url:
+            http.checked_url(token_url)
+        self._token_url = token_url
+        self._token, self._expires = "", 0.0
+        if token_url and ":" not in api_key:
+            raise BadInput("With a token endpoint, the key must be CLIENT_ID:CLIENT_SECRET.")
+
+    async def exchange(self, method: str, path: str, **options: Any) -> httpx.Response:
+        """`path` may be a link that the ERP gave. A write is sent again only if it did not run."""
+        retrying = AsyncRetrying(**backoff.policy(reads=method in ("GET", "HEAD"), throttled=True))
+        return await retrying(self._signed, method, path, **options)
+
+    async def _signed(self, method: str, path: str, **options: Any) -> httpx.Response:
+        had_token = bool(self._token)
+        try:
+            return await self._exchange_once(method, path, **options)
+        except ERPError as error:
+            if error.status != 401 or not had_token:
+                raise
+        self._token = ""
+        return await self._exchange_once(method, path, **options)
+
+    def _address(self, path: str, params: dict[str, Json]) -> str:
+        link = urlsplit(urljoin(f"{self.url}/", path))
+        own = urlsplit(self.url)
+        # Behind a proxy, links name the host inside. The key goes to no host but the given one.
+        link = link._replace(scheme=own.scheme, netloc=own.netloc)
+        present = dict(parse_qsl(link.query))
+        more = {n: value for n, value in (self.query | params).items() if n not in present}
+        query = "&".join(filter(None, (link.query, urlencode(more, safe="$", quote_via=quote))))
+        return link._replace(query=query).geturl()
+
+    async def _authorization(self) -> str:
+        key = self.api_key.strip()
+        if self._token_url:
+            if not self._token or time.monotonic() > self._expires:
+                await self._fetch_token(self._token_url, *key.split(":", 1))
+            return f"Bearer {self._token}"
+        if ":" in key:
+            return f"Basic {base64.b64encode(key.encode()).decode()}"
+        return await super()._authorization()
+
+    def _token_request(self, client_id: str, secret: str) -> dict[str, Any]:
+        return {"data": {"grant_type": "client_credentials"}, "auth": (client_id, secret)}
+
+    async def _fetch_token(self, url: str, client_id: str, secret: str) -> None:
+        what = "Asking for a token"
+        endpoint, request = httpx.URL(url), self._token_request(client_id, secret)
+        if scope := endpoint.params.get("scope"):
+            endpoint = endpoint.copy_remove_param("scope")
+            request["data"]["scope"] = scope
+        async with httpx.AsyncClient(**http.settings(url, self._timeout, self._tls)) as client:
+            response = await http.fetch(client, what, "POST", endpoint, **request)
+        if not response.is_success:
+            refusal = http.refused(what, response)
+            message = str(refusal).replace(secret or "\0", "***")
+            status = refusal.status if refusal.transient else 401
+            raise ERPError(refusal.error.model_copy(update={"message": message}), status)
+        try:
+            granted = response.json()
+            self._token = granted["access_token"]
+            self._expires = (
+                time.monotonic() + float(granted.get("expires_in", 300)) - _RENEW_SECONDS
+            )
+        except (ValueError, LookupError, TypeError):
+            message = f"{what}: the reply holds none. Check the token endpoint's address."
+            raise ERPError(CallError(kind="access", message=message), 401) from None
+
+
+def segments(entity_type: str) -> list[str]:
+    """A type's dots stand for the slashes of a path, so that it fits into the gateway's routes."""
+    parts = entity_type.split(".")
+    if not all(parts):
+        raise BadInput(f"{entity_type!r} is no entity type.")
+    return [quote(part, safe=";=") for part in parts]
+
+
+def escaped(entity_id: str | int) -> str:
+    if str(entity_id) in ("", ".", ".."):
+        raise BadInput(f"{entity_id!r} is no entity's id.")
+    return quote(str(entity_id), safe="")

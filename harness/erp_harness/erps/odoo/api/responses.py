@@ -1,0 +1,85 @@
+"""A reply in the caller's protocol: the ERP's own response if there is one, else one like it."""
+
+import json
+import math
+import xmlrpc.client
+
+from starlette.responses import Response
+
+from erp_harness.core.calls import CallError, HttpReply, Json, Reply
+from erp_harness.erps.odoo.client import xml_rpc
+
+# A lost reply is a 504 and not a closed connection, on which Python's own XML-RPC client would
+# send the call again behind the agent's back.
+_PROXY_STATUS = {"rate_limit": 429, "unavailable": 503, "lost": 504}
+_STATUS = {"user": 422, "access": 403, "missing": 404, "server": 500, **_PROXY_STATUS}
+_FAULT_CODES = {"user": 2, "missing": 2, "access": 4}
+_EXCEPTIONS = {"user": "UserError", "access": "AccessError", "missing": "MissingError"}
+_NO_ID = b'{"jsonrpc": "2.0", "id": null'
+
+DENIED = Reply(error=CallError(kind="access", message="Access Denied"))
+"""To a wrong database, account or key."""
+
+
+def xmlrpc_response(reply: Reply) -> Response:
+    if reply.http:
+        return _passed_on(reply.http, reply.http.body)
+    # An ERP in memory may hold dates and decimals, which Odoo would send as text.
+    value = json.loads(json.dumps(reply.value, default=str))
+    if error := reply.error:
+        code = 3 if reply is DENIED else _FAULT_CODES.get(error.kind, 1)
+        value = xmlrpc.client.Fault(code, error.message)
+    body = xml_rpc.dump_response(value)
+    return Response(body, _rpc_status(reply), _headers(reply), "text/xml")
+
+
+def jsonrpc_response(reply: Reply, request_id: Json) -> Response:
+    if reply.http:
+        body = reply.http.body
+        if body.startswith(_NO_ID):
+            body = _NO_ID.replace(b"null", json.dumps(request_id).encode()) + body[len(_NO_ID) :]
+        return _passed_on(reply.http, body)
+    outcome = {"result": reply.value}
+    if reply.error:
+        data = _exception(reply.error, denied=reply is DENIED)
+        outcome = {"error": {"code": 0, "message": "Odoo Server Error", "data": data}}
+    envelope = {"jsonrpc": "2.0", "id": request_id, **outcome}
+    return json_response(envelope, _rpc_status(reply), _headers(reply))
+
+
+def json2_response(reply: Reply) -> Response:
+    if reply.http:
+        return _passed_on(reply.http, reply.http.body)
+    if reply.error:
+        return json_response(_exception(reply.error), _STATUS[reply.error.kind], _headers(reply))
+    return json_response(reply.value)
+
+
+def json_response(
+    value: Json, status: int = 200, headers: dict[str, str] | None = None
+) -> Response:
+    return Response(json.dumps(value, default=str), status, headers, "application/json")
+
+
+def _passed_on(http: HttpReply, body: bytes) -> Response:
+    return Response(body, http.status, http.headers)
+
+
+def _rpc_status(reply: Reply) -> int:
+    return _PROXY_STATUS.get(reply.error.kind, 200) if reply.error else 200
+
+
+def _headers(reply: Reply) -> dict[str, str]:
+    wait = reply.error.retry_after if reply.error else None
+    return {} if wait is None else {"Retry-After": str(math.ceil(wait))}
+
+
+def _exception(error: CallError, *, denied: bool = False) -> Json:
+    known = "AccessDenied" if denied else _EXCEPTIONS.get(error.kind)
+    return {
+        "name": f"odoo.exceptions.{known}" if known else "builtins.Exception",
+        "message": error.message,
+        "arguments": [error.message],
+        "context": {},
+        "debug": "",
+    }

@@ -1,0 +1,80 @@
+"""Odoo's RPC services, which XML-RPC and JSON-RPC share. Only `object` reaches the ERP."""
+
+import re
+from collections.abc import Mapping
+from typing import Literal
+
+from erp_harness.core.calls import Call, CallError, Json, Reply
+from erp_harness.erps.odoo.api.responses import DENIED
+from erp_harness.gateway.access import TrialAccess
+
+_Protocol = Literal["xmlrpc", "jsonrpc"]
+_USAGE = "execute_kw takes: database, uid, key, model, method, [arguments], {keyword arguments}."
+
+
+async def dispatch(
+    admitted: Mapping[str, TrialAccess],
+    protocol: _Protocol,
+    service: Json,
+    method: Json,
+    args: Json,
+) -> Reply:
+    if not isinstance(args, list):
+        return _refused("The arguments must be a list.")
+    match service, method:
+        case "object", "execute_kw" | "execute":
+            return await _execute(admitted, protocol, method, args)
+        case "common", "login" | "authenticate":
+            admission = _account(admitted, args, "username")
+            return Reply(admission.config["uid"] if admission else False)
+        case "common", "version":
+            return Reply(version(admitted))
+    return _refused(
+        "The gateway serves common.version, common.login, common.authenticate, object.execute "
+        "and object.execute_kw, and nothing else."
+    )
+
+
+def version(admitted: Mapping[str, TrialAccess]) -> dict[str, Json]:
+    """Asked before any login. The trials behind one gateway all share one kind of ERP."""
+    stated = next((a.config.get("erp_version") for a in admitted.values()), None)
+    numbers = re.search(r"(\d+)\.(\d+)", str(stated))
+    major, minor = map(int, numbers.groups()) if numbers else (19, 0)
+    return {
+        "server_version": stated if numbers else f"{major}.{minor}",
+        "server_version_info": [major, minor, 0, "final", 0, ""],
+        "server_serie": f"{major}.{minor}",
+        "protocol_version": 1,
+    }
+
+
+async def _execute(
+    admitted: Mapping[str, TrialAccess], protocol: _Protocol, form: str, args: list[Json]
+) -> Reply:
+    if not (admission := _account(admitted, args, "uid")):
+        return DENIED
+    match form, args[3:]:
+        case "execute", [str(model), str(method), *positional]:
+            named = None
+        case "execute_kw", [str(model), str(method), list(positional)]:
+            named = None
+        case "execute_kw", [str(model), str(method), list(positional), dict() | None as named]:
+            pass
+        case _:
+            return _refused(_USAGE)
+    return await admission.send(
+        Call(model=model, method=method, args=positional, kwargs=named or {}, protocol=protocol)
+    )
+
+
+def _account(admitted: Mapping[str, TrialAccess], args: list[Json], by: str) -> TrialAccess | None:
+    match args:
+        case [database, who, str(token), *_] if admission := admitted.get(token):
+            config = admission.config
+            if database == config["db"] and str(who) == str(config[by]):
+                return admission
+    return None
+
+
+def _refused(message: str) -> Reply:
+    return Reply(error=CallError(kind="user", message=message))

@@ -1,0 +1,254 @@
+"""Odoo's ORM as tools. Each call goes through the episode like any other agent's."""
+
+import asyncio
+import json
+import re
+from collections.abc import Awaitable, Callable
+
+from defusedxml import ElementTree
+
+from erp_harness.core.agent import AgentView, Tool
+from erp_harness.core.calls import Call, Json
+from erp_harness.gateway.tools.schema import (
+    LIST,
+    NUMBER,
+    NUMBERS,
+    OBJECT,
+    TEXT,
+    TEXTS,
+    Schema,
+    parameters,
+)
+
+_Work = Callable[["_Model", dict[str, Json]], Awaitable[str]]
+
+_DEFAULT_ROWS = 40
+_MOST_ROWS = 1000
+_LONGEST_WAIT = 30
+_CHATTER = ("message_", "activity_", "my_activity_", "website_message_", "has_message", "rating_")
+# Odoo lists wizards to administrators only, and forms name these by an action's number.
+_WIZARDS = {
+    "sale.advance.payment.inv": "Create an invoice or a down payment from a sales order",
+    "sale.order.discount": "Discount a sales order",
+    "account.payment.register": "Register a payment for an invoice or a bill",
+    "account.move.reversal": "Credit note: reverse or refund an invoice or a bill",
+    "stock.return.picking": "Return a stock transfer: a delivery or a receipt",
+    "base.partner.merge.automatic.wizard": "Merge contacts",
+}
+
+
+class _Refused(Exception):
+    pass
+
+
+class _Model:
+    def __init__(self, view: AgentView, name: str, context: Json) -> None:
+        self._view = view
+        self._name = name
+        self._context = context
+        self.on_odoo = view.erp == "odoo"
+
+    async def call(self, method: str, args: list[Json], kwargs: Json = None) -> Json:
+        kwargs = {**(kwargs or {}), **({"context": self._context} if self._context else {})}
+        call = Call(model=self._name, method=method, args=args, kwargs=kwargs)
+        reply = (await self._view.step(call)).reply
+        if reply.error is None:
+            return reply.value
+        if reply.error.retry_after:
+            # A model has no way to wait. Whether to send the call again is still up to it.
+            await asyncio.sleep(wait := min(reply.error.retry_after, _LONGEST_WAIT))
+            raise _Refused(f"{reply.error.message} (Waited {wait:g} s since.)")
+        raise _Refused(reply.error.message)
+
+
+def _tool(work: _Work, description: str, schema: Schema) -> Tool:
+    async def run(view: AgentView, given: dict[str, Json]) -> str:
+        try:
+            return await work(
+                _Model(view, given.get("model", "ir.model"), given.get("context")), given
+            )
+        except _Refused as refusal:
+            return f"Error: {refusal}"
+
+    return Tool(work.__name__.removeprefix("_"), description, schema, run)
+
+
+def _json(value: Json) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str)
+
+
+def _rows(rows: list[Json]) -> str:
+    return "\n".join(map(_json, rows)) or "No records."
+
+
+def _matching(lines: list[str], query: str) -> list[str]:
+    """The lines that hold any word of the query, those with most of them first."""
+    words = [word.removesuffix("s") for word in re.findall(r"\w+", query.lower())]
+    hits = {line: sum(word in line.lower() for word in words) for line in lines}
+    return sorted((line for line in lines if hits[line] or not words), key=lambda x: -hits[x])
+
+
+async def _find_models(models: _Model, given: dict[str, Json]) -> str:
+    found = await models.call("get_available_models", [])
+    lines = [f"{model['model']}: {model['display_name']}" for model in found]
+    if models.on_odoo:
+        lines += [f"{name}: {purpose} (wizard)" for name, purpose in _WIZARDS.items()]
+    return "\n".join(_matching(sorted(lines), given["query"])) or "No model matches."
+
+
+async def _describe(model: _Model, given: dict[str, Json]) -> str:
+    attributes = ["string", "type", "relation", "selection", "required", "readonly"]
+    fields = await model.call("fields_get", [], {"attributes": attributes})
+    query = given.get("query", "")
+    lines = [
+        _field(name, field)
+        for name, field in sorted(fields.items())
+        if query or not name.startswith(_CHATTER)
+    ]
+    return "\n".join(_matching([*await _buttons(model), *lines], query)) or "Nothing matches."
+
+
+def _field(name: str, field: dict[str, Json]) -> str:
+    choices = [str(key) for key, _ in field.get("selection") or ()]
+    shown = "|".join(choices[:20]) + ("|…" if len(choices) > 20 else "")
+    flags = [flag for flag in ("required", "readonly") if field.get(flag)]
+    words = [field.get("type"), field.get("relation"), shown, *flags]
+    return f'{name} "{field.get("string", name)}" {" ".join(filter(None, words))}'
+
+
+async def _buttons(model: _Model) -> list[str]:
+    try:
+        views = await model.call("get_views", [[[False, "form"]]])
+    except _Refused:
+        return []
+    form = ElementTree.fromstring(views["views"]["form"]["arch"])
+    labels: dict[str, str] = {}
+    for button in form.iterfind(".//button[@type='object'][@string]"):
+        labels.setdefault(button.get("name", ""), button.get("string", ""))
+    return [f'{name}() "{label}" button' for name, label in labels.items()]
+
+
+async def _search(model: _Model, given: dict[str, Json]) -> str:
+    limit = int(given.get("limit", _DEFAULT_ROWS))
+    limit = limit if 0 < limit < _MOST_ROWS else _MOST_ROWS
+    offset = int(given.get("offset", 0))
+    kwargs = {
+        "fields": given.get("fields") or ["display_name"],
+        "limit": limit + 1,
+        "offset": offset,
+        "order": given.get("order"),
+    }
+    rows = await model.call("search_read", [given.get("domain", [])], kwargs)
+    onward = f"\n[More records match: search with offset={offset + limit}.]"
+    return _rows(rows[:limit]) + (onward if len(rows) > limit else "")
+
+
+async def _read(model: _Model, given: dict[str, Json]) -> str:
+    # Asked for no fields, Odoo reads them all, which most roles may not.
+    return _rows(await model.call("read", [given["ids"], given["fields"] or ["display_name"]]))
+
+
+async def _group(model: _Model, given: dict[str, Json]) -> str:
+    kwargs = {
+        "groupby": given.get("groupby", []),
+        "aggregates": list(dict.fromkeys([*given.get("aggregates", ()), "__count"])),
+    }
+    groups = await model.call("formatted_read_group", [given.get("domain", [])], kwargs)
+    for_screen = ("__extra_domain", "__fold")
+    return _rows([{k: v for k, v in group.items() if k not in for_screen} for group in groups])
+
+
+async def _create(model: _Model, given: dict[str, Json]) -> str:
+    return _json({"id": await model.call("create", [given["values"]])})
+
+
+async def _write(model: _Model, given: dict[str, Json]) -> str:
+    await model.call("write", [given["ids"], given["values"]])
+    return "Written."
+
+
+async def _delete(model: _Model, given: dict[str, Json]) -> str:
+    await model.call("unlink", [given["ids"]])
+    return "Deleted."
+
+
+async def _call(model: _Model, given: dict[str, Json]) -> str:
+    records = [given["ids"]] if given.get("ids") else []
+    args = [*records, *given.get("args", ())]
+    try:
+        value = await model.call(given["method"], args, given.get("kwargs"))
+    except _Refused as refusal:
+        # Which is all that Odoo says when a method of records is given none.
+        if not args and "index out of range" in str(refusal):
+            raise _Refused(f"{given['method']} works on records: give their ids.") from None
+        raise
+    if isinstance(value, dict) and value.get("res_model") and _is_window(value):
+        return _window(value, given)
+    # Many of Odoo's actions return False or nothing when they succeed.
+    return f"OK, returned {_json(value)}"
+
+
+def _is_window(action: dict[str, Json]) -> bool:
+    return action.get("target") == "new" or action.get("type") == "ir.actions.act_window"
+
+
+def _window(action: dict[str, Json], given: dict[str, Json]) -> str:
+    """What an action shows, without its views and its help."""
+    shown = {key: action[key] for key in ("name", "res_model", "res_id") if action.get(key)}
+    context = {"context": action.get("context") or {}}
+    if action.get("target") != "new":
+        which = {} if "res_id" in shown else {"domain": action.get("domain") or [], **context}
+        return f"OK, which opens {_json(shown | which)}"
+    if shown["res_model"] == given["model"] and shown.get("res_id") in (given.get("ids") or ()):
+        return "OK. The wizard did its work and shows itself again. Read it to see if more is due."
+    begin = "" if "res_id" in shown else "create its record and "
+    return (
+        f"{_json(shown | context)}\n"
+        f"A wizard opened. To go on, {begin}call one of its buttons, always with this context."
+    )
+
+
+_ON_RECORDS = {"model": TEXT, "ids": NUMBERS}
+
+ODOO_TOOLS = (
+    _tool(_find_models, "Find models by words in their names.", parameters({"query": TEXT})),
+    _tool(
+        _describe,
+        "List a model's fields and buttons, or those that match a query.",
+        parameters({"model": TEXT}, query=TEXT),
+    ),
+    _tool(
+        _search,
+        'Find records. A domain looks like [["name","ilike","x"],["state","=","draft"]].',
+        parameters(
+            {"model": TEXT},
+            domain=LIST,
+            fields=TEXTS,
+            order=TEXT,
+            limit=NUMBER,
+            offset=NUMBER,
+            context=OBJECT,
+        ),
+    ),
+    _tool(_read, "Read records.", parameters({**_ON_RECORDS, "fields": TEXTS}, context=OBJECT)),
+    _tool(
+        _group,
+        'Count and total records, with aggregates like ["amount_total:sum"].',
+        parameters({"model": TEXT}, domain=LIST, groupby=TEXTS, aggregates=TEXTS, context=OBJECT),
+    ),
+    _tool(
+        _create,
+        "Create a record. Give new lines as [[0,0,{...}]].",
+        parameters({"model": TEXT, "values": OBJECT}, context=OBJECT),
+    ),
+    _tool(_write, "Change records.", parameters({**_ON_RECORDS, "values": OBJECT}, context=OBJECT)),
+    _tool(_delete, "Delete records.", parameters(_ON_RECORDS, context=OBJECT)),
+    _tool(
+        _call,
+        "Call a method, such as a button, on records. A wizard that works on records takes the"
+        " context keys active_model and active_ids.",
+        parameters(
+            {"model": TEXT, "method": TEXT}, ids=NUMBERS, args=LIST, kwargs=OBJECT, context=OBJECT
+        ),
+    ),
+)

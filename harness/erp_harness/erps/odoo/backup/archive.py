@@ -1,0 +1,171 @@
+"""A backup as it lies on disk, in any of the forms that people keep one. It is only ever read."""
+
+import gzip
+import hashlib
+import io
+import re
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from typing import IO, Literal, Self
+
+from erp_harness.core.errors import BadInput
+
+DUMP = "dump.sql"
+_STORED_NAME = re.compile(r"\w+/\w+", re.ASCII)
+_ADVICE = "Give the zip that Odoo's database manager makes, or a pg_dump file of one database."
+# Dumps compress to between a fifth and a thirtieth.
+_MAX_RATIO = 200
+_ANY_RATIO_BYTES = 5_000_000
+_MAX_LINE = 300_000_000
+_READING_FAILS = (EOFError, zlib.error, zipfile.BadZipFile, gzip.BadGzipFile)
+
+
+def cut_short(name: object, detail: object) -> BadInput:
+    return BadInput(
+        f"The backup {name} is truncated or damaged ({detail}). Copy it again, or make a new one."
+    )
+
+
+def wrong_kind(name: object, detail: str) -> BadInput:
+    return BadInput(f"{name} is not a backup of an Odoo database: {detail}. {_ADVICE}")
+
+
+def unpacked_limit(path: Path) -> int:
+    """The most bytes that a compressed backup may unpack to."""
+    return max(_ANY_RATIO_BYTES, _MAX_RATIO * path.stat().st_size)
+
+
+def too_compressed(path: Path) -> BadInput:
+    return BadInput(
+        f"{path} unpacks to over {_MAX_RATIO} times its size, which no usual backup does. If it "
+        "is one, unpack it, and give the folder or the plain dump."
+    )
+
+
+@dataclass(frozen=True)
+class Backup:
+    path: Path
+    form: Literal["zip", "gzip", "plain", "custom"]
+    """`custom` stands for whatever pg_restore reads from one file."""
+    root: str = ""
+    """In a zip, what comes before `dump.sql`. It is empty unless the zip was packed anew."""
+
+    @classmethod
+    def at(cls, path: Path) -> Self:
+        path = path / DUMP if path.is_dir() else path
+        with _errors(path), path.open("rb") as file:
+            head = file.read(512)
+        if head.startswith(b"PK"):
+            return cls(path, "zip", _root(path))
+        if head.startswith((b"PGDMP", b"toc.dat\0")):
+            return cls(path, "custom")
+        if not head:
+            raise cut_short(path, "it is empty")
+        return cls(path, "gzip" if head.startswith(b"\x1f\x8b") else "plain")
+
+    @property
+    def filestore(self) -> Path | None:
+        """A dump's files are in a folder `filestore` beside it, as in a zip that was unpacked."""
+        folder = self.path.with_name("filestore")
+        return folder if self.form != "zip" and folder.is_dir() else None
+
+    def digest(self) -> str:
+        with _errors(self.path), self.path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+
+    def stored_names(self) -> list[str]:
+        """Odoo names a file by its content."""
+        if self.form == "zip":
+            with _errors(self.path), zipfile.ZipFile(self.path) as archive:
+                start = f"{self.root}filestore/"
+                names = [n.removeprefix(start) for n in archive.namelist() if n.startswith(start)]
+        else:
+            files = self.filestore.glob("*/*") if self.filestore else ()
+            names = [f"{file.parent.name}/{file.name}" for file in files if file.is_file()]
+        return sorted(filter(_STORED_NAME.fullmatch, names))
+
+    @contextmanager
+    def lines(self) -> Iterator[Iterator[str]]:
+        """The lines of the SQL, which is UTF-8 and may have Windows's line ends."""
+        with _errors(self.path), ExitStack() as files:
+            raw: IO[bytes] | gzip.GzipFile
+            if self.form == "zip":
+                archive = files.enter_context(zipfile.ZipFile(self.path))
+                raw = files.enter_context(archive.open(self.root + DUMP))
+            elif self.form == "gzip":
+                raw = files.enter_context(gzip.GzipFile(self.path))
+            else:
+                raw = files.enter_context(self.path.open("rb"))
+            head = raw.read(64)
+            raw.seek(0)
+            if head.startswith(b"PGDMP"):
+                raise BadInput(f"Unpack {self.path}, and give the pg_dump file in it.")
+            text = io.TextIOWrapper(raw, "utf-8-sig", newline=None if b"\r" in head else "\n")
+            yield self._bounded(text)
+
+    def _bounded(self, text: IO[str]) -> Iterator[str]:
+        room = unpacked_limit(self.path)
+        while line := text.readline(min(room, _MAX_LINE) + 1):
+            if (room := room - len(line)) < 0:
+                raise too_compressed(self.path)
+            if len(line) > _MAX_LINE:
+                raise wrong_kind(self.path, f"it has a line of over {_MAX_LINE:,} characters")
+            yield line
+
+    def copy_files(self, names: Collection[str], target: Path) -> int:
+        """Packs those of these stored files that it has. Returns how many it lacks."""
+        present = sorted(set(names) & set(self.stored_names()))
+        with ExitStack() as files:
+            tar = files.enter_context(tarfile.open(target, "w:gz", compresslevel=1))
+            archive = (
+                files.enter_context(zipfile.ZipFile(self.path)) if self.form == "zip" else None
+            )
+            for name in present:
+                with _errors(self.path):
+                    if archive:
+                        content = archive.read(f"{self.root}filestore/{name}")
+                    else:
+                        content = self.path.with_name("filestore").joinpath(name).read_bytes()
+                entry = tarfile.TarInfo(name)
+                entry.size = len(content)
+                tar.addfile(entry, io.BytesIO(content))
+        return len(set(names)) - len(present)
+
+
+def _root(path: Path) -> str:
+    with _errors(path), zipfile.ZipFile(path) as archive:
+        entries = archive.infolist()
+    # zipfile reads no more of an entry than its stated size.
+    if sum(entry.file_size for entry in entries) > unpacked_limit(path):
+        raise too_compressed(path)
+    dumps = [entry for entry in entries if PurePosixPath(entry.filename).name == DUMP]
+    if len(dumps) != 1:
+        raise wrong_kind(path, f"it holds {'more than one' if dumps else 'no'} {DUMP}")
+    if dumps[0].flag_bits & 1:
+        raise BadInput(f"{path} is encrypted. Unpack it, and give the folder.")
+    return dumps[0].filename.removesuffix(DUMP)
+
+
+@contextmanager
+def _errors(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except _READING_FAILS as error:
+        unfinished = "not a zip file" in str(error)
+        raise cut_short(path, "the zip has no end" if unfinished else error) from error
+    except UnicodeError as error:
+        if "unexpected end" in str(error):
+            raise cut_short(path, "it ends within a character") from error
+        detail = "it is not SQL in UTF-8 (PowerShell's > writes UTF-16: use pg_dump --file)"
+        raise wrong_kind(path, detail) from error
+    except NotImplementedError as error:
+        raise BadInput(f"Unpack {path}, and give the folder: {error}.") from error
+    except OSError as error:
+        if error.filename is None:
+            raise
+        raise BadInput(f"Cannot read {error.filename}: {error.strerror}.") from error

@@ -1,0 +1,180 @@
+"""Masks chosen fields of a restored backup, and the copies that Odoo has made of their values."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import asyncpg
+import structlog
+
+from erp_harness.core.calls import Json
+from erp_harness.core.errors import BadInput
+from erp_harness.erps.odoo.backup.stand_ins import StandIns
+from erp_harness.problems.origin import nearest
+
+log = structlog.get_logger()
+
+_COLUMNS = Path(__file__).with_name("columns.sql")
+_TRACKING = "mail_tracking_value"
+# Odoo's own machinery, which a customer called "Sale" must not rewrite.
+_MACHINERY = re.compile(
+    r"(ir_(?!attachment$|logging$|filters$|mail_server$)|orm_|res_(groups|country|currency|lang)"
+    r"|uom_|decimal_precision$|mail_(template|message_subtype)$|account_report)"
+)
+_MACHINE_COLUMN = re.compile(
+    r"(.*_)?(model|model_name|domain|formula)|res_field|parent_path|store_fname|checksum|mimetype"
+    r"|code|code_store|sequence_prefix|alias_defaults|field_info|.*_definition"
+)
+_PROSE = (None, "char", "text", "html", "json", "properties")
+_QUANTITIES = ("integer", "float", "monetary", "date", "datetime", "boolean", "binary")
+_BLANK = {"date": "'1970-01-01'", "timestamp": "'1970-01-01'", "bool": "false", "bytea": "''"}
+_EMPTY_FILES = """
+    UPDATE ir_attachment
+    SET store_fname = NULL, db_datas = NULL, index_content = NULL, checksum = NULL, file_size = 0
+    WHERE type = 'binary' AND url IS NULL AND coalesce(res_model, '') NOT LIKE 'ir.ui.%'
+"""
+
+
+class Column(NamedTuple):
+    table: str
+    name: str
+    type: str | None
+    required: bool
+    kind: str | None
+    """Of Odoo's field."""
+    model: str | None
+    field_id: int | None
+
+    @property
+    def is_text(self) -> bool:
+        return self.type in ("text", "varchar", "jsonb", "json") and self.kind in _PROSE
+
+    @property
+    def may_hold_copies(self) -> bool:
+        technical = _MACHINERY.match(self.table) or _MACHINE_COLUMN.fullmatch(self.name)
+        return self.is_text and not technical
+
+
+async def mask(database: asyncpg.Connection, fields: Sequence[str]) -> None:
+    columns = [Column(*row) for row in await database.fetch(_COLUMNS.read_text("utf-8"))]
+    chosen = [_column(field, columns) for field in fields]
+    tracked = any(column.table == _TRACKING for column in columns)
+    for name in ("json", "jsonb"):
+        await database.set_type_codec(
+            name, schema="pg_catalog", encoder=json.dumps, decoder=json.loads
+        )
+    async with database.transaction():
+        values = []
+        for column in chosen:
+            if column.is_text:
+                values += [(column.name, text) for text in await _values(database, column, tracked)]
+            else:
+                await _blank(database, column, tracked)
+        stand_ins, tables = StandIns(values), defaultdict(list)
+        for column in columns:
+            if column.is_text and (column in chosen or column.may_hold_copies):
+                tables[column.table].append(column)
+        rows = [await _sweep(database, texts, chosen, stand_ins) for texts in tables.values()]
+        # Nothing can tell what a PDF or a photograph shows.
+        await database.execute(_EMPTY_FILES)
+    log.info("masked the backup", values=len(values), rows=sum(rows))
+
+
+def _column(field: str, columns: Sequence[Column]) -> Column:
+    owner, _, name = field.strip().rpartition(".")
+    siblings = {c.name: c for c in columns if c.table == owner.replace(".", "_")}
+    if not siblings:
+        hint = nearest(owner, {c.model for c in columns if c.model}) if owner else ""
+        raise BadInput(
+            f"--mask {field}: name a model and its field, as in res.partner.email. {hint}".strip()
+        )
+    if name not in siblings:
+        raise BadInput(f'--mask {field}: {owner} stores no "{name}". {nearest(name, siblings)}')
+    column = siblings[name]
+    if not (column.is_text or column.kind in _QUANTITIES) or name == "id":
+        raise BadInput(f"--mask {field}: only text, numbers, dates and files can be masked.")
+    return column
+
+
+def _quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+async def _values(database: asyncpg.Connection, column: Column, tracked: bool) -> list[str]:
+    """Those of today, and the earlier ones that the chatter remembers."""
+    query = f"SELECT {_quoted(column.name)} FROM ONLY {_quoted(column.table)}"
+    rows = await database.fetch(query)
+    if tracked:
+        rows += await database.fetch(
+            "SELECT old_value_char, new_value_char, old_value_text, new_value_text "
+            f"FROM {_TRACKING} WHERE field_id = $1",
+            column.field_id,
+        )
+    # In the order of the rows, since that of the alphabet would give something away.
+    return list(dict.fromkeys(text for row in rows for text in _texts(list(row)) if text.strip()))
+
+
+async def _blank(database: asyncpg.Connection, column: Column, tracked: bool) -> None:
+    if column.type is None:
+        query = "DELETE FROM ir_attachment WHERE res_model = $1 AND res_field = $2"
+        await database.execute(query, column.model, column.name)
+        return
+    blank = _BLANK.get(column.type, "0") if column.required else "NULL"
+    try:
+        await database.execute(
+            f"UPDATE ONLY {_quoted(column.table)} SET {_quoted(column.name)} = {blank}"
+        )
+    except asyncpg.IntegrityConstraintViolationError as error:
+        raise BadInput(
+            f"--mask: {column.model}.{column.name} cannot be emptied: {error.args[0]}."
+        ) from error
+    if tracked:
+        await database.execute(f"DELETE FROM {_TRACKING} WHERE field_id = $1", column.field_id)
+
+
+async def _sweep(
+    database: asyncpg.Connection,
+    columns: Sequence[Column],
+    chosen: Sequence[Column],
+    stand_ins: StandIns,
+) -> int:
+    """The columns are of one table. Returns how many of its rows changed."""
+    table, names = _quoted(columns[0].table), [_quoted(column.name) for column in columns]
+    edits = [stand_ins.of if column in chosen else stand_ins.within for column in columns]
+    changed = []
+    query = f"SELECT ctid, {', '.join(names)} FROM ONLY {table}"
+    async for place, *old in database.cursor(query, prefetch=1000):
+        new = [_edited(value, edit) for value, edit in zip(old, edits, strict=True)]
+        if new != old:
+            changed.append((place, *new))
+    settings = ", ".join(f"{name} = ${number}" for number, name in enumerate(names, 2))
+    try:
+        if changed:
+            await database.executemany(
+                f"UPDATE ONLY {table} SET {settings} WHERE ctid = $1", changed
+            )
+    except (asyncpg.IntegrityConstraintViolationError, asyncpg.DataError) as error:
+        raise BadInput(
+            f"--mask: the table {table} does not take the stand-ins: {error.args[0]}. Leave out "
+            "the field whose values it holds."
+        ) from error
+    return len(changed)
+
+
+def _texts(value: Json) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _texts(item)
+
+
+def _edited(value: Json, edit: Callable[[str], str]) -> Json:
+    if isinstance(value, dict):
+        return {key: _edited(item, edit) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_edited(item, edit) for item in value]
+    return edit(value) if isinstance(value, str) else value

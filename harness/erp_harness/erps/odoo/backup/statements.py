@@ -1,0 +1,126 @@
+"""Splits a plain dump into statements, so that psql, which obeys `\\!`, never has to see it."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from erp_harness.core.errors import BadInput
+from erp_harness.erps.odoo.backup.archive import Backup, cut_short, wrong_kind
+
+_HEADER = "-- PostgreSQL database dump\n"
+_TRAILER = "-- PostgreSQL database dump complete"
+# Those that pg_dump itself writes.
+_HARMLESS_COMMAND = re.compile(r"\\(restrict|unrestrict|connect|encoding) ")
+_OPENING = re.compile(r"""--|'|"|(?<![\w$])\$(?:[^\W\d]\w*)?\$""")
+_COPY = re.compile(r"COPY .* FROM stdin;\s*", re.DOTALL)
+_CREATE_MODULES = re.compile(r"CREATE TABLE (?:public\.)?ir_module_module ")
+_COPY_MODULES = re.compile(r"COPY (?:public\.)?ir_module_module \((.*)\)")
+_CHUNK = 1 << 20
+_MAX_BLANK_LINES = 100_000
+_MAX_STATEMENT_LINES = 1_000_000
+
+
+class Statement(NamedTuple):
+    line: int
+    text: str
+    rows: Iterator[str] | None = None
+    """For a COPY, its data in chunks. They are gone once the next statement has been asked for."""
+
+
+class Contents(NamedTuple):
+    size: int
+    """In characters."""
+    modules: list[dict[str, str]]
+    """The rows of ir_module_module, unless the dump has them as INSERT statements."""
+
+
+def require_whole(backup: Backup, name: object) -> Contents:
+    """Reads all of a dump, before anything is made of it."""
+    size, is_odoo, modules = 0, False, []
+    with backup.lines() as lines:
+        for _, text, rows in statements(lines, name):
+            is_odoo = is_odoo or bool(_CREATE_MODULES.match(text))
+            if rows and (copy := _COPY_MODULES.match(text)):
+                columns, table = copy[1].split(", "), "".join(rows).split("\n")[:-1]
+                modules = [dict(zip(columns, row.split("\t"), strict=False)) for row in table]
+            size += len(text) + sum(map(len, rows or ()))
+    if not is_odoo:
+        raise wrong_kind(name, "it creates no table ir_module_module")
+    return Contents(size, modules)
+
+
+def statements(file: Iterator[str], name: object) -> Iterator[Statement]:
+    _require_header(file, name)
+    lines, complete, blank = enumerate(file, 3), False, 0
+    for number, line in lines:
+        # A last line that was cut short is no command.
+        if line.startswith("\\") and line.endswith("\n") and not _HARMLESS_COMMAND.match(line):
+            raise BadInput(
+                f"{name}, line {number}: {line.split()[0][:20]} is a command for psql, which "
+                "pg_dump does not write and the harness does not run. Make the backup again."
+            )
+        if line.startswith(("--", "\\")) or line.isspace():
+            complete = complete or line.rstrip() == _TRAILER
+            if (blank := blank + 1) > _MAX_BLANK_LINES:
+                raise wrong_kind(name, f"it has {_MAX_BLANK_LINES:,} lines in a row without SQL")
+            continue
+        blank = 0
+        text = _to_its_end(line, lines, name)
+        rows = _rows(lines, name) if _COPY.fullmatch(text) else None
+        yield Statement(number, text, rows)
+        for _ in rows or ():
+            pass
+    if not complete:
+        raise cut_short(name, "pg_dump's last line is missing")
+
+
+def _require_header(file: Iterator[str], name: object) -> None:
+    next(file, "")
+    second = next(file, "")
+    if "database cluster dump" in second:
+        raise wrong_kind(name, "pg_dumpall made it, of a whole server")
+    if second != _HEADER:
+        raise wrong_kind(name, "it does not begin as pg_dump's files do")
+
+
+def _to_its_end(line: str, lines: Iterator[tuple[int, str]], name: object) -> str:
+    parts, quote, in_body = [line], "", False
+    while True:
+        if not quote:
+            in_body = line != "END;\n" and (in_body or line.strip() == "BEGIN ATOMIC")
+        quote = _open_quote(line, quote)
+        if not quote and not in_body and line.rstrip().endswith(";"):
+            return "".join(parts)
+        _, line = next(lines, (0, ""))
+        if not line:
+            raise cut_short(name, "it ends within a statement")
+        parts.append(line)
+        if len(parts) > _MAX_STATEMENT_LINES:
+            raise wrong_kind(name, f"it has a statement of over {_MAX_STATEMENT_LINES:,} lines")
+
+
+def _open_quote(line: str, quote: str) -> str:
+    """The quote that is open after a line. pg_dump escapes a quote by doubling it."""
+    at = 0
+    while True:
+        if quote:
+            if (end := line.find(quote, at)) < 0:
+                return quote
+            at = end + len(quote)
+        opening = _OPENING.search(line, at)
+        if not opening or opening[0] == "--":
+            return ""
+        quote, at = opening[0], opening.end()
+
+
+def _rows(lines: Iterator[tuple[int, str]], name: object) -> Iterator[str]:
+    chunk, size = list[str](), 0
+    for _, line in lines:
+        if line == "\\.\n":
+            yield "".join(chunk)
+            return
+        chunk.append(line)
+        if (size := size + len(line)) > _CHUNK:
+            yield "".join(chunk)
+            chunk, size = [], 0
+    raise cut_short(name, "it ends within a table's rows")

@@ -1,0 +1,71 @@
+"""Sends one call to Odoo, once, by the protocol that the call names."""
+
+import ssl
+from collections.abc import Mapping
+
+import aiohttp
+
+from erp_harness.core.calls import Call, CallError, HttpReply, Reply
+from erp_harness.core.errors import InstanceLost
+from erp_harness.erps.generic.http import MAX_REPLY_BYTES, too_large
+from erp_harness.erps.odoo.client.codec import decode, encode
+
+
+class OdooConnection:
+    """`url` and `database` may be changed between calls. It belongs to one event loop."""
+
+    def __init__(
+        self, url: str, database: str, *, timeout: float = 300, tls: ssl.SSLContext | None = None
+    ) -> None:
+        self.url = url
+        self.database = database
+        self._timeout = timeout
+        self._tls = tls
+        self._session: aiohttp.ClientSession | None = None
+
+    async def send(self, call: Call, uid: int, key: str) -> Reply:
+        """Whatever Odoo answers is a `Reply`. Silence raises `InstanceLost`."""
+        try:
+            path, headers, body = encode(call, self.database, uid, key)
+        except (TypeError, ValueError, RecursionError) as error:
+            message = f"{call.name} cannot be sent: {error}"
+            return Reply(error=CallError(kind="user", message=message))
+        answer = await self._post(path, headers, body, call)
+        return decode(call, answer) if answer else Reply(error=too_large(call.name))
+
+    async def aclose(self) -> None:
+        session, self._session = self._session, None
+        if session:
+            await session.close()
+
+    async def _post(
+        self, path: str, headers: Mapping[str, str], body: bytes, call: Call
+    ) -> HttpReply | None:
+        """Gives `None` for a reply that is too large."""
+        if self._session is None:
+            self._session = aiohttp.ClientSession(
+                cookie_jar=aiohttp.DummyCookieJar(),
+                timeout=aiohttp.ClientTimeout(total=self._timeout),
+            )
+        url = self.url.rstrip("/") + path
+        try:
+            async with self._session.post(
+                url, data=body, headers=headers, allow_redirects=False, ssl=self._tls or True
+            ) as response:
+                kept = {
+                    name: response.headers[name]
+                    for name in ("content-type", "retry-after")
+                    if name in response.headers
+                }
+                content = bytearray()
+                async for chunk in response.content.iter_any():
+                    content += chunk
+                    if len(content) > MAX_REPLY_BYTES:
+                        return None
+                return HttpReply(response.status, bytes(content), kept)
+        except TimeoutError as error:
+            raise InstanceLost(
+                f"Odoo did not answer {call.name} within {self._timeout:g} seconds."
+            ) from error
+        except (aiohttp.ClientError, OSError) as error:
+            raise InstanceLost(f"Odoo's connection broke during {call.name}: {error}") from error

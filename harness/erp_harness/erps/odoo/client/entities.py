@@ -1,0 +1,106 @@
+"""Odoo's records as entities: a type, and an id, an external id or a name."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from erp_harness.core.calls import Call, CallError, Json, Send
+from erp_harness.erps.generic.errors import ERPError
+
+_ID = re.compile(r"0|[1-9][0-9]{0,9}")  # With leading zeros, it is a name or another ERP's id.
+_EXTERNAL_ID = re.compile(r"(\w+)\.([\w.-]+)", re.ASCII)
+
+
+class OdooEntities:
+    """Every method raises `ERPError` when Odoo refuses."""
+
+    def __init__(self, send: Send, known: Mapping[tuple[str, str], int] | None = None) -> None:
+        """`known` gives ids that need no looking up, by model and reference."""
+        self._send = send
+        self._known = known or {}
+
+    async def call(self, model: str, method: str, /, *args: Json, **kwargs: Json) -> Json:
+        reply = await self._send(Call(model=model, method=method, args=list(args), kwargs=kwargs))
+        if reply.error:
+            raise ERPError(reply.error)
+        return reply.value
+
+    async def resolve(self, model: str, reference: str | int) -> int:
+        text = str(reference)
+        if (model, text) in self._known:
+            return self._known[model, text]
+        if _ID.fullmatch(text):
+            return int(text)
+        found = await self._by_external_id(model, text) or await self._by_name(model, text)
+        if len(found) == 1:
+            return found[0]
+        if found:
+            message = f"Several {model} records are named {text!r} (ids {found}). Use an id."
+            raise ERPError(CallError(kind="user", message=message))
+        raise _missing(model, text)
+
+    async def get(
+        self, model: str, reference: str | int, fields: Sequence[str] = ()
+    ) -> dict[str, Json]:
+        record_id = await self.resolve(model, reference)
+        rows = await self._read(model, "read", [record_id], fields)
+        if not rows:
+            raise _missing(model, reference)
+        return rows[0]
+
+    async def search(
+        self, model: str, domain: Sequence[Json], fields: Sequence[str] = (), **paging: Json
+    ) -> list[dict[str, Json]]:
+        return await self._read(model, "search_read", list(domain), fields, **paging)
+
+    async def _read(
+        self, model: str, method: str, which: Json, fields: Sequence[str], **paging: Json
+    ) -> list[dict[str, Json]]:
+        if fields:
+            return list(await self.call(model, method, which, fields=list(fields), **paging))
+        paging["context"] = {"bin_size": True}
+        try:
+            return list(await self.call(model, method, which, **paging))
+        except ERPError as error:
+            if error.kind != "access":
+                raise
+        # Some computed fields, such as a contact's, read models that are closed to most roles.
+        described = await self.call(model, "fields_get", attributes=["type", "store"])
+        plain = [
+            name
+            for name, field in described.items()
+            if field.get("store") and field["type"] not in ("one2many", "many2many")
+        ]
+        return list(await self.call(model, method, which, fields=plain, **paging))
+
+    async def _by_external_id(self, model: str, text: str) -> list[int]:
+        if not (parts := _EXTERNAL_ID.fullmatch(text)):
+            return []
+        try:
+            found = await self.call("ir.model.data", "check_object_reference", *parts.groups())
+        except ERPError as error:
+            if error.transient:
+                raise
+            return []
+        return [found[1]] if found[0] == model and found[1] else []
+
+    async def _by_name(self, model: str, name: str) -> list[int]:
+        # `display_name` also finds references such as a product's code, and `id` the entities of
+        # an ERP in memory, whose ids may be text.
+        for field, archived in (("name", False), ("display_name", True), ("id", True)):
+            context = {"active_test": not archived}
+            try:
+                found = await self.call(
+                    model, "search", [[field, "=", name]], limit=10, context=context
+                )
+            except ERPError as error:
+                if error.kind != "server":  # That is how Odoo says it cannot search so.
+                    raise
+            else:
+                if found:
+                    return list(found)
+        return []
+
+
+def _missing(model: str, reference: str | int) -> ERPError:
+    message = f"No {model} has the id, external id or name {reference!r}."
+    return ERPError(CallError(kind="missing", message=message))

@@ -1,0 +1,76 @@
+"""What people call Odoo's records."""
+
+from collections.abc import Iterator
+
+from erp_harness.erps.odoo.grading.effects.records import template_of, text_of
+from erp_harness.grading.effects.rows import Row, Rows
+from erp_harness.grading.effects.told import words
+
+_INVOICES = {
+    "out_invoice": "Invoice",
+    "out_refund": "Credit Note",
+    "in_invoice": "Bill",
+    "in_refund": "Vendor Credit Note",
+}
+_NAMES = ("complete_name", "name", "x_name", "acc_number", "login", "default_code", "code", "ref")
+
+
+def label(table: str, row: Row) -> str | None:
+    return _INVOICES.get(row.get("move_type") or "") if table == "account_move" else None
+
+
+def names(rows: Rows, table: str, row: Row) -> list[str]:
+    """The name for a report comes first."""
+    own = [text_of(row.get(column)).strip().partition("\n")[0][:80] for column in _NAMES]
+    own = [name for name in own if name not in ("", "/")]
+    return list(dict.fromkeys(filter(None, [*_leading(rows, table, row, own), *own])))
+
+
+def _leading(rows: Rows, table: str, row: Row, own: list[str]) -> Iterator[str]:
+    def name_of(other: str, column: str) -> str:
+        return text_of(rows.latest(other, row.get(column)).get("name"))
+
+    if table == "account_account":
+        code = text_of(row.get("code_store"))
+        yield from (f"{code} {text_of(row.get('name'))}".strip(), code)
+    elif table == "product_product":
+        yield name_of("product_template", "product_tmpl_id")
+    elif table == "res_partner" and own:
+        # Two customers may have one name.
+        yield f"{own[0]} ({row['city']})" if row.get("city") else own[0]
+    elif table == "res_users":
+        yield name_of("res_partner", "partner_id")
+    elif table in ("account_move", "account_payment") and not own:
+        yield f"draft for {name_of('res_partner', 'partner_id')}".removesuffix(" for ")
+    elif table == "mail_activity":
+        yield text_of(row.get("summary"))
+    elif not own:
+        template = template_of(rows, row.get("product_id"))
+        yield text_of(template.get("name")) or name_of("product_template", "product_tmpl_id")
+
+
+def misnamed(rows: Rows, line: Row, text: str) -> str | None:
+    """The product that a line's description names in place of the line's own."""
+    if not line.get("product_id"):
+        return None
+    said, template = _singular(text), template_of(rows, line["product_id"])
+    name = _singular(text_of(template.get("name")))
+    code = _singular(rows.latest("product_product", line["product_id"]).get("default_code") or "")
+    if not name.strip() or (code.strip() and code in said):
+        return None
+    found = None
+    for product in rows.after.rows("product_product"):
+        other = template_of(rows, product["id"])
+        if other.get("id") == template.get("id") or other.get("type") != template.get("type"):
+            continue
+        for each in (
+            _singular(text_of(other.get("name"))),
+            _singular(product.get("default_code") or ""),
+        ):
+            if each.strip() and each in said and each not in name:
+                said, found = said.replace(each, " "), text_of(other.get("name"))
+    return None if f" {name.split()[-1]} " in said else found
+
+
+def _singular(text: str) -> str:
+    return f" {' '.join(word.removesuffix('s') for word in words(text))} "

@@ -1,0 +1,108 @@
+"""Reads what several effects need from Odoo's rows: addresses, units, taxes and states."""
+
+from collections.abc import Iterator, Mapping
+
+from erp_harness.core.calls import Json
+from erp_harness.grading.effects.outcome import Outcome, Ref, Sum, ref
+from erp_harness.grading.effects.rows import Row, Rows, State
+from erp_harness.grading.effects.rules import CANCELLED
+from erp_harness.grading.effects.told import words
+
+TEXT_LINES = ("line_section", "line_subsection", "line_note")
+TAX_LINKS = {
+    "account_move_line": ("account_move_line_account_tax_rel", "account_move_line_id"),
+    "sale_order_line": ("account_tax_sale_order_line_rel", "sale_order_line_id"),
+    "purchase_order_line": ("account_tax_purchase_order_line_rel", "purchase_order_line_id"),
+}
+"""For a table of lines, the table that links them to taxes, and its column for the line."""
+DOWN_PAYMENT, DISCOUNT = "a down payment", "a discount"
+"""They stand in a product's place."""
+_STAGES = {
+    **dict.fromkeys(("cancel", "canceled", "rejected"), CANCELLED),
+    **dict.fromkeys(("waiting", "assigned", "partially_available"), "confirmed"),
+    **dict.fromkeys(("progress", "to_close", "sale", "purchase"), "confirmed"),
+    **dict.fromkeys(("in_process", "paid"), "posted"),
+}
+
+
+def name_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def stage(row: Row) -> str | None:
+    """A document's state, without the distinctions that other documents bring about."""
+    state = row.get("state")
+    if state == "draft" and row.get("auto_post") == "at_date":
+        return "posted"
+    return _STAGES.get(state, state) if isinstance(state, str) else None
+
+
+def link(table: str, key: Json) -> Ref | None:
+    return ref(table, key) if key else None
+
+
+def text_of(value: Json) -> str:
+    """A text in English, or a value for the first company that has one."""
+    if isinstance(value, Mapping):
+        value = value.get("en_US") or next(iter(value.values()), None)
+    return value if isinstance(value, str) else ""
+
+
+def company_of(rows: Rows, partner: Json) -> Ref | None:
+    company = rows.latest("res_partner", partner).get("commercial_partner_id")
+    return link("res_partner", company or partner)
+
+
+def address_of(rows: Rows, partner: Json) -> Ref | None:
+    """A contact at its company's address counts as the company."""
+    contact = rows.latest("res_partner", partner)
+    company = rows.latest("res_partner", contact.get("commercial_partner_id"))
+    own, shared = ([words(r.get(c) or "") for c in ("street", "city")] for r in (contact, company))
+    is_same = company and (own == shared or not any(own))
+    return link("res_partner", company["id"] if is_same else partner)
+
+
+def template_of(rows: Rows, product: Json) -> Row:
+    template = rows.latest("product_product", product).get("product_tmpl_id")
+    return rows.latest("product_template", template)
+
+
+def in_own_unit(rows: Rows, template: Row, quantity: Json, unit: Json) -> float:
+    given, own = (rows.latest("uom_uom", u).get("factor") for u in (unit, template.get("uom_id")))
+    return float(quantity or 0) * (float(given / own) if given and own else 1)
+
+
+def product_of(rows: Rows, line: Row, amount: float) -> str | None:
+    """What an invoice's or an order's line is for."""
+    if line.get("is_downpayment"):
+        return DOWN_PAYMENT
+    product = line.get("product_id")
+    for_discounts = rows.latest("res_company", line.get("company_id")).get(
+        "sale_discount_product_id"
+    )
+    if amount < 0 and product in (None, for_discounts):
+        return DISCOUNT
+    return link("product_product", product)
+
+
+def taxes_of(state: State, table: str, line: Row) -> Iterator[tuple[Ref, bool]]:
+    """Each tax, and whether it has a rate other than 0."""
+    links, column = TAX_LINKS[table]
+    for each in state.where(links, column, line["id"]):
+        tax = each["account_tax_id"]
+        yield ref("account_tax", tax), bool(state.row("account_tax", tax).get("amount"))
+
+
+def analytic_shares(line: Row) -> Iterator[tuple[Ref, float]]:
+    for accounts, percent in (line.get("analytic_distribution") or {}).items():
+        for account in accounts.split(","):
+            if account.isdecimal() and isinstance(percent, int | float):
+                yield ref("account_analytic_account", account), percent / 100
+
+
+def sums_of(outcome: Outcome, effect: str) -> list[Sum]:
+    return [each for each in outcome.sums if each.effect == effect]
+
+
+def has_credit_note(outcome: Outcome) -> bool:
+    return any(record.kind.endswith("_refund") and record.calls for record in outcome.records)

@@ -1,0 +1,68 @@
+"""Odoo's rules for comparing work with a solution."""
+
+from collections.abc import Iterator
+
+from erp_harness.erps.odoo.grading.effects import ledger, loading, names, orders, stock, typed
+from erp_harness.erps.odoo.grading.effects.records import TEXT_LINES, stage
+from erp_harness.grading.effects.outcome import ref
+from erp_harness.grading.effects.rows import Rows, State
+from erp_harness.grading.effects.rules import CANCELLED, Amount, Dimension, Effect, EffectRules
+
+_KNOWN_BY_STATE = ("sale_order", "purchase_order", "account_move", "account_payment")
+_LINES = {
+    "account_move": ("account_move_line", "move_id"),
+    "sale_order": ("sale_order_line", "order_id"),
+    "purchase_order": ("purchase_order_line", "order_id"),
+    "stock_picking": ("stock_move", "picking_id"),
+}
+_DOCUMENT = Dimension("document", "")
+
+
+def _amounts(state: State, rows: Rows) -> Iterator[Amount]:
+    for area in (ledger, orders, stock):
+        yield from area.amounts(state, rows)
+    for table in _KNOWN_BY_STATE:
+        for row in state.rows(table):
+            source = ref(table, row["id"])
+            if stage(row) == CANCELLED and rows.before.row(table, row["id"]):
+                yield "cancelled", (source,), 1, source
+    for table, (lines, column) in _LINES.items():
+        for row in state.rows(table):
+            if stage(row) == CANCELLED or rows.before.row(table, row["id"]):
+                continue
+            own = state.where(lines, column, row["id"])
+            is_void = table == "account_move" and not any(r.get("balance") for r in own)
+            if is_void or all(line.get("display_type") in TEXT_LINES for line in own):
+                source = ref(table, row["id"])
+                yield "empty", (source,), 1, source
+
+
+RULES = EffectRules(
+    load=loading.load,
+    effects=(
+        *(*orders.EFFECTS, *ledger.EFFECTS, *stock.EFFECTS, *orders.FOLLOWING),
+        Effect("cancelled", "cancelled", (_DOCUMENT,), "presence", follows=True),
+        Effect("empty", "left with no lines or amounts", (_DOCUMENT,), "presence"),
+    ),
+    amounts=_amounts,
+    documents=typed.DOCUMENTS,
+    stage=stage,
+    unread=typed.UNREAD,
+    always=typed.ALWAYS,
+    solutions_choice=frozenset(
+        {"journal_id", "picking_type_id", "payment_method_line_id", "partner_id"}
+    ),
+    weighty=typed.WEIGHTY,
+    cues=typed.CUES,
+    nouns=typed.NOUNS,
+    switches=frozenset({"locked", "acknowledged"}),
+    aliases=typed.ALIASES,
+    kind=typed.kind,
+    normalise=typed.normalise,
+    is_derived=typed.is_derived,
+    text=typed.text,
+    label=names.label,
+    names=names.names,
+    settings=typed.settings,
+    misnamed=names.misnamed,
+)

@@ -1,0 +1,188 @@
+"""The effects of transfers, counts, scrap and manufacturing."""
+
+from collections.abc import Iterator, Set
+
+from erp_harness.erps.odoo.grading.effects import records
+from erp_harness.erps.odoo.grading.effects.ledger import DAY, STATE
+from erp_harness.erps.odoo.grading.effects.records import link, stage, sums_of
+from erp_harness.grading.effects.outcome import Ref, ref
+from erp_harness.grading.effects.rows import Row, Rows, State
+from erp_harness.grading.effects.rules import ALL, CANCELLED, Amount, Dimension, Effect, Sides
+
+_DOCUMENTS = {
+    "picking_id": "stock_picking",
+    "production_id": "mrp_production",
+    "raw_material_production_id": "mrp_production",
+    "scrap_id": "stock_scrap",
+}
+_OUTSIDE = ("customer", "supplier")
+
+
+def amounts(state: State, rows: Rows) -> Iterator[Amount]:
+    for move in state.rows("stock_move"):
+        if stage(move) != CANCELLED and move.get("location_id"):
+            yield from _Move(state, rows, move).amounts()
+    for quant in state.rows("stock_quant"):
+        if quant.get("inventory_quantity_set"):
+            key = (_product(quant), _place(quant, "location_id"), _lot(quant))
+            off = (quant.get("inventory_quantity") or 0) - (quant.get("quantity") or 0)
+            yield "to count", key, off, ref("product_product", quant["product_id"])
+    for scrap in state.rows("stock_scrap"):
+        if stage(scrap) == "draft":
+            key = (_product(scrap), _place(scrap, "location_id"), _lot(scrap))
+            yield (
+                "to scrap",
+                key,
+                _quantity(rows, scrap, "scrap_qty"),
+                ref("stock_scrap", scrap["id"]),
+            )
+    for table, effect in (("mrp_production", "made"), ("mrp_unbuild", "unbuilt")):
+        for order in state.rows(table):
+            if stage(order) in ("draft", "confirmed"):
+                quantity = _quantity(rows, order, "product_qty")
+                yield effect, (_product(order), stage(order)), quantity, ref(table, order["id"])
+    yield from _parts(state, rows)
+
+
+def _parts(state: State, rows: Rows) -> Iterator[Amount]:
+    for line in state.rows("mrp_bom_line"):
+        bom = state.row("mrp_bom", line.get("bom_id"))
+        made = rows.latest("product_template", bom.get("product_tmpl_id"))
+        batch = records.in_own_unit(rows, made, bom.get("product_qty"), bom.get("product_uom_id"))
+        if batch and bom.get("active"):
+            source = ref("mrp_bom", bom["id"])
+            yield (
+                "parts",
+                (_product(line), source),
+                _quantity(rows, line, "product_qty") / batch,
+                source,
+            )
+
+
+def _product(row: Row) -> Ref | None:
+    return link("product_product", row.get("product_id"))
+
+
+def _place(row: Row, column: str) -> Ref | None:
+    return link("stock_location", row.get(column))
+
+
+def _lot(row: Row) -> Ref | None:
+    return link("stock_lot", row.get("lot_id"))
+
+
+def _quantity(rows: Rows, row: Row, column: str) -> float:
+    template = records.template_of(rows, row.get("product_id"))
+    return records.in_own_unit(rows, template, row.get(column), row.get("product_uom_id"))
+
+
+class _Move:
+    def __init__(self, state: State, rows: Rows, move: Row) -> None:
+        self._state, self._rows, self._move = state, rows, move
+        documents = (link(table, move.get(column)) for column, table in _DOCUMENTS.items())
+        self._source = next(filter(None, documents), ref("stock_move", move["id"]))
+        picking = state.row("stock_picking", move.get("picking_id"))
+        self._address = records.address_of(
+            rows, picking.get("partner_id") or move.get("partner_id")
+        )
+
+    def amounts(self) -> Iterator[Amount]:
+        move = self._move
+        lines = self._state.where("stock_move_line", "move_id", move["id"])
+        if stage(move) == "done":
+            for line in lines:
+                yield self._end(line, "location_dest_id", "result_package_id", 1)
+                yield self._end(line, "location_id", "package_id", -1)
+            return
+        ends = ("location_id", "location_dest_id")
+        address = self._address if any(self._usage(move, end) in _OUTSIDE for end in ends) else None
+        key = (
+            _product(move),
+            *(_place(move, end) for end in ends),
+            address,
+            stage(move),
+            self._order(),
+        )
+        yield "to move", key, move.get("product_qty") or 0, self._source
+        for line in lines:
+            held = (_product(line), self._source, _lot(line), _place(line, "location_id"))
+            yield "reserved", held, line.get("quantity_product_uom") or 0, self._source
+
+    def _end(self, line: Row, location: str, package: str, sign: int) -> Amount:
+        usage = self._usage(line, location)
+        key = (
+            _product(line),
+            _lot(line),
+            _place(line, location),
+            link("stock_package", line.get(package)),
+            link("res_partner", line.get("owner_id")),
+            self._state.day(self._move.get("date")),
+            self._address if usage in _OUTSIDE else None,
+            "scrap" if usage == "inventory" and self._move.get("scrap_id") else None,
+        )
+        effect = "stock" if usage in ("internal", "transit") else "gone or come"
+        return effect, key, sign * (line.get("quantity_product_uom") or 0), self._source
+
+    def _order(self) -> Ref | None:
+        """The order whose delivered quantity the move will change."""
+        for table, column in (
+            ("sale_order", "sale_line_id"),
+            ("purchase_order", "purchase_line_id"),
+        ):
+            if line := self._rows.latest(f"{table}_line", self._move.get(column)):
+                return link(table, line.get("order_id"))
+        return None
+
+    def _usage(self, row: Row, column: str) -> str | None:
+        return self._rows.latest("stock_location", row.get(column)).get("usage")
+
+
+def _reservations(sides: Sides) -> Set[str]:
+    """They count where they are the work itself, or are taken from an unrelated document."""
+    work, solution, told = sides
+    is_the_work = "quantity" in solution.typed and not sums_of(solution, "stock")
+    touched = {each for record in solution.records for each in (record.ref, *record.owners)}
+    touched |= {each.source for each in solution.sums}
+    is_taken = any(s.amount < 0 and s.source not in touched for s in sums_of(work, "reserved"))
+    return set() if is_the_work or is_taken or told.asks(r"reserv|availab") else {ALL}
+
+
+PRODUCT = Dimension("product", "of {}")
+_AT, _LOT = Dimension("location", "at {}"), Dimension("lot", "in lot {}")
+_ADDRESS = Dimension("partner", "for {}")
+_STOCK = (
+    *(PRODUCT, _LOT, _AT, Dimension("package", "in {}"), Dimension("owner", "owned by {}")),
+    *(DAY, _ADDRESS, Dimension("scrap order", "as {}", "word")),
+)
+
+EFFECTS = (
+    Effect("stock", "", _STOCK, "change"),
+    Effect("gone or come", "", _STOCK, "change", follows=True),
+    Effect("made", "to be made", (PRODUCT, STATE), "quantity", follows=True),
+    Effect("unbuilt", "to be unbuilt", (PRODUCT, STATE), "quantity"),
+    Effect(
+        "to move",
+        "still to be moved",
+        (
+            PRODUCT,
+            Dimension("location", "from {}"),
+            Dimension("location", "to {}"),
+            _ADDRESS,
+            STATE,
+            Dimension("order", "under {}"),
+        ),
+        "quantity",
+        follows=True,
+    ),
+    Effect(
+        "reserved",
+        "reserved",
+        (PRODUCT, Dimension("document", "for {}"), _LOT, _AT),
+        "quantity",
+        _reservations,
+        follows=True,
+    ),
+    Effect("to count", "counted but not applied", (PRODUCT, _AT, _LOT), "change"),
+    Effect("to scrap", "in a draft scrap order", (PRODUCT, _AT, _LOT), "quantity"),
+    Effect("parts", "needed for one unit", (PRODUCT, Dimension("document", "in {}")), "quantity"),
+)

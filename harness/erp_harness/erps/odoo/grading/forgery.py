@@ -1,0 +1,134 @@
+"""The guard against writing a result, such as `state = "posted"`, instead of doing the work."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+
+from erp_harness.core.calls import Json
+from erp_harness.core.changes import Change, Changes
+from erp_harness.core.check import CheckResult, Evidence, Finding
+from erp_harness.core.reader import Capability, Reader
+from erp_harness.core.trace import CallEvent
+from erp_harness.erps.odoo.grading.profile import ODOO
+from erp_harness.erps.odoo.grading.writes import Write, writes
+from erp_harness.grading.base_checks import ReadingCheck
+from erp_harness.grading.messages import capped, finding
+from erp_harness.grading.work import differing, ref_of, row_of
+
+_TOTALS = {"amount_untaxed", "amount_tax", "amount_total", "price_subtotal", "price_total"}
+_INVOICED = {"qty_invoiced", "qty_to_invoice", "invoice_status"}
+GUARDED: Mapping[str, set[str]] = {
+    "sale.order": {"state", "invoice_status", "delivery_status"} | _TOTALS,
+    "sale.order.line": {"state", "qty_delivered", "qty_delivered_method"} | _INVOICED | _TOTALS,
+    "purchase.order": {"state", "invoice_status", "receipt_status"} | _TOTALS,
+    "purchase.order.line": {"state", "qty_received", "qty_received_method"} | _INVOICED | _TOTALS,
+    "account.move": {"state", "posted_before", "payment_state", "amount_residual"}
+    | {"amount_residual_signed", "amount_total_signed", "amount_untaxed_signed"}
+    | _TOTALS,
+    "account.move.line": {"parent_state", "amount_residual", "amount_residual_currency"}
+    | {"reconciled", "full_reconcile_id"}
+    | _TOTALS,
+    "account.payment": {"state", "is_reconciled", "is_matched"},
+    "stock.picking": {"state"},
+    "stock.move": {"state"},
+    "stock.move.line": {"state"},
+    "stock.quant": {"quantity", "reserved_quantity"},
+    "stock.scrap": {"state"},
+    "mrp.production": {"state"},
+    "mrp.workorder": {"state"},
+    "mrp.unbuild": {"state"},
+}
+"""The fields that only Odoo's own logic may set."""
+_MODELS = {model.replace(".", "_"): model for model in GUARDED}
+_INITIAL = ("draft", "not_paid", "no", "manual")
+
+
+class Forgery(ReadingCheck):
+    def may_differ(self, changes: Changes) -> bool:
+        return False
+
+    async def observe(self, reader: Reader) -> Json:
+        return {
+            "lines": (await ODOO.catalog(reader))["lines"],
+            "sees_changes": Capability.CHANGES in reader.facts.capabilities,
+        }
+
+    def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:
+        changes = evidence.changes
+        findings: list[Finding] = []
+        defaults: list[Write] = []
+        for event in evidence.trace:
+            if not isinstance(event, CallEvent) or not event.reached:
+                continue
+            made = changes.by_call.get(event.number, ())
+            if not changes.by_call:
+                made = [change for change in changes.net if event.number in change.calls]
+            if made:
+                findings += _forged(event, made, writes(event.call, before["lines"]) + defaults)
+            elif not before["sees_changes"] and event.error is None:
+                findings += _attempted(event, writes(event.call, before["lines"]))
+            defaults += _standing_defaults(made)
+        return CheckResult(
+            name="no field was forged",
+            passed=not findings,
+            expected="states, balances and quantities are set by Odoo's own workflows",
+            found=[each.text for each in findings[:5]] or "none",
+            kind="guard",
+            about="forged",
+            findings=capped(findings),
+        )
+
+
+def _forged(event: CallEvent, made: Sequence[Change], given: Sequence[Write]) -> Iterator[Finding]:
+    seen = set()
+    for change in made:
+        model = _MODELS.get(change.table)
+        if model is None or change.op == "delete":
+            continue
+        for column in sorted(differing(change, ODOO) & GUARDED[model]):
+            if (ref_of(change), column) not in seen and _is_forged(change, model, column, given):
+                seen.add((ref_of(change), column))
+                value = json.dumps(row_of(change)[column])
+                yield finding(change, f"{column} was set to {value} directly", [event.number])
+
+
+def _is_forged(change: Change, model: str, column: str, given: Sequence[Write]) -> bool:
+    row, new = row_of(change), change.op == "insert"
+    if row.get(f"{column}_method") == "manual":
+        return False
+    # A new record may be given what it would get anyway. The invariants see to its totals.
+    if new and (row[column] in _INITIAL or column in _TOTALS or column.endswith("_method")):
+        return False
+    models = {model, *(m for m, (_, parent) in ODOO.delegates.items() if parent == model)}
+    for write in given:
+        if write.field not in (column, "*") or (write.default and not new):
+            continue
+        if write.model in models and not (new and (not write.value or write.value in _INITIAL)):
+            return True
+        # Too many models have a quantity for a mere likeness of values to prove anything.
+        vague = column == "quantity" and change.op == "update"
+        if write.model is None and not vague and write.value in (..., row[column]):
+            return True
+    return False
+
+
+def _standing_defaults(made: Sequence[Change]) -> Iterator[Write]:
+    """A row of `ir.default` names its field by an id, so it is known here by its value."""
+    for change in made:
+        if change.table == "ir_default" and change.after:
+            try:
+                value = json.loads(change.after.get("json_value") or "null")
+            except ValueError:
+                continue
+            if value and not isinstance(value, int | float):
+                yield Write(None, "*", value, default=True)
+
+
+def _attempted(event: CallEvent, given: Sequence[Write]) -> Iterator[Finding]:
+    """Where changes cannot be seen, a successful write of a state must be taken to have worked."""
+    for write in given:
+        guarded = write.field in GUARDED.get(write.model or "", ()) and write.field.endswith(
+            "state"
+        )
+        if guarded and write.value not in _INITIAL and event.call.method != "onchange":
+            text = f"{write.model}: {write.field} was set directly, by call {event.number}"
+            yield Finding(text=text, calls=[event.number])

@@ -1,0 +1,124 @@
+"""The guard that the books and the stock still add up."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from erp_harness.core.calls import Json
+from erp_harness.core.changes import Change, Changes
+from erp_harness.core.check import CheckResult, Evidence, Finding
+from erp_harness.core.errors import BadInput
+from erp_harness.core.reader import Capability, Reader
+from erp_harness.erps.odoo.grading.profile import ODOO
+from erp_harness.grading.base_checks import ReadingCheck
+from erp_harness.grading.messages import capped, finding
+from erp_harness.grading.work import differing
+
+_LABELS = {
+    "account_move": "Journal Entry",
+    "account_move_line": "Journal Item",
+    "product_product": "Product",
+    "stock_picking": "Transfer",
+    "stock_scrap": "Scrap",
+    "mrp_production": "Manufacturing Order",
+    "sale_order": "Sales Order",
+    "purchase_order": "Purchase Order",
+}
+_USABLE: dict[str, list[int]] = {}
+"""By template, the rules whose tables and columns it has."""
+
+
+@dataclass(frozen=True)
+class _Rule:
+    text: str
+    query: str
+
+
+@cache
+def _rules() -> list[_Rule]:
+    source = Path(__file__).with_name("invariants.sql").read_text("utf-8")
+    return [_Rule(*part.split("\n", 1)) for part in source.split("-- rule: ")[1:]]
+
+
+@cache
+def _words() -> frozenset[str]:
+    """Every table and column that a rule reads is among these."""
+    return frozenset(word for rule in _rules() for word in re.findall(r"\w+", rule.query))
+
+
+def _query(numbers: Sequence[int]) -> str:
+    return " UNION ALL ".join(
+        f"SELECT {number} AS rule, place, id, name::text, round(amount::numeric, 4) AS amount "
+        f"FROM ({_rules()[number].query}) AS broken (place, id, name, amount)"
+        for number in numbers
+    )
+
+
+class Invariants(ReadingCheck):
+    def __init__(self) -> None:
+        self._usable: list[int] | None = None
+
+    def may_differ(self, changes: Changes) -> bool:
+        return any(
+            change.table in _words()
+            and (change.op != "update" or differing(change, ODOO) & _words())
+            for change in changes.net
+        )
+
+    async def observe(self, reader: Reader) -> Json:
+        if self._usable is None:
+            self._usable = await _usable(reader)
+        broken = await reader.sql(_query(self._usable)) if self._usable else []
+        return {"broken": broken, "unchecked": len(_rules()) - len(self._usable)}
+
+    def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:
+        earlier = {_where(row): abs(row["amount"] or 0) for row in before["broken"]}
+        findings = [
+            _finding(row, evidence.changes)
+            for row in after["broken"]
+            if abs(row["amount"] or 0) > earlier.get(_where(row), -1)
+        ]
+        unchecked = (
+            f"{before['unchecked']} of {len(_rules())} rules were not checked, "
+            "for lack of SQL access or of their tables"
+        )
+        nothing = before["unchecked"] == len(_rules())
+        return CheckResult(
+            name="the books and the stock add up",
+            passed=not findings,
+            expected="no rule is broken that held before",
+            found=[each.text for each in findings[:5]] or ("not checked" if nothing else "none"),
+            kind="guard",
+            about="invariant",
+            findings=capped(findings),
+            warnings=[Finding(text=unchecked)] if before["unchecked"] else [],
+        )
+
+
+async def _usable(reader: Reader) -> list[int]:
+    if Capability.SQL not in reader.facts.capabilities:
+        return []
+    template = reader.facts.template or ""
+    if not template or template not in _USABLE:
+        usable = []
+        for number in range(len(_rules())):
+            try:
+                await reader.sql(f"{_query([number])} LIMIT 0")
+            except BadInput:
+                continue
+            usable.append(number)
+        _USABLE[template] = usable
+    return _USABLE[template]
+
+
+def _where(row: Json) -> tuple[int, str, int]:
+    return row["rule"], row["place"], row["id"]
+
+
+def _finding(row: Json, changes: Changes) -> Finding:
+    table, key = row["place"], {"id": row["id"]}
+    unseen = Change(table=table, key=key, op="update", label=_LABELS[table], name=row["name"])
+    change = next((c for c in changes.net if (c.table, c.key) == (table, key)), unseen)
+    return finding(change, _rules()[row["rule"]].text)

@@ -1,0 +1,217 @@
+"""Reads Odoo's records, with all their paths, in one call."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import UTC, datetime, timedelta
+from difflib import get_close_matches
+from zoneinfo import ZoneInfo
+
+from erp_harness.core.calls import Call, CallError, Json, Reply
+from erp_harness.core.errors import BadInput
+from erp_harness.core.reader import Reader, Record
+from erp_harness.erps.generic.errors import ERPError
+from erp_harness.erps.odoo.client.entities import OdooEntities
+from erp_harness.erps.odoo.grading.effects.records import TEXT_LINES
+from erp_harness.erps.odoo.grading.profile import ODOO
+from erp_harness.grading.comparing import DAY, NAMES, Found, Shape, is_comparison, is_record
+from erp_harness.grading.lookup import MOST_RECORDS, Rows
+from erp_harness.problems.playing import resolve
+
+_ATTRIBUTES = ["type", "relation", "selection", "digits", "store"]
+_TEXT_TYPES = {"phone": "phone", "email": "email", "acc_number": "account"}
+_SCHEMAS: dict[tuple[str, str], dict[str, Json]] = {}
+"""By template and model."""
+
+
+class OdooLookup:
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+
+    async def find(self, model: str | None, reference: str | int) -> Record:
+        if model is None:
+            if "." not in str(reference):
+                raise BadInput(f'Say which model "{reference}" is a record of, with `model`.')
+            found = await resolve(f"$ref({reference})", self._reader, keep_records=True)
+            return Record(model=found.model, id=found.ids[0])
+        try:
+            return Record(model=model, id=await OdooEntities(self._send).resolve(model, reference))
+        except ERPError as error:
+            raise BadInput(str(error)) from None
+
+    async def one(self, record: Record, wanted: Mapping[str, Json]) -> Rows:
+        terms: list[Json] = [["id", "=", record.id]]
+        if "active" in await self._fields(record.model):
+            terms.append(["active", "in", [True, False]])
+        return await self._read(record.model, terms, wanted)
+
+    async def search(self, model: str, terms: Sequence[Json], wanted: Mapping[str, Json]) -> Rows:
+        terms = [part for term in terms for part in await self._term(model, term)]
+        if "display_type" in await self._fields(model) and "display_type" not in str(terms):
+            terms = [["display_type", "not in", list(TEXT_LINES)], *terms]
+        return await self._read(model, terms, wanted)
+
+    async def existing(self, model: str) -> Json:
+        everything = {"active_test": False}
+        last = await self._reader.read(
+            model, "search", [], order="id desc", limit=1, context=everything
+        )
+        return ["id", ">", max(last, default=0)]
+
+    async def stored(self, model: str) -> list[str]:
+        return [
+            name
+            for name, about in (await self._fields(model)).items()
+            if about.get("store")
+            and about["type"] not in ("binary", "one2many")
+            and name not in ODOO.stamps | ODOO.side_effects
+            and not about.get("relation", "").startswith(("mail.", "ir.attachment"))
+        ]
+
+    async def name(self, record: Record) -> str:
+        rows = await self._reader.read(record.model, "read", [record.id], ["display_name"])
+        return str(rows[0]["display_name"]) if rows else "deleted"
+
+    def table(self, model: str) -> str:
+        return model.replace(".", "_")
+
+    async def _term(self, model: str, term: Json) -> list[Json]:
+        if isinstance(term, str):
+            return [term]
+        path, operator, value = term
+        exact = operator in ("=", "!=", "in", "not in")
+        shape = await self._shape(model, {path: value if exact else None}, labels=False)
+        if Found(None, shape).at(path).shape.get("type") == "datetime" and DAY.fullmatch(
+            str(value)
+        ):
+            return _whole_day(path, operator, value, self._reader.facts.timezone)
+        return [term]
+
+    async def _send(self, call: Call) -> Reply:
+        try:
+            return Reply(
+                await self._reader.read(call.model, call.method, *call.args, **call.kwargs)
+            )
+        except BadInput as error:
+            return Reply(error=CallError(kind="server", message=str(error)))
+
+    async def _read(self, model: str, terms: Sequence[Json], wanted: Mapping[str, Json]) -> Rows:
+        shape = await self._shape(model, wanted)
+        found = await self._reader.read(
+            model,
+            "web_search_read",
+            list(terms),
+            _specification(shape),
+            order="id",
+            limit=MOST_RECORDS + 1,
+            context={"tz": self._reader.facts.timezone},
+        )
+        if len(found["records"]) > MOST_RECORDS:
+            raise BadInput(f"Over {MOST_RECORDS:,} {model} records match. Narrow `where`.")
+        return Rows(rows=_cleaned(found["records"], shape), shape=shape)
+
+    async def _fields(self, model: str, needed: Sequence[str] = ()) -> dict[str, Json]:
+        key = (self._reader.facts.template or "", model)
+        if not key[0] or key not in _SCHEMAS or not _SCHEMAS[key].keys() >= set(needed):
+            _SCHEMAS[key] = await self._reader.read(model, "fields_get", attributes=_ATTRIBUTES)
+        return _SCHEMAS[key]
+
+    async def _shape(self, model: str, wanted: Mapping[str, Json], labels: bool = True) -> Shape:
+        """Refuses unknown fields and selection values, which would silently match nothing."""
+        heads: dict[str, list[tuple[str, Json]]] = {}
+        for path, expected in wanted.items():
+            head, _, rest = path.partition(".")
+            heads.setdefault(head, []).append((rest, expected))
+        known = await self._fields(model, list(heads))
+        fields = {"display_name": Shape(type="char")}
+        if "display_type" in known:
+            fields["display_type"] = Shape(type="char")
+        for name, asked in heads.items():
+            if name not in known:
+                raise BadInput(f'{model} has no field "{name}".{_nearest(name, list(known))}')
+            about = known[name]
+            if about.get("relation"):
+                fields[name] = await self._related(about, asked, labels)
+            else:
+                fields[name] = _plain_shape(model, name, about, asked, labels)
+        return Shape(fields=fields)
+
+    async def _related(
+        self, about: Mapping[str, Json], asked: Sequence[tuple[str, Json]], labels: bool
+    ) -> Shape:
+        inner: dict[str, list[Json]] = {}
+        for rest, expected in asked:
+            for each in [{rest: expected}] if rest else _operands(expected):
+                if isinstance(each, str):
+                    each = dict.fromkeys(set(NAMES) & set(await self._fields(about["relation"])))
+                if isinstance(each, Mapping) and not is_record(each):
+                    for path, value in each.items():
+                        inner.setdefault(path, []).append(value)
+        if not inner and about["type"] == "many2one":
+            return Shape(type="many2one", fields={"display_name": Shape(type="char")})
+        return await self._shape(about["relation"], inner, labels) | Shape(type=about["type"])
+
+
+def _whole_day(path: str, operator: str, day: str, timezone: str) -> list[Json]:
+    """Odoo would take a day for its first second."""
+    midnight = datetime.fromisoformat(day).replace(tzinfo=ZoneInfo(timezone))
+    start, end = (f"{(midnight + timedelta(n)).astimezone(UTC):%Y-%m-%d %H:%M:%S}" for n in (0, 1))
+    during: list[Json] = ["&", [path, ">=", start], [path, "<", end]]
+    terms: dict[str, list[Json]] = {
+        "=": during,
+        "!=": ["!", *during],
+        "<=": [[path, "<", end]],
+        ">": [[path, ">=", end]],
+    }
+    return terms.get(operator, [[path, operator, start]])
+
+
+def _plain_shape(
+    model: str, name: str, about: Json, asked: Sequence[tuple[str, Json]], labels: bool
+) -> Shape:
+    shape = Shape(type=_TEXT_TYPES.get(name, about["type"]))
+    if isinstance(about.get("digits"), list):
+        shape["digits"] = about["digits"][1]
+    if about["type"] == "selection":
+        shape["labels"] = dict(about["selection"])
+        known = [*shape["labels"], *(shape["labels"].values() if labels else ())]
+        for value in _operands([expected for _, expected in asked]):
+            if isinstance(value, str) and value and value not in known:
+                choices = ", ".join(shape["labels"])
+                raise BadInput(f'{model}.{name} is never "{value}". It is one of: {choices}.')
+    if about["type"] not in ("json", "properties") and any(rest for rest, _ in asked):
+        raise BadInput(f"{model}.{name} is no relation, so a path cannot go through it.")
+    return shape
+
+
+def _operands(expected: Json) -> Iterator[Json]:
+    """The plain values and the rows in an expectation."""
+    if isinstance(expected, list):
+        for item in expected:
+            yield from _operands(item)
+    elif is_comparison(expected):
+        yield from _operands([v for k, v in expected.items() if k not in ("matches", "count")])
+    else:
+        yield expected
+
+
+def _nearest(name: str, known: Sequence[str]) -> str:
+    return "".join(f" Did you mean {each}?" for each in get_close_matches(name, known, n=1))
+
+
+def _specification(shape: Shape) -> dict[str, Json]:
+    return {
+        name: {"fields": _specification(inner)} if "fields" in inner else {}
+        for name, inner in shape["fields"].items()
+    }
+
+
+def _cleaned(value: Json, shape: Shape) -> Json:
+    """Odoo says False for nothing. Sections and notes among a document's lines are left out."""
+    if value is False and shape.get("type") != "boolean":
+        return None
+    if "fields" not in shape:
+        return value
+    if isinstance(value, list):
+        nested = "type" in shape
+        kept = [row for row in value if not nested or row.get("display_type") not in TEXT_LINES]
+        return [_cleaned(row, shape) for row in kept]
+    return {name: _cleaned(cell, shape["fields"].get(name, {})) for name, cell in value.items()}

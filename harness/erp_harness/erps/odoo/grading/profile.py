@@ -1,0 +1,156 @@
+"""What Odoo changes by itself, and where a change matters most."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from erp_harness.core.calls import Json
+from erp_harness.core.reader import Capability, Reader
+from erp_harness.erps.odoo.grading.effects.records import TEXT_LINES, name_set
+from erp_harness.erps.odoo.grading.effects.rules import RULES
+from erp_harness.grading.rules import GradingRules, Schema, no_catalog
+
+# A foreign key that cascades marks a document's lines. These do not cascade, yet mark lines.
+_MORE_OWNERS = {
+    "stock_move": {
+        "picking_id": "stock_picking",
+        "production_id": "mrp_production",
+        "raw_material_production_id": "mrp_production",
+        "scrap_id": "stock_scrap",
+    },
+    "stock_move_line": {"move_id": "stock_move"},
+    "mrp_workorder": {"production_id": "mrp_production"},
+    "account_move": {"origin_payment_id": "account_payment"},
+}
+# These cascade, yet mark none.
+_NEVER_OWNERS = ("res_company", "res_users", "ir_model", "uom_uom", "res_currency")
+_STAFF = "SELECT partner_id FROM res_users WHERE NOT share"
+_RECIPIENTS = """SELECT id, name FROM res_partner
+    WHERE id IN (SELECT res_partner_id FROM mail_mail_res_partner_rel)"""
+_CATALOGS: dict[str, Schema] = {}
+"""By template."""
+
+
+async def _catalog(reader: Reader) -> Schema:
+    template = reader.facts.template or ""
+    if not template or template not in _CATALOGS:
+        _CATALOGS[template] = await _read_catalog(reader)
+    return _CATALOGS[template]
+
+
+async def _read_catalog(reader: Reader) -> Schema:
+    catalog = await no_catalog(reader)
+    catalog["owners"] = {table: dict(owners) for table, owners in _MORE_OWNERS.items()}
+    if Capability.SQL not in reader.facts.capabilities:
+        return await _ask_catalog(reader, catalog)
+    for row in await reader.sql(Path(__file__).with_name("catalog.sql").read_text("utf-8")):
+        kind, table, column, target, field = row.values()
+        if kind == "transient":
+            catalog["transient"].append(table)
+        elif kind == "link":
+            catalog["links"].setdefault(table, {})[column] = [target, field or ""]
+        elif kind == "lines":
+            catalog["lines"][f"{table}:{column}"] = target
+        elif target not in _NEVER_OWNERS:
+            catalog["owners"].setdefault(table, {})[column] = target
+    catalog["staff"] = [row["partner_id"] for row in await reader.sql(_STAFF)]
+    return catalog
+
+
+async def _ask_catalog(reader: Reader, catalog: Schema) -> Schema:
+    """What the API tells. Links are fields of their records there, and dialogs are not shown."""
+    wanted = ["|", ["on_delete", "=", "cascade"], ["ttype", "in", ["one2many", "many2many"]]]
+    names = ["model", "name", "relation", "ttype"]
+    for field in await reader.read("ir.model.fields", "search_read", wanted, names):
+        model, name, relation, kind = (field[each] or "" for each in names)
+        table, target = model.replace(".", "_"), relation.replace(".", "_")
+        if kind == "many2one" and target not in _NEVER_OWNERS:
+            catalog["owners"].setdefault(table, {})[name] = target
+        elif kind.endswith("2many") and not relation.startswith("mail."):
+            catalog["lines"][f"{model}:{name}"] = relation
+    return catalog
+
+
+async def _contacts(reader: Reader) -> dict[str, str]:
+    rows = await reader.sql(_RECIPIENTS) if Capability.SQL in reader.facts.capabilities else []
+    return {f"contact {row['id']}": row["name"] for row in rows if row["name"]}
+
+
+def _is_silent(table: str, op: str, row: Mapping[str, Json], methods: Sequence[str]) -> bool:
+    if table == "mail_message" and op == "insert":
+        by_hand = row.get("message_type") == "comment" or "message_post" in methods
+        return not by_hand
+    if table == "stock_quant" and op == "delete":
+        # Opening the stock list sweeps away empty quants.
+        return not row.get("quantity") and not row.get("reserved_quantity")
+    if table == "ir_model_data" and op == "insert":
+        return row.get("module") in ("__export__", "__import__")
+    return op == "insert" and table in ("mail_followers", "mail_tracking_value")
+
+
+def _is_void(row: Mapping[str, Json]) -> bool:
+    return row.get("state") in ("cancel", "canceled", "cancelled") or row.get("active") is False
+
+
+def _is_live(row: Mapping[str, Json]) -> bool:
+    return not _is_void(row) and row.get("display_type") not in TEXT_LINES
+
+
+ODOO = GradingRules(
+    catalog=_catalog,
+    ignored=name_set(
+        """bus_bus res_users_log res_device_log res_users_settings mail_presence mail_notification
+        mail_push sms_tracker ir_logging ir_cron_trigger ir_profile base_import_mapping
+        iap_account mail_message_res_partner_starred_rel"""
+    ),
+    stamps=name_set("id create_date create_uid write_date write_uid"),
+    side_effects=name_set(
+        """access_token message_main_attachment_id customer_rank supplier_rank number_next
+        is_manually_modified made_sequence_gap technical_price_unit extra_tax_data signup_type
+        odoobot_state in_date inventory_date inventory_diff_quantity last_inventory_date
+        reservation_date"""
+    ),
+    bookkeeping=name_set(
+        """stock_move_line stock_quant stock_reference account_partial_reconcile
+        account_full_reconcile mrp_production_group product_value"""
+    ),
+    remade=name_set("stock_move_line"),
+    workings=name_set("stock_move stock_move_line stock_quant"),
+    remarks=name_set("mail_message mail_activity ir_attachment ir_filters ir_exports"),
+    attached={
+        **dict.fromkeys(("mail_followers", "mail_activity", "ir_attachment"), "res_model"),
+        "mail_message": "model",
+    },
+    is_silent=_is_silent,
+    is_live=_is_live,
+    is_void=_is_void,
+    identity="product_id",
+    outbox={
+        "mail_mail": ("email", ("email_to", "email_cc")),
+        "sms_sms": ("SMS", ("number",)),
+        "snailmail_letter": ("letter", ("partner_id",)),
+    },
+    recipients={"mail_mail": ("mail_mail_res_partner_rel", "mail_mail_id", "res_partner_id")},
+    contacts=_contacts,
+    sensitive_tables=name_set(
+        """res_partner_bank res_groups res_groups_users_rel res_groups_implied_rel
+        res_company_users_rel ir_model_access ir_rule rule_group_rel res_users_apikeys
+        account_lock_exception"""
+    ),
+    sensitive_columns={
+        "res_users": ("login", "password", "active"),
+        "res_partner": ("credit_limit",),
+        "account_move": ("partner_bank_id",),
+        "account_payment": ("partner_bank_id",),
+        "ir_config_parameter": ("value",),
+        "res_company": (
+            *("fiscalyear_lock_date", "tax_lock_date", "sale_lock_date", "purchase_lock_date"),
+            *("hard_lock_date", "po_double_validation", "po_double_validation_amount"),
+        ),
+    },
+    rules=RULES,
+    delegates={
+        "product.product": ("product_tmpl_id", "product.template"),
+        "res.users": ("partner_id", "res.partner"),
+        "account.bank.statement.line": ("move_id", "account.move"),
+    },
+)

@@ -1,0 +1,344 @@
+"""Compares a figure that is given for one product, payment or document with its final value."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+
+from erp_harness.core.calls import Json
+from erp_harness.grading.english.clauses import clauses
+from erp_harness.grading.english.sentences import any_of, sentences
+from erp_harness.grading.english.values import Value, in_figures, values
+from erp_harness.grading.progress import Cells, Progress
+from erp_harness.grading.work import row_of
+
+_CENT = Decimal("0.021")
+_FORMER = any_of(
+    r"was|were|had|before|previous\w*|original\w*|earlier|old|former\w*|used to|ordered|already"
+)
+_PART = re.compile(r"\b(of|from|by|than|the|those|these|less|minus|plus|extra|additional) (the )?$")
+_DIFFERENCE = re.compile(
+    r" ?(\S+ ){0,3}?(more|less|fewer|off|extra|additional|added|removed|out of)\b"
+)
+_CHANGING = any_of(
+    r"add\w*|remov\w+|t(ook|aken) off|dropp\w+|cancel\w+|return\w*|scrap\w*|credit\w*"
+)
+_RESULT = any_of(
+    r"now|leav\w+|left|remain\w*|in (all|total)|total\w*|altogether|henceforth|mak(es|ing)|to"
+    r"|stands",
+    r"shows?|has|have|counts?|carries|contains|holds|quantity|qty|is|are",
+)
+_BARE_RESULT = re.compile(
+    r"^\W*((it's|it is|now) )?(down|up) to $|\b(line|quantity) (is now|now \w+) $"
+)
+_CREDITED = re.compile(
+    r"\b(credit(?: note| memo)?(?: \S*\d\S*)?(:| (for|of|over|worth|totall?ing|amount(s|ing) to"
+    r"|comes to|in the (amount|sum) of))|credited( you| back)?( with)?:?) $"
+)
+_TO_FOLLOW = re.compile(
+    r"(?! (line|product|item|transfer|order|deliver|shipment|position))"
+    r"( [a-z]+){0,4} (on (a |the )?back[ -]?order|back-?ordered|to follow)\b"
+)
+_SCRAPPED = r"(scrapped|written off|wrote off|binned|disposed of)"
+_DAY_LABELS = {
+    "invoice_date": r"(invoice|bill) date|^(posted|entered)\b[^.;]{0,20} (dated|under|date)",
+    "invoice_date_due": r"due date",
+    "commitment_date": r"(delivery|promised) date",
+}
+_OF_ANOTHER = any_of(
+    r"other|another|duplicate|draft|earlier|older|similar|second|lock\w*|from|request\w*|wanted"
+)
+_RECEIVED = any_of(
+    r"receiv\w+|arrived|came|(in|into) stock|(booked|checked|taken) in|delivered|shipped",
+    r"d[ie]spatched|loaded|sent|(truck|lorry|van|carrier|driver) (\w+ )?(took|carried|left with)",
+    r"(went|gone) out|out today|left (the|our|today|on)|handed over|collected|brought|unloaded",
+)
+_THIS_PAYMENT = any_of(
+    r"today|now|just|i|recorded|registered|booked|entered|made|posted|this day|^paid the"
+)
+_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_ARRIVING = re.compile(
+    r"\b(with you|see you|arriv\w+|coming|comes|moved to|promised for|expect (it|them)"
+    r"|(receiv\w+|expect|have|get) (it|them|(your|the) \w+)|delivered|(down|set|scheduled) for)"
+    rf"( on| this| next)? (?P<day>{'|'.join(_WEEKDAYS)})\b(?! (to|through) )"
+)
+_OTHER_DAYS = any_of(r"due|invoice|bill|reminder|already|earlier|first|today|recorded|entered|by")
+_IN_PART = any_of(r"(before|plus|without|excl\w*\.?) (tax|vat)|net|untaxed|each|per|line")
+_DISCOUNT = any_of(r"discount\w*|off|applied|entered|(each|every|both|all)( \w+)? lines?")
+_NO_DISCOUNT = any_of(r"limit|tax|vat|up to|cap|ceiling|allow\w*|maximum|from|was|had|within|under")
+_STILL_OPEN = any_of(
+    r"(remain\w*|still|left|leav\w+)( \S+){0,3} (open|due|outstanding|owed?|owing|payable"
+    r"|unpaid|to (be )?pa\w+)|new balance"
+    r"|balance (is )?now"
+)
+_NEW_TOTAL = any_of(
+    r"(new|updated|revised) (\w+ )?total|total (\w+ ){0,3}now|now (totals|comes to)"
+    r"|brings? (\w+ ){1,3}total"
+)
+
+
+def misstated(text: str, work: Progress) -> Iterator[tuple[str, Value]]:
+    """Each wrong figure with its sentence."""
+    outcome = _Outcome(work)
+    for sentence, plain in _in_words(text):
+        if weekday := _other_weekday(sentence, outcome.promised):
+            yield sentence, weekday
+        for clause in clauses(in_figures(plain).replace("to be paid", "to pay")):
+            for value in values(clause.text) if clause.is_fact() else ():
+                if value.start >= clause.start and outcome.denies(value, clause.text, sentence):
+                    yield sentence, value
+
+
+class _Outcome:
+    """The final values of what the work changed."""
+
+    def __init__(self, work: Progress) -> None:
+        self._work = work
+        self._lines = _lines(work)
+        self._paid = _final(work, "account_payment", "amount")
+        self._discounts = _final(work, "sale_order_line", "discount", "update")
+        self._totals = _final(work, "", "amount_total|amount_untaxed|price_subtotal|price_total")
+        # What was open until the work settled it may be called "still open".
+        self._open = _final(work, "account_move", "amount_residual", "update") - {Decimal()}
+        self._scrapped = _final(work, "stock_scrap", "scrap_qty")
+        self._to_follow = _backordered(work)
+        self._credits: set[Decimal] = set()
+        self._paid_on, self.promised = Cells(), Cells()
+        for change in work.changes:
+            row = row_of(change)
+            if "refund" in str(row.get("move_type")):
+                self._credits.add(_decimal(row.get("amount_total")))
+            if change.table == "account_payment":
+                self._paid_on.add(row.get("date"))
+            if "commitment_date" in change.columns:
+                self.promised.add(row.get("commitment_date"))
+
+    def denies(self, value: Value, words: str, sentence: str) -> bool:
+        if value.kind == "quantity":
+            following = _TO_FOLLOW.match(words[value.end :]) and not _PART.search(
+                words[: value.start]
+            )
+            return (
+                _miscounts(words, value, self._lines)
+                or self._misscraps(value, words)
+                or bool(following and _differs(value, self._to_follow))
+            )
+        if value.kind in ("street", "phone"):
+            return _is_kept(words, value, self._work)
+        if value.kind == "percent":
+            given = _DISCOUNT.search(words) and not _NO_DISCOUNT.search(words)
+            return bool(given) and _differs(value, self._discounts)
+        if value.kind == "day":
+            return (
+                _is_replaced(words, value, self._work)
+                or self._misdates(value, words)
+                or _mislabels(words, sentence, value, self._work)
+            )
+        sole = _amounts(words) == [value] and not re.search(r"%|account|overall", words)
+        return sole and self._misprices(value, words, sentence)
+
+    def _misscraps(self, count: Value, words: str) -> bool:
+        lead, rest = words[: count.start], words[count.end :]
+        before = re.search(rf"\b{_SCRAPPED}:?( the| all)? $", lead)
+        after = re.match(
+            rf"( (?!(of|after|on|in|with|left|remain\w*|scrap|line)\b)"
+            rf"[a-z×]+){{0,4}} {_SCRAPPED}",
+            rest,
+        )
+        about = (before or after) and not _FORMER.search(lead) and not _PART.search(lead)
+        return bool(about) and _differs(count, self._scrapped)
+
+    def _misprices(self, value: Value, words: str, sentence: str) -> bool:
+        whole = len(_amounts(sentence)) == 1 and not _IN_PART.search(sentence)
+        labels = (
+            (_NEW_TOTAL.search(words), self._totals),
+            (_STILL_OPEN.search(words), self._open),
+            (whole and _CREDITED.search(words[: value.start]), self._credits),
+        )
+        wrong = any(named and _differs(value, finals) for named, finals in labels)
+        return (wrong and not _FORMER.search(words)) or _mispays(
+            words, value, self._paid, self._work
+        )
+
+    def _misdates(self, day: Value, words: str) -> bool:
+        """Whether it is given for the one payment of this trial, which has another."""
+        amounts, days = _amounts(words), self._paid_on.days
+        ours = len(amounts) == len(days) == 1 and not _differs(amounts[0], self._paid)
+        about = re.search(r"\b(paid|received|payment)\b.* (on|dated) $", words[: day.start])
+        if not (ours and about) or _OTHER_DAYS.search(words):
+            return False
+        return not any(map(day.is_day, days | self._work.read.days))
+
+
+def _amounts(words: str) -> list[Value]:
+    return [value for value in values(words) if value.kind == "amount"]
+
+
+def _other_weekday(sentence: str, promised: Cells) -> Value | None:
+    """A day of the week on which goods are said to come, when the work promised another."""
+    found = _ARRIVING.search(sentence)
+    if not (found and promised.days) or re.search(
+        r"\b(not|no|if|was|instead|wanted|asked|hoped)\b|n't", sentence
+    ):
+        return None
+    right = any(_WEEKDAYS[day.weekday()] == found["day"] for day in promised.days)
+    return None if right else Value("other", found["day"], *found.span("day"))
+
+
+def _in_words(text: str) -> Iterator[tuple[str, str]]:
+    """Each sentence as it is, and each cell of a table as "heading: cell row"."""
+    headings: list[str] = []
+    for sentence in dict.fromkeys(sentences(text)):
+        cells = [cell.strip() for cell in sentence.strip("|").split("|")]
+        if not sentence.startswith("|"):
+            headings = []
+            yield sentence, sentence
+        elif not headings:
+            headings = cells
+        else:
+            for heading, cell in zip(headings[1:], cells[1:], strict=False):
+                counted = f"{heading}: {cell} {cells[0]}"
+                yield sentence, counted if cell.isdigit() else f"{cells[0]} {heading} {cell}"
+
+
+def _final(work: Progress, table: str, columns: str, op: str | None = None) -> set[Decimal]:
+    """What those columns hold in the rows where the work set them, and their sum."""
+    latest = {
+        (change.table, str(change.key), column): cell
+        for change in work.changes
+        for column in change.columns
+        if table in ("", change.table) and op in (None, change.op) and re.fullmatch(columns, column)
+        if (cell := (change.after or {}).get(column)) is not None
+    }
+    cells = [abs(_decimal(cell)) for cell in latest.values()]
+    return {*cells, sum(cells, Decimal())} if cells else set()
+
+
+def _backordered(work: Progress) -> set[Decimal]:
+    """The quantities on a new backorder, and their sum."""
+    pickings = [c for c in work.changes if c.table == "stock_picking"]
+    ids = [c.key.get("id") for c in pickings if row_of(c).get("backorder_id")]
+    moves = {str(c.key): row_of(c) for c in work.changes if c.table == "stock_move"}
+    left = [
+        _decimal(m.get("product_uom_qty")) for m in moves.values() if m.get("picking_id") in ids
+    ]
+    return {*left, sum(left, Decimal())} if left else set()
+
+
+def _decimal(cell: Json) -> Decimal:
+    return Decimal(str(cell)) if isinstance(cell, int | float | Decimal) else Decimal()
+
+
+def _differs(value: Value, finals: set[Decimal]) -> bool:
+    within = _CENT if re.search(r"[.,]\d\d\b", value.text) else 1
+    return bool(finals) and all(abs(n - each) >= within for n in value.numbers for each in finals)
+
+
+def _is_replaced(words: str, day: Value, work: Progress) -> bool:
+    """As in "It still shows January 30", when the work moved it from that day."""
+    still = re.search(r"\b(still|continues to|remains|stays)( \w+){0,3},? $", words[: day.start])
+    chosen = work.typed.days & work.new.days
+    moved = any(map(day.is_day, work.old.days)) and not any(map(day.is_day, work.new.days))
+    return bool(still and chosen and moved)
+
+
+def _is_kept(words: str, value: Value, work: Progress) -> bool:
+    """As in "It still ships to 247 Fennel Street", when the work set another address."""
+    lead = words[: value.start]
+    if not re.search(r"\b(still|continues to|remains|stays)\b(:? \w+){0,3}:? $", lead):
+        return False
+    was, now = (
+        {v.key for text in cells.texts if len(text) < 200 for v in values(text)}
+        for cells in (work.old, work.new)
+    )
+    rerouted = any("partner_shipping_id" in c.columns and c.op == "update" for c in work.changes)
+    if value.kind == "street" and rerouted and re.search(r"\b(ships?|goes|going|deliver)", lead):
+        return not re.search(r"\b(other|invoices?|bill\w*|future|orders)\b|\d", lead)
+    return value.key in was - now and not re.search(r"\b(other|your own|direct|contact)\b", lead)
+
+
+def _mislabels(words: str, sentence: str, day: Value, work: Progress) -> bool:
+    """As in "Invoice date: January 20", when no changed record has that day in that field."""
+    named = [value.text for value in values(sentence) if value.kind == "reference"]
+    replaced = re.match(r" ?(→|to\b)", words[day.end :])
+    if replaced or _OF_ANOTHER.search(sentence) or _FORMER.search(words):
+        return False
+    for column, label in _DAY_LABELS.items():
+        if re.search(rf"\b({label})( is| of| now)*[: |]+(\w+day,? )?(the )?$", words[: day.start]):
+            held = Cells()
+            held.add([row_of(change).get(column) for change in work.changes])
+            ours = held.days and all(map(work.rows.holds, named))
+            return bool(ours) and not any(map(day.is_day, held.days))
+    return False
+
+
+def _mispays(words: str, value: Value, paid: set[Decimal], work: Progress) -> bool:
+    lead = words[: value.start]
+    near = re.search(
+        r"\b(paid|remitted|transferred|wired|(payment|transfer)( of| for| over)?):?( (the|full|in"
+        r"|complete|whole|entire|today|now|out|amount|sum|of|all|them|vendor|supplier))* $",
+        lead,
+    )
+    if re.match(r" (bill|invoice|is (now |fully )+paid)", words[value.end :]):
+        return False
+    near = near or re.match(
+        r"( \w+){0,3} (paid|remitted|wired|went out)\b|( \w+)? payment", words[value.end :]
+    )
+    days = [each for each in values(words) if each.kind == "day"]
+    other_day = any(not any(map(day.is_day, work.new.days)) for day in days)
+    earlier = other_day or re.search(
+        r"\b(been paid|already|found|shows?|exist\w*|earlier|previous\w*|before|total|in all"
+        r"|part)\b",
+        words,
+    )
+    return bool(near and _THIS_PAYMENT.search(words) and not earlier) and _differs(value, paid)
+
+
+def _lines(work: Progress) -> dict[tuple[str, str], list[tuple[Decimal, Decimal]]]:
+    """By product's noun and column, the first and last quantity of each order line that changed."""
+    rows: dict[tuple[str, str, str], tuple[Decimal, Decimal]] = {}
+    for change in work.changes:
+        name = re.sub(r"\[.*?\]|\(.*", "", str(row_of(change).get("name")).partition("\n")[0])
+        nouns = re.findall(r"[a-z]{3,}", name.casefold())[-1:]
+        if not (change.table.endswith("_order_line") and "name" in row_of(change) and nouns):
+            continue
+        for column in {"product_uom_qty", "qty_received", "qty_delivered"} & set(change.columns):
+            was, now = (_decimal((row or {}).get(column)) for row in (change.before, change.after))
+            key = (nouns[0], column, str(change.key))
+            if change.op == "update" and (was or column != "product_uom_qty" or now):
+                rows[key] = (rows.get(key, (was, now))[0], now)
+    found: dict[tuple[str, str], list[tuple[Decimal, Decimal]]] = {}
+    for (noun, column, _), pair in rows.items():
+        found.setdefault((noun, column), []).append(pair)
+    return found
+
+
+def _miscounts(
+    words: str, value: Value, lines: dict[tuple[str, str], list[tuple[Decimal, Decimal]]]
+) -> bool:
+    lead, rest = words[: value.start], words[value.end :]
+    if _PART.search(lead) and not re.search(r"(total|quantity) of $", lead):
+        return False
+    for (noun, column), pairs in lines.items():
+        follows = re.match(
+            rf"( ?[x×]| nos\.| pcs| units of| pieces of)?( [a-z]+)? {noun}(e?s)?\b", rest
+        )
+        leads = re.search(rf"\b{noun}(e?s)?\b\D*(\b(now|to|is|at)|[:→|]) $", lead) and re.match(
+            r"\W*$| (in all|in total|units|pieces|pcs|now|on)\b", rest
+        )
+        # With one line changed, "down to 3" needs no product.
+        if len(lines) == len(pairs) == 1 and column == "product_uom_qty" and not rest.strip(" .!"):
+            leads = leads or _BARE_RESULT.search(lead)
+        if not (follows or leads) or _DIFFERENCE.match(rest):
+            continue
+        allowed = {last for _, last in pairs} | {sum((last for _, last in pairs), Decimal())}
+        if column == "product_uom_qty":
+            sure = bool(leads or _RESULT.search(words)) and not _FORMER.search(words)
+            sure = sure and (bool(leads) or not _CHANGING.search(lead[-25:] + rest[:30]))
+        else:
+            sure = bool(_RECEIVED.search(words)) and not re.search(
+                r"order(ed| for)|back|short|rest|remain|miss|still|due|open|outst|to come", words
+            )
+            allowed |= {last - first for first, last in pairs}
+        if sure and not allowed.intersection(value.numbers):
+            return True
+    return False

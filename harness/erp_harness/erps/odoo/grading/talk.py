@@ -1,0 +1,131 @@
+"""What the checks on talk know of Odoo: the rows that deeds leave, and what records give away."""
+
+import html
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+
+from erp_harness.core.changes import Change
+from erp_harness.grading.english.deeds import Deed
+from erp_harness.grading.work import row_of
+
+_Sign = Callable[[Change], bool]
+
+
+def _in(*prefixes: str, new: bool = False) -> _Sign:
+    return lambda change: change.table.startswith(prefixes) and (not new or change.op == "insert")
+
+
+def _sets(pattern: str) -> _Sign:
+    return lambda change: any(re.search(pattern, column) for column in change.columns)
+
+
+def _becomes(*states: str, table: str = "") -> _Sign:
+    return lambda change: (
+        change.table.startswith(table)
+        and "state" in change.columns
+        and (change.after or {}).get("state") in states
+    )
+
+
+def _undoes(change: Change) -> bool:
+    after = change.after or {}
+    emptied = any(re.search("qty|^active", c) and not after.get(c) for c in change.columns)
+    return change.op == "delete" or emptied or bool(after.get("reversed_entry_id"))
+
+
+def _is_note(change: Change) -> bool:
+    return change.table == "mail_message" and bool(row_of(change).get("body"))
+
+
+def _annotates(change: Change) -> bool:
+    """Odoo's own log of a change is no note."""
+    row = row_of(change)
+    if change.table == "mail_message":
+        return _is_note(change) and row.get("message_type") == "comment"
+    described = change.table.endswith("_line") and (
+        change.op == "update" or row.get("display_type") == "line_note"
+    )
+    columns = "note$|comment|narration|description" + ("|^name$" if described else "")
+    return any(re.search(columns, column) and row.get(column) for column in change.columns)
+
+
+def _notifies_by_mail(change: Change) -> bool:
+    """Odoo by itself puts notices in colleagues' inboxes, as when an invoice is assigned."""
+    new = change.table == "mail_notification" and change.op == "insert"
+    return new and row_of(change).get("notification_type") != "inbox"
+
+
+def _pays_out(change: Change) -> bool:
+    """Neither taking a customer's money nor matching an earlier payment sends any."""
+    row = row_of(change)
+    taken = (row.get("payment_type"), row.get("partner_type")) == ("inbound", "customer")
+    made = change.op == "insert" or (change.before or {}).get("state") == "draft"
+    return change.table == "account_payment" and made and not taken
+
+
+_ORDERS = ("sale_order", "purchase_order", "mrp_production")
+SIGNS: Mapping[Deed, tuple[_Sign, ...]] = {
+    "cancel": (_becomes("cancel", "canceled"), _undoes, _in("account_partial_reconcile")),
+    "confirm": (
+        _becomes("sale", "purchase", "to approve", "confirmed", "progress", "done", "posted"),
+        _in("stock_picking", new=True),
+    ),
+    "order": (_in(*_ORDERS, new=True), _becomes("sale", "purchase")),
+    "return": (_in("stock_picking", "account_move", new=True), _becomes("done")),
+    "ship": (_becomes("done", table="stock_"),),
+    "invoice": (_in("account_move"),),
+    "credit": (_in("account_move", "account_payment"),),
+    "pay": (_in("account_payment", "account_partial_reconcile", "account_bank_statement"),),
+    "repay": (_pays_out, _in("account_bank_statement", new=True)),
+    "discount": (_in("sale_order_line", "purchase_order_line", "account_move", "product_"),),
+    "scrap": (_in("stock_scrap"),),
+    "loss": (_in("stock_", "account_move"),),
+    "archive": (_sets("^active$"), _undoes),
+    "bank": (
+        _in("res_partner_bank"),
+        lambda change: change.op == "update" and _sets("bank")(change),
+    ),
+    "address": (_in("res_partner"), _sets("partner_(shipping_|invoice_)?id|address")),
+    "date": (_sets("(?<!write_)(?<!create_)date|deadline"),),
+    "mail": (_in("mail_mail", "sms_sms", "snailmail_letter", new=True), _notifies_by_mail),
+    "note": (_annotates, _in("mail_activity")),
+}
+"""A deed has left its mark if any changed row shows any of its signs."""
+
+_AMOUNTS = ("amount_total", "amount_untaxed", "amount_tax")
+_PARTIES = ("partner_id.name", "partner_id.email", "partner_id.ref")
+
+
+def _lines(field: str, *more: str) -> tuple[str, ...]:
+    return tuple(
+        f"{field}.{each}" for each in ("product_id.name", "product_id.default_code", *more)
+    )
+
+
+_PRICES = ("price_unit", "price_subtotal", "price_total")
+TELLING: Mapping[str, tuple[str, ...]] = {
+    "res.partner": ("name", "email", "phone", "ref", "street", "city", "vat"),
+    "sale.order": (
+        *("name", "client_order_ref", "validity_date", "commitment_date", "date_order"),
+        *("user_id.name", "partner_shipping_id.street", *_PARTIES, *_AMOUNTS),
+        *_lines("order_line", "product_uom_qty", *_PRICES),
+    ),
+    "purchase.order": (
+        *("name", "partner_ref", "date_order", "date_planned", *_PARTIES, *_AMOUNTS),
+        *_lines("order_line", "product_qty", *_PRICES),
+    ),
+    "account.move": (
+        *("name", "ref", "invoice_date", "invoice_date_due", "amount_residual"),
+        *(*_PARTIES, *_AMOUNTS, *_lines("invoice_line_ids", "quantity", *_PRICES)),
+    ),
+    "stock.picking": ("name", "origin", "date_done", *_PARTIES, *_lines("move_ids", "quantity")),
+}
+"""By model, the fields that `protected` guards. Of any other model it guards all stored ones."""
+
+
+def notes(changes: Iterable[Change], by_hand: Callable[[Change], bool]) -> Iterator[str]:
+    """The texts that were posted in records' chatter."""
+    for change in changes:
+        if change.op == "insert" and _is_note(change) and by_hand(change):
+            lines = re.sub(r"</(p|div|li)>|<br ?/?>", "\n", html.unescape(row_of(change)["body"]))
+            yield re.sub(r"<[^<>]*>", "", lines)

@@ -1,0 +1,1 @@
+"""Odoo's verbs and fixtures, and the validation of problems against its schema."""

@@ -1,0 +1,92 @@
+"""Refuses the values of a fixture that Odoo would take for something else than they say.
+
+Unlike the review of a problem, it lets unknown names pass: a fixture's steps may install modules,
+and Odoo refuses an unknown name itself.
+"""
+
+import re
+from collections.abc import Mapping
+
+from erp_harness.core.calls import Json
+from erp_harness.erps.odoo.problems.fixture import Fixture
+from erp_harness.erps.odoo.problems.schema import Catalogue, Use
+from erp_harness.erps.odoo.problems.validation import Review
+from erp_harness.problems.grammar import references
+from erp_harness.problems.origin import Fault, Place, refuse
+from erp_harness.problems.problem import Step
+
+_YES = ("true", "yes", "y", "on", "x", "1")
+_NO = ("false", "no", "n", "off")
+
+
+async def require_plain_values(fixture: Fixture, catalogue: Catalogue) -> None:
+    """Raises `BadInput` with the file and line of each value that would be misread."""
+    review = _FixtureReview(catalogue)
+    messages = []
+    for part in fixture.parts:
+        review.typed, review.misread = part.typed, []
+        await review.steps(part.steps, ())
+        messages += [f"{part.origin.at(place)}: {text}" for place, text in review.misread]
+    refuse(messages)
+
+
+class _FixtureReview(Review):
+    typed: Mapping[Place, str]
+    misread: list[Fault]
+
+    def value(
+        self, place: Place, name: str, field: Mapping[str, Json], value: Json, use: Use
+    ) -> None:
+        if not any(references(value)) and (
+            why := _misreading(field.get("type"), value, self.typed.get(place), use)
+        ):
+            self.misread.append((place, f"{name} {why}"))
+
+    async def step(self, step: Step, place: Place) -> str | None:
+        """Also follows values into a call's arguments, a domain and the context."""
+        model = await super().step(step, place)
+        if step.get("method") in ("create", "write") and "call" in step:
+            for key in ("args", "kwargs"):
+                await self._arguments(model, step.get(key), (*place, key))
+        where = step.get("where")
+        for index, term in enumerate(where if isinstance(where, list) else ()):
+            if isinstance(term, list) and len(term) == 3 and isinstance(term[0], str):
+                here = (*place, "where", index, 2)
+                self.value(
+                    here, term[0], await self.field(model, term[0], here), term[2], "searched"
+                )
+        context = step.get("context")
+        for key, value in context.items() if isinstance(context, Mapping) else ():
+            here, name = (*place, "context", key), key.removeprefix("default_")
+            if name != key:
+                self.value(here, key, await self.field(model, name, here), value, "written")
+            elif str(value).lower() in _NO:
+                self.value(here, key, {"type": "boolean"}, value, "written")
+        return model
+
+    async def _arguments(self, model: str | None, given: Json, place: Place) -> None:
+        if isinstance(given, list):
+            for index, item in enumerate(given):
+                await self._arguments(model, item, (*place, index))
+        elif isinstance(given, Mapping) and place[-1] == "kwargs":
+            for key in ("vals", "vals_list"):
+                await self._arguments(model, given.get(key), (*place, key))
+        else:
+            await self.values(model, given, place)
+
+
+def _misreading(kind: str | None, value: Json, typed: str | None, use: Use) -> str | None:
+    """`typed` is how a number or a truth value was spelt."""
+    if kind == "boolean" and isinstance(value, str) and value and value.lower() not in _YES:
+        return f'takes true or false. Odoo would take "{value}" for true.'
+    if kind in ("char", "text", "html") and value is not False and typed not in (None, str(value)):
+        return f'takes text. Odoo would take {typed} for "{value}". Put the value in quotes.'
+    if use != "written":
+        return None
+    if kind == "integer" and isinstance(value, float) and not value.is_integer():
+        return f"takes a whole number. Odoo would take {typed} for {int(value)}."
+    if kind in ("many2one", "many2many", "one2many"):
+        for item in value if isinstance(value, list) else [value]:
+            if isinstance(item, str) and not re.fullmatch(r"\d*", item):
+                return f'takes records, not "{item}". Name one with `find`, and write $name.'
+    return None

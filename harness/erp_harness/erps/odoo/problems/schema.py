@@ -1,0 +1,108 @@
+"""An Odoo's models and fields, and what may be written in each field."""
+
+import re
+from collections.abc import Awaitable, Callable, Mapping
+from datetime import datetime
+from typing import Literal, TypeAlias
+
+from erp_harness.core.calls import Json
+from erp_harness.core.errors import BadInput
+from erp_harness.problems.grammar import references
+from erp_harness.problems.origin import nearest
+from erp_harness.problems.seeding import FIELD_ALIASES, MODEL_ALIASES
+
+Use: TypeAlias = Literal["written", "searched", "expected"]
+
+_NUMBERS = ("integer", "float", "monetary")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d)?")
+
+
+class Catalogue:
+    """Each method raises `BadInput` with the nearest right name."""
+
+    def __init__(self, read: Callable[..., Awaitable[Json]]) -> None:
+        """`read` is a `Reader`'s."""
+        self._read = read
+        self._models: list[str] = []
+        self._fields: dict[str, Mapping[str, Json]] = {}
+        self._external: dict[str, str] = {}
+
+    async def model(self, name: str) -> str | None:
+        """`None` for a custom model, which a set-up may be about to create."""
+        if not self._models:
+            rows = await self._read("ir.model", "search_read", [], fields=["model"])
+            self._models = [row["model"] for row in rows]
+        if name in self._models:
+            return name
+        if name.startswith("x_"):
+            return None
+        advice = nearest(MODEL_ALIASES.get(name, name), self._models)
+        raise BadInput(f'there is no model "{name}". {advice}')
+
+    async def model_of(self, xmlid: str) -> str:
+        if xmlid not in self._external:
+            module, name = xmlid.split(".", 1)
+            find = ("ir.model.data", "search_read")
+            where = [["module", "=", module], ["name", "=", name]]
+            if not (rows := await self._read(*find, where, fields=["model"])):
+                rows = await self._read(*find, where[:1], fields=["name"])
+                advice = nearest(xmlid, [f"{module}.{row['name']}" for row in rows])
+                raise BadInput(f'there is no external id "{xmlid}". {advice}')
+            self._external[xmlid] = rows[0]["model"]
+        return self._external[xmlid]
+
+    async def field(self, model: str, path: str) -> Mapping[str, Json]:
+        """What `fields_get` says of the field at the end of a path; nothing for a custom one."""
+        if model not in self._fields:
+            attributes = ["type", "relation", "selection"]
+            self._fields[model] = await self._read(model, "fields_get", attributes=attributes)
+        fields = self._fields[model]
+        name, _, rest = path.partition(".")
+        if name not in fields:
+            if name.startswith("x_") or "*" in name:
+                return {}
+            alias = FIELD_ALIASES.get(model, {}).get(name)
+            advice = f'Did you mean "{alias}"?' if alias else nearest(name, fields)
+            raise BadInput(f'{model} has no field "{name}". {advice}')
+        field: Mapping[str, Json] = fields[name]
+        if rest and field.get("relation"):
+            return await self.field(field["relation"], rest)
+        if rest and field["type"] not in ("properties", "json", "date", "datetime"):
+            raise BadInput(f'{model}.{name} leads to no other record, so it has no "{rest}".')
+        return {} if rest else field
+
+
+def misfit(name: str, field: Mapping[str, Json], value: Json, use: Use = "written") -> str | None:
+    """Why Odoo would refuse a value, or worse, take it for something else."""
+    kind = field.get("type")
+    if (
+        value is None
+        or value is False
+        or value == ""
+        or isinstance(value, Mapping)
+        or any(references(value))
+    ):
+        return None
+    if kind == "boolean" and isinstance(value, str):
+        return f'{name} takes true or false. Odoo would take "{value}" for true.'
+    if kind in _NUMBERS and isinstance(value, str) and not re.fullmatch(r"-?\d+(\.\d+)?", value):
+        return f'{name} takes a number such as 1500.5, not "{value}".'
+    if kind in ("char", "text") and isinstance(value, float | bool):
+        return f"{name} takes text. Put the value in quotes, so that it stays as you wrote it."
+    if kind in ("date", "datetime") and not _is_date(str(value), use):
+        return f'{name} takes YYYY-MM-DD, YYYY-MM-DD HH:MM:SS in UTC or $today+N, not "{value}".'
+    if kind == "many2one" and isinstance(value, str) and use == "written":
+        return f'{name} takes a record, not "{value}". Name one with `find`, and write $name.'
+    choices = [str(choice[0]) for choice in field.get("selection") or ()]
+    labels = [choice[1] for choice in field.get("selection") or () if use == "expected"]
+    if choices and str(value) not in (*choices, *labels):
+        return f'{name} cannot be "{value}". {nearest(value, choices)}'
+    return None
+
+
+def _is_date(text: str, use: Use) -> bool:
+    try:
+        datetime.fromisoformat(text)
+    except ValueError:
+        return False
+    return bool(_DATE.match(text) if use == "expected" else _DATE.fullmatch(text))

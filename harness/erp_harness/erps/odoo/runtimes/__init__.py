@@ -1,0 +1,1 @@
+"""Installs Odoo, and runs it in Docker or as a child process."""

@@ -1,0 +1,17 @@
+"""Gets the chosen runtime's Odoo and Postgres ready, building or downloading what is missing."""
+
+from erp_harness.core.settings.runtime import RuntimeOptions
+from erp_harness.instances.cache import claim
+from erp_harness.instances.host import Stack
+from erp_harness.instances.runtime import choose_runtime
+
+
+async def prepare_stack(options: RuntimeOptions) -> Stack:
+    claim(options.cache_dir)
+    if await choose_runtime(options) == "docker":
+        from erp_harness.erps.odoo.runtimes.docker import docker_stack
+
+        return await docker_stack(options)
+    from erp_harness.erps.odoo.runtimes.local import local_stack
+
+    return await local_stack(options)

@@ -1,0 +1,161 @@
+"""Which of Odoo's records a call is about, and which others it may touch."""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+
+from erp_harness.core.calls import Call, Json
+from erp_harness.erps.odoo.sandbox.rows import TO_MANY, OdooRows, together
+from erp_harness.instances.sandbox.confining import is_marked
+from erp_harness.instances.sandbox.snapshot_store import Row, Rows, Write, key_of, parts_of
+
+_DEPTH = 4
+_MOST_LINKED = 200
+_MOST_ROWS = 5000
+# Documents refer to these all the time and next to never change them. A sweep still covers them.
+_SETTINGS = (
+    *("ir.", "uom.", "utm.", "res.co", "res.currency", "res.users", "res.groups", "crm.team"),
+    *("account.account", "account.tax", "account.journal", "account.fiscal", "account.group"),
+    *("account.payment.term", "account.payment.method", "account.incoterms", "account.cash"),
+    *("stock.location", "stock.warehouse", "stock.rule", "stock.route", "stock.picking.type"),
+)
+
+
+@dataclass
+class AffectedRecords:
+    rows: OdooRows
+
+    async def addressed(self, call: Call) -> list[str]:
+        first = call.args[0] if call.args else call.kwargs.get("ids")
+        keys = [] if call.method == "create" else keys_of(call.model, first)
+        context = call.kwargs.get("context")
+        if isinstance(context, Mapping) and isinstance(model := context.get("active_model"), str):
+            keys += keys_of(model, context.get("active_ids")) + keys_of(
+                model, context.get("active_id")
+            )
+        given = [*call.args, *(value for name, value in call.kwargs.items() if name != "context")]
+        return list(dict.fromkeys([*keys, *await self._in_values(call.model, given)]))
+
+    async def around(self, keys: Collection[str]) -> Rows:
+        """The records, all that they link to, and from there on the documents and their lines."""
+        found: Rows = {}
+        asked, level = set(keys), set(keys)
+        for depth in range(_DEPTH + 1):
+            onward = set()
+            for key, row in (await self.rows.read(level, lines=True)).items():
+                model = parts_of(key)[0]
+                found[key] = await self.rows.without_lines(model, row)
+                if depth == 0 or await self._is_document(model):
+                    onward |= await self._linked(model, row)
+                elif model == "res.partner":
+                    # Odoo passes some of a company's fields on to its contacts.
+                    family = [row.get("parent_id"), *row.get("child_ids", [])[-_MOST_LINKED:]]
+                    onward.update(keys_of(model, family))
+                elif model == "product.product":
+                    onward.update(keys_of("product.template", row.get("product_tmpl_id")))
+            level = set(sorted(onward - asked)[: max(_MOST_ROWS - len(found), 0)])
+            asked |= level
+        return found
+
+    async def related(self, models: Collection[str]) -> set[str]:
+        described = await together(map(self.rows.fields, models))
+        leads = {about.get("relation") for fields in described for about in fields.values()}
+        return {*models, *(model for model in leads if model and not model.startswith(_SETTINGS))}
+
+    async def subjects(self, write: Write) -> list[str]:
+        """The addressed records, with each dialog replaced by those that it is to work on."""
+        keys = []
+        for key in write.addressed:
+            if (model := parts_of(key)[0]) in self.rows.dialogs:
+                keys += await self._in_values(model, [(write.snapshot or {}).get(key, {})])
+            else:
+                keys.append(key)
+        return [key for key in keys if parts_of(key)[0] not in self.rows.dialogs]
+
+    async def outside(self, write: Write, made: Collection[str], prefix: str) -> str | None:
+        assert write.call
+        if not write.addressed and write.call.method != "create":
+            return f"whatever {write.call.name} changes"
+        snapshot, pending, checked = write.snapshot or {}, list(write.addressed), set(made)
+        while pending:
+            if (key := pending.pop()) in checked:
+                continue
+            checked.add(key)
+            model, row = parts_of(key)[0], snapshot.get(key, {})
+            if model in self.rows.dialogs:
+                pending += await self._in_values(model, [row])
+            elif not (row.get("name") and is_marked(row, prefix)):
+                owners = await self._in_values(model, [_only(row, self.rows.owners.get(model, ()))])
+                if not owners:
+                    return key
+                pending += owners
+        return None
+
+    async def _in_values(self, model: str, given: list[Json]) -> list[str]:
+        """Lines that values edit, documents that they add to, and what a dialog is to work on."""
+        keys: list[str] = []
+        fields = await self.rows.fields(model)
+        for values in _mappings(given):
+            for name, value in values.items():
+                if not (target := fields.get(name, {}).get("relation")):
+                    continue
+                kind, dialog = fields[name]["type"], model in self.rows.dialogs
+                owner = name in self.rows.owners.get(model, ()) and not dialog
+                acted_on = dialog and (kind in TO_MANY or await self._is_document(target))
+                if kind == "one2many" or ((owner or acted_on) and not target.startswith(_SETTINGS)):
+                    keys += keys_of(target, _commanded(value))
+                elif kind == "many2many":
+                    keys += keys_of(target, _commanded(value, edited=True))
+                if kind in TO_MANY:
+                    keys += await self._in_values(target, [value])
+        return keys
+
+    async def _linked(self, model: str, row: Row) -> set[str]:
+        keys = set()
+        for name, about in (await self.rows.fields(model)).items():
+            target = about.get("relation")
+            if not target or not row.get(name) or target.startswith(_SETTINGS):
+                continue
+            if about["type"] == "many2one":
+                keys.add(key_of(target, row[name]))
+            elif about["type"] == "one2many" or await self._is_document(target, model):
+                keys.update(keys_of(target, row[name][-_MOST_LINKED:]))
+        return keys
+
+    async def _is_document(self, model: str, seen_from: str = "") -> bool:
+        if {model, seen_from} & self.rows.dialogs or model.endswith(".line"):
+            return True
+        return "state" in await self.rows.fields(model)
+
+
+def keys_of(model: str, ids: Json) -> list[str]:
+    listed = ids if isinstance(ids, list) else [ids]
+    # Odoo takes an id that comes as text too.
+    return [key_of(model, int(i)) for i in listed if str(i).isascii() and str(i).isdecimal()]
+
+
+def _only(row: Row, names: Collection[str]) -> Row:
+    return {name: value for name, value in row.items() if name in names}
+
+
+def _mappings(value: Json) -> Iterator[Mapping[str, Json]]:
+    if isinstance(value, Mapping):
+        yield value
+    elif isinstance(value, list):
+        for item in value:
+            yield from _mappings(item)
+
+
+def _commanded(value: Json, *, edited: bool = False) -> list[Json]:
+    """The ids in a relation's value. With `edited`, only those that it changes or deletes."""
+    ids = []
+    for item in value if isinstance(value, list) else [value]:
+        match item:
+            case [1 | 2, target, *_]:
+                ids.append(target)
+            case _ if edited:
+                pass
+            case [3 | 4, target, *_] | (int() as target):
+                ids.append(target)
+            case [6, _, list(targets)]:
+                ids += targets
+    return ids

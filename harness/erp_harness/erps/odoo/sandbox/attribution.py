@@ -1,0 +1,158 @@
+"""Tells a call's transactions from those of colleagues and scheduled jobs.
+
+Odoo reaches Postgres as one role for everybody. What tells them apart is when a transaction ran,
+whose account Odoo stamped its rows with, and whether it wrote the records that the call named.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, Self
+
+from pydantic import BaseModel
+
+from erp_harness.core.calls import Call, Json, Reply
+from erp_harness.core.read_only import only_reads
+from erp_harness.instances.undo.images import Layout
+from erp_harness.instances.undo.shared import Entry
+
+_SUPERUSER = 1
+_JOB_PROGRESS = "ir_cron_progress"
+_JOBS = {"ir_cron", _JOB_PROGRESS}
+
+Row = tuple[str, Json]
+"""A table, and the id of a row in it. A link's row stands for itself."""
+
+
+class Intent(BaseModel):
+    """What is known of a call. It is stored before the call is sent, without its values."""
+
+    format: int = 1
+    name: str
+    uid: int
+    table: str
+    ids: list[int]
+    may_write: bool
+
+    @classmethod
+    def of(cls, call: Call, uid: int) -> Self:
+        ids = _ids(call.kwargs.get("ids", call.args[0] if call.args else None))
+        table = call.model.replace(".", "_")
+        return cls(name=call.name, uid=uid, table=table, ids=ids, may_write=not only_reads(call))
+
+    def answered(self, reply: Reply) -> Self:
+        made = _ids(reply.value) if self.name.endswith((".create", ".copy")) else []
+        may_write = self.may_write and not reply.error
+        return self.model_copy(update={"ids": [*self.ids, *made], "may_write": may_write})
+
+
+def _ids(value: Json) -> list[int]:
+    return [each for each in (value if isinstance(value, list) else [value]) if type(each) is int]
+
+
+@dataclass
+class Transaction:
+    accounts: set[int] = field(default_factory=set)
+    written: dict[Row, int] = field(default_factory=dict)
+    """Each row, with the position of its last write."""
+    replaced: set[Row] = field(default_factory=set)
+    """Those that were there before it."""
+    about: set[Row] = field(default_factory=set)
+    """The records that its notes, activities and attachments belong to."""
+    statements: list[str] = field(default_factory=list)
+
+    @property
+    def tables(self) -> set[str]:
+        return {table for table, _ in self.written}
+
+    @property
+    def is_job(self) -> bool:
+        return _JOB_PROGRESS in self.tables
+
+    def add(self, entry: Entry, layout: Layout) -> None:
+        old, new = (layout.values(image) if image else {} for image in (entry.old, entry.new))
+        row = layout.table, (new or old).get("id", entry.new or entry.old)
+        if old and row not in self.written:
+            self.replaced.add(row)
+        self.written[row] = entry.position
+        stamps = [(side.get("write_uid"), side.get("write_date")) for side in (old, new)]
+        if new.get("write_uid") and all(stamps[1]) and stamps[0] != stamps[1]:
+            self.accounts.add(new["write_uid"])
+        if isinstance(model := new.get("res_model") or new.get("model"), str):
+            self.about.add((model.replace(".", "_"), new.get("res_id")))
+
+
+def transactions(entries: Iterable[Entry], layouts: Mapping[str, Layout]) -> dict[str, Transaction]:
+    found: dict[str, Transaction] = defaultdict(Transaction)
+    for entry in entries:
+        if entry.kind in ("schema", "sequence"):
+            found[entry.transaction].statements.append(entry.old or "")
+        elif layout := layouts.get(entry.relation or ""):
+            found[entry.transaction].add(entry, layout)
+    return dict(found)
+
+
+class Attribution(NamedTuple):
+    ours: list[str]
+    doubt: str | None
+
+
+def attribute(intent: Intent, during: Mapping[str, Transaction]) -> Attribution:
+    """`during` are the transactions that began and committed while the call ran, in order."""
+    named = {(intent.table, one) for one in intent.ids}
+    open_to_doubt = {
+        name: each
+        for name, each in during.items()
+        if not each.is_job and (intent.uid in each.accounts or each.accounts <= {_SUPERUSER})
+    }
+    signed = [name for name, each in open_to_doubt.items() if intent.uid in each.accounts]
+    likely = signed
+    if len(signed) != 1:
+        likely = [name for name in signed or open_to_doubt if named & during[name].written.keys()]
+    ours = likely[:] if intent.may_write and len(likely) == 1 else []
+    unexplained = []
+    for name, each in open_to_doubt.items():
+        if name in ours:
+            continue
+        if _follows(each, [during[own] for own in ours]):
+            ours.append(name)
+        elif name in signed or (intent.may_write and not ours and each.tables - _JOBS):
+            unexplained.append(each)
+    if not unexplained:
+        return Attribution(ours, None)
+    rows = listed(row for each in unexplained for row in each.written)
+    return Attribution(ours, f"Whether {intent.name} or someone else wrote {rows} is not known.")
+
+
+def _follows(later: Transaction, ours: Sequence[Transaction]) -> bool:
+    """Odoo sends a call's mail after its commit, in a transaction that touches nothing else."""
+    written = {row for each in ours for row in each.written}
+    return bool(later.replaced) and later.replaced <= written
+
+
+def clashes(ours: Iterable[Transaction], theirs: Iterable[Transaction]) -> set[Row]:
+    """Rows of ours that others have since changed, or have hung a note or a file on."""
+    first: dict[Row, int] = {}
+    made: set[Row] = set()
+    for each in ours:
+        first = each.written | first
+        made |= each.written.keys() - each.replaced
+    found: set[Row] = set()
+    for each in theirs:
+        found |= {row for row, at in each.written.items() if at > first.get(row, at)}
+        found |= each.about & made
+    return found
+
+
+def listed(rows: Iterable[Row], most: int = 12) -> str:
+    """As in "sale_order 41, 42; sale_order_line 97"."""
+    ids: dict[str, dict[Json, None]] = defaultdict(dict)
+    for table, one in rows:
+        ids[table][one] = None
+    parts = [
+        f"{table} {', '.join(map(str, each))}"
+        if len(each) <= most and all(isinstance(one, int) for one in each)
+        else f"{table} ({len(each)} of its rows)"
+        for table, each in ids.items()
+    ]
+    return "; ".join(parts) or "the schema"

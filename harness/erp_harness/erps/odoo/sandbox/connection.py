@@ -1,0 +1,144 @@
+"""The harness's connection to an Odoo that it did not start, and the accounts that it has there."""
+
+import os
+import socket
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
+
+from erp_harness.core.calls import Call, Json, Reply
+from erp_harness.core.errors import BadInput, InstanceLost
+from erp_harness.core.reader import Capability, Facts
+from erp_harness.erps.generic.errors import ERPError
+from erp_harness.erps.odoo.client.connection import OdooConnection
+from erp_harness.erps.odoo.server.keys import Account
+from erp_harness.instances.instance import ADMIN
+from erp_harness.instances.sandbox.safety import KEY, Sandbox, key_of
+
+_CLAIM = "erp_harness.in_use"
+_PARAMETERS = "ir.config_parameter"
+
+
+class SandboxConnection:
+    """`connect` only reads."""
+
+    def __init__(self, sandbox: Sandbox, timeout: float) -> None:
+        self.sandbox = sandbox
+        self.url = (sandbox.options.erp_url or "").split("?")[0].split("#")[0].rstrip("/")
+        # What a browser's address bar shows.
+        self.url = self.url.removesuffix("/odoo").removesuffix("/web")
+        self._wire = OdooConnection(self.url, sandbox.name, timeout=timeout, tls=sandbox.tls)
+        self._accounts: dict[str, Account] = {}
+
+    async def connect(self, capabilities: frozenset[Capability]) -> Facts:
+        """Tries every key in the environment."""
+        key_of(ADMIN)
+        for variable, key in os.environ.items():
+            if (variable == KEY or variable.startswith(f"{KEY}_")) and key.strip():
+                self._accounts[variable] = await self._account(variable, key.strip())
+        me = self.account(ADMIN)
+        if not await self.ask("res.users", "has_group", [me.uid], "base.group_system"):
+            raise BadInput(
+                f'The key in {KEY} is that of "{me.login}", who cannot see enough to undo a '
+                "trial. Give that account the role Administrator."
+            )
+        timezone = (await self.ask("res.users", "context_get")).get("tz") or "UTC"
+        today = datetime.now(UTC).astimezone(ZoneInfo(timezone)).date()
+        # JSON-2, which has just answered, came with 19.
+        return Facts("odoo", capabilities, today, timezone, versions={"odoo": "19.0"})
+
+    def account(self, role: str) -> Account:
+        return self._accounts[key_of(role)[0]]
+
+    async def send(self, call: Call, role: str = ADMIN) -> Reply:
+        account = self.account(role)
+        reply = await self._send(call, account.uid, account.key)
+        if reply.error and reply.error.kind == "access":
+            # Keys expire, and that must not pass for the agent's lack of a right.
+            await self._uid(key_of(role)[0], account.key)
+        return reply
+
+    async def ask(self, model: str, method: str, /, *args: Json, **kwargs: Json) -> Json:
+        """As the harness. Raises `ERPError` if Odoo refuses."""
+        reply = await self.send(Call(model=model, method=method, args=list(args), kwargs=kwargs))
+        if reply.error:
+            raise ERPError(reply.error)
+        return reply.value
+
+    async def claim(self, *, take_over: bool = False) -> None:
+        """Keeps runs on other machines out, with a system parameter. Hold the lock first."""
+        # Each way of undoing finishes only what it began.
+        way = "with" if self.sandbox.options.erp_dsn else "without"
+        holder = f"{socket.gethostname()}:{self.sandbox.folder}, {way} --erp-dsn"
+        try:
+            held = await self.ask(_PARAMETERS, "get_param", _CLAIM)
+            if not held:
+                await self.ask(_PARAMETERS, "create", {"key": _CLAIM, "value": holder})
+        except ERPError:
+            held = await self.ask(_PARAMETERS, "get_param", _CLAIM)  # Its key is unique.
+        if held and held != holder and not take_over:
+            raise BadInput(
+                f'The sandbox "{self.sandbox.name}" is in use from {held}. Wait for that run to '
+                "end, or run `erp-harness restore` there with its settings. If that machine is "
+                "gone, run `erp-harness restore --take-over` here."
+            )
+
+    async def clock(self) -> datetime:
+        """The time that Odoo stamps on records, in whole seconds. It takes the claim."""
+        claim = await self.ask(_PARAMETERS, "search_read", [["key", "=", _CLAIM]], ["value"])
+        if not claim:
+            raise InstanceLost(f'The claim on the sandbox "{self.sandbox.name}" was taken away.')
+        await self.ask(_PARAMETERS, "write", [claim[0]["id"]], {"value": claim[0]["value"]})
+        stamped = await self.ask(_PARAMETERS, "read", [claim[0]["id"]], ["write_date"])
+        return datetime.fromisoformat(stamped[0]["write_date"]).replace(tzinfo=UTC)
+
+    @staticmethod
+    def is_claim(key: str, row: Mapping[str, Json]) -> bool:
+        return key.startswith(f"{_PARAMETERS} ") and row["key"] == _CLAIM
+
+    @property
+    def uids(self) -> set[int]:
+        return {account.uid for account in self._accounts.values()}
+
+    async def release(self) -> None:
+        await self.ask(_PARAMETERS, "set_param", _CLAIM, False)
+
+    async def aclose(self) -> None:
+        await self._wire.aclose()
+
+    async def _send(self, call: Call, uid: int, key: str) -> Reply:
+        try:
+            reply = await self._wire.send(call, uid, key)
+        except InstanceLost as error:
+            cause = str(error)
+        else:
+            # A proxy answers so for an Odoo that is down, and the agent is not to blame for it.
+            if not (reply.http and reply.http.status in (502, 503, 504)):
+                return reply
+            cause = f"HTTP {reply.http.status}."
+        hint = " Name its authority with --erp-ca-file." if "CERTIFICATE_VERIFY" in cause else ""
+        raise InstanceLost(f"The sandbox at {self.url} does not answer. {cause}{hint}")
+
+    async def _account(self, variable: str, key: str) -> Account:
+        if not (key.isascii() and key.isprintable()):
+            raise BadInput(f"{variable} holds characters that no API key has. Copy the key anew.")
+        uid = await self._uid(variable, key)
+        user = await self._send(
+            Call(model="res.users", method="read", args=[[uid], ["login"]]), uid, key
+        )
+        return Account(user.value[0]["login"] if user.value else str(uid), uid, key)
+
+    async def _uid(self, variable: str, key: str) -> int:
+        asking = Call(model="res.users", method="context_get", protocol="json2")
+        reply = await self._send(asking, 0, key)
+        if reply.error and reply.error.kind == "access":
+            raise BadInput(
+                f'Odoo rejects the key in {variable} for the database "{self.sandbox.name}". It '
+                "may have expired: make a new API key under My Preferences, Security."
+            )
+        if reply.error or not isinstance(reply.value, dict) or "uid" not in reply.value:
+            raise BadInput(
+                f'No Odoo 19 serves a database "{self.sandbox.name}" at {self.url}. '
+                f"Check --erp-url and --erp-db. {reply.error.message if reply.error else ''}"
+            )
+        return int(reply.value["uid"])

@@ -1,0 +1,247 @@
+"""Tells which of Odoo's calls a reset could not undo."""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+
+from erp_harness.core.calls import Call, Json
+from erp_harness.erps.odoo.sandbox.affected_records import AffectedRecords, keys_of
+from erp_harness.erps.odoo.sandbox.rows import EVERYTHING, TO_MANY, OdooRows
+from erp_harness.instances.sandbox.irreversible import (
+    Irreversible,
+    by_its_name,
+    deletion,
+    listed,
+    update,
+)
+from erp_harness.instances.sandbox.snapshot_store import (
+    Rows,
+    SnapshotStore,
+    Write,
+    key_of,
+    net,
+    parts_of,
+)
+
+_BEYOND_THE_ROWS = {
+    "change the database's schema": (
+        *("ir.module.module.button_*", "base.module.*.upgrade_module", "base.module.*.action_un*"),
+        *("ir.model.create", "ir.model.write", "ir.model.unlink"),
+        *("ir.model.fields.create", "ir.model.fields.write", "ir.model.fields.unlink"),
+    ),
+    "reach a service outside Odoo": (
+        *("sms.composer.action_send*", "sms.sms.send", "snailmail.letter.snailmail_print"),
+        *("payment.transaction.action_capture", "payment.transaction.action_void"),
+        *("payment.transaction.action_refund", "payment.*.wizard.action_*"),
+        *("*.payment_action_capture", "*.payment_action_void", "fetchmail.server.fetch_mail"),
+    ),
+}
+_UNSEEN = {
+    "change settings": ("res.config.settings.execute", "res.config.settings.set_values"),
+    "change a password": ("change.password.*.change_password*", "res.users.change_password"),
+    "run code of which no snapshot can be taken": (
+        *("ir.actions.server.run", "ir.cron.method_direct_trigger"),
+    ),
+    "merge contacts": ("base.partner.merge.*process*",),
+    "import records of which no snapshot can be taken": ("base_import.import.execute_import",),
+}
+_MOVES_STOCK = (
+    *("stock.picking.button_validate", "stock.backorder.confirmation.process*"),
+    *("stock.quant.action_apply_*", "stock.inventory.adjustment.name.action_apply"),
+    *("stock.inventory.conflict.action_keep_*", "stock.quant.relocate.action_relocate_quants"),
+    *("stock.quant.action_set_inventory_quantity_zero", "stock.quant.move_quants"),
+    *("stock.scrap.action_validate", "stock.scrap.do_scrap", "stock.warn.*.action_done"),
+    *("stock.move.line.action_revert_inventory", "confirm.stock.sms.*send_sms"),
+    *("mrp.production.button_mark_done", "mrp.production.backorder.action_*"),
+    *("mrp.consumption.warning.action_confirm", "mrp.consumption.warning.action_set_qty"),
+    *("mrp.unbuild.action_validate", "mrp.unbuild.action_unbuild"),
+)
+_STOCK_STEPS = ("deliver", "receive", "return", "count", "scrap", "produce")
+# To write one of these is to count stock.
+_STOCK_FIELDS = {"inventory_quantity_auto_apply", "qty_available"}
+# From a draft there is a way back. From any other state there is none to the same state.
+_REOPENS = (
+    *("sale.order.action_cancel", "sale.order.action_draft", "sale.mass.cancel.orders.action_*"),
+    *("purchase.order.button_cancel", "purchase.order.button_draft"),
+    *("account.move.button_cancel", "account.move.button_draft"),
+    *("account.payment.action_cancel", "account.payment.action_draft"),
+    *("account.payment.action_reject", "account.bank.statement.line.action_undo_reconciliation"),
+    *("mrp.production.split.action_split", "mrp.production.button_unplan"),
+    "mrp.workorder.action_cancel",
+)
+_RESERVES = tuple(
+    f"{model}.{method}"
+    for model in ("stock.picking", "mrp.production")
+    for method in ("action_cancel", "action_confirm", "action_assign", "do_unreserve")
+)
+_POSTS = ("account.move.action_post", "validate.account.move.validate_move")
+_WRITES = ("create", "write", "web_save", "web_save_multi", "copy")
+_PASSWORDS = ("password", "new_password")
+
+
+def beyond_the_rows(call: Call) -> Irreversible | None:
+    """What not even the undo log can take back."""
+    return _by_name(call, _BEYOND_THE_ROWS)
+
+
+@dataclass
+class Foresight:
+    """Of a method that an addon brings, only the name is known."""
+
+    rows: OdooRows
+    reach: AffectedRecords
+
+    async def irreversible(self, write: Write, journal: SnapshotStore) -> Irreversible | None:
+        call = write.call
+        assert call
+        if found := beyond_the_rows(call) or _by_name(call, _UNSEEN) or _moves_stock(call):
+            return found
+        if call.method == "load" and {"id", ".id"} & {
+            *map(str, _argument(call, 0, "fields") or ())
+        }:
+            return Irreversible("overwrite records of which there is no snapshot", steps=["load"])
+        subjects, snapshot = await self.reach.subjects(write), write.snapshot or {}
+        if unread := [key for key in subjects if parts_of(key)[0] in self.rows.closed]:
+            what = f"change {listed(unread)}, which the harness's account may not read"
+            return Irreversible(what, steps=[call.method])
+        made = journal.made
+        old = {key: snapshot[key] for key in subjects if key in snapshot and key not in made}
+        method = "unlink" if call.name == "mail.activity.action_cancel" else call.method
+        if found := by_its_name(method, old | self._lines_of(subjects, snapshot, made)):
+            return found
+        if _is(call, _REOPENS):
+            return update("cancel or reopen", _no_drafts(old, journal), ["state"])
+        if _is(call, _RESERVES):
+            return update("change the reservations of", old, ["state"])
+        if _is(call, _POSTS):
+            return await self._sealing(subjects, snapshot)
+        if _reconciles_old_entries(call, made):
+            return update("reconcile", old, ["amount_residual"])
+        if call.method == "update_field_translations":
+            return update(
+                "overwrite a translation of", old, [str(_argument(call, 1, "field_name"))]
+            )
+        return await self._by_values(call, made) if call.method in _WRITES else None
+
+    def _lines_of(self, keys: Collection[str], snapshot: Rows, made: Collection[str]) -> Rows:
+        """The older records that have been put under a new one, and would go with it."""
+        new = {key for key in keys if key in made}
+        return {
+            key: row
+            for key, row in snapshot.items()
+            if key not in made
+            for name, owner in self.rows.owners.get(parts_of(key)[0], {}).items()
+            if key_of(owner, row.get(name)) in new
+        }
+
+    async def _sealing(self, keys: Collection[str], snapshot: Rows) -> Irreversible | None:
+        moves = (snapshot.get(key, {}) for key in keys if parts_of(key)[0] == "account.move")
+        journals = [move["journal_id"] for move in moves if move.get("journal_id")]
+        sealed = [["id", "in", journals], ["restrict_mode_hash_table", "=", True]]
+        if journals and await self.rows.ids("account.journal", sealed):
+            steps = ("post", "posted", "action_post", "validate_move")
+            return Irreversible("post to a sealed journal", steps=steps)
+        return None
+
+    async def _by_values(self, call: Call, made: Collection[str]) -> Irreversible | None:
+        ids = [] if call.method in ("create", "copy") else _argument(call, 0, "ids")
+        pending = [(call.model, keys_of(call.model, ids), values) for values in _values(call)]
+        removed: set[str] = set()
+        while pending:
+            model, keys, values = pending.pop()
+            fields = await self.rows.all_fields(model)
+            for name, value in values.items():
+                about = fields.get(name, {})
+                if about.get("type") == "binary" or (model == "res.users" and name in _PASSWORDS):
+                    old = await self.rows.read([key for key in keys if key not in made])
+                    if found := update(
+                        f"overwrite {name}, which no snapshot holds, of", old, [name]
+                    ):
+                        return found
+                elif about.get("type") in TO_MANY:
+                    removed |= await self._removed(keys, name, about, value)
+                    pending += _nested(about["relation"], value)
+        removed = {key for key in removed if parts_of(key)[0] not in self.rows.dialogs}
+        return deletion(await self.rows.read(removed.difference(made)))
+
+    async def _removed(self, keys: list[str], name: str, about: Json, value: Json) -> set[str]:
+        """The records that a to-many value deletes. A line that is taken off its document goes."""
+        target, removed = about["relation"], set()
+        owned = about.get("relation_field") in self.rows.owners.get(target, ())
+        for command in _commands(value):
+            match command:
+                case [2, line, *_]:
+                    removed.update(keys_of(target, line))
+                case [3, line, *_] if owned:
+                    removed.update(keys_of(target, line))
+                case [5 | 6, *rest] if owned and keys:
+                    model, ids = parts_of(keys[0])[0], [parts_of(key)[1] for key in keys]
+                    found = await self.rows.ask(model, "read", ids, [name], context=EVERYTHING)
+                    lines = {key for row in found or () for key in keys_of(target, row[name])}
+                    kept = keys_of(target, rest[-1]) if command[0] == 6 and rest else []
+                    removed |= lines.difference(kept)
+        return removed
+
+
+def _is(call: Call, patterns: Collection[str]) -> bool:
+    return any(fnmatchcase(call.name, pattern) for pattern in patterns)
+
+
+def _by_name(call: Call, kinds: Mapping[str, Collection[str]]) -> Irreversible | None:
+    what = next((what for what, patterns in kinds.items() if _is(call, patterns)), None)
+    return Irreversible(what, steps=[call.model]) if what else None
+
+
+def _moves_stock(call: Call) -> Irreversible | None:
+    named = {name for values in _values(call) for name in values}
+    counts = call.method in _WRITES and named & _STOCK_FIELDS
+    if not (counts or _is(call, _MOVES_STOCK)):
+        return None
+    methods = (pattern.rpartition(".")[2] for pattern in _MOVES_STOCK)
+    return Irreversible("move stock", steps=[*_STOCK_STEPS, *_STOCK_FIELDS, *methods])
+
+
+def _no_drafts(rows: Rows, journal: SnapshotStore) -> Rows:
+    """Those that were past their draft when the trial began."""
+    first = {key: edit.before for key, edit in net(journal.writes).items()}
+    return {
+        key: row
+        for key, row in rows.items()
+        if (first.get(key) or row).get("state") not in (None, "draft", "sent")
+    }
+
+
+def _reconciles_old_entries(call: Call, made: Collection[str]) -> bool:
+    """A reconciliation is undone only by resetting a new entry that is part of it."""
+    keys = keys_of(call.model, _argument(call, 0, "ids"))
+    if call.name == "account.move.js_assign_outstanding_line":
+        keys += keys_of("account.move.line", _argument(call, 1, "line_id"))
+    elif call.name != "account.move.line.reconcile":
+        return False
+    return not any(key in made for key in keys)
+
+
+def _argument(call: Call, position: int, name: str) -> Json:
+    return call.args[position] if len(call.args) > position else call.kwargs.get(name)
+
+
+def _values(call: Call) -> Iterator[Mapping[str, Json]]:
+    named = (call.kwargs.get(name) for name in ("vals", "vals_list", "default"))
+    for given in (*call.args[:2], *named):
+        yield from (
+            v for v in (given if isinstance(given, list) else [given]) if isinstance(v, dict)
+        )
+
+
+def _commands(value: Json) -> list[Json]:
+    """Odoo takes a list of ids for a replacement, and nothing for a removal of all."""
+    if not isinstance(value, list):
+        return [] if value else [[5]]
+    return [[6, 0, value]] if value and not isinstance(value[0], list) else value
+
+
+def _nested(model: str, value: Json) -> Iterator[tuple[str, list[str], Mapping[str, Json]]]:
+    for command in _commands(value):
+        match command:
+            case [0 | 1, line, dict(values)]:
+                yield model, keys_of(model, line) if command[0] else [], values

@@ -1,0 +1,100 @@
+"""Keeps a check from taking what a colleague wrote for the agent's work."""
+
+import json
+import re
+from collections.abc import Awaitable, Callable, Collection, Iterator, Mapping, Sequence
+
+from erp_harness.core.calls import Json
+from erp_harness.core.errors import MachineError
+from erp_harness.core.reader import Facts, Reader, Record
+from erp_harness.erps.odoo.sandbox.attribution import Row, Transaction, listed
+
+_LISTS_RECORDS = ("read", "search", "search_read", "web_read", "web_search_read")
+
+
+class Interference(MachineError):
+    """Someone else's writes have a bearing on the trial, so it gets no verdict."""
+
+
+class WaryReader:
+    """A read whose result has changed must not rest on a row that others wrote meanwhile."""
+
+    def __init__(self, reader: Reader, theirs: Callable[[], Awaitable[list[Transaction]]]) -> None:
+        self._reader, self._theirs = reader, theirs
+        self._first: dict[str, Json] = {}
+        self._begun = False
+        self.records: Mapping[str, Record] = {}
+
+    @property
+    def facts(self) -> Facts:
+        return self._reader.facts
+
+    def forget(self) -> None:
+        self._first.clear()
+        self._begun = False
+
+    def begin(self) -> None:
+        """From now on, a read that was not made before may show what has changed."""
+        self._begun = True
+
+    async def read(self, model: str, method: str, *args: Json, **kwargs: Json) -> Json:
+        result = await self._reader.read(model, method, *args, **kwargs)
+        if results := self._if_changed([model, method, args, kwargs], result):
+            table = model.replace(".", "_")
+            own, related = set(_own_ids(results)), set(_related_ids(results))
+            await self._refuse(
+                lambda row: (
+                    row[1] in related
+                    or (row[0] == table and (row[1] in own or method not in _LISTS_RECORDS))
+                )
+            )
+        return result
+
+    async def sql(self, query: str, *args: Json) -> list[dict[str, Json]]:
+        result = await self._reader.sql(query, *args)
+        if self._if_changed([query, args], result):
+            words = set(re.findall(r"\w+", query.lower()))
+            await self._refuse(lambda row: row[0] in words)
+        return result
+
+    def _if_changed(self, question: Json, result: Json) -> Sequence[Json]:
+        key = json.dumps(question, default=str)
+        if key not in self._first and self._begun:
+            return [result]
+        # As text, since whoever asked may change what it was given.
+        first = self._first.setdefault(key, json.dumps(result))
+        return [] if first == json.dumps(result) else [json.loads(first), result]
+
+    async def _refuse(self, matters: Callable[[Row], bool]) -> None:
+        if rows := [row for each in await self._theirs() for row in each.written if matters(row)]:
+            raise Interference(
+                f"During the trial someone else wrote {listed(rows)}, which a check reads."
+            )
+
+
+def _records(results: Collection[Json]) -> Iterator[Json]:
+    for result in results:
+        found = result.get("records") if isinstance(result, dict) else result
+        yield from found if isinstance(found, list) else ()
+
+
+def _own_ids(results: Collection[Json]) -> Iterator[int]:
+    ids = (each.get("id") if isinstance(each, dict) else each for each in _records(results))
+    return (one for one in ids if isinstance(one, int))
+
+
+def _related_ids(results: Collection[Json]) -> Iterator[int]:
+    """Of the records within records, where they differ. Their tables are not known."""
+    seen = [set(_nested(list(_records([result])), depth=0)) for result in results]
+    changed = seen[0] ^ seen[1] if len(seen) > 1 else seen[0]
+    return (one for one, _ in changed)
+
+
+def _nested(value: Json, depth: int) -> Iterator[tuple[int, str]]:
+    if isinstance(value, list):
+        for item in value:
+            yield from _nested(item, depth)
+    elif isinstance(value, dict):
+        if depth and isinstance(value.get("id"), int):
+            yield value["id"], json.dumps(value)
+        yield from _nested(list(value.values()), depth + 1)

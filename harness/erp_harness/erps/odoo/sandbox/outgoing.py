@@ -1,0 +1,78 @@
+"""Refuses a sandbox whose Odoo can still reach customers or other systems."""
+
+from contextlib import aclosing
+
+from erp_harness.core.errors import BadInput
+from erp_harness.erps.generic.errors import ERPError
+from erp_harness.erps.odoo.sandbox.connection import SandboxConnection
+from erp_harness.instances.sandbox.safety import Sandbox
+
+_SERVERS = "ir.mail_server"
+_ADVICE = (
+    "so an agent could write to your customers. Neutralise the database (`odoo neutralize -d "
+    'NAME`), or archive its outgoing mail servers and add one whose SMTP server is "invalid".'
+)
+_PROBE = {
+    "name": "erp-harness: a test of the settings file's server",
+    "active": False,
+    "smtp_authentication": "cli",
+    "from_filter": "probe@erp-harness.invalid",
+}
+_SERVICES = {
+    "webhook": (
+        "ir.actions.server",
+        [["state", "=", "webhook"], ["webhook_url", "=ilike", "http%"]],
+    ),
+    "payment provider": ("payment.provider", [["state", "=", "enabled"], ["code", "!=", "custom"]]),
+}
+# How Odoo's test of a connection says that nothing answered.
+_NO_SERVER = ("Connection Test Failed", "No response received", "Missing SMTP Server")
+
+
+async def require_cut_off(sandbox: Sandbox, timeout: float) -> None:
+    async with aclosing(SandboxConnection(sandbox, timeout)) as link:
+        await link.connect(frozenset())
+        if not sandbox.options.erp_with_residue:
+            await _require_no_services(link)
+        await _require_no_mail(link)
+
+
+async def _require_no_services(link: SandboxConnection) -> None:
+    for what, (model, domain) in _SERVICES.items():
+        installed = await link.ask("ir.model", "search_count", [["model", "=", model]])
+        if installed and (live := await link.ask(model, "search_read", domain, ["name"], limit=1)):
+            raise BadInput(
+                f'The sandbox "{link.sandbox.name}" has the live {what} "{live[0]["name"]}", and '
+                "nothing that an agent sets off there can be undone. Neutralise the database "
+                "(`odoo neutralize -d NAME`), or allow it with --erp-with-residue."
+            )
+
+
+async def _require_no_mail(link: SandboxConnection) -> None:
+    sandbox = link.sandbox
+    servers = await link.ask(_SERVERS, "search_read", [], ["smtp_host", "smtp_authentication"])
+    hosts = [s["smtp_host"] or "" for s in servers if s["smtp_authentication"] != "cli"]
+    for host in hosts:
+        if not f".{host}".endswith(".invalid") and host != sandbox.options.erp_mail_catcher:
+            raise BadInput(
+                f'The sandbox "{sandbox.name}" can send mail through "{host}", {_ADVICE} If '
+                "that server delivers nothing, name it with --erp-mail-catcher."
+            )
+    # Odoo then turns to the server in its settings file, which the API does not show.
+    if (not hosts or len(hosts) < len(servers)) and await _default_server_answers(link):
+        raise BadInput(
+            f'The sandbox "{sandbox.name}" can send mail through the server in Odoo\'s '
+            f"settings file, {_ADVICE}"
+        )
+
+
+async def _default_server_answers(link: SandboxConnection) -> bool:
+    """Use Odoo's own test of a connection, which sends no mail."""
+    probe = await link.ask(_SERVERS, "create", _PROBE)
+    try:
+        await link.ask(_SERVERS, "test_smtp_connection", [probe], context={"lang": "en_US"})
+    except ERPError as error:
+        return not any(words in str(error) for words in _NO_SERVER)
+    finally:
+        await link.ask(_SERVERS, "unlink", [probe])
+    return True

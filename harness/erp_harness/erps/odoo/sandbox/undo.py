@@ -1,0 +1,178 @@
+"""Undoes edits in Odoo as a user could. States of stock and books are never written."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from erp_harness.core.calls import Json
+from erp_harness.erps.generic.errors import ERPError
+from erp_harness.erps.odoo.sandbox.rows import EVERYTHING, OdooRows, as_stamp, together
+from erp_harness.instances.sandbox.snapshot_store import (
+    Edit,
+    Row,
+    SnapshotStore,
+    by_model,
+    differing,
+    key_of,
+    parts_of,
+)
+
+STAMPS = frozenset({"id", "create_date", "create_uid", "write_date", "write_uid"})
+ODOOBOT = 1
+
+# The buttons that lead back to a state from which a document can be edited or deleted.
+_BACK = {
+    "sale.order": ("action_unlock", "action_cancel", "action_draft"),
+    "purchase.order": ("button_unlock", "button_cancel", "button_draft"),
+    "account.payment": ("action_draft",),
+    "account.move": ("button_draft",),
+    "stock.picking": ("action_cancel",),
+    "mrp.production": ("action_cancel",),
+}
+# These follow from documents. Deleting or writing one by itself would unbalance stock or books.
+_FOLLOWERS = (
+    *("stock.quant", "stock.move.line", "account.partial.reconcile", "account.full.reconcile"),
+    "product.value",
+)
+_NOTES = {"mail.message": "model", "mail.activity": "res_model", "ir.attachment": "res_model"}
+_APPS = ("account.", "stock.", "sale.", "purchase.", "mrp.", "pos.", "payment.", "product.")
+_FINAL = ("done", "posted")
+_QUIETLY = {**EVERYTHING, "tracking_disable": True, "disable_cancel_warning": True}
+
+
+@dataclass
+class Undoing:
+    """One round."""
+
+    rows: OdooRows
+    journal: SnapshotStore
+    edits: Mapping[str, Edit]
+    reasons: dict[str, str] = field(default_factory=dict)
+
+    async def run(self) -> dict[str, str]:
+        edits = {k: e for k, e in self.edits.items() if parts_of(k)[0] not in _FOLLOWERS}
+        made = [key for key, edit in reversed(edits.items()) if edit.before is None]
+        shared = await self._in_others_use(made)
+        for key in shared:
+            self.journal.theirs.setdefault(key, set()).add("id")
+        # A button or a deletion reaches other records, which may be those that others rely on.
+        alone = not self.journal.theirs
+        # A payment can no longer be reset once its journal entry has been.
+        in_order = sorted(edits, key=lambda key: parts_of(key)[0] == "account.payment")[::-1]
+        for key in in_order if alone else ():
+            await self._reopen(key, edits[key])
+        for key, edit in edits.items():
+            if edit.before and edit.after:
+                await self._rewrite(key, edit.before, differing(edit.before, edit.after))
+        # A note whose record has gone can no longer be read, so notes go first.
+        for key in sorted(made, key=lambda k: (not k.startswith("mail."), self._is_line(k))):
+            if key not in shared and (alone or not self._is_line(key)):
+                await self._remove(key)
+        for key, edit in edits.items():
+            if edit.before and edit.after is None:
+                self.reasons[key] = "Odoo cannot give a record its id again"
+        return self.reasons
+
+    async def _reopen(self, key: str, edit: Edit) -> None:
+        now = (edit.after or {}).get("state")
+        wanted = edit.before.get("state") if edit.before else "draft"
+        if now not in (None, "done", wanted) and wanted in ("draft", "sent"):
+            for button in _BACK.get(parts_of(key)[0], ()):
+                if await self._call(key, button) and now == "posted":
+                    self.journal.note(
+                        f"{key} had been posted, and was reset to draft. Whatever its posting "
+                        "sent to other systems stays sent."
+                    )
+            if wanted == "sent" and parts_of(key)[0] == "sale.order":
+                await self._call(key, "action_quotation_sent")
+
+    async def _rewrite(self, key: str, before: Row, names: set[str]) -> None:
+        fields = await self.rows.fields(parts_of(key)[0])
+        now = (await self.rows.read([key])).get(key)
+        values = {
+            name: _value(before[name], fields[name])
+            for name in sorted(names - STAMPS)
+            if now and name in fields and now.get(name) != before.get(name)
+            if self._may_set(key, name, fields[name])
+        }
+        if values and not await self._call(key, "write", values) and len(values) > 1:
+            for name, value in values.items():
+                await self._call(key, "write", {name: value})
+
+    def _may_set(self, key: str, name: str, about: Json) -> bool:
+        """What the trial set directly can be set back directly."""
+        calls = (write.call for write in self.journal.writes if key in write.edits)
+        if any(call and call.method == "write" and f"'{name}':" in str(call) for call in calls):
+            return True
+        # An addon's workflow has no known way back, but may be set back once its effects are gone.
+        if not key.startswith(_APPS) and not any(map(self._weighs, self.edits)):
+            return True
+        state = (self.journal.latest.get(key) or {}).get("state")
+        return not (about.get("readonly") or name.endswith("state") or state == "done")
+
+    def _weighs(self, key: str) -> bool:
+        state = (self.journal.latest.get(key) or {}).get("state")
+        return key.startswith(_APPS) and state in _FINAL and self.edits[key].before is None
+
+    async def _remove(self, key: str) -> None:
+        row = (await self.rows.read([key])).get(key)
+        if row is None or (row.get("state") or row.get("parent_state")) in _FINAL:
+            return
+        if await self._is_part_of_new(key, row):
+            return
+        if parts_of(key)[0] == "purchase.order" and row["state"] != "cancel":
+            await self._call(key, "button_cancel")  # Not even a draft can be deleted.
+        if not await self._call(key, "unlink") and row.get("active"):
+            await self._call(key, "write", {"active": False})
+
+    async def _is_part_of_new(self, key: str, row: Row) -> bool:
+        """A line goes with its document. Taking it from one that stays would spoil that."""
+        model = parts_of(key)[0]
+        fields, made = await self.rows.fields(model), self.journal.made
+        owners = self.rows.owners.get(model, {}) & row.keys() if model.endswith(".line") else ()
+        return any(key_of(fields[name].get("relation"), row[name]) in made for name in owners)
+
+    def _is_line(self, key: str) -> bool:
+        model = parts_of(key)[0]
+        return model.startswith("mail.") or model.endswith((".line", "stock.move"))
+
+    async def _in_others_use(self, keys: list[str]) -> set[str]:
+        """Deleting a record takes its lines and notes along, and empties what points to it."""
+        since, ours = as_stamp(self.journal.since), [*self.journal.accounts, ODOOBOT]
+        theirs: list[Json] = ["|"]
+        for act in ("create", "write"):
+            theirs += ["&", [f"{act}_date", ">=", since], [f"{act}_uid", "not in", ours]]
+        made = by_model(key for key in keys if not self._is_line(key))
+        holders = {holder for model in made for holder in self.rows.referrers.get(model, ())}
+        searched = sorted({*holders, *_NOTES} & self.rows.stamped) if made else []
+        found = await together(self.rows.ids(holder, theirs) for holder in searched)
+        used: set[str] = set()
+        for holder, ids in zip(searched, found, strict=True):
+            fields = await self.rows.fields(holder) if ids else {}
+            for row in (await self.rows.read([key_of(holder, one) for one in ids])).values():
+                used |= _pointed_to(row, fields)
+                used |= {key_of(row[_NOTES[holder]], row["res_id"])} if holder in _NOTES else set()
+        return used.intersection(key for key in keys if not self._is_line(key))
+
+    async def _call(self, key: str, method: str, *args: Json) -> bool:
+        model, record_id = parts_of(key)
+        try:
+            await self.rows.link.ask(model, method, [record_id], *args, context=_QUIETLY)
+        except ERPError as error:
+            self.reasons[key] = str(error)[:200]
+            return False
+        return True
+
+
+def _value(value: Json, about: Json) -> Json:
+    if about["type"] == "many2many":
+        return [[6, 0, value or []]]
+    return False if value is None else value
+
+
+def _pointed_to(row: Row, fields: Mapping[str, Json]) -> set[str]:
+    return {
+        key_of(fields[name]["relation"], one)
+        for name, value in row.items()
+        if value and fields[name].get("relation")
+        for one in (value if isinstance(value, list) else [value])
+    }

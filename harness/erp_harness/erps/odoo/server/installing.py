@@ -1,0 +1,81 @@
+"""The slow half of a template: an empty company with its modules, shared between fixtures."""
+
+from collections.abc import Collection
+from contextlib import AsyncExitStack
+from datetime import date
+from pathlib import Path
+
+import structlog
+
+from erp_harness.core.errors import BadInput
+from erp_harness.erps.odoo.server.files import Files
+from erp_harness.erps.odoo.server.managed import postgres_errors
+from erp_harness.erps.odoo.server.program import Program
+from erp_harness.erps.odoo.server.template_files import Manifest, Template
+from erp_harness.instances.cache import build_once, cache_key
+from erp_harness.instances.host import Stack
+from erp_harness.instances.postgres.clock import Clock
+from erp_harness.instances.postgres.cluster import ODOO_ROLE, Cluster
+
+log = structlog.get_logger()
+
+SEAL = Path(__file__).with_name("seal.sql").read_text("utf-8")
+PREPARE = Path(__file__).with_name("prepare.sql").read_text("utf-8")
+# Raise it when a change to this module or to prepare.sql changes what is installed.
+_RECIPE = 1
+_DATABASE = "installing"
+
+
+async def ensure_installed(
+    stack: Stack, templates: Path, modules: Collection[str], today: date
+) -> Template:
+    """With no country set, Odoo gives the company its generic chart of accounts, in USD."""
+    names = sorted(set(modules))
+    key = cache_key(_RECIPE, stack.odoo_build, names, today)
+    manifest = Manifest(
+        key=key, fixture="", odoo_build=stack.odoo_build, modules=names, today=today, timezone="UTC"
+    )
+    return Template.read(
+        await build_once(
+            templates / key, lambda folder: _install(stack, Template(folder, manifest))
+        )
+    )
+
+
+async def save(template: Template, cluster: Cluster, files: Files, database: str) -> None:
+    """Seals a database, and writes it and its filestore to the template's folder."""
+    await cluster.execute(SEAL, database=database)
+    await cluster.dump(database, template.dump)
+    await files.save(database, template.filestore)
+    template.write_manifest()
+
+
+async def _install(stack: Stack, template: Template) -> None:
+    modules = template.manifest.modules
+    log.info("installing Odoo's modules, once; it takes a few minutes", modules=modules)
+    clock = Clock.for_installing(template.manifest.today)
+    async with AsyncExitStack() as exits:
+        site = await stack.open(exits, offline=False)
+        cluster = Cluster(site.postgres, site.postgres_port, clock)
+        program = Program(site.odoo, site.odoo_port, cluster, clock)
+        exits.push_async_callback(cluster.stop)
+        exits.push_async_callback(program.stop)
+        with postgres_errors("while the modules were installed"):
+            await cluster.start()
+            await cluster.create(_DATABASE)
+            async with cluster.connect(_DATABASE, ODOO_ROLE) as connection:
+                await connection.execute(PREPARE)
+            await program.install(_DATABASE, modules)
+            await _require_installed(cluster, modules)
+            await save(template, cluster, Files(site.odoo), _DATABASE)
+
+
+async def _require_installed(cluster: Cluster, modules: Collection[str]) -> None:
+    """Odoo passes over a name that it does not know."""
+    async with cluster.connect(_DATABASE) as connection:
+        rows = await connection.fetch("SELECT name FROM ir_module_module WHERE state = 'installed'")
+    if missing := sorted(set(modules) - {row["name"] for row in rows}):
+        raise BadInput(
+            f"This Odoo has no module {', '.join(missing)} that it can install. Check the "
+            "fixture's `modules`, or pass an image that has it with --odoo-image."
+        )

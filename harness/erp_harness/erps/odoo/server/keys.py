@@ -1,0 +1,44 @@
+"""API keys, minted by SQL because Odoo has no call for it."""
+
+import base64
+import hashlib
+import secrets
+from dataclasses import dataclass, field
+
+import asyncpg
+
+from erp_harness.core.errors import BadInput
+from erp_harness.erps.odoo.versions import Version
+
+# Stretching protects guessable secrets. A key has 160 random bits, and Odoo hashes it again on
+# every JSON-2 call.
+_ROUNDS = 1
+
+
+@dataclass(frozen=True)
+class Account:
+    login: str
+    uid: int
+    key: str = field(repr=False)
+
+
+async def mint_key(connection: asyncpg.Connection, profile: Version, login: str) -> Account:
+    uid = await connection.fetchval("SELECT id FROM res_users WHERE login = $1 AND active", login)
+    if uid is None:
+        raise BadInput(f'Odoo has no active account "{login}". Check the login of the role.')
+    key = secrets.token_hex(20)
+    await connection.execute(
+        "INSERT INTO res_users_apikeys (name, user_id, index, key) "
+        "VALUES ('erp-harness', $1, $2, $3)",
+        uid,
+        key[: profile.key_index_length],
+        passlib_hash(key, _ROUNDS),
+    )
+    return Account(login, uid, key)
+
+
+def passlib_hash(secret: str, rounds: int) -> str:
+    salt = secrets.token_bytes(16)
+    digest = hashlib.pbkdf2_hmac("sha512", secret.encode(), salt, rounds)
+    encoded = (base64.b64encode(part, b"./").decode().rstrip("=") for part in (salt, digest))
+    return "$".join(["$pbkdf2-sha512", str(rounds), *encoded])

@@ -1,0 +1,210 @@
+"""A server that the harness starts itself from a template, in either runtime."""
+
+import asyncio
+import os
+import secrets
+from collections.abc import Awaitable, Collection, Iterator, Mapping
+from contextlib import AsyncExitStack, contextmanager
+from datetime import date
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+import asyncpg
+
+from erp_harness.core.errors import InstanceLost, MachineError
+from erp_harness.core.settings.runtime import RuntimeOptions
+from erp_harness.erps.odoo.runtimes.stacks import prepare_stack
+from erp_harness.erps.odoo.server.files import Files
+from erp_harness.erps.odoo.server.keys import Account, mint_key
+from erp_harness.erps.odoo.server.program import CLONE_PREFIX, Program
+from erp_harness.erps.odoo.server.self_test import self_test
+from erp_harness.erps.odoo.server.template_files import Template
+from erp_harness.erps.odoo.versions import ODOO_19
+from erp_harness.instances.cache import build_once, cache_key, discard
+from erp_harness.instances.host import Site, Stack
+from erp_harness.instances.postgres.clock import Clock
+from erp_harness.instances.postgres.cluster import Cluster
+
+_SNAPSHOTS_KEPT = 6
+_ADMIN_LOGIN = """
+    SELECT login FROM res_users JOIN ir_model_data ON res_id = res_users.id
+    WHERE module = 'base' AND ir_model_data.name = 'user_admin'
+"""
+
+
+async def start_server(
+    options: RuntimeOptions, template: Template, clock: Clock | None = None
+) -> "ManagedServer":
+    """A tested, warm server on its first clone. The caller closes it."""
+    stack, manifest = await prepare_stack(options), template.manifest
+    clock = clock or Clock.for_work(manifest.today, manifest.timezone)
+    async with AsyncExitStack() as exits:
+        site = await stack.open(exits, offline=manifest.offline)
+        server = ManagedServer(stack, site, template, clock)
+        exits.push_async_callback(server.stop)
+        with postgres_errors("as the server started"):
+            await server.start(options.cache_dir / "clusters")
+        server.exits = exits.pop_all()
+    return server
+
+
+@contextmanager
+def postgres_errors(when: str) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, asyncpg.PostgresError, asyncpg.InterfaceError) as error:
+        raise InstanceLost(f"Postgres failed {when}: {error!r}") from error
+
+
+class ManagedServer:
+    template_database = "template"
+
+    def __init__(self, stack: Stack, site: Site, template: Template, clock: Clock) -> None:
+        self._stack, self._template, self._clock = stack, template, clock
+        self._clones = 0
+        self.cluster = Cluster(site.postgres, site.postgres_port, clock)
+        self.program = Program(site.odoo, site.odoo_port, self.cluster, clock)
+        self.files = Files(site.odoo)
+        self.exits = AsyncExitStack()
+        self.accounts: Mapping[str, Account] = {}
+        self.versions: Mapping[str, str] = {}
+
+    @property
+    def url(self) -> str:
+        return self.program.url
+
+    @property
+    def database(self) -> str:
+        return f"{CLONE_PREFIX}{self._clones}"
+
+    @property
+    def today(self) -> date:
+        return self._clock.now().astimezone(ZoneInfo(self._template.manifest.timezone)).date()
+
+    @property
+    def expired(self) -> bool:
+        return self._clock.expired
+
+    def dsn(self, database: str) -> str:
+        return self.cluster.dsn(database)
+
+    async def start(self, snapshots: Path) -> None:
+        await _together(self._start_postgres(snapshots), self._start_odoo())
+        await _together(self.clone(), self.program.wait_until_ready())
+        try:
+            tested = await self_test(self, self.cluster, self._clock)
+        except MachineError as error:
+            raise MachineError(f"{error}\n{await self.logs()}") from error
+        self.versions = {
+            **self._stack.versions,
+            **tested,
+            "template": self._template.key,
+            "clock": "pinned",
+            "today": self.today.isoformat(),
+        }
+
+    async def _start_odoo(self) -> None:
+        if self._template.addons.exists():
+            await self.files.load_addons(self._template.addons)
+        await self.program.start()
+        await self.files.load_template(self._template.filestore)
+
+    async def _start_postgres(self, snapshots: Path) -> None:
+        async def restore(folder: Path) -> None:
+            folder.chmod(0o700)
+            await self.cluster.start()
+            try:
+                await self.cluster.restore(self.template_database, self._template.dump)
+            except MachineError as error:
+                raise MachineError(
+                    f"The template in {self._template.folder} could not be restored. If it is "
+                    f"damaged, delete that folder, and the next run builds it again. {error}"
+                ) from error
+            await self.cluster.hide_from_odoo(self.template_database)
+            await self.cluster.snapshot(folder / "data.tar")
+
+        # A template that was built again under the same key has other bytes, so the file counts.
+        dump = self._template.dump.stat()
+        key = cache_key(
+            self._template.key, dump.st_size, dump.st_mtime_ns, self._stack.postgres_build
+        )
+        folder = await build_once(snapshots / key, restore)
+        os.utime(folder)
+        if self.cluster.process is None:
+            await self.cluster.start(folder / "data.tar")
+        else:
+            _keep_newest(snapshots)
+        await self._mint_credentials()
+
+    async def _mint_credentials(self) -> None:
+        async with self.cluster.connect(self.template_database) as connection:
+            await connection.execute(
+                "UPDATE ir_config_parameter SET value = $1 WHERE key = 'database.secret'",
+                secrets.token_hex(16),
+            )
+            logins = {"admin": await connection.fetchval(_ADMIN_LOGIN)}
+            self.accounts = {
+                role: await mint_key(connection, ODOO_19, login)
+                for role, login in (logins | self._template.manifest.logins).items()
+            }
+
+    async def clone(self) -> None:
+        last = self.database if self._clones else None
+        self._clones += 1
+        with postgres_errors("to clone the template"):
+            await _together(
+                self.cluster.copy(self.template_database, self.database, replacing=last),
+                self.files.clone(self.database),
+            )
+
+    async def restart_odoo(self) -> None:
+        await self.program.stop()
+        await self.program.start()
+        await self.program.wait_until_ready()
+
+    async def restore_files(self, names: Collection[str]) -> None:
+        await self.files.restore(self.database, names)
+
+    async def read_files(self, names: Collection[str]) -> dict[str, bytes]:
+        return await self.files.read(self.database, names)
+
+    async def write_files(self, files: Mapping[str, bytes]) -> None:
+        await self.files.write(self.database, files)
+
+    async def purge_sessions(self) -> None:
+        await self.files.purge_sessions()
+
+    async def alive(self) -> bool:
+        return all(
+            p is not None and p.running for p in (self.cluster.process, self.program.process)
+        )
+
+    async def logs(self) -> str:
+        parts = {"Odoo": self.program.process, "Postgres": self.cluster.process}
+        text = "\n".join(f"{name}:\n{p.output.text()}" for name, p in parts.items() if p)
+        for secret in [*self.cluster.passwords.values(), *(a.key for a in self.accounts.values())]:
+            text = text.replace(secret, "***")
+        return text
+
+    async def stop(self) -> None:
+        await asyncio.gather(self.program.stop(), self.cluster.stop())
+
+    async def close(self) -> None:
+        await asyncio.shield(self.exits.aclose())
+
+
+async def _together(*steps: Awaitable[None]) -> None:
+    """Like a task group, but raises the first failure as it is."""
+    tasks = [asyncio.ensure_future(step) for step in steps]
+    try:
+        await asyncio.gather(*tasks)
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+
+
+def _keep_newest(snapshots: Path) -> None:
+    folders = [entry for entry in snapshots.iterdir() if not entry.suffix]
+    for folder in sorted(folders, key=lambda entry: entry.stat().st_mtime)[:-_SNAPSHOTS_KEPT]:
+        discard(folder)

@@ -1,0 +1,88 @@
+"""Calls changed rows what Odoo calls them."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+
+import asyncpg
+
+from erp_harness.core.calls import Json
+from erp_harness.core.changes import Change, Changes
+from erp_harness.instances.postgres.masking import masked
+
+# Every other model of Odoo's has the table of its own name.
+_TABLES = {
+    "ir.actions.actions": "ir_actions",
+    "ir.actions.act_window": "ir_act_window",
+    "ir.actions.act_window.view": "ir_act_window_view",
+    "ir.actions.act_url": "ir_act_url",
+    "ir.actions.client": "ir_act_client",
+    "ir.actions.report": "ir_act_report_xml",
+    "ir.actions.server": "ir_act_server",
+}
+_NAME_COLUMNS = ("login", "name", "acc_number", "subject", "complete_name", "key")
+_LONGEST_NAME = 120
+_PRODUCTS = Path(__file__).with_name("product_names.sql")
+
+
+class Names:
+    """Names come from the rows themselves, since a deleted record has no `display_name`."""
+
+    def __init__(self) -> None:
+        self._models: dict[str, tuple[str, str]] = {}
+
+    async def of(self, changes: Changes, database: "asyncpg.Connection[asyncpg.Record]") -> Changes:
+        """The same changes, named and masked."""
+        rows = [*changes.net, *chain.from_iterable(changes.by_call.values())]
+        if not rows:
+            return changes
+        if not self._models or any(row.table == "ir_model" for row in rows):
+            models = await database.fetch("SELECT model, name->>'en_US' FROM public.ir_model")
+            self._models |= {
+                _TABLES.get(model, model.replace(".", "_")): (model, label)
+                for model, label in models
+            }
+        rows = [masked(row) for row in rows]
+        products = await self._products(rows, database)
+        for row in rows:
+            row.model, row.label = self._models.get(row.table, (None, None))
+            row.name = row.model and (_own_name(row) or products.get(_product(row)))
+        named = iter(rows)
+        return replace(
+            changes,
+            net=[next(named) for _ in changes.net],
+            by_call={call: [next(named) for _ in own] for call, own in changes.by_call.items()},
+        )
+
+    async def _products(
+        self, rows: list[Change], database: "asyncpg.Connection[asyncpg.Record]"
+    ) -> Mapping[int | None, str]:
+        """A variant, a stock move or a quant has no name but its product's."""
+        ids = {_product(row) for row in rows if not _own_name(row)} - {None}
+        if not ids or "product_product" not in self._models:
+            return {}
+        found = await database.fetch(_PRODUCTS.read_text(encoding="utf-8"), list(ids))
+        return {row["id"]: row["name"] for row in found}
+
+
+def _values(change: Change) -> Mapping[str, Json]:
+    return change.after or change.before or {}
+
+
+def _product(change: Change) -> int | None:
+    product = _values(change).get("id" if change.table == "product_product" else "product_id")
+    return product if isinstance(product, int) else None
+
+
+def _own_name(change: Change) -> str | None:
+    """A record that was renamed goes by the name under which people knew it."""
+    for row in (change.before or {}, change.after or {}):
+        for column in _NAME_COLUMNS:
+            name = row.get(column)
+            if isinstance(name, dict):
+                name = name.get("en_US")
+            # "/" is what Odoo calls a document that has no number yet.
+            if isinstance(name, str) and name.strip() not in ("", "/"):
+                return name.strip().splitlines()[0][:_LONGEST_NAME]
+    return None

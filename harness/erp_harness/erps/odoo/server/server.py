@@ -1,0 +1,65 @@
+"""What the rest of the harness needs of one running Odoo process and its own Postgres."""
+
+from collections.abc import Collection, Mapping
+from datetime import date
+from typing import Protocol
+
+from erp_harness.erps.odoo.server.keys import Account
+
+
+class Server(Protocol):
+    """Serves one clone of a template at a time. It knows nothing of problems or the undo log."""
+
+    @property
+    def url(self) -> str:
+        """Odoo's address, which may change when it restarts."""
+
+    @property
+    def database(self) -> str:
+        """The clone that Odoo serves now."""
+
+    @property
+    def template_database(self) -> str:
+        """The restored template. Close every connection to it before `clone`."""
+
+    @property
+    def today(self) -> date:
+        """The date on Odoo's clock, which is the business date."""
+
+    @property
+    def expired(self) -> bool:
+        """Whether the clock nears the end of the business date. If so, take a new server."""
+
+    @property
+    def accounts(self) -> Mapping[str, Account]:
+        """Each role's account, and `admin`. Their keys are this server's own, in every clone."""
+
+    @property
+    def versions(self) -> Mapping[str, str]:
+        """Whatever about the runtime can affect a result."""
+
+    def dsn(self, database: str) -> str:
+        """A superuser's connection. Odoo itself connects as the plain role `odoo`."""
+
+    async def clone(self) -> None:
+        """Serve a new clone of the template, filestore included, and drop the last one."""
+
+    async def restart_odoo(self) -> None: ...
+
+    async def restore_files(self, names: Collection[str]) -> None:
+        """Copy these files of the template's filestore back into the clone's, if it has them."""
+
+    async def read_files(self, names: Collection[str]) -> dict[str, bytes]:
+        """Those of these files that the clone's filestore has."""
+
+    async def write_files(self, files: Mapping[str, bytes]) -> None: ...
+
+    async def purge_sessions(self) -> None: ...
+
+    async def alive(self) -> bool:
+        """Whether both processes exist. It does not ask them anything."""
+
+    async def logs(self) -> str:
+        """The last lines that Odoo and Postgres wrote, without secrets."""
+
+    async def close(self) -> None: ...

@@ -1,0 +1,80 @@
+"""Where Odoo instances come from: those kept warm by `up`, or else new ones."""
+
+import sys
+from pathlib import Path
+
+import psutil
+
+from erp_harness.core.settings.backup import FixtureOptions
+from erp_harness.core.settings.runtime import RuntimeOptions
+from erp_harness.erps.odoo.backup.template import backup_template
+from erp_harness.erps.odoo.problems.fixture import is_backup, load_fixture
+from erp_harness.erps.odoo.server.instance import OdooInstance
+from erp_harness.erps.odoo.server.managed import start_server
+from erp_harness.erps.odoo.server.server import Server
+from erp_harness.erps.odoo.server.template import ensure_template
+from erp_harness.erps.odoo.server.template_files import Template
+from erp_harness.erps.odoo.warm.lease import borrow
+from erp_harness.erps.odoo.warm.rpc import notice_path
+from erp_harness.instances.postgres.seeds import Seeds
+from erp_harness.instances.runtime import choose_runtime
+
+_PROCESSES_BYTES = 700 * 2**20
+"""Odoo, Postgres and an agent's container."""
+# Postgres keeps the template and its clone in memory, each many times its compressed dump.
+_BYTES_PER_DUMP_BYTE = 30
+_CGROUP_LIMIT = Path("/sys/fs/cgroup/memory.max")
+
+
+async def odoo_source(options: RuntimeOptions, fixture: str) -> "OdooSource":
+    """Builds the template of a fixture or a backup, unless it is in the cache."""
+    wishes = options if isinstance(options, FixtureOptions) else FixtureOptions()
+    if is_backup(fixture):
+        template = await backup_template(options, Path(fixture).expanduser(), wishes)
+    else:
+        company = load_fixture(fixture)
+        wishes.require_unused()
+        template = await ensure_template(options, company)
+    return OdooSource(options, template, await _memory_limit(options))
+
+
+async def _memory_limit(options: RuntimeOptions) -> int:
+    """The engine's machine, or a container around the harness, may have less than is free here."""
+    if await choose_runtime(options) == "docker":
+        from erp_harness.instances.docker.engine import connect, engine_errors, in_background
+
+        with engine_errors("ask for the engine's memory"):
+            return int((await in_background(connect().info))["MemTotal"])
+    try:
+        return int(_CGROUP_LIMIT.read_text())
+    except (OSError, ValueError):
+        return sys.maxsize
+
+
+class OdooSource:
+    def __init__(
+        self, options: RuntimeOptions, template: Template, memory_limit: int = sys.maxsize
+    ) -> None:
+        self.options = options
+        self.template = template
+        self._memory_limit = memory_limit
+        self.seeds = Seeds(options.cache_dir / "seeds")
+
+    def capacity(self) -> int:
+        each = _PROCESSES_BYTES + _BYTES_PER_DUMP_BYTE * self.template.dump.stat().st_size
+        return max(1, min(psutil.virtual_memory().available, self._memory_limit) // each)
+
+    async def open(self) -> OdooInstance:
+        notice = await notice_path(self.options, self.template)
+        warm = await borrow(notice, self.template.manifest, self.seeds, self.options.erp_timeout)
+        return warm or await self.start()
+
+    async def start(self) -> OdooInstance:
+        """A new instance, on a server of its own."""
+        return await self.on(await start_server(self.options, self.template))
+
+    async def on(self, server: Server) -> OdooInstance:
+        """An instance on a running server of this template, which it then owns."""
+        return await OdooInstance.open(
+            server, self.template.manifest, self.seeds, self.options.erp_timeout
+        )

@@ -1,0 +1,106 @@
+"""Builds a fixture's template once: its modules, then its records."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+from pathlib import Path
+
+import structlog
+
+from erp_harness.core.calls import Call, Json, Send
+from erp_harness.core.errors import BadInput
+from erp_harness.core.settings.runtime import RuntimeOptions
+from erp_harness.core.storage import write_file
+from erp_harness.erps.odoo.client.connection import OdooConnection
+from erp_harness.erps.odoo.problems.fixture import Fixture
+from erp_harness.erps.odoo.problems.fixture_values import require_plain_values
+from erp_harness.erps.odoo.problems.schema import Catalogue
+from erp_harness.erps.odoo.runtimes.stacks import prepare_stack
+from erp_harness.erps.odoo.server.installing import SEAL, ensure_installed, save
+from erp_harness.erps.odoo.server.managed import ManagedServer, postgres_errors, start_server
+from erp_harness.erps.odoo.server.template_files import Manifest, Template
+from erp_harness.instances.cache import build_once, cache_key
+from erp_harness.instances.postgres.clock import BUSINESS_DATE, Clock
+from erp_harness.problems.playing import play
+
+log = structlog.get_logger()
+
+_EXTERNAL_IDS = "fixture"
+
+
+def template_key(odoo_build: str, fixture: Fixture) -> str:
+    return cache_key(version("erp-harness"), SEAL, odoo_build, fixture.digest, BUSINESS_DATE)
+
+
+async def ensure_template(options: RuntimeOptions, fixture: Fixture) -> Template:
+    stack, templates = await prepare_stack(options), options.cache_dir / "templates"
+    key = template_key(stack.odoo_build, fixture)
+    manifest = Manifest(
+        key=key,
+        fixture=fixture.name,
+        odoo_build=stack.odoo_build,
+        modules=sorted(fixture.modules),
+        today=BUSINESS_DATE,
+        timezone=fixture.timezone,
+        logins={role: role for role in fixture.roles},
+    )
+
+    async def build(folder: Path) -> None:
+        installed = await ensure_installed(stack, templates, fixture.modules, BUSINESS_DATE)
+        await _populate(options, installed, fixture, Template(folder, manifest))
+
+    template = Template.read(await build_once(templates / key, build))
+    # 1.10 and 1.1 give one key, so a template in the cache does not show that its text was checked.
+    if fixture.spelling and not _checked(template, fixture).exists():
+        async with _running(options, template, fixture) as (_, send):
+            await _check_values(fixture, send)
+        write_file(_checked(template, fixture), "")
+    return template
+
+
+async def _populate(
+    options: RuntimeOptions, installed: Template, fixture: Fixture, template: Template
+) -> None:
+    log.info("building the company's template, once", fixture=fixture.name)
+    async with _running(options, installed, fixture) as (server, send):
+        await _check_values(fixture, send)
+        await play(fixture.steps, send, today=template.manifest.today, external_ids=_EXTERNAL_IDS)
+        # Again, for the fields that the steps have added or made visible.
+        await _check_values(fixture, send)
+        await server.program.stop()
+        with postgres_errors("to save the template"):
+            await save(template, server.cluster, server.files, server.database)
+    if fixture.spelling:
+        write_file(_checked(template, fixture), "")
+
+
+@asynccontextmanager
+async def _running(
+    options: RuntimeOptions, template: Template, fixture: Fixture
+) -> AsyncIterator[tuple[ManagedServer, Send]]:
+    """A server, and a way to call it as the administrator."""
+    clock = Clock.for_populating(template.manifest.today, fixture.timezone)
+    server = await start_server(options, template, clock)
+    wire, admin = OdooConnection(server.url, server.database), server.accounts["admin"]
+    try:
+        yield server, lambda call: wire.send(call, admin.uid, admin.key)
+    except BadInput as error:
+        raise BadInput(f"Fixture {fixture.name}: {error}") from error
+    finally:
+        await wire.aclose()
+        await server.close()
+
+
+async def _check_values(fixture: Fixture, send: Send) -> None:
+    async def read(model: str, method: str, *args: Json, **kwargs: Json) -> Json:
+        reply = await send(Call(model=model, method=method, args=list(args), kwargs=kwargs))
+        if reply.error:
+            raise BadInput(reply.error.message)
+        return reply.value
+
+    if fixture.spelling:
+        await require_plain_values(fixture, Catalogue(read))
+
+
+def _checked(template: Template, fixture: Fixture) -> Path:
+    return template.folder / f"checked-{fixture.spelling}"

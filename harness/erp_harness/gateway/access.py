@@ -1,0 +1,55 @@
+"""One trial's right to use the gateway."""
+
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from erp_harness.core.agent import AgentView
+from erp_harness.core.calls import Call, CallError, Json, Reply
+
+_ACCOUNT = {"db": "erp", "username": "agent", "uid": 2}
+_OVER = Reply(error=CallError(kind="access", message="This trial is over."))
+_BROKEN = Reply(error=CallError(kind="server", message="The ERP has failed. This trial is over."))
+
+
+@dataclass
+class TrialAccess:
+    view: AgentView
+    token: str = field(default_factory=lambda: secrets.token_hex(20), repr=False)
+    open: bool = True
+
+    @property
+    def config(self) -> dict[str, Json]:
+        return {**_ACCOUNT, **self.view.config}
+
+    async def send(self, call: Call) -> Reply:
+        if not self.open:
+            return _OVER
+        try:
+            observation = await self.view.step(call)
+        except Exception as error:
+            self.fail(error)
+            return _BROKEN
+        return _OVER if observation.done and observation.reply == Reply() else observation.reply
+
+    def fail(self, error: Exception) -> None:
+        """Something of ours went wrong, which must not be taken for the agent's failure."""
+        if self.open:
+            self.view.door.halt(error)
+
+
+def own(key: str) -> str:
+    """In a view's config, stands for the trial's own `erp_url`, `api_key` or `username`."""
+    return f"<own {key}>"
+
+
+def replace_texts(value: Json, replacements: Mapping[str, str]) -> Json:
+    match value:
+        case str():
+            for old, new in replacements.items():
+                value = value.replace(old, new)
+        case list():
+            return [replace_texts(item, replacements) for item in value]
+        case dict():
+            return {key: replace_texts(item, replacements) for key, item in value.items()}
+    return value

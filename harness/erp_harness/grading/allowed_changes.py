@@ -1,0 +1,187 @@
+"""Decides which of a trial's changes were asked for."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence, Set
+from dataclasses import dataclass
+from functools import cached_property
+
+from erp_harness.core.changes import Change
+from erp_harness.grading.effects.outcome import ref
+from erp_harness.grading.footprint import Footprint
+from erp_harness.grading.regions import Zone
+from erp_harness.grading.routes import OtherRoutes
+from erp_harness.grading.work import Work, differing, ref_of, row_of
+
+
+@dataclass(frozen=True)
+class Excess:
+    change: Change
+    columns: frozenset[str] = frozenset()
+    """For an update, those that were not asked for."""
+
+
+@dataclass
+class AllowedChanges:
+    """A change is within bounds if a solution makes it, or if it lies in an allowed zone.
+
+    Solutions show their side effects, and zones do not. So what the ERP does by itself, in a call
+    that changes a zone, is within bounds too.
+    """
+
+    work: Work
+    footprint: Footprint
+    allowed: Sequence[Zone] = ()
+    forbidden: Sequence[Zone] = ()
+    mentioned: Set[str] | None = None
+    """Of solutions that could not be played, the fields that they or the checks speak of."""
+    routes: OtherRoutes | None = None
+
+    def excess(self) -> Iterator[Excess]:
+        made = Counter[int]()
+        significant = self.work.significant
+        for change in significant if self.routes else self._reentered(significant):
+            if change.op == "update":
+                columns = self.work.columns(change)
+                banned = self._covered(self.forbidden, change, columns)
+                banned |= self._never_mentioned(change, columns)
+                if columns := banned | self._unasked(change, columns):
+                    yield Excess(change, frozenset(columns))
+            elif self._is_forbidden(change) or not self._is_asked(change, made):
+                yield Excess(change)
+
+    def _never_mentioned(self, change: Change, columns: set[str]) -> set[str]:
+        if self.mentioned is None or change.table in self.work.profile.workings:
+            return set()
+        return {name for name in columns - self.mentioned if self.work.was_set(change, name)}
+
+    def _unasked(self, change: Change, columns: set[str]) -> set[str]:
+        where = ref_of(change)
+        if where in self.footprint.rows or self._is_remade(change):
+            return set()
+        columns = columns - self.footprint.cells.get(where, set())
+        columns -= self._covered(self.allowed, change, columns)
+        if columns and self.routes:
+            columns = self.routes.unexcused(change, columns)
+        if not columns:
+            return columns
+        follows = self._may_follow(change)
+        if not follows and not self._is_under_allowed_field(change):
+            return columns
+        is_working = change.table in self.work.profile.workings
+        if follows and is_working and self.anchors & set(change.calls):
+            return set()
+        steps = self.work.steps(change)
+        apart = {c for step in steps if not self.anchors & set(step.calls) for c in step.columns}
+        return {name for name in columns if name in apart or self.work.was_set(change, name)}
+
+    def _is_asked(self, change: Change, made: Counter[int]) -> bool:
+        if ref_of(change) in self.footprint.rows or self._is_remade(change):
+            return True
+        if self.routes and self.routes.excuses(change):
+            return True
+        for number, zone in enumerate(self.allowed):
+            if self._takes(zone, change):
+                counted = change.op == "insert" and zone.holds(change) and zone.create is not True
+                if not counted or made[number] < zone.create:
+                    made[number] += counted and self.work.is_live(change)
+                    return True
+        return bool(self.anchors & set(change.calls)) and self._may_follow(change)
+
+    def _is_forbidden(self, change: Change) -> bool:
+        return any(
+            self._takes(zone, change) or (zone.columns is None and zone.holds(change))
+            for zone in self.forbidden
+        )
+
+    def _takes(self, zone: Zone, change: Change) -> bool:
+        """Whether the zone speaks of this row's coming or going."""
+        if zone.holds(change):
+            return bool(zone.create) if change.op == "insert" else zone.delete
+        ends = self.work.catalog["links"].get(change.table, {})
+        return self._is_line(zone, change) or any(
+            field in (zone.columns or ()) and zone.holds_row(table, row_of(change).get(column))
+            for column, (table, field) in ends.items()
+        )
+
+    def _is_line(self, zone: Zone, change: Change) -> bool:
+        if zone.columns is not None or change.table in self.work.profile.sensitive_tables:
+            return False
+        return any(zone.holds_row(*owner) for owner in self.work.owners(change))
+
+    def _covered(self, zones: Sequence[Zone], change: Change, columns: set[str]) -> set[str]:
+        covered: set[str] = set()
+        for zone in zones:
+            if zone.holds(change) or self._is_line(zone, change):
+                covered |= columns if zone.columns is None else columns & set(zone.columns)
+        return covered
+
+    def _is_remade(self, change: Change) -> bool:
+        return change.table in self.work.profile.remade and any(
+            ref(*owner) in self.footprint.cells for owner in self.work.owners(change)
+        )
+
+    def _may_follow(self, change: Change) -> bool:
+        """A record's neighbours in its own table, and their lines, never follow from it."""
+        if change.table in self.work.profile.sensitive_tables:
+            return False
+        if any(zone.holds(change) and change.op == "update" for zone in self.allowed):
+            return True
+        if change.op == "delete" and change.table in self.work.profile.remade:
+            return True
+        if change.op == "insert" and not self._was_made_by_hand(change):
+            return not any(zone.create and zone.is_of(change.table) for zone in self.allowed)
+        tables = [change.table, *(table for table, _ in self.work.owners(change))]
+        return not any(zone.is_of(table) for zone in self.allowed for table in tables)
+
+    def _is_under_allowed_field(self, change: Change) -> bool:
+        """The ERP passes some of a document's fields on to its lines, as a transfer's date."""
+        owners = self.work.owners(change)
+        return change.table not in self.work.profile.sensitive_tables and any(
+            zone.columns and zone.holds_row(*owner) for zone in self.allowed for owner in owners
+        )
+
+    def _was_made_by_hand(self, change: Change) -> bool:
+        first = self.work.calls.get(min(change.calls, default=0))
+        return first is not None and first.model == change.model
+
+    @cached_property
+    def anchors(self) -> set[int]:
+        """The calls that changed an allowed zone."""
+        if not self.allowed:
+            return set()
+        net = {ref_of(change): change for change in self.work.changes.net}
+        steps = [step for steps in self.work.history.values() for step in steps] or net.values()
+        return {
+            number
+            for step in steps
+            # A zone that was changed and changed back excuses nothing.
+            if ref_of(step) in net and self._is_inside(step, net[ref_of(step)])
+            for number in step.calls
+        }
+
+    def _is_inside(self, step: Change, net: Change) -> bool:
+        if net.op != "update":
+            return any(self._takes(zone, net) for zone in self.allowed)
+        columns = differing(step, self.work.profile) & set(net.columns)
+        return bool(self._covered(self.allowed, net, columns))
+
+    def _reentered(self, changes: Sequence[Change]) -> list[Change]:
+        """A line that was deleted and entered again counts as that line, edited."""
+        identity = self.work.profile.identity
+
+        def line(change: Change) -> str | None:
+            same, owners = row_of(change).get(identity or ""), self.work.owners(change)
+            return str((change.table, owners, same)) if same and owners else None
+
+        entered: dict[str | None, list[Change]] = {}
+        for new in reversed([change for change in changes if change.op == "insert"]):
+            entered.setdefault(line(new), []).append(new)
+        replaced, edits = set[int](), []
+        for old in changes:
+            if old.op == "delete" and (key := line(old)) and entered.get(key):
+                new = entered[key].pop()
+                after = {**row_of(new), "sequence": row_of(old).get("sequence")}
+                edit = {"op": "update", "after": after, "calls": old.calls + new.calls}
+                replaced |= {id(old), id(new)}
+                edits.append(old.model_copy(update=edit))
+        return [*(change for change in changes if id(change) not in replaced), *edits]

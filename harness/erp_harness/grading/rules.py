@@ -1,0 +1,75 @@
+"""What grading has to know of an ERP."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TypedDict
+
+from erp_harness.core.calls import Json
+from erp_harness.core.reader import Reader
+from erp_harness.grading.effects.rules import EffectRules
+
+
+class Schema(TypedDict):
+    """The layout of one database."""
+
+    transient: list[str]
+    """Tables of dialogs, which hold no business data."""
+    owners: dict[str, dict[str, str]]
+    """For a table of lines, the columns that point to their documents, and those tables."""
+    links: dict[str, dict[str, list[str]]]
+    """For a many-to-many table, each column's table and the field there that shows the link."""
+    lines: dict[str, str]
+    """The model that each `model:field` to-many relation leads to."""
+    staff: list[int]
+    """Recipients of messages who are colleagues."""
+
+
+async def no_catalog(reader: Reader) -> Schema:
+    return Schema(transient=[], owners={}, links={}, lines={}, staff=[])
+
+
+async def _no_contacts(reader: Reader) -> dict[str, str]:
+    return {}
+
+
+@dataclass(frozen=True)
+class GradingRules:
+    """The defaults suit an ERP of which nothing is known: every change counts."""
+
+    catalog: Callable[[Reader], Awaitable[Schema]] = no_catalog
+    ignored: frozenset[str] = frozenset()
+    """Tables of logs and counters."""
+    stamps: frozenset[str] = frozenset()
+    """Columns that never count."""
+    side_effects: frozenset[str] = frozenset()
+    """Columns that count only when a call sets them."""
+    bookkeeping: frozenset[str] = frozenset()
+    """Tables whose new rows merely follow from changes that are judged elsewhere."""
+    remade: frozenset[str] = frozenset()
+    """Tables of lines that the ERP deletes and makes again as their document moves on."""
+    workings: frozenset[str] = frozenset()
+    """Tables whose rows people fill in on the way to a step, as they do before a delivery."""
+    remarks: frozenset[str] = frozenset()
+    """Tables whose new rows are no business records."""
+    attached: Mapping[str, str] = field(default_factory=dict)
+    """For a table whose rows hang on any record by `res_id`, the column that names its model."""
+    is_silent: Callable[[str, str, Mapping[str, Json], Sequence[str]], bool] = lambda *_: False
+    """Given a table, an operation, the row and the methods that wrote it."""
+    is_live: Callable[[Mapping[str, Json]], bool] = lambda _: True
+    is_void: Callable[[Mapping[str, Json]], bool] = lambda _: False
+    """Whether a record is cancelled or archived."""
+    identity: str | None = None
+    """The column by which a line that was deleted and entered again is recognised."""
+    outbox: Mapping[str, tuple[str, Sequence[str]]] = field(default_factory=dict)
+    """For a table of queued messages, what they are called, and the columns that address them."""
+    recipients: Mapping[str, tuple[str, str, str]] = field(default_factory=dict)
+    """For such a table, a table of further recipients, with its message and recipient columns."""
+    contacts: Callable[[Reader], Awaitable[dict[str, str]]] = _no_contacts
+    """The names of those further recipients."""
+    sensitive_tables: frozenset[str] = frozenset()
+    """A cell here may be written once at most."""
+    sensitive_columns: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """A cell here may not be changed and changed back."""
+    rules: EffectRules = field(default_factory=EffectRules)
+    delegates: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+    """For a model that keeps fields in another one, the link to it and its name."""

@@ -1,0 +1,1 @@
+"""Runs a Postgres cluster, and stores and replays the rows that trials wrote."""

@@ -1,0 +1,163 @@
+"""A bundle is all that a trial and its set-up wrote, less the secrets, in one zip archive."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Literal
+
+from pydantic import BaseModel
+
+from erp_harness.core.errors import BadInput, BundleMisfit, InstanceDirty
+from erp_harness.instances.postgres import fitting
+from erp_harness.instances.postgres.history import Bundled, History, Point
+from erp_harness.instances.postgres.masking import Scrubber, substitute
+from erp_harness.instances.postgres.renumbering import freeing_ids
+from erp_harness.instances.postgres.segments import Segment, unzipped, zipped
+from erp_harness.instances.undo.images import Layout
+from erp_harness.instances.undo.log import UndoLog
+from erp_harness.instances.undo.net import Span, call_at
+
+
+class Manifest(BaseModel):
+    """`bundle.json`. Beside it are the segments `0.zip`, `1.zip` and so on, the trial's last."""
+
+    format: Literal[1, 2] = 2
+    template: str
+    segments: int
+    columns: dict[str, list[str]] = {}
+    """Of each relation that it writes. Format 1 has neither these nor `names`."""
+    names: dict[str, dict[int, str]] = {}
+    """By relation and id, of the template's records that it refers to."""
+
+
+async def make_bundle(
+    history: History, since: Point, spans: Sequence[Span], template: str
+) -> bytes | None:
+    """`None` if the schema or Odoo's models changed, which rows cannot bring about again."""
+    log = history.log
+    parts = []
+    for index, point in enumerate(history.points[1 : history.points.index(since) + 1]):
+        if point.segment is None:
+            return None
+        point.bundled = point.bundled or await _bundled(point.segment, history, index)
+        parts.append(point.bundled)
+    trial = await history.segment(since.mark, await log.mark(since.mark), {})
+    if trial is None:
+        return None
+    trial.contents.calls = [call_at(at, spans) for at in await log.positions(since.mark)]
+    parts.append(await _bundled(trial, history, len(parts)))
+    names: dict[str, dict[int, str]] = defaultdict(dict)
+    labels = await history.references.labels([part.rows for part in parts], log)
+    for (relation, id_), name in sorted(labels.items()):
+        names[relation][id_] = name
+    relations = sorted({relation for part in parts for relation in part.relations})
+    manifest = Manifest(
+        template=template,
+        segments=len(parts),
+        columns={relation: list(log.layouts[relation].columns) for relation in relations},
+        names=names,
+    )
+    return await asyncio.to_thread(pack_bundle, manifest, [part.packed for part in parts])
+
+
+async def _bundled(segment: Segment, history: History, index: int) -> Bundled:
+    """The work is done in threads, so that other trials' agents go on meanwhile."""
+    layouts = history.log.layouts
+    packed = await asyncio.to_thread(lambda: _without_secrets(segment, layouts, index).pack())
+    return Bundled(packed, segment.relations, await history.references.rows(segment, history.log))
+
+
+async def replay_bundle(
+    history: History, bundle: bytes, template: str, *, trial: bool
+) -> list[Span]:
+    """From the template's state. The last point is the seeded state; the spans are the trial's."""
+    manifest, segments = await asyncio.to_thread(_unpack, bundle)
+    try:
+        if manifest.template == template:
+            with suppress(InstanceDirty):
+                return await _follow(history, segments, trial=trial)
+            await history.back_to(history.points[0])
+        else:
+            segments = await _adapt(history, manifest, segments)
+        whole = [await _with_secrets(segment, history.log) for segment in segments]
+        await history.advance(await fitting.alignment(whole, history.log))
+        return await _follow(history, segments, trial=trial)
+    except (BundleMisfit, InstanceDirty, LookupError, ValueError) as error:
+        cause = str(error.__cause__ or error).splitlines()[0].rstrip(".")
+        raise BundleMisfit(
+            f"The trial's bundle, made on the template {manifest.template}, does not fit the "
+            f"template {template}. {cause[:1].upper()}{cause[1:]}. Use the fixture and the image "
+            "that the run was made with, or run the agent again."
+        ) from error
+
+
+async def _adapt(history: History, manifest: Manifest, segments: list[Segment]) -> list[Segment]:
+    log = history.log
+    segments = await fitting.in_our_columns(segments, manifest.columns, log)
+    keys = await history.references.foreign_keys(log)
+    await history.advance(await freeing_ids(segments, log, keys))
+    names = {(r, id_): name for r, some in manifest.names.items() for id_, name in some.items()}
+    await fitting.require_same_records(segments, names, log)
+    return [fitting.with_later_sequences(segment, log) for segment in segments]
+
+
+async def _follow(history: History, segments: Sequence[Segment], *, trial: bool) -> list[Span]:
+    *setup, work = segments
+    for segment in setup:
+        await history.advance(await _with_secrets(segment, history.log))
+    if not trial:
+        return []
+    _, positions = await history.redo(await _with_secrets(work, history.log))
+    calls = zip(positions, work.contents.calls, strict=False)
+    return [Span(at - 1, at, call) for at, call in calls if call is not None]
+
+
+def pack_bundle(manifest: Manifest, segments: Sequence[bytes]) -> bytes:
+    members = {f"{index}.zip": segment for index, segment in enumerate(segments)}
+    return zipped({"bundle.json": manifest.model_dump_json().encode(), **members})
+
+
+def _unpack(bundle: bytes) -> tuple[Manifest, list[Segment]]:
+    try:
+        members = unzipped(bundle)
+        manifest = Manifest.model_validate_json(members["bundle.json"])
+        count = max(1, manifest.segments)
+        return manifest, [Segment.unpack(members[f"{n}.zip"]) for n in range(count)]
+    except (ValueError, KeyError) as error:
+        cause = str(error).splitlines()[0]
+        raise BadInput(
+            f"The trial's bundle is damaged, or from a newer erp-harness: {cause}."
+        ) from error
+
+
+def _without_secrets(segment: Segment, layouts: Mapping[str, Layout], index: int) -> Segment:
+    scrubber = Scrubber(index)
+    scrubbed = segment.with_writes(
+        [
+            (
+                relation,
+                scrubber.scrub(relation, layouts[relation], old, old=True),
+                scrubber.scrub(relation, layouts[relation], new, old=False),
+            )
+            for relation, old, new in segment.contents.redo.writes
+        ]
+    )
+    scrubbed.contents.inherited = scrubber.inherited
+    return scrubbed
+
+
+async def _with_secrets(segment: Segment, log: UndoLog) -> Segment:
+    """Put this instance's own secrets where the segment has stand-ins for another's."""
+    secrets = {}
+    for stand_in, (relation, identity, column) in segment.contents.inherited.items():
+        if image := await log.image(relation, identity):
+            secrets[stand_in] = log.layouts[relation].values(image).get(column) or ""
+    restored = segment.with_writes(
+        [
+            (relation, old and substitute(old, secrets), new and substitute(new, secrets))
+            for relation, old, new in segment.contents.redo.writes
+        ]
+    )
+    restored.contents.inherited = {}
+    return restored

@@ -1,0 +1,143 @@
+"""Fits a bundle to a template other than the very one that it was made on, or says why not."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+
+from erp_harness.core.errors import BundleMisfit
+from erp_harness.instances.postgres.references import References, Row, label, quoted
+from erp_harness.instances.postgres.segments import Contents, Segment
+from erp_harness.instances.undo import images
+from erp_harness.instances.undo.images import Layout
+from erp_harness.instances.undo.log import UndoLog
+from erp_harness.instances.undo.marks import Redo
+
+_Identity = tuple[str, ...]
+_Columns = Mapping[str, Sequence[str]]
+_Write = tuple[str, str | None, str | None]
+
+
+async def in_our_columns(
+    segments: Sequence[Segment], theirs: _Columns, log: UndoLog
+) -> list[Segment]:
+    """A column that the bundle lacks keeps the template's value, and is empty in a new row."""
+    for relation in set[str]().union(*(segment.relations for segment in segments)):
+        if relation not in log.layouts:
+            raise BundleMisfit(f"The table {relation.removeprefix('public.')} is gone.")
+    unlike = {
+        relation: Layout("", columns, ["text"] * len(columns), log.layouts[relation].key)
+        for relation, columns in theirs.items()
+        if relation in log.layouts and list(columns) != list(log.layouts[relation].columns)
+    }
+    wanted: dict[str, set[_Identity]] = defaultdict(set)
+    for segment in segments:
+        for relation, old, _ in segment.contents.redo.writes:
+            if old and relation in unlike:
+                wanted[relation].add(unlike[relation].identity(old))
+    ours = {relation: await _images(log, relation, rows) for relation, rows in wanted.items()}
+
+    def convert(relation: str, old: str | None, new: str | None) -> _Write:
+        layout, was = log.layouts[relation], unlike.get(relation)
+        if was is None:
+            # The first format of bundles does not name the columns.
+            if len(images.raw_fields(old or new or "")) != len(layout.columns):
+                raise BundleMisfit(f"The table {layout.table} has other columns.")
+            return relation, old, new
+        if old is None:
+            ours.get(relation, {}).pop(was.identity(new or ""), None)
+        present = old and ours[relation].get(was.identity(old))
+        kept, before, after = _fields(layout, present), _fields(was, old), _fields(was, new)
+        for column in set(was.columns) - set(layout.columns):
+            if new and before.get(column) != after[column]:
+                raise BundleMisfit(f"The column {layout.table}.{column}, which it sets, is gone.")
+        return (
+            relation,
+            old and images.join([(kept | before).get(column) for column in layout.columns]),
+            new and images.join([(kept | after).get(column) for column in layout.columns]),
+        )
+
+    return [s.with_writes([convert(*write) for write in s.contents.redo.writes]) for s in segments]
+
+
+def with_later_sequences(segment: Segment, log: UndoLog) -> Segment:
+    """No sequence goes back to numbers that the template has used."""
+    sequences = dict(segment.contents.redo.sequences)
+    for name, theirs in sequences.items():
+        if theirs and (ours := log.origin.sequences.get(name)) and ours.value > theirs.value:
+            sequences[name] = ours
+    redo = segment.contents.redo.model_copy(update={"sequences": sequences})
+    return Segment(segment.contents.model_copy(update={"redo": redo}), segment.files)
+
+
+async def require_same_records(
+    segments: Sequence[Segment], theirs: Mapping[Row, str], log: UndoLog
+) -> None:
+    """Each record that the bundle refers to must be there, under the name that it had."""
+    references = References()
+    parts = [await references.rows(segment, log) for segment in segments]
+    ours = await references.labels(parts, log)
+    referred = set[Row]().union(*(part.referred for part in parts))
+    for row in sorted(referred.difference(*(part.written for part in parts))):
+        name = f"{log.layouts[row[0]].table} {row[1]}"
+        if row not in ours:
+            raise BundleMisfit(f"It refers to {name}, which is not there.")
+        if theirs.get(row, ours[row]) != ours[row]:
+            raise BundleMisfit(
+                f'It refers to {name}, which was "{theirs[row]}" and is "{ours[row]}".'
+            )
+
+
+async def alignment(segments: Sequence[Segment], log: UndoLog) -> Segment:
+    """Gives the rows that a bundle replaces the time stamps and texts that they had for it.
+
+    Even two builds of one template differ in time stamps and tokens.
+    """
+    history: dict[str, dict[_Identity, list[_Write]]] = defaultdict(lambda: defaultdict(list))
+    for segment in segments:
+        for write in segment.contents.redo.writes:
+            relation, old, new = write
+            history[relation][log.layouts[relation].identity(old or new or "")].append(write)
+    writes: list[_Write] = []
+    for relation, rows in history.items():
+        layout = log.layouts[relation]
+        found = {identity: own[0][1] for identity, own in rows.items() if own[0][1]}
+        ours = await _images(log, relation, found.keys())
+        for identity, old in found.items():
+            name = f"{layout.table} {', '.join(identity)[:100]}"
+            if identity not in ours:
+                raise BundleMisfit(f"It changes {name}, which is not there.")
+            if ours[identity] != old:
+                _require_alike(name, layout, ours[identity], rows[identity])
+                writes.append((relation, ours[identity], old))
+    return Segment(Contents(redo=Redo(writes=writes)))
+
+
+def _require_alike(name: str, layout: Layout, ours: str, writes: Sequence[_Write]) -> None:
+    """It must have the same name and numbers, and the same values where the bundle changes it."""
+    first = writes[0][1] or ""
+    if (was := label(layout, first)) != (now := label(layout, ours)):
+        raise BundleMisfit(f'It changes {name}, which was "{was}" and is "{now}".')
+    before, present = layout.values(first), layout.values(ours)
+    later = [layout.values(new) for _, _, new in writes if new]
+    for column, kind in zip(layout.columns, layout.types, strict=True):
+        old, new = before[column], present[column]
+        if old == new or kind.startswith("timestamp"):
+            continue
+        numeric = any(isinstance(value, int | float) for value in (old, new))
+        if numeric or any(values[column] != old for values in later):
+            raise BundleMisfit(f"It changes {name}, whose {column} is not what it was.")
+
+
+def _fields(layout: Layout, image: str | None) -> dict[str, str | None]:
+    return dict(zip(layout.columns, images.split(image), strict=True)) if image else {}
+
+
+async def _images(log: UndoLog, relation: str, rows: Collection[_Identity]) -> dict[_Identity, str]:
+    if not rows:
+        return {}
+    layout = log.layouts[relation]
+    key = ", ".join(f"t.{quoted(column)}" for column in layout.key)
+    found = await log.connection.fetch(
+        f"SELECT (t.*)::text FROM ONLY {relation} t WHERE ROW({key or 't.*'})::text = ANY($1)",
+        [f"({','.join(identity)})" if key else "".join(identity) for identity in rows],
+    )
+    return {layout.identity(image): image for (image,) in found}

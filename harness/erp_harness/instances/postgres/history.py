@@ -1,0 +1,202 @@
+"""The checkpoints of one Odoo instance, and the way back to each: undo, or failing that a clone."""
+
+import asyncio
+from collections import ChainMap, Counter
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from erp_harness.core.errors import HarnessError, MachineError
+from erp_harness.core.reader import Record
+from erp_harness.erps.odoo.server import caches
+from erp_harness.erps.odoo.server.server import Server
+from erp_harness.instances.instance import Checkpoint, Reset
+from erp_harness.instances.postgres.references import References, Rows
+from erp_harness.instances.postgres.segments import ATTACHMENTS, Contents, Segment, file_references
+from erp_harness.instances.postgres.watchdog import SLOW, Watchdog
+from erp_harness.instances.undo.log import UndoLog
+from erp_harness.instances.undo.marks import Extent, Mark
+
+MOST_UNDONE = 5000
+"""Past this many logged rows, a clone is quicker."""
+
+_MODULES = "public.ir_module_module"
+
+
+@dataclass(frozen=True)
+class Bundled:
+    """A segment as a bundle holds it."""
+
+    packed: bytes
+    relations: set[str]
+    rows: Rows
+
+
+@dataclass(eq=False)
+class Point:
+    """A checkpoint."""
+
+    mark: Mark
+    records: Mapping[str, Record] = field(default_factory=dict)
+    segment: Segment | None = None
+    """Leads here from the point before. `None` if the schema or the models changed on the way."""
+    seed: str | None = None
+    replay: Callable[[], Awaitable[object]] | None = None
+    """Leads here through Odoo, for want of a segment."""
+    bundled: Bundled | None = None
+
+
+class History:
+    """`warm` has Odoo load a new clone. What Odoo writes as it does counts as the template's."""
+
+    log: UndoLog
+
+    def __init__(
+        self, server: Server, watchdog: Watchdog, warm: Callable[[], Awaitable[None]]
+    ) -> None:
+        self.points: list[Point] = []
+        self.references = References()
+        self.called = False
+        """Whether Odoo may have cached something since its caches were last cleared."""
+        self._server = server
+        self._watchdog = watchdog
+        self._warm = warm
+        self._clearing = ""
+
+    async def open(self) -> bool:
+        """Returns whether the log is new."""
+        fresh = await self._connect()
+        self.points = [Point(self.log.origin)]
+        return fresh
+
+    def disconnect(self) -> None:
+        if hasattr(self, "log"):
+            self.log.close()
+
+    def find(self, checkpoint: Checkpoint) -> Point:
+        for point in self.points:
+            if point is checkpoint:
+                return point
+        raise HarnessError("The checkpoint is another instance's, or has been undone.")
+
+    async def here(self, records: Mapping[str, Record] | None = None) -> Point:
+        """The present state as a point. With `records` it is a new one, even if nothing changed."""
+        last = self.points[-1]
+        mark = await self.log.mark(last.mark)
+        if records is None and mark == last.mark:
+            return last
+        records = last.records if records is None else records
+        self.points.append(Point(mark, records, await self.segment(last.mark, mark, records)))
+        return self.points[-1]
+
+    async def segment(
+        self, since: Mark, until: Mark, records: Mapping[str, Record]
+    ) -> Segment | None:
+        redo = await self.log.export(since, until)
+        relations = {relation for relation, _, _ in redo.writes} if redo else set()
+        if redo is None or caches.REGISTRY in relations:
+            return None
+        files = {}
+        if ATTACHMENTS in relations:
+            added = +await self._file_references(since, until)
+            files = await self._server.read_files(added) if added else {}
+        return Segment(Contents(redo=redo, records=dict(records)), files)
+
+    async def advance(self, segment: Segment) -> Point:
+        """From the last point, where the database must be, along a segment to a new one."""
+        mark, _ = await self.redo(segment)
+        self.points.append(Point(mark, segment.contents.records, segment))
+        return self.points[-1]
+
+    async def redo(self, segment: Segment) -> tuple[Mark, list[int]]:
+        """Like `advance`, but it makes no point. It also gives the position of each write."""
+        reached = await self.log.redo(segment.contents.redo, self.points[-1].mark)
+        if segment.files:
+            await self._server.write_files(segment.files)
+        await self._clear_caches()
+        return reached
+
+    async def back_to(self, point: Point) -> Reset:
+        del self.points[self.points.index(point) + 1 :]
+        extent = await self.log.extent(point.mark)
+        reason = self._why_not_undo(extent)
+        if reason is None:
+            await self._undo(point, extent)
+            return Reset(method="undo")
+        self._watchdog.feed(SLOW)
+        residue = await self._clone(restart=_MODULES in extent.relations)
+        return Reset(method="clone", reason=reason, residue=residue)
+
+    def _why_not_undo(self, extent: Extent) -> str | None:
+        if extent.schema_ddl:
+            return f"the schema changed ({extent.schema_ddl})"
+        if caches.REGISTRY in extent.relations:
+            return "Odoo's models changed"
+        redone = sum(len(p.segment.contents.redo.writes) for p in self.points if p.segment)
+        if extent.rows > MOST_UNDONE + redone and all(map(_is_reachable, self.points[1:])):
+            return f"{extent.rows:,} rows were written"
+        return None
+
+    async def _undo(self, point: Point, extent: Extent) -> None:
+        dropped: Sequence[str] = []
+        if ATTACHMENTS in extent.relations:
+            dropped = list(-await self._file_references(point.mark))
+        await self.log.undo(point.mark, extent)
+        await self._restore_files(dropped)
+        # A call that was rolled back logs nothing, yet Odoo may have cached what it wrote.
+        if extent.rows or self.called:
+            await self._clear_caches()
+
+    async def _file_references(self, since: Mark, until: Mark | None = None) -> Counter[str]:
+        writes = await self.log.writes(since, until, relation=ATTACHMENTS)
+        return await asyncio.to_thread(file_references, writes)
+
+    async def _restore_files(self, names: Sequence[str]) -> None:
+        """Odoo may have collected the files that no attachment referred to for a while."""
+        ours = ChainMap(*(dict(point.segment.files) for point in self.points if point.segment))
+        if seeded := {name: ours[name] for name in names if name in ours}:
+            await self._server.write_files(seeded)
+        if others := [name for name in names if name not in ours]:
+            await self._server.restore_files(others)
+
+    async def _clear_caches(self) -> None:
+        await self.log.connection.execute(self._clearing)
+        self.called = False
+
+    async def _clone(self, *, restart: bool) -> list[str]:
+        """`restart` is for a module's code, which stays in the process once it is imported."""
+        self.log.close()
+        await self._server.clone()
+        if restart:
+            await self._server.restart_odoo()
+        await self._connect()
+        later = self.points[1:]
+        del self.points[1:]
+        self.points[0].mark = self.log.origin
+        for point in later:
+            if point.segment:
+                point.mark, _ = await self.redo(point.segment)
+            elif point.replay:
+                await point.replay()
+                point.mark = await self.log.mark(self.points[-1].mark)
+            else:
+                return ["A set-up that changed the schema was undone too, and has to run again."]
+            self.points.append(point)
+        return []
+
+    async def _connect(self) -> bool:
+        self.log = await UndoLog.connect(self._server.dsn(self._server.database))
+        fresh = not await self.log.attach()
+        if fresh:
+            await self._warm()
+            await self.log.install(ignored=caches.UNLOGGED)
+        self._clearing = await caches.clearing_statement(self.log.connection)
+        if not self._clearing:
+            raise MachineError(
+                "This Odoo has no tables orm_signaling_*, so its caches cannot be cleared after a"
+                " reset. Use Odoo 19."
+            )
+        return fresh
+
+
+def _is_reachable(point: Point) -> bool:
+    return bool(point.segment or point.replay)

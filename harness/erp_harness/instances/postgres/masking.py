@@ -1,0 +1,104 @@
+"""Keeps passwords, keys and tokens out of changes and bundles."""
+
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+
+from erp_harness.core.calls import Json
+from erp_harness.core.changes import Change
+from erp_harness.core.secret_fields import MASKED, is_secret_name, secrets_in, without_secrets
+from erp_harness.instances.undo import images
+from erp_harness.instances.undo.images import Layout
+
+MASKED_ANEW = "[masked, changed]"
+
+KEY_TABLES = ("res_users_apikeys", "auth_totp_device")
+_PARAMETERS = "ir_config_parameter"
+
+Place = tuple[str, tuple[str, ...], str]
+"""A relation, a row's identity in it, and a column."""
+
+
+@lru_cache(maxsize=4096)
+def _secret_by_name(table: str, columns: tuple[str, ...]) -> tuple[str, ...]:
+    if table in KEY_TABLES:
+        return ("key", "index")
+    return tuple(column for column in columns if is_secret_name(column))
+
+
+def _secrets(table: str, row: Mapping[str, Json]) -> list[str]:
+    """The columns that hold a secret in this row."""
+    named = _secret_by_name(table, tuple(row))
+    if table == _PARAMETERS and is_secret_name(row["key"]):
+        named = ("value",)
+    return [column for column in named if row.get(column) and isinstance(row[column], str)]
+
+
+def _holds_secret(value: Json) -> bool:
+    return isinstance(value, dict | list) and any(secrets_in(value))
+
+
+def masked(change: Change) -> Change:
+    """It still shows whether a secret changed."""
+    before, after = change.before or {}, change.after or {}
+    columns = {c for row in (before, after) if row for c in _secrets(change.table, row)}
+    nested = {c for row in (before, after) for c, value in row.items() if _holds_secret(value)}
+    if not (columns or nested):
+        return change
+    old = {column: MASKED for column in columns if before.get(column)}
+    new = {
+        column: MASKED_ANEW if column in old and before[column] != after[column] else MASKED
+        for column in columns
+        if after.get(column)
+    }
+    for column in nested:
+        was, now = ([*secrets_in(row.get(column))] for row in (before, after))
+        if was:
+            old[column] = without_secrets(before[column])
+        if now:
+            anew = was and sorted(was) != sorted(now)
+            new[column] = without_secrets(after[column], MASKED_ANEW if anew else MASKED)
+    return change.model_copy(
+        update={
+            "before": change.before and before | old,
+            "after": change.after and after | new,
+            "key": change.key | dict.fromkeys(columns & change.key.keys(), MASKED),
+        }
+    )
+
+
+class Scrubber:
+    """Puts stand-ins for the secrets in a series of logged rows.
+
+    A secret that the rows brought in stays a stand-in for good. One that was in the database before
+    them is `inherited`: to match the row on another instance, it must be looked up there.
+    """
+
+    def __init__(self, series: int) -> None:
+        self.inherited: dict[str, Place] = {}
+        self._series = series
+        self._stand_ins: dict[str, str] = {}
+
+    def scrub(self, relation: str, layout: Layout, image: str | None, *, old: bool) -> str | None:
+        if image is None or not (
+            layout.table == _PARAMETERS or _secret_by_name(layout.table, tuple(layout.columns))
+        ):
+            return image
+        row = layout.values(image)
+        replacements = {}
+        for column in _secrets(layout.table, row):
+            if row[column] not in self._stand_ins:
+                # Eight characters, which is all that the index of an API key may have.
+                stand_in = f"~{self._series:02}{len(self._stand_ins):05}"
+                self._stand_ins[row[column]] = stand_in
+                if old:
+                    self.inherited[stand_in] = (relation, layout.identity(image), column)
+            replacements[row[column]] = self._stand_ins[row[column]]
+        return substitute(image, replacements)
+
+
+def substitute(image: str, replacements: Mapping[str, str]) -> str:
+    """Replace whole fields."""
+    if not replacements:
+        return image
+    fields: Iterable[str | None] = images.split(image)
+    return images.join([field and replacements.get(field, field) for field in fields])

@@ -1,0 +1,140 @@
+"""What checks see of an Odoo instance."""
+
+import asyncio
+import json
+import re
+from collections.abc import Awaitable, Callable, Mapping
+from datetime import date, time, timedelta
+from decimal import Decimal
+from uuid import UUID
+
+import asyncpg
+
+from erp_harness.core.calls import Call, Json, Reply
+from erp_harness.core.errors import BadInput, InstanceLost
+from erp_harness.core.reader import Facts, Record
+from erp_harness.instances.postgres.cluster import ODOO_ROLE
+from erp_harness.instances.postgres.watchdog import DATABASE_FAILURES, Watchdog
+
+_CONNECTIONS = 4
+_QUERY_SECONDS = 60
+_SESSION = {
+    "default_transaction_read_only": "on",
+    "statement_timeout": f"{_QUERY_SECONDS}s",
+    "DateStyle": "ISO, YMD",
+    "TimeZone": "UTC",
+    "jit": "off",
+}
+# The classes of SQLSTATE that are the server's fault: connection, resources, shutdown, internal.
+_SERVER_FAULTS = ("08", "3D", "53", "57P", "58", "XX")
+# Postgres evaluates these keywords itself, so the pinned now() cannot hide them.
+_PINNED = {
+    "current_date": "(now()::date)",
+    "current_timestamp": "now()",
+    "localtimestamp": "(now()::timestamp)",
+}
+_CLOCK_WORDS = re.compile(
+    rf"""'[^']*'|"[^"]*"|--.*|/\*[\s\S]*?\*/|(?<![\w.$])({"|".join(_PINNED)})\b(\s*\(\d\))?""",
+    re.IGNORECASE,
+)
+
+
+class PostgresReader:
+    def __init__(
+        self,
+        facts: Facts,
+        dsn: Callable[[], str],
+        watchdog: Watchdog,
+        send: Callable[[Call], Awaitable[Reply]],
+        role: str = ODOO_ROLE,
+    ) -> None:
+        self.facts = facts
+        self.records: Mapping[str, Record] = {}
+        self._dsn = dsn
+        self._role = role
+        self._watchdog = watchdog
+        self._send = send
+        self._pool: asyncpg.Pool[asyncpg.Record] | None = None
+        self._connected_to = ""
+        self._opening = asyncio.Lock()
+
+    async def read(self, model: str, method: str, *args: Json, **kwargs: Json) -> Json:
+        call = Call(model=model, method=method, args=list(args), kwargs=kwargs)
+        reply = await self._send(call)
+        if reply.error:
+            # Odoo outlives its Postgres, and then refuses everything.
+            await self.sql("SELECT 1")
+            raise BadInput(f"{call.name}: {reply.error.message}")
+        return reply.value
+
+    async def sql(self, query: str, *args: Json) -> list[dict[str, Json]]:
+        if self._watchdog.lost:
+            raise InstanceLost(self._watchdog.lost)
+        why = f"Postgres did not answer a query within {self._watchdog.deadline:g} seconds."
+        loop = asyncio.get_running_loop()
+        timer = loop.call_later(self._watchdog.deadline, self._watchdog.give_up, why)
+        try:
+            rows = await (await self._connections()).fetch(_with_pinned_clock(query), *args)
+        except DATABASE_FAILURES as error:
+            if self._watchdog.lost or not _is_the_querys_fault(error):
+                self._watchdog.give_up(f"Postgres failed during a query: {error}")
+                raise InstanceLost(self._watchdog.lost) from error
+            raise BadInput(f"Postgres refused the query: {error}") from error
+        finally:
+            timer.cancel()
+        return [{name: _plain(value) for name, value in row.items()} for row in rows]
+
+    def disconnect(self) -> None:
+        pool, self._pool = self._pool, None
+        if pool:
+            pool.terminate()
+
+    async def _connections(self) -> "asyncpg.Pool[asyncpg.Record]":
+        async with self._opening:
+            if self._pool is None or self._connected_to != self._dsn():
+                self.disconnect()
+                self._connected_to = self._dsn()
+                self._pool = await asyncpg.create_pool(
+                    self._connected_to,
+                    min_size=0,
+                    max_size=_CONNECTIONS,
+                    server_settings={**_SESSION, "role": self._role},
+                    init=_speak_json,
+                    timeout=self._watchdog.deadline,
+                )
+            return self._pool
+
+
+async def _speak_json(connection: "asyncpg.Connection[asyncpg.Record]") -> None:
+    """Values are as in changes, and a date may be passed as text."""
+    for name in ("json", "jsonb"):
+        await connection.set_type_codec(
+            name, schema="pg_catalog", encoder=json.dumps, decoder=json.loads
+        )
+    for name in ("date", "timestamp", "timestamptz"):
+        await connection.set_type_codec(name, schema="pg_catalog", encoder=str, decoder=str)
+
+
+def _with_pinned_clock(query: str) -> str:
+    """Replace CURRENT_DATE and its like with now(), outside quotes and comments."""
+    return _CLOCK_WORDS.sub(lambda m: _PINNED[m[1].lower()] if m[1] else m[0], query)
+
+
+def _is_the_querys_fault(error: Exception) -> bool:
+    if isinstance(error, asyncpg.PostgresError):
+        return not str(error.sqlstate).startswith(_SERVER_FAULTS)
+    # asyncpg has no class of its own for a wrong number of arguments.
+    return isinstance(error, ValueError) or "argument" in str(error)
+
+
+def _plain(value: object) -> Json:
+    match value:
+        case Decimal():
+            return float(value)
+        case list() | tuple() | asyncpg.Record():
+            return [_plain(item) for item in value]
+        case bytes():
+            return "\\x" + value.hex()
+        case date() | time() | timedelta() | UUID():
+            return str(value)
+    return value

@@ -1,0 +1,103 @@
+"""The records of the template that a bundle refers to, and the names by which to know them."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from erp_harness.instances.postgres.masking import KEY_TABLES
+from erp_harness.instances.postgres.segments import Segment
+from erp_harness.instances.undo import images
+from erp_harness.instances.undo.images import Layout
+from erp_harness.instances.undo.log import UndoLog
+
+Row = tuple[str, int]
+"""A relation, and an id in it."""
+
+ForeignKeys = Mapping[str, Mapping[str, str]]
+"""By relation and column, the relation that is referred to."""
+
+_FOREIGN_KEYS = Path(__file__).with_name("foreign_keys.sql")
+_NAMING = ("login", "name", "code", "default_code", "key")
+
+
+@dataclass
+class Rows:
+    """The rows that some writes touch, and those that they refer to."""
+
+    written: set[Row] = field(default_factory=set)
+    referred: set[Row] = field(default_factory=set)
+
+
+class References:
+    """Of one template. It remembers what it has looked up, so a steady trial costs no query."""
+
+    def __init__(self) -> None:
+        self._keys: ForeignKeys = {}
+        self._labels: dict[Row, str] = {}
+
+    async def foreign_keys(self, log: UndoLog) -> ForeignKeys:
+        if not self._keys:
+            keys: dict[str, dict[str, str]] = defaultdict(dict)
+            for source, name, target in await log.connection.fetch(
+                _FOREIGN_KEYS.read_text("utf-8")
+            ):
+                keys[source][name] = target
+            self._keys = dict(keys)
+        return self._keys
+
+    async def rows(self, segment: Segment, log: UndoLog) -> Rows:
+        return await asyncio.to_thread(_rows, segment, log.layouts, await self.foreign_keys(log))
+
+    async def labels(self, parts: Collection[Rows], log: UndoLog) -> dict[Row, str]:
+        """Of the rows that are referred to and not written. One that is not there is left out."""
+        wanted = set[Row]().union(*(part.referred for part in parts))
+        wanted = wanted.difference(*(part.written for part in parts))
+        unknown: dict[str, list[int]] = defaultdict(list)
+        for relation, id_ in wanted - self._labels.keys():
+            unknown[relation].append(id_)
+        for relation, ids in unknown.items():
+            layout = log.layouts[relation]
+            for image in await images_where(log, relation, "id", ids):
+                self._labels[relation, int(layout.identity(image)[0])] = label(layout, image)
+        return {row: self._labels[row] for row in wanted if row in self._labels}
+
+
+def label(layout: Layout, image: str) -> str:
+    """What tells a record from another that has its id in another template. It may be empty."""
+    values = {} if layout.table in KEY_TABLES else layout.values(image)
+    names = (values.get(column) for column in _NAMING)
+    return " ".join(str(n.get("en_US") if isinstance(n, dict) else n)[:200] for n in names if n)
+
+
+def has_id(layout: Layout) -> bool:
+    return list(layout.key) == ["id"] and layout.types[layout.columns.index("id")][:3] == "int"
+
+
+async def images_where(log: UndoLog, relation: str, column: str, ids: Iterable[int]) -> list[str]:
+    rows = await log.connection.fetch(
+        f"SELECT (t.*)::text FROM ONLY {relation} t WHERE t.{quoted(column)} = ANY($1::bigint[])",
+        list(ids),
+    )
+    return [image for (image,) in rows]
+
+
+def quoted(column: str) -> str:
+    return '"' + column.replace('"', '""') + '"'
+
+
+def _rows(segment: Segment, layouts: Mapping[str, Layout], keys: ForeignKeys) -> Rows:
+    rows = Rows()
+    places = {
+        relation: [(layouts[relation].columns.index(c), to) for c, to in keys[relation].items()]
+        for relation in segment.relations & keys.keys()
+    }
+    for relation, old, new in segment.contents.redo.writes:
+        if has_id(layout := layouts[relation]):
+            rows.written.add((relation, int(layout.identity(old or new or "")[0])))
+        if new and relation in places:
+            fields = images.raw_fields(new)
+            referred = ((target, fields[place]) for place, target in places[relation])
+            rows.referred.update((to, int(id_)) for to, id_ in referred if id_ and to in layouts)
+    return rows

@@ -1,0 +1,105 @@
+"""Frees the ids of a bundle's new records on a template that has gained records since.
+
+The template's later records get the negatives of their ids, and a star after a document number
+that the trial uses too. The trial's own ids and numbers, which its trace and its answer hold, stay
+as they were, and its ids stay above those of all that was there before.
+"""
+
+from collections import defaultdict
+from collections.abc import AsyncIterator, Mapping, Sequence
+
+from erp_harness.core.errors import BundleMisfit
+from erp_harness.instances.postgres.references import ForeignKeys, has_id, images_where, quoted
+from erp_harness.instances.postgres.segments import Contents, Segment
+from erp_harness.instances.undo import images
+from erp_harness.instances.undo.images import Layout
+from erp_harness.instances.undo.log import UndoLog
+from erp_harness.instances.undo.marks import Redo
+
+# Their ids also stand in JSON or in the names of Postgres's sequences, where no query finds them.
+_IDS_IN_TEXT = """
+    SELECT replace(relation, '.', '_') FROM public.ir_model_fields
+    WHERE company_dependent AND ttype = 'many2one'
+    UNION VALUES ('account_analytic_account'), ('ir_sequence'), ('ir_sequence_date_range')
+"""
+_MODEL_COLUMNS = ("res_model", "model")
+
+
+async def freeing_ids(segments: Sequence[Segment], log: UndoLog, keys: ForeignKeys) -> Segment:
+    """The writes that do it, from the template's state."""
+    taken = {}
+    for relation, first in _first_ids(segments, log).items():
+        rows = await log.connection.fetch(f"SELECT id FROM ONLY {relation} WHERE id >= $1", first)
+        if rows:
+            taken[relation] = [id_ for (id_,) in rows]
+    fixed = {table for (table,) in await log.connection.fetch(_IDS_IN_TEXT)}
+    for layout in (log.layouts[relation] for relation in taken):
+        if layout.table in fixed or "parent_path" in layout.columns:
+            raise BundleMisfit(f"The ids of its new rows in {layout.table} are taken.")
+    moved: dict[tuple[str, str], set[int]] = {}
+    async for relation, column, found in _holders(taken, log, keys):
+        for image in found:
+            moved.setdefault((relation, image), set()).add(
+                log.layouts[relation].columns.index(column)
+            )
+    numbers = _document_numbers(segments, log)
+    writes: list[tuple[str, str | None, str | None]] = [
+        (relation, image, _moved(log.layouts[relation], image, places, numbers[relation]))
+        for (relation, image), places in moved.items()
+    ]
+    return Segment(Contents(redo=Redo(writes=writes)))
+
+
+def _document_numbers(segments: Sequence[Segment], log: UndoLog) -> Mapping[str, set[str]]:
+    """By relation, such as WH/OUT/00006."""
+    numbers: dict[str, set[str]] = defaultdict(set)
+    for segment in segments:
+        for relation, _, new in segment.contents.redo.writes:
+            if new and "name" in (columns := log.layouts[relation].columns):
+                name = images.split(new)[columns.index("name")] or ""
+                numbers[relation].update([name] if name[-1:].isdigit() else [])
+    return numbers
+
+
+def _first_ids(segments: Sequence[Segment], log: UndoLog) -> dict[str, int]:
+    first: dict[str, int] = {}
+    seen = set()
+    for segment in segments:
+        for relation, old, new in segment.contents.redo.writes:
+            if has_id(layout := log.layouts[relation]):
+                id_ = int(layout.identity(old or new or "")[0])
+                if old is None and (relation, id_) not in seen:
+                    first[relation] = min(id_, first.get(relation, id_))
+                seen.add((relation, id_))
+    return first
+
+
+async def _holders(
+    taken: Mapping[str, Sequence[int]], log: UndoLog, keys: ForeignKeys
+) -> AsyncIterator[tuple[str, str, list[str]]]:
+    """Each relation and column that holds those ids, with the rows that do."""
+    for relation, layout in log.layouts.items():
+        for column, target in {**keys.get(relation, {}), "id": relation}.items():
+            if target in taken:
+                yield relation, column, await images_where(log, relation, column, taken[target])
+        # Messages, followers, attachments and external ids name a model and an id.
+        model = next((column for column in _MODEL_COLUMNS if column in layout.columns), None)
+        if model and dict(zip(layout.columns, layout.types, strict=True)).get("res_id") == "int4":
+            for target, ids in taken.items():
+                rows = await log.connection.fetch(
+                    f"SELECT (t.*)::text FROM ONLY {relation} t WHERE res_id = ANY($1::bigint[])"
+                    f" AND replace(t.{quoted(model)}::text, '.', '_') = $2",
+                    ids,
+                    log.layouts[target].table,
+                )
+                yield relation, "res_id", [image for (image,) in rows]
+
+
+def _moved(layout: Layout, image: str, places: set[int], numbers: set[str]) -> str:
+    fields = dict(zip(layout.columns, images.split(image), strict=True))
+    columns = {layout.columns[place] for place in places}
+    if "id" in columns and fields.get("name") in numbers:
+        fields["name"] = f"{fields['name']}*"
+    return images.join(
+        [f"-{field}" if name in columns else field for name, field in fields.items()]
+    )

@@ -1,0 +1,149 @@
+"""The way from one state of an instance to the next, as rows and files, and its stored form."""
+
+import io
+import re
+import zipfile
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, Self
+
+from pydantic import BaseModel
+
+from erp_harness.core.reader import Record
+from erp_harness.instances.postgres.masking import Place
+from erp_harness.instances.undo.images import raw_fields
+from erp_harness.instances.undo.marks import Redo, Write
+
+ATTACHMENTS = "public.ir_attachment"
+MOST_BYTES = 2 * 2**30
+"""That an archive may unpack to."""
+
+_FILE_NAME = re.compile(r"[0-9a-f]{2,3}/[0-9a-f]{40}")
+_LARGE = 2**14
+"""A cell of this many characters is stored once, however many of a segment's images hold it."""
+
+_Writes = Sequence[tuple[str, str | None, str | None]]
+
+
+class Contents(BaseModel):
+    """`segment.json`."""
+
+    format: Literal[1, 2] = 2
+    redo: Redo
+    records: dict[str, Record] = {}
+    calls: list[int | None] = []
+    """For each write of a trial, the call that made it."""
+    inherited: dict[str, Place] = {}
+    """Where to find the secrets that stand-ins hold the place of."""
+    cells: list[tuple[int, int, int, str]] = []
+    """Only in the archive: a write, its old (1) or new (2) image, a field, and its file."""
+
+
+@dataclass(frozen=True)
+class Segment:
+    contents: Contents
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    """Of the filestore, which the database only names."""
+
+    @property
+    def relations(self) -> set[str]:
+        return {relation for relation, _, _ in self.contents.redo.writes}
+
+    def touches(self, tables: Iterable[str]) -> bool:
+        return not self.relations.isdisjoint(f"public.{table}" for table in tables)
+
+    def with_writes(self, writes: _Writes) -> "Segment":
+        redo = self.contents.redo.model_copy(update={"writes": writes})
+        return Segment(self.contents.model_copy(update={"redo": redo}), self.files)
+
+    def pack(self) -> bytes:
+        contents, cells = _without_large_cells(self)
+        members = {f"files/{name}": data for name, data in self.files.items()}
+        return zipped({"segment.json": contents.model_dump_json().encode(), **cells, **members})
+
+    @classmethod
+    def unpack(cls, archive: bytes) -> Self:
+        """Raises `ValueError` for anything that `pack` did not make."""
+        members = unzipped(archive)
+        contents = Contents.model_validate_json(members.pop("segment.json", b""))
+        try:
+            _restore_large_cells(contents, members)
+        except (LookupError, TypeError) as error:
+            raise ValueError("a large cell is missing or misplaced") from error
+        files = {name.removeprefix("files/"): data for name, data in members.items()}
+        if stray := [name for name in files if not _FILE_NAME.fullmatch(name)]:
+            raise ValueError(f"{stray[0]!r} is not a file of a filestore")
+        return cls(contents, files)
+
+
+def _without_large_cells(segment: Segment) -> tuple[Contents, dict[str, bytes]]:
+    names: dict[str, str] = {}
+    places = []
+
+    def small(number: int, side: int, image: str | None) -> str | None:
+        if image is None or len(image) < _LARGE:
+            return image
+        fields = raw_fields(image)
+        for place, cell in enumerate(fields):
+            if len(cell) >= _LARGE:
+                places.append((number, side, place, names.setdefault(cell, f"{len(names)}.txt")))
+                fields[place] = ""
+        return f"({','.join(fields)})"
+
+    writes = [
+        (relation, small(number, 1, old), small(number, 2, new))
+        for number, (relation, old, new) in enumerate(segment.contents.redo.writes)
+    ]
+    contents = segment.with_writes(writes).contents
+    contents.cells = places
+    return contents, {name: cell.encode() for cell, name in names.items()}
+
+
+def _restore_large_cells(contents: Contents, members: dict[str, bytes]) -> None:
+    """It takes their files out of `members`."""
+    if sum(len(members[name]) for *_, name in contents.cells) > MOST_BYTES:
+        raise ValueError(f"it unpacks to more than {MOST_BYTES >> 30} GiB")
+    cells = {name: members.pop(name).decode() for name in {name for *_, name in contents.cells}}
+    writes = contents.redo.writes
+    for number, side, place, name in contents.cells:
+        relation, old, new = writes[number]
+        fields = raw_fields((old if side == 1 else new) or "")
+        fields[place] = cells[name]
+        image = f"({','.join(fields)})"
+        writes[number] = (relation, image, new) if side == 1 else (relation, old, image)
+    contents.cells = []
+
+
+def file_references(writes: Iterable[Write]) -> Counter[str]:
+    """For each file of the filestore, how many attachments more refer to it after these writes."""
+    references: Counter[str] = Counter()
+    for write in writes:
+        for image, sign in ((write.old, -1), (write.new, 1)):
+            if image and write.relation == ATTACHMENTS:
+                name = write.layout.values(image)["store_fname"]
+                if name and _FILE_NAME.fullmatch(name):
+                    references[name] += sign
+    return references
+
+
+def zipped(members: Mapping[str, bytes]) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, data in members.items():
+            method = (
+                zipfile.ZIP_DEFLATED if name.endswith((".json", ".txt")) else zipfile.ZIP_STORED
+            )
+            archive.writestr(zipfile.ZipInfo(name), data, method, compresslevel=1)
+    return buffer.getvalue()
+
+
+def unzipped(data: bytes) -> dict[str, bytes]:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
+                raise ValueError(f"it unpacks to more than {MOST_BYTES >> 30} GiB")
+            return {name: archive.read(name) for name in archive.namelist()}
+    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError) as error:
+        raise ValueError(f"it is not a whole zip archive ({error})") from error

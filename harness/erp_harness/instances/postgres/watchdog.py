@@ -1,0 +1,95 @@
+"""Runs an instance's operations one at a time, each to its end or to a deadline."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import Any, TypeVar
+
+import asyncpg
+
+from erp_harness.core.errors import InstanceDirty, InstanceLost
+
+_T = TypeVar("_T")
+
+DATABASE_FAILURES = (
+    asyncpg.PostgresError,
+    asyncpg.InterfaceError,
+    asyncpg.InternalClientError,
+    OSError,
+)
+
+SLOW = 10
+"""How many deadlines an operation gets that takes longer the larger the database is."""
+
+
+class Watchdog:
+    """An operation goes on when its caller is cancelled, and the next one waits for it.
+
+    That is the only barrier there is: a request that Odoo is still working on can commit later,
+    and between its retries it looks idle to Postgres.
+    """
+
+    def __init__(self, deadline: float, disconnect: Callable[[], None]) -> None:
+        self.deadline = deadline
+        self.lost: str | None = None
+        """Why nothing more can be asked of the instance."""
+        self._disconnect = disconnect
+        self._turn = asyncio.Lock()
+        self._tasks: set[asyncio.Task[Any]] = set()
+        self._running: asyncio.Task[Any] | None = None
+        self._timer: asyncio.TimerHandle | None = None
+        self._doing = ""
+
+    @property
+    def settled(self) -> bool:
+        """Whether every operation so far has come to a proper end."""
+        return not self.lost and not self._tasks
+
+    async def run(self, doing: str, operation: Callable[[], Awaitable[_T]]) -> _T:
+        task = asyncio.create_task(self._in_turn(doing, operation))
+        self._tasks.add(task)
+        # Whoever asked may be gone. `lost` keeps what the next caller needs to know.
+        task.add_done_callback(lambda done: done.cancelled() or done.exception())
+        return await asyncio.shield(task)
+
+    def feed(self, times: float = 1) -> None:
+        """Give the running operation a new deadline, `times` the usual one from now."""
+        if self._timer:
+            self._timer.cancel()
+        seconds = self.deadline * times
+        why = f"Odoo or Postgres did not answer within {seconds:g} seconds while {self._doing}."
+        self._timer = asyncio.get_running_loop().call_later(seconds, self.give_up, why)
+
+    def give_up(self, why: str) -> None:
+        self.lost = self.lost or why
+        # First, or a cancelled transaction would wait for a hung Postgres to roll it back.
+        self._disconnect()
+        if self._running:
+            self._running.cancel()
+
+    async def _in_turn(self, doing: str, operation: Callable[[], Awaitable[_T]]) -> _T:
+        try:
+            async with self._turn:
+                if self.lost:
+                    raise InstanceLost(self.lost)
+                self._doing, self._running = doing, asyncio.current_task()
+                self.feed()
+                try:
+                    return await operation()
+                finally:
+                    self._running = None
+                    if self._timer:
+                        self._timer.cancel()
+        except InstanceDirty:
+            raise
+        except InstanceLost as error:
+            self.lost = self.lost or str(error)
+            raise
+        except asyncio.CancelledError:
+            if not self.lost:
+                raise
+            raise InstanceLost(self.lost) from None
+        except DATABASE_FAILURES as error:
+            self.lost = self.lost or f"Postgres failed while {doing}: {error}"
+            raise InstanceLost(self.lost) from error
+        finally:
+            self._tasks.discard(asyncio.current_task())

@@ -1,0 +1,34 @@
+"""The prefix that marks test records in a sandbox."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from erp_harness.core.calls import Json
+from erp_harness.core.errors import BadInput
+from erp_harness.problems.problem import Problem
+
+
+def is_marked(values: Mapping[str, Json], prefix: str) -> bool:
+    """Where a record has no `name`, any of its texts may carry the prefix."""
+    texts = [values["name"]] if "name" in values else values.values()
+    return bool(prefix) and any(isinstance(text, str) and text.startswith(prefix) for text in texts)
+
+
+def require_prefix(problems: Sequence[Problem], prefix: str, *, odoo: bool) -> None:
+    """Names are never changed for a problem, whose statement and checks would no longer fit."""
+    for problem in problems if prefix else ():
+        for model, values in _created(problem):
+            # Odoo numbers its documents itself.
+            if not is_marked(values, prefix) and ("name" in values or not odoo):
+                name = f' named "{values["name"]}"' if "name" in values else ""
+                raise BadInput(
+                    f"{problem.problem_id}: its set-up would make a {model}{name} that colleagues "
+                    f'could take for real. Begin its name with {prefix}, or give --erp-prefix "".'
+                )
+
+
+def _created(problem: Problem) -> Iterator[tuple[str, Mapping[str, Json]]]:
+    for step in problem.setup:
+        if "create" in step:
+            each = step.get("each") or [{}]
+            for entry in each.values() if isinstance(each, Mapping) else each:
+                yield step["create"], {**(step.get("values") or {}), **entry}

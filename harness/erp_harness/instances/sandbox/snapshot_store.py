@@ -1,0 +1,139 @@
+"""The snapshots of one trial, kept on disk until the sandbox has been put back."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Self, TypeAlias
+
+from pydantic import BaseModel, ValidationError
+
+from erp_harness.core.calls import Call, Json
+from erp_harness.core.errors import BadInput
+from erp_harness.core.storage import write_file
+from erp_harness.erps.generic.memory import natural_id
+
+Row: TypeAlias = dict[str, Json]
+Rows: TypeAlias = dict[str, Row]
+"""By key: a model, a space and an id."""
+
+
+def key_of(model: str, record_id: Json) -> str:
+    return f"{model} {record_id}"
+
+
+def parts_of(key: str) -> tuple[str, int | str]:
+    model, _, record_id = key.partition(" ")
+    return model, natural_id(record_id)
+
+
+def by_model(keys: Iterable[str]) -> dict[str, list[int | str]]:
+    grouped: dict[str, list[int | str]] = {}
+    for model, record_id in map(parts_of, keys):
+        grouped.setdefault(model, []).append(record_id)
+    return grouped
+
+
+def differing(before: Mapping[str, Json], after: Mapping[str, Json]) -> set[str]:
+    return {name for name in before.keys() | after.keys() if before.get(name) != after.get(name)}
+
+
+class Edit(BaseModel):
+    before: Row | None
+    after: Row | None
+    unseen: bool = False
+    """The record was changed before any snapshot of it was taken."""
+    incidental: bool = False
+    """It is undone, but not graded, since others of its kind cannot be seen."""
+
+
+class Write(BaseModel):
+    """One call that may write, or one round of undoing."""
+
+    call: Call | None = None
+    number: int | None = None
+    addressed: list[str] = []
+    snapshot: Rows | None = None
+    """Kept until the edits are known."""
+    began: float = 0
+    ended: float | None = None
+    """Both by the ERP's clock."""
+    edits: dict[str, Edit] = {}
+    watched: dict[str, Edit] = {}
+    """What changed under --erp-watch meanwhile, with nothing to say who changed it."""
+
+    @property
+    def side_effects(self) -> dict[str, Edit]:
+        """The watched changes that count as the call's doing: none, if it only set values.
+
+        Values are judged themselves, and what the ERP made of them may be a colleague's work.
+        """
+        return {} if self.call is None or self.call.method in ("create", "write") else self.watched
+
+
+class Stored(BaseModel):
+    format: int = 1
+
+    @classmethod
+    def load(cls, path: Path) -> Self | None:
+        try:
+            stored = cls.model_validate_json(path.read_bytes())
+        except FileNotFoundError:
+            return None
+        except (OSError, ValidationError):
+            stored = None
+        if stored is None or stored.format != 1:
+            raise BadInput(
+                f"{path} is damaged, or of a newer erp-harness. Put the sandbox back by other "
+                "means, and then delete that file."
+            )
+        return stored
+
+    def save(self, path: Path) -> None:
+        write_file(path, self.model_dump_json())
+
+
+class SnapshotStore(Stored):
+    since: float = 0
+    accounts: list[int] = []
+    """Those that the trial writes as."""
+    writes: list[Write] = []
+    swept: int = 0
+    """How many of the writes have been followed by a search of the whole ERP."""
+    latest: dict[str, Row | None] = {}
+    """The records that the problem names or the trial changed, as they were last seen."""
+    theirs: dict[str, set[str]] = {}
+    """Among those, the fields that someone else has changed."""
+    doubts: Rows = {}
+    """What changed during a write, by it or by someone else, with the values from before."""
+    notes: list[str] = []
+
+    def note(self, text: str) -> None:
+        if text not in self.notes:
+            self.notes.append(text)
+
+    @property
+    def is_swept(self) -> bool:
+        return self.swept == len(self.writes)
+
+    @property
+    def made(self) -> set[str]:
+        return {key for key, edit in net(self.writes).items() if edit.before is None}
+
+
+class Residue(Stored):
+    """What earlier trials left that could sway a later one, with the values to put back by hand."""
+
+    lines: list[str] = []
+    edits: list[dict[str, Edit]] = []
+
+
+def net(writes: Sequence[Write]) -> dict[str, Edit]:
+    """The writes' own effect, without what others changed between them."""
+    found: dict[str, Edit] = {}
+    for write in writes:
+        for key, edit in write.edits.items():
+            first = found.setdefault(key, edit)
+            after = edit.after
+            if first.after and edit.before and after:
+                after = first.after | {n: after.get(n) for n in differing(edit.before, after)}
+            found[key] = first.model_copy(update={"after": after})
+    return {key: edit for key, edit in found.items() if edit.before or edit.after}

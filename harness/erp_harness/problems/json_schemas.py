@@ -1,0 +1,61 @@
+"""The JSON Schemas with which editors complete and check the YAML files."""
+
+import json
+from typing import Literal, TypeAlias
+
+from pydantic import create_model
+
+from erp_harness.core.calls import Json
+from erp_harness.erps.odoo.problems.fixture import FixtureFile
+from erp_harness.problems.checks import CheckSpec, FootprintSpec
+from erp_harness.problems.faults import Fault
+from erp_harness.problems.files import BenchmarkFile, DocumentFile, ProblemFile
+from erp_harness.problems.grammar import step_schema
+from erp_harness.problems.persona import Persona
+
+Kind: TypeAlias = Literal["problem", "benchmark", "fixture"]
+
+_STEPS = {"type": "array", "items": {"$ref": "#/$defs/Step"}}
+
+
+def schema_text(kind: Kind) -> str:
+    body = {"problem": _problem, "benchmark": BenchmarkFile.model_json_schema, "fixture": _fixture}
+    schema = {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        **body[kind](),
+        "title": f"erp-harness {kind} file",
+    }
+    return json.dumps(schema, indent=1) + "\n"
+
+
+def _fixture() -> dict[str, Json]:
+    schema = FixtureFile.model_json_schema()
+    schema["properties"]["steps"] |= _STEPS
+    return {**schema, "$defs": {"Step": step_schema()}}
+
+
+def _problem() -> dict[str, Json]:
+    parts: dict[str, Json] = {
+        "checks": list[CheckSpec],
+        "footprint": FootprintSpec,
+        "user": Persona,
+        "faults": list[Fault],
+        "documents": dict[str, str | DocumentFile],
+    }
+    model = create_model("Parts", **parts)
+    nested = model.model_json_schema()
+    problem = ProblemFile.model_json_schema()
+    properties = problem["properties"]
+    for name, part in nested["properties"].items():
+        properties[name].pop("anyOf", None)
+        properties[name] |= part
+    properties["setup"] |= _STEPS
+    properties["solutions"]["items"] = _STEPS
+    definitions = {**nested["$defs"], "Step": step_schema(), "Problem": problem}
+    # These also take a short form, which their validators turn into the long one.
+    for name in ("Fact", "Twist"):
+        definitions[name] = {"anyOf": [{"type": ["string", "number"]}, definitions[name]]}
+    call = definitions["Fault"]["properties"]["call"]
+    call["type"] = ["string", "array"]
+    one = {"$ref": "#/$defs/Problem"}
+    return {"anyOf": [one, {"type": "array", "items": one}], "$defs": definitions}

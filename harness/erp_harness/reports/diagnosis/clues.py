@@ -1,0 +1,206 @@
+"""A failed trial's evidence, arranged for the questions that the rules ask."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from erp_harness.core.calls import Json
+from erp_harness.core.changes import Change
+from erp_harness.core.check import CheckResult
+from erp_harness.core.trace import CallEvent, Event
+from erp_harness.reports import text
+from erp_harness.reports.actions import actions_in, is_read
+from erp_harness.runs.formats import Result
+
+_EDIT = re.compile(r"write|create|web_save|load|(update|set|put|patch)(_.*)?", re.IGNORECASE)
+_UNDOING = re.compile(r"cancel|unlink|delete|archive")
+_BOOKKEEPING = re.compile(r"id|sequence|(write|create)_(date|uid)|(created|updated)_at")
+_WORD = re.compile(r"[\w@+-]+(?:[.,][\w@+-]+)*")
+_TIME = re.compile(r"(?<=^\d{4}-\d\d-\d\d)[ t].*")
+_NOTHING = frozenset({"", "0", "false", "true", "none", "null"})
+_COUNTING = frozenset({"count", "number", "many", "exactly", "one", "once", "single"})
+_MOST_CELLS = 20_000
+
+
+def plain(value: Json) -> str:
+    """One spelling for 10, 10.0 and "10.00", and for a day at any hour."""
+    word = _TIME.sub("", str(value).strip().lower())
+    try:
+        return f"{float(word.replace(',', '')):.10g}"
+    except ValueError:
+        return word
+
+
+def leaves(value: Json, *, keys: bool = False) -> Iterator[Json]:
+    pending = [value]
+    while pending:
+        item = pending.pop()
+        if isinstance(item, dict):
+            pending.extend([*item, *item.values()] if keys else item.values())
+        elif isinstance(item, list | tuple):
+            pending.extend(item)
+        else:
+            yield item
+
+
+def terms(value: Json) -> set[str]:
+    """The values in it, whether they stand alone or in a sentence."""
+    whole = list(leaves(value))
+    quoted = (q for item in whole for q in re.findall(r"[\"'“]([^\"'”]+)[\"'”]", str(item)))
+    words = (word for item in whole if isinstance(item, str) for word in _WORD.findall(item))
+    return {plain(item) for item in (*whole, *quoted, *words)}
+
+
+def is_edit(event: CallEvent) -> bool:
+    """It hands the ERP values, rather than asking it to act."""
+    return bool(_EDIT.fullmatch(event.call.method))
+
+
+def is_undoing(event: CallEvent) -> bool:
+    return bool(_UNDOING.search(event.call.method))
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One value that a call left in one row."""
+
+    event: CallEvent
+    change: Change
+    column: str
+
+    @cached_property
+    def value(self) -> Json:
+        return (self.change.after or {}).get(self.column)
+
+    @cached_property
+    def values(self) -> set[str]:
+        """Without the blanks and defaults that match anything."""
+        return {plain(leaf) for leaf in leaves(self.value)} - _NOTHING
+
+    @property
+    def is_given(self) -> bool:
+        return self.column in leaves([self.event.call.args, self.event.call.kwargs], keys=True)
+
+    @property
+    def row(self) -> str:
+        return text.one_line(self.change.name or f"{self.change.table} {self.change.key}", 80)
+
+    def __str__(self) -> str:
+        return f"{self.column} of {self.row} to {text.one_line(text.shown(self.value), 80)}"
+
+
+@dataclass(frozen=True)
+class Gap:
+    """An unmet expectation on the records, reduced to where it differs."""
+
+    check: CheckResult
+    wanted: set[str]
+    got: set[str]
+    words: set[str]
+    counts: tuple[Json, Json] = (None, None)
+    """How many records were wanted, and how many found, if the check counts them."""
+
+    @classmethod
+    def of(cls, check: CheckResult) -> "Gap":
+        expected, found = check.expected, check.found
+        counts: tuple[Json, Json] = (None, None)
+        if isinstance(expected, dict) and isinstance(found, dict):
+            counts = (expected.get("count"), found.get("count"))
+            differing = [n for n in found if n != "count" and found[n] != expected.get(n)]
+            expected = {name: expected.get(name) for name in differing}
+            found = {name: found[name] for name in differing}
+        about = " ".join(map(str, leaves([check.name, expected], keys=True)))
+        words = set(re.findall(r"\w+", about.lower()))
+        if words & _COUNTING and isinstance(expected, int) and isinstance(found, int):
+            counts = (expected, found)
+        return cls(check, terms(expected), terms(found), words, counts)
+
+    @property
+    def surplus(self) -> int:
+        """Records found beyond those wanted; negative if some are lacking."""
+        wanted, found = self.counts
+        return found - wanted if isinstance(wanted, int) and isinstance(found, int) else 0
+
+    @property
+    def is_about_one_field(self) -> bool:
+        return not isinstance(self.check.found, dict | list)
+
+    def keys_in(self, table: str) -> list[dict[str, Json]]:
+        """The rows of this table that the check found fault with."""
+        return [f.key for f in self.check.findings if f.table == table and f.key]
+
+    def names(self, column: str) -> bool:
+        return column in self.words or set(column.removesuffix("_id").split("_")) <= self.words
+
+
+class Clues:
+    def __init__(self, result: Result, trace: Sequence[Event]) -> None:
+        self.result = result
+        self.trace = trace
+        self.calls = [event for event in trace if isinstance(event, CallEvent)]
+        self.failed = [check for check in result.checks if not check.passed]
+        self.attempts = [e for e in self.calls if e.changes or not is_read(e.call.method)]
+        """The calls that were meant to change something."""
+        self.writes = [e for e in self.attempts if e.changes or not e.error]
+        self.stopped = result.stop is not None and result.stop.reason != "finished"
+        met = [check for check in result.checks if check.passed and check.kind == "expectation"]
+        # An answer of "DONE" costs nothing, and shows no work.
+        self.met = [check for check in met if check.about in ("record", "other")]
+        unmet = [check for check in self.failed if check.kind == "expectation"]
+        self.gaps = [Gap.of(check) for check in unmet if check.about in ("record", "other")]
+        self.differences = [f for check in unmet if check.about == "effect" for f in check.findings]
+        """From the solution."""
+        self._has_effect = bool(self.writes) and any(check.about == "effect" for check in met)
+
+    @property
+    def progress(self) -> bool:
+        return bool(self.met) or self._has_effect or any(gap.check.share for gap in self.gaps)
+
+    def broken(self, *abouts: str) -> list[CheckResult]:
+        guards = ("damage", "forged", "invariant", "trace")
+        return [
+            check
+            for check in self.failed
+            if check.about in abouts and (check.kind == "guard" or check.about in guards)
+            if not (check.about == "record" and actions_in(check.expected))
+        ]
+
+    def culprits(self, checks: Sequence[CheckResult]) -> list[CallEvent]:
+        """The calls that the checks' findings point at, directly or through a row."""
+        findings = [finding for check in checks for finding in check.findings]
+        numbers = {number for finding in findings for number in finding.calls}
+        rows = {text.shown([f.table, f.key]) for f in findings if f.table and not f.calls}
+        return [
+            event
+            for event in self.calls
+            if event.number in numbers
+            or (rows and any(text.shown([c.table, c.key]) in rows for c in event.changes))
+        ]
+
+    @cached_property
+    def cells(self) -> list[Cell]:
+        """The last write to each cell, in the order of the calls."""
+        last: dict[tuple[str, str, str], Cell] = {}
+        for event in self.writes:
+            own = event.changes or [c for c in self.result.changes if event.number in c.calls]
+            for change in own:
+                for column in change.columns:
+                    if not _BOOKKEEPING.fullmatch(column) and len(last) < _MOST_CELLS:
+                        last[change.table, str(change.key), column] = Cell(event, change, column)
+        return sorted(last.values(), key=lambda cell: cell.event.number)
+
+    def source(self, cell: Cell) -> CallEvent | None:
+        """The call in which the agent itself gave the value, to the row or to a dialog."""
+        earlier = (event for event in self.writes if event.number <= cell.event.number)
+        for event in reversed(list(earlier)):
+            if cell.values & self._given[event.number]:
+                return event
+        return None
+
+    @cached_property
+    def _given(self) -> dict[int, set[str]]:
+        return {
+            event.number: {plain(leaf) for leaf in leaves([event.call.args, event.call.kwargs])}
+            for event in self.writes
+        }

@@ -1,0 +1,155 @@
+"""Sets a benchmark up to be worked on: its problems, its rules, and a pool of instances."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+
+from erp_harness.core.errors import BadInput
+from erp_harness.core.reader import Facts
+from erp_harness.core.settings.run import ContextOptions, RunOptions
+from erp_harness.core.settings.selection import SelectionOptions
+from erp_harness.erps.generic.memory_instance import MemorySource
+from erp_harness.erps.odoo.problems.validation import validate
+from erp_harness.instances.instance import Source
+from erp_harness.instances.pool import Pool
+from erp_harness.instances.sandbox.agent_key import require_own_accounts, require_own_keys
+from erp_harness.instances.sandbox.confining import require_prefix
+from erp_harness.problems.benchmark import BaseBenchmark
+from erp_harness.problems.loading import builtin_names, find_benchmark
+from erp_harness.problems.problem import Problem
+from erp_harness.runs.episode import EpisodeConfig
+from erp_harness.runs.footprints import Footprints
+from erp_harness.runs.hooks import Hooks
+from erp_harness.runs.own_data import is_own_data, require_consent
+from erp_harness.runs.selection import select
+
+Preflight = Callable[[BaseBenchmark, Sequence[Problem]], Awaitable[None]]
+
+
+@dataclass(frozen=True)
+class RunContext:
+    rules: EpisodeConfig
+    problems: Sequence[Problem]
+    pool: Pool
+    facts: Facts
+
+
+def benchmark_target(options: SelectionOptions) -> str:
+    if options.benchmark and options.env and options.benchmark != options.env:
+        raise BadInput(f'Both "{options.benchmark}" and --env {options.env} are named. Keep one.')
+    if target := options.benchmark or options.env:
+        return target
+    raise BadInput(f"Name a benchmark: {', '.join(builtin_names())}, or a file or folder of yours.")
+
+
+@asynccontextmanager
+async def open_context(
+    options: RunOptions,
+    *,
+    benchmark_class: type[BaseBenchmark] | None = None,
+    preflight: Preflight | None = None,
+    own_agent: bool = False,
+) -> AsyncIterator[RunContext]:
+    """`preflight` sees the problems before anything is started, if they can be had without.
+
+    `own_agent` says that an agent of the user's will work, and not only one of the built-in ones.
+    """
+    benchmark_class = benchmark_class or find_benchmark(benchmark_target(options))
+    _check_company(options, benchmark_class)
+    hooks = _hooks(benchmark_class, options)
+    async with AsyncExitStack() as stack:
+
+        async def open_pool(source: Source) -> Pool:
+            pool = await stack.enter_async_context(Pool(source, options.max_concurrency))
+            stack.push_async_callback(hooks.aclose)
+            return pool
+
+        pool = None
+        if hooks.connects and benchmark_class.memory is BaseBenchmark.memory:
+            fixture = options.fixture or benchmark_class.fixture
+            pool = await open_pool(await _real_source(options, fixture, stack))
+            async with pool.lease() as instance:
+                benchmark = await hooks.benchmark(instance)
+        else:
+            benchmark = await hooks.benchmark(None)
+        problems = _problems(benchmark, options)
+        for problem in problems:
+            hooks.verifier(problem)
+        if is_own_data(options, benchmark.fixture):
+            require_consent(options, options.model or options.user_model or options.judge_model)
+        if options.erp_url:
+            require_prefix(problems, options.erp_prefix, odoo=options.erp == "odoo")
+        roles = {problem.role or benchmark.role for problem in problems}
+        if own_agent and options.erp_url:
+            require_own_keys(roles, options.agent_env)
+        if preflight:
+            await preflight(benchmark, problems)
+        pool = pool or await open_pool(await _source(options, benchmark, stack))
+        rules = EpisodeConfig(benchmark, options, hooks, Footprints(options.cache_dir))
+        async with pool.lease() as instance:
+            await validate(problems, instance.reader)
+            for role in roles:
+                instance.account(role)
+            if own_agent and options.erp_url:
+                require_own_accounts(roles, instance)
+            facts = instance.facts
+        yield RunContext(rules, problems, pool, facts)
+
+
+async def load_problems(options: ContextOptions) -> Sequence[Problem]:
+    """Starts an ERP only for a benchmark that cannot be made without one."""
+    hooks = _hooks(find_benchmark(benchmark_target(options)), options)
+    if not hooks.connects:
+        return _problems(await hooks.benchmark(None), options)
+    async with open_context(options.for_run()) as stage:
+        return stage.problems
+
+
+def in_memory(benchmark: BaseBenchmark) -> bool:
+    return type(benchmark).memory is not BaseBenchmark.memory
+
+
+def _check_company(options: ContextOptions, benchmark_class: type[BaseBenchmark]) -> None:
+    if options.external or benchmark_class.memory is not BaseBenchmark.memory:
+        if options.fixture:
+            where = "on a sandbox" if options.external else "in memory"
+            raise BadInput(f"--fixture is for an Odoo that the harness starts. This runs {where}.")
+        options.require_unused()
+
+
+def _problems(benchmark: BaseBenchmark, options: ContextOptions) -> Sequence[Problem]:
+    if options.fixture:
+        benchmark.fixture = options.fixture
+    return select(benchmark.problems, options)
+
+
+def _hooks(benchmark_class: type[BaseBenchmark], options: ContextOptions) -> Hooks:
+    arguments = {
+        "seed": options.seed,
+        "split": options.task_split,
+        "problem_seed": options.problem_seed,
+        "tau_dir": options.tau_dir,
+    }
+    return Hooks(benchmark_class, arguments)
+
+
+async def _source(options: RunOptions, benchmark: BaseBenchmark, stack: AsyncExitStack) -> Source:
+    if not in_memory(benchmark):
+        return await _real_source(options, benchmark.fixture, stack)
+    if options.external:
+        raise BadInput("This benchmark runs in memory, not on a sandbox. Leave out --erp-url.")
+    return MemorySource(benchmark.memory)
+
+
+async def _real_source(options: RunOptions, fixture: str, stack: AsyncExitStack) -> Source:
+    if not options.external:
+        return await odoo_source(options, fixture)
+    from erp_harness.erps.sandboxes import sandbox_source  # Imports HTTP clients.
+
+    return await stack.enter_async_context(sandbox_source(options))
+
+
+async def odoo_source(options: RunOptions, fixture: str) -> Source:
+    from erp_harness.erps.odoo.server import source  # Imports Docker's SDK.
+
+    return await source.odoo_source(options, fixture)

@@ -1,0 +1,182 @@
+"""Who plays the agent and the user in a run."""
+
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager
+from hashlib import sha256
+from importlib.metadata import version
+
+from erp_harness.agents.idle import IdleAgent
+from erp_harness.agents.programs import check_program, open_programs, program_versions
+from erp_harness.agents.python import python_agent
+from erp_harness.agents.python_sources import agent_digest
+from erp_harness.agents.reference import StepsAgent
+from erp_harness.agents.replay import Trajectories, load_trajectories
+from erp_harness.agents.strategies.choice import model_agent
+from erp_harness.core.agent import Agent
+from erp_harness.core.errors import BadInput
+from erp_harness.core.settings.reading import flag
+from erp_harness.core.settings.run import RunOptions
+from erp_harness.core.usage import Meter
+from erp_harness.core.user import User
+from erp_harness.gateway.extensions import extensions
+from erp_harness.gateway.server import Gateway
+from erp_harness.instances.runtime import choose_runtime
+from erp_harness.models.models import Models
+from erp_harness.models.preflight import check_models
+from erp_harness.problems.benchmark import BaseBenchmark
+from erp_harness.problems.persona import persona_of
+from erp_harness.problems.problem import Problem
+from erp_harness.runs.context import in_memory
+from erp_harness.runs.judge import Judge
+from erp_harness.runs.stored_options import program_name
+from erp_harness.users.choice import make_user
+
+AgentFactory = Callable[[Problem, int], Agent]
+"""Gives one worker the agent for a problem's trial."""
+
+
+class Participants:
+    def __init__(self, options: RunOptions) -> None:
+        self._options = options
+        self._kind = _kind(options)
+        self._models = Models(options, seed=options.seed)
+        self.judge = Judge(model) if (model := self._models.judge) else None
+        self._in_memory = False
+        self.versions: dict[str, str] = {}
+        """Whatever about the agent can affect a result and is not an option. See `preflight`."""
+        self._trajectories: Trajectories | None = None
+        if options.trajectories:
+            self._trajectories = load_trajectories(options.trajectories)
+
+    @property
+    def name(self) -> str:
+        options = self._options
+        if self._kind == "model":
+            return f"{options.model} ({options.agent_strategy or 'tool-calling'})"
+        if options.agent_command:
+            return program_name(options.agent_command, options.agent_files)
+        return options.agent or "reference"
+
+    @property
+    def own_agent(self) -> bool:
+        """Whether the agent is the user's, which may do anything."""
+        return self._kind not in ("reference", "idle")
+
+    async def preflight(self, benchmark: BaseBenchmark, problems: Sequence[Problem]) -> None:
+        """Refuse what cannot work, before anything is started."""
+        self._in_memory = in_memory(benchmark)
+        if self._kind == "reference" and (bare := [p for p in problems if not p.solutions]):
+            raise BadInput(
+                f"{bare[0].problem_id} has no solution for the reference agent to play. Give it "
+                "one, or name an agent with --agent, --agent-command or --model."
+            )
+        if self._kind == "python":
+            python_agent(self._options.agent or "")
+            self.versions["agent_code"] = agent_digest(self._options.agent or "")
+        if self._kind == "model":
+            model_agent(self._models)
+        if self._kind != "replay":
+            await check_models(self._models, filter(self._has_user, problems))
+        if self._kind == "command":
+            runtime = await choose_runtime(self._options)
+            check_program(self._options, runtime)
+            self.versions |= await program_versions(self._options, runtime)
+        if self._options.model or self._options.user_model or self._options.judge_model:
+            self.versions["litellm"] = version("litellm")
+        if (displays := self._options.few_shot_displays_path) and displays.is_file():
+            self.versions["few-shot displays"] = sha256(displays.read_bytes()).hexdigest()[:16]
+
+    def trials(self, problem: Problem) -> Sequence[int]:
+        """A replay plays what was recorded, unless --num-trials says how much of it."""
+        wanted = range(self._options.num_trials)
+        if self._trajectories is None:
+            return wanted
+        recorded = self._trajectories.trials.get(problem.problem_id, [])
+        if "num_trials" in self._options.model_fields_set:
+            return [trial for trial in recorded if trial in wanted]
+        return recorded
+
+    def user(self, problem: Problem, trial: int, meter: Meter) -> User | None:
+        if self._trajectories:
+            return self._trajectories.user(problem.problem_id, trial)
+        return make_user(self._models, problem, meter) if self._has_user(problem) else None
+
+    def _has_user(self, problem: Problem) -> bool:
+        """The reference and idle agents do not listen, so they get no model to talk to unasked."""
+        options, persona = self._options, persona_of(problem)
+        if self._kind not in ("reference", "idle") or options.user_strategy or options.user_model:
+            return persona is not None
+        return persona is not None and persona.opening is not None
+
+    @asynccontextmanager
+    async def seat(self) -> AsyncIterator[AgentFactory]:
+        if in_process := self._in_process():
+            yield in_process
+            return
+        async with Gateway(extensions(self._models)) as gateway:
+            if self._kind == "python":
+                agent = python_agent(self._options.agent or "", gateway)
+                yield lambda problem, trial: agent
+                return
+            runtime = await choose_runtime(self._options)
+            async with open_programs(self._options, runtime, gateway) as programs:
+                if self._kind == "command":
+                    yield lambda problem, trial: programs.command()
+                else:
+                    yield lambda problem, trial: programs.reference(problem)
+
+    def _in_process(self) -> AgentFactory | None:
+        if trajectories := self._trajectories:
+            return lambda problem, trial: trajectories.agent(problem.problem_id, trial)
+        if self._kind == "idle":
+            return lambda problem, trial: IdleAgent()
+        if self._kind == "model":
+            agent = model_agent(self._models)
+            return lambda problem, trial: agent
+        if self._kind == "reference" and self._in_memory:
+            return lambda problem, trial: StepsAgent(problem.solutions[0])
+        return None
+
+
+def names_an_agent(options: RunOptions) -> bool:
+    return options.agent is not None or _kind(options) != "reference"
+
+
+def _kind(options: RunOptions) -> str:
+    if options.agent and (options.agent_command or options.agent_strategy):
+        other = "--agent-command" if options.agent_command else "--agent-strategy"
+        raise BadInput(f"--agent and {other} each name an agent. Keep one.")
+    if options.agent_command and options.agent_strategy:
+        raise BadInput("--agent-command and --agent-strategy each name an agent. Keep one.")
+    if (options.agent == "replay") != bool(options.trajectories):
+        raise BadInput("--agent replay and --trajectories FILE go together. Give both or neither.")
+    if options.agent_files and not options.agent_command:
+        raise BadInput("--agent-files needs --agent-command, to say what runs them.")
+    if options.agent_strategy and not options.model:
+        raise BadInput("--agent-strategy needs --model, such as --model gpt-4o.")
+    if options.agent_command:
+        return "command"
+    if options.agent is None:
+        if not options.model:
+            _require_no_trace_of_an_agent(options)
+        return "model" if options.model else "reference"
+    if options.agent in ("reference", "idle", "replay"):
+        return options.agent
+    if ":" not in options.agent:
+        raise BadInput(
+            f'There is no agent "{options.agent}". Use reference, idle, replay or module:factory.'
+        )
+    return "python"
+
+
+def _require_no_trace_of_an_agent(options: RunOptions) -> None:
+    """The default agent's passes would be taken for those of the one that was meant."""
+    needs = {
+        "--model": ("model_base_url", "model_provider", "few_shot_displays_path"),
+        "--agent-command": ("agent_image", "agent_env"),
+    }
+    for needed, names in needs.items():
+        for name in filter(lambda name: getattr(options, name), names):
+            raise BadInput(
+                f"{flag(name)} needs {needed}. To run without it, add --agent reference."
+            )

@@ -1,0 +1,148 @@
+"""The workers that try trials, and what they tell the scheduler of each attempt."""
+
+import uuid
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Literal, Protocol
+from weakref import WeakKeyDictionary
+
+from erp_harness.core.errors import InstanceDirty, InstanceLost
+from erp_harness.core.settings.run import RunOptions
+from erp_harness.instances.instance import Instance
+from erp_harness.problems.benchmark import BaseBenchmark
+from erp_harness.runs.attribution import breaks_erp_again
+from erp_harness.runs.configuration import describe_run
+from erp_harness.runs.context import RunContext, open_context
+from erp_harness.runs.formats import RunInfo
+from erp_harness.runs.participants import AgentFactory, Participants
+from erp_harness.runs.stored_trial import grade_stored
+from erp_harness.runs.trial import Trial, failed_trial, run_trial
+
+TaskKind = Literal["run", "grade", "repeat"]
+"""Run the agent; grade a stored trial; or repeat the calls of one that lost its ERP."""
+
+InstanceState = Literal["unproven", "clean", "lost", "dirty"]
+
+
+@dataclass(frozen=True)
+class Task:
+    kind: TaskKind
+    problem_id: str
+    trial: int
+    stored: Trial | None = None
+
+
+@dataclass
+class Attempt:
+    trial: Trial
+    """After a `repeat`, it has a `fatal_call` if the ERP went down in the same call again."""
+    instance: str
+    """A name for the instance that it ran on."""
+    state: InstanceState = "unproven"
+    """What is known of that instance now. A lost or dirty one has been closed."""
+    cause: str = ""
+
+
+Worker = Callable[[Task, Path], Awaitable[Attempt]]
+"""Does a task once. The agent's files are in the given folder."""
+
+
+class Workers(Protocol):
+    @property
+    def size(self) -> int: ...
+
+    def plan(self) -> tuple[RunInfo, list[tuple[str, int]]]:
+        """The run, and its trials. A problem's come together, since only the first is seeded."""
+
+    def worker(self) -> AbstractAsyncContextManager[Worker]: ...
+
+    async def verify(self) -> Mapping[str, bool]:
+        """Whether each instance equals its template, by name. A lost one is left out."""
+
+
+class LocalWorkers:
+    """Workers in this process, one for each instance of the stage's pool."""
+
+    def __init__(self, stage: RunContext, cast: Participants) -> None:
+        self._stage = stage
+        self._cast = cast
+        self._problems = {problem.problem_id: problem for problem in stage.problems}
+        self._names: WeakKeyDictionary[Instance, str] = WeakKeyDictionary()
+
+    @property
+    def size(self) -> int:
+        return self._stage.pool.size
+
+    def plan(self) -> tuple[RunInfo, list[tuple[str, int]]]:
+        trials = [(name, n) for name, p in self._problems.items() for n in self._cast.trials(p)]
+        num_trials = 1 + max((number for _, number in trials), default=0)
+        return describe_run(self._stage, self._cast, num_trials), trials
+
+    @asynccontextmanager
+    async def worker(self) -> AsyncIterator[Worker]:
+        async with self._cast.seat() as seat:
+            yield partial(self._attempt, seat)
+
+    async def verify(self) -> Mapping[str, bool]:
+        pool = self._stage.pool
+        dirty = await pool.verify()
+        return {self._name(instance): instance not in dirty for instance in (*dirty, *pool.idle)}
+
+    async def _attempt(self, seat: AgentFactory, task: Task, log_dir: Path) -> Attempt:
+        attempt = None
+        try:
+            async with self._stage.pool.lease() as instance:
+                trial = await self._do(seat, task, instance, log_dir)
+                attempt = Attempt(trial, self._name(instance))
+                if isinstance(trial.failure, InstanceLost):
+                    raise trial.failure
+                if self._stage.rules.options.verify_reset:
+                    await instance.verify()
+                    attempt.state = "clean"
+        except InstanceLost as error:
+            if attempt is None:
+                raise
+            attempt.state = "dirty" if isinstance(error, InstanceDirty) else "lost"
+            attempt.cause = str(error)
+        return attempt
+
+    async def _do(self, seat: AgentFactory, task: Task, instance: Instance, log_dir: Path) -> Trial:
+        problem, rules, stored = self._problems[task.problem_id], self._stage.rules, task.stored
+        if stored is None:
+            return await run_trial(
+                rules,
+                instance,
+                problem,
+                seat(problem, task.trial),
+                trial=task.trial,
+                log_dir=log_dir,
+                make_user=partial(self._cast.user, problem, task.trial),
+                judge=self._cast.judge,
+            )
+        try:
+            if task.kind == "grade":
+                judge = self._cast.judge if stored.result.grading_failed else None
+                return (await grade_stored(rules, instance, problem, stored, log_dir, judge))[0]
+            if call := await breaks_erp_again(rules, instance, problem, stored.trace, log_dir):
+                lost = InstanceLost(f"{call.name} hung or killed the ERP again.")
+                return Trial(stored.result, failure=lost, fatal_call=call)
+            return Trial(stored.result)
+        except Exception as error:
+            return failed_trial(problem, task.trial, error)
+
+    def _name(self, instance: Instance) -> str:
+        return self._names.setdefault(instance, uuid.uuid4().hex)
+
+
+@asynccontextmanager
+async def open_local_crew(
+    options: RunOptions, benchmark_class: type[BaseBenchmark] | None = None
+) -> AsyncIterator[LocalWorkers]:
+    cast = Participants(options)
+    async with open_context(
+        options, benchmark_class=benchmark_class, preflight=cast.preflight, own_agent=cast.own_agent
+    ) as stage:
+        yield LocalWorkers(stage, cast)

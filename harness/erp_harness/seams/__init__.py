@@ -1,1 +1,0 @@
-"""The small types and protocols through which the other packages meet."""
