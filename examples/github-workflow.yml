@@ -29,7 +29,7 @@ jobs:
           cache: pip
       - run: pip install --requirement requirements.txt
 
-      # Entries are named by a hash of their inputs, so an older cache is never wrong, only less use.
+      # Entries are named by a hash of their inputs, so an older cache is safe to restore.
       - name: Cache the template
         uses: actions/cache@v4
         with:

@@ -1,6 +1,6 @@
 """A tool-calling agent for a container, with nothing but Python's standard library.
 
-    erp-harness run guide --model gpt-4o \\
+    erp-harness run guide --model gpt-6.2-sol \\
         --agent-command "python3 model_agent.py" --agent-files examples/model_agent.py
 
 It takes its tools from `mcp_url` and its model from `llm_url`, so it holds no provider's key.
@@ -20,7 +20,7 @@ def post(url: str, body: dict[str, Any]) -> Any:
     headers = {"Content-Type": "application/json", "Accept": "application/json, text/event-stream"}
     request = urllib.request.Request(url, json.dumps(body).encode(), headers)
     try:
-        # No timeout: the harness may be waiting out the provider, and it keeps the clock itself.
+        # No timeout: the harness may be retrying the provider, and it enforces the time limit.
         with urllib.request.urlopen(request) as response:
             return json.load(response)
     except urllib.error.HTTPError as error:

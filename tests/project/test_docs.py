@@ -8,24 +8,46 @@ import pytest
 from erp_harness.cli.main import all_settings
 
 CHECKOUT = Path(__file__).parents[2]
-PAGES = sorted([*CHECKOUT.glob("*.md"), *CHECKOUT.glob("docs/*.md")])
+INDEX = CHECKOUT / "docs" / "README.md"
+MANUAL = sorted(INDEX.parent.rglob("*.md"))
+PAGES = [*sorted(CHECKOUT.glob("*.md")), *MANUAL]
+COMMON_FLAGS = {"help", "config", "verbose"}
+# Of the commands that the manual shows beside ours: ray and pg_dump.
+FOREIGN_FLAGS = {"num_cpus", "file"}
+
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(CHECKOUT)))
+
+
+def without_blocks(page):
+    return re.sub(r"^```.*?^```", "", page.read_text("utf-8"), flags=re.DOTALL | re.MULTILINE)
 
 
 def anchors(page):
-    headings = re.findall(r"^#+ (.+)", page.read_text(), re.MULTILINE)
+    headings = re.findall(r"^#+ (.+)", without_blocks(page), re.MULTILINE)
     return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere(page):
-    prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.DOTALL)
-    broken = []
+def links(page):
+    """Each link within the checkout, as its file and its anchor."""
+    prose = re.sub(r"`[^`\n]*`", "", without_blocks(page))
     for link in re.findall(r"\]\((?!\w+:)([^)]+)\)", prose):
         path, _, anchor = link.partition("#")
-        target = page.parent / path if path else page
-        if not target.exists() or (anchor and anchor not in anchors(target)):
-            broken.append(link)
-    assert broken == []
+        yield (page.parent / path if path else page).resolve(), anchor
+
+
+def flags_in(text):
+    """As the names of settings."""
+    found = re.findall(r"(?<![\w-])--(?:no-)?([a-z][a-z-]*)", text)
+    return [flag.replace("-", "_") for flag in found]
+
+
+@each_page
+def test_links_lead_somewhere(page):
+    assert [
+        (target, anchor)
+        for target, anchor in links(page)
+        if not target.exists() or (anchor and anchor not in anchors(target))
+    ] == []
 
 
 def test_the_commands_shown_exist_with_their_flags():
@@ -34,20 +56,28 @@ def test_the_commands_shown_exist_with_their_flags():
     shown = [
         (page.name, command, flag)
         for page in PAGES
-        for command, rest in line.findall(page.read_text())
-        for flag in ["help", *re.findall(r" --(?:no-)?([a-z-]+)", re.sub(r'"[^"]*"', "", rest))]
+        for command, rest in line.findall(page.read_text("utf-8").replace("\\\n", ""))
+        for flag in ["help", *flags_in(re.sub(r'"[^"]*"', "", rest))]
     ]
     assert len(shown) > 50
     assert [
         (page, command, flag)
         for page, command, flag in shown
-        if command not in known
-        or flag.replace("-", "_") not in {*known[command], "help", "config", "verbose"}
+        if command not in known or flag not in {*known[command], *COMMON_FLAGS}
     ] == []
 
 
-def test_the_readme_lists_every_page():
-    readme = (CHECKOUT / "README.md").read_text()
-    assert [
-        page.name for page in CHECKOUT.glob("docs/*.md") if f"docs/{page.name}" not in readme
-    ] == []
+def test_every_flag_in_the_text_exists():
+    known = {"version"}.union(COMMON_FLAGS, FOREIGN_FLAGS, *all_settings().values())
+    named = [(page.name, flag) for page in PAGES for flag in flags_in(without_blocks(page))]
+    assert len(named) > 50
+    assert [(page, flag) for page, flag in named if flag not in known] == []
+
+
+def test_the_index_lists_every_page():
+    listed = {target for target, _ in links(INDEX)}
+    assert [page for page in MANUAL if page != INDEX and page.resolve() not in listed] == []
+
+
+def test_the_readme_leads_to_the_index():
+    assert (INDEX.resolve(), "") in links(CHECKOUT / "README.md")
