@@ -12,8 +12,7 @@ INDEX = CHECKOUT / "docs" / "README.md"
 MANUAL = sorted(INDEX.parent.rglob("*.md"))
 PAGES = [*sorted(CHECKOUT.glob("*.md")), *MANUAL]
 COMMON_FLAGS = {"help", "config", "verbose"}
-# Of the commands that the manual shows beside ours: ray and pg_dump.
-FOREIGN_FLAGS = {"num_cpus", "file"}
+OTHER_PROGRAMS = re.compile(r"`(?:docker|mypy|pg_dump|pip|pytest|ray|ruff) [^`]*`")
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(CHECKOUT)))
 
@@ -68,8 +67,12 @@ def test_the_commands_shown_exist_with_their_flags():
 
 
 def test_every_flag_in_the_text_exists():
-    known = {"version"}.union(COMMON_FLAGS, FOREIGN_FLAGS, *all_settings().values())
-    named = [(page.name, flag) for page in PAGES for flag in flags_in(without_blocks(page))]
+    known = {"version"}.union(COMMON_FLAGS, *all_settings().values())
+    named = [
+        (page.name, flag)
+        for page in PAGES
+        for flag in flags_in(OTHER_PROGRAMS.sub("", without_blocks(page)))
+    ]
     assert len(named) > 50
     assert [(page, flag) for page, flag in named if flag not in known] == []
 
