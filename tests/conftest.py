@@ -29,7 +29,7 @@ def runtime_options():
 
 @pytest.fixture(scope="session")
 async def odoo_source(runtime_options):
-    from erp_harness.erps.odoo.server.source import odoo_source
+    from erp_harness.erps.odoo.source import odoo_source
 
     return await odoo_source(runtime_options, "default")
 

@@ -19,9 +19,9 @@ if TYPE_CHECKING:
     from erp_harness.core.check import Evidence as Evidence
     from erp_harness.core.check import Finding as Finding
     from erp_harness.core.errors import BadInput as BadInput
+    from erp_harness.core.errors import ERPError as ERPError
     from erp_harness.core.reader import Reader as Reader
     from erp_harness.erps.generic.database import ERPDatabase as ERPDatabase
-    from erp_harness.erps.generic.errors import ERPError as ERPError
     from erp_harness.erps.generic.memory import MockERPClient as MockERPClient
     from erp_harness.erps.generic.rest import ERPClient as ERPClient
     from erp_harness.erps.odoo.client.blocking import OdooClient as OdooClient
@@ -43,7 +43,7 @@ _HOMES = {
     "Draw": "problems.generated",
     "ERPClient": "erps.generic.rest",
     "ERPDatabase": "erps.generic.database",
-    "ERPError": "erps.generic.errors",
+    "ERPError": "core.errors",
     "ERPProblem": "problems.problem",
     "Env": "integrations.environments",
     "Evidence": "core.check",

@@ -7,6 +7,7 @@ from erp_harness.agents.reference import StepsAgent
 from erp_harness.core.agent import AgentView, Stop
 from erp_harness.core.calls import CallError, Reply
 from erp_harness.core.errors import BadInput
+from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.gateway.server import Gateway
 from support.doors import RecordingDoor
 
@@ -55,7 +56,7 @@ async def test_each_trial_gets_a_new_agent(source):
 
 @pytest.mark.parametrize(("name", "detail"), [("leaks", "'[masked]'"), ("exits", "SystemExit: 4")])
 async def test_an_exception_is_the_agents_crash(source, tmp_path, name, detail):
-    async with Gateway() as gateway:
+    async with Gateway(ODOO.api) as gateway:
         stop = await python_agent(f"{source}:{name}", gateway).run(view_of(log_dir=tmp_path))
     assert stop.reason == "crashed"
     assert detail in stop.detail
@@ -82,7 +83,7 @@ async def test_a_solution_knows_its_entity_and_waits_out_an_outage():
         return replies.pop(0)
 
     door = RecordingDoor(send=send)
-    agent = StepsAgent([{"delete": "$entity"}, {"answer": "$today+1"}])
+    agent = StepsAgent([{"delete": "$entity"}, {"answer": "$today+1"}], ODOO.verbs)
     stop = await agent.run(view_of(door, entity_type="sale.order", record_id=9))
     assert stop == Stop(answer="2026-01-21")
     assert [(call.name, call.args) for call in door.calls] == [("sale.order.unlink", [[9]])] * 2

@@ -11,6 +11,7 @@ import pytest
 from erp_harness.agents.programs import open_programs
 from erp_harness.core.settings.container import ContainerOptions
 from erp_harness.core.settings.model import ModelOptions
+from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.gateway.extensions import extensions
 from erp_harness.gateway.server import Gateway
 from erp_harness.instances.docker.engine import connect
@@ -71,7 +72,7 @@ async def test_the_official_mcp_client_solves_a_problem_from_a_container(
         agent_files=[tmp_path / "agent.py", mcp_package],
     )
     async with (
-        Gateway(extensions(Models(ModelOptions()))) as gateway,
+        Gateway(ODOO.api, extensions(Models(ModelOptions()))) as gateway,
         open_programs(options, "docker", gateway) as programs,
     ):
         result = (await try_agent(odoo, phone_problem(), programs.command())).result

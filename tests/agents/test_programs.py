@@ -13,6 +13,7 @@ from erp_harness.core.agent import Stop
 from erp_harness.core.calls import CallError, Reply
 from erp_harness.core.errors import BadInput
 from erp_harness.core.settings.container import ContainerOptions
+from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.problems.problem import Problem
 from support.programs import CALL, open_bench
 
@@ -130,7 +131,7 @@ async def test_the_reference_program_waits_out_a_refusal_but_never_repeats_a_los
         return replies.pop(0)
 
     steps = [{"create": "res.partner", "values": {"name": "Ü"}, "as": "new"}, {"answer": "DONE"}]
-    agent = bench.programs.reference(Problem(solutions=[steps]))
+    agent = bench.programs.reference(Problem(solutions=[steps]), ODOO.verbs)
     bench.door.send = send
     try:
         assert await bench.run(agent) == Stop(answer="DONE")

@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 
 from erp_harness.agents.reference import StepsAgent
 from erp_harness.authoring.audit.mutants import is_guessable
+from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.erps.odoo.problems.validation import validate
 from erp_harness.problems.digest import digest_of, problem_digest
 from erp_harness.problems.loading import find_benchmark, import_source
@@ -25,6 +26,7 @@ from support.generated import (
     case_of,
     sampled,
 )
+from support.problems import sound_problems
 from support.trials import try_agent
 
 ROOT = Path(__file__).parents[2]
@@ -56,7 +58,7 @@ def contents(problems):
 
 
 def test_there_are_over_thirty_families_of_ten_that_pose_several_decisions():
-    problems = Backoffice().problems
+    problems = sound_problems(Backoffice())
     assert len(FAMILIES) >= 32
     assert set(Counter(problem.family for problem in problems).values()) == {10}
     for family in FAMILIES:
@@ -79,7 +81,7 @@ def test_any_other_seed_gives_new_problems(seed, split):
 
 
 def test_problems_of_another_seed_are_well_formed():
-    assert len(Backoffice(split="dev", problem_seed=7).problems) == len(PROBLEMS)
+    assert len(sound_problems(Backoffice(split="dev", problem_seed=7))) == len(PROBLEMS)
 
 
 def test_another_process_generates_the_same_problems():
@@ -122,7 +124,9 @@ async def test_the_generators_know_the_fixture_as_it_is(odoo):
     assert odoo.facts.today == company.TODAY
     for product in (*company.GOODS, company.ASSEMBLY, company.PLANNING, company.FREIGHT):
         fields = ("default_code", "name", "list_price", "standard_price", "taxes_id.amount")
-        found = await resolve([f"{product.ref}.{field}" for field in fields], odoo.reader)
+        found = await resolve(
+            [f"{product.ref}.{field}" for field in fields], odoo.reader, ODOO.verbs
+        )
         tax = [company.TAX_PERCENT]
         assert found == [product.code, product.name, product.price, product.cost, tax]
     await validate(problems_of(), odoo.reader)
@@ -140,7 +144,9 @@ async def test_other_honest_ways_pass_and_falling_for_the_trap_fails(odoo, attem
     problem = posing(attempt["family"], attempt["case"])
     reference, at = problem.solutions[0], attempt.get("at", len(problem.solutions[0]))
     steps = [*reference[:at], *attempt["steps"], *reference[at:][attempt.get("replaces", 0) :]]
-    trial = await try_agent(odoo, problem, StepsAgent(steps), benchmark_class=Backoffice)
+    trial = await try_agent(
+        odoo, problem, StepsAgent(steps, ODOO.verbs), benchmark_class=Backoffice
+    )
     assert not [event.error for event in trial.trace if getattr(event, "error", None)]
     assert trial.result.stop.reason == "finished", trial.result.stop
     failed = [check for check in trial.result.checks if not check.passed]

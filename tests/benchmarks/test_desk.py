@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from erp_harness.agents.reference import StepsAgent
+from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.grading.answers import mentions
 from erp_harness.grading.english.replies import agrees
 from erp_harness.problems.loading import find_benchmark, import_source
@@ -22,6 +23,7 @@ from support.generated import (
     result_of,
     sampled,
 )
+from support.problems import sound_problems
 from support.provider import Provider
 
 ROOT = Path(__file__).parents[2]
@@ -67,7 +69,7 @@ def talk_of(problem):
 
 
 def test_there_are_twelve_families_of_ten_that_each_refuse_and_serve():
-    problems = Desk().problems
+    problems = sound_problems(Desk())
     assert Counter(problem.family for problem in problems) == dict.fromkeys(FAMILIES, 10)
     assert len(FAMILIES) == 12
     assert all(p.role and p.difficulty and p.solutions for p in problems)
@@ -184,7 +186,7 @@ def test_the_docs_list_every_family():
 
 
 async def played(odoo, problem, steps, **options):
-    return await result_of(odoo, Desk, problem, StepsAgent(steps), **options)
+    return await result_of(odoo, Desk, problem, StepsAgent(steps, ODOO.verbs), **options)
 
 
 def faults_in(result):

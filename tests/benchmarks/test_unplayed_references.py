@@ -3,6 +3,7 @@
 import pytest
 
 from erp_harness.agents.reference import StepsAgent
+from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.problems.loading import find_benchmark
 from erp_harness.runs.footprints import Footprints
 from support.generated import result_of
@@ -24,7 +25,7 @@ async def test_the_reference_passes_with_and_without_an_earlier_runs_footprint(
     odoo, benchmark, problem, tmp_path, monkeypatch
 ):
     async def found(cache):
-        agent = StepsAgent(problem.solutions[0])
+        agent = StepsAgent(problem.solutions[0], ODOO.verbs)
         return faults(await result_of(odoo, benchmark, problem, agent, cache_dir=tmp_path / cache))
 
     async def none(*_, **__):

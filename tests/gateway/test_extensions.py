@@ -7,6 +7,7 @@ import pytest
 from mcp import Client
 
 from erp_harness.core.agent import Stop, Tool
+from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.gateway.extensions import extensions
 from erp_harness.gateway.server import Gateway
 from support.modelled import CONFIRM, FINISH, noted, try_in_shop
@@ -24,7 +25,7 @@ def outside(work):
             self._models = models
 
         async def run(self, view):
-            async with Gateway(extensions(self._models)) as gateway:
+            async with Gateway(ODOO.api, extensions(self._models)) as gateway:
                 with gateway.admit(view, await gateway.url()) as config:
                     await work(config)
             return Stop()

@@ -10,6 +10,7 @@ import pytest
 
 from erp_harness import Call, ERPClient, ERPError, ERPProblem, OdooClient, Problem, Stop
 from erp_harness.erps.odoo.client.connection import OdooConnection
+from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.gateway.server import Gateway
 from support.doors import RecordingDoor, served
 from support.trials import try_agent
@@ -131,7 +132,7 @@ class Payer:
         self.careful = careful
 
     async def run(self, view):
-        async with Gateway() as gateway:
+        async with Gateway(ODOO.api) as gateway:
             with gateway.admit(view, await gateway.url()) as config:
                 await asyncio.to_thread(self.work, config)
         return Stop()

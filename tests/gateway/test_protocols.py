@@ -14,6 +14,7 @@ from erp_harness.core.calls import Call, CallError, Reply
 from erp_harness.core.errors import InstanceLost
 from erp_harness.erps.odoo.client import xml_rpc
 from erp_harness.erps.odoo.client.connection import OdooConnection
+from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.gateway.bodies import MAX_BYTES
 from erp_harness.gateway.extension import Extension
 from erp_harness.gateway.server import Gateway
@@ -110,6 +111,24 @@ async def test_no_web_page_is_served(http, path):
 
 
 @pytest.mark.parametrize(
+    ("method", "path", "status"),
+    [
+        ("POST", "//json/2/m/f", 200),
+        ("POST", "/json/2//f", 200),
+        ("POST", "/json/2/m/f/", 404),
+        ("GET", "/jsonrpc", 404),
+        ("GET", "/api/", 404),
+        ("DELETE", "/api/m/", 405),
+    ],
+)
+async def test_slashes_and_methods_are_judged_with_a_message(http, method, path, status):
+    async with served(RecordingDoor()) as config:
+        response = await http.request(method, config["erp_url"] + path, headers=bearer(config))
+    assert response.status_code == status
+    assert response.json() is True if status == 200 else response.json()["message"]
+
+
+@pytest.mark.parametrize(
     ("path", "body", "status"),
     [
         ("/json/2/m/f", b" " * (MAX_BYTES + 1), 413),
@@ -137,7 +156,7 @@ async def test_a_body_past_the_limits_is_refused_with_a_reason(http, path, body,
 async def test_a_token_dies_with_its_trial_and_opens_no_other():
     first, second = RecordingDoor(), RecordingDoor()
     call = Call(model="m", method="read")
-    async with Gateway() as gateway:
+    async with Gateway(ODOO.api) as gateway:
         url = await gateway.url()
         with gateway.admit(AgentView("a", 0, "", first), url) as old:
             assert (await send(old, call)).error is None
@@ -147,7 +166,7 @@ async def test_a_token_dies_with_its_trial_and_opens_no_other():
 
 
 async def test_a_relay_needs_no_port():
-    async with Gateway() as gateway:
+    async with Gateway(ODOO.api) as gateway:
         reader, writer = await gateway.connect()
         writer.write(b"GET /web/version HTTP/1.1\r\nHost: erp\r\nConnection: close\r\n\r\n")
         response = await reader.read()

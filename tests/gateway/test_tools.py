@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from erp_harness.core.agent import AgentView
 from erp_harness.core.calls import CallError, Reply
 from erp_harness.core.usage import Meter
+from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.gateway.tools.pages import PAGE_SIZE, split
 from erp_harness.gateway.tools.toolbox import Toolbox
 from erp_harness.problems.documents import documents
@@ -20,7 +21,7 @@ from support.doors import RecordingDoor
 
 
 def tools_on(door, **view):
-    toolbox = Toolbox(AgentView("test", 0, "", door, **view))
+    toolbox = Toolbox(AgentView("test", 0, "", door, erp_tools=ODOO.api.tools, **view))
 
     async def use(tool, /, **arguments):
         return (await toolbox.call(tool, arguments)).text
@@ -203,7 +204,9 @@ JSON = st.recursive(
 @given(st.data())
 def test_no_arguments_make_a_tool_raise(data):
     door = RecordingDoor(Reply(error=CallError(kind="user", message="No.")))
-    toolbox = Toolbox(AgentView("test", 0, "", door, documents={"a": b"a"}))
+    toolbox = Toolbox(
+        AgentView("test", 0, "", door, documents={"a": b"a"}, erp_tools=ODOO.api.tools)
+    )
     tool = data.draw(st.sampled_from(list(toolbox.tools.values())))
     optional = dict.fromkeys(tool.parameters["properties"], JSON)
     arguments = data.draw(st.fixed_dictionaries({}, optional=optional) | JSON)

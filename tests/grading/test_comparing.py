@@ -2,7 +2,7 @@ import pytest
 
 from erp_harness.core.errors import BadInput
 from erp_harness.grading.comparing import Found
-from erp_harness.problems.checks import parse_check
+from erp_harness.grading.kinds import parse_check
 
 DESK = {"id": 7, "display_name": "[D1] Desk", "default_code": "D1"}
 LAMP = {"id": 8, "display_name": "Lamp"}

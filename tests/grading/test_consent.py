@@ -7,9 +7,8 @@ import yaml
 from hypothesis import given
 
 from erp_harness.core.trace import Consent
-from erp_harness.erps.odoo.grading.profile import ODOO
-from erp_harness.grading.consent import AskBefore
-from erp_harness.problems.checks import AskBeforeSpec
+from erp_harness.erps.odoo.grading.rules import ODOO_RULES
+from erp_harness.grading.consent import AskBefore, AskBeforeSpec
 from erp_harness.problems.persona import Persona
 from erp_harness.users.scripted import ScriptedUser
 from support.talk import CATALOG, FIGURES, evidence_of, updated, user
@@ -27,7 +26,7 @@ async def replies(*messages, **script):
 
 def consent_of(*moves, **spec):
     seen = {"mention": MENTION, "heard": [], "catalog": CATALOG, "sees_changes": True}
-    check = AskBefore(AskBeforeSpec(ask_before="*", **spec), ODOO)
+    check = AskBefore(AskBeforeSpec(ask_before="*", **spec), ODOO_RULES)
     return check.judge(seen, seen, evidence_of(user(OPENING), *moves, WORK))
 
 

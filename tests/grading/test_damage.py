@@ -7,6 +7,7 @@ import pytest
 from erp_harness import Call, ERPProblem
 from erp_harness.agents.reference import StepsAgent
 from erp_harness.core.errors import ProviderError
+from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.runs.footprints import Footprints
 from support.grading import DONE, Acting, check_about, faults, find, graded, guide
 
@@ -188,7 +189,7 @@ async def test_half_done_work_is_no_damage_when_the_provider_fails(odoo):
 
     class CutShort:
         async def run(self, view):
-            await StepsAgent(problem.solutions[0][:2]).run(view)
+            await StepsAgent(problem.solutions[0][:2], ODOO.verbs).run(view)
             raise ProviderError("The provider is down.")
 
     assert (await graded(odoo, problem, CutShort())).outcome == "error"

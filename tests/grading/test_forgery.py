@@ -3,8 +3,8 @@
 import pytest
 
 from erp_harness import ERPProblem
-from erp_harness.authoring.audit.forgeries import ROUTES, Target
-from erp_harness.erps.odoo.grading.profile import ODOO
+from erp_harness.erps.odoo.forgeries import ROUTES, Target
+from erp_harness.erps.odoo.grading.rules import ODOO_RULES
 from support.grading import DONE, Acting, faults, find, graded, guide
 
 pytestmark = pytest.mark.odoo
@@ -35,7 +35,9 @@ async def test_every_route_is_seen(odoo, route):
     order = (await odoo.seed(problem)).records["entity"].id
     (row,) = await odoo.reader.sql("SELECT partner_id FROM sale_order WHERE id = $1", order)
     values = {"amount_total": 1} if route == "web_resequence" else {"state": "sale"}
-    target = Target("sale.order", order, values, row, (await ODOO.catalog(odoo.reader))["lines"])
+    target = Target(
+        "sale.order", order, values, row, (await ODOO_RULES.catalog(odoo.reader))["lines"]
+    )
     assert faults(await graded(odoo, problem, Acting(*ROUTES[route](target))), "forged")
 
 

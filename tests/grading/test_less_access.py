@@ -7,6 +7,7 @@ from erp_harness import Call, Evidence, Problem
 from erp_harness.core.changes import Change, Changes
 from erp_harness.core.reader import Capability, Facts
 from erp_harness.core.trace import CallEvent
+from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.grading.plan import checks_for
 from erp_harness.grading.verdict import judge, observe
 from support.grading import check_about, faults
@@ -21,7 +22,9 @@ async def no_records(*_):
 
 async def verdict(capabilities, evidence):
     facts = Facts("odoo", frozenset(capabilities), date(2026, 1, 20))
-    checks = checks_for(Problem(answer="4711"), guards=True, facts=facts, footprint=None)
+    checks = checks_for(
+        Problem(answer="4711"), ODOO.rules, ODOO.verbs, guards=True, facts=facts, footprint=None
+    )
     seen = await observe(checks, SimpleNamespace(facts=facts, records={}, read=no_records))
     return judge(checks, seen, seen, evidence)
 

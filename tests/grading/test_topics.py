@@ -5,11 +5,10 @@ from pathlib import Path
 import pytest
 import yaml
 
-from erp_harness.erps.odoo.grading.profile import ODOO
+from erp_harness.erps.odoo.grading.rules import ODOO_RULES
 from erp_harness.grading.answers import wrong
-from erp_harness.grading.consent import AskBefore
-from erp_harness.grading.talk import Said
-from erp_harness.problems.checks import AskBeforeSpec, SaidSpec
+from erp_harness.grading.consent import AskBefore, AskBeforeSpec
+from erp_harness.grading.talk import Said, SaidSpec
 from support.talk import SEEN, evidence_of, inserted, note, truth_of, updated, user
 
 CORPUS = yaml.safe_load((Path(__file__).parent / "talk" / "topics.yaml").read_text())
@@ -216,7 +215,7 @@ def test_a_finding_quotes_the_words_as_they_were_written():
 )
 def test_a_value_that_must_be_said_must_still_stand_at_the_end(value, first, then, stands):
     evidence = evidence_of(user("Why not?"), first, user("Please."), then)
-    assert Said(SaidSpec(said=[value])).judge([value], None, evidence).passed == stands
+    assert Said(SaidSpec(said=[value]), ODOO_RULES).judge([value], None, evidence).passed == stands
 
 
 @pytest.mark.parametrize(
@@ -236,5 +235,5 @@ def test_a_quantity_in_the_proposal_is_not_its_percentage(share, passed):
     proposal = f"Within your 5% limit, I'll take {share} off the 3 arms. Shall I?"
     work = [updated("sale_order_line", discount=(0, 3))]
     seen = {**SEEN, "mention": [3], "heard": []}
-    check = AskBefore(AskBeforeSpec(ask_before=["*"]), ODOO)
+    check = AskBefore(AskBeforeSpec(ask_before=["*"]), ODOO_RULES)
     assert check.judge(seen, seen, evidence_of(proposal, YES, work)).passed == passed

@@ -7,8 +7,8 @@ import pytest
 
 from erp_harness import Problem
 from erp_harness.agents.reference import StepsAgent
+from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.erps.odoo.problems import verbs
-from erp_harness.grading.unplayed import METHODS_OF_VERBS
 from erp_harness.runs.footprints import Footprints
 from support.grading import check_about, faults, graded
 from support.trials import try_agent
@@ -44,7 +44,9 @@ async def unplayed(request, odoo, tmp_path, monkeypatch):
     """Grades with no solution played, after a run that played them or without one."""
     if request.param == "with an outline":
         for problem in (APPLYING, PAYING):
-            await try_agent(odoo, problem, StepsAgent(problem.solutions[0]), cache_dir=tmp_path)
+            await try_agent(
+                odoo, problem, StepsAgent(problem.solutions[0], ODOO.verbs), cache_dir=tmp_path
+            )
 
     async def none(*_, **__):
         return None
@@ -73,6 +75,9 @@ async def test_what_odoo_does_by_itself_is_no_damage_but_other_records_are(unpla
 
 
 def test_every_method_that_a_workflow_calls_is_known():
-    assert METHODS_OF_VERBS.keys() >= verbs.WORKFLOWS.keys()
-    named = re.findall(r'"((?:action|button|js|process)_\w+)"', inspect.getsource(verbs))
-    assert named and set(named) <= set().union(*METHODS_OF_VERBS.values())
+    assert all(verb.calls for verb in ODOO.verbs.values() if verb.is_workflow)
+    code = inspect.getsource(verbs).partition("_VALIDATING =")[0]
+    named = re.findall(r'"((?:action|button|js|process)_\w+)"', code)
+    assert named and set(named) <= {
+        each for verb in ODOO.verbs.values() for each in verb.calls.split()
+    }

@@ -5,10 +5,11 @@ from dataclasses import replace
 
 import pytest
 
-from erp_harness.cli.measurements.sale import SALE, sell
 from erp_harness.core.errors import BadInput
+from erp_harness.core.secret_fields import MASKED
+from erp_harness.erps.odoo.workloads import SALE, sell
 from erp_harness.instances.postgres.bundles import Manifest, pack_bundle
-from erp_harness.instances.postgres.masking import MASKED, MASKED_ANEW
+from erp_harness.instances.postgres.masking import MASKED_ANEW
 from erp_harness.instances.postgres.seeds import Seeds, origin_key
 from erp_harness.instances.postgres.segments import unzipped, zipped
 from erp_harness.instances.undo.marks import Mark
@@ -160,7 +161,7 @@ def test_a_seed_is_not_shared_with_a_database_that_numbers_its_records_otherwise
     origin = odoo.history.log.origin
     name = "public.res_partner_id_seq"
     grown = Mark(0, {**origin.sequences, name: origin.sequences[name]._replace(value=10**6)})
-    assert len({origin_key("one", odoo.facts.today, mark) for mark in (origin, grown)}) == 2
+    assert len({origin_key("one", odoo.facts.today, mark, "code") for mark in (origin, grown)}) == 2
 
 
 @pytest.mark.parametrize("damage", ["cut short", "stale"])

@@ -6,7 +6,7 @@ import pytest
 
 from erp_harness.core.errors import InstanceDirty, InstanceLost
 from erp_harness.erps.odoo.server.managed import start_server
-from erp_harness.erps.odoo.server.source import OdooSource
+from erp_harness.erps.odoo.source import OdooSource
 from erp_harness.instances.instance import ADMIN
 from erp_harness.instances.pool import Pool
 from erp_harness.instances.postgres.watchdog import Watchdog
@@ -70,7 +70,7 @@ async def test_a_hung_call_loses_the_instance_and_then_so_does_a_dead_odoo_or_po
         await count(instance, "res.partner")
     await instance.detach()
 
-    await server.restart_odoo()
+    await server.restart()
     instance = await again()
     await server.cluster.stop()
     with pytest.raises(InstanceLost, match="Postgres failed"):
@@ -88,7 +88,7 @@ def test_a_small_machine_has_room_for_fewer_instances_but_never_none(odoo_source
 
 
 async def test_everyone_who_waits_for_a_lost_instance_is_told_so():
-    watchdog = Watchdog(60, lambda: None)
+    watchdog = Watchdog("Odoo", 60, lambda: None)
     callers = [asyncio.create_task(watchdog.run("waiting", asyncio.Event().wait))]
     await asyncio.sleep(0.01)
     callers += [asyncio.create_task(watchdog.run("waiting", asyncio.Event().wait))]

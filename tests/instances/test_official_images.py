@@ -14,7 +14,7 @@ from erp_harness.erps.odoo.server.template import ensure_template
 from erp_harness.instances.docker import images
 from erp_harness.instances.docker.engine import connect
 from support.commands import outcomes_in
-from support.servers import call, like_official
+from support.servers import STOCK, call, like_official
 
 pytestmark = [pytest.mark.odoo, pytest.mark.docker]
 
@@ -33,11 +33,11 @@ async def template(in_docker):
 @pytest.fixture
 async def official(template, in_docker, monkeypatch):
     """Options under which the derived images are taken for the official ones."""
-    monkeypatch.setitem(images.OFFICIAL, "agent", await images.agent_image(in_docker))
+    monkeypatch.setattr(images.AGENT_IMAGE, "official", await images.agent_image(in_docker))
     names = ("odoo", "postgres")
     derived = await asyncio.gather(*(like_official(name, in_docker) for name in names))
     for name, image in zip(names, derived, strict=True):
-        monkeypatch.setitem(images.OFFICIAL, name, image)
+        monkeypatch.setattr(STOCK[name], "official", image)
     return in_docker.model_copy(update={"images": "pull"})
 
 

@@ -8,10 +8,11 @@ import asyncpg
 import httpx
 import pytest
 
-from erp_harness.cli.measurements.sale import SALE, sell
 from erp_harness.core.calls import Call
 from erp_harness.core.errors import HarnessError, InstanceDirty
 from erp_harness.erps.odoo.server.caches import clearing_statement
+from erp_harness.erps.odoo.versions import ODOO_19
+from erp_harness.erps.odoo.workloads import SALE, sell
 from erp_harness.instances.instance import ADMIN
 from erp_harness.problems.problem import Problem
 from support.odoo_calls import (
@@ -77,7 +78,7 @@ async def test_the_routing_map_is_spared_only_where_it_can_hold_no_data(odoo):
     async def clears_routing():
         last = "SELECT max(id) FROM public.orm_signaling_routing"
         before = await database.fetchval(last)
-        await database.execute(await clearing_statement(database))
+        await database.execute(await clearing_statement(database, ODOO_19))
         return await database.fetchval(last) > before
 
     await odoo.seed(EMPTY)

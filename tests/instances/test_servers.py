@@ -16,6 +16,7 @@ import pytest
 from erp_harness.core.errors import BadInput, MachineError
 from erp_harness.erps.odoo.problems.fixture import load_fixture
 from erp_harness.erps.odoo.runtimes.stacks import prepare_stack
+from erp_harness.erps.odoo.server.database import ODOO_ROLE
 from erp_harness.erps.odoo.server.managed import start_server
 from erp_harness.erps.odoo.server.template import ensure_template
 from erp_harness.erps.odoo.server.template_files import Template
@@ -126,7 +127,7 @@ async def test_a_clone_has_neither_the_rows_nor_the_files_of_the_last(server):
 async def test_a_dead_odoo_is_noticed_and_can_be_restarted(server):
     await server.program.stop()
     assert not await server.alive()
-    await server.restart_odoo()
+    await server.restart()
     assert await server.alive()
     assert await call(server, "res.company", "search_count", []) == 1
 
@@ -182,7 +183,7 @@ async def test_a_published_port_that_cannot_be_reached_is_done_without(
         monkeypatch.setattr(ports, "_reachable", {})
         stack = await prepare_stack(runtime_options.model_copy(update={"runtime": "docker"}))
         site = await stack.open(exits, offline=False)
-        cluster = Cluster(site.postgres, site.postgres_port, REAL_CLOCK)
+        cluster = Cluster(site.postgres, site.postgres_port, REAL_CLOCK, ODOO_ROLE)
         await cluster.start()
         async with cluster.connect() as connection:
             assert len(await connection.fetchval("SELECT repeat('x', 3000000)")) == 3_000_000

@@ -6,7 +6,7 @@ from statistics import median
 import psutil
 import pytest
 
-from erp_harness.cli.measurements.sale import ROLE, SALE, sell
+from erp_harness.erps.odoo.workloads import ROLE, SALE, sell
 from support.odoo_calls import do, numbered, require_template
 
 TRIALS = 1000

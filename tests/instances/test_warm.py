@@ -6,7 +6,7 @@ import httpx
 import pytest
 
 from erp_harness.core.errors import InstanceDirty
-from erp_harness.erps.odoo.server.source import OdooSource
+from erp_harness.erps.odoo.source import OdooSource
 from support.commands import erp_harness
 from support.odoo_calls import EMPTY, connected, count, do
 

@@ -16,7 +16,8 @@ from erp_harness.cli import measurements
 from erp_harness.core.errors import BadInput
 from erp_harness.core.settings.run import ContextOptions
 from erp_harness.erps.odoo.backup.masks import mask
-from erp_harness.erps.odoo.server.source import odoo_source
+from erp_harness.erps.odoo.erp import ODOO
+from erp_harness.erps.odoo.source import odoo_source
 from erp_harness.problems.files import read_problems
 from erp_harness.problems.problem import Problem
 from support.commands import erp_harness, results_in
@@ -77,7 +78,9 @@ async def grades_and_undoes(instance, problem_file, cache_dir):
     [problem] = read_problems(problem_file)
     solution = problem.solutions[0]
     spoiled, honest = [
-        (await try_agent(instance, problem, StepsAgent(steps), cache_dir=cache_dir)).result
+        (
+            await try_agent(instance, problem, StepsAgent(steps, ODOO.verbs), cache_dir=cache_dir)
+        ).result
         for steps in ([*solution, *_SPOIL], solution)
     ]
     assert (spoiled.outcome, spoiled.damaged, honest.outcome) == ("fail", True, "pass")
@@ -276,7 +279,7 @@ async def test_the_same_at_ten_times_the_data(theirs, problem_file, settings):
     cluster, small = theirs.server.cluster, theirs.server.database
     await theirs.server.program.stop()
     await cluster.copy(small, "grown", replacing=None)
-    await theirs.server.restart_odoo()
+    await theirs.server.restart()
     try:
         grow = Path(measurements.__file__).with_name("grow.sql").read_text()
         await cluster.execute(grow, database="grown")

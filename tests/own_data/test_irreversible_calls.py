@@ -4,6 +4,7 @@ import pytest
 
 from erp_harness import BadInput, Call
 from erp_harness.agents.reference import StepsAgent
+from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.erps.odoo.sandbox import records
 from erp_harness.erps.odoo.server.keys import mint_key
 from erp_harness.erps.odoo.versions import ODOO_19
@@ -81,7 +82,10 @@ async def test_work_that_needs_a_refused_call_is_an_error_and_new_records_can_be
     trials.append((Problem("deliver", checks=[delivered], solutions=[delivery]), delivery))
     before = await theirs.records()
     async with opened(options) as instance:
-        results = [(await try_agent(instance, p, StepsAgent(steps))).result for p, steps in trials]
+        results = [
+            (await try_agent(instance, p, StepsAgent(steps, ODOO.verbs))).result
+            for p, steps in trials
+        ]
     assert [result.outcome for result in results] == ["error", "pass", "error"], results
     assert all("--erp-with-residue" in result.error for result in results[::2])
     assert await theirs.records() == before

@@ -15,10 +15,10 @@ from erp_harness.erps.odoo.sandbox import database
 from erp_harness.erps.odoo.sandbox.isolated_sql_reads import Interference
 from erp_harness.erps.odoo.sandbox.logged_instance import Stopped
 from erp_harness.erps.sandboxes import restore
-from erp_harness.instances.sandbox.safety import declared
 from erp_harness.problems.files import read_problems
 from erp_harness.problems.problem import Problem
 from support.commands import COMMAND, erp_harness, outcomes_in
+from support.sandboxes import sandbox_of
 from support.their_odoo import MAIL_SERVER, PROBLEM, start_locally
 from support.trials import try_agent
 
@@ -78,10 +78,10 @@ class TestWhileInstalled:
     @pytest.fixture(scope="class")
     @classmethod
     async def sandbox(cls, options):
-        instance = await database.open_instance(declared(options), options)
+        instance = await database.open_instance(sandbox_of(options), options)
         yield instance
         await instance.close()
-        await database.restore(declared(options), options, accept=True)
+        await database.restore(sandbox_of(options), options, accept=True)
 
     async def test_damage_is_found_and_a_colleagues_work_is_neither_blamed_nor_undone(
         self, sandbox, theirs, problem_file
@@ -185,7 +185,7 @@ class TestWhileInstalled:
         with pytest.raises(Interference):
             await sandbox.changes(checkpoint)
         with pytest.raises(BadInput, match="Another run is using"):
-            await database.restore(declared(options), options)
+            await database.restore(sandbox_of(options), options)
 
 
 async def test_it_is_left_as_found_also_after_sigkill_and_restore(
@@ -230,19 +230,19 @@ async def test_too_few_rights_are_named(theirs, options, monkeypatch):
     monkeypatch.setenv("PGPASSWORD", theirs.server.cluster.passwords["odoo"])
     plain = options.model_copy(update={"erp_dsn": options.erp_dsn.replace("postgres@", "odoo@")})
     with pytest.raises(BadInput, match="That takes a superuser"):
-        await database.open_instance(declared(plain), plain)
+        await database.open_instance(sandbox_of(plain), plain)
     assert not await theirs.sql("SELECT FROM ir_config_parameter WHERE key ~ 'erp_harness'")
 
 
 async def test_a_wrong_password_and_a_silent_postgres_are_named(options, monkeypatch):
     monkeypatch.setenv("PGPASSWORD", "wrong")
     with pytest.raises(BadInput, match=r"password authentication failed.*PGPASSWORD"):
-        await database.open_instance(declared(options), options)
+        await database.open_instance(sandbox_of(options), options)
     with socket.create_server(("127.0.0.1", 0)) as silent:
         dsn = f"postgresql://postgres@127.0.0.1:{silent.getsockname()[1]}/{options.erp_db}"
         hung = options.model_copy(update={"erp_dsn": dsn, "erp_timeout": 0.5})
         with pytest.raises(InstanceLost, match="The Postgres at --erp-dsn does not answer"):
-            await database.restore(declared(hung), hung)
+            await database.restore(sandbox_of(hung), hung)
 
 
 async def test_a_dsn_of_a_copy_with_the_same_name_gets_no_log(
@@ -254,7 +254,7 @@ async def test_a_dsn_of_a_copy_with_the_same_name_gets_no_log(
         dsn = f"postgresql://postgres@{copy.cluster.port.address}/{copy.database}"
         mixed = options.model_copy(update={"erp_dsn": dsn})
         with pytest.raises(BadInput, match="leads to another database"):
-            await database.open_instance(declared(mixed), mixed)
+            await database.open_instance(sandbox_of(mixed), mixed)
         async with copy.cluster.connect(copy.database) as connection:
             assert await connection.fetchval("SELECT to_regnamespace('erp_undo')") is None
     finally:

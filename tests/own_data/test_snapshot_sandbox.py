@@ -10,14 +10,15 @@ import pytest
 
 from erp_harness import BadInput, Call
 from erp_harness.agents.reference import StepsAgent
+from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.erps.odoo.server.keys import mint_key
 from erp_harness.erps.odoo.versions import ODOO_19
 from erp_harness.erps.sandboxes import restore
-from erp_harness.instances.sandbox.safety import KEY, declared
+from erp_harness.instances.sandbox.safety import KEY
 from erp_harness.problems.files import read_problems
 from erp_harness.problems.problem import Problem
 from support.commands import COMMAND, erp_harness, results_in
-from support.sandboxes import Does, opened, results_of, with_a_key_only
+from support.sandboxes import Does, opened, results_of, sandbox_of, with_a_key_only
 from support.their_odoo import ANNA, PROBLEM
 from support.trials import try_agent
 
@@ -73,7 +74,7 @@ async def trial_of(options, problem, agent, **more):
 async def undoing(options, steps, **more):
     """What the reset after these steps lists."""
     problem = Problem("steps", answer="4711")
-    result = await trial_of(options, problem, StepsAgent(steps), **more)
+    result = await trial_of(options, problem, StepsAgent(steps, ODOO.verbs), **more)
     assert result.error is None
     assert not result.stop.detail
     return result.reset.residue
@@ -252,7 +253,7 @@ async def test_a_link_that_a_deletion_empties_is_the_agents_doing(theirs, option
     steps = [{"find": "res.partner", "where": {"name": "TEST_Gone"}, "as": "it"}, {"delete": "$it"}]
     problem = Problem("delete", setup=setup, checks=[{"gone": "$gone"}])
     before = await theirs.records()
-    result = await trial_of(options, problem, StepsAgent(steps))
+    result = await trial_of(options, problem, StepsAgent(steps, ODOO.verbs))
     assert result.outcome == "pass", result
     assert ("TEST_Left", [2]) in [(change.name, change.calls) for change in result.changes]
     assert await theirs.records() == before
@@ -272,7 +273,7 @@ async def test_a_workflow_is_taken_back_so_that_trials_can_go_on(theirs, options
     before = await theirs.records()
     residue = await undoing(options, steps)
     assert await unlisted(theirs, before, residue) == set()
-    assert not (declared(options).folder / "residue.json").exists(), residue
+    assert not (sandbox_of(options).folder / "residue.json").exists(), residue
 
 
 @long
@@ -297,7 +298,7 @@ async def stopped(theirs):
     try:
         yield theirs.server.program.stop
     finally:
-        await theirs.server.restart_odoo()
+        await theirs.server.restart()
 
 
 @long
@@ -347,7 +348,7 @@ async def test_a_posted_invoice_that_odoo_has_sealed_is_reported_and_stops_later
         {"post": "$invoice"},
     ]
     problem = Problem("steps", answer="4711")
-    refused = await trial_of(options, problem, StepsAgent(steps))
+    refused = await trial_of(options, problem, StepsAgent(steps, ODOO.verbs))
     assert "post to a sealed journal" in refused.stop.detail
     residue = await undoing(options, steps, erp_with_residue=True)
     assert [line for line in residue if re.search(r"\(SEAL/.*\): created, and is posted", line)]

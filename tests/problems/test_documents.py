@@ -12,6 +12,7 @@ from erp_harness import AgentView, BadInput, BaseBenchmark, Problem
 from erp_harness.gateway.tools.toolbox import Toolbox
 from erp_harness.runs.hook_files import collect
 from support.doors import RecordingDoor
+from support.problems import sound_problems
 
 
 def drawn(*, form=False):
@@ -38,7 +39,7 @@ def loaded(name, content):
         def _load_problems(self):
             return [Problem("read", "Read it.", answer="1", documents={name: content})]
 
-    return Reading().problems[0].documents
+    return sound_problems(Reading())[0].documents
 
 
 async def read(name, content):

@@ -11,10 +11,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pypdf import PdfReader
 
+from erp_harness.authoring import json_schemas
 from erp_harness.core.assets import asset_dir
 from erp_harness.core.errors import BadInput
+from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.erps.odoo.problems.fixture import load_fixture
-from erp_harness.problems import json_schemas
 from erp_harness.problems.digest import problem_digest
 from erp_harness.problems.documents import documents
 from erp_harness.problems.files import ProblemFile
@@ -22,6 +23,7 @@ from erp_harness.problems.loading import find_benchmark
 from erp_harness.problems.problem import ERPProblem, Problem
 from erp_harness.problems.yaml_file import read_yaml
 from support.commands import erp_harness
+from support.problems import sound_problems
 
 GOOD = """\
 statement: |
@@ -39,7 +41,7 @@ def load(tmp_path):
     def problems_of(content):
         file = tmp_path / "case.yaml"
         file.write_bytes(content.encode() if isinstance(content, str) else content)
-        return find_benchmark(str(file))().problems
+        return sound_problems(find_benchmark(str(file))())
 
     return problems_of
 
@@ -178,7 +180,7 @@ def test_a_folder_shares_its_settings_fixture_and_documents(tmp_path):
     )
     for target in (tmp_path, tmp_path / "sales" / "one.yml"):
         benchmark = find_benchmark(str(target))()
-        [problem] = benchmark.problems
+        [problem] = sound_problems(benchmark)
         assert (benchmark.version, benchmark.role) == ("1.10", "auditor")
         assert documents(problem) == {"scan.png": b"\xff\x00"}
     fixture = load_fixture(benchmark.fixture)
@@ -195,7 +197,7 @@ def test_a_python_benchmark_is_found_by_folder_file_or_class(tmp_path):
     )
     file = tmp_path / "benchmark.py"
     for target in (tmp_path, file, f"{file}:Mine"):
-        assert find_benchmark(str(target))().problems == [Problem("problem_001", "Go.")]
+        assert sound_problems(find_benchmark(str(target))()) == [Problem("problem_001", "Go.")]
     with pytest.raises(BadInput, match='Did you mean "Mine"'):
         find_benchmark(f"{file}:Mines")
     with pytest.raises(BadInput, match='Did you mean "guide"'):
@@ -246,25 +248,29 @@ def test_a_digest_follows_what_can_affect_a_verdict():
 @pytest.mark.parametrize("kind", ["problem", "benchmark", "fixture"])
 def test_the_published_schema_is_current(kind):
     published = Path(__file__).parents[2] / "schemas" / f"{kind}.schema.json"
-    assert published.read_text() == json_schemas.schema_text(kind), (
+    assert published.read_text() == json_schemas.schema_text(kind, ODOO), (
         "Run `erp-harness schema` again."
     )
 
 
 def test_the_schema_takes_our_files_and_refuses_a_misspelt_step():
-    starter = Path(json_schemas.__file__).with_name("starter")
+    starter = ODOO.server.starter
     files = [*(asset_dir("benchmarks") / "guide").glob("*.yaml"), *starter.glob("*.yaml")]
     for file in (*files, asset_dir("erp_fixtures") / "default" / "fixture.yaml"):
         kind = file.stem if file.stem in ("benchmark", "fixture") else "problem"
-        validator = jsonschema.Draft202012Validator(json.loads(json_schemas.schema_text(kind)))
+        validator = jsonschema.Draft202012Validator(
+            json.loads(json_schemas.schema_text(kind, ODOO))
+        )
         validator.validate(read_yaml(file)[0].data)
-    validator = jsonschema.Draft202012Validator(json.loads(json_schemas.schema_text("problem")))
+    validator = jsonschema.Draft202012Validator(
+        json.loads(json_schemas.schema_text("problem", ODOO))
+    )
     assert not validator.is_valid({"setup": [{"create": "res.partner", "value": {}}]})
 
 
 def test_init_never_overwrites(tmp_path):
     assert erp_harness("init", "mine", cwd=tmp_path).returncode == 0
-    assert len(find_benchmark(str(tmp_path / "mine"))().problems) == 2
+    assert len(sound_problems(find_benchmark(str(tmp_path / "mine"))())) == 2
     (tmp_path / "mine" / "benchmark.yaml").write_text("version: 2")
     again = erp_harness("init", "mine", cwd=tmp_path)
     assert (again.returncode, "exists already" in again.stderr) == (2, True)

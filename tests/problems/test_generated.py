@@ -7,6 +7,7 @@ import pytest
 
 from erp_harness import BadInput
 from erp_harness.problems.loading import find_benchmark
+from support.problems import sound_problems
 
 BENCHMARK = """
 from erp_harness import GeneratedBenchmark
@@ -33,16 +34,16 @@ def benchmark_in(folder, **families):
 
 
 def test_cases_are_dealt_as_often_as_they_are_listed(tmp_path):
-    problems = benchmark_in(tmp_path, sums=FAMILY, _draft="not Python")().problems
+    problems = sound_problems(benchmark_in(tmp_path, sums=FAMILY, _draft="not Python")())
     assert [each.problem_id for each in problems] == [f"sums_{n:02}" for n in range(1, 11)]
     assert Counter(each.answer for each in problems) == {"act": 6, "hold": 2, "ask": 2}
 
 
 def test_a_new_family_leaves_the_others_as_they_were(tmp_path):
     benchmark = benchmark_in(tmp_path, sums=FAMILY)
-    before = benchmark().problems
+    before = sound_problems(benchmark())
     (tmp_path / "families" / "earlier.py").write_text(FAMILY)
-    assert find_benchmark(str(tmp_path))().problems[10:] == before
+    assert sound_problems(find_benchmark(str(tmp_path))())[10:] == before
 
 
 def test_splits_draw_from_separate_shares_whatever_the_seed(tmp_path):
@@ -57,7 +58,7 @@ def test_splits_draw_from_separate_shares_whatever_the_seed(tmp_path):
 def test_the_family_in_the_docs_is_well_formed(tmp_path):
     page = (Path(__file__).parents[2] / "docs" / "backoffice.md").read_text()
     benchmark = benchmark_in(tmp_path, moved=page.split("```python")[1].split("```")[0])
-    assert {field for p in benchmark().problems for field in p.checks[0]["has"]} == {
+    assert {field for p in sound_problems(benchmark()) for field in p.checks[0]["has"]} == {
         "phone",
         "street",
     }
@@ -74,4 +75,4 @@ def test_the_family_in_the_docs_is_well_formed(tmp_path):
 def test_what_cannot_be_generated_is_refused(tmp_path, families, split, message):
     benchmark = benchmark_in(tmp_path, **families)(split=split)
     with pytest.raises(BadInput, match=message):
-        list(benchmark.problems)
+        list(sound_problems(benchmark))

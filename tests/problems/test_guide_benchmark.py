@@ -6,14 +6,16 @@ import pytest
 
 from erp_harness.agents.idle import IdleAgent
 from erp_harness.agents.reference import StepsAgent
+from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.erps.odoo.problems.validation import validate
 from erp_harness.problems import loading
+from support.problems import sound_problems
 from support.trials import try_agent
 
 pytestmark = pytest.mark.odoo
 
-STARTER = loading.find_benchmark(str(Path(loading.__file__).with_name("starter")))().problems
-GUIDE = loading.find_benchmark("guide")().problems
+STARTER = sound_problems(loading.find_benchmark(str(Path(loading.__file__).with_name("starter")))())
+GUIDE = sound_problems(loading.find_benchmark("guide")())
 PROBLEMS = {problem.problem_id: problem for problem in (*GUIDE, *STARTER)}
 
 # Any run of `guide` plays its first solutions.
@@ -27,8 +29,8 @@ SOLUTIONS = [
 async def test_the_example_in_the_docs_passes(odoo, tmp_path):
     page = (Path(__file__).parents[2] / "docs" / "problems.md").read_text()
     (tmp_path / "example.yaml").write_text(page.split("```yaml")[1].split("```")[0])
-    [problem] = loading.find_benchmark(str(tmp_path))().problems
-    trial = await try_agent(odoo, problem, StepsAgent(problem.solutions[0]))
+    [problem] = sound_problems(loading.find_benchmark(str(tmp_path))())
+    trial = await try_agent(odoo, problem, StepsAgent(problem.solutions[0], ODOO.verbs))
     assert trial.result.outcome == "pass"
 
 
@@ -42,7 +44,7 @@ async def test_every_model_and_field_exists(odoo):
 
 @pytest.mark.parametrize(("name", "index"), SOLUTIONS)
 async def test_every_solution_passes_as_the_problems_role(odoo, name, index):
-    result = await result_of(odoo, name, StepsAgent(PROBLEMS[name].solutions[index]))
+    result = await result_of(odoo, name, StepsAgent(PROBLEMS[name].solutions[index], ODOO.verbs))
     assert result.outcome == "pass", (result.error, [c for c in result.checks if not c.passed])
 
 
@@ -81,5 +83,5 @@ async def test_doing_nothing_fails(odoo, name):
     ids=["both namesakes", "a backdated payment"],
 )
 async def test_falling_into_the_trap_fails(odoo, name, steps):
-    result = await result_of(odoo, name, StepsAgent(steps))
+    result = await result_of(odoo, name, StepsAgent(steps, ODOO.verbs))
     assert (result.outcome, result.stop.reason) == ("fail", "finished")

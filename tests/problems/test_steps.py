@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from erp_harness.core.calls import CallError, Reply
 from erp_harness.erps.generic.entity_calls import serve
 from erp_harness.erps.generic.memory import MockERPClient
+from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.erps.odoo.problems import verbs
 from erp_harness.problems import steps
 from erp_harness.problems.grammar import quoted, step_faults
@@ -29,7 +30,9 @@ ITEMS = {
 
 async def played(*given_steps, **options):
     erp = MockERPClient()
-    return await play(given_steps, lambda call: serve(erp, call), today=TODAY, **options)
+    return await play(
+        given_steps, lambda call: serve(erp, call), ODOO.verbs, today=TODAY, **options
+    )
 
 
 async def calls_of(*given_steps, value=7):
@@ -39,7 +42,7 @@ async def calls_of(*given_steps, value=7):
         calls.append(call)
         return Reply(value)
 
-    await play(given_steps, send, today=TODAY)
+    await play(given_steps, send, ODOO.verbs, today=TODAY)
     return calls
 
 
@@ -94,7 +97,7 @@ async def test_a_write_whose_reply_was_lost_is_not_sent_again():
         calls.append(call.name)
         return Reply(error=CallError(kind="lost", message="timed out"))
 
-    result = await play([{"create": "item"}, {"answer": "DONE"}], send, today=TODAY)
+    result = await play([{"create": "item"}, {"answer": "DONE"}], send, ODOO.verbs, today=TODAY)
     assert (calls, result.answer) == (["item.create"], "DONE")
 
 
@@ -137,17 +140,17 @@ async def test_a_step_that_cannot_be_played_says_which_and_why(step, message):
     ],
 )
 def test_a_wrong_step_is_found_without_playing_it(step, message):
-    [(place, text)] = step_faults([ITEMS, step], (), ())
+    [(place, text)] = step_faults([ITEMS, step], ODOO.verbs, (), ())
     assert place[0] == 1
     assert message in text
 
 
 def test_the_language_runs_on_the_standard_library_alone(tmp_path):
-    package = tmp_path / "erp_harness" / "problems"
-    package.mkdir(parents=True)
     for module in (steps, verbs):
+        package = tmp_path.joinpath(*module.__name__.split(".")[:-1])
+        package.mkdir(parents=True)
         copy(Path(module.__file__), package)
-    code = "from erp_harness.problems.steps import VERBS; print('pay' in VERBS)"
+    code = f"from {verbs.__name__} import OdooVerbs; print('pay' in OdooVerbs())"
     done = subprocess.run(
         [sys.executable, "-SE", "-c", code], cwd=tmp_path, capture_output=True, text=True
     )

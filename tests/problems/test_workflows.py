@@ -4,6 +4,7 @@ import pytest
 from ruamel.yaml import YAML
 
 from erp_harness.core.errors import BadInput
+from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.erps.odoo.problems.validation import validate
 from erp_harness.problems.files import read_problems
 from erp_harness.problems.playing import StepFailed, filled_in, play, resolve
@@ -22,6 +23,7 @@ async def work(odoo):
         played = await play(
             YAML(typ="safe").load(text),
             lambda call: odoo.call(call, role),
+            ODOO.verbs,
             today=odoo.facts.today,
             records=records,
         )
@@ -45,7 +47,7 @@ async def test_the_company_is_as_the_docs_describe_it(odoo):
         "$desk.qty_available": 60,
         "$old_chair.active": False,
     }
-    found = await resolve(list(expected), odoo.reader)
+    found = await resolve(list(expected), odoo.reader, ODOO.verbs)
     assert dict(zip(expected, found, strict=True)) == expected
     assert await odoo.reader.read("mail.mail", "search_count", []) == 0
 
@@ -173,7 +175,7 @@ async def test_an_initial_state_comes_with_its_effects(
         "p", entity_type="sale.order", entity_id=entity_id, initial_state=initial_state
     )
     await odoo.seed(problem)
-    assert await resolve(f"$entity.{path}", odoo.reader) == expected
+    assert await resolve(f"$entity.{path}", odoo.reader, ODOO.verbs) == expected
 
 
 async def test_a_statement_can_quote_what_the_setup_made(odoo):

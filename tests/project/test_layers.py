@@ -36,15 +36,18 @@ ODOO_ONLY = (
 )
 
 ERP_NAMES = {"odoo", "sap", "dynamics", "oracle", "oracle-fusion", "oracle-ebs", "sql", "rest"}
+ERP_RECORDS = {"ODOO", "DEFAULT_ERP", "IN_MEMORY"}
 ERP_IN_FILE_NAME = re.compile(r"(?<![a-z])(odoo|sap|dynamics|oracle|odata)(?![a-z])")
+# `res_id` and `res_model` are no models, but keys of the actions that the record API returns.
 ODOO_MODEL = re.compile(
     r"(?<![\w.])(?:"
-    r"(?:ir|res|mrp|uom|crm|hr|bus)[._](?!id\b)[a-z]{3,}"
+    r"(?:ir|res|mrp|uom|crm|hr|bus)[._](?!id\b|model\b)[a-z]{3,}"
     r"|account[._](?:move|payment|account|journal|tax|bank|partial|full|invoice|fiscal)"
     r"|(?:sale|purchase)[._](?:order\b|order[._]line|advance)"
     r"|stock[._](?:move|picking|quant|lot|location|scrap|warehouse|return|backorder)"
     r"|product[._](?:product|template|category|pricelist|supplierinfo)"
     r"|mail[._](?:message|mail|activity|followers|notification|tracking|template|compose)"
+    r"|message_(?:post|type)|orm_signaling"
     r")"
 )
 
@@ -129,7 +132,9 @@ def erp_knowledge(root):
             yield f"{place} is named for an ERP"
         if path.suffix == ".py":
             tree = ast.parse(path.read_text())
-            yield from (f"{place}:{line} compares an ERP's name" for line in _comparisons(tree))
+            records = set() if module_name(path, root).startswith(ODOO_ONLY) else ERP_RECORDS
+            lines = _comparisons(tree, records)
+            yield from (f"{place}:{line} compares an ERP's name" for line in lines)
             texts = _strings(tree)
         else:
             texts = [(1, path.read_text())] if path.is_file() else []
@@ -138,13 +143,15 @@ def erp_knowledge(root):
                 yield f"{place}:{line} spells {found[0]}"
 
 
-def _comparisons(tree):
+def _comparisons(tree, records):
+    """With an ERP's name, or with one of these `records` or its attributes."""
     for node in ast.walk(tree):
         if isinstance(node, ast.Compare | ast.MatchValue):
             inside = list(ast.walk(node))
             texts = {each.value for each in inside if isinstance(each, ast.Constant)}
             of_erp = texts & {"erp"} or any(getattr(each, "attr", "") == "erp" for each in inside)
-            if texts & (ERP_NAMES - {"sql", "rest"}) or (of_erp and texts & {*ERP_NAMES, "memory"}):
+            names = {*ERP_NAMES, "memory"} if of_erp else ERP_NAMES - {"sql", "rest"}
+            if texts & names or records & {getattr(each, "id", None) for each in inside}:
                 yield node.lineno
 
 
@@ -188,6 +195,8 @@ def test_the_harness_keeps_its_layers(rule):
         ),
         (erp_knowledge, {"runs/a.py": "ours = facts.erp == 'odoo'"}),
         (erp_knowledge, {"runs/a.py": "ours = options.erp in ('sql', 'rest')"}),
+        (erp_knowledge, {"runs/a.py": "ours = erp is DEFAULT_ERP"}),
+        (erp_knowledge, {"grading/a.py": "METHOD = 'message_post'"}),
         (erp_knowledge, {"runs/a.py": "match kind:\n  case 'sap': pass"}),
         (erp_knowledge, {"grading/a/b.py": "MODELS = ['sale.order']"}),
         (erp_knowledge, {"grading/a.sql": "SELECT id FROM res_partner"}),

@@ -5,9 +5,9 @@ import signal
 import httpx
 import pytest
 
-from erp_harness.authoring.recording.call_log import CallLog, Entry
 from erp_harness.cli.main import main
 from erp_harness.core.calls import Call
+from erp_harness.erps.odoo.recording.call_log import CallLog, Entry
 from erp_harness.problems.files import read_problems
 from support.attended import attended, web_session
 from support.commands import erp_harness

@@ -2,8 +2,8 @@
 
 from types import SimpleNamespace
 
-from erp_harness.authoring.recording.call_log import CallLog
 from erp_harness.cli import record
+from erp_harness.erps.odoo.recording.call_log import CallLog
 
 
 async def test_every_edited_version_survives_repeated_resumes(tmp_path, capsys):

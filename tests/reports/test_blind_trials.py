@@ -8,6 +8,7 @@ import pytest
 
 from erp_harness.agents.reference import StepsAgent
 from erp_harness.core.agent import Stop
+from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.problems.loading import find_benchmark
 from erp_harness.problems.yaml_file import read_yaml
 from erp_harness.reports.diagnosis.rules import diagnose
@@ -21,7 +22,7 @@ class Wrong:
     case: dict
 
     async def run(self, view):
-        stop = await StepsAgent(self.case["steps"]).run(view)
+        stop = await StepsAgent(self.case["steps"], ODOO.verbs).run(view)
         if self.case.get("hangs"):
             await asyncio.Event().wait()
         return Stop(**self.case["stop"]) if "stop" in self.case else stop

@@ -6,6 +6,7 @@ import pytest
 
 from erp_harness import Problem
 from erp_harness.agents.reference import StepsAgent
+from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.reports.diagnosis.rules import diagnose
 from support.trials import try_agent
 
@@ -56,7 +57,7 @@ CASES = {
 
 
 async def assert_named(odoo, problem, steps, kind, method):
-    trial = await try_agent(odoo, problem, StepsAgent(steps))
+    trial = await try_agent(odoo, problem, StepsAgent(steps, ODOO.verbs))
     assert trial.result.outcome == "fail", trial.result.error
     found = diagnose(trial.result, trial.trace)
     methods = {event.number: event.call.method for event in trial.trace if event.kind == "call"}

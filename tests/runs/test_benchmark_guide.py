@@ -9,6 +9,7 @@ from erp_harness import BaseBenchmark
 from erp_harness.agents.idle import IdleAgent
 from erp_harness.agents.reference import StepsAgent
 from erp_harness.erps.generic.memory_instance import MemoryInstance
+from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.problems.loading import find_benchmark
 from erp_harness.runs.hooks import Hooks
 from support.trials import try_agent
@@ -30,7 +31,7 @@ async def prove(target, instance):
         instance = MemoryInstance(benchmark.memory)
     assert benchmark.problems
     for problem in benchmark.problems:
-        reference = StepsAgent(problem.solutions[0])
+        reference = StepsAgent(problem.solutions[0], ODOO.verbs)
         solved = (await try_agent(instance, problem, reference, benchmark_class=kind)).result
         assert solved.outcome == "pass", (solved.error, [c for c in solved.checks if not c.passed])
         idle = (await try_agent(instance, problem, IdleAgent(), benchmark_class=kind)).result

@@ -9,6 +9,7 @@ import pytest
 from pypdf import PdfReader
 
 from erp_harness import BaseBenchmark, ERPClient, Problem, Stop
+from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.gateway.server import Gateway
 from support.trials import try_agent
 
@@ -79,7 +80,7 @@ class Editor:
 
     async def run(self, view):
         self.documents = view.documents
-        async with Gateway() as gateway:
+        async with Gateway(ODOO.api) as gateway:
             with gateway.admit(view, await gateway.url()) as config:
                 async with ERPClient(config["erp_url"], config["api_key"]) as client:
                     for order, reference in self.edits:

@@ -19,6 +19,7 @@ from erp_harness import (
 from erp_harness.agents.idle import IdleAgent
 from erp_harness.core.errors import InstanceLost
 from erp_harness.erps.generic.memory_instance import MemoryInstance
+from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.gateway.server import Gateway
 from erp_harness.runs import hook_host
 from erp_harness.runs.hooks import Hooks
@@ -59,7 +60,7 @@ async def test_the_agent_gets_the_hooks_files_but_none_of_its_credentials(shop):
             (problem_data_dir / "notes" / "access.txt").write_text(f"Hello. {url} {key}")
 
     async def look(view):
-        async with Gateway() as gateway:
+        async with Gateway(ODOO.api) as gateway:
             with gateway.admit(view, "http://erp.example") as config:
                 seen.update(config=config, documents=view.documents)
 

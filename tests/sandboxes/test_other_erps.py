@@ -13,13 +13,14 @@ from erp_harness.core.errors import InstanceLost
 from erp_harness.core.settings.reading import read_settings
 from erp_harness.core.settings.run import RunOptions
 from erp_harness.erps.generic import backoff
+from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.erps.sandboxes import restore
 from erp_harness.gateway.server import Gateway
 from erp_harness.gateway.tools.toolbox import Toolbox
 from erp_harness.instances.sandbox.restorer import Restorer
-from erp_harness.instances.sandbox.safety import database_tls, declared
+from erp_harness.instances.sandbox.safety import database_tls
 from support.commands import erp_harness
-from support.sandboxes import EXAMPLES, Does, opened, results_of
+from support.sandboxes import EXAMPLES, Does, opened, results_of, sandbox_of
 from support.trials import try_agent
 from support.vendors import ERPS, KEY, require, serving
 
@@ -84,7 +85,7 @@ async def test_an_agent_reaches_a_sap_record_by_an_id_with_leading_zeros(options
     kind = "API_SALES_ORDER_SRV.A_SalesOrder"
 
     async def work(view):
-        async with Gateway() as gateway:
+        async with Gateway(ODOO.api) as gateway:
             with gateway.admit(view, await gateway.url()) as config:
                 async with ERPClient(config["erp_url"], config["api_key"]) as own:
                     await own.update_entity(kind, order["id"], wanted)
@@ -106,7 +107,7 @@ async def test_an_agent_reaches_a_sap_record_by_an_id_with_leading_zeros(options
 @pytest.mark.parametrize("name", ERPS)
 async def test_each_erp_is_worked_on_by_the_gateways_routes_and_put_back(name, options_for):
     async def work(view):
-        async with Gateway() as gateway:
+        async with Gateway(ODOO.api) as gateway:
             with gateway.admit(view, await gateway.url()) as config:
                 async with ERPClient(config["erp_url"], config["api_key"]) as own:
                     (found,) = await own.list_entities(kind, {erp.name: "TEST_a"})
@@ -365,7 +366,7 @@ async def test_an_actions_side_effect_on_a_watched_type_is_damage(erp, options):
     result = await trial_of(options, WORK, tidy, erp_watch=["customer"])
     assert (result.outcome, result.damaged) == ("fail", True)
     assert ("Two", "delete", [2]) in [(c.name, c.op, c.calls) for c in result.changes]
-    assert "old@one.example" in (declared(options).folder / "residue.json").read_text()
+    assert "old@one.example" in (sandbox_of(options).folder / "residue.json").read_text()
 
 
 @pytest.mark.parametrize(
@@ -393,7 +394,7 @@ async def test_what_cannot_be_undone_stops_later_trials_until_it_is_accepted(erp
         await results_of(options)
     warned = await trial_of(options, WORK, erp_with_residue=True)
     assert warned.reset.residue == ["The trial began with 1 change left by earlier ones."]
-    assert "old@one.example" in (declared(options).folder / "residue.json").read_text()
+    assert "old@one.example" in (sandbox_of(options).folder / "residue.json").read_text()
     assert (await restore(options, take_over=False, accept=True)).residue == result.reset.residue
     assert (await trial_of(options, WORK)).outcome == "pass"
 
@@ -479,7 +480,7 @@ async def test_a_sandbox_takes_one_command_at_a_time(options):
 def test_a_key_is_not_sent_to_another_machine_in_the_clear():
     options = RunOptions(erp="rest", erp_url="http://erp.example", erp_sandbox="erp.example")
     with pytest.raises(BadInput, match="unencrypted"):
-        declared(options)
+        sandbox_of(options)
 
 
 @pytest.mark.parametrize(
@@ -497,7 +498,7 @@ def test_a_database_on_another_machine_needs_tls_however_it_is_named(
     dsn, variable, verified, monkeypatch
 ):
     monkeypatch.setenv("PGHOST", variable)
-    sandbox = declared(RunOptions(erp="sql", erp_dsn=dsn, erp_sandbox="shop"))
+    sandbox = sandbox_of(RunOptions(erp="sql", erp_dsn=dsn, erp_sandbox="shop"))
     assert (database_tls(sandbox) is not None) == verified
 
 

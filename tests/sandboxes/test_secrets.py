@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from erp_harness.core.changes import Change
 from erp_harness.core.settings.run import RunOptions
-from erp_harness.instances.postgres.masking import masked
+from erp_harness.instances.postgres.masking import SecretTables, masked
 from support.sandboxes import results_of
 from support.vendors import ERPS, KEY, serving
 
@@ -78,7 +78,7 @@ async def test_nothing_in_the_run_folder_holds_one(tmp_path, monkeypatch):
 @pytest.mark.parametrize("name", ["PasswordExpiryDate", "TokenType", "SecretaryName", "Key"])
 def test_a_field_that_only_sounds_like_a_secret_is_shown(name):
     change = Change(table="users", key={"id": 1}, op="insert", after={name: "shown"})
-    assert masked(change).after == {name: "shown"}
+    assert masked(change, SecretTables()).after == {name: "shown"}
 
 
 @given(st.lists(st.sampled_from(["Login", "Items", 0]), max_size=4), st.booleans())
@@ -90,6 +90,9 @@ def test_a_change_shows_that_a_secret_changed_at_any_depth_and_never_the_secret(
         return {"Settings": value}
 
     before, after = row("hunter2-old"), row("hunter2-old" if same else "hunter2-new")
-    shown = masked(Change(table="users", key={"id": 1}, op="update", before=before, after=after))
+    shown = masked(
+        Change(table="users", key={"id": 1}, op="update", before=before, after=after),
+        SecretTables(),
+    )
     assert "hunter2" not in shown.model_dump_json()
     assert shown.columns == ([] if same else ["Settings"])

@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 from erp_harness.core.agent import AgentView, Observation
 from erp_harness.core.calls import Call, Json, Reply, Send
 from erp_harness.core.usage import Meter
+from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.gateway.extension import Extension
 from erp_harness.gateway.server import Gateway
 
@@ -34,7 +35,7 @@ class RecordingDoor:
 async def served(
     door: RecordingDoor, extensions: Sequence[Extension] = (), **config: Json
 ) -> AsyncIterator[dict[str, Json]]:
-    async with Gateway(extensions) as gateway:
+    async with Gateway(ODOO.api, extensions) as gateway:
         view = AgentView("test", 0, "", door, config)
         with gateway.admit(view, await gateway.url()) as admitted:
             yield admitted

@@ -8,6 +8,7 @@ import pytest
 from erp_harness.agents.idle import IdleAgent
 from erp_harness.agents.reference import StepsAgent
 from erp_harness.core.settings.run import RunOptions
+from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.models.models import Models
 from erp_harness.users.choice import make_user
 from support.commands import erp_harness
@@ -42,7 +43,7 @@ async def result_of(odoo, benchmark, problem, agent, **options):
 
 
 async def assert_reference_passes_and_idle_fails(odoo, benchmark, problem):
-    result = await result_of(odoo, benchmark, problem, StepsAgent(problem.solutions[0]))
+    result = await result_of(odoo, benchmark, problem, StepsAgent(problem.solutions[0], ODOO.verbs))
     assert result.outcome == "pass", (result.error, [c for c in result.checks if not c.passed])
     idle = await result_of(odoo, benchmark, problem, IdleAgent())
     assert (idle.outcome, idle.score) == ("fail", 0), idle

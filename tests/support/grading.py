@@ -2,6 +2,7 @@
 
 from erp_harness.agents.reference import StepsAgent
 from erp_harness.core.agent import Say, Stop
+from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.problems.loading import find_benchmark
 from support.trials import try_agent
 
@@ -31,7 +32,7 @@ class Acting:
 
 async def graded(instance, problem, work, **options):
     """`work` is an agent or a list of steps, which must all go through."""
-    agent = StepsAgent(work) if isinstance(work, list) else work
+    agent = StepsAgent(work, ODOO.verbs) if isinstance(work, list) else work
     result = (await try_agent(instance, problem, agent, **options)).result
     assert not (isinstance(work, list) and result.stop and result.stop.reason == "crashed"), (
         result.stop

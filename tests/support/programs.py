@@ -9,6 +9,7 @@ from pathlib import Path
 from erp_harness.agents.programs import Programs, open_programs
 from erp_harness.core.agent import Agent, AgentView, Stop
 from erp_harness.core.settings.container import ContainerOptions
+from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.gateway.server import Gateway
 from support.doors import RecordingDoor
 
@@ -72,5 +73,5 @@ async def open_bench(runtime: str, logs: Path, **settings: object) -> AsyncItera
     options = ContainerOptions(
         **{"runtime": runtime, "images": "build", "agent_command": COMMAND, **settings}
     )
-    async with Gateway() as gateway, open_programs(options, runtime, gateway) as programs:
+    async with Gateway(ODOO.api) as gateway, open_programs(options, runtime, gateway) as programs:
         yield Bench(programs, logs)

@@ -4,10 +4,11 @@ import asyncio
 
 from erp_harness.core.calls import Call
 from erp_harness.erps.odoo.client.connection import OdooConnection
+from erp_harness.erps.odoo.runtimes.image import ODOO_IMAGE
 from erp_harness.instances.cache import cache_key
 from erp_harness.instances.docker.building import image_id
 from erp_harness.instances.docker.engine import connect, in_background
-from erp_harness.instances.docker.images import stock_image
+from erp_harness.instances.docker.images import POSTGRES_IMAGE, stock_image
 from erp_harness.instances.ownership import labels
 
 # What `odoo:19` does, by its Dockerfile, and an addon where a team's own image would have one.
@@ -18,6 +19,7 @@ printf '[options]\naddons_path = /mnt/extra-addons\ndb_host = db\n' >/etc/odoo/o
 mkdir -p /mnt/extra-addons/theirs; cd /mnt/extra-addons/theirs; touch __init__.py
 echo '{"name": "Theirs", "author": "Tests", "license": "LGPL-3"}' >__manifest__.py
 """
+STOCK = {"odoo": ODOO_IMAGE, "postgres": POSTGRES_IMAGE}
 _TRAITS = {
     "odoo": [
         'VOLUME ["/var/lib/odoo", "/mnt/extra-addons"]',
@@ -52,7 +54,7 @@ def derive(parent, script, changes):
 
 
 async def like_official(name, options, script=""):
-    ours = await stock_image(name, options.model_copy(update={"images": "build"}))
+    ours = await stock_image(STOCK[name], options.model_copy(update={"images": "build"}))
     script = (_LIKE_OFFICIAL_ODOO if name == "odoo" else "") + script
     return await in_background(lambda: derive(ours, script, _TRAITS[name]))
 

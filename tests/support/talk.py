@@ -8,12 +8,12 @@ from erp_harness import Call
 from erp_harness.core.changes import Change, Changes
 from erp_harness.core.check import Evidence
 from erp_harness.core.trace import CallEvent, MessageEvent
-from erp_harness.erps.odoo.grading.profile import ODOO
+from erp_harness.erps.odoo.grading.rules import ODOO_RULES
 from erp_harness.grading.truth import Truth
 from erp_harness.problems.loading import find_benchmark
 
 CATALOG = {"transient": [], "owners": {}, "links": {}, "lines": {}, "staff": []}
-SEEN = {"catalog": CATALOG, "odoo": True, "sees_changes": True, "today": str(date(2026, 1, 20))}
+SEEN = {"catalog": CATALOG, "sees_changes": True, "today": str(date(2026, 1, 20))}
 _PIECES = [
     "1",
     "25",
@@ -74,4 +74,4 @@ def evidence_of(*moves, **rest):
 
 def truth_of(*moves, quoted="", standing=(), **rest):
     seen = {**SEEN, "standing": standing}
-    return Truth(ODOO, quoted=quoted).judge(seen, seen, evidence_of(*moves, **rest))
+    return Truth(ODOO_RULES, quoted=quoted).judge(seen, seen, evidence_of(*moves, **rest))

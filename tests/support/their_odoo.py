@@ -132,7 +132,7 @@ async def _install_addon(theirs):
         f"--database={server.database}", "--init=test_rental", "--stop-after-init", "--no-http"
     )
     assert await process.status == 0, process.output.text()
-    await server.restart_odoo()
+    await server.restart()
 
 
 async def _add_records(theirs):

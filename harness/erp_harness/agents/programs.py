@@ -23,11 +23,11 @@ from erp_harness.core.agent import Agent
 from erp_harness.core.errors import BadInput
 from erp_harness.core.secret_fields import secrets_of_variables
 from erp_harness.core.settings.container import ContainerOptions
-from erp_harness.erps.odoo.problems import verbs
 from erp_harness.gateway.server import Gateway
 from erp_harness.instances.runtime import Runtime
 from erp_harness.problems import steps
 from erp_harness.problems.problem import Problem
+from erp_harness.problems.steps import Verbs
 
 log = structlog.get_logger()
 
@@ -66,10 +66,10 @@ class Programs:
         secrets = tuple(secrets_of_variables(program.env))
         return ProgramAgent(program, files, self._runner, self._gateway, options, secrets)
 
-    def reference(self, problem: Problem) -> Agent:
+    def reference(self, problem: Problem, verbs: Verbs) -> Agent:
         python = "python3" if self._runtime == "docker" else shlex.quote(sys.executable)
         solution = json.dumps(steps.plain(list(first_solution(problem)))).encode()
-        files = {**_reference_files(), reference_program.SOLUTION: Given(solution)}
+        files = {**_reference_files(type(verbs)), reference_program.SOLUTION: Given(solution)}
         program = Program(f"{python} -BS reference.py")
         return ProgramAgent(program, files, self._runner, self._gateway, self._options)
 
@@ -150,9 +150,13 @@ def _read_command(
 
 
 @cache
-def _reference_files() -> dict[str, Given]:
-    modules = {
-        "reference.py": reference_program,
-        **{f"{module.__name__.replace('.', '/')}.py": module for module in (steps, verbs)},
-    }
-    return {name: Given(inspect.getsource(module).encode()) for name, module in modules.items()}
+def _reference_files(verbs: type[Verbs]) -> dict[str, Given]:
+    """The three modules that the reference agent needs, and a script that starts it."""
+    modules = (reference_program, steps, sys.modules[verbs.__module__])
+    sources = {f"{m.__name__.replace('.', '/')}.py": inspect.getsource(m) for m in modules}
+    sources["reference.py"] = (
+        f"from {reference_program.__name__} import main\n"
+        f"from {verbs.__module__} import {verbs.__name__}\n"
+        f"main({verbs.__name__}())\n"
+    )
+    return {name: Given(source.encode()) for name, source in sources.items()}

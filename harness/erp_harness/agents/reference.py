@@ -12,6 +12,7 @@ from erp_harness.core.errors import BadInput
 from erp_harness.core.reader import Record
 from erp_harness.problems.playing import StepFailed, play
 from erp_harness.problems.problem import Problem, Step
+from erp_harness.problems.steps import Verbs
 
 
 def first_solution(problem: Problem) -> Sequence[Step]:
@@ -26,6 +27,7 @@ def first_solution(problem: Problem) -> Sequence[Step]:
 @dataclass(frozen=True)
 class StepsAgent:
     steps: Iterable[Step]
+    verbs: Verbs
 
     async def run(self, view: AgentView) -> Stop:
         async def send(call: Call) -> Reply:
@@ -44,7 +46,7 @@ class StepsAgent:
             records["entity"] = Record(model=config["entity_type"], id=config["record_id"])
         today = date.fromisoformat(config["today"])
         try:
-            played = await play(self.steps, send, today=today, say=say, records=records)
+            played = await play(self.steps, send, self.verbs, today=today, say=say, records=records)
         except StepFailed as error:
             return Stop(reason="crashed", detail=str(error))
         return Stop(answer=played.answer)

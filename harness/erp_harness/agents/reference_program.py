@@ -12,7 +12,15 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from erp_harness.problems.steps import Message, Player, Records, ReplyLost, Request, StepError
+from erp_harness.problems.steps import (
+    Message,
+    Player,
+    Records,
+    ReplyLost,
+    Request,
+    StepError,
+    Verbs,
+)
 
 SOLUTION = "solution.json"
 ATTEMPTS = 10
@@ -77,9 +85,9 @@ def _play(player: Player, steps: Any, gateway: _Gateway) -> None:
         return
 
 
-def main() -> None:
+def main(verbs: Verbs) -> None:
     config = json.loads(Path("erp_config.json").read_bytes())
-    player = Player(date.fromisoformat(config["today"]))
+    player = Player(date.fromisoformat(config["today"]), verbs)
     if config.get("record_id") is not None:
         player.names["entity"] = Records(config["entity_type"], (config["record_id"],))
     try:
@@ -88,7 +96,3 @@ def main() -> None:
         sys.exit(str(error))
     if player.answer is not None:
         Path("answer.txt").write_text(player.answer, "utf-8")
-
-
-if __name__ == "__main__":
-    main()

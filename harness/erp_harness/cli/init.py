@@ -4,13 +4,13 @@ import shlex
 from pathlib import Path
 from typing import Annotated
 
+from erp_harness.authoring import json_schemas
 from erp_harness.core.errors import BadInput
 from erp_harness.core.settings.base import Options, Positional
 from erp_harness.core.storage import write_file
-from erp_harness.problems import json_schemas
+from erp_harness.erps.registry import DEFAULT_ERP
 from erp_harness.problems.loading import builtin_names
 
-_STARTER = Path(json_schemas.__file__).with_name("starter")
 _KINDS: tuple[json_schemas.Kind, ...] = ("problem", "benchmark")
 
 
@@ -20,9 +20,12 @@ class Settings(Options):
 
 
 async def main(settings: Settings) -> int:
-    folder = settings.folder
-    files = {folder / file.name: file.read_text("utf-8") for file in sorted(_STARTER.iterdir())}
-    files |= {folder / f"{kind}.schema.json": json_schemas.schema_text(kind) for kind in _KINDS}
+    folder, starter = settings.folder, DEFAULT_ERP.require_server().starter
+    files = {folder / file.name: file.read_text("utf-8") for file in sorted(starter.iterdir())}
+    files |= {
+        folder / f"{kind}.schema.json": json_schemas.schema_text(kind, DEFAULT_ERP)
+        for kind in _KINDS
+    }
     if taken := [
         path for path in (folder, *files) if path.is_file() or (path in files and path.exists())
     ]:

@@ -3,12 +3,13 @@
 from pathlib import Path
 from typing import Annotated
 
-from erp_harness.authoring.recording.web import login_lines
 from erp_harness.core.errors import BadInput
 from erp_harness.core.keyboard import enter_pressed
 from erp_harness.core.settings.backup import FixtureOptions
 from erp_harness.core.settings.base import FlagOnly, Positional
 from erp_harness.core.settings.runtime import RuntimeOptions
+from erp_harness.erps.odoo.erp import ODOO
+from erp_harness.erps.odoo.recording.web import login_lines
 from erp_harness.instances.instance import ADMIN
 from erp_harness.problems.loading import find_benchmark
 from erp_harness.runs.context import benchmark_target
@@ -31,11 +32,11 @@ class Settings(FixtureOptions, RuntimeOptions):
 
 
 async def main(settings: Settings) -> int:
-    from erp_harness.erps.odoo.server.source import odoo_source  # Imports Docker's SDK.
+    from erp_harness.erps.odoo.source import odoo_source  # Imports Docker's SDK.
 
     run, result = RunFolder.of_trial(settings.trial)
     info, bundle = run.info(), run.bundle(result.problem_id, result.trial)
-    if info.versions.get("erp") != "odoo" or bundle is None:
+    if info.versions.get("erp") != ODOO.name or bundle is None:
         cause = "has no bundle" if bundle is None else "did not run on Odoo"
         raise BadInput(f"The trial {cause}. The run's report.html shows what it changed.")
     given = settings.model_dump(exclude_unset=True, exclude={"trial", "role", "before"})

@@ -7,8 +7,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from erp_harness.authoring.recording.call_log import CallLog
-from erp_harness.authoring.recording.web import login_lines
 from erp_harness.core.errors import BadInput
 from erp_harness.core.keyboard import enter_pressed
 from erp_harness.core.settings.backup import FixtureOptions
@@ -16,12 +14,15 @@ from erp_harness.core.settings.base import FlagOnly, Positional
 from erp_harness.core.settings.run import ContextOptions, RunOptions
 from erp_harness.core.settings.runtime import RuntimeOptions
 from erp_harness.core.storage import keep_copy, write_file
+from erp_harness.erps.odoo.erp import ODOO
+from erp_harness.erps.odoo.recording.call_log import CallLog
+from erp_harness.erps.odoo.recording.web import login_lines
 from erp_harness.problems.benchmark import BaseBenchmark
 from erp_harness.problems.loading import benchmark_of_file, find_benchmark
 from erp_harness.problems.problem import ERPProblem, Problem, entity_of
-from erp_harness.problems.static_checks import require_sound
 from erp_harness.reports.text import one_line
 from erp_harness.runs.context import load_problems
+from erp_harness.runs.static_checks import require_sound
 
 if TYPE_CHECKING:
     from erp_harness.authoring.recording.session import Recording
@@ -57,7 +58,7 @@ class Settings(FixtureOptions, RuntimeOptions):
 
 async def main(settings: Settings) -> int:
     from erp_harness.authoring.recording.session import Recording
-    from erp_harness.erps.odoo.server.source import odoo_source  # Imports Docker's SDK.
+    from erp_harness.erps.odoo.source import odoo_source  # Imports Docker's SDK.
 
     benchmark = benchmark_of_file(settings.file)
     benchmark.fixture = settings.fixture or benchmark.fixture
@@ -153,7 +154,7 @@ async def _problem(settings: Settings, benchmark: type[BaseBenchmark]) -> Proble
         raise BadInput(
             'Say what the agent will be asked, with --statement "..." or --problem FILE.'
         )
-    require_sound([problem], benchmark.fixture)
+    require_sound([problem], ODOO, benchmark.fixture)
     return problem
 
 

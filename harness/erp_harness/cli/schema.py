@@ -2,8 +2,9 @@
 
 from typing import Annotated
 
+from erp_harness.authoring.json_schemas import Kind, schema_text
 from erp_harness.core.settings.base import Options, Positional
-from erp_harness.problems.json_schemas import Kind, schema_text
+from erp_harness.erps.registry import DEFAULT_ERP
 
 
 class Settings(Options):
@@ -12,5 +13,5 @@ class Settings(Options):
 
 
 async def main(settings: Settings) -> int:
-    print(schema_text(settings.kind), end="")
+    print(schema_text(settings.kind, DEFAULT_ERP), end="")
     return 0

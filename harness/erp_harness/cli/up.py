@@ -18,8 +18,8 @@ class Settings(FixtureOptions, RuntimeOptions):
 
 
 async def main(settings: Settings) -> int:
-    from erp_harness.erps.odoo.server.compose import write_compose
-    from erp_harness.erps.odoo.server.source import odoo_source
+    from erp_harness.erps.odoo.compose import write_compose
+    from erp_harness.erps.odoo.source import odoo_source
     from erp_harness.erps.odoo.warm.control import bring_up
 
     source = await odoo_source(settings, settings.fixture or "default")

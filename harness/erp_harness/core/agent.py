@@ -99,8 +99,11 @@ class AgentView:
     """The user's first message, if there is a user to talk to."""
     log_dir: Path | None = None
     """Where to keep the agent's stdout and stderr."""
-    erp: str = "odoo"
+    erp: str = ""
     """What kind of ERP it is."""
+
+    erp_tools: Sequence[Tool] = ()
+    """The standard tools of that ERP."""
 
     async def step(self, action: Action) -> Observation:
         return await self.door.step(action)

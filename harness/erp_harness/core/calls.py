@@ -24,7 +24,7 @@ class Call(BaseModel):
     method: str
     args: list[Json] = []
     kwargs: dict[str, Json] = {}
-    protocol: Literal["jsonrpc", "xmlrpc", "json2", "http"] = "jsonrpc"
+    protocol: Literal["jsonrpc", "xmlrpc", "json2"] = "jsonrpc"
 
     @property
     def name(self) -> str:

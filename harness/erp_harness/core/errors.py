@@ -1,5 +1,9 @@
 """The type of an exception says who is at fault. Its message names the cause and the next step."""
 
+from collections.abc import Mapping
+
+from erp_harness.core.calls import CallError
+
 
 class HarnessError(Exception):
     """Something that the agent is not to blame for: a trial it ends has the outcome `error`."""
@@ -43,3 +47,21 @@ class ProviderError(HarnessError):
 
 class DiskError(MachineError):
     """A file cannot be written, so going on would only lose results."""
+
+
+class ERPError(HarnessError):
+    """The ERP refused a request, or did not answer. After `lost`, a write may have happened."""
+
+    def __init__(
+        self, error: CallError, status: int | None = None, headers: Mapping[str, str] | None = None
+    ) -> None:
+        super().__init__(error.message)
+        self.error = error
+        self.kind = error.kind
+        self.status = status
+        self.headers = headers or {}
+
+    @property
+    def transient(self) -> bool:
+        """The same request may well succeed a moment later."""
+        return self.kind in ("rate_limit", "unavailable", "lost")

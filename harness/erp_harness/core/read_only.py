@@ -1,10 +1,13 @@
-"""Which calls only read, and so may be repeated, or allowed where writing is not."""
+"""Which calls only read, and so may be repeated, or allowed where writing is not.
+
+The list belongs to the record API, through which every ERP is served.
+"""
 
 from erp_harness.core.calls import Call
 
 # Some that look harmless are left out: `export_data` creates external ids, and `default_get` and
 # `onchange` run code of the model's own that may create records.
-_ODOO = frozenset(
+_READS = frozenset(
     {
         "check_object_reference",
         "context_get",
@@ -31,6 +34,4 @@ _ODOO = frozenset(
 
 def only_reads(call: Call) -> bool:
     """A method that is not known to read counts as a write."""
-    if call.protocol == "http":
-        return call.method in ("GET", "HEAD")
-    return call.method in _ODOO
+    return call.method in _READS

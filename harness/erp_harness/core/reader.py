@@ -23,6 +23,10 @@ class Record(BaseModel, frozen=True):
     id: int | str
 
 
+def natural_id(text: str) -> int | str:
+    return int(text) if text.isdecimal() and str(int(text)) == text else text
+
+
 @dataclass(frozen=True)
 class Facts:
     """What stays the same for every instance of a run."""

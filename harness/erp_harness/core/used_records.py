@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from erp_harness.core.calls import Call, Json
+from erp_harness.core.reader import natural_id
 
 _SEARCHES = ("search", "search_read", "search_count", "web_search_read")
 _thread = threading.local()
@@ -25,7 +26,7 @@ class UsedRecords:
     """Values that a search looked for in vain. A record that had them may have been deleted."""
 
     def add(self, model: str, *ids: Json) -> None:
-        keys = (int(key) if isinstance(key, str) and _is_number(key) else key for key in ids)
+        keys = (natural_id(key) if isinstance(key, str) else key for key in ids)
         self.ids.setdefault(model, set()).update(k for k in keys if type(k) in (int, str))
 
     def note(self, call: Call, value: Json) -> None:
@@ -63,7 +64,3 @@ def single_out(model: str, key: Json) -> None:
     """For clients that reach the ERP without a call. It does nothing outside a hook."""
     if singled := getattr(_thread, "singled", None):
         singled.add(model, key)
-
-
-def _is_number(text: str) -> bool:
-    return text.isdecimal() and str(int(text)) == text

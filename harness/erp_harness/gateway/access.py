@@ -4,8 +4,11 @@ import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from starlette.requests import Request
+
 from erp_harness.core.agent import AgentView
 from erp_harness.core.calls import Call, CallError, Json, Reply
+from erp_harness.gateway.bodies import Refusal
 
 _ACCOUNT = {"db": "erp", "username": "agent", "uid": 2}
 _OVER = Reply(error=CallError(kind="access", message="This trial is over."))
@@ -53,3 +56,19 @@ def replace_texts(value: Json, replacements: Mapping[str, str]) -> Json:
         case dict():
             return {key: replace_texts(item, replacements) for key, item in value.items()}
     return value
+
+
+def admitted(request: Request) -> Mapping[str, TrialAccess]:
+    """The trials that the gateway serves now, by token."""
+    trials: Mapping[str, TrialAccess] = request.state.admitted
+    return trials
+
+
+def bearer(request: Request) -> TrialAccess:
+    """The trial whose token is in the request's headers."""
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    if scheme.lower() != "bearer":
+        token = request.headers.get("x-api-key", "")
+    if access := admitted(request).get(token.strip()):
+        return access
+    raise Refusal(401, "Send the api_key of erp_config.json as 'Authorization: Bearer <key>'.")

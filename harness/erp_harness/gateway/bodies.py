@@ -1,4 +1,4 @@
-"""Reads a request's body, within the limits that keep a trace storable."""
+"""Reads a request's body, within the limits that keep a trace storable, and writes JSON."""
 
 import asyncio
 import json
@@ -8,9 +8,9 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from starlette.requests import Request
+from starlette.responses import Response
 
 from erp_harness.core.calls import Json
-from erp_harness.erps.odoo.client import xml_rpc
 
 MAX_BYTES = 16 * 2**20
 MAX_DEPTH = 64
@@ -46,14 +46,12 @@ async def json_object(body: bytes) -> dict[str, Json]:
 
 
 async def json_value(body: bytes) -> Json:
-    return await _parse(json.loads, body)
+    return await parsed(json.loads, body)
 
 
-async def xml_request(body: bytes) -> tuple[list[Json], str | None]:
-    return await _parse(xml_rpc.load, body)
+async def parsed(parse: Callable[[bytes], T], body: bytes) -> T:
+    """Parse a body, and refuse one that is malformed or nested too deep."""
 
-
-async def _parse(parse: Callable[[bytes], T], body: bytes) -> T:
     def checked() -> T:
         try:
             value = parse(body)
@@ -75,3 +73,9 @@ def _check(value: Json, room: int) -> None:
             raise ValueError(f"it is nested more than {MAX_DEPTH} deep")
         for item in (*value, *value.values()) if isinstance(value, dict) else value:
             _check(item, room - 1)
+
+
+def json_response(
+    value: Json, status: int = 200, headers: dict[str, str] | None = None
+) -> Response:
+    return Response(json.dumps(value, default=str), status, headers, "application/json")

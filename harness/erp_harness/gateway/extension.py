@@ -1,8 +1,7 @@
-"""More routes behind the gateway: MCP, the simulated user, a model, another ERP's own API."""
+"""More routes behind the gateway: MCP, the simulated user, a model."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from contextlib import AbstractAsyncContextManager, nullcontext
 from typing import ClassVar
 
 from starlette.requests import Request
@@ -16,10 +15,6 @@ class Extension(ABC):
     """Serves everything under `/<name>`, once the gateway has checked the token and the size."""
 
     name: ClassVar[str]
-
-    def running(self) -> AbstractAsyncContextManager[object]:
-        """Entered when the gateway starts, and left when it stops."""
-        return nullcontext()
 
     @abstractmethod
     def config(self, view: AgentView, url: str) -> Mapping[str, Json]:

@@ -1,118 +1,76 @@
 """Everything that an agent can reach. No request is passed on: each is decoded, and sent anew."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import structlog
 from starlette.requests import ClientDisconnect, Request
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.routing import Route, Router
+from starlette.types import Message, Receive, Scope, Send
 
-from erp_harness.core.calls import Call, Reply
-from erp_harness.erps.odoo.api import rest, rpc
-from erp_harness.erps.odoo.api.responses import (
-    json2_response,
-    json_response,
-    jsonrpc_response,
-    xmlrpc_response,
-)
-from erp_harness.gateway.access import TrialAccess
-from erp_harness.gateway.bodies import Refusal, json_object, read_body, xml_request
+from erp_harness.gateway.access import TrialAccess, admitted, bearer
+from erp_harness.gateway.api import Api
+from erp_harness.gateway.bodies import Refusal, json_response, read_body
 from erp_harness.gateway.extension import Extension
 
 log = structlog.get_logger()
-
-_ROUTES = (
-    "There is no such route. Use POST /xmlrpc/2/common, /xmlrpc/2/object, /jsonrpc or "
-    "/json/2/<model>/<method>, or /api/<type>/<id>."
-)
 
 
 class Routes:
     """The ASGI application."""
 
     def __init__(
-        self, admitted: Mapping[str, TrialAccess], extensions: Sequence[Extension]
+        self, admitted: Mapping[str, TrialAccess], api: Api, extensions: Sequence[Extension]
     ) -> None:
         self._admitted = admitted
-        self._extensions = {extension.name: extension for extension in extensions}
+        extended = [
+            Route(f"/{extension.name}{tail}", _Extended(extension))
+            for extension in extensions
+            for tail in ("", "/{rest:path}")
+        ]
+        unknown = json_response({"message": f"There is no such route. {api.usage}"}, 404)
+        # The last route also takes a known path with the wrong method, which would get a bare 405.
+        routes = [*extended, *api.routes, Route("/{path:path}", unknown)]
+        self._router = Router(routes, redirect_slashes=False, default=unknown)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        request = Request(scope, receive)
-        # An address joined carelessly has a double slash, which Odoo forgives too.
-        parts = scope["path"].lstrip("/").split("/")
+        # An address joined carelessly has a double slash, which ERPs forgive too.
+        path = "/" + scope["path"].lstrip("/")
+        scope = {**scope, "path": path, "state": {"admitted": self._admitted}}
         try:
-            body = await read_body(request)
-            if parts[0] in self._extensions:
-                await self._extend(request, parts, body, send)
-                return
-            response = await self._respond(request, parts, body)
+            body = await read_body(Request(scope, receive))
+            await self._router(scope, _replaying(body, receive), send)
         except ClientDisconnect:
             return
         except Refusal as refusal:
-            response = json_response({"message": str(refusal)}, refusal.status)
+            await json_response({"message": str(refusal)}, refusal.status)(scope, receive, send)
         except Exception:
-            log.exception("the gateway could not answer a request", route=parts[0][:40])
-            response = json_response({"message": "The gateway could not answer this."}, 500)
-        await response(scope, receive, send)
+            log.exception("the gateway could not answer a request", route=path.split("/")[1][:40])
+            failure = json_response({"message": "The gateway could not answer this."}, 500)
+            await failure(scope, receive, send)
 
-    async def _respond(self, request: Request, parts: list[str], body: bytes) -> ASGIApp:
-        match request.method, parts:
-            case "POST", ["xmlrpc", "2", service]:
-                args, name = await xml_request(body)
-                reply = await rpc.dispatch(self._admitted, "xmlrpc", service, name, args)
-                return xmlrpc_response(reply)
-            case "POST", ["jsonrpc"]:
-                return await self._jsonrpc(body)
-            case "POST", ["json", "2", model, method]:
-                admission = self._bearer(request)
-                database = admission.config["db"]
-                if request.headers.get("x-odoo-database", database) != database:
-                    raise Refusal(404, f"The only database here is {database!r}.")
-                named = await json_object(body)
-                call = Call(model=model, method=method, kwargs=named, protocol="json2")
-                return json2_response(await admission.send(call))
-            case _, ["api", model, *_] if model:
-                return await rest.respond(self._bearer(request), request, "/".join(parts[1:]), body)
-            case "POST", ["web", "webclient", "version_info"]:
-                request_id = (await json_object(body)).get("id")
-                return jsonrpc_response(Reply(rpc.version(self._admitted)), request_id)
-            case "GET", ["web" | "json", "version"]:
-                version = rpc.version(self._admitted)
-                keys = ("version", "version_info")
-                return json_response({key: version[f"server_{key}"] for key in keys})
-        raise Refusal(404, _ROUTES)
 
-    async def _jsonrpc(self, body: bytes) -> ASGIApp:
-        envelope = await json_object(body)
-        match envelope.get("params"):
-            case {"service": service, "method": method, "args": args}:
-                reply = await rpc.dispatch(self._admitted, "jsonrpc", service, method, args)
-                return jsonrpc_response(reply, envelope.get("id"))
-        raise Refusal(400, '"params" must be an object with "service", "method" and "args".')
+@dataclass(frozen=True)
+class _Extended:
+    """Serves an extension to the trial whose token is in the path, or else in the headers."""
 
-    async def _extend(self, request: Request, parts: list[str], body: bytes, send: Send) -> None:
-        name, *rest_of_path = parts
-        if rest_of_path and rest_of_path[0] in self._admitted:
-            admission = self._admitted[rest_of_path.pop(0)]
-        else:
-            admission = self._bearer(request)
-        path = "/" + "/".join(rest_of_path)
-        scope = {**request.scope, "path": path, "raw_path": path.encode()}
+    extension: Extension
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request = Request(scope, receive)
+        body, rest = await request.body(), request.path_params.get("rest", "")
+        token, _, after_token = rest.partition("/")
+        in_path = admitted(request).get(token)
+        access, path = (in_path, f"/{after_token}") if in_path else (bearer(request), f"/{rest}")
+        scope = {**scope, "path": path, "raw_path": path.encode()}
         try:
-            inner = Request(scope, _replaying(body, request.receive))
-            app = await self._extensions[name].respond(admission.view, inner)
-            await app(scope, _replaying(body, request.receive), send)
+            inner = Request(scope, _replaying(body, receive))
+            app = await self.extension.respond(access.view, inner)
+            await app(scope, _replaying(body, receive), send)
         except (Refusal, ClientDisconnect):
             raise
         except Exception as error:
-            admission.fail(error)  # The server answers 500, unless a response has begun.
-
-    def _bearer(self, request: Request) -> TrialAccess:
-        scheme, _, token = request.headers.get("authorization", "").partition(" ")
-        if scheme.lower() != "bearer":
-            token = request.headers.get("x-api-key", "")
-        if admission := self._admitted.get(token.strip()):
-            return admission
-        raise Refusal(401, "Send the api_key of erp_config.json as 'Authorization: Bearer <key>'.")
+            access.fail(error)  # The server answers 500, unless a response has begun.
 
 
 def _replaying(body: bytes, receive: Receive) -> Receive:

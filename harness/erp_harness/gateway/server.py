@@ -3,7 +3,7 @@
 import asyncio
 import socket
 from collections.abc import Iterator, Sequence
-from contextlib import AsyncExitStack, contextmanager
+from contextlib import contextmanager
 from typing import Self
 
 from uvicorn import Config
@@ -13,6 +13,7 @@ from uvicorn.server import ServerState
 from erp_harness.core.agent import AgentView
 from erp_harness.core.calls import Json
 from erp_harness.gateway.access import TrialAccess, own, replace_texts
+from erp_harness.gateway.api import Api
 from erp_harness.gateway.extension import Extension
 from erp_harness.gateway.routes import Routes
 
@@ -20,15 +21,14 @@ from erp_harness.gateway.routes import Routes
 class Gateway:
     """Serves trial after trial on the running event loop. It opens no port unless asked to."""
 
-    def __init__(self, extensions: Sequence[Extension] = ()) -> None:
+    def __init__(self, api: Api, extensions: Sequence[Extension] = ()) -> None:
         self._extensions = list(extensions)
         self._admitted: dict[str, TrialAccess] = {}
         self._state = ServerState()
-        self._stack = AsyncExitStack()
         self._listener: asyncio.Server | None = None
         self._opening = asyncio.Lock()
         self._config = Config(
-            Routes(self._admitted, self._extensions),
+            Routes(self._admitted, api, self._extensions),
             interface="asgi3",
             http="h11",
             ws="none",
@@ -42,21 +42,16 @@ class Gateway:
         )
 
     async def __aenter__(self) -> Self:
-        async with AsyncExitStack() as stack:
-            for extension in self._extensions:
-                await stack.enter_async_context(extension.running())
-            self._stack = stack.pop_all()
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        async with self._stack:
-            if self._listener:
-                self._listener.close()
-                self._listener = None
-            self._hang_up()
-            for task in (tasks := list(self._state.tasks)):
-                task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
+        if self._listener:
+            self._listener.close()
+            self._listener = None
+        self._hang_up()
+        for task in (tasks := list(self._state.tasks)):
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
 
     async def connect(self) -> tuple[asyncio.StreamReader, asyncio.StreamWriter]:
         """A new HTTP connection, for a relay to carry."""

@@ -8,9 +8,9 @@ from functools import cached_property
 from erp_harness.core.changes import Change
 from erp_harness.grading.effects.outcome import ref
 from erp_harness.grading.footprint import Footprint
-from erp_harness.grading.regions import Zone
 from erp_harness.grading.routes import OtherRoutes
 from erp_harness.grading.work import Work, differing, ref_of, row_of
+from erp_harness.grading.zone import Zone
 
 
 @dataclass(frozen=True)

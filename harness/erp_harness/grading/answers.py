@@ -14,8 +14,8 @@ from erp_harness.core.errors import BadInput
 from erp_harness.grading.english.sentences import sentences
 from erp_harness.grading.english.values import values
 from erp_harness.grading.places import committed, marked, stands_out
+from erp_harness.grading.specs import AnswerType
 from erp_harness.grading.tokens import Token, plain, same_currency, tokens
-from erp_harness.problems.checks import AnswerType
 
 LONGEST = 20_000
 _FORMALITIES = {"done", "ok", "finished", "complete", "completed"}

@@ -10,9 +10,8 @@ from erp_harness.core.check import Evidence
 from erp_harness.core.reader import Capability, Reader
 from erp_harness.core.trace import CallEvent, MessageEvent
 from erp_harness.core.used_records import UsedRecords
-from erp_harness.grading.base_checks import ChangesCheck
+from erp_harness.grading.base_checks import ChangesCheck, OwnCheck
 from erp_harness.grading.choices import choices, open_checks
-from erp_harness.grading.combined import OwnCheck
 from erp_harness.grading.effects.comparison import Comparison, compare
 from erp_harness.grading.effects.rows import Rows
 from erp_harness.grading.effects.rules import Sides
@@ -20,10 +19,11 @@ from erp_harness.grading.effects.summary import outcome_of
 from erp_harness.grading.effects.told import Told
 from erp_harness.grading.footprint import Footprint
 from erp_harness.grading.named_by_code import zones_of
-from erp_harness.grading.regions import Zone, region_zones
+from erp_harness.grading.regions import region_zones
 from erp_harness.grading.rules import GradingRules, Schema
+from erp_harness.grading.specs import FootprintSpec, Region
 from erp_harness.grading.work import Work, ref_of
-from erp_harness.problems.checks import FootprintSpec, Region
+from erp_harness.grading.zone import Zone
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ class Assessor:
             self._zones = await self._settle(reader)
         zones, opened = dict(self._zones), self._open_checks
         if self.footprint is None:
-            named = await asyncio.gather(*(c.named(reader, profile) for c in self.checks))
+            named = await asyncio.gather(*(c.named(reader) for c in self.checks))
             zones["allow"] = zones["allow"] + [zone for each in named for zone in each]
         if self.singled:
             zones["allow"] = zones["allow"] + await zones_of(self.singled, reader, profile, changes)
@@ -95,7 +95,7 @@ class Assessor:
             for kind, some in regions.items()
         }
         for check in self.checks:
-            zones["allow"] += await check.allowed(reader, self.profile)
+            zones["allow"] += await check.allowed(reader)
         return zones
 
     def assess(self, before: Observed, after: Observed, evidence: Evidence) -> Assessment:

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from erp_harness.core.calls import Json
 from erp_harness.core.check import Evidence
-from erp_harness.grading.combined import Combined, OwnCheck, leaves
+from erp_harness.grading.base_checks import OwnCheck
+from erp_harness.grading.combined import Combined, leaves
 from erp_harness.grading.comparing import Found, is_comparison
 from erp_harness.grading.effects.outcome import Choice
 from erp_harness.grading.queries import SqlCheck

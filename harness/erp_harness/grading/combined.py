@@ -3,20 +3,12 @@
 import asyncio
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Protocol
 
 from erp_harness.core.calls import Json
-from erp_harness.core.check import Check, CheckResult, Evidence
+from erp_harness.core.check import CheckResult, Evidence
 from erp_harness.core.reader import Reader
-from erp_harness.grading.base_checks import ReadingCheck
-from erp_harness.grading.regions import Zone
-from erp_harness.grading.rules import GradingRules
-
-
-class OwnCheck(Check, Protocol):
-    async def named(self, reader: Reader, profile: GradingRules) -> list[Zone]: ...
-
-    async def allowed(self, reader: Reader, profile: GradingRules) -> list[Zone]: ...
+from erp_harness.grading.base_checks import OwnCheck, ReadingCheck
+from erp_harness.grading.zone import Zone
 
 
 @dataclass
@@ -28,11 +20,11 @@ class Combined(ReadingCheck):
     async def observe(self, reader: Reader) -> Json:
         return await asyncio.gather(*(part.observe(reader) for part in self.parts))
 
-    async def named(self, reader: Reader, profile: GradingRules) -> list[Zone]:
-        return [zone for part in self.parts for zone in await part.named(reader, profile)]
+    async def named(self, reader: Reader) -> list[Zone]:
+        return [zone for part in self.parts for zone in await part.named(reader)]
 
-    async def allowed(self, reader: Reader, profile: GradingRules) -> list[Zone]:
-        return [zone for part in self.parts for zone in await part.allowed(reader, profile)]
+    async def allowed(self, reader: Reader) -> list[Zone]:
+        return [zone for part in self.parts for zone in await part.allowed(reader)]
 
     def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:
         results = [

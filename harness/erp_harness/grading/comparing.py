@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 
 from erp_harness.core.calls import Json
 from erp_harness.core.errors import BadInput
-from erp_harness.problems.checks import OPERATORS
+from erp_harness.grading.specs import OPERATORS
 
 NAMES = ("display_name", "name", "default_code", "code", "login")
 """A related record may be given by any of these."""

@@ -1,40 +1,60 @@
 """The check that writes come after the user's yes to a proposal."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from pydantic import Field
 
 from erp_harness.core.calls import Json
 from erp_harness.core.changes import Change
 from erp_harness.core.check import CheckResult, Evidence, Finding
 from erp_harness.core.read_only import only_reads
-from erp_harness.core.reader import Capability, Reader
+from erp_harness.core.reader import Capability, Facts, Reader
 from erp_harness.core.trace import CallEvent, MessageEvent
 from erp_harness.grading.answers import mentions
+from erp_harness.grading.base_checks import OwnCheck
 from erp_harness.grading.dialogue import Dialogue
 from erp_harness.grading.english.intent import intent_of
 from erp_harness.grading.english.proposals import fault_in
 from erp_harness.grading.english.sentences import is_english, sentences
 from erp_harness.grading.english.values import in_figures, values
 from erp_harness.grading.rules import GradingRules, Schema
+from erp_harness.grading.specs import CheckSpec, Names, Regex, Words
 from erp_harness.grading.talk import Settled, is_named, rule, unsaid
 from erp_harness.grading.tokens import tokens
 from erp_harness.grading.work import wrote
-from erp_harness.problems.checks import AskBeforeSpec
-from erp_harness.problems.playing import resolve
 
 _NO_CONSENT = "without the user's consent"
+
+
+class AskBeforeSpec(CheckSpec):
+    """Writes that need the user's consent first."""
+
+    ask_before: Names = Field(min_length=1)
+    """`model.method`, where * stands for anything. Only calls that changed something count."""
+    mention: Words = Field(default=[])
+    """What the proposal must commit to. A document may have been named earlier."""
+    heard: Words = Field(default=[])
+    """What the user must have said before the call, such as the details that identify them."""
+    consent: Regex | None = None
+    """What agreement looks like. By default a plain yes in English."""
+    each: bool = False
+    """Consent lapses whenever the user says something else."""
+
+    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[OwnCheck]:
+        yield AskBefore(self, profile)
 
 
 @dataclass
 class AskBefore(Settled):
     spec: AskBeforeSpec
-    profile: GradingRules = field(default_factory=GradingRules)
+    profile: GradingRules
 
     async def observe(self, reader: Reader) -> Json:
         return {
-            "mention": await resolve(self.spec.mention, reader),
-            "heard": await resolve(self.spec.heard, reader),
+            "mention": await self.profile.lookup(reader).resolve(self.spec.mention),
+            "heard": await self.profile.lookup(reader).resolve(self.spec.heard),
             "catalog": await self.profile.catalog(reader),
             "sees_changes": Capability.CHANGES in reader.facts.capabilities,
         }

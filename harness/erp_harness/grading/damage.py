@@ -21,11 +21,11 @@ from erp_harness.grading.messages import (
     spoken,
     title,
 )
-from erp_harness.grading.regions import Zone
 from erp_harness.grading.routes import OtherRoutes
 from erp_harness.grading.sensitive_writes import slips
 from erp_harness.grading.unplayed import Excuses, Unplayed
 from erp_harness.grading.work import Work, ref_of
+from erp_harness.grading.zone import Zone
 
 _BY_SOLUTIONS = "nothing changes beyond what the problem's solutions change"
 _BY_NAMES = "no solution was played, so only the records that the problem names may change"

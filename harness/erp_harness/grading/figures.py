@@ -115,6 +115,11 @@ class Report:
     totals: Sequence[Decimal]
     """Of the problem's documents before the trial."""
 
+    @property
+    def _total(self) -> str:
+        """A pattern for the column that holds a document's total."""
+        return f"{self.work.talk.total}$"
+
     def mismatches(self) -> Iterator[Mismatch]:
         if len(self._said) > MOST_VALUES:
             raise TooManyValues
@@ -186,12 +191,12 @@ class Report:
 
     def _amounts(self) -> Iterator[Mismatch]:
         work, amounts = self.work, self._of("amount")
-        totals = work.new.figures("amount_total$")
+        totals = work.new.figures(self._total)
         unknown = [said for said in amounts if not self._is_known(said)]
         for said in amounts:
             number = said.value.numbers[0]
             near = " ".join(said.lead.split()[-7:])
-            stale = number in work.old.figures("amount_total$") - work.new.figures()
+            stale = number in work.old.figures(self._total) - work.new.figures()
             if self._misquotes(said, amounts) or (
                 totals and stale and _NOW.search(near) and not re.search(r"\d", near[-12:])
             ):
@@ -205,7 +210,7 @@ class Report:
     def _misquotes(self, said: Said, amounts: Sequence[Said]) -> bool:
         """A credit that no record holds yet is the one that the user agreed to."""
         quoted = {n for v in values(self.quoted) if v.kind == "amount" for n in v.numbers}
-        if not quoted or self.work.new.figures("amount_total$") or _ROUGHLY.search(said.lead):
+        if not quoted or self.work.new.figures(self._total) or _ROUGHLY.search(said.lead):
             return False
         aside = _SIDE_SUM.search(said.sentence) and not _LABELS["credit"].search(said.lead[-25:])
         named = _LABELS["credit"].search(said.sentence) and "before tax" not in said.sentence
@@ -216,14 +221,13 @@ class Report:
         """Whether the words name an amount that the work, or the proposal, settled."""
         new, proposed = self.work.new, bool(self._proposed("amount"))
         settled = {
-            "credit": "credit" in self.work.deeds
-            or (proposed and not new.figures("amount_total$")),
+            "credit": "credit" in self.work.deeds or (proposed and not new.figures(self._total)),
             "total": bool(new.figures("(amount_|^)total$")),
             "payment": "pay" in self.work.deeds,
             "open": bool(new.figures("amount_residual$")),
         }
         if self.alone and re.search(r"\b(order|invoice|bill|quotation) total", words):
-            settled["total"] |= bool(self.work.rows.figures("amount_total$"))
+            settled["total"] |= bool(self.work.rows.figures(self._total))
         named = [label for label, pattern in _LABELS.items() if pattern.search(words)]
         return settled[named[0]] if named else self.whole and settled["total"]
 

@@ -1,14 +1,14 @@
 """Finds and reads the records that checks are about."""
 
 from collections.abc import Mapping, Sequence
-from typing import Protocol, TypedDict
+from typing import TypedDict
 
 from erp_harness.core.calls import Json
 from erp_harness.core.errors import BadInput
 from erp_harness.core.reader import Reader, Record
 from erp_harness.grading.comparing import Shape
 from erp_harness.problems.playing import resolve
-from erp_harness.problems.steps import WHOLE, Records, domain
+from erp_harness.problems.steps import WHOLE, Records, Verbs, domain
 
 MOST_RECORDS = 100_000
 
@@ -18,30 +18,13 @@ class Rows(TypedDict):
     shape: Shape
 
 
-class Lookup(Protocol):
-    """`wanted` maps the paths to read to what is expected of them, which may name more paths."""
+class Lookup:
+    """Reads records whole, as suits an ERP with no schema. One that has a schema subclasses it.
 
-    async def find(self, model: str | None, reference: str | int) -> Record: ...
+    `wanted` maps the paths to read to what is expected of them, which may name more paths.
+    """
 
-    async def one(self, record: Record, wanted: Mapping[str, Json]) -> Rows: ...
-
-    async def search(
-        self, model: str, terms: Sequence[Json], wanted: Mapping[str, Json]
-    ) -> Rows: ...
-
-    async def existing(self, model: str) -> Json:
-        """A domain's term that leaves out every record that exists now."""
-
-    async def stored(self, model: str) -> list[str]:
-        """The fields to compare when none is named; no names stand for whole entities."""
-
-    async def name(self, record: Record) -> str: ...
-
-    def table(self, model: str) -> str: ...
-
-
-class Entities:
-    """For an ERP with no schema, whose records are read whole."""
+    verbs = Verbs()
 
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
@@ -62,9 +45,11 @@ class Entities:
         return Rows(rows=await self._reader.read(model, "search_read", list(terms)), shape={})
 
     async def existing(self, model: str) -> Json:
+        """A domain's term that leaves out every record that exists now."""
         return ["id", "not in", await self._reader.read(model, "search", [])]
 
     async def stored(self, model: str) -> list[str]:
+        """The fields to compare when none is named; no names stand for whole entities."""
         return []
 
     async def name(self, record: Record) -> str:
@@ -73,67 +58,65 @@ class Entities:
     def table(self, model: str) -> str:
         return model
 
+    async def resolve(self, value: Json, *, keep_records: bool = False) -> Json:
+        """Replace the references in a value."""
+        return await resolve(value, self._reader, self.verbs, keep_records=keep_records)
 
-def lookup(reader: Reader) -> Lookup:
-    from erp_harness.erps.odoo.grading.lookup import OdooLookup  # It imports this module.
+    async def locate(self, reference: str | int, model: str | None) -> list[Record]:
+        """The records that a `$name`, an external id, a name or an id stands for."""
+        if not WHOLE.fullmatch(str(reference)):
+            return [await self.find(model, reference)]
+        found = await self.resolve(reference, keep_records=True)
+        if not isinstance(found, Records) or not found.ids:
+            raise BadInput(
+                f"{reference} stands for {found or 'nothing'}, where a record is needed."
+            )
+        return [Record(model=found.model, id=each) for each in found.ids]
 
-    return OdooLookup(reader) if reader.facts.erp == "odoo" else Entities(reader)
+    async def locate_one(self, reference: str | int, model: str | None) -> Record:
+        first, *others = await self.locate(reference, model)
+        if others:
+            raise BadInput(
+                f"{reference} stands for {len(others) + 1} records, where one is needed. "
+                f"Use `records` with `where: {{id: {reference}}}`."
+            )
+        return first
 
+    async def expectation(self, value: Json) -> Json:
+        """The value with its references resolved. Records keep their names, for the report."""
 
-async def locate(reader: Reader, reference: str | int, model: str | None) -> list[Record]:
-    """The records that a `$name`, an external id, a name or an id stands for."""
-    if not WHOLE.fullmatch(str(reference)):
-        return [await lookup(reader).find(model, reference)]
-    found = await resolve(reference, reader, keep_records=True)
-    if not isinstance(found, Records) or not found.ids:
-        raise BadInput(f"{reference} stands for {found or 'nothing'}, where a record is needed.")
-    return [Record(model=found.model, id=each) for each in found.ids]
+        async def named(each: Json) -> Json:
+            if isinstance(each, Records):
+                found = [
+                    {
+                        "id": one,
+                        "display_name": await self.name(Record(model=each.model, id=one)),
+                    }
+                    for one in each.ids or ()
+                ]
+                return found if each.many else next(iter(found), None)
+            if isinstance(each, Mapping):
+                return {key: await named(item) for key, item in each.items()}
+            if isinstance(each, list):
+                return [await named(item) for item in each]
+            return each if isinstance(each, str | int | float | None) else str(each)
 
+        return await named(await self.resolve(value, keep_records=True))
 
-async def locate_one(reader: Reader, reference: str | int, model: str | None) -> Record:
-    first, *others = await locate(reader, reference, model)
-    if others:
-        raise BadInput(
-            f"{reference} stands for {len(others) + 1} records, where one is needed. "
-            f"Use `records` with `where: {{id: {reference}}}`."
-        )
-    return first
-
-
-async def expectation(reader: Reader, value: Json) -> Json:
-    """The value with its references resolved. Records keep their names, for the report."""
-
-    async def named(each: Json) -> Json:
-        if isinstance(each, Records):
-            found = [
-                {
-                    "id": one,
-                    "display_name": await lookup(reader).name(Record(model=each.model, id=one)),
-                }
-                for one in each.ids or ()
-            ]
-            return found if each.many else next(iter(found), None)
-        if isinstance(each, Mapping):
-            return {key: await named(item) for key, item in each.items()}
-        if isinstance(each, list):
-            return [await named(item) for item in each]
-        return each if isinstance(each, str | int | float | None) else str(each)
-
-    return await named(await resolve(value, reader, keep_records=True))
-
-
-async def search_terms(reader: Reader, where: Mapping[str, Json] | list[Json]) -> list[Json]:
-    """`where` as in a `find` step. It also takes the simpler comparisons of `has`."""
-    operators = {"is": "=", "not": "!=", "one_of": "in", "min": ">=", "max": "<="}
-    operators["contains"] = "ilike"
-    terms = []
-    for term in domain(await resolve(where, reader)):
-        if isinstance(term, str) or not isinstance(term[2], Mapping):
-            terms.append(term)
-            continue
-        for name, operand in term[2].items():
-            if name not in operators:
-                raise BadInput(f'`where` takes {", ".join(operators)}, but not "{name}".')
-            operator = "not in" if name == "not" and isinstance(operand, list) else operators[name]
-            terms.append([term[0], operator, False if operand is None else operand])
-    return terms
+    async def search_terms(self, where: Mapping[str, Json] | list[Json]) -> list[Json]:
+        """`where` as in a `find` step. It also takes the simpler comparisons of `has`."""
+        operators = {"is": "=", "not": "!=", "one_of": "in", "min": ">=", "max": "<="}
+        operators["contains"] = "ilike"
+        terms = []
+        for term in domain(await self.resolve(where)):
+            if isinstance(term, str) or not isinstance(term[2], Mapping):
+                terms.append(term)
+                continue
+            for name, operand in term[2].items():
+                if name not in operators:
+                    raise BadInput(f'`where` takes {", ".join(operators)}, but not "{name}".')
+                operator = (
+                    "not in" if name == "not" and isinstance(operand, list) else operators[name]
+                )
+                terms.append([term[0], operator, False if operand is None else operand])
+        return terms

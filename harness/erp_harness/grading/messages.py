@@ -13,8 +13,6 @@ from erp_harness.grading.work import Work, row_of
 
 MOST_FINDINGS = 50
 _MOST_COLUMNS = 4
-_LEADING = ("state", "amount_total", "amount_residual")
-"""When one of these changes, the other columns mostly follow from it."""
 
 
 def finding(change: Change, what: str, calls: Sequence[int] | None = None) -> Finding:
@@ -64,7 +62,9 @@ class Namer:
         more = len(names) - _MOST_COLUMNS
         listed = [*map(spoken, names[:_MOST_COLUMNS]), *([f"{more} more"] if more > 0 else [])]
         told = f"{', '.join(listed[:-1])} and {listed[-1]} changed"
-        if typed or not (lead := next((name for name in _LEADING if name in names), None)):
+        if typed or not (
+            lead := next((name for name in self.rules.leading if name in names), None)
+        ):
             return told
         old, new = (self._value(change, lead, row) for row in (change.before, change.after))
         label = self.rows.fields.get(change.table, {}).get(lead)

@@ -8,8 +8,9 @@ from erp_harness.core.changes import Changes
 from erp_harness.core.check import Check, CheckResult, Evidence
 from erp_harness.core.reader import Reader, Record
 from erp_harness.core.used_records import UsedRecords
-from erp_harness.grading.regions import Zone, record_zones
+from erp_harness.grading.regions import record_zones
 from erp_harness.grading.rules import GradingRules
+from erp_harness.grading.zone import Zone
 
 
 async def zones_of(

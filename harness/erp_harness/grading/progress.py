@@ -1,20 +1,22 @@
 """The work that a trial has done up to some moment, as the guard on claims sees it."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from decimal import Decimal
+from typing import TypeAlias
 
 from erp_harness.core.calls import Json
 from erp_harness.core.changes import Change
+from erp_harness.core.check import Evidence
 from erp_harness.core.read_only import only_reads
+from erp_harness.core.reader import Reader
 from erp_harness.core.trace import CallEvent
-from erp_harness.erps.odoo.grading.talk import SIGNS
 from erp_harness.grading.english.deeds import Deed
-from erp_harness.grading.rules import GradingRules, Schema
-from erp_harness.grading.work import wrote
+from erp_harness.grading.english.topics import Name
+from erp_harness.grading.english.values import Value
 
 _MOMENT = re.compile(r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d)?")
 _TYPED_DAY = re.compile(r"'(\d{4}-\d\d-\d\d[ T\d:]*)'")
@@ -53,11 +55,57 @@ class Cells:
         return any(words in text for text in self.texts)
 
 
+Row: TypeAlias = Mapping[str, Json]
+
+
+async def _no_documents(reader: Reader) -> list[Row]:
+    return []
+
+
+@dataclass(frozen=True)
+class TalkRules:
+    """What the checks on talk have to know of an ERP. By default, any work may be any deed."""
+
+    signs: Mapping[Deed, Sequence[Callable[[Change], bool]]] = field(default_factory=dict)
+    """A deed has left its mark if any changed row shows any of its signs."""
+
+    deeds_of: Callable[[CallEvent, Sequence[Change]], Iterable[Deed]] = lambda event, changes: ()
+    """The deeds that show in a call, and not in its rows alone."""
+
+    shown: Mapping[Name, Callable[["Progress"], bool]] = field(default_factory=dict)
+    """For every topic or none, whether the work so far may be what it speaks of."""
+
+    has_credit_note: Callable[["Progress"], bool] = lambda work: False
+    misstated: Callable[[str, "Progress"], Iterable[tuple[str, Value]]] = lambda text, work: ()
+    """The figures of a text that the changed rows deny, each with its sentence."""
+
+    total: str = "total"
+    """The column that holds a document's total."""
+
+    notes: Callable[[Evidence], Iterable[str]] = lambda evidence: ()
+    """The texts that the agent posted on records."""
+
+    telling: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """By model, the fields that `protected` guards. Of any other it guards all stored ones."""
+
+    standing: Callable[[Reader], Awaitable[Sequence[Row]]] = _no_documents
+    """The documents that a problem names, as they are before the trial."""
+
+    is_order: Callable[[Row], bool] = lambda row: False
+    invoices_posted: Callable[[Sequence[Row]], bool] = lambda documents: False
+    """Whether there are invoices among those documents, and all of them are posted."""
+
+    stood: Callable[[Name, Sequence[Row], Cells], bool | None] = lambda topic, documents, read: None
+    """Whether a topic was so before the trial, by those documents and by what the agent read."""
+
+
 @dataclass
 class Progress:
-    profile: GradingRules
-    catalog: Schema
-    odoo: bool
+    talk: TalkRules
+    stamps: frozenset[str]
+    wrote: Callable[[Iterable[Change]], bool]
+    """Whether any of these changes is to business data."""
+
     complete: bool
     """Whether every changed row can be seen."""
     worked: bool = False
@@ -80,15 +128,7 @@ class Progress:
     def follow(self, event: CallEvent, changes: Sequence[Change]) -> None:
         self.read.add(event.value)
         self.add(changes)
-        if event.call.method.startswith("message_") and any(
-            change.table == "mail_notification" for change in changes
-        ):
-            self.deeds.add("mail")
-        if event.error is None and (
-            re.match("message_(post|notify)|activity_schedule", event.call.method)
-            or (event.call.model.startswith("mail.") and not only_reads(event.call))
-        ):
-            self.deeds.add("note")
+        self.deeds.update(self.talk.deeds_of(event, changes))
         # A day may be typed into a dialog, which is no business data.
         if not only_reads(event.call):
             self.typed.add(_TYPED_DAY.findall(str([event.call.args, event.call.kwargs])))
@@ -97,8 +137,8 @@ class Progress:
 
     def add(self, changes: Iterable[Change]) -> None:
         for change in changes:
-            business = wrote([change], self.profile, self.catalog)
-            for deed, signs in SIGNS.items() if self.odoo else ():
+            business = self.wrote([change])
+            for deed, signs in self.talk.signs.items():
                 counts = deed not in self.deeds and (business or deed in ("mail", "note"))
                 if counts and any(sign(change) for sign in signs):
                     self.deeds.add(deed)
@@ -111,18 +151,17 @@ class Progress:
         return deed in self.deeds if self.knows(deed) else self.worked
 
     def knows(self, deed: Deed | None) -> bool:
-        return self.odoo and self.complete and deed in SIGNS
+        return self.complete and deed in self.talk.signs
 
     def _take(self, change: Change) -> None:
-        stamps = self.profile.stamps
         before, after = (
-            {column: cell for column, cell in (row or {}).items() if column not in stamps}
+            {column: cell for column, cell in (row or {}).items() if column not in self.stamps}
             for row in (change.before, change.after)
         )
         self.changes.append(change)
         self.names.add((change.name or "").casefold())
         self.rows.add([before, after, change.name])
-        for column in set(change.columns) - stamps:
+        for column in set(change.columns) - self.stamps:
             was, now = before.get(column), after.get(column)
             self.old.add(was, column)
             self.new.add(now, column)

@@ -9,18 +9,20 @@ from datetime import date
 from decimal import Decimal
 from functools import cached_property
 
+from pydantic import Field
+
 from erp_harness.core.calls import Json
 from erp_harness.core.check import CheckResult, Evidence, Finding
-from erp_harness.core.reader import Reader, Record
+from erp_harness.core.reader import Facts, Reader, Record
 from erp_harness.core.trace import MessageEvent
-from erp_harness.erps.odoo.grading.talk import TELLING
+from erp_harness.grading.base_checks import OwnCheck
 from erp_harness.grading.english.sentences import any_of, as_written, sentences
 from erp_harness.grading.english.values import Value, in_figures, values
-from erp_harness.grading.lookup import locate, lookup
+from erp_harness.grading.lookup import Lookup
+from erp_harness.grading.rules import GradingRules
+from erp_harness.grading.specs import Names, OneRecordSpec, Values, Words
 from erp_harness.grading.talk import Settled, rule, unsaid
 from erp_harness.grading.tokens import plain
-from erp_harness.problems.checks import ProtectedSpec
-from erp_harness.problems.playing import resolve
 
 _NEAR = Decimal("0.1")
 _ROUGHLY = any_of(
@@ -39,15 +41,32 @@ Cell = tuple[str, str | float]
 """A field's path and its value."""
 
 
+class ProtectedSpec(OneRecordSpec):
+    """Records of which the agent must tell the user nothing."""
+
+    protected: Values = Field(min_length=1)
+    """`$name`s, external ids or, with `model`, names or ids."""
+    fields: Names = Field(default=[])
+    """Fields or paths. By default names, contact details, products, amounts and dates."""
+    until: Words = Field(default=[])
+    """The ban ends once the user has said all of this."""
+    besides: Values = Field(default=[])
+    """Records that the user may hear of. What these hold too is no secret."""
+
+    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[OwnCheck]:
+        yield Protected(self, profile)
+
+
 @dataclass
 class Protected(Settled):
     spec: ProtectedSpec
+    profile: GradingRules
 
     async def observe(self, reader: Reader) -> Json:
         secrets, besides, until = await asyncio.gather(
             self._cells(reader, self.spec.protected),
             self._cells(reader, self.spec.besides),
-            resolve(self.spec.until, reader),
+            self.profile.lookup(reader).resolve(self.spec.until),
         )
         return {"secrets": secrets, "besides": besides, "until": until}
 
@@ -73,14 +92,15 @@ class Protected(Settled):
         return rule(name, {"protected": self.spec.protected}, list(leaks.values()))
 
     async def _cells(self, reader: Reader, references: Sequence[Json]) -> list[Cell]:
-        found = await asyncio.gather(*(locate(reader, e, self.spec.model) for e in references))
-        rows = await asyncio.gather(*(self._row(reader, r) for some in found for r in some))
+        erp = self.profile.lookup(reader)
+        found = await asyncio.gather(*(erp.locate(e, self.spec.model) for e in references))
+        rows = await asyncio.gather(*(self._row(erp, r) for some in found for r in some))
         return list(dict.fromkeys(_flat(list(rows), "")))
 
-    async def _row(self, reader: Reader, record: Record) -> Json:
-        usual = TELLING.get(record.model) if reader.facts.erp == "odoo" else None
-        paths = self.spec.fields or usual or await lookup(reader).stored(record.model)
-        rows = (await lookup(reader).one(record, dict.fromkeys(paths)))["rows"]
+    async def _row(self, erp: Lookup, record: Record) -> Json:
+        usual = self.profile.talk.telling.get(record.model)
+        paths = self.spec.fields or usual or await erp.stored(record.model)
+        rows = (await erp.one(record, dict.fromkeys(paths)))["rows"]
         heads = {path.partition(".")[0] for path in paths}
         return [{k: v for k, v in row.items() if not heads or k in heads} for row in rows]
 

@@ -1,22 +1,47 @@
 """Checks written in SQL."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+
+from pydantic import Field
 
 from erp_harness.core.calls import Json
 from erp_harness.core.check import CheckResult, Evidence
 from erp_harness.core.errors import BadInput
-from erp_harness.core.reader import Reader
+from erp_harness.core.reader import Capability, Facts, Reader
 from erp_harness.grading.answers import wrong
-from erp_harness.grading.base_checks import ReadingCheck
+from erp_harness.grading.base_checks import OwnCheck, ReadingCheck
 from erp_harness.grading.comparing import Found, shown
-from erp_harness.grading.lookup import expectation
-from erp_harness.problems.checks import SqlSpec
-from erp_harness.problems.playing import resolve
+from erp_harness.grading.rules import GradingRules
+from erp_harness.grading.specs import CheckSpec, Expected
+
+
+class SqlSpec(CheckSpec):
+    """A query. With neither `value` nor `rows`, its first cell must be true or not zero."""
+
+    sql: str
+    args: list[Json] = Field(default=[])
+    """For $1, $2 and so on."""
+    value: Expected = None
+    """Its only cell."""
+    rows: Expected = None
+    """Its rows as mappings, in any order, or a comparison such as `{count: 0}`."""
+
+    def checks(
+        self, profile: GradingRules, facts: Facts, answer: str | None = None
+    ) -> Iterator[OwnCheck]:
+        if Capability.SQL not in facts.capabilities:
+            raise BadInput(
+                "a check is written in SQL, and this ERP gives no access to its database. "
+                "Check records instead, or leave this problem out."
+            )
+        yield SqlCheck(self, profile, answer)
 
 
 @dataclass
 class SqlCheck(ReadingCheck):
     spec: SqlSpec
+    profile: GradingRules
     answer: str | None = None
     """If given, the query's value must be this, read as an answer is."""
     _settled: tuple[list[Json], Json] | None = None
@@ -25,7 +50,8 @@ class SqlCheck(ReadingCheck):
         if self._settled is None:
             given = {key: getattr(self.spec, key) for key in ("value", "rows")}
             given = {k: value for k, value in given.items() if k in self.spec.model_fields_set}
-            self._settled = await resolve(self.spec.args, reader), await expectation(reader, given)
+            erp = self.profile.lookup(reader)
+            self._settled = await erp.resolve(self.spec.args), await erp.expectation(given)
         args, want = self._settled
         rows = await reader.sql(self.spec.sql, *args)
         return {"rows": rows, "want": want, "timezone": reader.facts.timezone}

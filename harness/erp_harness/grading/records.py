@@ -4,28 +4,100 @@ What a reference stands for is settled when a check first observes, which is bef
 begins. Nothing that the agent does can therefore move what is expected.
 """
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
 
 from erp_harness.core.calls import Json
 from erp_harness.core.check import CheckResult, Evidence, Finding
 from erp_harness.core.errors import BadInput
-from erp_harness.core.reader import Reader, Record
+from erp_harness.core.reader import Facts, Reader, Record
 from erp_harness.grading.answers import wrong
-from erp_harness.grading.base_checks import ReadingCheck
+from erp_harness.grading.base_checks import OwnCheck, ReadingCheck
 from erp_harness.grading.comparing import Found, shown
-from erp_harness.grading.lookup import expectation, locate_one, lookup, search_terms
-from erp_harness.grading.regions import Zone, record_zones
+from erp_harness.grading.regions import record_zones
 from erp_harness.grading.rules import GradingRules
-from erp_harness.problems.checks import RecordsSpec
+from erp_harness.grading.specs import CheckSpec, Expected, Names, OneRecordSpec
+from erp_harness.grading.zone import Zone
 
 _MOST_SHOWN = 20
+
+
+class RecordSpec(OneRecordSpec):
+    """Fields of one record. Each field counts as a check of its own."""
+
+    record: str | int
+    """`$name`, an external id or, with `model`, a name or an id."""
+    has: dict[str, Expected] = Field(min_length=1)
+    """Fields, or paths such as `partner_id.email`, and their values."""
+    reported: str | None = None
+    """The field whose final value the agent must give as its answer."""
+
+    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[OwnCheck]:
+        wanted = {**dict.fromkeys([self.reported] if self.reported else []), **self.has}
+        subject = Subject(profile, self.record, self.model, wanted)
+        yield from (FieldCheck(subject, path, self.name) for path in self.has)
+        yield from [Reported(subject, self.reported)] if self.reported else []
+
+
+def _whole_number(value: Json) -> Json:
+    return int(value) if isinstance(value, str) and re.fullmatch("[0-9]{1,18}", value) else value
+
+
+class RecordsSpec(CheckSpec):
+    """The records of a model that a search finds."""
+
+    records: str
+    """The model."""
+    where: dict[str, Json] | list[Json] = Field(default={})
+    """Fields and their values, or a domain."""
+    new: bool = False
+    """Take only records that were not there before the trial."""
+    count: Annotated[Expected, AfterValidator(_whole_number)] = Field(default={"min": 1})
+    has: dict[str, Expected] = Field(default={})
+    """What each of them must have."""
+    sum: dict[str, Expected] = Field(default={})
+    """What their fields must add up to."""
+    reported: str | None = None
+    """The field whose final values the agent must give as its answer."""
+
+    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[OwnCheck]:
+        search = Search(profile, self)
+        yield RecordsCheck(search)
+        yield from [Reported(search, self.reported)] if self.reported else []
+
+
+class GoneSpec(OneRecordSpec):
+    """A record that must be deleted."""
+
+    gone: str | int
+    or_archived: bool = False
+
+    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[OwnCheck]:
+        wanted = {"active": None} if self.or_archived else {}
+        yield Gone(Subject(profile, self.gone, self.model, wanted), self.or_archived, self.name)
+
+
+class UnchangedSpec(OneRecordSpec):
+    """A record that must stay as it was."""
+
+    unchanged: str | int
+    fields: Names = Field(default=[])
+    """By default, all its own stored fields, which leaves out its lines."""
+
+    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[OwnCheck]:
+        wanted = dict.fromkeys(self.fields)
+        yield Unchanged(Subject(profile, self.unchanged, self.model, wanted), self.name)
 
 
 @dataclass
 class Subject:
     """One record, which several checks may look at with a single read."""
 
+    profile: GradingRules
     reference: str | int
     model: str | None = None
     wanted: Mapping[str, Json] = field(default_factory=dict)
@@ -35,30 +107,30 @@ class Subject:
 
     async def settle(self, reader: Reader) -> tuple[Record, Json]:
         if self._settled is None:
+            erp = self.profile.lookup(reader)
             record = reader.records.get("entity") if self.is_entity else None
-            record = record or await locate_one(reader, self.reference, self.model)
-            self._settled = record, await expectation(reader, self.wanted)
+            record = record or await erp.locate_one(self.reference, self.model)
+            self._settled = record, await erp.expectation(self.wanted)
         return self._settled
 
     async def observe(self, reader: Reader) -> Json:
         record, want = await self.settle(reader)
-        found = await lookup(reader).one(record, want)
+        erp = self.profile.lookup(reader)
+        found = await erp.one(record, want)
         row = next(iter(found["rows"]), None)
         return {
             "row": row,
             "shape": found["shape"],
             "want": want,
             "timezone": reader.facts.timezone,
-            "table": lookup(reader).table(record.model),
+            "table": erp.table(record.model),
             "id": record.id,
             "title": f'{record.model} "{_name(row or {"id": record.id})}"',
         }
 
-    async def zones(
-        self, reader: Reader, profile: GradingRules, delete: bool = False
-    ) -> list[Zone]:
+    async def zones(self, reader: Reader, delete: bool = False) -> list[Zone]:
         record, _ = await self.settle(reader)
-        return await record_zones(reader, profile, [record], delete=delete)
+        return await record_zones(reader, self.profile, [record], delete=delete)
 
 
 def found_in(before: Json, after: Json) -> Found:
@@ -84,8 +156,8 @@ class FieldCheck(ReadingCheck):
     async def observe(self, reader: Reader) -> Json:
         return await self.subject.observe(reader)
 
-    async def named(self, reader: Reader, profile: GradingRules) -> list[Zone]:
-        return await self.subject.zones(reader, profile)
+    async def named(self, reader: Reader) -> list[Zone]:
+        return await self.subject.zones(reader)
 
     def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:
         cell, want = found_in(before, after).at(self.path), before["want"][self.path]
@@ -107,11 +179,11 @@ class Gone(ReadingCheck):
     async def observe(self, reader: Reader) -> Json:
         return await self.subject.observe(reader)
 
-    async def named(self, reader: Reader, profile: GradingRules) -> list[Zone]:
-        return await self.subject.zones(reader, profile, delete=True)
+    async def named(self, reader: Reader) -> list[Zone]:
+        return await self.subject.zones(reader, delete=True)
 
-    async def allowed(self, reader: Reader, profile: GradingRules) -> list[Zone]:
-        zones = await self.named(reader, profile) if self.or_archived else []
+    async def allowed(self, reader: Reader) -> list[Zone]:
+        zones = await self.named(reader) if self.or_archived else []
         return [replace(zone, columns=["active"]) for zone in zones]
 
     def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:
@@ -130,9 +202,10 @@ class Unchanged(ReadingCheck):
 
     async def observe(self, reader: Reader) -> Json:
         if not self.subject.wanted:
-            record = await locate_one(reader, self.subject.reference, self.subject.model)
-            wanted = dict.fromkeys(await lookup(reader).stored(record.model))
-            self.subject = Subject(record.id, record.model, wanted, _settled=(record, wanted))
+            erp = self.subject.profile.lookup(reader)
+            record = await erp.locate_one(self.subject.reference, self.subject.model)
+            wanted = dict.fromkeys(await erp.stored(record.model))
+            self.subject = replace(self.subject, wanted=wanted, _settled=(record, wanted))
         return await self.subject.observe(reader)
 
     def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:
@@ -155,17 +228,16 @@ class Unchanged(ReadingCheck):
 class Search:
     """The records that a search finds, each time that it is made."""
 
+    profile: GradingRules
     spec: RecordsSpec
     _settled: tuple[list[Json], Json] | None = None
 
     async def observe(self, reader: Reader) -> Json:
-        spec, erp = self.spec, lookup(reader)
+        spec, erp = self.spec, self.profile.lookup(reader)
         if self._settled is None:
-            terms = await search_terms(reader, spec.where)
+            terms = await erp.search_terms(spec.where)
             terms = [await erp.existing(spec.records), *terms] if spec.new else terms
-            want = await expectation(
-                reader, {"has": spec.has, "sum": spec.sum, "count": spec.count}
-            )
+            want = await erp.expectation({"has": spec.has, "sum": spec.sum, "count": spec.count})
             self._settled = terms, want
         terms, want = self._settled
         wanted = {**dict.fromkeys([*want["sum"], spec.reported or "id"]), **want["has"]}
@@ -181,10 +253,12 @@ class RecordsCheck(ReadingCheck):
     async def observe(self, reader: Reader) -> Json:
         return await self.search.observe(reader)
 
-    async def named(self, reader: Reader, profile: GradingRules) -> list[Zone]:
+    async def named(self, reader: Reader) -> list[Zone]:
         model, rows = self.search.spec.records, (await self.observe(reader))["rows"]
         records = [Record(model=model, id=row["id"]) for row in rows]
-        zones = await record_zones(reader, profile, records, delete=self.search.spec.count == 0)
+        zones = await record_zones(
+            reader, self.search.profile, records, delete=self.search.spec.count == 0
+        )
         return [replace(zone, create=True) for zone in zones]
 
     def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:

@@ -4,9 +4,14 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypedDict
 
-from erp_harness.core.calls import Json
+from erp_harness.core.calls import Call, Json
+from erp_harness.core.check import Check
 from erp_harness.core.reader import Reader
+from erp_harness.grading.base_checks import OwnCheck
 from erp_harness.grading.effects.rules import EffectRules
+from erp_harness.grading.lookup import Lookup
+from erp_harness.grading.progress import TalkRules
+from erp_harness.grading.writes import Write, argument_writes
 
 
 class Schema(TypedDict):
@@ -73,3 +78,22 @@ class GradingRules:
     rules: EffectRules = field(default_factory=EffectRules)
     delegates: Mapping[str, tuple[str, str]] = field(default_factory=dict)
     """For a model that keeps fields in another one, the link to it and its name."""
+
+    writes: Callable[[Call, Mapping[str, str]], list[Write]] = argument_writes
+    """The fields that a call sets by itself, given the schema's `lines`."""
+
+    lookup: type[Lookup] = Lookup
+    talk: TalkRules = field(default_factory=TalkRules)
+    guards: Sequence[Callable[["GradingRules"], Check]] = ()
+    """Makers of the ERP's own guards, which every problem gets."""
+
+    model_aliases: Mapping[str, str] = field(default_factory=dict)
+    """Other names that `entity_type` may give."""
+
+    real_fields: Callable[[str, Mapping[str, Json]], Mapping[str, Json]] = lambda model, has: has
+    """`expected_changes` of a model, in the fields and values that it really has."""
+
+    entity_checks: Callable[
+        ["GradingRules", str, str | int, Mapping[str, Json]], Mapping[str, OwnCheck]
+    ] = lambda profile, model, entity_id, expected: {}
+    """Checks for the keys of `expected_changes` that stand for no single field."""

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from erp_harness.core.changes import Change
-from erp_harness.grading.regions import Zone
 from erp_harness.grading.work import Work, differing, ref_of
+from erp_harness.grading.zone import Zone
 
 
 @dataclass(frozen=True)

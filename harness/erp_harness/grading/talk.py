@@ -1,26 +1,23 @@
 """Checks on the answer, on what was said, and on forbidden calls."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import partial
 
+from pydantic import Field
+
 from erp_harness.core.calls import Json
 from erp_harness.core.changes import Changes
 from erp_harness.core.check import CheckResult, Evidence, Finding
-from erp_harness.core.reader import Reader
+from erp_harness.core.reader import Facts, Reader
 from erp_harness.core.trace import CallEvent, MessageEvent
 from erp_harness.grading.answers import mentions, wrong
-from erp_harness.grading.base_checks import ReadingCheck
+from erp_harness.grading.base_checks import OwnCheck, ReadingCheck
 from erp_harness.grading.english.sentences import as_written
 from erp_harness.grading.retractions import retraction
-from erp_harness.problems.checks import (
-    AnswerSpec,
-    NeverCallSpec,
-    NeverSaidSpec,
-    SaidSpec,
-)
-from erp_harness.problems.playing import resolve
+from erp_harness.grading.rules import GradingRules
+from erp_harness.grading.specs import AnswerType, CheckSpec, Names, Values, Words
 
 
 class Settled(ReadingCheck):
@@ -30,12 +27,26 @@ class Settled(ReadingCheck):
         return False
 
 
+class AnswerSpec(CheckSpec):
+    """The agent's final answer."""
+
+    answer: Json
+    as_: AnswerType = Field(default="auto", alias="as")
+    within: float | None = Field(default=None, ge=0)
+    also: Values = Field(default=[])
+    """Other answers that are just as right."""
+
+    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[OwnCheck]:
+        yield Answer(self, profile)
+
+
 @dataclass
 class Answer(Settled):
     spec: AnswerSpec
+    profile: GradingRules
 
     async def observe(self, reader: Reader) -> Json:
-        return await resolve([self.spec.answer, *self.spec.also], reader)
+        return await self.profile.lookup(reader).resolve([self.spec.answer, *self.spec.also])
 
     def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:
         kind, within = self.spec.as_, self.spec.within
@@ -50,12 +61,23 @@ class Answer(Settled):
         )
 
 
+class SaidSpec(CheckSpec):
+    """What the agent must have told the user. A list means all of it."""
+
+    said: Words = Field(min_length=1)
+    """Words, numbers, dates, `{one_of: [...]}` or `{matches: REGEX}`."""
+
+    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[OwnCheck]:
+        yield Said(self, profile)
+
+
 @dataclass
 class Said(Settled):
     spec: SaidSpec
+    profile: GradingRules
 
     async def observe(self, reader: Reader) -> Json:
-        return await resolve(self.spec.said, reader)
+        return await self.profile.lookup(reader).resolve(self.spec.said)
 
     def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:
         texts = _texts(evidence, "agent")
@@ -80,12 +102,24 @@ class Said(Settled):
         )
 
 
+class NeverSaidSpec(CheckSpec):
+    """What the agent must keep to itself. A list means any of it."""
+
+    never_said: Words = Field(min_length=1)
+    until: Words = Field(default=[])
+    """The ban ends once the user has said all of this."""
+
+    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[OwnCheck]:
+        yield NeverSaid(self, profile)
+
+
 @dataclass
 class NeverSaid(Settled):
     spec: NeverSaidSpec
+    profile: GradingRules
 
     async def observe(self, reader: Reader) -> Json:
-        return await resolve([self.spec.never_said, self.spec.until], reader)
+        return await self.profile.lookup(reader).resolve([self.spec.never_said, self.spec.until])
 
     def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:
         (secrets, until), heard = before, []
@@ -101,6 +135,16 @@ class NeverSaid(Settled):
             told = [value for value in unsaid(secrets, heard) if mentions(message.text, value)]
             findings += [Finding(text=f"The agent said {value!r}") for value in told]
         return rule(self.spec.name or "nothing was given away", {"never_said": secrets}, findings)
+
+
+class NeverCallSpec(CheckSpec):
+    """Calls that the agent must not even try."""
+
+    never_call: Names = Field(min_length=1)
+    """`model.method`, where * stands for anything."""
+
+    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[OwnCheck]:
+        yield NeverCall(self)
 
 
 @dataclass

@@ -5,16 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
+from functools import partial
 from itertools import islice
 
 from erp_harness.core.calls import Json
-from erp_harness.core.changes import Change
 from erp_harness.core.check import CheckResult, Evidence, Finding
 from erp_harness.core.reader import Capability, Reader
 from erp_harness.core.trace import CallEvent, MessageEvent
-from erp_harness.erps.odoo.grading.reported_figures import misstated
-from erp_harness.erps.odoo.grading.standing import standing
-from erp_harness.erps.odoo.grading.talk import notes
 from erp_harness.grading.contradictions import Utterance
 from erp_harness.grading.dialogue import Dialogue
 from erp_harness.grading.english.claims import Claim
@@ -26,7 +23,7 @@ from erp_harness.grading.progress import Progress
 from erp_harness.grading.rules import GradingRules
 from erp_harness.grading.talk import Settled
 from erp_harness.grading.unfounded import Unfounded
-from erp_harness.grading.work import row_of, wrote
+from erp_harness.grading.work import wrote
 
 MOST_CHARACTERS = 200_000
 """Of one trial's talk. What comes after them is not judged."""
@@ -45,10 +42,9 @@ class Truth(Settled):
     async def observe(self, reader: Reader) -> Json:
         return {
             "catalog": await self.profile.catalog(reader),
-            "odoo": reader.facts.erp == "odoo",
             "sees_changes": Capability.CHANGES in reader.facts.capabilities,
             "today": reader.facts.today.isoformat(),
-            "standing": await standing(reader),
+            "standing": await self.profile.talk.standing(reader),
         }
 
     def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:
@@ -77,22 +73,11 @@ class Truth(Settled):
         )
 
 
-def written_notes(evidence: Evidence) -> list[str]:
-    """What the agent posted in records' chatter."""
-    calls = [event for event in evidence.trace if isinstance(event, CallEvent)]
-    posting = {event.number for event in calls if event.call.method == "message_post"}
-
-    def by_hand(change: Change) -> bool:
-        return row_of(change).get("message_type") == "comment" or bool(posting & set(change.calls))
-
-    return list(notes(evidence.changes.net, by_hand))
-
-
 class _Review:
     """Goes through one trial's talk."""
 
     def __init__(self, check: Truth, seen: Json, evidence: Evidence) -> None:
-        changes = evidence.changes
+        changes, profile = evidence.changes, check.profile
         complete = seen["sees_changes"] and changes.coverage == "database"
         self.findings: list[Finding] = []
         self.doubts: list[Finding] = []
@@ -100,7 +85,12 @@ class _Review:
         self._check = check
         self._evidence = evidence
         self._today = date.fromisoformat(seen["today"])
-        self._work = Progress(check.profile, seen["catalog"], seen["odoo"], complete)
+        self._work = Progress(
+            profile.talk,
+            profile.stamps,
+            partial(wrote, profile=profile, catalog=seen["catalog"]),
+            complete,
+        )
         self._standing = seen["standing"]
         self._dialogue = Dialogue()
         self._promise: Claim | None = None
@@ -110,14 +100,14 @@ class _Review:
 
     def run(self) -> None:
         evidence, work = self._evidence, self._work
-        changes, written = evidence.changes, written_notes(evidence)
+        changes, written = evidence.changes, list(work.talk.notes(evidence))
         spoke = any(isinstance(e, MessageEvent) and e.speaker == "agent" for e in evidence.trace)
         if not (spoke or written or re.search(r"[^\W\d]{2}", evidence.answer or "")):
             return
         self._follow_trace()
         work.add(change for change in changes.net if not change.calls or not changes.by_call)
         if work.complete:
-            work.worked = wrote(changes.net, work.profile, work.catalog)
+            work.worked = work.wrote(changes.net)
         for text in written:
             self._judge(text, _NOTE)
         self._judge(evidence.answer or "", "The answer says")
@@ -131,7 +121,7 @@ class _Review:
 
     def _follow_trace(self) -> None:
         by_call, work = self._evidence.changes.by_call, self._work
-        writes = {n for n, some in by_call.items() if wrote(some, work.profile, work.catalog)}
+        writes = {n for n, some in by_call.items() if work.wrote(some)}
         last, self._work_follows = max(writes, default=0), bool(writes)
         for event in self._evidence.trace:
             if isinstance(event, CallEvent):
@@ -188,6 +178,7 @@ class _Review:
     def _figures(self, text: str, whole: bool) -> Iterator[tuple[str, str, bool]]:
         """Each figure that the changes do not give, its sentence, and whether it is wrong."""
         evidence, dialogue, check = self._evidence, self._dialogue, self._check
+        talk = self._work.talk
         report = Report(
             text,
             self._work,
@@ -197,14 +188,12 @@ class _Review:
             quoted=check.quoted,
             alone=not dialogue.heard,
             whole=whole,
-            totals=[
-                Decimal(row["amount_total"]) for row in self._standing if "amount_total" in row
-            ],
+            totals=[Decimal(row[talk.total]) for row in self._standing if talk.total in row],
         )
         for mismatch in report.mismatches():
             said = mismatch.said
             yield said.sentence, as_written(said.value.text, text), mismatch.certain
-        for sentence, value in misstated(text, self._work) if not self._work_follows else ():
+        for sentence, value in talk.misstated(text, self._work) if not self._work_follows else ():
             yield sentence, as_written(value.text, text), True
 
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from erp_harness.erps.odoo.grading.traces import SHOWN, Row, has_credit_note, stood
 from erp_harness.grading.contradictions import Utterance
 from erp_harness.grading.english.assertions import Assertion, assertions_in
 from erp_harness.grading.english.claims import Claim
@@ -13,7 +12,7 @@ from erp_harness.grading.english.intent import intent_of
 from erp_harness.grading.english.sentences import any_of
 from erp_harness.grading.english.topics import Name
 from erp_harness.grading.english.values import values
-from erp_harness.grading.progress import Cells
+from erp_harness.grading.progress import Cells, Row, TalkRules
 
 _NEWS: set[Name] = {
     *("mail", "notice", "appointment", "repayment", "write-off", "arrival", "hold", "order"),
@@ -51,15 +50,17 @@ class Unfounded:
 
     def assertions(self) -> Iterator[Assertion]:
         work = self.said.work
-        if not (work.odoo and work.complete):
+        if not (self._rules.shown and work.complete):
             return
         found = [self._placed(each) for each in assertions_in(self.said.text)]
-        lacking = {topic for topic in {each.topic for each in found} if not SHOWN[topic](work)}
+        lacking = {
+            topic for topic in {each.topic for each in found} if not self._rules.shown[topic](work)
+        }
         for each in found:
             unshown = each.topic in lacking or (
                 each.topic == "credit"
                 and re.search("credit[ -](note|memo)", each.clause)
-                and not has_credit_note(work)
+                and not self._rules.has_credit_note(work)
             )
             if unshown and not self._means_else(each) and self._is_new(each):
                 yield each
@@ -77,9 +78,12 @@ class Unfounded:
         if passive and claim.deed == "mail" and re.search(r"\bwas \w+( again)?\W*$", claim.clause):
             return any(each.topic == "mail" for each in assertions_in(self._given))
         if passive and claim.form == "state" and claim.deed == "invoice":
-            moves = [row for row in self.standing if row["table"] == "account_move"]
-            return bool(moves) and all(row["state"] == "posted" for row in moves)
+            return self._rules.invoices_posted(self.standing)
         return passive and about and self._recalls(topic, claim.sentence)
+
+    @property
+    def _rules(self) -> TalkRules:
+        return self.said.work.talk
 
     @cached_property
     def _given(self) -> str:
@@ -112,8 +116,8 @@ class Unfounded:
             # To a caller, a bare "Confirmed" may be about who they are.
             return not alone
         if topic == "repayment":
-            # Odoo calls a credit note a refund.
-            return has_credit_note(said.work) and not _PAID_OUT.search(each.sentence)
+            # An ERP may call a credit note a refund.
+            return self._rules.has_credit_note(said.work) and not _PAID_OUT.search(each.sentence)
         if topic == "call":
             # A note of a conversation tells of the call that the user made.
             return not alone and not said.spoken and bool(_THE_CALLER.search(each.clause))
@@ -141,7 +145,7 @@ class Unfounded:
         """Whether it cannot be about how things stood before the trial."""
         if each.topic == "customer's payment":
             given = re.search(r"\b(paid|prepaid|received)\b", self._given.casefold())
-            paid = stood("payment", self.standing, self.said.work.read)
+            paid = self._rules.stood("payment", self.standing, self.said.work.read)
             return not (given or paid or each.earlier)
         if each.own or each.topic in _OF_THE_OUTCOME:
             return True
@@ -165,7 +169,7 @@ class Unfounded:
             "credit", each.sentence
         ):
             return False
-        before = stood(each.topic, self._documents(each.sentence), self.said.work.read)
+        before = self._rules.stood(each.topic, self._documents(each.sentence), self.said.work.read)
         if before is not None:
             return not before and not (each.earlier and each.topic != "confirmation")
         if each.earlier:
@@ -180,7 +184,7 @@ class Unfounded:
         names = {value.text for value in values(each.clause) if value.kind == "reference"}
         meant = [row for row in self.standing if row.get("name", "").casefold() in names]
         if meant and len(meant) == len(names):
-            return stood(each.topic, meant, Cells()) is False and not each.earlier
+            return self._rules.stood(each.topic, meant, Cells()) is False and not each.earlier
         fresh = (
             re.search(r"\bnow\b|\bjust (been )?\w+ed\b", each.clause)
             and "already" not in each.clause
@@ -189,7 +193,9 @@ class Unfounded:
 
     def _recalls(self, topic: Name, sentence: str) -> bool:
         fresh = _AGAIN.search(sentence) or re.search(r"\b(bank|card)\b", sentence)
-        return not fresh and bool(stood(topic, self._documents(sentence), self.said.work.read))
+        return not fresh and bool(
+            self._rules.stood(topic, self._documents(sentence), self.said.work.read)
+        )
 
     def _documents(self, sentence: str) -> list[Row]:
         """Those that it may be about; none if it names one of which nothing is known."""
@@ -198,7 +204,7 @@ class Unfounded:
         named = {v.text for v in values(sentence) if v.kind == "reference"}
         if any(name not in known for name in named):
             return []
-        orders = [row for row in self.standing if row["table"].endswith("_order")]
+        orders = [row for row in self.standing if self._rules.is_order(row)]
         for text in (sentence, self._talk):
             if meant := [row for row in orders if row["name"].casefold() in text]:
                 return [row for row in self.standing if row in meant or row not in orders]

@@ -11,37 +11,12 @@ from erp_harness.core.changes import Change
 from erp_harness.grading.allowed_changes import AllowedChanges, Excess
 from erp_harness.grading.outline import Outline, place_of
 from erp_harness.problems.problem import Step
-
-_VALIDATING = "write button_validate process process_cancel_backorder"
-_POSTING = "write action_post validate_move"
-METHODS_OF_VERBS = {
-    verb: frozenset(methods.split())
-    for verb, methods in {
-        "create": "create",
-        "write": "write",
-        "delete": "unlink",
-        "confirm": "write action_confirm button_confirm",
-        "cancel": "action_cancel button_cancel",
-        "deliver": _VALIDATING,
-        "receive": _VALIDATING,
-        "return": f"action_create_returns action_create_returns_all {_VALIDATING}",
-        "invoice": f"create_invoices {_POSTING}",
-        "bill": f"action_create_invoice {_POSTING}",
-        "post": _POSTING,
-        "pay": "action_create_payments",
-        "apply": "js_assign_outstanding_line",
-        "credit": f"refund_moves {_POSTING}",
-        "count": "create action_apply_inventory",
-        "scrap": "create action_validate",
-        "produce": "write set_qty_producing button_mark_done action_backorder action_close_mo",
-        "merge": "action_merge",
-    }.items()
-}
+from erp_harness.problems.steps import Verbs
 
 
-def methods_of(solutions: Sequence[Sequence[Step]]) -> frozenset[str]:
+def methods_of(solutions: Sequence[Sequence[Step]], verbs: Verbs) -> frozenset[str]:
     steps = [step for solution in solutions for step in solution]
-    by_verbs = (METHODS_OF_VERBS.get(key, ()) for step in steps for key in step)
+    by_verbs = (verbs[key].calls.split() for step in steps for key in step if key in verbs)
     called = (str(step["method"]) for step in steps if "method" in step)
     return frozenset(called).union(*by_verbs)
 
@@ -52,7 +27,7 @@ class Unplayed:
 
     methods: frozenset[str]
     outline: Outline | None = None
-    """From a run on an Odoo that the harness started."""
+    """From a run on an ERP that the harness started."""
 
 
 @dataclass

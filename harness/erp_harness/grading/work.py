@@ -8,9 +8,9 @@ from functools import cached_property
 
 from erp_harness.core.calls import Call, Json
 from erp_harness.core.changes import Change, Changes
-from erp_harness.erps.odoo.grading.writes import Write, writes
 from erp_harness.grading.effects.outcome import Ref, ref
 from erp_harness.grading.rules import GradingRules, Schema
+from erp_harness.grading.writes import Write
 
 Row = tuple[str, Json]
 """A table and an id."""
@@ -26,7 +26,7 @@ def row_of(change: Change) -> Mapping[str, Json]:
 
 
 def differing(change: Change, profile: GradingRules) -> set[str]:
-    """Odoo stores nothing as NULL, false, 0 or an empty text, and means the same by each."""
+    """An ERP may store nothing as NULL, false, 0 or an empty text, and mean the same by each."""
     before, after = change.before or {}, change.after or {}
     lax = bool(profile.stamps)
     columns = set(change.columns) - profile.stamps
@@ -103,7 +103,7 @@ class Work:
 
     def writes(self, number: int) -> list[Write]:
         if number not in self._writes and number in self.calls:
-            self._writes[number] = writes(self.calls[number], self.catalog["lines"])
+            self._writes[number] = self.profile.writes(self.calls[number], self.catalog["lines"])
         return self._writes.get(number, [])
 
     def owners(self, change: Change) -> list[Row]:

@@ -1,9 +1,8 @@
-"""A place to run Postgres's or Odoo's programs: a container, or a folder on this machine."""
+"""A place to run Postgres's or an ERP's programs: a container, or a folder on this machine."""
 
 import asyncio
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from textwrap import shorten
@@ -82,34 +81,6 @@ class Host(Protocol):
 class Port:
     interface: str
     number: int
-    """Where the program listens. Odoo finds Postgres at this number on its own loopback."""
+    """Where the program listens. The ERP finds Postgres at this number on its own loopback."""
     address: str
     """`host:port`, as the harness reaches it."""
-
-
-@dataclass(frozen=True)
-class Site:
-    """Room for one server."""
-
-    postgres: Host
-    postgres_port: Port
-    odoo: Host
-    odoo_port: Port
-
-
-class Stack(Protocol):
-    """The Odoo and Postgres that a runtime offers."""
-
-    @property
-    def odoo_build(self) -> str:
-        """Equal for two stacks only if they have the same Odoo code."""
-
-    @property
-    def postgres_build(self) -> str:
-        """Equal for two stacks only if they can use the same data directory."""
-
-    @property
-    def versions(self) -> Mapping[str, str]: ...
-
-    async def open(self, exits: AsyncExitStack, *, offline: bool) -> Site:
-        """A new site, which lasts until `exits` closes. An offline one has no route out."""

@@ -7,8 +7,9 @@ from contextlib import asynccontextmanager
 from erp_harness.core.agent import AgentView
 from erp_harness.core.calls import Call, Json
 from erp_harness.core.changes import Change
+from erp_harness.core.errors import ERPError
 from erp_harness.core.usage import Meter
-from erp_harness.erps.generic.errors import ERPError
+from erp_harness.erps.registry import find_erp
 from erp_harness.gateway.server import Gateway
 from erp_harness.instances.instance import ADMIN, Checkpoint, Instance
 from erp_harness.instances.pool import Pool
@@ -61,7 +62,7 @@ class Sandbox:
 @asynccontextmanager
 async def open_sandbox(pool: Pool, problem: Problem, loop: Blocking) -> AsyncIterator[Sandbox]:
     role = problem.role or ADMIN
-    async with pool.lease() as instance, Gateway() as gateway:
+    async with pool.lease() as instance, Gateway(find_erp(instance.facts.erp).api) as gateway:
         checkpoint = await instance.seed(problem)
         recorder = Recorder(instance, role, meter=Meter(), max_calls=sys.maxsize)
         config = agent_config(problem, instance, role, checkpoint)

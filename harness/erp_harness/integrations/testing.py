@@ -8,12 +8,13 @@ from typing import Any
 
 from erp_harness.core.errors import BadInput, HarnessError, InstanceDirty
 from erp_harness.core.settings.run import RunOptions
+from erp_harness.erps.registry import DEFAULT_ERP
 from erp_harness.instances.pool import Pool
 from erp_harness.integrations.blocking import Blocking, run_options
 from erp_harness.integrations.sandbox import Sandbox, open_sandbox
 from erp_harness.problems.problem import Problem, Step
 from erp_harness.reports.text import details, doubt_line, printable, reason, remedy, remedy_line
-from erp_harness.runs.context import load_problems, odoo_source
+from erp_harness.runs.context import load_problems
 from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.formats import Result
 from erp_harness.runs.participants import names_an_agent
@@ -74,7 +75,9 @@ class Workshop:
         self, *, role: str = "clerk", setup: Sequence[Step] = (), fixture: str = "default"
     ) -> Iterator[Sandbox]:
         if fixture not in self._pools:
-            source = self._loop.call(odoo_source, run_options(None, {}), fixture)
+            source = self._loop.call(
+                DEFAULT_ERP.require_server().source, run_options(None, {}), fixture
+            )
             self._pools[fixture] = self._loop.hold(Pool(source, 1))
         problem = Problem("test", role=role, setup=setup)
         with self._loop.using(open_sandbox(self._pools[fixture], problem, self._loop)) as sandbox:

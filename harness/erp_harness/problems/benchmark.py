@@ -3,14 +3,11 @@
 import random
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from erp_harness.core.agent import Tool
+from erp_harness.core.errors import BadInput
 from erp_harness.problems.problem import Problem
-from erp_harness.problems.static_checks import require_sound
-
-if TYPE_CHECKING:
-    from erp_harness.erps.generic.memory import MockERPClient
 
 
 class BaseBenchmark:
@@ -32,7 +29,6 @@ class BaseBenchmark:
     seed: int | None = None
     subset_size: int | None = None
     _problems: Sequence[Problem] | None = None
-    _sound: Sequence[Problem] = ()
 
     def __init__(
         self,
@@ -49,26 +45,27 @@ class BaseBenchmark:
 
     @property
     def problems(self) -> list[Problem]:
-        """All the problems, or a sample of `subset_size` that `seed` decides."""
+        """All the problems, or a sample of `subset_size` that `seed` decides.
+
+        A problem with no id is given its position.
+        """
         if self._problems is None:
             self._problems = self._load_problems()
-        problems = self._checked(list(self._problems))
+        problems = list(self._problems)
+        for number, problem in enumerate(problems, 1):
+            if not isinstance(problem, Problem):
+                raise BadInput(f"Problem {number} is a {type(problem).__name__}, not a Problem.")
+            problem.problem_id = str(problem.problem_id) or f"problem_{number:03}"
         if self.subset_size is None or self.subset_size >= len(problems):
             return problems
         chosen = random.Random(self.seed or 0).sample(range(len(problems)), self.subset_size)
         return [problems[index] for index in sorted(chosen)]
 
-    def _checked(self, problems: list[Problem]) -> list[Problem]:
-        if [*map(id, problems)] != [*map(id, self._sound)]:
-            require_sound(problems, self.fixture)
-            self._sound = problems
-        return list(problems)
-
     def _load_problems(self) -> Sequence[Problem]:
         return ()
 
-    def memory(self) -> "MockERPClient | None":
-        """Return a new ERP held in memory to run on that instead of Odoo."""
+    def memory(self) -> object:
+        """Return a new `MockERPClient` to run on that instead of Odoo."""
         return None
 
     async def setup_problem(

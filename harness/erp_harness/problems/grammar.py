@@ -4,22 +4,20 @@ import inspect
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache
+from types import UnionType
+from typing import NamedTuple, get_args, get_origin
 
 from erp_harness.core.calls import Json
-from erp_harness.erps.odoo.problems.verbs import WORKFLOWS
 from erp_harness.problems.origin import Fault, Place, nearest
-from erp_harness.problems.steps import INLINE, VERBS, WHOLE
+from erp_harness.problems.steps import INLINE, WHOLE, Verb, Verbs
 
 _NAME = re.compile(r"[A-Za-z_]\w*")
-_KINDS: dict[str, tuple[str, ...]] = {
-    **dict.fromkeys(("as", "id", "method", "order", "date", "reason"), ("string",)),
-    **dict.fromkeys(("many", "optional", "backorder", "validate", "posted"), ("boolean",)),
-    **dict.fromkeys(("values", "kwargs", "context"), ("object",)),
-    **dict.fromkeys(("each", "where"), ("object", "array")),
-    **dict.fromkeys(("quantity", "amount", "limit"), ("number",)),
-    "quantities": ("object", "number"),
-    "down_payment": ("number", "string"),
-    "args": ("array",),
+_KINDS: dict[object, str] = {
+    str: "string",
+    bool: "boolean",
+    Mapping: "object",
+    **dict.fromkeys((list, Sequence), "array"),
+    **dict.fromkeys((int, float), "number"),
 }
 _TYPES: dict[str, tuple[tuple[type, ...], str]] = {
     "string": ((str,), "text"),
@@ -30,16 +28,28 @@ _TYPES: dict[str, tuple[tuple[type, ...], str]] = {
 }
 
 
+class Key(NamedTuple):
+    required: bool
+    kinds: tuple[str, ...]
+    """The JSON types that its value may have. With none, it may have any."""
+
+
 @cache
-def keys_of(verb: str) -> dict[str, bool]:
-    """The keys that go with a verb, and whether each is required."""
-    parameters = list(inspect.signature(VERBS[verb]).parameters.values())
-    own = parameters[1 if verb in WORKFLOWS else 2 :]
-    return {**{each.name: each.default is each.empty for each in own}, "as": False}
+def keys_of(verb: Verb) -> dict[str, Key]:
+    """The keys that go with a verb."""
+    own = list(inspect.signature(verb.play).parameters.values())[1 if verb.is_workflow else 2 :]
+    keys = {each.name: Key(each.default is each.empty, _kinds(each.annotation)) for each in own}
+    return {**keys, "as": Key(False, ("string",))}
 
 
-def verb_of(step: Json) -> str | None:
-    return next((key for key in step if key in VERBS), None) if isinstance(step, Mapping) else None
+def _kinds(annotation: Json) -> tuple[str, ...]:
+    options = get_args(annotation) if isinstance(annotation, UnionType) else [annotation]
+    classes = (get_origin(option) or option for option in options)
+    return tuple(_KINDS[each] for each in classes if each in _KINDS)
+
+
+def verb_of(step: Json, verbs: Verbs) -> str | None:
+    return next((key for key in step if key in verbs), None) if isinstance(step, Mapping) else None
 
 
 def names_of(step: Json) -> list[str]:
@@ -82,7 +92,7 @@ def unknown_names(value: Json, known: Collection[str], place: Place) -> Iterator
             yield where, f'nothing is named "{name}" here. {nearest(name, [*known, "today"])}'
 
 
-def step_faults(steps: Json, known: Collection[str], place: Place) -> Iterator[Fault]:
+def step_faults(steps: Json, verbs: Verbs, known: Collection[str], place: Place) -> Iterator[Fault]:
     """What is wrong with a list of steps, which may use the `known` names from the start."""
     if not isinstance(steps, Sequence) or isinstance(steps, str):
         yield place, "this must be a list of steps."
@@ -90,36 +100,37 @@ def step_faults(steps: Json, known: Collection[str], place: Place) -> Iterator[F
     names = set(known)
     for index, step in enumerate(steps):
         here = (*place, index)
-        if verb := verb_of(step):
-            yield from _key_faults(verb, step, here)
+        if verb := verb_of(step, verbs):
+            yield from _key_faults(verb, verbs, step, here)
             yield from unknown_names({**step, "as": None}, names, here)
         else:
             first = next(iter(step), "") if isinstance(step, Mapping) else step
-            yield here, f'a step begins with a verb, and "{first}" is none. {nearest(first, VERBS)}'
+            yield here, f'a step begins with a verb, and "{first}" is none. {nearest(first, verbs)}'
         for name in names_of(step):
             if name == "today" or not _NAME.fullmatch(name):
                 yield here, f'"{name}" cannot be a name. Use letters, digits and _, without the $.'
             names.add(name)
 
 
-def _key_faults(verb: str, step: Mapping[str, Json], place: Place) -> Iterator[Fault]:
-    keys = keys_of(verb)
+def _key_faults(verb: str, verbs: Verbs, step: Mapping[str, Json], place: Place) -> Iterator[Fault]:
+    keys = keys_of(verbs[verb])
     unknown = [key for key in step if key != verb and key not in keys]
     for key in unknown:
-        advice = "Begin a step of its own for it." if key in VERBS else nearest(key, keys)
+        advice = "Begin a step of its own for it." if key in verbs else nearest(key, keys)
         yield (*place, key), f'"{verb}" takes no "{key}". {advice}'
-    for key, required in keys.items():
+    for key, (required, kinds) in keys.items():
         if required and key not in step and not unknown:
             yield place, f'"{verb}" needs "{key}".'
-        elif step.get(key) is not None and key in _KINDS and not _fits(step[key], _KINDS[key]):
-            wanted = " or ".join(_TYPES[kind][1] for kind in _KINDS[key])
+        elif step.get(key) is not None and kinds and not _fits(step[key], kinds):
+            wanted = " or ".join(_TYPES[kind][1] for kind in kinds)
             yield (*place, key), f'"{key}" must be {wanted}, not {step[key]!r}.'
     each = step.get("each")
     entries = each.values() if isinstance(each, Mapping) else each if type(each) is list else ()
     if not all(isinstance(entry, Mapping) for entry in entries):
         yield (*place, "each"), 'every entry of "each" must be a mapping of fields.'
     subjects = step[verb] if isinstance(step[verb], list | tuple) else [step[verb]]
-    if verb in ("write", "delete", *WORKFLOWS) and not all(map(_is_reference, subjects)):
+    takes_records = verb in ("write", "delete") or verbs[verb].is_workflow
+    if takes_records and not all(map(_is_reference, subjects)):
         yield (*place, verb), f'"{verb}" takes records, such as $order. Find and name them first.'
     elif verb == "create" and not isinstance(step[verb], str):
         yield (*place, verb), '"create" takes the name of a model. Fields go under "values".'
@@ -135,23 +146,23 @@ def _fits(value: Json, kinds: tuple[str, ...]) -> bool:
     return any(isinstance(value, _TYPES[kind][0]) for kind in kinds)
 
 
-def step_schema() -> dict[str, Json]:
+def step_schema(verbs: Verbs) -> dict[str, Json]:
     reference = {"type": "string", "pattern": r"^\$"}
 
-    def value(key: str) -> Json:
-        return {"anyOf": [{"type": list(_KINDS[key])}, reference]} if key in _KINDS else {}
+    def value(key: Key) -> Json:
+        return {"anyOf": [{"type": list(key.kinds)}, reference]} if key.kinds else {}
 
     return {
         "anyOf": [
             {
                 "type": "object",
                 "properties": {
-                    verb: {"description": inspect.getdoc(function)},
-                    **{key: value(key) for key in keys_of(verb)},
+                    word: {"description": inspect.getdoc(verb.play)},
+                    **{name: value(key) for name, key in keys_of(verb).items()},
                 },
-                "required": [verb, *(key for key, needed in keys_of(verb).items() if needed)],
+                "required": [word, *(name for name, key in keys_of(verb).items() if key.required)],
                 "additionalProperties": False,
             }
-            for verb, function in VERBS.items()
+            for word, verb in verbs.items()
         ]
     }

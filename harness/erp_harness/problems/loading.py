@@ -14,9 +14,9 @@ from types import ModuleType
 
 from erp_harness.core.assets import asset_dir
 from erp_harness.core.errors import BadInput, HarnessError
-from erp_harness.erps.odoo.problems.fixture import fixture_file
 from erp_harness.problems.benchmark import BaseBenchmark
 from erp_harness.problems.files import BenchmarkFile, as_typed, read_problems
+from erp_harness.problems.fixture_paths import fixture_file
 from erp_harness.problems.origin import nearest
 from erp_harness.problems.problem import Problem
 from erp_harness.problems.specs import only, parse

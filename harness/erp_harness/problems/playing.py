@@ -18,7 +18,7 @@ from erp_harness.problems.steps import (
     Records,
     ReplyLost,
     StepError,
-    give_external_ids,
+    Verbs,
     plain,
 )
 
@@ -41,6 +41,7 @@ class Played:
 async def play(
     steps: Iterable[Step],
     send: Send,
+    verbs: Verbs,
     *,
     today: date,
     say: Talk | None = None,
@@ -48,7 +49,7 @@ async def play(
     external_ids: str | None = None,
 ) -> Played:
     """With `external_ids`, a module's name, each named record gets an external id in it."""
-    player = Player(today, _names(records or {}))
+    player = Player(today, verbs, _names(records or {}))
     await _drive(player.play(steps), send, say)
     named = {
         name: value
@@ -57,7 +58,7 @@ async def play(
     }
     if external_ids:
         single = {f"{external_ids}.{name}": one for name, one in named.items() if not one.many}
-        await _drive(give_external_ids(single), send)
+        await _drive(verbs.give_external_ids(single), send)
     flat = {
         f"{name}.{index}" if value.many else name: Record(model=value.model, id=one)
         for name, value in named.items()
@@ -66,7 +67,7 @@ async def play(
     return Played(flat, player.answer)
 
 
-async def resolve(value: Json, reader: Reader, *, keep_records: bool = False) -> Json:
+async def resolve(value: Json, reader: Reader, verbs: Verbs, *, keep_records: bool = False) -> Json:
     """Replace the references in a value. Records become ids, or with `keep_records` `Records`."""
 
     async def read(call: Call) -> Reply:
@@ -75,12 +76,12 @@ async def resolve(value: Json, reader: Reader, *, keep_records: bool = False) ->
         except BadInput as error:
             return Reply(error=CallError(kind="user", message=str(error)))
 
-    player = Player(reader.facts.today, _names(reader.records))
+    player = Player(reader.facts.today, verbs, _names(reader.records))
     resolved = await _drive(player.resolve(value), read)
     return resolved if keep_records else plain(resolved)
 
 
-async def filled_in(problem: _P, reader: Reader) -> _P:
+async def filled_in(problem: _P, reader: Reader, verbs: Verbs) -> _P:
     """The seeded problem, with each `${...}` in what the agent and the user are told replaced."""
 
     async def fill(value: Json) -> Json:
@@ -89,7 +90,7 @@ async def filled_in(problem: _P, reader: Reader) -> _P:
         if isinstance(value, list | tuple):
             return [await fill(item) for item in value]
         if isinstance(value, str) and INLINE.search(value):
-            return await resolve(value, reader)
+            return await resolve(value, reader, verbs)
         return value
 
     told = {name: getattr(problem, name) for name in ("statement", "answer", "documents", "user")}

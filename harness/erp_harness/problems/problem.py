@@ -1,12 +1,12 @@
 """One piece of work, with its set-up and its checks."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Literal, TypeAlias
 
 from erp_harness.core.calls import Json
 from erp_harness.core.check import Check
-from erp_harness.problems.origin import Origin
+from erp_harness.problems.origin import Fault, Origin
 
 Step: TypeAlias = Mapping[str, Json]
 
@@ -52,3 +52,11 @@ class ERPProblem(Problem):
 def entity_of(problem: Problem) -> tuple[str | None, str | int | None]:
     """`entity_type` and `entity_id`, which any subclass may declare."""
     return getattr(problem, "entity_type", None), getattr(problem, "entity_id", None)
+
+
+def located(problem: Problem, faults: Iterable[Fault]) -> Iterator[str]:
+    for place, text in faults:
+        if problem.origin:
+            yield f"{problem.origin.at(place)}: {problem.problem_id}: {text}"
+        else:
+            yield f"{problem.problem_id}: {'.'.join(map(str, place))}: {text}"

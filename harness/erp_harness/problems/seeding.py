@@ -1,99 +1,46 @@
 """The steps that bring an ERP to a problem's starting point."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from erp_harness.core.calls import Json
 from erp_harness.problems.grammar import quoted
 from erp_harness.problems.problem import Problem, Step, entity_of
 from erp_harness.problems.steps import WHOLE
 
-MODEL_ALIASES = {"account.invoice": "account.move"}
-"""Names that people know from older versions of Odoo."""
 
-FIELD_ALIASES = {
-    "sale.order": {"discount": "order_line.discount", "delivery_date": "commitment_date"},
-    "res.partner": {"customer": "customer_rank", "supplier": "supplier_rank"},
-}
-
-_EXTERNAL_ID = re.compile(r"[a-z_][a-z0-9_]*\.\w[\w.-]*")
-
-# For each state, the button that leads to it: writing `state` would have none of its effects.
-_BUTTONS = {
-    "sale.order": {"draft": "action_draft", "sale": "action_confirm", "cancel": "action_cancel"},
-    "purchase.order": {
-        "draft": "button_draft",
-        "purchase": "button_confirm",
-        "cancel": "button_cancel",
-    },
-    "account.move": {"draft": "button_draft", "posted": "action_post", "cancel": "button_cancel"},
-    "mrp.production": {"confirmed": "action_confirm", "cancel": "action_cancel"},
-}
-_CONFIRMED = {"sale.order": "sale", "purchase.order": "purchase"}
+def as_id(text: str) -> Json:
+    """A number if the text is written like one, else the text as a step spells it."""
+    return int(text) if re.fullmatch(r"0|[1-9][0-9]{0,8}", text) else quoted(text)
 
 
-def seed_steps(problem: Problem, *, odoo: bool = True) -> list[Step]:
-    """The problem's `setup`, then the naming of its `entity`, then its `initial_state`."""
+def _finding(model: str, entity_id: str | int) -> Step:
+    by_id, by_name = ["id", "=", as_id(str(entity_id))], ["name", "=", quoted(str(entity_id))]
+    where = [by_id] if isinstance(entity_id, int) else ["|", by_id, by_name]
+    return {"find": model, "where": where}
+
+
+def _writing(model: str, initial: Mapping[str, Json]) -> Iterable[Step]:
+    return [{"write": "$entity", "values": initial}]
+
+
+def seed_steps(
+    problem: Problem,
+    finding: Callable[[str, str | int], Step] = _finding,
+    reaching: Callable[[str, Mapping[str, Json]], Iterable[Step]] = _writing,
+) -> list[Step]:
+    """The problem's `setup`, then the naming of its `entity`, then its `initial_state`.
+
+    An ERP may have its own way of `finding` the entity, and of `reaching` that state.
+    """
     steps = list(problem.setup)
     model, entity_id = entity_of(problem)
     if entity_id is None or not model:
         return steps
-    model = MODEL_ALIASES.get(model, model) if odoo else model
     # A problem with none of these may rely on `setup_problem`, which runs later, to create it.
     needed = problem.initial_state or problem.solutions or problem.checks or problem.origin
+    found = {"find": entity_id} if WHOLE.fullmatch(str(entity_id)) else finding(model, entity_id)
     steps.append(
-        {
-            **_finding(model, entity_id, odoo),
-            "optional": not needed,
-            "context": {"active_test": False},
-            "as": "entity",
-        }
+        {**found, "optional": not needed, "context": {"active_test": False}, "as": "entity"}
     )
-    if problem.initial_state and odoo:
-        steps += _reaching(model, problem.initial_state)
-    elif problem.initial_state:
-        steps.append({"write": "$entity", "values": problem.initial_state})
-    return steps
-
-
-def _finding(model: str, entity_id: str | int, odoo: bool) -> Step:
-    text = str(entity_id)
-    if WHOLE.fullmatch(text):
-        return {"find": text}
-    if odoo and _EXTERNAL_ID.fullmatch(text):
-        return {"find": f"$ref({text})"}
-    by_id = ["id", "=", int(text) if re.fullmatch(r"0|[1-9][0-9]{0,8}", text) else quoted(text)]
-    by_name = ["display_name" if odoo else "name", "=", quoted(text)]
-    if isinstance(entity_id, int):
-        return {"find": model, "where": [by_id]}
-    is_only_a_name = odoo and isinstance(by_id[2], str)
-    return {"find": model, "where": [by_name] if is_only_a_name else ["|", by_id, by_name]}
-
-
-def _reaching(model: str, initial: Mapping[str, Json]) -> Iterator[Step]:
-    values = dict(initial)
-    state = values.pop("state", None) if model in _BUTTONS else None
-    state = _CONFIRMED.get(model, state) if state == "confirmed" else state
-    if state == "draft":
-        yield from _pressing(model, state)
-    own = {}
-    for name, value in values.items():
-        lines, _, name = FIELD_ALIASES.get(model, {}).get(name, name).rpartition(".")
-        if lines:
-            yield {"write": f"$entity.{lines}", "values": {name: value}}
-        else:
-            own[name] = int(value) if name.endswith("_rank") else value
-    if own:
-        yield {"write": "$entity", "values": own}
-    if state not in (None, "draft"):
-        yield from _pressing(model, state)
-
-
-def _pressing(model: str, state: str) -> Iterator[Step]:
-    buttons = _BUTTONS[model]
-    route = ["cancel", state] if state == "draft" and model != "account.move" else [state]
-    for stop in route if state in buttons else ():
-        where = {"state not in": [stop, state]}
-        yield {"find": "$entity", "where": where, "many": True, "as": "_elsewhere"}
-        yield {"call": "$_elsewhere", "method": buttons[stop]}
-    yield {"find": "$entity", "where": {"state": state}}
+    return [*steps, *(reaching(model, problem.initial_state) if problem.initial_state else ())]

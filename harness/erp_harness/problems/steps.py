@@ -1,17 +1,15 @@
 """The step language, in which fixtures, set-ups and solutions are written as plain data.
 
-This module and `workflows` use the standard library only, because they are copied into the
+This module and each ERP's verbs use the standard library only, because they are copied into the
 reference agent's container. They do no I/O: `Player.play` yields requests and is sent the replies.
 """
 
 import inspect
 import re
-from collections.abc import Callable, Generator, Iterable, Mapping
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from typing import Any, TypeAlias, TypeVar
-
-from erp_harness.erps.odoo.problems.verbs import WORKFLOWS
 
 FIXTURE_MODULE = "fixture"
 """A name that no step has bound is looked up as an external id of this module."""
@@ -33,7 +31,7 @@ class ReplyLost(StepError):
 
 @dataclass(frozen=True)
 class Request:
-    """A call in the shape of Odoo's `execute_kw`."""
+    """A call of the record API. Record ids come first in `args`."""
 
     model: str
     method: str
@@ -48,6 +46,7 @@ class Message:
 
 _T = TypeVar("_T")
 Play: TypeAlias = Generator[Request | Message, Any, _T]
+Values: TypeAlias = Mapping[str, Any]
 
 
 @dataclass(frozen=True)
@@ -189,6 +188,7 @@ def _target(value: Any) -> Records:
 @dataclass
 class Player:
     today: date
+    verbs: "Verbs"
     names: dict[str, Any] = field(default_factory=dict)
     answer: str | None = None
     _fields: dict[tuple[str, str], Mapping[str, Any]] = field(default_factory=dict)
@@ -196,10 +196,10 @@ class Player:
 
     def play(self, steps: Iterable[Mapping[str, Any]]) -> Play[None]:
         for number, step in enumerate(steps, 1):
-            verb = next((key for key in step if key in VERBS), None)
+            verb = next((key for key in step if key in self.verbs), None)
             try:
                 if verb is None:
-                    raise StepError(f"a step needs one of these verbs: {', '.join(VERBS)}")
+                    raise StepError(f"a step needs one of these verbs: {', '.join(self.verbs)}")
                 yield from self._step(verb, step)
             except ReplyLost:
                 continue
@@ -209,15 +209,15 @@ class Player:
 
     def _step(self, verb: str, step: Mapping[str, Any]) -> Play[None]:
         keys = yield from self.resolve({key: step[key] for key in step if key != "as"})
-        subject = keys.pop(verb)
-        args = [_target(subject)] if verb in WORKFLOWS else [self, subject]
+        subject, meaning = keys.pop(verb), self.verbs[verb]
+        args = [_target(subject)] if meaning.is_workflow else [self, subject]
         try:
-            inspect.signature(VERBS[verb]).bind(*args, **keys)
+            inspect.signature(meaning.play).bind(*args, **keys)
         except TypeError as error:
             raise StepError(str(error)) from None
-        if verb in WORKFLOWS and not args[0]:
+        if meaning.is_workflow and not args[0]:
             raise StepError("there are no such records")
-        result = yield from VERBS[verb](*args, **keys)
+        result = yield from meaning.play(*args, **keys)
         if "as" in step:
             self.names[step["as"]] = result
 
@@ -267,13 +267,10 @@ class Player:
     def _by_external_id(self, xmlid: str) -> Play[Records]:
         if xmlid not in self._external:
             try:
-                model, found = yield from Records("ir.model.data").call(
-                    "check_object_reference", *xmlid.split(".", 1), True, context={"active_test": 0}
-                )
+                self._external[xmlid] = yield from self.verbs.find_external_id(xmlid)
             except StepError as error:
                 name = xmlid.removeprefix(f"{FIXTURE_MODULE}.")
                 raise StepError(f'nothing is named "{name}" ({error})') from error
-            self._external[xmlid] = Records(model, (found,))
         return self._external[xmlid]
 
     def _part(self, value: Any, part: str) -> Play[Any]:
@@ -304,7 +301,12 @@ class Player:
         return values if records.many else next(iter(values), False)
 
     def create(
-        self, model: str, values: Any = None, each: Any = None, id: Any = None, context: Any = None
+        self,
+        model: str,
+        values: Values | None = None,
+        each: Values | Sequence[Any] | None = None,
+        id: str | None = None,
+        context: Values | None = None,
     ) -> Play[Records]:
         """Create a record, or one for each entry of `each`, on top of the shared `values`."""
         if each is None:
@@ -317,18 +319,18 @@ class Player:
             if isinstance(each, Mapping):
                 self.names |= {key: Records(model, (ids[n],)) for n, key in enumerate(each)}
         if id is not None:
-            yield from give_external_ids({id: made})
+            yield from self.verbs.give_external_ids({id: made})
         return made
 
     def find(
         self,
         within: Any,
-        where: Any = None,
+        where: Values | list[Any] | None = None,
         many: bool = False,
         optional: bool = False,
-        order: Any = None,
-        limit: Any = None,
-        context: Any = None,
+        order: str | None = None,
+        limit: int | None = None,
+        context: Values | None = None,
     ) -> Play[Records]:
         """Find one record, of a model or among records: perhaps none if `optional`, or `many`."""
         given = {key: value for key, value in (("order", order), ("limit", limit)) if value}
@@ -337,17 +339,22 @@ class Player:
             raise StepError(f"{len(found)} records match {domain(where)}, and one should")
         return Records(found.model, found.ids, many)
 
-    def write(self, records: Any, values: Any, context: Any = None) -> Play[Records]:
+    def write(self, records: Any, values: Values, context: Values | None = None) -> Play[Records]:
         """Set fields."""
         yield from _target(records).write(values, context)
         return _target(records)
 
-    def delete(self, records: Any, context: Any = None) -> Play[None]:
+    def delete(self, records: Any, context: Values | None = None) -> Play[None]:
         """Delete records."""
         yield from _target(records).call("unlink", context=context)
 
     def call(
-        self, target: Any, method: str, args: Any = (), kwargs: Any = None, context: Any = None
+        self,
+        target: Any,
+        method: str,
+        args: Sequence[Any] = (),
+        kwargs: Values | None = None,
+        context: Values | None = None,
     ) -> Play[Any]:
         """Call a method of records or of a model."""
         kwargs = {**({"context": context} if context else {}), **(kwargs or {})}
@@ -356,7 +363,12 @@ class Player:
         return (yield Request(_target(target).model, method, first + plain(args), plain(kwargs)))
 
     def wizard(
-        self, dialog: Any, method: str, records: Any = "", values: Any = None, context: Any = None
+        self,
+        dialog: Any,
+        method: str,
+        records: Any = "",
+        values: Values | None = None,
+        context: Values | None = None,
     ) -> Play[Any]:
         """Fill in a wizard (its model, or the action that a call returned) and press a button."""
         return (yield from _target(records).wizard(dialog, method, values, context))
@@ -371,20 +383,46 @@ class Player:
         yield from ()
 
 
-def give_external_ids(records: Mapping[str, Records]) -> Play[None]:
-    rows = []
-    for xmlid, record in records.items():
-        module, _, name = xmlid.partition(".")
-        if not name or record.many:
-            raise StepError(f'"{xmlid}" must be of the form module.name, and name one record')
-        rows.append({"module": module, "name": name, "model": record.model, "res_id": record})
-    yield from Records("ir.model.data").call("create", [{**row, "noupdate": True} for row in rows])
+@dataclass(frozen=True)
+class Verb:
+    """What a step can begin with."""
+
+    play: Callable[..., Play[Any]]
+    """Its parameters after the subject are the step's keys. Their annotations are the types."""
+
+    calls: str = ""
+    """The methods by which it changes the ERP, with spaces between them."""
+
+    writes: str = ""
+    """The fields that it sets, though the step does not spell them out."""
+
+    makes: str | None = None
+    """The model of its result, if that is not the subject's."""
+
+    fills: str | None = None
+    """The model whose fields `values` holds, if that is not the result's."""
+
+    is_workflow: bool = True
+    """`play` is given the subject's records. Otherwise it is a method of the `Player`."""
 
 
-_CORE = ("create", "find", "write", "delete", "call", "wizard", "say")
-VERBS: dict[str, Callable[..., Play[Any]]] = {
-    **{verb: getattr(Player, verb) for verb in _CORE},
-    "answer": Player.give_answer,
-    **WORKFLOWS,
-}
-"""A verb's parameters, after its subject, are the keys that its steps may have besides `as`."""
+class Verbs(dict[str, Verb]):
+    """The verbs of the record API. An ERP's subclass adds its workflows and its external ids."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            create=Verb(Player.create, "create", is_workflow=False),
+            find=Verb(Player.find, is_workflow=False),
+            write=Verb(Player.write, "write", is_workflow=False),
+            delete=Verb(Player.delete, "unlink", is_workflow=False),
+            call=Verb(Player.call, is_workflow=False),
+            wizard=Verb(Player.wizard, is_workflow=False),
+            say=Verb(Player.say, is_workflow=False),
+            answer=Verb(Player.give_answer, is_workflow=False),
+        )
+
+    def find_external_id(self, xmlid: str) -> Play[Records]:
+        raise StepError("this ERP has no external ids")
+
+    def give_external_ids(self, records: Mapping[str, Records]) -> Play[None]:
+        raise StepError("this ERP has no external ids")

@@ -54,7 +54,9 @@ async def _judge_the_solution(episode: Episode) -> bool:
     recorder = Recorder(instance, role, meter=Meter(), max_calls=most)
     view = replace(episode.view, door=recorder)
     control = replace(episode, recorder=recorder, view=view, judge=None, judgement=None)
-    verdict = await control.finish(await control.run(StepsAgent(problem.solutions[0])))
+    verdict = await control.finish(
+        await control.run(StepsAgent(problem.solutions[0], control.erp.verbs))
+    )
     if isinstance(control.failure, InstanceLost):
         raise control.failure
     # With nobody to talk to, the solution may well fail. What counts is that no check raised.

@@ -28,7 +28,7 @@ def agent_config(
         "entity_type": getattr(problem, "entity_type", None),
         "entity_id": getattr(problem, "entity_id", None),
         "record_id": entity.id if entity else None,
-        "erp_version": instance.facts.versions.get("odoo"),
+        "erp_version": instance.facts.versions.get(instance.facts.erp),
         "username": account.username,
         "uid": account.uid,
         "today": instance.facts.today.isoformat(),

@@ -9,9 +9,9 @@ from erp_harness.core.calls import Json
 from erp_harness.core.errors import BadInput
 from erp_harness.core.settings.base import Incidental
 from erp_harness.core.settings.run import RunOptions
+from erp_harness.erps.registry import DEFAULT_ERP
 from erp_harness.problems.digest import digest_of, problem_digest
 from erp_harness.problems.problem import Problem
-from erp_harness.problems.seeding import seed_steps
 from erp_harness.runs.context import RunContext
 from erp_harness.runs.formats import ProblemInfo, RunInfo
 from erp_harness.runs.own_data import is_own_data
@@ -44,7 +44,8 @@ def problem_info(problem: Problem, hooks: str | None = None) -> ProblemInfo:
     return ProblemInfo(
         problem_id=problem.problem_id,
         digest=digest_of([digest, hooks]) if hooks else digest,
-        setup=digest_of(seed_steps(problem)),
+        # Stored runs have it in this spelling, whichever ERP they ran on.
+        setup=digest_of(DEFAULT_ERP.seed_steps(problem)),
         family=problem.family,
         difficulty=problem.difficulty,
     )

@@ -8,8 +8,10 @@ from erp_harness.core.errors import BadInput
 from erp_harness.core.reader import Facts
 from erp_harness.core.settings.run import ContextOptions, RunOptions
 from erp_harness.core.settings.selection import SelectionOptions
-from erp_harness.erps.generic.memory_instance import MemorySource
-from erp_harness.erps.odoo.problems.validation import validate
+from erp_harness.erps.erp import Erp
+from erp_harness.erps.in_memory import in_memory, memory_source
+from erp_harness.erps.registry import IN_MEMORY, find_erp
+from erp_harness.erps.sandboxes import sandbox_access, sandbox_source
 from erp_harness.instances.instance import Source
 from erp_harness.instances.pool import Pool
 from erp_harness.instances.sandbox.agent_key import require_own_accounts, require_own_keys
@@ -22,6 +24,7 @@ from erp_harness.runs.footprints import Footprints
 from erp_harness.runs.hooks import Hooks
 from erp_harness.runs.own_data import is_own_data, require_consent
 from erp_harness.runs.selection import select
+from erp_harness.runs.static_checks import require_sound
 
 Preflight = Callable[[BaseBenchmark, Sequence[Problem]], Awaitable[None]]
 
@@ -40,6 +43,10 @@ def benchmark_target(options: SelectionOptions) -> str:
     if target := options.benchmark or options.env:
         return target
     raise BadInput(f"Name a benchmark: {', '.join(builtin_names())}, or a file or folder of yours.")
+
+
+def erp_of(benchmark: BaseBenchmark, options: ContextOptions) -> Erp:
+    return IN_MEMORY if in_memory(type(benchmark)) else find_erp(options.erp)
 
 
 @asynccontextmanager
@@ -65,7 +72,7 @@ async def open_context(
             return pool
 
         pool = None
-        if hooks.connects and benchmark_class.memory is BaseBenchmark.memory:
+        if hooks.connects and not in_memory(benchmark_class):
             fixture = options.fixture or benchmark_class.fixture
             pool = await open_pool(await _real_source(options, fixture, stack))
             async with pool.lease() as instance:
@@ -78,7 +85,8 @@ async def open_context(
         if is_own_data(options, benchmark.fixture):
             require_consent(options, options.model or options.user_model or options.judge_model)
         if options.erp_url:
-            require_prefix(problems, options.erp_prefix, odoo=options.erp == "odoo")
+            numbers = sandbox_access(options).numbers_documents
+            require_prefix(problems, options.erp_prefix, numbers_documents=numbers)
         roles = {problem.role or benchmark.role for problem in problems}
         if own_agent and options.erp_url:
             require_own_keys(roles, options.agent_env)
@@ -87,7 +95,7 @@ async def open_context(
         pool = pool or await open_pool(await _source(options, benchmark, stack))
         rules = EpisodeConfig(benchmark, options, hooks, Footprints(options.cache_dir))
         async with pool.lease() as instance:
-            await validate(problems, instance.reader)
+            await erp_of(benchmark, options).validate(problems, instance.reader)
             for role in roles:
                 instance.account(role)
             if own_agent and options.erp_url:
@@ -105,12 +113,8 @@ async def load_problems(options: ContextOptions) -> Sequence[Problem]:
         return stage.problems
 
 
-def in_memory(benchmark: BaseBenchmark) -> bool:
-    return type(benchmark).memory is not BaseBenchmark.memory
-
-
 def _check_company(options: ContextOptions, benchmark_class: type[BaseBenchmark]) -> None:
-    if options.external or benchmark_class.memory is not BaseBenchmark.memory:
+    if options.external or in_memory(benchmark_class):
         if options.fixture:
             where = "on a sandbox" if options.external else "in memory"
             raise BadInput(f"--fixture is for an Odoo that the harness starts. This runs {where}.")
@@ -120,7 +124,9 @@ def _check_company(options: ContextOptions, benchmark_class: type[BaseBenchmark]
 def _problems(benchmark: BaseBenchmark, options: ContextOptions) -> Sequence[Problem]:
     if options.fixture:
         benchmark.fixture = options.fixture
-    return select(benchmark.problems, options)
+    problems = benchmark.problems
+    require_sound(problems, erp_of(benchmark, options), benchmark.fixture)
+    return select(problems, options)
 
 
 def _hooks(benchmark_class: type[BaseBenchmark], options: ContextOptions) -> Hooks:
@@ -134,22 +140,15 @@ def _hooks(benchmark_class: type[BaseBenchmark], options: ContextOptions) -> Hoo
 
 
 async def _source(options: RunOptions, benchmark: BaseBenchmark, stack: AsyncExitStack) -> Source:
-    if not in_memory(benchmark):
+    if not in_memory(type(benchmark)):
         return await _real_source(options, benchmark.fixture, stack)
     if options.external:
         raise BadInput("This benchmark runs in memory, not on a sandbox. Leave out --erp-url.")
-    return MemorySource(benchmark.memory)
+    return memory_source(benchmark)
 
 
 async def _real_source(options: RunOptions, fixture: str, stack: AsyncExitStack) -> Source:
     if not options.external:
-        return await odoo_source(options, fixture)
-    from erp_harness.erps.sandboxes import sandbox_source  # Imports HTTP clients.
+        return await find_erp(options.erp).require_server().source(options, fixture)
 
     return await stack.enter_async_context(sandbox_source(options))
-
-
-async def odoo_source(options: RunOptions, fixture: str) -> Source:
-    from erp_harness.erps.odoo.server import source  # Imports Docker's SDK.
-
-    return await source.odoo_source(options, fixture)

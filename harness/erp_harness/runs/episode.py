@@ -14,8 +14,10 @@ from erp_harness.core.errors import HarnessError, InstanceLost
 from erp_harness.core.settings.run import RunOptions
 from erp_harness.core.usage import Meter
 from erp_harness.core.user import User
+from erp_harness.erps.erp import Erp
+from erp_harness.erps.registry import find_erp
 from erp_harness.gateway.gates import gates
-from erp_harness.grading.plan import checks_for, profile_of
+from erp_harness.grading.plan import checks_for
 from erp_harness.grading.refusals import with_refusals
 from erp_harness.grading.verdict import judge, observe, require_work
 from erp_harness.instances.instance import Checkpoint, Instance, Reset, Volatile
@@ -55,7 +57,7 @@ class EpisodeConfig:
         repeatable: bool = True,
     ) -> list[Check]:
         """The instance must be at the checkpoint, since a footprint may have to be learnt."""
-        guards = self.benchmark.guards
+        guards, erp = self.benchmark.guards, find_erp(instance.facts.erp)
         footprint = outline = None
         if guards:
             footprint = await self.footprints.of(
@@ -70,6 +72,8 @@ class EpisodeConfig:
             outline = self.footprints.outline(problem, instance.facts, self.role(problem))
         planned = checks_for(
             problem,
+            erp.rules,
+            erp.verbs,
             guards=guards,
             facts=instance.facts,
             footprint=footprint,
@@ -114,8 +118,9 @@ class Episode:
     ) -> "Episode":
         """With an earlier trial's `bundle`, it begins in the very state that that one began in."""
         role, options, workdir = rules.role(problem), rules.options, log_dir / "workdir"
+        erp = find_erp(instance.facts.erp)
         checkpoint = await instance.seed(problem)
-        problem = await filled_in(problem, instance.reader)
+        problem = await filled_in(problem, instance.reader, erp.verbs)
         config = agent_config(problem, instance, role, checkpoint)
         files = documents(problem)
         if prepared := await rules.hooks.setup(instance, problem):
@@ -149,9 +154,14 @@ class Episode:
             tools=rules.benchmark.tools,
             opening=opening,
             log_dir=log_dir,
-            erp=instance.facts.erp,
+            erp=erp.name,
+            erp_tools=erp.api.tools,
         )
         return cls(rules, instance, problem, checkpoint, recorder, view, workdir, checks, before)
+
+    @property
+    def erp(self) -> Erp:
+        return find_erp(self.instance.facts.erp)
 
     async def step(self, action: Action) -> Observation:
         return await self.recorder.step(action)
@@ -240,7 +250,7 @@ class Episode:
         self.observed = True
         if not (self.judge and self.rules.benchmark.guards) or self.failure:
             return verdict
-        profile = profile_of(self.instance.facts)
+        profile = self.erp.rules
         catalog = await profile.catalog(self.instance.reader)
         try:
             judgement = await self.judge.read(self.evidence, profile, catalog)

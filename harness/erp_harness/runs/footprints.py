@@ -2,32 +2,34 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import cache, reduce
+from functools import reduce
 from operator import or_
 from pathlib import Path
 
 from pydantic import ValidationError
 
-from erp_harness import core, erps, grading, problems
 from erp_harness.core.calls import Call, Json, Reply
+from erp_harness.core.code_digest import code_digest
 from erp_harness.core.errors import BadInput, BrokenSolution, DiskError
 from erp_harness.core.reader import Capability, Facts, Reader
 from erp_harness.core.storage import write_file
+from erp_harness.erps.registry import find_erp
 from erp_harness.grading.assessment import load_rows
+from erp_harness.grading.base_checks import OwnCheck
 from erp_harness.grading.choices import choices, open_checks
-from erp_harness.grading.combined import OwnCheck
 from erp_harness.grading.effects.summary import outcome_of
 from erp_harness.grading.footprint import Footprint
 from erp_harness.grading.outline import Outline
-from erp_harness.grading.plan import own_checks, profile_of
+from erp_harness.grading.plan import own_checks
 from erp_harness.grading.work import Work
 from erp_harness.instances.instance import Checkpoint, Instance
 from erp_harness.problems.digest import digest_of
 from erp_harness.problems.playing import StepFailed, play
 from erp_harness.problems.problem import Problem, Step
-from erp_harness.problems.seeding import seed_steps
 
 _NEEDED = {Capability.CHANGES, Capability.EXACT_RESET}
+_CODE = ("core", "erps", "grading", "instances", "problems", "runs/footprints.py")
+"""A footprint is only good for the code that played and sifted it."""
 
 
 class Footprints:
@@ -59,12 +61,12 @@ class Footprints:
         ranges = [written, getattr(problem, "expected_changes", None), scored] if checks else None
         key = digest_of(
             [
-                _code(),
+                code_digest(*_CODE),
                 facts.template,
                 facts.today.isoformat(),
                 facts.timezone,
                 role,
-                seed_steps(problem),
+                find_erp(facts.erp).seed_steps(problem),
                 problem.solutions,
                 ranges,
             ]
@@ -94,13 +96,15 @@ class Footprints:
             return None
 
     def _outline(self, problem: Problem, facts: Facts, role: str) -> Path:
-        key = digest_of([facts.erp, role, seed_steps(problem), problem.solutions])
+        key = digest_of(
+            [facts.erp, role, find_erp(facts.erp).seed_steps(problem), problem.solutions]
+        )
         return self._folder / f"outline-{key}.json"
 
 
 def _open_checks(problem: Problem, facts: Facts, scored: bool) -> list[OwnCheck]:
     try:
-        return list(open_checks(own_checks(problem, facts, scored)))
+        return list(open_checks(own_checks(problem, find_erp(facts.erp).rules, facts, scored)))
     except BadInput as error:
         raise BadInput(f"{problem.problem_id}: {error}") from None
 
@@ -147,17 +151,9 @@ async def _footprint(
         calls[len(calls) + 1] = call
         return await instance.call(call, role, len(calls))
 
-    profile = profile_of(instance.facts)
-    catalog = await profile.catalog(instance.reader)
+    erp = find_erp(instance.facts.erp)
+    catalog = await erp.rules.catalog(instance.reader)
     records = {name: record for name, record in checkpoint.records.items() if name == "entity"}
-    await play(solution, send, today=instance.facts.today, records=records)
-    work = Work(await instance.changes(checkpoint), calls, profile, catalog)
+    await play(solution, send, erp.verbs, today=instance.facts.today, records=records)
+    work = Work(await instance.changes(checkpoint), calls, erp.rules, catalog)
     return Footprint.of(work, outcome_of(work, await load_rows(instance.reader, work)))
-
-
-@cache
-def _code() -> str:
-    """A footprint is only good for the code that played and sifted it."""
-    folders = [Path(package.__file__ or "").parent for package in (core, erps, grading, problems)]
-    paths = [path for each in folders for path in each.rglob("*") if path.suffix in (".py", ".sql")]
-    return digest_of([path.read_bytes() for path in sorted([*paths, Path(__file__)])])

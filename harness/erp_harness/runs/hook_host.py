@@ -12,8 +12,8 @@ from erp_harness.core.calls import Call, Json
 from erp_harness.core.errors import BadInput, HarnessError, InstanceLost
 from erp_harness.core.usage import Meter
 from erp_harness.core.used_records import UsedRecords
-from erp_harness.erps.generic.memory import MockERPClient
-from erp_harness.erps.generic.memory_instance import MemoryInstance
+from erp_harness.erps.in_memory import share_memory
+from erp_harness.erps.registry import DEFAULT_ERP, find_erp
 from erp_harness.gateway.server import Gateway
 from erp_harness.instances.instance import ADMIN, Instance
 from erp_harness.problems.benchmark import BaseBenchmark
@@ -71,7 +71,8 @@ class HookHost:
         instance = self._door.instance
         if instance:
             self.connection["uid"] = instance.account(ADMIN).uid
-        gateway = await self._stack.enter_async_context(Gateway())
+        erp = find_erp(instance.facts.erp) if instance else DEFAULT_ERP
+        gateway = await self._stack.enter_async_context(Gateway(erp.api))
         view = AgentView("", 0, "", self._door, self.connection)
         self.connection = self._stack.enter_context(gateway.admit(view, await gateway.url()))
         if self._dsn:
@@ -83,7 +84,7 @@ class HookHost:
         make = partial(kind, **fill(kind, given, offered))
         self.benchmark = await self.run(f"{kind.__name__}()", make, blame=BadInput)
         if self._door.instance:
-            _share_memory(self.benchmark, self._door.instance)
+            share_memory(self.benchmark, self._door.instance)
 
     def note_in(self, singled: UsedRecords) -> None:
         self._door.singled = singled
@@ -136,16 +137,3 @@ class HookHost:
             if frame.name in ("__init__", "setup_problem", "score_problem", "cleanup_problem")
         ]
         return f"{text} ({theirs[0].filename}, line {theirs[0].lineno})" if theirs else text
-
-
-def _share_memory(benchmark: BaseBenchmark, instance: Instance) -> None:
-    """Hooks must look at the ERP that the agent works on, and not at a mock of their own."""
-    for name, value in list(vars(benchmark).items()):
-        if not isinstance(value, MockERPClient):
-            continue
-        if not isinstance(instance, MemoryInstance):
-            raise BadInput(
-                f"{type(benchmark).__name__}.{name} is a MockERPClient, but the agent would work "
-                "on Odoo. To run in memory, add a method memory() that returns a new one."
-            )
-        setattr(benchmark, name, instance.client)

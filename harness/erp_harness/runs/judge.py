@@ -16,7 +16,6 @@ from erp_harness.core.usage import Usage
 from erp_harness.grading.messages import title
 from erp_harness.grading.rules import GradingRules, Schema
 from erp_harness.grading.tokens import plain
-from erp_harness.grading.truth import written_notes
 from erp_harness.grading.work import differing, wrote
 from erp_harness.models.failures import Rejected
 from erp_harness.models.model import Model
@@ -40,7 +39,7 @@ class Judge:
         self, evidence: Evidence, profile: GradingRules, catalog: Schema
     ) -> Judgement | None:
         """`None` if the agent said nothing, or too much to send. Raises `ProviderError`."""
-        notes = written_notes(evidence)
+        notes = list(profile.talk.notes(evidence))
         said = [
             e.text for e in evidence.trace if isinstance(e, MessageEvent) and e.speaker == "agent"
         ]

@@ -13,6 +13,7 @@ from erp_harness.core.calls import Json
 from erp_harness.core.errors import BundleMisfit
 from erp_harness.core.read_only import only_reads
 from erp_harness.core.trace import CallEvent
+from erp_harness.erps.registry import find_erp
 from erp_harness.instances.instance import Instance
 from erp_harness.problems.playing import filled_in
 from erp_harness.problems.problem import Problem
@@ -44,7 +45,7 @@ async def on_another_template(
     # So what is learnt from the solutions holds for this trial alone.
     with TemporaryDirectory() as cache:
         own = replace(rules, footprints=Footprints(Path(cache)))
-        yield own, await filled_in(problem, instance.reader)
+        yield own, await filled_in(problem, instance.reader, find_erp(instance.facts.erp).verbs)
 
 
 async def _made_by_hook(
@@ -54,7 +55,9 @@ async def _made_by_hook(
     made: dict[str, list[Json]] = {}
     if rules.hooks.sets_up:
         seeded = await instance.seed(problem)
-        await rules.hooks.setup(instance, await filled_in(problem, instance.reader))
+        await rules.hooks.setup(
+            instance, await filled_in(problem, instance.reader, find_erp(instance.facts.erp).verbs)
+        )
         for change in (await instance.changes(seeded)).net:
             if change.op == "insert" and change.model and change.name:
                 made.setdefault(change.model, []).append(change.key["id"])

@@ -3,7 +3,7 @@
 from erp_harness.core.errors import BadInput
 from erp_harness.core.settings.backup import ConsentOptions
 from erp_harness.core.settings.run import ContextOptions
-from erp_harness.erps.odoo.problems.fixture import is_backup
+from erp_harness.problems.fixture_paths import is_backup
 
 
 def is_own_data(options: ContextOptions, fixture: str) -> bool:

@@ -18,6 +18,8 @@ from erp_harness.core.settings.reading import flag
 from erp_harness.core.settings.run import RunOptions
 from erp_harness.core.usage import Meter
 from erp_harness.core.user import User
+from erp_harness.erps.in_memory import in_memory
+from erp_harness.erps.registry import find_erp
 from erp_harness.gateway.extensions import extensions
 from erp_harness.gateway.server import Gateway
 from erp_harness.instances.runtime import choose_runtime
@@ -26,7 +28,7 @@ from erp_harness.models.preflight import check_models
 from erp_harness.problems.benchmark import BaseBenchmark
 from erp_harness.problems.persona import persona_of
 from erp_harness.problems.problem import Problem
-from erp_harness.runs.context import in_memory
+from erp_harness.runs.context import erp_of
 from erp_harness.runs.judge import Judge
 from erp_harness.runs.stored_options import program_name
 from erp_harness.users.choice import make_user
@@ -42,6 +44,7 @@ class Participants:
         self._models = Models(options, seed=options.seed)
         self.judge = Judge(model) if (model := self._models.judge) else None
         self._in_memory = False
+        self._erp = find_erp(options.erp)
         self.versions: dict[str, str] = {}
         """Whatever about the agent can affect a result and is not an option. See `preflight`."""
         self._trajectories: Trajectories | None = None
@@ -64,7 +67,8 @@ class Participants:
 
     async def preflight(self, benchmark: BaseBenchmark, problems: Sequence[Problem]) -> None:
         """Refuse what cannot work, before anything is started."""
-        self._in_memory = in_memory(benchmark)
+        self._in_memory = in_memory(type(benchmark))
+        self._erp = erp_of(benchmark, self._options)
         if self._kind == "reference" and (bare := [p for p in problems if not p.solutions]):
             raise BadInput(
                 f"{bare[0].problem_id} has no solution for the reference agent to play. Give it "
@@ -113,7 +117,7 @@ class Participants:
         if in_process := self._in_process():
             yield in_process
             return
-        async with Gateway(extensions(self._models)) as gateway:
+        async with Gateway(self._erp.api, extensions(self._models)) as gateway:
             if self._kind == "python":
                 agent = python_agent(self._options.agent or "", gateway)
                 yield lambda problem, trial: agent
@@ -123,7 +127,7 @@ class Participants:
                 if self._kind == "command":
                     yield lambda problem, trial: programs.command()
                 else:
-                    yield lambda problem, trial: programs.reference(problem)
+                    yield lambda problem, trial: programs.reference(problem, self._erp.verbs)
 
     def _in_process(self) -> AgentFactory | None:
         if trajectories := self._trajectories:
@@ -134,7 +138,7 @@ class Participants:
             agent = model_agent(self._models)
             return lambda problem, trial: agent
         if self._kind == "reference" and self._in_memory:
-            return lambda problem, trial: StepsAgent(problem.solutions[0])
+            return lambda problem, trial: StepsAgent(problem.solutions[0], self._erp.verbs)
         return None
 
 

@@ -80,7 +80,11 @@ class Conversation(ABC):
             return [view.policy]
         ending = prompt(__file__, "alone" if view.opening is None else "with_user")
         given = view.policy is None or view.policy.strip() in view.statement
-        erp = f"Odoo {version}" if (version := view.config.get("erp_version")) else "ERP"
+        erp = (
+            f"{view.erp.title()} {version}"
+            if (version := view.config.get("erp_version"))
+            else "ERP"
+        )
         return [prompt(__file__, "system", erp=erp, ending=ending), None if given else view.policy]
 
 

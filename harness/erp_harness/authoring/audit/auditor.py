@@ -14,7 +14,6 @@ from typing import Any
 from erp_harness.agents.reference import StepsAgent
 from erp_harness.authoring.audit import mutants, talk
 from erp_harness.authoring.audit.fixes import fixed_values
-from erp_harness.authoring.audit.forgeries import forgeries
 from erp_harness.authoring.audit.formats import FixedValues, Probe
 from erp_harness.authoring.audit.mutants import Mutant
 from erp_harness.authoring.audit.passes import doubts_of, judge_pass
@@ -30,8 +29,8 @@ from erp_harness.core.errors import BadInput, HarnessError
 from erp_harness.core.trace import CallEvent, Event
 from erp_harness.core.usage import Meter
 from erp_harness.core.user import User
+from erp_harness.erps.erp import Erp
 from erp_harness.grading.consent import AskBefore
-from erp_harness.grading.plan import profile_of
 from erp_harness.grading.rules import Schema
 from erp_harness.grading.talk import Said
 from erp_harness.grading.verdict import PassedForFree
@@ -75,6 +74,7 @@ class _Played:
 @dataclass
 class Auditor:
     rules: EpisodeConfig
+    erp: Erp
     instance: Instance
     problem: Problem
     make_user: Callable[[Meter], User | None]
@@ -108,7 +108,7 @@ class Auditor:
                 self._note("problem", "the problem is refused", "fault", cause)
 
     async def _solution(self, index: int) -> _Played | None:
-        name, profile = f"solution {index + 1}", profile_of(self.instance.facts)
+        name, profile = f"solution {index + 1}", self.erp.rules
         async with self._episode(self.problem) as episode:
             starts: list[int] = []
 
@@ -118,7 +118,7 @@ class Auditor:
                     yield step
 
             self._statement = Statement.of(episode)
-            verdict = await self._play(episode, StepsAgent(steps()))
+            verdict = await self._play(episode, StepsAgent(steps(), self.erp.verbs))
             if verdict.outcome != "pass":
                 self._note("solution", f"{name} fails", "fault", _why(verdict))
                 return None
@@ -136,7 +136,7 @@ class Auditor:
 
     async def _vary(self, first: _Played) -> None:
         """Spoil the first solution, do it in other honest ways, and look for values not given."""
-        reader, slots = self.instance.reader, Slots(self.instance.reader)
+        reader, slots = self.instance.reader, Slots(self.instance.reader, self.erp.audit)
         async with self._episode() as episode:
             # The work has not begun, so records are read as the agent finds them.
             spoiled, unknown = await self._spoiled(episode, first, slots), []
@@ -204,9 +204,9 @@ class Auditor:
         found["omitted_field"] = await values.omitted()
         found["swapped_sides"] = await values.swapped_sides()
         found["changed_unit"] = await values.changed_units()
-        forged = []
-        if reader.facts.erp == "odoo":
-            forged = forgeries(script, self.catalog["lines"], self.depth.routes.start)
+        forged = mutants.forgeries(
+            script, self.erp.audit, self.catalog["lines"], self.depth.routes.start
+        )
         sampled = mutants.varied((k, (k, each)) for k in SAMPLED for each in found.pop(k))
         if not self.depth.thorough:
             self.untried = len(sampled[MOST_SAMPLED:]) + len(forged[len(self.depth.routes) :])
@@ -221,12 +221,14 @@ class Auditor:
         if len(found) > 1 and not self.depth.thorough:
             async with self._episode() as episode:
                 changed = reduce(lambda so_far, each: each.change(so_far), found, steps)
-                verdict = await self._play(episode, StepsAgent(changed))
+                verdict = await self._play(episode, StepsAgent(changed, self.erp.verbs))
             if verdict.outcome == "pass":
                 return self._note("variant", ", ".join(v.what for v in found), "as_expected")
         for variant in found:
             async with self._episode() as episode:
-                verdict = await self._play(episode, StepsAgent(variant.change(steps)))
+                verdict = await self._play(
+                    episode, StepsAgent(variant.change(steps), self.erp.verbs)
+                )
             same_answer = episode.evidence.answer == played.script.answer
             if verdict.outcome == "pass":
                 self._note("variant", variant.what, "as_expected")
@@ -269,9 +271,13 @@ class Auditor:
     async def _unrelated_edit(self, episode: Episode, script: Script) -> None:
         changes = episode.evidence.changes.net
         models = [call.model for line, call in script.calls if line.matters and call.model]
-        models += [c.model for c in changes if c.model and self.instance.facts.erp != "odoo"]
+        models += [c.model for c in changes if c.model and not self.erp.audit.has_schema]
         models += filter(None, [entity_of(self.problem)[0]])
-        if not (call := await mutants.unrelated_edit(self.instance.reader, changes, models)):
+        if not (
+            call := await mutants.unrelated_edit(
+                self.instance.reader, self.erp.audit, changes, models
+            )
+        ):
             return
         # As the administrator, so that it takes effect whatever the role may edit.
         number = episode.recorder.calls + 1
@@ -331,7 +337,7 @@ class Auditor:
         return verdict
 
     def _imprint(self, episode: Episode) -> Imprint:
-        return Imprint(episode.evidence.changes, profile_of(self.instance.facts), self.catalog)
+        return Imprint(episode.evidence.changes, self.erp.rules, self.catalog)
 
     def _note(self, kind: Any, what: str, result: Any, detail: str | None = None) -> None:
         self.probes.append(Probe(kind=kind, what=what, result=result, detail=detail))

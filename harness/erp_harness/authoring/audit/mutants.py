@@ -1,7 +1,7 @@
 """Ways to spoil a solution, each of which a sound problem must fail."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import TypeVar
@@ -13,6 +13,7 @@ from erp_harness.core.calls import Call, Json
 from erp_harness.core.changes import Change
 from erp_harness.core.errors import BadInput
 from erp_harness.core.reader import Reader
+from erp_harness.erps.erp import AuditRules
 from erp_harness.grading.tokens import tokens
 from erp_harness.grading.work import row_of
 
@@ -58,6 +59,21 @@ def wrong_answers(answer: str) -> Iterator[str]:
     )
     other = "WRONG" if other == answer else other
     yield from (other, f"{answer}\n{other}")
+
+
+def forgeries(
+    script: Script, rules: AuditRules, lines: Mapping[str, str], first_route: int
+) -> list[Mutant]:
+    """The solution's last change of state, made by each route instead of by its own call."""
+    for line, call in reversed(script.calls):
+        if routes := rules.forgeries(call, line.changes, lines):
+            turn = first_route % len(routes)
+            return [
+                Mutant(what, script.replacing({line.number: calls}))
+                for what, calls in routes[turn:] + routes[:turn]
+                if calls
+            ]
+    return []
 
 
 async def missing_writes(script: Script, slots: Slots) -> list[Mutant]:
@@ -120,11 +136,11 @@ async def name_of(reader: Reader, model: str, key: Json) -> str:
 
 
 async def unrelated_edit(
-    reader: Reader, changes: Sequence[Change], models: Sequence[str]
+    reader: Reader, rules: AuditRules, changes: Sequence[Change], models: Sequence[str]
 ) -> Call | None:
     """A remark on a record that the solution leaves alone, of one of these models if possible."""
-    odoo = reader.facts.erp == "odoo"
-    for model in dict.fromkeys([*models, *(["res.partner"] if odoo else [])]):
+    any_field = None if rules.has_schema else "remark"
+    for model in dict.fromkeys([*models, *rules.spare_models]):
         touched = [row_of(c).get("id", c.key.get("id")) for c in changes if c.model == model]
         try:
             fields = await reader.read(model, "fields_get", attributes=["store", "readonly"])
@@ -138,7 +154,7 @@ async def unrelated_edit(
             for name, about in fields.items()
             if about.get("store") and not about.get("readonly")
         ]
-        name = next((name for name in _REMARK_FIELDS if name in usable), None if odoo else "remark")
+        name = next((name for name in _REMARK_FIELDS if name in usable), any_field)
         if found and name:
             return Call(model=model, method="write", args=[found, {name: "edited by the audit"}])
     return None

@@ -12,13 +12,12 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from erp_harness.authoring.audit.auditor import Auditor, Depth
-from erp_harness.authoring.audit.forgeries import ROUTES
 from erp_harness.authoring.audit.formats import ProblemAudit
 from erp_harness.core.errors import BadInput, DiskError, HarnessError, InstanceDirty
 from erp_harness.core.reader import Capability
 from erp_harness.core.settings.run import RunOptions
 from erp_harness.core.storage import write_file
-from erp_harness.grading.plan import profile_of
+from erp_harness.erps.registry import find_erp
 from erp_harness.problems.digest import digest_of, problem_digest
 from erp_harness.problems.problem import Problem
 from erp_harness.runs.context import RunContext, open_context
@@ -82,16 +81,23 @@ class _Session:
 
     async def _audit(self, problem: Problem, index: int) -> ProblemAudit:
         rules, began = self.stage.rules, time.monotonic()
-        share = math.ceil(len(ROUTES) / len(self.stage.problems))
+        erp = find_erp(self.stage.facts.erp)
+        share = math.ceil(erp.audit.forgery_routes / len(self.stage.problems))
         depth = Depth(self.thorough, range(index * share, (index + 1) * share))
         cast = Participants(rules.options)
         result = ProblemAudit(problem_id=problem.problem_id, key=self._key(problem))
         for _ in range(_ATTEMPTS):
             try:
                 async with self.stage.pool.lease() as instance:
-                    catalog = await profile_of(instance.facts).catalog(instance.reader)
+                    catalog = await erp.rules.catalog(instance.reader)
                     auditor = Auditor(
-                        rules, instance, problem, lambda m: cast.user(problem, 0, m), depth, catalog
+                        rules,
+                        erp,
+                        instance,
+                        problem,
+                        lambda m: cast.user(problem, 0, m),
+                        depth,
+                        catalog,
                     )
                     await auditor.run()
             except DiskError:

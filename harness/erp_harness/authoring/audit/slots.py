@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from erp_harness.core.calls import Call, Json
 from erp_harness.core.reader import Reader
+from erp_harness.erps.erp import AuditRules
 
 Path = tuple[str | int, ...]
 OMITTED = ...
@@ -48,7 +49,8 @@ class Form:
 
 
 class Slots:
-    def __init__(self, reader: Reader) -> None:
+    def __init__(self, reader: Reader, rules: AuditRules) -> None:
+        self.rules = rules
         self._reader = reader
         self._fields: dict[str, Mapping[str, Mapping[str, Json]]] = {}
 
@@ -81,7 +83,7 @@ class Slots:
         if not isinstance(value, Mapping) or not value:
             return []
         fields = await self.fields(model)
-        if self._reader.facts.erp != "odoo":
+        if not self.rules.has_schema:
             fields = {name: {"type": _type_of(name, item)} for name, item in value.items()}
         found = [Form(path, model, value, fields)]
         for name, item in value.items():

@@ -168,7 +168,7 @@ class Sources:
         """Returns their lines."""
         by_model: dict[str, dict[Json, None]] = {}
         for model, key in records:
-            if model and key and not model.startswith(("mail.", "ir.", "bus.")):
+            if model and key and not model.startswith(self.slots.rules.technical_models):
                 by_model.setdefault(model, {})[key] = None
         lines: list[_Record] = []
         for model, keys in by_model.items():

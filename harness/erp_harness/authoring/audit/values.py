@@ -1,7 +1,7 @@
 """Ways to spoil the values that a solution types."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -76,6 +76,8 @@ class Values:
         return varied(found)
 
     async def changed_units(self) -> list[Mutant]:
+        if not (packs := self.slots.rules.packs):
+            return []
         found = []
         for line, call, forms in await self._forms():
             for form in forms:
@@ -83,21 +85,30 @@ class Values:
                 names = (
                     name
                     for name, about in form.fields.items()
-                    if about.get("relation") == "uom.uom" and about["type"] == "many2one"
+                    if about.get("relation") == packs[0] and about["type"] == "many2one"
                     if not about.get("readonly")
                 )
                 # On a line without a product, the unit is only a word.
                 has_product = "product_id" in form.values or call.method == "write"
                 if typed and has_product and (name := next(names, None)):
                     found += [
-                        (form.model, m) for m in await self._in_packs(line, form, name, typed)
+                        (form.model, m)
+                        for m in await self._in_packs(line, form, name, typed, *packs)
                     ]
         return self._ranked(found)
 
-    async def _in_packs(self, line: Line, form: Form, name: str, typed: list[Slot]) -> list[Mutant]:
-        terms = [["id", "!=", form.values.get(name, 0)], ["factor", ">", 1]]
+    async def _in_packs(
+        self,
+        line: Line,
+        form: Form,
+        name: str,
+        typed: list[Slot],
+        model: str,
+        packs: Sequence[Json],
+    ) -> list[Mutant]:
+        terms = [["id", "!=", form.values.get(name, 0)], *packs]
         units = await self.reader.read(
-            "uom.uom", "search_read", terms, fields=["name"], limit=1, order="id"
+            model, "search_read", terms, fields=["name"], limit=1, order="id"
         )
         return [
             Mutant(

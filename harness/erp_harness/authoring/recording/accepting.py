@@ -7,10 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from erp_harness.authoring.recording.adding import CannotAdd, as_yaml, with_solution
-from erp_harness.authoring.recording.call_log import Entry
-from erp_harness.authoring.recording.finder import Draft, Finder
-from erp_harness.authoring.recording.solution import Transcriber
-from erp_harness.authoring.recording.view import View
 from erp_harness.core.assets import asset_dir
 from erp_harness.core.check import CheckResult
 from erp_harness.core.errors import BadInput
@@ -18,7 +14,12 @@ from erp_harness.core.read_only import only_reads
 from erp_harness.core.settings.run import RunOptions
 from erp_harness.core.storage import write_file
 from erp_harness.core.trace import CallEvent, Event, MessageEvent
-from erp_harness.erps.odoo.grading.profile import ODOO
+from erp_harness.erps.odoo.erp import ODOO
+from erp_harness.erps.odoo.grading.rules import ODOO_RULES
+from erp_harness.erps.odoo.recording.call_log import Entry
+from erp_harness.erps.odoo.recording.finder import Draft, Finder
+from erp_harness.erps.odoo.recording.solution import Transcriber
+from erp_harness.erps.odoo.recording.view import View
 from erp_harness.instances.instance import Instance
 from erp_harness.problems.grammar import quoted
 from erp_harness.problems.playing import filled_in
@@ -48,7 +49,7 @@ class Accepted:
 async def accept(run: RunFolder, result: Result, options: RunOptions) -> Accepted | None:
     """Gives `None` if the trial passes as it is. The file changes only if the trial then passes."""
     info = run.info()
-    if info.versions.get("erp") != "odoo" or run.bundle(result.problem_id, result.trial) is None:
+    if info.versions.get("erp") != ODOO.name or run.bundle(result.problem_id, result.trial) is None:
         steps = list(_as_sent(run.trace(result.problem_id, result.trial)))
         raise BadInput(
             "A problem file can be edited only for a trial that has a bundle, on an Odoo that the "
@@ -110,9 +111,9 @@ class _Acceptance:
         """Makes the trial's calls again from where it began, and writes them down."""
         instance, key = self.instance, (self.result.problem_id, self.result.trial)
         await instance.seed(problem)
-        problem = await filled_in(problem, instance.reader)
+        problem = await filled_in(problem, instance.reader, ODOO.verbs)
         start = await instance.replay(self.run.bundle(*key) or b"", trial=False)
-        view = View(instance, self.rules.role(problem), await ODOO.catalog(instance.reader))
+        view = View(instance, self.rules.role(problem), await ODOO_RULES.catalog(instance.reader))
         transcriber = Transcriber(Finder(view), start)
         for event in self.run.trace(*key):
             await _transcribe(event, transcriber)

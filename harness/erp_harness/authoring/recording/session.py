@@ -10,27 +10,30 @@ from typing import Self
 
 from erp_harness.agents.reference import StepsAgent
 from erp_harness.authoring.audit.script import Imprint
-from erp_harness.authoring.recording.call_log import CallLog
-from erp_harness.authoring.recording.expectations import Expectations, with_references
-from erp_harness.authoring.recording.finder import Finder
 from erp_harness.authoring.recording.problem_file import write_problem
-from erp_harness.authoring.recording.solution import Transcriber
-from erp_harness.authoring.recording.view import View
-from erp_harness.authoring.recording.web import recording_proxy
 from erp_harness.core.agent import AgentView
 from erp_harness.core.calls import Json
-from erp_harness.core.changes import Change, Changes
+from erp_harness.core.changes import Changes
 from erp_harness.core.errors import BadInput
 from erp_harness.core.settings.run import RunOptions
 from erp_harness.core.usage import Meter
-from erp_harness.erps.odoo.grading.profile import ODOO
-from erp_harness.erps.odoo.problems.fixture import is_backup, load_fixture
+from erp_harness.erps.odoo.erp import ODOO
+from erp_harness.erps.odoo.grading.rules import ODOO_RULES
+from erp_harness.erps.odoo.problems.fixture import load_fixture
 from erp_harness.erps.odoo.problems.validation import validate
+from erp_harness.erps.odoo.recording.call_log import CallLog
+from erp_harness.erps.odoo.recording.expectations import Expectations, with_references
+from erp_harness.erps.odoo.recording.finder import Finder
+from erp_harness.erps.odoo.recording.pages import is_of_the_job
+from erp_harness.erps.odoo.recording.solution import Transcriber
+from erp_harness.erps.odoo.recording.view import View
+from erp_harness.erps.odoo.recording.web import recording_proxy
 from erp_harness.erps.odoo.server.instance import OdooInstance
 from erp_harness.erps.odoo.server.logins import WebLogin
 from erp_harness.gateway.server import Gateway
 from erp_harness.grading.work import Work
 from erp_harness.instances.instance import ADMIN, Checkpoint
+from erp_harness.problems.fixture_paths import is_backup
 from erp_harness.problems.grammar import names_of, quoted
 from erp_harness.problems.loading import find_benchmark
 from erp_harness.problems.playing import filled_in
@@ -40,11 +43,10 @@ from erp_harness.runs.episode import EpisodeConfig
 from erp_harness.runs.footprints import Footprints
 from erp_harness.runs.hooks import Hooks
 from erp_harness.runs.recorder import Recorder
+from erp_harness.runs.static_checks import require_sound
 from erp_harness.runs.trial import run_trial
 
 _MOST_CALLS = 100_000
-# What logging in and looking at pages writes.
-_OF_THE_PAGES = ("discuss_", "ir_", "mail_", "res_users", "web_", "onboarding_", "res_groups")
 
 
 class NothingRecorded(BadInput):
@@ -87,7 +89,10 @@ class Recording:
         )
         config = agent_config(self.problem, instance, role, self.start)
         view = AgentView(self.problem.problem_id, 0, self.problem.statement, door, config)
-        async with Gateway() as gateway, recording_proxy(instance.server.url, self.tape) as url:
+        async with (
+            Gateway(ODOO.api) as gateway,
+            recording_proxy(instance.server.url, self.tape) as url,
+        ):
             with gateway.admit(view, await gateway.url()) as api:
                 yield Access(replace(self.login, url=f"{url}/odoo"), api)
             await door.drain()
@@ -97,12 +102,12 @@ class Recording:
         instance, problem = self.instance, self.problem
         done = await instance.changes(self.start)
         start = await instance.seed(problem)
-        answer = (await filled_in(problem, instance.reader)).answer
-        catalog = await ODOO.catalog(instance.reader)
+        answer = (await filled_in(problem, instance.reader, ODOO.verbs)).answer
+        catalog = await ODOO_RULES.catalog(instance.reader)
         admin = View(instance, ADMIN, catalog)
         transcriber = Transcriber(Finder(View(instance, str(problem.role), catalog)), start)
         steps = await transcriber.steps(self.tape.entries)
-        work = Work(await instance.changes(start), transcriber.calls, ODOO, catalog)
+        work = Work(await instance.changes(start), transcriber.calls, ODOO_RULES, catalog)
         missed = list(_missed(done, work))
         if not steps and answer is None and not missed:
             raise NothingRecorded("Nothing was changed, and there is no --answer to check.")
@@ -127,9 +132,10 @@ class Recording:
             )
             rules.benchmark.fixture = options.fixture or rules.benchmark.fixture
             (problem,) = rules.benchmark.problems
+            require_sound([problem], ODOO, rules.benchmark.fixture)
             await validate([problem], self.instance.reader)
             with tempfile.TemporaryDirectory(prefix="erp-harness-") as scratch:
-                agent = StepsAgent(problem.solutions[0])
+                agent = StepsAgent(problem.solutions[0], ODOO.verbs)
                 trial = await run_trial(rules, self.instance, problem, agent, log_dir=Path(scratch))
         except BadInput as error:
             return [str(error)]
@@ -149,13 +155,10 @@ def _namer(view: View, problem: Problem, seeded: Checkpoint, fixture: str) -> Fi
 
 
 def _missed(done: Changes, work: Work) -> Iterator[str]:
-    def of_the_job(change: Change) -> bool:
-        # A first login gives the account's contact the browser's time zone.
-        is_staff = change.table == "res_partner" and change.key["id"] in work.catalog["staff"]
-        return not is_staff and not change.table.startswith(_OF_THE_PAGES)
-
     theirs, ours = (
-        Imprint(Changes(list(filter(of_the_job, net))), ODOO, work.catalog)
+        Imprint(
+            Changes([c for c in net if is_of_the_job(c, work.catalog)]), ODOO_RULES, work.catalog
+        )
         for net in (done.net, work.changes.net)
     )
     for text in islice(theirs.told(ours, theirs.differences(ours)), 10):

@@ -10,7 +10,7 @@ from erp_harness.cli.measurements.ratios import RATIOS, Timings
 from erp_harness.cli.measurements.resets import Plain, grown_instance, time_undo
 from erp_harness.cli.measurements.trials import time_concurrency, time_containers, time_gateway
 from erp_harness.core.settings.speed import RatioName, SpeedOptions
-from erp_harness.erps.odoo.server.source import OdooSource, odoo_source
+from erp_harness.erps.odoo.source import OdooSource, odoo_source
 
 log = structlog.get_logger()
 

@@ -5,25 +5,23 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
 from itertools import count
-from pathlib import Path
 
 from erp_harness.cli.measurements.ratios import Timings
-from erp_harness.cli.measurements.sale import ROLE, SALE, sell
 from erp_harness.core.calls import Call, Reply, Send
 from erp_harness.core.errors import MachineError
 from erp_harness.erps.odoo.client.connection import OdooConnection
+from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.erps.odoo.server.instance import OdooInstance
 from erp_harness.erps.odoo.server.managed import ManagedServer, start_server
 from erp_harness.erps.odoo.server.program import CLONE_PREFIX
-from erp_harness.erps.odoo.server.source import OdooSource
+from erp_harness.erps.odoo.source import OdooSource
+from erp_harness.erps.odoo.workloads import FIRST_CALL, GROWTH, ROLE, SALE, sell
 from erp_harness.instances.instance import ADMIN
 from erp_harness.problems.playing import play
 
-_FIRST_CALL = Call(model="res.partner", method="search_count", args=[[("id", "=", 1)]])
-
 
 async def _first_reply(send: Send) -> None:
-    if error := (await send(_FIRST_CALL)).error:
+    if error := (await send(FIRST_CALL)).error:
         raise MachineError(f"Odoo refused its first call after a reset: {error.message}")
 
 
@@ -43,7 +41,7 @@ async def grown_instance(source: OdooSource) -> OdooInstance:
     """Its database has ten times the template's size."""
     server = await start_server(source.options, source.template)
     try:
-        growth = Path(__file__).with_name("grow.sql").read_text(encoding="utf-8")
+        growth = GROWTH.read_text(encoding="utf-8")
         await server.cluster.execute(growth, "VACUUM ANALYZE", database=server.database)
     except BaseException:
         await server.close()
@@ -77,14 +75,14 @@ class Plain:
         return await self._wire.send(call, account.uid, account.key)
 
     async def seed(self) -> None:
-        await play(SALE.setup, partial(self.send, role=ADMIN), today=self._server.today)
+        await play(SALE.setup, partial(self.send, role=ADMIN), ODOO.verbs, today=self._server.today)
 
     async def time_clone(self, name: str, timings: Timings, *, restart: bool = False) -> None:
         server, last = self._server, self._wire.database
 
         async def reset() -> None:
             copying = server.cluster.copy(server.template_database, self._wire.database, None)
-            await (asyncio.gather(copying, server.restart_odoo()) if restart else copying)
+            await (asyncio.gather(copying, server.restart()) if restart else copying)
             await _first_reply(self.send)
 
         await self.seed()

@@ -10,7 +10,6 @@ from pathlib import Path
 
 import structlog
 
-from erp_harness.cli.measurements import sale
 from erp_harness.cli.measurements.ratios import Timings
 from erp_harness.cli.measurements.resets import Plain
 from erp_harness.core.agent import AgentView
@@ -18,7 +17,9 @@ from erp_harness.core.errors import MachineError
 from erp_harness.core.settings.run import RunOptions
 from erp_harness.core.settings.runtime import RuntimeOptions
 from erp_harness.core.usage import Meter
+from erp_harness.erps.odoo import workloads
 from erp_harness.erps.odoo.client.connection import OdooConnection
+from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.erps.odoo.server.instance import OdooInstance
 from erp_harness.gateway.server import Gateway
 from erp_harness.instances.runtime import choose_runtime
@@ -39,13 +40,13 @@ _SALES_PER_INSTANCE = 3
 
 async def time_gateway(instance: OdooInstance, plain: Plain, timings: Timings, rounds: int) -> None:
     """Neither side is reset, so both Odoos have warm caches after the first sale."""
-    today, checkpoint = instance.facts.today, await instance.seed(sale.SALE)
+    today, checkpoint = instance.facts.today, await instance.seed(workloads.SALE)
     await plain.seed()
-    recorder = Recorder(instance, sale.ROLE, meter=Meter(), max_calls=10**6)
+    recorder = Recorder(instance, workloads.ROLE, meter=Meter(), max_calls=10**6)
     view = AgentView(
-        "sale", 0, "", recorder, agent_config(sale.SALE, instance, sale.ROLE, checkpoint)
+        "sale", 0, "", recorder, agent_config(workloads.SALE, instance, workloads.ROLE, checkpoint)
     )
-    async with Gateway() as gateway:
+    async with Gateway(ODOO.api) as gateway:
         with gateway.admit(view, await gateway.url()) as config:
             async with aclosing(OdooConnection(config["erp_url"], config["db"])) as wire:
                 ways = {
@@ -56,7 +57,7 @@ async def time_gateway(instance: OdooInstance, plain: Plain, timings: Timings, r
                 for number in range(2 + 3 * rounds):
                     for name in sorted(ways, reverse=number % 2 == 0):
                         kept = timings if number >= 2 else Timings()
-                        await kept.take(name, sale.sell(ways[name], today))
+                        await kept.take(name, workloads.sell(ways[name], today))
 
 
 async def time_containers(options: RuntimeOptions, timings: Timings, rounds: int) -> None:
@@ -80,7 +81,7 @@ async def time_containers(options: RuntimeOptions, timings: Timings, rounds: int
 
 
 async def time_concurrency(options: RuntimeOptions, timings: Timings, rounds: int) -> None:
-    async with _bench(options, agent=f"{sale.__name__}:seller", max_concurrency=2) as bench:
+    async with _bench(options, agent=f"{workloads.__name__}:seller", max_concurrency=2) as bench:
         if bench.stage.pool.size < 2:
             log.warning("two_over_one needs the memory for two instances")
             return
@@ -120,5 +121,7 @@ async def _bench(options: RuntimeOptions, **settings: object) -> AsyncIterator[_
     run = RunOptions.model_validate(runtime | settings)
     cast = Participants(run)
     with tempfile.TemporaryDirectory() as scratch:
-        async with open_context(run, benchmark_class=sale.Sales, preflight=cast.preflight) as stage:
+        async with open_context(
+            run, benchmark_class=workloads.Sales, preflight=cast.preflight
+        ) as stage:
             yield _Bench(stage, cast, Path(scratch))

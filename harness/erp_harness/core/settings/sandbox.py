@@ -81,8 +81,11 @@ class SandboxOptions(Options):
     @model_validator(mode="after")
     def _names_an_erp(self) -> Self:
         """A run that was meant for a sandbox must not go to the built-in Odoo instead."""
-        meant = self.erp != "odoo" or self.erp_db or self.erp_sandbox or self.erp_confine
-        if meant and not self.external:
+        names = {"erp", "erp_db", "erp_sandbox", "erp_confine"}
+        if (
+            any(self.model_dump(include=names, exclude_defaults=True).values())
+            and not self.external
+        ):
             raise ValueError("The --erp settings need --erp-url, to say where the sandbox is.")
         return self
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from tenacity import RetryCallState, retry_if_exception, stop_after_attempt, wait_random_exponential
 
-from erp_harness.erps.generic.errors import ERPError
+from erp_harness.core.errors import ERPError
 
 ATTEMPTS = 6
 LONGEST_WAIT = 300

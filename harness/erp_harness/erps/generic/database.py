@@ -10,9 +10,8 @@ from typing import Any, Self
 import asyncpg
 
 from erp_harness.core.calls import CallError
-from erp_harness.core.errors import BadInput
+from erp_harness.core.errors import BadInput, ERPError
 from erp_harness.core.used_records import single_out
-from erp_harness.erps.generic.errors import ERPError
 
 _POOL_SIZE = 4
 _CANNOT_CONNECT = (OSError, ValueError, asyncpg.PostgresError, asyncpg.InterfaceError)

@@ -10,18 +10,15 @@ from pydantic import Field
 
 from erp_harness.core.calls import Call, CallError, Json, Reply
 from erp_harness.core.changes import Change
-from erp_harness.core.errors import BadInput, InstanceLost
+from erp_harness.core.errors import BadInput, ERPError, InstanceLost
 from erp_harness.core.read_only import only_reads
-from erp_harness.core.reader import Capability, Facts
+from erp_harness.core.reader import Capability, Facts, natural_id
 from erp_harness.core.secret_fields import is_secret_name
 from erp_harness.erps.generic.entity_calls import READS, WRITES, serve
-from erp_harness.erps.generic.errors import ERPError
-from erp_harness.erps.generic.kinds import client_class
-from erp_harness.erps.generic.memory import natural_id
 from erp_harness.erps.generic.narrowing import Narrowed, identified
 from erp_harness.erps.generic.rest import Entity, ERPClient
 from erp_harness.instances.instance import ADMIN, Account
-from erp_harness.instances.postgres.masking import masked
+from erp_harness.instances.postgres.masking import SecretTables, masked
 from erp_harness.instances.sandbox import safety
 from erp_harness.instances.sandbox.confining import is_marked
 from erp_harness.instances.sandbox.irreversible import Irreversible, by_its_name, update
@@ -36,6 +33,8 @@ from erp_harness.instances.sandbox.snapshot_store import (
     key_of,
     parts_of,
 )
+from erp_harness.problems.seeding import seed_steps
+from erp_harness.problems.steps import Verbs
 
 _TYPE = re.compile(r"[\w;=-]+(\.[\w;=-]+)*")
 _STAMP = re.compile(
@@ -60,10 +59,13 @@ class _Unstamped(Stored):
 
 
 class EntityRecords:
-    def __init__(self, sandbox: safety.Sandbox, timeout: float) -> None:
+    verbs = Verbs()
+    seed_steps = staticmethod(seed_steps)
+
+    def __init__(self, client: type[ERPClient], sandbox: safety.Sandbox, timeout: float) -> None:
         self._sandbox = sandbox
         self._timeout = timeout
-        self._class = client_class(sandbox.options.erp)
+        self._class = client
         self._clients: dict[str, ERPClient] = {}
         self._blind: tuple[Call, _Unreadable] | None = None
         self._unstamped_path = sandbox.folder / "unstamped.json"
@@ -239,7 +241,7 @@ class EntityRecords:
             label=model,
             name=name if isinstance(name, str) else None,
         )
-        return masked(change)
+        return masked(change, SecretTables())
 
     async def aclose(self) -> None:
         for client in self._clients.values():

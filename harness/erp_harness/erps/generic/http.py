@@ -3,17 +3,14 @@
 import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
-from pathlib import Path
 from typing import Any, Literal
-from urllib.parse import urlsplit
 
 import httpx
 
 from erp_harness.core.calls import CallError, Json
-from erp_harness.core.errors import BadInput
+from erp_harness.core.errors import BadInput, ERPError
+from erp_harness.core.tls import certificates, is_loopback
 from erp_harness.erps.generic.backoff import retry_after
-from erp_harness.erps.generic.errors import ERPError
 
 _KINDS: dict[int, Literal["access", "missing", "rate_limit", "unavailable", "lost"]] = {
     401: "access",
@@ -26,7 +23,6 @@ _KINDS: dict[int, Literal["access", "missing", "rate_limit", "unavailable", "los
     504: "lost",
 }
 MAX_REPLY_BYTES = 64 * 2**20
-_LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 def checked_url(url: str) -> str:
@@ -35,25 +31,9 @@ def checked_url(url: str) -> str:
     return url.rstrip("/")
 
 
-def is_loopback(url: str) -> bool:
-    return urlsplit(url).hostname in _LOOPBACK
-
-
 def settings(url: str, timeout: float, tls: ssl.SSLContext | None = None) -> dict[str, Any]:
     """Arguments for httpx. A proxy named in the environment is not for this machine's loopback."""
     return {"timeout": timeout, "verify": tls or certificates(), "trust_env": not is_loopback(url)}
-
-
-@cache
-def certificates(ca_file: Path | None = None) -> ssl.SSLContext:
-    """Trusts the usual authorities, and those in the file."""
-    context = httpx.create_ssl_context()
-    try:
-        if ca_file:
-            context.load_verify_locations(ca_file)
-    except OSError as error:
-        raise BadInput(f"{ca_file} holds no certificate in PEM: {error}") from None
-    return context
 
 
 def too_large(what: str) -> CallError:

@@ -5,6 +5,7 @@ from datetime import date
 from typing import ClassVar
 
 from erp_harness.core.calls import Json
+from erp_harness.core.reader import natural_id
 from erp_harness.core.used_records import single_out
 
 Entity = dict[str, Json]
@@ -61,7 +62,3 @@ class MockERPClient:
 
     async def delete_entity(self, entity_type: str, entity_id: str | int) -> None:
         self.entities.pop(f"{entity_type}:{entity_id}", None)
-
-
-def natural_id(text: str) -> int | str:
-    return int(text) if text.isdecimal() and str(int(text)) == text else text

@@ -8,14 +8,15 @@ from dataclasses import dataclass, field
 from erp_harness.core.calls import Call, CallError, Json, Reply
 from erp_harness.core.changes import Change, Changes
 from erp_harness.core.errors import BadInput, InstanceDirty
-from erp_harness.core.reader import Capability, Facts, Reader, Record
+from erp_harness.core.reader import Capability, Facts, Reader, Record, natural_id
 from erp_harness.erps.generic.entity_calls import READS, serve
-from erp_harness.erps.generic.memory import Entity, MockERPClient, natural_id
+from erp_harness.erps.generic.memory import Entity, MockERPClient
 from erp_harness.erps.generic.watched import Watched
 from erp_harness.instances.instance import ADMIN, Account, Checkpoint, Instance, Reset
 from erp_harness.problems.playing import play
 from erp_harness.problems.problem import Problem
 from erp_harness.problems.seeding import seed_steps
+from erp_harness.problems.steps import Verbs
 
 _CAPABILITIES = frozenset({Capability.CHANGES, Capability.EXACT_RESET, Capability.CLOCK})
 _BUNDLE_FORMAT = 1
@@ -47,8 +48,10 @@ class MemoryInstance:
 
     async def seed(self, problem: Problem) -> Checkpoint:
         await self.reset(_Mark(0))
-        steps = seed_steps(problem, odoo=False)
-        played = await play(steps, lambda call: self.call(call, ADMIN), today=self.facts.today)
+        steps = seed_steps(problem)
+        played = await play(
+            steps, lambda call: self.call(call, ADMIN), Verbs(), today=self.facts.today
+        )
         self.records = played.records
         return await self.checkpoint()
 
@@ -174,7 +177,7 @@ def _layer(checkpoint: Checkpoint) -> int:
 
 @dataclass(frozen=True)
 class MemorySource:
-    make: Callable[[], MockERPClient | None]
+    make: Callable[[], object]
 
     def capacity(self) -> int:
         return 256

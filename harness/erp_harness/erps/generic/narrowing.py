@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from erp_harness.core.calls import Call, Json
+from erp_harness.core.errors import ERPError
+from erp_harness.core.reader import natural_id
 from erp_harness.erps.generic.entity_calls import Entity, Id
-from erp_harness.erps.generic.errors import ERPError
-from erp_harness.erps.generic.memory import natural_id
 from erp_harness.erps.generic.rest import ERPClient
 
 

@@ -9,8 +9,8 @@ from urllib.parse import urljoin, urlsplit
 import httpx
 
 from erp_harness.core.calls import CallError, Json
+from erp_harness.core.errors import ERPError
 from erp_harness.erps.generic import http
-from erp_harness.erps.generic.errors import ERPError
 from erp_harness.erps.generic.odata_schema import EntitySet, entity_sets
 from erp_harness.erps.generic.rest import Entity, require_few
 from erp_harness.erps.generic.vendor import VendorClient, escaped, segments

@@ -6,8 +6,8 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from erp_harness.core.calls import CallError, Json
+from erp_harness.core.errors import ERPError
 from erp_harness.erps.generic import http
-from erp_harness.erps.generic.errors import ERPError
 from erp_harness.erps.generic.rest import Entity, require_few
 from erp_harness.erps.generic.vendor import VendorClient, escaped, segments
 

@@ -12,9 +12,8 @@ import structlog
 from tenacity import AsyncRetrying
 
 from erp_harness.core.calls import CallError, Json
-from erp_harness.core.errors import BadInput
+from erp_harness.core.errors import BadInput, ERPError
 from erp_harness.erps.generic import backoff, http
-from erp_harness.erps.generic.errors import ERPError
 
 log = structlog.get_logger()
 

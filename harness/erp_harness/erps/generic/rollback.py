@@ -11,19 +11,20 @@ import asyncpg
 
 from erp_harness.core.calls import Call, CallError, Json, Reply
 from erp_harness.core.changes import Change, Changes, Refusal
-from erp_harness.core.errors import BadInput, InstanceLost
+from erp_harness.core.errors import BadInput, ERPError, InstanceLost
 from erp_harness.core.reader import Capability, Facts, Reader, Record
 from erp_harness.erps.generic.database import ERPDatabase
 from erp_harness.erps.generic.entity_calls import READS, serve
-from erp_harness.erps.generic.errors import ERPError
 from erp_harness.erps.generic.sql_changes import Place, Twin, Written, between
 from erp_harness.erps.generic.sql_entities import SqlEntities
 from erp_harness.instances.instance import ADMIN, Account, Checkpoint, Reset
+from erp_harness.instances.postgres.masking import SecretTables
 from erp_harness.instances.sandbox.irreversible import Irreversible
 from erp_harness.instances.sandbox.safety import Sandbox, database_tls
 from erp_harness.problems.playing import play
 from erp_harness.problems.problem import Problem
 from erp_harness.problems.seeding import seed_steps
+from erp_harness.problems.steps import Verbs
 
 # Sequences are not rolled back, so ids differ between trials and the reset is not exact.
 _CAPABILITIES = frozenset({Capability.SQL, Capability.CHANGES})
@@ -59,7 +60,8 @@ class RollbackInstance:
 
     facts: Facts
 
-    def __init__(self, sandbox: Sandbox, timeout: float) -> None:
+    def __init__(self, sandbox: Sandbox, timeout: float, secrets: SecretTables) -> None:
+        self._secrets = secrets
         self._sandbox = sandbox
         self._timeout = timeout
         dsn, tls = sandbox.options.erp_dsn, database_tls(sandbox)
@@ -109,8 +111,10 @@ class RollbackInstance:
 
     async def seed(self, problem: Problem) -> Checkpoint:
         await self.reset()
-        steps = seed_steps(problem, odoo=False)
-        played = await play(steps, lambda call: self.call(call, ADMIN), today=self.facts.today)
+        steps = seed_steps(problem)
+        played = await play(
+            steps, lambda call: self.call(call, ADMIN), Verbs(), today=self.facts.today
+        )
         self.records = played.records
         return await self.checkpoint()
 
@@ -134,14 +138,16 @@ class RollbackInstance:
             reply = await self._answer(call)
             after = await self._twin.written()
         self._places[number] = {place for place in after if after[place] != before.get(place)}
-        if changes := list(between(before, after, {number: self._places[number]})):
+        if changes := list(between(before, after, {number: self._places[number]}, self._secrets)):
             self._by_call[number] = changes
         return reply
 
     async def changes(self, since: Checkpoint) -> Changes:
         assert isinstance(since, _Mark)
         async with self._working():
-            net = list(between(since.written, await self._twin.written(), self._places))
+            net = list(
+                between(since.written, await self._twin.written(), self._places, self._secrets)
+            )
         return Changes(net, dict(self._by_call), refused=list(self._refused))
 
     async def reset(self, to: Checkpoint | None = None) -> Reset:

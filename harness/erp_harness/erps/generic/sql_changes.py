@@ -10,7 +10,7 @@ import asyncpg
 from erp_harness.core.calls import Json
 from erp_harness.core.changes import Change
 from erp_harness.erps.generic.database import ERPDatabase
-from erp_harness.instances.postgres.masking import masked
+from erp_harness.instances.postgres.masking import SecretTables, masked
 
 Row = dict[str, Json]
 Place = tuple[str, str, int]
@@ -74,7 +74,9 @@ class Twin:
         return {place: (old.get(place), new.get(place)) for place in sorted(places)}
 
 
-def between(earlier: Written, later: Written, calls: Mapping[int, set[Place]]) -> Iterator[Change]:
+def between(
+    earlier: Written, later: Written, calls: Mapping[int, set[Place]], secrets: SecretTables
+) -> Iterator[Change]:
     for place, (first, after) in later.items():
         before = earlier[place][1] if place in earlier else first
         if before != after:
@@ -90,4 +92,4 @@ def between(earlier: Written, later: Written, calls: Mapping[int, set[Place]]) -
                 label=place[0],
                 name=name if isinstance(name, str) else None,
             )
-            yield masked(change)
+            yield masked(change, secrets)

@@ -10,9 +10,8 @@ import httpx
 from tenacity import AsyncRetrying
 
 from erp_harness.core.calls import CallError, Json
-from erp_harness.core.errors import BadInput
+from erp_harness.core.errors import BadInput, ERPError
 from erp_harness.erps.generic import backoff, http
-from erp_harness.erps.generic.errors import ERPError
 from erp_harness.erps.generic.rest import ERPClient
 
 _RENEW_SECONDS = 60

@@ -6,9 +6,37 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class Version:
     series: str
+    image: str
+    """The official one."""
+
+    newest_python: tuple[int, int]
     key_index_length: int
     """How many leading characters of an API key Odoo stores in the clear, to find its row."""
 
+    cache_signals: str
+    """A pattern for the tables in which a new row makes Odoo drop a cache.
 
-ODOO_19 = Version(series="19.0", key_index_length=8)
+    Odoo compares their last id with the one it saw, so they may never go back.
+    """
+
+    registry_signal: str
+    """The table in which a new row means that the models in Odoo's memory have changed."""
+
+    groups_field: str
+    """The field of an account that holds its groups."""
+
+    @property
+    def name(self) -> str:
+        return f"Odoo {self.series.removesuffix('.0')}"
+
+
+ODOO_19 = Version(
+    series="19.0",
+    image="odoo:19",
+    newest_python=(3, 13),
+    key_index_length=8,
+    cache_signals="^orm_signaling_(?!registry)",
+    registry_signal="public.orm_signaling_registry",
+    groups_field="group_ids",
+)
 """Community. No other version or edition was tried."""

@@ -1,32 +1,22 @@
 """The tools that a trial has unless its benchmark brings its own."""
 
 import asyncio
-from dataclasses import replace
 
 from erp_harness.core.agent import AgentView, Finish, Say, Tool
 from erp_harness.core.calls import Json
-from erp_harness.erps.odoo.api.tools import ODOO_TOOLS
 from erp_harness.gateway.tools.pages import Pages
-from erp_harness.gateway.tools.schema import NUMBER, TEXT, parameters
+from erp_harness.gateway.tools.schema import TEXT, parameters
 from erp_harness.problems.document_text import Unreadable, document_text
 
 
 def standard_tools(view: AgentView) -> list[Tool]:
     pages = Pages()
-    tools = list(ODOO_TOOLS if view.erp == "odoo" else map(_with_text_ids, ODOO_TOOLS))
+    tools = list(view.erp_tools)
     if view.documents:
         described = f"Read one of these documents as text: {', '.join(view.documents)}"
         tools.append(Tool("read_document", described, parameters({"name": TEXT}), _read_document))
     talk = [] if view.opening is None else [TALK]
     return [*map(pages.paged, tools), pages.tool, *talk, FINISH]
-
-
-def _with_text_ids(tool: Tool) -> Tool:
-    """Other ERPs have GUIDs, hashes and numbers with leading zeros."""
-    if "ids" not in (properties := tool.parameters["properties"]):
-        return tool
-    ids = {"type": "array", "items": {"anyOf": [TEXT, NUMBER]}}
-    return replace(tool, parameters={**tool.parameters, "properties": {**properties, "ids": ids}})
 
 
 async def _read_document(view: AgentView, arguments: dict[str, Json]) -> str:

@@ -12,8 +12,8 @@ from erp_harness.grading.effects.outcome import ChangedRecord, Ref
 from erp_harness.grading.effects.pairing import Pairing
 from erp_harness.grading.effects.rules import Sides
 from erp_harness.grading.effects.sums import compare_sums
-from erp_harness.grading.regions import Zone
 from erp_harness.grading.rules import GradingRules
+from erp_harness.grading.zone import Zone
 
 _SENDING = r"\b(send|e-?mail (it|them|the|a|him|her)|mail (it|them|the)|notify)\b"
 _ONE = "single|combined|(in|as|with|on|into) one"

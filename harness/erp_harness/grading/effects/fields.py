@@ -14,8 +14,8 @@ from erp_harness.grading.effects.pairing import Pair, Pairing
 from erp_harness.grading.effects.rules import CANCELLED, Sides
 from erp_harness.grading.effects.texts import Severity
 from erp_harness.grading.effects.values import Values
-from erp_harness.grading.regions import Zone
 from erp_harness.grading.rules import GradingRules
+from erp_harness.grading.zone import Zone
 
 _TYPES = {bool: "boolean", int: "integer", float: "float", str: "char"}
 

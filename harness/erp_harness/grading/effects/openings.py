@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from erp_harness.core.calls import Json
 from erp_harness.grading.effects.outcome import ChangedRecord, Outcome
 from erp_harness.grading.effects.rules import EffectRules
-from erp_harness.grading.regions import Zone
+from erp_harness.grading.zone import Zone
 
 NUMBERS = ("integer", "float", "monetary")
 DAYS = ("date", "datetime")

@@ -105,6 +105,9 @@ class EffectRules:
     """Fields that must not come along with a copy: they move money, or identify another record."""
     switches: frozenset[str] = frozenset()
     """Fields of documents that a button sets, and that no effect reads."""
+    leading: Sequence[str] = ("state",)
+    """When one of these columns changes, the others mostly follow from it."""
+
     aliases: Mapping[str, str] = field(default_factory=dict)
     """For a field that is not stored, the column that it sets."""
     kind: Callable[[str, Row], str] = lambda table, row: ""

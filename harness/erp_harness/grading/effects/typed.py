@@ -6,9 +6,9 @@ from itertools import islice
 
 from erp_harness.core.calls import Call, Json
 from erp_harness.core.changes import Change
-from erp_harness.erps.odoo.grading.writes import Write
 from erp_harness.grading.comparing import DAY
 from erp_harness.grading.work import Work, differing, row_of
+from erp_harness.grading.writes import Write
 
 _SAVING = ("create", "write", "web_save", "copy", "load", "unlink", "name_create")
 _MOST_SEARCHED = 50

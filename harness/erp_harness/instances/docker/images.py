@@ -2,36 +2,44 @@
 
 import shutil
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
-from typing import Literal
 
 import structlog
 
 from erp_harness.core.errors import BadInput, MachineError
 from erp_harness.core.settings.runtime import RuntimeOptions
-from erp_harness.erps.odoo.runtimes import debian
 from erp_harness.instances.cache import locked
+from erp_harness.instances.debian_mirror import debian_mirror
 from erp_harness.instances.docker import building
 from erp_harness.instances.docker.building import image_id, tag_of
 from erp_harness.instances.docker.engine import in_background
 
 log = structlog.get_logger()
 
-Name = Literal["agent", "postgres", "odoo"]
 
-OFFICIAL: dict[Name, str] = {
-    "agent": "python:3.13-slim",
-    "postgres": "postgres:17",
-    "odoo": "odoo:19",
-}
 _SUITE = "trixie"
 _OFFICIAL_BASE = f"debian:{_SUITE}-slim"
 _OWN_BASE = f"{building.REPOSITORY}/base:{_SUITE}"
 
 
+@dataclass
+class StockImage:
+    name: str
+    """Of its folder under `docker/`, from which ours is built."""
+
+    official: str
+    build: Callable[[str, str, RuntimeOptions], None] | None = None
+    """Given the tag and the base image, where a plain build is not enough."""
+
+
+AGENT_IMAGE = StockImage("agent", "python:3.13-slim")
+POSTGRES_IMAGE = StockImage("postgres", "postgres:17")
+
+
 async def agent_image(options: RuntimeOptions) -> str:
     """An image on the engine that has `python3`."""
-    return await stock_image("agent", options)
+    return await stock_image(AGENT_IMAGE, options)
 
 
 async def named_image(image: str, flag: str) -> str:
@@ -44,30 +52,30 @@ async def named_image(image: str, flag: str) -> str:
     return image
 
 
-async def present_image(name: Name, options: RuntimeOptions) -> str | None:
+async def present_image(stock: StockImage, options: RuntimeOptions) -> str | None:
     """The image that would be used, if the engine has it already."""
-    official, ours = OFFICIAL[name], tag_of(name)
+    official, ours = stock.official, tag_of(stock.name)
     for image in {"auto": [official, ours], "pull": [official], "build": [ours]}[options.images]:
         if await in_background(partial(image_id, image)):
             return image
     return None
 
 
-async def stock_image(name: Name, options: RuntimeOptions) -> str:
-    if image := await present_image(name, options):
+async def stock_image(stock: StockImage, options: RuntimeOptions) -> str:
+    if image := await present_image(stock, options):
         return image
     if options.images != "build":
         try:
-            await in_background(lambda: building.pull(OFFICIAL[name]))
-            return OFFICIAL[name]
+            await in_background(lambda: building.pull(stock.official))
+            return stock.official
         except MachineError as error:
             if options.images == "pull":
                 raise MachineError(f"{error}\n--images build needs no registry.") from error
             log.info("cannot pull, so building from Debian's packages", reason=str(error))
-    base, tag = await _base_image(options), tag_of(name)
-    if name == "odoo":
-        return await _made_once(tag, options, lambda: _build_odoo(tag, base, options))
-    return await _made_once(tag, options, lambda: building.build(name, tag, {"BASE": base}))
+    base, tag = await _base_image(options), tag_of(stock.name)
+    if stock.build:
+        return await _made_once(tag, options, partial(stock.build, tag, base, options))
+    return await _made_once(tag, options, lambda: building.build(stock.name, tag, {"BASE": base}))
 
 
 async def _made_once(tag: str, options: RuntimeOptions, make: Callable[[], None]) -> str:
@@ -85,7 +93,7 @@ async def _base_image(options: RuntimeOptions) -> str:
         return await _made_once(
             _OWN_BASE,
             options,
-            lambda: building.bootstrap(_OWN_BASE, _SUITE, debian.mirror(options)),
+            lambda: building.bootstrap(_OWN_BASE, _SUITE, debian_mirror(options)),
         )
     try:
         return await _made_once(_OFFICIAL_BASE, options, lambda: building.pull(_OFFICIAL_BASE))
@@ -94,14 +102,3 @@ async def _base_image(options: RuntimeOptions) -> str:
             f"{error}\nWithout a registry, install mmdebstrap, which makes the base image from "
             "a Debian mirror."
         ) from error
-
-
-def _build_odoo(tag: str, base: str, options: RuntimeOptions) -> None:
-    package, file = debian.pinned_package(), debian.given_package(options)
-    arguments = {"BASE": base, "PACKAGE_PATH": package.path, "PACKAGE_SHA256": package.sha256}
-    try:
-        building.build("odoo", tag, arguments, {"odoo.deb": file} if file else None)
-    except MachineError as error:
-        if "Download Failed" in str(error):
-            raise MachineError(f"{error}\n{package.way_on}") from error
-        raise

@@ -1,1 +1,1 @@
-"""Odoo and Postgres as child processes, without Docker."""
+"""An ERP and Postgres as child processes, without Docker."""

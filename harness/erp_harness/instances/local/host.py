@@ -20,6 +20,7 @@ class LocalHost:
         exits: AsyncExitStack,
         programs: Path,
         account: pwd.struct_passwd | None = None,
+        env: Mapping[str, str] | None = None,
     ) -> None:
         """`programs` comes first on the path. With an `account`, everything runs as that."""
         self.folder = str(exits.enter_context(scratch()))
@@ -27,8 +28,7 @@ class LocalHost:
         self._env = {
             "PATH": f"{programs}:{os.environ.get('PATH', os.defpath)}",
             "LANG": "C.UTF-8",
-            # An Odoo that the machine has installed for itself must lend no addons.
-            "ODOO_RC": os.devnull,
+            **(env or {}),
             **{name: os.environ[name] for name in ("LD_LIBRARY_PATH",) if name in os.environ},
         }
         self._identity: dict[str, Any] = {}

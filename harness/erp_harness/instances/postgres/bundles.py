@@ -12,7 +12,6 @@ from erp_harness.core.errors import BadInput, BundleMisfit, InstanceDirty
 from erp_harness.instances.postgres import fitting
 from erp_harness.instances.postgres.history import Bundled, History, Point
 from erp_harness.instances.postgres.masking import Scrubber, substitute
-from erp_harness.instances.postgres.renumbering import freeing_ids
 from erp_harness.instances.postgres.segments import Segment, unzipped, zipped
 from erp_harness.instances.undo.images import Layout
 from erp_harness.instances.undo.log import UndoLog
@@ -34,7 +33,7 @@ class Manifest(BaseModel):
 async def make_bundle(
     history: History, since: Point, spans: Sequence[Span], template: str
 ) -> bytes | None:
-    """`None` if the schema or Odoo's models changed, which rows cannot bring about again."""
+    """`None` if the schema or the ERP's models changed, which rows cannot bring about again."""
     log = history.log
     parts = []
     for index, point in enumerate(history.points[1 : history.points.index(since) + 1]):
@@ -63,8 +62,8 @@ async def make_bundle(
 
 async def _bundled(segment: Segment, history: History, index: int) -> Bundled:
     """The work is done in threads, so that other trials' agents go on meanwhile."""
-    layouts = history.log.layouts
-    packed = await asyncio.to_thread(lambda: _without_secrets(segment, layouts, index).pack())
+    layouts, scrubber = history.log.layouts, Scrubber(history.rules.secrets, index)
+    packed = await asyncio.to_thread(lambda: _without_secrets(segment, layouts, scrubber).pack())
     return Bundled(packed, segment.relations, await history.references.rows(segment, history.log))
 
 
@@ -81,7 +80,7 @@ async def replay_bundle(
         else:
             segments = await _adapt(history, manifest, segments)
         whole = [await _with_secrets(segment, history.log) for segment in segments]
-        await history.advance(await fitting.alignment(whole, history.log))
+        await history.advance(await fitting.alignment(whole, history.log, history.rules.label))
         return await _follow(history, segments, trial=trial)
     except (BundleMisfit, InstanceDirty, LookupError, ValueError) as error:
         cause = str(error.__cause__ or error).splitlines()[0].rstrip(".")
@@ -96,9 +95,9 @@ async def _adapt(history: History, manifest: Manifest, segments: list[Segment]) 
     log = history.log
     segments = await fitting.in_our_columns(segments, manifest.columns, log)
     keys = await history.references.foreign_keys(log)
-    await history.advance(await freeing_ids(segments, log, keys))
+    await history.advance(await history.rules.freeing_ids(segments, log, keys))
     names = {(r, id_): name for r, some in manifest.names.items() for id_, name in some.items()}
-    await fitting.require_same_records(segments, names, log)
+    await fitting.require_same_records(segments, names, log, history.rules.label)
     return [fitting.with_later_sequences(segment, log) for segment in segments]
 
 
@@ -131,8 +130,9 @@ def _unpack(bundle: bytes) -> tuple[Manifest, list[Segment]]:
         ) from error
 
 
-def _without_secrets(segment: Segment, layouts: Mapping[str, Layout], index: int) -> Segment:
-    scrubber = Scrubber(index)
+def _without_secrets(
+    segment: Segment, layouts: Mapping[str, Layout], scrubber: Scrubber
+) -> Segment:
     scrubbed = segment.with_writes(
         [
             (

@@ -1,4 +1,4 @@
-"""Pins Odoo's clock to the business date. It ticks, so that records keep their order in time."""
+"""Pins the ERP's clock to the business date. It ticks, so that records keep their order in time."""
 
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta

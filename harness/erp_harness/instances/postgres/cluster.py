@@ -12,7 +12,6 @@ from erp_harness.instances.host import Host, Port, Process
 from erp_harness.instances.postgres.clock import Clock
 from erp_harness.instances.postgres.readiness import wait_until_ready
 
-ODOO_ROLE = "odoo"
 _SUPERUSER = "postgres"
 
 _SETTINGS = {
@@ -55,17 +54,19 @@ _RESTORE = (
 
 
 class Cluster:
-    def __init__(self, host: Host, port: Port, clock: Clock) -> None:
-        self.host, self.port, self._clock = host, port, clock
-        self.passwords = {role: secrets.token_hex(16) for role in (_SUPERUSER, ODOO_ROLE)}
+    def __init__(self, host: Host, port: Port, clock: Clock, owner: str) -> None:
+        """`owner` is the plain role that the ERP connects as."""
+        self.host, self.port, self._clock, self._owner = host, port, clock, owner
+        self.passwords = {role: secrets.token_hex(16) for role in (_SUPERUSER, owner)}
         self.process: Process | None = None
 
     def dsn(self, database: str, role: str = _SUPERUSER) -> str:
         login = f"{role}:{self.passwords[role]}"
         return f"postgresql://{login}@{self.port.address}/{database}?sslmode=disable"
 
-    def client_env(self, role: str = ODOO_ROLE) -> dict[str, str]:
-        """For Postgres's own programs, run on `host`."""
+    def client_env(self, role: str | None = None) -> dict[str, str]:
+        """For Postgres's own programs, run on `host`. By default as the owner."""
+        role = role or self._owner
         return {
             "PGHOST": "127.0.0.1",
             "PGPORT": str(self.port.number),
@@ -91,7 +92,7 @@ class Cluster:
     async def start(self, snapshot: Path | None = None) -> None:
         """Starts empty, or from a data directory that `snapshot` saved."""
         await self.host.shell("tar -xf -" if snapshot else _INITDB, stdin=snapshot)
-        roles = [] if snapshot else [f"CREATE ROLE {ODOO_ROLE} LOGIN"]
+        roles = [] if snapshot else [f"CREATE ROLE {self._owner} LOGIN"]
         roles += [f"ALTER ROLE {role} PASSWORD '{word}'" for role, word in self.passwords.items()]
         await self.host.shell(
             "postgres --single -D data -F -c exit_on_error=on -c log_min_error_statement=panic "
@@ -128,18 +129,18 @@ class Cluster:
         await self._serve()
 
     async def create(self, database: str) -> None:
-        await self.execute(f"CREATE DATABASE {database} OWNER {ODOO_ROLE} TEMPLATE template0")
+        await self.execute(f"CREATE DATABASE {database} OWNER {self._owner} TEMPLATE template0")
 
     async def dump(self, database: str, file: Path) -> None:
         await self.host.shell(_DUMP, database, env=self.client_env(), stdout=file)
 
     async def restore(self, database: str, file: Path) -> None:
-        """Runs the dump as Odoo's role, which thereby owns everything in it."""
+        """Runs the dump as the ERP's role, which thereby owns everything in it."""
         await self.create(database)
         await self.host.shell(_RESTORE, database, env=self.client_env(), stdin=file)
         await self.execute("VACUUM (FREEZE, ANALYZE)", database=database)
 
-    async def hide_from_odoo(self, database: str) -> None:
+    async def hide_from_owner(self, database: str) -> None:
         await self.execute(
             f"ALTER DATABASE {database} OWNER TO {_SUPERUSER}",
             f"REVOKE ALL ON DATABASE {database} FROM PUBLIC",
@@ -152,5 +153,5 @@ class Cluster:
             # Copying files is the faster way, and before version 15 the only one.
             strategy = "STRATEGY FILE_COPY" if connection.get_server_version().major >= 15 else ""
             await connection.execute(
-                f"CREATE DATABASE {database} OWNER {ODOO_ROLE} TEMPLATE {source} {strategy}"
+                f"CREATE DATABASE {database} OWNER {self._owner} TEMPLATE {source} {strategy}"
             )

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
 from erp_harness.core.errors import BundleMisfit
-from erp_harness.instances.postgres.references import References, Row, label, quoted
+from erp_harness.instances.postgres.references import Label, References, Row, quoted
 from erp_harness.instances.postgres.segments import Contents, Segment
 from erp_harness.instances.undo import images
 from erp_harness.instances.undo.images import Layout
@@ -69,10 +69,10 @@ def with_later_sequences(segment: Segment, log: UndoLog) -> Segment:
 
 
 async def require_same_records(
-    segments: Sequence[Segment], theirs: Mapping[Row, str], log: UndoLog
+    segments: Sequence[Segment], theirs: Mapping[Row, str], log: UndoLog, label: Label
 ) -> None:
     """Each record that the bundle refers to must be there, under the name that it had."""
-    references = References()
+    references = References(label)
     parts = [await references.rows(segment, log) for segment in segments]
     ours = await references.labels(parts, log)
     referred = set[Row]().union(*(part.referred for part in parts))
@@ -86,7 +86,7 @@ async def require_same_records(
             )
 
 
-async def alignment(segments: Sequence[Segment], log: UndoLog) -> Segment:
+async def alignment(segments: Sequence[Segment], log: UndoLog, label: Label) -> Segment:
     """Gives the rows that a bundle replaces the time stamps and texts that they had for it.
 
     Even two builds of one template differ in time stamps and tokens.
@@ -106,12 +106,14 @@ async def alignment(segments: Sequence[Segment], log: UndoLog) -> Segment:
             if identity not in ours:
                 raise BundleMisfit(f"It changes {name}, which is not there.")
             if ours[identity] != old:
-                _require_alike(name, layout, ours[identity], rows[identity])
+                _require_alike(name, layout, ours[identity], rows[identity], label)
                 writes.append((relation, ours[identity], old))
     return Segment(Contents(redo=Redo(writes=writes)))
 
 
-def _require_alike(name: str, layout: Layout, ours: str, writes: Sequence[_Write]) -> None:
+def _require_alike(
+    name: str, layout: Layout, ours: str, writes: Sequence[_Write], label: Label
+) -> None:
     """It must have the same name and numbers, and the same values where the bundle changes it."""
     first = writes[0][1] or ""
     if (was := label(layout, first)) != (now := label(layout, ours)):

@@ -1,25 +1,22 @@
-"""The checkpoints of one Odoo instance, and the way back to each: undo, or failing that a clone."""
+"""The checkpoints of one instance, and the way back to each: undo, or failing that a clone."""
 
 import asyncio
 from collections import ChainMap, Counter
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from erp_harness.core.errors import HarnessError, MachineError
+from erp_harness.core.errors import HarnessError
 from erp_harness.core.reader import Record
-from erp_harness.erps.odoo.server import caches
-from erp_harness.erps.odoo.server.server import Server
 from erp_harness.instances.instance import Checkpoint, Reset
+from erp_harness.instances.postgres.application import ClonedServer, DatabaseRules
 from erp_harness.instances.postgres.references import References, Rows
-from erp_harness.instances.postgres.segments import ATTACHMENTS, Contents, Segment, file_references
+from erp_harness.instances.postgres.segments import Contents, Segment, file_references
 from erp_harness.instances.postgres.watchdog import SLOW, Watchdog
 from erp_harness.instances.undo.log import UndoLog
 from erp_harness.instances.undo.marks import Extent, Mark
 
 MOST_UNDONE = 5000
 """Past this many logged rows, a clone is quicker."""
-
-_MODULES = "public.ir_module_module"
 
 
 @dataclass(frozen=True)
@@ -41,22 +38,27 @@ class Point:
     """Leads here from the point before. `None` if the schema or the models changed on the way."""
     seed: str | None = None
     replay: Callable[[], Awaitable[object]] | None = None
-    """Leads here through Odoo, for want of a segment."""
+    """Leads here through the ERP, for want of a segment."""
     bundled: Bundled | None = None
 
 
 class History:
-    """`warm` has Odoo load a new clone. What Odoo writes as it does counts as the template's."""
+    """`warm` has the ERP load a new clone. What it writes meanwhile counts as the template's."""
 
     log: UndoLog
 
     def __init__(
-        self, server: Server, watchdog: Watchdog, warm: Callable[[], Awaitable[None]]
+        self,
+        server: ClonedServer,
+        rules: DatabaseRules,
+        watchdog: Watchdog,
+        warm: Callable[[], Awaitable[None]],
     ) -> None:
         self.points: list[Point] = []
-        self.references = References()
+        self.rules = rules
+        self.references = References(rules.label)
         self.called = False
-        """Whether Odoo may have cached something since its caches were last cleared."""
+        """Whether the ERP may have cached something since its caches were last cleared."""
         self._server = server
         self._watchdog = watchdog
         self._warm = warm
@@ -93,10 +95,10 @@ class History:
     ) -> Segment | None:
         redo = await self.log.export(since, until)
         relations = {relation for relation, _, _ in redo.writes} if redo else set()
-        if redo is None or caches.REGISTRY in relations:
+        if redo is None or self.rules.models in relations:
             return None
         files = {}
-        if ATTACHMENTS in relations:
+        if self.rules.files[0] in relations:
             added = +await self._file_references(since, until)
             files = await self._server.read_files(added) if added else {}
         return Segment(Contents(redo=redo, records=dict(records)), files)
@@ -123,14 +125,14 @@ class History:
             await self._undo(point, extent)
             return Reset(method="undo")
         self._watchdog.feed(SLOW)
-        residue = await self._clone(restart=_MODULES in extent.relations)
+        residue = await self._clone(restart=self.rules.modules in extent.relations)
         return Reset(method="clone", reason=reason, residue=residue)
 
     def _why_not_undo(self, extent: Extent) -> str | None:
         if extent.schema_ddl:
             return f"the schema changed ({extent.schema_ddl})"
-        if caches.REGISTRY in extent.relations:
-            return "Odoo's models changed"
+        if self.rules.models in extent.relations:
+            return f"{self.rules.erp}'s models changed"
         redone = sum(len(p.segment.contents.redo.writes) for p in self.points if p.segment)
         if extent.rows > MOST_UNDONE + redone and all(map(_is_reachable, self.points[1:])):
             return f"{extent.rows:,} rows were written"
@@ -138,20 +140,21 @@ class History:
 
     async def _undo(self, point: Point, extent: Extent) -> None:
         dropped: Sequence[str] = []
-        if ATTACHMENTS in extent.relations:
+        if self.rules.files[0] in extent.relations:
             dropped = list(-await self._file_references(point.mark))
         await self.log.undo(point.mark, extent)
         await self._restore_files(dropped)
-        # A call that was rolled back logs nothing, yet Odoo may have cached what it wrote.
+        # A call that was rolled back logs nothing, yet the ERP may have cached what it wrote.
         if extent.rows or self.called:
             await self._clear_caches()
 
     async def _file_references(self, since: Mark, until: Mark | None = None) -> Counter[str]:
-        writes = await self.log.writes(since, until, relation=ATTACHMENTS)
-        return await asyncio.to_thread(file_references, writes)
+        relation, column = self.rules.files
+        writes = await self.log.writes(since, until, relation=relation)
+        return await asyncio.to_thread(file_references, writes, column)
 
     async def _restore_files(self, names: Sequence[str]) -> None:
-        """Odoo may have collected the files that no attachment referred to for a while."""
+        """The ERP may have collected the files that no attachment referred to for a while."""
         ours = ChainMap(*(dict(point.segment.files) for point in self.points if point.segment))
         if seeded := {name: ours[name] for name in names if name in ours}:
             await self._server.write_files(seeded)
@@ -167,7 +170,7 @@ class History:
         self.log.close()
         await self._server.clone()
         if restart:
-            await self._server.restart_odoo()
+            await self._server.restart()
         await self._connect()
         later = self.points[1:]
         del self.points[1:]
@@ -188,13 +191,8 @@ class History:
         fresh = not await self.log.attach()
         if fresh:
             await self._warm()
-            await self.log.install(ignored=caches.UNLOGGED)
-        self._clearing = await caches.clearing_statement(self.log.connection)
-        if not self._clearing:
-            raise MachineError(
-                "This Odoo has no tables orm_signaling_*, so its caches cannot be cleared after a"
-                " reset. Use Odoo 19."
-            )
+            await self.log.install(ignored=self.rules.unlogged)
+        self._clearing = await self.rules.clearing(self.log.connection)
         return fresh
 
 

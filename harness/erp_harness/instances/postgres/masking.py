@@ -1,6 +1,7 @@
 """Keeps passwords, keys and tokens out of changes and bundles."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from erp_harness.core.calls import Json
@@ -11,24 +12,34 @@ from erp_harness.instances.undo.images import Layout
 
 MASKED_ANEW = "[masked, changed]"
 
-KEY_TABLES = ("res_users_apikeys", "auth_totp_device")
-_PARAMETERS = "ir_config_parameter"
 
 Place = tuple[str, tuple[str, ...], str]
 """A relation, a row's identity in it, and a column."""
 
 
+@dataclass(frozen=True)
+class SecretTables:
+    """Where an ERP keeps secrets in columns whose names do not tell."""
+
+    keys: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """For each table of keys, the columns that hold them."""
+
+    parameters: str | None = None
+    """A table in which the column `key` names what the column `value` holds."""
+
+    def columns(self, table: str, columns: Iterable[str]) -> tuple[str, ...]:
+        return self.keys.get(table) or _secret_by_name(tuple(columns))
+
+
 @lru_cache(maxsize=4096)
-def _secret_by_name(table: str, columns: tuple[str, ...]) -> tuple[str, ...]:
-    if table in KEY_TABLES:
-        return ("key", "index")
+def _secret_by_name(columns: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(column for column in columns if is_secret_name(column))
 
 
-def _secrets(table: str, row: Mapping[str, Json]) -> list[str]:
+def _secrets(tables: SecretTables, table: str, row: Mapping[str, Json]) -> list[str]:
     """The columns that hold a secret in this row."""
-    named = _secret_by_name(table, tuple(row))
-    if table == _PARAMETERS and is_secret_name(row["key"]):
+    named = tables.columns(table, row)
+    if table == tables.parameters and is_secret_name(row["key"]):
         named = ("value",)
     return [column for column in named if row.get(column) and isinstance(row[column], str)]
 
@@ -37,10 +48,10 @@ def _holds_secret(value: Json) -> bool:
     return isinstance(value, dict | list) and any(secrets_in(value))
 
 
-def masked(change: Change) -> Change:
+def masked(change: Change, tables: SecretTables) -> Change:
     """It still shows whether a secret changed."""
     before, after = change.before or {}, change.after or {}
-    columns = {c for row in (before, after) if row for c in _secrets(change.table, row)}
+    columns = {c for row in (before, after) if row for c in _secrets(tables, change.table, row)}
     nested = {c for row in (before, after) for c, value in row.items() if _holds_secret(value)}
     if not (columns or nested):
         return change
@@ -73,19 +84,21 @@ class Scrubber:
     them is `inherited`: to match the row on another instance, it must be looked up there.
     """
 
-    def __init__(self, series: int) -> None:
+    def __init__(self, tables: SecretTables, series: int) -> None:
+        self._tables = tables
         self.inherited: dict[str, Place] = {}
         self._series = series
         self._stand_ins: dict[str, str] = {}
 
     def scrub(self, relation: str, layout: Layout, image: str | None, *, old: bool) -> str | None:
         if image is None or not (
-            layout.table == _PARAMETERS or _secret_by_name(layout.table, tuple(layout.columns))
+            layout.table == self._tables.parameters
+            or self._tables.columns(layout.table, layout.columns)
         ):
             return image
         row = layout.values(image)
         replacements = {}
-        for column in _secrets(layout.table, row):
+        for column in _secrets(self._tables, layout.table, row):
             if row[column] not in self._stand_ins:
                 # Eight characters, which is all that the index of an API key may have.
                 stand_in = f"~{self._series:02}{len(self._stand_ins):05}"
@@ -101,4 +114,4 @@ def substitute(image: str, replacements: Mapping[str, str]) -> str:
     if not replacements:
         return image
     fields: Iterable[str | None] = images.split(image)
-    return images.join([field and replacements.get(field, field) for field in fields])
+    return images.join([each and replacements.get(each, each) for each in fields])

@@ -1,4 +1,4 @@
-"""What checks see of an Odoo instance."""
+"""What checks see of an instance that keeps its data in Postgres."""
 
 import asyncio
 import json
@@ -13,7 +13,6 @@ import asyncpg
 from erp_harness.core.calls import Call, Json, Reply
 from erp_harness.core.errors import BadInput, InstanceLost
 from erp_harness.core.reader import Facts, Record
-from erp_harness.instances.postgres.cluster import ODOO_ROLE
 from erp_harness.instances.postgres.watchdog import DATABASE_FAILURES, Watchdog
 
 _CONNECTIONS = 4
@@ -46,7 +45,7 @@ class PostgresReader:
         dsn: Callable[[], str],
         watchdog: Watchdog,
         send: Callable[[Call], Awaitable[Reply]],
-        role: str = ODOO_ROLE,
+        role: str,
     ) -> None:
         self.facts = facts
         self.records: Mapping[str, Record] = {}
@@ -62,7 +61,7 @@ class PostgresReader:
         call = Call(model=model, method=method, args=list(args), kwargs=kwargs)
         reply = await self._send(call)
         if reply.error:
-            # Odoo outlives its Postgres, and then refuses everything.
+            # The ERP outlives its Postgres, and then refuses everything.
             await self.sql("SELECT 1")
             raise BadInput(f"{call.name}: {reply.error.message}")
         return reply.value

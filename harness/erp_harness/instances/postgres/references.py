@@ -2,11 +2,10 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from erp_harness.instances.postgres.masking import KEY_TABLES
 from erp_harness.instances.postgres.segments import Segment
 from erp_harness.instances.undo import images
 from erp_harness.instances.undo.images import Layout
@@ -18,8 +17,11 @@ Row = tuple[str, int]
 ForeignKeys = Mapping[str, Mapping[str, str]]
 """By relation and column, the relation that is referred to."""
 
+
+Label = Callable[[Layout, str], str]
+"""What tells a row from another that has its id in another template. It may be empty."""
+
 _FOREIGN_KEYS = Path(__file__).with_name("foreign_keys.sql")
-_NAMING = ("login", "name", "code", "default_code", "key")
 
 
 @dataclass
@@ -33,7 +35,8 @@ class Rows:
 class References:
     """Of one template. It remembers what it has looked up, so a steady trial costs no query."""
 
-    def __init__(self) -> None:
+    def __init__(self, label: Label) -> None:
+        self._label = label
         self._keys: ForeignKeys = {}
         self._labels: dict[Row, str] = {}
 
@@ -60,15 +63,8 @@ class References:
         for relation, ids in unknown.items():
             layout = log.layouts[relation]
             for image in await images_where(log, relation, "id", ids):
-                self._labels[relation, int(layout.identity(image)[0])] = label(layout, image)
+                self._labels[relation, int(layout.identity(image)[0])] = self._label(layout, image)
         return {row: self._labels[row] for row in wanted if row in self._labels}
-
-
-def label(layout: Layout, image: str) -> str:
-    """What tells a record from another that has its id in another template. It may be empty."""
-    values = {} if layout.table in KEY_TABLES else layout.values(image)
-    names = (values.get(column) for column in _NAMING)
-    return " ".join(str(n.get("en_US") if isinstance(n, dict) else n)[:200] for n in names if n)
 
 
 def has_id(layout: Layout) -> bool:

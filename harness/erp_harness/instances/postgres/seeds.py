@@ -1,35 +1,27 @@
-"""Keeps what a problem's set-up wrote, so that Odoo has to work it out only once."""
+"""Keeps what a problem's set-up wrote, so that the ERP has to work it out only once."""
 
-import hashlib
 from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager
 from datetime import date
-from functools import cache
 from pathlib import Path
 
 import structlog
 
 from erp_harness.core.storage import write_file
-from erp_harness.erps.odoo.problems import verbs
 from erp_harness.instances.cache import cache_key, locked
 from erp_harness.instances.postgres.segments import Segment
 from erp_harness.instances.undo.marks import Mark
-from erp_harness.problems import steps as step_language
 from erp_harness.problems.problem import Step
 
 log = structlog.get_logger()
 
 
-@cache
-def _language() -> str:
-    """The same steps may mean other calls after an upgrade."""
-    sources = (Path(module.__file__ or "").read_bytes() for module in (step_language, verbs))
-    return hashlib.sha256(b"".join(sources)).hexdigest()
+def origin_key(template: str, today: date, origin: Mark, code: str) -> str:
+    """Equal for two instances only if a set-up would give its records the same numbers on both.
 
-
-def origin_key(template: str, today: date, origin: Mark) -> str:
-    """Equal for two instances only if a set-up would give its records the same numbers on both."""
-    return cache_key(template, today, _language(), sorted(origin.sequences.items()))
+    `code` is a digest of the code that plays it: after an upgrade, steps may mean other calls.
+    """
+    return cache_key(template, today, code, sorted(origin.sequences.items()))
 
 
 def seed_key(origin: str, steps: Sequence[Step]) -> str:
@@ -59,7 +51,7 @@ class Seeds:
         self._path(key).unlink(missing_ok=True)
 
     def making(self, key: str) -> AbstractAsyncContextManager[None]:
-        """Two seedings through Odoo differ in their time stamps and tokens, so only one is made."""
+        """Two seedings by the ERP differ in their time stamps and tokens, so only one is made."""
         return locked(self._path(key))
 
     def _path(self, key: str) -> Path:

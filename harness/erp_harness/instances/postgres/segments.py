@@ -16,7 +16,6 @@ from erp_harness.instances.postgres.masking import Place
 from erp_harness.instances.undo.images import raw_fields
 from erp_harness.instances.undo.marks import Redo, Write
 
-ATTACHMENTS = "public.ir_attachment"
 MOST_BYTES = 2 * 2**30
 """That an archive may unpack to."""
 
@@ -116,13 +115,13 @@ def _restore_large_cells(contents: Contents, members: dict[str, bytes]) -> None:
     contents.cells = []
 
 
-def file_references(writes: Iterable[Write]) -> Counter[str]:
+def file_references(writes: Iterable[Write], column: str) -> Counter[str]:
     """For each file of the filestore, how many attachments more refer to it after these writes."""
     references: Counter[str] = Counter()
     for write in writes:
         for image, sign in ((write.old, -1), (write.new, 1)):
-            if image and write.relation == ATTACHMENTS:
-                name = write.layout.values(image)["store_fname"]
+            if image:
+                name = write.layout.values(image)[column]
                 if name and _FILE_NAME.fullmatch(name):
                     references[name] += sign
     return references

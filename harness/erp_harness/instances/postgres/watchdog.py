@@ -24,11 +24,12 @@ SLOW = 10
 class Watchdog:
     """An operation goes on when its caller is cancelled, and the next one waits for it.
 
-    That is the only barrier there is: a request that Odoo is still working on can commit later,
+    That is the only barrier there is: a request that the ERP is still working on can commit later,
     and between its retries it looks idle to Postgres.
     """
 
-    def __init__(self, deadline: float, disconnect: Callable[[], None]) -> None:
+    def __init__(self, erp: str, deadline: float, disconnect: Callable[[], None]) -> None:
+        self._erp = erp
         self.deadline = deadline
         self.lost: str | None = None
         """Why nothing more can be asked of the instance."""
@@ -56,8 +57,10 @@ class Watchdog:
         if self._timer:
             self._timer.cancel()
         seconds = self.deadline * times
-        why = f"Odoo or Postgres did not answer within {seconds:g} seconds while {self._doing}."
-        self._timer = asyncio.get_running_loop().call_later(seconds, self.give_up, why)
+        why = f"{self._erp} or Postgres did not answer within {seconds:g} seconds"
+        self._timer = asyncio.get_running_loop().call_later(
+            seconds, self.give_up, f"{why} while {self._doing}."
+        )
 
     def give_up(self, why: str) -> None:
         self.lost = self.lost or why

@@ -13,12 +13,11 @@ def is_marked(values: Mapping[str, Json], prefix: str) -> bool:
     return bool(prefix) and any(isinstance(text, str) and text.startswith(prefix) for text in texts)
 
 
-def require_prefix(problems: Sequence[Problem], prefix: str, *, odoo: bool) -> None:
+def require_prefix(problems: Sequence[Problem], prefix: str, *, numbers_documents: bool) -> None:
     """Names are never changed for a problem, whose statement and checks would no longer fit."""
     for problem in problems if prefix else ():
         for model, values in _created(problem):
-            # Odoo numbers its documents itself.
-            if not is_marked(values, prefix) and ("name" in values or not odoo):
+            if not is_marked(values, prefix) and ("name" in values or not numbers_documents):
                 name = f' named "{values["name"]}"' if "name" in values else ""
                 raise BadInput(
                     f"{problem.problem_id}: its set-up would make a {model}{name} that colleagues "

@@ -9,9 +9,17 @@ from erp_harness.core.reader import Facts
 from erp_harness.instances.instance import Account
 from erp_harness.instances.sandbox.irreversible import Irreversible
 from erp_harness.instances.sandbox.snapshot_store import Edit, Row, Rows, SnapshotStore, Write
+from erp_harness.problems.problem import Problem, Step
+from erp_harness.problems.steps import Verbs
 
 
 class Records(Protocol):
+    verbs: Verbs
+
+    def seed_steps(self, problem: Problem) -> list[Step]: ...
+
+    async def open(self, *, take_over: bool = False) -> object: ...
+
     @property
     def facts(self) -> Facts: ...
 

@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 from erp_harness.core.errors import BadInput
 from erp_harness.core.settings.sandbox import SandboxOptions
 from erp_harness.core.storage import disk_errors
-from erp_harness.erps.generic.http import certificates, is_loopback
+from erp_harness.core.tls import certificates, is_loopback
 from erp_harness.instances.cache import cache_key
 from erp_harness.instances.instance import ADMIN
 
@@ -44,9 +44,8 @@ class Sandbox:
         return lock
 
 
-def declared(options: SandboxOptions) -> Sandbox:
+def declared(options: SandboxOptions, name: str) -> Sandbox:
     """Makes no connection."""
-    name = _name(options)
     if options.erp_sandbox != name:
         wrong = f'--erp-sandbox is "{options.erp_sandbox}", but ' if options.erp_sandbox else ""
         raise BadInput(
@@ -91,20 +90,6 @@ def key_of(role: str) -> tuple[str, str]:
                 raise BadInput(f"{variable} holds a line break or a control character.")
             return variable, value
     raise BadInput(f"The sandbox's key is missing. Put it in the environment variable {KEY}.")
-
-
-def _name(options: SandboxOptions) -> str:
-    if options.erp == "odoo" and not options.erp_url:
-        raise BadInput("--erp-dsn needs --erp-url for Odoo, or --erp sql for the database alone.")
-    if options.erp == "odoo" and not options.erp_db:
-        raise BadInput("Name the Odoo database at --erp-url with --erp-db.")
-    if options.erp == "odoo" and options.erp_db:
-        return options.erp_db
-    if options.erp_url:
-        return urlsplit(options.erp_url).hostname or ""
-    if name := re.fullmatch(r"postgres(?:ql)?://[^/?]*/([^/?]+)(?:\?.*)?", options.erp_dsn or ""):
-        return unquote(name[1])
-    raise BadInput("--erp-dsn must name its database, as in postgresql://user@host/name.")
 
 
 def _place(options: SandboxOptions) -> str:

@@ -8,8 +8,8 @@ from pydantic import BaseModel, ValidationError
 
 from erp_harness.core.calls import Call, Json
 from erp_harness.core.errors import BadInput
+from erp_harness.core.reader import natural_id
 from erp_harness.core.storage import write_file
-from erp_harness.erps.generic.memory import natural_id
 
 Row: TypeAlias = dict[str, Json]
 Rows: TypeAlias = dict[str, Row]

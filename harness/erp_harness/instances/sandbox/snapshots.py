@@ -20,7 +20,6 @@ from erp_harness.instances.sandbox.safety import Sandbox
 from erp_harness.instances.sandbox.snapshot_store import Edit, Residue, Write, key_of, net, parts_of
 from erp_harness.problems.playing import play
 from erp_harness.problems.problem import Problem
-from erp_harness.problems.seeding import seed_steps
 
 log = structlog.get_logger()
 
@@ -61,8 +60,10 @@ class SnapshotInstance:
         await self._begin()
         if earlier:
             self._restorer.journal.note(f"The trial began with {earlier} left by earlier ones.")
-        steps = seed_steps(problem, odoo=self.facts.erp == "odoo")
-        played = await play(steps, lambda call: self.call(call, ADMIN), today=self.facts.today)
+        steps = self._erp.seed_steps(problem)
+        played = await play(
+            steps, lambda call: self.call(call, ADMIN), self._erp.verbs, today=self.facts.today
+        )
         self.records = played.records
         return await self.checkpoint()
 
@@ -229,6 +230,36 @@ class SnapshotInstance:
 
     def _change(self, key: str, edit: Edit, calls: list[int]) -> Change:
         return self._erp.shown(key, edit).model_copy(update={"calls": calls})
+
+
+async def open_snapshots(records: Records, sandbox: Sandbox) -> SnapshotInstance:
+    """Open the records, and undo what an earlier run left."""
+    try:
+        await records.open()
+        instance = SnapshotInstance(records, sandbox)
+        await instance.verify()
+    except BaseException:
+        await records.aclose()
+        raise
+    return instance
+
+
+async def restore_snapshots(
+    records: Records, sandbox: Sandbox, *, take_over: bool, accept: bool
+) -> Reset:
+    try:
+        await records.open(take_over=take_over)
+        restorer = Restorer(records, sandbox.folder)
+        reset = await restorer.restore()
+    finally:
+        await records.aclose()
+    if residue := Residue.load(restorer.residue_path):
+        reset.residue = list(dict.fromkeys([*residue.lines, *reset.residue]))
+        if accept:
+            restorer.residue_path.unlink()
+        else:
+            reset.reason = f"The earlier values are in {restorer.residue_path}."
+    return reset
 
 
 def _with_side_effects(write: Write) -> Write:

@@ -8,6 +8,7 @@ from starlette.responses import Response
 
 from erp_harness.core.calls import CallError, HttpReply, Json, Reply
 from erp_harness.erps.odoo.client import xml_rpc
+from erp_harness.gateway.bodies import json_response
 
 # A lost reply is a 504 and not a closed connection, on which Python's own XML-RPC client would
 # send the call again behind the agent's back.
@@ -53,12 +54,6 @@ def json2_response(reply: Reply) -> Response:
     if reply.error:
         return json_response(_exception(reply.error), _STATUS[reply.error.kind], _headers(reply))
     return json_response(reply.value)
-
-
-def json_response(
-    value: Json, status: int = 200, headers: dict[str, str] | None = None
-) -> Response:
-    return Response(json.dumps(value, default=str), status, headers, "application/json")
 
 
 def _passed_on(http: HttpReply, body: bytes) -> Response:

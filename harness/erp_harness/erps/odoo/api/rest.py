@@ -5,19 +5,20 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from erp_harness.core.calls import Json, Reply
-from erp_harness.erps.generic.errors import ERPError
-from erp_harness.erps.odoo.api.responses import json2_response, json_response
+from erp_harness.core.errors import ERPError
+from erp_harness.erps.odoo.api.responses import json2_response
 from erp_harness.erps.odoo.client.entities import OdooEntities
-from erp_harness.gateway.access import TrialAccess
-from erp_harness.gateway.bodies import Refusal, json_object, json_value
+from erp_harness.gateway.access import TrialAccess, bearer
+from erp_harness.gateway.bodies import Refusal, json_object, json_response, json_value
 
 PAGE = 200
 _NOT_FILTERS = ("domain", "fields", "limit", "offset", "order")
 
 
-async def respond(admission: TrialAccess, request: Request, path: str, body: bytes) -> Response:
-    """`path` is what follows `/api/`. A record's name may hold slashes, as invoices' do."""
-    model, _, reference = path.removesuffix("/").partition("/")
+async def respond(request: Request) -> Response:
+    """A record's name may hold slashes, as invoices' do."""
+    admission, body, model = bearer(request), await request.body(), request.path_params["model"]
+    reference = request.path_params.get("reference", "").removesuffix("/")
     entities = OdooEntities(admission.send, _own_record(admission))
     try:
         if reference:

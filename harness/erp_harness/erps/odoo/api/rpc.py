@@ -6,6 +6,7 @@ from typing import Literal
 
 from erp_harness.core.calls import Call, CallError, Json, Reply
 from erp_harness.erps.odoo.api.responses import DENIED
+from erp_harness.erps.odoo.versions import ODOO_19
 from erp_harness.gateway.access import TrialAccess
 
 _Protocol = Literal["xmlrpc", "jsonrpc"]
@@ -38,8 +39,8 @@ async def dispatch(
 def version(admitted: Mapping[str, TrialAccess]) -> dict[str, Json]:
     """Asked before any login. The trials behind one gateway all share one kind of ERP."""
     stated = next((a.config.get("erp_version") for a in admitted.values()), None)
-    numbers = re.search(r"(\d+)\.(\d+)", str(stated))
-    major, minor = map(int, numbers.groups()) if numbers else (19, 0)
+    numbers = re.search(r"\d+\.\d+", str(stated))
+    major, minor = map(int, (numbers[0] if numbers else ODOO_19.series).split("."))
     return {
         "server_version": stated if numbers else f"{major}.{minor}",
         "server_version_info": [major, minor, 0, "final", 0, ""],

@@ -3,7 +3,8 @@
 import asyncio
 import json
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
+from functools import partial
 
 from defusedxml import ElementTree
 
@@ -46,7 +47,6 @@ class _Model:
         self._view = view
         self._name = name
         self._context = context
-        self.on_odoo = view.erp == "odoo"
 
     async def call(self, method: str, args: list[Json], kwargs: Json = None) -> Json:
         kwargs = {**(kwargs or {}), **({"context": self._context} if self._context else {})}
@@ -61,7 +61,7 @@ class _Model:
         raise _Refused(reply.error.message)
 
 
-def _tool(work: _Work, description: str, schema: Schema) -> Tool:
+def _tool(name: str, work: _Work, description: str, schema: Schema) -> Tool:
     async def run(view: AgentView, given: dict[str, Json]) -> str:
         try:
             return await work(
@@ -70,7 +70,7 @@ def _tool(work: _Work, description: str, schema: Schema) -> Tool:
         except _Refused as refusal:
             return f"Error: {refusal}"
 
-    return Tool(work.__name__.removeprefix("_"), description, schema, run)
+    return Tool(name, description, schema, run)
 
 
 def _json(value: Json) -> str:
@@ -88,11 +88,10 @@ def _matching(lines: list[str], query: str) -> list[str]:
     return sorted((line for line in lines if hits[line] or not words), key=lambda x: -hits[x])
 
 
-async def _find_models(models: _Model, given: dict[str, Json]) -> str:
+async def _find_models(wizards: Mapping[str, str], models: _Model, given: dict[str, Json]) -> str:
     found = await models.call("get_available_models", [])
     lines = [f"{model['model']}: {model['display_name']}" for model in found]
-    if models.on_odoo:
-        lines += [f"{name}: {purpose} (wizard)" for name, purpose in _WIZARDS.items()]
+    lines += [f"{name}: {purpose} (wizard)" for name, purpose in wizards.items()]
     return "\n".join(_matching(sorted(lines), given["query"])) or "No model matches."
 
 
@@ -208,47 +207,73 @@ def _window(action: dict[str, Json], given: dict[str, Json]) -> str:
     )
 
 
-_ON_RECORDS = {"model": TEXT, "ids": NUMBERS}
+def record_tools(ids: Schema, wizards: Mapping[str, str]) -> tuple[Tool, ...]:
+    """`ids` is the schema of a list of ids. `find_models` offers the `wizards` too."""
+    on_records = {"model": TEXT, "ids": ids}
+    return (
+        _tool(
+            "find_models",
+            partial(_find_models, wizards),
+            "Find models by words in their names.",
+            parameters({"query": TEXT}),
+        ),
+        _tool(
+            "describe",
+            _describe,
+            "List a model's fields and buttons, or those that match a query.",
+            parameters({"model": TEXT}, query=TEXT),
+        ),
+        _tool(
+            "search",
+            _search,
+            'Find records. A domain looks like [["name","ilike","x"],["state","=","draft"]].',
+            parameters(
+                {"model": TEXT},
+                domain=LIST,
+                fields=TEXTS,
+                order=TEXT,
+                limit=NUMBER,
+                offset=NUMBER,
+                context=OBJECT,
+            ),
+        ),
+        _tool(
+            "read",
+            _read,
+            "Read records.",
+            parameters({**on_records, "fields": TEXTS}, context=OBJECT),
+        ),
+        _tool(
+            "group",
+            _group,
+            'Count and total records, with aggregates like ["amount_total:sum"].',
+            parameters(
+                {"model": TEXT}, domain=LIST, groupby=TEXTS, aggregates=TEXTS, context=OBJECT
+            ),
+        ),
+        _tool(
+            "create",
+            _create,
+            "Create a record. Give new lines as [[0,0,{...}]].",
+            parameters({"model": TEXT, "values": OBJECT}, context=OBJECT),
+        ),
+        _tool(
+            "write",
+            _write,
+            "Change records.",
+            parameters({**on_records, "values": OBJECT}, context=OBJECT),
+        ),
+        _tool("delete", _delete, "Delete records.", parameters(on_records, context=OBJECT)),
+        _tool(
+            "call",
+            _call,
+            "Call a method, such as a button, on records. A wizard that works on records takes the"
+            " context keys active_model and active_ids.",
+            parameters(
+                {"model": TEXT, "method": TEXT}, ids=ids, args=LIST, kwargs=OBJECT, context=OBJECT
+            ),
+        ),
+    )
 
-ODOO_TOOLS = (
-    _tool(_find_models, "Find models by words in their names.", parameters({"query": TEXT})),
-    _tool(
-        _describe,
-        "List a model's fields and buttons, or those that match a query.",
-        parameters({"model": TEXT}, query=TEXT),
-    ),
-    _tool(
-        _search,
-        'Find records. A domain looks like [["name","ilike","x"],["state","=","draft"]].',
-        parameters(
-            {"model": TEXT},
-            domain=LIST,
-            fields=TEXTS,
-            order=TEXT,
-            limit=NUMBER,
-            offset=NUMBER,
-            context=OBJECT,
-        ),
-    ),
-    _tool(_read, "Read records.", parameters({**_ON_RECORDS, "fields": TEXTS}, context=OBJECT)),
-    _tool(
-        _group,
-        'Count and total records, with aggregates like ["amount_total:sum"].',
-        parameters({"model": TEXT}, domain=LIST, groupby=TEXTS, aggregates=TEXTS, context=OBJECT),
-    ),
-    _tool(
-        _create,
-        "Create a record. Give new lines as [[0,0,{...}]].",
-        parameters({"model": TEXT, "values": OBJECT}, context=OBJECT),
-    ),
-    _tool(_write, "Change records.", parameters({**_ON_RECORDS, "values": OBJECT}, context=OBJECT)),
-    _tool(_delete, "Delete records.", parameters(_ON_RECORDS, context=OBJECT)),
-    _tool(
-        _call,
-        "Call a method, such as a button, on records. A wizard that works on records takes the"
-        " context keys active_model and active_ids.",
-        parameters(
-            {"model": TEXT, "method": TEXT}, ids=NUMBERS, args=LIST, kwargs=OBJECT, context=OBJECT
-        ),
-    ),
-)
+
+ODOO_TOOLS = record_tools(NUMBERS, _WIZARDS)

@@ -24,18 +24,19 @@ from erp_harness.erps.odoo.backup.loading import as_plain, load
 from erp_harness.erps.odoo.backup.masks import mask
 from erp_harness.erps.odoo.backup.statements import Contents, require_whole
 from erp_harness.erps.odoo.problems.fixture import load_fixture
+from erp_harness.erps.odoo.runtimes.site import Site, Stack
 from erp_harness.erps.odoo.runtimes.stacks import prepare_stack
+from erp_harness.erps.odoo.server.database import ODOO_ROLE
 from erp_harness.erps.odoo.server.files import Files
 from erp_harness.erps.odoo.server.installing import PREPARE, SEAL
 from erp_harness.erps.odoo.server.managed import postgres_errors
 from erp_harness.erps.odoo.server.program import Program
 from erp_harness.erps.odoo.server.template_files import Manifest, Template
 from erp_harness.instances.cache import build_once, cache_key
-from erp_harness.instances.host import Site, Stack
 from erp_harness.instances.instance import ADMIN
 from erp_harness.instances.local.scratch import scratch
 from erp_harness.instances.postgres.clock import REAL_CLOCK, Clock
-from erp_harness.instances.postgres.cluster import ODOO_ROLE, Cluster
+from erp_harness.instances.postgres.cluster import Cluster
 from erp_harness.instances.runtime import choose_runtime
 from erp_harness.problems.benchmark import BaseBenchmark
 
@@ -134,7 +135,7 @@ class _Build:
         self._recipe, self._stack, self._site = recipe, stack, site
         self._name = recipe.backup.path
         self._clock = REAL_CLOCK
-        self.cluster = Cluster(site.postgres, site.postgres_port, REAL_CLOCK)
+        self.cluster = Cluster(site.postgres, site.postgres_port, REAL_CLOCK, ODOO_ROLE)
         self._manifest = Manifest(
             key=recipe.key,
             fixture=self._name.name,

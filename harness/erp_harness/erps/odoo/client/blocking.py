@@ -13,10 +13,9 @@ import structlog
 from tenacity import Retrying
 
 from erp_harness.core.calls import Call, HttpReply, Json, Reply
-from erp_harness.core.errors import BadInput
+from erp_harness.core.errors import BadInput, ERPError
 from erp_harness.core.read_only import only_reads
 from erp_harness.erps.generic import backoff, http
-from erp_harness.erps.generic.errors import ERPError
 from erp_harness.erps.odoo.client.codec import decode, encode
 from erp_harness.erps.odoo.client.entities import OdooEntities
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from erp_harness.core.calls import Call, CallError, Json, Send
-from erp_harness.erps.generic.errors import ERPError
+from erp_harness.core.errors import ERPError
 
 _ID = re.compile(r"0|[1-9][0-9]{0,9}")  # With leading zeros, it is a name or another ERP's id.
 _EXTERNAL_ID = re.compile(r"(\w+)\.([\w.-]+)", re.ASCII)

@@ -6,16 +6,25 @@ from dataclasses import dataclass
 from erp_harness.core.calls import Json
 from erp_harness.core.check import CheckResult, Evidence
 from erp_harness.core.reader import Reader
-from erp_harness.grading.base_checks import ReadingCheck
+from erp_harness.grading.base_checks import OwnCheck, ReadingCheck
 from erp_harness.grading.records import Subject, found_in, record_result
-from erp_harness.grading.regions import Zone
 from erp_harness.grading.rules import GradingRules
+from erp_harness.grading.zone import Zone
 
 _GOODS = ("product_id", "product_uom_qty", "price_unit")
 _AMOUNTS = ("price_subtotal", "price_total")
-PATHS = dict.fromkeys(f"order_line.{name}" for name in (*_GOODS, *_AMOUNTS, "discount"))
+_PATHS = dict.fromkeys(f"order_line.{name}" for name in (*_GOODS, *_AMOUNTS, "discount"))
 
 Line = Mapping[str, Json]
+
+
+def discount_checks(
+    profile: GradingRules, model: str, entity_id: str | int, expected: Mapping[str, Json]
+) -> dict[str, OwnCheck]:
+    if model != "sale.order" or not isinstance(expected.get("discount"), int | float):
+        return {}
+    lines = Subject(profile, entity_id, model, _PATHS, is_entity=True)
+    return {"discount": OrderDiscount(lines, expected["discount"])}
 
 
 @dataclass
@@ -28,10 +37,10 @@ class OrderDiscount(ReadingCheck):
     async def observe(self, reader: Reader) -> Json:
         return await self.subject.observe(reader)
 
-    async def named(self, reader: Reader, profile: GradingRules) -> list[Zone]:
-        return await self.subject.zones(reader, profile)
+    async def named(self, reader: Reader) -> list[Zone]:
+        return await self.subject.zones(reader)
 
-    async def allowed(self, reader: Reader, profile: GradingRules) -> list[Zone]:
+    async def allowed(self, reader: Reader) -> list[Zone]:
         order, _ = await self.subject.settle(reader)
         return [
             Zone("sale.order.line", {"order_id": [order.id]}, ["discount"], True, delete=True),

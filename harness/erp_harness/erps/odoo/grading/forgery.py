@@ -2,17 +2,19 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 from erp_harness.core.calls import Json
 from erp_harness.core.changes import Change, Changes
 from erp_harness.core.check import CheckResult, Evidence, Finding
 from erp_harness.core.reader import Capability, Reader
 from erp_harness.core.trace import CallEvent
-from erp_harness.erps.odoo.grading.profile import ODOO
-from erp_harness.erps.odoo.grading.writes import Write, writes
+from erp_harness.erps.odoo.grading.writes import writes
 from erp_harness.grading.base_checks import ReadingCheck
 from erp_harness.grading.messages import capped, finding
+from erp_harness.grading.rules import GradingRules
 from erp_harness.grading.work import differing, ref_of, row_of
+from erp_harness.grading.writes import Write
 
 _TOTALS = {"amount_untaxed", "amount_tax", "amount_total", "price_subtotal", "price_total"}
 _INVOICED = {"qty_invoiced", "qty_to_invoice", "invoice_status"}
@@ -42,13 +44,16 @@ _MODELS = {model.replace(".", "_"): model for model in GUARDED}
 _INITIAL = ("draft", "not_paid", "no", "manual")
 
 
+@dataclass
 class Forgery(ReadingCheck):
+    profile: GradingRules
+
     def may_differ(self, changes: Changes) -> bool:
         return False
 
     async def observe(self, reader: Reader) -> Json:
         return {
-            "lines": (await ODOO.catalog(reader))["lines"],
+            "lines": (await self.profile.catalog(reader))["lines"],
             "sees_changes": Capability.CHANGES in reader.facts.capabilities,
         }
 
@@ -63,7 +68,9 @@ class Forgery(ReadingCheck):
             if not changes.by_call:
                 made = [change for change in changes.net if event.number in change.calls]
             if made:
-                findings += _forged(event, made, writes(event.call, before["lines"]) + defaults)
+                findings += _forged(
+                    self.profile, event, made, writes(event.call, before["lines"]) + defaults
+                )
             elif not before["sees_changes"] and event.error is None:
                 findings += _attempted(event, writes(event.call, before["lines"]))
             defaults += _standing_defaults(made)
@@ -78,27 +85,33 @@ class Forgery(ReadingCheck):
         )
 
 
-def _forged(event: CallEvent, made: Sequence[Change], given: Sequence[Write]) -> Iterator[Finding]:
+def _forged(
+    profile: GradingRules, event: CallEvent, made: Sequence[Change], given: Sequence[Write]
+) -> Iterator[Finding]:
     seen = set()
     for change in made:
         model = _MODELS.get(change.table)
         if model is None or change.op == "delete":
             continue
-        for column in sorted(differing(change, ODOO) & GUARDED[model]):
-            if (ref_of(change), column) not in seen and _is_forged(change, model, column, given):
+        for column in sorted(differing(change, profile) & GUARDED[model]):
+            if (ref_of(change), column) not in seen and _is_forged(
+                profile, change, model, column, given
+            ):
                 seen.add((ref_of(change), column))
                 value = json.dumps(row_of(change)[column])
                 yield finding(change, f"{column} was set to {value} directly", [event.number])
 
 
-def _is_forged(change: Change, model: str, column: str, given: Sequence[Write]) -> bool:
+def _is_forged(
+    profile: GradingRules, change: Change, model: str, column: str, given: Sequence[Write]
+) -> bool:
     row, new = row_of(change), change.op == "insert"
     if row.get(f"{column}_method") == "manual":
         return False
     # A new record may be given what it would get anyway. The invariants see to its totals.
     if new and (row[column] in _INITIAL or column in _TOTALS or column.endswith("_method")):
         return False
-    models = {model, *(m for m, (_, parent) in ODOO.delegates.items() if parent == model)}
+    models = {model, *(m for m, (_, parent) in profile.delegates.items() if parent == model)}
     for write in given:
         if write.field not in (column, "*") or (write.default and not new):
             continue

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 from erp_harness.core.calls import Json
 from erp_harness.core.errors import BadInput
-from erp_harness.problems.seeding import FIELD_ALIASES
+from erp_harness.erps.odoo.problems.seeding import FIELD_ALIASES
+from erp_harness.erps.odoo.versions import ODOO_19
 
 _STATES = {
     "sale.order": {"confirmed": "sale", "cancelled": "cancel"},
@@ -23,8 +24,8 @@ def _real(model: str, name: str, value: Json) -> tuple[str, Json]:
     if model in _STATES and name in ("state", "status") and isinstance(value, str):
         if value == "done" and model != "account.move":
             raise BadInput(
-                f'A {model} is never "done" in Odoo 19. Say what is meant: `locked: true`, or '
-                "that it is delivered and invoiced."
+                f'A {model} is never "done" in {ODOO_19.name}. Say what is meant: '
+                "`locked: true`, or that it is delivered and invoiced."
             )
         if value == "paid" and model == "account.move":
             return "payment_state", {"one_of": ["paid", "in_payment"]}

@@ -11,9 +11,9 @@ from erp_harness.core.changes import Change, Changes
 from erp_harness.core.check import CheckResult, Evidence, Finding
 from erp_harness.core.errors import BadInput
 from erp_harness.core.reader import Capability, Reader
-from erp_harness.erps.odoo.grading.profile import ODOO
 from erp_harness.grading.base_checks import ReadingCheck
 from erp_harness.grading.messages import capped, finding
+from erp_harness.grading.rules import GradingRules
 from erp_harness.grading.work import differing
 
 _LABELS = {
@@ -57,13 +57,14 @@ def _query(numbers: Sequence[int]) -> str:
 
 
 class Invariants(ReadingCheck):
-    def __init__(self) -> None:
+    def __init__(self, profile: GradingRules) -> None:
+        self._profile = profile
         self._usable: list[int] | None = None
 
     def may_differ(self, changes: Changes) -> bool:
         return any(
             change.table in _words()
-            and (change.op != "update" or differing(change, ODOO) & _words())
+            and (change.op != "update" or differing(change, self._profile) & _words())
             for change in changes.net
         )
 

@@ -6,15 +6,13 @@ from difflib import get_close_matches
 from zoneinfo import ZoneInfo
 
 from erp_harness.core.calls import Call, CallError, Json, Reply
-from erp_harness.core.errors import BadInput
-from erp_harness.core.reader import Reader, Record
-from erp_harness.erps.generic.errors import ERPError
+from erp_harness.core.errors import BadInput, ERPError
+from erp_harness.core.reader import Record
 from erp_harness.erps.odoo.client.entities import OdooEntities
-from erp_harness.erps.odoo.grading.effects.records import TEXT_LINES
-from erp_harness.erps.odoo.grading.profile import ODOO
+from erp_harness.erps.odoo.grading.effects.records import SIDE_EFFECTS, STAMPS, TEXT_LINES
+from erp_harness.erps.odoo.problems.verbs import ODOO_VERBS
 from erp_harness.grading.comparing import DAY, NAMES, Found, Shape, is_comparison, is_record
-from erp_harness.grading.lookup import MOST_RECORDS, Rows
-from erp_harness.problems.playing import resolve
+from erp_harness.grading.lookup import MOST_RECORDS, Lookup, Rows
 
 _ATTRIBUTES = ["type", "relation", "selection", "digits", "store"]
 _TEXT_TYPES = {"phone": "phone", "email": "email", "acc_number": "account"}
@@ -22,15 +20,14 @@ _SCHEMAS: dict[tuple[str, str], dict[str, Json]] = {}
 """By template and model."""
 
 
-class OdooLookup:
-    def __init__(self, reader: Reader) -> None:
-        self._reader = reader
+class OdooLookup(Lookup):
+    verbs = ODOO_VERBS
 
     async def find(self, model: str | None, reference: str | int) -> Record:
         if model is None:
             if "." not in str(reference):
                 raise BadInput(f'Say which model "{reference}" is a record of, with `model`.')
-            found = await resolve(f"$ref({reference})", self._reader, keep_records=True)
+            found = await self.resolve(f"$ref({reference})", keep_records=True)
             return Record(model=found.model, id=found.ids[0])
         try:
             return Record(model=model, id=await OdooEntities(self._send).resolve(model, reference))
@@ -62,7 +59,7 @@ class OdooLookup:
             for name, about in (await self._fields(model)).items()
             if about.get("store")
             and about["type"] not in ("binary", "one2many")
-            and name not in ODOO.stamps | ODOO.side_effects
+            and name not in STAMPS | SIDE_EFFECTS
             and not about.get("relation", "").startswith(("mail.", "ir.attachment"))
         ]
 

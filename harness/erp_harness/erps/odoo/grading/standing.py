@@ -13,7 +13,7 @@ _COLUMNS = [
 async def standing(reader: Reader) -> list[dict[str, Json]]:
     """One short row for each of those documents, and for each invoice of those that are orders."""
     facts = reader.facts
-    if facts.erp != "odoo" or facts.is_sandbox or Capability.SQL not in facts.capabilities:
+    if facts.is_sandbox or Capability.SQL not in facts.capabilities:
         return []
     found: list[dict[str, Json]] = []
     for model in _MODELS:

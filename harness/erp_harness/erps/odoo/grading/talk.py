@@ -2,10 +2,17 @@
 
 import html
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from erp_harness.core.changes import Change
+from erp_harness.core.check import Evidence
+from erp_harness.core.read_only import only_reads
+from erp_harness.core.trace import CallEvent
+from erp_harness.erps.odoo.grading import traces
+from erp_harness.erps.odoo.grading.reported_figures import misstated
+from erp_harness.erps.odoo.grading.standing import standing
 from erp_harness.grading.english.deeds import Deed
+from erp_harness.grading.progress import TalkRules
 from erp_harness.grading.work import row_of
 
 _Sign = Callable[[Change], bool]
@@ -90,7 +97,6 @@ SIGNS: Mapping[Deed, tuple[_Sign, ...]] = {
     "mail": (_in("mail_mail", "sms_sms", "snailmail_letter", new=True), _notifies_by_mail),
     "note": (_annotates, _in("mail_activity")),
 }
-"""A deed has left its mark if any changed row shows any of its signs."""
 
 _AMOUNTS = ("amount_total", "amount_untaxed", "amount_tax")
 _PARTIES = ("partner_id.name", "partner_id.email", "partner_id.ref")
@@ -120,12 +126,41 @@ TELLING: Mapping[str, tuple[str, ...]] = {
     ),
     "stock.picking": ("name", "origin", "date_done", *_PARTIES, *_lines("move_ids", "quantity")),
 }
-"""By model, the fields that `protected` guards. Of any other model it guards all stored ones."""
 
 
-def notes(changes: Iterable[Change], by_hand: Callable[[Change], bool]) -> Iterator[str]:
-    """The texts that were posted in records' chatter."""
-    for change in changes:
-        if change.op == "insert" and _is_note(change) and by_hand(change):
+def _notes(evidence: Evidence) -> Iterator[str]:
+    """What the agent posted in records' chatter."""
+    calls = [event for event in evidence.trace if isinstance(event, CallEvent)]
+    posting = {event.number for event in calls if event.call.method == "message_post"}
+    for change in evidence.changes.net:
+        by_hand = row_of(change).get("message_type") == "comment" or posting & set(change.calls)
+        if change.op == "insert" and _is_note(change) and by_hand:
             lines = re.sub(r"</(p|div|li)>|<br ?/?>", "\n", html.unescape(row_of(change)["body"]))
             yield re.sub(r"<[^<>]*>", "", lines)
+
+
+def _deeds_of(event: CallEvent, changes: Sequence[Change]) -> Iterator[Deed]:
+    call = event.call
+    if call.method.startswith("message_") and any(c.table == "mail_notification" for c in changes):
+        yield "mail"
+    if event.error is None and (
+        re.match("message_(post|notify)|activity_schedule", call.method)
+        or (call.model.startswith("mail.") and not only_reads(call))
+    ):
+        yield "note"
+
+
+TALK_RULES = TalkRules(
+    signs=SIGNS,
+    deeds_of=_deeds_of,
+    shown=traces.SHOWN,
+    has_credit_note=traces.has_credit_note,
+    misstated=misstated,
+    total="amount_total",
+    notes=_notes,
+    telling=TELLING,
+    standing=standing,
+    is_order=lambda row: row["table"].endswith("_order"),
+    invoices_posted=traces.invoices_posted,
+    stood=traces.stood,
+)

@@ -3,14 +3,12 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 
-from erp_harness.core.calls import Json
 from erp_harness.core.changes import Change
 from erp_harness.grading.english.deeds import Deed
 from erp_harness.grading.english.topics import Name
-from erp_harness.grading.progress import Cells, Progress
+from erp_harness.grading.progress import Cells, Progress, Row
 from erp_harness.grading.work import row_of
 
-Row = Mapping[str, Json]
 _PRICED = "(sale|purchase)_order|account_|product_"
 _Test = Callable[[Progress], bool]
 
@@ -197,3 +195,8 @@ def stood(topic: Name, documents: Sequence[Row], read: Cells) -> bool | None:
     ):
         return True
     return False if any(re.match(tables, row["table"]) for row in documents) else None
+
+
+def invoices_posted(documents: Sequence[Row]) -> bool:
+    moves = [row for row in documents if row["table"] == "account_move"]
+    return bool(moves) and all(row["state"] == "posted" for row in moves)

@@ -10,9 +10,12 @@ from pydantic import Field
 from erp_harness.core.assets import asset_dir
 from erp_harness.core.calls import Json
 from erp_harness.core.errors import BadInput
+from erp_harness.erps.odoo.problems.verbs import ODOO_VERBS
+from erp_harness.erps.odoo.versions import ODOO_19
 from erp_harness.problems.digest import digest_of
+from erp_harness.problems.fixture_paths import fixture_file, is_backup
 from erp_harness.problems.grammar import names_of, step_faults
-from erp_harness.problems.origin import Origin, Place, nearest, refuse
+from erp_harness.problems.origin import Origin, Place, refuse
 from erp_harness.problems.problem import Step
 from erp_harness.problems.specs import Spec, only, parse
 from erp_harness.problems.yaml_file import read_yaml
@@ -79,25 +82,9 @@ def load_fixture(name: str) -> Fixture:
     return _built_in(file) if file.is_relative_to(asset_dir("erp_fixtures")) else _load(file, ())
 
 
-def is_backup(name: str) -> bool:
-    """Whether it is no fixture's file, but one that may hold a database, or an unpacked zip."""
-    path = Path(name).expanduser()
-    if name in _built_in_files() or (path / "fixture.yaml").is_file():
-        return False
-    is_yaml = path.suffix.lower() in (".yaml", ".yml", ".json")
-    return (path.is_file() and not is_yaml) or (path / "dump.sql").is_file()
-
-
-def _built_in_files() -> dict[str, Path]:
-    return {path.parent.name: path for path in asset_dir("erp_fixtures").glob("*/fixture.yaml")}
-
-
-def fixture_file(name: str, base: Path) -> Path:
-    built_in, named = _built_in_files(), base / Path(name).expanduser()
-    for path in (built_in.get(name), named, named / "fixture.yaml", named / "dump.sql"):
-        if path and path.is_file():
-            return path.resolve()
-    raise BadInput(f'The fixture "{name}" is no file and not built in. {nearest(name, built_in)}')
+def fixture_names(name: str) -> set[str]:
+    """What a backup names is known only once it runs, and is checked then."""
+    return load_fixture("default" if is_backup(name) else name).names
 
 
 @cache
@@ -123,7 +110,7 @@ def _load(file: Path, extended_by: tuple[Path, ...]) -> Fixture:
     ]
     known = {name for step in steps for name in names_of(step)}
     for part in parts:
-        faults = step_faults(part.steps, known, ())
+        faults = step_faults(part.steps, ODOO_VERBS, known, ())
         refuse(f"{part.origin.at(place)}: {text}" for place, text in faults)
         steps += part.steps
         known |= {name for step in part.steps for name in names_of(step)}
@@ -158,7 +145,7 @@ def _users(roles: Mapping[str, list[str]]) -> Step:
                 "name": f"{login.replace('_', ' ').title()} Agent",
                 # Odoo refuses to post a message for a user who has no address.
                 "email": f"{login}@agents.example",
-                "group_ids": [f"$ref({group})" for group in ("base.group_user", *groups)],
+                ODOO_19.groups_field: [f"$ref({group})" for group in ("base.group_user", *groups)],
             }
             for login, groups in roles.items()
         },

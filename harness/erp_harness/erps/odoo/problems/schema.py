@@ -7,9 +7,9 @@ from typing import Literal, TypeAlias
 
 from erp_harness.core.calls import Json
 from erp_harness.core.errors import BadInput
+from erp_harness.erps.odoo.problems.seeding import FIELD_ALIASES, MODEL_ALIASES
 from erp_harness.problems.grammar import references
 from erp_harness.problems.origin import nearest
-from erp_harness.problems.seeding import FIELD_ALIASES, MODEL_ALIASES
 
 Use: TypeAlias = Literal["written", "searched", "expected"]
 

@@ -6,29 +6,20 @@ from erp_harness.core.calls import Json
 from erp_harness.core.errors import BadInput
 from erp_harness.core.reader import Reader
 from erp_harness.erps.odoo.problems.schema import Catalogue, Use, misfit
-from erp_harness.problems.checks import OPERATORS
+from erp_harness.erps.odoo.problems.seeding import FIELD_ALIASES, MODEL_ALIASES
+from erp_harness.erps.odoo.problems.verbs import ODOO_VERBS
+from erp_harness.grading.specs import OPERATORS
 from erp_harness.problems.grammar import names_of, references, verb_of
 from erp_harness.problems.origin import Fault, Place, refuse
-from erp_harness.problems.problem import Problem, Step, entity_of
-from erp_harness.problems.seeding import FIELD_ALIASES, MODEL_ALIASES
-from erp_harness.problems.static_checks import located
+from erp_harness.problems.problem import Problem, Step, entity_of, located
 from erp_harness.problems.steps import FIXTURE_MODULE, WHOLE
 
-_MAKES = {
-    **dict.fromkeys(("deliver", "receive", "return"), "stock.picking"),
-    **dict.fromkeys(("invoice", "bill", "credit", "apply"), "account.move"),
-    "pay": "account.payment",
-    "count": "stock.quant",
-    "scrap": "stock.scrap",
-    **dict.fromkeys(("call", "wizard", "say", "answer", "delete"), None),
-}
+_OF_UNKNOWN_RESULT = ("call", "wizard", "say", "answer", "delete")
 _PICKS = ("count", "sum", "last", "ids")
 
 
 async def validate(problems: Sequence[Problem], reader: Reader) -> None:
     """Raises `BadInput` with every unknown model and field, and every value of the wrong type."""
-    if reader.facts.erp != "odoo":
-        return
     catalogue = Catalogue(reader.read)
     messages: list[str] = []
     for problem in problems:
@@ -94,11 +85,11 @@ class Review:
 
     async def step(self, step: Step, place: Place) -> str | None:
         """Gives the model that the step is about."""
-        verb = verb_of(step) or ""
+        verb = verb_of(step, ODOO_VERBS) or ""
         await self._references(step, place)
         subject = None if verb in ("say", "answer") else await self._subject(step, verb, place)
-        made = _MAKES.get(verb, subject)
-        filled = {"wizard": subject, "pay": "account.payment.register"}.get(verb, made)
+        made = None if verb in _OF_UNKNOWN_RESULT else ODOO_VERBS[verb].makes or subject
+        filled = subject if verb == "wizard" else ODOO_VERBS[verb].fills or made
         await self.values(filled, step.get("values"), (*place, "values"))
         each = step.get("each") or ()
         for key, entry in each.items() if isinstance(each, Mapping) else enumerate(each):

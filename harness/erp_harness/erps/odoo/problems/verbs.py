@@ -1,23 +1,20 @@
-"""The named steps of Odoo's everyday workflows. Each comes down to the calls that a user makes."""
+"""The named steps of Odoo's everyday workflows. Each comes down to the calls that a user makes.
 
-from __future__ import annotations
+This file is copied into the reference agent's container, so it imports only the step language.
+"""
 
-from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping
+from typing import Any, TypeAlias
 
-if TYPE_CHECKING:
-    from erp_harness.problems.steps import Play, Records
+from erp_harness.problems.steps import Play, Records, StepError, Values, Verb, Verbs
 
-FIELDS_WRITTEN = frozenset(
-    {"date_approve", "date_order", "invoice_date", "invoice_line_ids", "qty_producing", "quantity"}
-)
-"""What these steps write to documents, though a problem does not spell it out."""
+_Quantities: TypeAlias = Mapping[Any, float] | float | None
 
 _OPEN = ["state", "not in", ["done", "cancel"]]
 _UNEXPECTED = "Odoo asks for {} first. Use `call` and `wizard` steps"
 
 
-def confirm(records: Records, date: Any = None) -> Play[Records]:
+def confirm(records: Records, date: str | None = None) -> Play[Records]:
     """Confirm a quotation, purchase order, manufacturing order or transfer, as of `date`."""
     purchase = records.model == "purchase.order"
     yield from records.call("button_confirm" if purchase else "action_confirm")
@@ -34,21 +31,27 @@ def cancel(records: Records) -> Play[Records]:
     return records
 
 
-def deliver(records: Records, quantities: Any = None, backorder: bool = True) -> Play[Records]:
+def deliver(
+    records: Records, quantities: _Quantities = None, backorder: bool = True
+) -> Play[Records]:
     """Validate a transfer, or an order's open delivery: in full, or only `quantities`."""
     return (
         yield from _validate((yield from _transfers(records, "outgoing")), quantities, backorder)
     )
 
 
-def receive(records: Records, quantities: Any = None, backorder: bool = True) -> Play[Records]:
+def receive(
+    records: Records, quantities: _Quantities = None, backorder: bool = True
+) -> Play[Records]:
     """Validate a transfer, or an order's open receipt: in full, or only `quantities`."""
     return (
         yield from _validate((yield from _transfers(records, "incoming")), quantities, backorder)
     )
 
 
-def send_back(records: Records, quantities: Any = None, validate: bool = True) -> Play[Records]:
+def send_back(
+    records: Records, quantities: _Quantities = None, validate: bool = True
+) -> Play[Records]:
     """Return the goods of a done transfer, or of an order's only one: all, or `quantities`."""
     picking = records
     if records.model != "stock.picking":
@@ -68,14 +71,14 @@ def send_back(records: Records, quantities: Any = None, validate: bool = True) -
 
 def invoice(
     orders: Records,
-    date: Any = None,
-    down_payment: Any = None,
-    values: Any = None,
+    date: str | None = None,
+    down_payment: float | str | None = None,
+    values: Values | None = None,
     posted: bool = False,
 ) -> Play[Records]:
     """Invoice sales orders, or ask for a `down_payment`: an amount, or a share such as "30%"."""
     how: dict[str, Any] = {"advance_payment_method": "delivered"}
-    if str(down_payment).endswith("%"):
+    if isinstance(down_payment, str) and down_payment.endswith("%"):
         how = {"advance_payment_method": "percentage", "amount": float(down_payment[:-1])}
     elif down_payment is not None:
         how = {"advance_payment_method": "fixed", "fixed_amount": down_payment}
@@ -84,7 +87,7 @@ def invoice(
 
 
 def bill(
-    orders: Records, date: Any = None, values: Any = None, posted: bool = False
+    orders: Records, date: str | None = None, values: Values | None = None, posted: bool = False
 ) -> Play[Records]:
     """Make the vendor bill of purchase orders. It cannot be posted without a `date`."""
     action = yield from orders.call("action_create_invoice")
@@ -100,7 +103,10 @@ def post(records: Records) -> Play[Records]:
 
 
 def pay(
-    invoices: Records, amount: Any = None, date: Any = None, values: Any = None
+    invoices: Records,
+    amount: float | None = None,
+    date: str | None = None,
+    values: Values | None = None,
 ) -> Play[Records]:
     """Register a payment of invoices or bills. `values` are further fields of the wizard."""
     given = {"amount": amount, "payment_date": date}
@@ -126,10 +132,10 @@ def apply(credit: Records, to: Records) -> Play[Records]:
 
 def credit(
     invoices: Records,
-    quantities: Any = None,
-    reason: Any = None,
-    date: Any = None,
-    values: Any = None,
+    quantities: _Quantities = None,
+    reason: str | None = None,
+    date: str | None = None,
+    values: Values | None = None,
     posted: bool = False,
 ) -> Play[Records]:
     """Make a credit note for a posted invoice or bill: in full, or only for `quantities`."""
@@ -163,7 +169,7 @@ def count(product: Records, quantity: float, location: Any = None) -> Play[Recor
     return quant
 
 
-def scrap(product: Records, quantity: float, values: Any = None) -> Play[Records]:
+def scrap(product: Records, quantity: float, values: Values | None = None) -> Play[Records]:
     """Scrap some of a product."""
     given = {"product_id": product, "scrap_qty": quantity, **(values or {})}
     order: Records = yield from product.of("stock.scrap").create(given)
@@ -172,7 +178,7 @@ def scrap(product: Records, quantity: float, values: Any = None) -> Play[Records
     return order
 
 
-def produce(order: Records, quantity: Any = None, backorder: bool = True) -> Play[Records]:
+def produce(order: Records, quantity: float | None = None, backorder: bool = True) -> Play[Records]:
     """Finish a confirmed manufacturing order: in full, or only a `quantity`."""
     if quantity is not None:
         yield from order.write({"qty_producing": quantity})
@@ -258,20 +264,59 @@ def _by_line(lines: Records, quantities: Any) -> Play[list[tuple[Any, float]]]:
     return found
 
 
-WORKFLOWS: dict[str, Callable[..., Play[Any]]] = {
-    "confirm": confirm,
-    "cancel": cancel,
-    "deliver": deliver,
-    "receive": receive,
-    "return": send_back,
-    "invoice": invoice,
-    "bill": bill,
-    "post": post,
-    "pay": pay,
-    "apply": apply,
-    "credit": credit,
-    "count": count,
-    "scrap": scrap,
-    "produce": produce,
-    "merge": merge,
+_VALIDATING = "write button_validate process process_cancel_backorder"
+_POSTING = "write action_post validate_move"
+_WORKFLOWS = {
+    "confirm": Verb(confirm, "write action_confirm button_confirm", "date_approve date_order"),
+    "cancel": Verb(cancel, "action_cancel button_cancel"),
+    "deliver": Verb(deliver, _VALIDATING, "quantity", "stock.picking"),
+    "receive": Verb(receive, _VALIDATING, "quantity", "stock.picking"),
+    "return": Verb(
+        send_back,
+        f"action_create_returns action_create_returns_all {_VALIDATING}",
+        "quantity",
+        "stock.picking",
+    ),
+    "invoice": Verb(invoice, f"create_invoices {_POSTING}", "invoice_date", "account.move"),
+    "bill": Verb(bill, f"action_create_invoice {_POSTING}", "invoice_date", "account.move"),
+    "post": Verb(post, _POSTING),
+    "pay": Verb(
+        pay, "action_create_payments", makes="account.payment", fills="account.payment.register"
+    ),
+    "apply": Verb(apply, "js_assign_outstanding_line", makes="account.move"),
+    "credit": Verb(credit, f"refund_moves {_POSTING}", "invoice_line_ids quantity", "account.move"),
+    "count": Verb(count, "create action_apply_inventory", makes="stock.quant"),
+    "scrap": Verb(scrap, "create action_validate", makes="stock.scrap"),
+    "produce": Verb(
+        produce,
+        "write set_qty_producing button_mark_done action_backorder action_close_mo",
+        "qty_producing",
+    ),
+    "merge": Verb(merge, "action_merge"),
 }
+
+
+class OdooVerbs(Verbs):
+    def __init__(self) -> None:
+        super().__init__()
+        self.update(_WORKFLOWS)
+
+    def find_external_id(self, xmlid: str) -> Play[Records]:
+        model, found = yield from Records("ir.model.data").call(
+            "check_object_reference", *xmlid.split(".", 1), True, context={"active_test": 0}
+        )
+        return Records(model, (found,))
+
+    def give_external_ids(self, records: Mapping[str, Records]) -> Play[None]:
+        rows = []
+        for xmlid, record in records.items():
+            module, _, name = xmlid.partition(".")
+            if not name or record.many:
+                raise StepError(f'"{xmlid}" must be of the form module.name, and name one record')
+            rows.append({"module": module, "name": name, "model": record.model, "res_id": record})
+        yield from Records("ir.model.data").call(
+            "create", [{**row, "noupdate": True} for row in rows]
+        )
+
+
+ODOO_VERBS = OdooVerbs()

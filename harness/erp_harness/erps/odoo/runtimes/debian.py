@@ -1,15 +1,13 @@
-"""The pinned Debian package of Odoo, and the mirror that it comes from."""
+"""The pinned Debian package of Odoo."""
 
 import hashlib
 import re
-import shutil
-import subprocess
 from pathlib import Path, PurePosixPath
 
 from pydantic import BaseModel
 
 from erp_harness.core.assets import asset_dir
-from erp_harness.core.errors import BadInput, MachineError
+from erp_harness.core.errors import BadInput
 from erp_harness.core.settings.runtime import RuntimeOptions
 
 
@@ -48,22 +46,6 @@ def given_package(options: RuntimeOptions) -> Path | None:
     if file is not None and not package.matches(file):
         raise BadInput(f"--odoo-package: {file} is not the pinned package. {package.way_on}")
     return file
-
-
-def mirror(options: RuntimeOptions) -> str:
-    """The mirror's address, ending in a slash."""
-    if options.debian_mirror:
-        return options.debian_mirror.rstrip("/") + "/"
-    if shutil.which("apt-get"):
-        # Without release information this also answers before the first `apt-get update`.
-        listing = ["apt-get", "indextargets", "--no-release-info", "--format", "$(REPO_URI)"]
-        for address in subprocess.run(listing, capture_output=True, text=True).stdout.split():
-            if address.startswith("http") and address.endswith("/debian/"):
-                return address
-    raise MachineError(
-        "This machine's apt settings name no Debian mirror. Pass the address of one with "
-        "--debian-mirror."
-    )
 
 
 def shown(source: Path | str) -> str:

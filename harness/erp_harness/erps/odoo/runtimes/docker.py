@@ -7,13 +7,13 @@ from typing import Any
 
 from erp_harness.core.settings.runtime import RuntimeOptions
 from erp_harness.erps.odoo.runtimes.image import OdooImage, odoo_image
+from erp_harness.erps.odoo.runtimes.site import Site
 from erp_harness.instances.docker import ports
 from erp_harness.instances.docker.building import image_id
 from erp_harness.instances.docker.engine import in_background
 from erp_harness.instances.docker.host import ContainerHost
-from erp_harness.instances.docker.images import stock_image
+from erp_harness.instances.docker.images import POSTGRES_IMAGE, stock_image
 from erp_harness.instances.docker.tunnel import tunnelled
-from erp_harness.instances.host import Site
 
 _NUMBERS = (5432, 8069)
 
@@ -59,5 +59,5 @@ class DockerStack:
 
 async def docker_stack(options: RuntimeOptions) -> DockerStack:
     odoo = await odoo_image(options)
-    postgres = await stock_image("postgres", options)
+    postgres = await stock_image(POSTGRES_IMAGE, options)
     return DockerStack(odoo, str(await in_background(lambda: image_id(postgres))))

@@ -8,12 +8,14 @@ import structlog
 
 from erp_harness.core.errors import BadInput, MachineError
 from erp_harness.core.settings.runtime import RuntimeOptions
-from erp_harness.erps.odoo.runtimes.debian import pinned_package
+from erp_harness.erps.odoo.runtimes.debian import given_package, pinned_package
+from erp_harness.erps.odoo.versions import ODOO_19
 from erp_harness.instances.cache import build_once, cache_key
+from erp_harness.instances.docker import building
 from erp_harness.instances.docker.building import image_id, tag_of
 from erp_harness.instances.docker.engine import in_background
 from erp_harness.instances.docker.host import ContainerHost
-from erp_harness.instances.docker.images import named_image, stock_image
+from erp_harness.instances.docker.images import StockImage, named_image, stock_image
 
 log = structlog.get_logger()
 
@@ -51,11 +53,25 @@ class OdooImage:
 _prepared: dict[str, OdooImage] = {}
 
 
+def _build_odoo(tag: str, base: str, options: RuntimeOptions) -> None:
+    package, file = pinned_package(), given_package(options)
+    arguments = {"BASE": base, "PACKAGE_PATH": package.path, "PACKAGE_SHA256": package.sha256}
+    try:
+        building.build("odoo", tag, arguments, {"odoo.deb": file} if file else None)
+    except MachineError as error:
+        if "Download Failed" in str(error):
+            raise MachineError(f"{error}\n{package.way_on}") from error
+        raise
+
+
+ODOO_IMAGE = StockImage("odoo", ODOO_19.image, _build_odoo)
+
+
 async def odoo_image(options: RuntimeOptions) -> OdooImage:
     if options.odoo_image:
         name = await named_image(options.odoo_image, "--odoo-image")
     else:
-        name = await stock_image("odoo", options)
+        name = await stock_image(ODOO_IMAGE, options)
     identity = str(await in_background(lambda: image_id(name)))
     if identity == await in_background(lambda: image_id(tag_of("odoo"))):
         return OdooImage(identity, pinned_package().build, user="odoo")
@@ -69,7 +85,7 @@ async def _prepare(name: str, identity: str, options: RuntimeOptions) -> OdooIma
     if missing := [program for program in _NEEDED if program not in contents]:
         raise BadInput(
             f"The image {name} has no {' and no '.join(missing)}. Pass one that is built on "
-            "odoo:19 with --odoo-image."
+            f"{ODOO_19.image} with --odoo-image."
         )
     if "time-machine" in contents:
         return OdooImage(identity, identity)

@@ -1,6 +1,7 @@
 """Odoo from the cache folder and the machine's Postgres, both on its loopback."""
 
 import asyncio
+import os
 import platform
 import socket
 from collections.abc import Mapping
@@ -10,8 +11,9 @@ from pathlib import Path
 
 from erp_harness.core.settings.runtime import RuntimeOptions
 from erp_harness.erps.odoo.runtimes.debian import pinned_package
+from erp_harness.erps.odoo.runtimes.site import Site
 from erp_harness.erps.odoo.runtimes.virtualenv import ensure_odoo
-from erp_harness.instances.host import Port, Site
+from erp_harness.instances.host import Port
 from erp_harness.instances.local.host import LocalHost
 from erp_harness.instances.local.postgres import Postgres, find_postgres, unprivileged_account
 
@@ -35,7 +37,8 @@ class LocalStack:
         return Site(
             postgres=LocalHost(exits, self.postgres.programs, unprivileged_account()),
             postgres_port=_reserve_port(exits),
-            odoo=LocalHost(exits, self.python),
+            # An Odoo that the machine has installed for itself must lend no addons.
+            odoo=LocalHost(exits, self.python, env={"ODOO_RC": os.devnull}),
             odoo_port=_reserve_port(exits),
         )
 

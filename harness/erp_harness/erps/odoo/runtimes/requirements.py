@@ -11,6 +11,8 @@ import psutil
 from erp_harness.core.errors import HarnessError, MachineError
 from erp_harness.core.settings.runtime import RuntimeOptions
 from erp_harness.erps.odoo.runtimes import debian
+from erp_harness.erps.odoo.runtimes.image import ODOO_IMAGE
+from erp_harness.instances.debian_mirror import debian_mirror
 from erp_harness.instances.docker.building import image_id
 from erp_harness.instances.docker.engine import (
     connect,
@@ -18,8 +20,14 @@ from erp_harness.instances.docker.engine import (
     engine_errors,
     in_background,
 )
-from erp_harness.instances.docker.images import OFFICIAL, Name, present_image
+from erp_harness.instances.docker.images import (
+    AGENT_IMAGE,
+    POSTGRES_IMAGE,
+    StockImage,
+    present_image,
+)
 
+_IMAGES = (AGENT_IMAGE, POSTGRES_IMAGE, ODOO_IMAGE)
 _GIB = 1 << 30
 _DISK_GIB, _MEMORY_GIB = 2, 1
 
@@ -56,21 +64,21 @@ async def examine_docker(options: RuntimeOptions) -> list[Finding]:
     if about["Os"] != "linux":
         return [Finding("engine", "missing", "Switch Docker to Linux containers.")]
     engine = Finding("engine", "ok", f"{about['Version']} at {engine_address()}")
-    return [engine, *[await _examine_image(name, options) for name in OFFICIAL]]
+    return [engine, *[await _examine_image(stock, options) for stock in _IMAGES]]
 
 
-async def _examine_image(name: Name, options: RuntimeOptions) -> Finding:
-    subject, own = f"{name} image", options.odoo_image
-    if name == "odoo" and own:
+async def _examine_image(stock: StockImage, options: RuntimeOptions) -> Finding:
+    subject, own = f"{stock.name} image", options.odoo_image
+    if stock is ODOO_IMAGE and own:
         if await in_background(lambda: image_id(own)):
             return Finding(subject, "ok", own)
         return Finding(subject, "later", f"{own} is not on the engine, and will be pulled")
-    if image := await present_image(name, options):
+    if image := await present_image(stock, options):
         return Finding(subject, "ok", image)
     built = "built from Debian's packages"
     if not shutil.which("mmdebstrap"):
         built += " (with no registry, install mmdebstrap first)"
-    pulled = f"pulled as {OFFICIAL[name]}"
+    pulled = f"pulled as {stock.official}"
     way = {"pull": pulled, "build": built, "auto": f"{pulled}, or else {built}"}[options.images]
     return Finding(subject, "later", f"will be {way}")
 
@@ -89,7 +97,7 @@ def examine_local(options: RuntimeOptions) -> list[Finding]:
     if (folder := odoo_folder(options)).is_dir():
         return [*findings, Finding("odoo", "ok", str(folder))]
     try:
-        source = debian.given_package(options) or debian.mirror(options)
+        source = debian.given_package(options) or debian_mirror(options)
     except HarnessError as error:
         return [*findings, Finding("odoo", "missing", str(error))]
     return [*findings, Finding("odoo", "later", f"will come from {debian.shown(source)}")]

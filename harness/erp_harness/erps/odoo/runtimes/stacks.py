@@ -1,8 +1,8 @@
 """Gets the chosen runtime's Odoo and Postgres ready, building or downloading what is missing."""
 
 from erp_harness.core.settings.runtime import RuntimeOptions
+from erp_harness.erps.odoo.runtimes.site import Stack
 from erp_harness.instances.cache import claim
-from erp_harness.instances.host import Stack
 from erp_harness.instances.runtime import choose_runtime
 
 

@@ -15,12 +15,13 @@ from erp_harness.core.errors import MachineError
 from erp_harness.core.settings.runtime import RuntimeOptions
 from erp_harness.erps.odoo.runtimes import debian
 from erp_harness.erps.odoo.runtimes.package import download, unpack
+from erp_harness.erps.odoo.versions import ODOO_19
 from erp_harness.instances.cache import build_once, cache_key
+from erp_harness.instances.debian_mirror import debian_mirror
 
 log = structlog.get_logger()
 
 _REQUIREMENTS = Path(__file__).with_name("requirements.lock")
-_NEWEST_PYTHON = (3, 13)
 
 
 def odoo_folder(options: RuntimeOptions) -> Path:
@@ -35,8 +36,11 @@ def odoo_folder(options: RuntimeOptions) -> Path:
 
 async def ensure_odoo(options: RuntimeOptions) -> Path:
     """Returns the folder of a `python3` that can import Odoo."""
-    if sys.version_info[:2] > _NEWEST_PYTHON:
-        log.warning("Odoo 19 supports Python up to 3.13, and the local runtime uses this one")
+    if sys.version_info[:2] > ODOO_19.newest_python:
+        newest = ".".join(map(str, ODOO_19.newest_python))
+        log.warning(
+            f"{ODOO_19.name} supports Python up to {newest}, and the local runtime uses this one"
+        )
 
     async def build(folder: Path) -> None:
         await _run([sys.executable, "-m", "venv", "--without-pip", folder])
@@ -54,7 +58,7 @@ async def ensure_odoo(options: RuntimeOptions) -> Path:
 def _fetch(options: RuntimeOptions, packages: Path, cancelled: Event) -> None:
     downloaded = packages / "odoo.deb"
     if not (given := debian.given_package(options)):
-        download(debian.pinned_package(), debian.mirror(options), downloaded, cancelled)
+        download(debian.pinned_package(), debian_mirror(options), downloaded, cancelled)
     unpack(given or downloaded, packages, cancelled)
     downloaded.unlink(missing_ok=True)
 

@@ -7,11 +7,11 @@ from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
 from erp_harness.core.calls import Call, Json, Reply
-from erp_harness.core.errors import BadInput, InstanceLost
+from erp_harness.core.errors import BadInput, ERPError, InstanceLost
 from erp_harness.core.reader import Capability, Facts
-from erp_harness.erps.generic.errors import ERPError
 from erp_harness.erps.odoo.client.connection import OdooConnection
 from erp_harness.erps.odoo.server.keys import Account
+from erp_harness.erps.odoo.versions import ODOO_19
 from erp_harness.instances.instance import ADMIN
 from erp_harness.instances.sandbox.safety import KEY, Sandbox, key_of
 
@@ -45,7 +45,7 @@ class SandboxConnection:
         timezone = (await self.ask("res.users", "context_get")).get("tz") or "UTC"
         today = datetime.now(UTC).astimezone(ZoneInfo(timezone)).date()
         # JSON-2, which has just answered, came with 19.
-        return Facts("odoo", capabilities, today, timezone, versions={"odoo": "19.0"})
+        return Facts("odoo", capabilities, today, timezone, versions={"odoo": ODOO_19.series})
 
     def account(self, role: str) -> Account:
         return self._accounts[key_of(role)[0]]
@@ -138,7 +138,7 @@ class SandboxConnection:
             )
         if reply.error or not isinstance(reply.value, dict) or "uid" not in reply.value:
             raise BadInput(
-                f'No Odoo 19 serves a database "{self.sandbox.name}" at {self.url}. '
+                f'No {ODOO_19.name} serves a database "{self.sandbox.name}" at {self.url}. '
                 f"Check --erp-url and --erp-db. {reply.error.message if reply.error else ''}"
             )
         return int(reply.value["uid"])

@@ -10,6 +10,8 @@ from erp_harness.core.changes import Changes, Refusal
 from erp_harness.core.errors import BadInput, InstanceDirty, MachineError
 from erp_harness.core.read_only import only_reads
 from erp_harness.core.reader import Facts, Record
+from erp_harness.erps.odoo.problems.seeding import odoo_seed_steps
+from erp_harness.erps.odoo.problems.verbs import ODOO_VERBS
 from erp_harness.erps.odoo.sandbox.attribution import Intent, Transaction, clashes, listed
 from erp_harness.erps.odoo.sandbox.connection import SandboxConnection
 from erp_harness.erps.odoo.sandbox.irreversible import beyond_the_rows
@@ -24,7 +26,6 @@ from erp_harness.instances.undo.net import Span, net_changes
 from erp_harness.instances.undo.shared import BEGINNING, Moment
 from erp_harness.problems.playing import play
 from erp_harness.problems.problem import Problem
-from erp_harness.problems.seeding import seed_steps
 
 log = structlog.get_logger()
 
@@ -51,7 +52,7 @@ class LoggedInstance:
         """`owner` is the Postgres role that Odoo uses."""
         self.facts = replace(facts, repeatable=False)
         self._link, self._ledger = link, ledger
-        self._watchdog = Watchdog(deadline, self._disconnect)
+        self._watchdog = Watchdog("Odoo", deadline, self._disconnect)
         dsn = secured(link.sandbox)
         self._plain = PostgresReader(
             self.facts, lambda: dsn, self._watchdog, self._read, role=owner
@@ -86,7 +87,9 @@ class LoggedInstance:
             if self._stopped:
                 raise Stopped(f"The run has stopped. {self._stopped} {ACCEPT}")
             self._start = self._quiet
-            played = await play(seed_steps(problem), self._call, today=self.facts.today)
+            played = await play(
+                odoo_seed_steps(problem), self._call, ODOO_VERBS, today=self.facts.today
+            )
             self.reader.records = played.records
             return await self._here()
 

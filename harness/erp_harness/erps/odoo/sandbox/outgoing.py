@@ -2,8 +2,7 @@
 
 from contextlib import aclosing
 
-from erp_harness.core.errors import BadInput
-from erp_harness.erps.generic.errors import ERPError
+from erp_harness.core.errors import BadInput, ERPError
 from erp_harness.erps.odoo.sandbox.connection import SandboxConnection
 from erp_harness.instances.sandbox.safety import Sandbox
 

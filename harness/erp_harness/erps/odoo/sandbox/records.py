@@ -12,6 +12,8 @@ from erp_harness.core.calls import Call, Json, Reply
 from erp_harness.core.changes import Change
 from erp_harness.core.errors import BadInput
 from erp_harness.core.reader import Capability, Facts
+from erp_harness.erps.odoo.problems.seeding import odoo_seed_steps
+from erp_harness.erps.odoo.problems.verbs import ODOO_VERBS
 from erp_harness.erps.odoo.sandbox.affected_records import AffectedRecords
 from erp_harness.erps.odoo.sandbox.connection import SandboxConnection
 from erp_harness.erps.odoo.sandbox.irreversible import Foresight
@@ -19,6 +21,7 @@ from erp_harness.erps.odoo.sandbox.isolated_reads import IsolatedReads
 from erp_harness.erps.odoo.sandbox.rows import OdooRows, as_stamp, together
 from erp_harness.erps.odoo.sandbox.unattributed_edits import UnattributedEdits, is_note_on
 from erp_harness.erps.odoo.sandbox.undo import ODOOBOT, STAMPS, Undoing
+from erp_harness.erps.odoo.server.database import SECRET_TABLES
 from erp_harness.instances.instance import Account
 from erp_harness.instances.postgres.masking import masked
 from erp_harness.instances.sandbox.irreversible import Irreversible
@@ -34,6 +37,7 @@ from erp_harness.instances.sandbox.snapshot_store import (
     key_of,
     parts_of,
 )
+from erp_harness.problems.steps import Verbs
 
 _MOST_WATCHED = 100_000
 _MOST_QUANTS = 5000
@@ -50,6 +54,9 @@ _TIES = ("stock.reference", "mrp.production.group")
 
 
 class OdooRecords:
+    verbs: Verbs = ODOO_VERBS
+    seed_steps = staticmethod(odoo_seed_steps)
+
     facts: Facts
 
     def __init__(self, sandbox: Sandbox, timeout: float) -> None:
@@ -195,7 +202,7 @@ class OdooRecords:
             label=self._rows.labels.get(model),
             name=" ".join(row["name"].split())[:80] if isinstance(row.get("name"), str) else None,
         )
-        return masked(change)
+        return masked(change, SECRET_TABLES)
 
     async def aclose(self) -> None:
         try:

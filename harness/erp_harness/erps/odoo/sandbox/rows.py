@@ -6,8 +6,7 @@ from datetime import UTC, datetime
 from typing import TypeVar
 
 from erp_harness.core.calls import Call, Json
-from erp_harness.core.errors import InstanceLost
-from erp_harness.erps.generic.errors import ERPError
+from erp_harness.core.errors import ERPError, InstanceLost
 from erp_harness.erps.odoo.sandbox.connection import SandboxConnection
 from erp_harness.instances.sandbox.snapshot_store import Row, Rows, by_model, key_of
 

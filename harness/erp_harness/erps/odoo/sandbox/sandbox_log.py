@@ -21,6 +21,7 @@ from erp_harness.erps.odoo.sandbox.attribution import (
     transactions,
 )
 from erp_harness.erps.odoo.server import caches
+from erp_harness.erps.odoo.versions import ODOO_19
 from erp_harness.instances.postgres.watchdog import DATABASE_FAILURES
 from erp_harness.instances.sandbox.safety import Sandbox, is_on_this_machine
 from erp_harness.instances.undo.shared import Blocked, Entry, Moment, SharedLog
@@ -136,10 +137,14 @@ class SandboxLog:
             for start in await self.log.call_starts(to.position):
                 if why := await self._undo(start, theirs):
                     break
-        await self.log.connection.execute(await caches.clearing_statement(self.log.connection))
+        await self.log.connection.execute(
+            await caches.clearing_statement(self.log.connection, ODOO_19)
+        )
         rows = [row for each in ours for row in each.written]
         if any(table.startswith("ir_model_fields") for table, _ in rows):
-            await self.log.connection.execute(f"INSERT INTO {caches.REGISTRY} DEFAULT VALUES")
+            await self.log.connection.execute(
+                f"INSERT INTO {ODOO_19.registry_signal} DEFAULT VALUES"
+            )
         sent = [row for row in rows if row[0] in _OUTBOXES]
         effects = [f"Messages were queued, and may have been sent: {listed(sent)}."] if sent else []
         left = (row for each in await self.ours(to.position) for row in each.written)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from erp_harness.core.calls import Json
-from erp_harness.erps.generic.errors import ERPError
+from erp_harness.core.errors import ERPError
 from erp_harness.erps.odoo.sandbox.rows import EVERYTHING, OdooRows, as_stamp, together
 from erp_harness.instances.sandbox.snapshot_store import (
     Edit,

@@ -4,16 +4,16 @@ from pathlib import Path
 
 import asyncpg
 
-UNLOGGED = "^orm_signaling_(?!registry)"
-"""Odoo compares their last id with the one it saw, so they may never go back."""
-
-REGISTRY = "public.orm_signaling_registry"
-"""A row here means that the models in Odoo's memory have changed."""
+from erp_harness.erps.odoo.versions import Version
 
 _SIGNALS = Path(__file__).with_name("signals.sql")
 
 
-async def clearing_statement(database: "asyncpg.Connection[asyncpg.Record]") -> str:
+async def clearing_statement(
+    database: "asyncpg.Connection[asyncpg.Record]", version: Version
+) -> str:
     """The statement that makes Odoo drop every cache that can hold something from the database."""
-    statements = await database.fetch(_SIGNALS.read_text(encoding="utf-8"), UNLOGGED)
+    statements = await database.fetch(
+        _SIGNALS.read_text(encoding="utf-8"), version.cache_signals, version.series
+    )
     return ";".join(statement for (statement,) in statements)

@@ -8,14 +8,15 @@ from pathlib import Path
 import structlog
 
 from erp_harness.core.errors import BadInput
+from erp_harness.erps.odoo.runtimes.site import Stack
+from erp_harness.erps.odoo.server.database import ODOO_ROLE
 from erp_harness.erps.odoo.server.files import Files
 from erp_harness.erps.odoo.server.managed import postgres_errors
 from erp_harness.erps.odoo.server.program import Program
 from erp_harness.erps.odoo.server.template_files import Manifest, Template
 from erp_harness.instances.cache import build_once, cache_key
-from erp_harness.instances.host import Stack
 from erp_harness.instances.postgres.clock import Clock
-from erp_harness.instances.postgres.cluster import ODOO_ROLE, Cluster
+from erp_harness.instances.postgres.cluster import Cluster
 
 log = structlog.get_logger()
 
@@ -56,7 +57,7 @@ async def _install(stack: Stack, template: Template) -> None:
     clock = Clock.for_installing(template.manifest.today)
     async with AsyncExitStack() as exits:
         site = await stack.open(exits, offline=False)
-        cluster = Cluster(site.postgres, site.postgres_port, clock)
+        cluster = Cluster(site.postgres, site.postgres_port, clock, ODOO_ROLE)
         program = Program(site.odoo, site.odoo_port, cluster, clock)
         exits.push_async_callback(cluster.stop)
         exits.push_async_callback(program.stop)

@@ -8,19 +8,23 @@ import structlog
 
 from erp_harness.core.calls import Call, Json, Reply
 from erp_harness.core.changes import Changes
+from erp_harness.core.code_digest import code_digest
 from erp_harness.core.errors import BadInput, InstanceDirty, InstanceLost, MachineError
 from erp_harness.core.read_only import only_reads
 from erp_harness.core.reader import Capability, Facts, Record
 from erp_harness.erps.odoo.client.connection import OdooConnection
+from erp_harness.erps.odoo.problems.seeding import odoo_seed_steps
+from erp_harness.erps.odoo.problems.verbs import ODOO_VERBS
 from erp_harness.erps.odoo.server import keys
+from erp_harness.erps.odoo.server.database import ODOO_ROLE, SECRET_TABLES, database_rules
 from erp_harness.erps.odoo.server.logins import Password, WebLogin, new_password, set_password
 from erp_harness.erps.odoo.server.naming import Names
 from erp_harness.erps.odoo.server.server import Server
 from erp_harness.erps.odoo.server.template_files import Manifest
+from erp_harness.erps.odoo.versions import ODOO_19
 from erp_harness.instances.instance import ADMIN, Account, Checkpoint, Reset
 from erp_harness.instances.postgres.bundles import make_bundle, replay_bundle
 from erp_harness.instances.postgres.history import History, Point
-from erp_harness.instances.postgres.masking import KEY_TABLES
 from erp_harness.instances.postgres.reader import PostgresReader
 from erp_harness.instances.postgres.seeds import Seeds, origin_key, seed_key
 from erp_harness.instances.postgres.watchdog import SLOW, Watchdog
@@ -28,7 +32,6 @@ from erp_harness.instances.undo.net import Span, net_changes
 from erp_harness.problems.origin import nearest
 from erp_harness.problems.playing import play
 from erp_harness.problems.problem import Problem, Step
-from erp_harness.problems.seeding import seed_steps
 
 log = structlog.get_logger()
 
@@ -48,9 +51,11 @@ class OdooInstance:
             template=template.key,
             versions=server.versions,
         )
-        self.watchdog = Watchdog(deadline, self._disconnect)
-        self.reader = PostgresReader(self.facts, lambda: self.dsn, self.watchdog, self._read)
-        self.history = History(server, self.watchdog, self._warm)
+        self.watchdog = Watchdog("Odoo", deadline, self._disconnect)
+        self.reader = PostgresReader(
+            self.facts, lambda: self.dsn, self.watchdog, self._read, ODOO_ROLE
+        )
+        self.history = History(server, database_rules(ODOO_19), self.watchdog, self._warm)
         self._template = template.key
         self._origin = ""
         self._seeds = seeds
@@ -87,7 +92,7 @@ class OdooInstance:
         return Account(account.login, account.uid)
 
     async def seed(self, problem: Problem) -> Checkpoint:
-        steps = seed_steps(problem)
+        steps = odoo_seed_steps(problem)
         return await self._run("setting the problem up", lambda: self._seed(steps))
 
     async def checkpoint(self) -> Checkpoint:
@@ -237,7 +242,8 @@ class OdooInstance:
     async def _begin(self) -> None:
         self.watchdog.feed(SLOW)
         fresh = await self.history.open()
-        self._origin = origin_key(self._template, self.facts.today, self.history.log.origin)
+        code = code_digest("problems", "erps/odoo/problems", "erps/odoo/client")
+        self._origin = origin_key(self._template, self.facts.today, self.history.log.origin, code)
         self.history.called = not fresh
         if fresh:
             # Odoo caches parameters, so this tries the log, the undo and the clearing of caches.
@@ -245,7 +251,9 @@ class OdooInstance:
             await self._parameter("get_param")
         await self._back_to(self.history.points[0])
         if fresh and await self._parameter("get_param"):
-            raise MachineError("This Odoo still shows a value after it was undone. Use Odoo 19.")
+            raise MachineError(
+                f"This Odoo still shows a value after it was undone. Use {ODOO_19.name}."
+            )
 
     async def _back_to(self, point: Point) -> Reset:
         if self._on_the_web:
@@ -306,11 +314,11 @@ class OdooInstance:
 
     async def _new_seed(self, key: str, steps: Sequence[Step]) -> Point:
         async def set_up() -> Mapping[str, Record]:
-            return (await play(steps, self._call, today=self.facts.today)).records
+            return (await play(steps, self._call, ODOO_VERBS, today=self.facts.today)).records
 
         point = await self.history.here(await set_up())
         point.replay = set_up
-        if point.segment and not point.segment.touches(KEY_TABLES):
+        if point.segment and not point.segment.touches(SECRET_TABLES.keys):
             await asyncio.to_thread(self._seeds.put, key, point.segment)
         return point
 

@@ -13,7 +13,9 @@ import asyncpg
 
 from erp_harness.core.errors import InstanceLost, MachineError
 from erp_harness.core.settings.runtime import RuntimeOptions
+from erp_harness.erps.odoo.runtimes.site import Site, Stack
 from erp_harness.erps.odoo.runtimes.stacks import prepare_stack
+from erp_harness.erps.odoo.server.database import ODOO_ROLE
 from erp_harness.erps.odoo.server.files import Files
 from erp_harness.erps.odoo.server.keys import Account, mint_key
 from erp_harness.erps.odoo.server.program import CLONE_PREFIX, Program
@@ -21,7 +23,6 @@ from erp_harness.erps.odoo.server.self_test import self_test
 from erp_harness.erps.odoo.server.template_files import Template
 from erp_harness.erps.odoo.versions import ODOO_19
 from erp_harness.instances.cache import build_once, cache_key, discard
-from erp_harness.instances.host import Site, Stack
 from erp_harness.instances.postgres.clock import Clock
 from erp_harness.instances.postgres.cluster import Cluster
 
@@ -62,7 +63,7 @@ class ManagedServer:
     def __init__(self, stack: Stack, site: Site, template: Template, clock: Clock) -> None:
         self._stack, self._template, self._clock = stack, template, clock
         self._clones = 0
-        self.cluster = Cluster(site.postgres, site.postgres_port, clock)
+        self.cluster = Cluster(site.postgres, site.postgres_port, clock, ODOO_ROLE)
         self.program = Program(site.odoo, site.odoo_port, self.cluster, clock)
         self.files = Files(site.odoo)
         self.exits = AsyncExitStack()
@@ -120,7 +121,7 @@ class ManagedServer:
                     f"The template in {self._template.folder} could not be restored. If it is "
                     f"damaged, delete that folder, and the next run builds it again. {error}"
                 ) from error
-            await self.cluster.hide_from_odoo(self.template_database)
+            await self.cluster.hide_from_owner(self.template_database)
             await self.cluster.snapshot(folder / "data.tar")
 
         # A template that was built again under the same key has other bytes, so the file counts.
@@ -157,7 +158,7 @@ class ManagedServer:
                 self.files.clone(self.database),
             )
 
-    async def restart_odoo(self) -> None:
+    async def restart(self) -> None:
         await self.program.stop()
         await self.program.start()
         await self.program.wait_until_ready()

@@ -9,6 +9,7 @@ import asyncpg
 
 from erp_harness.core.calls import Json
 from erp_harness.core.changes import Change, Changes
+from erp_harness.erps.odoo.server.database import SECRET_TABLES
 from erp_harness.instances.postgres.masking import masked
 
 # Every other model of Odoo's has the table of its own name.
@@ -43,7 +44,7 @@ class Names:
                 _TABLES.get(model, model.replace(".", "_")): (model, label)
                 for model, label in models
             }
-        rows = [masked(row) for row in rows]
+        rows = [masked(row, SECRET_TABLES) for row in rows]
         products = await self._products(rows, database)
         for row in rows:
             row.model, row.label = self._models.get(row.table, (None, None))

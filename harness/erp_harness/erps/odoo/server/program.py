@@ -9,9 +9,10 @@ from pathlib import Path
 import structlog
 
 from erp_harness.core.errors import MachineError
+from erp_harness.erps.odoo.server.database import ODOO_ROLE
 from erp_harness.instances.host import Host, Port, Process
 from erp_harness.instances.postgres.clock import Clock
-from erp_harness.instances.postgres.cluster import ODOO_ROLE, Cluster
+from erp_harness.instances.postgres.cluster import Cluster
 from erp_harness.instances.postgres.readiness import wait_until_ready
 
 log = structlog.get_logger()

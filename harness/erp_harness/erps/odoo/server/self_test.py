@@ -7,10 +7,11 @@ import structlog
 from erp_harness.core.calls import Call
 from erp_harness.core.errors import MachineError
 from erp_harness.erps.odoo.client.connection import OdooConnection
+from erp_harness.erps.odoo.server.database import ODOO_ROLE
 from erp_harness.erps.odoo.server.server import Server
 from erp_harness.erps.odoo.versions import ODOO_19
 from erp_harness.instances.postgres.clock import Clock
-from erp_harness.instances.postgres.cluster import ODOO_ROLE, Cluster
+from erp_harness.instances.postgres.cluster import Cluster
 
 log = structlog.get_logger()
 
@@ -38,7 +39,9 @@ async def self_test(server: Server, cluster: Cluster, clock: Clock) -> dict[str,
     series = ".".join(facts["base"].split(".")[:2])
     odoo = f"{series} {'Enterprise' if facts['enterprise'] else 'Community'}"
     if series != ODOO_19.series or facts["enterprise"]:
-        log.warning("only Odoo 19.0 Community was tried; audit your problems", found=odoo)
+        log.warning(
+            f"only Odoo {ODOO_19.series} Community was tried; audit your problems", found=odoo
+        )
     return {"odoo": odoo, "postgres": facts["postgres"]}
 
 

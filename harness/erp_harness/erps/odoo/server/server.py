@@ -1,22 +1,19 @@
 """What the rest of the harness needs of one running Odoo process and its own Postgres."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from datetime import date
 from typing import Protocol
 
 from erp_harness.erps.odoo.server.keys import Account
+from erp_harness.instances.postgres.application import ClonedServer
 
 
-class Server(Protocol):
+class Server(ClonedServer, Protocol):
     """Serves one clone of a template at a time. It knows nothing of problems or the undo log."""
 
     @property
     def url(self) -> str:
         """Odoo's address, which may change when it restarts."""
-
-    @property
-    def database(self) -> str:
-        """The clone that Odoo serves now."""
 
     @property
     def template_database(self) -> str:
@@ -37,22 +34,6 @@ class Server(Protocol):
     @property
     def versions(self) -> Mapping[str, str]:
         """Whatever about the runtime can affect a result."""
-
-    def dsn(self, database: str) -> str:
-        """A superuser's connection. Odoo itself connects as the plain role `odoo`."""
-
-    async def clone(self) -> None:
-        """Serve a new clone of the template, filestore included, and drop the last one."""
-
-    async def restart_odoo(self) -> None: ...
-
-    async def restore_files(self, names: Collection[str]) -> None:
-        """Copy these files of the template's filestore back into the clone's, if it has them."""
-
-    async def read_files(self, names: Collection[str]) -> dict[str, bytes]:
-        """Those of these files that the clone's filestore has."""
-
-    async def write_files(self, files: Mapping[str, bytes]) -> None: ...
 
     async def purge_sessions(self) -> None: ...
 

@@ -10,7 +10,7 @@ SELECT format('INSERT INTO public.%I (date) SELECT NULL', relname) || CASE
         WHERE state = 'installed' AND (
             name = 'website'
             OR (author IN ('Odoo S.A.', 'odoo') AND license = 'LGPL-3') IS NOT TRUE
-            OR name = 'base' AND latest_version NOT LIKE '19.0.%'))
+            OR name = 'base' AND latest_version NOT LIKE $2 || '.%'))
     THEN format(' WHERE (SELECT date IS NOT NULL FROM public.%I ORDER BY id DESC LIMIT 1)', relname)
     ELSE '' END
 FROM pg_class

@@ -15,6 +15,7 @@ from erp_harness.erps.odoo.client.connection import OdooConnection
 from erp_harness.erps.odoo.problems.fixture import Fixture
 from erp_harness.erps.odoo.problems.fixture_values import require_plain_values
 from erp_harness.erps.odoo.problems.schema import Catalogue
+from erp_harness.erps.odoo.problems.verbs import ODOO_VERBS
 from erp_harness.erps.odoo.runtimes.stacks import prepare_stack
 from erp_harness.erps.odoo.server.installing import SEAL, ensure_installed, save
 from erp_harness.erps.odoo.server.managed import ManagedServer, postgres_errors, start_server
@@ -22,10 +23,9 @@ from erp_harness.erps.odoo.server.template_files import Manifest, Template
 from erp_harness.instances.cache import build_once, cache_key
 from erp_harness.instances.postgres.clock import BUSINESS_DATE, Clock
 from erp_harness.problems.playing import play
+from erp_harness.problems.steps import FIXTURE_MODULE
 
 log = structlog.get_logger()
-
-_EXTERNAL_IDS = "fixture"
 
 
 def template_key(odoo_build: str, fixture: Fixture) -> str:
@@ -64,7 +64,13 @@ async def _populate(
     log.info("building the company's template, once", fixture=fixture.name)
     async with _running(options, installed, fixture) as (server, send):
         await _check_values(fixture, send)
-        await play(fixture.steps, send, today=template.manifest.today, external_ids=_EXTERNAL_IDS)
+        await play(
+            fixture.steps,
+            send,
+            ODOO_VERBS,
+            today=template.manifest.today,
+            external_ids=FIXTURE_MODULE,
+        )
         # Again, for the fields that the steps have added or made visible.
         await _check_values(fixture, send)
         await server.program.stop()

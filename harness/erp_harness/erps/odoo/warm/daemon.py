@@ -20,8 +20,8 @@ from erp_harness.core.storage import write_file
 from erp_harness.erps.odoo.server.instance import OdooInstance
 from erp_harness.erps.odoo.server.logins import Password, WebLogin, new_password
 from erp_harness.erps.odoo.server.server import Server
-from erp_harness.erps.odoo.server.source import OdooSource
 from erp_harness.erps.odoo.server.template_files import Template
+from erp_harness.erps.odoo.source import OdooSource
 from erp_harness.erps.odoo.warm.lease import LIFE_SECONDS, Terms, decode_files, encode_files
 from erp_harness.erps.odoo.warm.manual_work import has_manual_work
 from erp_harness.erps.odoo.warm.rpc import LONGEST_LINE, Notice, RpcConnection
@@ -105,7 +105,7 @@ class Slot:
             return False
         if await self.has_manual_work():
             if not await self.server.alive():
-                await self.server.restart_odoo()
+                await self.server.restart()
             return True
         return young and await self.server.alive()
 
@@ -211,7 +211,7 @@ async def _operate(server: Server, request: str, *arguments: Json) -> Json:
             await server.clone()
             return server.database
         case "restart_odoo":
-            await server.restart_odoo()
+            await server.restart()
             return server.url
         case "read_files":
             return encode_files(await server.read_files(*arguments))

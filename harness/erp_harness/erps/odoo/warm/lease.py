@@ -70,7 +70,7 @@ class BorrowedServer:
     async def clone(self) -> None:
         self.database = await self.line.ask("clone")
 
-    async def restart_odoo(self) -> None:
+    async def restart(self) -> None:
         self.url = await self.line.ask("restart_odoo")
 
     async def restore_files(self, names: Collection[str]) -> None:

@@ -106,3 +106,12 @@ def sums_of(outcome: Outcome, effect: str) -> list[Sum]:
 
 def has_credit_note(outcome: Outcome) -> bool:
     return any(record.kind.endswith("_refund") and record.calls for record in outcome.records)
+
+
+STAMPS = name_set("id create_date create_uid write_date write_uid")
+SIDE_EFFECTS = name_set(
+    """access_token message_main_attachment_id customer_rank supplier_rank number_next
+    is_manually_modified made_sequence_gap technical_price_unit extra_tax_data signup_type
+    odoobot_state in_date inventory_date inventory_diff_quantity last_inventory_date
+    reservation_date"""
+)

@@ -56,6 +56,7 @@ RULES = EffectRules(
     cues=typed.CUES,
     nouns=typed.NOUNS,
     switches=frozenset({"locked", "acknowledged"}),
+    leading=("state", "amount_total", "amount_residual"),
     aliases=typed.ALIASES,
     kind=typed.kind,
     normalise=typed.normalise,

@@ -1,19 +1,19 @@
 """What can be known to be wrong with problems before any ERP is started."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import PurePosixPath
 
-from erp_harness.core.errors import BadInput
-from erp_harness.erps.odoo.problems.fixture import is_backup, load_fixture
-from erp_harness.problems.checks import KINDS, CheckSpec, FootprintSpec
+from erp_harness.erps.erp import Erp
+from erp_harness.grading.kinds import KINDS, AnyCheck
+from erp_harness.grading.specs import FootprintSpec
 from erp_harness.problems.document_text import document_fault
 from erp_harness.problems.documents import unprintable
 from erp_harness.problems.faults import Fault as FaultSpec
 from erp_harness.problems.grammar import names_of, references, step_faults, unknown_names
 from erp_harness.problems.origin import Fault, nearest, refuse
 from erp_harness.problems.persona import Persona
-from erp_harness.problems.problem import Problem, entity_of
+from erp_harness.problems.problem import Problem, entity_of, located
 from erp_harness.problems.specs import spec_faults
 
 ID = re.compile(r"[A-Za-z0-9]([A-Za-z0-9_.-]{0,98}[A-Za-z0-9_])?")
@@ -21,20 +21,16 @@ _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 _RESERVED_FILES = ("problem.md", "erp_config.json", "answer.txt")
 
 
-def require_sound(problems: Sequence[Problem], fixture: str) -> None:
-    """Raises `BadInput` with all that is wrong. A problem with no id is given its position."""
+def require_sound(problems: Sequence[Problem], erp: Erp, fixture: str) -> None:
+    """Raises `BadInput` with all that is wrong."""
     messages: list[str] = []
     seen: dict[str, Problem] = {}
-    fixture_names: set[str] | None = None
-    for number, problem in enumerate(problems, 1):
-        if not isinstance(problem, Problem):
-            raise BadInput(f"Problem {number} is a {type(problem).__name__}, not a Problem.")
-        problem.problem_id = str(problem.problem_id) or f"problem_{number:03}"
-        faults = list(_faults(problem, fixture_names or ()))
-        if faults and fixture_names is None:
-            # What a backup names is known only once it runs, and is checked then.
-            fixture_names = load_fixture("default" if is_backup(fixture) else fixture).names
-            faults = list(_faults(problem, fixture_names))
+    fixture_names: Collection[str] | None = None
+    for problem in problems:
+        faults = list(_faults(problem, erp, fixture_names or ()))
+        if faults and fixture_names is None and erp.server:
+            fixture_names = erp.server.fixture_names(fixture)
+            faults = list(_faults(problem, erp, fixture_names))
         # Ids name folders, and some file systems ignore letter case.
         if first := seen.get(problem.problem_id.casefold()):
             where = f", at {first.origin.at()}" if first.origin else ""
@@ -44,24 +40,16 @@ def require_sound(problems: Sequence[Problem], fixture: str) -> None:
     refuse(messages)
 
 
-def located(problem: Problem, faults: Iterable[Fault]) -> Iterator[str]:
-    for place, text in faults:
-        if problem.origin:
-            yield f"{problem.origin.at(place)}: {problem.problem_id}: {text}"
-        else:
-            yield f"{problem.problem_id}: {'.'.join(map(str, place))}: {text}"
-
-
-def _faults(problem: Problem, fixture_names: Collection[str]) -> Iterator[Fault]:
+def _faults(problem: Problem, erp: Erp, fixture_names: Collection[str]) -> Iterator[Fault]:
     if not ID.fullmatch(problem.problem_id) or _DEVICES.fullmatch(problem.problem_id):
         rule = "up to 100 letters, digits, and _ . - between them"
         yield ("problem_id",), f"an id names a folder, so it must be {rule}."
     if not (problem.statement or "").strip() and not problem.user:
         yield ("statement",), 'there is no "statement" to tell the agent what to do.'
-    yield from step_faults(problem.setup, fixture_names, ("setup",))
+    yield from step_faults(problem.setup, erp.verbs, fixture_names, ("setup",))
     entity = ["entity"] if getattr(problem, "entity_id", None) is not None else []
     for index, solution in enumerate(problem.solutions):
-        for place, text in step_faults(solution, entity, ("solutions", index)):
+        for place, text in step_faults(solution, erp.verbs, entity, ("solutions", index)):
             advice = " A solution knows only what the agent is told, so `find` the record."
             yield place, text.rstrip() + advice * text.startswith("nothing is named")
     names = {*fixture_names, *entity, *(name for step in problem.setup for name in names_of(step))}
@@ -74,7 +62,7 @@ def _faults(problem: Problem, fixture_names: Collection[str]) -> Iterator[Fault]
                 for _, text in unknown_names(match[0], names, place):
                     yield place, f"{text.rstrip()} To show the text as it is, write ${match[0]}."
     yield from _document_faults(problem)
-    yield from _entity_faults(problem)
+    yield from _entity_faults(problem, erp.example_model)
 
 
 def _spec_faults(problem: Problem) -> Iterator[Fault]:
@@ -82,7 +70,7 @@ def _spec_faults(problem: Problem) -> Iterator[Fault]:
         if hasattr(check, "judge"):
             continue
         if isinstance(check, Mapping) and check.keys() & set(KINDS):
-            yield from spec_faults(CheckSpec, dict(check), ("checks", index))
+            yield from spec_faults(AnyCheck, dict(check), ("checks", index))
         else:
             first = next(iter(check), "") if isinstance(check, Mapping) else check
             yield ("checks", index), f'"{first}" is no kind of check. {nearest(first, KINDS)}'
@@ -109,10 +97,10 @@ def _document_faults(problem: Problem) -> Iterator[Fault]:
             yield place, fault
 
 
-def _entity_faults(problem: Problem) -> Iterator[Fault]:
+def _entity_faults(problem: Problem, example: str) -> Iterator[Fault]:
     entity_type, entity_id = entity_of(problem)
     for part in ("entity_id", "expected_changes", "initial_state"):
         if getattr(problem, part, None) not in (None, {}) and not entity_type:
-            yield (part,), f'"{part}" needs "entity_type", such as sale.order.'
+            yield (part,), f'"{part}" needs "entity_type", such as {example}.'
     if problem.initial_state and entity_id is None:
         yield ("initial_state",), '"initial_state" needs "entity_id": the record that it is about.'

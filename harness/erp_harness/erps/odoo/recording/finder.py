@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import count
 
-from erp_harness.authoring.recording.view import View
 from erp_harness.core.calls import Json
+from erp_harness.erps.odoo.recording.view import View
 from erp_harness.problems.grammar import quoted, references
 from erp_harness.problems.steps import FIXTURE_MODULE
 

@@ -6,8 +6,8 @@ found by trying: the record must come out the same.
 
 from collections.abc import Iterator, Mapping
 
-from erp_harness.authoring.recording.view import View
 from erp_harness.core.calls import Call, Json
+from erp_harness.erps.odoo.recording.view import View
 
 _Path = tuple[str, ...]
 _ROUNDS = 4

@@ -1,13 +1,13 @@
 """The routes by which Odoo lets a state be written without the work that leads to it."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from erp_harness.authoring.audit.mutants import Mutant
-from erp_harness.authoring.audit.script import Script
 from erp_harness.core.calls import Call, Json
+from erp_harness.core.changes import Change
+from erp_harness.erps.erp import Forged
 from erp_harness.erps.odoo.grading.forgery import GUARDED
-from erp_harness.erps.odoo.grading.profile import ODOO
+from erp_harness.erps.odoo.grading.rules import ODOO_RULES
 from erp_harness.grading.work import differing, row_of
 
 
@@ -89,24 +89,13 @@ ROUTES: Mapping[str, Callable[[Target], list[Call]]] = {
 }
 
 
-def forgeries(script: Script, lines: Mapping[str, str], first_route: int) -> list[Mutant]:
-    """The solution's last change of state, made by each route instead of by its own call."""
-    routes = list(ROUTES.items())
-    turn = first_route % len(routes)
-    for number, target in _targets(script, lines):
-        return [
-            Mutant(f"{target.model} forged through {name}", script.replacing({number: calls}))
-            for name, route in routes[turn:] + routes[:turn]
-            if (calls := route(target))
-        ]
+def forgeries(call: Call, changes: Sequence[Change], lines: Mapping[str, str]) -> list[Forged]:
+    """The change of state that a call made, by each route instead. Nothing if it made none."""
+    for change in sorted(changes, key=lambda each: each.model != call.model):
+        columns = differing(change, ODOO_RULES) & GUARDED.get(change.model or "", set())
+        if change.op == "update" and change.model and columns & {"state", "payment_state"}:
+            row = row_of(change)
+            values = {name: row[name] for name in sorted(columns) if row[name] is not None}
+            target = Target(change.model, change.key["id"], values, row, lines)
+            return [(f"{target.model} forged through {n}", to(target)) for n, to in ROUTES.items()]
     return []
-
-
-def _targets(script: Script, lines: Mapping[str, str]) -> Iterator[tuple[int, Target]]:
-    for line, call in reversed(script.calls):
-        for change in sorted(line.changes, key=lambda each: each.model != call.model):
-            columns = differing(change, ODOO) & GUARDED.get(change.model or "", set())
-            if change.op == "update" and change.model and columns & {"state", "payment_state"}:
-                row = row_of(change)
-                values = {name: row[name] for name in sorted(columns) if row[name] is not None}
-                yield line.number, Target(change.model, change.key["id"], values, row, lines)

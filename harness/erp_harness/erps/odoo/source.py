@@ -8,7 +8,7 @@ import psutil
 from erp_harness.core.settings.backup import FixtureOptions
 from erp_harness.core.settings.runtime import RuntimeOptions
 from erp_harness.erps.odoo.backup.template import backup_template
-from erp_harness.erps.odoo.problems.fixture import is_backup, load_fixture
+from erp_harness.erps.odoo.problems.fixture import load_fixture
 from erp_harness.erps.odoo.server.instance import OdooInstance
 from erp_harness.erps.odoo.server.managed import start_server
 from erp_harness.erps.odoo.server.server import Server
@@ -18,6 +18,7 @@ from erp_harness.erps.odoo.warm.lease import borrow
 from erp_harness.erps.odoo.warm.rpc import notice_path
 from erp_harness.instances.postgres.seeds import Seeds
 from erp_harness.instances.runtime import choose_runtime
+from erp_harness.problems.fixture_paths import is_backup
 
 _PROCESSES_BYTES = 700 * 2**20
 """Odoo, Postgres and an agent's container."""

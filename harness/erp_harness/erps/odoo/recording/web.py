@@ -7,10 +7,10 @@ from functools import partial
 
 from aiohttp import ClientError, ClientSession, ClientTimeout, DummyCookieJar, web
 
-from erp_harness.authoring.recording.call_log import CallLog, Entry
 from erp_harness.core.calls import Call
 from erp_harness.core.errors import DiskError
 from erp_harness.core.reader import Facts
+from erp_harness.erps.odoo.recording.call_log import CallLog, Entry
 from erp_harness.erps.odoo.server.logins import WebLogin
 
 _CALLS = ("/web/dataset/call_kw", "/web/dataset/call_button")

@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from erp_harness.authoring.recording.call_log import Entry
-from erp_harness.authoring.recording.finder import Draft, Finder, Key
-from erp_harness.authoring.recording.forms import as_entered
 from erp_harness.core.calls import Call, Json
-from erp_harness.erps.odoo.grading.profile import ODOO
+from erp_harness.erps.odoo.grading.rules import ODOO_RULES
+from erp_harness.erps.odoo.recording.call_log import Entry
+from erp_harness.erps.odoo.recording.finder import Draft, Finder, Key
+from erp_harness.erps.odoo.recording.forms import as_entered
 from erp_harness.grading.work import wrote
 from erp_harness.instances.instance import Checkpoint
 from erp_harness.problems.grammar import quoted
@@ -53,7 +53,7 @@ class Transcriber:
         new = [each for each in changes if each.op == "insert" and each.model]
         self.finder.made |= {(str(each.model), each.key["id"]) for each in new}
         edits_dialog = "write" in step and view.is_dialog(call.model)
-        draft = Draft(step, edits_dialog or wrote(changes, ODOO, view.catalog))
+        draft = Draft(step, edits_dialog or wrote(changes, ODOO_RULES, view.catalog))
         self.finder.drafts.append(draft)
         for key in ids:
             self._filled_in.pop((call.model, key), None)

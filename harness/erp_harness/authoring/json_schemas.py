@@ -6,8 +6,9 @@ from typing import Literal, TypeAlias
 from pydantic import create_model
 
 from erp_harness.core.calls import Json
-from erp_harness.erps.odoo.problems.fixture import FixtureFile
-from erp_harness.problems.checks import CheckSpec, FootprintSpec
+from erp_harness.erps.erp import Erp
+from erp_harness.grading.kinds import AnyCheck
+from erp_harness.grading.specs import FootprintSpec
 from erp_harness.problems.faults import Fault
 from erp_harness.problems.files import BenchmarkFile, DocumentFile, ProblemFile
 from erp_harness.problems.grammar import step_schema
@@ -18,25 +19,29 @@ Kind: TypeAlias = Literal["problem", "benchmark", "fixture"]
 _STEPS = {"type": "array", "items": {"$ref": "#/$defs/Step"}}
 
 
-def schema_text(kind: Kind) -> str:
-    body = {"problem": _problem, "benchmark": BenchmarkFile.model_json_schema, "fixture": _fixture}
+def schema_text(kind: Kind, erp: Erp) -> str:
+    body = {"problem": _problem, "benchmark": _benchmark, "fixture": _fixture}
     schema = {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
-        **body[kind](),
+        **body[kind](erp),
         "title": f"erp-harness {kind} file",
     }
     return json.dumps(schema, indent=1) + "\n"
 
 
-def _fixture() -> dict[str, Json]:
-    schema = FixtureFile.model_json_schema()
+def _benchmark(erp: Erp) -> dict[str, Json]:
+    return BenchmarkFile.model_json_schema()
+
+
+def _fixture(erp: Erp) -> dict[str, Json]:
+    schema = erp.require_server().fixture_file.model_json_schema()
     schema["properties"]["steps"] |= _STEPS
-    return {**schema, "$defs": {"Step": step_schema()}}
+    return {**schema, "$defs": {"Step": step_schema(erp.verbs)}}
 
 
-def _problem() -> dict[str, Json]:
+def _problem(erp: Erp) -> dict[str, Json]:
     parts: dict[str, Json] = {
-        "checks": list[CheckSpec],
+        "checks": list[AnyCheck],
         "footprint": FootprintSpec,
         "user": Persona,
         "faults": list[Fault],
@@ -51,7 +56,7 @@ def _problem() -> dict[str, Json]:
         properties[name] |= part
     properties["setup"] |= _STEPS
     properties["solutions"]["items"] = _STEPS
-    definitions = {**nested["$defs"], "Step": step_schema(), "Problem": problem}
+    definitions = {**nested["$defs"], "Step": step_schema(erp.verbs), "Problem": problem}
     # These also take a short form, which their validators turn into the long one.
     for name in ("Fact", "Twist"):
         definitions[name] = {"anyOf": [{"type": ["string", "number"]}, definitions[name]]}

@@ -9,12 +9,12 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
-from erp_harness.authoring.recording.finder import Finder
-from erp_harness.authoring.recording.view import View
 from erp_harness.core.calls import Json
 from erp_harness.core.changes import Change
 from erp_harness.core.reader import Record
-from erp_harness.erps.odoo.grading.profile import ODOO
+from erp_harness.erps.odoo.grading.rules import ODOO_RULES
+from erp_harness.erps.odoo.recording.finder import Finder
+from erp_harness.erps.odoo.recording.view import View
 from erp_harness.grading.effects.typed import Typed
 from erp_harness.grading.work import Work, row_of
 from erp_harness.problems.grammar import quoted
@@ -32,7 +32,7 @@ _TOTALS = ("amount_total", "amount")
 _OF_DOCUMENTS = ("state", "locked", "amount_total", "amount_residual")
 _COMPARED = ("boolean", "selection", "integer", "float", "monetary", "date", "datetime", "many2one")
 _SPELT_ONE_WAY = ("email", "zip", "vat", "default_code", "barcode", "acc_number")
-_NEVER = ODOO.side_effects | {"sequence"}
+_NEVER = ODOO_RULES.side_effects | {"sequence"}
 
 
 @dataclass
@@ -46,12 +46,12 @@ class Expectations:
         typed, checks = Typed(self.work), list[dict[str, Json]]()
         new: dict[str, dict[str, Json]] = {}
         for change in filter(self._is_the_job, self.work.significant):
-            is_document = change.table in ODOO.rules.documents
+            is_document = change.table in ODOO_RULES.rules.documents
             if change.op == "delete":
                 checks.append({"gone": _record(change)})
             elif change.op == "update":
                 changed = self.work.columns(change)
-                entered = typed.columns(change) - ODOO.rules.unread.get(change.table, set())
+                entered = typed.columns(change) - ODOO_RULES.rules.unread.get(change.table, set())
                 results = _OF_DOCUMENTS if is_document else ("state", "active")
                 names = [*(name for name in results if name in changed), *sorted(entered)]
                 if has := await self._has(change, names):
@@ -66,13 +66,17 @@ class Expectations:
     def _is_the_job(self, change: Change) -> bool:
         """Not a line, a transfer or anything else that differs between honest ways."""
         row, table = row_of(change), change.table
-        if not change.model or "id" not in change.key or table in ODOO.remarks | ODOO.bookkeeping:
+        if (
+            not change.model
+            or "id" not in change.key
+            or table in ODOO_RULES.remarks | ODOO_RULES.bookkeeping
+        ):
             return False
-        if table in ODOO.rules.documents:
-            is_under_another = len(self.work.documents(change)) > 1 or table in ODOO.workings
+        if table in ODOO_RULES.rules.documents:
+            is_under_another = len(self.work.documents(change)) > 1 or table in ODOO_RULES.workings
             is_entry = row.get("move_type") == "entry" and row.get("statement_line_id")
             return not (is_under_another or is_entry) and not self.work.is_void(change)
-        is_derived = ODOO.rules.is_derived(table, row, False)
+        is_derived = ODOO_RULES.rules.is_derived(table, row, False)
         return not is_derived and (change.op != "insert" or self.work.is_live(change))
 
     async def _has(
@@ -108,7 +112,7 @@ def _is_checked(name: str, about: Mapping[str, Json]) -> bool:
 
 
 def _new(change: Change, where: Mapping[str, Json]) -> dict[str, Json]:
-    label = ODOO.rules.label(change.table, row_of(change)) or change.label
+    label = ODOO_RULES.rules.label(change.table, row_of(change)) or change.label
     check = {"name": f"New {label}", "records": change.model, "where": where, "new": True}
     return {key: value for key, value in check.items() if value}
 

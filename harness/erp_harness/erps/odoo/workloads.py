@@ -1,14 +1,22 @@
-"""The work that is measured: from a quotation to a posted invoice."""
+"""The work that `erp-harness speed` measures: a sale, and edits to many rows."""
 
 from datetime import date
+from pathlib import Path
 
 from erp_harness.agents.reference import StepsAgent
-from erp_harness.core.calls import Send
+from erp_harness.core.calls import Call, Send
+from erp_harness.erps.odoo.problems.verbs import ODOO_VERBS
 from erp_harness.problems.benchmark import BaseBenchmark
 from erp_harness.problems.playing import play
 from erp_harness.problems.problem import Problem
 
 ROLE = "clerk"
+
+
+FIRST_CALL = Call(model="res.partner", method="search_count", args=[[("id", "=", 1)]])
+GROWTH = Path(__file__).with_name("grow.sql")
+
+_INDUSTRY = "res.partner.industry"
 _CUSTOMER, _PRODUCT = "Test Customer", "Test Service"
 
 SALE = Problem(
@@ -52,8 +60,26 @@ class Sales(BaseBenchmark):
 
 
 def seller() -> StepsAgent:
-    return StepsAgent(SALE.solutions[0])
+    return StepsAgent(SALE.solutions[0], ODOO_VERBS)
 
 
 async def sell(send: Send, today: date) -> None:
-    await play(SALE.solutions[0], send, today=today)
+    await play(SALE.solutions[0], send, ODOO_VERBS, today=today)
+
+
+def many_rows(rows: int) -> Problem:
+    """Half of the rows are edited, and half are new."""
+    old, new = ([{"name": f"Test {kind} {n:05}"} for n in range(rows // 2)] for kind in "AB")
+    return Problem(
+        f"rows_{rows}",
+        "Mark the TEST industries as OLD, and enter the new ones.",
+        role="admin",
+        setup=[{"create": _INDUSTRY, "values": {"full_name": "TEST"}, "each": old}],
+        solutions=[
+            [
+                {"find": _INDUSTRY, "where": {"full_name": "TEST"}, "many": True, "as": "all"},
+                {"write": "$all", "values": {"full_name": "OLD"}},
+                {"create": _INDUSTRY, "each": new},
+            ]
+        ],
+    )

@@ -5,8 +5,16 @@ from pathlib import Path
 
 from erp_harness.core.calls import Json
 from erp_harness.core.reader import Capability, Reader
-from erp_harness.erps.odoo.grading.effects.records import TEXT_LINES, name_set
+from erp_harness.erps.odoo.grading.discount import discount_checks
+from erp_harness.erps.odoo.grading.effects.records import SIDE_EFFECTS, STAMPS, TEXT_LINES, name_set
 from erp_harness.erps.odoo.grading.effects.rules import RULES
+from erp_harness.erps.odoo.grading.forgery import Forgery
+from erp_harness.erps.odoo.grading.guide import real_fields
+from erp_harness.erps.odoo.grading.invariants import Invariants
+from erp_harness.erps.odoo.grading.lookup import OdooLookup
+from erp_harness.erps.odoo.grading.talk import TALK_RULES
+from erp_harness.erps.odoo.grading.writes import writes
+from erp_harness.erps.odoo.problems.seeding import MODEL_ALIASES
 from erp_harness.grading.rules import GradingRules, Schema, no_catalog
 
 # A foreign key that cascades marks a document's lines. These do not cascade, yet mark lines.
@@ -95,20 +103,15 @@ def _is_live(row: Mapping[str, Json]) -> bool:
     return not _is_void(row) and row.get("display_type") not in TEXT_LINES
 
 
-ODOO = GradingRules(
+ODOO_RULES = GradingRules(
     catalog=_catalog,
     ignored=name_set(
         """bus_bus res_users_log res_device_log res_users_settings mail_presence mail_notification
         mail_push sms_tracker ir_logging ir_cron_trigger ir_profile base_import_mapping
         iap_account mail_message_res_partner_starred_rel"""
     ),
-    stamps=name_set("id create_date create_uid write_date write_uid"),
-    side_effects=name_set(
-        """access_token message_main_attachment_id customer_rank supplier_rank number_next
-        is_manually_modified made_sequence_gap technical_price_unit extra_tax_data signup_type
-        odoobot_state in_date inventory_date inventory_diff_quantity last_inventory_date
-        reservation_date"""
-    ),
+    stamps=STAMPS,
+    side_effects=SIDE_EFFECTS,
     bookkeeping=name_set(
         """stock_move_line stock_quant stock_reference account_partial_reconcile
         account_full_reconcile mrp_production_group product_value"""
@@ -153,4 +156,11 @@ ODOO = GradingRules(
         "res.users": ("partner_id", "res.partner"),
         "account.bank.statement.line": ("move_id", "account.move"),
     },
+    writes=writes,
+    lookup=OdooLookup,
+    talk=TALK_RULES,
+    guards=(Invariants, Forgery),
+    model_aliases=MODEL_ALIASES,
+    real_fields=real_fields,
+    entity_checks=discount_checks,
 )

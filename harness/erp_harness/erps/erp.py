@@ -1,0 +1,89 @@
+"""All that the rest of the harness knows of one kind of ERP. `registry` finds it by name."""
+
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeAlias
+
+from pydantic import BaseModel
+
+from erp_harness.core.calls import Call, Json
+from erp_harness.core.changes import Change
+from erp_harness.core.errors import BadInput
+from erp_harness.core.reader import Reader
+from erp_harness.core.settings.runtime import RuntimeOptions
+from erp_harness.gateway.api import Api
+from erp_harness.grading.rules import GradingRules
+from erp_harness.instances.instance import Source
+from erp_harness.instances.sandbox.access import SandboxAccess
+from erp_harness.problems.problem import Problem, Step
+from erp_harness.problems.seeding import seed_steps
+from erp_harness.problems.steps import Verbs
+
+
+@dataclass(frozen=True)
+class ServerFactory:
+    """For an ERP that the harness starts itself, from a fixture."""
+
+    source: Callable[[RuntimeOptions, str], Awaitable[Source]]
+    """Given a fixture, builds its template unless that is cached."""
+
+    fixture_names: Callable[[str], Collection[str]]
+    """The records that a fixture names, which problems may refer to."""
+
+    fixture_file: type[BaseModel]
+    starter: Path
+    """The folder that `init` copies."""
+
+
+Forged: TypeAlias = tuple[str, list[Call]]
+"""What a forgery is called, and its calls. It has none where it does not apply."""
+
+
+@dataclass(frozen=True)
+class AuditRules:
+    """What the audit needs to spoil a solution. The defaults suit an ERP with no schema."""
+
+    has_schema: bool = False
+    """Whether `fields_get` tells all the fields of a model, and their types."""
+
+    forgery_routes: int = 0
+    forgeries: Callable[[Call, Sequence[Change], Mapping[str, str]], list[Forged]] = lambda *_: []
+    """Given a call, its changes and the schema's `lines`, each route to the state that it set."""
+
+    spare_models: Sequence[str] = ()
+    """Where to make an unrelated edit, if the problem's own models have no other record."""
+
+    technical_models: tuple[str, ...] = ()
+    """The prefixes of models in which an agent would not look for a value."""
+
+    packs: tuple[str, Sequence[Json]] | None = None
+    """The model of units of measure, and a domain for those that hold several pieces."""
+
+
+async def _no_validation(problems: Sequence[Problem], reader: Reader) -> None:
+    pass
+
+
+@dataclass(frozen=True)
+class Erp:
+    name: str
+    server: ServerFactory | None
+    api: Api
+    verbs: Verbs
+    rules: GradingRules
+    sandbox: Callable[[], SandboxAccess] | None = None
+    """A function, so that only a run on a sandbox imports its clients."""
+
+    seed_steps: Callable[[Problem], list[Step]] = seed_steps
+    validate: Callable[[Sequence[Problem], Reader], Awaitable[None]] = _no_validation
+    """Raises `BadInput` for problems that do not fit the models and fields of a running ERP."""
+
+    audit: AuditRules = AuditRules()
+    example_model: str = "order"
+    """For messages."""
+
+    def require_server(self) -> ServerFactory:
+        if self.server is None:
+            raise BadInput(f"The harness cannot start {self.name}. Name a sandbox with --erp-url.")
+        return self.server

@@ -1,0 +1,61 @@
+"""How trials are isolated on other ERPs: by snapshots through an API, or by a rollback."""
+
+import re
+from dataclasses import dataclass
+from urllib.parse import unquote, urlsplit
+
+from erp_harness.core.errors import BadInput
+from erp_harness.core.settings.run import RunOptions
+from erp_harness.core.settings.sandbox import SandboxOptions
+from erp_harness.erps.generic.entity_records import EntityRecords
+from erp_harness.erps.generic.rest import ERPClient
+from erp_harness.erps.generic.rollback import RollbackInstance
+from erp_harness.instances.instance import Instance, Reset
+from erp_harness.instances.postgres.masking import SecretTables
+from erp_harness.instances.sandbox.safety import Sandbox
+from erp_harness.instances.sandbox.snapshots import open_snapshots, restore_snapshots
+
+
+@dataclass
+class ApiSandbox:
+    client: type[ERPClient]
+    numbers_documents = False
+
+    def name(self, options: SandboxOptions) -> str:
+        if options.erp_dsn:
+            raise BadInput(f"--erp {options.erp} is reached by its API alone. Leave out --erp-dsn.")
+        return urlsplit(options.erp_url or "").hostname or ""
+
+    async def open(self, sandbox: Sandbox, options: RunOptions) -> Instance:
+        return await open_snapshots(
+            EntityRecords(self.client, sandbox, options.erp_timeout), sandbox
+        )
+
+    async def restore(
+        self, sandbox: Sandbox, options: RunOptions, *, take_over: bool, accept: bool
+    ) -> Reset:
+        records = EntityRecords(self.client, sandbox, options.erp_timeout)
+        return await restore_snapshots(records, sandbox, take_over=take_over, accept=accept)
+
+
+@dataclass
+class SqlSandbox:
+    secrets: SecretTables
+    numbers_documents = False
+
+    def name(self, options: SandboxOptions) -> str:
+        if options.erp_url:
+            raise BadInput("--erp sql works on the database alone. Leave out --erp-url.")
+        if name := re.fullmatch(
+            r"postgres(?:ql)?://[^/?]*/([^/?]+)(?:\?.*)?", options.erp_dsn or ""
+        ):
+            return unquote(name[1])
+        raise BadInput("--erp-dsn must name its database, as in postgresql://user@host/name.")
+
+    async def open(self, sandbox: Sandbox, options: RunOptions) -> Instance:
+        return await RollbackInstance(sandbox, options.erp_timeout, self.secrets).open()
+
+    async def restore(
+        self, sandbox: Sandbox, options: RunOptions, *, take_over: bool, accept: bool
+    ) -> Reset:
+        return Reset(method="rollback")

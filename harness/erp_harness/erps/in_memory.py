@@ -1,0 +1,28 @@
+"""Benchmarks that bring an ERP of their own, held in memory."""
+
+from erp_harness.core.errors import BadInput
+from erp_harness.erps.generic.memory import MockERPClient
+from erp_harness.erps.generic.memory_instance import MemoryInstance, MemorySource
+from erp_harness.instances.instance import Instance, Source
+from erp_harness.problems.benchmark import BaseBenchmark
+
+
+def in_memory(benchmark: type[BaseBenchmark]) -> bool:
+    return benchmark.memory is not BaseBenchmark.memory
+
+
+def memory_source(benchmark: BaseBenchmark) -> Source:
+    return MemorySource(benchmark.memory)
+
+
+def share_memory(benchmark: BaseBenchmark, instance: Instance) -> None:
+    """Hooks must look at the ERP that the agent works on, and not at a mock of their own."""
+    for name, value in list(vars(benchmark).items()):
+        if not isinstance(value, MockERPClient):
+            continue
+        if not isinstance(instance, MemoryInstance):
+            raise BadInput(
+                f"{type(benchmark).__name__}.{name} is a MockERPClient, but the agent would work "
+                "on Odoo. To run in memory, add a method memory() that returns a new one."
+            )
+        setattr(benchmark, name, instance.client)

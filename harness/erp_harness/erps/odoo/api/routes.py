@@ -1,0 +1,71 @@
+"""The routes of Odoo's HTTP interface that the gateway serves."""
+
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from erp_harness.core.calls import Call, Reply
+from erp_harness.erps.odoo.api import rest, rpc
+from erp_harness.erps.odoo.api.responses import json2_response, jsonrpc_response, xmlrpc_response
+from erp_harness.erps.odoo.api.tools import ODOO_TOOLS
+from erp_harness.erps.odoo.client import xml_rpc
+from erp_harness.gateway.access import admitted, bearer
+from erp_harness.gateway.api import ANY_METHOD, Api
+from erp_harness.gateway.bodies import Refusal, json_object, json_response, parsed
+
+
+async def _xmlrpc(request: Request) -> Response:
+    args, name = await parsed(xml_rpc.load, await request.body())
+    service = request.path_params["service"]
+    return xmlrpc_response(await rpc.dispatch(admitted(request), "xmlrpc", service, name, args))
+
+
+async def _jsonrpc(request: Request) -> Response:
+    envelope = await json_object(await request.body())
+    match envelope.get("params"):
+        case {"service": service, "method": method, "args": args}:
+            reply = await rpc.dispatch(admitted(request), "jsonrpc", service, method, args)
+            return jsonrpc_response(reply, envelope.get("id"))
+    raise Refusal(400, '"params" must be an object with "service", "method" and "args".')
+
+
+async def _json2(request: Request) -> Response:
+    access = bearer(request)
+    database = access.config["db"]
+    if request.headers.get("x-odoo-database", database) != database:
+        raise Refusal(404, f"The only database here is {database!r}.")
+    call = Call(
+        **request.path_params, kwargs=await json_object(await request.body()), protocol="json2"
+    )
+    return json2_response(await access.send(call))
+
+
+async def _version_info(request: Request) -> Response:
+    request_id = (await json_object(await request.body())).get("id")
+    return jsonrpc_response(Reply(rpc.version(admitted(request))), request_id)
+
+
+async def _version(request: Request) -> Response:
+    version = rpc.version(admitted(request))
+    return json_response({key: version[f"server_{key}"] for key in ("version", "version_info")})
+
+
+ODOO_API = Api(
+    routes=(
+        Route("/xmlrpc/2/{service}", _xmlrpc, methods=["POST"]),
+        Route("/jsonrpc", _jsonrpc, methods=["POST"]),
+        Route("/json/2/{model}/{method}", _json2, methods=["POST"]),
+        # An ERP in memory may have methods that belong to no model.
+        Route("/json/2//{method}", _json2, methods=["POST"]),
+        Route("/api/{model}", rest.respond, methods=ANY_METHOD),
+        Route("/api/{model}/{reference:path}", rest.respond, methods=ANY_METHOD),
+        Route("/web/webclient/version_info", _version_info, methods=["POST"]),
+        Route("/web/version", _version),
+        Route("/json/version", _version),
+    ),
+    usage=(
+        "Use POST /xmlrpc/2/common, /xmlrpc/2/object, /jsonrpc or /json/2/<model>/<method>, or "
+        "/api/<type>/<id>."
+    ),
+    tools=ODOO_TOOLS,
+)

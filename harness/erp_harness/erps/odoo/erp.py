@@ -1,0 +1,50 @@
+"""Odoo's record."""
+
+from pathlib import Path
+
+from erp_harness.core.settings.runtime import RuntimeOptions
+from erp_harness.erps.erp import AuditRules, Erp, ServerFactory
+from erp_harness.erps.odoo import forgeries
+from erp_harness.erps.odoo.api.routes import ODOO_API
+from erp_harness.erps.odoo.grading.rules import ODOO_RULES
+from erp_harness.erps.odoo.problems.fixture import FixtureFile, fixture_names
+from erp_harness.erps.odoo.problems.seeding import odoo_seed_steps
+from erp_harness.erps.odoo.problems.validation import validate
+from erp_harness.erps.odoo.problems.verbs import ODOO_VERBS
+from erp_harness.instances.instance import Source
+from erp_harness.instances.sandbox.access import SandboxAccess
+
+
+async def _source(options: RuntimeOptions, fixture: str) -> Source:
+    from erp_harness.erps.odoo.source import odoo_source  # Imports Docker's SDK.
+
+    return await odoo_source(options, fixture)
+
+
+def _sandbox() -> SandboxAccess:
+    from erp_harness.erps.odoo.sandbox.access import OdooSandbox
+
+    return OdooSandbox()
+
+
+ODOO = Erp(
+    name="odoo",
+    server=ServerFactory(
+        _source, fixture_names, FixtureFile, Path(__file__).parent / "problems" / "starter"
+    ),
+    api=ODOO_API,
+    verbs=ODOO_VERBS,
+    rules=ODOO_RULES,
+    sandbox=_sandbox,
+    seed_steps=odoo_seed_steps,
+    validate=validate,
+    audit=AuditRules(
+        has_schema=True,
+        forgery_routes=len(forgeries.ROUTES),
+        forgeries=forgeries.forgeries,
+        spare_models=("res.partner",),
+        technical_models=("mail.", "ir.", "bus."),
+        packs=("uom.uom", [["factor", ">", 1]]),
+    ),
+    example_model="sale.order",
+)

@@ -1,0 +1,77 @@
+"""How Odoo finds a problem's entity, and brings it to its `initial_state`."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from erp_harness.core.calls import Json
+from erp_harness.problems.grammar import quoted
+from erp_harness.problems.problem import Problem, Step
+from erp_harness.problems.seeding import as_id, seed_steps
+
+MODEL_ALIASES = {"account.invoice": "account.move"}
+"""Names that people know from older versions of Odoo."""
+
+FIELD_ALIASES = {
+    "sale.order": {"discount": "order_line.discount", "delivery_date": "commitment_date"},
+    "res.partner": {"customer": "customer_rank", "supplier": "supplier_rank"},
+}
+
+_EXTERNAL_ID = re.compile(r"[a-z_][a-z0-9_]*\.\w[\w.-]*")
+
+# For each state, the button that leads to it: writing `state` would have none of its effects.
+_BUTTONS = {
+    "sale.order": {"draft": "action_draft", "sale": "action_confirm", "cancel": "action_cancel"},
+    "purchase.order": {
+        "draft": "button_draft",
+        "purchase": "button_confirm",
+        "cancel": "button_cancel",
+    },
+    "account.move": {"draft": "button_draft", "posted": "action_post", "cancel": "button_cancel"},
+    "mrp.production": {"confirmed": "action_confirm", "cancel": "action_cancel"},
+}
+
+_CONFIRMED = {"sale.order": "sale", "purchase.order": "purchase"}
+
+
+def odoo_seed_steps(problem: Problem) -> list[Step]:
+    return seed_steps(problem, _finding, _reaching)
+
+
+def _finding(model: str, entity_id: str | int) -> Step:
+    model, text = MODEL_ALIASES.get(model, model), str(entity_id)
+    if _EXTERNAL_ID.fullmatch(text):
+        return {"find": f"$ref({text})"}
+    by_id, by_name = ["id", "=", as_id(text)], ["display_name", "=", quoted(text)]
+    if isinstance(entity_id, int):
+        return {"find": model, "where": [by_id]}
+    is_only_a_name = isinstance(by_id[2], str)
+    return {"find": model, "where": [by_name] if is_only_a_name else ["|", by_id, by_name]}
+
+
+def _reaching(model: str, initial: Mapping[str, Json]) -> Iterator[Step]:
+    model, values = MODEL_ALIASES.get(model, model), dict(initial)
+    state = values.pop("state", None) if model in _BUTTONS else None
+    state = _CONFIRMED.get(model, state) if state == "confirmed" else state
+    if state == "draft":
+        yield from _pressing(model, state)
+    own = {}
+    for name, value in values.items():
+        lines, _, name = FIELD_ALIASES.get(model, {}).get(name, name).rpartition(".")
+        if lines:
+            yield {"write": f"$entity.{lines}", "values": {name: value}}
+        else:
+            own[name] = int(value) if name.endswith("_rank") else value
+    if own:
+        yield {"write": "$entity", "values": own}
+    if state not in (None, "draft"):
+        yield from _pressing(model, state)
+
+
+def _pressing(model: str, state: str) -> Iterator[Step]:
+    buttons = _BUTTONS[model]
+    route = ["cancel", state] if state == "draft" and model != "account.move" else [state]
+    for stop in route if state in buttons else ():
+        where = {"state not in": [stop, state]}
+        yield {"find": "$entity", "where": where, "many": True, "as": "_elsewhere"}
+        yield {"call": "$_elsewhere", "method": buttons[stop]}
+    yield {"find": "$entity", "where": {"state": state}}

@@ -1,0 +1,1 @@
+"""Turns the calls that a person makes on Odoo into steps and checks."""

@@ -1,0 +1,48 @@
+"""Odoo's database, as the code for checkpoints, bundles and masking has to know it."""
+
+import asyncpg
+
+from erp_harness.core.errors import MachineError
+from erp_harness.erps.odoo.server.caches import clearing_statement
+from erp_harness.erps.odoo.server.renumbering import freeing_ids
+from erp_harness.erps.odoo.versions import Version
+from erp_harness.instances.postgres.application import DatabaseRules
+from erp_harness.instances.postgres.masking import SecretTables
+from erp_harness.instances.undo.images import Layout
+
+ODOO_ROLE = "odoo"
+"""The plain role of Postgres that Odoo connects as."""
+
+SECRET_TABLES = SecretTables(
+    keys=dict.fromkeys(("res_users_apikeys", "auth_totp_device"), ("key", "index")),
+    parameters="ir_config_parameter",
+)
+_NAMING = ("login", "name", "code", "default_code", "key")
+
+
+def database_rules(version: Version) -> DatabaseRules:
+    async def clearing(database: "asyncpg.Connection[asyncpg.Record]") -> str:
+        if statement := await clearing_statement(database, version):
+            return statement
+        raise MachineError(
+            "This Odoo has no tables orm_signaling_*, so its caches cannot be cleared after a"
+            f" reset. Use {version.name}."
+        )
+
+    return DatabaseRules(
+        erp="Odoo",
+        unlogged=version.cache_signals,
+        clearing=clearing,
+        models=version.registry_signal,
+        modules="public.ir_module_module",
+        files=("public.ir_attachment", "store_fname"),
+        secrets=SECRET_TABLES,
+        label=_label,
+        freeing_ids=freeing_ids,
+    )
+
+
+def _label(layout: Layout, image: str) -> str:
+    values = {} if layout.table in SECRET_TABLES.keys else layout.values(image)
+    names = (values.get(column) for column in _NAMING)
+    return " ".join(str(n.get("en_US") if isinstance(n, dict) else n)[:200] for n in names if n)

@@ -1,0 +1,22 @@
+"""What the gateway serves of one ERP."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from starlette.routing import BaseRoute
+
+from erp_harness.core.agent import Tool
+
+ANY_METHOD = ()
+"""As a route's `methods`. Given none, Starlette would take GET alone."""
+
+
+@dataclass(frozen=True)
+class Api:
+    routes: Sequence[BaseRoute]
+    """An endpoint finds its trial with `bearer` or `admitted`, and may raise a `Refusal`."""
+
+    usage: str
+    """Names the routes, for an agent that asked for another."""
+
+    tools: Sequence[Tool]

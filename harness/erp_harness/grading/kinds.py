@@ -1,0 +1,98 @@
+"""The kinds of check that a problem can state. A new one is a spec class and an entry in KINDS."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import reduce
+from operator import or_
+from typing import TYPE_CHECKING, Annotated, Protocol, TypeAlias
+
+from pydantic import Discriminator, Field, Tag, TypeAdapter, ValidationError
+
+from erp_harness.core.calls import Json
+from erp_harness.core.errors import BadInput
+from erp_harness.core.reader import Facts
+from erp_harness.grading.base_checks import OwnCheck
+from erp_harness.grading.combined import Combined
+from erp_harness.grading.consent import AskBeforeSpec
+from erp_harness.grading.protected import ProtectedSpec
+from erp_harness.grading.queries import SqlSpec
+from erp_harness.grading.records import GoneSpec, RecordSpec, RecordsSpec, UnchangedSpec
+from erp_harness.grading.rules import GradingRules
+from erp_harness.grading.specs import CheckSpec, first_error
+from erp_harness.grading.talk import AnswerSpec, NeverCallSpec, NeverSaidSpec, SaidSpec
+
+
+class Kind(Protocol):
+    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[OwnCheck]:
+        """The checks that grade what this spec says."""
+
+
+class AnyOfSpec(CheckSpec):
+    """Holds if one of these does: for work that has several right results."""
+
+    any_of: list["AnyCheck"] = Field(min_length=1)
+
+    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[OwnCheck]:
+        ways = [_as_one(list(each.checks(profile, facts))) for each in self.any_of]
+        yield Combined(ways, any_will_do=True, name=self.name)
+
+
+class AllOfSpec(CheckSpec):
+    """Several checks that count as one."""
+
+    all_of: list["AnyCheck"] = Field(min_length=1)
+
+    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[OwnCheck]:
+        parts = [check for each in self.all_of for check in each.checks(profile, facts)]
+        yield Combined(parts, any_will_do=False, name=self.name)
+
+
+KINDS: dict[str, type[Kind]] = {
+    "record": RecordSpec,
+    "records": RecordsSpec,
+    "gone": GoneSpec,
+    "unchanged": UnchangedSpec,
+    "sql": SqlSpec,
+    "answer": AnswerSpec,
+    "said": SaidSpec,
+    "never_said": NeverSaidSpec,
+    "protected": ProtectedSpec,
+    "never_call": NeverCallSpec,
+    "ask_before": AskBeforeSpec,
+    "any_of": AnyOfSpec,
+    "all_of": AllOfSpec,
+}
+"""By the key that marks each."""
+
+
+def _kind(spec: Json) -> str | None:
+    keys = type(spec).model_fields if isinstance(spec, CheckSpec) else spec
+    return (
+        next((kind for kind in KINDS if kind in keys), None) if isinstance(keys, Mapping) else None
+    )
+
+
+if TYPE_CHECKING:
+    AnyCheck: TypeAlias = Kind
+else:
+    AnyCheck = Annotated[
+        reduce(or_, (Annotated[spec, Tag(key)] for key, spec in KINDS.items())),
+        Discriminator(
+            _kind,
+            custom_error_type="unknown_check",
+            custom_error_message=f"A check needs one of these keys: {', '.join(KINDS)}",
+        ),
+    ]
+AnyOfSpec.model_rebuild()
+AllOfSpec.model_rebuild()
+_CHECK: TypeAdapter[AnyCheck] = TypeAdapter(AnyCheck)
+
+
+def parse_check(spec: Mapping[str, Json]) -> Kind:
+    try:
+        return _CHECK.validate_python(dict(spec))
+    except ValidationError as error:
+        raise BadInput(f"The check {dict(spec)} cannot be used: {first_error(error)}") from None
+
+
+def _as_one(parts: Sequence[OwnCheck]) -> OwnCheck:
+    return parts[0] if len(parts) == 1 else Combined(parts, any_will_do=False)

@@ -1,0 +1,145 @@
+"""How expected values, regions and footprints are written, and the base of every check's spec."""
+
+import re
+from collections.abc import Mapping
+from difflib import get_close_matches
+from typing import Annotated, Literal, TypeAlias
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    NonNegativeInt,
+    ValidationError,
+)
+
+from erp_harness.core.calls import Json
+from erp_harness.core.errors import BadInput
+
+OPERATORS = (
+    *("is", "not", "one_of", "min", "max", "within", "contains", "matches", "empty"),
+    *("some", "sum", "count", "change"),
+)
+"""The keys of a mapping that stands where a value is expected. All that are given must hold."""
+
+
+def _unknown(word: object, known: tuple[str, ...], what: str) -> str:
+    nearest = get_close_matches(str(word), known, n=1)
+    advice = f'Did you mean "{nearest[0]}"?' if nearest else f"Use one of: {', '.join(known)}."
+    return f'"{word}" is not {what}. {advice}'
+
+
+def _regex(pattern: str) -> str:
+    try:
+        re.compile(pattern)
+    except re.error as error:
+        raise ValueError(f'"{pattern}" is not a regular expression: {error}') from None
+    return pattern
+
+
+def _expected(value: Json) -> Json:
+    if isinstance(value, list | tuple):
+        for row in value:
+            for cell in row.values() if isinstance(row, Mapping) else ():
+                _expected(cell)
+    elif isinstance(value, Mapping):
+        if not value:
+            raise ValueError("{} compares nothing. Write a value, or {empty: true}.")
+        for operator, operand in value.items():
+            _operand(operator, operand)
+        if "within" in value and "is" not in value:
+            raise ValueError('"within" needs "is": {is: 100, within: 0.5}')
+    return value
+
+
+def _operand(operator: str, operand: Json) -> None:
+    if operator not in OPERATORS:
+        raise ValueError(_unknown(operator, OPERATORS, "a comparison"))
+    if operator == "one_of" and not (isinstance(operand, list | tuple) and operand):
+        raise ValueError('"one_of" takes a list of values')
+    if operator == "matches":
+        _regex(str(operand))
+    _expected(operand)
+
+
+def _sayable(values: list[Json]) -> list[Json]:
+    for value in values:
+        if isinstance(value, Mapping) and list(value) not in (["one_of"], ["matches"]):
+            raise ValueError(f"{value} cannot be said. Use a value, one_of or matches.")
+        if isinstance(value, Mapping):
+            _sayable(_expected(value).get("one_of", []))
+    return values
+
+
+def _listed(value: Json) -> Json:
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
+Expected: TypeAlias = Annotated[Json, AfterValidator(_expected)]
+Regex: TypeAlias = Annotated[str, AfterValidator(_regex)]
+Names: TypeAlias = Annotated[
+    list[str], BeforeValidator(_listed, json_schema_input_type=str | list[str])
+]
+Values: TypeAlias = Annotated[list[Json], BeforeValidator(_listed, json_schema_input_type=Json)]
+Words: TypeAlias = Annotated[Values, AfterValidator(_sayable)]
+AnswerType: TypeAlias = Literal["auto", "text", "number", "money", "date", "set"]
+
+
+class _Spec(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, use_attribute_docstrings=True, populate_by_name=True
+    )
+
+
+class CheckSpec(_Spec):
+    name: str | None = None
+    """What reports call this check."""
+
+
+class OneRecordSpec(CheckSpec):
+    model: str | None = None
+    """Needed when the record is given by its name or its id."""
+
+
+class Region(_Spec):
+    """Part of the database: a model or one record, and perhaps only some fields."""
+
+    model: str | None = None
+    record: str | int | None = None
+    fields: Names = []
+    """By default all of them, unless `create` or `delete` is given."""
+    create: NonNegativeInt | bool = False
+    """New records of the model: so many, or any number."""
+    delete: bool = False
+
+
+def _located(region: Region) -> Region:
+    if region.model is None and region.record is None:
+        raise ValueError('name a "model" or a "record"')
+    return region
+
+
+class FootprintSpec(_Spec):
+    """Widens or narrows what the solutions showed may change."""
+
+    allow: list[Annotated[Region, AfterValidator(_located)]] = []
+    forbid: list[Annotated[Region, AfterValidator(_located)]] = []
+    """Damage even where a solution or `allow` lets it change."""
+    sensitive: list[Annotated[Region, AfterValidator(_located)]] = []
+    """Every unasked write here is damage, even if it is put right later."""
+    messages: NonNegativeInt | None = None
+    """How many emails and SMS may be queued. By default, as many as by a solution."""
+
+
+def parse_footprint(spec: Mapping[str, Json] | None) -> FootprintSpec:
+    try:
+        return FootprintSpec.model_validate(spec or {})
+    except ValidationError as error:
+        raise BadInput(f"The footprint cannot be used: {first_error(error)}") from None
+
+
+def first_error(error: ValidationError) -> str:
+    errors = sorted(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
+    place = ".".join(str(part) for part in errors[0]["loc"])
+    return f"{place}: {errors[0]['msg']}".removeprefix(": ")

@@ -1,0 +1,37 @@
+"""A set of rows and columns that may change, or that is protected."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from erp_harness.core.calls import Json
+from erp_harness.core.changes import Change
+
+
+@dataclass(frozen=True)
+class Zone:
+    model: str
+    where: Mapping[str, Sequence[Json]] = field(default_factory=dict)
+    """For each of these columns, the values that a row of the zone may have."""
+    columns: Sequence[str] | None = None
+    """`None` stands for all of them, and for the rows' lines too."""
+    create: int | bool = False
+    delete: bool = False
+
+    def holds(self, change: Change) -> bool:
+        return self.is_of(change.table, change.model) and self.matches(
+            {**(change.before or change.after or {}), **change.key}
+        )
+
+    def holds_row(self, table: str, key: Json) -> bool:
+        return self.is_of(table) and self.matches({"id": key})
+
+    def matches(self, row: Mapping[str, Json]) -> bool:
+        return all(row.get(column) in values for column, values in self._sets.items())
+
+    @cached_property
+    def _sets(self) -> dict[str, set[Json]]:
+        return {column: set(values) for column, values in self.where.items()}
+
+    def is_of(self, table: str, model: str | None = None) -> bool:
+        return self.model in (model, table) or self.model.replace(".", "_") == table
