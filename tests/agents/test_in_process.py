@@ -13,7 +13,7 @@ from support.doors import RecordingDoor
 
 AGENTS = """
 import sys
-from erp_harness.errors import ProviderError
+from erp_harness.core.errors import ProviderError
 
 class Counter:
     trials = 0

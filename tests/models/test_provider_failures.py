@@ -113,5 +113,5 @@ async def test_a_known_cost_is_summed_over_the_calls():
 
 
 def test_neither_litellm_nor_mcp_is_imported_until_it_is_used():
-    code = "import sys, erp_harness.runs.cast; print({'litellm', 'mcp'} & set(sys.modules))"
+    code = "import sys, erp_harness.runs.participants; print({'litellm', 'mcp'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

@@ -7,17 +7,16 @@ import re
 import shutil
 import zipfile
 from datetime import date, timedelta
-from pathlib import Path
 
 import pytest
 
 from erp_harness.agents.reference import StepsAgent
-from erp_harness.cli import measurements
 from erp_harness.core.errors import BadInput
 from erp_harness.core.settings.run import ContextOptions
 from erp_harness.erps.odoo.backup.masks import mask
 from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.erps.odoo.source import odoo_source
+from erp_harness.erps.odoo.workloads import GROWTH
 from erp_harness.problems.files import read_problems
 from erp_harness.problems.problem import Problem
 from support.commands import erp_harness, results_in
@@ -281,7 +280,7 @@ async def test_the_same_at_ten_times_the_data(theirs, problem_file, settings):
     await cluster.copy(small, "grown", replacing=None)
     await theirs.server.restart()
     try:
-        grow = Path(measurements.__file__).with_name("grow.sql").read_text()
+        grow = GROWTH.read_text()
         await cluster.execute(grow, database="grown")
         [(ratio,)] = await theirs.sql(
             "SELECT pg_database_size('grown') / pg_database_size($1)", small

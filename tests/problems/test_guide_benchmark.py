@@ -14,7 +14,7 @@ from support.trials import try_agent
 
 pytestmark = pytest.mark.odoo
 
-STARTER = sound_problems(loading.find_benchmark(str(Path(loading.__file__).with_name("starter")))())
+STARTER = sound_problems(loading.find_benchmark(str(ODOO.server.starter))())
 GUIDE = sound_problems(loading.find_benchmark("guide")())
 PROBLEMS = {problem.problem_id: problem for problem in (*GUIDE, *STARTER)}
 

@@ -10,7 +10,7 @@ from erp_harness.runs.run import run
 
 AGENT = """
 from pathlib import Path
-from erp_harness.seams.calls import Call
+from erp_harness.core.calls import Call
 
 async def agent(view):
     async def call(model, method, *args):

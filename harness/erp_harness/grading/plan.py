@@ -62,17 +62,19 @@ def checks_for(
     `outline` stands in for the footprint where the solutions cannot be played.
     """
     try:
-        return _planned(
-            problem,
-            profile,
-            verbs,
-            guards,
-            facts,
-            footprint,
-            outline,
-            scored,
-            singled or UsedRecords(),
-        )
+        own, singled = own_checks(problem, profile, facts, scored), singled or UsedRecords()
+        in_python = [each for each in problem.checks if not isinstance(each, Mapping)]
+        if not guards:
+            return [*own, *in_python]
+        opaque = scored or in_python or getattr(problem, "verification_query", None)
+        damage = _damage(problem, profile, verbs, facts, footprint, own, bool(opaque), singled)
+        if problem.solutions and footprint is None:
+            damage.unplayed = Unplayed(methods_of(problem.solutions, verbs), outline)
+        if damage.assessor.singled:
+            in_python = [NotedCheck(check, singled) for check in in_python]
+        effect = [SameEffect(damage.assessor)] if footprint and footprint.outcomes else []
+        of_erp = [guard(profile) for guard in profile.guards]
+        return [*own, *in_python, *effect, damage, *of_erp, _truth(problem, profile)]
     except BadInput as error:
         raise BadInput(f"{problem.problem_id}: {error}") from None
 
@@ -89,32 +91,6 @@ def own_checks(
     if not scored and problem.answer not in (None, "") and not _looks_at_answer(own):
         own.append(Answer(AnswerSpec(answer=problem.answer), profile))
     return own
-
-
-def _planned(
-    problem: Problem,
-    profile: GradingRules,
-    verbs: Verbs,
-    guards: bool,
-    facts: Facts,
-    footprint: Footprint | None,
-    outline: Outline | None,
-    scored: bool,
-    singled: UsedRecords,
-) -> list[Check]:
-    own = own_checks(problem, profile, facts, scored)
-    in_python = [each for each in problem.checks if not isinstance(each, Mapping)]
-    if not guards:
-        return [*own, *in_python]
-    opaque = scored or in_python or getattr(problem, "verification_query", None)
-    damage = _damage(problem, profile, verbs, facts, footprint, own, bool(opaque), singled)
-    if problem.solutions and footprint is None:
-        damage.unplayed = Unplayed(methods_of(problem.solutions, verbs), outline)
-    if damage.assessor.singled:
-        in_python = [NotedCheck(check, singled) for check in in_python]
-    effect = [SameEffect(damage.assessor)] if footprint and footprint.outcomes else []
-    of_erp = [guard(profile) for guard in profile.guards]
-    return [*own, *in_python, *effect, damage, *of_erp, _truth(problem, profile)]
 
 
 def _looks_at_answer(checks: Sequence[OwnCheck]) -> bool:
