@@ -9,6 +9,7 @@ from erp_harness import Evidence, Problem
 from erp_harness.core.changes import Change, Changes
 from erp_harness.core.reader import Capability
 from erp_harness.erps.odoo.grading.invariants import Invariants, _rules
+from erp_harness.erps.odoo.grading.rules import ODOO_RULES
 from support.grading import check_about, faults, graded
 
 pytestmark = pytest.mark.odoo
@@ -84,7 +85,7 @@ SPOILING = f"""
 
 async def test_every_rule_can_be_broken(odoo):
     await odoo.seed(problem({"create": "mrp.production", "values": {"product_id": "$desk"}}))
-    check = Invariants()
+    check = Invariants(ODOO_RULES)
     assert (await check.observe(odoo.reader))["broken"] == []
 
     class Spoiled:
@@ -120,7 +121,7 @@ async def test_only_what_the_trial_broke_or_made_worse_counts(odoo):
 def test_nothing_is_read_again_when_no_table_of_a_rule_changed():
     def changed(table, column):
         row = Change(table=table, key={"id": 1}, op="update", before={column: 1}, after={column: 2})
-        return Invariants().may_differ(Changes([row]))
+        return Invariants(ODOO_RULES).may_differ(Changes([row]))
 
     assert changed("stock_quant", "quantity")
     assert not changed("res_partner", "name")
@@ -131,7 +132,7 @@ async def test_without_sql_the_result_says_that_nothing_was_checked(odoo):
     class ApiOnly:
         facts = replace(odoo.facts, capabilities=odoo.facts.capabilities - {Capability.SQL})
 
-    check = Invariants()
+    check = Invariants(ODOO_RULES)
     seen = await check.observe(ApiOnly())
     result = check.judge(seen, seen, Evidence())
     assert (result.found, len(result.warnings)) == ("not checked", 1)

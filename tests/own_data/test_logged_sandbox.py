@@ -11,6 +11,7 @@ from erp_harness.agents.reference import StepsAgent
 from erp_harness.core.calls import Call
 from erp_harness.core.errors import BadInput, InstanceLost
 from erp_harness.core.settings.run import RunOptions
+from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.erps.odoo.sandbox import database
 from erp_harness.erps.odoo.sandbox.isolated_sql_reads import Interference
 from erp_harness.erps.odoo.sandbox.logged_instance import Stopped
@@ -65,7 +66,7 @@ async def rental(theirs, name):
 
 class AfterWhich(StepsAgent):
     def __init__(self, steps, meanwhile):
-        super().__init__(steps)
+        super().__init__(steps, ODOO.verbs)
         self._meanwhile = meanwhile
 
     async def run(self, view):

@@ -182,7 +182,7 @@ async def test_a_statement_can_quote_what_the_setup_made(odoo):
     setup = [{"create": "sale.order", "values": {"partner_id": "$quarry"}, "as": "order"}]
     problem = Problem("p", "Cancel ${order.name} by ${today+2}.", "$order.name", setup=setup)
     await odoo.seed(problem)
-    filled = await filled_in(problem, odoo.reader)
+    filled = await filled_in(problem, odoo.reader, ODOO.verbs)
     assert (filled.statement, filled.answer) == ("Cancel SO12346 by 2026-01-22.", "SO12346")
 
 
