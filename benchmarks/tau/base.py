@@ -19,12 +19,11 @@ class TauBenchmark(BaseBenchmark):
     def __init__(
         self,
         seed: int | None = None,
-        subset_size: int | None = None,
         *,
         split: str = "test",
         tau_dir: Path | str | None = None,
     ) -> None:
-        super().__init__(seed, subset_size, split=split)
+        super().__init__(seed, split=split)
         self._clone = Clone(Path(tau_dir) if tau_dir else None, self.name)
         self.policy = self._clone.policy()
         self.tools = self.domain.tools()

@@ -42,7 +42,7 @@ def test_fail_under_is_a_gate(agent, status):
     ("arguments", "message"),
     [
         ([], "Name a benchmark"),
-        ([SHOP, "--task-ids", "confirm_11"], "Did you mean confirm_1?"),
+        ([SHOP, "--task-ids", "confirm_11"], 'Did you mean "confirm_1"?'),
         ([SHOP, "--num-trials", "0"], "--num-trials: Input should be greater than 0"),
         ([SHOP, "--agent", "replay"], "--trajectories"),
         ([SHOP, "--model-base-url", "http://127.0.0.1:1/v1"], "--model-base-url needs --model"),

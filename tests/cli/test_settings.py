@@ -52,7 +52,7 @@ def test_the_file_is_read_as_editors_save_it(settings_of, encoding):
 @pytest.mark.parametrize(
     ("file", "message"),
     [
-        (b"num-trails = 4", "Did you mean num-trials?"),
+        (b"num-trails = 4", 'Did you mean "num-trials"?'),
         (b"[run]\nnum-trials = 0", "erp-harness.toml: num-trials: Input should be greater than 0"),
         (b"model = gpt", "line 1"),
         pytest.param(b"model = " + b"[" * 5000 + b"]" * 5000, "too deeply", id="lists"),

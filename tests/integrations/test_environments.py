@@ -38,7 +38,7 @@ def test_the_reward_comes_at_the_end_and_each_episode_starts_clean(env):
 
 def test_nonsense_is_answered_and_the_step_limit_truncates(env):
     env.reset(options=FIRST)
-    assert "Did you mean write?" in env.step({"name": "wrte"})[0]
+    assert 'Did you mean "write"?' in env.step({"name": "wrte"})[0]
     assert "an action is text" in env.step({"tool": "write"})[0]
     assert env.step(confirm(1))[1:4] == (0, False, True)
     with pytest.raises(BadInput, match="Call reset"):
@@ -76,7 +76,7 @@ def test_many_environments_are_apart_and_reset_by_themselves(workplace):
 
 
 def test_an_unknown_setting_is_named():
-    with pytest.raises(BadInput, match="Did you mean max_steps"):
+    with pytest.raises(BadInput, match='Did you mean "max_steps"'):
         Env(SHOP, max_step=3)
 
 

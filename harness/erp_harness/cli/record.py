@@ -19,7 +19,7 @@ from erp_harness.erps.odoo.recording.call_log import CallLog
 from erp_harness.erps.odoo.recording.web import login_lines
 from erp_harness.problems.benchmark import BaseBenchmark
 from erp_harness.problems.loading import benchmark_of_file, find_benchmark
-from erp_harness.problems.problem import ERPProblem, Problem, entity_of
+from erp_harness.problems.problem import ERPProblem, Problem
 from erp_harness.reports.text import one_line
 from erp_harness.runs.context import load_problems
 from erp_harness.runs.static_checks import require_sound
@@ -174,7 +174,7 @@ async def _taken_over(new: ERPProblem, target: str, settings: Settings, fixture:
         raise BadInput(
             f"{target} holds several problems. Pick one, as in --task-id {old.problem_id}."
         )
-    entity_type, entity_id = entity_of(old)
+    entity_type, entity_id = old.entity_type, old.entity_id
     kept = {name: getattr(old, name) for name in _TAKEN_OVER}
     return replace(
         new, **kept, role=old.role or source.role, entity_type=entity_type, entity_id=entity_id

@@ -1,6 +1,5 @@
 """Reads `erp-harness.toml`: the flags that a team would otherwise repeat."""
 
-import difflib
 import re
 import tomllib
 from collections.abc import Callable, Collection
@@ -8,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from erp_harness.core.errors import BadInput
+from erp_harness.core.suggestions import did_you_mean
 from erp_harness.core.text_files import read_text, unpasted
 
 DEFAULT = Path("erp-harness.toml")
@@ -64,8 +64,6 @@ def _normal(table: dict[str, Any], path: Path) -> dict[str, Any]:
 
 def _require(key: str, known: Collection[str], where: str) -> None:
     if key not in known:
-        near = difflib.get_close_matches(key, known, n=1)
-        hint = (
-            f"Did you mean {near[0].replace('_', '-')}?" if near else "Keys are the flags' names."
-        )
+        flags = [name.replace("_", "-") for name in known]
+        hint = did_you_mean(key.replace("_", "-"), flags, "Keys are the flags' names.")
         raise BadInput(f'{where} has an unknown setting "{key.replace("_", "-")}". {hint}')

@@ -12,6 +12,11 @@ Coverage: TypeAlias = Literal["database", "api"]
 """Whether changes were seen in the whole database, or only as far as the API showed them."""
 
 
+def table_of(model: str) -> str:
+    """The table that holds a model's records."""
+    return model.replace(".", "_")
+
+
 class Change(BaseModel):
     """One row's net difference. Secrets are masked by the instance, before anyone sees them."""
 

@@ -15,7 +15,6 @@ class Capability(StrEnum):
     SQL = "sql"
     CHANGES = "changes"
     EXACT_RESET = "exact_reset"
-    CLOCK = "clock"
 
 
 class Record(BaseModel, frozen=True):

@@ -26,6 +26,11 @@ def is_secret_name(name: str) -> bool:
     return bool(_FIELD.search(name))
 
 
+def is_secret_variable(name: str) -> bool:
+    """Whether an environment variable or a flag is named like one that holds a secret."""
+    return bool(_VARIABLE.search(name))
+
+
 def is_secret(name: object, value: Json) -> bool:
     """Whether a field holds a secret that has not been masked yet."""
     is_text = isinstance(value, str) and value != "" and not value.startswith("[masked")
@@ -65,7 +70,7 @@ def secrets_of_variables(names: Iterable[str]) -> list[str]:
     found = []
     for name in names:
         value = os.environ.get(name, "")
-        found += [value] if _VARIABLE.search(name) else []
+        found += [value] if is_secret_variable(name) else []
         found += [
             each for text in _PASSWORD_IN_URL.findall(value) for each in (text, unquote(text))
         ]

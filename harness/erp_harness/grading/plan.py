@@ -32,7 +32,7 @@ from erp_harness.grading.specs import Region, parse_footprint
 from erp_harness.grading.talk import Answer, AnswerSpec
 from erp_harness.grading.truth import Truth
 from erp_harness.grading.unplayed import Unplayed, methods_of
-from erp_harness.problems.problem import Problem, entity_of
+from erp_harness.problems.problem import Problem
 from erp_harness.problems.steps import WHOLE, Verbs
 
 _QUERY = re.compile(r"(\s|\(|--[^\n]*\n|/\*.*?\*/)*+(select|with|values)\b", re.I | re.DOTALL)
@@ -66,7 +66,7 @@ def checks_for(
         in_python = [each for each in problem.checks if not isinstance(each, Mapping)]
         if not guards:
             return [*own, *in_python]
-        opaque = scored or in_python or getattr(problem, "verification_query", None)
+        opaque = scored or in_python or problem.verification_query
         damage = _damage(problem, profile, verbs, facts, footprint, own, bool(opaque), singled)
         if problem.solutions and footprint is None:
             damage.unplayed = Unplayed(methods_of(problem.solutions, verbs), outline)
@@ -99,19 +99,19 @@ def _looks_at_answer(checks: Sequence[OwnCheck]) -> bool:
 
 def _verification(problem: Problem, profile: GradingRules, facts: Facts) -> Iterator[OwnCheck]:
     """Anything but SQL is the name of a method of the benchmark."""
-    query = getattr(problem, "verification_query", None)
+    query = problem.verification_query
     if query and is_query(query):
         number = problem.answer if re.search(r"\d", str(problem.answer or "")) else None
         yield from SqlSpec(sql=query, name="verification_query").checks(profile, facts, number)
 
 
 def _entity(problem: Problem, profile: GradingRules) -> tuple[str | None, str | int | None]:
-    model, entity_id = entity_of(problem)
+    model, entity_id = problem.entity_type, problem.entity_id
     return profile.model_aliases.get(model or "", model), entity_id
 
 
 def _expected_changes(problem: Problem, profile: GradingRules, facts: Facts) -> Iterator[OwnCheck]:
-    expected: dict[str, Json] = dict(getattr(problem, "expected_changes", None) or {})
+    expected: dict[str, Json] = dict(problem.expected_changes or {})
     model, entity_id = _entity(problem, profile)
     if not expected or not model:
         return
@@ -147,7 +147,7 @@ def _damage(
     if model and entity_id is not None and opaque:
         found_by_setup = WHOLE.fullmatch(str(entity_id)) or problem.initial_state
         regions = [Region(model=model, record="$entity" if found_by_setup else entity_id)]
-    elif model and opaque and getattr(problem, "expected_changes", None):
+    elif model and opaque and problem.expected_changes:
         regions = [Region(model=model, create=1)]
     unnamed = opaque and not (footprint or names or regions or spec.allow)
     unplayed = problem.solutions and not footprint and not opaque
@@ -161,7 +161,7 @@ def _damage(
 
 def _mentioned(problem: Problem, verbs: Verbs) -> frozenset[str]:
     """Every word that could be a field, which errs on the side of the agent."""
-    expected = getattr(problem, "expected_changes", None)
+    expected = problem.expected_changes
     written = repr([problem.solutions, problem.checks, problem.footprint, expected])
     by_verbs = (verb.writes.split() for verb in verbs.values())
     return frozenset(re.findall(r"\w+", written)).union(*by_verbs)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from erp_harness.core.changes import Change
+from erp_harness.core.changes import Change, table_of
 from erp_harness.grading.effects.comparison import Comparison
 from erp_harness.grading.effects.outcome import Ref, ref
 from erp_harness.grading.footprint import Footprint
@@ -92,7 +92,7 @@ class OtherRoutes:
     def _is_by_hand(self, change: Change) -> bool:
         tables = {change.table, *(table for table, _ in self.work.owners(change))}
         calls = (self.work.calls[number] for number in change.calls if number in self.work.calls)
-        return any(c.method in _BY_HAND and c.model.replace(".", "_") in tables for c in calls)
+        return any(c.method in _BY_HAND and table_of(c.model) in tables for c in calls)
 
     @property
     def _effects_agree(self) -> bool:

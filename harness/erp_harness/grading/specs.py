@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from difflib import get_close_matches
 from typing import Annotated, Literal, TypeAlias
 
 from pydantic import (
@@ -16,6 +15,7 @@ from pydantic import (
 
 from erp_harness.core.calls import Json
 from erp_harness.core.errors import BadInput
+from erp_harness.core.suggestions import did_you_mean
 
 OPERATORS = (
     *("is", "not", "one_of", "min", "max", "within", "contains", "matches", "empty"),
@@ -25,9 +25,7 @@ OPERATORS = (
 
 
 def _unknown(word: object, known: tuple[str, ...], what: str) -> str:
-    nearest = get_close_matches(str(word), known, n=1)
-    advice = f'Did you mean "{nearest[0]}"?' if nearest else f"Use one of: {', '.join(known)}."
-    return f'"{word}" is not {what}. {advice}'
+    return f'"{word}" is not {what}. {did_you_mean(word, known)}'
 
 
 def _regex(pattern: str) -> str:

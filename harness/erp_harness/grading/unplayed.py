@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Literal
 
 from erp_harness.core.calls import Call, Json
-from erp_harness.core.changes import Change
+from erp_harness.core.changes import Change, table_of
 from erp_harness.grading.allowed_changes import AllowedChanges, Excess
 from erp_harness.grading.outline import Outline, place_of
 from erp_harness.problems.problem import Step
@@ -84,7 +84,7 @@ class Excuses:
 
     def _targets(self, call: Call) -> set[tuple[str, Json]]:
         """The records that a call is made on, or that its dialog was opened on."""
-        table = call.model.replace(".", "_")
+        table = table_of(call.model)
         if table in self.bounds.work.catalog["transient"]:
             return self._dialogs.get(call.model, set())
         return {(table, key) for key in _ids(call.args[0] if call.args else call.kwargs.get("ids"))}
@@ -96,7 +96,7 @@ class Excuses:
             context = call.kwargs.get("context")
             if isinstance(context, Mapping) and (model := context.get("active_model")):
                 ids = _ids(context.get("active_ids") or context.get("active_id"))
-                rows = {(str(model).replace(".", "_"), key) for key in ids}
+                rows = {(table_of(str(model)), key) for key in ids}
                 opened.setdefault(call.model, set()).update(rows)
         return opened
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from erp_harness.core.calls import Call, Json
-from erp_harness.core.changes import Change, Changes
+from erp_harness.core.changes import Change, Changes, table_of
 from erp_harness.grading.effects.outcome import Ref, ref
 from erp_harness.grading.rules import GradingRules, Schema
 from erp_harness.grading.writes import Write
@@ -188,7 +188,7 @@ class Work:
         """The record that a follower, a note or an attachment hangs on."""
         row = row_of(change)
         model = row.get(self.profile.attached.get(change.table, ""))
-        return str(model).replace(".", "_"), row.get("res_id")
+        return table_of(str(model)), row.get("res_id")
 
     def _is_business(self, change: Change) -> bool:
         profile = self.profile

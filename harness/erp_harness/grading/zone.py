@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from erp_harness.core.calls import Json
-from erp_harness.core.changes import Change
+from erp_harness.core.changes import Change, table_of
 
 
 @dataclass(frozen=True)
@@ -34,4 +34,4 @@ class Zone:
         return {column: set(values) for column, values in self.where.items()}
 
     def is_of(self, table: str, model: str | None = None) -> bool:
-        return self.model in (model, table) or self.model.replace(".", "_") == table
+        return self.model in (model, table) or table_of(self.model) == table

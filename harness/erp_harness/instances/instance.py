@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Protocol, runtime_checkable
+from typing import Protocol, cast, runtime_checkable
 
 from pydantic import BaseModel
 
 from erp_harness.core.calls import Call, Reply
 from erp_harness.core.changes import Changes
+from erp_harness.core.errors import BadInput
 from erp_harness.core.reader import Facts, Reader, Record
 from erp_harness.problems.problem import Problem
 
@@ -40,7 +41,10 @@ class Reset(BaseModel):
 
 
 class Instance(Protocol):
-    """Any method raises `InstanceLost` when the ERP has died or hung."""
+    """One running ERP, which is also either `Resettable` or `Restorable`.
+
+    Any method raises `InstanceLost` when the ERP has died or hung.
+    """
 
     @property
     def facts(self) -> Facts: ...
@@ -64,10 +68,31 @@ class Instance(Protocol):
 
     async def changes(self, since: Checkpoint) -> Changes: ...
 
+    async def verify(self) -> None:
+        """Undo everything and compare all the data with the template. Raises `InstanceDirty`."""
+
+    async def close(self) -> None: ...
+
+
+class Restorable(Instance, Protocol):
+    """An instance that can only be put back as it was found, without the problem's set-up."""
+
+    async def restore(self) -> Reset: ...
+
+
+@runtime_checkable
+class Resettable(Instance, Protocol):
+    """An instance that can return to any checkpoint that it has given."""
+
     async def reset(self, to: Checkpoint) -> Reset: ...
 
+
+@runtime_checkable
+class Replayable(Resettable, Protocol):
+    """An instance whose trials can be stored, and replayed on another like it."""
+
     async def bundle(self, since: Checkpoint) -> bytes | None:
-        """The seed's and the trial's redo, without credentials; `None` if it cannot be had."""
+        """All that the set-up and the trial wrote, less secrets. `None` if it cannot be stored."""
 
     async def replay(self, bundle: bytes, *, trial: bool) -> Checkpoint:
         """Reach a bundle's seeded state, or with `trial` go on to the state that its agent left.
@@ -75,10 +100,19 @@ class Instance(Protocol):
         Returns the checkpoint between the two, so that `changes` gives what the trial gave.
         """
 
-    async def verify(self) -> None:
-        """Undo everything and compare all the data with the template. Raises `InstanceDirty`."""
 
-    async def close(self) -> None: ...
+async def undo_trial(instance: Instance, began: Checkpoint) -> Reset:
+    """Undo all that was written since `began`, in whichever way the instance can."""
+    if isinstance(instance, Resettable):
+        return await instance.reset(began)
+    return await cast(Restorable, instance).restore()
+
+
+def replayable(instance: Instance) -> Replayable:
+    """Raises `BadInput` for an instance that cannot replay bundles."""
+    if not isinstance(instance, Replayable):
+        raise BadInput("A sandbox cannot replay a trial. Leave out --erp-url and --erp-dsn.")
+    return instance
 
 
 @runtime_checkable

@@ -11,7 +11,7 @@ from erp_harness.core.errors import ERPError
 from erp_harness.core.usage import Meter
 from erp_harness.erps.registry import find_erp
 from erp_harness.gateway.server import Gateway
-from erp_harness.instances.instance import ADMIN, Checkpoint, Instance
+from erp_harness.instances.instance import ADMIN, Checkpoint, Instance, undo_trial
 from erp_harness.instances.pool import Pool
 from erp_harness.integrations.blocking import Blocking
 from erp_harness.problems.problem import Problem
@@ -70,7 +70,7 @@ async def open_sandbox(pool: Pool, problem: Problem, loop: Blocking) -> AsyncIte
         with gateway.admit(view, await gateway.url()) as admitted:
             yield Sandbox(loop, instance, checkpoint, recorder, admitted)
         await recorder.drain()
-        await instance.reset(checkpoint)
+        await undo_trial(instance, checkpoint)
 
 
 def _raise_our_failure(recorder: Recorder) -> None:

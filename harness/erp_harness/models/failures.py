@@ -5,8 +5,9 @@ import re
 
 from erp_harness.core.agent import Stop
 from erp_harness.core.errors import BadInput, ProviderError
+from erp_harness.core.retry_after import retry_after
+from erp_harness.core.secret_fields import is_secret_variable
 
-_SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL", re.IGNORECASE)
 _OVERFLOW = re.compile(
     r"context[_ ](length|window|size)|prompt is too long|request_too_large", re.IGNORECASE
 )
@@ -69,7 +70,7 @@ def _gist(said: str) -> str:
 
 def _without_secrets(text: str) -> str:
     for name, value in os.environ.items():
-        if _SECRET_NAME.search(name) and len(secret := value.strip()) >= 8:
+        if is_secret_variable(name) and len(secret := value.strip()) >= 8:
             text = text.replace(secret, f"[{name}]")
     return text
 
@@ -79,7 +80,6 @@ def _retry_after(error: Exception) -> float | None:
         getattr(error, "litellm_response_headers", None),
         getattr(getattr(error, "response", None), "headers", None),
     ):
-        asked = str((headers or {}).get("retry-after", ""))
-        if re.fullmatch(r"\d+(\.\d+)?", asked):
-            return min(float(asked), _LONGEST_WAIT)
+        if (seconds := retry_after((headers or {}).get("retry-after"))) is not None:
+            return min(seconds, _LONGEST_WAIT)
     return None

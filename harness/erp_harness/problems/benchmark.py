@@ -1,6 +1,5 @@
 """A named set of problems, and the policy by which they are graded."""
 
-import random
 from collections.abc import Sequence
 from pathlib import Path
 from typing import ClassVar
@@ -25,30 +24,22 @@ class BaseBenchmark:
     guards: ClassVar[bool] = True
     """Whether damage, broken invariants and forged fields fail a trial."""
 
-    # For a subclass whose constructor sets `_problems` before it calls ours, or never calls it.
-    seed: int | None = None
-    subset_size: int | None = None
     _problems: Sequence[Problem] | None = None
 
     def __init__(
         self,
         seed: int | None = None,
-        subset_size: int | None = None,
         *,
         split: str = "test",
         problem_seed: int = 0,
     ) -> None:
         self.seed = seed
-        self.subset_size = subset_size
         self.split = split
         self.problem_seed = problem_seed
 
     @property
     def problems(self) -> list[Problem]:
-        """All the problems, or a sample of `subset_size` that `seed` decides.
-
-        A problem with no id is given its position.
-        """
+        """All the problems. One with no id is given its position."""
         if self._problems is None:
             self._problems = self._load_problems()
         problems = list(self._problems)
@@ -56,10 +47,7 @@ class BaseBenchmark:
             if not isinstance(problem, Problem):
                 raise BadInput(f"Problem {number} is a {type(problem).__name__}, not a Problem.")
             problem.problem_id = str(problem.problem_id) or f"problem_{number:03}"
-        if self.subset_size is None or self.subset_size >= len(problems):
-            return problems
-        chosen = random.Random(self.seed or 0).sample(range(len(problems)), self.subset_size)
-        return [problems[index] for index in sorted(chosen)]
+        return problems
 
     def _load_problems(self) -> Sequence[Problem]:
         return ()

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from erp_harness.core.assets import asset_dir
 from erp_harness.core.errors import BadInput
-from erp_harness.problems.origin import nearest
+from erp_harness.core.suggestions import did_you_mean
 
 
 def is_backup(name: str) -> bool:
@@ -25,4 +25,6 @@ def fixture_file(name: str, base: Path) -> Path:
     for path in (built_in.get(name), named, named / "fixture.yaml", named / "dump.sql"):
         if path and path.is_file():
             return path.resolve()
-    raise BadInput(f'The fixture "{name}" is no file and not built in. {nearest(name, built_in)}')
+    raise BadInput(
+        f'The fixture "{name}" is no file and not built in. {did_you_mean(name, built_in)}'
+    )

@@ -8,7 +8,8 @@ from types import UnionType
 from typing import NamedTuple, get_args, get_origin
 
 from erp_harness.core.calls import Json
-from erp_harness.problems.origin import Fault, Place, nearest
+from erp_harness.core.suggestions import did_you_mean
+from erp_harness.problems.origin import Fault, Place
 from erp_harness.problems.steps import INLINE, WHOLE, Verb, Verbs
 
 _NAME = re.compile(r"[A-Za-z_]\w*")
@@ -89,7 +90,7 @@ def quoted(value: Json) -> Json:
 def unknown_names(value: Json, known: Collection[str], place: Place) -> Iterator[Fault]:
     for where, match in references(value, place):
         if (name := match["name"]) and name != "today" and name not in known:
-            yield where, f'nothing is named "{name}" here. {nearest(name, [*known, "today"])}'
+            yield where, f'nothing is named "{name}" here. {did_you_mean(name, [*known, "today"])}'
 
 
 def step_faults(steps: Json, verbs: Verbs, known: Collection[str], place: Place) -> Iterator[Fault]:
@@ -105,7 +106,10 @@ def step_faults(steps: Json, verbs: Verbs, known: Collection[str], place: Place)
             yield from unknown_names({**step, "as": None}, names, here)
         else:
             first = next(iter(step), "") if isinstance(step, Mapping) else step
-            yield here, f'a step begins with a verb, and "{first}" is none. {nearest(first, verbs)}'
+            yield (
+                here,
+                f'a step begins with a verb, and "{first}" is none. {did_you_mean(first, verbs)}',
+            )
         for name in names_of(step):
             if name == "today" or not _NAME.fullmatch(name):
                 yield here, f'"{name}" cannot be a name. Use letters, digits and _, without the $.'
@@ -116,7 +120,7 @@ def _key_faults(verb: str, verbs: Verbs, step: Mapping[str, Json], place: Place)
     keys = keys_of(verbs[verb])
     unknown = [key for key in step if key != verb and key not in keys]
     for key in unknown:
-        advice = "Begin a step of its own for it." if key in verbs else nearest(key, keys)
+        advice = "Begin a step of its own for it." if key in verbs else did_you_mean(key, keys)
         yield (*place, key), f'"{verb}" takes no "{key}". {advice}'
     for key, (required, kinds) in keys.items():
         if required and key not in step and not unknown:

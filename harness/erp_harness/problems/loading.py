@@ -14,10 +14,10 @@ from types import ModuleType
 
 from erp_harness.core.assets import asset_dir
 from erp_harness.core.errors import BadInput, HarnessError
+from erp_harness.core.suggestions import did_you_mean
 from erp_harness.problems.benchmark import BaseBenchmark
 from erp_harness.problems.files import BenchmarkFile, as_typed, read_problems
 from erp_harness.problems.fixture_paths import fixture_file
-from erp_harness.problems.origin import nearest
 from erp_harness.problems.problem import Problem
 from erp_harness.problems.specs import only, parse
 from erp_harness.problems.yaml_file import read_yaml
@@ -54,7 +54,7 @@ def find_benchmark(target: str) -> type[BaseBenchmark]:
         return _class_in(import_source(source), name, source)
     raise BadInput(
         f'"{target}" is no built-in benchmark, file, folder or module:Class. '
-        f"{nearest(target, builtin_names())}"
+        f"{did_you_mean(target, builtin_names())}"
     )
 
 
@@ -116,7 +116,7 @@ def _class_in(module: ModuleType, name: str | None, shown: str) -> type[BaseBenc
         name = own[0]
     if name not in classes:
         raise BadInput(
-            f'{shown} has no subclass of BaseBenchmark "{name}". {nearest(name, classes)}'
+            f'{shown} has no subclass of BaseBenchmark "{name}". {did_you_mean(name, classes)}'
         )
     return classes[name]
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 from pathlib import Path
 from typing import TypeAlias
 
@@ -31,14 +30,6 @@ class Origin:
         while place and place not in self.lines:
             place = place[:-1]
         return f"{self.file}:{self.lines.get(place, 1)}"
-
-
-def nearest(word: object, known: Iterable[str]) -> str:
-    """A sentence that suggests the likeliest right word, or lists them all if they are few."""
-    names = list(known)
-    if close := get_close_matches(str(word).lower(), names, n=1):
-        return f'Did you mean "{close[0]}"?'
-    return f"Use one of: {', '.join(names)}." if 0 < len(names) <= 30 else ""
 
 
 def refuse(messages: Iterable[str]) -> None:

@@ -34,8 +34,10 @@ class Problem:
     user: Mapping[str, Json] | None = None
     """The simulated user: an instruction for a model, and a script for doing without one."""
     faults: Sequence[Mapping[str, Json]] = ()
-    # These three are here so that a subclass need declare no more than `ERPProblem` does.
+    entity_type: str | None = None
+    entity_id: str | int | None = None
     initial_state: dict[str, Json] | None = None
+    expected_changes: dict[str, Json] | None = None
     verification_query: str | None = None
     needs_approval_doc: bool = False
     origin: Origin | None = field(default=None, compare=False, repr=False)
@@ -44,14 +46,11 @@ class Problem:
 
 @dataclass
 class ERPProblem(Problem):
+    """A problem about one record, whose three fields may also be given by position."""
+
     entity_type: str | None = None
     entity_id: str | int | None = None
     expected_changes: dict[str, Json] | None = None
-
-
-def entity_of(problem: Problem) -> tuple[str | None, str | int | None]:
-    """`entity_type` and `entity_id`, which any subclass may declare."""
-    return getattr(problem, "entity_type", None), getattr(problem, "entity_id", None)
 
 
 def located(problem: Problem, faults: Iterable[Fault]) -> Iterator[str]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 
 from erp_harness.core.calls import Json
 from erp_harness.problems.grammar import quoted
-from erp_harness.problems.problem import Problem, Step, entity_of
+from erp_harness.problems.problem import Problem, Step
 from erp_harness.problems.steps import WHOLE
 
 
@@ -34,7 +34,7 @@ def seed_steps(
     An ERP may have its own way of `finding` the entity, and of `reaching` that state.
     """
     steps = list(problem.setup)
-    model, entity_id = entity_of(problem)
+    model, entity_id = problem.entity_type, problem.entity_id
     if entity_id is None or not model:
         return steps
     # A problem with none of these may rely on `setup_problem`, which runs later, to create it.

@@ -8,7 +8,8 @@ from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 
 from erp_harness.core.calls import Json
 from erp_harness.core.errors import BadInput
-from erp_harness.problems.origin import Fault, Origin, Place, nearest, refuse
+from erp_harness.core.suggestions import did_you_mean
+from erp_harness.problems.origin import Fault, Origin, Place, refuse
 
 
 class Spec(BaseModel):
@@ -50,7 +51,7 @@ def spec_faults(kind: Json, data: Json, start: Place = ()) -> Iterator[Fault]:
         key = next((part for part in reversed(place) if isinstance(part, str)), None)
         if each["type"] == "extra_forbidden":
             known = _keys(kind, location[:-1], _at(data, place[:-1]))
-            text = f'unknown key "{key}". {nearest(key, known)}'
+            text = f'unknown key "{key}". {did_you_mean(key, known)}'
         elif each["type"] == "missing":
             text = "" if location[:-1] in misspelt else f'"{location[-1]}" is missing.'
         elif each["type"] == "model_type":

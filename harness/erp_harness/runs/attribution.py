@@ -10,11 +10,10 @@ from erp_harness.core.agent import Stop
 from erp_harness.core.calls import Call
 from erp_harness.core.check import CheckResult, Finding, Verdict
 from erp_harness.core.errors import HarnessError, InstanceLost
-from erp_harness.core.reader import Capability
 from erp_harness.core.trace import CallEvent, Event
 from erp_harness.core.usage import Meter
 from erp_harness.grading.verdict import unfinished
-from erp_harness.instances.instance import Instance
+from erp_harness.instances.instance import Instance, Resettable
 from erp_harness.problems.problem import Problem
 from erp_harness.runs.episode import Episode, EpisodeConfig
 from erp_harness.runs.formats import Result
@@ -47,7 +46,7 @@ async def _judge_the_answer(episode: Episode) -> bool:
 
 async def _judge_the_solution(episode: Episode) -> bool:
     problem, instance = episode.problem, episode.instance
-    if not problem.solutions or Capability.EXACT_RESET not in instance.facts.capabilities:
+    if not problem.solutions or not isinstance(instance, Resettable):
         return False
     await instance.reset(episode.checkpoint)
     role, most = episode.rules.role(problem), episode.rules.options.max_calls

@@ -25,8 +25,8 @@ def agent_config(
     account = instance.account(role)
     entity = checkpoint.records.get("entity")
     return {
-        "entity_type": getattr(problem, "entity_type", None),
-        "entity_id": getattr(problem, "entity_id", None),
+        "entity_type": problem.entity_type,
+        "entity_id": problem.entity_id,
         "record_id": entity.id if entity else None,
         "erp_version": instance.facts.versions.get(instance.facts.erp),
         "username": account.username,

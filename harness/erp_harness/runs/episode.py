@@ -20,7 +20,14 @@ from erp_harness.gateway.gates import gates
 from erp_harness.grading.plan import checks_for
 from erp_harness.grading.refusals import with_refusals
 from erp_harness.grading.verdict import judge, observe, require_work
-from erp_harness.instances.instance import Checkpoint, Instance, Reset, Volatile
+from erp_harness.instances.instance import (
+    Checkpoint,
+    Instance,
+    Reset,
+    Volatile,
+    replayable,
+    undo_trial,
+)
 from erp_harness.problems.benchmark import BaseBenchmark
 from erp_harness.problems.documents import documents
 from erp_harness.problems.playing import filled_in
@@ -127,7 +134,7 @@ class Episode:
             checkpoint = await instance.checkpoint()
             config, files = {**config, **prepared.config}, {**files, **prepared.documents}
         if bundle is not None:
-            checkpoint = await instance.replay(bundle, trial=False)
+            checkpoint = await replayable(instance).replay(bundle, trial=False)
         checks = await rules.checks(instance, problem, checkpoint, workdir, repeatable=not prepared)
         before = await observe(checks, instance.reader)
         if rules.benchmark.guards:
@@ -213,7 +220,7 @@ class Episode:
 
     async def reset(self) -> Reset:
         await self.rules.hooks.cleanup(self.instance, self.problem)
-        return await self.instance.reset(self.checkpoint)
+        return await undo_trial(self.instance, self.checkpoint)
 
     async def _work(self, agent: Agent) -> Stop:
         seconds = self.rules.options.timeout

@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from erp_harness.core.calls import Call, Json, Reply
 from erp_harness.core.code_digest import code_digest
 from erp_harness.core.errors import BadInput, BrokenSolution, DiskError
-from erp_harness.core.reader import Capability, Facts, Reader
+from erp_harness.core.reader import Facts, Reader
 from erp_harness.core.storage import write_file
 from erp_harness.erps.registry import find_erp
 from erp_harness.grading.assessment import load_rows
@@ -22,12 +22,11 @@ from erp_harness.grading.footprint import Footprint
 from erp_harness.grading.outline import Outline
 from erp_harness.grading.plan import own_checks
 from erp_harness.grading.work import Work
-from erp_harness.instances.instance import Checkpoint, Instance
+from erp_harness.instances.instance import Checkpoint, Instance, Resettable
 from erp_harness.problems.digest import digest_of
 from erp_harness.problems.playing import StepFailed, play
 from erp_harness.problems.problem import Problem, Step
 
-_NEEDED = {Capability.CHANGES, Capability.EXACT_RESET}
 _CODE = ("core", "erps", "grading", "instances", "problems", "runs/footprints.py")
 """A footprint is only good for the code that played and sifted it."""
 
@@ -53,12 +52,12 @@ class Footprints:
         work could not be undone, no solution is played.
         """
         facts = instance.facts
-        if not problem.solutions or not facts.capabilities >= _NEEDED:
+        if not problem.solutions or not isinstance(instance, Resettable):
             return None
         repeatable &= facts.repeatable
         checks = _open_checks(problem, facts, scored)
         written = [each for each in problem.checks if isinstance(each, Mapping)]
-        ranges = [written, getattr(problem, "expected_changes", None), scored] if checks else None
+        ranges = [written, problem.expected_changes, scored] if checks else None
         key = digest_of(
             [
                 code_digest(*_CODE),
@@ -111,7 +110,7 @@ def _open_checks(problem: Problem, facts: Facts, scored: bool) -> list[OwnCheck]
 
 async def _learn(
     problem: Problem,
-    instance: Instance,
+    instance: Resettable,
     checkpoint: Checkpoint,
     role: str,
     checks: Sequence[OwnCheck],

@@ -61,6 +61,6 @@ def _config(data: bytes, problem: Problem) -> dict[str, Json]:
     if "password" in config:
         config["password"] = own("api_key")
     entity = config.get("entity_id")
-    if entity is not None and entity != getattr(problem, "entity_id", None):
+    if entity is not None and entity != problem.entity_id:
         config.setdefault("record_id", entity if isinstance(entity, int) else None)
     return config

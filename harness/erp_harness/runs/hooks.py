@@ -9,11 +9,11 @@ from typing import Any
 
 from erp_harness.core.check import Check
 from erp_harness.core.errors import BadInput
+from erp_harness.core.suggestions import did_you_mean
 from erp_harness.core.used_records import UsedRecords
 from erp_harness.grading.plan import is_query
 from erp_harness.instances.instance import Instance
 from erp_harness.problems.benchmark import BaseBenchmark
-from erp_harness.problems.origin import nearest
 from erp_harness.problems.problem import Problem
 from erp_harness.runs.hook_arguments import CONNECTION, parameters
 from erp_harness.runs.hook_checks import HookCheck
@@ -93,7 +93,7 @@ class Hooks:
         raise BadInput(
             f"{problem.problem_id}: nothing verifies {label!r:.100}. Make verification_query an "
             "SQL query that begins with SELECT or WITH, give the benchmark a method of that name, "
-            f"or remove it. {nearest(label, own) if own else ''}".rstrip()
+            f"or remove it. {did_you_mean(label, own) if own else ''}".rstrip()
         )
 
     async def cleanup(self, instance: Instance, problem: Problem) -> None:

@@ -1,6 +1,5 @@
 """Which of a benchmark's problems a command takes, and in what order."""
 
-import difflib
 import random
 from collections import defaultdict
 from collections.abc import Sequence
@@ -8,6 +7,7 @@ from fnmatch import fnmatchcase
 
 from erp_harness.core.errors import BadInput
 from erp_harness.core.settings.selection import SelectionOptions
+from erp_harness.core.suggestions import did_you_mean
 from erp_harness.problems.problem import Problem
 
 
@@ -44,10 +44,8 @@ def _by_id(problems: Sequence[Problem], patterns: Sequence[str]) -> list[Problem
     for pattern in patterns:
         found = {p.problem_id: p for p in problems if fnmatchcase(p.problem_id, pattern)}
         if not found:
-            near = difflib.get_close_matches(pattern, [p.problem_id for p in problems], n=1)
-            hint = (
-                f"Did you mean {near[0]}?" if near else "`erp-harness list BENCHMARK` shows them."
-            )
+            ids = [p.problem_id for p in problems]
+            hint = did_you_mean(pattern, ids, "`erp-harness list BENCHMARK` shows them.")
             raise BadInput(f'--task-ids: there is no problem "{pattern}". {hint}')
         chosen |= found
     return list(chosen.values())

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import PurePosixPath
 
+from erp_harness.core.suggestions import did_you_mean
 from erp_harness.erps.erp import Erp
 from erp_harness.grading.kinds import KINDS, AnyCheck
 from erp_harness.grading.specs import FootprintSpec
@@ -11,9 +12,9 @@ from erp_harness.problems.document_text import document_fault
 from erp_harness.problems.documents import unprintable
 from erp_harness.problems.faults import Fault as FaultSpec
 from erp_harness.problems.grammar import names_of, references, step_faults, unknown_names
-from erp_harness.problems.origin import Fault, nearest, refuse
+from erp_harness.problems.origin import Fault, refuse
 from erp_harness.problems.persona import Persona
-from erp_harness.problems.problem import Problem, entity_of, located
+from erp_harness.problems.problem import Problem, located
 from erp_harness.problems.specs import spec_faults
 
 ID = re.compile(r"[A-Za-z0-9]([A-Za-z0-9_.-]{0,98}[A-Za-z0-9_])?")
@@ -47,7 +48,7 @@ def _faults(problem: Problem, erp: Erp, fixture_names: Collection[str]) -> Itera
     if not (problem.statement or "").strip() and not problem.user:
         yield ("statement",), 'there is no "statement" to tell the agent what to do.'
     yield from step_faults(problem.setup, erp.verbs, fixture_names, ("setup",))
-    entity = ["entity"] if getattr(problem, "entity_id", None) is not None else []
+    entity = ["entity"] if problem.entity_id is not None else []
     for index, solution in enumerate(problem.solutions):
         for place, text in step_faults(solution, erp.verbs, entity, ("solutions", index)):
             advice = " A solution knows only what the agent is told, so `find` the record."
@@ -55,7 +56,7 @@ def _faults(problem: Problem, erp: Erp, fixture_names: Collection[str]) -> Itera
     names = {*fixture_names, *entity, *(name for step in problem.setup for name in names_of(step))}
     yield from _spec_faults(problem)
     for part in ("checks", "footprint", "entity_id", "expected_changes", "initial_state", "answer"):
-        yield from unknown_names(getattr(problem, part, None), names, (part,))
+        yield from unknown_names(getattr(problem, part), names, (part,))
     for part in ("statement", "documents", "user"):
         for place, match in references(getattr(problem, part), (part,)):
             if match[0].startswith("${"):
@@ -73,7 +74,7 @@ def _spec_faults(problem: Problem) -> Iterator[Fault]:
             yield from spec_faults(AnyCheck, dict(check), ("checks", index))
         else:
             first = next(iter(check), "") if isinstance(check, Mapping) else check
-            yield ("checks", index), f'"{first}" is no kind of check. {nearest(first, KINDS)}'
+            yield ("checks", index), f'"{first}" is no kind of check. {did_you_mean(first, KINDS)}'
     if problem.footprint is not None:
         yield from spec_faults(FootprintSpec, problem.footprint, ("footprint",))
     if problem.user is not None:
@@ -98,9 +99,9 @@ def _document_faults(problem: Problem) -> Iterator[Fault]:
 
 
 def _entity_faults(problem: Problem, example: str) -> Iterator[Fault]:
-    entity_type, entity_id = entity_of(problem)
+    entity_type, entity_id = problem.entity_type, problem.entity_id
     for part in ("entity_id", "expected_changes", "initial_state"):
-        if getattr(problem, part, None) not in (None, {}) and not entity_type:
+        if getattr(problem, part) not in (None, {}) and not entity_type:
             yield (part,), f'"{part}" needs "entity_type", such as {example}.'
     if problem.initial_state and entity_id is None:
         yield ("initial_state",), '"initial_state" needs "entity_id": the record that it is about.'

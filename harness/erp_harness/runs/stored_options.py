@@ -8,9 +8,9 @@ from itertools import dropwhile
 from pathlib import Path, PurePosixPath
 
 from erp_harness.core.calls import Json
+from erp_harness.core.secret_fields import is_secret_variable
 from erp_harness.problems.digest import digest_of
 
-_SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL", re.IGNORECASE)
 _SECRET_IN_TEXT = re.compile(
     r"(://[^/@\s:]*:)[^/\s]+(?=@)"  # The password in an address,
     r"|(https?://)[^/@\s:]+(?=@)"  # or a token in its place.
@@ -54,6 +54,6 @@ def program_name(command: str, files: Iterable[Path | str]) -> str:
 
 def without_secrets(text: str) -> str:
     for name, value in os.environ.items():
-        if len(value) >= 8 and _SECRET_NAME.search(name):
+        if len(value) >= 8 and is_secret_variable(name):
             text = text.replace(value, "***")
     return _SECRET_IN_TEXT.sub(lambda match: f"{match[1] or match[2] or match[3]}***", text)

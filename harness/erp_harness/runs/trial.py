@@ -14,7 +14,7 @@ from erp_harness.core.check import Finding, Verdict
 from erp_harness.core.errors import HarnessError, InstanceLost
 from erp_harness.core.trace import CallEvent, Event
 from erp_harness.grading.verdict import OUR_FAULT
-from erp_harness.instances.instance import Instance, Reset
+from erp_harness.instances.instance import Instance, Replayable, Reset
 from erp_harness.problems.problem import Problem
 from erp_harness.runs.attribution import broke_the_checks, unscorable
 from erp_harness.runs.episode import Episode, EpisodeConfig, UserMaker, describe
@@ -78,7 +78,8 @@ async def conclude(episode: Episode, verdict: Verdict) -> Trial:
     raised = verdict.unmade and verdict.error and not verdict.error.startswith(OUR_FAULT)
     if not isinstance(done.failure, InstanceLost):
         try:
-            done.bundle = await episode.instance.bundle(episode.checkpoint)
+            if isinstance(episode.instance, Replayable):
+                done.bundle = await episode.instance.bundle(episode.checkpoint)
             if raised and not done.failure and await broke_the_checks(episode):
                 done.result = _result(episode, unscorable(verdict))
             done.result.reset = await episode.reset()

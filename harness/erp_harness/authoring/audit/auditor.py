@@ -36,7 +36,7 @@ from erp_harness.grading.talk import Said
 from erp_harness.grading.verdict import PassedForFree
 from erp_harness.grading.work import ref_of, wrote
 from erp_harness.instances.instance import ADMIN, Instance
-from erp_harness.problems.problem import Problem, Step, entity_of
+from erp_harness.problems.problem import Problem, Step
 from erp_harness.runs.episode import Episode, EpisodeConfig
 
 SAMPLED = (
@@ -272,7 +272,7 @@ class Auditor:
         changes = episode.evidence.changes.net
         models = [call.model for line, call in script.calls if line.matters and call.model]
         models += [c.model for c in changes if c.model and not self.erp.audit.has_schema]
-        models += filter(None, [entity_of(self.problem)[0]])
+        models += filter(None, [self.problem.entity_type])
         if not (
             call := await mutants.unrelated_edit(
                 self.instance.reader, self.erp.audit, changes, models

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from erp_harness.authoring.audit.slots import Slot
 from erp_harness.core.calls import Json
+from erp_harness.core.changes import table_of
 from erp_harness.grading.effects import texts
 from erp_harness.grading.effects.openings import Opened
 from erp_harness.grading.effects.outcome import Outcome, ref
@@ -87,7 +88,7 @@ class Statement:
         return texts.dictated(sort, plain_text(text), self.told) if sort else None
 
     def names(self, model: str, key: Json) -> list[str]:
-        record = ref(model.replace(".", "_"), key)
+        record = ref(table_of(model), key)
         return next((each.names[record] for each in self.outcomes if record in each.names), [])
 
     @cached_property

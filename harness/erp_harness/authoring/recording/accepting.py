@@ -20,7 +20,7 @@ from erp_harness.erps.odoo.recording.call_log import Entry
 from erp_harness.erps.odoo.recording.finder import Draft, Finder
 from erp_harness.erps.odoo.recording.solution import Transcriber
 from erp_harness.erps.odoo.recording.view import View
-from erp_harness.instances.instance import Instance
+from erp_harness.instances.instance import Instance, replayable
 from erp_harness.problems.grammar import quoted
 from erp_harness.problems.playing import filled_in
 from erp_harness.problems.problem import Problem, Step
@@ -112,12 +112,16 @@ class _Acceptance:
         instance, key = self.instance, (self.result.problem_id, self.result.trial)
         await instance.seed(problem)
         problem = await filled_in(problem, instance.reader, ODOO.verbs)
-        start = await instance.replay(self.run.bundle(*key) or b"", trial=False)
-        view = View(instance, self.rules.role(problem), await ODOO_RULES.catalog(instance.reader))
+        start = await replayable(instance).replay(self.run.bundle(*key) or b"", trial=False)
+        view = View(
+            replayable(instance),
+            self.rules.role(problem),
+            await ODOO_RULES.catalog(instance.reader),
+        )
         transcriber = Transcriber(Finder(view), start)
         for event in self.run.trace(*key):
             await _transcribe(event, transcriber)
-        await instance.reset(start)
+        await replayable(instance).reset(start)
         answer = self.result.answer
         return [*transcriber.finder.steps(), *([{"answer": quoted(answer)}] if answer else [])]
 

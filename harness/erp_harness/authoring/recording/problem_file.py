@@ -24,7 +24,7 @@ _DONE = {"insert": "new", "update": "edited", "delete": "deleted"}
 
 
 def write_problem(path: Path, problem: Problem, work: Work) -> None:
-    data = {key: value for key in _KEYS if (value := getattr(problem, key, None))}
+    data = {key: value for key in _KEYS if (value := getattr(problem, key))}
     if problem.documents:
         data["documents"] = {
             name: content if isinstance(content, str) else _kept(path, name, content)

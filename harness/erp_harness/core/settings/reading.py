@@ -1,6 +1,5 @@
 """Fills a group of settings from flags, the environment and the settings file, in that order."""
 
-import difflib
 import os
 import shlex
 from collections.abc import Iterator, Mapping
@@ -13,6 +12,7 @@ from pydantic.fields import FieldInfo
 
 from erp_harness.core.errors import BadInput
 from erp_harness.core.settings.base import Displaces, FlagOnly, Options, Positional
+from erp_harness.core.suggestions import did_you_mean
 
 _Settings = TypeVar("_Settings", bound=Options)
 
@@ -24,8 +24,7 @@ def read_settings(
     file_name: str = "",
 ) -> _Settings:
     for name in flags.keys() - group.model_fields.keys():
-        near = difflib.get_close_matches(name, group.model_fields, n=1, cutoff=0)
-        raise BadInput(f'There is no setting "{name}". Did you mean {near[0]}?')
+        raise BadInput(f'There is no setting "{name}". {did_you_mean(name, group.model_fields)}')
     values: dict[str, Any] = {}
     origins: dict[str, str] = {}
     strength: dict[str, int] = {}

@@ -1,8 +1,5 @@
 """When a client tries again, and how long it waits first."""
 
-import math
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 from typing import Any
 
 from tenacity import RetryCallState, retry_if_exception, stop_after_attempt, wait_random_exponential
@@ -42,17 +39,3 @@ def _wait(state: RetryCallState) -> float:
     error = state.outcome.exception() if state.outcome else None
     asked = error.error.retry_after if isinstance(error, ERPError) else None
     return _growing(state) if asked is None else asked
-
-
-def retry_after(header: str | None) -> float | None:
-    """The seconds that a `Retry-After` header asks for, as a number or as a date."""
-    if not header:
-        return None
-    try:
-        seconds = float(header)
-    except ValueError:
-        try:
-            seconds = (parsedate_to_datetime(header) - datetime.now(UTC)).total_seconds()
-        except (TypeError, ValueError):
-            return None
-    return max(seconds, 0) if math.isfinite(seconds) else None

@@ -9,8 +9,8 @@ import httpx
 
 from erp_harness.core.calls import CallError, Json
 from erp_harness.core.errors import BadInput, ERPError
+from erp_harness.core.retry_after import retry_after
 from erp_harness.core.tls import certificates, is_loopback
-from erp_harness.erps.generic.backoff import retry_after
 
 _KINDS: dict[int, Literal["access", "missing", "rate_limit", "unavailable", "lost"]] = {
     401: "access",

@@ -18,7 +18,7 @@ from erp_harness.problems.problem import Problem
 from erp_harness.problems.seeding import seed_steps
 from erp_harness.problems.steps import Verbs
 
-_CAPABILITIES = frozenset({Capability.CHANGES, Capability.EXACT_RESET, Capability.CLOCK})
+_CAPABILITIES = frozenset({Capability.CHANGES, Capability.EXACT_RESET})
 _BUNDLE_FORMAT = 1
 
 

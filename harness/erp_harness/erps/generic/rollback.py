@@ -96,7 +96,7 @@ class RollbackInstance:
                 )
             self.facts = Facts("sql", _CAPABILITIES, today, timezone)
             self._twin = Twin(self._database, self._second.conn)
-            await self.reset()
+            await self.restore()
         except BaseException:
             await self.close()
             raise
@@ -110,7 +110,7 @@ class RollbackInstance:
         return Account(role, 1)
 
     async def seed(self, problem: Problem) -> Checkpoint:
-        await self.reset()
+        await self.restore()
         steps = seed_steps(problem)
         played = await play(
             steps, lambda call: self.call(call, ADMIN), Verbs(), today=self.facts.today
@@ -150,7 +150,7 @@ class RollbackInstance:
             )
         return Changes(net, dict(self._by_call), refused=list(self._refused))
 
-    async def reset(self, to: Checkpoint | None = None) -> Reset:
+    async def restore(self) -> Reset:
         """The set-up goes too, so that its locks are released."""
         async with self._working():
             await self._transaction.aclose()
@@ -171,14 +171,8 @@ class RollbackInstance:
         self._by_call, self._places, self._refused = {}, {}, []
         return Reset(method="rollback", residue=residue)
 
-    async def bundle(self, since: Checkpoint) -> bytes | None:
-        return None
-
-    async def replay(self, bundle: bytes, *, trial: bool) -> Checkpoint:
-        raise BadInput("A trial cannot be replayed on a sandbox. Leave out --erp-dsn.")
-
     async def verify(self) -> None:
-        await self.reset()
+        await self.restore()
 
     async def close(self) -> None:
         """Postgres rolls back whatever a connection leaves open."""

@@ -1,6 +1,5 @@
 """One trial's tools. Whatever a model sends is answered in words, never with an exception."""
 
-import difflib
 import json
 from collections.abc import Mapping
 from contextlib import suppress
@@ -13,6 +12,7 @@ from pydantic_core import from_json
 from erp_harness.core.agent import Action, AgentChannel, AgentView, Observation, Stop, Tool
 from erp_harness.core.calls import Json
 from erp_harness.core.errors import HarnessError
+from erp_harness.core.suggestions import did_you_mean
 from erp_harness.core.usage import Meter
 from erp_harness.gateway.tools.standard import standard_tools
 
@@ -55,8 +55,7 @@ class Toolbox:
         if self.done:
             return ToolResult("Error: the work is over, so this was not done.")
         if (tool := self.tools.get(name)) is None:
-            close = difflib.get_close_matches(name[:100], self.tools, n=1)
-            hint = f"Did you mean {close[0]}?" if close else f"Tools: {', '.join(self.tools)}."
+            hint = did_you_mean(name, self.tools, f"Tools: {', '.join(self.tools)}.")
             return ToolResult(f"Error: there is no tool {name[:100]!r}. {hint}", understood=False)
         try:
             checked = _checked(tool, parse_arguments(arguments))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from erp_harness.core.calls import Call, Json
-from erp_harness.core.changes import Change
+from erp_harness.core.changes import Change, table_of
 from erp_harness.grading.comparing import DAY
 from erp_harness.grading.work import Work, differing, row_of
 from erp_harness.grading.writes import Write
@@ -42,7 +42,7 @@ class Typed:
         dialogs: dict[str, _Given] = {}
         for number, call in work.calls.items():
             given = _Given()
-            if call.model.replace(".", "_") in work.catalog["transient"]:
+            if table_of(call.model) in work.catalog["transient"]:
                 given = dialogs.setdefault(call.model, given)
             named = [Write(call.model, k, v) for k, v in call.kwargs.items() if k != "context"]
             given.add([*work.writes(number), *named], work.profile.rules.aliases)

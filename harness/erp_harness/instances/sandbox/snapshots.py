@@ -114,20 +114,14 @@ class SnapshotInstance:
             uncertain=list(self._uncertain(writes)),
         )
 
-    async def reset(self, to: Checkpoint | None = None) -> Reset:
+    async def restore(self) -> Reset:
         async with self._turn:
             self._begun, self._silence, self._refused = False, None, []
             return await self._restorer.restore()
 
-    async def bundle(self, since: Checkpoint) -> bytes | None:
-        return None
-
-    async def replay(self, bundle: bytes, *, trial: bool) -> Checkpoint:
-        raise BadInput("A trial cannot be replayed on a sandbox. Leave out --erp-url.")
-
     async def verify(self) -> None:
         """There is no template to compare with. This undoes what a crash or a failure left."""
-        for line in (await self.reset()).residue:
+        for line in (await self.restore()).residue:
             log.warning("left in the sandbox", what=line)
 
     async def close(self) -> None:

@@ -11,9 +11,10 @@ import asyncpg
 import structlog
 
 from erp_harness.core.calls import Json
+from erp_harness.core.changes import table_of
 from erp_harness.core.errors import BadInput
+from erp_harness.core.suggestions import did_you_mean
 from erp_harness.erps.odoo.backup.stand_ins import StandIns
-from erp_harness.problems.origin import nearest
 
 log = structlog.get_logger()
 
@@ -85,14 +86,16 @@ async def mask(database: asyncpg.Connection, fields: Sequence[str]) -> None:
 
 def _column(field: str, columns: Sequence[Column]) -> Column:
     owner, _, name = field.strip().rpartition(".")
-    siblings = {c.name: c for c in columns if c.table == owner.replace(".", "_")}
+    siblings = {c.name: c for c in columns if c.table == table_of(owner)}
     if not siblings:
-        hint = nearest(owner, {c.model for c in columns if c.model}) if owner else ""
+        hint = did_you_mean(owner, {c.model for c in columns if c.model}) if owner else ""
         raise BadInput(
             f"--mask {field}: name a model and its field, as in res.partner.email. {hint}".strip()
         )
     if name not in siblings:
-        raise BadInput(f'--mask {field}: {owner} stores no "{name}". {nearest(name, siblings)}')
+        raise BadInput(
+            f'--mask {field}: {owner} stores no "{name}". {did_you_mean(name, siblings)}'
+        )
     column = siblings[name]
     if not (column.is_text or column.kind in _QUANTITIES) or name == "id":
         raise BadInput(f"--mask {field}: only text, numbers, dates and files can be masked.")

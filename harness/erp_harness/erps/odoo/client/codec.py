@@ -6,7 +6,7 @@ import xmlrpc.client
 from collections.abc import Mapping
 
 from erp_harness.core.calls import Call, CallError, HttpReply, Json, Reply
-from erp_harness.erps.generic.backoff import retry_after
+from erp_harness.core.retry_after import retry_after
 from erp_harness.erps.odoo.client import errors, xml_rpc
 
 _NAME = re.compile(r"\w[\w.]*", re.ASCII)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from erp_harness.core.calls import Json
-from erp_harness.core.changes import Change, Changes
+from erp_harness.core.changes import Change, Changes, table_of
 from erp_harness.core.check import CheckResult, Evidence, Finding
 from erp_harness.core.reader import Capability, Reader
 from erp_harness.core.trace import CallEvent
@@ -40,7 +40,7 @@ GUARDED: Mapping[str, set[str]] = {
     "mrp.unbuild": {"state"},
 }
 """The fields that only Odoo's own logic may set."""
-_MODELS = {model.replace(".", "_"): model for model in GUARDED}
+_MODELS = {table_of(model): model for model in GUARDED}
 _INITIAL = ("draft", "not_paid", "no", "manual")
 
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
-from difflib import get_close_matches
 from zoneinfo import ZoneInfo
 
 from erp_harness.core.calls import Call, CallError, Json, Reply
+from erp_harness.core.changes import table_of
 from erp_harness.core.errors import BadInput, ERPError
 from erp_harness.core.reader import Record
+from erp_harness.core.suggestions import did_you_mean
 from erp_harness.erps.odoo.client.entities import OdooEntities
 from erp_harness.erps.odoo.grading.effects.records import SIDE_EFFECTS, STAMPS, TEXT_LINES
 from erp_harness.erps.odoo.problems.verbs import ODOO_VERBS
@@ -68,7 +69,7 @@ class OdooLookup(Lookup):
         return str(rows[0]["display_name"]) if rows else "deleted"
 
     def table(self, model: str) -> str:
-        return model.replace(".", "_")
+        return table_of(model)
 
     async def _term(self, model: str, term: Json) -> list[Json]:
         if isinstance(term, str):
@@ -123,7 +124,7 @@ class OdooLookup(Lookup):
             fields["display_type"] = Shape(type="char")
         for name, asked in heads.items():
             if name not in known:
-                raise BadInput(f'{model} has no field "{name}".{_nearest(name, list(known))}')
+                raise BadInput(f'{model} has no field "{name}". {did_you_mean(name, list(known))}')
             about = known[name]
             if about.get("relation"):
                 fields[name] = await self._related(about, asked, labels)
@@ -188,10 +189,6 @@ def _operands(expected: Json) -> Iterator[Json]:
         yield from _operands([v for k, v in expected.items() if k not in ("matches", "count")])
     else:
         yield expected
-
-
-def _nearest(name: str, known: Sequence[str]) -> str:
-    return "".join(f" Did you mean {each}?" for each in get_close_matches(name, known, n=1))
 
 
 def _specification(shape: Shape) -> dict[str, Json]:

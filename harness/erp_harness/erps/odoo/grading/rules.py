@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from erp_harness.core.calls import Json
+from erp_harness.core.changes import table_of
 from erp_harness.core.reader import Capability, Reader
 from erp_harness.erps.odoo.grading.discount import discount_checks
 from erp_harness.erps.odoo.grading.effects.records import SIDE_EFFECTS, STAMPS, TEXT_LINES, name_set
@@ -70,7 +71,7 @@ async def _ask_catalog(reader: Reader, catalog: Schema) -> Schema:
     names = ["model", "name", "relation", "ttype"]
     for field in await reader.read("ir.model.fields", "search_read", wanted, names):
         model, name, relation, kind = (field[each] or "" for each in names)
-        table, target = model.replace(".", "_"), relation.replace(".", "_")
+        table, target = table_of(model), table_of(relation)
         if kind == "many2one" and target not in _NEVER_OWNERS:
             catalog["owners"].setdefault(table, {})[name] = target
         elif kind.endswith("2many") and not relation.startswith("mail."):

@@ -1,6 +1,7 @@
 """How the documents that a problem names stood before the agent came."""
 
 from erp_harness.core.calls import Json
+from erp_harness.core.changes import table_of
 from erp_harness.core.reader import Capability, Reader
 
 _MODELS = ("sale.order", "purchase.order", "account.move", "stock.picking")
@@ -18,7 +19,7 @@ async def standing(reader: Reader) -> list[dict[str, Json]]:
     found: list[dict[str, Json]] = []
     for model in _MODELS:
         if ids := [record.id for record in reader.records.values() if record.model == model]:
-            rows = await _rows(reader, model.replace(".", "_"), "id", ids)
+            rows = await _rows(reader, table_of(model), "id", ids)
             found += rows
             if model.endswith(".order"):
                 names = [row["name"] for row in rows]

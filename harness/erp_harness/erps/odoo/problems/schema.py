@@ -7,9 +7,9 @@ from typing import Literal, TypeAlias
 
 from erp_harness.core.calls import Json
 from erp_harness.core.errors import BadInput
+from erp_harness.core.suggestions import did_you_mean
 from erp_harness.erps.odoo.problems.seeding import FIELD_ALIASES, MODEL_ALIASES
 from erp_harness.problems.grammar import references
-from erp_harness.problems.origin import nearest
 
 Use: TypeAlias = Literal["written", "searched", "expected"]
 
@@ -36,7 +36,7 @@ class Catalogue:
             return name
         if name.startswith("x_"):
             return None
-        advice = nearest(MODEL_ALIASES.get(name, name), self._models)
+        advice = did_you_mean(MODEL_ALIASES.get(name, name), self._models)
         raise BadInput(f'there is no model "{name}". {advice}')
 
     async def model_of(self, xmlid: str) -> str:
@@ -46,7 +46,7 @@ class Catalogue:
             where = [["module", "=", module], ["name", "=", name]]
             if not (rows := await self._read(*find, where, fields=["model"])):
                 rows = await self._read(*find, where[:1], fields=["name"])
-                advice = nearest(xmlid, [f"{module}.{row['name']}" for row in rows])
+                advice = did_you_mean(xmlid, [f"{module}.{row['name']}" for row in rows])
                 raise BadInput(f'there is no external id "{xmlid}". {advice}')
             self._external[xmlid] = rows[0]["model"]
         return self._external[xmlid]
@@ -62,7 +62,7 @@ class Catalogue:
             if name.startswith("x_") or "*" in name:
                 return {}
             alias = FIELD_ALIASES.get(model, {}).get(name)
-            advice = f'Did you mean "{alias}"?' if alias else nearest(name, fields)
+            advice = f'Did you mean "{alias}"?' if alias else did_you_mean(name, fields)
             raise BadInput(f'{model} has no field "{name}". {advice}')
         field: Mapping[str, Json] = fields[name]
         if rest and field.get("relation"):
@@ -96,7 +96,7 @@ def misfit(name: str, field: Mapping[str, Json], value: Json, use: Use = "writte
     choices = [str(choice[0]) for choice in field.get("selection") or ()]
     labels = [choice[1] for choice in field.get("selection") or () if use == "expected"]
     if choices and str(value) not in (*choices, *labels):
-        return f'{name} cannot be "{value}". {nearest(value, choices)}'
+        return f'{name} cannot be "{value}". {did_you_mean(value, choices)}'
     return None
 
 

@@ -11,7 +11,7 @@ from erp_harness.erps.odoo.problems.verbs import ODOO_VERBS
 from erp_harness.grading.specs import OPERATORS
 from erp_harness.problems.grammar import names_of, references, verb_of
 from erp_harness.problems.origin import Fault, Place, refuse
-from erp_harness.problems.problem import Problem, Step, entity_of, located
+from erp_harness.problems.problem import Problem, Step, located
 from erp_harness.problems.steps import FIXTURE_MODULE, WHOLE
 
 _OF_UNKNOWN_RESULT = ("call", "wizard", "say", "answer", "delete")
@@ -52,7 +52,7 @@ class Review:
 
     async def problem(self, problem: Problem) -> None:
         await self.steps(problem.setup, ("setup",))
-        if model := entity_of(problem)[0]:
+        if model := problem.entity_type:
             await self._entity(problem, MODEL_ALIASES.get(model, model))
         for index, check in enumerate(problem.checks):
             if isinstance(check, Mapping):
@@ -74,7 +74,7 @@ class Review:
             if key not in (*aliases, "state"):
                 await self.values(model, {key: value}, ("initial_state",))
         # A `score_problem` may give the keys of `expected_changes` a meaning of its own.
-        expected = getattr(problem, "expected_changes", None) if problem.origin else None
+        expected = problem.expected_changes if problem.origin else None
         for key, value in (expected or {}).items():
             if key not in (*aliases, "state"):
                 await self._expected(model, {key: value}, ("expected_changes",))

@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
 from erp_harness.core.calls import Json
-from erp_harness.core.changes import Change
+from erp_harness.core.changes import Change, table_of
 from erp_harness.core.reader import Record
 from erp_harness.erps.odoo.grading.rules import ODOO_RULES
 from erp_harness.erps.odoo.recording.finder import Finder
@@ -91,7 +91,7 @@ class Expectations:
                 continue
             if not about.get("relation") or not value:
                 has[name] = self._plain(about["type"], value)
-            elif not self.work.is_new((about["relation"].replace(".", "_"), value)):
+            elif not self.work.is_new((table_of(about["relation"]), value)):
                 has[name] = Record(model=about["relation"], id=value)
         return {name: value for name, value in has.items() if value is not None or not searchable}
 

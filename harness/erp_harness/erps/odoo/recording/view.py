@@ -4,15 +4,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from erp_harness.core.calls import Call, Json
+from erp_harness.core.changes import table_of
 from erp_harness.grading.rules import Schema
-from erp_harness.instances.instance import Instance
+from erp_harness.instances.instance import Resettable
 
 _ATTRIBUTES = ["type", "relation", "store", "depends"]
 
 
 @dataclass
 class View:
-    instance: Instance
+    instance: Resettable
     role: str
     catalog: Schema
     _fields: dict[str, Mapping[str, Json]] = field(default_factory=dict)
@@ -35,8 +36,8 @@ class View:
         return dict(rows[0]) if rows else {}
 
     def is_dialog(self, model: str) -> bool:
-        return model.replace(".", "_") in self.catalog["transient"]
+        return table_of(model) in self.catalog["transient"]
 
     def owner_fields(self, model: str) -> list[str]:
         """The fields that lead from a line to its document."""
-        return list(self.catalog["owners"].get(model.replace(".", "_"), ()))
+        return list(self.catalog["owners"].get(table_of(model), ()))

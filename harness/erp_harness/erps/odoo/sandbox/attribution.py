@@ -12,6 +12,7 @@ from typing import NamedTuple, Self
 from pydantic import BaseModel
 
 from erp_harness.core.calls import Call, Json, Reply
+from erp_harness.core.changes import table_of
 from erp_harness.core.read_only import only_reads
 from erp_harness.instances.undo.images import Layout
 from erp_harness.instances.undo.shared import Entry
@@ -37,7 +38,7 @@ class Intent(BaseModel):
     @classmethod
     def of(cls, call: Call, uid: int) -> Self:
         ids = _ids(call.kwargs.get("ids", call.args[0] if call.args else None))
-        table = call.model.replace(".", "_")
+        table = table_of(call.model)
         return cls(name=call.name, uid=uid, table=table, ids=ids, may_write=not only_reads(call))
 
     def answered(self, reply: Reply) -> Self:
@@ -79,7 +80,7 @@ class Transaction:
         if new.get("write_uid") and all(stamps[1]) and stamps[0] != stamps[1]:
             self.accounts.add(new["write_uid"])
         if isinstance(model := new.get("res_model") or new.get("model"), str):
-            self.about.add((model.replace(".", "_"), new.get("res_id")))
+            self.about.add((table_of(model), new.get("res_id")))
 
 
 def transactions(entries: Iterable[Entry], layouts: Mapping[str, Layout]) -> dict[str, Transaction]:

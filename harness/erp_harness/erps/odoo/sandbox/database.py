@@ -14,7 +14,7 @@ from erp_harness.instances.instance import Instance, Reset
 from erp_harness.instances.sandbox.safety import Sandbox
 from erp_harness.instances.undo.shared import BEGINNING
 
-_CAPABILITIES = frozenset(Capability) - {Capability.CLOCK}
+_CAPABILITIES = frozenset(Capability)
 _OWNER = "SELECT tableowner FROM pg_tables WHERE (schemaname, tablename) = ('public', 'res_users')"
 _NEWEST_PARAMETER = Call(
     model="ir.config_parameter",

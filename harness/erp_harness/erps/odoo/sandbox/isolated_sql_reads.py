@@ -5,6 +5,7 @@ import re
 from collections.abc import Awaitable, Callable, Collection, Iterator, Mapping, Sequence
 
 from erp_harness.core.calls import Json
+from erp_harness.core.changes import table_of
 from erp_harness.core.errors import MachineError
 from erp_harness.core.reader import Facts, Reader, Record
 from erp_harness.erps.odoo.sandbox.attribution import Row, Transaction, listed
@@ -40,7 +41,7 @@ class WaryReader:
     async def read(self, model: str, method: str, *args: Json, **kwargs: Json) -> Json:
         result = await self._reader.read(model, method, *args, **kwargs)
         if results := self._if_changed([model, method, args, kwargs], result):
-            table = model.replace(".", "_")
+            table = table_of(model)
             own, related = set(_own_ids(results)), set(_related_ids(results))
             await self._refuse(
                 lambda row: (

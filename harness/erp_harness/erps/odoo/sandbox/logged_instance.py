@@ -122,12 +122,6 @@ class LoggedInstance:
     async def reset(self, to: Checkpoint) -> Reset:
         return await self._watchdog.run("resetting", lambda: self._back_to(_moment(to)))
 
-    async def bundle(self, since: Checkpoint) -> bytes | None:
-        return None
-
-    async def replay(self, bundle: bytes, *, trial: bool) -> Checkpoint:
-        raise BadInput("A bundle is replayed on its own template, not on a running sandbox.")
-
     async def verify(self) -> None:
         async def compare() -> None:
             await self._back_to(self._start)

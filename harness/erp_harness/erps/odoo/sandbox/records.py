@@ -9,7 +9,7 @@ from typing import Self
 from zoneinfo import ZoneInfo
 
 from erp_harness.core.calls import Call, Json, Reply
-from erp_harness.core.changes import Change
+from erp_harness.core.changes import Change, table_of
 from erp_harness.core.errors import BadInput
 from erp_harness.core.reader import Capability, Facts
 from erp_harness.erps.odoo.problems.seeding import odoo_seed_steps
@@ -193,7 +193,7 @@ class OdooRecords:
             outsiders = sorted({*after.get("recipient_ids", ())} - self._staff)
             after = after | {"email_to": ", ".join(f"contact {one}" for one in outsiders) or None}
         change = Change(
-            table=model.replace(".", "_"),
+            table=table_of(model),
             key={"id": record_id},
             op="insert" if edit.before is None else "update" if after else "delete",
             before=edit.before,

@@ -12,6 +12,7 @@ from erp_harness.core.code_digest import code_digest
 from erp_harness.core.errors import BadInput, InstanceDirty, InstanceLost, MachineError
 from erp_harness.core.read_only import only_reads
 from erp_harness.core.reader import Capability, Facts, Record
+from erp_harness.core.suggestions import did_you_mean
 from erp_harness.erps.odoo.client.connection import OdooConnection
 from erp_harness.erps.odoo.problems.seeding import odoo_seed_steps
 from erp_harness.erps.odoo.problems.verbs import ODOO_VERBS
@@ -29,7 +30,6 @@ from erp_harness.instances.postgres.reader import PostgresReader
 from erp_harness.instances.postgres.seeds import Seeds, origin_key, seed_key
 from erp_harness.instances.postgres.watchdog import SLOW, Watchdog
 from erp_harness.instances.undo.net import Span, net_changes
-from erp_harness.problems.origin import nearest
 from erp_harness.problems.playing import play
 from erp_harness.problems.problem import Problem, Step
 
@@ -192,7 +192,7 @@ class OdooInstance:
         if role not in self.server.accounts:
             roles = sorted(self.server.accounts)
             # A backup has one for each of its staff.
-            hint = f"It has {', '.join(roles)}." if len(roles) <= 30 else nearest(role, roles)
+            hint = f"It has {', '.join(roles)}." if len(roles) <= 30 else did_you_mean(role, roles)
             raise BadInput(f'The fixture has no role "{role}". {hint}')
         return self.server.accounts[role]
 

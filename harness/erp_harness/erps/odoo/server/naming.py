@@ -8,7 +8,7 @@ from pathlib import Path
 import asyncpg
 
 from erp_harness.core.calls import Json
-from erp_harness.core.changes import Change, Changes
+from erp_harness.core.changes import Change, Changes, table_of
 from erp_harness.erps.odoo.server.database import SECRET_TABLES
 from erp_harness.instances.postgres.masking import masked
 
@@ -41,8 +41,7 @@ class Names:
         if not self._models or any(row.table == "ir_model" for row in rows):
             models = await database.fetch("SELECT model, name->>'en_US' FROM public.ir_model")
             self._models |= {
-                _TABLES.get(model, model.replace(".", "_")): (model, label)
-                for model, label in models
+                _TABLES.get(model, table_of(model)): (model, label) for model, label in models
             }
         rows = [masked(row, SECRET_TABLES) for row in rows]
         products = await self._products(rows, database)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from erp_harness.core.calls import Json
-from erp_harness.core.changes import Change
+from erp_harness.core.changes import Change, table_of
 from erp_harness.core.reader import Capability, Reader
 from erp_harness.erps.odoo.grading.effects.records import TAX_LINKS, text_of
 from erp_harness.grading.effects.outcome import Field
@@ -51,7 +51,7 @@ class _Schema:
 
     def knows(self, change: Change) -> bool:
         """A set-up may have added a field or a model."""
-        if not change.model or change.table != change.model.replace(".", "_"):
+        if not change.model or change.table != table_of(change.model):
             return True
         known = self.fields.get(change.table)
         if known is None:
@@ -196,7 +196,7 @@ class _Loader:
             about = fields.get(column)
             target = ends[column][0] if column in ends else about and about.relation
             if column == "res_id":
-                target = str(row.get("res_model") or row.get("model")).replace(".", "_")
+                target = table_of(str(row.get("res_model") or row.get("model")))
             elif column == "analytic_distribution":
                 keys = [key for joined in value for key in joined.split(",") if key.isdecimal()]
                 yield from (("account_analytic_account", int(key)) for key in keys)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from erp_harness.core.calls import Json
+from erp_harness.core.changes import table_of
 from erp_harness.erps.odoo.grading.effects.records import (
     TEXT_LINES,
     address_of,
@@ -185,7 +186,7 @@ def normalise(rows: Rows, table: str, values: dict[str, Json]) -> None:
         if address := address_of(rows, values.get(column)):
             values[column] = int(address.partition(":")[2])
     if "res_id" in values and (model := values.get("res_model") or values.get("model")):
-        values["res_id"] = ref(model.replace(".", "_"), values["res_id"])
+        values["res_id"] = ref(table_of(model), values["res_id"])
     if table in ("stock_picking", "stock_move", "mrp_production") and stage(values) == "done":
         _drop(values, *_SCHEDULED)
     elif table == "account_move":
