@@ -1,4 +1,4 @@
-"""The airline's tools. docs/tau.md lists the oddities that they keep on purpose."""
+"""The airline's tools. docs/benchmarks/tau.md lists the oddities that they keep on purpose."""
 
 from collections.abc import Mapping
 from datetime import date

@@ -1,4 +1,4 @@
-"""The shop's tools. docs/tau.md lists the oddities that they keep on purpose."""
+"""The shop's tools. docs/benchmarks/tau.md lists the oddities that they keep on purpose."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, ClassVar

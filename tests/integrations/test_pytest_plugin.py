@@ -52,7 +52,7 @@ def test_agent(erp_problem):
 
 @pytest.mark.odoo
 def test_the_documented_tests_pass_on_odoo_under_xdist(tmp_path):
-    page = (Path(__file__).parents[2] / "docs/pytest.md").read_text()
+    page = (Path(__file__).parents[2] / "docs/how-to/pytest.md").read_text()
     source = re.search(r"```python\n(.*?)```", page, re.DOTALL)[1]
     assert "4 passed" in pytest_in(tmp_path, source, "-n", "2")
 

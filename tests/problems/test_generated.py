@@ -56,7 +56,7 @@ def test_splits_draw_from_separate_shares_whatever_the_seed(tmp_path):
 
 
 def test_the_family_in_the_docs_is_well_formed(tmp_path):
-    page = (Path(__file__).parents[2] / "docs" / "backoffice.md").read_text()
+    page = (Path(__file__).parents[2] / "docs/how-to/generate-problems.md").read_text()
     benchmark = benchmark_in(tmp_path, moved=page.split("```python")[1].split("```")[0])
     assert {field for p in sound_problems(benchmark()) for field in p.checks[0]["has"]} == {
         "phone",

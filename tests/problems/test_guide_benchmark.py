@@ -27,7 +27,7 @@ SOLUTIONS = [
 
 
 async def test_the_example_in_the_docs_passes(odoo, tmp_path):
-    page = (Path(__file__).parents[2] / "docs" / "problems.md").read_text()
+    page = (Path(__file__).parents[2] / "docs/reference/problem-files.md").read_text()
     (tmp_path / "example.yaml").write_text(page.split("```yaml")[1].split("```")[0])
     [problem] = sound_problems(loading.find_benchmark(str(tmp_path))())
     trial = await try_agent(odoo, problem, StepsAgent(problem.solutions[0], ODOO.verbs))

@@ -1,4 +1,4 @@
-"""The estimators behind every rate. docs/statistics.md explains them."""
+"""The estimators behind every rate. docs/explanation/statistics.md explains them."""
 
 import math
 from collections import defaultdict

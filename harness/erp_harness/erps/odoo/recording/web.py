@@ -22,7 +22,9 @@ def login_lines(login: WebLogin, facts: Facts) -> list[str]:
     lines = [f"  Web pages: {login.url}", f"  Login:     {login.username}"]
     lines.append(f"  Password:  {login.password}")
     if facts.versions.get("runtime") == "local":
-        lines.append("  Without Docker, the pages need Debian's packages: see docs/runtimes.md.")
+        lines.append(
+            "  Without Docker, the pages need Debian's packages: see docs/reference/runtimes.md."
+        )
     return lines
 
 
