@@ -114,7 +114,7 @@ def test_where_nothing_may_change_the_answer_is_not_in_the_statement():
 
 def test_the_docs_list_every_family():
     page = (ROOT / "docs/benchmarks/backoffice.md").read_text()
-    assert sorted(re.findall(r"^\| `(\w+)` \| (?:easy|medium|hard)", page, re.M)) == FAMILIES
+    assert sorted(re.findall(r"^- `(\w+)` \((?:easy|medium|hard)", page, re.M)) == FAMILIES
 
 
 @pytest.mark.odoo

@@ -182,7 +182,7 @@ def test_a_day_is_recognised_however_it_is_written(text):
 
 def test_the_docs_list_every_family():
     page = (ROOT / "docs/benchmarks/desk.md").read_text()
-    assert sorted(re.findall(r"^\| `(\w+)` \| (?:easy|medium|hard)", page, re.M)) == FAMILIES
+    assert sorted(re.findall(r"^- `(\w+)` \((?:easy|medium|hard)", page, re.M)) == FAMILIES
 
 
 async def played(odoo, problem, steps, **options):

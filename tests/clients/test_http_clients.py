@@ -10,6 +10,7 @@ from aiohttp.test_utils import TestServer
 from erp_harness import BadInput, ERPClient, ERPError, MockERPClient, OdooClient
 from erp_harness.core.calls import Call, CallError, Reply
 from erp_harness.core.errors import InstanceLost
+from erp_harness.core.retry_after import retry_after
 from erp_harness.erps.generic import backoff
 from erp_harness.erps.generic.entity_calls import serve
 from erp_harness.erps.odoo.client.connection import OdooConnection
@@ -83,7 +84,7 @@ async def test_the_wire_takes_a_broken_connection_for_a_lost_instance():
     [("2", 2), ("-1", 0), ("Wed, 21 Oct 2015 07:28:00 GMT", 0), ("soon", None), ("inf", None)],
 )
 def test_retry_after_is_a_number_or_a_date(header, seconds):
-    assert backoff.retry_after(header) == seconds
+    assert retry_after(header) == seconds
 
 
 def test_a_traceback_becomes_its_last_exception():

@@ -14,6 +14,7 @@ from pypdf import PdfReader
 from erp_harness.authoring import json_schemas
 from erp_harness.core.assets import asset_dir
 from erp_harness.core.errors import BadInput
+from erp_harness.core.settings.selection import SelectionOptions
 from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.erps.odoo.problems.fixture import load_fixture
 from erp_harness.problems.digest import problem_digest
@@ -22,6 +23,7 @@ from erp_harness.problems.files import ProblemFile
 from erp_harness.problems.loading import find_benchmark
 from erp_harness.problems.problem import ERPProblem, Problem
 from erp_harness.problems.yaml_file import read_yaml
+from erp_harness.runs.selection import select
 from support.commands import erp_harness
 from support.problems import sound_problems
 
@@ -209,7 +211,8 @@ def test_a_python_benchmark_is_found_by_folder_file_or_class(tmp_path):
 
 def test_a_sample_depends_on_the_seed_alone():
     def sample(seed):
-        return [problem.problem_id for problem in find_benchmark("guide")(seed, 4).problems]
+        options = SelectionOptions(seed=seed, subset_size=4)
+        return [p.problem_id for p in select(find_benchmark("guide")().problems, options)]
 
     assert len(sample(1)) == 4
     assert sample(1) == sample(1) != sample(2)

@@ -99,4 +99,4 @@ def test_each_flag_is_a_key_of_the_settings_file(usage, flags, capsys):
     lines = [f"[{usage.split()[0]}]", *(f'{name} = "?"' for name in [*names, "absent"])]
     Path("erp-harness.toml").write_text("\n".join(lines))
     assert main(usage.split()) == 2
-    assert re.findall(r'"([\w-]+)"', capsys.readouterr().err) == ["absent"]
+    assert re.findall(r'unknown setting "([\w-]+)"', capsys.readouterr().err) == ["absent"]
