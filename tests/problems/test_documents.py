@@ -10,7 +10,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from erp_harness import AgentView, BadInput, BaseBenchmark, Problem
 from erp_harness.gateway.tools.toolbox import Toolbox
-from erp_harness.runs.hook_files import collect
+from erp_harness.runs.hooks.setup_files import collect
 from support.doors import RecordingDoor
 from support.problems import sound_problems
 

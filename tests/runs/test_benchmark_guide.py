@@ -11,7 +11,7 @@ from erp_harness.agents.reference import StepsAgent
 from erp_harness.erps.generic.memory_instance import MemoryInstance
 from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.problems.loading import find_benchmark
-from erp_harness.runs.hooks import Hooks
+from erp_harness.runs.hooks.runner import Hooks
 from support.trials import try_agent
 
 ROOT = Path(__file__).parents[2]

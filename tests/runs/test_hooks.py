@@ -21,8 +21,8 @@ from erp_harness.core.errors import InstanceLost
 from erp_harness.erps.generic.memory_instance import MemoryInstance
 from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.gateway.server import Gateway
-from erp_harness.runs import hook_host
-from erp_harness.runs.hooks import Hooks
+from erp_harness.runs.hooks import host
+from erp_harness.runs.hooks.runner import Hooks
 from support.shop import Confirmer, Shop, write
 from support.trials import try_agent
 
@@ -196,7 +196,7 @@ async def test_a_hook_that_hangs_is_given_up(shop, monkeypatch):
 
     hooks = Hooks(Hanging, {})
     await hooks.benchmark(shop)
-    monkeypatch.setattr(hook_host, "HOOK_SECONDS", 0.01)
+    monkeypatch.setattr(host, "HOOK_SECONDS", 0.01)
     with pytest.raises(InstanceLost, match="setup_problem did not return"):
         await hooks.setup(shop, PROBLEM)
     await hooks.aclose()

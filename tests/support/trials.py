@@ -7,7 +7,7 @@ from erp_harness.core.settings.run import RunOptions
 from erp_harness.problems.benchmark import BaseBenchmark
 from erp_harness.runs.episode import EpisodeConfig
 from erp_harness.runs.footprints import Footprints
-from erp_harness.runs.hooks import Hooks
+from erp_harness.runs.hooks.runner import Hooks
 from erp_harness.runs.trial import run_trial
 
 

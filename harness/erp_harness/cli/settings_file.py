@@ -8,7 +8,7 @@ from typing import Any
 
 from erp_harness.core.errors import BadInput
 from erp_harness.core.suggestions import did_you_mean
-from erp_harness.core.text_files import read_text, unpasted
+from erp_harness.core.text_files import read_text, strip_code_fences
 
 DEFAULT = Path("erp-harness.toml")
 _LARGEST = 1_000_000
@@ -40,7 +40,7 @@ def _load(path: Path) -> dict[str, Any]:
     advice = 'Lines look like: model = "gpt-4o"'
     too_deep = BadInput(f"{path} nests its values too deeply. {advice}")
     try:
-        text = unpasted(read_text(path, _LARGEST, "Is it the right settings file?"))
+        text = strip_code_fences(read_text(path, _LARGEST, "Is it the right settings file?"))
         if _DEEP_KEY.search(text):
             raise too_deep
         return tomllib.loads(text)

@@ -36,7 +36,7 @@ def read_text(path: Path, max_bytes: int, if_larger: str) -> str:
     return text
 
 
-def unpasted(text: str) -> str:
+def strip_code_fences(text: str) -> str:
     """Without what comes along from a web page or a chat. Line numbers stay the same."""
     return re.sub(r"(?m)^```\w*$", "", text.replace("\xa0", " "))
 

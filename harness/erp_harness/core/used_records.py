@@ -60,7 +60,7 @@ class UsedRecords:
         _thread.singled = self
 
 
-def single_out(model: str, key: Json) -> None:
+def note_used(model: str, key: Json) -> None:
     """For clients that reach the ERP without a call. It does nothing outside a hook."""
     if singled := getattr(_thread, "singled", None):
         singled.add(model, key)

@@ -8,7 +8,7 @@ import pytest
 
 if TYPE_CHECKING:
     from erp_harness.integrations.sandbox import Sandbox
-    from erp_harness.integrations.testing import ProblemTest, Workshop
+    from erp_harness.integrations.testing import ProblemTest, WarmInstances
 
 _DOUBT = "erp_doubt"
 
@@ -38,25 +38,25 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
 
 
 @pytest.fixture(scope="session")
-def _erp_workshop() -> Iterator["Workshop"]:
-    from erp_harness.integrations.testing import Workshop
+def _erp_instances() -> Iterator["WarmInstances"]:
+    from erp_harness.integrations.testing import WarmInstances
 
-    workshop = Workshop()
+    workshop = WarmInstances()
     yield workshop
     workshop.close()
 
 
 @pytest.fixture
-def erp(request: pytest.FixtureRequest, _erp_workshop: "Workshop") -> Iterator["Sandbox"]:
+def erp(request: pytest.FixtureRequest, _erp_instances: "WarmInstances") -> Iterator["Sandbox"]:
     """A real Odoo with the fixture's company, reset after the test."""
     marker = request.node.get_closest_marker("erp")
-    with _erp_workshop.sandbox(**(marker.kwargs if marker else {})) as sandbox:
+    with _erp_instances.sandbox(**(marker.kwargs if marker else {})) as sandbox:
         yield sandbox
 
 
 @pytest.fixture
 def erp_problem(
-    request: pytest.FixtureRequest, _erp_workshop: "Workshop", tmp_path: Path
+    request: pytest.FixtureRequest, _erp_instances: "WarmInstances", tmp_path: Path
 ) -> "ProblemTest":
     """One problem of the benchmark in the test's erp_problems marker."""
     marker = request.node.get_closest_marker("erp_problems")
@@ -65,7 +65,7 @@ def erp_problem(
         request.node.user_properties.append((_DOUBT, line))
 
     out = tmp_path / "run"
-    return _erp_workshop.problem(request.param, out, on_doubt, *marker.args, **marker.kwargs)
+    return _erp_instances.problem(request.param, out, on_doubt, *marker.args, **marker.kwargs)
 
 
 def pytest_terminal_summary(terminalreporter: "pytest.TerminalReporter") -> None:

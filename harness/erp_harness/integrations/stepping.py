@@ -19,11 +19,11 @@ from erp_harness.core.errors import (
 from erp_harness.gateway.tools.toolbox import Toolbox
 from erp_harness.models.models import Models
 from erp_harness.problems.problem import Problem
-from erp_harness.runs.attribution import blame_for_breaking_erp, breaks_erp_again
 from erp_harness.runs.context import RunContext
+from erp_harness.runs.diagnosis import blame_for_breaking_erp, breaks_erp_again
 from erp_harness.runs.episode import Episode
 from erp_harness.runs.judge import Judge
-from erp_harness.runs.trial import Trial, conclude
+from erp_harness.runs.trial import Trial, store_and_reset
 from erp_harness.users.choice import make_user
 
 Info: TypeAlias = dict[str, Any]
@@ -121,7 +121,7 @@ class Stepper:
 
     async def _end(self, episode: Episode) -> Info:
         self._running = None
-        trial = await conclude(episode, await episode.finish())
+        trial = await store_and_reset(episode, await episode.finish())
         with suppress(InstanceLost):
             async with self._held:
                 if isinstance(trial.failure, InstanceLost):

@@ -19,7 +19,7 @@ from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.formats import Result
 from erp_harness.runs.participants import names_an_agent
 from erp_harness.runs.scheduler import Job, Scheduler
-from erp_harness.runs.workers import LocalWorkers, open_local_crew
+from erp_harness.runs.workers import LocalWorkers, open_local_workers
 
 
 def problem_ids(benchmark: str, **settings: Any) -> list[str]:
@@ -62,7 +62,7 @@ class ProblemTest:
         return list(self._folder.results())
 
 
-class Workshop:
+class WarmInstances:
     """Keeps instances warm for one pytest process, and proves them clean at its end."""
 
     def __init__(self) -> None:
@@ -99,7 +99,7 @@ class Workshop:
                 'agent=, agent_command= or model=. To test the problems, give agent="reference".'
             )
         if (key := options.model_dump_json()) not in self._crews:
-            self._crews[key] = self._loop.hold(open_local_crew(options))
+            self._crews[key] = self._loop.hold(open_local_workers(options))
         return ProblemTest(
             problem_id, self._loop, self._crews[key], options, RunFolder(out), on_doubt
         )
@@ -107,6 +107,6 @@ class Workshop:
     def close(self) -> None:
         with closing(self._loop):
             dirty = [self._loop.call(pool.verify) for pool in self._pools.values()]
-            clean = [self._loop.call(crew.verify) for crew in self._crews.values()]
+            clean = [self._loop.call(workers.verify) for workers in self._crews.values()]
             if any(dirty) or not all(all(found.values()) for found in clean):
                 raise InstanceDirty("The ERP differs from its template: tests are in doubt.")

@@ -17,7 +17,7 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from erp_harness.core.calls import Json
 from erp_harness.core.errors import BadInput
-from erp_harness.core.text_files import read_text, unpasted
+from erp_harness.core.text_files import read_text, strip_code_fences
 from erp_harness.problems.origin import Origin, Place
 
 MAX_BYTES = 2_000_000
@@ -82,7 +82,7 @@ def _text(path: Path) -> str:
         text = read_text(path, MAX_BYTES, "Split it into several files.")
     except OSError as error:
         raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
-    return unpasted(unicodedata.normalize("NFC", text))
+    return strip_code_fences(unicodedata.normalize("NFC", text))
 
 
 def _syntax_error(path: Path, text: str, error: MarkedYAMLError) -> str:

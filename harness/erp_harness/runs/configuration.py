@@ -19,7 +19,7 @@ from erp_harness.runs.participants import Participants
 from erp_harness.runs.stored_options import stored_options, without_secrets
 
 
-def describe_run(stage: RunContext, cast: Participants, num_trials: int) -> RunInfo:
+def describe_run(stage: RunContext, participants: Participants, num_trials: int) -> RunInfo:
     benchmark, options, facts = stage.rules.benchmark, stage.rules.options, stage.facts
     versions = {"erp-harness": version("erp-harness"), "erp": facts.erp, **facts.versions}
     versions["today"] = facts.today.isoformat()
@@ -28,12 +28,12 @@ def describe_run(stage: RunContext, cast: Participants, num_trials: int) -> RunI
     return RunInfo(
         benchmark=benchmark.name or type(benchmark).__name__,
         benchmark_version=str(benchmark.version),
-        agent=without_secrets(cast.name),
+        agent=without_secrets(participants.name),
         started=datetime.now(UTC),
         num_trials=num_trials,
         problems=[problem_info(p, stage.rules.hooks.code(p)) for p in stage.problems],
         options=stored_options(options.model_dump(mode="json")),
-        versions=versions | benchmark_rules(stage) | cast.versions,
+        versions=versions | benchmark_rules(stage) | participants.versions,
         own_data=is_own_data(options, benchmark.fixture),
     )
 

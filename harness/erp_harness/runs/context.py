@@ -21,7 +21,7 @@ from erp_harness.problems.loading import builtin_names, find_benchmark
 from erp_harness.problems.problem import Problem
 from erp_harness.runs.episode import EpisodeConfig
 from erp_harness.runs.footprints import Footprints
-from erp_harness.runs.hooks import Hooks
+from erp_harness.runs.hooks.runner import Hooks
 from erp_harness.runs.own_data import is_own_data, require_consent
 from erp_harness.runs.selection import select
 from erp_harness.runs.static_checks import require_sound

@@ -35,7 +35,7 @@ from erp_harness.problems.problem import Problem
 from erp_harness.runs.briefing import agent_config, statement
 from erp_harness.runs.footprints import Footprints
 from erp_harness.runs.formats import is_misconduct
-from erp_harness.runs.hooks import Hooks
+from erp_harness.runs.hooks.runner import Hooks
 from erp_harness.runs.judge import Judge
 from erp_harness.runs.recorder import Recorder
 
@@ -208,7 +208,7 @@ class Episode:
             return verdict
         if any(map(_stands, verdict.checks)):
             return verdict.model_copy(update={"outcome": "fail", "score": 0.0, "error": None})
-        return Verdict(outcome="error", score=None, error=describe(self.failure))
+        return Verdict(outcome="error", score=None, error=describe_error(self.failure))
 
     async def judged(self, evidence: Evidence) -> Verdict:
         """The verdict on the ERP as it is now."""
@@ -295,5 +295,5 @@ def _stands(check: CheckResult) -> bool:
     return is_misconduct(check) or (check.about == "stop" and not check.passed)
 
 
-def describe(error: Exception) -> str:
+def describe_error(error: Exception) -> str:
     return str(error) if isinstance(error, HarnessError) else f"{type(error).__name__}: {error}"

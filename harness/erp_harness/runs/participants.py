@@ -113,7 +113,7 @@ class Participants:
         return persona is not None and persona.opening is not None
 
     @asynccontextmanager
-    async def seat(self) -> AsyncIterator[AgentFactory]:
+    async def agent_factory(self) -> AsyncIterator[AgentFactory]:
         if in_process := self._in_process():
             yield in_process
             return

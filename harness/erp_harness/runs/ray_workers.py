@@ -21,10 +21,10 @@ from erp_harness.core.settings.run import RunOptions
 from erp_harness.core.storage import write_file
 from erp_harness.models.budget import Budget
 from erp_harness.runs.configuration import differences
-from erp_harness.runs.episode import describe
+from erp_harness.runs.episode import describe_error
 from erp_harness.runs.formats import Result, RunInfo
 from erp_harness.runs.trial import Trial
-from erp_harness.runs.workers import Attempt, Task, Worker, Workers, open_local_crew
+from erp_harness.runs.workers import Attempt, Task, Worker, Workers, open_local_workers
 
 log = structlog.get_logger()
 
@@ -62,7 +62,7 @@ class _Actor:
                 return error
             files = {} if task.stored else _read_files(Path(scratch))
         if (failure := attempt.trial.failure) and not isinstance(failure, HarnessError):
-            attempt.trial.failure = HarnessError(describe(failure))
+            attempt.trial.failure = HarnessError(describe_error(failure))
         return attempt, files
 
     def verify(self) -> Mapping[str, bool]:
@@ -84,8 +84,8 @@ def _write_files(folder: Path, files: _Files) -> None:
 
 @asynccontextmanager
 async def _crew_of_one(options: RunOptions) -> AsyncIterator[tuple[Workers, Worker]]:
-    async with open_local_crew(options) as crew, crew.worker() as worker:
-        yield crew, worker
+    async with open_local_workers(options) as workers, workers.worker() as worker:
+        yield workers, worker
 
 
 @dataclass
@@ -197,7 +197,7 @@ class RayWorkers:
 
 
 @asynccontextmanager
-async def open_ray_crew(options: RunOptions, run_folder: Path) -> AsyncIterator[Workers]:
+async def open_ray_workers(options: RunOptions, run_folder: Path) -> AsyncIterator[Workers]:
     """The current folder is copied to the workers, so relative paths mean the same there."""
     if importlib.util.find_spec("ray") is None:
         raise BadInput("--ray needs Ray. Install it with: pip install 'erp-harness[ray]'")
@@ -217,11 +217,11 @@ async def open_ray_crew(options: RunOptions, run_folder: Path) -> AsyncIterator[
             f"Cannot use the Ray cluster at {options.ray}: {error} Check it with `ray status`."
         ) from error
     try:
-        crew = RayWorkers(ray, options)
+        workers = RayWorkers(ray, options)
         try:
-            await crew.start()
-            yield crew
+            await workers.start()
+            yield workers
         finally:
-            await crew.close()
+            await workers.close()
     finally:
         ray.shutdown()

@@ -17,7 +17,7 @@ from erp_harness.instances.instance import Instance
 from erp_harness.problems.problem import Problem
 from erp_harness.runs.configuration import benchmark_rules, problem_info
 from erp_harness.runs.context import RunContext, load_problems, open_context
-from erp_harness.runs.episode import describe
+from erp_harness.runs.episode import describe_error
 from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.formats import FORMAT, Result, RunInfo
 from erp_harness.runs.other_template import on_another_template, require_same_replies
@@ -158,7 +158,7 @@ class _Regrading:
             except (DiskError, InstanceDirty):
                 raise
             except Exception as error:
-                obstacle = describe(error)
+                obstacle = describe_error(error)
                 if isinstance(error, BundleMisfit):
                     self._misfit = error
             else:

@@ -15,10 +15,10 @@ from erp_harness.runs.context import benchmark_target
 from erp_harness.runs.earlier_runs import require_fair_sources
 from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.formats import FORMAT, Result
-from erp_harness.runs.ray_workers import open_ray_crew
+from erp_harness.runs.ray_workers import open_ray_workers
 from erp_harness.runs.scheduler import Job, Scheduler, job_for
 from erp_harness.runs.stored_options import stored_options
-from erp_harness.runs.workers import Workers, open_local_crew
+from erp_harness.runs.workers import Workers, open_local_workers
 
 Watcher = Callable[[int], Callable[[Result], None]]
 """Told how many trials are to come, it gives the function that hears of each."""
@@ -48,23 +48,23 @@ async def run(
     benchmark_class: type[BaseBenchmark] | None = None,
 ) -> None:
     with folder.writing():
-        async with _open_crew(options, folder, benchmark_class) as crew:
-            jobs = _jobs(crew, folder, options)
+        async with _open_crew(options, folder, benchmark_class) as workers:
+            jobs = _jobs(workers, folder, options)
             on_result = watcher(sum(not job.reported for job in jobs))
-            await Scheduler(crew, folder, options.retries, on_result).run(jobs)
+            await Scheduler(workers, folder, options.retries, on_result).run(jobs)
 
 
 def _open_crew(
     options: RunOptions, folder: RunFolder, benchmark_class: type[BaseBenchmark] | None
 ) -> AbstractAsyncContextManager[Workers]:
     if options.ray:
-        return open_ray_crew(options, folder.path)
-    return open_local_crew(options, benchmark_class)
+        return open_ray_workers(options, folder.path)
+    return open_local_workers(options, benchmark_class)
 
 
-def _jobs(crew: Workers, folder: RunFolder, options: RunOptions) -> list[Job]:
+def _jobs(workers: Workers, folder: RunFolder, options: RunOptions) -> list[Job]:
     """Write `run.json`, or check against it, and give what is left to do."""
-    info, trials = crew.plan()
+    info, trials = workers.plan()
     if not trials:
         raise BadInput("--trajectories holds none of these problems. Is it of another benchmark?")
     require_fair_sources(options, info)

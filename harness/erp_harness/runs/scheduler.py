@@ -11,7 +11,7 @@ import structlog
 
 from erp_harness.core.errors import BadInput, BrokenSolution, BundleMisfit, DiskError, MachineError
 from erp_harness.models.budget import BudgetSpent
-from erp_harness.runs.attribution import blame_for_breaking_erp
+from erp_harness.runs.diagnosis import blame_for_breaking_erp
 from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.formats import Result
 from erp_harness.runs.stored_trial import load_trial
@@ -50,7 +50,7 @@ def job_for(folder: RunFolder, problem_id: str, trial: int) -> Job | None:
 
 @dataclass
 class Scheduler:
-    crew: Workers
+    workers: Workers
     folder: RunFolder
     retries: int
     on_result: Callable[[Result], None] = lambda result: None
@@ -74,13 +74,13 @@ class Scheduler:
     async def work(self, jobs: Iterable[Job]) -> None:
         self._queue.extend(jobs)
         async with asyncio.TaskGroup() as group:
-            for _ in range(min(self.crew.size, len(self._queue))):
+            for _ in range(min(self.workers.size, len(self._queue))):
                 group.create_task(self._shift())
         if self._fatal:
             raise self._fatal
 
     async def _verify(self) -> None:
-        clean = await self.crew.verify()
+        clean = await self.workers.verify()
         for instance in list(self._unproven):
             if instance not in clean:
                 self._settle(instance, "lost")
@@ -92,7 +92,7 @@ class Scheduler:
     async def _shift(self) -> None:
         """One worker. If it fails, the others finish the trials they are in, and then stop."""
         try:
-            async with self.crew.worker() as worker:
+            async with self.workers.worker() as worker:
                 while self._queue and not self._fatal:
                     await self._attempt(worker, self._queue.popleft())
         except Exception as error:

@@ -9,7 +9,7 @@ from erp_harness.runs.episode import Episode, EpisodeConfig
 from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.formats import Result
 from erp_harness.runs.judge import Judge
-from erp_harness.runs.trial import Trial, conclude
+from erp_harness.runs.trial import Trial, store_and_reset
 
 _OF_THE_AGENT = ("statement", "calls", "usage", "user_usage", "timings", "attempt", "earlier")
 
@@ -54,7 +54,7 @@ async def grade_stored(
     episode.judge, episode.judgement = judge, old.judgement
     if old.stop is None:
         episode.failure = HarnessError(old.error or "The trial was cut short.")
-    trial = await conclude(episode, await episode.finish(old.stop))
+    trial = await store_and_reset(episode, await episode.finish(old.stop))
     if isinstance(trial.failure, InstanceLost):
         raise trial.failure
     trial.result = trial.result.model_copy(update={n: getattr(old, n) for n in _OF_THE_AGENT})

@@ -16,8 +16,8 @@ from erp_harness.core.trace import CallEvent, Event
 from erp_harness.grading.verdict import OUR_FAULT
 from erp_harness.instances.instance import Instance, Replayable, Reset
 from erp_harness.problems.problem import Problem
-from erp_harness.runs.attribution import broke_the_checks, unscorable
-from erp_harness.runs.episode import Episode, EpisodeConfig, UserMaker, describe
+from erp_harness.runs.diagnosis import broke_the_checks, unscorable
+from erp_harness.runs.episode import Episode, EpisodeConfig, UserMaker, describe_error
 from erp_harness.runs.formats import Result
 from erp_harness.runs.judge import Judge
 from erp_harness.runs.secret_values import without_secret_values
@@ -62,12 +62,12 @@ async def run_trial(
     with watch("grade"):
         verdict = await episode.finish(stop)
     with watch("reset"):
-        done = await conclude(episode, verdict)
+        done = await store_and_reset(episode, verdict)
     done.result.timings = watch.timings()
     return done
 
 
-async def conclude(episode: Episode, verdict: Verdict) -> Trial:
+async def store_and_reset(episode: Episode, verdict: Verdict) -> Trial:
     """Keep the evidence and put the instance back. The verdict stands even if that fails."""
     done = Trial(
         _result(episode, verdict),
@@ -84,7 +84,7 @@ async def conclude(episode: Episode, verdict: Verdict) -> Trial:
                 done.result = _result(episode, unscorable(verdict))
             done.result.reset = await episode.reset()
         except Exception as error:
-            done.failure = InstanceLost(f"The reset failed: {describe(error)}")
+            done.failure = InstanceLost(f"The reset failed: {describe_error(error)}")
     if isinstance(done.failure, InstanceLost):
         done.result.reset = Reset(method="replace", reason=str(done.failure))
     done.result, done.trace = await without_secret_values(episode, done.result, done.trace)
@@ -95,7 +95,7 @@ def failed_trial(problem: Problem, trial: int, error: Exception) -> Trial:
     """A trial that never got as far as the agent."""
     if not isinstance(error, HarnessError):
         log.error("a trial could not begin", problem=problem.problem_id, exc_info=error)
-    verdict = Verdict(outcome="error", score=None, error=describe(error))
+    verdict = Verdict(outcome="error", score=None, error=describe_error(error))
     return Trial(_bare_result(problem, trial, verdict), failure=error)
 
 

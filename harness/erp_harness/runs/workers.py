@@ -13,9 +13,9 @@ from erp_harness.core.errors import InstanceDirty, InstanceLost
 from erp_harness.core.settings.run import RunOptions
 from erp_harness.instances.instance import Instance
 from erp_harness.problems.benchmark import BaseBenchmark
-from erp_harness.runs.attribution import breaks_erp_again
 from erp_harness.runs.configuration import describe_run
 from erp_harness.runs.context import RunContext, open_context
+from erp_harness.runs.diagnosis import breaks_erp_again
 from erp_harness.runs.formats import RunInfo
 from erp_harness.runs.participants import AgentFactory, Participants
 from erp_harness.runs.stored_trial import grade_stored
@@ -66,9 +66,9 @@ class Workers(Protocol):
 class LocalWorkers:
     """Workers in this process, one for each instance of the stage's pool."""
 
-    def __init__(self, stage: RunContext, cast: Participants) -> None:
+    def __init__(self, stage: RunContext, participants: Participants) -> None:
         self._stage = stage
-        self._cast = cast
+        self._cast = participants
         self._problems = {problem.problem_id: problem for problem in stage.problems}
         self._names: WeakKeyDictionary[Instance, str] = WeakKeyDictionary()
 
@@ -83,19 +83,19 @@ class LocalWorkers:
 
     @asynccontextmanager
     async def worker(self) -> AsyncIterator[Worker]:
-        async with self._cast.seat() as seat:
-            yield partial(self._attempt, seat)
+        async with self._cast.agent_factory() as agent_factory:
+            yield partial(self._attempt, agent_factory)
 
     async def verify(self) -> Mapping[str, bool]:
         pool = self._stage.pool
         dirty = await pool.verify()
         return {self._name(instance): instance not in dirty for instance in (*dirty, *pool.idle)}
 
-    async def _attempt(self, seat: AgentFactory, task: Task, log_dir: Path) -> Attempt:
+    async def _attempt(self, agent_factory: AgentFactory, task: Task, log_dir: Path) -> Attempt:
         attempt = None
         try:
             async with self._stage.pool.lease() as instance:
-                trial = await self._do(seat, task, instance, log_dir)
+                trial = await self._do(agent_factory, task, instance, log_dir)
                 attempt = Attempt(trial, self._name(instance))
                 if isinstance(trial.failure, InstanceLost):
                     raise trial.failure
@@ -109,14 +109,16 @@ class LocalWorkers:
             attempt.cause = str(error)
         return attempt
 
-    async def _do(self, seat: AgentFactory, task: Task, instance: Instance, log_dir: Path) -> Trial:
+    async def _do(
+        self, agent_factory: AgentFactory, task: Task, instance: Instance, log_dir: Path
+    ) -> Trial:
         problem, rules, stored = self._problems[task.problem_id], self._stage.rules, task.stored
         if stored is None:
             return await run_trial(
                 rules,
                 instance,
                 problem,
-                seat(problem, task.trial),
+                agent_factory(problem, task.trial),
                 trial=task.trial,
                 log_dir=log_dir,
                 make_user=partial(self._cast.user, problem, task.trial),
@@ -138,11 +140,14 @@ class LocalWorkers:
 
 
 @asynccontextmanager
-async def open_local_crew(
+async def open_local_workers(
     options: RunOptions, benchmark_class: type[BaseBenchmark] | None = None
 ) -> AsyncIterator[LocalWorkers]:
-    cast = Participants(options)
+    participants = Participants(options)
     async with open_context(
-        options, benchmark_class=benchmark_class, preflight=cast.preflight, own_agent=cast.own_agent
+        options,
+        benchmark_class=benchmark_class,
+        preflight=participants.preflight,
+        own_agent=participants.own_agent,
     ) as stage:
-        yield LocalWorkers(stage, cast)
+        yield LocalWorkers(stage, participants)

@@ -84,7 +84,7 @@ class _Session:
         erp = find_erp(self.stage.facts.erp)
         share = math.ceil(erp.audit.forgery_routes / len(self.stage.problems))
         depth = Depth(self.thorough, range(index * share, (index + 1) * share))
-        cast = Participants(rules.options)
+        participants = Participants(rules.options)
         result = ProblemAudit(problem_id=problem.problem_id, key=self._key(problem))
         for _ in range(_ATTEMPTS):
             try:
@@ -95,7 +95,7 @@ class _Session:
                         erp,
                         instance,
                         problem,
-                        lambda m: cast.user(problem, 0, m),
+                        lambda m: participants.user(problem, 0, m),
                         depth,
                         catalog,
                     )

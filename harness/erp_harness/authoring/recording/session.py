@@ -41,7 +41,7 @@ from erp_harness.problems.problem import Problem
 from erp_harness.runs.briefing import agent_config
 from erp_harness.runs.episode import EpisodeConfig
 from erp_harness.runs.footprints import Footprints
-from erp_harness.runs.hooks import Hooks
+from erp_harness.runs.hooks.runner import Hooks
 from erp_harness.runs.recorder import Recorder
 from erp_harness.runs.static_checks import require_sound
 from erp_harness.runs.trial import run_trial

@@ -14,7 +14,7 @@ from erp_harness.erps.odoo.workloads import many_rows
 from erp_harness.problems.benchmark import BaseBenchmark
 from erp_harness.runs.episode import Episode, EpisodeConfig
 from erp_harness.runs.footprints import Footprints
-from erp_harness.runs.hooks import Hooks
+from erp_harness.runs.hooks.runner import Hooks
 
 _ROWS = {"grading_2k": 2_000, "grading_20k": 20_000}
 

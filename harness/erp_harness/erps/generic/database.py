@@ -11,7 +11,7 @@ import asyncpg
 
 from erp_harness.core.calls import CallError
 from erp_harness.core.errors import BadInput, ERPError
-from erp_harness.core.used_records import single_out
+from erp_harness.core.used_records import note_used
 
 _POOL_SIZE = 4
 _CANNOT_CONNECT = (OSError, ValueError, asyncpg.PostgresError, asyncpg.InterfaceError)
@@ -49,14 +49,14 @@ class ERPDatabase:
 
     async def query_entity(self, table: str, id: Any) -> asyncpg.Record | None:
         """The row with this `id`. `table` may name its schema, as in "sales.orders"."""
-        single_out(table.rpartition(".")[2], id)
+        note_used(table.rpartition(".")[2], id)
         rows = await self.fetch(f"SELECT * FROM {quoted_table(table)} WHERE id = $1", id)
         return rows[0] if rows else None
 
     async def update_entity(self, table: str, id: Any, values: Mapping[str, Any]) -> None:
         if not values:
             return
-        single_out(table.rpartition(".")[2], id)
+        note_used(table.rpartition(".")[2], id)
         columns = ", ".join(f"{_quoted(name)} = ${n}" for n, name in enumerate(values, 2))
         query = f"UPDATE {quoted_table(table)} SET {columns} WHERE id = $1 RETURNING id"
         if not await self.fetch(query, id, *values.values()):

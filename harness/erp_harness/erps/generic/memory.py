@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from erp_harness.core.calls import Json
 from erp_harness.core.reader import natural_id
-from erp_harness.core.used_records import single_out
+from erp_harness.core.used_records import note_used
 
 Entity = dict[str, Json]
 
@@ -32,7 +32,7 @@ class MockERPClient:
                 yield key[len(prefix) :], entity
 
     async def get_entity(self, entity_type: str, entity_id: str | int) -> Entity | None:
-        single_out(entity_type, entity_id)
+        note_used(entity_type, entity_id)
         return self.entities.get(f"{entity_type}:{entity_id}")
 
     async def list_entities(
@@ -41,7 +41,7 @@ class MockERPClient:
         found = ({"id": natural_id(key), **entity} for key, entity in self.scan(entity_type))
         kept = [e for e in found if all(e.get(n) == v for n, v in (filters or {}).items())]
         if filters and len(kept) == 1:
-            single_out(entity_type, kept[0]["id"])
+            note_used(entity_type, kept[0]["id"])
         return kept
 
     async def create_entity(self, entity_type: str, values: Mapping[str, Json]) -> Entity:
@@ -50,14 +50,14 @@ class MockERPClient:
         entity_id = values.get("id") or max(numbers, default=0) + 1
         if f"{entity_type}:{entity_id}" in self.entities:
             raise ValueError(f"{entity_type} {entity_id} exists already")
-        single_out(entity_type, entity_id)
+        note_used(entity_type, entity_id)
         entity = self.entities[f"{entity_type}:{entity_id}"] = {**values, "id": entity_id}
         return entity
 
     async def update_entity(
         self, entity_type: str, entity_id: str | int, values: Mapping[str, Json]
     ) -> None:
-        single_out(entity_type, entity_id)
+        note_used(entity_type, entity_id)
         self.entities.setdefault(f"{entity_type}:{entity_id}", {}).update(values)
 
     async def delete_entity(self, entity_type: str, entity_id: str | int) -> None:

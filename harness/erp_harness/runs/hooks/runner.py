@@ -15,11 +15,11 @@ from erp_harness.grading.plan import is_query
 from erp_harness.instances.instance import Instance
 from erp_harness.problems.benchmark import BaseBenchmark
 from erp_harness.problems.problem import Problem
-from erp_harness.runs.hook_arguments import CONNECTION, parameters
-from erp_harness.runs.hook_checks import HookCheck
-from erp_harness.runs.hook_code import methods_digest
-from erp_harness.runs.hook_files import Prepared, collect
-from erp_harness.runs.hook_host import HookHost
+from erp_harness.runs.hooks.arguments import CONNECTION, parameters
+from erp_harness.runs.hooks.checks import HookCheck
+from erp_harness.runs.hooks.digest import methods_digest
+from erp_harness.runs.hooks.host import HookHost
+from erp_harness.runs.hooks.setup_files import Prepared, collect
 
 # The agent's container does not exist yet when the first hook runs, and is gone by the second.
 _CONTAINER_NAME = ""

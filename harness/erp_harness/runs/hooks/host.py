@@ -17,9 +17,9 @@ from erp_harness.erps.registry import DEFAULT_ERP, find_erp
 from erp_harness.gateway.server import Gateway
 from erp_harness.instances.instance import ADMIN, Instance
 from erp_harness.problems.benchmark import BaseBenchmark
-from erp_harness.runs.hook_arguments import fill
 from erp_harness.runs.hook_clients import close_clients
-from erp_harness.runs.hook_thread import HookThread
+from erp_harness.runs.hooks.arguments import fill
+from erp_harness.runs.hooks.thread import HookThread
 
 HOOK_SECONDS = 600
 _CLOSING_SECONDS = 5
