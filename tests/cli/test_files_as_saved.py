@@ -10,7 +10,7 @@ from erp_harness.agents.replay import load_trajectories
 from erp_harness.agents.strategies.few_shot import load_examples
 from erp_harness.agents.tau_results import read_rows
 from erp_harness.cli.settings_file import read_settings_file
-from erp_harness.core.settings.reading import read_settings
+from erp_harness.core.settings.loader import read_settings
 from erp_harness.core.settings.run import RunOptions
 from erp_harness.runs.folder import RunFolder
 from support.stored import called, store, store_rows, tau_row, trial_of

@@ -4,7 +4,7 @@ import pytest
 
 from erp_harness.cli import explain, run
 from erp_harness.cli.main import main
-from erp_harness.core.settings.reading import read_settings
+from erp_harness.core.settings.loader import read_settings
 
 
 @pytest.fixture

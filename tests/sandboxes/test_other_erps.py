@@ -10,7 +10,7 @@ import pytest
 
 from erp_harness import BadInput, Call, ERPClient, ERPProblem
 from erp_harness.core.errors import InstanceLost
-from erp_harness.core.settings.reading import read_settings
+from erp_harness.core.settings.loader import read_settings
 from erp_harness.core.settings.run import RunOptions
 from erp_harness.erps.generic import backoff
 from erp_harness.erps.odoo.erp import ODOO

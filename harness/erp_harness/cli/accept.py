@@ -5,8 +5,8 @@ from shlex import quote
 from typing import Annotated
 
 from erp_harness.authoring.recording.accepting import accept
-from erp_harness.core.settings.backup import FixtureOptions
 from erp_harness.core.settings.base import FlagOnly, Positional
+from erp_harness.core.settings.fixture import FixtureOptions
 from erp_harness.core.settings.runtime import RuntimeOptions
 from erp_harness.reports.text import one_line
 from erp_harness.runs.folder import RunFolder

@@ -12,8 +12,8 @@ from typing import Annotated
 from pydantic import PositiveInt
 
 from erp_harness.core.errors import HarnessError
-from erp_harness.core.settings.backup import ConsentOptions
 from erp_harness.core.settings.base import FlagOnly, Positional
+from erp_harness.core.settings.fixture import ConsentOptions
 from erp_harness.core.settings.output import OutputOptions
 from erp_harness.reports import terminal, text
 from erp_harness.reports.diagnosis.formats import ModelLabels

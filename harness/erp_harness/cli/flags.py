@@ -7,7 +7,7 @@ from typing import Any, Literal, get_args, get_origin
 from pydantic.fields import FieldInfo
 
 from erp_harness.core.settings.base import Options, Positional
-from erp_harness.core.settings.reading import alternatives, flag, is_list
+from erp_harness.core.settings.loader import alternatives, flag, is_list
 
 
 def add_flags(parser: argparse.ArgumentParser, group: type[Options]) -> None:

@@ -17,7 +17,7 @@ from erp_harness.cli import settings_file
 from erp_harness.cli.flags import add_flags
 from erp_harness.core.errors import HarnessError
 from erp_harness.core.logs import configure_logs
-from erp_harness.core.settings.reading import read_settings
+from erp_harness.core.settings.loader import read_settings
 
 _NOT_COMMANDS = {"__init__", "main", "flags", "settings_file"}
 _EXIT_STATUS = (

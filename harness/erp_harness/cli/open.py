@@ -5,8 +5,8 @@ from typing import Annotated
 
 from erp_harness.core.errors import BadInput
 from erp_harness.core.keyboard import enter_pressed
-from erp_harness.core.settings.backup import FixtureOptions
 from erp_harness.core.settings.base import FlagOnly, Positional
+from erp_harness.core.settings.fixture import FixtureOptions
 from erp_harness.core.settings.runtime import RuntimeOptions
 from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.erps.odoo.recording.web import login_lines

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from erp_harness.core.errors import BadInput
 from erp_harness.core.keyboard import enter_pressed
-from erp_harness.core.settings.backup import FixtureOptions
 from erp_harness.core.settings.base import FlagOnly, Positional
+from erp_harness.core.settings.fixture import FixtureOptions
 from erp_harness.core.settings.run import ContextOptions, RunOptions
 from erp_harness.core.settings.runtime import RuntimeOptions
 from erp_harness.core.storage import keep_copy, write_file

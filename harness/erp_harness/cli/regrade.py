@@ -8,8 +8,8 @@ from typing import Annotated
 
 from pydantic import PositiveInt
 
-from erp_harness.core.settings.backup import FixtureOptions
 from erp_harness.core.settings.base import FlagOnly, Positional
+from erp_harness.core.settings.fixture import FixtureOptions
 from erp_harness.core.settings.runtime import RuntimeOptions
 from erp_harness.core.settings.tau import TauOptions
 from erp_harness.reports.files import write_reports

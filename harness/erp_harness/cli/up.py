@@ -5,7 +5,7 @@ from pathlib import Path
 from pydantic import PositiveInt
 
 from erp_harness.core.errors import BadInput
-from erp_harness.core.settings.backup import FixtureOptions
+from erp_harness.core.settings.fixture import FixtureOptions
 from erp_harness.core.settings.runtime import RuntimeOptions
 
 

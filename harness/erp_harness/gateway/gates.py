@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from erp_harness.core.calls import Call, CallError, Gate, Reply, Send
 from erp_harness.core.read_only import only_reads
-from erp_harness.core.settings.faults import FaultOptions, kind_and_chance
+from erp_harness.core.settings.faults import FaultOptions, parse_fault
 from erp_harness.problems.faults import Fault, faults_of
 from erp_harness.problems.problem import Problem
 
@@ -21,7 +21,7 @@ def gates(options: FaultOptions, problem: Problem, *, seed: int | None, trial: i
     """One trial's gates, the outermost first."""
     by_flag = [
         Fault(kind=kind, chance=chance, times="always", seconds=options.fault_seconds)
-        for kind, chance in map(kind_and_chance, options.faults)
+        for kind, chance in map(parse_fault, options.faults)
     ]
     chosen: list[Gate] = []
     if options.rate_limit:

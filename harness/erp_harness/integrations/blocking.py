@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from anyio.from_thread import start_blocking_portal
 
-from erp_harness.core.settings.reading import read_settings
+from erp_harness.core.settings.loader import read_settings
 from erp_harness.core.settings.run import RunOptions
 
 _T = TypeVar("_T")

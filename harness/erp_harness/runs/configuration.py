@@ -7,7 +7,7 @@ from pathlib import Path
 
 from erp_harness.core.calls import Json
 from erp_harness.core.errors import BadInput
-from erp_harness.core.settings.base import Incidental
+from erp_harness.core.settings.base import VerdictNeutral
 from erp_harness.core.settings.run import RunOptions
 from erp_harness.erps.registry import DEFAULT_ERP
 from erp_harness.problems.digest import digest_of, problem_digest
@@ -65,7 +65,7 @@ def option_differences(old: Mapping[str, Json], new: Mapping[str, Json]) -> list
     return [
         f"--{name.replace('_', '-')} was {_told(was)} and is {_told(now)}"
         for name, field in RunOptions.model_fields.items()
-        if Incidental not in field.metadata
+        if VerdictNeutral not in field.metadata
         and (was := old.get(name, defaults[name])) != (now := new.get(name, defaults[name]))
     ]
 

@@ -118,7 +118,7 @@ def _check_company(options: ContextOptions, benchmark_class: type[BaseBenchmark]
         if options.fixture:
             where = "on a sandbox" if options.external else "in memory"
             raise BadInput(f"--fixture is for an Odoo that the harness starts. This runs {where}.")
-        options.require_unused()
+        options.reject_backup_flags()
 
 
 def _problems(benchmark: BaseBenchmark, options: ContextOptions) -> Sequence[Problem]:

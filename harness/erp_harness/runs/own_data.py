@@ -1,7 +1,7 @@
 """Records of a team's own ERP go to no model unless the team has said so."""
 
 from erp_harness.core.errors import BadInput
-from erp_harness.core.settings.backup import ConsentOptions
+from erp_harness.core.settings.fixture import ConsentOptions
 from erp_harness.core.settings.run import ContextOptions
 from erp_harness.problems.fixture_paths import is_backup
 

@@ -14,7 +14,7 @@ from erp_harness.agents.replay import Trajectories, load_trajectories
 from erp_harness.agents.strategies.choice import model_agent
 from erp_harness.core.agent import Agent
 from erp_harness.core.errors import BadInput
-from erp_harness.core.settings.reading import flag
+from erp_harness.core.settings.loader import flag
 from erp_harness.core.settings.run import RunOptions
 from erp_harness.core.usage import Meter
 from erp_harness.core.user import User

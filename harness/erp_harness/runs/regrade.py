@@ -11,7 +11,7 @@ from textwrap import dedent
 from erp_harness.core.calls import Json
 from erp_harness.core.errors import BadInput, BundleMisfit, DiskError, InstanceDirty, InstanceLost
 from erp_harness.core.reader import Facts
-from erp_harness.core.settings.backup import FixtureOptions
+from erp_harness.core.settings.fixture import FixtureOptions
 from erp_harness.core.settings.run import ContextOptions, RunOptions
 from erp_harness.instances.instance import Instance
 from erp_harness.problems.problem import Problem

@@ -5,12 +5,12 @@ from typing import Annotated
 
 from pydantic import PositiveFloat, PositiveInt
 
-from erp_harness.core.settings.base import Displaces, Options
+from erp_harness.core.settings.base import Options, Overrides
 
 
 class AgentOptions(Options):
     agent: Annotated[
-        str | None, Displaces(("agent_command", "agent_files", "agent_strategy", "trajectories"))
+        str | None, Overrides(("agent_command", "agent_files", "agent_strategy", "trajectories"))
     ] = None
     """reference (the default), idle, replay, or module:factory for an agent in Python."""
 

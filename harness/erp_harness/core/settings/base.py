@@ -14,12 +14,12 @@ class FlagOnly:
     """In a field's `Annotated`: never taken from the environment or the settings file."""
 
 
-class Incidental:
+class VerdictNeutral:
     """In a field's `Annotated`: cannot affect a verdict, so it may differ when a run is resumed."""
 
 
 @dataclass(frozen=True)
-class Displaces:
+class Overrides:
     """In a field's `Annotated`: settings that are dropped if they come from a weaker source."""
 
     names: Sequence[str]

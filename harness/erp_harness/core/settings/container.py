@@ -5,12 +5,12 @@ from typing import Annotated, Literal
 
 from pydantic import Field, PositiveInt
 
-from erp_harness.core.settings.base import Displaces
+from erp_harness.core.settings.base import Overrides
 from erp_harness.core.settings.runtime import RuntimeOptions
 
 
 class ContainerOptions(RuntimeOptions):
-    agent_command: Annotated[str | None, Displaces(("agent", "agent_strategy", "trajectories"))] = (
+    agent_command: Annotated[str | None, Overrides(("agent", "agent_strategy", "trajectories"))] = (
         None
     )
     """A shell command to run as the agent, in a container of its own."""

@@ -23,10 +23,10 @@ class FaultOptions(Options):
     @field_validator("faults")
     @classmethod
     def _readable(cls, faults: list[str]) -> list[str]:
-        return [f"{kind}={chance}" for kind, chance in map(kind_and_chance, faults)]
+        return [f"{kind}={chance}" for kind, chance in map(parse_fault, faults)]
 
 
-def kind_and_chance(text: str) -> tuple[FaultKind, float]:
+def parse_fault(text: str) -> tuple[FaultKind, float]:
     name, _, chance = text.lower().partition("=")
     kinds: tuple[FaultKind, ...] = get_args(FaultKind)
     try:

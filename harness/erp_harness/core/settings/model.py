@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
-from erp_harness.core.settings.base import Displaces, Incidental, Options
+from erp_harness.core.settings.base import Options, Overrides, VerdictNeutral
 
 
 def _plain_url(url: str | None) -> str | None:
@@ -33,7 +33,7 @@ class ModelOptions(Options):
 
     agent_strategy: Annotated[
         Literal["tool-calling", "react", "act", "few-shot"] | None,
-        Displaces(("agent", "agent_command", "agent_files", "trajectories")),
+        Overrides(("agent", "agent_command", "agent_files", "trajectories")),
     ] = None
     """How the model acts: tool-calling (the default), react, act or few-shot."""
 
@@ -80,17 +80,17 @@ class ModelOptions(Options):
     max_trial_cost: PositiveFloat | None = None
     """US dollars that the agent's model may cost in one trial."""
 
-    max_run_steps: Annotated[PositiveInt | None, Incidental] = None
+    max_run_steps: Annotated[PositiveInt | None, VerdictNeutral] = None
     """Stop the run after this many model calls, the user's included."""
 
-    max_run_tokens: Annotated[PositiveInt | None, Incidental] = None
+    max_run_tokens: Annotated[PositiveInt | None, VerdictNeutral] = None
     """Stop the run after this many tokens, the user's included."""
 
-    max_run_cost: Annotated[PositiveFloat | None, Incidental] = None
+    max_run_cost: Annotated[PositiveFloat | None, VerdictNeutral] = None
     """Stop the run once its models have cost this many US dollars."""
 
-    model_retries: Annotated[NonNegativeInt, Incidental] = 6
+    model_retries: Annotated[NonNegativeInt, VerdictNeutral] = 6
     """How often a model call that the provider failed is tried again, with backoff."""
 
-    model_timeout: Annotated[PositiveFloat, Incidental] = 300
+    model_timeout: Annotated[PositiveFloat, VerdictNeutral] = 300
     """Seconds to wait for one reply before counting it as the provider's failure."""

@@ -6,10 +6,10 @@ from typing import Annotated
 from pydantic import Field, NonNegativeInt, PositiveInt
 
 from erp_harness.core.settings.agent import AgentOptions
-from erp_harness.core.settings.backup import ConsentOptions, FixtureOptions
-from erp_harness.core.settings.base import Incidental
+from erp_harness.core.settings.base import VerdictNeutral
 from erp_harness.core.settings.container import ContainerOptions
 from erp_harness.core.settings.faults import FaultOptions
+from erp_harness.core.settings.fixture import ConsentOptions, FixtureOptions
 from erp_harness.core.settings.model import ModelOptions
 from erp_harness.core.settings.runtime import RuntimeOptions
 from erp_harness.core.settings.sandbox import SandboxOptions
@@ -32,26 +32,26 @@ class RunOptions(
     num_trials: PositiveInt = 1
     """Trials of each problem."""
 
-    max_concurrency: Annotated[PositiveInt, Incidental] = 1
+    max_concurrency: Annotated[PositiveInt, VerdictNeutral] = 1
     """Trials at a time, each on an instance of its own, as far as memory allows."""
 
-    ray: Annotated[str | None, Incidental] = None
+    ray: Annotated[str | None, VerdictNeutral] = None
     """Run on the Ray cluster at this address, with --max-concurrency actors."""
 
-    retries: Annotated[NonNegativeInt, Incidental] = 2
+    retries: Annotated[NonNegativeInt, VerdictNeutral] = 2
     """How often a trial that ends in an error is tried again."""
 
-    verify_reset: Annotated[bool, Incidental] = False
+    verify_reset: Annotated[bool, VerdictNeutral] = False
     """Compare the whole database with the template after every trial, not only at the end."""
 
-    out: Annotated[Path | None, Incidental] = None
+    out: Annotated[Path | None, VerdictNeutral] = None
     """The run folder. By default a new one under --log-dir."""
 
-    log_dir: Annotated[Path, Incidental] = Path("runs")
+    log_dir: Annotated[Path, VerdictNeutral] = Path("runs")
     """Where new run folders are made."""
 
-    resume: Annotated[bool, Incidental] = False
+    resume: Annotated[bool, VerdictNeutral] = False
     """Run only what the folder in --out lacks, or what ended in an error."""
 
-    fail_under: Annotated[float | None, Incidental] = Field(default=None, ge=0, le=1)
+    fail_under: Annotated[float | None, VerdictNeutral] = Field(default=None, ge=0, le=1)
     """Exit with status 1 if the pass rate is below this share, from 0 to 1. It needs an agent."""

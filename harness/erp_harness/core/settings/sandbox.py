@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from platformdirs import user_state_path
 from pydantic import Field, FilePath, model_validator
 
-from erp_harness.core.settings.base import Incidental, Options
+from erp_harness.core.settings.base import Options, VerdictNeutral
 
 _PASSWORD_IN_DSN = re.compile(r"://[^/@:]*:.+@|password\s*=", re.IGNORECASE)
 
@@ -27,7 +27,7 @@ class SandboxOptions(Options):
     erp_dsn: str | None = None
     """The sandbox's Postgres, as postgresql://user@host/name. Its password goes in PGPASSWORD."""
 
-    erp_sandbox: Annotated[str | None, Incidental] = None
+    erp_sandbox: Annotated[str | None, VerdictNeutral] = None
     """Declare that the ERP is a sandbox by giving its name: the database's, or else the host's.
     Until then nothing is written to it."""
 
@@ -37,11 +37,11 @@ class SandboxOptions(Options):
     erp_prefix: str = "TEST_"
     """What the names of records that a set-up makes in a sandbox must begin with."""
 
-    erp_with_residue: Annotated[bool, Incidental] = False
+    erp_with_residue: Annotated[bool, VerdictNeutral] = False
     """Send calls that cannot be undone, such as the deletion of an existing record. Also go on
     with live webhooks, or with changes that an earlier trial left and that could sway others."""
 
-    erp_mail_catcher: Annotated[str | None, Incidental] = None
+    erp_mail_catcher: Annotated[str | None, VerdictNeutral] = None
     """The host of an outgoing mail server of the sandbox that delivers nothing, such as Mailpit."""
 
     erp_watch: list[str] = Field([])
@@ -50,13 +50,13 @@ class SandboxOptions(Options):
     erp_token_url: str | None = None
     """An OAuth token endpoint. ERP_HARNESS_ERP_KEY is then CLIENT_ID:CLIENT_SECRET."""
 
-    erp_ca_file: Annotated[FilePath | None, Incidental] = None
+    erp_ca_file: Annotated[FilePath | None, VerdictNeutral] = None
     """Certificates of your own authority to trust, in PEM. TLS is always verified."""
 
-    erp_plain_http: Annotated[bool, Incidental] = False
+    erp_plain_http: Annotated[bool, VerdictNeutral] = False
     """Allow a connection to another machine without TLS, which sends the key unencrypted."""
 
-    snapshot_dir: Annotated[Path, Incidental] = Field(
+    snapshot_dir: Annotated[Path, VerdictNeutral] = Field(
         default_factory=lambda: user_state_path("erp-harness")
     )
     """Where a sandbox's lock and snapshots are kept until it has been put back."""

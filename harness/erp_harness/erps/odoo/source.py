@@ -5,7 +5,7 @@ from pathlib import Path
 
 import psutil
 
-from erp_harness.core.settings.backup import FixtureOptions
+from erp_harness.core.settings.fixture import FixtureOptions
 from erp_harness.core.settings.runtime import RuntimeOptions
 from erp_harness.erps.odoo.backup.template import backup_template
 from erp_harness.erps.odoo.problems.fixture import load_fixture
@@ -34,7 +34,7 @@ async def odoo_source(options: RuntimeOptions, fixture: str) -> "OdooSource":
         template = await backup_template(options, Path(fixture).expanduser(), wishes)
     else:
         company = load_fixture(fixture)
-        wishes.require_unused()
+        wishes.reject_backup_flags()
         template = await ensure_template(options, company)
     return OdooSource(options, template, await _memory_limit(options))
 

@@ -15,7 +15,7 @@ import structlog
 
 from erp_harness.core.calls import Json
 from erp_harness.core.errors import BadInput, MachineError
-from erp_harness.core.settings.backup import FixtureOptions
+from erp_harness.core.settings.fixture import FixtureOptions
 from erp_harness.core.settings.runtime import RuntimeOptions
 from erp_harness.core.storage import write_file
 from erp_harness.erps.odoo.backup import addons, dates

@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from pydantic.fields import FieldInfo
 
 from erp_harness.core.errors import BadInput
-from erp_harness.core.settings.base import Displaces, FlagOnly, Options, Positional
+from erp_harness.core.settings.base import FlagOnly, Options, Overrides, Positional
 from erp_harness.core.suggestions import did_you_mean
 
 _Settings = TypeVar("_Settings", bound=Options)
@@ -57,7 +57,7 @@ def read_settings(
 def _displaced(group: type[Options], strength: Mapping[str, int]) -> Iterator[str]:
     for name, own in strength.items():
         for mark in group.model_fields[name].metadata:
-            if isinstance(mark, Displaces):
+            if isinstance(mark, Overrides):
                 yield from (other for other in mark.names if strength.get(other, own) < own)
 
 

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Annotated
 
 from erp_harness.core.errors import BadInput
-from erp_harness.core.settings.base import Incidental, Options
-from erp_harness.core.settings.reading import flag
+from erp_harness.core.settings.base import Options, VerdictNeutral
+from erp_harness.core.settings.loader import flag
 
 
 class FixtureOptions(Options):
@@ -27,7 +27,7 @@ class FixtureOptions(Options):
     allow_missing_files: bool = False
     """For a backup: use it although it lacks attached files, which then read as empty."""
 
-    def require_unused(self) -> None:
+    def reject_backup_flags(self) -> None:
         """Where there is no backup. A --mask must never seem to have worked when it did nothing."""
         for name in ("addons", "mask", "business_date", "allow_missing_files"):
             if getattr(self, name):
@@ -35,5 +35,5 @@ class FixtureOptions(Options):
 
 
 class ConsentOptions(Options):
-    send_data_to_model: Annotated[bool, Incidental] = False
+    send_data_to_model: Annotated[bool, VerdictNeutral] = False
     """Allow records of your own ERP, from a backup or a sandbox, to be sent to a model."""
