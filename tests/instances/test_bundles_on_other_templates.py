@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from erp_harness.core.errors import BadInput
-from erp_harness.instances.postgres.segments import Contents, Segment, unzipped, zipped
+from erp_harness.instances.postgres.segments import Segment, SegmentContents, unzipped, zipped
 from erp_harness.instances.undo import images
-from erp_harness.instances.undo.marks import Redo
+from erp_harness.instances.undo.states import Redo
 from support.odoo_calls import EMPTY, do
 
 PARTNERS = "public.res_partner"
@@ -29,7 +29,7 @@ def test_an_image_splits_into_its_fields_however_long_they_are(fields):
 
 @given(st.lists(st.tuples(st.just("public.t"), rows, rows), max_size=3))
 def test_a_segment_unpacks_to_what_was_packed(writes):
-    segment = Segment(Contents(redo=Redo(writes=writes)))
+    segment = Segment(SegmentContents(redo=Redo(writes=writes)))
     assert Segment.unpack(segment.pack()) == segment
 
 

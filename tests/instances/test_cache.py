@@ -3,7 +3,13 @@ import asyncio
 import pytest
 
 from erp_harness.core.errors import BadInput, MachineError
-from erp_harness.instances.cache import build_once, cache_key, claim, empty_cache, sweep_cache
+from erp_harness.instances.cache import (
+    build_once,
+    cache_key,
+    empty_cache,
+    mark_in_use,
+    remove_unfinished_entries,
+)
 
 
 @pytest.fixture
@@ -45,7 +51,7 @@ async def test_a_sweep_takes_an_abandoned_build_and_leaves_one_in_progress(entry
     abandoned.mkdir(parents=True)
 
     async def build(folder):
-        assert sweep_cache(tmp_path) == [f"folder {abandoned}"]
+        assert remove_unfinished_entries(tmp_path) == [f"folder {abandoned}"]
         await fill(folder)
 
     await build_once(entry, build)
@@ -63,7 +69,7 @@ async def test_emptying_the_cache_spares_files_that_are_not_ours(entry, tmp_path
 
 async def test_a_cache_in_use_is_not_emptied(entry, tmp_path):
     await build_once(entry, fill)
-    lock = claim(tmp_path)
+    lock = mark_in_use(tmp_path)
     with pytest.raises(BadInput, match="in use by process"):
         empty_cache(tmp_path)
     assert entry.exists()
@@ -75,11 +81,11 @@ async def test_a_cache_in_use_is_not_emptied(entry, tmp_path):
 def test_a_cache_folder_that_is_a_file_is_named(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(MachineError, match="--cache-dir"):
-        claim(tmp_path / "file")
+        mark_in_use(tmp_path / "file")
 
 
 def test_a_companys_records_in_the_cache_are_closed_to_other_users(tmp_path):
     (tmp_path / "seeds").mkdir(mode=0o755)
-    claim(tmp_path)
+    mark_in_use(tmp_path)
     shelves = ("templates", "clusters", "seeds", "footprints")
     assert [(tmp_path / name).stat().st_mode & 0o777 for name in shelves] == [0o700] * 4

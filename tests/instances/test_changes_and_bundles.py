@@ -10,9 +10,9 @@ from erp_harness.core.secret_fields import MASKED
 from erp_harness.erps.odoo.workloads import SALE, sell
 from erp_harness.instances.postgres.bundles import Manifest, pack_bundle
 from erp_harness.instances.postgres.masking import MASKED_ANEW
-from erp_harness.instances.postgres.seeds import Seeds, origin_key
+from erp_harness.instances.postgres.seeds import SeedCache, origin_key
 from erp_harness.instances.postgres.segments import unzipped, zipped
-from erp_harness.instances.undo.marks import Mark
+from erp_harness.instances.undo.states import LogState
 from erp_harness.problems.problem import Problem
 from support.odoo_calls import EMPTY, digests, do, numbered, server_action
 
@@ -138,7 +138,7 @@ async def test_a_bad_bundle_is_refused_with_its_cause(odoo):
 @pytest.fixture
 def seeds(tmp_path, odoo, other, monkeypatch):
     for instance in (odoo, other):
-        monkeypatch.setattr(instance, "_seeds", Seeds(tmp_path))
+        monkeypatch.setattr(instance, "_seeds", SeedCache(tmp_path))
     return tmp_path
 
 
@@ -160,7 +160,7 @@ async def test_two_instances_that_seed_at_once_get_the_very_same_rows(odoo, othe
 def test_a_seed_is_not_shared_with_a_database_that_numbers_its_records_otherwise(odoo):
     origin = odoo.history.log.origin
     name = "public.res_partner_id_seq"
-    grown = Mark(0, {**origin.sequences, name: origin.sequences[name]._replace(value=10**6)})
+    grown = LogState(0, {**origin.sequences, name: origin.sequences[name]._replace(value=10**6)})
     assert len({origin_key("one", odoo.facts.today, mark, "code") for mark in (origin, grown)}) == 2
 
 
@@ -174,7 +174,7 @@ async def test_a_bad_cached_seed_is_made_again(odoo, seeds, damage):
     file.write_bytes(zipped({"segment.json": text})[: 100 if damage == "cut short" else None])
 
     assert (await odoo.seed(problem)).records == records
-    assert Seeds(seeds).get(file.stem).touches(["sale_order"])
+    assert SeedCache(seeds).get(file.stem).touches(["sale_order"])
 
 
 async def test_a_set_up_that_fails_half_way_leaves_nothing(odoo):

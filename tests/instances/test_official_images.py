@@ -8,7 +8,7 @@ import pytest
 from erp_harness.cli import run
 from erp_harness.core.errors import BadInput, MachineError
 from erp_harness.erps.odoo.problems.fixture import load_fixture
-from erp_harness.erps.odoo.runtimes.stacks import prepare_stack
+from erp_harness.erps.odoo.runtimes.stack import prepare_stack
 from erp_harness.erps.odoo.server.managed import start_server
 from erp_harness.erps.odoo.server.template import ensure_template
 from erp_harness.instances.docker import images

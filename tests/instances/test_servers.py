@@ -15,7 +15,7 @@ import pytest
 
 from erp_harness.core.errors import BadInput, MachineError
 from erp_harness.erps.odoo.problems.fixture import load_fixture
-from erp_harness.erps.odoo.runtimes.stacks import prepare_stack
+from erp_harness.erps.odoo.runtimes.stack import prepare_stack
 from erp_harness.erps.odoo.server.database import ODOO_ROLE
 from erp_harness.erps.odoo.server.managed import start_server
 from erp_harness.erps.odoo.server.template import ensure_template

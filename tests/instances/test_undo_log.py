@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from erp_harness.core.errors import InstanceDirty
 from erp_harness.instances.undo import images
 from erp_harness.instances.undo.log import UndoLog
-from erp_harness.instances.undo.marks import Redo
 from erp_harness.instances.undo.net import Span, net_changes
+from erp_harness.instances.undo.states import Redo
 from erp_harness.runs.trimming import ROWS_PER_TABLE, trim_changes
 
 SCHEMA = """

@@ -6,7 +6,7 @@ from erp_harness import BadInput, Call
 from erp_harness.agents.reference import StepsAgent
 from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.erps.odoo.sandbox import records
-from erp_harness.erps.odoo.server.keys import mint_key
+from erp_harness.erps.odoo.server.keys import create_api_key
 from erp_harness.erps.odoo.versions import ODOO_19
 from erp_harness.instances.sandbox.safety import KEY
 from erp_harness.problems.problem import Problem
@@ -147,7 +147,7 @@ async def test_another_key_of_the_administrator_is_no_key_for_an_agent(
     theirs, options, monkeypatch
 ):
     async with theirs.server.cluster.connect(theirs.server.database) as connection:
-        second = await mint_key(connection, ODOO_19, theirs.server.accounts["admin"].login)
+        second = await create_api_key(connection, ODOO_19, theirs.server.accounts["admin"].login)
     monkeypatch.setenv(f"{KEY}_AGENT", second.key)
     with pytest.raises(BadInput, match=f"{KEY}_AGENT and {KEY} are both keys of"):
         await results_of(options, agent_command="true")

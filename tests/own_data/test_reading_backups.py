@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from erp_harness.core.errors import BadInput
-from erp_harness.erps.odoo.backup.addons import find_addons, require_fit
+from erp_harness.erps.odoo.backup.addons import find_addons, require_matching
 from erp_harness.erps.odoo.backup.archive import Backup
-from erp_harness.erps.odoo.backup.stand_ins import StandIns
-from erp_harness.erps.odoo.backup.statements import require_whole, statements
+from erp_harness.erps.odoo.backup.pseudonyms import Pseudonyms
+from erp_harness.erps.odoo.backup.statements import check_dump, statements
 from support.commands import erp_harness
 from support.their_odoo import ADDONS, PROBLEM
 
@@ -54,7 +54,7 @@ FORMS = {
 def checked(tmp_path, content):
     (tmp_path / "backup").write_bytes(content)
     backup = Backup.at(tmp_path / "backup")
-    require_whole(backup, "backup")
+    check_dump(backup, "backup")
     return backup
 
 
@@ -124,9 +124,9 @@ def test_addons_are_found_by_their_folder_or_its_parent(tmp_path):
 
 def test_only_their_own_addons_must_have_the_very_version():
     needed, at_hand = {"base": "19.0.1.3", "a": "19.0.1.0"}, {"base": "19.0.1.4", "a": "19.0.2.0"}
-    require_fit(needed, at_hand, [], "backup")
+    require_matching(needed, at_hand, [], "backup")
     with pytest.raises(BadInput, match=r"a is 19\.0\.1\.0 in the backup and 19\.0\.2\.0 here"):
-        require_fit(needed, at_hand, ["a"], "backup")
+        require_matching(needed, at_hand, ["a"], "backup")
 
 
 @pytest.mark.parametrize(
@@ -144,12 +144,12 @@ def test_only_their_own_addons_must_have_the_very_version():
     ],
 )
 def test_a_copy_is_found_however_it_is_written(field, value, text, masked):
-    assert StandIns([(field, value)]).within(text) == masked
+    assert Pseudonyms([(field, value)]).within(text) == masked
 
 
 @given(st.lists(st.from_regex(r"[k-z]{4,8}( [k-z]{2,6})?", fullmatch=True), min_size=1, max_size=4))
 def test_no_value_survives_in_a_text(names):
-    masked = StandIns(("name", name) for name in names).within(" A ".join(names).title())
+    masked = Pseudonyms(("name", name) for name in names).within(" A ".join(names).title())
     assert not any(name in masked.lower() for name in names)
 
 

@@ -11,7 +11,7 @@ import pytest
 from erp_harness import BadInput, Call
 from erp_harness.agents.reference import StepsAgent
 from erp_harness.erps.odoo.erp import ODOO
-from erp_harness.erps.odoo.server.keys import mint_key
+from erp_harness.erps.odoo.server.keys import create_api_key
 from erp_harness.erps.odoo.versions import ODOO_19
 from erp_harness.erps.sandboxes import restore
 from erp_harness.instances.sandbox.safety import KEY
@@ -281,7 +281,7 @@ async def test_a_key_that_expires_in_a_trial_is_not_the_agents_failure(
     theirs, options, problem, drill, monkeypatch
 ):
     async with theirs.server.cluster.connect(theirs.server.database) as connection:
-        anna = await mint_key(connection, ODOO_19, ANNA)
+        anna = await create_api_key(connection, ODOO_19, ANNA)
     monkeypatch.setenv(f"{KEY}_AGENT", anna.key)
 
     async def expires(view):

@@ -6,11 +6,11 @@ import structlog
 
 from erp_harness.core.errors import MachineError
 from erp_harness.core.settings.runtime import CacheOptions
-from erp_harness.instances.cache import empty_cache, sweep_cache
+from erp_harness.instances.cache import empty_cache, remove_unfinished_entries
 from erp_harness.instances.docker.building import remove_built
 from erp_harness.instances.docker.engine import connect
-from erp_harness.instances.docker.leftovers import sweep_engine
-from erp_harness.instances.local.scratch import sweep_scratch
+from erp_harness.instances.docker.leftovers import remove_leftovers
+from erp_harness.instances.local.scratch import remove_abandoned_scratch
 
 log = structlog.get_logger()
 
@@ -24,7 +24,7 @@ class Settings(CacheOptions):
 
 
 async def main(settings: Settings) -> int:
-    removed = sweep_scratch() + sweep_cache(settings.cache_dir)
+    removed = remove_abandoned_scratch() + remove_unfinished_entries(settings.cache_dir)
     try:
         removed += await asyncio.to_thread(_clean_engine, settings)
         if settings.drop_cache:
@@ -45,4 +45,4 @@ def _clean_engine(settings: Settings) -> list[str]:
             raise
         log.info("no Docker engine answers, so only folders were looked at")
         return []
-    return sweep_engine() + (remove_built() if settings.drop_images else [])
+    return remove_leftovers() + (remove_built() if settings.drop_images else [])

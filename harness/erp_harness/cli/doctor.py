@@ -6,7 +6,7 @@ from erp_harness.core.errors import MachineError
 from erp_harness.core.settings.runtime import RuntimeOptions
 from erp_harness.erps.odoo.problems.fixture import load_fixture
 from erp_harness.erps.odoo.runtimes.requirements import (
-    Finding,
+    Requirement,
     examine_docker,
     examine_local,
     examine_machine,
@@ -43,7 +43,7 @@ async def main(settings: Settings) -> int:
     return 0
 
 
-def _complete(findings: Sequence[Finding]) -> bool:
+def _complete(findings: Sequence[Requirement]) -> bool:
     return all(finding.state != "missing" for finding in findings)
 
 

@@ -9,8 +9,8 @@ class Settings(CacheOptions):
 
 
 async def main(settings: Settings) -> int:
-    from erp_harness.erps.odoo.warm.control import bring_down
+    from erp_harness.erps.odoo.warm.control import stop_warm_instances
 
-    count = await bring_down(settings.cache_dir, force=settings.force)
+    count = await stop_warm_instances(settings.cache_dir, force=settings.force)
     print(f"Stopped {count} instance{'s' * (count > 1)}." if count else "Nothing was running.")
     return 0

@@ -20,7 +20,7 @@ class Settings(FixtureOptions, RuntimeOptions):
 async def main(settings: Settings) -> int:
     from erp_harness.erps.odoo.compose import write_compose
     from erp_harness.erps.odoo.source import odoo_source
-    from erp_harness.erps.odoo.warm.control import bring_up
+    from erp_harness.erps.odoo.warm.control import start_warm_instances
 
     source = await odoo_source(settings, settings.fixture or "default")
     if settings.compose:
@@ -33,7 +33,7 @@ async def main(settings: Settings) -> int:
             f"The free memory has room for {source.capacity()} instances, not "
             f"{settings.instances}. Lower --instances."
         )
-    for login in await bring_up(source, settings.instances):
+    for login in await start_warm_instances(source, settings.instances):
         print(f"{login.url}  login: {login.username}  password: {login.password}")
     print(
         "\nCommands borrow an instance, and lock you out meanwhile, until you change something in "

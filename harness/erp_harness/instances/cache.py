@@ -86,7 +86,7 @@ def discard(entry: Path) -> None:
         shutil.rmtree(entry.rename(partial))
 
 
-def sweep_cache(cache: Path) -> list[str]:
+def remove_unfinished_entries(cache: Path) -> list[str]:
     """Removes what ended processes left unfinished, and says what."""
     removed = []
     for partial in _entries(cache):
@@ -98,7 +98,7 @@ def sweep_cache(cache: Path) -> list[str]:
 
 
 @functools.cache
-def claim(cache: Path) -> FileLock:
+def mark_in_use(cache: Path) -> FileLock:
     """Marks the cache as in use until this process ends, and closes its data to other users."""
     lock = lock_of(cache / "claims" / owner())
     try:

@@ -11,7 +11,7 @@ from typing import Protocol
 from erp_harness.core.errors import MachineError
 
 
-def tethered(command: Sequence[str], signal: str) -> list[str]:
+def tied_to_stdin(command: Sequence[str], signal: str) -> list[str]:
     """The command, such that it gets `signal` when a line comes on its stdin or stdin closes.
 
     The system closes stdin when the harness dies, even by SIGKILL, so nothing outlives it.

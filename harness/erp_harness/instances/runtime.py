@@ -9,7 +9,7 @@ import structlog
 
 from erp_harness.core.errors import BadInput, MachineError
 from erp_harness.core.settings.runtime import RuntimeOptions
-from erp_harness.instances.local.scratch import sweep_scratch
+from erp_harness.instances.local.scratch import remove_abandoned_scratch
 
 log = structlog.get_logger()
 
@@ -28,7 +28,7 @@ def _choose(wanted: str) -> Runtime:
     reason = "asked for"
     if wanted != "local":
         from erp_harness.instances.docker.engine import connect, engine_address
-        from erp_harness.instances.docker.leftovers import sweep_engine
+        from erp_harness.instances.docker.leftovers import remove_leftovers
 
         try:
             connect()
@@ -38,12 +38,12 @@ def _choose(wanted: str) -> Runtime:
             reason = str(error)
         else:
             log.info("runtime: docker", engine=engine_address())
-            _report(sweep_engine() + sweep_scratch())
+            _report(remove_leftovers() + remove_abandoned_scratch())
             return "docker"
     if sys.platform != "linux":
         raise BadInput("--runtime local needs Linux. Start Docker and leave the flag out.")
     log.info("runtime: local", reason=reason)
-    _report(sweep_scratch())
+    _report(remove_abandoned_scratch())
     return "local"
 
 

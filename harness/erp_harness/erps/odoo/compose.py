@@ -8,7 +8,7 @@ from erp_harness.core.assets import asset_dir
 from erp_harness.core.errors import BadInput
 from erp_harness.core.storage import disk_errors
 from erp_harness.erps.odoo.runtimes.docker import DockerStack
-from erp_harness.erps.odoo.runtimes.stacks import prepare_stack
+from erp_harness.erps.odoo.runtimes.stack import prepare_stack
 from erp_harness.erps.odoo.server import launch
 from erp_harness.erps.odoo.server.logins import WebLogin
 from erp_harness.erps.odoo.source import OdooSource

@@ -16,7 +16,7 @@ from erp_harness.erps.odoo.server.template import ensure_template
 from erp_harness.erps.odoo.server.template_files import Template
 from erp_harness.erps.odoo.warm.lease import borrow
 from erp_harness.erps.odoo.warm.rpc import notice_path
-from erp_harness.instances.postgres.seeds import Seeds
+from erp_harness.instances.postgres.seeds import SeedCache
 from erp_harness.instances.runtime import choose_runtime
 from erp_harness.problems.fixture_paths import is_backup
 
@@ -59,7 +59,7 @@ class OdooSource:
         self.options = options
         self.template = template
         self._memory_limit = memory_limit
-        self.seeds = Seeds(options.cache_dir / "seeds")
+        self.seeds = SeedCache(options.cache_dir / "seeds")
 
     def capacity(self) -> int:
         each = _PROCESSES_BYTES + _BYTES_PER_DUMP_BYTE * self.template.dump.stat().st_size

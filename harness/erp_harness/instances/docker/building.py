@@ -16,7 +16,7 @@ from docker.errors import APIError, ImageNotFound
 from erp_harness.core.assets import asset_dir
 from erp_harness.core.errors import MachineError
 from erp_harness.instances.docker.engine import connect, engine_errors
-from erp_harness.instances.host import tethered
+from erp_harness.instances.host import tied_to_stdin
 from erp_harness.instances.local.scratch import scratch
 
 log = structlog.get_logger()
@@ -77,7 +77,7 @@ def bootstrap(tag: str, suite: str, mirror: str) -> None:
         archive = f"{folder}/base.tar"
         command = [*_BOOTSTRAP, suite, archive, f"deb {mirror} {suite} main"]
         pipe = subprocess.PIPE
-        with subprocess.Popen(tethered(command, "TERM"), stdin=pipe, stdout=pipe) as child:
+        with subprocess.Popen(tied_to_stdin(command, "TERM"), stdin=pipe, stdout=pipe) as child:
             assert child.stdout
             said = child.stdout.read().decode(errors="replace")
             if child.wait():

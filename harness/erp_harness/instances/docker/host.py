@@ -15,7 +15,7 @@ from testcontainers.core.config import testcontainers_config
 from testcontainers.core.container import DockerContainer
 
 from erp_harness.instances.docker.engine import connect, engine_errors, in_background
-from erp_harness.instances.host import Process, Tail, shell_failure, tethered
+from erp_harness.instances.host import Process, Tail, shell_failure, tied_to_stdin
 from erp_harness.instances.ownership import labels
 
 _KILLED = 137
@@ -140,7 +140,7 @@ class ContainerHost:
         return output.getvalue().decode(errors="replace")
 
     async def start(self, command: Sequence[str], env: Mapping[str, str], signal: str) -> Process:
-        execution, output = await self.execute(tethered(command, signal), env), Tail()
+        execution, output = await self.execute(tied_to_stdin(command, signal), env), Tail()
 
         def follow() -> int:
             with suppress(DockerException, OSError):

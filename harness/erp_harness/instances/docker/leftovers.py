@@ -8,7 +8,7 @@ from erp_harness.instances.docker.engine import connect, engine_errors
 from erp_harness.instances.ownership import OWNER_LABEL, is_abandoned
 
 
-def sweep_engine() -> list[str]:
+def remove_leftovers() -> list[str]:
     """Says what it removed. It blocks."""
     api = connect().api
     ours: dict[str, Any] = {"label": OWNER_LABEL}

@@ -10,7 +10,7 @@ from signal import SIGKILL
 from typing import Any
 
 from erp_harness.core.errors import MachineError
-from erp_harness.instances.host import Process, Tail, shell_failure, tethered
+from erp_harness.instances.host import Process, Tail, shell_failure, tied_to_stdin
 from erp_harness.instances.local.scratch import scratch
 
 
@@ -90,7 +90,7 @@ class LocalHost:
         tether, output = os.fdopen(near, "wb", buffering=0), Tail()
         try:
             child = await self._spawn(
-                tethered(command, signal), env, stdin=far, stdout=asyncio.subprocess.PIPE
+                tied_to_stdin(command, signal), env, stdin=far, stdout=asyncio.subprocess.PIPE
             )
         finally:
             os.close(far)

@@ -29,7 +29,7 @@ def scratch() -> Iterator[Path]:
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def sweep_scratch() -> list[str]:
+def remove_abandoned_scratch() -> list[str]:
     """Removes the folders of ended processes, and says which."""
     removed = []
     for parent in (_MEMORY, Path(tempfile.gettempdir())):

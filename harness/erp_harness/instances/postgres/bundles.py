@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from erp_harness.core.errors import BadInput, BundleMisfit, InstanceDirty
 from erp_harness.instances.postgres import fitting
-from erp_harness.instances.postgres.history import Bundled, History, Point
+from erp_harness.instances.postgres.history import History, LogCheckpoint, PackedSegment
 from erp_harness.instances.postgres.masking import Scrubber, substitute
 from erp_harness.instances.postgres.segments import Segment, unzipped, zipped
 from erp_harness.instances.undo.images import Layout
@@ -31,20 +31,24 @@ class Manifest(BaseModel):
 
 
 async def make_bundle(
-    history: History, since: Point, spans: Sequence[Span], template: str
+    history: History, since: LogCheckpoint, spans: Sequence[Span], template: str
 ) -> bytes | None:
     """`None` if the schema or the ERP's models changed, which rows cannot bring about again."""
     log = history.log
     parts = []
-    for index, point in enumerate(history.points[1 : history.points.index(since) + 1]):
-        if point.segment is None:
+    for index, checkpoint in enumerate(
+        history.checkpoints[1 : history.checkpoints.index(since) + 1]
+    ):
+        if checkpoint.segment is None:
             return None
-        point.bundled = point.bundled or await _bundled(point.segment, history, index)
-        parts.append(point.bundled)
-    trial = await history.segment(since.mark, await log.mark(since.mark), {})
+        checkpoint.bundled = checkpoint.bundled or await _bundled(
+            checkpoint.segment, history, index
+        )
+        parts.append(checkpoint.bundled)
+    trial = await history.segment(since.state, await log.state(since.state), {})
     if trial is None:
         return None
-    trial.contents.calls = [call_at(at, spans) for at in await log.positions(since.mark)]
+    trial.contents.calls = [call_at(at, spans) for at in await log.positions(since.state)]
     parts.append(await _bundled(trial, history, len(parts)))
     names: dict[str, dict[int, str]] = defaultdict(dict)
     labels = await history.references.labels([part.rows for part in parts], log)
@@ -60,11 +64,13 @@ async def make_bundle(
     return await asyncio.to_thread(pack_bundle, manifest, [part.packed for part in parts])
 
 
-async def _bundled(segment: Segment, history: History, index: int) -> Bundled:
+async def _bundled(segment: Segment, history: History, index: int) -> PackedSegment:
     """The work is done in threads, so that other trials' agents go on meanwhile."""
     layouts, scrubber = history.log.layouts, Scrubber(history.rules.secrets, index)
     packed = await asyncio.to_thread(lambda: _without_secrets(segment, layouts, scrubber).pack())
-    return Bundled(packed, segment.relations, await history.references.rows(segment, history.log))
+    return PackedSegment(
+        packed, segment.relations, await history.references.rows(segment, history.log)
+    )
 
 
 async def replay_bundle(
@@ -76,11 +82,13 @@ async def replay_bundle(
         if manifest.template == template:
             with suppress(InstanceDirty):
                 return await _follow(history, segments, trial=trial)
-            await history.back_to(history.points[0])
+            await history.reset_to(history.checkpoints[0])
         else:
             segments = await _adapt(history, manifest, segments)
         whole = [await _with_secrets(segment, history.log) for segment in segments]
-        await history.advance(await fitting.alignment(whole, history.log, history.rules.label))
+        await history.advance(
+            await fitting.aligning_segment(whole, history.log, history.rules.label)
+        )
         return await _follow(history, segments, trial=trial)
     except (BundleMisfit, InstanceDirty, LookupError, ValueError) as error:
         cause = str(error.__cause__ or error).splitlines()[0].rstrip(".")
@@ -93,7 +101,7 @@ async def replay_bundle(
 
 async def _adapt(history: History, manifest: Manifest, segments: list[Segment]) -> list[Segment]:
     log = history.log
-    segments = await fitting.in_our_columns(segments, manifest.columns, log)
+    segments = await fitting.convert_columns(segments, manifest.columns, log)
     keys = await history.references.foreign_keys(log)
     await history.advance(await history.rules.freeing_ids(segments, log, keys))
     names = {(r, id_): name for r, some in manifest.names.items() for id_, name in some.items()}

@@ -5,18 +5,18 @@ from collections.abc import Collection, Mapping, Sequence
 
 from erp_harness.core.errors import BundleMisfit
 from erp_harness.instances.postgres.references import Label, References, Row, quoted
-from erp_harness.instances.postgres.segments import Contents, Segment
+from erp_harness.instances.postgres.segments import Segment, SegmentContents
 from erp_harness.instances.undo import images
 from erp_harness.instances.undo.images import Layout
 from erp_harness.instances.undo.log import UndoLog
-from erp_harness.instances.undo.marks import Redo
+from erp_harness.instances.undo.states import Redo
 
 _Identity = tuple[str, ...]
 _Columns = Mapping[str, Sequence[str]]
 _Write = tuple[str, str | None, str | None]
 
 
-async def in_our_columns(
+async def convert_columns(
     segments: Sequence[Segment], theirs: _Columns, log: UndoLog
 ) -> list[Segment]:
     """A column that the bundle lacks keeps the template's value, and is empty in a new row."""
@@ -86,7 +86,7 @@ async def require_same_records(
             )
 
 
-async def alignment(segments: Sequence[Segment], log: UndoLog, label: Label) -> Segment:
+async def aligning_segment(segments: Sequence[Segment], log: UndoLog, label: Label) -> Segment:
     """Gives the rows that a bundle replaces the time stamps and texts that they had for it.
 
     Even two builds of one template differ in time stamps and tokens.
@@ -108,7 +108,7 @@ async def alignment(segments: Sequence[Segment], log: UndoLog, label: Label) -> 
             if ours[identity] != old:
                 _require_alike(name, layout, ours[identity], rows[identity], label)
                 writes.append((relation, ours[identity], old))
-    return Segment(Contents(redo=Redo(writes=writes)))
+    return Segment(SegmentContents(redo=Redo(writes=writes)))
 
 
 def _require_alike(

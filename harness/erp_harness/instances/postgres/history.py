@@ -9,37 +9,37 @@ from erp_harness.core.errors import HarnessError
 from erp_harness.core.reader import Record
 from erp_harness.instances.instance import Checkpoint, Reset
 from erp_harness.instances.postgres.application import ClonedServer, DatabaseRules
-from erp_harness.instances.postgres.references import References, Rows
-from erp_harness.instances.postgres.segments import Contents, Segment, file_references
+from erp_harness.instances.postgres.references import References, TouchedRows
+from erp_harness.instances.postgres.segments import Segment, SegmentContents, file_references
 from erp_harness.instances.postgres.watchdog import SLOW, Watchdog
 from erp_harness.instances.undo.log import UndoLog
-from erp_harness.instances.undo.marks import Extent, Mark
+from erp_harness.instances.undo.states import LogState, LogSummary
 
 MOST_UNDONE = 5000
 """Past this many logged rows, a clone is quicker."""
 
 
 @dataclass(frozen=True)
-class Bundled:
+class PackedSegment:
     """A segment as a bundle holds it."""
 
     packed: bytes
     relations: set[str]
-    rows: Rows
+    rows: TouchedRows
 
 
 @dataclass(eq=False)
-class Point:
+class LogCheckpoint:
     """A checkpoint."""
 
-    mark: Mark
+    state: LogState
     records: Mapping[str, Record] = field(default_factory=dict)
     segment: Segment | None = None
     """Leads here from the point before. `None` if the schema or the models changed on the way."""
     seed: str | None = None
     replay: Callable[[], Awaitable[object]] | None = None
     """Leads here through the ERP, for want of a segment."""
-    bundled: Bundled | None = None
+    bundled: PackedSegment | None = None
 
 
 class History:
@@ -54,7 +54,7 @@ class History:
         watchdog: Watchdog,
         warm: Callable[[], Awaitable[None]],
     ) -> None:
-        self.points: list[Point] = []
+        self.checkpoints: list[LogCheckpoint] = []
         self.rules = rules
         self.references = References(rules.label)
         self.called = False
@@ -67,31 +67,33 @@ class History:
     async def open(self) -> bool:
         """Returns whether the log is new."""
         fresh = await self._connect()
-        self.points = [Point(self.log.origin)]
+        self.checkpoints = [LogCheckpoint(self.log.origin)]
         return fresh
 
     def disconnect(self) -> None:
         if hasattr(self, "log"):
             self.log.close()
 
-    def find(self, checkpoint: Checkpoint) -> Point:
-        for point in self.points:
+    def find(self, checkpoint: Checkpoint) -> LogCheckpoint:
+        for point in self.checkpoints:
             if point is checkpoint:
                 return point
         raise HarnessError("The checkpoint is another instance's, or has been undone.")
 
-    async def here(self, records: Mapping[str, Record] | None = None) -> Point:
+    async def here(self, records: Mapping[str, Record] | None = None) -> LogCheckpoint:
         """The present state as a point. With `records` it is a new one, even if nothing changed."""
-        last = self.points[-1]
-        mark = await self.log.mark(last.mark)
-        if records is None and mark == last.mark:
+        last = self.checkpoints[-1]
+        state = await self.log.state(last.state)
+        if records is None and state == last.state:
             return last
         records = last.records if records is None else records
-        self.points.append(Point(mark, records, await self.segment(last.mark, mark, records)))
-        return self.points[-1]
+        self.checkpoints.append(
+            LogCheckpoint(state, records, await self.segment(last.state, state, records))
+        )
+        return self.checkpoints[-1]
 
     async def segment(
-        self, since: Mark, until: Mark, records: Mapping[str, Record]
+        self, since: LogState, until: LogState, records: Mapping[str, Record]
     ) -> Segment | None:
         redo = await self.log.export(since, until)
         relations = {relation for relation, _, _ in redo.writes} if redo else set()
@@ -101,61 +103,63 @@ class History:
         if self.rules.files[0] in relations:
             added = +await self._file_references(since, until)
             files = await self._server.read_files(added) if added else {}
-        return Segment(Contents(redo=redo, records=dict(records)), files)
+        return Segment(SegmentContents(redo=redo, records=dict(records)), files)
 
-    async def advance(self, segment: Segment) -> Point:
+    async def advance(self, segment: Segment) -> LogCheckpoint:
         """From the last point, where the database must be, along a segment to a new one."""
-        mark, _ = await self.redo(segment)
-        self.points.append(Point(mark, segment.contents.records, segment))
-        return self.points[-1]
+        state, _ = await self.redo(segment)
+        self.checkpoints.append(LogCheckpoint(state, segment.contents.records, segment))
+        return self.checkpoints[-1]
 
-    async def redo(self, segment: Segment) -> tuple[Mark, list[int]]:
+    async def redo(self, segment: Segment) -> tuple[LogState, list[int]]:
         """Like `advance`, but it makes no point. It also gives the position of each write."""
-        reached = await self.log.redo(segment.contents.redo, self.points[-1].mark)
+        reached = await self.log.redo(segment.contents.redo, self.checkpoints[-1].state)
         if segment.files:
             await self._server.write_files(segment.files)
         await self._clear_caches()
         return reached
 
-    async def back_to(self, point: Point) -> Reset:
-        del self.points[self.points.index(point) + 1 :]
-        extent = await self.log.extent(point.mark)
-        reason = self._why_not_undo(extent)
+    async def reset_to(self, point: LogCheckpoint) -> Reset:
+        del self.checkpoints[self.checkpoints.index(point) + 1 :]
+        summary = await self.log.summary(point.state)
+        reason = self._why_not_undo(summary)
         if reason is None:
-            await self._undo(point, extent)
+            await self._undo(point, summary)
             return Reset(method="undo")
-        self._watchdog.feed(SLOW)
-        residue = await self._clone(restart=self.rules.modules in extent.relations)
+        self._watchdog.extend_deadline(SLOW)
+        residue = await self._clone(restart=self.rules.modules in summary.relations)
         return Reset(method="clone", reason=reason, residue=residue)
 
-    def _why_not_undo(self, extent: Extent) -> str | None:
-        if extent.schema_ddl:
-            return f"the schema changed ({extent.schema_ddl})"
-        if self.rules.models in extent.relations:
+    def _why_not_undo(self, summary: LogSummary) -> str | None:
+        if summary.schema_ddl:
+            return f"the schema changed ({summary.schema_ddl})"
+        if self.rules.models in summary.relations:
             return f"{self.rules.erp}'s models changed"
-        redone = sum(len(p.segment.contents.redo.writes) for p in self.points if p.segment)
-        if extent.rows > MOST_UNDONE + redone and all(map(_is_reachable, self.points[1:])):
-            return f"{extent.rows:,} rows were written"
+        redone = sum(len(p.segment.contents.redo.writes) for p in self.checkpoints if p.segment)
+        if summary.rows > MOST_UNDONE + redone and all(map(_is_reachable, self.checkpoints[1:])):
+            return f"{summary.rows:,} rows were written"
         return None
 
-    async def _undo(self, point: Point, extent: Extent) -> None:
+    async def _undo(self, point: LogCheckpoint, summary: LogSummary) -> None:
         dropped: Sequence[str] = []
-        if self.rules.files[0] in extent.relations:
-            dropped = list(-await self._file_references(point.mark))
-        await self.log.undo(point.mark, extent)
+        if self.rules.files[0] in summary.relations:
+            dropped = list(-await self._file_references(point.state))
+        await self.log.undo(point.state, summary)
         await self._restore_files(dropped)
         # A call that was rolled back logs nothing, yet the ERP may have cached what it wrote.
-        if extent.rows or self.called:
+        if summary.rows or self.called:
             await self._clear_caches()
 
-    async def _file_references(self, since: Mark, until: Mark | None = None) -> Counter[str]:
+    async def _file_references(
+        self, since: LogState, until: LogState | None = None
+    ) -> Counter[str]:
         relation, column = self.rules.files
         writes = await self.log.writes(since, until, relation=relation)
         return await asyncio.to_thread(file_references, writes, column)
 
     async def _restore_files(self, names: Sequence[str]) -> None:
         """The ERP may have collected the files that no attachment referred to for a while."""
-        ours = ChainMap(*(dict(point.segment.files) for point in self.points if point.segment))
+        ours = ChainMap(*(dict(point.segment.files) for point in self.checkpoints if point.segment))
         if seeded := {name: ours[name] for name in names if name in ours}:
             await self._server.write_files(seeded)
         if others := [name for name in names if name not in ours]:
@@ -172,18 +176,18 @@ class History:
         if restart:
             await self._server.restart()
         await self._connect()
-        later = self.points[1:]
-        del self.points[1:]
-        self.points[0].mark = self.log.origin
+        later = self.checkpoints[1:]
+        del self.checkpoints[1:]
+        self.checkpoints[0].state = self.log.origin
         for point in later:
             if point.segment:
-                point.mark, _ = await self.redo(point.segment)
+                point.state, _ = await self.redo(point.segment)
             elif point.replay:
                 await point.replay()
-                point.mark = await self.log.mark(self.points[-1].mark)
+                point.state = await self.log.state(self.checkpoints[-1].state)
             else:
                 return ["A set-up that changed the schema was undone too, and has to run again."]
-            self.points.append(point)
+            self.checkpoints.append(point)
         return []
 
     async def _connect(self) -> bool:
@@ -196,5 +200,5 @@ class History:
         return fresh
 
 
-def _is_reachable(point: Point) -> bool:
+def _is_reachable(point: LogCheckpoint) -> bool:
     return bool(point.segment or point.replay)

@@ -25,7 +25,7 @@ _FOREIGN_KEYS = Path(__file__).with_name("foreign_keys.sql")
 
 
 @dataclass
-class Rows:
+class TouchedRows:
     """The rows that some writes touch, and those that they refer to."""
 
     written: set[Row] = field(default_factory=set)
@@ -50,10 +50,10 @@ class References:
             self._keys = dict(keys)
         return self._keys
 
-    async def rows(self, segment: Segment, log: UndoLog) -> Rows:
+    async def rows(self, segment: Segment, log: UndoLog) -> TouchedRows:
         return await asyncio.to_thread(_rows, segment, log.layouts, await self.foreign_keys(log))
 
-    async def labels(self, parts: Collection[Rows], log: UndoLog) -> dict[Row, str]:
+    async def labels(self, parts: Collection[TouchedRows], log: UndoLog) -> dict[Row, str]:
         """Of the rows that are referred to and not written. One that is not there is left out."""
         wanted = set[Row]().union(*(part.referred for part in parts))
         wanted = wanted.difference(*(part.written for part in parts))
@@ -83,8 +83,8 @@ def quoted(column: str) -> str:
     return '"' + column.replace('"', '""') + '"'
 
 
-def _rows(segment: Segment, layouts: Mapping[str, Layout], keys: ForeignKeys) -> Rows:
-    rows = Rows()
+def _rows(segment: Segment, layouts: Mapping[str, Layout], keys: ForeignKeys) -> TouchedRows:
+    rows = TouchedRows()
     places = {
         relation: [(layouts[relation].columns.index(c), to) for c, to in keys[relation].items()]
         for relation in segment.relations & keys.keys()

@@ -10,13 +10,13 @@ import structlog
 from erp_harness.core.storage import write_file
 from erp_harness.instances.cache import cache_key, locked
 from erp_harness.instances.postgres.segments import Segment
-from erp_harness.instances.undo.marks import Mark
+from erp_harness.instances.undo.states import LogState
 from erp_harness.problems.problem import Step
 
 log = structlog.get_logger()
 
 
-def origin_key(template: str, today: date, origin: Mark, code: str) -> str:
+def origin_key(template: str, today: date, origin: LogState, code: str) -> str:
     """Equal for two instances only if a set-up would give its records the same numbers on both.
 
     `code` is a digest of the code that plays it: after an upgrade, steps may mean other calls.
@@ -29,7 +29,7 @@ def seed_key(origin: str, steps: Sequence[Step]) -> str:
     return cache_key(origin, repr(list(steps)))
 
 
-class Seeds:
+class SeedCache:
     """A folder that several processes may share."""
 
     def __init__(self, folder: Path) -> None:

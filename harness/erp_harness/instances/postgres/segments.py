@@ -14,7 +14,7 @@ from pydantic import BaseModel
 from erp_harness.core.reader import Record
 from erp_harness.instances.postgres.masking import Place
 from erp_harness.instances.undo.images import raw_fields
-from erp_harness.instances.undo.marks import Redo, Write
+from erp_harness.instances.undo.states import Redo, RowWrite
 
 MOST_BYTES = 2 * 2**30
 """That an archive may unpack to."""
@@ -26,7 +26,7 @@ _LARGE = 2**14
 _Writes = Sequence[tuple[str, str | None, str | None]]
 
 
-class Contents(BaseModel):
+class SegmentContents(BaseModel):
     """`segment.json`."""
 
     format: Literal[1, 2] = 2
@@ -42,7 +42,7 @@ class Contents(BaseModel):
 
 @dataclass(frozen=True)
 class Segment:
-    contents: Contents
+    contents: SegmentContents
     files: Mapping[str, bytes] = field(default_factory=dict)
     """Of the filestore, which the database only names."""
 
@@ -66,7 +66,7 @@ class Segment:
     def unpack(cls, archive: bytes) -> Self:
         """Raises `ValueError` for anything that `pack` did not make."""
         members = unzipped(archive)
-        contents = Contents.model_validate_json(members.pop("segment.json", b""))
+        contents = SegmentContents.model_validate_json(members.pop("segment.json", b""))
         try:
             _restore_large_cells(contents, members)
         except (LookupError, TypeError) as error:
@@ -77,7 +77,7 @@ class Segment:
         return cls(contents, files)
 
 
-def _without_large_cells(segment: Segment) -> tuple[Contents, dict[str, bytes]]:
+def _without_large_cells(segment: Segment) -> tuple[SegmentContents, dict[str, bytes]]:
     names: dict[str, str] = {}
     places = []
 
@@ -100,7 +100,7 @@ def _without_large_cells(segment: Segment) -> tuple[Contents, dict[str, bytes]]:
     return contents, {name: cell.encode() for cell, name in names.items()}
 
 
-def _restore_large_cells(contents: Contents, members: dict[str, bytes]) -> None:
+def _restore_large_cells(contents: SegmentContents, members: dict[str, bytes]) -> None:
     """It takes their files out of `members`."""
     if sum(len(members[name]) for *_, name in contents.cells) > MOST_BYTES:
         raise ValueError(f"it unpacks to more than {MOST_BYTES >> 30} GiB")
@@ -115,7 +115,7 @@ def _restore_large_cells(contents: Contents, members: dict[str, bytes]) -> None:
     contents.cells = []
 
 
-def file_references(writes: Iterable[Write], column: str) -> Counter[str]:
+def file_references(writes: Iterable[RowWrite], column: str) -> Counter[str]:
     """For each file of the filestore, how many attachments more refer to it after these writes."""
     references: Counter[str] = Counter()
     for write in writes:

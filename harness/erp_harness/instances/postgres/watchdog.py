@@ -52,7 +52,7 @@ class Watchdog:
         task.add_done_callback(lambda done: done.cancelled() or done.exception())
         return await asyncio.shield(task)
 
-    def feed(self, times: float = 1) -> None:
+    def extend_deadline(self, times: float = 1) -> None:
         """Give the running operation a new deadline, `times` the usual one from now."""
         if self._timer:
             self._timer.cancel()
@@ -75,7 +75,7 @@ class Watchdog:
                 if self.lost:
                     raise InstanceLost(self.lost)
                 self._doing, self._running = doing, asyncio.current_task()
-                self.feed()
+                self.extend_deadline()
                 try:
                     return await operation()
                 finally:

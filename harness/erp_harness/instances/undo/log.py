@@ -10,7 +10,14 @@ import asyncpg
 
 from erp_harness.core.errors import InstanceDirty
 from erp_harness.instances.undo.images import Layout
-from erp_harness.instances.undo.marks import Baseline, Counter, Extent, Mark, Redo, Write
+from erp_harness.instances.undo.states import (
+    Baseline,
+    LogState,
+    LogSummary,
+    Redo,
+    RowWrite,
+    SequenceState,
+)
 
 _SESSION = {
     # As in the trigger, so that a row has one text.
@@ -79,9 +86,9 @@ class UndoLog:
         await self.connection.execute("DROP SCHEMA IF EXISTS erp_undo CASCADE")
 
     @property
-    def origin(self) -> Mark:
+    def origin(self) -> LogState:
         """The state in which the log was installed."""
-        return Mark(0, self._baseline.sequences)
+        return LogState(0, self._baseline.sequences)
 
     @property
     def layouts(self) -> Mapping[str, Layout]:
@@ -97,27 +104,27 @@ class UndoLog:
     async def position(self) -> int:
         return await self.connection.fetchval("SELECT max(position) FROM erp_undo.log") or 0
 
-    async def mark(self, after: Mark) -> Mark:
+    async def state(self, after: LogState) -> LogState:
         """The present state. Any earlier mark saves reading each sequence."""
         position = await self.position()
-        extent = await self.extent(after)
-        if not (extent.sequence_ddl or extent.schema_ddl):
+        summary = await self.summary(after)
+        if not (summary.sequence_ddl or summary.schema_ddl):
             rows = await self.connection.fetch(sql("moved"), *after.arrays)
             if all(value is not None for _, value in rows):
                 moved = {n: after.sequences[n]._replace(value=v, called=True) for n, v in rows}
-                return Mark(position, {**after.sequences, **moved})
-        return Mark(position, await self._sequences())
+                return LogState(position, {**after.sequences, **moved})
+        return LogState(position, await self._sequences())
 
-    async def extent(self, since: Mark) -> Extent:
+    async def summary(self, since: LogState) -> LogSummary:
         [row] = await self.connection.fetch(sql("extent"), since.position)
-        return Extent(*row)
+        return LogSummary(*row)
 
     async def has_open_writes(self) -> bool:
         return bool(await self.connection.fetchval(sql("writers")))
 
     async def writes(
-        self, since: Mark, until: Mark | None = None, *, relation: str | None = None
-    ) -> list[Write]:
+        self, since: LogState, until: LogState | None = None, *, relation: str | None = None
+    ) -> list[RowWrite]:
         """In order, each with the layout that its table had then."""
         entries = await self.connection.fetch(
             sql("writes"), since.position, until.position if until else _LAST, relation
@@ -128,10 +135,10 @@ class UndoLog:
             if kind == "schema":
                 layouts[name] = Layout(**json.loads(new))
             else:
-                writes.append(Write(position, name, layouts[name], old, new))
+                writes.append(RowWrite(position, name, layouts[name], old, new))
         return writes
 
-    async def positions(self, since: Mark) -> list[int]:
+    async def positions(self, since: LogState) -> list[int]:
         """Those of `writes`, without the cost of fetching them."""
         rows = await self.connection.fetch(
             "SELECT position FROM erp_undo.log WHERE position > $1 AND kind = 'row' ORDER BY 1",
@@ -151,25 +158,25 @@ class UndoLog:
         )
         return image
 
-    async def undo(self, to: Mark, extent: Extent | None = None) -> None:
+    async def undo(self, to: LogState, summary: LogSummary | None = None) -> None:
         """All or nothing. Raises `InstanceDirty` if the database does not agree with the log."""
-        extent = extent or await self.extent(to)
-        if extent.schema_ddl:
-            raise InstanceDirty(f"The undo log cannot undo {extent.schema_ddl}.")
-        if extent.rows or extent.sequence_ddl:
+        summary = summary or await self.summary(to)
+        if summary.schema_ddl:
+            raise InstanceDirty(f"The undo log cannot undo {summary.schema_ddl}.")
+        if summary.rows or summary.sequence_ddl:
             async with self.connection.transaction():
                 await self._shift(to.position, -1)
                 await self.connection.execute(
                     "DELETE FROM erp_undo.log WHERE position > $1", to.position
                 )
-                if extent.sequence_ddl:
+                if summary.sequence_ddl:
                     await self._define(await self._sequences(), to.sequences)
         await self.rewind_sequences(to)
 
-    async def rewind_sequences(self, to: Mark) -> None:
+    async def rewind_sequences(self, to: LogState) -> None:
         await self.connection.execute(sql("rewind"), *to.arrays)
 
-    async def export(self, since: Mark, until: Mark) -> Redo | None:
+    async def export(self, since: LogState, until: LogState) -> Redo | None:
         """What leads from one mark to the other; `None` if the schema changed on the way there."""
         if await self.connection.fetchval(
             "SELECT 1 FROM erp_undo.log WHERE kind = 'schema' AND position <= $1", until.position
@@ -186,7 +193,7 @@ class UndoLog:
             },
         )
 
-    async def redo(self, redo: Redo, since: Mark) -> tuple[Mark, list[int]]:
+    async def redo(self, redo: Redo, since: LogState) -> tuple[LogState, list[int]]:
         """Go on from `since`, where the database must be, and log it as if it had just happened.
 
         Returns the mark at the end, and the position of each write. Raises `InstanceDirty` if the
@@ -202,7 +209,7 @@ class UndoLog:
             await self._shift(since.position, 1)
             if await self._define(since.sequences, sequences):
                 await self.connection.execute("INSERT INTO erp_undo.log (kind) VALUES ('sequence')")
-        return Mark(await self.position(), sequences), positions
+        return LogState(await self.position(), sequences), positions
 
     async def differences(self) -> list[str]:
         """Compare every row and sequence with the origin, and name what differs."""
@@ -220,15 +227,17 @@ class UndoLog:
         ) as error:
             raise InstanceDirty(f"The database and its undo log disagree: {error}") from error
 
-    async def _sequences(self) -> dict[str, Counter]:
+    async def _sequences(self) -> dict[str, SequenceState]:
         rows = await self.connection.fetch("SELECT * FROM erp_undo.sequences()")
-        return {name: Counter(*counter) for name, *counter in rows}
+        return {name: SequenceState(*counter) for name, *counter in rows}
 
     async def _checksum(self) -> dict[str, str]:
         rows = await self.connection.fetch("SELECT * FROM erp_undo.checksum()")
         return {row["name"]: row["digest"] for row in rows}
 
-    async def _define(self, now: Mapping[str, Counter], wanted: Mapping[str, Counter]) -> bool:
+    async def _define(
+        self, now: Mapping[str, SequenceState], wanted: Mapping[str, SequenceState]
+    ) -> bool:
         """Make the sequences what is wanted. Returns whether that took more than moving them on."""
         statements = list(_sequence_ddl(now, wanted))
         if statements:
@@ -237,12 +246,14 @@ class UndoLog:
         await self.connection.execute(
             "SELECT setval(name, value, called)"
             " FROM unnest($1::text[], $2::bigint[], $3::boolean[]) AS s (name, value, called)",
-            *Mark(0, moved).arrays,
+            *LogState(0, moved).arrays,
         )
         return bool(statements) or not all(counter.called for counter in moved.values())
 
 
-def _sequence_ddl(now: Mapping[str, Counter], wanted: Mapping[str, Counter]) -> Iterator[str]:
+def _sequence_ddl(
+    now: Mapping[str, SequenceState], wanted: Mapping[str, SequenceState]
+) -> Iterator[str]:
     for name in now.keys() - wanted.keys():
         yield f"DROP SEQUENCE {name}"
     for name, counter in wanted.items():

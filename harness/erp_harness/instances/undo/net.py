@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from erp_harness.core.calls import Json
 from erp_harness.core.changes import Change, Changes
 from erp_harness.instances.undo.images import Layout
-from erp_harness.instances.undo.marks import Write
+from erp_harness.instances.undo.states import RowWrite
 
 
 class Span(NamedTuple):
@@ -46,7 +46,7 @@ class _Row:
 _Tables = defaultdict[str, defaultdict[tuple[str, ...], _Row]]
 
 
-def net_changes(writes: Iterable[Write], spans: Sequence[Span] = ()) -> Changes:
+def net_changes(writes: Iterable[RowWrite], spans: Sequence[Span] = ()) -> Changes:
     """`spans` are in order, and tie writes to calls."""
     whole = _tables()
     calls: defaultdict[int, _Tables] = defaultdict(_tables)

@@ -14,7 +14,7 @@ import asyncpg
 from erp_harness.core.errors import InstanceDirty, MachineError
 from erp_harness.instances.undo.images import Layout
 from erp_harness.instances.undo.log import UndoLog, sql
-from erp_harness.instances.undo.marks import Baseline
+from erp_harness.instances.undo.states import Baseline
 
 # Below Postgres's deadlock_timeout, so that it is always this session that gives way.
 _LOCK_TIMEOUT = "SET lock_timeout = '300ms'"
@@ -22,16 +22,16 @@ _ENTRIES = "SELECT position, xid::text, kind, relation, old, new FROM erp_undo.l
 _CREATED = "CREATE SEQUENCE "
 
 
-class Moment(NamedTuple):
+class SharedLogState(NamedTuple):
     position: int
     snapshot: str
     """Tells which transactions had committed, which positions cannot."""
 
 
-BEGINNING = Moment(0, "1:1:")
+BEGINNING = SharedLogState(0, "1:1:")
 
 
-class Entry(NamedTuple):
+class LogEntry(NamedTuple):
     """A logged row, or with the kind `schema` or `sequence` a statement, described in `old`."""
 
     position: int
@@ -42,7 +42,7 @@ class Entry(NamedTuple):
     new: str | None
 
 
-class Blocked(Exception):
+class UndoBlocked(Exception):
     """The undo was not made, and nothing has changed."""
 
 
@@ -81,11 +81,11 @@ class SharedLog(UndoLog):
             await _patiently(partial(run, both), name, patience)
         await _patiently(self.uninstall, "the log", patience)
 
-    async def moment(self) -> Moment:
+    async def moment(self) -> SharedLogState:
         [row] = await self.connection.fetch(
             "SELECT coalesce(max(position), 0), pg_current_snapshot()::text FROM erp_undo.log"
         )
-        return Moment(*row)
+        return SharedLogState(*row)
 
     async def enter_call(self, about: str) -> int:
         number: int = await self.connection.fetchval(
@@ -112,7 +112,7 @@ class SharedLog(UndoLog):
             )
         )
 
-    async def during(self, call: int, seconds: float) -> list[Entry]:
+    async def during(self, call: int, seconds: float) -> list[LogEntry]:
         """Of the transactions that began within `seconds` of the call, and have committed."""
         return await self._entries(
             "l JOIN erp_undo.calls c ON c.id = $1 WHERE position > start "
@@ -137,10 +137,10 @@ class SharedLog(UndoLog):
         rows = await self.connection.fetch("SELECT doubt FROM erp_undo.calls WHERE doubt > ''")
         return [doubt for (doubt,) in rows]
 
-    async def ours(self, position: int) -> list[Entry]:
+    async def ours(self, position: int) -> list[LogEntry]:
         return await self._entries("WHERE call IS NOT NULL AND position > $1", position)
 
-    async def theirs(self, since: Moment) -> list[Entry]:
+    async def theirs(self, since: SharedLogState) -> list[LogEntry]:
         return await self._entries(
             "WHERE call IS NULL AND xid >= pg_snapshot_xmin($1::text::pg_snapshot) "
             "AND NOT pg_visible_in_snapshot(xid, $1::text::pg_snapshot)",
@@ -157,14 +157,16 @@ class SharedLog(UndoLog):
         return [start for (start,) in rows]
 
     async def undo_ours(self, position: int, patience: float) -> None:
-        """All that calls wrote after a position, or nothing. Raises `Blocked`."""
+        """All that calls wrote after a position, or nothing. Raises `UndoBlocked`."""
         statements = [e.old or "" for e in await self.ours(position) if e.kind != "row"]
         if lasting := [text for text in statements if not text.startswith(_CREATED)]:
-            raise Blocked(f"{lasting[0]} cannot be undone")
+            raise UndoBlocked(f"{lasting[0]} cannot be undone")
         try:
             await _patiently(partial(self._undo_ours, position, statements), "a row", patience)
         except InstanceDirty as error:
-            raise Blocked(f"someone else has changed the same rows ({error.__cause__})") from error
+            raise UndoBlocked(
+                f"someone else has changed the same rows ({error.__cause__})"
+            ) from error
 
     async def drift(self) -> dict[str, tuple[object, object]]:
         async with self.connection.transaction(isolation="repeatable_read"):
@@ -181,16 +183,18 @@ class SharedLog(UndoLog):
             await self._shift(position, -1)
             for source, target, query in await self.connection.fetch(sql("dangling"), position):
                 if await self.connection.fetchval(query):
-                    raise Blocked(f"with what others wrote, {source} would lack a row of {target}")
+                    raise UndoBlocked(
+                        f"with what others wrote, {source} would lack a row of {target}"
+                    )
             for statement in created:
                 await self.connection.execute(f"DROP SEQUENCE {statement.removeprefix(_CREATED)}")
             await self.connection.execute(
                 "DELETE FROM erp_undo.log WHERE call IS NOT NULL AND position > $1", position
             )
 
-    async def _entries(self, condition: str, *arguments: object) -> list[Entry]:
+    async def _entries(self, condition: str, *arguments: object) -> list[LogEntry]:
         rows = await self.connection.fetch(f"{_ENTRIES} {condition} ORDER BY position", *arguments)
-        return [Entry(*row) for row in rows]
+        return [LogEntry(*row) for row in rows]
 
 
 async def _patiently(attempt: Callable[[], Awaitable[object]], what: str, seconds: float) -> None:

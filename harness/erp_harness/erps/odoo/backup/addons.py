@@ -67,7 +67,7 @@ def installed(modules: Iterable[Mapping[str, object]]) -> dict[str, str]:
     }
 
 
-def require_fit(
+def require_matching(
     needed: Mapping[str, str], at_hand: Mapping[str, str], theirs: Collection[str], name: object
 ) -> None:
     """Both give each module's version. `theirs` are those that came with --addons."""

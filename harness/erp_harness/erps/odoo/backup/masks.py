@@ -14,7 +14,7 @@ from erp_harness.core.calls import Json
 from erp_harness.core.changes import table_of
 from erp_harness.core.errors import BadInput
 from erp_harness.core.suggestions import did_you_mean
-from erp_harness.erps.odoo.backup.stand_ins import StandIns
+from erp_harness.erps.odoo.backup.pseudonyms import Pseudonyms
 
 log = structlog.get_logger()
 
@@ -74,7 +74,7 @@ async def mask(database: asyncpg.Connection, fields: Sequence[str]) -> None:
                 values += [(column.name, text) for text in await _values(database, column, tracked)]
             else:
                 await _blank(database, column, tracked)
-        stand_ins, tables = StandIns(values), defaultdict(list)
+        stand_ins, tables = Pseudonyms(values), defaultdict(list)
         for column in columns:
             if column.is_text and (column in chosen or column.may_hold_copies):
                 tables[column.table].append(column)
@@ -142,7 +142,7 @@ async def _sweep(
     database: asyncpg.Connection,
     columns: Sequence[Column],
     chosen: Sequence[Column],
-    stand_ins: StandIns,
+    stand_ins: Pseudonyms,
 ) -> int:
     """The columns are of one table. Returns how many of its rows changed."""
     table, names = _quoted(columns[0].table), [_quoted(column.name) for column in columns]

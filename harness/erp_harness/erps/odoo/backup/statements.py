@@ -27,14 +27,14 @@ class Statement(NamedTuple):
     """For a COPY, its data in chunks. They are gone once the next statement has been asked for."""
 
 
-class Contents(NamedTuple):
+class DumpSummary(NamedTuple):
     size: int
     """In characters."""
     modules: list[dict[str, str]]
     """The rows of ir_module_module, unless the dump has them as INSERT statements."""
 
 
-def require_whole(backup: Backup, name: object) -> Contents:
+def check_dump(backup: Backup, name: object) -> DumpSummary:
     """Reads all of a dump, before anything is made of it."""
     size, is_odoo, modules = 0, False, []
     with backup.lines() as lines:
@@ -46,7 +46,7 @@ def require_whole(backup: Backup, name: object) -> Contents:
             size += len(text) + sum(map(len, rows or ()))
     if not is_odoo:
         raise wrong_kind(name, "it creates no table ir_module_module")
-    return Contents(size, modules)
+    return DumpSummary(size, modules)
 
 
 def statements(file: Iterator[str], name: object) -> Iterator[Statement]:

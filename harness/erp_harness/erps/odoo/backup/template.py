@@ -22,16 +22,16 @@ from erp_harness.erps.odoo.backup import addons, dates
 from erp_harness.erps.odoo.backup.archive import Backup
 from erp_harness.erps.odoo.backup.loading import as_plain, load
 from erp_harness.erps.odoo.backup.masks import mask
-from erp_harness.erps.odoo.backup.statements import Contents, require_whole
+from erp_harness.erps.odoo.backup.statements import DumpSummary, check_dump
 from erp_harness.erps.odoo.problems.fixture import load_fixture
-from erp_harness.erps.odoo.runtimes.site import Site, Stack
-from erp_harness.erps.odoo.runtimes.stacks import prepare_stack
+from erp_harness.erps.odoo.runtimes.site import ServerHosts, Stack
+from erp_harness.erps.odoo.runtimes.stack import prepare_stack
 from erp_harness.erps.odoo.server.database import ODOO_ROLE
 from erp_harness.erps.odoo.server.files import Files
 from erp_harness.erps.odoo.server.installing import PREPARE, SEAL
 from erp_harness.erps.odoo.server.managed import postgres_errors
-from erp_harness.erps.odoo.server.program import Program
-from erp_harness.erps.odoo.server.template_files import Manifest, Template
+from erp_harness.erps.odoo.server.program import OdooProgram
+from erp_harness.erps.odoo.server.template_files import Template, TemplateManifest
 from erp_harness.instances.cache import build_once, cache_key
 from erp_harness.instances.instance import ADMIN
 from erp_harness.instances.local.scratch import scratch
@@ -119,8 +119,8 @@ async def _build(recipe: _Recipe, stack: Stack, folder: Path) -> None:
             await build.run(contents)
 
 
-async def _read(dump: Backup, name: Path) -> Contents:
-    contents = await asyncio.to_thread(require_whole, dump, name)
+async def _read(dump: Backup, name: Path) -> DumpSummary:
+    contents = await asyncio.to_thread(check_dump, dump, name)
     needed = _MEMORY_PER_DUMP_BYTE * contents.size
     if needed > (free := psutil.virtual_memory().available):
         raise MachineError(
@@ -131,12 +131,12 @@ async def _read(dump: Backup, name: Path) -> Contents:
 
 
 class _Build:
-    def __init__(self, recipe: _Recipe, stack: Stack, site: Site, folder: Path) -> None:
+    def __init__(self, recipe: _Recipe, stack: Stack, site: ServerHosts, folder: Path) -> None:
         self._recipe, self._stack, self._site = recipe, stack, site
         self._name = recipe.backup.path
         self._clock = REAL_CLOCK
         self.cluster = Cluster(site.postgres, site.postgres_port, REAL_CLOCK, ODOO_ROLE)
-        self._manifest = Manifest(
+        self._manifest = TemplateManifest(
             key=recipe.key,
             fixture=self._name.name,
             odoo_build=stack.odoo_build,
@@ -147,7 +147,7 @@ class _Build:
         )
         self._template = Template(folder, self._manifest)
 
-    async def run(self, contents: Contents | None) -> None:
+    async def run(self, contents: DumpSummary | None) -> None:
         """A custom dump has no `contents` until Postgres's programs have translated it."""
         at_hand = await self._survey()
         with scratch() as folder:
@@ -174,7 +174,7 @@ class _Build:
         self._template.write_manifest()
 
     def _require_fit(self, needed: Mapping[str, str], at_hand: Mapping[str, str]) -> None:
-        addons.require_fit(needed, at_hand, self._recipe.addons, self._name)
+        addons.require_matching(needed, at_hand, self._recipe.addons, self._name)
 
     async def _survey(self) -> dict[str, str]:
         """The version of each module that this Odoo has."""
@@ -239,7 +239,7 @@ class _Build:
         self._manifest.missing_files = await asyncio.to_thread(copy, names, target)
 
     async def _in_odoo(self, **order: Json) -> Json:
-        program = Program(self._site.odoo, self._site.odoo_port, self.cluster, self._clock)
+        program = OdooProgram(self._site.odoo, self._site.odoo_port, self.cluster, self._clock)
         try:
             said = await program.run(_HERE / "inside.py", {"ERP_HARNESS_ORDER": json.dumps(order)})
         except MachineError as error:

@@ -22,7 +22,7 @@ class Package(BaseModel):
         return f"debian:{self.sha256[:16]}"
 
     @property
-    def way_on(self) -> str:
+    def remedy(self) -> str:
         return (
             f"Mirrors drop {PurePosixPath(self.path).name} once a newer one comes, but Debian's "
             "snapshot archive keeps it. Download it there and pass --odoo-package FILE; it is "
@@ -44,7 +44,7 @@ def given_package(options: RuntimeOptions) -> Path | None:
     if file is not None and not file.is_file():
         raise BadInput(f"--odoo-package: there is no file {file}.")
     if file is not None and not package.matches(file):
-        raise BadInput(f"--odoo-package: {file} is not the pinned package. {package.way_on}")
+        raise BadInput(f"--odoo-package: {file} is not the pinned package. {package.remedy}")
     return file
 
 

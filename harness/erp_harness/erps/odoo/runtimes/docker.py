@@ -7,7 +7,7 @@ from typing import Any
 
 from erp_harness.core.settings.runtime import RuntimeOptions
 from erp_harness.erps.odoo.runtimes.image import OdooImage, odoo_image
-from erp_harness.erps.odoo.runtimes.site import Site
+from erp_harness.erps.odoo.runtimes.site import ServerHosts
 from erp_harness.instances.docker import ports
 from erp_harness.instances.docker.building import image_id
 from erp_harness.instances.docker.engine import in_background
@@ -32,7 +32,7 @@ class DockerStack:
     def versions(self) -> Mapping[str, str]:
         return {"runtime": "docker", "odoo_build": self.odoo_build}
 
-    async def open(self, exits: AsyncExitStack, *, offline: bool) -> Site:
+    async def open(self, exits: AsyncExitStack, *, offline: bool) -> ServerHosts:
         publish = not offline and ports.may_be_reachable()
         network: dict[str, Any] = {"network_mode": "none"}
         if publish:
@@ -52,9 +52,9 @@ class DockerStack:
         if publish:
             published = [await ports.published(postgres, number) for number in _NUMBERS]
             if await ports.reachable(odoo, published[1]):
-                return Site(postgres, published[0], odoo, published[1])
+                return ServerHosts(postgres, published[0], odoo, published[1])
         tunnels = [await tunnelled(exits, odoo, number) for number in _NUMBERS]
-        return Site(postgres, tunnels[0], odoo, tunnels[1])
+        return ServerHosts(postgres, tunnels[0], odoo, tunnels[1])
 
 
 async def docker_stack(options: RuntimeOptions) -> DockerStack:

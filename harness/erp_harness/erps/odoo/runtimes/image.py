@@ -60,7 +60,7 @@ def _build_odoo(tag: str, base: str, options: RuntimeOptions) -> None:
         building.build("odoo", tag, arguments, {"odoo.deb": file} if file else None)
     except MachineError as error:
         if "Download Failed" in str(error):
-            raise MachineError(f"{error}\n{package.way_on}") from error
+            raise MachineError(f"{error}\n{package.remedy}") from error
         raise
 
 

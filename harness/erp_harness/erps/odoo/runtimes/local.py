@@ -11,7 +11,7 @@ from pathlib import Path
 
 from erp_harness.core.settings.runtime import RuntimeOptions
 from erp_harness.erps.odoo.runtimes.debian import pinned_package
-from erp_harness.erps.odoo.runtimes.site import Site
+from erp_harness.erps.odoo.runtimes.site import ServerHosts
 from erp_harness.erps.odoo.runtimes.virtualenv import ensure_odoo
 from erp_harness.instances.host import Port
 from erp_harness.instances.local.host import LocalHost
@@ -32,9 +32,9 @@ class LocalStack:
     def versions(self) -> Mapping[str, str]:
         return {"runtime": "local", "odoo_build": self.odoo_build}
 
-    async def open(self, exits: AsyncExitStack, *, offline: bool) -> Site:
+    async def open(self, exits: AsyncExitStack, *, offline: bool) -> ServerHosts:
         """Child processes share the machine's network: only Odoo's own refusal keeps it in."""
-        return Site(
+        return ServerHosts(
             postgres=LocalHost(exits, self.postgres.programs, unprivileged_account()),
             postgres_port=_reserve_port(exits),
             # An Odoo that the machine has installed for itself must lend no addons.

@@ -34,10 +34,10 @@ def download(package: Package, mirror: str, file: Path, cancelled: Event) -> Non
                     reported = time.monotonic()
                     log.info("still downloading", megabytes=out.tell() >> 20)
     except (urllib.error.URLError, TimeoutError, ConnectionError, ValueError) as error:
-        raise MachineError(f"Odoo could not be downloaded ({error}). {package.way_on}") from error
+        raise MachineError(f"Odoo could not be downloaded ({error}). {package.remedy}") from error
     if not package.matches(file):
         raise MachineError(
-            f"The mirror's file is cut short, or not the pinned one. {package.way_on}"
+            f"The mirror's file is cut short, or not the pinned one. {package.remedy}"
         )
 
 

@@ -33,71 +33,71 @@ _DISK_GIB, _MEMORY_GIB = 2, 1
 
 
 @dataclass(frozen=True)
-class Finding:
+class Requirement:
     subject: str
     state: Literal["ok", "later", "missing"]
     """`later` is what the first run fetches or builds by itself."""
     detail: str
 
 
-def examine_machine(options: RuntimeOptions) -> list[Finding]:
+def examine_machine(options: RuntimeOptions) -> list[Requirement]:
     cache = options.cache_dir.resolve()
     nearest = next(folder for folder in (cache, *cache.parents) if folder.exists())
     disk, memory = shutil.disk_usage(nearest).free / _GIB, psutil.virtual_memory().available / _GIB
     if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
-        folder = Finding("cache", "missing", f"Cannot write to {cache}. Pass --cache-dir.")
+        folder = Requirement("cache", "missing", f"Cannot write to {cache}. Pass --cache-dir.")
     elif disk < _DISK_GIB:
         advice = f"{cache} has {disk:.1f} GiB free. Make room for {_DISK_GIB}, or pass --cache-dir."
-        folder = Finding("cache", "missing", advice)
+        folder = Requirement("cache", "missing", advice)
     else:
-        folder = Finding("cache", "ok", f"{cache}, {disk:.0f} GiB free")
+        folder = Requirement("cache", "ok", f"{cache}, {disk:.0f} GiB free")
     room = f"{memory:.1f} GiB available; allow {_MEMORY_GIB} for each instance"
-    return [folder, Finding("memory", "ok" if memory >= _MEMORY_GIB else "missing", room)]
+    return [folder, Requirement("memory", "ok" if memory >= _MEMORY_GIB else "missing", room)]
 
 
-async def examine_docker(options: RuntimeOptions) -> list[Finding]:
+async def examine_docker(options: RuntimeOptions) -> list[Requirement]:
     try:
         with engine_errors("give its version"):
             about = await in_background(lambda: connect().api.version())
     except MachineError as error:
-        return [Finding("engine", "missing", str(error))]
+        return [Requirement("engine", "missing", str(error))]
     if about["Os"] != "linux":
-        return [Finding("engine", "missing", "Switch Docker to Linux containers.")]
-    engine = Finding("engine", "ok", f"{about['Version']} at {engine_address()}")
+        return [Requirement("engine", "missing", "Switch Docker to Linux containers.")]
+    engine = Requirement("engine", "ok", f"{about['Version']} at {engine_address()}")
     return [engine, *[await _examine_image(stock, options) for stock in _IMAGES]]
 
 
-async def _examine_image(stock: StockImage, options: RuntimeOptions) -> Finding:
+async def _examine_image(stock: StockImage, options: RuntimeOptions) -> Requirement:
     subject, own = f"{stock.name} image", options.odoo_image
     if stock is ODOO_IMAGE and own:
         if await in_background(lambda: image_id(own)):
-            return Finding(subject, "ok", own)
-        return Finding(subject, "later", f"{own} is not on the engine, and will be pulled")
+            return Requirement(subject, "ok", own)
+        return Requirement(subject, "later", f"{own} is not on the engine, and will be pulled")
     if image := await present_image(stock, options):
-        return Finding(subject, "ok", image)
+        return Requirement(subject, "ok", image)
     built = "built from Debian's packages"
     if not shutil.which("mmdebstrap"):
         built += " (with no registry, install mmdebstrap first)"
     pulled = f"pulled as {stock.official}"
     way = {"pull": pulled, "build": built, "auto": f"{pulled}, or else {built}"}[options.images]
-    return Finding(subject, "later", f"will be {way}")
+    return Requirement(subject, "later", f"will be {way}")
 
 
-def examine_local(options: RuntimeOptions) -> list[Finding]:
+def examine_local(options: RuntimeOptions) -> list[Requirement]:
     if sys.platform != "linux":
-        return [Finding("system", "missing", "The local runtime needs Linux. Use Docker.")]
+        return [Requirement("system", "missing", "The local runtime needs Linux. Use Docker.")]
     from erp_harness.erps.odoo.runtimes.virtualenv import odoo_folder
     from erp_harness.instances.local.postgres import find_postgres
 
     try:
         postgres = find_postgres()
-        findings = [Finding("postgres", "ok", f"{postgres.major} in {postgres.programs}")]
+        findings = [Requirement("postgres", "ok", f"{postgres.major} in {postgres.programs}")]
     except MachineError as error:
-        findings = [Finding("postgres", "missing", str(error))]
+        findings = [Requirement("postgres", "missing", str(error))]
     if (folder := odoo_folder(options)).is_dir():
-        return [*findings, Finding("odoo", "ok", str(folder))]
+        return [*findings, Requirement("odoo", "ok", str(folder))]
     try:
         source = debian.given_package(options) or debian_mirror(options)
     except HarnessError as error:
-        return [*findings, Finding("odoo", "missing", str(error))]
-    return [*findings, Finding("odoo", "later", f"will come from {debian.shown(source)}")]
+        return [*findings, Requirement("odoo", "missing", str(error))]
+    return [*findings, Requirement("odoo", "later", f"will come from {debian.shown(source)}")]

@@ -9,7 +9,7 @@ from erp_harness.instances.host import Host, Port
 
 
 @dataclass(frozen=True)
-class Site:
+class ServerHosts:
     """Room for one server."""
 
     postgres: Host
@@ -32,5 +32,5 @@ class Stack(Protocol):
     @property
     def versions(self) -> Mapping[str, str]: ...
 
-    async def open(self, exits: AsyncExitStack, *, offline: bool) -> Site:
+    async def open(self, exits: AsyncExitStack, *, offline: bool) -> ServerHosts:
         """A new site, which lasts until `exits` closes. An offline one has no route out."""

@@ -15,7 +15,7 @@ from erp_harness.core.calls import Call, Json, Reply
 from erp_harness.core.changes import table_of
 from erp_harness.core.read_only import only_reads
 from erp_harness.instances.undo.images import Layout
-from erp_harness.instances.undo.shared import Entry
+from erp_harness.instances.undo.shared import LogEntry
 
 _SUPERUSER = 1
 _JOB_PROGRESS = "ir_cron_progress"
@@ -70,7 +70,7 @@ class Transaction:
     def is_job(self) -> bool:
         return _JOB_PROGRESS in self.tables
 
-    def add(self, entry: Entry, layout: Layout) -> None:
+    def add(self, entry: LogEntry, layout: Layout) -> None:
         old, new = (layout.values(image) if image else {} for image in (entry.old, entry.new))
         row = layout.table, (new or old).get("id", entry.new or entry.old)
         if old and row not in self.written:
@@ -83,7 +83,9 @@ class Transaction:
             self.about.add((table_of(model), new.get("res_id")))
 
 
-def transactions(entries: Iterable[Entry], layouts: Mapping[str, Layout]) -> dict[str, Transaction]:
+def transactions(
+    entries: Iterable[LogEntry], layouts: Mapping[str, Layout]
+) -> dict[str, Transaction]:
     found: dict[str, Transaction] = defaultdict(Transaction)
     for entry in entries:
         if entry.kind in ("schema", "sequence"):

@@ -10,7 +10,7 @@ from erp_harness.core.calls import Call, Json, Reply
 from erp_harness.core.errors import BadInput, ERPError, InstanceLost
 from erp_harness.core.reader import Capability, Facts
 from erp_harness.erps.odoo.client.connection import OdooConnection
-from erp_harness.erps.odoo.server.keys import Account
+from erp_harness.erps.odoo.server.keys import ApiAccount
 from erp_harness.erps.odoo.versions import ODOO_19
 from erp_harness.instances.instance import ADMIN
 from erp_harness.instances.sandbox.safety import KEY, Sandbox, key_of
@@ -28,7 +28,7 @@ class SandboxConnection:
         # What a browser's address bar shows.
         self.url = self.url.removesuffix("/odoo").removesuffix("/web")
         self._wire = OdooConnection(self.url, sandbox.name, timeout=timeout, tls=sandbox.tls)
-        self._accounts: dict[str, Account] = {}
+        self._accounts: dict[str, ApiAccount] = {}
 
     async def connect(self, capabilities: frozenset[Capability]) -> Facts:
         """Tries every key in the environment."""
@@ -47,7 +47,7 @@ class SandboxConnection:
         # JSON-2, which has just answered, came with 19.
         return Facts("odoo", capabilities, today, timezone, versions={"odoo": ODOO_19.series})
 
-    def account(self, role: str) -> Account:
+    def account(self, role: str) -> ApiAccount:
         return self._accounts[key_of(role)[0]]
 
     async def send(self, call: Call, role: str = ADMIN) -> Reply:
@@ -119,14 +119,14 @@ class SandboxConnection:
         hint = " Name its authority with --erp-ca-file." if "CERTIFICATE_VERIFY" in cause else ""
         raise InstanceLost(f"The sandbox at {self.url} does not answer. {cause}{hint}")
 
-    async def _account(self, variable: str, key: str) -> Account:
+    async def _account(self, variable: str, key: str) -> ApiAccount:
         if not (key.isascii() and key.isprintable()):
             raise BadInput(f"{variable} holds characters that no API key has. Copy the key anew.")
         uid = await self._uid(variable, key)
         user = await self._send(
             Call(model="res.users", method="read", args=[[uid], ["login"]]), uid, key
         )
-        return Account(user.value[0]["login"] if user.value else str(uid), uid, key)
+        return ApiAccount(user.value[0]["login"] if user.value else str(uid), uid, key)
 
     async def _uid(self, variable: str, key: str) -> int:
         asking = Call(model="res.users", method="context_get", protocol="json2")

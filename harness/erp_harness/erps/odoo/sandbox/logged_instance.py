@@ -17,13 +17,13 @@ from erp_harness.erps.odoo.sandbox.connection import SandboxConnection
 from erp_harness.erps.odoo.sandbox.irreversible import beyond_the_rows
 from erp_harness.erps.odoo.sandbox.isolated_sql_reads import Interference, WaryReader
 from erp_harness.erps.odoo.sandbox.sandbox_log import SandboxLog, secured
-from erp_harness.erps.odoo.server.naming import Names
+from erp_harness.erps.odoo.server.naming import ChangeNamer
 from erp_harness.instances.instance import ADMIN, Account, Checkpoint, Reset
 from erp_harness.instances.postgres.reader import PostgresReader
 from erp_harness.instances.postgres.watchdog import SLOW, Watchdog
-from erp_harness.instances.undo.marks import Mark
 from erp_harness.instances.undo.net import Span, net_changes
-from erp_harness.instances.undo.shared import BEGINNING, Moment
+from erp_harness.instances.undo.shared import BEGINNING, SharedLogState
+from erp_harness.instances.undo.states import LogState
 from erp_harness.problems.playing import play
 from erp_harness.problems.problem import Problem
 
@@ -41,7 +41,7 @@ class Stopped(BadInput):
 
 @dataclass(frozen=True)
 class _Point:
-    moment: Moment
+    moment: SharedLogState
     records: Mapping[str, Record] = field(default_factory=dict)
 
 
@@ -58,7 +58,7 @@ class LoggedInstance:
             self.facts, lambda: dsn, self._watchdog, self._read, role=owner
         )
         self.reader = WaryReader(self._plain, self._others)
-        self._names = Names()
+        self._names = ChangeNamer()
         self._spans: list[Span] = []
         self._start = self._quiet = BEGINNING
         """Where the present set-up began, and the last time that a trial could have."""
@@ -70,7 +70,7 @@ class LoggedInstance:
 
     async def begin(self) -> None:
         async def install() -> None:
-            self._watchdog.feed(SLOW)
+            self._watchdog.extend_deadline(SLOW)
             log.info("installing the undo log in the sandbox")
             await self._ledger.install()
             self._drift = await self._ledger.log.drift()
@@ -112,7 +112,7 @@ class LoggedInstance:
         async def read() -> Changes:
             self.reader.begin()
             await self._require_undisturbed()
-            writes = await self._ledger.log.writes(Mark(_moment(since).position, {}))
+            writes = await self._ledger.log.writes(LogState(_moment(since).position, {}))
             changes = net_changes(writes, self._spans)
             changes = await self._names.of(changes, self._ledger.log.connection)
             return replace(changes, refused=list(self._refused))
@@ -125,7 +125,7 @@ class LoggedInstance:
     async def verify(self) -> None:
         async def compare() -> None:
             await self._back_to(self._start)
-            self._watchdog.feed(SLOW)
+            self._watchdog.extend_deadline(SLOW)
             now = await self._ledger.log.drift()
             differing = [name for name, was in self._drift.items() if now.get(name) != was]
             if differing and not self._stopped:
@@ -143,7 +143,7 @@ class LoggedInstance:
             await self._link.aclose()
 
     async def _leave(self) -> None:
-        self._watchdog.feed(SLOW)
+        self._watchdog.extend_deadline(SLOW)
         if not await self._ledger.log.attach():
             await self._link.release()
             return
@@ -184,7 +184,7 @@ class LoggedInstance:
     async def _call(self, call: Call, role: str = ADMIN, number: int | None = None) -> Reply:
         if self._stopped:
             raise Interference(self._stopped)
-        self._watchdog.feed()
+        self._watchdog.extend_deadline()
         account, shared = self._link.account(role), self._ledger.log
         self._accounts[account.uid] = account.login
         intent, start = Intent.of(call, account.uid), await shared.position()
@@ -213,7 +213,7 @@ class LoggedInstance:
         if rows := clashes(await self._ledger.ours(self._start.position), theirs):
             raise Interference(f"Someone else has worked on the trial's {listed(rows)}.")
 
-    async def _back_to(self, moment: Moment) -> Reset:
+    async def _back_to(self, moment: SharedLogState) -> Reset:
         effects, left = await self._ledger.take_back(moment)
         self._stopped = self._stopped or left
         self._effects += effects
@@ -224,6 +224,6 @@ class LoggedInstance:
         return Reset(method="undo", residue=residue)
 
 
-def _moment(checkpoint: Checkpoint) -> Moment:
+def _moment(checkpoint: Checkpoint) -> SharedLogState:
     assert isinstance(checkpoint, _Point)
     return checkpoint.moment

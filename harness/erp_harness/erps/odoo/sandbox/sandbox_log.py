@@ -24,7 +24,7 @@ from erp_harness.erps.odoo.server import caches
 from erp_harness.erps.odoo.versions import ODOO_19
 from erp_harness.instances.postgres.watchdog import DATABASE_FAILURES
 from erp_harness.instances.sandbox.safety import Sandbox, is_on_this_machine
-from erp_harness.instances.undo.shared import Blocked, Entry, Moment, SharedLog
+from erp_harness.instances.undo.shared import LogEntry, SharedLog, SharedLogState, UndoBlocked
 
 # Odoo's notices to its own processes and browsers, which it consumes or clears away by itself.
 _UNLOGGED = (
@@ -117,13 +117,13 @@ class SandboxLog:
                 raise InstanceLost(f"Odoo may still be running {name}. Try again later.") from None
             await self.settle(number, Intent.model_validate_json(about))
 
-    async def theirs(self, since: Moment) -> list[Transaction]:
+    async def theirs(self, since: SharedLogState) -> list[Transaction]:
         return self._grouped(await self.log.theirs(since))
 
     async def ours(self, position: int) -> list[Transaction]:
         return self._grouped(await self.log.ours(position))
 
-    async def take_back(self, to: Moment) -> tuple[list[str], str | None]:
+    async def take_back(self, to: SharedLogState) -> tuple[list[str], str | None]:
         """Undoes calls, the latest first, as far as that harms nobody else's work.
 
         Returns what had effects that no undo reaches, and what has to stay and why.
@@ -165,9 +165,9 @@ class SandboxLog:
             return f"someone else has since worked on {listed(sorted(rows, key=str))}"
         try:
             await self.log.undo_ours(position, self._patience)
-        except Blocked as blocked:
+        except UndoBlocked as blocked:
             return str(blocked)
         return None
 
-    def _grouped(self, entries: Iterable[Entry]) -> list[Transaction]:
+    def _grouped(self, entries: Iterable[LogEntry]) -> list[Transaction]:
         return list(transactions(entries, self.log.layouts).values())

@@ -12,8 +12,8 @@ from erp_harness.erps.odoo.runtimes.site import Stack
 from erp_harness.erps.odoo.server.database import ODOO_ROLE
 from erp_harness.erps.odoo.server.files import Files
 from erp_harness.erps.odoo.server.managed import postgres_errors
-from erp_harness.erps.odoo.server.program import Program
-from erp_harness.erps.odoo.server.template_files import Manifest, Template
+from erp_harness.erps.odoo.server.program import OdooProgram
+from erp_harness.erps.odoo.server.template_files import Template, TemplateManifest
 from erp_harness.instances.cache import build_once, cache_key
 from erp_harness.instances.postgres.clock import Clock
 from erp_harness.instances.postgres.cluster import Cluster
@@ -33,7 +33,7 @@ async def ensure_installed(
     """With no country set, Odoo gives the company its generic chart of accounts, in USD."""
     names = sorted(set(modules))
     key = cache_key(_RECIPE, stack.odoo_build, names, today)
-    manifest = Manifest(
+    manifest = TemplateManifest(
         key=key, fixture="", odoo_build=stack.odoo_build, modules=names, today=today, timezone="UTC"
     )
     return Template.read(
@@ -58,7 +58,7 @@ async def _install(stack: Stack, template: Template) -> None:
     async with AsyncExitStack() as exits:
         site = await stack.open(exits, offline=False)
         cluster = Cluster(site.postgres, site.postgres_port, clock, ODOO_ROLE)
-        program = Program(site.odoo, site.odoo_port, cluster, clock)
+        program = OdooProgram(site.odoo, site.odoo_port, cluster, clock)
         exits.push_async_callback(cluster.stop)
         exits.push_async_callback(program.stop)
         with postgres_errors("while the modules were installed"):

@@ -19,15 +19,15 @@ from erp_harness.erps.odoo.problems.verbs import ODOO_VERBS
 from erp_harness.erps.odoo.server import keys
 from erp_harness.erps.odoo.server.database import ODOO_ROLE, SECRET_TABLES, database_rules
 from erp_harness.erps.odoo.server.logins import Password, WebLogin, new_password, set_password
-from erp_harness.erps.odoo.server.naming import Names
+from erp_harness.erps.odoo.server.naming import ChangeNamer
 from erp_harness.erps.odoo.server.server import Server
-from erp_harness.erps.odoo.server.template_files import Manifest
+from erp_harness.erps.odoo.server.template_files import TemplateManifest
 from erp_harness.erps.odoo.versions import ODOO_19
 from erp_harness.instances.instance import ADMIN, Account, Checkpoint, Reset
 from erp_harness.instances.postgres.bundles import make_bundle, replay_bundle
-from erp_harness.instances.postgres.history import History, Point
+from erp_harness.instances.postgres.history import History, LogCheckpoint
 from erp_harness.instances.postgres.reader import PostgresReader
-from erp_harness.instances.postgres.seeds import Seeds, origin_key, seed_key
+from erp_harness.instances.postgres.seeds import SeedCache, origin_key, seed_key
 from erp_harness.instances.postgres.watchdog import SLOW, Watchdog
 from erp_harness.instances.undo.net import Span, net_changes
 from erp_harness.problems.playing import play
@@ -41,7 +41,9 @@ _PROBE = "erp_harness.self_test"
 
 
 class OdooInstance:
-    def __init__(self, server: Server, template: Manifest, seeds: Seeds, deadline: float) -> None:
+    def __init__(
+        self, server: Server, template: TemplateManifest, seeds: SeedCache, deadline: float
+    ) -> None:
         self.server = server
         self.facts = Facts(
             erp="odoo",
@@ -60,7 +62,7 @@ class OdooInstance:
         self._origin = ""
         self._seeds = seeds
         self._wire = OdooConnection(server.url, server.database, timeout=deadline)
-        self._names = Names()
+        self._names = ChangeNamer()
         self._spans: list[Span] = []
         self._position = 0
         """Where the log stood when this instance last did something."""
@@ -71,7 +73,9 @@ class OdooInstance:
         """Whether it has ever been found dirty."""
 
     @classmethod
-    async def open(cls, server: Server, template: Manifest, seeds: Seeds, deadline: float) -> Self:
+    async def open(
+        cls, server: Server, template: TemplateManifest, seeds: SeedCache, deadline: float
+    ) -> Self:
         """It begins equal to the template. If it cannot begin, the server is closed."""
         instance = cls(server, template, seeds, deadline)
         try:
@@ -96,9 +100,9 @@ class OdooInstance:
         return await self._run("setting the problem up", lambda: self._seed(steps))
 
     async def checkpoint(self) -> Checkpoint:
-        async def take() -> Point:
+        async def take() -> LogCheckpoint:
             point = await self.history.here()
-            self._position, self.disturbed = point.mark.position, False
+            self._position, self.disturbed = point.state.position, False
             return point
 
         return await self._run("taking a checkpoint", take)
@@ -110,7 +114,7 @@ class OdooInstance:
     async def changes(self, since: Checkpoint) -> Changes:
         async def read() -> Changes:
             await self._catch_up()
-            writes = await self.history.log.writes(self.history.find(since).mark)
+            writes = await self.history.log.writes(self.history.find(since).state)
             changes = await asyncio.to_thread(net_changes, writes, self._spans)
             return await self._names.of(changes, self.history.log.connection)
 
@@ -132,14 +136,14 @@ class OdooInstance:
         )
 
     async def replay(self, bundle: bytes, *, trial: bool) -> Checkpoint:
-        async def follow() -> Point:
-            self.watchdog.feed(SLOW)
-            await self._back_to(self.history.points[0])
+        async def follow() -> LogCheckpoint:
+            self.watchdog.extend_deadline(SLOW)
+            await self._back_to(self.history.checkpoints[0])
             try:
                 self._spans = await replay_bundle(self.history, bundle, self._template, trial=trial)
             finally:
                 self._position = await self.history.log.position()
-            return self.history.points[-1]
+            return self.history.checkpoints[-1]
 
         return await self._run("replaying a bundle", follow)
 
@@ -181,14 +185,14 @@ class OdooInstance:
             log.debug("the instance failed", cause=str(error), logs=await self.server.logs())
             raise
         finally:
-            if self.history.points:
-                self.reader.records = self.history.points[-1].records
+            if self.history.checkpoints:
+                self.reader.records = self.history.checkpoints[-1].records
 
     def _disconnect(self) -> None:
         self.history.disconnect()
         self.reader.disconnect()
 
-    def _account(self, role: str) -> keys.Account:
+    def _account(self, role: str) -> keys.ApiAccount:
         if role not in self.server.accounts:
             roles = sorted(self.server.accounts)
             # A backup has one for each of its staff.
@@ -202,7 +206,7 @@ class OdooInstance:
         return await self._wire.send(call, account.uid, account.key)
 
     async def _call(self, call: Call, role: str = ADMIN, number: int | None = None) -> Reply:
-        self.watchdog.feed()
+        self.watchdog.extend_deadline()
         self.history.called = True
         start = await self._catch_up()
         reply = await self._send(call, role)
@@ -240,7 +244,7 @@ class OdooInstance:
         return reply.value
 
     async def _begin(self) -> None:
-        self.watchdog.feed(SLOW)
+        self.watchdog.extend_deadline(SLOW)
         fresh = await self.history.open()
         code = code_digest("problems", "erps/odoo/problems", "erps/odoo/client")
         self._origin = origin_key(self._template, self.facts.today, self.history.log.origin, code)
@@ -249,20 +253,20 @@ class OdooInstance:
             # Odoo caches parameters, so this tries the log, the undo and the clearing of caches.
             await self._parameter("set_param", "written")
             await self._parameter("get_param")
-        await self._back_to(self.history.points[0])
+        await self._back_to(self.history.checkpoints[0])
         if fresh and await self._parameter("get_param"):
             raise MachineError(
                 f"This Odoo still shows a value after it was undone. Use {ODOO_19.name}."
             )
 
-    async def _back_to(self, point: Point) -> Reset:
+    async def _back_to(self, point: LogCheckpoint) -> Reset:
         if self._on_the_web:
             self.history.called = True
-            if point is self.history.points[0] or point.seed:
+            if point is self.history.checkpoints[0] or point.seed:
                 await self.server.purge_sessions()
                 self._on_the_web = False
-        reset = await self.history.back_to(point)
-        self._position, self.disturbed = self.history.points[-1].mark.position, False
+        reset = await self.history.reset_to(point)
+        self._position, self.disturbed = self.history.checkpoints[-1].state.position, False
         self._spans = [span for span in self._spans if span.end <= self._position]
         if reset.method != "undo":
             self._spans.clear()
@@ -280,26 +284,26 @@ class OdooInstance:
             self.disturbed = False
             raise InstanceDirty("Something wrote to the database between two trials.")
 
-    async def _seed(self, steps: Sequence[Step]) -> Point:
+    async def _seed(self, steps: Sequence[Step]) -> LogCheckpoint:
         if self.server.expired:
             await self._verify()
             raise InstanceLost("The instance's business day is nearly over.")
         await self._require_no_strangers()
         key = seed_key(self._origin, steps)
-        points = self.history.points
-        seeded = points[1] if len(points) > 1 and points[1].seed == key else None
-        await self._back_to(seeded or points[0])
+        checkpoints = self.history.checkpoints
+        seeded = checkpoints[1] if len(checkpoints) > 1 and checkpoints[1].seed == key else None
+        await self._back_to(seeded or checkpoints[0])
         if seeded or not steps:
-            return seeded or points[0]
+            return seeded or checkpoints[0]
         point = await self._cached_seed(key)
         if point is None:
-            self.watchdog.feed(SLOW)
+            self.watchdog.extend_deadline(SLOW)
             async with self._seeds.making(key):
                 point = await self._cached_seed(key) or await self._new_seed(key, steps)
-        point.seed, self._position = key, point.mark.position
+        point.seed, self._position = key, point.state.position
         return point
 
-    async def _cached_seed(self, key: str) -> Point | None:
+    async def _cached_seed(self, key: str) -> LogCheckpoint | None:
         segment = self._seeds.get(key)
         if segment is None:
             return None
@@ -312,7 +316,7 @@ class OdooInstance:
             self._seeds.forget(key)
             return None
 
-    async def _new_seed(self, key: str, steps: Sequence[Step]) -> Point:
+    async def _new_seed(self, key: str, steps: Sequence[Step]) -> LogCheckpoint:
         async def set_up() -> Mapping[str, Record]:
             return (await play(steps, self._call, ODOO_VERBS, today=self.facts.today)).records
 
@@ -323,9 +327,9 @@ class OdooInstance:
         return point
 
     async def _verify(self) -> None:
-        self.watchdog.feed(SLOW)
+        self.watchdog.extend_deadline(SLOW)
         await self._require_no_strangers()
-        await self._back_to(self.history.points[0])
+        await self._back_to(self.history.checkpoints[0])
         if differences := await self.history.log.differences():
             named = ", ".join(name.removeprefix("public.") for name in differences[:5])
             raise InstanceDirty(

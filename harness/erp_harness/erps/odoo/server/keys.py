@@ -16,13 +16,15 @@ _ROUNDS = 1
 
 
 @dataclass(frozen=True)
-class Account:
+class ApiAccount:
     login: str
     uid: int
     key: str = field(repr=False)
 
 
-async def mint_key(connection: asyncpg.Connection, profile: Version, login: str) -> Account:
+async def create_api_key(
+    connection: asyncpg.Connection, profile: Version, login: str
+) -> ApiAccount:
     uid = await connection.fetchval("SELECT id FROM res_users WHERE login = $1 AND active", login)
     if uid is None:
         raise BadInput(f'Odoo has no active account "{login}". Check the login of the role.')
@@ -34,7 +36,7 @@ async def mint_key(connection: asyncpg.Connection, profile: Version, login: str)
         key[: profile.key_index_length],
         passlib_hash(key, _ROUNDS),
     )
-    return Account(login, uid, key)
+    return ApiAccount(login, uid, key)
 
 
 def passlib_hash(secret: str, rounds: int) -> str:

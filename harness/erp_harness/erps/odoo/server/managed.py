@@ -13,12 +13,12 @@ import asyncpg
 
 from erp_harness.core.errors import InstanceLost, MachineError
 from erp_harness.core.settings.runtime import RuntimeOptions
-from erp_harness.erps.odoo.runtimes.site import Site, Stack
-from erp_harness.erps.odoo.runtimes.stacks import prepare_stack
+from erp_harness.erps.odoo.runtimes.site import ServerHosts, Stack
+from erp_harness.erps.odoo.runtimes.stack import prepare_stack
 from erp_harness.erps.odoo.server.database import ODOO_ROLE
 from erp_harness.erps.odoo.server.files import Files
-from erp_harness.erps.odoo.server.keys import Account, mint_key
-from erp_harness.erps.odoo.server.program import CLONE_PREFIX, Program
+from erp_harness.erps.odoo.server.keys import ApiAccount, create_api_key
+from erp_harness.erps.odoo.server.program import CLONE_PREFIX, OdooProgram
 from erp_harness.erps.odoo.server.self_test import self_test
 from erp_harness.erps.odoo.server.template_files import Template
 from erp_harness.erps.odoo.versions import ODOO_19
@@ -60,14 +60,14 @@ def postgres_errors(when: str) -> Iterator[None]:
 class ManagedServer:
     template_database = "template"
 
-    def __init__(self, stack: Stack, site: Site, template: Template, clock: Clock) -> None:
+    def __init__(self, stack: Stack, site: ServerHosts, template: Template, clock: Clock) -> None:
         self._stack, self._template, self._clock = stack, template, clock
         self._clones = 0
         self.cluster = Cluster(site.postgres, site.postgres_port, clock, ODOO_ROLE)
-        self.program = Program(site.odoo, site.odoo_port, self.cluster, clock)
+        self.program = OdooProgram(site.odoo, site.odoo_port, self.cluster, clock)
         self.files = Files(site.odoo)
         self.exits = AsyncExitStack()
-        self.accounts: Mapping[str, Account] = {}
+        self.accounts: Mapping[str, ApiAccount] = {}
         self.versions: Mapping[str, str] = {}
 
     @property
@@ -145,7 +145,7 @@ class ManagedServer:
             )
             logins = {"admin": await connection.fetchval(_ADMIN_LOGIN)}
             self.accounts = {
-                role: await mint_key(connection, ODOO_19, login)
+                role: await create_api_key(connection, ODOO_19, login)
                 for role, login in (logins | self._template.manifest.logins).items()
             }
 

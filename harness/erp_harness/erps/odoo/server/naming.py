@@ -27,7 +27,7 @@ _LONGEST_NAME = 120
 _PRODUCTS = Path(__file__).with_name("product_names.sql")
 
 
-class Names:
+class ChangeNamer:
     """Names come from the rows themselves, since a deleted record has no `display_name`."""
 
     def __init__(self) -> None:

@@ -36,7 +36,7 @@ _SETTINGS = {
 }
 
 
-class Program:
+class OdooProgram:
     def __init__(self, host: Host, port: Port, cluster: Cluster, clock: Clock) -> None:
         self._host, self._port = host, port
         self.url = f"http://{port.address}"

@@ -10,11 +10,11 @@ from collections.abc import AsyncIterator, Mapping, Sequence
 
 from erp_harness.core.errors import BundleMisfit
 from erp_harness.instances.postgres.references import ForeignKeys, has_id, images_where, quoted
-from erp_harness.instances.postgres.segments import Contents, Segment
+from erp_harness.instances.postgres.segments import Segment, SegmentContents
 from erp_harness.instances.undo import images
 from erp_harness.instances.undo.images import Layout
 from erp_harness.instances.undo.log import UndoLog
-from erp_harness.instances.undo.marks import Redo
+from erp_harness.instances.undo.states import Redo
 
 # Their ids also stand in JSON or in the names of Postgres's sequences, where no query finds them.
 _IDS_IN_TEXT = """
@@ -47,7 +47,7 @@ async def freeing_ids(segments: Sequence[Segment], log: UndoLog, keys: ForeignKe
         (relation, image, _moved(log.layouts[relation], image, places, numbers[relation]))
         for (relation, image), places in moved.items()
     ]
-    return Segment(Contents(redo=Redo(writes=writes)))
+    return Segment(SegmentContents(redo=Redo(writes=writes)))
 
 
 def _document_numbers(segments: Sequence[Segment], log: UndoLog) -> Mapping[str, set[str]]:

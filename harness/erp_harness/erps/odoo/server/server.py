@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from datetime import date
 from typing import Protocol
 
-from erp_harness.erps.odoo.server.keys import Account
+from erp_harness.erps.odoo.server.keys import ApiAccount
 from erp_harness.instances.postgres.application import ClonedServer
 
 
@@ -28,7 +28,7 @@ class Server(ClonedServer, Protocol):
         """Whether the clock nears the end of the business date. If so, take a new server."""
 
     @property
-    def accounts(self) -> Mapping[str, Account]:
+    def accounts(self) -> Mapping[str, ApiAccount]:
         """Each role's account, and `admin`. Their keys are this server's own, in every clone."""
 
     @property

@@ -16,10 +16,10 @@ from erp_harness.erps.odoo.problems.fixture import Fixture
 from erp_harness.erps.odoo.problems.fixture_values import require_plain_values
 from erp_harness.erps.odoo.problems.schema import Catalogue
 from erp_harness.erps.odoo.problems.verbs import ODOO_VERBS
-from erp_harness.erps.odoo.runtimes.stacks import prepare_stack
+from erp_harness.erps.odoo.runtimes.stack import prepare_stack
 from erp_harness.erps.odoo.server.installing import SEAL, ensure_installed, save
 from erp_harness.erps.odoo.server.managed import ManagedServer, postgres_errors, start_server
-from erp_harness.erps.odoo.server.template_files import Manifest, Template
+from erp_harness.erps.odoo.server.template_files import Template, TemplateManifest
 from erp_harness.instances.cache import build_once, cache_key
 from erp_harness.instances.postgres.clock import BUSINESS_DATE, Clock
 from erp_harness.problems.playing import play
@@ -35,7 +35,7 @@ def template_key(odoo_build: str, fixture: Fixture) -> str:
 async def ensure_template(options: RuntimeOptions, fixture: Fixture) -> Template:
     stack, templates = await prepare_stack(options), options.cache_dir / "templates"
     key = template_key(stack.odoo_build, fixture)
-    manifest = Manifest(
+    manifest = TemplateManifest(
         key=key,
         fixture=fixture.name,
         odoo_build=stack.odoo_build,

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 from erp_harness.core.errors import MachineError
 
 
-class Manifest(BaseModel):
+class TemplateManifest(BaseModel):
     format: Literal[1] = 1
     key: str
     fixture: str
@@ -29,12 +29,12 @@ class Manifest(BaseModel):
 @dataclass(frozen=True)
 class Template:
     folder: Path
-    manifest: Manifest
+    manifest: TemplateManifest
 
     @classmethod
     def read(cls, folder: Path) -> Self:
         try:
-            manifest = Manifest.model_validate_json((folder / "manifest.json").read_bytes())
+            manifest = TemplateManifest.model_validate_json((folder / "manifest.json").read_bytes())
             template = cls(folder, manifest)
             for file in (template.dump, template.filestore):
                 file.stat()

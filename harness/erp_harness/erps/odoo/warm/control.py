@@ -17,7 +17,7 @@ from erp_harness.erps.odoo.warm.rpc import RpcConnection, notice_path, notices_f
 from erp_harness.instances.cache import locked
 
 
-async def bring_up(source: OdooSource, count: int) -> list[WebLogin]:
+async def start_warm_instances(source: OdooSource, count: int) -> list[WebLogin]:
     """Have at least `count` instances warm. Returns a login for each that is."""
     notice = (await notice_path(source.options, source.template)).resolve()
     with disk_errors(notice.parent):
@@ -34,7 +34,7 @@ async def bring_up(source: OdooSource, count: int) -> list[WebLogin]:
                 raise
 
 
-async def bring_down(cache_dir: Path, *, force: bool) -> int:
+async def stop_warm_instances(cache_dir: Path, *, force: bool) -> int:
     """Stop every keeper of this cache. Returns how many instances they had."""
     notices = sorted(notices_folder(cache_dir).glob("*.json"))
     return sum([await _stop(notice, force=force) for notice in notices])

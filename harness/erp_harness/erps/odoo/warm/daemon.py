@@ -26,7 +26,7 @@ from erp_harness.erps.odoo.warm.lease import LIFE_SECONDS, Terms, decode_files, 
 from erp_harness.erps.odoo.warm.manual_work import has_manual_work
 from erp_harness.erps.odoo.warm.rpc import LONGEST_LINE, Notice, RpcConnection
 from erp_harness.instances.ownership import owner
-from erp_harness.instances.undo.marks import Mark
+from erp_harness.instances.undo.states import LogState
 
 _SHORTEST_LOAN_SECONDS = 3600
 
@@ -46,7 +46,7 @@ class Slot:
         self._password = password
         self._instance: OdooInstance | None = None
         self._started = 0.0
-        self._opened: Mark | None = None
+        self._opened: LogState | None = None
         """The state in which people were last let in."""
         self._tidying = asyncio.create_task(self._tidy(sound=False))
 
@@ -123,7 +123,7 @@ class Slot:
 
     async def _let_people_in(self, instance: OdooInstance) -> WebLogin:
         login = await instance.web_login(password=self._password)
-        self._opened = Mark(await instance.history.log.position(), {})
+        self._opened = LogState(await instance.history.log.position(), {})
         return login
 
 

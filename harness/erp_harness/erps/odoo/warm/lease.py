@@ -15,11 +15,11 @@ from pydantic import BaseModel, Field
 from erp_harness.core.changes import Changes
 from erp_harness.core.errors import InstanceDirty, InstanceLost
 from erp_harness.erps.odoo.server.instance import OdooInstance
-from erp_harness.erps.odoo.server.keys import Account
-from erp_harness.erps.odoo.server.template_files import Manifest
+from erp_harness.erps.odoo.server.keys import ApiAccount
+from erp_harness.erps.odoo.server.template_files import TemplateManifest
 from erp_harness.erps.odoo.warm.rpc import RpcConnection
 from erp_harness.instances.instance import Checkpoint
-from erp_harness.instances.postgres.seeds import Seeds
+from erp_harness.instances.postgres.seeds import SeedCache
 
 log = structlog.get_logger()
 
@@ -38,7 +38,7 @@ class Terms(BaseModel):
     dsn: str = Field(repr=False)
     today: date
     started: float
-    accounts: dict[str, Account]
+    accounts: dict[str, ApiAccount]
     versions: dict[str, str]
 
 
@@ -123,7 +123,7 @@ class BorrowedInstance(OdooInstance):
 
 
 async def borrow(
-    notice: Path, template: Manifest, seeds: Seeds, deadline: float
+    notice: Path, template: TemplateManifest, seeds: SeedCache, deadline: float
 ) -> OdooInstance | None:
     """`None` if there is no keeper, or it has no instance to spare."""
     line = await RpcConnection.to_keeper(notice)

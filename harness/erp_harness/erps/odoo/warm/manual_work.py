@@ -1,7 +1,7 @@
 """Tells whether a person has worked in a warm instance, or only looked at it."""
 
 from erp_harness.instances.undo.log import UndoLog
-from erp_harness.instances.undo.marks import Mark, Write
+from erp_harness.instances.undo.states import LogState, RowWrite
 
 # What Odoo writes when someone logs in and opens pages.
 _TABLES = (
@@ -17,15 +17,15 @@ _NEW_ROWS: dict[str, dict[str, object]] = {
 _MOST_ROWS = 1000
 
 
-async def has_manual_work(log: UndoLog, since: Mark) -> bool:
+async def has_manual_work(log: UndoLog, since: LogState) -> bool:
     """Any write that is not known to come from a visit counts as work."""
-    extent = await log.extent(since)
-    if extent.schema_ddl or extent.rows > _MOST_ROWS:
+    summary = await log.summary(since)
+    if summary.schema_ddl or summary.rows > _MOST_ROWS:
         return True
     return not all(map(_comes_from_a_visit, await log.writes(since)))
 
 
-def _comes_from_a_visit(write: Write) -> bool:
+def _comes_from_a_visit(write: RowWrite) -> bool:
     table = write.layout.table
     if table in _TABLES:
         return True

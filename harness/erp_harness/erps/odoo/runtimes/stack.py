@@ -2,12 +2,12 @@
 
 from erp_harness.core.settings.runtime import RuntimeOptions
 from erp_harness.erps.odoo.runtimes.site import Stack
-from erp_harness.instances.cache import claim
+from erp_harness.instances.cache import mark_in_use
 from erp_harness.instances.runtime import choose_runtime
 
 
 async def prepare_stack(options: RuntimeOptions) -> Stack:
-    claim(options.cache_dir)
+    mark_in_use(options.cache_dir)
     if await choose_runtime(options) == "docker":
         from erp_harness.erps.odoo.runtimes.docker import docker_stack
 

@@ -14,7 +14,7 @@ _IDENTIFIER = r'([a-z_][a-z0-9_$]*|("[^"]*")+)'
 _SequenceName = Annotated[str, StringConstraints(pattern=rf"^{_IDENTIFIER}\.{_IDENTIFIER}$")]
 
 
-class Counter(NamedTuple):
+class SequenceState(NamedTuple):
     """The state of a Postgres sequence."""
 
     value: int
@@ -24,11 +24,11 @@ class Counter(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Mark:
+class LogState:
     """A state of the database. Sequences are part of it, since they move without logging a row."""
 
     position: int
-    sequences: Mapping[str, Counter]
+    sequences: Mapping[str, SequenceState]
 
     @cached_property
     def arrays(self) -> tuple[list[str], list[int], list[bool]]:
@@ -36,7 +36,7 @@ class Mark:
         return list(self.sequences), [c.value for c in counters], [c.called for c in counters]
 
 
-class Write(NamedTuple):
+class RowWrite(NamedTuple):
     """One logged row. An insert has no old image, and a delete no new one."""
 
     position: int
@@ -46,7 +46,7 @@ class Write(NamedTuple):
     new: str | None
 
 
-class Extent(NamedTuple):
+class LogSummary(NamedTuple):
     """How much was logged after a mark."""
 
     rows: int
@@ -61,13 +61,13 @@ class Redo(BaseModel):
 
     writes: list[tuple[str, str | None, str | None]] = []
     """Each is a relation, an old image and a new image."""
-    sequences: dict[_SequenceName, Counter | None] = {}
+    sequences: dict[_SequenceName, SequenceState | None] = {}
     """Those that differ at the end; null for one that was dropped."""
 
 
 class Baseline(BaseModel):
     """The database as it was when the log began. It is kept beside the log."""
 
-    sequences: dict[str, Counter]
+    sequences: dict[str, SequenceState]
     layouts: dict[str, Layout]
     checksum: dict[str, str]

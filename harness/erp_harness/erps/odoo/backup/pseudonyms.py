@@ -24,7 +24,7 @@ def _as_letter(entity: re.Match[str]) -> str:
     return letter if (letter := html.unescape(entity[0])).isalnum() else entity[0]
 
 
-class StandIns:
+class Pseudonyms:
     def __init__(self, values: Iterable[tuple[str, str]]) -> None:
         """Each value comes with the name of its field. Equal values get one stand-in."""
         self._by_key: dict[str, str] = {}
