@@ -8,15 +8,15 @@ from pathlib import Path
 
 import pytest
 
-from erp_harness.agents.programs import open_programs
+from erp_harness.agents.program_factory import open_programs
 from erp_harness.core.settings.container import ContainerOptions
 from erp_harness.core.settings.model import ModelOptions
 from erp_harness.erps.odoo.erp import ODOO
-from erp_harness.gateway.extensions import extensions
+from erp_harness.gateway.extensions import default_extensions
 from erp_harness.gateway.server import Gateway
 from erp_harness.instances.docker.engine import connect
 from erp_harness.instances.docker.images import agent_image
-from erp_harness.models.models import Models
+from erp_harness.models.run_models import RunModels
 from support.commands import erp_harness, results_in
 from support.modelled import CONFIRM, NEW_PHONE, phone_problem
 from support.provider import TOKENS_IN, Fails, Provider, calls
@@ -72,7 +72,7 @@ async def test_the_official_mcp_client_solves_a_problem_from_a_container(
         agent_files=[tmp_path / "agent.py", mcp_package],
     )
     async with (
-        Gateway(ODOO.api, extensions(Models(ModelOptions()))) as gateway,
+        Gateway(ODOO.api, default_extensions(RunModels(ModelOptions()))) as gateway,
         open_programs(options, "docker", gateway) as programs,
     ):
         result = (await try_agent(odoo, phone_problem(), programs.command())).result

@@ -8,7 +8,7 @@ import os
 import psutil
 import pytest
 
-from erp_harness.agents.programs import check_program
+from erp_harness.agents.program_factory import check_program
 from erp_harness.core.agent import Stop
 from erp_harness.core.calls import CallError, Reply
 from erp_harness.core.errors import BadInput

@@ -8,7 +8,7 @@ from mcp import Client
 
 from erp_harness.core.agent import Stop, Tool
 from erp_harness.erps.odoo.erp import ODOO
-from erp_harness.gateway.extensions import extensions
+from erp_harness.gateway.extensions import default_extensions
 from erp_harness.gateway.server import Gateway
 from support.modelled import CONFIRM, FINISH, noted, try_in_shop
 from support.provider import TOKENS_IN, WIRES, Fails, Provider, calls
@@ -25,8 +25,8 @@ def outside(work):
             self._models = models
 
         async def run(self, view):
-            async with Gateway(ODOO.api, extensions(self._models)) as gateway:
-                with gateway.admit(view, await gateway.url()) as config:
+            async with Gateway(ODOO.api, default_extensions(self._models)) as gateway:
+                with gateway.grant_access(view, await gateway.url()) as config:
                     await work(config)
             return Stop()
 

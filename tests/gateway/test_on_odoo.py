@@ -133,7 +133,7 @@ class Payer:
 
     async def run(self, view):
         async with Gateway(ODOO.api) as gateway:
-            with gateway.admit(view, await gateway.url()) as config:
+            with gateway.grant_access(view, await gateway.url()) as config:
                 await asyncio.to_thread(self.work, config)
         return Stop()
 

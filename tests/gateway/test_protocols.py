@@ -158,9 +158,9 @@ async def test_a_token_dies_with_its_trial_and_opens_no_other():
     call = Call(model="m", method="read")
     async with Gateway(ODOO.api) as gateway:
         url = await gateway.url()
-        with gateway.admit(AgentView("a", 0, "", first), url) as old:
+        with gateway.grant_access(AgentView("a", 0, "", first), url) as old:
             assert (await send(old, call)).error is None
-        with gateway.admit(AgentView("b", 0, "", second), url):
+        with gateway.grant_access(AgentView("b", 0, "", second), url):
             assert (await send(old, call)).error.kind == "access"
     assert (first.calls, second.calls) == ([call], [])
 

@@ -5,8 +5,8 @@ from pydantic import ValidationError
 
 from erp_harness.core.errors import BadInput, ProviderError
 from erp_harness.core.settings.model import ModelOptions
-from erp_harness.models.models import Models
 from erp_harness.models.preflight import check_models
+from erp_harness.models.run_models import RunModels
 from erp_harness.problems.problem import Problem
 from support.provider import WIRES, Provider
 
@@ -21,7 +21,7 @@ def no_keys(monkeypatch):
 
 
 async def check(problems=(), **options):
-    await check_models(Models(ModelOptions(**options)), problems)
+    await check_models(RunModels(ModelOptions(**options)), problems)
 
 
 @pytest.mark.parametrize(

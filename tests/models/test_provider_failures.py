@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from erp_harness.core.errors import BadInput
-from erp_harness.models.budget import BudgetSpent
+from erp_harness.models.budget import RunLimitReached
 from support.modelled import CONFIRM, FINISH, try_in_shop
 from support.provider import TOKENS_IN, TOKENS_OUT, WIRES, Fails, Hangs, Provider, calls
 
@@ -95,7 +95,7 @@ async def test_a_runs_limit_is_not_the_agents_failure(limit):
         amount = 1e-6 if limit == "max_run_cost" else 1
         trial = await try_in_shop(**{limit: amount}, **provider.options(model="gpt-4o"))
     assert trial.result.outcome == "error"
-    assert isinstance(trial.failure, BudgetSpent)
+    assert isinstance(trial.failure, RunLimitReached)
 
 
 @pytest.mark.parametrize("wire", WIRES)

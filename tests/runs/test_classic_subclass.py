@@ -81,7 +81,7 @@ class Editor:
     async def run(self, view):
         self.documents = view.documents
         async with Gateway(ODOO.api) as gateway:
-            with gateway.admit(view, await gateway.url()) as config:
+            with gateway.grant_access(view, await gateway.url()) as config:
                 async with ERPClient(config["erp_url"], config["api_key"]) as client:
                     for order, reference in self.edits:
                         values = {"client_order_ref": reference}

@@ -61,7 +61,7 @@ async def test_the_agent_gets_the_hooks_files_but_none_of_its_credentials(shop):
 
     async def look(view):
         async with Gateway(ODOO.api) as gateway:
-            with gateway.admit(view, "http://erp.example") as config:
+            with gateway.grant_access(view, "http://erp.example") as config:
                 seen.update(config=config, documents=view.documents)
 
     trial = await try_agent(shop, PROBLEM, Confirmer(look), benchmark_class=Leaky)

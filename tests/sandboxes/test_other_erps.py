@@ -86,7 +86,7 @@ async def test_an_agent_reaches_a_sap_record_by_an_id_with_leading_zeros(options
 
     async def work(view):
         async with Gateway(ODOO.api) as gateway:
-            with gateway.admit(view, await gateway.url()) as config:
+            with gateway.grant_access(view, await gateway.url()) as config:
                 async with ERPClient(config["erp_url"], config["api_key"]) as own:
                     await own.update_entity(kind, order["id"], wanted)
 
@@ -108,7 +108,7 @@ async def test_an_agent_reaches_a_sap_record_by_an_id_with_leading_zeros(options
 async def test_each_erp_is_worked_on_by_the_gateways_routes_and_put_back(name, options_for):
     async def work(view):
         async with Gateway(ODOO.api) as gateway:
-            with gateway.admit(view, await gateway.url()) as config:
+            with gateway.grant_access(view, await gateway.url()) as config:
                 async with ERPClient(config["erp_url"], config["api_key"]) as own:
                     (found,) = await own.list_entities(kind, {erp.name: "TEST_a"})
                     await own.update_entity(kind, found["id"], {erp.text: "new"})

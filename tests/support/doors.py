@@ -37,5 +37,5 @@ async def served(
 ) -> AsyncIterator[dict[str, Json]]:
     async with Gateway(ODOO.api, extensions) as gateway:
         view = AgentView("test", 0, "", door, config)
-        with gateway.admit(view, await gateway.url()) as admitted:
+        with gateway.grant_access(view, await gateway.url()) as admitted:
             yield admitted

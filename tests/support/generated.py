@@ -9,7 +9,7 @@ from erp_harness.agents.idle import IdleAgent
 from erp_harness.agents.reference import StepsAgent
 from erp_harness.core.settings.run import RunOptions
 from erp_harness.erps.odoo.erp import ODOO
-from erp_harness.models.models import Models
+from erp_harness.models.run_models import RunModels
 from erp_harness.users.choice import make_user
 from support.commands import erp_harness
 from support.trials import try_agent
@@ -31,7 +31,7 @@ def sampled(problems, size):
 
 async def result_of(odoo, benchmark, problem, agent, **options):
     """With the user that a run with these options would have."""
-    models = Models(RunOptions(**options))
+    models = RunModels(RunOptions(**options))
     trial = await try_agent(
         odoo,
         problem,

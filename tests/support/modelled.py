@@ -7,7 +7,7 @@ from functools import partial
 from erp_harness.agents.strategies.choice import model_agent
 from erp_harness.core.settings.model import ModelOptions
 from erp_harness.erps.generic.memory_instance import MemoryInstance
-from erp_harness.models.models import Models
+from erp_harness.models.run_models import RunModels
 from erp_harness.problems.problem import Problem
 from erp_harness.users.choice import make_user
 from support.shop import Shop
@@ -26,7 +26,7 @@ def action(name, arguments):
 async def try_model(instance, problem, *, agent=model_agent, benchmark_class=None, **options):
     """`agent` makes the agent from the run's models; `options` are those of `RunOptions`."""
     own = {name: value for name, value in options.items() if name in ModelOptions.model_fields}
-    models = Models(ModelOptions(**own))
+    models = RunModels(ModelOptions(**own))
     if benchmark_class:
         options["benchmark_class"] = benchmark_class
     user = partial(make_user, models, problem)

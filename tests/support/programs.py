@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from erp_harness.agents.programs import Programs, open_programs
+from erp_harness.agents.program_factory import ProgramFactory, open_programs
 from erp_harness.core.agent import Agent, AgentView, Stop
 from erp_harness.core.settings.container import ContainerOptions
 from erp_harness.erps.odoo.erp import ODOO
@@ -19,7 +19,7 @@ COMMAND = "sh script.sh"
 
 @dataclass
 class Bench:
-    programs: Programs
+    programs: ProgramFactory
     logs: Path
     door: RecordingDoor = field(default_factory=RecordingDoor)
     trials: int = 0

@@ -9,7 +9,7 @@ from erp_harness.core.errors import BadInput, ProviderError
 from erp_harness.core.settings.model import ModelOptions
 from erp_harness.core.usage import Meter
 from erp_harness.core.user import Turn
-from erp_harness.models.models import Models
+from erp_harness.models.run_models import RunModels
 from erp_harness.problems.problem import Problem
 from erp_harness.users.choice import make_user
 from erp_harness.users.llm import STOP
@@ -21,7 +21,7 @@ PART = {"instruction": "You want order TEST_1 confirmed."}
 
 def user_of(strategy, provider=None, part=PART):
     options = ModelOptions(user_strategy=strategy, **(provider.options() if provider else {}))
-    return make_user(Models(options), Problem("call_1", user=part), Meter())
+    return make_user(RunModels(options), Problem("call_1", user=part), Meter())
 
 
 async def test_a_yes_that_comes_with_the_stop_token_can_still_be_acted_on():

@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
+from erp_harness.agents.file_filter import FileFilter
 from erp_harness.agents.output import MEGABYTE, masked
-from erp_harness.agents.withheld import Withheld
 from erp_harness.agents.workdir import ANSWER, UNTOUCHED
 from erp_harness.core.agent import AgentView
 from erp_harness.core.calls import Json
@@ -30,18 +30,18 @@ _BAD_NAME = (errno.ENAMETOOLONG, errno.EILSEQ, errno.EINVAL, errno.EEXIST, errno
 
 
 @dataclass(frozen=True)
-class Given:
+class InputFile:
     content: bytes
     executable: bool = False
 
 
 def agent_files(
-    paths: Sequence[Path], megabytes: int, withheld: Withheld | None = None
-) -> dict[str, Given]:
+    paths: Sequence[Path], megabytes: int, withheld: FileFilter | None = None
+) -> dict[str, InputFile]:
     """Read --agent-files. As with `cp -rL`, a folder keeps its name, and `.` gives its content."""
-    files: dict[str, Given] = {}
+    files: dict[str, InputFile] = {}
     room = megabytes * MEGABYTE
-    withheld = withheld or Withheld({})
+    withheld = withheld or FileFilter({})
     try:
         for name, path in chain.from_iterable(_walk(each, withheld) for each in paths):
             if name in files or name in (STATEMENT, CONFIG, ANSWER):
@@ -52,18 +52,18 @@ def agent_files(
                     f"--agent-files holds over {megabytes} MB (--agent-disk) or "
                     f"{MAX_GIVEN_FILES:,} files. Put libraries in an --agent-image."
                 )
-            files[name] = Given(path.read_bytes(), bool(path.stat().st_mode & 0o100))
+            files[name] = InputFile(path.read_bytes(), bool(path.stat().st_mode & 0o100))
     except OSError as error:
         raise BadInput(f"--agent-files: cannot read {error.filename}: {error.strerror}.") from error
     return files
 
 
-def digest(files: Mapping[str, Given]) -> str:
+def digest(files: Mapping[str, InputFile]) -> str:
     hashes = {name: hashlib.sha256(file.content).hexdigest() for name, file in files.items()}
     return hashlib.sha256(json.dumps(hashes, sort_keys=True).encode()).hexdigest()[:16]
 
 
-def _walk(path: Path, withheld: Withheld) -> Iterator[tuple[str, Path]]:
+def _walk(path: Path, withheld: FileFilter) -> Iterator[tuple[str, Path]]:
     def fail(error: OSError) -> None:
         raise error
 
@@ -98,10 +98,10 @@ def trial_files(view: AgentView, config: Mapping[str, Json]) -> dict[str, bytes]
     }
 
 
-def pack(own: Mapping[str, Given], trial: Mapping[str, bytes]) -> bytes:
+def pack(own: Mapping[str, InputFile], trial: Mapping[str, bytes]) -> bytes:
     """The archive that `workdir.fill` takes."""
     buffer = io.BytesIO()
-    files = {**own, **{name: Given(content) for name, content in trial.items()}}
+    files = {**own, **{name: InputFile(content) for name, content in trial.items()}}
     with tarfile.open(fileobj=buffer, mode="w") as tar:
         for name, file in files.items():
             member = tarfile.TarInfo(name)
@@ -112,13 +112,13 @@ def pack(own: Mapping[str, Given], trial: Mapping[str, bytes]) -> bytes:
 
 
 @dataclass(frozen=True)
-class Left:
+class CollectedFiles:
     files: Mapping[str, bytes]
     full: bool
     answer_fault: str
 
     @classmethod
-    def unpack(cls, archive: bytes, secrets: Sequence[str]) -> "Left":
+    def unpack(cls, archive: bytes, secrets: Sequence[str]) -> "CollectedFiles":
         """Read what `workdir.collect` gave."""
         with tarfile.open(fileobj=io.BytesIO(archive)) as tar:
             files = {

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from erp_harness.agents.files import Given, Left, pack, trial_files
+from erp_harness.agents.files import CollectedFiles, InputFile, pack, trial_files
 from erp_harness.agents.output import Output
 from erp_harness.core.agent import AgentView, Stop
 from erp_harness.core.settings.container import ContainerOptions
@@ -47,7 +47,7 @@ class Runner(Protocol):
 @dataclass(frozen=True)
 class ProgramAgent:
     program: Program
-    files: Mapping[str, Given]
+    files: Mapping[str, InputFile]
     runner: Runner
     gateway: Gateway
     options: ContainerOptions
@@ -57,7 +57,7 @@ class ProgramAgent:
         meter = view.door.meter
         with meter.paused():
             url = await self.runner.gateway_url()
-        with self.gateway.admit(view, url) as config:
+        with self.gateway.grant_access(view, url) as config:
             secrets = (str(config["api_key"]), *self.secrets)
             output = Output(self.options.agent_output, secrets)
             with meter.paused():
@@ -71,7 +71,7 @@ class ProgramAgent:
                 if view.log_dir:
                     output.save(view.log_dir)
         with meter.paused():
-            left = Left.unpack(ended.workdir, secrets)
+            left = CollectedFiles.unpack(ended.workdir, secrets)
             if view.log_dir:
                 await asyncio.to_thread(left.save, view.log_dir / "workdir")
         return self._stop(ended, left, output).model_copy(update={"answer": left.answer})
@@ -83,7 +83,7 @@ class ProgramAgent:
             text = text.replace(word, "***")
         return text
 
-    def _stop(self, ended: Exit, left: Left, output: Output) -> Stop:
+    def _stop(self, ended: Exit, left: CollectedFiles, output: Output) -> Stop:
         options = self.options
         if left.full or (ended.status and "No space left on device" in output.last_words()):
             return Stop(reason="disk", detail=f"filled {options.agent_disk} MB (--agent-disk)")

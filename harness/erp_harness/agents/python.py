@@ -26,7 +26,9 @@ class _PythonAgent:
 
     async def run(self, view: AgentView) -> Stop:
         gateway = self.gateway
-        with gateway.admit(view, await gateway.url()) if gateway else nullcontext() as config:
+        with (
+            gateway.grant_access(view, await gateway.url()) if gateway else nullcontext() as config
+        ):
             try:
                 outcome = await self._work(replace(view, config=config or view.config))
                 if isinstance(outcome, Stop):

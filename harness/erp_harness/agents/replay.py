@@ -8,7 +8,7 @@ from typing import Literal, Protocol
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
-from erp_harness.agents.tau_results import STOP, Move, Row, read_rows, with_reply
+from erp_harness.agents.tau_results import STOP, TauRow, TauStep, read_rows, with_reply
 from erp_harness.core.agent import Agent, AgentView, Finish, Say, Stop
 from erp_harness.core.calls import Reply
 from erp_harness.core.errors import BadInput
@@ -39,7 +39,7 @@ class _Trajectory(Agent, Protocol):
 
 @dataclass(frozen=True)
 class _TauTrajectory:
-    row: Row
+    row: TauRow
 
     def user(self) -> User | None:
         if (opening := self.row.opening) is None:
@@ -73,7 +73,7 @@ class _TauTrajectory:
         return Stop()
 
 
-async def _use_tool(view: AgentView, move: Move) -> str:
+async def _use_tool(view: AgentView, move: TauStep) -> str:
     for tool in view.tools or ():
         if tool.name == move.tool:
             return await tool.run(view, move.arguments)

@@ -41,7 +41,7 @@ class _Message(BaseModel):
 
 
 @dataclass(frozen=True)
-class Move:
+class TauStep:
     """One message of the agent, and what it was told in return."""
 
     message: dict[str, Json]
@@ -53,7 +53,7 @@ class Move:
     reply: str
 
 
-class Row(BaseModel):
+class TauRow(BaseModel):
     model_config = ConfigDict(allow_inf_nan=False)
 
     task_id: int | str
@@ -82,7 +82,7 @@ class Row(BaseModel):
         messages = map(_Message.model_validate, self.traj)
         return next((message.text for message in messages if message.role == "user"), None)
 
-    def moves(self) -> Iterator[Move]:
+    def moves(self) -> Iterator[TauStep]:
         messages = [_Message.model_validate(raw) for raw in self.traj]
         for position, message in enumerate(messages):
             if message.role != "assistant":
@@ -93,7 +93,7 @@ class Row(BaseModel):
                 if offset and not (answered and following[offset].role == "tool"):
                     break  # τ-bench runs only the first of several calls.
                 reply = following[offset].text if answered else ""
-                yield Move(
+                yield TauStep(
                     message={} if offset else self.traj[position],
                     tool=tool,
                     arguments=arguments,
@@ -131,11 +131,11 @@ def _object(written: str | dict[str, Json]) -> dict[str, Json]:
     return value if isinstance(value, dict) else {}
 
 
-def read_rows(path: Path) -> list[Row]:
-    rows: dict[tuple[str, int], Row] = {}
+def read_rows(path: Path) -> list[TauRow]:
+    rows: dict[tuple[str, int], TauRow] = {}
     for number, raw in enumerate(_load(path), 1):
         try:
-            row = Row.model_validate(raw)
+            row = TauRow.model_validate(raw)
             for message in row.traj:
                 _Message.model_validate(message)
         except ValidationError as error:

@@ -41,7 +41,7 @@ class TrialAccess:
             self.view.door.halt(error)
 
 
-def own(key: str) -> str:
+def placeholder(key: str) -> str:
     """In a view's config, stands for the trial's own `erp_url`, `api_key` or `username`."""
     return f"<own {key}>"
 

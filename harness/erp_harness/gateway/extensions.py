@@ -4,9 +4,9 @@ from erp_harness.gateway.extension import Extension
 from erp_harness.gateway.llm import LlmExtension
 from erp_harness.gateway.mcp import McpExtension
 from erp_harness.gateway.user import UserExtension
-from erp_harness.models.models import Models
+from erp_harness.models.run_models import RunModels
 
 
-def extensions(models: Models) -> list[Extension]:
+def default_extensions(models: RunModels) -> list[Extension]:
     llm = [] if models.options.model is None else [LlmExtension(models)]
     return [McpExtension(), UserExtension(), *llm]

@@ -14,10 +14,10 @@ from erp_harness.core.agent import AgentView
 from erp_harness.core.calls import Json
 from erp_harness.core.errors import HarnessError
 from erp_harness.gateway.extension import Extension
-from erp_harness.models.budget import LimitHit
-from erp_harness.models.failures import Rejected
+from erp_harness.models.budget import TrialLimitReached
+from erp_harness.models.failures import RequestRejected
 from erp_harness.models.model import Completion, Message
-from erp_harness.models.models import Models
+from erp_harness.models.run_models import RunModels
 
 
 class _Text(BaseModel):
@@ -99,7 +99,7 @@ class _Chat(BaseModel):
 class LlmExtension(Extension):
     name = "llm"
 
-    def __init__(self, models: Models) -> None:
+    def __init__(self, models: RunModels) -> None:
         self._models = models
         self._view: AgentView | None = None
         self._noted: set[tuple[int, int]] = set()
@@ -127,13 +127,13 @@ class LlmExtension(Extension):
             self._note(view, position, message)
         try:
             completion = await self._models.step(view, **chat.parameters())
-        except Rejected as refusal:
+        except RequestRejected as refusal:
             # The request was the agent's own, and an agent may recover: by shortening it, say.
             overflow = refusal.stop is not None and refusal.stop.reason == "context"
             code = "context_length_exceeded" if overflow else "invalid_request"
             return _error(400, code, str(refusal))
-        except (LimitHit, HarnessError) as error:
-            view.door.halt(error.stop if isinstance(error, LimitHit) else error)
+        except (TrialLimitReached, HarnessError) as error:
+            view.door.halt(error.stop if isinstance(error, TrialLimitReached) else error)
             return _error(403, "trial_over", str(error))
         self._note(view, len(chat.messages), _Message.model_validate(completion.message))
         return _reply(self._models.agent.name, completion, stream=bool(chat.stream))

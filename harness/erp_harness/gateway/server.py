@@ -12,7 +12,7 @@ from uvicorn.server import ServerState
 
 from erp_harness.core.agent import AgentView
 from erp_harness.core.calls import Json
-from erp_harness.gateway.access import TrialAccess, own, replace_texts
+from erp_harness.gateway.access import TrialAccess, placeholder, replace_texts
 from erp_harness.gateway.api import Api
 from erp_harness.gateway.extension import Extension
 from erp_harness.gateway.routes import Routes
@@ -68,12 +68,12 @@ class Gateway:
             return f"http://127.0.0.1:{self._listener.sockets[0].getsockname()[1]}"
 
     @contextmanager
-    def admit(self, view: AgentView, base_url: str) -> Iterator[dict[str, Json]]:
+    def grant_access(self, view: AgentView, base_url: str) -> Iterator[dict[str, Json]]:
         """Gives all of `erp_config.json`, with a token that is worth nothing afterwards."""
         admission = TrialAccess(view)
         base_url = base_url.rstrip("/")
         config = {**admission.config, "erp_url": base_url, "api_key": admission.token}
-        credentials = {own(key): config[key] for key in ("erp_url", "api_key", "username")}
+        credentials = {placeholder(key): config[key] for key in ("erp_url", "api_key", "username")}
         config = replace_texts(config, credentials)
         for extension in self._extensions:
             config.update(extension.config(view, f"{base_url}/{extension.name}/{admission.token}"))

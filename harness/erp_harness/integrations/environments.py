@@ -12,8 +12,8 @@ from erp_harness.core.errors import BadInput, InstanceDirty
 from erp_harness.core.settings.run import RunOptions
 from erp_harness.integrations.blocking import Blocking, run_options
 from erp_harness.integrations.stepping import Action, Info, Step, Stepper
-from erp_harness.models.models import Models
 from erp_harness.models.preflight import check_models
+from erp_harness.models.run_models import RunModels
 from erp_harness.runs.context import RunContext, open_context
 
 _T = TypeVar("_T")
@@ -107,7 +107,7 @@ async def _together(work: Iterable[Awaitable[_T]]) -> list[_T]:
 
 @asynccontextmanager
 async def _open(options: RunOptions) -> AsyncIterator[tuple[RunContext, list[Stepper]]]:
-    models = Models(options, seed=options.seed)
+    models = RunModels(options, seed=options.seed)
     async with open_context(
         options, preflight=lambda _, problems: check_models(models, problems), own_agent=True
     ) as stage:

@@ -67,7 +67,7 @@ async def open_sandbox(pool: Pool, problem: Problem, loop: Blocking) -> AsyncIte
         recorder = Recorder(instance, role, meter=Meter(), max_calls=sys.maxsize)
         config = agent_config(problem, instance, role, checkpoint)
         view = AgentView(problem.problem_id, 0, "", recorder, config)
-        with gateway.admit(view, await gateway.url()) as admitted:
+        with gateway.grant_access(view, await gateway.url()) as admitted:
             yield Sandbox(loop, instance, checkpoint, recorder, admitted)
         await recorder.drain()
         await undo_trial(instance, checkpoint)

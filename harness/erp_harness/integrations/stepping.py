@@ -17,7 +17,7 @@ from erp_harness.core.errors import (
     MachineError,
 )
 from erp_harness.gateway.tools.toolbox import Toolbox
-from erp_harness.models.models import Models
+from erp_harness.models.run_models import RunModels
 from erp_harness.problems.problem import Problem
 from erp_harness.runs.context import RunContext
 from erp_harness.runs.diagnosis import blame_for_breaking_erp, breaks_erp_again
@@ -36,7 +36,7 @@ _DEFAULT_STEPS = 100
 class Stepper:
     """It holds an instance from `reset` until the episode ends."""
 
-    def __init__(self, stage: RunContext, models: Models) -> None:
+    def __init__(self, stage: RunContext, models: RunModels) -> None:
         self._stage = stage
         self._models = models
         self._chance = random.Random()

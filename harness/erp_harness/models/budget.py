@@ -6,11 +6,11 @@ from erp_harness.core.settings.model import ModelOptions
 from erp_harness.core.usage import Usage
 
 
-class BudgetSpent(HarnessError):
+class RunLimitReached(HarnessError):
     """A limit on the whole run was reached. No further trial should start."""
 
 
-class LimitHit(Exception):
+class TrialLimitReached(Exception):
     """The agent's model ran out of steps, tokens, money or context, which fails its trial."""
 
     def __init__(self, stop: Stop) -> None:
@@ -39,7 +39,7 @@ class Budget:
             ("--max-run-cost", self._options.max_run_cost, self._cost),
         ):
             if limit is not None and used >= limit:
-                raise BudgetSpent(
+                raise RunLimitReached(
                     f"The run has reached {flag} {limit}. Use --resume to run the trials left."
                 )
 
@@ -48,12 +48,14 @@ def check_steps(options: ModelOptions, view: AgentView) -> None:
     """Before a call."""
     limit = options.max_steps or (100 if view.tools is None else 30)
     if view.door.meter.agent.model_calls >= limit:
-        raise LimitHit(Stop(reason="steps", detail=f"Not finished in {limit} steps."))
+        raise TrialLimitReached(Stop(reason="steps", detail=f"Not finished in {limit} steps."))
 
 
 def check_spending(options: ModelOptions, used: Usage) -> None:
     """After a call. The reply that goes over a limit is not acted on."""
     if (limit := options.max_trial_tokens) and used.tokens > limit:
-        raise LimitHit(Stop(reason="tokens", detail=f"Used {used.tokens} tokens of {limit}."))
+        raise TrialLimitReached(
+            Stop(reason="tokens", detail=f"Used {used.tokens} tokens of {limit}.")
+        )
     if (dollars := options.max_trial_cost) and (used.cost or 0) > dollars:
-        raise LimitHit(Stop(reason="cost", detail=f"Cost ${used.cost:.4f} of ${dollars}."))
+        raise TrialLimitReached(Stop(reason="cost", detail=f"Cost ${used.cost:.4f} of ${dollars}."))

@@ -28,7 +28,7 @@ class RetryableError(ProviderError):
         self.retry_after = retry_after
 
 
-class Rejected(ProviderError):
+class RequestRejected(ProviderError):
     """The provider will not take this request. `stop` is set if the model brought that about."""
 
     def __init__(self, message: str, stop: Stop | None = None) -> None:
@@ -36,9 +36,9 @@ class Rejected(ProviderError):
         self.stop = stop
 
 
-def classify(
+def classify_failure(
     error: Exception, model: str, key_variable: str | None = None
-) -> BadInput | RetryableError | Rejected:
+) -> BadInput | RetryableError | RequestRejected:
     status = getattr(error, "status_code", None)
     said = _without_secrets(str(error))
     text = f"{model}: {_gist(said) or type(error).__name__}"
@@ -51,11 +51,11 @@ def classify(
     if status == 404:
         return BadInput(f"{text} (Check the model's name, its provider and its base URL.)")
     if status == 413 or (status != 429 and _OVERFLOW.search(said)) or _is_overflow(error):
-        return Rejected(text, Stop(reason="context", detail=text))
+        return RequestRejected(text, Stop(reason="context", detail=text))
     if _UNPARSED.search(said):
-        return Rejected(text, Stop(reason="nonsense", detail=text))
+        return RequestRejected(text, Stop(reason="nonsense", detail=text))
     if status in (400, 402, 422):
-        return Rejected(text)
+        return RequestRejected(text)
     return RetryableError(text, _retry_after(error))
 
 

@@ -23,8 +23,8 @@ from erp_harness.core.errors import ProviderError
 from erp_harness.core.settings.model import ModelOptions
 from erp_harness.core.usage import Usage
 from erp_harness.models.budget import Budget
-from erp_harness.models.failures import RetryableError, classify
-from erp_harness.models.library import load_litellm
+from erp_harness.models.failures import RetryableError, classify_failure
+from erp_harness.models.litellm_import import load_litellm
 
 log = structlog.get_logger()
 
@@ -122,7 +122,9 @@ class Model:
                 f"{self._label}: no reply in {seconds:g} s (--model-timeout)."
             ) from None
         except Exception as error:
-            raise classify(error, self._label, self.base_url and self.key_variable) from None
+            raise classify_failure(
+                error, self._label, self.base_url and self.key_variable
+            ) from None
 
     @property
     def _label(self) -> str:

@@ -10,10 +10,10 @@ import structlog
 
 from erp_harness.core.errors import BadInput
 from erp_harness.models.budget import Budget
-from erp_harness.models.failures import Rejected
-from erp_harness.models.library import load_litellm
+from erp_harness.models.failures import RequestRejected
+from erp_harness.models.litellm_import import load_litellm
 from erp_harness.models.model import Model
-from erp_harness.models.models import Models
+from erp_harness.models.run_models import RunModels
 from erp_harness.problems.persona import persona_of
 from erp_harness.problems.problem import Problem
 
@@ -22,7 +22,7 @@ log = structlog.get_logger()
 _CLOUDS = ("vertex_ai", "sagemaker")
 
 
-async def check_models(models: Models, problems: Iterable[Problem] = ()) -> None:
+async def check_models(models: RunModels, problems: Iterable[Problem] = ()) -> None:
     """Ask each model that the run will use for one word."""
     options = models.options
     needs_user = _needs_user_model(models, problems)
@@ -39,7 +39,7 @@ async def check_models(models: Models, problems: Iterable[Problem] = ()) -> None
         await _check_reply(model, priced=priced or bool(options.max_run_cost))
 
 
-def _needs_user_model(models: Models, problems: Iterable[Problem]) -> bool:
+def _needs_user_model(models: RunModels, problems: Iterable[Problem]) -> bool:
     strategies = {
         models.user_strategy(problem.problem_id, persona)
         for problem in problems
@@ -88,7 +88,7 @@ async def _check_reply(model: Model, *, priced: bool) -> None:
     brief = {"max_tokens": 256} if model.base_url else {}
     try:
         completion = await probe.complete([{"role": "user", "content": "Reply with OK."}], **brief)
-    except Rejected as refusal:
+    except RequestRejected as refusal:
         raise BadInput(str(refusal)) from None
     if priced and completion.usage.cost is None:
         raise BadInput(

@@ -9,8 +9,8 @@ from pydantic import ValidationError
 
 from erp_harness.core.errors import BadInput, ProviderError
 from erp_harness.core.settings.model import ModelOptions
-from erp_harness.models.models import Models
 from erp_harness.models.preflight import check_models
+from erp_harness.models.run_models import RunModels
 from erp_harness.reports.diagnosis.by_model import read_trial
 from erp_harness.reports.diagnosis.formats import Diagnosis, ModelLabel, ModelLabels
 from erp_harness.reports.entry import Entry, entry_of
@@ -44,7 +44,7 @@ async def label_with_model(
 ) -> int:
     """Label what this model has not yet, and renew the reports. Returns how many it could not."""
     try:
-        models = Models(ModelOptions.model_validate(options))
+        models = RunModels(ModelOptions.model_validate(options))
     except ValidationError as error:
         raise BadInput(f"--model-base-url: {error.errors()[0]['msg']}") from None
     model, folder = models.agent, report_dir(run)

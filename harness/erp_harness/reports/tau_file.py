@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 
-from erp_harness.agents.tau_results import Move, Row, read_rows
+from erp_harness.agents.tau_results import TauRow, TauStep, read_rows
 from erp_harness.core.agent import Stop
 from erp_harness.core.calls import Call, CallError, Json
 from erp_harness.core.check import CheckResult
@@ -62,7 +62,7 @@ class TauFile:
                 events.append(ModelEvent(message=move.response))
         return events
 
-    def row(self, problem_id: str, trial: int) -> Row:
+    def row(self, problem_id: str, trial: int) -> TauRow:
         return self._rows[problem_id, trial]
 
 
@@ -71,16 +71,16 @@ def _part(holder: Json, name: str) -> dict[str, Json]:
     return value if isinstance(value, dict) else {}
 
 
-def _digest(row: Row) -> str:
+def _digest(row: TauRow) -> str:
     task = _part(row.info, "task")
     return hashlib.sha256(json.dumps(task, sort_keys=True).encode()).hexdigest() if task else ""
 
 
-def _refused(move: Move) -> bool:
+def _refused(move: TauStep) -> bool:
     return move.reply.startswith(("Error", "Unknown action"))
 
 
-def _call(move: Move, number: int) -> CallEvent:
+def _call(move: TauStep, number: int) -> CallEvent:
     event = CallEvent(number=number, call=Call(method=move.tool or "", kwargs=move.arguments))
     if _refused(move):
         event.error = CallError(kind="user", message=move.reply)
@@ -92,7 +92,7 @@ def _call(move: Move, number: int) -> CallEvent:
     return event
 
 
-def _result(row: Row) -> Result:
+def _result(row: TauRow) -> Result:
     if row.error is not None:
         return Result(
             problem_id=row.problem_id, trial=row.trial, outcome="error", score=None, error=row.error
@@ -114,7 +114,7 @@ def _result(row: Row) -> Result:
     )
 
 
-def _checks(row: Row, calls: list[Move], passed: bool) -> Iterator[CheckResult]:
+def _checks(row: TauRow, calls: list[TauStep], passed: bool) -> Iterator[CheckResult]:
     if row.cut_off:
         yield CheckResult(
             name="The conversation ends within the step limit",

@@ -17,7 +17,7 @@ from erp_harness.grading.messages import title
 from erp_harness.grading.rules import GradingRules, Schema
 from erp_harness.grading.tokens import plain
 from erp_harness.grading.work import differing, wrote
-from erp_harness.models.failures import Rejected
+from erp_harness.models.failures import RequestRejected
 from erp_harness.models.model import Model
 from erp_harness.models.prompts import prompt
 
@@ -71,7 +71,7 @@ class Judge:
         for _ in range(_ATTEMPTS):
             try:
                 completion = await self.model.complete(messages, temperature=0)
-            except Rejected as refusal:
+            except RequestRejected as refusal:
                 raise ProviderError(f"The judge failed: {refusal}") from None
             usage += completion.usage
             text = completion.text

@@ -6,7 +6,7 @@ from hashlib import sha256
 from importlib.metadata import version
 
 from erp_harness.agents.idle import IdleAgent
-from erp_harness.agents.programs import check_program, open_programs, program_versions
+from erp_harness.agents.program_factory import check_program, open_programs, program_versions
 from erp_harness.agents.python import python_agent
 from erp_harness.agents.python_sources import agent_digest
 from erp_harness.agents.reference import StepsAgent
@@ -20,11 +20,11 @@ from erp_harness.core.usage import Meter
 from erp_harness.core.user import User
 from erp_harness.erps.in_memory import in_memory
 from erp_harness.erps.registry import find_erp
-from erp_harness.gateway.extensions import extensions
+from erp_harness.gateway.extensions import default_extensions
 from erp_harness.gateway.server import Gateway
 from erp_harness.instances.runtime import choose_runtime
-from erp_harness.models.models import Models
 from erp_harness.models.preflight import check_models
+from erp_harness.models.run_models import RunModels
 from erp_harness.problems.benchmark import BaseBenchmark
 from erp_harness.problems.persona import persona_of
 from erp_harness.problems.problem import Problem
@@ -41,7 +41,7 @@ class Participants:
     def __init__(self, options: RunOptions) -> None:
         self._options = options
         self._kind = _kind(options)
-        self._models = Models(options, seed=options.seed)
+        self._models = RunModels(options, seed=options.seed)
         self.judge = Judge(model) if (model := self._models.judge) else None
         self._in_memory = False
         self._erp = find_erp(options.erp)
@@ -117,7 +117,7 @@ class Participants:
         if in_process := self._in_process():
             yield in_process
             return
-        async with Gateway(self._erp.api, extensions(self._models)) as gateway:
+        async with Gateway(self._erp.api, default_extensions(self._models)) as gateway:
             if self._kind == "python":
                 agent = python_agent(self._options.agent or "", gateway)
                 yield lambda problem, trial: agent

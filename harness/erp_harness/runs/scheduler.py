@@ -10,7 +10,7 @@ from pathlib import Path
 import structlog
 
 from erp_harness.core.errors import BadInput, BrokenSolution, BundleMisfit, DiskError, MachineError
-from erp_harness.models.budget import BudgetSpent
+from erp_harness.models.budget import RunLimitReached
 from erp_harness.runs.diagnosis import blame_for_breaking_erp
 from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.formats import Result
@@ -23,7 +23,7 @@ log = structlog.get_logger()
 IN_DOUBT = "The verdict is in doubt."
 
 # Every further trial would end the same way.
-_ENDS_THE_RUN = (BadInput, BudgetSpent, DiskError)
+_ENDS_THE_RUN = (BadInput, RunLimitReached, DiskError)
 
 
 @dataclass(slots=True)

@@ -2,7 +2,7 @@
 
 from erp_harness.core.usage import Meter
 from erp_harness.core.user import User
-from erp_harness.models.models import Models
+from erp_harness.models.run_models import RunModels
 from erp_harness.problems.persona import Fact, Persona, persona_of
 from erp_harness.problems.problem import Problem
 from erp_harness.users.human import HumanUser
@@ -26,7 +26,7 @@ _OCCASIONS = {
 }
 
 
-def make_user(models: Models, problem: Problem, meter: Meter) -> User | None:
+def make_user(models: RunModels, problem: Problem, meter: Meter) -> User | None:
     if (persona := persona_of(problem)) is None:
         return None
     strategy = models.user_strategy(problem.problem_id, persona)

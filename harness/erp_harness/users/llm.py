@@ -4,7 +4,7 @@ from erp_harness.core.errors import ProviderError
 from erp_harness.core.usage import Meter
 from erp_harness.core.user import Turn
 from erp_harness.grading.english.intent import intent_of
-from erp_harness.models.failures import Rejected
+from erp_harness.models.failures import RequestRejected
 from erp_harness.models.model import Message, Model
 from erp_harness.models.prompts import prompt
 
@@ -30,7 +30,7 @@ class LlmUser:
     async def ask(self, messages: list[Message]) -> str:
         try:
             completion = await self._model.complete(messages)
-        except Rejected as refusal:
+        except RequestRejected as refusal:
             # Not passed on as it is: an overflow here must not be taken for the agent's.
             raise ProviderError(f"The simulated user failed: {refusal}") from None
         self._meter.user += completion.usage

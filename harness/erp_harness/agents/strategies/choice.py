@@ -10,7 +10,7 @@ from erp_harness.agents.strategies.few_shot import FewShot, load_examples
 from erp_harness.agents.strategies.react import React
 from erp_harness.agents.strategies.tool_calling import ToolCalling
 from erp_harness.core.agent import Agent, AgentView, Stop
-from erp_harness.models.models import Models
+from erp_harness.models.run_models import RunModels
 
 
 @dataclass(frozen=True)
@@ -21,12 +21,12 @@ class ModelAgent:
         return await self.begin(view).run()
 
 
-def model_agent(models: Models) -> Agent:
+def model_agent(models: RunModels) -> Agent:
     strategy = models.options.agent_strategy or "tool-calling"
     if strategy == "few-shot":
         examples = load_examples(models.options.few_shot_displays_path)
         return ModelAgent(partial(FewShot, models, examples=examples))
-    strategies: dict[str, Callable[[Models, AgentView], Conversation]] = {
+    strategies: dict[str, Callable[[RunModels, AgentView], Conversation]] = {
         "tool-calling": ToolCalling,
         "react": React,
         "act": Act,

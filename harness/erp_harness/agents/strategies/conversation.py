@@ -5,11 +5,11 @@ from abc import ABC, abstractmethod
 from erp_harness.core.agent import AgentView, Finish, Say, Stop
 from erp_harness.core.calls import Json
 from erp_harness.gateway.tools.toolbox import Toolbox
-from erp_harness.models.budget import LimitHit
-from erp_harness.models.failures import Rejected
+from erp_harness.models.budget import TrialLimitReached
+from erp_harness.models.failures import RequestRejected
 from erp_harness.models.model import Completion, Message
-from erp_harness.models.models import Models
 from erp_harness.models.prompts import prompt
+from erp_harness.models.run_models import RunModels
 
 PATIENCE = 5
 """After so many unusable replies in a row, the trial fails."""
@@ -18,7 +18,7 @@ PATIENCE = 5
 class Conversation(ABC):
     """One trial of one model. A strategy says how it is asked, and what its replies mean."""
 
-    def __init__(self, models: Models, view: AgentView) -> None:
+    def __init__(self, models: RunModels, view: AgentView) -> None:
         self.models = models
         self.toolbox = Toolbox(view)
         self.view = self.toolbox.view
@@ -42,9 +42,9 @@ class Conversation(ABC):
                 unusable = 0 if await self.turn() else unusable + 1
                 if unusable == PATIENCE:
                     return Stop(reason="nonsense", detail=f"{PATIENCE} unusable replies in a row.")
-        except LimitHit as limit:
+        except TrialLimitReached as limit:
             return limit.stop
-        except Rejected as refusal:
+        except RequestRejected as refusal:
             if refusal.stop is None:
                 raise
             return refusal.stop

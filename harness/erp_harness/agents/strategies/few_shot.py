@@ -9,8 +9,8 @@ from erp_harness.agents.strategies.tool_calling import ToolCalling
 from erp_harness.core.agent import AgentView
 from erp_harness.core.errors import BadInput
 from erp_harness.core.text_files import numbered_lines, read_text
-from erp_harness.models.models import Models
 from erp_harness.models.prompts import prompt
+from erp_harness.models.run_models import RunModels
 
 _MAX_BYTES = 100_000_000
 
@@ -18,7 +18,7 @@ _SHOTS = 5
 
 
 class FewShot(ToolCalling):
-    def __init__(self, models: Models, view: AgentView, examples: Sequence[str]) -> None:
+    def __init__(self, models: RunModels, view: AgentView, examples: Sequence[str]) -> None:
         super().__init__(models, view)
         chance = random.Random(f"{models.seed}/{view.problem_id}/{view.trial}")
         self._shots = chance.sample(examples, min(_SHOTS, len(examples)))

@@ -93,7 +93,7 @@ class Recording:
             Gateway(ODOO.api) as gateway,
             recording_proxy(instance.server.url, self.tape) as url,
         ):
-            with gateway.admit(view, await gateway.url()) as api:
+            with gateway.grant_access(view, await gateway.url()) as api:
                 yield Access(replace(self.login, url=f"{url}/odoo"), api)
             await door.drain()
 

@@ -47,7 +47,7 @@ async def time_gateway(instance: OdooInstance, plain: Plain, timings: Timings, r
         "sale", 0, "", recorder, agent_config(workloads.SALE, instance, workloads.ROLE, checkpoint)
     )
     async with Gateway(ODOO.api) as gateway:
-        with gateway.admit(view, await gateway.url()) as config:
+        with gateway.grant_access(view, await gateway.url()) as config:
             async with aclosing(OdooConnection(config["erp_url"], config["db"])) as wire:
                 ways = {
                     "sale_by_gateway": lambda c: wire.send(c, config["uid"], config["api_key"]),

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from erp_harness.core.calls import Json
 from erp_harness.core.errors import ProviderError
 from erp_harness.core.trace import CallEvent, MessageEvent
-from erp_harness.models.failures import Rejected
+from erp_harness.models.failures import RequestRejected
 from erp_harness.models.model import Message, Model
 from erp_harness.models.prompts import prompt
 from erp_harness.reports import text
@@ -29,7 +29,7 @@ async def read_trial(model: Model, entry: Entry) -> ModelLabel:
     for _ in range(2):
         try:
             reply = (await model.complete(messages, temperature=0)).text
-        except Rejected as refusal:
+        except RequestRejected as refusal:
             raise ProviderError(str(refusal)) from None
         if found := _parse(reply):
             return ModelLabel(

@@ -74,7 +74,7 @@ class HookHost:
         erp = find_erp(instance.facts.erp) if instance else DEFAULT_ERP
         gateway = await self._stack.enter_async_context(Gateway(erp.api))
         view = AgentView("", 0, "", self._door, self.connection)
-        self.connection = self._stack.enter_context(gateway.admit(view, await gateway.url()))
+        self.connection = self._stack.enter_context(gateway.grant_access(view, await gateway.url()))
         if self._dsn:
             self.connection["dsn"] = self._dsn
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from erp_harness.core.calls import Json
 from erp_harness.core.errors import BadInput
 from erp_harness.core.text_files import decoded
-from erp_harness.gateway.access import own, replace_texts
+from erp_harness.gateway.access import placeholder, replace_texts
 from erp_harness.problems.document_text import document_fault
 from erp_harness.problems.documents import pdf
 from erp_harness.problems.problem import Problem
@@ -32,8 +32,8 @@ def collect(folder: Path, problem: Problem, connection: Mapping[str, Json]) -> P
     }
     secrets = {key: connection[key] for key in ("dsn", "erp_url", "api_key") if key in connection}
     config = _config(files.pop(_CONFIG, b"{}"), problem)
-    stand_ins = {text: "" if key == "dsn" else own(key) for key, text in secrets.items()}
-    config = replace_texts(config, stand_ins | {connection["username"]: own("username")})
+    stand_ins = {text: "" if key == "dsn" else placeholder(key) for key, text in secrets.items()}
+    config = replace_texts(config, stand_ins | {connection["username"]: placeholder("username")})
     for key, text in secrets.items():
         pointer = b"" if key == "dsn" else f"<{key} of {_CONFIG}>".encode()
         files = {name: data.replace(text.encode(), pointer) for name, data in files.items()}
@@ -59,7 +59,7 @@ def _config(data: bytes, problem: Problem) -> dict[str, Json]:
             f"{problem.problem_id}: the {_CONFIG} that setup_problem wrote is not a JSON object."
         ) from error
     if "password" in config:
-        config["password"] = own("api_key")
+        config["password"] = placeholder("api_key")
     entity = config.get("entity_id")
     if entity is not None and entity != problem.entity_id:
         config.setdefault("record_id", entity if isinstance(entity, int) else None)

@@ -14,11 +14,11 @@ from pathlib import Path
 import structlog
 
 from erp_harness.agents import reference_program
-from erp_harness.agents.files import Given, agent_files, digest
-from erp_harness.agents.local import LocalRunner
+from erp_harness.agents.file_filter import FileFilter
+from erp_harness.agents.files import InputFile, agent_files, digest
+from erp_harness.agents.local_runner import LocalRunner
 from erp_harness.agents.program import Program, ProgramAgent, Runner
 from erp_harness.agents.reference import first_solution
-from erp_harness.agents.withheld import Withheld
 from erp_harness.core.agent import Agent
 from erp_harness.core.errors import BadInput
 from erp_harness.core.secret_fields import secrets_of_variables
@@ -44,7 +44,7 @@ _PRIVATE_PATHS = {
 }
 
 
-class Programs:
+class ProgramFactory:
     """One worker's programs, which run one at a time. Nothing starts until one of them runs."""
 
     def __init__(
@@ -69,7 +69,7 @@ class Programs:
     def reference(self, problem: Problem, verbs: Verbs) -> Agent:
         python = "python3" if self._runtime == "docker" else shlex.quote(sys.executable)
         solution = json.dumps(steps.plain(list(first_solution(problem)))).encode()
-        files = {**_reference_files(type(verbs)), reference_program.SOLUTION: Given(solution)}
+        files = {**_reference_files(type(verbs)), reference_program.SOLUTION: InputFile(solution)}
         program = Program(f"{python} -BS reference.py")
         return ProgramAgent(program, files, self._runner, self._gateway, self._options)
 
@@ -77,14 +77,14 @@ class Programs:
 @asynccontextmanager
 async def open_programs(
     options: ContainerOptions, runtime: Runtime, gateway: Gateway
-) -> AsyncIterator[Programs]:
+) -> AsyncIterator[ProgramFactory]:
     runner: Runner = LocalRunner(gateway)
     if runtime == "docker":
         from erp_harness.agents.container.runner import ContainerRunner
 
         runner = ContainerRunner(options, gateway)
     async with aclosing(runner):
-        yield Programs(options, runtime, gateway, runner)
+        yield ProgramFactory(options, runtime, gateway, runner)
 
 
 def check_program(options: ContainerOptions, runtime: Runtime) -> None:
@@ -116,16 +116,16 @@ async def program_versions(options: ContainerOptions, runtime: Runtime) -> dict[
     return versions
 
 
-def _withheld(options: ContainerOptions) -> Withheld:
+def _withheld(options: ContainerOptions) -> FileFilter:
     named = ((getattr(options, name, None), why) for name, why in _PRIVATE_PATHS.items())
     paths = {Path(path).expanduser().resolve(): why for path, why in named if path}
     paths.pop(Path.cwd(), None)
-    return Withheld(paths, options.agent_command or "")
+    return FileFilter(paths, options.agent_command or "")
 
 
 def _read_command(
-    options: ContainerOptions, runtime: Runtime, withheld: Withheld | None = None
-) -> tuple[Program, dict[str, Given]]:
+    options: ContainerOptions, runtime: Runtime, withheld: FileFilter | None = None
+) -> tuple[Program, dict[str, InputFile]]:
     if not (options.agent_command or "").strip():
         raise BadInput('--agent-command is empty. Give a command, such as "python3 agent.py".')
     if runtime == "local" and options.runtime != "local":
@@ -150,7 +150,7 @@ def _read_command(
 
 
 @cache
-def _reference_files(verbs: type[Verbs]) -> dict[str, Given]:
+def _reference_files(verbs: type[Verbs]) -> dict[str, InputFile]:
     """The three modules that the reference agent needs, and a script that starts it."""
     modules = (reference_program, steps, sys.modules[verbs.__module__])
     sources = {f"{m.__name__.replace('.', '/')}.py": inspect.getsource(m) for m in modules}
@@ -159,4 +159,4 @@ def _reference_files(verbs: type[Verbs]) -> dict[str, Given]:
         f"from {verbs.__module__} import {verbs.__name__}\n"
         f"main({verbs.__name__}())\n"
     )
-    return {name: Given(source.encode()) for name, source in sources.items()}
+    return {name: InputFile(source.encode()) for name, source in sources.items()}

@@ -14,7 +14,7 @@ from erp_harness.models.model import JUDGE_KEY, KEY, USER_KEY, Completion, Messa
 from erp_harness.problems.persona import Persona
 
 
-class Models:
+class RunModels:
     """Make one for a run: it holds what the run has spent. It imports nothing until it is used."""
 
     def __init__(self, options: ModelOptions, *, seed: int = 0) -> None:

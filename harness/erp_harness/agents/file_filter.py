@@ -36,7 +36,7 @@ _KEY_FILE_BYTES = 20_000
 
 
 @dataclass
-class Withheld:
+class FileFilter:
     of_the_run: dict[Path, str]
     """Resolved paths that the run's settings name, with their reasons."""
     command: str = ""
