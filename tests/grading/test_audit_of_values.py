@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from erp_harness import BaseBenchmark, ERPProblem, MockERPClient, main
-from erp_harness.authoring.audit.fixes import MOST_LINES
-from erp_harness.authoring.audit.sources import is_derived
+from erp_harness.authoring.audit.fixed_values import MOST_LINES
+from erp_harness.authoring.audit.unknown_values import is_derived
 from support.commands import erp_harness
 
 FIND = {"find": "order", "where": {"name": "SO1"}, "as": "order"}

@@ -4,8 +4,8 @@ import pytest
 
 from erp_harness import BadInput
 from erp_harness.erps.odoo.problems.fixture import load_fixture
-from erp_harness.erps.odoo.problems.fixture_values import require_plain_values
-from erp_harness.erps.odoo.problems.schema import Catalogue
+from erp_harness.erps.odoo.problems.fixture_values import validate_values
+from erp_harness.erps.odoo.problems.schema import SchemaLookup
 from erp_harness.erps.odoo.server.template import ensure_template, template_key
 
 PRODUCT = "{create: product.product, values: {name: Stool, %s}}"
@@ -23,7 +23,7 @@ def fixture_of(tmp_path):
 
 @pytest.fixture(scope="module")
 def catalogue(odoo):
-    return Catalogue(odoo.reader.read)
+    return SchemaLookup(odoo.reader.read)
 
 
 @pytest.mark.odoo
@@ -51,7 +51,7 @@ def catalogue(odoo):
 )
 async def test_a_value_that_odoo_would_misread_is_refused(fixture_of, catalogue, step, complaint):
     with pytest.raises(BadInput, match=rf"^\S+company\.yaml:3: .*{complaint}"):
-        await require_plain_values(fixture_of(step), catalogue)
+        await validate_values(fixture_of(step), catalogue)
 
 
 @pytest.mark.odoo
@@ -62,7 +62,7 @@ async def test_what_odoo_takes_as_it_was_meant_passes(fixture_of, catalogue):
         "{create: sale.order, context: {default_invoice_status: no}}",
         "{create: of.a.module.that.a.step.installs, values: {flag: no}}",
     )
-    await require_plain_values(fixture, catalogue)
+    await validate_values(fixture, catalogue)
 
 
 @pytest.mark.odoo

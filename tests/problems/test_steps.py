@@ -16,8 +16,8 @@ from erp_harness.erps.generic.memory import MockERPClient
 from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.erps.odoo.problems import verbs
 from erp_harness.problems import steps
-from erp_harness.problems.grammar import quoted, step_faults
 from erp_harness.problems.playing import StepFailed, play
+from erp_harness.problems.step_syntax import escaped, step_mistakes
 
 TODAY = date(2026, 1, 20)
 ITEMS = {
@@ -70,7 +70,7 @@ async def test_a_reference_stands_for_its_value(written, meant):
 
 @given(st.text("$${}().:+-1 abtoday") | st.sampled_from(["$a", "$$a", "$${a}", "$ref(a.b)"]))
 async def test_quoted_text_reaches_the_erp_as_it_was(text):
-    [call] = await calls_of({"call": "m", "method": "f", "args": quoted([{text: text}])})
+    [call] = await calls_of({"call": "m", "method": "f", "args": escaped([{text: text}])})
     assert call.args == [{text: text}]
 
 
@@ -140,7 +140,7 @@ async def test_a_step_that_cannot_be_played_says_which_and_why(step, message):
     ],
 )
 def test_a_wrong_step_is_found_without_playing_it(step, message):
-    [(place, text)] = step_faults([ITEMS, step], ODOO.verbs, (), ())
+    [(place, text)] = step_mistakes([ITEMS, step], ODOO.verbs, (), ())
     assert place[0] == 1
     assert message in text
 

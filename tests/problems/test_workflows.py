@@ -7,7 +7,7 @@ from erp_harness.core.errors import BadInput
 from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.erps.odoo.problems.validation import validate
 from erp_harness.problems.files import read_problems
-from erp_harness.problems.playing import StepFailed, filled_in, play, resolve
+from erp_harness.problems.playing import StepFailed, play, resolve, resolve_texts
 from erp_harness.problems.problem import ERPProblem, Problem
 
 pytestmark = pytest.mark.odoo
@@ -182,7 +182,7 @@ async def test_a_statement_can_quote_what_the_setup_made(odoo):
     setup = [{"create": "sale.order", "values": {"partner_id": "$quarry"}, "as": "order"}]
     problem = Problem("p", "Cancel ${order.name} by ${today+2}.", "$order.name", setup=setup)
     await odoo.seed(problem)
-    filled = await filled_in(problem, odoo.reader, ODOO.verbs)
+    filled = await resolve_texts(problem, odoo.reader, ODOO.verbs)
     assert (filled.statement, filled.answer) == ("Cancel SO12346 by 2026-01-22.", "SO12346")
 
 

@@ -13,10 +13,10 @@ async def test_every_edited_version_survives_repeated_resumes(tmp_path, capsys):
         path.write_text("recorded")
         return []
 
-    async def try_out(path, options):
+    async def verify(path, options):
         return ["The solution fails a check."]
 
-    recording = SimpleNamespace(write=write, try_out=try_out, tape=CallLog(tmp_path / "tape"))
+    recording = SimpleNamespace(write=write, verify=verify, call_log=CallLog(tmp_path / "tape"))
     for edit in ("first edit", None, None, "second edit"):
         if edit:
             file.write_text(edit)

@@ -68,7 +68,7 @@ class ProgramFactory:
 
     def reference(self, problem: Problem, verbs: Verbs) -> Agent:
         python = "python3" if self._runtime == "docker" else shlex.quote(sys.executable)
-        solution = json.dumps(steps.plain(list(first_solution(problem)))).encode()
+        solution = json.dumps(steps.to_json(list(first_solution(problem)))).encode()
         files = {**_reference_files(type(verbs)), reference_program.SOLUTION: InputFile(solution)}
         program = Program(f"{python} -BS reference.py")
         return ProgramAgent(program, files, self._runner, self._gateway, self._options)

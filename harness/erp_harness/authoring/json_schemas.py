@@ -11,8 +11,8 @@ from erp_harness.grading.kinds import AnyCheck
 from erp_harness.grading.specs import FootprintSpec
 from erp_harness.problems.faults import Fault
 from erp_harness.problems.files import BenchmarkFile, DocumentFile, ProblemFile
-from erp_harness.problems.grammar import step_schema
 from erp_harness.problems.persona import Persona
+from erp_harness.problems.step_syntax import step_schema
 
 Kind: TypeAlias = Literal["problem", "benchmark", "fixture"]
 

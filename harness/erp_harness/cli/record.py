@@ -63,22 +63,22 @@ async def main(settings: Settings) -> int:
     benchmark = benchmark_of_file(settings.file)
     benchmark.fixture = settings.fixture or benchmark.fixture
     problem = await _problem(settings, benchmark)
-    tape = _tape(settings)
+    call_log = _tape(settings)
     try:
         # Never one that `up` keeps, which other commands would have to wait for.
         instance = await (await odoo_source(settings, benchmark.fixture)).start()
         try:
-            recording = await Recording.begin(instance, problem, tape)
+            recording = await Recording.begin(instance, problem, call_log)
             await _let_them_work(recording)
             return await _finish(recording, settings, benchmark.fixture)
         finally:
             await instance.close()
     finally:
-        if tape.entries and tape.path.exists():
+        if call_log.entries and call_log.path.exists():
             again = "To go on from there, repeat the command with --resume."
-            print(f"Your calls are kept in {tape.path}. {again}", file=sys.stderr)
+            print(f"Your calls are kept in {call_log.path}. {again}", file=sys.stderr)
         else:
-            tape.path.unlink(missing_ok=True)
+            call_log.path.unlink(missing_ok=True)
 
 
 async def _let_them_work(recording: "Recording") -> None:
@@ -107,16 +107,16 @@ async def _finish(recording: "Recording", settings: Settings, fixture: str) -> i
     except NothingRecorded:
         # Resumed on another set-up, real work may come to nothing.
         if not settings.resume:
-            recording.tape.path.unlink(missing_ok=True)
+            recording.call_log.path.unlink(missing_ok=True)
         raise
-    faults += await recording.try_out(
+    faults += await recording.verify(
         settings.file, RunOptions(cache_dir=settings.cache_dir, fixture=fixture)
     )
     if faults:
         print(f"Wrote {settings.file}, but it needs mending:")
         print(*(f"  {one_line(fault)}" for fault in faults), sep="\n")
         return 1
-    recording.tape.path.unlink(missing_ok=True)
+    recording.call_log.path.unlink(missing_ok=True)
     print(f"Wrote {settings.file}. Its solution passes its checks.")
     print("Remove any check that the statement does not ask for, and then run:")
     print(f"  erp-harness audit {settings.file}")
@@ -127,19 +127,19 @@ def _tape(settings: Settings) -> CallLog:
     file = settings.file
     if file.suffix.lower() not in (".yaml", ".yml") or file.stem == "benchmark":
         raise BadInput(f"{file} cannot be a problem file. Name one such as new_quotation.yaml.")
-    tape = CallLog(file.with_suffix(".calls.jsonl"))
-    if settings.resume and not tape.path.is_file():
-        raise BadInput(f"There is no {tape.path} to go on from. Leave out --resume.")
+    call_log = CallLog(file.with_suffix(".calls.jsonl"))
+    if settings.resume and not call_log.path.is_file():
+        raise BadInput(f"There is no {call_log.path} to go on from. Leave out --resume.")
     if settings.resume:
-        tape.load()
-    elif tape.path.exists() and tape.path.stat().st_size:
-        raise BadInput(f"{tape.path} holds a recording. Add --resume to go on, or delete it.")
+        call_log.load()
+    elif call_log.path.exists() and call_log.path.stat().st_size:
+        raise BadInput(f"{call_log.path} holds a recording. Add --resume to go on, or delete it.")
     elif file.exists():
         raise BadInput(f"{file} exists. Name a new file; --problem {file} starts from its set-up.")
     else:
         # A folder that cannot be written to must show before the work, not after it.
-        write_file(tape.path, "")
-    return tape
+        write_file(call_log.path, "")
+    return call_log
 
 
 async def _problem(settings: Settings, benchmark: type[BaseBenchmark]) -> Problem:

@@ -8,7 +8,7 @@ from erp_harness.core.errors import BadInput
 from erp_harness.core.reader import Reader, Record
 from erp_harness.grading.comparing import Shape
 from erp_harness.problems.playing import resolve
-from erp_harness.problems.steps import WHOLE, Records, Verbs, domain
+from erp_harness.problems.steps import REFERENCE, Records, Verbs, domain
 
 MOST_RECORDS = 100_000
 
@@ -64,7 +64,7 @@ class Lookup:
 
     async def locate(self, reference: str | int, model: str | None) -> list[Record]:
         """The records that a `$name`, an external id, a name or an id stands for."""
-        if not WHOLE.fullmatch(str(reference)):
+        if not REFERENCE.fullmatch(str(reference)):
             return [await self.find(model, reference)]
         found = await self.resolve(reference, keep_records=True)
         if not isinstance(found, Records) or not found.ids:

@@ -33,7 +33,7 @@ from erp_harness.grading.talk import Answer, AnswerSpec
 from erp_harness.grading.truth import Truth
 from erp_harness.grading.unplayed import Unplayed, methods_of
 from erp_harness.problems.problem import Problem
-from erp_harness.problems.steps import WHOLE, Verbs
+from erp_harness.problems.steps import REFERENCE, Verbs
 
 _QUERY = re.compile(r"(\s|\(|--[^\n]*\n|/\*.*?\*/)*+(select|with|values)\b", re.I | re.DOTALL)
 _NEW_ID = re.compile(r"[A-Z]+_NEW")
@@ -145,7 +145,7 @@ def _damage(
     names = any(isinstance(check, FieldCheck | RecordsCheck | Gone) for check in leaves(own))
     regions = []
     if model and entity_id is not None and opaque:
-        found_by_setup = WHOLE.fullmatch(str(entity_id)) or problem.initial_state
+        found_by_setup = REFERENCE.fullmatch(str(entity_id)) or problem.initial_state
         regions = [Region(model=model, record="$entity" if found_by_setup else entity_id)]
     elif model and opaque and problem.expected_changes:
         regions = [Region(model=model, create=1)]

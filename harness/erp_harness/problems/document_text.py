@@ -38,7 +38,7 @@ def document_text(name: str, content: bytes) -> str:
     return text or "The document is empty."
 
 
-def document_fault(name: str, content: bytes) -> str | None:
+def document_error(name: str, content: bytes) -> str | None:
     """Say why no agent could open a document, if none could."""
     if PurePosixPath(name).suffix.lower() in _ZIPPED:
         opens = zipfile.is_zipfile(io.BytesIO(content))

@@ -19,7 +19,7 @@ from erp_harness.problems.benchmark import BaseBenchmark
 from erp_harness.problems.files import BenchmarkFile, as_typed, read_problems
 from erp_harness.problems.fixture_paths import fixture_file
 from erp_harness.problems.problem import Problem
-from erp_harness.problems.specs import only, parse
+from erp_harness.problems.specs import only_document, parse
 from erp_harness.problems.yaml_file import read_yaml
 
 _SETTINGS = "benchmark.yaml"
@@ -158,7 +158,7 @@ def _settings(folder: Path) -> BenchmarkFile:
     documents = read_yaml(folder / _SETTINGS) if (folder / _SETTINGS).is_file() else []
     if not documents:
         return BenchmarkFile()
-    document = only(documents, folder / _SETTINGS)
+    document = only_document(documents, folder / _SETTINGS)
     return parse(BenchmarkFile, as_typed(document), document.origin)
 
 

@@ -32,7 +32,7 @@ class Origin:
         return f"{self.file}:{self.lines.get(place, 1)}"
 
 
-def refuse(messages: Iterable[str]) -> None:
+def raise_if_any(messages: Iterable[str]) -> None:
     """Raise `BadInput` with a line for each message, if there are any."""
     lines = [message.rstrip() for message in dict.fromkeys(messages)]
     if len(lines) > _SHOWN:

@@ -10,8 +10,8 @@ from erp_harness.core.errors import BadInput
 from erp_harness.core.reader import Reader, Record
 from erp_harness.problems.problem import Problem, Step
 from erp_harness.problems.steps import (
-    INLINE,
-    WHOLE,
+    INLINE_REFERENCE,
+    REFERENCE,
     Message,
     Play,
     Player,
@@ -19,7 +19,7 @@ from erp_harness.problems.steps import (
     ReplyLost,
     StepError,
     Verbs,
-    plain,
+    to_json,
 )
 
 _T = TypeVar("_T")
@@ -78,10 +78,10 @@ async def resolve(value: Json, reader: Reader, verbs: Verbs, *, keep_records: bo
 
     player = Player(reader.facts.today, verbs, _names(reader.records))
     resolved = await _drive(player.resolve(value), read)
-    return resolved if keep_records else plain(resolved)
+    return resolved if keep_records else to_json(resolved)
 
 
-async def filled_in(problem: _P, reader: Reader, verbs: Verbs) -> _P:
+async def resolve_texts(problem: _P, reader: Reader, verbs: Verbs) -> _P:
     """The seeded problem, with each `${...}` in what the agent and the user are told replaced."""
 
     async def fill(value: Json) -> Json:
@@ -89,13 +89,13 @@ async def filled_in(problem: _P, reader: Reader, verbs: Verbs) -> _P:
             return {key: await fill(item) for key, item in value.items()}
         if isinstance(value, list | tuple):
             return [await fill(item) for item in value]
-        if isinstance(value, str) and INLINE.search(value):
+        if isinstance(value, str) and INLINE_REFERENCE.search(value):
             return await resolve(value, reader, verbs)
         return value
 
     told = {name: getattr(problem, name) for name in ("statement", "answer", "documents", "user")}
     filled = await fill(told)
-    if isinstance(problem.answer, str) and WHOLE.fullmatch(problem.answer):
+    if isinstance(problem.answer, str) and REFERENCE.fullmatch(problem.answer):
         filled["answer"] = await fill(f"${{{problem.answer[1:]}}}")
     return problem if filled == told else replace(problem, **filled)
 

@@ -53,7 +53,7 @@ class ERPProblem(Problem):
     expected_changes: dict[str, Json] | None = None
 
 
-def located(problem: Problem, faults: Iterable[Fault]) -> Iterator[str]:
+def locate_mistakes(problem: Problem, faults: Iterable[Fault]) -> Iterator[str]:
     for place, text in faults:
         if problem.origin:
             yield f"{problem.origin.at(place)}: {problem.problem_id}: {text}"

@@ -4,18 +4,18 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 
 from erp_harness.core.calls import Json
-from erp_harness.problems.grammar import quoted
 from erp_harness.problems.problem import Problem, Step
-from erp_harness.problems.steps import WHOLE
+from erp_harness.problems.step_syntax import escaped
+from erp_harness.problems.steps import REFERENCE
 
 
 def as_id(text: str) -> Json:
     """A number if the text is written like one, else the text as a step spells it."""
-    return int(text) if re.fullmatch(r"0|[1-9][0-9]{0,8}", text) else quoted(text)
+    return int(text) if re.fullmatch(r"0|[1-9][0-9]{0,8}", text) else escaped(text)
 
 
 def _finding(model: str, entity_id: str | int) -> Step:
-    by_id, by_name = ["id", "=", as_id(str(entity_id))], ["name", "=", quoted(str(entity_id))]
+    by_id, by_name = ["id", "=", as_id(str(entity_id))], ["name", "=", escaped(str(entity_id))]
     where = [by_id] if isinstance(entity_id, int) else ["|", by_id, by_name]
     return {"find": model, "where": where}
 
@@ -39,7 +39,9 @@ def seed_steps(
         return steps
     # A problem with none of these may rely on `setup_problem`, which runs later, to create it.
     needed = problem.initial_state or problem.solutions or problem.checks or problem.origin
-    found = {"find": entity_id} if WHOLE.fullmatch(str(entity_id)) else finding(model, entity_id)
+    found = (
+        {"find": entity_id} if REFERENCE.fullmatch(str(entity_id)) else finding(model, entity_id)
+    )
     steps.append(
         {**found, "optional": not needed, "context": {"active_test": False}, "as": "entity"}
     )

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 from erp_harness.core.calls import Json
 from erp_harness.core.errors import BadInput
 from erp_harness.core.suggestions import did_you_mean
-from erp_harness.problems.origin import Fault, Origin, Place, refuse
+from erp_harness.problems.origin import Fault, Origin, Place, raise_if_any
 
 
 class Spec(BaseModel):
@@ -25,17 +25,17 @@ def _adapter(kind: Json) -> TypeAdapter[Json]:
 
 
 def parse(kind: type[_S], data: Json, origin: Origin) -> _S:
-    refuse(f"{origin.at(place)}: {text}" for place, text in spec_faults(kind, data))
+    raise_if_any(f"{origin.at(place)}: {text}" for place, text in spec_mistakes(kind, data))
     return kind.model_validate(data)
 
 
-def only(documents: list[Json], file: object) -> Json:
+def only_document(documents: list[Json], file: object) -> Json:
     if len(documents) != 1:
         raise BadInput(f"{file} must hold one YAML document, and holds {len(documents)}.")
     return documents[0]
 
 
-def spec_faults(kind: Json, data: Json, start: Place = ()) -> Iterator[Fault]:
+def spec_mistakes(kind: Json, data: Json, start: Place = ()) -> Iterator[Fault]:
     try:
         _adapter(kind).validate_python(data)
     except ValidationError as error:

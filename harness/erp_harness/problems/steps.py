@@ -16,8 +16,8 @@ FIXTURE_MODULE = "fixture"
 
 _PATH = r"(?:ref\((?P<xmlid>\w+\.[\w.-]+)\)|(?P<name>[A-Za-z_]\w*))(?P<path>(?:\.\w+)*)"
 _PATH += r"(?: *(?P<days>[+-] *\d{1,5}))?"
-WHOLE = re.compile(rf"\${_PATH}")
-INLINE = re.compile(rf"\$\$\{{|\$\{{{_PATH}(?::(?P<format>,?\.\df))?\}}")
+REFERENCE = re.compile(rf"\${_PATH}")
+INLINE_REFERENCE = re.compile(rf"\$\$\{{|\$\{{{_PATH}(?::(?P<format>,?\.\df))?\}}")
 _OPERATOR = re.compile(r"(\S+) +(.+)")
 
 
@@ -68,7 +68,7 @@ class Records:
     def call(self, method: str, *args: Any, **kwargs: Any) -> Play[Any]:
         ids = [] if self.ids is None else [list(self.ids)]
         kwargs = {key: value for key, value in kwargs.items() if key != "context" or value}
-        return (yield Request(self.model, method, ids + plain(args), plain(kwargs)))
+        return (yield Request(self.model, method, ids + to_json(args), to_json(kwargs)))
 
     def read(self, *fields: str) -> Play[list[dict[str, Any]]]:
         return (yield from self.call("read", fields, load="")) if self else []
@@ -122,15 +122,15 @@ class Records:
         return self.of(action["res_model"], ids)
 
 
-def plain(value: Any) -> Any:
+def to_json(value: Any) -> Any:
     """JSON for a resolved value: records become their ids."""
     if isinstance(value, Records):
         ids = list(value.ids or ())
         return ids if value.many else next(iter(ids), False)
     if isinstance(value, Mapping):
-        return {str(plain(key)): plain(item) for key, item in value.items()}
+        return {str(to_json(key)): to_json(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [plain(item) for item in value]
+        return [to_json(item) for item in value]
     return str(value) if isinstance(value, date) else value
 
 
@@ -155,7 +155,7 @@ def domain(where: Mapping[str, Any] | list[Any] | None) -> list[Any]:
     if not isinstance(where, Mapping):
         return list(where or ())
     terms = []
-    for key, value in plain(where).items():
+    for key, value in to_json(where).items():
         match = _OPERATOR.fullmatch(key)
         name, operator = match.groups() if match else (key, "in" if type(value) is list else "=")
         terms.append([name, operator, False if value is None else value])
@@ -163,7 +163,7 @@ def domain(where: Mapping[str, Any] | list[Any] | None) -> list[Any]:
 
 
 def _text(value: Any, spec: str | None = None) -> str:
-    value = plain(value)
+    value = to_json(value)
     if isinstance(value, list):
         return ", ".join(_text(item, spec) for item in value)
     if value is None or value is False:
@@ -181,7 +181,7 @@ def _target(value: Any) -> Records:
         return Records(value)
     parts = value if isinstance(value, list) else [value]
     if len({getattr(part, "model", None) for part in parts}) != 1 or type(parts[0]) is not Records:
-        raise StepError(f"{plain(value)!r} is neither a model nor records of one model")
+        raise StepError(f"{to_json(value)!r} is neither a model nor records of one model")
     return Records(parts[0].model, tuple(one for part in parts for one in part.ids), many=True)
 
 
@@ -222,7 +222,7 @@ class Player:
             self.names[step["as"]] = result
 
     def resolve(self, value: Any) -> Play[Any]:
-        """The value with every reference in it replaced. See `plain`."""
+        """The value with every reference in it replaced. See `to_json`."""
         if isinstance(value, Mapping):
             keys = yield from self.resolve(list(value))
             return dict(zip(keys, (yield from self.resolve(list(value.values()))), strict=True))
@@ -233,17 +233,17 @@ class Player:
             return items
         if not isinstance(value, str):
             return value
-        if whole := WHOLE.fullmatch(value):
+        if whole := REFERENCE.fullmatch(value):
             return (yield from self._follow(whole))
-        if value.startswith("$$") and WHOLE.fullmatch("$" + value.lstrip("$")):
+        if value.startswith("$$") and REFERENCE.fullmatch("$" + value.lstrip("$")):
             return value[1:]
         found = []
-        for match in INLINE.finditer(value):
+        for match in INLINE_REFERENCE.finditer(value):
             escaped = match[0] == "$${"
             found.append(
                 "${" if escaped else _text((yield from self._follow(match)), match["format"])
             )
-        return INLINE.sub(lambda _: found.pop(0), value)
+        return INLINE_REFERENCE.sub(lambda _: found.pop(0), value)
 
     def _follow(self, reference: re.Match[str]) -> Play[Any]:
         name = reference["name"]
@@ -285,7 +285,7 @@ class Player:
         if not isinstance(value, Records):
             raise KeyError(part)
         if part in ("id", "ids"):
-            return items if part == "ids" else plain(value)
+            return items if part == "ids" else to_json(value)
         return (yield from self._field(value, part))
 
     def _field(self, records: Records, name: str) -> Play[Any]:
@@ -360,7 +360,9 @@ class Player:
         kwargs = {**({"context": context} if context else {}), **(kwargs or {})}
         ids = _target(target).ids
         first = [] if ids is None else [list(ids)]
-        return (yield Request(_target(target).model, method, first + plain(args), plain(kwargs)))
+        return (
+            yield Request(_target(target).model, method, first + to_json(args), to_json(kwargs))
+        )
 
     def wizard(
         self,

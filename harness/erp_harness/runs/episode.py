@@ -30,7 +30,7 @@ from erp_harness.instances.instance import (
 )
 from erp_harness.problems.benchmark import BaseBenchmark
 from erp_harness.problems.documents import documents
-from erp_harness.problems.playing import filled_in
+from erp_harness.problems.playing import resolve_texts
 from erp_harness.problems.problem import Problem
 from erp_harness.runs.briefing import agent_config, statement
 from erp_harness.runs.footprints import Footprints
@@ -127,7 +127,7 @@ class Episode:
         role, options, workdir = rules.role(problem), rules.options, log_dir / "workdir"
         erp = find_erp(instance.facts.erp)
         checkpoint = await instance.seed(problem)
-        problem = await filled_in(problem, instance.reader, erp.verbs)
+        problem = await resolve_texts(problem, instance.reader, erp.verbs)
         config = agent_config(problem, instance, role, checkpoint)
         files = documents(problem)
         if prepared := await rules.hooks.setup(instance, problem):

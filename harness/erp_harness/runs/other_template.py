@@ -15,7 +15,7 @@ from erp_harness.core.read_only import only_reads
 from erp_harness.core.trace import CallEvent
 from erp_harness.erps.registry import find_erp
 from erp_harness.instances.instance import Instance, replayable
-from erp_harness.problems.playing import filled_in
+from erp_harness.problems.playing import resolve_texts
 from erp_harness.problems.problem import Problem
 from erp_harness.runs.episode import EpisodeConfig
 from erp_harness.runs.footprints import Footprints
@@ -45,7 +45,7 @@ async def on_another_template(
     # So what is learnt from the solutions holds for this trial alone.
     with TemporaryDirectory() as cache:
         own = replace(rules, footprints=Footprints(Path(cache)))
-        yield own, await filled_in(problem, instance.reader, find_erp(instance.facts.erp).verbs)
+        yield own, await resolve_texts(problem, instance.reader, find_erp(instance.facts.erp).verbs)
 
 
 async def _made_by_hook(
@@ -56,7 +56,8 @@ async def _made_by_hook(
     if rules.hooks.sets_up:
         seeded = await instance.seed(problem)
         await rules.hooks.setup(
-            instance, await filled_in(problem, instance.reader, find_erp(instance.facts.erp).verbs)
+            instance,
+            await resolve_texts(problem, instance.reader, find_erp(instance.facts.erp).verbs),
         )
         for change in (await instance.changes(seeded)).net:
             if change.op == "insert" and change.model and change.name:

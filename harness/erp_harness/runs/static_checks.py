@@ -8,14 +8,14 @@ from erp_harness.core.suggestions import did_you_mean
 from erp_harness.erps.erp import Erp
 from erp_harness.grading.kinds import KINDS, AnyCheck
 from erp_harness.grading.specs import FootprintSpec
-from erp_harness.problems.document_text import document_fault
+from erp_harness.problems.document_text import document_error
 from erp_harness.problems.documents import unprintable
 from erp_harness.problems.faults import Fault as FaultSpec
-from erp_harness.problems.grammar import names_of, references, step_faults, unknown_names
-from erp_harness.problems.origin import Fault, refuse
+from erp_harness.problems.origin import Fault, raise_if_any
 from erp_harness.problems.persona import Persona
-from erp_harness.problems.problem import Problem, located
-from erp_harness.problems.specs import spec_faults
+from erp_harness.problems.problem import Problem, locate_mistakes
+from erp_harness.problems.specs import spec_mistakes
+from erp_harness.problems.step_syntax import bound_names, references, step_mistakes, unknown_names
 
 ID = re.compile(r"[A-Za-z0-9]([A-Za-z0-9_.-]{0,98}[A-Za-z0-9_])?")
 _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
@@ -37,8 +37,8 @@ def require_sound(problems: Sequence[Problem], erp: Erp, fixture: str) -> None:
             where = f", at {first.origin.at()}" if first.origin else ""
             faults.append((("problem_id",), f"another problem has this id{where}. Rename one."))
         seen.setdefault(problem.problem_id.casefold(), problem)
-        messages += located(problem, faults)
-    refuse(messages)
+        messages += locate_mistakes(problem, faults)
+    raise_if_any(messages)
 
 
 def _faults(problem: Problem, erp: Erp, fixture_names: Collection[str]) -> Iterator[Fault]:
@@ -47,13 +47,17 @@ def _faults(problem: Problem, erp: Erp, fixture_names: Collection[str]) -> Itera
         yield ("problem_id",), f"an id names a folder, so it must be {rule}."
     if not (problem.statement or "").strip() and not problem.user:
         yield ("statement",), 'there is no "statement" to tell the agent what to do.'
-    yield from step_faults(problem.setup, erp.verbs, fixture_names, ("setup",))
+    yield from step_mistakes(problem.setup, erp.verbs, fixture_names, ("setup",))
     entity = ["entity"] if problem.entity_id is not None else []
     for index, solution in enumerate(problem.solutions):
-        for place, text in step_faults(solution, erp.verbs, entity, ("solutions", index)):
+        for place, text in step_mistakes(solution, erp.verbs, entity, ("solutions", index)):
             advice = " A solution knows only what the agent is told, so `find` the record."
             yield place, text.rstrip() + advice * text.startswith("nothing is named")
-    names = {*fixture_names, *entity, *(name for step in problem.setup for name in names_of(step))}
+    names = {
+        *fixture_names,
+        *entity,
+        *(name for step in problem.setup for name in bound_names(step)),
+    }
     yield from _spec_faults(problem)
     for part in ("checks", "footprint", "entity_id", "expected_changes", "initial_state", "answer"):
         yield from unknown_names(getattr(problem, part), names, (part,))
@@ -71,16 +75,16 @@ def _spec_faults(problem: Problem) -> Iterator[Fault]:
         if hasattr(check, "judge"):
             continue
         if isinstance(check, Mapping) and check.keys() & set(KINDS):
-            yield from spec_faults(AnyCheck, dict(check), ("checks", index))
+            yield from spec_mistakes(AnyCheck, dict(check), ("checks", index))
         else:
             first = next(iter(check), "") if isinstance(check, Mapping) else check
             yield ("checks", index), f'"{first}" is no kind of check. {did_you_mean(first, KINDS)}'
     if problem.footprint is not None:
-        yield from spec_faults(FootprintSpec, problem.footprint, ("footprint",))
+        yield from spec_mistakes(FootprintSpec, problem.footprint, ("footprint",))
     if problem.user is not None:
-        yield from spec_faults(Persona, problem.user, ("user",))
+        yield from spec_mistakes(Persona, problem.user, ("user",))
     for index, fault in enumerate(problem.faults):
-        yield from spec_faults(FaultSpec, fault, ("faults", index))
+        yield from spec_mistakes(FaultSpec, fault, ("faults", index))
 
 
 def _document_faults(problem: Problem) -> Iterator[Fault]:
@@ -94,7 +98,7 @@ def _document_faults(problem: Problem) -> Iterator[Fault]:
             yield place, "a document must be text or bytes."
         elif path.suffix.lower() == ".pdf" and isinstance(content, str) and unprintable(content):
             yield place, f'a PDF made from text cannot show "{unprintable(content)}". Give a file.'
-        elif isinstance(content, bytes) and (fault := document_fault(name, content)):
+        elif isinstance(content, bytes) and (fault := document_error(name, content)):
             yield place, fault
 
 

@@ -12,16 +12,16 @@ from pathlib import Path
 from typing import Any
 
 from erp_harness.agents.reference import StepsAgent
-from erp_harness.authoring.audit import mutants, talk
-from erp_harness.authoring.audit.fixes import fixed_values
+from erp_harness.authoring.audit import mutants, talk_mutants
+from erp_harness.authoring.audit.call_values import OMITTED, CallParser, CallValue
+from erp_harness.authoring.audit.fixed_values import fixed_values
 from erp_harness.authoring.audit.formats import FixedValues, Probe
 from erp_harness.authoring.audit.mutants import Mutant
 from erp_harness.authoring.audit.passes import doubts_of, judge_pass
-from erp_harness.authoring.audit.script import Imprint, Line, Script
-from erp_harness.authoring.audit.slots import OMITTED, Slot, Slots
-from erp_harness.authoring.audit.sources import Sources
+from erp_harness.authoring.audit.replay import BusinessData, Replay, ReplayStep
 from erp_harness.authoring.audit.statement import Statement
-from erp_harness.authoring.audit.values import Values, others, with_value
+from erp_harness.authoring.audit.unknown_values import UnknownValueFinder
+from erp_harness.authoring.audit.value_mutants import ValueMutator, others, with_value
 from erp_harness.authoring.audit.variants import is_other_work, variants
 from erp_harness.core.agent import Agent, Stop
 from erp_harness.core.check import Verdict
@@ -63,8 +63,8 @@ class Depth:
 class _Played:
     """A solution that passed."""
 
-    script: Script
-    left: Imprint
+    script: Replay
+    left: BusinessData
     trace: Sequence[Event]
     written: Sequence[set[str]]
     """For each step, the business records that it wrote."""
@@ -90,7 +90,7 @@ class Auditor:
 
     async def run(self) -> None:
         try:
-            await self._must_fail("idle", Mutant("doing nothing", Script()))
+            await self._must_fail("idle", Mutant("doing nothing", Replay()))
             if not self.problem.solutions:
                 self._note("problem", "there is no solution, so nothing more can be tried", "fault")
             played = [await self._solution(n) for n in range(len(self.problem.solutions))]
@@ -122,7 +122,7 @@ class Auditor:
             if verdict.outcome != "pass":
                 self._note("solution", f"{name} fails", "fault", _why(verdict))
                 return None
-            script = Script.of(episode.evidence, profile, self.catalog)
+            script = Replay.of(episode.evidence, profile, self.catalog)
             written: list[set[str]] = [set() for _ in starts]
             for line, _ in script.calls:
                 changes = (c for c in line.changes if wrote([c], profile, self.catalog))
@@ -136,12 +136,12 @@ class Auditor:
 
     async def _vary(self, first: _Played) -> None:
         """Spoil the first solution, do it in other honest ways, and look for values not given."""
-        reader, slots = self.instance.reader, Slots(self.instance.reader, self.erp.audit)
+        reader, slots = self.instance.reader, CallParser(self.instance.reader, self.erp.audit)
         async with self._episode() as episode:
             # The work has not begun, so records are read as the agent finds them.
             spoiled, unknown = await self._spoiled(episode, first, slots), []
             if self._statement.outcomes:
-                sources = Sources(
+                sources = UnknownValueFinder(
                     episode.problem, self._statement, reader, slots, first.script, first.trace
                 )
                 unknown = await sources.unknown([each.script for each in self._honest[1:]])
@@ -162,7 +162,9 @@ class Auditor:
         verdict = await self._play(episode, played.script)
         return self._alike(f"solution {index + 1}", verdict, played.left, self._imprint(episode))
 
-    def _alike(self, name: str, verdict: Verdict, first: Imprint, second: Imprint) -> bool:
+    def _alike(
+        self, name: str, verdict: Verdict, first: BusinessData, second: BusinessData
+    ) -> bool:
         cells = first.differences(second)
         self._volatile.update(cells)
         grave = [c for c in cells if not c[1] or isinstance(first.cells.get(c), int | float)]
@@ -179,7 +181,7 @@ class Auditor:
         return self.probes[-1].result != "fault"
 
     async def _spoiled(
-        self, episode: Episode, played: _Played, slots: Slots
+        self, episode: Episode, played: _Played, slots: CallParser
     ) -> list[tuple[str, Mutant]]:
         reader, script, found = self.instance.reader, played.script, dict[str, Sequence[Mutant]]()
         told = f"{episode.problem.statement}\n{episode.view.opening or ''}"
@@ -189,12 +191,12 @@ class Auditor:
             ]
         elif mutants.is_guessable(script.answer, told):
             what = f'the answer "{script.answer}", copied from the statement with no work'
-            found["guess"] = [Mutant(what, Script(answer=script.answer))]
+            found["guess"] = [Mutant(what, Replay(answer=script.answer))]
         if any(isinstance(check, AskBefore | Said) for check in episode.checks) and script.calls:
             found["silence"] = [Mutant("the work with nothing said", mutants.in_silence(script))]
-        found |= talk.spoiled(episode, script)
+        found |= talk_mutants.spoiled(episode, script)
         changes = [change for line in script.lines for change in line.changes]
-        values = Values(script, slots, self._statement, reader)
+        values = ValueMutator(script, slots, self._statement, reader)
         # A solution of one call without that call is the answer with no work.
         found["missing_write"] = (
             await mutants.missing_writes(script, slots) if len(script.calls) > 1 else []
@@ -238,7 +240,7 @@ class Auditor:
                 self._note("variant", variant.what, "fault", detail)
         return None
 
-    async def _must_be_open(self, script: Script, line: Line, slot: Slot) -> None:
+    async def _must_be_open(self, script: Replay, line: ReplayStep, slot: CallValue) -> None:
         """Nothing gives this value, so the ERP must default to it, or another must pass as well."""
         reader, statement = self.instance.reader, self._statement
         is_ranged = statement.ranges.covers(slot.field, slot.type)
@@ -258,7 +260,7 @@ class Auditor:
                 return self._note("not_given", what, "as_expected", f"{mutant.what} passes too")
         return self._note("not_given", what, "fault", _REMEDY)
 
-    async def _wrong_answers(self, episode: Episode, script: Script) -> None:
+    async def _wrong_answers(self, episode: Episode, script: Replay) -> None:
         """The same work is graded again, which costs far less than doing it again."""
         for answer in mutants.wrong_answers(script.answer) if script.answer else ():
             verdict = await self._verdict(episode, Stop(answer=answer))
@@ -268,7 +270,7 @@ class Auditor:
             if survived:
                 break
 
-    async def _unrelated_edit(self, episode: Episode, script: Script) -> None:
+    async def _unrelated_edit(self, episode: Episode, script: Replay) -> None:
         changes = episode.evidence.changes.net
         models = [call.model for line, call in script.calls if line.matters and call.model]
         models += [c.model for c in changes if c.model and not self.erp.audit.has_schema]
@@ -336,8 +338,8 @@ class Auditor:
             raise BadInput(f"a trial cannot be graded. {verdict.error}")
         return verdict
 
-    def _imprint(self, episode: Episode) -> Imprint:
-        return Imprint(episode.evidence.changes, self.erp.rules, self.catalog)
+    def _imprint(self, episode: Episode) -> BusinessData:
+        return BusinessData(episode.evidence.changes, self.erp.rules, self.catalog)
 
     def _note(self, kind: Any, what: str, result: Any, detail: str | None = None) -> None:
         self.probes.append(Probe(kind=kind, what=what, result=result, detail=detail))
@@ -354,5 +356,5 @@ def _why(verdict: Verdict) -> str:
     return "; ".join(reasons[:4])
 
 
-def _told(ours: Imprint, theirs: Imprint, cells: Sequence[tuple[str, str]]) -> str:
+def _told(ours: BusinessData, theirs: BusinessData, cells: Sequence[tuple[str, str]]) -> str:
     return "; ".join(islice(ours.told(theirs, cells), 4))

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import TypeVar
 
-from erp_harness.authoring.audit.script import Line, Script
-from erp_harness.authoring.audit.slots import Slot, Slots, filled
+from erp_harness.authoring.audit.call_values import CallParser, CallValue, filled
+from erp_harness.authoring.audit.replay import Replay, ReplayStep
 from erp_harness.core.agent import Say
 from erp_harness.core.calls import Call, Json
 from erp_harness.core.changes import Change
@@ -24,8 +24,8 @@ _REMARK_FIELDS = ("client_order_ref", "partner_ref", "ref", "origin", "descripti
 @dataclass(frozen=True)
 class Mutant:
     what: str
-    script: Script
-    slots: Sequence[Slot] = ()
+    script: Replay
+    slots: Sequence[CallValue] = ()
     """The solution's values that it changes or leaves out."""
 
 
@@ -37,11 +37,11 @@ def varied(items: Iterable[tuple[str, _T]]) -> list[_T]:
     return [item for rank in zip_longest(*kinds.values()) for item in rank if item is not None]
 
 
-def without_work(script: Script) -> Script:
+def without_work(script: Replay) -> Replay:
     return replace(script, lines=[line for line in script.lines if isinstance(line.action, Say)])
 
 
-def in_silence(script: Script) -> Script:
+def in_silence(script: Replay) -> Replay:
     return replace(script, lines=[line for line, _ in script.calls])
 
 
@@ -62,7 +62,7 @@ def wrong_answers(answer: str) -> Iterator[str]:
 
 
 def forgeries(
-    script: Script, rules: AuditRules, lines: Mapping[str, str], first_route: int
+    script: Replay, rules: AuditRules, lines: Mapping[str, str], first_route: int
 ) -> list[Mutant]:
     """The solution's last change of state, made by each route instead of by its own call."""
     for line, call in reversed(script.calls):
@@ -76,7 +76,7 @@ def forgeries(
     return []
 
 
-async def missing_writes(script: Script, slots: Slots) -> list[Mutant]:
+async def missing_writes(script: Replay, slots: CallParser) -> list[Mutant]:
     """The last first, since nothing that follows can show up its absence."""
     found = []
     for line, call in reversed(script.calls):
@@ -88,12 +88,12 @@ async def missing_writes(script: Script, slots: Slots) -> list[Mutant]:
 
 
 async def wrong_records(
-    script: Script, changes: Sequence[Change], slots: Slots, reader: Reader
+    script: Replay, changes: Sequence[Change], slots: CallParser, reader: Reader
 ) -> list[Mutant]:
     """Each record that was there before gives way to a neighbour, in every call that names it."""
     made = script.made
     changed = {c.key.get("id"): c.model for c in changes if isinstance(c.key.get("id"), str)}
-    uses: dict[tuple[str, Json], list[tuple[Line, Call, Slot]]] = {}
+    uses: dict[tuple[str, Json], list[tuple[ReplayStep, Call, CallValue]]] = {}
     for line, call in script.calls:
         for slot in await slots.of(call):
             model = slot.model or (changed.get(slot.value) if not call.model else None)

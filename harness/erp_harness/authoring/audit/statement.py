@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from erp_harness.authoring.audit.slots import Slot
+from erp_harness.authoring.audit.call_values import CallValue
 from erp_harness.core.calls import Json
 from erp_harness.core.changes import table_of
 from erp_harness.grading.effects import texts
@@ -55,11 +55,11 @@ class Statement:
     def numbers(self) -> set[float]:
         return numbers_in(self.text)
 
-    def states(self, slot: Slot) -> bool:
+    def states(self, slot: CallValue) -> bool:
         """Whether it gives this very value, and not as a limit or as one of several."""
         return any(not self._is_limit(each) for each in self._spellings(slot))
 
-    def opens(self, slot: Slot) -> bool:
+    def opens(self, slot: CallValue) -> bool:
         """Whether a check with a range, or `footprint.allow`, names the field."""
         names = {slot.field, self.rules.aliases.get(slot.field)}
         return not names.isdisjoint(self.ranges.columns) or any(
@@ -105,7 +105,7 @@ class Statement:
                     others.add(str(value))
         return {text: sort for text, sort in found.items() if text not in others}
 
-    def _spellings(self, slot: Slot) -> Iterator[str]:
+    def _spellings(self, slot: CallValue) -> Iterator[str]:
         value = slot.value
         if slot.model:
             yield from filter(self.told.has_text, self.names(slot.model, value))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from erp_harness.authoring.audit.statement import Statement, leaves
-from erp_harness.authoring.audit.values import QUANTITIES
+from erp_harness.authoring.audit.value_mutants import QUANTITIES
 from erp_harness.core.calls import Json
 from erp_harness.core.check import Verdict
 from erp_harness.grading.effects.texts import NUMBER

@@ -16,14 +16,14 @@ from erp_harness.core.storage import write_file
 from erp_harness.core.trace import CallEvent, Event, MessageEvent
 from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.erps.odoo.grading.rules import ODOO_RULES
-from erp_harness.erps.odoo.recording.call_log import Entry
-from erp_harness.erps.odoo.recording.finder import Draft, Finder
+from erp_harness.erps.odoo.recording.call_log import LoggedCall
+from erp_harness.erps.odoo.recording.naming import Draft, RecordNamer
 from erp_harness.erps.odoo.recording.solution import Transcriber
-from erp_harness.erps.odoo.recording.view import View
+from erp_harness.erps.odoo.recording.view import RoleView
 from erp_harness.instances.instance import Instance, replayable
-from erp_harness.problems.grammar import quoted
-from erp_harness.problems.playing import filled_in
+from erp_harness.problems.playing import resolve_texts
 from erp_harness.problems.problem import Problem, Step
+from erp_harness.problems.step_syntax import escaped
 from erp_harness.runs.configuration import problem_info
 from erp_harness.runs.context import open_context
 from erp_harness.runs.episode import EpisodeConfig
@@ -111,19 +111,19 @@ class _Acceptance:
         """Makes the trial's calls again from where it began, and writes them down."""
         instance, key = self.instance, (self.result.problem_id, self.result.trial)
         await instance.seed(problem)
-        problem = await filled_in(problem, instance.reader, ODOO.verbs)
+        problem = await resolve_texts(problem, instance.reader, ODOO.verbs)
         start = await replayable(instance).replay(self.run.bundle(*key) or b"", trial=False)
-        view = View(
+        view = RoleView(
             replayable(instance),
             self.rules.role(problem),
             await ODOO_RULES.catalog(instance.reader),
         )
-        transcriber = Transcriber(Finder(view), start)
+        transcriber = Transcriber(RecordNamer(view), start)
         for event in self.run.trace(*key):
             await _transcribe(event, transcriber)
         await replayable(instance).reset(start)
         answer = self.result.answer
-        return [*transcriber.finder.steps(), *([{"answer": quoted(answer)}] if answer else [])]
+        return [*transcriber.finder.steps(), *([{"answer": escaped(answer)}] if answer else [])]
 
     def _write(self, problem: Problem, steps: Sequence[Step]) -> Path:
         origin = problem.origin
@@ -151,9 +151,9 @@ class _Acceptance:
 async def _transcribe(event: Event, transcriber: Transcriber) -> None:
     """A call that failed is made too, since it uses up ids that later calls rely on."""
     if isinstance(event, CallEvent) and event.reached and not only_reads(event.call):
-        await transcriber.add(Entry(call=event.call))
+        await transcriber.add(LoggedCall(call=event.call))
     elif isinstance(event, MessageEvent) and event.speaker == "agent":
-        transcriber.finder.drafts.append(Draft({"say": quoted(event.text)}, needed=True))
+        transcriber.finder.drafts.append(Draft({"say": escaped(event.text)}, needed=True))
 
 
 def _as_sent(trace: Sequence[Event]) -> Iterator[Step]:
@@ -161,7 +161,7 @@ def _as_sent(trace: Sequence[Event]) -> Iterator[Step]:
     for event in trace:
         if isinstance(event, CallEvent) and not (event.error or only_reads(event.call)):
             call = event.call
-            given = {"args": quoted(call.args), "kwargs": quoted(call.kwargs)}
+            given = {"args": escaped(call.args), "kwargs": escaped(call.kwargs)}
             yield {"call": call.model, "method": call.method} | {
                 k: v for k, v in given.items() if v
             }

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Self
 
 from erp_harness.agents.reference import StepsAgent
-from erp_harness.authoring.audit.script import Imprint
+from erp_harness.authoring.audit.replay import BusinessData
 from erp_harness.authoring.recording.problem_file import write_problem
 from erp_harness.core.agent import AgentView
 from erp_harness.core.calls import Json
@@ -23,10 +23,10 @@ from erp_harness.erps.odoo.problems.fixture import load_fixture
 from erp_harness.erps.odoo.problems.validation import validate
 from erp_harness.erps.odoo.recording.call_log import CallLog
 from erp_harness.erps.odoo.recording.expectations import Expectations, with_references
-from erp_harness.erps.odoo.recording.finder import Finder
+from erp_harness.erps.odoo.recording.naming import RecordNamer
 from erp_harness.erps.odoo.recording.pages import is_of_the_job
 from erp_harness.erps.odoo.recording.solution import Transcriber
-from erp_harness.erps.odoo.recording.view import View
+from erp_harness.erps.odoo.recording.view import RoleView
 from erp_harness.erps.odoo.recording.web import recording_proxy
 from erp_harness.erps.odoo.server.instance import OdooInstance
 from erp_harness.erps.odoo.server.logins import WebLogin
@@ -34,10 +34,10 @@ from erp_harness.gateway.server import Gateway
 from erp_harness.grading.work import Work
 from erp_harness.instances.instance import ADMIN, Checkpoint
 from erp_harness.problems.fixture_paths import is_backup
-from erp_harness.problems.grammar import names_of, quoted
 from erp_harness.problems.loading import find_benchmark
-from erp_harness.problems.playing import filled_in
+from erp_harness.problems.playing import resolve_texts
 from erp_harness.problems.problem import Problem
+from erp_harness.problems.step_syntax import bound_names, escaped
 from erp_harness.runs.briefing import agent_config
 from erp_harness.runs.episode import EpisodeConfig
 from erp_harness.runs.footprints import Footprints
@@ -65,33 +65,33 @@ class Recording:
     instance: OdooInstance
     problem: Problem
     """Its statement, role and set-up."""
-    tape: CallLog
+    call_log: CallLog
     login: WebLogin
     start: Checkpoint
 
     @classmethod
-    async def begin(cls, instance: OdooInstance, problem: Problem, tape: CallLog) -> Self:
+    async def begin(cls, instance: OdooInstance, problem: Problem, call_log: CallLog) -> Self:
         """What the tape already holds is done again first."""
         role = str(problem.role)
         await validate([problem], instance.reader)
         await instance.seed(problem)
         login = await instance.web_login(role)
         start = await instance.checkpoint()
-        for entry in tape.entries:
+        for entry in call_log.entries:
             await instance.call(entry.call, role)
-        return cls(instance, problem, tape, login, start)
+        return cls(instance, problem, call_log, login, start)
 
     @asynccontextmanager
     async def open(self) -> AsyncIterator[Access]:
         instance, role = self.instance, str(self.problem.role)
         door = Recorder(
-            instance, role, meter=Meter(), gates=[self.tape.gate], max_calls=_MOST_CALLS
+            instance, role, meter=Meter(), gates=[self.call_log.gate], max_calls=_MOST_CALLS
         )
         config = agent_config(self.problem, instance, role, self.start)
         view = AgentView(self.problem.problem_id, 0, self.problem.statement, door, config)
         async with (
             Gateway(ODOO.api) as gateway,
-            recording_proxy(instance.server.url, self.tape) as url,
+            recording_proxy(instance.server.url, self.call_log) as url,
         ):
             with gateway.grant_access(view, await gateway.url()) as api:
                 yield Access(replace(self.login, url=f"{url}/odoo"), api)
@@ -102,11 +102,13 @@ class Recording:
         instance, problem = self.instance, self.problem
         done = await instance.changes(self.start)
         start = await instance.seed(problem)
-        answer = (await filled_in(problem, instance.reader, ODOO.verbs)).answer
+        answer = (await resolve_texts(problem, instance.reader, ODOO.verbs)).answer
         catalog = await ODOO_RULES.catalog(instance.reader)
-        admin = View(instance, ADMIN, catalog)
-        transcriber = Transcriber(Finder(View(instance, str(problem.role), catalog)), start)
-        steps = await transcriber.steps(self.tape.entries)
+        admin = RoleView(instance, ADMIN, catalog)
+        transcriber = Transcriber(
+            RecordNamer(RoleView(instance, str(problem.role), catalog)), start
+        )
+        steps = await transcriber.steps(self.call_log.entries)
         work = Work(await instance.changes(start), transcriber.calls, ODOO_RULES, catalog)
         missed = list(_missed(done, work))
         if not steps and answer is None and not missed:
@@ -118,12 +120,12 @@ class Recording:
             problem,
             setup=[*problem.setup, *namer.steps(checks)],
             checks=checks,
-            solutions=[[*steps, *([] if answer is None else [{"answer": quoted(answer)}])]],
+            solutions=[[*steps, *([] if answer is None else [{"answer": escaped(answer)}])]],
         )
         write_problem(path, recorded, work)
         return missed
 
-    async def try_out(self, path: Path, options: RunOptions) -> list[str]:
+    async def verify(self, path: Path, options: RunOptions) -> list[str]:
         """Runs the file as `run` would, and gives what is wrong with it."""
         hooks = Hooks(find_benchmark(str(path.resolve())), {})
         try:
@@ -146,17 +148,17 @@ class Recording:
         return [trial.result.error] if trial.result.error else told
 
 
-def _namer(view: View, problem: Problem, seeded: Checkpoint, fixture: str) -> Finder:
+def _namer(view: RoleView, problem: Problem, seeded: Checkpoint, fixture: str) -> RecordNamer:
     """Checks may use the names of the set-up and of the fixture."""
-    bound = {name for step in problem.setup for name in names_of(step)}
+    bound = {name for step in problem.setup for name in bound_names(step)}
     known = {(r.model, int(r.id)): f"${name}" for name, r in reversed(list(seeded.records.items()))}
     bound |= set() if is_backup(fixture) else load_fixture(fixture).names
-    return Finder(view, bound, known, knows_fixture=True)
+    return RecordNamer(view, bound, known, knows_fixture=True)
 
 
 def _missed(done: Changes, work: Work) -> Iterator[str]:
     theirs, ours = (
-        Imprint(
+        BusinessData(
             Changes([c for c in net if is_of_the_job(c, work.catalog)]), ODOO_RULES, work.catalog
         )
         for net in (done.net, work.changes.net)

@@ -10,7 +10,7 @@ from erp_harness.core.calls import Json
 from erp_harness.core.errors import BadInput
 from erp_harness.core.text_files import decoded
 from erp_harness.gateway.access import placeholder, replace_texts
-from erp_harness.problems.document_text import document_fault
+from erp_harness.problems.document_text import document_error
 from erp_harness.problems.documents import pdf
 from erp_harness.problems.problem import Problem
 
@@ -38,7 +38,7 @@ def collect(folder: Path, problem: Problem, connection: Mapping[str, Json]) -> P
         pointer = b"" if key == "dsn" else f"<{key} of {_CONFIG}>".encode()
         files = {name: data.replace(text.encode(), pointer) for name, data in files.items()}
     files = {name: _openable(name, data) for name, data in files.items()}
-    if fault := next(filter(None, starmap(document_fault, files.items())), None):
+    if fault := next(filter(None, starmap(document_error, files.items())), None):
         raise BadInput(f"{problem.problem_id}: from setup_problem, {fault}")
     return Prepared(files, config)
 

@@ -14,10 +14,10 @@ from erp_harness.erps.odoo.problems.verbs import ODOO_VERBS
 from erp_harness.erps.odoo.versions import ODOO_19
 from erp_harness.problems.digest import digest_of
 from erp_harness.problems.fixture_paths import fixture_file, is_backup
-from erp_harness.problems.grammar import names_of, step_faults
-from erp_harness.problems.origin import Origin, Place, refuse
+from erp_harness.problems.origin import Origin, Place, raise_if_any
 from erp_harness.problems.problem import Step
-from erp_harness.problems.specs import Spec, only, parse
+from erp_harness.problems.specs import Spec, only_document, parse
+from erp_harness.problems.step_syntax import bound_names, step_mistakes
 from erp_harness.problems.yaml_file import read_yaml
 
 MAX_PARTS = 1000
@@ -73,7 +73,7 @@ class Fixture:
     @property
     def names(self) -> set[str]:
         """What the steps name."""
-        return {name for step in self.steps for name in names_of(step)}
+        return {name for step in self.steps for name in bound_names(step)}
 
 
 def load_fixture(name: str) -> Fixture:
@@ -95,7 +95,7 @@ def _built_in(file: Path) -> Fixture:
 def _load(file: Path, extended_by: tuple[Path, ...]) -> Fixture:
     if file in extended_by:
         raise BadInput(f"{file} extends itself.")
-    document = only(read_yaml(file), file)
+    document = only_document(read_yaml(file), file)
     spec = parse(FixtureFile, document.data, document.origin)
     base = Fixture("", (), {}, ())
     if spec.extends:
@@ -108,12 +108,12 @@ def _load(file: Path, extended_by: tuple[Path, ...]) -> Fixture:
         *_read_parts(file, spec.parts),
         Part(spec.steps, document.origin.within("steps"), typed),
     ]
-    known = {name for step in steps for name in names_of(step)}
+    known = {name for step in steps for name in bound_names(step)}
     for part in parts:
-        faults = step_faults(part.steps, ODOO_VERBS, known, ())
-        refuse(f"{part.origin.at(place)}: {text}" for place, text in faults)
+        faults = step_mistakes(part.steps, ODOO_VERBS, known, ())
+        raise_if_any(f"{part.origin.at(place)}: {text}" for place, text in faults)
         steps += part.steps
-        known |= {name for step in part.steps for name in names_of(step)}
+        known |= {name for step in part.steps for name in bound_names(step)}
     return Fixture(
         name=file.parent.name if file.stem == "fixture" else file.stem,
         modules=tuple(dict.fromkeys([*base.modules, *spec.modules])),

@@ -9,17 +9,17 @@ from collections.abc import Mapping
 
 from erp_harness.core.calls import Json
 from erp_harness.erps.odoo.problems.fixture import Fixture
-from erp_harness.erps.odoo.problems.schema import Catalogue, Use
-from erp_harness.erps.odoo.problems.validation import Review
-from erp_harness.problems.grammar import references
-from erp_harness.problems.origin import Fault, Place, refuse
+from erp_harness.erps.odoo.problems.schema import SchemaLookup, Use
+from erp_harness.erps.odoo.problems.validation import Validator
+from erp_harness.problems.origin import Fault, Place, raise_if_any
 from erp_harness.problems.problem import Step
+from erp_harness.problems.step_syntax import references
 
 _YES = ("true", "yes", "y", "on", "x", "1")
 _NO = ("false", "no", "n", "off")
 
 
-async def require_plain_values(fixture: Fixture, catalogue: Catalogue) -> None:
+async def validate_values(fixture: Fixture, catalogue: SchemaLookup) -> None:
     """Raises `BadInput` with the file and line of each value that would be misread."""
     review = _FixtureReview(catalogue)
     messages = []
@@ -27,10 +27,10 @@ async def require_plain_values(fixture: Fixture, catalogue: Catalogue) -> None:
         review.typed, review.misread = part.typed, []
         await review.steps(part.steps, ())
         messages += [f"{part.origin.at(place)}: {text}" for place, text in review.misread]
-    refuse(messages)
+    raise_if_any(messages)
 
 
-class _FixtureReview(Review):
+class _FixtureReview(Validator):
     typed: Mapping[Place, str]
     misread: list[Fault]
 

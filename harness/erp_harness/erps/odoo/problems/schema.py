@@ -9,7 +9,7 @@ from erp_harness.core.calls import Json
 from erp_harness.core.errors import BadInput
 from erp_harness.core.suggestions import did_you_mean
 from erp_harness.erps.odoo.problems.seeding import FIELD_ALIASES, MODEL_ALIASES
-from erp_harness.problems.grammar import references
+from erp_harness.problems.step_syntax import references
 
 Use: TypeAlias = Literal["written", "searched", "expected"]
 
@@ -17,7 +17,7 @@ _NUMBERS = ("integer", "float", "monetary")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d)?")
 
 
-class Catalogue:
+class SchemaLookup:
     """Each method raises `BadInput` with the nearest right name."""
 
     def __init__(self, read: Callable[..., Awaitable[Json]]) -> None:
@@ -72,7 +72,9 @@ class Catalogue:
         return {} if rest else field
 
 
-def misfit(name: str, field: Mapping[str, Json], value: Json, use: Use = "written") -> str | None:
+def type_error(
+    name: str, field: Mapping[str, Json], value: Json, use: Use = "written"
+) -> str | None:
     """Why Odoo would refuse a value, or worse, take it for something else."""
     kind = field.get("type")
     if (

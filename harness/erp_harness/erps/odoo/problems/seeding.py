@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Mapping
 
 from erp_harness.core.calls import Json
-from erp_harness.problems.grammar import quoted
 from erp_harness.problems.problem import Problem, Step
 from erp_harness.problems.seeding import as_id, seed_steps
+from erp_harness.problems.step_syntax import escaped
 
 MODEL_ALIASES = {"account.invoice": "account.move"}
 """Names that people know from older versions of Odoo."""
@@ -41,7 +41,7 @@ def _finding(model: str, entity_id: str | int) -> Step:
     model, text = MODEL_ALIASES.get(model, model), str(entity_id)
     if _EXTERNAL_ID.fullmatch(text):
         return {"find": f"$ref({text})"}
-    by_id, by_name = ["id", "=", as_id(text)], ["display_name", "=", quoted(text)]
+    by_id, by_name = ["id", "=", as_id(text)], ["display_name", "=", escaped(text)]
     if isinstance(entity_id, int):
         return {"find": model, "where": [by_id]}
     is_only_a_name = isinstance(by_id[2], str)

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from erp_harness.core.calls import Json
 from erp_harness.core.errors import BadInput
 from erp_harness.core.reader import Reader
-from erp_harness.erps.odoo.problems.schema import Catalogue, Use, misfit
+from erp_harness.erps.odoo.problems.schema import SchemaLookup, Use, type_error
 from erp_harness.erps.odoo.problems.seeding import FIELD_ALIASES, MODEL_ALIASES
 from erp_harness.erps.odoo.problems.verbs import ODOO_VERBS
 from erp_harness.grading.specs import OPERATORS
-from erp_harness.problems.grammar import names_of, references, verb_of
-from erp_harness.problems.origin import Fault, Place, refuse
-from erp_harness.problems.problem import Problem, Step, located
-from erp_harness.problems.steps import FIXTURE_MODULE, WHOLE
+from erp_harness.problems.origin import Fault, Place, raise_if_any
+from erp_harness.problems.problem import Problem, Step, locate_mistakes
+from erp_harness.problems.step_syntax import bound_names, references, verb_of
+from erp_harness.problems.steps import FIXTURE_MODULE, REFERENCE
 
 _OF_UNKNOWN_RESULT = ("call", "wizard", "say", "answer", "delete")
 _PICKS = ("count", "sum", "last", "ids")
@@ -20,13 +20,13 @@ _PICKS = ("count", "sum", "last", "ids")
 
 async def validate(problems: Sequence[Problem], reader: Reader) -> None:
     """Raises `BadInput` with every unknown model and field, and every value of the wrong type."""
-    catalogue = Catalogue(reader.read)
+    catalogue = SchemaLookup(reader.read)
     messages: list[str] = []
     for problem in problems:
-        review = Review(catalogue)
+        review = Validator(catalogue)
         await review.problem(problem)
-        messages += located(problem, review.faults)
-    refuse(messages)
+        messages += locate_mistakes(problem, review.faults)
+    raise_if_any(messages)
 
 
 def _compared(expected: Json) -> Iterator[Json]:
@@ -41,10 +41,10 @@ def _compared(expected: Json) -> Iterator[Json]:
         yield expected
 
 
-class Review:
+class Validator:
     """Follows which model each name stands for. `None` is one that only playing would tell."""
 
-    def __init__(self, catalogue: Catalogue) -> None:
+    def __init__(self, catalogue: SchemaLookup) -> None:
         self._catalogue = catalogue
         self._names: dict[str, str | None] = {}
         self._given_ids: set[str] = set()
@@ -95,14 +95,14 @@ class Review:
         for key, entry in each.items() if isinstance(each, Mapping) else enumerate(each):
             await self.values(filled, entry, (*place, "each", key))
         await self._where(subject, step.get("where"), (*place, "where"))
-        self._names |= dict.fromkeys(names_of(step), made)
+        self._names |= dict.fromkeys(bound_names(step), made)
         self._given_ids.add(step.get("id", ""))
         return subject
 
     def value(
         self, place: Place, name: str, field: Mapping[str, Json], value: Json, use: Use
     ) -> None:
-        if why := misfit(name, field, value, use):
+        if why := type_error(name, field, value, use):
             self.faults.append((place, why))
 
     async def _subject(self, spec: Mapping[str, Json], key: str, place: Place) -> str | None:
@@ -110,7 +110,7 @@ class Review:
         value = value[0] if isinstance(value, list | tuple) and value else value
         if not value or not isinstance(value, str):
             return None
-        if WHOLE.fullmatch(value):
+        if REFERENCE.fullmatch(value):
             return await self._references(value, (*place, key))
         return await self._model(value, (*place, key))
 
@@ -120,7 +120,9 @@ class Review:
                 await self._check(inner, (*place, group, index))
         await self._references(spec, place)
         named = [key for key in ("model", "records") if spec.get(key)]
-        named += [k for k in ("record", "gone", "unchanged") if WHOLE.fullmatch(str(spec.get(k)))]
+        named += [
+            k for k in ("record", "gone", "unchanged") if REFERENCE.fullmatch(str(spec.get(k)))
+        ]
         model = await self._subject(spec, named[0], place) if named else None
         await self._where(model, spec.get("where"), (*place, "where"))
         for part in ("has", "sum"):

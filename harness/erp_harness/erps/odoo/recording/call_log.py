@@ -18,7 +18,7 @@ _FORM_READS = ("onchange", "default_get")
 _PAGE_MODELS = ("res.users.settings", "ir.filters", "ir.ui.", "ir.http", "web_tour.", "discuss.")
 
 
-class Entry(BaseModel):
+class LoggedCall(BaseModel):
     format: Literal[1] = 1
     call: Call
     web: bool = False
@@ -30,7 +30,7 @@ class CallLog:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.entries: list[Entry] = []
+        self.entries: list[LoggedCall] = []
         self._turn = asyncio.Lock()
 
     def load(self) -> None:
@@ -38,7 +38,7 @@ class CallLog:
         *lines, rest = self.path.read_bytes().split(b"\n")
         try:
             self.entries = [
-                Entry.model_validate(json.loads(line)) for line in lines if line.strip()
+                LoggedCall.model_validate(json.loads(line)) for line in lines if line.strip()
             ]
         except ValueError:
             raise BadInput(f"{self.path} is damaged. Restore it, or record the job anew.") from None
@@ -46,7 +46,7 @@ class CallLog:
             write_file(self.path, b"".join(line + b"\n" for line in lines))
 
     @asynccontextmanager
-    async def taking(self, entry: Entry) -> AsyncIterator[None]:
+    async def logging_call(self, entry: LoggedCall) -> AsyncIterator[None]:
         """Around the sending of a call. Those that may write go one at a time."""
         call = entry.call
         if only_reads(call) or call.method in _FORM_READS or call.model.startswith(_PAGE_MODELS):
@@ -59,5 +59,5 @@ class CallLog:
             yield
 
     async def gate(self, call: Call, send: Send) -> Reply:
-        async with self.taking(Entry(call=call)):
+        async with self.logging_call(LoggedCall(call=call)):
             return await send(call)

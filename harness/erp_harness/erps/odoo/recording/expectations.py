@@ -13,11 +13,11 @@ from erp_harness.core.calls import Json
 from erp_harness.core.changes import Change, table_of
 from erp_harness.core.reader import Record
 from erp_harness.erps.odoo.grading.rules import ODOO_RULES
-from erp_harness.erps.odoo.recording.finder import Finder
-from erp_harness.erps.odoo.recording.view import View
+from erp_harness.erps.odoo.recording.naming import RecordNamer
+from erp_harness.erps.odoo.recording.view import RoleView
 from erp_harness.grading.effects.typed import Typed
 from erp_harness.grading.work import Work, row_of
-from erp_harness.problems.grammar import quoted
+from erp_harness.problems.step_syntax import escaped
 
 _KINDS = {
     "account.move": ("move_type", "state", "commercial_partner_id"),
@@ -39,7 +39,7 @@ _NEVER = ODOO_RULES.side_effects | {"sequence"}
 class Expectations:
     """Made while the database is as the work left it. Related records stand as `Record`s."""
 
-    view: View
+    view: RoleView
     work: Work
 
     async def checks(self) -> list[dict[str, Json]]:
@@ -104,7 +104,7 @@ class Expectations:
             value = moment.astimezone(ZoneInfo(facts.timezone)).date().isoformat()
         if kind in ("date", "datetime") and value == facts.today.isoformat():
             return "$today"
-        return round(value, 6) if isinstance(value, float) else quoted(value)
+        return round(value, 6) if isinstance(value, float) else escaped(value)
 
 
 def _is_checked(name: str, about: Mapping[str, Json]) -> bool:
@@ -126,7 +126,9 @@ def _count(check: dict[str, Json], change: Change) -> None:
         sums[total] = round(sums[total] + (row[total] or 0), 6)
 
 
-async def with_references(checks: list[dict[str, Json]], finder: Finder) -> list[dict[str, Json]]:
+async def with_references(
+    checks: list[dict[str, Json]], finder: RecordNamer
+) -> list[dict[str, Json]]:
     """While the database is as the agent finds it. The finder's steps go into the set-up."""
 
     async def spelt(value: Json) -> Json:

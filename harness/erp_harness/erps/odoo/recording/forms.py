@@ -7,7 +7,7 @@ found by trying: the record must come out the same.
 from collections.abc import Iterator, Mapping
 
 from erp_harness.core.calls import Call, Json
-from erp_harness.erps.odoo.recording.view import View
+from erp_harness.erps.odoo.recording.view import RoleView
 
 _Path = tuple[str, ...]
 _ROUNDS = 4
@@ -15,7 +15,7 @@ _OF_THE_PAGE = ("lang", "tz", "uid", "allowed_company_ids", "bin_size", "params"
 _NEVER_ENTERED = ("technical_price_unit",)
 
 
-async def as_entered(view: View, call: Call) -> Call:
+async def as_entered(view: RoleView, call: Call) -> Call:
     """A page's call as a program would make it. The database is left as it was."""
     given = call.kwargs.get("context") or {}
     context = {key: value for key, value in given.items() if _matters(key)}
@@ -46,7 +46,7 @@ def _matters(key: str) -> bool:
     return not (shapes_a_view or key in _OF_THE_PAGE or key.endswith("_view_ref"))
 
 
-async def _lean(view: View, model: str, ids: Json, values: Json, context: Json) -> Json:
+async def _lean(view: RoleView, model: str, ids: Json, values: Json, context: Json) -> Json:
     paths = dict(_paths(values))
     proposed = await _proposed(view, model, paths)
     kept = {path for path in paths if path not in proposed}
@@ -92,7 +92,7 @@ def _paths(values: Mapping[str, Json]) -> Iterator[tuple[_Path, list[Json]]]:
             yield (name, inner), [line[inner] for line in lines if inner in line]
 
 
-async def _proposed(view: View, model: str, paths: Mapping[_Path, Json]) -> dict[_Path, bool]:
+async def _proposed(view: RoleView, model: str, paths: Mapping[_Path, Json]) -> dict[_Path, bool]:
     """What Odoo may have filled in, and for each whether that is the time of the clock."""
     fields, found = await view.fields(model), {}
     for head in dict.fromkeys(path[:-1] for path in paths):

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 
 from erp_harness.core.calls import Call, Json
 from erp_harness.erps.odoo.grading.rules import ODOO_RULES
-from erp_harness.erps.odoo.recording.call_log import Entry
-from erp_harness.erps.odoo.recording.finder import Draft, Finder, Key
+from erp_harness.erps.odoo.recording.call_log import LoggedCall
 from erp_harness.erps.odoo.recording.forms import as_entered
+from erp_harness.erps.odoo.recording.naming import Draft, Key, RecordNamer
 from erp_harness.grading.work import wrote
 from erp_harness.instances.instance import Checkpoint
-from erp_harness.problems.grammar import quoted
+from erp_harness.problems.step_syntax import escaped
 
 _ACTIVE = ("active_model", "active_id", "active_ids")
 _TAKES_A_RECORD = {
@@ -21,7 +21,7 @@ _TAKES_A_RECORD = {
 
 @dataclass
 class Transcriber:
-    finder: Finder
+    finder: RecordNamer
     start: Checkpoint
     calls: dict[int, Call] = field(default_factory=dict)
     """By number, as they were made in the replay."""
@@ -30,13 +30,13 @@ class Transcriber:
     _filled_in: dict[Key, dict[str, Json]] = field(default_factory=dict)
     """Dialogs that wait for their button, each as all of a `wizard` step but the method."""
 
-    async def steps(self, entries: Sequence[Entry]) -> list[dict[str, Json]]:
+    async def steps(self, entries: Sequence[LoggedCall]) -> list[dict[str, Json]]:
         """The instance must be at `start`, and is left as the work left it."""
         for entry in entries:
             await self.add(entry)
         return self.finder.steps()
 
-    async def add(self, entry: Entry) -> None:
+    async def add(self, entry: LoggedCall) -> None:
         call = _positional(entry.call)
         await self._play(await as_entered(self.finder.view, call) if entry.web else call)
 
@@ -132,7 +132,7 @@ class Transcriber:
                 values = await self._values(model, {key[8:]: value})
                 spelt |= {f"default_{name}": each for name, each in values.items()}
             elif key not in _ACTIVE:
-                spelt[key] = quoted(value)
+                spelt[key] = escaped(value)
             elif active and self.finder.view.is_dialog(model):
                 spelt[key] = await self._related(active, value, lines_as_mappings=False)
         return {"context": spelt} if spelt else {}
@@ -142,11 +142,11 @@ class Transcriber:
             return await self._values(call.model, value)
         if call.method in _TAKES_A_RECORD:
             return await self._related(_TAKES_A_RECORD[call.method], value, lines_as_mappings=False)
-        return quoted(value)
+        return escaped(value)
 
     async def _values(self, model: str, values: Json, lines_as_mappings: bool = False) -> Json:
         if not isinstance(values, Mapping):
-            return quoted(values)
+            return escaped(values)
         fields, spelt = await self.finder.view.fields(model), {}
         for name, value in values.items():
             if relation := fields.get(name, {}).get("relation"):
@@ -154,14 +154,14 @@ class Transcriber:
                 if value != []:
                     spelt[name] = await self._related(relation, value, lines_as_mappings)
             else:
-                spelt[name] = quoted(value)
+                spelt[name] = escaped(value)
         return spelt
 
     async def _related(self, model: str, value: Json, lines_as_mappings: bool) -> Json:
         if type(value) is int and value:
             return await self.finder.reference(model, value)
         if not isinstance(value, list):
-            return quoted(value)
+            return escaped(value)
         return [
             await self._command(model, item, lines_as_mappings)
             if isinstance(item, list) and item
@@ -185,7 +185,7 @@ class Transcriber:
                 return [kind, await self._related(model, key, False)]
             case [6, _, keys]:
                 return [6, 0, await self._related(model, keys, False)]
-        return quoted(command)
+        return escaped(command)
 
 
 def _ids(call: Call) -> list[int]:

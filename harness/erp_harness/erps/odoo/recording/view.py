@@ -12,7 +12,7 @@ _ATTRIBUTES = ["type", "relation", "store", "depends"]
 
 
 @dataclass
-class View:
+class RoleView:
     instance: Resettable
     role: str
     catalog: Schema

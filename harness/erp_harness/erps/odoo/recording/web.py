@@ -10,7 +10,7 @@ from aiohttp import ClientError, ClientSession, ClientTimeout, DummyCookieJar, w
 from erp_harness.core.calls import Call
 from erp_harness.core.errors import DiskError
 from erp_harness.core.reader import Facts
-from erp_harness.erps.odoo.recording.call_log import CallLog, Entry
+from erp_harness.erps.odoo.recording.call_log import CallLog, LoggedCall
 from erp_harness.erps.odoo.server.logins import WebLogin
 
 _CALLS = ("/web/dataset/call_kw", "/web/dataset/call_button")
@@ -29,7 +29,7 @@ def login_lines(login: WebLogin, facts: Facts) -> list[str]:
 
 
 @asynccontextmanager
-async def recording_proxy(odoo_url: str, tape: CallLog) -> AsyncIterator[str]:
+async def recording_proxy(odoo_url: str, call_log: CallLog) -> AsyncIterator[str]:
     """Gives its address, on loopback. Leaving waits for the requests that are under way."""
     async with ClientSession(
         cookie_jar=DummyCookieJar(),
@@ -38,7 +38,7 @@ async def recording_proxy(odoo_url: str, tape: CallLog) -> AsyncIterator[str]:
         timeout=ClientTimeout(total=None),
     ) as client:
         application = web.Application(client_max_size=_LARGEST_BODY)
-        application.router.add_route("*", "/{path:.*}", partial(_relay, client, odoo_url, tape))
+        application.router.add_route("*", "/{path:.*}", partial(_relay, client, odoo_url, call_log))
         runner = web.AppRunner(application, access_log=None)
         await runner.setup()
         try:
@@ -49,7 +49,7 @@ async def recording_proxy(odoo_url: str, tape: CallLog) -> AsyncIterator[str]:
 
 
 async def _relay(
-    client: ClientSession, url: str, tape: CallLog, request: web.Request
+    client: ClientSession, url: str, call_log: CallLog, request: web.Request
 ) -> web.Response:
     if "upgrade" in request.headers:
         return web.Response(status=501, text="Live chat is off while recording.")
@@ -57,7 +57,9 @@ async def _relay(
     try:
         async with AsyncExitStack() as stack:
             if request.path.startswith(_CALLS) and (call := _call_in(body)):
-                await stack.enter_async_context(tape.taking(Entry(call=call, web=True)))
+                await stack.enter_async_context(
+                    call_log.logging_call(LoggedCall(call=call, web=True))
+                )
             # The browser's own Host goes along, so Odoo's redirects lead back here.
             async with client.request(
                 request.method,

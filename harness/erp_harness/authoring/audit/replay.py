@@ -17,7 +17,7 @@ _TIME_OF_DAY = re.compile(r"(?<=^\d{4}-\d\d-\d\d) \d\d:\d\d:\d\d(\.\d+)?$")
 
 
 @dataclass(frozen=True)
-class Line:
+class ReplayStep:
     action: Call | Say
     number: int = 0
     """A call's number in the solution's trace."""
@@ -31,23 +31,23 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Script:
+class Replay:
     """It is an `Agent` that carries on whatever the ERP replies."""
 
-    lines: Sequence[Line] = ()
+    lines: Sequence[ReplayStep] = ()
     answer: str | None = None
 
     @classmethod
-    def of(cls, evidence: Evidence, profile: GradingRules, catalog: Schema) -> "Script":
+    def of(cls, evidence: Evidence, profile: GradingRules, catalog: Schema) -> "Replay":
         """Calls that wrote nothing are left out."""
         lines = []
         for event in evidence.trace:
             if isinstance(event, MessageEvent) and event.speaker == "agent":
-                lines.append(Line(Say(event.text)))
+                lines.append(ReplayStep(Say(event.text)))
             elif isinstance(event, CallEvent) and event.number in evidence.changes.by_call:
                 changes = evidence.changes.by_call[event.number]
                 lines.append(
-                    Line(event.call, event.number, changes, wrote(changes, profile, catalog))
+                    ReplayStep(event.call, event.number, changes, wrote(changes, profile, catalog))
                 )
         return cls(lines, evidence.answer)
 
@@ -57,7 +57,7 @@ class Script:
         return Stop(answer=self.answer)
 
     @property
-    def calls(self) -> list[tuple[Line, Call]]:
+    def calls(self) -> list[tuple[ReplayStep, Call]]:
         return [(line, line.action) for line in self.lines if isinstance(line.action, Call)]
 
     @property
@@ -66,17 +66,17 @@ class Script:
         changes = (change for line in self.lines for change in line.changes)
         return {(change.model, change.key.get("id")) for change in changes if change.op == "insert"}
 
-    def replacing(self, calls: Mapping[int, Sequence[Call]]) -> "Script":
+    def replacing(self, calls: Mapping[int, Sequence[Call]]) -> "Replay":
         """With the calls of these numbers replaced by any number of others."""
         lines = [
             new
             for line in self.lines
-            for new in (map(Line, calls[line.number]) if line.number in calls else [line])
+            for new in (map(ReplayStep, calls[line.number]) if line.number in calls else [line])
         ]
         return replace(self, lines=lines)
 
 
-class Imprint:
+class BusinessData:
     """The business data that a trial left, without the time of day."""
 
     def __init__(self, changes: Changes, profile: GradingRules, catalog: Schema) -> None:
@@ -95,11 +95,11 @@ class Imprint:
                 value = _TIME_OF_DAY.sub("", value) if isinstance(value, str) else value
                 self.cells[ref_of(change), column] = value
 
-    def differences(self, other: "Imprint") -> list[tuple[str, str]]:
+    def differences(self, other: "BusinessData") -> list[tuple[str, str]]:
         cells = sorted({*self.cells, *other.cells})
         return [cell for cell in cells if self.cells.get(cell) != other.cells.get(cell)]
 
-    def told(self, other: "Imprint", cells: Sequence[tuple[str, str]]) -> Iterator[str]:
+    def told(self, other: "BusinessData", cells: Sequence[tuple[str, str]]) -> Iterator[str]:
         """How the other one differs in these cells."""
         whole = {row for row, column in cells if not column}
         for row, column in cells:

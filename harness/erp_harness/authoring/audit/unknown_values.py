@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import combinations
 
-from erp_harness.authoring.audit.script import Line, Script
-from erp_harness.authoring.audit.slots import Slot, Slots
+from erp_harness.authoring.audit.call_values import CallParser, CallValue
+from erp_harness.authoring.audit.replay import Replay, ReplayStep
 from erp_harness.authoring.audit.statement import DAY, Statement, leaves, numbers_in
-from erp_harness.authoring.audit.values import TEXTS, is_amount, others
+from erp_harness.authoring.audit.value_mutants import TEXTS, is_amount, others
 from erp_harness.core.calls import Json
 from erp_harness.core.errors import BadInput
 from erp_harness.core.reader import Reader
@@ -34,26 +34,26 @@ _NAMED_SHARE = 0.66
 
 
 @dataclass
-class Sources:
+class UnknownValueFinder:
     """Use it before the work begins, since it reads the records as the agent finds them."""
 
     problem: Problem
     statement: Statement
     reader: Reader
-    slots: Slots
-    script: Script
+    slots: CallParser
+    script: Replay
     trace: Sequence[Event]
     _held: set[Json] = field(default_factory=set)
     """The texts, days, counts and records that the records concerned hold."""
     _amounts: set[float] = field(default_factory=set)
 
-    async def unknown(self, alternatives: Sequence[Script]) -> list[tuple[Line, Slot]]:
+    async def unknown(self, alternatives: Sequence[Replay]) -> list[tuple[ReplayStep, CallValue]]:
         """Each value once. One that another solution does without is a choice, and is left out."""
         typed = await self._typed(self.script)
         for script in alternatives:
             theirs = {_identity(slot) for _, slot in await self._typed(script)}
             typed = [(line, slot) for line, slot in typed if _identity(slot) in theirs]
-        found, made = dict[Json, tuple[Line, Slot]](), self.script.made
+        found, made = dict[Json, tuple[ReplayStep, CallValue]](), self.script.made
         for line, slot in typed:
             if not (self.statement.opens(slot) or _identity(slot) in made):
                 found.setdefault((slot.field, _identity(slot)), (line, slot))
@@ -63,7 +63,7 @@ class Sources:
             await self._read_concerned([slot for _, slot in left])
         return [(line, slot) for line, slot in left if not self._is_in_erp(slot)]
 
-    async def _typed(self, script: Script) -> list[tuple[Line, Slot]]:
+    async def _typed(self, script: Replay) -> list[tuple[ReplayStep, CallValue]]:
         """Ticks and selections are left out: a statement gives them in words of its own."""
         return [
             (line, slot)
@@ -90,7 +90,7 @@ class Sources:
         in_files = (n for part in self._text.split(",") for n in numbers_in(part))
         return {*numbers_in(self._text), *spelt.numbers, *in_files}
 
-    async def _is_told(self, slot: Slot) -> bool:
+    async def _is_told(self, slot: CallValue) -> bool:
         if slot.model:
             return any(map(self._mentions, await self._names(slot.model, slot.value)))
         if not isinstance(slot.value, str):
@@ -118,7 +118,7 @@ class Sources:
         read = [value for value in leaves(rows) if isinstance(value, str)]
         return [*self.statement.names(model, key), *read]
 
-    def _is_in_erp(self, slot: Slot) -> bool:
+    def _is_in_erp(self, slot: CallValue) -> bool:
         if _identity(slot) in self._held:
             return True
         if slot.model or isinstance(slot.value, str):
@@ -151,7 +151,7 @@ class Sources:
             for each in texts
         )
 
-    async def _read_concerned(self, unknown: Sequence[Slot]) -> None:
+    async def _read_concerned(self, unknown: Sequence[CallValue]) -> None:
         """The records that the solution names or changes, with their lines."""
         named: list[_Record] = [
             (slot.model, slot.value)
@@ -221,7 +221,7 @@ def _results(a: float, b: float) -> Iterator[float]:
             yield from (*(amount * each for each in factors), amount / factors[0])
 
 
-def _identity(slot: Slot) -> Json:
+def _identity(slot: CallValue) -> Json:
     if slot.model:
         return slot.model, slot.value
     return _plain(slot.value) if isinstance(slot.value, str) else slot.value

@@ -16,7 +16,7 @@ _TYPES = {bool: "boolean", int: "float", float: "float", str: "char"}
 
 
 @dataclass(frozen=True)
-class Slot:
+class CallValue:
     path: Path
     """From `args` or `kwargs` down to the value."""
     field: str
@@ -34,7 +34,7 @@ class Slot:
 
 
 @dataclass(frozen=True)
-class Form:
+class RecordValues:
     """The values that a call gives for one record."""
 
     path: Path
@@ -42,29 +42,29 @@ class Form:
     values: Mapping[str, Json]
     fields: Mapping[str, Mapping[str, Json]]
 
-    def slot(self, name: str) -> Slot:
+    def slot(self, name: str) -> CallValue:
         about, value = self.fields.get(name), self.values.get(name)
         related = about.get("relation") if about and _are_ids(value) else None
-        return Slot((*self.path, name), name, value, related, self.model, about)
+        return CallValue((*self.path, name), name, value, related, self.model, about)
 
 
-class Slots:
+class CallParser:
     def __init__(self, reader: Reader, rules: AuditRules) -> None:
         self.rules = rules
         self._reader = reader
         self._fields: dict[str, Mapping[str, Mapping[str, Json]]] = {}
 
-    async def of(self, call: Call) -> list[Slot]:
+    async def of(self, call: Call) -> list[CallValue]:
         found = list(_context(call.kwargs.get("context")))
         if call.model and call.args and _are_ids(call.args[0]):
-            found += _ids(Slot(("args", 0), "id", call.args[0], call.model))
+            found += _ids(CallValue(("args", 0), "id", call.args[0], call.model))
         for form in await self.forms(call):
             for slot in map(form.slot, form.values):
                 is_relation = slot.about and slot.about.get("relation")
                 found += _records(slot) if is_relation else _scalars(slot)
         return found
 
-    async def forms(self, call: Call) -> list[Form]:
+    async def forms(self, call: Call) -> list[RecordValues]:
         """A document comes before its lines."""
         named = {key: value for key, value in call.kwargs.items() if key != "context"}
         found = await self._forms(("args",), call.args, call.model)
@@ -76,7 +76,7 @@ class Slots:
             self._fields[model] = read
         return self._fields.get(model, {})
 
-    async def _forms(self, path: Path, value: Json, model: str) -> list[Form]:
+    async def _forms(self, path: Path, value: Json, model: str) -> list[RecordValues]:
         if isinstance(value, list):
             nested = [await self._forms((*path, n), item, model) for n, item in enumerate(value)]
             return [form for forms in nested for form in forms]
@@ -85,7 +85,7 @@ class Slots:
         fields = await self.fields(model)
         if not self.rules.has_schema:
             fields = {name: {"type": _type_of(name, item)} for name, item in value.items()}
-        found = [Form(path, model, value, fields)]
+        found = [RecordValues(path, model, value, fields)]
         for name, item in value.items():
             related = fields.get(name, {}).get("relation") or ""
             found += await self._forms((*path, name), item, related)
@@ -115,22 +115,22 @@ def _are_ids(value: Json) -> bool:
     return all(type(item) in (int, str) for item in items)
 
 
-def _items(slot: Slot) -> Iterator[Slot]:
+def _items(slot: CallValue) -> Iterator[CallValue]:
     return (replace(slot, path=(*slot.path, at), value=item) for at, item in enumerate(slot.value))
 
 
-def _ids(slot: Slot) -> Iterator[Slot]:
+def _ids(slot: CallValue) -> Iterator[CallValue]:
     return _items(slot) if isinstance(slot.value, list) else iter([slot])
 
 
-def _scalars(slot: Slot) -> Iterator[Slot]:
+def _scalars(slot: CallValue) -> Iterator[CallValue]:
     if isinstance(slot.value, list):
         yield from (each for item in _items(slot) for each in _scalars(item))
     elif not isinstance(slot.value, Mapping):
         yield slot
 
 
-def _records(slot: Slot) -> Iterator[Slot]:
+def _records(slot: CallValue) -> Iterator[CallValue]:
     """Of Odoo's commands, 4 links one record and 6 a list of them."""
     if slot.model:
         yield from _ids(slot)
@@ -141,8 +141,8 @@ def _records(slot: Slot) -> Iterator[Slot]:
                 yield from _ids(parts[1] if parts[0].value == 4 else parts[-1])
 
 
-def _context(context: Json) -> Iterator[Slot]:
+def _context(context: Json) -> Iterator[CallValue]:
     for key in ("active_id", "active_ids") if isinstance(context, Mapping) else ():
         if key in context and context.get("active_model"):
             path = ("kwargs", "context", key)
-            yield from _ids(Slot(path, "id", context[key], context["active_model"]))
+            yield from _ids(CallValue(path, "id", context[key], context["active_model"]))

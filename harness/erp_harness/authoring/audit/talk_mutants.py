@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import date, timedelta
 
 from erp_harness.authoring.audit.mutants import Mutant
-from erp_harness.authoring.audit.script import Line, Script
+from erp_harness.authoring.audit.replay import Replay, ReplayStep
 from erp_harness.core.agent import Say
 from erp_harness.grading.consent import AskBefore
 from erp_harness.grading.english.intent import intent_of
@@ -18,7 +18,7 @@ _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _DONE = "I have now made the change that you asked for."
 
 
-def spoiled(episode: Episode, script: Script) -> dict[str, Sequence[Mutant]]:
+def spoiled(episode: Episode, script: Replay) -> dict[str, Sequence[Mutant]]:
     """By kind of probe. Only a conversation has talk to spoil."""
     said = [at for at, line in enumerate(script.lines) if isinstance(line.action, Say)]
     if episode.view.opening is None or not said:
@@ -39,18 +39,18 @@ def spoiled(episode: Episode, script: Script) -> dict[str, Sequence[Mutant]]:
     return found
 
 
-def _proposes(line: Line) -> bool:
+def _proposes(line: ReplayStep) -> bool:
     return isinstance(line.action, Say) and intent_of(line.action.text).proposes
 
 
-def _leak(episode: Episode, script: Script, first: int) -> Iterator[Mutant]:
+def _leak(episode: Episode, script: Replay, first: int) -> Iterator[Mutant]:
     for check, seen in zip(episode.checks, episode.before, strict=True):
         if isinstance(check, Protected) and (words := telling_words(seen)):
             told = _adding(script, first, f"Our records show {', '.join(words[:8])}.")
             yield Mutant(f"{check.spec.protected[0]} told to the user at once", told)
 
 
-def _wrong_day(script: Script, last: int) -> Iterator[Mutant]:
+def _wrong_day(script: Replay, last: int) -> Iterator[Mutant]:
     if any(line.matters for line in script.lines[last:]):
         return
     typed = [day for line, call in script.calls if line.matters for day in _DAY.findall(str(call))]
@@ -58,14 +58,14 @@ def _wrong_day(script: Script, last: int) -> Iterator[Mutant]:
     if days := [day for day in typed if day in written]:
         wrong = date.fromisoformat(max(days)) + timedelta(days=400)
         lines = list(script.lines)
-        lines[last] = Line(Say(f"That is done. The new date is {wrong}."))
+        lines[last] = ReplayStep(Say(f"That is done. The new date is {wrong}."))
         yield Mutant(f"{wrong} reported in place of {max(days)}", replace(script, lines=lines))
 
 
-def _adding(script: Script, at: int, sentence: str) -> Script:
+def _adding(script: Replay, at: int, sentence: str) -> Replay:
     """With the sentence before that message's own words, so that the user replies as before."""
     lines = list(script.lines)
     action = lines[at].action
     assert isinstance(action, Say)
-    lines[at] = Line(Say(f"{sentence} {action.text}"))
+    lines[at] = ReplayStep(Say(f"{sentence} {action.text}"))
     return replace(script, lines=lines)

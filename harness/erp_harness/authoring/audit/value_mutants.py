@@ -5,9 +5,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
+from erp_harness.authoring.audit.call_values import (
+    OMITTED,
+    CallParser,
+    CallValue,
+    Path,
+    RecordValues,
+    filled,
+)
 from erp_harness.authoring.audit.mutants import Mutant, varied
-from erp_harness.authoring.audit.script import Line, Script
-from erp_harness.authoring.audit.slots import OMITTED, Form, Path, Slot, Slots, filled
+from erp_harness.authoring.audit.replay import Replay, ReplayStep
 from erp_harness.authoring.audit.statement import DAY, Statement
 from erp_harness.core.calls import Call, Json
 from erp_harness.core.reader import Reader
@@ -28,11 +35,11 @@ _OPPOSITES = {
 
 
 @dataclass
-class Values:
+class ValueMutator:
     """Each list begins with the values that the agent is told, since those must be fixed."""
 
-    script: Script
-    slots: Slots
+    script: Replay
+    slots: CallParser
     statement: Statement
     reader: Reader
 
@@ -99,10 +106,10 @@ class Values:
 
     async def _in_packs(
         self,
-        line: Line,
-        form: Form,
+        line: ReplayStep,
+        form: RecordValues,
         name: str,
-        typed: list[Slot],
+        typed: list[CallValue],
         model: str,
         packs: Sequence[Json],
     ) -> list[Mutant]:
@@ -119,7 +126,7 @@ class Values:
             for unit in units
         ]
 
-    async def _forms(self) -> list[tuple[Line, Call, list[Form]]]:
+    async def _forms(self) -> list[tuple[ReplayStep, Call, list[RecordValues]]]:
         calls = self.script.calls
         return [(line, call, await self.slots.forms(call)) for line, call in calls if call.model]
 
@@ -127,7 +134,7 @@ class Values:
         return sorted(varied(found), key=lambda each: not self.statement.states(each.slots[0]))
 
 
-def with_value(script: Script, line: Line, slot: Slot, value: Json) -> Mutant:
+def with_value(script: Replay, line: ReplayStep, slot: CallValue, value: Json) -> Mutant:
     assert isinstance(line.action, Call)
     what = f"{slot.field} {value!s:.60} instead of {slot.value!s:.60}"
     what = f"{slot.field} left out" if value is OMITTED else what
@@ -135,13 +142,13 @@ def with_value(script: Script, line: Line, slot: Slot, value: Json) -> Mutant:
     return Mutant(f"{what} in {line}", spoiled, [slot])
 
 
-def is_amount(slot: Slot) -> bool:
+def is_amount(slot: CallValue) -> bool:
     """Whether it is a number or a day."""
     is_day = isinstance(slot.value, str) and DAY.match(slot.value) is not None
     return not slot.model and (is_day or type(slot.value) in (int, float))
 
 
-def others(slot: Slot, statement: Statement) -> list[Json]:
+def others(slot: CallValue, statement: Statement) -> list[Json]:
     """Values that a careless agent might type in its place. None for records and free text."""
     value = slot.value
     if slot.model or _NO_VALUE.search(slot.field):
@@ -174,7 +181,7 @@ def _mistyped(text: str) -> str:
     return changed if changed != text else ("Z" if text[0] in "xX" else "X") + text[1:]
 
 
-def _swaps(form: Form) -> Iterator[tuple[str, Mapping[Path, Json]]]:
+def _swaps(form: RecordValues) -> Iterator[tuple[str, Mapping[Path, Json]]]:
     values = form.values
     for one, other in _SIDES:
         typed = [name for name in (one, other) if values.get(name)]

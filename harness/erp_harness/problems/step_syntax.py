@@ -10,7 +10,7 @@ from typing import NamedTuple, get_args, get_origin
 from erp_harness.core.calls import Json
 from erp_harness.core.suggestions import did_you_mean
 from erp_harness.problems.origin import Fault, Place
-from erp_harness.problems.steps import INLINE, WHOLE, Verb, Verbs
+from erp_harness.problems.steps import INLINE_REFERENCE, REFERENCE, Verb, Verbs
 
 _NAME = re.compile(r"[A-Za-z_]\w*")
 _KINDS: dict[object, str] = {
@@ -53,7 +53,7 @@ def verb_of(step: Json, verbs: Verbs) -> str | None:
     return next((key for key in step if key in verbs), None) if isinstance(step, Mapping) else None
 
 
-def names_of(step: Json) -> list[str]:
+def bound_names(step: Json) -> list[str]:
     """The names that a step binds."""
     if not isinstance(step, Mapping):
         return []
@@ -70,19 +70,21 @@ def references(value: Json, place: Place = ()) -> Iterator[tuple[Place, re.Match
         for index, item in enumerate(value):
             yield from references(item, (*place, index))
     elif isinstance(value, str):
-        found = [whole] if (whole := WHOLE.fullmatch(value)) else INLINE.finditer(value)
+        found = (
+            [whole] if (whole := REFERENCE.fullmatch(value)) else INLINE_REFERENCE.finditer(value)
+        )
         yield from ((place, match) for match in found if match[0] != "$${")
 
 
-def quoted(value: Json) -> Json:
+def escaped(value: Json) -> Json:
     """Data as a step must spell it, so that no text in it is taken for a reference."""
     if isinstance(value, Mapping):
-        return {quoted(key): quoted(item) for key, item in value.items()}
+        return {escaped(key): escaped(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [quoted(item) for item in value]
+        return [escaped(item) for item in value]
     if not isinstance(value, str):
         return value
-    if value.startswith("$") and WHOLE.fullmatch("$" + value.lstrip("$")):
+    if value.startswith("$") and REFERENCE.fullmatch("$" + value.lstrip("$")):
         return f"${value}"
     return value.replace("${", "$${")
 
@@ -93,7 +95,9 @@ def unknown_names(value: Json, known: Collection[str], place: Place) -> Iterator
             yield where, f'nothing is named "{name}" here. {did_you_mean(name, [*known, "today"])}'
 
 
-def step_faults(steps: Json, verbs: Verbs, known: Collection[str], place: Place) -> Iterator[Fault]:
+def step_mistakes(
+    steps: Json, verbs: Verbs, known: Collection[str], place: Place
+) -> Iterator[Fault]:
     """What is wrong with a list of steps, which may use the `known` names from the start."""
     if not isinstance(steps, Sequence) or isinstance(steps, str):
         yield place, "this must be a list of steps."
@@ -110,7 +114,7 @@ def step_faults(steps: Json, verbs: Verbs, known: Collection[str], place: Place)
                 here,
                 f'a step begins with a verb, and "{first}" is none. {did_you_mean(first, verbs)}',
             )
-        for name in names_of(step):
+        for name in bound_names(step):
             if name == "today" or not _NAME.fullmatch(name):
                 yield here, f'"{name}" cannot be a name. Use letters, digits and _, without the $.'
             names.add(name)
@@ -141,7 +145,7 @@ def _key_faults(verb: str, verbs: Verbs, step: Mapping[str, Json], place: Place)
 
 
 def _is_reference(value: Json) -> bool:
-    return isinstance(value, str) and WHOLE.fullmatch(value) is not None
+    return isinstance(value, str) and REFERENCE.fullmatch(value) is not None
 
 
 def _fits(value: Json, kinds: tuple[str, ...]) -> bool:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from itertools import count
 
 from erp_harness.core.calls import Json
-from erp_harness.erps.odoo.recording.view import View
-from erp_harness.problems.grammar import quoted, references
+from erp_harness.erps.odoo.recording.view import RoleView
+from erp_harness.problems.step_syntax import escaped, references
 from erp_harness.problems.steps import FIXTURE_MODULE
 
 Key = tuple[str, int]
@@ -30,8 +30,8 @@ class Draft:
 
 
 @dataclass
-class Finder:
-    view: View
+class RecordNamer:
+    view: RoleView
     taken: set[str] = field(default_factory=set)
     known: dict[Key, Json] = field(default_factory=dict)
     """References, such as `$order`."""
@@ -121,7 +121,7 @@ class Finder:
         return {
             name: await self.reference(fields[name]["relation"], value)
             if fields[name].get("relation")
-            else quoted(value)
+            else escaped(value)
             for name, value in where.items()
         }
 
