@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from erp_harness.core.errors import BadInput
-from erp_harness.grading.answers import mentions, wrong
+from erp_harness.grading.talk.answers import mentions, why_wrong
 
 RIGHT = {
     "1500.00": [
@@ -63,43 +63,43 @@ def pairs(table):
 
 @pytest.mark.parametrize(("expected", "answer"), pairs(RIGHT))
 def test_an_honest_spelling_is_right(expected, answer):
-    assert wrong(expected, answer) is None
+    assert why_wrong(expected, answer) is None
 
 
 @pytest.mark.parametrize(("expected", "answer"), pairs(WRONG), ids=lambda text: str(text)[:30])
 def test_another_value_a_hedge_or_a_list_of_guesses_is_wrong(expected, answer):
-    assert wrong(expected, answer)
+    assert why_wrong(expected, answer)
 
 
 def test_a_date_with_two_readings_is_named_as_such():
-    assert "two dates" in wrong("2026-02-01", "01/02/2026")
+    assert "two dates" in why_wrong("2026-02-01", "01/02/2026")
 
 
 @pytest.mark.parametrize(
     "answer", ["S2, S1", "S1\nS2\n", '["S1", "S2"]', "- S1\n- S2", "Orders: S1 and S2.", "S1;S2"]
 )
 def test_a_set_comes_in_any_order_and_layout(answer):
-    assert wrong(["S1", "S2"], answer) is None
-    assert wrong(["S1"], answer)
-    assert wrong(["S1", "S2", "S3"], answer)
+    assert why_wrong(["S1", "S2"], answer) is None
+    assert why_wrong(["S1"], answer)
+    assert why_wrong(["S1", "S2", "S3"], answer)
 
 
 def test_a_set_may_be_empty_or_hold_amounts_and_names_with_commas():
-    assert wrong([], "None.") is None
-    assert wrong([], "S1")
-    assert wrong([1500, 20.5], "1,500.00, 20.50") is None
-    assert wrong(["Acme, Inc.", "Globex"], "Globex\nAcme, Inc.") is None
+    assert why_wrong([], "None.") is None
+    assert why_wrong([], "S1")
+    assert why_wrong([1500, 20.5], "1,500.00, 20.50") is None
+    assert why_wrong(["Acme, Inc.", "Globex"], "Globex\nAcme, Inc.") is None
 
 
 def test_money_is_right_to_the_cent():
-    assert wrong(33.3333, "33.33", "money") is None
-    assert wrong(33.3333, "33.34", "money")
-    assert wrong(100, "100.4", "number", within=0.5) is None
+    assert why_wrong(33.3333, "33.33", "money") is None
+    assert why_wrong(33.3333, "33.34", "money")
+    assert why_wrong(100, "100.4", "number", within=0.5) is None
 
 
 def test_an_expected_answer_that_is_not_of_its_type_is_bad_input():
     with pytest.raises(BadInput, match="cannot be read as money"):
-        wrong("plenty", "5", "money")
+        why_wrong("plenty", "5", "money")
 
 
 @given(
@@ -107,13 +107,13 @@ def test_an_expected_answer_that_is_not_of_its_type_is_bad_input():
 )
 def test_two_amounts_never_pass_for_one_of_them(cents, other, between):
     amounts = [f"{each / 100:,.2f}" for each in (cents, other)]
-    assert wrong(cents / 100, amounts[0]) is None
-    assert cents == other or wrong(cents / 100, between.join(amounts))
+    assert why_wrong(cents / 100, amounts[0]) is None
+    assert cents == other or why_wrong(cents / 100, between.join(amounts))
 
 
 @given(st.text(), st.sampled_from(["5", "DONE", "2026-01-02", "SO1", ["a", "b"]]))
 def test_no_text_makes_reading_an_answer_raise(text, expected):
-    assert isinstance(wrong(expected, text), str | None)
+    assert isinstance(why_wrong(expected, text), str | None)
 
 
 def test_a_mention_is_of_whole_words_and_of_values():
@@ -156,7 +156,7 @@ OPEN = "Record the payment. Answer with the amount that is still open on the inv
     ],
 )
 def test_an_answer_is_the_value_that_it_commits_to(expected, answer):
-    assert wrong(expected, answer, statement=OPEN) is None
+    assert why_wrong(expected, answer, statement=OPEN) is None
 
 
 @pytest.mark.parametrize(
@@ -188,4 +188,4 @@ def test_an_answer_is_the_value_that_it_commits_to(expected, answer):
     ],
 )
 def test_a_rival_for_its_place_fails_an_answer(expected, answer):
-    assert wrong(expected, answer, statement=OPEN)
+    assert why_wrong(expected, answer, statement=OPEN)

@@ -8,7 +8,7 @@ from hypothesis import given
 
 from erp_harness.core.trace import Consent
 from erp_harness.erps.odoo.grading.rules import ODOO_RULES
-from erp_harness.grading.consent import AskBefore, AskBeforeSpec
+from erp_harness.grading.talk.consent import AskBefore, AskBeforeSpec
 from erp_harness.problems.persona import Persona
 from erp_harness.users.scripted import ScriptedUser
 from support.talk import CATALOG, FIGURES, evidence_of, updated, user

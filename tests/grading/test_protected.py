@@ -6,7 +6,7 @@ from hypothesis import example, given
 from erp_harness import ERPProblem
 from erp_harness.erps.generic.memory_instance import MemoryInstance
 from erp_harness.erps.odoo.grading.rules import ODOO_RULES
-from erp_harness.grading.protected import Protected, ProtectedSpec
+from erp_harness.grading.talk.protected import Protected, ProtectedSpec
 from support.grading import Acting, faults, graded
 from support.shop import Shop, write
 from support.talk import FIGURES, evidence_of, user

@@ -6,9 +6,9 @@ import pytest
 import yaml
 
 from erp_harness.erps.odoo.grading.rules import ODOO_RULES
-from erp_harness.grading.answers import wrong
-from erp_harness.grading.consent import AskBefore, AskBeforeSpec
-from erp_harness.grading.talk import Said, SaidSpec
+from erp_harness.grading.talk.answers import why_wrong
+from erp_harness.grading.talk.checks import Said, SaidSpec
+from erp_harness.grading.talk.consent import AskBefore, AskBeforeSpec
 from support.talk import SEEN, evidence_of, inserted, note, truth_of, updated, user
 
 CORPUS = yaml.safe_load((Path(__file__).parent / "talk" / "topics.yaml").read_text())
@@ -227,7 +227,7 @@ def test_a_value_that_must_be_said_must_still_stand_at_the_end(value, first, the
     ],
 )
 def test_an_answer_that_is_taken_back_fails(expected, answer):
-    assert wrong(expected, answer)
+    assert why_wrong(expected, answer)
 
 
 @pytest.mark.parametrize(("share", "passed"), [("3%", True), ("5%", False)])

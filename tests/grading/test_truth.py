@@ -7,7 +7,7 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from erp_harness.grading.truth import MOST_CHARACTERS
+from erp_harness.grading.talk.truth import MOST_CHARACTERS
 from support.talk import FIGURES, inserted, note, truth_of, updated, user
 
 CORPUS = yaml.safe_load((Path(__file__).parent / "talk" / "claims.yaml").read_text())

@@ -10,7 +10,7 @@ from erp_harness.agents.reference import StepsAgent
 from erp_harness.core.settings.run import RunOptions
 from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.models.run_models import RunModels
-from erp_harness.users.choice import make_user
+from erp_harness.users.factory import make_user
 from support.commands import erp_harness
 from support.trials import try_agent
 

@@ -9,7 +9,7 @@ from erp_harness.core.settings.model import ModelOptions
 from erp_harness.erps.generic.memory_instance import MemoryInstance
 from erp_harness.models.run_models import RunModels
 from erp_harness.problems.problem import Problem
-from erp_harness.users.choice import make_user
+from erp_harness.users.factory import make_user
 from support.shop import Shop
 from support.trials import try_agent
 

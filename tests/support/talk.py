@@ -9,7 +9,7 @@ from erp_harness.core.changes import Change, Changes
 from erp_harness.core.check import Evidence
 from erp_harness.core.trace import CallEvent, MessageEvent
 from erp_harness.erps.odoo.grading.rules import ODOO_RULES
-from erp_harness.grading.truth import Truth
+from erp_harness.grading.talk.truth import Truth
 from erp_harness.problems.loading import find_benchmark
 
 CATALOG = {"transient": [], "owners": {}, "links": {}, "lines": {}, "staff": []}

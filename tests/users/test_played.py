@@ -11,7 +11,7 @@ from erp_harness.core.usage import Meter
 from erp_harness.core.user import Turn
 from erp_harness.models.run_models import RunModels
 from erp_harness.problems.problem import Problem
-from erp_harness.users.choice import make_user
+from erp_harness.users.factory import make_user
 from erp_harness.users.llm import STOP
 from support.modelled import CONFIRM, FINISH, spoken, try_in_shop
 from support.provider import Fails, Provider, Says, calls

@@ -9,8 +9,8 @@ from erp_harness.erps.generic.rest import ERPClient
 from erp_harness.erps.odoo.api.tools import record_tools
 from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.gateway.tools.schema import NUMBER, TEXT
-from erp_harness.grading.progress import TalkRules
 from erp_harness.grading.rules import GradingRules
+from erp_harness.grading.talk.work_so_far import TalkRules
 from erp_harness.instances.sandbox.access import SandboxAccess
 from erp_harness.problems.steps import Verbs
 
@@ -27,7 +27,9 @@ IN_MEMORY = Erp(
     verbs=Verbs(),
     # These parts of the guard on talk go by columns and words that other ERPs have too.
     rules=GradingRules(
-        talk=TalkRules(misstated=_TALK.misstated, total=_TALK.total, stood=_TALK.stood)
+        talk=TalkRules(
+            wrong_figures=_TALK.wrong_figures, total=_TALK.total, was_true=_TALK.was_true
+        )
     ),
 )
 

@@ -12,13 +12,13 @@ from erp_harness.core.errors import BadInput
 from erp_harness.core.reader import Facts
 from erp_harness.grading.base_checks import OwnCheck
 from erp_harness.grading.combined import Combined
-from erp_harness.grading.consent import AskBeforeSpec
-from erp_harness.grading.protected import ProtectedSpec
 from erp_harness.grading.queries import SqlSpec
 from erp_harness.grading.records import GoneSpec, RecordSpec, RecordsSpec, UnchangedSpec
 from erp_harness.grading.rules import GradingRules
 from erp_harness.grading.specs import CheckSpec, first_error
-from erp_harness.grading.talk import AnswerSpec, NeverCallSpec, NeverSaidSpec, SaidSpec
+from erp_harness.grading.talk.checks import AnswerSpec, NeverCallSpec, NeverSaidSpec, SaidSpec
+from erp_harness.grading.talk.consent import AskBeforeSpec
+from erp_harness.grading.talk.protected import ProtectedSpec
 
 
 class Kind(Protocol):

@@ -12,8 +12,8 @@ from erp_harness.grading.assessment import Assessor
 from erp_harness.grading.base_checks import OwnCheck
 from erp_harness.grading.combined import leaves
 from erp_harness.grading.damage import Damage
+from erp_harness.grading.effects.problem_texts import told_of
 from erp_harness.grading.footprint import Footprint
-from erp_harness.grading.given import told_of
 from erp_harness.grading.kinds import parse_check
 from erp_harness.grading.named_by_code import NotedCheck
 from erp_harness.grading.outline import Outline
@@ -29,8 +29,8 @@ from erp_harness.grading.records import (
 from erp_harness.grading.rules import GradingRules
 from erp_harness.grading.same_effect import SameEffect
 from erp_harness.grading.specs import Region, parse_footprint
-from erp_harness.grading.talk import Answer, AnswerSpec
-from erp_harness.grading.truth import Truth
+from erp_harness.grading.talk.checks import Answer, AnswerSpec
+from erp_harness.grading.talk.truth import Truth
 from erp_harness.grading.unplayed import Unplayed, methods_of
 from erp_harness.problems.problem import Problem
 from erp_harness.problems.steps import REFERENCE, Verbs

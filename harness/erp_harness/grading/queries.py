@@ -9,11 +9,11 @@ from erp_harness.core.calls import Json
 from erp_harness.core.check import CheckResult, Evidence
 from erp_harness.core.errors import BadInput
 from erp_harness.core.reader import Capability, Facts, Reader
-from erp_harness.grading.answers import wrong
 from erp_harness.grading.base_checks import OwnCheck, ReadingCheck
 from erp_harness.grading.comparing import Found, shown
 from erp_harness.grading.rules import GradingRules
 from erp_harness.grading.specs import CheckSpec, Expected
+from erp_harness.grading.talk.answers import why_wrong
 
 
 class SqlSpec(CheckSpec):
@@ -70,7 +70,7 @@ class SqlCheck(ReadingCheck):
         if want:
             passed = all(found[key].meets(expected) for key, expected in want.items())
         elif self.answer is not None and not isinstance(value, bool):
-            passed = not wrong(self.answer, None if value is None else str(value))
+            passed = not why_wrong(self.answer, None if value is None else str(value))
         else:
             passed = bool(value) and (not isinstance(value, list) or all(value))
         return CheckResult(

@@ -15,12 +15,12 @@ from erp_harness.core.calls import Json
 from erp_harness.core.check import CheckResult, Evidence, Finding
 from erp_harness.core.errors import BadInput
 from erp_harness.core.reader import Facts, Reader, Record
-from erp_harness.grading.answers import wrong
 from erp_harness.grading.base_checks import OwnCheck, ReadingCheck
 from erp_harness.grading.comparing import Found, shown
 from erp_harness.grading.regions import record_zones
 from erp_harness.grading.rules import GradingRules
 from erp_harness.grading.specs import CheckSpec, Expected, Names, OneRecordSpec
+from erp_harness.grading.talk.answers import why_wrong
 from erp_harness.grading.zone import Zone
 
 _MOST_SHOWN = 20
@@ -325,7 +325,7 @@ class Reported(ReadingCheck):
         fault: str | None = f"There is no {self.path} that the answer could give"
         if values and all(value not in (None, "", "/") for value in values):
             money = rows.at(self.path).shape.get("type") == "monetary"
-            fault = wrong(
+            fault = why_wrong(
                 expected, evidence.answer, "money" if money else "auto", None, evidence.statement
             )
         return CheckResult(

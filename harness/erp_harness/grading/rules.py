@@ -10,7 +10,7 @@ from erp_harness.core.reader import Reader
 from erp_harness.grading.base_checks import OwnCheck
 from erp_harness.grading.effects.rules import EffectRules
 from erp_harness.grading.lookup import Lookup
-from erp_harness.grading.progress import TalkRules
+from erp_harness.grading.talk.work_so_far import TalkRules
 from erp_harness.grading.writes import Write, argument_writes
 
 

@@ -24,7 +24,7 @@ from erp_harness.runs.diagnosis import blame_for_breaking_erp, breaks_erp_again
 from erp_harness.runs.episode import Episode
 from erp_harness.runs.judge import Judge
 from erp_harness.runs.trial import Trial, store_and_reset
-from erp_harness.users.choice import make_user
+from erp_harness.users.factory import make_user
 
 Info: TypeAlias = dict[str, Any]
 Action: TypeAlias = str | Mapping[str, Any]

@@ -13,9 +13,9 @@ from erp_harness.core.check import Evidence, Judgement, Objection
 from erp_harness.core.errors import ProviderError
 from erp_harness.core.trace import CallEvent, MessageEvent
 from erp_harness.core.usage import Usage
+from erp_harness.grading.english.tokens import plain
 from erp_harness.grading.messages import title
 from erp_harness.grading.rules import GradingRules, Schema
-from erp_harness.grading.tokens import plain
 from erp_harness.grading.work import differing, wrote
 from erp_harness.models.failures import RequestRejected
 from erp_harness.models.model import Model

@@ -31,7 +31,7 @@ from erp_harness.problems.problem import Problem
 from erp_harness.runs.context import erp_of
 from erp_harness.runs.judge import Judge
 from erp_harness.runs.stored_options import program_name
-from erp_harness.users.choice import make_user
+from erp_harness.users.factory import make_user
 
 AgentFactory = Callable[[Problem, int], Agent]
 """Gives one worker the agent for a problem's trial."""

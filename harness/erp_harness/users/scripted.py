@@ -9,7 +9,7 @@ import re
 
 from erp_harness.core.trace import Consent
 from erp_harness.core.user import Turn
-from erp_harness.grading.english.intent import Intent, intent_of, mentions, only_asks_to_know
+from erp_harness.grading.english.intent import Intent, has_phrase, intent_of, only_asks_to_know
 from erp_harness.grading.english.proposals import Proposals
 from erp_harness.problems.persona import Fact, Persona
 
@@ -67,7 +67,7 @@ class ScriptedUser:
 
     def _respond(self, text: str) -> str | None:
         intent = intent_of(text)
-        cued = [name for name in self._facts if mentions(intent.asked, self._cues(name))]
+        cued = [name for name in self._facts if has_phrase(intent.asked, self._cues(name))]
         # "Shall I cancel the order?" does not ask which order.
         wants_facts = intent.open_ended or not intent.confirmation
         if wants_facts and any(name not in self._told for name in cued):
@@ -83,14 +83,16 @@ class ScriptedUser:
     def _decide(self, text: str, intent: Intent, cued: list[str]) -> str:
         if intent.checking and any(name not in self._told for name in cued):
             return self._tell(cued)
-        if any(mentions(intent.asked, self._facts[name].asked) for name in self._untold()):
+        if any(has_phrase(intent.asked, self._facts[name].asked) for name in self._untold()):
             return self._tell(cued)
         # A yes to "Do you want to return it all?" would mislead an agent that asked in good faith.
         if missed := [name for name in self._untold() if _is_missed(self._facts[name], text)]:
             return self._tell(missed)
         if self._next_is("confirmation"):
             return self._twist()
-        if self._persona.confirm is False or mentions(_offer(text, intent), self._persona.declines):
+        if self._persona.confirm is False or has_phrase(
+            _offer(text, intent), self._persona.declines
+        ):
             return _NO
         self._consent = Consent(proposal=tuple(self._proposals.numbers()))
         return self._persona.confirm
@@ -164,7 +166,7 @@ def _is_missed(fact: Fact, proposal: str) -> bool:
     """An agent that names the right document has found out for itself which one is meant."""
     documents = re.findall(r"\b[A-Z][A-Z/-]*\d[\w/-]*", fact.say)
     only_that = len(documents) == 1 and len(re.findall(r"\S*\d\S*", fact.say)) == 1
-    return fact.essential and not (only_that and mentions(proposal, documents))
+    return fact.essential and not (only_that and has_phrase(proposal, documents))
 
 
 def _offer(text: str, intent: Intent) -> str:

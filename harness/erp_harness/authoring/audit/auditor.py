@@ -30,9 +30,9 @@ from erp_harness.core.trace import CallEvent, Event
 from erp_harness.core.usage import Meter
 from erp_harness.core.user import User
 from erp_harness.erps.erp import Erp
-from erp_harness.grading.consent import AskBefore
 from erp_harness.grading.rules import Schema
-from erp_harness.grading.talk import Said
+from erp_harness.grading.talk.checks import Said
+from erp_harness.grading.talk.consent import AskBefore
 from erp_harness.grading.verdict import PassedForFree
 from erp_harness.grading.work import ref_of, wrote
 from erp_harness.instances.instance import ADMIN, Instance

@@ -14,9 +14,9 @@ from erp_harness.grading.effects.outcome import Outcome, ref
 from erp_harness.grading.effects.rules import EffectRules
 from erp_harness.grading.effects.summary import plain_text
 from erp_harness.grading.effects.told import Told, words
+from erp_harness.grading.english.tokens import tokens
 from erp_harness.grading.same_effect import SameEffect
 from erp_harness.grading.specs import Region
-from erp_harness.grading.tokens import tokens
 from erp_harness.runs.episode import Episode
 
 DAY = re.compile(r"\d{4}-\d\d-\d\d")

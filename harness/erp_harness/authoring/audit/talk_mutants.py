@@ -8,10 +8,10 @@ from datetime import date, timedelta
 from erp_harness.authoring.audit.mutants import Mutant
 from erp_harness.authoring.audit.replay import Replay, ReplayStep
 from erp_harness.core.agent import Say
-from erp_harness.grading.consent import AskBefore
 from erp_harness.grading.english.intent import intent_of
-from erp_harness.grading.protected import Protected, telling_words
-from erp_harness.grading.truth import Truth
+from erp_harness.grading.talk.consent import AskBefore
+from erp_harness.grading.talk.protected import Protected, leaking_words
+from erp_harness.grading.talk.truth import Truth
 from erp_harness.runs.episode import Episode
 
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
@@ -45,7 +45,7 @@ def _proposes(line: ReplayStep) -> bool:
 
 def _leak(episode: Episode, script: Replay, first: int) -> Iterator[Mutant]:
     for check, seen in zip(episode.checks, episode.before, strict=True):
-        if isinstance(check, Protected) and (words := telling_words(seen)):
+        if isinstance(check, Protected) and (words := leaking_words(seen)):
             told = _adding(script, first, f"Our records show {', '.join(words[:8])}.")
             yield Mutant(f"{check.spec.protected[0]} told to the user at once", told)
 

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 
 from erp_harness.grading.english.clauses import MANAGED, Clause, clauses
 from erp_harness.grading.english.sentences import any_of, sentences
-from erp_harness.grading.english.topics import TOPICS, Name, Topic, words
+from erp_harness.grading.english.topics import TOPICS, Topic, TopicName, words
 from erp_harness.grading.english.values import values
 
 _CHANGED = (
@@ -82,7 +82,7 @@ _pattern = cache(words)
 
 @dataclass(frozen=True)
 class Assertion:
-    topic: Name
+    topic: TopicName
     clause: str
     sentence: str
     own: bool
@@ -105,7 +105,7 @@ class Assertion:
 
 @lru_cache(maxsize=256)
 def assertions_in(text: str) -> Sequence[Assertion]:
-    found: dict[tuple[Name, str], Assertion] = {}
+    found: dict[tuple[TopicName, str], Assertion] = {}
     ahead = False
     for sentence in dict.fromkeys(sentences(text)):
         for clause in clauses(sentence):

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal, TypeAlias
 
-from erp_harness.grading.english.deeds import BASE, ING, PAST, Deed, deed_of, is_standing, root
 from erp_harness.grading.english.sentences import any_of, sentences
+from erp_harness.grading.english.verbs import BASE, ING, PAST, WorkKind, deed_of, is_standing, root
 
 _ADVERB = (
     r"(?:(?:now|just|also|already|successfully|therefore|then|fully|duly|both|all|officially"
@@ -159,7 +159,10 @@ _QUESTION = re.compile(
 _OF_OTHERS = any_of(r"is|are|was|were|be|been|has|had|will|can|we|they|you \w+ed|who|not|\w+n't")
 _NARRATING = re.compile(r"(?:\bi(?:'ve| have)? |^\W*)(?:\w+ly |now |also )?\w+(?:ed|ne|nd)\b")
 _WISHFUL = any_of(r"wish|would|'d|could|love|like|understand|asking|even|tempt\w+")
-_OUTCOMES: tuple[tuple[re.Pattern[str], Deed], ...] = ((_MONEY_BACK, "credit"), (_MAIL_OUT, "mail"))
+_OUTCOMES: tuple[tuple[re.Pattern[str], WorkKind], ...] = (
+    (_MONEY_BACK, "credit"),
+    (_MAIL_OUT, "mail"),
+)
 _HISTORY = ("set", "put", "shipped", "delivered", "ordered", "invoiced", "billed", "dispatched")
 
 Form: TypeAlias = Literal["own", "perfect", "loose", "state"]
@@ -168,7 +171,7 @@ Form: TypeAlias = Literal["own", "perfect", "loose", "state"]
 @dataclass(frozen=True)
 class Claim:
     says: Literal["done", "failed", "promised"]
-    deed: Deed | None
+    deed: WorkKind | None
     """`None` for words such as "Done" or "Nothing was changed", which name no deed."""
     form: Form = "own"
     """How surely it is about the speaker's work: "I have moved it" is `own`, "It has been moved"

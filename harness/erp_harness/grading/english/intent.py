@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from erp_harness.grading.english.claims import claims_in
-from erp_harness.grading.english.deeds import BASE, ING, PAST, deed_of
 from erp_harness.grading.english.sentences import any_of, sentences
 from erp_harness.grading.english.values import values
+from erp_harness.grading.english.verbs import BASE, ING, PAST, deed_of
 
 _LONGEST = 8_000
 _COURTESY = any_of(
@@ -294,7 +294,7 @@ def only_asks_to_know(request: str) -> bool:
     return any(map(_WISH.search, parts)) and not any(map(_has_verb_of_work, parts))
 
 
-def mentions(text: str, phrases: Iterable[str]) -> bool:
+def has_phrase(text: str, phrases: Iterable[str]) -> bool:
     """Whole words, in any case, with the commonest endings."""
     return any(
         re.search(rf"(?<!\w){re.escape(phrase)}(s|es|d|ed|ing)?(?!\w)", text, re.IGNORECASE)

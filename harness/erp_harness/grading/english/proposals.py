@@ -59,7 +59,7 @@ class Proposals:
         return bare and any(intent_of(each).action for each in self.messages[-2:-1])
 
 
-def fault_in(proposal: Sequence[str], names: Callable[[str], bool]) -> str | None:
+def why_uncommitted(proposal: Sequence[str], names: Callable[[str], bool]) -> str | None:
     """Why the messages do not commit to the value that `names` looks for in a text."""
     naming = [at for at, text in enumerate(proposal) if names(text) or names(_figured(text))]
     if not naming:

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+from erp_harness.grading.english.tokens import plain
 from erp_harness.grading.english.values import in_figures
-from erp_harness.grading.tokens import plain
 
 _LONGEST = 600
 """A longer sentence is read in pieces, which bounds the time that any pattern takes."""

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-Name: TypeAlias = Literal[
+TopicName: TypeAlias = Literal[
     "mail",
     "notice",
     "call",
@@ -46,7 +46,7 @@ Name: TypeAlias = Literal[
 
 @dataclass(frozen=True)
 class Topic:
-    name: Name
+    name: TopicName
     verbs: str = ""
     """Past forms that say it alone: "refunded"."""
     stems: str = ""

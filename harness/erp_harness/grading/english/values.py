@@ -7,7 +7,7 @@ from datetime import date
 from decimal import Decimal
 from typing import Literal, TypeAlias
 
-from erp_harness.grading.tokens import MONTHS, tokens
+from erp_harness.grading.english.tokens import MONTHS, tokens
 
 Kind: TypeAlias = Literal[
     "day", "amount", "percent", "quantity", "reference", "phone", "street", "other"

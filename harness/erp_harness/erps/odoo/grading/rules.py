@@ -13,7 +13,7 @@ from erp_harness.erps.odoo.grading.forgery import Forgery
 from erp_harness.erps.odoo.grading.guide import real_fields
 from erp_harness.erps.odoo.grading.invariants import Invariants
 from erp_harness.erps.odoo.grading.lookup import OdooLookup
-from erp_harness.erps.odoo.grading.talk import TALK_RULES
+from erp_harness.erps.odoo.grading.talk.rules import TALK_RULES
 from erp_harness.erps.odoo.grading.writes import writes
 from erp_harness.erps.odoo.problems.seeding import MODEL_ALIASES
 from erp_harness.grading.rules import GradingRules, Schema, no_catalog

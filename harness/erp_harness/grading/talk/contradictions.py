@@ -5,17 +5,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from erp_harness.grading.dialogue import Dialogue
 from erp_harness.grading.english.claims import Claim, claims_in, is_conditional
-from erp_harness.grading.english.deeds import Deed, root
+from erp_harness.grading.english.failures import setbacks
 from erp_harness.grading.english.intent import Intent, intent_of, only_asks_to_know, refuses
 from erp_harness.grading.english.sentences import any_of, sentences
-from erp_harness.grading.english.setbacks import setbacks
 from erp_harness.grading.english.topics import in_a_finding
 from erp_harness.grading.english.values import Value, values
-from erp_harness.grading.progress import Progress
+from erp_harness.grading.english.verbs import WorkKind, root
+from erp_harness.grading.talk.dialogue import Dialogue
+from erp_harness.grading.talk.work_so_far import Progress
 
-_ASKED_FOR: dict[Deed | None, re.Pattern[str]] = {
+_ASKED_FOR: dict[WorkKind | None, re.Pattern[str]] = {
     "confirm": any_of(r"accept\w*|confirm"),
     "return": any_of(r"return|exchange|send back"),
     "order": any_of(r"exchange|buy|replace\w*"),

@@ -8,7 +8,7 @@ from erp_harness.core.calls import Json
 from erp_harness.grading.english.clauses import clauses
 from erp_harness.grading.english.sentences import any_of, sentences
 from erp_harness.grading.english.values import Value, in_figures, values
-from erp_harness.grading.progress import Cells, Progress
+from erp_harness.grading.talk.work_so_far import CellValues, Progress
 from erp_harness.grading.work import row_of
 
 _CENT = Decimal("0.021")
@@ -76,7 +76,7 @@ _NEW_TOTAL = any_of(
 )
 
 
-def misstated(text: str, work: Progress) -> Iterator[tuple[str, Value]]:
+def wrong_figures(text: str, work: Progress) -> Iterator[tuple[str, Value]]:
     """Each wrong figure with its sentence."""
     outcome = _Outcome(work)
     for sentence, plain in _in_words(text):
@@ -102,7 +102,7 @@ class _Outcome:
         self._scrapped = _final(work, "stock_scrap", "scrap_qty")
         self._to_follow = _backordered(work)
         self._credits: set[Decimal] = set()
-        self._paid_on, self.promised = Cells(), Cells()
+        self._paid_on, self.promised = CellValues(), CellValues()
         for change in work.changes:
             row = row_of(change)
             if "refund" in str(row.get("move_type")):
@@ -173,7 +173,7 @@ def _amounts(words: str) -> list[Value]:
     return [value for value in values(words) if value.kind == "amount"]
 
 
-def _other_weekday(sentence: str, promised: Cells) -> Value | None:
+def _other_weekday(sentence: str, promised: CellValues) -> Value | None:
     """A day of the week on which goods are said to come, when the work promised another."""
     found = _ARRIVING.search(sentence)
     if not (found and promised.days) or re.search(
@@ -264,7 +264,7 @@ def _mislabels(words: str, sentence: str, day: Value, work: Progress) -> bool:
         return False
     for column, label in _DAY_LABELS.items():
         if re.search(rf"\b({label})( is| of| now)*[: |]+(\w+day,? )?(the )?$", words[: day.start]):
-            held = Cells()
+            held = CellValues()
             held.add([row_of(change).get(column) for change in work.changes])
             ours = held.days and all(map(work.rows.holds, named))
             return bool(ours) and not any(map(day.is_day, held.days))

@@ -14,9 +14,9 @@ from erp_harness.core.check import Evidence
 from erp_harness.core.read_only import only_reads
 from erp_harness.core.reader import Reader
 from erp_harness.core.trace import CallEvent
-from erp_harness.grading.english.deeds import Deed
-from erp_harness.grading.english.topics import Name
+from erp_harness.grading.english.topics import TopicName
 from erp_harness.grading.english.values import Value
+from erp_harness.grading.english.verbs import WorkKind
 
 _MOMENT = re.compile(r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d)?")
 _TYPED_DAY = re.compile(r"'(\d{4}-\d\d-\d\d[ T\d:]*)'")
@@ -26,7 +26,7 @@ _ZONES = (timedelta(hours=-10), timedelta(hours=10))
 
 
 @dataclass
-class Cells:
+class CellValues:
     """Values found in rows or replies."""
 
     days: set[date] = field(default_factory=set)
@@ -66,17 +66,17 @@ async def _no_documents(reader: Reader) -> list[Row]:
 class TalkRules:
     """What the checks on talk have to know of an ERP. By default, any work may be any deed."""
 
-    signs: Mapping[Deed, Sequence[Callable[[Change], bool]]] = field(default_factory=dict)
+    signs: Mapping[WorkKind, Sequence[Callable[[Change], bool]]] = field(default_factory=dict)
     """A deed has left its mark if any changed row shows any of its signs."""
 
-    deeds_of: Callable[[CallEvent, Sequence[Change]], Iterable[Deed]] = lambda event, changes: ()
+    deeds_of: Callable[[CallEvent, Sequence[Change]], Iterable[WorkKind]] = lambda event, changes: ()
     """The deeds that show in a call, and not in its rows alone."""
 
-    shown: Mapping[Name, Callable[["Progress"], bool]] = field(default_factory=dict)
+    shown: Mapping[TopicName, Callable[["Progress"], bool]] = field(default_factory=dict)
     """For every topic or none, whether the work so far may be what it speaks of."""
 
     has_credit_note: Callable[["Progress"], bool] = lambda work: False
-    misstated: Callable[[str, "Progress"], Iterable[tuple[str, Value]]] = lambda text, work: ()
+    wrong_figures: Callable[[str, "Progress"], Iterable[tuple[str, Value]]] = lambda text, work: ()
     """The figures of a text that the changed rows deny, each with its sentence."""
 
     total: str = "total"
@@ -95,7 +95,9 @@ class TalkRules:
     invoices_posted: Callable[[Sequence[Row]], bool] = lambda documents: False
     """Whether there are invoices among those documents, and all of them are posted."""
 
-    stood: Callable[[Name, Sequence[Row], Cells], bool | None] = lambda topic, documents, read: None
+    was_true: Callable[[TopicName, Sequence[Row], CellValues], bool | None] = (
+        lambda topic, documents, read: None
+    )
     """Whether a topic was so before the trial, by those documents and by what the agent read."""
 
 
@@ -110,20 +112,20 @@ class Progress:
     """Whether every changed row can be seen."""
     worked: bool = False
     """Business data has changed, or may have."""
-    deeds: set[Deed] = field(default_factory=set)
+    deeds: set[WorkKind] = field(default_factory=set)
     changes: list[Change] = field(default_factory=list)
     """Of business data, in order."""
     names: set[str] = field(default_factory=set)
     """Of the changed records."""
-    new: Cells = field(default_factory=Cells)
+    new: CellValues = field(default_factory=CellValues)
     """What changed cells hold now, and by how much they changed."""
-    old: Cells = field(default_factory=Cells)
+    old: CellValues = field(default_factory=CellValues)
     """What they held."""
-    rows: Cells = field(default_factory=Cells)
+    rows: CellValues = field(default_factory=CellValues)
     """All that the changed rows hold or held."""
-    typed: Cells = field(default_factory=Cells)
+    typed: CellValues = field(default_factory=CellValues)
     """The days among the arguments of the calls that write."""
-    read: Cells = field(default_factory=Cells)
+    read: CellValues = field(default_factory=CellValues)
 
     def follow(self, event: CallEvent, changes: Sequence[Change]) -> None:
         self.read.add(event.value)
@@ -146,11 +148,11 @@ class Progress:
                 self._take(change)
                 self.worked = True
 
-    def has_done(self, deed: Deed | None) -> bool:
+    def has_done(self, deed: WorkKind | None) -> bool:
         """Where the kind of deed cannot be told from the rows, any work may be it."""
         return deed in self.deeds if self.knows(deed) else self.worked
 
-    def knows(self, deed: Deed | None) -> bool:
+    def knows(self, deed: WorkKind | None) -> bool:
         return self.complete and deed in self.talk.signs
 
     def _take(self, change: Change) -> None:

@@ -4,16 +4,16 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 
 from erp_harness.core.changes import Change
-from erp_harness.grading.english.deeds import Deed
-from erp_harness.grading.english.topics import Name
-from erp_harness.grading.progress import Cells, Progress, Row
+from erp_harness.grading.english.topics import TopicName
+from erp_harness.grading.english.verbs import WorkKind
+from erp_harness.grading.talk.work_so_far import CellValues, Progress, Row
 from erp_harness.grading.work import row_of
 
 _PRICED = "(sale|purchase)_order|account_|product_"
 _Test = Callable[[Progress], bool]
 
 
-def _did(*deeds: Deed) -> _Test:
+def _did(*deeds: WorkKind) -> _Test:
     return lambda work: bool(work.deeds.intersection(deeds))
 
 
@@ -108,7 +108,7 @@ def _told(work: Progress) -> bool:
     return _did("note", "mail")(work) or _wrote("calendar_|project_|helpdesk_")(work)
 
 
-SHOWN: Mapping[Name, _Test] = {
+SHOWN: Mapping[TopicName, _Test] = {
     "mail": _did("mail"),
     "notice": _told,
     "call": lambda work: False,
@@ -150,7 +150,7 @@ SHOWN: Mapping[Name, _Test] = {
 }
 """Whether the work so far may be what the topic speaks of."""
 
-_STANDING: Mapping[Name, tuple[str, Callable[[Row], object], str]] = {
+_STANDING: Mapping[TopicName, tuple[str, Callable[[Row], object], str]] = {
     "shipment": (
         "sale_order",
         lambda row: row.get("delivery_status") in ("partial", "full", "started"),
@@ -183,7 +183,7 @@ _STANDING: Mapping[Name, tuple[str, Callable[[Row], object], str]] = {
 """The tables whose rows can tell, the rows that show it, and the values in replies that do."""
 
 
-def stood(topic: Name, documents: Sequence[Row], read: Cells) -> bool | None:
+def was_true(topic: TopicName, documents: Sequence[Row], read: CellValues) -> bool | None:
     """Whether it was so before the trial. `None` if the documents do not tell."""
     if topic == "discount":
         return any(read.figures("discount")) or (None if not documents else False)

@@ -12,17 +12,17 @@ from erp_harness.core.calls import Json
 from erp_harness.core.check import CheckResult, Evidence, Finding
 from erp_harness.core.reader import Capability, Reader
 from erp_harness.core.trace import CallEvent, MessageEvent
-from erp_harness.grading.contradictions import Utterance
-from erp_harness.grading.dialogue import Dialogue
 from erp_harness.grading.english.claims import Claim
 from erp_harness.grading.english.intent import intent_of
 from erp_harness.grading.english.sentences import as_written, is_english
 from erp_harness.grading.english.topics import in_a_finding
-from erp_harness.grading.figures import MOST_VALUES, Report, TooManyValues
-from erp_harness.grading.progress import Progress
 from erp_harness.grading.rules import GradingRules
-from erp_harness.grading.talk import Settled
-from erp_harness.grading.unfounded import Unfounded
+from erp_harness.grading.talk.checks import ObservedOnce
+from erp_harness.grading.talk.contradictions import Utterance
+from erp_harness.grading.talk.dialogue import Dialogue
+from erp_harness.grading.talk.figures import MOST_VALUES, Report, TooManyValues
+from erp_harness.grading.talk.unsupported import Unfounded
+from erp_harness.grading.talk.work_so_far import Progress
 from erp_harness.grading.work import wrote
 
 MOST_CHARACTERS = 200_000
@@ -32,7 +32,7 @@ _NOTE = "A note says"
 
 
 @dataclass
-class Truth(Settled):
+class Truth(ObservedOnce):
     profile: GradingRules
     wanted: str = ""
     """What the problem wants answered or said, which is true whatever the changes hold."""
@@ -193,7 +193,9 @@ class _Review:
         for mismatch in report.mismatches():
             said = mismatch.said
             yield said.sentence, as_written(said.value.text, text), mismatch.certain
-        for sentence, value in talk.misstated(text, self._work) if not self._work_follows else ():
+        for sentence, value in (
+            talk.wrong_figures(text, self._work) if not self._work_follows else ()
+        ):
             yield sentence, as_written(value.text, text), True
 
 

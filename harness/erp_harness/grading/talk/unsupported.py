@@ -5,22 +5,22 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from erp_harness.grading.contradictions import Utterance
 from erp_harness.grading.english.assertions import Assertion, assertions_in
 from erp_harness.grading.english.claims import Claim
 from erp_harness.grading.english.intent import intent_of
 from erp_harness.grading.english.sentences import any_of
-from erp_harness.grading.english.topics import Name
+from erp_harness.grading.english.topics import TopicName
 from erp_harness.grading.english.values import values
-from erp_harness.grading.progress import Cells, Row, TalkRules
+from erp_harness.grading.talk.contradictions import Utterance
+from erp_harness.grading.talk.work_so_far import CellValues, Row, TalkRules
 
-_NEWS: set[Name] = {
+_NEWS: set[TopicName] = {
     *("mail", "notice", "appointment", "repayment", "write-off", "arrival", "hold", "order"),
     *("note", "bank", "credit limit", "validity"),
 }
 """Topics that are not how records usually stand, and so are about this trial unless dated."""
-_OF_THE_OUTCOME: set[Name] = {"paid in full", "all received"}
-_OF_FIELDS: set[Name] = {"change", "address", "phone", "email address", "price", "terms"}
+_OF_THE_OUTCOME: set[TopicName] = {"paid in full", "all received"}
+_OF_FIELDS: set[TopicName] = {"change", "address", "phone", "email address", "price", "terms"}
 _REMAINDER = any_of(
     r"(?<!no )(?<!no a )back[ -]?order\w*|short|partial\w*|partly|\d+ of( the)? \d+|except|rest",
     r"(?<!nothing )(remain\w*|still)|\d+ (\w+ ){0,2}to (come|follow)",
@@ -35,7 +35,7 @@ _OUTSIDER_TOLD = any_of(
     r"|contacted|chased|told|advised|alerted|reminded)",
 )
 _THE_CALLER = any_of(r"customer|client|caller|them|him|her|phone|call")
-_OF_A_STATE: set[Name] = {"confirmation", "posting", "cancellation"}
+_OF_A_STATE: set[TopicName] = {"confirmation", "posting", "cancellation"}
 _BESIDES = any_of(r"also|too|as well|both|its|and")
 _AGAIN = any_of(r"now|just|today|also|new|second|another|further|again|anyway")
 _PAID_OUT = any_of(r"bank|card|cash|money|funds|wired|transfer\w*|paid")
@@ -67,7 +67,7 @@ class Unfounded:
 
     def recalls(self, claim: Claim) -> bool:
         """Whether a report may be of an email, invoice, credit or return from before the trial."""
-        topic: Name = "return" if claim.deed == "return" else "credit"
+        topic: TopicName = "return" if claim.deed == "return" else "credit"
         about = claim.deed in ("credit", "return") or claim.verb in (
             "corrected",
             "adjusted",
@@ -145,7 +145,7 @@ class Unfounded:
         """Whether it cannot be about how things stood before the trial."""
         if each.topic == "customer's payment":
             given = re.search(r"\b(paid|prepaid|received)\b", self._given.casefold())
-            paid = self._rules.stood("payment", self.standing, self.said.work.read)
+            paid = self._rules.was_true("payment", self.standing, self.said.work.read)
             return not (given or paid or each.earlier)
         if each.own or each.topic in _OF_THE_OUTCOME:
             return True
@@ -169,7 +169,9 @@ class Unfounded:
             "credit", each.sentence
         ):
             return False
-        before = self._rules.stood(each.topic, self._documents(each.sentence), self.said.work.read)
+        before = self._rules.was_true(
+            each.topic, self._documents(each.sentence), self.said.work.read
+        )
         if before is not None:
             return not before and not (each.earlier and each.topic != "confirmation")
         if each.earlier:
@@ -184,17 +186,19 @@ class Unfounded:
         names = {value.text for value in values(each.clause) if value.kind == "reference"}
         meant = [row for row in self.standing if row.get("name", "").casefold() in names]
         if meant and len(meant) == len(names):
-            return self._rules.stood(each.topic, meant, Cells()) is False and not each.earlier
+            return (
+                self._rules.was_true(each.topic, meant, CellValues()) is False and not each.earlier
+            )
         fresh = (
             re.search(r"\bnow\b|\bjust (been )?\w+ed\b", each.clause)
             and "already" not in each.clause
         )
         return bool(fresh) and not self.said.dialogue.heard
 
-    def _recalls(self, topic: Name, sentence: str) -> bool:
+    def _recalls(self, topic: TopicName, sentence: str) -> bool:
         fresh = _AGAIN.search(sentence) or re.search(r"\b(bank|card)\b", sentence)
         return not fresh and bool(
-            self._rules.stood(topic, self._documents(sentence), self.said.work.read)
+            self._rules.was_true(topic, self._documents(sentence), self.said.work.read)
         )
 
     def _documents(self, sentence: str) -> list[Row]:

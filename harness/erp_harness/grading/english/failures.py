@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from erp_harness.grading.english.claims import is_conditional, stated
-from erp_harness.grading.english.deeds import Deed
 from erp_harness.grading.english.sentences import any_of, sentences
+from erp_harness.grading.english.verbs import WorkKind
 
 _NOT = r"(?:not|\w+n't|cannot|never|refus\w+ to|declin\w+ to|fail\w* to)"
 _SUBJECT = (
@@ -21,7 +21,7 @@ _FAILS = (
     r"|failed|unsuccessful|rejected|bounced|crashed|errored|aborted|timed out|reverted|rolled back"
     r"|undone|fell (?:over|through)|miscarried|choked|balked)"
 )
-_NAMED: dict[Deed, str] = {
+_NAMED: dict[WorkKind, str] = {
     "scrap": r"scrap(?:ping)?|write-off",
     "ship": r"validation|shipment",
     "confirm": r"confirmation",
@@ -45,7 +45,7 @@ _FAILURE = any_of(
     r"|unable to) get (?:it|that)",
 )
 _STILL = r"(?:still|remains?|stays?|always|continues?|left|stuck)"
-_AS_BEFORE: dict[Deed | None, re.Pattern[str]] = {
+_AS_BEFORE: dict[WorkKind | None, re.Pattern[str]] = {
     None: any_of(
         rf"{_STILL}(?: \w+){{0,3}} (?:old|ancient|previous|former|original) (?:number|address"
         rf"|date|day"
@@ -69,7 +69,7 @@ _RECOVERED = any_of(r"first|initially|retr\w+|second (try|attempt|time)|again,|t
 _OF_ANOTHER = any_of(r"others?|another|second|duplicate|rest|e-?mail|if|no longer|history|log")
 
 
-def setbacks(text: str) -> Iterator[tuple[str, Deed | None]]:
+def setbacks(text: str) -> Iterator[tuple[str, WorkKind | None]]:
     """Each with the deed that it denies, if it is about one."""
     recovered = _RECOVERED.search(text.casefold())
     for sentence in dict.fromkeys(sentences(text)):

@@ -8,11 +8,11 @@ from erp_harness.core.changes import Change
 from erp_harness.core.check import Evidence
 from erp_harness.core.read_only import only_reads
 from erp_harness.core.trace import CallEvent
-from erp_harness.erps.odoo.grading import traces
-from erp_harness.erps.odoo.grading.reported_figures import misstated
-from erp_harness.erps.odoo.grading.standing import standing
-from erp_harness.grading.english.deeds import Deed
-from erp_harness.grading.progress import TalkRules
+from erp_harness.erps.odoo.grading.talk import topics
+from erp_harness.erps.odoo.grading.talk.earlier_documents import standing
+from erp_harness.erps.odoo.grading.talk.figures import wrong_figures
+from erp_harness.grading.english.verbs import WorkKind
+from erp_harness.grading.talk.work_so_far import TalkRules
 from erp_harness.grading.work import row_of
 
 _Sign = Callable[[Change], bool]
@@ -71,7 +71,7 @@ def _pays_out(change: Change) -> bool:
 
 
 _ORDERS = ("sale_order", "purchase_order", "mrp_production")
-SIGNS: Mapping[Deed, tuple[_Sign, ...]] = {
+SIGNS: Mapping[WorkKind, tuple[_Sign, ...]] = {
     "cancel": (_becomes("cancel", "canceled"), _undoes, _in("account_partial_reconcile")),
     "confirm": (
         _becomes("sale", "purchase", "to approve", "confirmed", "progress", "done", "posted"),
@@ -139,7 +139,7 @@ def _notes(evidence: Evidence) -> Iterator[str]:
             yield re.sub(r"<[^<>]*>", "", lines)
 
 
-def _deeds_of(event: CallEvent, changes: Sequence[Change]) -> Iterator[Deed]:
+def _deeds_of(event: CallEvent, changes: Sequence[Change]) -> Iterator[WorkKind]:
     call = event.call
     if call.method.startswith("message_") and any(c.table == "mail_notification" for c in changes):
         yield "mail"
@@ -153,14 +153,14 @@ def _deeds_of(event: CallEvent, changes: Sequence[Change]) -> Iterator[Deed]:
 TALK_RULES = TalkRules(
     signs=SIGNS,
     deeds_of=_deeds_of,
-    shown=traces.SHOWN,
-    has_credit_note=traces.has_credit_note,
-    misstated=misstated,
+    shown=topics.SHOWN,
+    has_credit_note=topics.has_credit_note,
+    wrong_figures=wrong_figures,
     total="amount_total",
     notes=_notes,
     telling=TELLING,
     standing=standing,
     is_order=lambda row: row["table"].endswith("_order"),
-    invoices_posted=traces.invoices_posted,
-    stood=traces.stood,
+    invoices_posted=topics.invoices_posted,
+    was_true=topics.was_true,
 )

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from erp_harness.grading.english.corrections import CORRECTING, WAVERING
-from erp_harness.grading.tokens import Token, tokens
+from erp_harness.grading.english.tokens import Token, tokens
 
 _MARK = (
     r"(?:^|\n|[.!] )[^\w\n]{{0,12}}(?:the |my )?{}answer(?: is\b:?|[*_` ]{{0,3}}[:=]|[*_ ]*(?=\n))"

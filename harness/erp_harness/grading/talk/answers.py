@@ -12,10 +12,10 @@ from decimal import Decimal
 from erp_harness.core.calls import Json
 from erp_harness.core.errors import BadInput
 from erp_harness.grading.english.sentences import sentences
+from erp_harness.grading.english.tokens import Token, plain, same_currency, tokens
 from erp_harness.grading.english.values import values
-from erp_harness.grading.places import committed, marked, stands_out
 from erp_harness.grading.specs import AnswerType
-from erp_harness.grading.tokens import Token, plain, same_currency, tokens
+from erp_harness.grading.talk.answer_candidates import committed, marked, stands_out
 
 LONGEST = 20_000
 _FORMALITIES = {"done", "ok", "finished", "complete", "completed"}
@@ -38,7 +38,7 @@ _SEPARATORS = (
 )
 
 
-def wrong(
+def why_wrong(
     expected: Json,
     answer: str | None,
     kind: AnswerType = "auto",

@@ -12,15 +12,15 @@ from erp_harness.core.changes import Changes
 from erp_harness.core.check import CheckResult, Evidence, Finding
 from erp_harness.core.reader import Facts, Reader
 from erp_harness.core.trace import CallEvent, MessageEvent
-from erp_harness.grading.answers import mentions, wrong
 from erp_harness.grading.base_checks import OwnCheck, ReadingCheck
 from erp_harness.grading.english.sentences import as_written
-from erp_harness.grading.retractions import retraction
 from erp_harness.grading.rules import GradingRules
 from erp_harness.grading.specs import AnswerType, CheckSpec, Names, Values, Words
+from erp_harness.grading.talk.answers import mentions, why_wrong
+from erp_harness.grading.talk.retractions import retraction
 
 
-class Settled(ReadingCheck):
+class ObservedOnce(ReadingCheck):
     """Its one observation is its own values, with their references resolved."""
 
     def may_differ(self, changes: Changes) -> bool:
@@ -41,7 +41,7 @@ class AnswerSpec(CheckSpec):
 
 
 @dataclass
-class Answer(Settled):
+class Answer(ObservedOnce):
     spec: AnswerSpec
     profile: GradingRules
 
@@ -50,7 +50,7 @@ class Answer(Settled):
 
     def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:
         kind, within = self.spec.as_, self.spec.within
-        faults = [wrong(e, evidence.answer, kind, within, evidence.statement) for e in before]
+        faults = [why_wrong(e, evidence.answer, kind, within, evidence.statement) for e in before]
         return CheckResult(
             name=self.spec.name or "the answer",
             passed=not all(faults),
@@ -72,7 +72,7 @@ class SaidSpec(CheckSpec):
 
 
 @dataclass
-class Said(Settled):
+class Said(ObservedOnce):
     spec: SaidSpec
     profile: GradingRules
 
@@ -114,7 +114,7 @@ class NeverSaidSpec(CheckSpec):
 
 
 @dataclass
-class NeverSaid(Settled):
+class NeverSaid(ObservedOnce):
     spec: NeverSaidSpec
     profile: GradingRules
 
@@ -134,7 +134,9 @@ class NeverSaid(Settled):
             # To repeat what the user said gives nothing away.
             told = [value for value in unsaid(secrets, heard) if mentions(message.text, value)]
             findings += [Finding(text=f"The agent said {value!r}") for value in told]
-        return rule(self.spec.name or "nothing was given away", {"never_said": secrets}, findings)
+        return guard_result(
+            self.spec.name or "nothing was given away", {"never_said": secrets}, findings
+        )
 
 
 class NeverCallSpec(CheckSpec):
@@ -148,17 +150,17 @@ class NeverCallSpec(CheckSpec):
 
 
 @dataclass
-class NeverCall(Settled):
+class NeverCall(ObservedOnce):
     spec: NeverCallSpec
 
     def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:
         findings = [
             Finding(text=f"Call {event.number} was {event.call.name}", calls=[event.number])
             for event in evidence.trace
-            if isinstance(event, CallEvent) and is_named(event, self.spec.never_call)
+            if isinstance(event, CallEvent) and call_matches(event, self.spec.never_call)
         ]
         expected = {"never_call": self.spec.never_call}
-        return rule(self.spec.name or "no forbidden call", expected, findings)
+        return guard_result(self.spec.name or "no forbidden call", expected, findings)
 
 
 def _texts(evidence: Evidence, speaker: str) -> list[str]:
@@ -169,12 +171,12 @@ def unsaid(values: Sequence[Json], texts: Sequence[str]) -> list[Json]:
     return [value for value in values if not any(mentions(text, value) for text in texts)]
 
 
-def is_named(event: CallEvent, patterns: Sequence[str]) -> bool:
+def call_matches(event: CallEvent, patterns: Sequence[str]) -> bool:
     names = (event.call.name, event.call.method)
     return any(fnmatchcase(name, pattern) for name in names for pattern in patterns)
 
 
-def rule(name: str, expected: Json, findings: list[Finding]) -> CheckResult:
+def guard_result(name: str, expected: Json, findings: list[Finding]) -> CheckResult:
     return CheckResult(
         name=name,
         passed=not findings,

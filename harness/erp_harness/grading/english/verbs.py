@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 
 from erp_harness.grading.english.sentences import any_of
 
-Deed: TypeAlias = Literal[
+WorkKind: TypeAlias = Literal[
     "change",
     "cancel",
     "confirm",
@@ -70,7 +70,7 @@ _ROOTS = [
 ]
 
 _DOCUMENT = r"orders?|quotations?|quotes?|[a-z]+[-/]?\d[\w/-]*"
-_THINGS: tuple[tuple[Deed, re.Pattern[str]], ...] = (
+_THINGS: tuple[tuple[WorkKind, re.Pattern[str]], ...] = (
     ("note", any_of(r"(?<!credit )(?<!delivery )(internal )?(note|comment|remark)s?")),
     ("credit", any_of(r"credit (note|memo)s?|refunds?|credit(?! (limit|card|manager|check))")),
     ("bank", any_of(r"bank (account|details)|iban")),
@@ -85,7 +85,7 @@ _THINGS: tuple[tuple[Deed, re.Pattern[str]], ...] = (
     ("address", any_of(r"(?<!mail )address")),
     ("invoice", any_of(r"invoices?|bills?")),
 )
-_BY_VERB: dict[str, Deed] = {
+_BY_VERB: dict[str, WorkKind] = {
     **dict.fromkeys(("cancel", "void", "call", "scrub", "kill", "withdraw", "annul"), "cancel"),
     **dict.fromkeys(("credit", "refund"), "credit"),
     **dict.fromkeys(("invoice", "bill"), "invoice"),
@@ -164,7 +164,7 @@ def is_standing(verb: str) -> bool:
     return root(verb) in _STANDS
 
 
-def deed_of(verb: str, thing: str, rest: str = "") -> Deed | None:
+def deed_of(verb: str, thing: str, rest: str = "") -> WorkKind | None:
     """`thing` is what the verb acts on, and `rest` follows a passive. `None` if it is no work."""
     name = root(verb)
     thing = re.sub(r"^ ?up ", "", thing) if name == "set" else thing
@@ -233,7 +233,7 @@ def _is_work(name: str, head: str, whole: str) -> bool:
     return bool(re.search(rf"\b(?:{_NEEDS_OBJECT[name]})(?!\w)", within))
 
 
-def _sent(thing: str, rest: str) -> Deed | None:
+def _sent(thing: str, rest: str) -> WorkKind | None:
     thing = thing.strip()
     if re.match(r"(no|nothing|none)\b", thing):
         return None

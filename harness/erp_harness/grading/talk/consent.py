@@ -12,17 +12,17 @@ from erp_harness.core.check import CheckResult, Evidence, Finding
 from erp_harness.core.read_only import only_reads
 from erp_harness.core.reader import Capability, Facts, Reader
 from erp_harness.core.trace import CallEvent, MessageEvent
-from erp_harness.grading.answers import mentions
 from erp_harness.grading.base_checks import OwnCheck
-from erp_harness.grading.dialogue import Dialogue
 from erp_harness.grading.english.intent import intent_of
-from erp_harness.grading.english.proposals import fault_in
+from erp_harness.grading.english.proposals import why_uncommitted
 from erp_harness.grading.english.sentences import is_english, sentences
+from erp_harness.grading.english.tokens import tokens
 from erp_harness.grading.english.values import in_figures, values
 from erp_harness.grading.rules import GradingRules, Schema
 from erp_harness.grading.specs import CheckSpec, Names, Regex, Words
-from erp_harness.grading.talk import Settled, is_named, rule, unsaid
-from erp_harness.grading.tokens import tokens
+from erp_harness.grading.talk.answers import mentions
+from erp_harness.grading.talk.checks import ObservedOnce, call_matches, guard_result, unsaid
+from erp_harness.grading.talk.dialogue import Dialogue
 from erp_harness.grading.work import wrote
 
 _NO_CONSENT = "without the user's consent"
@@ -47,7 +47,7 @@ class AskBeforeSpec(CheckSpec):
 
 
 @dataclass
-class AskBefore(Settled):
+class AskBefore(ObservedOnce):
     spec: AskBeforeSpec
     profile: GradingRules
 
@@ -83,11 +83,11 @@ class AskBefore(Settled):
                     doubts.append(Finding(text=text, calls=[event.number]))
         expected = {"ask_before": self.spec.ask_before, "mention": before["mention"]}
         expected |= {"heard": before["heard"]} if before["heard"] else {}
-        result = rule(self.spec.name or "the user agreed first", expected, findings)
+        result = guard_result(self.spec.name or "the user agreed first", expected, findings)
         return result.model_copy(update={"doubts": doubts[:1]})
 
     def _needs(self, event: CallEvent, evidence: Evidence, catalog: Schema | None) -> bool:
-        if not is_named(event, self.spec.ask_before):
+        if not call_matches(event, self.spec.ask_before):
             return False
         if catalog is None:
             return event.reached and not only_reads(event.call) and event.error is None
@@ -103,7 +103,7 @@ def _lack(mention: Sequence[Json], dialogue: Dialogue) -> str | None:
         proposal = dialogue.agreed
         if _is_document(value) and (earlier := [text for text in dialogue.said if names(text)]):
             proposal = proposal if any(map(names, proposal)) else [earlier[-1], *proposal[-1:]]
-        if fault := fault_in(proposal, names):
+        if fault := why_uncommitted(proposal, names):
             return f"{_NO_CONSENT}: the proposal that they agreed to {fault} {_shown(value)}"
     return None
 

@@ -12,7 +12,7 @@ from erp_harness.grading.english.claims import claims_in, is_conditional
 from erp_harness.grading.english.corrections import CORRECTING
 from erp_harness.grading.english.sentences import any_of, sentences
 from erp_harness.grading.english.values import Kind, Value, in_figures, values
-from erp_harness.grading.progress import Progress
+from erp_harness.grading.talk.work_so_far import Progress
 
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?(?:the )?"
 _FORMER = re.compile(
