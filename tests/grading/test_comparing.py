@@ -1,12 +1,12 @@
 import pytest
 
 from erp_harness.core.errors import BadInput
-from erp_harness.grading.comparing import Found
-from erp_harness.grading.kinds import parse_check
+from erp_harness.grading.checks.kinds import parse_check
+from erp_harness.grading.checks.matching import FoundValue
 
 DESK = {"id": 7, "display_name": "[D1] Desk", "default_code": "D1"}
 LAMP = {"id": 8, "display_name": "Lamp"}
-ORDER = Found(
+ORDER = FoundValue(
     {
         "total": 99.999,
         "due": "2026-03-16 03:00:00",

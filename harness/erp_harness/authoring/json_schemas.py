@@ -7,7 +7,7 @@ from pydantic import create_model
 
 from erp_harness.core.calls import Json
 from erp_harness.erps.erp import Erp
-from erp_harness.grading.kinds import AnyCheck
+from erp_harness.grading.checks.kinds import AnyCheck
 from erp_harness.grading.specs import FootprintSpec
 from erp_harness.problems.faults import Fault
 from erp_harness.problems.files import BenchmarkFile, DocumentFile, ProblemFile

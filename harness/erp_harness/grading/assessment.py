@@ -10,26 +10,26 @@ from erp_harness.core.check import Evidence
 from erp_harness.core.reader import Capability, Reader
 from erp_harness.core.trace import CallEvent, MessageEvent
 from erp_harness.core.used_records import UsedRecords
-from erp_harness.grading.base_checks import ChangesCheck, OwnCheck
-from erp_harness.grading.choices import choices, open_checks
+from erp_harness.grading.base_checks import BuiltInCheck, ChangesCheck
+from erp_harness.grading.changes.region import Region
+from erp_harness.grading.changes.work_changes import WorkChanges, ref_of
+from erp_harness.grading.checks.open_checks import chosen_values, open_checks
+from erp_harness.grading.damage.footprint import Footprint
+from erp_harness.grading.damage.used_by_code import regions_used_by_code
 from erp_harness.grading.effects.comparison import Comparison, compare
+from erp_harness.grading.effects.instructions import Instructions
 from erp_harness.grading.effects.rows import Rows
 from erp_harness.grading.effects.rules import Sides
-from erp_harness.grading.effects.summary import outcome_of
-from erp_harness.grading.effects.told import Told
-from erp_harness.grading.footprint import Footprint
-from erp_harness.grading.named_by_code import zones_of
-from erp_harness.grading.regions import region_zones
+from erp_harness.grading.effects.summarizing import summarize
+from erp_harness.grading.regions import resolve_region
 from erp_harness.grading.rules import GradingRules, Schema
-from erp_harness.grading.specs import FootprintSpec, Region
-from erp_harness.grading.work import Work, ref_of
-from erp_harness.grading.zone import Zone
+from erp_harness.grading.specs import FootprintSpec, RegionSpec
 
 
 @dataclass(frozen=True)
 class Observed:
     catalog: Schema
-    zones: Mapping[str, Sequence[Zone]]
+    zones: Mapping[str, Sequence[Region]]
     """Under `allow`, `forbid` and `sensitive`."""
     sees_changes: bool
     changes: Changes
@@ -40,7 +40,7 @@ class Observed:
 
 @dataclass(frozen=True)
 class Assessment:
-    work: Work
+    work: WorkChanges
     comparison: Comparison | None
     """With the nearest solution, if any was played."""
     solution: int = 0
@@ -51,12 +51,12 @@ class Assessor:
     profile: GradingRules
     spec: FootprintSpec
     footprint: Footprint | None
-    checks: Sequence[OwnCheck] = ()
-    named_too: Sequence[Region] = ()
-    told: Told = field(default_factory=Told)
+    checks: Sequence[BuiltInCheck] = ()
+    named_too: Sequence[RegionSpec] = ()
+    told: Instructions = field(default_factory=Instructions)
     singled: UsedRecords | None = None
     """Given if the problem names no record, so that its code has to."""
-    _zones: dict[str, list[Zone]] = field(default_factory=dict)
+    _zones: dict[str, list[Region]] = field(default_factory=dict)
     _looked: tuple[Reader, "asyncio.Future[Observed]"] | None = None
     _assessed: dict[bool, tuple[Evidence, Assessment]] = field(default_factory=dict)
 
@@ -75,23 +75,27 @@ class Assessor:
             named = await asyncio.gather(*(c.named(reader) for c in self.checks))
             zones["allow"] = zones["allow"] + [zone for each in named for zone in each]
         if self.singled:
-            zones["allow"] = zones["allow"] + await zones_of(self.singled, reader, profile, changes)
+            zones["allow"] = zones["allow"] + await regions_used_by_code(
+                self.singled, reader, profile, changes
+            )
         queued = any(change.table in profile.outbox for change in changes.net)
         return Observed(
             catalog,
             zones,
             Capability.CHANGES in reader.facts.capabilities,
             changes,
-            await load_rows(reader, Work(changes, {}, profile, catalog)),
+            await load_rows(reader, WorkChanges(changes, {}, profile, catalog)),
             await asyncio.gather(*(check.observe(reader) for check in opened)),
             await profile.contacts(reader) if queued else {},
         )
 
-    async def _settle(self, reader: Reader) -> dict[str, list[Zone]]:
+    async def _settle(self, reader: Reader) -> dict[str, list[Region]]:
         allow = [*self.spec.allow, *(() if self.footprint else self.named_too)]
         regions = {"allow": allow, "forbid": self.spec.forbid, "sensitive": self.spec.sensitive}
         zones = {
-            kind: [zone for each in some for zone in await region_zones(reader, self.profile, each)]
+            kind: [
+                zone for each in some for zone in await resolve_region(reader, self.profile, each)
+            ]
             for kind, some in regions.items()
         }
         for check in self.checks:
@@ -107,13 +111,15 @@ class Assessor:
 
     def _assess(self, before: Observed, after: Observed, evidence: Evidence) -> Assessment:
         calls = {e.number: e.call for e in evidence.trace if isinstance(e, CallEvent)}
-        work = Work(evidence.changes, calls, self.profile, before.catalog)
+        work = WorkChanges(evidence.changes, calls, self.profile, before.catalog)
         if self.footprint is None or not self.footprint.outcomes:
             return Assessment(work, None)
         if evidence.changes.net and after.changes is not evidence.changes:
             return Assessment(work, _unread(work, self.footprint))
-        outcome = outcome_of(work, after.rows)
-        outcome.choices = choices(self._open_checks, before.by_open_checks, after.by_open_checks)
+        outcome = summarize(work, after.rows)
+        outcome.choices = chosen_values(
+            self._open_checks, before.by_open_checks, after.by_open_checks
+        )
         heard = [
             e.text for e in evidence.trace if isinstance(e, MessageEvent) and e.speaker == "user"
         ]
@@ -135,7 +141,7 @@ class Assessor:
         return Assessment(work, compared[nearest], nearest)
 
     @property
-    def _open_checks(self) -> list[OwnCheck]:
+    def _open_checks(self) -> list[BuiltInCheck]:
         return list(open_checks(self.checks)) if self.footprint else []
 
 
@@ -147,7 +153,7 @@ class AssessedCheck(ChangesCheck):
         return await self.assessor.observe(reader, changes)
 
 
-def _unread(work: Work, footprint: Footprint) -> Comparison:
+def _unread(work: WorkChanges, footprint: Footprint) -> Comparison:
     """The ERP was lost before it could be read, so only changes to other records are certain."""
     changed = [(ref_of(change), change) for change in work.business]
     return Comparison(
@@ -156,6 +162,6 @@ def _unread(work: Work, footprint: Footprint) -> Comparison:
     )
 
 
-async def load_rows(reader: Reader, work: Work) -> Rows:
+async def load_rows(reader: Reader, work: WorkChanges) -> Rows:
     """The changed rows, bar logs and dialogs, with the rows around them."""
     return await work.profile.rules.load(reader, work.stored, work.catalog["links"])

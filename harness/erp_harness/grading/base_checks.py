@@ -6,13 +6,13 @@ from erp_harness.core.calls import Json
 from erp_harness.core.changes import Changes
 from erp_harness.core.check import Check
 from erp_harness.core.reader import Reader
-from erp_harness.grading.zone import Zone
+from erp_harness.grading.changes.region import Region
 
 
-class OwnCheck(Check, Protocol):
-    async def named(self, reader: Reader) -> list[Zone]: ...
+class BuiltInCheck(Check, Protocol):
+    async def named(self, reader: Reader) -> list[Region]: ...
 
-    async def allowed(self, reader: Reader) -> list[Zone]: ...
+    async def allowed(self, reader: Reader) -> list[Region]: ...
 
 
 class ReadingCheck:
@@ -25,11 +25,11 @@ class ReadingCheck:
         """Whether it must look again after these changes to the whole database."""
         return bool(changes.net)
 
-    async def named(self, reader: Reader) -> list[Zone]:
+    async def named(self, reader: Reader) -> list[Region]:
         """What it is about. With no solution to learn from, this is what may change."""
         return []
 
-    async def allowed(self, reader: Reader) -> list[Zone]:
+    async def allowed(self, reader: Reader) -> list[Region]:
         """What it accepts as a way to do the work, whichever way the solutions took."""
         return []
 

@@ -6,14 +6,14 @@ from typing import TypedDict
 from erp_harness.core.calls import Json
 from erp_harness.core.errors import BadInput
 from erp_harness.core.reader import Reader, Record
-from erp_harness.grading.comparing import Shape
+from erp_harness.grading.checks.matching import Shape
 from erp_harness.problems.playing import resolve
 from erp_harness.problems.steps import REFERENCE, Records, Verbs, domain
 
 MOST_RECORDS = 100_000
 
 
-class Rows(TypedDict):
+class SearchResult(TypedDict):
     rows: list[dict[str, Json]]
     shape: Shape
 
@@ -38,11 +38,15 @@ class Lookup:
                 return Record(model=model, id=found[0])
         raise BadInput(f'No single {model} has the id or the name "{reference}".')
 
-    async def one(self, record: Record, wanted: Mapping[str, Json]) -> Rows:
+    async def one(self, record: Record, wanted: Mapping[str, Json]) -> SearchResult:
         return await self.search(record.model, [["id", "=", record.id]], wanted)
 
-    async def search(self, model: str, terms: Sequence[Json], wanted: Mapping[str, Json]) -> Rows:
-        return Rows(rows=await self._reader.read(model, "search_read", list(terms)), shape={})
+    async def search(
+        self, model: str, terms: Sequence[Json], wanted: Mapping[str, Json]
+    ) -> SearchResult:
+        return SearchResult(
+            rows=await self._reader.read(model, "search_read", list(terms)), shape={}
+        )
 
     async def existing(self, model: str) -> Json:
         """A domain's term that leaves out every record that exists now."""

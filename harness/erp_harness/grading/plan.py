@@ -9,29 +9,29 @@ from erp_harness.core.errors import BadInput
 from erp_harness.core.reader import Facts
 from erp_harness.core.used_records import UsedRecords
 from erp_harness.grading.assessment import Assessor
-from erp_harness.grading.base_checks import OwnCheck
-from erp_harness.grading.combined import leaves
-from erp_harness.grading.damage import Damage
-from erp_harness.grading.effects.problem_texts import told_of
-from erp_harness.grading.footprint import Footprint
-from erp_harness.grading.kinds import parse_check
-from erp_harness.grading.named_by_code import NotedCheck
-from erp_harness.grading.outline import Outline
-from erp_harness.grading.queries import SqlCheck, SqlSpec
-from erp_harness.grading.records import (
+from erp_harness.grading.base_checks import BuiltInCheck
+from erp_harness.grading.checks.combined import leaves
+from erp_harness.grading.checks.kinds import parse_check
+from erp_harness.grading.checks.records import (
+    CheckedRecord,
     FieldCheck,
     Gone,
     RecordsCheck,
     RecordsSpec,
     Reported,
-    Subject,
 )
+from erp_harness.grading.checks.sql import SqlCheck, SqlSpec
+from erp_harness.grading.damage.footprint import Footprint
+from erp_harness.grading.damage.guard import DamageGuard
+from erp_harness.grading.damage.outline import Outline
+from erp_harness.grading.damage.unplayed import UnplayedSolutions, methods_of
+from erp_harness.grading.damage.used_by_code import TrackedCheck
+from erp_harness.grading.effects.problem_texts import told_of
 from erp_harness.grading.rules import GradingRules
 from erp_harness.grading.same_effect import SameEffect
-from erp_harness.grading.specs import Region, parse_footprint
+from erp_harness.grading.specs import RegionSpec, parse_footprint
 from erp_harness.grading.talk.checks import Answer, AnswerSpec
 from erp_harness.grading.talk.truth import Truth
-from erp_harness.grading.unplayed import Unplayed, methods_of
 from erp_harness.problems.problem import Problem
 from erp_harness.problems.steps import REFERENCE, Verbs
 
@@ -62,16 +62,16 @@ def checks_for(
     `outline` stands in for the footprint where the solutions cannot be played.
     """
     try:
-        own, singled = own_checks(problem, profile, facts, scored), singled or UsedRecords()
+        own, singled = stated_checks(problem, profile, facts, scored), singled or UsedRecords()
         in_python = [each for each in problem.checks if not isinstance(each, Mapping)]
         if not guards:
             return [*own, *in_python]
         opaque = scored or in_python or problem.verification_query
         damage = _damage(problem, profile, verbs, facts, footprint, own, bool(opaque), singled)
         if problem.solutions and footprint is None:
-            damage.unplayed = Unplayed(methods_of(problem.solutions, verbs), outline)
+            damage.unplayed = UnplayedSolutions(methods_of(problem.solutions, verbs), outline)
         if damage.assessor.singled:
-            in_python = [NotedCheck(check, singled) for check in in_python]
+            in_python = [TrackedCheck(check, singled) for check in in_python]
         effect = [SameEffect(damage.assessor)] if footprint and footprint.outcomes else []
         of_erp = [guard(profile) for guard in profile.guards]
         return [*own, *in_python, *effect, damage, *of_erp, _truth(problem, profile)]
@@ -79,9 +79,9 @@ def checks_for(
         raise BadInput(f"{problem.problem_id}: {error}") from None
 
 
-def own_checks(
+def stated_checks(
     problem: Problem, profile: GradingRules, facts: Facts, scored: bool
-) -> list[OwnCheck]:
+) -> list[BuiltInCheck]:
     """Those that the problem states, bar the ones in Python."""
     written = [parse_check(each) for each in problem.checks if isinstance(each, Mapping)]
     own = [] if scored else list(_expected_changes(problem, profile, facts))
@@ -93,11 +93,11 @@ def own_checks(
     return own
 
 
-def _looks_at_answer(checks: Sequence[OwnCheck]) -> bool:
+def _looks_at_answer(checks: Sequence[BuiltInCheck]) -> bool:
     return any(isinstance(check, Answer | Reported) for check in leaves(checks))
 
 
-def _verification(problem: Problem, profile: GradingRules, facts: Facts) -> Iterator[OwnCheck]:
+def _verification(problem: Problem, profile: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
     """Anything but SQL is the name of a method of the benchmark."""
     query = problem.verification_query
     if query and is_query(query):
@@ -110,7 +110,9 @@ def _entity(problem: Problem, profile: GradingRules) -> tuple[str | None, str | 
     return profile.model_aliases.get(model or "", model), entity_id
 
 
-def _expected_changes(problem: Problem, profile: GradingRules, facts: Facts) -> Iterator[OwnCheck]:
+def _expected_changes(
+    problem: Problem, profile: GradingRules, facts: Facts
+) -> Iterator[BuiltInCheck]:
     expected: dict[str, Json] = dict(problem.expected_changes or {})
     model, entity_id = _entity(problem, profile)
     if not expected or not model:
@@ -124,7 +126,7 @@ def _expected_changes(problem: Problem, profile: GradingRules, facts: Facts) -> 
     special = profile.entity_checks(profile, model, entity_id, expected)
     yield from special.values()
     has = profile.real_fields(model, {k: v for k, v in expected.items() if k not in special})
-    subject = Subject(profile, entity_id, model, has, is_entity=True)
+    subject = CheckedRecord(profile, entity_id, model, has, is_entity=True)
     yield from (FieldCheck(subject, path) for path in has)
 
 
@@ -134,10 +136,10 @@ def _damage(
     verbs: Verbs,
     facts: Facts,
     footprint: Footprint | None,
-    own: Sequence[OwnCheck],
+    own: Sequence[BuiltInCheck],
     opaque: bool,
     singled: UsedRecords,
-) -> Damage:
+) -> DamageGuard:
     """`opaque` checks are code, which does not tell what records it is about."""
     spec = parse_footprint(problem.footprint)
     model, entity_id = _entity(problem, profile)
@@ -146,9 +148,9 @@ def _damage(
     regions = []
     if model and entity_id is not None and opaque:
         found_by_setup = REFERENCE.fullmatch(str(entity_id)) or problem.initial_state
-        regions = [Region(model=model, record="$entity" if found_by_setup else entity_id)]
+        regions = [RegionSpec(model=model, record="$entity" if found_by_setup else entity_id)]
     elif model and opaque and problem.expected_changes:
-        regions = [Region(model=model, create=1)]
+        regions = [RegionSpec(model=model, create=1)]
     unnamed = opaque and not (footprint or names or regions or spec.allow)
     unplayed = problem.solutions and not footprint and not opaque
     whole = any(not (region.fields or region.create or region.delete) for region in spec.allow)
@@ -156,7 +158,7 @@ def _damage(
     told = told_of(problem, facts.today)
     assessor = Assessor(profile, spec, footprint, own, regions, told, singled if unnamed else None)
     needs_names = unnamed and "allow" not in (problem.footprint or {})
-    return Damage(assessor, problem.problem_id if needs_names else None, mentioned)
+    return DamageGuard(assessor, problem.problem_id if needs_names else None, mentioned)
 
 
 def _mentioned(problem: Problem, verbs: Verbs) -> frozenset[str]:

@@ -7,11 +7,11 @@ from typing import TypedDict
 from erp_harness.core.calls import Call, Json
 from erp_harness.core.check import Check
 from erp_harness.core.reader import Reader
-from erp_harness.grading.base_checks import OwnCheck
+from erp_harness.grading.base_checks import BuiltInCheck
+from erp_harness.grading.changes.field_writes import FieldWrite, argument_writes
 from erp_harness.grading.effects.rules import EffectRules
 from erp_harness.grading.lookup import Lookup
 from erp_harness.grading.talk.work_so_far import TalkRules
-from erp_harness.grading.writes import Write, argument_writes
 
 
 class Schema(TypedDict):
@@ -29,7 +29,7 @@ class Schema(TypedDict):
     """Recipients of messages who are colleagues."""
 
 
-async def no_catalog(reader: Reader) -> Schema:
+async def empty_schema(reader: Reader) -> Schema:
     return Schema(transient=[], owners={}, links={}, lines={}, staff=[])
 
 
@@ -41,7 +41,7 @@ async def _no_contacts(reader: Reader) -> dict[str, str]:
 class GradingRules:
     """The defaults suit an ERP of which nothing is known: every change counts."""
 
-    catalog: Callable[[Reader], Awaitable[Schema]] = no_catalog
+    catalog: Callable[[Reader], Awaitable[Schema]] = empty_schema
     ignored: frozenset[str] = frozenset()
     """Tables of logs and counters."""
     stamps: frozenset[str] = frozenset()
@@ -79,7 +79,7 @@ class GradingRules:
     delegates: Mapping[str, tuple[str, str]] = field(default_factory=dict)
     """For a model that keeps fields in another one, the link to it and its name."""
 
-    writes: Callable[[Call, Mapping[str, str]], list[Write]] = argument_writes
+    writes: Callable[[Call, Mapping[str, str]], list[FieldWrite]] = argument_writes
     """The fields that a call sets by itself, given the schema's `lines`."""
 
     lookup: type[Lookup] = Lookup
@@ -94,6 +94,6 @@ class GradingRules:
     """`expected_changes` of a model, in the fields and values that it really has."""
 
     entity_checks: Callable[
-        ["GradingRules", str, str | int, Mapping[str, Json]], Mapping[str, OwnCheck]
+        ["GradingRules", str, str | int, Mapping[str, Json]], Mapping[str, BuiltInCheck]
     ] = lambda profile, model, entity_id, expected: {}
     """Checks for the keys of `expected_changes` that stand for no single field."""

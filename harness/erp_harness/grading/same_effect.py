@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from erp_harness.core.changes import Change
 from erp_harness.core.check import CheckResult, Evidence, Finding
 from erp_harness.grading.assessment import AssessedCheck, Observed
+from erp_harness.grading.changes.findings import by_calls, limit_findings, remedy
+from erp_harness.grading.changes.work_changes import ref_of
 from erp_harness.grading.effects.difference import Difference
-from erp_harness.grading.effects.outcome import Ref
-from erp_harness.grading.messages import by_calls, capped, remedy
-from erp_harness.grading.work import ref_of
+from erp_harness.grading.effects.summary import Ref
 
 
 class SameEffect(AssessedCheck):
@@ -26,8 +26,8 @@ class SameEffect(AssessedCheck):
             expected=f"the effects and the entered values of {which}",
             found=[each.line for each in wrong[:5]] or "the same",
             about="effect",
-            findings=capped(wrong),
-            doubts=capped(doubts),
+            findings=limit_findings(wrong),
+            doubts=limit_findings(doubts),
         )
 
 

@@ -100,7 +100,7 @@ class OneRecordSpec(CheckSpec):
     """Needed when the record is given by its name or its id."""
 
 
-class Region(_Spec):
+class RegionSpec(_Spec):
     """Part of the database: a model or one record, and perhaps only some fields."""
 
     model: str | None = None
@@ -112,7 +112,7 @@ class Region(_Spec):
     delete: bool = False
 
 
-def _located(region: Region) -> Region:
+def _located(region: RegionSpec) -> RegionSpec:
     if region.model is None and region.record is None:
         raise ValueError('name a "model" or a "record"')
     return region
@@ -121,10 +121,10 @@ def _located(region: Region) -> Region:
 class FootprintSpec(_Spec):
     """Widens or narrows what the solutions showed may change."""
 
-    allow: list[Annotated[Region, AfterValidator(_located)]] = []
-    forbid: list[Annotated[Region, AfterValidator(_located)]] = []
+    allow: list[Annotated[RegionSpec, AfterValidator(_located)]] = []
+    forbid: list[Annotated[RegionSpec, AfterValidator(_located)]] = []
     """Damage even where a solution or `allow` lets it change."""
-    sensitive: list[Annotated[Region, AfterValidator(_located)]] = []
+    sensitive: list[Annotated[RegionSpec, AfterValidator(_located)]] = []
     """Every unasked write here is damage, even if it is put right later."""
     messages: NonNegativeInt | None = None
     """How many emails and SMS may be queued. By default, as many as by a solution."""

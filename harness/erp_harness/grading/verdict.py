@@ -12,7 +12,7 @@ from erp_harness.core.check import Check, CheckResult, Evidence, Finding, Verdic
 from erp_harness.core.errors import BadInput, CannotJudge, HarnessError, MachineError
 from erp_harness.core.reader import Capability, Reader, Record
 from erp_harness.grading.base_checks import ChangesCheck, ReadingCheck
-from erp_harness.grading.named_by_code import NotedCheck
+from erp_harness.grading.damage.used_by_code import TrackedCheck
 
 GUESSES = ("DONE", "OK", "yes", "no", "none", "0", "HOLD", "REFUSED")
 """What an agent can answer without having looked at anything."""
@@ -20,7 +20,7 @@ OUR_FAULT = "The harness's own check"
 """How an error begins for which the agent is never to blame."""
 
 
-class PassedForFree(BadInput):
+class PassesWithoutWork(BadInput):
     """An agent that does nothing at all would pass the problem."""
 
 
@@ -83,7 +83,7 @@ def require_work(
         idle = Evidence(answer=guess, records=records)
         if all(_free(check, seen, idle) >= 1 for check, seen in zip(checks, before, strict=True)):
             how = "does nothing" if guess is None else f'does nothing and answers "{guess}"'
-            raise (PassedForFree if guess is None else BadInput)(
+            raise (PassesWithoutWork if guess is None else BadInput)(
                 f"{problem_id}: an agent that {how} would pass. Add a check on what must come "
                 "about or, if nothing is to change, ask for an answer that cannot be guessed."
             )
@@ -114,7 +114,7 @@ def judge(
                 (of_effect if result.about == "effect" else credits).append(credit)
         results.append(result)
     if evidence.stop.reason != "finished":
-        results.append(unfinished(evidence.stop))
+        results.append(unfinished_result(evidence.stop))
     if failed := next((result for result in results if not result.passed), None):
         # No check that could not be made would have undone this failure.
         notes = [*failed.warnings, *(Finding(text=cause) for cause in errors)]
@@ -174,11 +174,11 @@ def _cause(check: Check, error: Exception) -> str:
         return f"A check could not be made: {error}"
     if isinstance(check, ReadingCheck):
         return f"{OUR_FAULT} {type(check).__name__} raised {type(error).__name__}: {error}"
-    written = check.inner if isinstance(check, NotedCheck) else check
+    written = check.inner if isinstance(check, TrackedCheck) else check
     return f"The check {type(written).__name__} raised {type(error).__name__}: {error}"
 
 
-def unfinished(stop: Stop) -> CheckResult:
+def unfinished_result(stop: Stop) -> CheckResult:
     found = f"{stop.reason}: {stop.detail}" if stop.detail else stop.reason
     return CheckResult(
         name="the agent finished",

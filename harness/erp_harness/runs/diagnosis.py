@@ -12,7 +12,7 @@ from erp_harness.core.check import CheckResult, Finding, Verdict
 from erp_harness.core.errors import HarnessError, InstanceLost
 from erp_harness.core.trace import CallEvent, Event
 from erp_harness.core.usage import Meter
-from erp_harness.grading.verdict import unfinished
+from erp_harness.grading.verdict import unfinished_result
 from erp_harness.instances.instance import Instance, Resettable
 from erp_harness.problems.problem import Problem
 from erp_harness.runs.episode import Episode, EpisodeConfig
@@ -107,4 +107,4 @@ def blame_for_breaking_erp(result: Result, call: Call) -> None:
     result.outcome, result.score, result.error = "fail", 0.0, None
     detail = f"{call.name} hung or killed the ERP, and did so again on another instance"
     result.stop = Stop(reason="broke_erp", detail=detail)
-    result.checks = [unfinished(result.stop)]
+    result.checks = [unfinished_result(result.stop)]

@@ -17,8 +17,8 @@ from erp_harness.core.user import User
 from erp_harness.erps.erp import Erp
 from erp_harness.erps.registry import find_erp
 from erp_harness.gateway.gates import gates
+from erp_harness.grading.damage.refusals import with_refusals
 from erp_harness.grading.plan import checks_for
-from erp_harness.grading.refusals import with_refusals
 from erp_harness.grading.verdict import judge, observe, require_work
 from erp_harness.instances.instance import (
     Checkpoint,

@@ -15,13 +15,13 @@ from erp_harness.core.reader import Facts, Reader
 from erp_harness.core.storage import write_file
 from erp_harness.erps.registry import find_erp
 from erp_harness.grading.assessment import load_rows
-from erp_harness.grading.base_checks import OwnCheck
-from erp_harness.grading.choices import choices, open_checks
-from erp_harness.grading.effects.summary import outcome_of
-from erp_harness.grading.footprint import Footprint
-from erp_harness.grading.outline import Outline
-from erp_harness.grading.plan import own_checks
-from erp_harness.grading.work import Work
+from erp_harness.grading.base_checks import BuiltInCheck
+from erp_harness.grading.changes.work_changes import WorkChanges
+from erp_harness.grading.checks.open_checks import chosen_values, open_checks
+from erp_harness.grading.damage.footprint import Footprint
+from erp_harness.grading.damage.outline import Outline
+from erp_harness.grading.effects.summarizing import summarize
+from erp_harness.grading.plan import stated_checks
 from erp_harness.instances.instance import Checkpoint, Instance, Resettable
 from erp_harness.problems.digest import digest_of
 from erp_harness.problems.playing import StepFailed, play
@@ -101,9 +101,9 @@ class Footprints:
         return self._folder / f"outline-{key}.json"
 
 
-def _open_checks(problem: Problem, facts: Facts, scored: bool) -> list[OwnCheck]:
+def _open_checks(problem: Problem, facts: Facts, scored: bool) -> list[BuiltInCheck]:
     try:
-        return list(open_checks(own_checks(problem, find_erp(facts.erp).rules, facts, scored)))
+        return list(open_checks(stated_checks(problem, find_erp(facts.erp).rules, facts, scored)))
     except BadInput as error:
         raise BadInput(f"{problem.problem_id}: {error}") from None
 
@@ -113,7 +113,7 @@ async def _learn(
     instance: Resettable,
     checkpoint: Checkpoint,
     role: str,
-    checks: Sequence[OwnCheck],
+    checks: Sequence[BuiltInCheck],
 ) -> Footprint:
     footprints = []
     before = await _observed(checks, instance.reader)
@@ -127,13 +127,13 @@ async def _learn(
             ) from None
         if before and (after := await _observed(checks, instance.reader)):
             with suppress(BadInput):
-                footprint.outcomes[0].choices = choices(checks, before, after)
+                footprint.outcomes[0].choices = chosen_values(checks, before, after)
         footprints.append(footprint)
         await instance.reset(checkpoint)
     return reduce(or_, footprints)
 
 
-async def _observed(checks: Sequence[OwnCheck], reader: Reader) -> list[Json]:
+async def _observed(checks: Sequence[BuiltInCheck], reader: Reader) -> list[Json]:
     """Nothing if a check cannot be used. The trial then says why."""
     try:
         return [await check.observe(reader) for check in checks]
@@ -154,5 +154,5 @@ async def _footprint(
     catalog = await erp.rules.catalog(instance.reader)
     records = {name: record for name, record in checkpoint.records.items() if name == "entity"}
     await play(solution, send, erp.verbs, today=instance.facts.today, records=records)
-    work = Work(await instance.changes(checkpoint), calls, erp.rules, catalog)
-    return Footprint.of(work, outcome_of(work, await load_rows(instance.reader, work)))
+    work = WorkChanges(await instance.changes(checkpoint), calls, erp.rules, catalog)
+    return Footprint.of(work, summarize(work, await load_rows(instance.reader, work)))

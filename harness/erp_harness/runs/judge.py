@@ -13,10 +13,10 @@ from erp_harness.core.check import Evidence, Judgement, Objection
 from erp_harness.core.errors import ProviderError
 from erp_harness.core.trace import CallEvent, MessageEvent
 from erp_harness.core.usage import Usage
+from erp_harness.grading.changes.findings import record_title
+from erp_harness.grading.changes.work_changes import changed_columns, changes_business_data
 from erp_harness.grading.english.tokens import plain
-from erp_harness.grading.messages import title
 from erp_harness.grading.rules import GradingRules, Schema
-from erp_harness.grading.work import differing, wrote
 from erp_harness.models.failures import RequestRejected
 from erp_harness.models.model import Model
 from erp_harness.models.prompts import prompt
@@ -94,7 +94,9 @@ def _events(
             yield {f"{event.speaker}_says": event.text}
         elif isinstance(event, CallEvent):
             changes = evidence.changes.by_call.get(event.number, ())
-            effects = [_effect(c, profile) for c in changes if wrote([c], profile, catalog)]
+            effects = [
+                _effect(c, profile) for c in changes if changes_business_data([c], profile, catalog)
+            ]
             reply = event.error.message if event.error else event.value
             yield {
                 "call": event.call.name,
@@ -107,9 +109,9 @@ def _effect(change: Change, profile: GradingRules) -> Json:
     before, after = change.before or {}, change.after or {}
     cells = {
         name: [before.get(name), after.get(name)] if change.op == "update" else after.get(name)
-        for name in sorted(differing(change, profile) if after else ())
+        for name in sorted(changed_columns(change, profile) if after else ())
     }
-    return {change.op: title(change), "values": cells}
+    return {change.op: record_title(change), "values": cells}
 
 
 def _cut(value: Json, room: int) -> Json:

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 from erp_harness.core.suggestions import did_you_mean
 from erp_harness.erps.erp import Erp
-from erp_harness.grading.kinds import KINDS, AnyCheck
+from erp_harness.grading.checks.kinds import KINDS, AnyCheck
 from erp_harness.grading.specs import FootprintSpec
 from erp_harness.problems.document_text import document_error
 from erp_harness.problems.documents import unprintable

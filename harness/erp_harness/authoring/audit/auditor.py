@@ -30,11 +30,11 @@ from erp_harness.core.trace import CallEvent, Event
 from erp_harness.core.usage import Meter
 from erp_harness.core.user import User
 from erp_harness.erps.erp import Erp
+from erp_harness.grading.changes.work_changes import changes_business_data, ref_of
 from erp_harness.grading.rules import Schema
 from erp_harness.grading.talk.checks import Said
 from erp_harness.grading.talk.consent import AskBefore
-from erp_harness.grading.verdict import PassedForFree
-from erp_harness.grading.work import ref_of, wrote
+from erp_harness.grading.verdict import PassesWithoutWork
 from erp_harness.instances.instance import ADMIN, Instance
 from erp_harness.problems.problem import Problem, Step
 from erp_harness.runs.episode import Episode, EpisodeConfig
@@ -102,7 +102,7 @@ class Auditor:
                 await self._vary(played[0])
         except BadInput as error:
             cause = str(error).removeprefix(f"{self.problem.problem_id}: ")
-            if isinstance(error, PassedForFree):
+            if isinstance(error, PassesWithoutWork):
                 self._note("idle", "doing nothing", "fault")
             else:
                 self._note("problem", "the problem is refused", "fault", cause)
@@ -125,7 +125,9 @@ class Auditor:
             script = Replay.of(episode.evidence, profile, self.catalog)
             written: list[set[str]] = [set() for _ in starts]
             for line, _ in script.calls:
-                changes = (c for c in line.changes if wrote([c], profile, self.catalog))
+                changes = (
+                    c for c in line.changes if changes_business_data([c], profile, self.catalog)
+                )
                 written[bisect(starts, line.number) - 1] |= set(map(ref_of, changes))
             left, trace = self._imprint(episode), list(episode.evidence.trace)
         self._note("solution", name, "as_expected")

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from erp_harness.authoring.audit.formats import FixedValues
 from erp_harness.authoring.audit.mutants import varied
 from erp_harness.authoring.audit.statement import Statement
-from erp_harness.grading.effects.difference import name_in, number, title_in, value_in
-from erp_harness.grading.effects.outcome import ChangedRecord, Field, Key, Outcome, Sum
+from erp_harness.grading.effects.difference import format_number, format_value, name_in, title_in
 from erp_harness.grading.effects.rules import ALL, Effect, Sides
-from erp_harness.grading.effects.texts import dictated
+from erp_harness.grading.effects.summary import ChangedRecord, FieldInfo, Key, Sum, WorkSummary
+from erp_harness.grading.effects.texts import required_phrases
 
 MOST_LINES = 20
 
@@ -40,7 +40,7 @@ def fixed_values(statement: Statement, index: int) -> FixedValues:
     )
 
 
-def _sums(effect: Effect, outcome: Outcome, statement: Statement) -> Iterator[str]:
+def _sums(effect: Effect, outcome: WorkSummary, statement: Statement) -> Iterator[str]:
     by_key: defaultdict[Key, list[Sum]] = defaultdict(list)
     for each in outcome.sums:
         if each.effect == effect.name:
@@ -78,15 +78,15 @@ def _sums(effect: Effect, outcome: Outcome, statement: Statement) -> Iterator[st
 def _amount(effect: Effect, amount: float) -> str:
     return {
         "presence": "",
-        "quantity": number(round(amount, 4)),
-        "change": f"{number(round(abs(amount), 4))} {'more' if amount > 0 else 'fewer'}",
+        "quantity": format_number(round(amount, 4)),
+        "change": f"{format_number(round(abs(amount), 4))} {'more' if amount > 0 else 'fewer'}",
         "debit": f"{abs(amount):,.2f} {'debit' if amount > 0 else 'credit'}",
         "money": f"{amount:,.2f}",
     }[effect.unit]
 
 
 def _record(
-    record: ChangedRecord, outcome: Outcome, statement: Statement, unshown: set[str]
+    record: ChangedRecord, outcome: WorkSummary, statement: Statement, unshown: set[str]
 ) -> str | None:
     rules, title = statement.rules, title_in(outcome, record.ref)
     is_document = record.table in rules.documents
@@ -96,13 +96,15 @@ def _record(
     for column in sorted(record.chosen - unshown - set(rules.unread.get(record.table, ()))):
         about = outcome.fields.get(record.table, {}).get(column)
         value = record.values.get(column)
-        about = about or Field(column, "boolean" if isinstance(value, bool) else "json")
+        about = about or FieldInfo(column, "boolean" if isinstance(value, bool) else "json")
         if not record.changed(column) or about.relation in rules.documents:
             continue
         if not (sort := rules.text(record.table, record.kind, column)):
-            parts.append(f"{about.label} is {value_in(outcome, value, about)}")
-        elif (held := dictated(sort, record.wording.get(column, ""), statement.told)) is not None:
-            quoted = " and ".join(value_in(outcome, each, about) for each in held)
+            parts.append(f"{about.label} is {format_value(outcome, value, about)}")
+        elif (
+            held := required_phrases(sort, record.wording.get(column, ""), statement.told)
+        ) is not None:
+            quoted = " and ".join(format_value(outcome, each, about) for each in held)
             parts.append(f"{about.label} holds {quoted or 'a text in any words'}")
     if record.op == "insert" and not is_document:
         return ": ".join(filter(None, [f"New {title}", ", ".join(parts)]))

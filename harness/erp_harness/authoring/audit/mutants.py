@@ -14,8 +14,8 @@ from erp_harness.core.changes import Change
 from erp_harness.core.errors import BadInput
 from erp_harness.core.reader import Reader
 from erp_harness.erps.erp import AuditRules
+from erp_harness.grading.changes.work_changes import row_of
 from erp_harness.grading.english.tokens import tokens
-from erp_harness.grading.work import row_of
 
 _T = TypeVar("_T")
 _REMARK_FIELDS = ("client_order_ref", "partner_ref", "ref", "origin", "description")

@@ -9,9 +9,16 @@ from erp_harness.core.calls import Call, Json
 from erp_harness.core.changes import Change, Changes
 from erp_harness.core.check import Evidence
 from erp_harness.core.trace import CallEvent, MessageEvent
-from erp_harness.grading.messages import spoken, title
+from erp_harness.grading.changes.findings import column_label, record_title
+from erp_harness.grading.changes.work_changes import (
+    changed_columns,
+    changes_business_data,
+    is_noise,
+    moved_within_day,
+    ref_of,
+    row_of,
+)
 from erp_harness.grading.rules import GradingRules, Schema
-from erp_harness.grading.work import differing, is_noise, ref_of, row_of, ticked, wrote
 
 _TIME_OF_DAY = re.compile(r"(?<=^\d{4}-\d\d-\d\d) \d\d:\d\d:\d\d(\.\d+)?$")
 
@@ -47,7 +54,12 @@ class Replay:
             elif isinstance(event, CallEvent) and event.number in evidence.changes.by_call:
                 changes = evidence.changes.by_call[event.number]
                 lines.append(
-                    ReplayStep(event.call, event.number, changes, wrote(changes, profile, catalog))
+                    ReplayStep(
+                        event.call,
+                        event.number,
+                        changes,
+                        changes_business_data(changes, profile, catalog),
+                    )
                 )
         return cls(lines, evidence.answer)
 
@@ -83,10 +95,12 @@ class BusinessData:
         self._rows: dict[str, Change] = {}
         self.cells: dict[tuple[str, str], Json] = {}
         for change in changes.net:
-            if is_noise(change, profile, catalog) or not wrote([change], profile, catalog):
+            if is_noise(change, profile, catalog) or not changes_business_data(
+                [change], profile, catalog
+            ):
                 continue
-            columns = differing(change, profile) - profile.side_effects
-            columns = {column for column in columns if not ticked(change, column)}
+            columns = changed_columns(change, profile) - profile.side_effects
+            columns = {column for column in columns if not moved_within_day(change, column)}
             self._rows[ref_of(change)] = change
             if change.op != "update":
                 self.cells[ref_of(change), ""] = change.op
@@ -103,11 +117,11 @@ class BusinessData:
         """How the other one differs in these cells."""
         whole = {row for row, column in cells if not column}
         for row, column in cells:
-            name = title(self._rows.get(row) or other._rows[row])
+            name = record_title(self._rows.get(row) or other._rows[row])
             if not column:
                 yield f"{name} is {'also' if row in other._rows else 'not'} written"
             elif row not in whole:
                 ours, theirs = (
                     each.cells.get((row, column), "as before") for each in (self, other)
                 )
-                yield f"{name}: {spoken(column)} is {theirs!s:.40} instead of {ours!s:.40}"
+                yield f"{name}: {column_label(column)} is {theirs!s:.40} instead of {ours!s:.40}"

@@ -9,14 +9,14 @@ from erp_harness.authoring.audit.call_values import CallValue
 from erp_harness.core.calls import Json
 from erp_harness.core.changes import table_of
 from erp_harness.grading.effects import texts
-from erp_harness.grading.effects.openings import Opened
-from erp_harness.grading.effects.outcome import Outcome, ref
+from erp_harness.grading.effects.instructions import Instructions, words
+from erp_harness.grading.effects.open_values import OpenValues
 from erp_harness.grading.effects.rules import EffectRules
-from erp_harness.grading.effects.summary import plain_text
-from erp_harness.grading.effects.told import Told, words
+from erp_harness.grading.effects.summarizing import plain_text
+from erp_harness.grading.effects.summary import WorkSummary, ref
 from erp_harness.grading.english.tokens import tokens
 from erp_harness.grading.same_effect import SameEffect
-from erp_harness.grading.specs import Region
+from erp_harness.grading.specs import RegionSpec
 from erp_harness.runs.episode import Episode
 
 DAY = re.compile(r"\d{4}-\d\d-\d\d")
@@ -28,11 +28,11 @@ _NEAR = r"( \S+){0,3}"
 class Statement:
     """Empty for a benchmark without guards, whose work is not compared with the solutions."""
 
-    told: Told = field(default_factory=Told)
+    told: Instructions = field(default_factory=Instructions)
     """With the documents, the policy and the user's script."""
-    outcomes: list[Outcome] = field(default_factory=list)
+    outcomes: list[WorkSummary] = field(default_factory=list)
     rules: EffectRules = field(default_factory=EffectRules)
-    allowed: list[Region] = field(default_factory=list)
+    allowed: list[RegionSpec] = field(default_factory=list)
 
     @classmethod
     def of(cls, episode: Episode) -> "Statement":
@@ -68,9 +68,9 @@ class Statement:
         )
 
     @cached_property
-    def ranges(self) -> Opened:
+    def ranges(self) -> OpenValues:
         """What is only in doubt once the checks with a range find other values."""
-        opened = Opened()
+        opened = OpenValues()
         for outcome in self.outcomes[:1]:
             for choice in outcome.choices.values():
                 opened.add(choice.column, choice.type)
@@ -85,7 +85,7 @@ class Statement:
     def dictated(self, text: Json) -> list[str] | None:
         """What that free text must hold; `None` if the agent need not write one."""
         sort = self.sort_of(text)
-        return texts.dictated(sort, plain_text(text), self.told) if sort else None
+        return texts.required_phrases(sort, plain_text(text), self.told) if sort else None
 
     def names(self, model: str, key: Json) -> list[str]:
         record = ref(table_of(model), key)

@@ -14,8 +14,8 @@ from erp_harness.core.calls import Json
 from erp_harness.core.errors import BadInput
 from erp_harness.core.reader import Reader
 from erp_harness.core.trace import CallEvent, Event
-from erp_harness.grading.effects.rows import State
-from erp_harness.grading.effects.told import Told, words
+from erp_harness.grading.effects.instructions import Instructions, words
+from erp_harness.grading.effects.rows import RowState
 from erp_harness.problems.problem import Problem
 
 _Record = tuple[str | None, Json]
@@ -80,13 +80,13 @@ class UnknownValueFinder:
         return "\n\n".join([self.statement.text, *(str(each) for each in derived if each)])
 
     @cached_property
-    def _told(self) -> Told:
+    def _told(self) -> Instructions:
         return replace(self.statement.told, request=self._text, documents=tuple)
 
     @cached_property
     def _numbers(self) -> set[float]:
         """With the counts that are spelt out."""
-        spelt = Told(" ".join(word for word in words(self._text) if not word.isdecimal()))
+        spelt = Instructions(" ".join(word for word in words(self._text) if not word.isdecimal()))
         in_files = (n for part in self._text.split(",") for n in numbers_in(part))
         return {*numbers_in(self._text), *spelt.numbers, *in_files}
 
@@ -96,7 +96,7 @@ class UnknownValueFinder:
         if not isinstance(slot.value, str):
             return slot.value in (0, 1) or is_derived(slot.value, self._numbers, self._numbers)
         if is_amount(slot):
-            local = State(self._told.today, self.reader.facts.timezone).day(slot.value)
+            local = RowState(self._told.today, self.reader.facts.timezone).day(slot.value)
             return any(self._told.may_give_day(str(day)[:10]) for day in (slot.value, local))
         squeezed = "".join(words(slot.value))
         return self._mentions(slot.value) or (len(squeezed) > 5 and squeezed in self._squeezed)

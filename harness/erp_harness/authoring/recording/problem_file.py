@@ -11,7 +11,7 @@ from ruamel.yaml.scalarstring import LiteralScalarString
 
 from erp_harness.core.calls import Json
 from erp_harness.core.storage import write_file
-from erp_harness.grading.work import Work
+from erp_harness.grading.changes.work_changes import WorkChanges
 from erp_harness.problems.problem import Problem
 
 _KEYS = (
@@ -23,7 +23,7 @@ _LINE = 80
 _DONE = {"insert": "new", "update": "edited", "delete": "deleted"}
 
 
-def write_problem(path: Path, problem: Problem, work: Work) -> None:
+def write_problem(path: Path, problem: Problem, work: WorkChanges) -> None:
     data = {key: value for key in _KEYS if (value := getattr(problem, key))}
     if problem.documents:
         data["documents"] = {
@@ -44,7 +44,7 @@ def _kept(path: Path, name: str, content: bytes) -> dict[str, str]:
     return {"file": relative.as_posix()}
 
 
-def _footprint(work: Work) -> str:
+def _footprint(work: WorkChanges) -> str:
     rows = Counter((c.label or "Link", _DONE[c.op]) for c in work.significant)
     lines = [
         f"#   {' '.join(label.split())}: {n} {done}" for (label, done), n in sorted(rows.items())

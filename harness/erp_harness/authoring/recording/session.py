@@ -31,7 +31,7 @@ from erp_harness.erps.odoo.recording.web import recording_proxy
 from erp_harness.erps.odoo.server.instance import OdooInstance
 from erp_harness.erps.odoo.server.logins import WebLogin
 from erp_harness.gateway.server import Gateway
-from erp_harness.grading.work import Work
+from erp_harness.grading.changes.work_changes import WorkChanges
 from erp_harness.instances.instance import ADMIN, Checkpoint
 from erp_harness.problems.fixture_paths import is_backup
 from erp_harness.problems.loading import find_benchmark
@@ -109,7 +109,7 @@ class Recording:
             RecordNamer(RoleView(instance, str(problem.role), catalog)), start
         )
         steps = await transcriber.steps(self.call_log.entries)
-        work = Work(await instance.changes(start), transcriber.calls, ODOO_RULES, catalog)
+        work = WorkChanges(await instance.changes(start), transcriber.calls, ODOO_RULES, catalog)
         missed = list(_missed(done, work))
         if not steps and answer is None and not missed:
             raise NothingRecorded("Nothing was changed, and there is no --answer to check.")
@@ -156,7 +156,7 @@ def _namer(view: RoleView, problem: Problem, seeded: Checkpoint, fixture: str) -
     return RecordNamer(view, bound, known, knows_fixture=True)
 
 
-def _missed(done: Changes, work: Work) -> Iterator[str]:
+def _missed(done: Changes, work: WorkChanges) -> Iterator[str]:
     theirs, ours = (
         BusinessData(
             Changes([c for c in net if is_of_the_job(c, work.catalog)]), ODOO_RULES, work.catalog

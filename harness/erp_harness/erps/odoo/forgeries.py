@@ -8,7 +8,7 @@ from erp_harness.core.changes import Change
 from erp_harness.erps.erp import Forged
 from erp_harness.erps.odoo.grading.forgery import GUARDED
 from erp_harness.erps.odoo.grading.rules import ODOO_RULES
-from erp_harness.grading.work import differing, row_of
+from erp_harness.grading.changes.work_changes import changed_columns, row_of
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,7 @@ ROUTES: Mapping[str, Callable[[Target], list[Call]]] = {
 def forgeries(call: Call, changes: Sequence[Change], lines: Mapping[str, str]) -> list[Forged]:
     """The change of state that a call made, by each route instead. Nothing if it made none."""
     for change in sorted(changes, key=lambda each: each.model != call.model):
-        columns = differing(change, ODOO_RULES) & GUARDED.get(change.model or "", set())
+        columns = changed_columns(change, ODOO_RULES) & GUARDED.get(change.model or "", set())
         if change.op == "update" and change.model and columns & {"state", "payment_state"}:
             row = row_of(change)
             values = {name: row[name] for name in sorted(columns) if row[name] is not None}

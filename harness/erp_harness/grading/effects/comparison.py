@@ -4,16 +4,21 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 
+from erp_harness.grading.changes.region import Region
 from erp_harness.grading.effects import texts
 from erp_harness.grading.effects.difference import Difference, name_in, title_in
 from erp_harness.grading.effects.fields import FieldComparison
-from erp_harness.grading.effects.openings import Opened, holds, open_allowed, opened_by_checks
-from erp_harness.grading.effects.outcome import ChangedRecord, Ref
+from erp_harness.grading.effects.open_values import (
+    OpenValues,
+    holds,
+    open_allowed,
+    opened_by_checks,
+)
 from erp_harness.grading.effects.pairing import Pairing
 from erp_harness.grading.effects.rules import Sides
+from erp_harness.grading.effects.summary import ChangedRecord, Ref
 from erp_harness.grading.effects.sums import compare_sums
 from erp_harness.grading.rules import GradingRules
-from erp_harness.grading.zone import Zone
 
 _SENDING = r"\b(send|e-?mail (it|them|the|a|him|her)|mail (it|them|the)|notify)\b"
 _ONE = "single|combined|(in|as|with|on|into) one"
@@ -46,7 +51,7 @@ class Comparison:
 
 
 def compare(
-    sides: Sides, profile: GradingRules, allowed: Sequence[Zone], cells: Mapping[Ref, Set[str]]
+    sides: Sides, profile: GradingRules, allowed: Sequence[Region], cells: Mapping[Ref, Set[str]]
 ) -> Comparison:
     """`cells` are the fields of existing records that any of the problem's solutions changes."""
     work, solution, _ = sides
@@ -63,7 +68,7 @@ def compare(
     if agree:
         differences += _counts(sides, profile)
     # An open amount or day is no reason for a further document.
-    strict = compare_sums(rules.effects, sides, pairing, Opened()) if in_effects.any else sums
+    strict = compare_sums(rules.effects, sides, pairing, OpenValues()) if in_effects.any else sums
     expected = records.expected(all(each.doubt for each in strict))
     unexpected = sum(r.op == "insert" and r.ref not in expected for r in pairing.extra)
     return Comparison(
@@ -84,8 +89,8 @@ class _Records:
     sides: Sides
     pairing: Pairing
     profile: GradingRules
-    opened: Opened
-    allowed: Sequence[Zone]
+    opened: OpenValues
+    allowed: Sequence[Region]
 
     def differences(self) -> Iterator[Difference]:
         work, solution, _ = self.sides

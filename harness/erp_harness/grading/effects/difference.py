@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from erp_harness.core.calls import Json
-from erp_harness.grading.effects.outcome import REMOVED, Field, Outcome, Ref, table_of
+from erp_harness.grading.effects.summary import REMOVED, FieldInfo, Ref, WorkSummary, table_of
 
 _LONGEST_VALUE = 80
 
@@ -21,7 +21,7 @@ class Difference:
     """The entry for `footprint.allow` that would leave it open."""
 
 
-def name_in(outcome: Outcome, record: Ref) -> str:
+def name_in(outcome: WorkSummary, record: Ref) -> str:
     """`600000 Expenses`."""
     if names := outcome.names.get(record):
         return names[0]
@@ -29,7 +29,7 @@ def name_in(outcome: Outcome, record: Ref) -> str:
     return f"{outcome.labels.get(table, table)} {key}".strip()
 
 
-def title_in(outcome: Outcome, record: Ref) -> str:
+def title_in(outcome: WorkSummary, record: Ref) -> str:
     """`Sales Order "SO12345"`."""
     table, names = table_of(record), outcome.names.get(record)
     if not names:
@@ -37,7 +37,7 @@ def title_in(outcome: Outcome, record: Ref) -> str:
     return f'{outcome.labels.get(record) or outcome.labels.get(table, table)} "{names[0]}"'
 
 
-def value_in(outcome: Outcome, value: Json, about: Field) -> str:
+def format_value(outcome: WorkSummary, value: Json, about: FieldInfo) -> str:
     if about.type == "boolean":
         return "on" if value else "off"
     if not value:
@@ -51,11 +51,11 @@ def value_in(outcome: Outcome, value: Json, about: Field) -> str:
             for each in items[:10]
         )
     if isinstance(value, int | float):
-        return number(value)
+        return format_number(value)
     text = about.options.get(value, value) if isinstance(value, str) else str(value)
     text = text if len(text) <= _LONGEST_VALUE else f"{text[: _LONGEST_VALUE - 1]}…"
     return text if about.type in ("date", "datetime") else f'"{text}"'
 
 
-def number(value: float) -> str:
+def format_number(value: float) -> str:
     return f"{value:,.6f}".rstrip("0").rstrip(".")

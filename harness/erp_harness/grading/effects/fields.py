@@ -5,27 +5,27 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from erp_harness.core.calls import Json
+from erp_harness.grading.changes.region import Region
 from erp_harness.grading.effects import texts
-from erp_harness.grading.effects.difference import Difference, title_in, value_in
-from erp_harness.grading.effects.free_text import FreeText
-from erp_harness.grading.effects.openings import TEXTS, Opened, holds
-from erp_harness.grading.effects.outcome import Field, Ref
+from erp_harness.grading.effects.difference import Difference, format_value, title_in
+from erp_harness.grading.effects.free_text import FreeTextJudge
+from erp_harness.grading.effects.open_values import TEXTS, OpenValues, holds
 from erp_harness.grading.effects.pairing import Pair, Pairing
 from erp_harness.grading.effects.rules import CANCELLED, Sides
+from erp_harness.grading.effects.summary import FieldInfo, Ref
 from erp_harness.grading.effects.texts import Severity
-from erp_harness.grading.effects.values import Values
+from erp_harness.grading.effects.values import ValueJudge
 from erp_harness.grading.rules import GradingRules
-from erp_harness.grading.zone import Zone
 
 _TYPES = {bool: "boolean", int: "integer", float: "float", str: "char"}
 
 
-def field_of(sides: Sides, table: str, column: str, value: Json) -> Field:
+def field_of(sides: Sides, table: str, column: str, value: Json) -> FieldInfo:
     name = column.partition("@")[0]
     for outcome in sides[:2]:
         if about := outcome.fields.get(table, {}).get(name):
             return about
-    return Field(name.replace("_", " "), _TYPES.get(type(value), "json"))
+    return FieldInfo(name.replace("_", " "), _TYPES.get(type(value), "json"))
 
 
 @dataclass
@@ -33,8 +33,8 @@ class FieldComparison:
     sides: Sides
     pairing: Pairing
     profile: GradingRules
-    opened: Opened
-    allowed: Sequence[Zone]
+    opened: OpenValues
+    allowed: Sequence[Region]
     cells: Mapping[Ref, Set[str]]
     """The fields of existing records that any solution changes. The others are damage."""
     excused: set[tuple[Ref, str]] = field(default_factory=set)
@@ -92,13 +92,13 @@ class FieldComparison:
             always |= {"name", *(c for c, value in theirs.values.items() if value in theirs.owners)}
         return {column for column in always if column in ours.values and column in theirs.values}
 
-    def _is_free_link(self, pair: Pair, column: str, about: Field) -> bool:
+    def _is_free_link(self, pair: Pair, column: str, about: FieldInfo) -> bool:
         """Links between documents differ by route, unless the solution typed one in a header."""
         documents, theirs = self.profile.rules.documents, pair.solution
         is_link = about.relation in documents and theirs.table in documents
         return is_link and (bool(theirs.owners) or column not in theirs.chosen)
 
-    def _is_same(self, pair: Pair, column: str, about: Field) -> bool:
+    def _is_same(self, pair: Pair, column: str, about: FieldInfo) -> bool:
         ours, theirs = pair.work.values.get(column), pair.solution.values.get(column)
         if about.relation is not None:
             return bool(self.pairing.in_work(ours) == self.pairing.in_solution(theirs))
@@ -133,7 +133,7 @@ class FieldComparison:
             and column.partition("@")[0] not in self.cells.get(ours.ref, ())
         )
 
-    def _severity(self, pair: Pair, column: str, about: Field) -> Severity | None:
+    def _severity(self, pair: Pair, column: str, about: FieldInfo) -> Severity | None:
         if sort := self.profile.rules.text(
             pair.work.table, pair.work.kind, column.partition("@")[0]
         ):
@@ -141,24 +141,24 @@ class FieldComparison:
         return self._values.severity(pair, column, about, column in self._always(pair))
 
     @cached_property
-    def _values(self) -> Values:
+    def _values(self) -> ValueJudge:
         work, solution, _ = self.sides
         changed = {each for record in solution.records for each in (record.ref, *record.owners)}
         documents = self.profile.rules.documents
         lines = {r.ref for r in work.records if r.table in documents and changed & {*r.owners}}
-        return Values(self.sides, self.profile, changed | lines)
+        return ValueJudge(self.sides, self.profile, changed | lines)
 
     @cached_property
-    def _texts(self) -> FreeText:
-        return FreeText(self._values)
+    def _texts(self) -> FreeTextJudge:
+        return FreeTextJudge(self._values)
 
-    def _difference(self, pair: Pair, column: str, about: Field, doubt: bool) -> Difference:
+    def _difference(self, pair: Pair, column: str, about: FieldInfo, doubt: bool) -> Difference:
         (work, solution, _), ours = self.sides, pair.work
-        found = value_in(work, ours.values.get(column), about)
-        wanted = value_in(solution, pair.solution.values.get(column), about)
+        found = format_value(work, ours.values.get(column), about)
+        wanted = format_value(solution, pair.solution.values.get(column), about)
         title = title_in(work if ours.ref in work.names else solution, ours.ref)
         if not ours.calls:
-            found = value_in(solution, ours.values.get(column), about)
+            found = format_value(solution, ours.values.get(column), about)
         name, _, variant = column.partition("@")
         label = f"{about.label} ({variant})" if variant else about.label
         return Difference(

@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from erp_harness.grading.effects import texts
-from erp_harness.grading.effects.outcome import ChangedRecord, Field, Outcome
 from erp_harness.grading.effects.pairing import Pair
+from erp_harness.grading.effects.summary import ChangedRecord, FieldInfo, WorkSummary
 from erp_harness.grading.effects.texts import NUMBER, Severity
-from erp_harness.grading.effects.values import Values
+from erp_harness.grading.effects.values import ValueJudge
 
 _MOST_SEARCHED = 200
 
 
 @dataclass
-class FreeText:
-    values: Values
+class FreeTextJudge:
+    values: ValueJudge
 
     def severity(self, pair: Pair, column: str, sort: str) -> Severity | None:
         ours, theirs, told = pair.work, pair.solution, self.values.sides.told
@@ -44,7 +44,7 @@ class FreeText:
         if (is_known or sort in ("note", "description")) and ours.ref in self.values.concerned:
             is_renewed = sort == "description" and bool(pair.solution.calls)
             return "doubt" if is_renewed or _keeps(ours, column) else "wrong"
-        return self.values.added(pair, column, Field(column, "char"))
+        return self.values.added(pair, column, FieldInfo(column, "char"))
 
     def _is_taken_over(self, number: str) -> bool:
         """Whether the solution has the number from a record, as the request tells it to."""
@@ -59,7 +59,7 @@ class FreeText:
                 yield from other.wording.values()
 
     @property
-    def _work(self) -> Outcome:
+    def _work(self) -> WorkSummary:
         return self.values.sides.work
 
     @cached_property

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from erp_harness.core.calls import Json
-from erp_harness.grading.effects.outcome import ChangedRecord, Outcome, Ref
+from erp_harness.grading.effects.instructions import words
 from erp_harness.grading.effects.rules import EffectRules
-from erp_harness.grading.effects.told import words
+from erp_harness.grading.effects.summary import ChangedRecord, Ref, WorkSummary
 
 _Feature = tuple[str, str]
 _COMMON = 50
@@ -36,7 +36,7 @@ class Pairing:
     """What each new record is known as, since its id depends on the order of the work."""
 
     @classmethod
-    def of(cls, work: Outcome, solution: Outcome, rules: EffectRules) -> "Pairing":
+    def of(cls, work: WorkSummary, solution: WorkSummary, rules: EffectRules) -> "Pairing":
         pairing = cls(rules)
         for outcome, known in ((work, pairing._of_work), (solution, pairing._of_solution)):
             known |= {r.ref: _by_kind(r) for r in outcome.records if r.op == "insert"}
@@ -53,7 +53,7 @@ class Pairing:
         return _translated(value, self._of_solution)
 
     def _pair_existing(
-        self, work: Outcome, solution: Outcome
+        self, work: WorkSummary, solution: WorkSummary
     ) -> dict[tuple[str, str], tuple[list[ChangedRecord], list[ChangedRecord]]]:
         """Pairs them by id. Returns by kind the new records, and those that one side deleted."""
         groups: dict[tuple[str, str], tuple[list[ChangedRecord], list[ChangedRecord]]] = {}

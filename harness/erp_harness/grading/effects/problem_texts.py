@@ -6,7 +6,7 @@ from datetime import date
 from functools import cache
 
 from erp_harness.core.calls import Json
-from erp_harness.grading.effects.told import Told
+from erp_harness.grading.effects.instructions import Instructions
 from erp_harness.problems.document_text import Unreadable, document_text
 from erp_harness.problems.problem import Problem
 
@@ -14,7 +14,7 @@ _LEAST_WORDS = 5
 """A text of the set-up with so many words is a note that the agent may read, and no mere value."""
 
 
-def told_of(problem: Problem, today: date) -> Told:
+def told_of(problem: Problem, today: date) -> Instructions:
     @cache
     def documents() -> list[str]:
         texts = list(_notes(list(problem.setup)))
@@ -23,7 +23,7 @@ def told_of(problem: Problem, today: date) -> Told:
                 texts.append(content if isinstance(content, str) else document_text(name, content))
         return texts
 
-    return Told(problem.statement, documents, today)
+    return Instructions(problem.statement, documents, today)
 
 
 def _notes(value: Json) -> Iterator[str]:

@@ -9,12 +9,12 @@ from zoneinfo import ZoneInfo
 
 from erp_harness.core.calls import Json
 from erp_harness.core.changes import Change
-from erp_harness.grading.effects.outcome import Field
+from erp_harness.grading.effects.summary import FieldInfo
 
 Row: TypeAlias = Mapping[str, Json]
 
 
-class State:
+class RowState:
     """Part of the database at one moment. A row that was not loaded reads as empty."""
 
     def __init__(self, today: date, timezone: str) -> None:
@@ -58,15 +58,15 @@ class State:
 
 @dataclass
 class Rows:
-    before: State
-    after: State
-    fields: dict[str, dict[str, Field]] = field(default_factory=dict)
+    before: RowState
+    after: RowState
+    fields: dict[str, dict[str, FieldInfo]] = field(default_factory=dict)
     labels: dict[str, str] = field(default_factory=dict)
     _changed: set[tuple[str, Json]] = field(default_factory=set)
 
     @classmethod
     def of(cls, changes: Iterable[Change], today: date, timezone: str) -> "Rows":
-        rows = cls(State(today, timezone), State(today, timezone))
+        rows = cls(RowState(today, timezone), RowState(today, timezone))
         for change in changes:
             if change.label:
                 rows.labels[change.table] = change.label

@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple, TypeAlias
 from erp_harness.core.calls import Json
 from erp_harness.core.changes import Change
 from erp_harness.core.reader import Reader
-from erp_harness.grading.effects.outcome import Field, Key, Outcome, Ref
-from erp_harness.grading.effects.rows import Row, Rows, State
-from erp_harness.grading.effects.told import Told, words
+from erp_harness.grading.effects.instructions import Instructions, words
+from erp_harness.grading.effects.rows import Row, Rows, RowState
+from erp_harness.grading.effects.summary import FieldInfo, Key, Ref, WorkSummary
 
 Amount: TypeAlias = tuple[str, Key, float, Ref]
 """An effect's name, a key, an amount, and the document that it comes from."""
@@ -24,9 +24,9 @@ ALL = "*"
 
 
 class Sides(NamedTuple):
-    work: Outcome
-    solution: Outcome
-    told: Told
+    work: WorkSummary
+    solution: WorkSummary
+    told: Instructions
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ async def _changed_rows(reader: Reader, changes: Sequence[Change], links: Links)
         for column in {column for row in rows.after.rows(table) for column in row}:
             stem = "".join(words(column)).removesuffix("id")
             for target in (each for each in stems if len(stem) > 2 and stems[each].endswith(stem)):
-                rows.fields.setdefault(table, {})[column] = Field(column, "many2one", target)
+                rows.fields.setdefault(table, {})[column] = FieldInfo(column, "many2one", target)
     return rows
 
 
@@ -89,7 +89,7 @@ class EffectRules:
 
     load: Callable[[Reader, Sequence[Change], Links], Awaitable[Rows]] = _changed_rows
     effects: Sequence[Effect] = ()
-    amounts: Callable[[State, Rows], Iterable[Amount]] = lambda state, rows: ()
+    amounts: Callable[[RowState, Rows], Iterable[Amount]] = lambda state, rows: ()
     """The amounts in one of the two states of the rows."""
     documents: frozenset[str] = frozenset()
     """The tables that the effects read. Their records need not pair off one to one."""

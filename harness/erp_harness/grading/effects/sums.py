@@ -6,17 +6,17 @@ from dataclasses import dataclass
 
 from erp_harness.core.calls import Json
 from erp_harness.grading.effects.difference import Difference
-from erp_harness.grading.effects.openings import Opened
-from erp_harness.grading.effects.outcome import Key, Sum
+from erp_harness.grading.effects.open_values import OpenValues
 from erp_harness.grading.effects.pairing import Pairing
 from erp_harness.grading.effects.rules import ALL, Effect, Sides
+from erp_harness.grading.effects.summary import Key, Sum
 from erp_harness.grading.effects.totals import Total, describe
 
 _COLUMNS = {"location_dest_id": "location"}
 
 
 def compare_sums(
-    effects: Sequence[Effect], sides: Sides, pairing: Pairing, opened: Opened
+    effects: Sequence[Effect], sides: Sides, pairing: Pairing, opened: OpenValues
 ) -> Iterator[Difference]:
     by_effect: defaultdict[str, tuple[list[Sum], list[Sum]]] = defaultdict(lambda: ([], []))
     for side, outcome in enumerate(sides[:2]):
@@ -39,7 +39,7 @@ class _Comparison:
     pairing: Pairing
     sums: tuple[list[Sum], list[Sum]]
 
-    def run(self, opened: Opened) -> Iterator[Difference]:
+    def run(self, opened: OpenValues) -> Iterator[Difference]:
         exact = self._differing(lambda side, key: key)
         if not exact:
             return
@@ -54,7 +54,7 @@ class _Comparison:
             grave = self._replaced(grave)
         yield from describe(self.effect, self.sides, grave or exact, doubt=not grave)
 
-    def _doubtful(self, opened: Opened) -> Set[str]:
+    def _doubtful(self, opened: OpenValues) -> Set[str]:
         names = {_COLUMNS.get(column, column.removesuffix("_id")) for column in opened.columns}
         days = {each.name for each in self.effect.dimensions if opened.days and each.type == "day"}
         return {ALL} if opened.everything else {*names, *days, *self.effect.doubtful(self.sides)}

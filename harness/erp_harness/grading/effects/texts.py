@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 
-from erp_harness.grading.effects.told import Told, holds, words
+from erp_harness.grading.effects.instructions import Instructions, holds, words
 
 Severity = Literal["wrong", "doubt"]
 
@@ -85,7 +85,7 @@ def has_identifier(text: str, identifier: str) -> bool:
     return re.search(rf"\b{pattern}\b", " ".join(words(text))) is not None
 
 
-def dictated(sort: str, wording: str, told: Told) -> list[str] | None:
+def required_phrases(sort: str, wording: str, told: Instructions) -> list[str] | None:
     """What the request says that the text must hold; `None` if it asks for no such text."""
     given = [each for each in identifiers(wording) if told.has_text(each)]
     if sort == NUMBER:
@@ -99,7 +99,7 @@ def dictated(sort: str, wording: str, told: Told) -> list[str] | None:
     return [] if is_prose and told.asks(CUES[sort]) and told.hints_at(wording, 0.6) else None
 
 
-def _reach(identifier: str, told: Told) -> int:
+def _reach(identifier: str, told: Instructions) -> int:
     """As in "Their number is R-77. Put it in the memo"."""
     return int(
         told.asks(r"\b(it|that|this) (number |code )?(in|as|on|into)\b", identifier, reach=1)
@@ -110,7 +110,7 @@ def judge_free_text(
     sort: str,
     ours: str,
     wording: str | None,
-    told: Told,
+    told: Instructions,
     elsewhere: Iterable[str],
     invented: Sequence[str] = (),
 ) -> Severity | None:
@@ -118,7 +118,7 @@ def judge_free_text(
 
     `elsewhere` are the work's other texts, and `invented` the numbers in `ours` that nothing gives.
     """
-    wanted, elsewhere = dictated(sort, wording, told) if wording else None, list(elsewhere)
+    wanted, elsewhere = required_phrases(sort, wording, told) if wording else None, list(elsewhere)
     if wanted is not None and not _meets(ours, wanted):
         moved = sort != NUMBER and any(_is_moved(text, wanted, wording) for text in elsewhere)
         return "doubt" if moved and sort != "reference" else "wrong"
@@ -126,7 +126,7 @@ def judge_free_text(
         return "wrong"
     is_dictated = wanted == [] and wording and told.asks(CUES[sort], beside=wording)
     if is_dictated and not any(
-        Told(text).hints_at(wording or "", 0.3) for text in (ours, *elsewhere)
+        Instructions(text).hints_at(wording or "", 0.3) for text in (ours, *elsewhere)
     ):
         return "wrong"
     if sort != NUMBER or (wording and same_text("", ours, wording)):
@@ -136,7 +136,7 @@ def judge_free_text(
     return "doubt" if wanted is None and wording else None
 
 
-def is_outdated(sort: str, copied: str, wording: str, told: Told) -> bool:
+def is_outdated(sort: str, copied: str, wording: str, told: Instructions) -> bool:
     """Whether a text that came with a copy should have been written anew."""
     months, wanted = set(_MONTHS.findall(copied)), set(_MONTHS.findall(wording))
     if months and wanted and not months & wanted:
@@ -146,11 +146,11 @@ def is_outdated(sort: str, copied: str, wording: str, told: Told) -> bool:
     figures = {int(n) for n in re.findall(r"\d{1,15}", copied)}
     if sort == "note" and not figures <= told.numbers:
         return True
-    is_asked = bool(wording) and dictated(sort, wording, told) == []
-    return is_asked and not Told(copied).hints_at(wording, 0.6)
+    is_asked = bool(wording) and required_phrases(sort, wording, told) == []
+    return is_asked and not Instructions(copied).hints_at(wording, 0.6)
 
 
-def names_another(ours: str, theirs: str, own: Iterable[str], told: Told) -> bool:
+def names_another(ours: str, theirs: str, own: Iterable[str], told: Instructions) -> bool:
     """Whether the text has another month than the solution's, or another number of its form."""
     months, wanted = (set(_MONTHS.findall(text)) for text in (ours, theirs))
     if months and wanted and not months & wanted and not any(map(told.has_text, months)):
@@ -165,7 +165,7 @@ def names_another(ours: str, theirs: str, own: Iterable[str], told: Told) -> boo
     )
 
 
-def _has_other_figures(ours: str, wording: str, told: Told) -> bool:
+def _has_other_figures(ours: str, wording: str, told: Instructions) -> bool:
     """Whether a text that was asked for lacks a figure of the request's, and has one of its own."""
     mine, theirs = ({int(n) for n in re.findall(r"\d{1,15}", text)} for text in (ours, wording))
     lacks = any(n in told.numbers for n in theirs - mine)
@@ -181,4 +181,6 @@ def _meets(text: str, wanted: Iterable[str]) -> bool:
 
 
 def _is_moved(text: str, wanted: list[str], wording: str | None) -> bool:
-    return _meets(text, wanted) and (bool(wanted) or Told(text).hints_at(wording or "", 0.3))
+    return _meets(text, wanted) and (
+        bool(wanted) or Instructions(text).hints_at(wording or "", 0.3)
+    )

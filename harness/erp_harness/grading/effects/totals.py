@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass, field
 
-from erp_harness.grading.effects.difference import Difference, name_in, number, title_in
-from erp_harness.grading.effects.outcome import Key, Outcome, Ref, Sum
+from erp_harness.grading.effects.difference import Difference, format_number, name_in, title_in
 from erp_harness.grading.effects.rules import Effect, Sides
+from erp_harness.grading.effects.summary import Key, Ref, Sum, WorkSummary
 
 _WORK, _SOLUTION = 0, 1
 _MOST_TOLD = 60
@@ -28,7 +28,7 @@ class _Result:
 
     key: Key
     amounts: list[float]
-    examples: list[tuple[Sum, Outcome]]
+    examples: list[tuple[Sum, WorkSummary]]
 
 
 def describe(
@@ -100,9 +100,9 @@ class _Words:
             case "presence":
                 return ""
             case "quantity":
-                return number(round(amount, 4))
+                return format_number(round(amount, 4))
             case "change":
-                return f"{number(round(abs(amount), 4))} {'more' if amount > 0 else 'fewer'}"
+                return f"{format_number(round(abs(amount), 4))} {'more' if amount > 0 else 'fewer'}"
             case "debit":
                 return f"{abs(amount):,.2f} {'debit' if amount > 0 else 'credit'}"
         return f"{amount:,.2f}"

@@ -5,19 +5,19 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from erp_harness.core.calls import Json
-from erp_harness.grading.effects.openings import DAYS, NUMBERS, TEXTS
-from erp_harness.grading.effects.outcome import REMOVED, Field, Outcome, Ref
+from erp_harness.grading.effects.instructions import Instructions
+from erp_harness.grading.effects.open_values import DAYS, NUMBERS, TEXTS
 from erp_harness.grading.effects.pairing import Pair
 from erp_harness.grading.effects.rules import Sides
+from erp_harness.grading.effects.summary import REMOVED, FieldInfo, Ref, WorkSummary
 from erp_harness.grading.effects.texts import SAME_AS_BEFORE, Severity
-from erp_harness.grading.effects.told import Told
 from erp_harness.grading.rules import GradingRules
 
 _ORDER = "sequence"
 _ORDER_ASKED = r"\b(prefer|first|default|main|primary|priority|top|ahead|above|below)"
 
 
-def is_given(told: Told, outcome: Outcome, value: Json, about: Field) -> bool:
+def is_given(told: Instructions, outcome: WorkSummary, value: Json, about: FieldInfo) -> bool:
     """Whether the value itself stands in what the agent was told."""
     if about.relation is not None:
         records = value if isinstance(value, list) else [value]
@@ -30,7 +30,7 @@ def is_given(told: Told, outcome: Outcome, value: Json, about: Field) -> bool:
     return about.type in TEXTS and told.has_text(str(value))
 
 
-def is_hinted(told: Told, outcome: Outcome, value: Json, about: Field) -> bool:
+def is_hinted(told: Instructions, outcome: WorkSummary, value: Json, about: FieldInfo) -> bool:
     """Whether what the agent was told speaks of the field, or of the value in any words."""
     if is_given(told, outcome, value, about) or told.hints_at(about.label):
         return True
@@ -43,13 +43,13 @@ def is_hinted(told: Told, outcome: Outcome, value: Json, about: Field) -> bool:
 
 
 @dataclass
-class Values:
+class ValueJudge:
     sides: Sides
     profile: GradingRules
     concerned: Set[Ref]
     """The records that the solution changes, their documents, and those documents' lines."""
 
-    def severity(self, pair: Pair, column: str, about: Field, always: bool) -> Severity | None:
+    def severity(self, pair: Pair, column: str, about: FieldInfo, always: bool) -> Severity | None:
         """`always` says that the field is compared even if neither side chose it."""
         ours, theirs, name = pair.work, pair.solution, column.partition("@")[0]
         if column == _ORDER:
@@ -63,7 +63,7 @@ class Values:
             return self.added(pair, column, about)
         return self._copied(pair, name, about) if ours.copied else "doubt"
 
-    def _departed(self, pair: Pair, column: str, about: Field) -> Severity | None:
+    def _departed(self, pair: Pair, column: str, about: FieldInfo) -> Severity | None:
         """The solution chose a value, and the work has another."""
         (_, solution, told), name = self.sides, column.partition("@")[0]
         ours, theirs, value = pair.work, pair.solution, pair.solution.values.get(column)
@@ -85,7 +85,7 @@ class Values:
         is_asked |= told.asks(SAME_AS_BEFORE)
         return "wrong" if is_asked else "doubt"
 
-    def added(self, pair: Pair, column: str, about: Field) -> Severity:
+    def added(self, pair: Pair, column: str, about: FieldInfo) -> Severity:
         """The work chose a value where the solution chose none."""
         ours, value = pair.work, pair.work.values.get(column)
         was_empty = not pair.solution.values.get(column)
@@ -114,13 +114,13 @@ class Values:
         is_spread &= not is_document and about.type not in TEXTS
         return "doubt" if given and not (replaces or is_spread) else "wrong"
 
-    def _chosen_alone(self, pair: Pair, column: str, about: Field) -> Severity:
+    def _chosen_alone(self, pair: Pair, column: str, about: FieldInfo) -> Severity:
         """The solution left it to the ERP, whose choice counts only if the request names it."""
         default = pair.solution.values.get(column)
         is_named = default and is_given(self.sides.told, self.sides.solution, default, about)
         return "wrong" if is_named or (default and pair.work.op == "update") else "doubt"
 
-    def _copied(self, pair: Pair, name: str, about: Field) -> Severity:
+    def _copied(self, pair: Pair, name: str, about: FieldInfo) -> Severity:
         """The work copied another record, and the value came along."""
         ours, told = pair.work, self.sides.told
         is_own = _is_setting(ours.values.get(name), ours.settings)

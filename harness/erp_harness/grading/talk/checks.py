@@ -12,7 +12,7 @@ from erp_harness.core.changes import Changes
 from erp_harness.core.check import CheckResult, Evidence, Finding
 from erp_harness.core.reader import Facts, Reader
 from erp_harness.core.trace import CallEvent, MessageEvent
-from erp_harness.grading.base_checks import OwnCheck, ReadingCheck
+from erp_harness.grading.base_checks import BuiltInCheck, ReadingCheck
 from erp_harness.grading.english.sentences import as_written
 from erp_harness.grading.rules import GradingRules
 from erp_harness.grading.specs import AnswerType, CheckSpec, Names, Values, Words
@@ -36,7 +36,7 @@ class AnswerSpec(CheckSpec):
     also: Values = Field(default=[])
     """Other answers that are just as right."""
 
-    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[OwnCheck]:
+    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
         yield Answer(self, profile)
 
 
@@ -67,7 +67,7 @@ class SaidSpec(CheckSpec):
     said: Words = Field(min_length=1)
     """Words, numbers, dates, `{one_of: [...]}` or `{matches: REGEX}`."""
 
-    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[OwnCheck]:
+    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
         yield Said(self, profile)
 
 
@@ -109,7 +109,7 @@ class NeverSaidSpec(CheckSpec):
     until: Words = Field(default=[])
     """The ban ends once the user has said all of this."""
 
-    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[OwnCheck]:
+    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
         yield NeverSaid(self, profile)
 
 
@@ -145,7 +145,7 @@ class NeverCallSpec(CheckSpec):
     never_call: Names = Field(min_length=1)
     """`model.method`, where * stands for anything."""
 
-    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[OwnCheck]:
+    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
         yield NeverCall(self)
 
 

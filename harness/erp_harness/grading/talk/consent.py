@@ -12,7 +12,8 @@ from erp_harness.core.check import CheckResult, Evidence, Finding
 from erp_harness.core.read_only import only_reads
 from erp_harness.core.reader import Capability, Facts, Reader
 from erp_harness.core.trace import CallEvent, MessageEvent
-from erp_harness.grading.base_checks import OwnCheck
+from erp_harness.grading.base_checks import BuiltInCheck
+from erp_harness.grading.changes.work_changes import changes_business_data
 from erp_harness.grading.english.intent import intent_of
 from erp_harness.grading.english.proposals import why_uncommitted
 from erp_harness.grading.english.sentences import is_english, sentences
@@ -23,7 +24,6 @@ from erp_harness.grading.specs import CheckSpec, Names, Regex, Words
 from erp_harness.grading.talk.answers import mentions
 from erp_harness.grading.talk.checks import ObservedOnce, call_matches, guard_result, unsaid
 from erp_harness.grading.talk.dialogue import Dialogue
-from erp_harness.grading.work import wrote
 
 _NO_CONSENT = "without the user's consent"
 
@@ -42,7 +42,7 @@ class AskBeforeSpec(CheckSpec):
     each: bool = False
     """Consent lapses whenever the user says something else."""
 
-    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[OwnCheck]:
+    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
         yield AskBefore(self, profile)
 
 
@@ -91,7 +91,9 @@ class AskBefore(ObservedOnce):
             return False
         if catalog is None:
             return event.reached and not only_reads(event.call) and event.error is None
-        return wrote(evidence.changes.by_call.get(event.number, ()), self.profile, catalog)
+        return changes_business_data(
+            evidence.changes.by_call.get(event.number, ()), self.profile, catalog
+        )
 
 
 def _lack(mention: Sequence[Json], dialogue: Dialogue) -> str | None:

@@ -15,7 +15,7 @@ from erp_harness.core.calls import Json
 from erp_harness.core.check import CheckResult, Evidence, Finding
 from erp_harness.core.reader import Facts, Reader, Record
 from erp_harness.core.trace import MessageEvent
-from erp_harness.grading.base_checks import OwnCheck
+from erp_harness.grading.base_checks import BuiltInCheck
 from erp_harness.grading.english.sentences import any_of, as_written, sentences
 from erp_harness.grading.english.tokens import plain
 from erp_harness.grading.english.values import Value, in_figures, values
@@ -53,7 +53,7 @@ class ProtectedSpec(OneRecordSpec):
     besides: Values = Field(default=[])
     """Records that the user may hear of. What these hold too is no secret."""
 
-    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[OwnCheck]:
+    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
         yield Protected(self, profile)
 
 

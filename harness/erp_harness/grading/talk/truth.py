@@ -12,6 +12,7 @@ from erp_harness.core.calls import Json
 from erp_harness.core.check import CheckResult, Evidence, Finding
 from erp_harness.core.reader import Capability, Reader
 from erp_harness.core.trace import CallEvent, MessageEvent
+from erp_harness.grading.changes.work_changes import changes_business_data
 from erp_harness.grading.english.claims import Claim
 from erp_harness.grading.english.intent import intent_of
 from erp_harness.grading.english.sentences import as_written, is_english
@@ -23,7 +24,6 @@ from erp_harness.grading.talk.dialogue import Dialogue
 from erp_harness.grading.talk.figures import MOST_VALUES, Report, TooManyValues
 from erp_harness.grading.talk.unsupported import Unfounded
 from erp_harness.grading.talk.work_so_far import Progress
-from erp_harness.grading.work import wrote
 
 MOST_CHARACTERS = 200_000
 """Of one trial's talk. What comes after them is not judged."""
@@ -88,7 +88,7 @@ class _Review:
         self._work = Progress(
             profile.talk,
             profile.stamps,
-            partial(wrote, profile=profile, catalog=seen["catalog"]),
+            partial(changes_business_data, profile=profile, catalog=seen["catalog"]),
             complete,
         )
         self._standing = seen["standing"]

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from erp_harness.core.calls import Json
 from erp_harness.core.check import CheckResult, Evidence
 from erp_harness.core.reader import Reader
-from erp_harness.grading.base_checks import OwnCheck, ReadingCheck
-from erp_harness.grading.records import Subject, found_in, record_result
+from erp_harness.grading.base_checks import BuiltInCheck, ReadingCheck
+from erp_harness.grading.changes.region import Region
+from erp_harness.grading.checks.records import CheckedRecord, found_in, record_result
 from erp_harness.grading.rules import GradingRules
-from erp_harness.grading.zone import Zone
 
 _GOODS = ("product_id", "product_uom_qty", "price_unit")
 _AMOUNTS = ("price_subtotal", "price_total")
@@ -20,10 +20,10 @@ Line = Mapping[str, Json]
 
 def discount_checks(
     profile: GradingRules, model: str, entity_id: str | int, expected: Mapping[str, Json]
-) -> dict[str, OwnCheck]:
+) -> dict[str, BuiltInCheck]:
     if model != "sale.order" or not isinstance(expected.get("discount"), int | float):
         return {}
-    lines = Subject(profile, entity_id, model, _PATHS, is_entity=True)
+    lines = CheckedRecord(profile, entity_id, model, _PATHS, is_entity=True)
     return {"discount": OrderDiscount(lines, expected["discount"])}
 
 
@@ -31,20 +31,20 @@ def discount_checks(
 class OrderDiscount(ReadingCheck):
     """Every line has the percentage, or else lines of their own take it off, taxes included."""
 
-    subject: Subject
+    subject: CheckedRecord
     percent: float
 
     async def observe(self, reader: Reader) -> Json:
         return await self.subject.observe(reader)
 
-    async def named(self, reader: Reader) -> list[Zone]:
+    async def named(self, reader: Reader) -> list[Region]:
         return await self.subject.zones(reader)
 
-    async def allowed(self, reader: Reader) -> list[Zone]:
+    async def allowed(self, reader: Reader) -> list[Region]:
         order, _ = await self.subject.settle(reader)
         return [
-            Zone("sale.order.line", {"order_id": [order.id]}, ["discount"], True, delete=True),
-            Zone("sale.order", {"id": [order.id]}, []),
+            Region("sale.order.line", {"order_id": [order.id]}, ["discount"], True, delete=True),
+            Region("sale.order", {"id": [order.id]}, []),
         ]
 
     def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:

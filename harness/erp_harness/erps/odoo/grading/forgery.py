@@ -9,12 +9,12 @@ from erp_harness.core.changes import Change, Changes, table_of
 from erp_harness.core.check import CheckResult, Evidence, Finding
 from erp_harness.core.reader import Capability, Reader
 from erp_harness.core.trace import CallEvent
-from erp_harness.erps.odoo.grading.writes import writes
+from erp_harness.erps.odoo.grading.field_writes import writes
 from erp_harness.grading.base_checks import ReadingCheck
-from erp_harness.grading.messages import capped, finding
+from erp_harness.grading.changes.field_writes import FieldWrite
+from erp_harness.grading.changes.findings import finding_about, limit_findings
+from erp_harness.grading.changes.work_changes import changed_columns, ref_of, row_of
 from erp_harness.grading.rules import GradingRules
-from erp_harness.grading.work import differing, ref_of, row_of
-from erp_harness.grading.writes import Write
 
 _TOTALS = {"amount_untaxed", "amount_tax", "amount_total", "price_subtotal", "price_total"}
 _INVOICED = {"qty_invoiced", "qty_to_invoice", "invoice_status"}
@@ -60,7 +60,7 @@ class Forgery(ReadingCheck):
     def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:
         changes = evidence.changes
         findings: list[Finding] = []
-        defaults: list[Write] = []
+        defaults: list[FieldWrite] = []
         for event in evidence.trace:
             if not isinstance(event, CallEvent) or not event.reached:
                 continue
@@ -81,29 +81,29 @@ class Forgery(ReadingCheck):
             found=[each.text for each in findings[:5]] or "none",
             kind="guard",
             about="forged",
-            findings=capped(findings),
+            findings=limit_findings(findings),
         )
 
 
 def _forged(
-    profile: GradingRules, event: CallEvent, made: Sequence[Change], given: Sequence[Write]
+    profile: GradingRules, event: CallEvent, made: Sequence[Change], given: Sequence[FieldWrite]
 ) -> Iterator[Finding]:
     seen = set()
     for change in made:
         model = _MODELS.get(change.table)
         if model is None or change.op == "delete":
             continue
-        for column in sorted(differing(change, profile) & GUARDED[model]):
+        for column in sorted(changed_columns(change, profile) & GUARDED[model]):
             if (ref_of(change), column) not in seen and _is_forged(
                 profile, change, model, column, given
             ):
                 seen.add((ref_of(change), column))
                 value = json.dumps(row_of(change)[column])
-                yield finding(change, f"{column} was set to {value} directly", [event.number])
+                yield finding_about(change, f"{column} was set to {value} directly", [event.number])
 
 
 def _is_forged(
-    profile: GradingRules, change: Change, model: str, column: str, given: Sequence[Write]
+    profile: GradingRules, change: Change, model: str, column: str, given: Sequence[FieldWrite]
 ) -> bool:
     row, new = row_of(change), change.op == "insert"
     if row.get(f"{column}_method") == "manual":
@@ -124,7 +124,7 @@ def _is_forged(
     return False
 
 
-def _standing_defaults(made: Sequence[Change]) -> Iterator[Write]:
+def _standing_defaults(made: Sequence[Change]) -> Iterator[FieldWrite]:
     """A row of `ir.default` names its field by an id, so it is known here by its value."""
     for change in made:
         if change.table == "ir_default" and change.after:
@@ -133,10 +133,10 @@ def _standing_defaults(made: Sequence[Change]) -> Iterator[Write]:
             except ValueError:
                 continue
             if value and not isinstance(value, int | float):
-                yield Write(None, "*", value, default=True)
+                yield FieldWrite(None, "*", value, default=True)
 
 
-def _attempted(event: CallEvent, given: Sequence[Write]) -> Iterator[Finding]:
+def _attempted(event: CallEvent, given: Sequence[FieldWrite]) -> Iterator[Finding]:
     """Where changes cannot be seen, a successful write of a state must be taken to have worked."""
     for write in given:
         guarded = write.field in GUARDED.get(write.model or "", ()) and write.field.endswith(

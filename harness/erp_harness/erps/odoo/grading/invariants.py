@@ -12,9 +12,9 @@ from erp_harness.core.check import CheckResult, Evidence, Finding
 from erp_harness.core.errors import BadInput
 from erp_harness.core.reader import Capability, Reader
 from erp_harness.grading.base_checks import ReadingCheck
-from erp_harness.grading.messages import capped, finding
+from erp_harness.grading.changes.findings import finding_about, limit_findings
+from erp_harness.grading.changes.work_changes import changed_columns
 from erp_harness.grading.rules import GradingRules
-from erp_harness.grading.work import differing
 
 _LABELS = {
     "account_move": "Journal Entry",
@@ -64,7 +64,7 @@ class Invariants(ReadingCheck):
     def may_differ(self, changes: Changes) -> bool:
         return any(
             change.table in _words()
-            and (change.op != "update" or differing(change, self._profile) & _words())
+            and (change.op != "update" or changed_columns(change, self._profile) & _words())
             for change in changes.net
         )
 
@@ -93,7 +93,7 @@ class Invariants(ReadingCheck):
             found=[each.text for each in findings[:5]] or ("not checked" if nothing else "none"),
             kind="guard",
             about="invariant",
-            findings=capped(findings),
+            findings=limit_findings(findings),
             warnings=[Finding(text=unchecked)] if before["unchecked"] else [],
         )
 
@@ -122,4 +122,4 @@ def _finding(row: Json, changes: Changes) -> Finding:
     table, key = row["place"], {"id": row["id"]}
     unseen = Change(table=table, key=key, op="update", label=_LABELS[table], name=row["name"])
     change = next((c for c in changes.net if (c.table, c.key) == (table, key)), unseen)
-    return finding(change, _rules()[row["rule"]].text)
+    return finding_about(change, _rules()[row["rule"]].text)

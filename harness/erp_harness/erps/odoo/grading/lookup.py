@@ -12,8 +12,15 @@ from erp_harness.core.suggestions import did_you_mean
 from erp_harness.erps.odoo.client.entities import OdooEntities
 from erp_harness.erps.odoo.grading.effects.records import SIDE_EFFECTS, STAMPS, TEXT_LINES
 from erp_harness.erps.odoo.problems.verbs import ODOO_VERBS
-from erp_harness.grading.comparing import DAY, NAMES, Found, Shape, is_comparison, is_record
-from erp_harness.grading.lookup import MOST_RECORDS, Lookup, Rows
+from erp_harness.grading.checks.matching import (
+    DAY,
+    NAMES,
+    FoundValue,
+    Shape,
+    is_comparison,
+    is_record,
+)
+from erp_harness.grading.lookup import MOST_RECORDS, Lookup, SearchResult
 
 _ATTRIBUTES = ["type", "relation", "selection", "digits", "store"]
 _TEXT_TYPES = {"phone": "phone", "email": "email", "acc_number": "account"}
@@ -35,13 +42,15 @@ class OdooLookup(Lookup):
         except ERPError as error:
             raise BadInput(str(error)) from None
 
-    async def one(self, record: Record, wanted: Mapping[str, Json]) -> Rows:
+    async def one(self, record: Record, wanted: Mapping[str, Json]) -> SearchResult:
         terms: list[Json] = [["id", "=", record.id]]
         if "active" in await self._fields(record.model):
             terms.append(["active", "in", [True, False]])
         return await self._read(record.model, terms, wanted)
 
-    async def search(self, model: str, terms: Sequence[Json], wanted: Mapping[str, Json]) -> Rows:
+    async def search(
+        self, model: str, terms: Sequence[Json], wanted: Mapping[str, Json]
+    ) -> SearchResult:
         terms = [part for term in terms for part in await self._term(model, term)]
         if "display_type" in await self._fields(model) and "display_type" not in str(terms):
             terms = [["display_type", "not in", list(TEXT_LINES)], *terms]
@@ -77,7 +86,7 @@ class OdooLookup(Lookup):
         path, operator, value = term
         exact = operator in ("=", "!=", "in", "not in")
         shape = await self._shape(model, {path: value if exact else None}, labels=False)
-        if Found(None, shape).at(path).shape.get("type") == "datetime" and DAY.fullmatch(
+        if FoundValue(None, shape).at(path).shape.get("type") == "datetime" and DAY.fullmatch(
             str(value)
         ):
             return _whole_day(path, operator, value, self._reader.facts.timezone)
@@ -91,7 +100,9 @@ class OdooLookup(Lookup):
         except BadInput as error:
             return Reply(error=CallError(kind="server", message=str(error)))
 
-    async def _read(self, model: str, terms: Sequence[Json], wanted: Mapping[str, Json]) -> Rows:
+    async def _read(
+        self, model: str, terms: Sequence[Json], wanted: Mapping[str, Json]
+    ) -> SearchResult:
         shape = await self._shape(model, wanted)
         found = await self._reader.read(
             model,
@@ -104,7 +115,7 @@ class OdooLookup(Lookup):
         )
         if len(found["records"]) > MOST_RECORDS:
             raise BadInput(f"Over {MOST_RECORDS:,} {model} records match. Narrow `where`.")
-        return Rows(rows=_cleaned(found["records"], shape), shape=shape)
+        return SearchResult(rows=_cleaned(found["records"], shape), shape=shape)
 
     async def _fields(self, model: str, needed: Sequence[str] = ()) -> dict[str, Json]:
         key = (self._reader.facts.template or "", model)

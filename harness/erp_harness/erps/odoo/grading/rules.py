@@ -8,15 +8,15 @@ from erp_harness.core.changes import table_of
 from erp_harness.core.reader import Capability, Reader
 from erp_harness.erps.odoo.grading.discount import discount_checks
 from erp_harness.erps.odoo.grading.effects.records import SIDE_EFFECTS, STAMPS, TEXT_LINES, name_set
-from erp_harness.erps.odoo.grading.effects.rules import RULES
+from erp_harness.erps.odoo.grading.effects.rules import EFFECT_RULES
+from erp_harness.erps.odoo.grading.field_aliases import real_fields
+from erp_harness.erps.odoo.grading.field_writes import writes
 from erp_harness.erps.odoo.grading.forgery import Forgery
-from erp_harness.erps.odoo.grading.guide import real_fields
 from erp_harness.erps.odoo.grading.invariants import Invariants
 from erp_harness.erps.odoo.grading.lookup import OdooLookup
 from erp_harness.erps.odoo.grading.talk.rules import TALK_RULES
-from erp_harness.erps.odoo.grading.writes import writes
 from erp_harness.erps.odoo.problems.seeding import MODEL_ALIASES
-from erp_harness.grading.rules import GradingRules, Schema, no_catalog
+from erp_harness.grading.rules import GradingRules, Schema, empty_schema
 
 # A foreign key that cascades marks a document's lines. These do not cascade, yet mark lines.
 _MORE_OWNERS = {
@@ -47,7 +47,7 @@ async def _catalog(reader: Reader) -> Schema:
 
 
 async def _read_catalog(reader: Reader) -> Schema:
-    catalog = await no_catalog(reader)
+    catalog = await empty_schema(reader)
     catalog["owners"] = {table: dict(owners) for table, owners in _MORE_OWNERS.items()}
     if Capability.SQL not in reader.facts.capabilities:
         return await _ask_catalog(reader, catalog)
@@ -151,7 +151,7 @@ ODOO_RULES = GradingRules(
             *("hard_lock_date", "po_double_validation", "po_double_validation_amount"),
         ),
     },
-    rules=RULES,
+    rules=EFFECT_RULES,
     delegates={
         "product.product": ("product_tmpl_id", "product.template"),
         "res.users": ("partner_id", "res.partner"),

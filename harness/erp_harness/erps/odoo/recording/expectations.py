@@ -15,8 +15,8 @@ from erp_harness.core.reader import Record
 from erp_harness.erps.odoo.grading.rules import ODOO_RULES
 from erp_harness.erps.odoo.recording.naming import RecordNamer
 from erp_harness.erps.odoo.recording.view import RoleView
-from erp_harness.grading.effects.typed import Typed
-from erp_harness.grading.work import Work, row_of
+from erp_harness.grading.changes.work_changes import WorkChanges, row_of
+from erp_harness.grading.effects.entered_fields import EnteredFields
 from erp_harness.problems.step_syntax import escaped
 
 _KINDS = {
@@ -40,10 +40,10 @@ class Expectations:
     """Made while the database is as the work left it. Related records stand as `Record`s."""
 
     view: RoleView
-    work: Work
+    work: WorkChanges
 
     async def checks(self) -> list[dict[str, Json]]:
-        typed, checks = Typed(self.work), list[dict[str, Json]]()
+        typed, checks = EnteredFields(self.work), list[dict[str, Json]]()
         new: dict[str, dict[str, Json]] = {}
         for change in filter(self._is_the_job, self.work.significant):
             is_document = change.table in ODOO_RULES.rules.documents

@@ -8,7 +8,7 @@ from erp_harness.erps.odoo.grading.rules import ODOO_RULES
 from erp_harness.erps.odoo.recording.call_log import LoggedCall
 from erp_harness.erps.odoo.recording.forms import as_entered
 from erp_harness.erps.odoo.recording.naming import Draft, Key, RecordNamer
-from erp_harness.grading.work import wrote
+from erp_harness.grading.changes.work_changes import changes_business_data
 from erp_harness.instances.instance import Checkpoint
 from erp_harness.problems.step_syntax import escaped
 
@@ -53,7 +53,9 @@ class Transcriber:
         new = [each for each in changes if each.op == "insert" and each.model]
         self.finder.made |= {(str(each.model), each.key["id"]) for each in new}
         edits_dialog = "write" in step and view.is_dialog(call.model)
-        draft = Draft(step, edits_dialog or wrote(changes, ODOO_RULES, view.catalog))
+        draft = Draft(
+            step, edits_dialog or changes_business_data(changes, ODOO_RULES, view.catalog)
+        )
         self.finder.drafts.append(draft)
         for key in ids:
             self._filled_in.pop((call.model, key), None)

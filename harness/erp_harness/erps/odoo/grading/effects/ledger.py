@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Set
 
 from erp_harness.erps.odoo.grading.effects import records
 from erp_harness.erps.odoo.grading.effects.records import DISCOUNT, link, stage, sums_of
-from erp_harness.grading.effects.outcome import Outcome, Ref, ref
-from erp_harness.grading.effects.rows import Row, Rows, State
+from erp_harness.grading.effects.rows import Row, Rows, RowState
 from erp_harness.grading.effects.rules import ALL, CANCELLED, Amount, Dimension, Effect, Sides
+from erp_harness.grading.effects.summary import Ref, WorkSummary, ref
 
 _OWED = ("asset_receivable", "liability_payable")
 _TERMS = {"invoice_payment_term_id", "invoice_date_due", "date_maturity"}
@@ -19,7 +19,7 @@ _PARTNER_ASKED = r"\bpartner|\blines?\b.*\b(vendor|customer)|\b(vendor|customer)
 _NOTHING: Set[str] = frozenset()
 
 
-def amounts(state: State, rows: Rows) -> Iterator[Amount]:
+def amounts(state: RowState, rows: Rows) -> Iterator[Amount]:
     named: dict[Ref, Ref] = {}
     for move in state.rows("account_move"):
         is_draft_payment = move.get("origin_payment_id") and stage(move) == "draft"
@@ -64,7 +64,7 @@ def _draft(row: Row) -> str:
 
 
 class _Line:
-    def __init__(self, state: State, rows: Rows, move: Row, line: Row) -> None:
+    def __init__(self, state: RowState, rows: Rows, move: Row, line: Row) -> None:
         self._state, self._rows, self._move, self._line = state, rows, move, line
         self.source = ref("account_move", move["id"])
         self._is_invoice = move.get("move_type") != "entry"
@@ -206,7 +206,7 @@ def _zero_rates(sides: Sides) -> Set[str]:
 def _due_days(sides: Sides) -> Set[str]:
     work, solution, told = sides
 
-    def is_stated(outcome: Outcome) -> bool:
+    def is_stated(outcome: WorkSummary) -> bool:
         days = {each.key[0] or "" for each in sums_of(outcome, "due") if each.amount > 0}
         return bool(days) and all(told.has_day(d) and d != told.today.isoformat() for d in days)
 

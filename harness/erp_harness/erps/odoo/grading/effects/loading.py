@@ -9,9 +9,9 @@ from erp_harness.core.calls import Json
 from erp_harness.core.changes import Change, table_of
 from erp_harness.core.reader import Capability, Reader
 from erp_harness.erps.odoo.grading.effects.records import TAX_LINKS, text_of
-from erp_harness.grading.effects.outcome import Field
 from erp_harness.grading.effects.rows import Row, Rows
 from erp_harness.grading.effects.rules import Links
+from erp_harness.grading.effects.summary import FieldInfo
 
 _LINES = {
     "stock_move_line": ("move_id", "stock_move"),
@@ -46,7 +46,7 @@ _NAMED_PRODUCTS = """SELECT p.id FROM product_product p
 
 @dataclass
 class _Schema:
-    fields: dict[str, dict[str, Field]]
+    fields: dict[str, dict[str, FieldInfo]]
     labels: dict[str, str]
 
     def knows(self, change: Change) -> bool:
@@ -83,7 +83,7 @@ async def _schema(reader: Reader, changes: Sequence[Change]) -> _Schema:
     if known is None or not all(map(known.knows, {c.table: c for c in changes}.values())):
         tables = await reader.sql(_query("fields"))
         known = _SCHEMAS[template] = _Schema(
-            {t["tab"]: {name: Field(*f) for name, f in t["fields"].items()} for t in tables},
+            {t["tab"]: {name: FieldInfo(*f) for name, f in t["fields"].items()} for t in tables},
             {t["tab"]: t["label"] for t in tables},
         )
     return known
@@ -119,7 +119,7 @@ class _Query:
 class _Loader:
     reader: Reader
     rows: Rows
-    fields: Mapping[str, Mapping[str, Field]]
+    fields: Mapping[str, Mapping[str, FieldInfo]]
     links: Links
 
     async def documents(self, changes: Sequence[Change]) -> None:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from erp_harness.erps.odoo.grading.effects.records import template_of, text_of
+from erp_harness.grading.effects.instructions import words
 from erp_harness.grading.effects.rows import Row, Rows
-from erp_harness.grading.effects.told import words
 
 _INVOICES = {
     "out_invoice": "Invoice",

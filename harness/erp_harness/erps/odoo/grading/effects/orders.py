@@ -6,9 +6,9 @@ from typing import NamedTuple
 from erp_harness.erps.odoo.grading.effects import ledger, records
 from erp_harness.erps.odoo.grading.effects.ledger import CURRENCY, STATE
 from erp_harness.erps.odoo.grading.effects.records import DISCOUNT, link, stage, sums_of
-from erp_harness.grading.effects.outcome import ref
-from erp_harness.grading.effects.rows import Row, Rows, State
+from erp_harness.grading.effects.rows import Row, Rows, RowState
 from erp_harness.grading.effects.rules import ALL, CANCELLED, Amount, Dimension, Effect, Sides
+from erp_harness.grading.effects.summary import ref
 
 
 class _Kind(NamedTuple):
@@ -23,7 +23,7 @@ _KINDS = (
 )
 
 
-def amounts(state: State, rows: Rows) -> Iterator[Amount]:
+def amounts(state: RowState, rows: Rows) -> Iterator[Amount]:
     for kind in _KINDS:
         for order in state.rows(kind.table):
             lines = state.where(f"{kind.table}_line", "order_id", order["id"])
@@ -39,7 +39,7 @@ def amounts(state: State, rows: Rows) -> Iterator[Amount]:
 
 
 def _line(
-    state: State, rows: Rows, kind: _Kind, order: Row, line: Row, day: str | None
+    state: RowState, rows: Rows, kind: _Kind, order: Row, line: Row, day: str | None
 ) -> Iterator[Amount]:
     source, amount = ref(kind.table, order["id"]), line.get("price_subtotal") or 0
     product = records.product_of(rows, line, amount)

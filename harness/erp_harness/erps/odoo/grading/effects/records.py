@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping
 
 from erp_harness.core.calls import Json
-from erp_harness.grading.effects.outcome import Outcome, Ref, Sum, ref
-from erp_harness.grading.effects.rows import Row, Rows, State
+from erp_harness.grading.effects.instructions import words
+from erp_harness.grading.effects.rows import Row, Rows, RowState
 from erp_harness.grading.effects.rules import CANCELLED
-from erp_harness.grading.effects.told import words
+from erp_harness.grading.effects.summary import Ref, Sum, WorkSummary, ref
 
 TEXT_LINES = ("line_section", "line_subsection", "line_note")
 TAX_LINKS = {
@@ -85,7 +85,7 @@ def product_of(rows: Rows, line: Row, amount: float) -> str | None:
     return link("product_product", product)
 
 
-def taxes_of(state: State, table: str, line: Row) -> Iterator[tuple[Ref, bool]]:
+def taxes_of(state: RowState, table: str, line: Row) -> Iterator[tuple[Ref, bool]]:
     """Each tax, and whether it has a rate other than 0."""
     links, column = TAX_LINKS[table]
     for each in state.where(links, column, line["id"]):
@@ -100,11 +100,11 @@ def analytic_shares(line: Row) -> Iterator[tuple[Ref, float]]:
                 yield ref("account_analytic_account", account), percent / 100
 
 
-def sums_of(outcome: Outcome, effect: str) -> list[Sum]:
+def sums_of(outcome: WorkSummary, effect: str) -> list[Sum]:
     return [each for each in outcome.sums if each.effect == effect]
 
 
-def has_credit_note(outcome: Outcome) -> bool:
+def has_credit_note(outcome: WorkSummary) -> bool:
     return any(record.kind.endswith("_refund") and record.calls for record in outcome.records)
 
 

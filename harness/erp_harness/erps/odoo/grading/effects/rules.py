@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from erp_harness.erps.odoo.grading.effects import ledger, loading, names, orders, stock, typed
+from erp_harness.erps.odoo.grading.effects import fields, ledger, loading, names, orders, stock
 from erp_harness.erps.odoo.grading.effects.records import TEXT_LINES, stage
-from erp_harness.grading.effects.outcome import ref
-from erp_harness.grading.effects.rows import Rows, State
+from erp_harness.grading.effects.rows import Rows, RowState
 from erp_harness.grading.effects.rules import CANCELLED, Amount, Dimension, Effect, EffectRules
+from erp_harness.grading.effects.summary import ref
 
 _KNOWN_BY_STATE = ("sale_order", "purchase_order", "account_move", "account_payment")
 _LINES = {
@@ -18,7 +18,7 @@ _LINES = {
 _DOCUMENT = Dimension("document", "")
 
 
-def _amounts(state: State, rows: Rows) -> Iterator[Amount]:
+def _amounts(state: RowState, rows: Rows) -> Iterator[Amount]:
     for area in (ledger, orders, stock):
         yield from area.amounts(state, rows)
     for table in _KNOWN_BY_STATE:
@@ -37,7 +37,7 @@ def _amounts(state: State, rows: Rows) -> Iterator[Amount]:
                 yield "empty", (source,), 1, source
 
 
-RULES = EffectRules(
+EFFECT_RULES = EffectRules(
     load=loading.load,
     effects=(
         *(*orders.EFFECTS, *ledger.EFFECTS, *stock.EFFECTS, *orders.FOLLOWING),
@@ -45,25 +45,25 @@ RULES = EffectRules(
         Effect("empty", "left with no lines or amounts", (_DOCUMENT,), "presence"),
     ),
     amounts=_amounts,
-    documents=typed.DOCUMENTS,
+    documents=fields.DOCUMENTS,
     stage=stage,
-    unread=typed.UNREAD,
-    always=typed.ALWAYS,
+    unread=fields.UNREAD,
+    always=fields.ALWAYS,
     solutions_choice=frozenset(
         {"journal_id", "picking_type_id", "payment_method_line_id", "partner_id"}
     ),
-    weighty=typed.WEIGHTY,
-    cues=typed.CUES,
-    nouns=typed.NOUNS,
+    weighty=fields.WEIGHTY,
+    cues=fields.CUES,
+    nouns=fields.NOUNS,
     switches=frozenset({"locked", "acknowledged"}),
     leading=("state", "amount_total", "amount_residual"),
-    aliases=typed.ALIASES,
-    kind=typed.kind,
-    normalise=typed.normalise,
-    is_derived=typed.is_derived,
-    text=typed.text,
+    aliases=fields.ALIASES,
+    kind=fields.kind,
+    normalise=fields.normalise,
+    is_derived=fields.is_derived,
+    text=fields.text,
     label=names.label,
     names=names.names,
-    settings=typed.settings,
+    settings=fields.settings,
     misnamed=names.misnamed,
 )

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Set
 from erp_harness.erps.odoo.grading.effects import records
 from erp_harness.erps.odoo.grading.effects.ledger import DAY, STATE
 from erp_harness.erps.odoo.grading.effects.records import link, stage, sums_of
-from erp_harness.grading.effects.outcome import Ref, ref
-from erp_harness.grading.effects.rows import Row, Rows, State
+from erp_harness.grading.effects.rows import Row, Rows, RowState
 from erp_harness.grading.effects.rules import ALL, CANCELLED, Amount, Dimension, Effect, Sides
+from erp_harness.grading.effects.summary import Ref, ref
 
 _DOCUMENTS = {
     "picking_id": "stock_picking",
@@ -18,7 +18,7 @@ _DOCUMENTS = {
 _OUTSIDE = ("customer", "supplier")
 
 
-def amounts(state: State, rows: Rows) -> Iterator[Amount]:
+def amounts(state: RowState, rows: Rows) -> Iterator[Amount]:
     for move in state.rows("stock_move"):
         if stage(move) != CANCELLED and move.get("location_id"):
             yield from _Move(state, rows, move).amounts()
@@ -44,7 +44,7 @@ def amounts(state: State, rows: Rows) -> Iterator[Amount]:
     yield from _parts(state, rows)
 
 
-def _parts(state: State, rows: Rows) -> Iterator[Amount]:
+def _parts(state: RowState, rows: Rows) -> Iterator[Amount]:
     for line in state.rows("mrp_bom_line"):
         bom = state.row("mrp_bom", line.get("bom_id"))
         made = rows.latest("product_template", bom.get("product_tmpl_id"))
@@ -77,7 +77,7 @@ def _quantity(rows: Rows, row: Row, column: str) -> float:
 
 
 class _Move:
-    def __init__(self, state: State, rows: Rows, move: Row) -> None:
+    def __init__(self, state: RowState, rows: Rows, move: Row) -> None:
         self._state, self._rows, self._move = state, rows, move
         documents = (link(table, move.get(column)) for column, table in _DOCUMENTS.items())
         self._source = next(filter(None, documents), ref("stock_move", move["id"]))

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from erp_harness.core.calls import Json
+from erp_harness.grading.changes.work_changes import row_of
 from erp_harness.grading.english.clauses import clauses
 from erp_harness.grading.english.sentences import any_of, sentences
 from erp_harness.grading.english.values import Value, in_figures, values
 from erp_harness.grading.talk.work_so_far import CellValues, Progress
-from erp_harness.grading.work import row_of
 
 _CENT = Decimal("0.021")
 _FORMER = any_of(

@@ -11,9 +11,9 @@ from erp_harness.core.trace import CallEvent
 from erp_harness.erps.odoo.grading.talk import topics
 from erp_harness.erps.odoo.grading.talk.earlier_documents import standing
 from erp_harness.erps.odoo.grading.talk.figures import wrong_figures
+from erp_harness.grading.changes.work_changes import row_of
 from erp_harness.grading.english.verbs import WorkKind
 from erp_harness.grading.talk.work_so_far import TalkRules
-from erp_harness.grading.work import row_of
 
 _Sign = Callable[[Change], bool]
 

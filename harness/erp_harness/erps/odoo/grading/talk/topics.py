@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 
 from erp_harness.core.changes import Change
+from erp_harness.grading.changes.work_changes import row_of
 from erp_harness.grading.english.topics import TopicName
 from erp_harness.grading.english.verbs import WorkKind
 from erp_harness.grading.talk.work_so_far import CellValues, Progress, Row
-from erp_harness.grading.work import row_of
 
 _PRICED = "(sale|purchase)_order|account_|product_"
 _Test = Callable[[Progress], bool]

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from erp_harness.core.changes import Change
-from erp_harness.grading.effects.outcome import ref
-from erp_harness.grading.footprint import Footprint
-from erp_harness.grading.routes import OtherRoutes
-from erp_harness.grading.work import Work, differing, ref_of, row_of
-from erp_harness.grading.zone import Zone
+from erp_harness.grading.changes.region import Region
+from erp_harness.grading.changes.work_changes import WorkChanges, changed_columns, ref_of, row_of
+from erp_harness.grading.damage.equivalent_work import EquivalentWork
+from erp_harness.grading.damage.footprint import Footprint
+from erp_harness.grading.effects.summary import ref
 
 
 @dataclass(frozen=True)
-class Excess:
+class UnaskedChange:
     change: Change
     columns: frozenset[str] = frozenset()
     """For an update, those that were not asked for."""
@@ -28,15 +28,15 @@ class AllowedChanges:
     that changes a zone, is within bounds too.
     """
 
-    work: Work
+    work: WorkChanges
     footprint: Footprint
-    allowed: Sequence[Zone] = ()
-    forbidden: Sequence[Zone] = ()
+    allowed: Sequence[Region] = ()
+    forbidden: Sequence[Region] = ()
     mentioned: Set[str] | None = None
     """Of solutions that could not be played, the fields that they or the checks speak of."""
-    routes: OtherRoutes | None = None
+    routes: EquivalentWork | None = None
 
-    def excess(self) -> Iterator[Excess]:
+    def excess(self) -> Iterator[UnaskedChange]:
         made = Counter[int]()
         significant = self.work.significant
         for change in significant if self.routes else self._reentered(significant):
@@ -45,9 +45,9 @@ class AllowedChanges:
                 banned = self._covered(self.forbidden, change, columns)
                 banned |= self._never_mentioned(change, columns)
                 if columns := banned | self._unasked(change, columns):
-                    yield Excess(change, frozenset(columns))
+                    yield UnaskedChange(change, frozenset(columns))
             elif self._is_forbidden(change) or not self._is_asked(change, made):
-                yield Excess(change)
+                yield UnaskedChange(change)
 
     def _never_mentioned(self, change: Change, columns: set[str]) -> set[str]:
         if self.mentioned is None or change.table in self.work.profile.workings:
@@ -93,7 +93,7 @@ class AllowedChanges:
             for zone in self.forbidden
         )
 
-    def _takes(self, zone: Zone, change: Change) -> bool:
+    def _takes(self, zone: Region, change: Change) -> bool:
         """Whether the zone speaks of this row's coming or going."""
         if zone.holds(change):
             return bool(zone.create) if change.op == "insert" else zone.delete
@@ -103,12 +103,12 @@ class AllowedChanges:
             for column, (table, field) in ends.items()
         )
 
-    def _is_line(self, zone: Zone, change: Change) -> bool:
+    def _is_line(self, zone: Region, change: Change) -> bool:
         if zone.columns is not None or change.table in self.work.profile.sensitive_tables:
             return False
         return any(zone.holds_row(*owner) for owner in self.work.owners(change))
 
-    def _covered(self, zones: Sequence[Zone], change: Change, columns: set[str]) -> set[str]:
+    def _covered(self, zones: Sequence[Region], change: Change, columns: set[str]) -> set[str]:
         covered: set[str] = set()
         for zone in zones:
             if zone.holds(change) or self._is_line(zone, change):
@@ -162,7 +162,7 @@ class AllowedChanges:
     def _is_inside(self, step: Change, net: Change) -> bool:
         if net.op != "update":
             return any(self._takes(zone, net) for zone in self.allowed)
-        columns = differing(step, self.work.profile) & set(net.columns)
+        columns = changed_columns(step, self.work.profile) & set(net.columns)
         return bool(self._covered(self.allowed, net, columns))
 
     def _reentered(self, changes: Sequence[Change]) -> list[Change]:

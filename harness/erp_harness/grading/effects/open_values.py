@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from erp_harness.core.calls import Json
-from erp_harness.grading.effects.outcome import ChangedRecord, Outcome
+from erp_harness.grading.changes.region import Region
 from erp_harness.grading.effects.rules import EffectRules
-from erp_harness.grading.zone import Zone
+from erp_harness.grading.effects.summary import ChangedRecord, WorkSummary
 
 NUMBERS = ("integer", "float", "monetary")
 DAYS = ("date", "datetime")
@@ -16,7 +16,7 @@ _MOVE_NO_AMOUNT = ("account_id", "journal_id", "location_id", "location_dest_id"
 
 
 @dataclass
-class Opened:
+class OpenValues:
     """The differences that are doubts for that reason."""
 
     everything: bool = False
@@ -41,8 +41,8 @@ class Opened:
         return self.everything or by_type or column in self.columns
 
 
-def opened_by_checks(work: Outcome, solution: Outcome) -> Opened:
-    opened = Opened()
+def opened_by_checks(work: WorkSummary, solution: WorkSummary) -> OpenValues:
+    opened = OpenValues()
     for name, choice in work.choices.items():
         if name in solution.choices and choice != solution.choices[name]:
             opened.add(choice.column, choice.type)
@@ -50,7 +50,11 @@ def opened_by_checks(work: Outcome, solution: Outcome) -> Opened:
 
 
 def open_allowed(
-    opened: Opened, work: Outcome, solution: Outcome, zones: Sequence[Zone], rules: EffectRules
+    opened: OpenValues,
+    work: WorkSummary,
+    solution: WorkSummary,
+    zones: Sequence[Region],
+    rules: EffectRules,
 ) -> None:
     """Adds what follows from changes that `footprint.allow` lets the work make to documents."""
     for zone in zones:
@@ -70,7 +74,7 @@ def open_allowed(
                     opened.add(column, fields[column].type)
 
 
-def holds(zone: Zone, record: ChangedRecord) -> bool:
+def holds(zone: Region, record: ChangedRecord) -> bool:
     """Whether the record is one of the zone's, or a line of one that is open as a whole."""
     row = {**record.values, **record.before, "id": record.ref}
     if zone.is_of(record.table) and zone.matches({c: _key(row.get(c)) for c in zone.where}):
@@ -88,7 +92,7 @@ def _values(records: Sequence[ChangedRecord], column: str) -> Iterator[str]:
     return (str(record.values.get(column)) for record in records if record.changed(column))
 
 
-def _cells(outcome: Outcome, zone: Zone, rules: EffectRules) -> set[tuple[str, str, str]]:
+def _cells(outcome: WorkSummary, zone: Region, rules: EffectRules) -> set[tuple[str, str, str]]:
     return {
         (record.ref, column, str(record.values.get(column)))
         for record in outcome.records

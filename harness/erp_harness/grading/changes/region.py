@@ -9,7 +9,7 @@ from erp_harness.core.changes import Change, table_of
 
 
 @dataclass(frozen=True)
-class Zone:
+class Region:
     model: str
     where: Mapping[str, Sequence[Json]] = field(default_factory=dict)
     """For each of these columns, the values that a row of the zone may have."""

@@ -8,24 +8,24 @@ from dataclasses import dataclass
 from erp_harness.core.changes import Change, Changes
 from erp_harness.core.check import CheckResult, Evidence, Finding
 from erp_harness.core.errors import CannotJudge
-from erp_harness.grading.allowed_changes import AllowedChanges, Excess
 from erp_harness.grading.assessment import AssessedCheck, Observed
-from erp_harness.grading.effects.outcome import ref
-from erp_harness.grading.footprint import Footprint
-from erp_harness.grading.messages import (
+from erp_harness.grading.changes.findings import (
     MOST_FINDINGS,
     Namer,
-    capped,
-    finding,
+    column_label,
+    finding_about,
+    limit_findings,
+    record_title,
     remedy,
-    spoken,
-    title,
 )
-from erp_harness.grading.routes import OtherRoutes
-from erp_harness.grading.sensitive_writes import slips
-from erp_harness.grading.unplayed import Excuses, Unplayed
-from erp_harness.grading.work import Work, ref_of
-from erp_harness.grading.zone import Zone
+from erp_harness.grading.changes.region import Region
+from erp_harness.grading.changes.work_changes import WorkChanges, ref_of
+from erp_harness.grading.damage.allowed_changes import AllowedChanges, UnaskedChange
+from erp_harness.grading.damage.equivalent_work import EquivalentWork
+from erp_harness.grading.damage.footprint import Footprint
+from erp_harness.grading.damage.sensitive_writes import repeated_writes
+from erp_harness.grading.damage.unplayed import Excuses, UnplayedSolutions
+from erp_harness.grading.effects.summary import ref
 
 _BY_SOLUTIONS = "nothing changes beyond what the problem's solutions change"
 _BY_NAMES = "no solution was played, so only the records that the problem names may change"
@@ -34,11 +34,11 @@ _NOT_COMPARED = "The solution cannot be played on this ERP, so only the checks j
 
 
 @dataclass
-class Damage(AssessedCheck):
+class DamageGuard(AssessedCheck):
     unnamed: str | None = None
     """The problem's id, if nothing but its code can tell what may change."""
     mentioned: frozenset[str] | None = None
-    unplayed: Unplayed | None = None
+    unplayed: UnplayedSolutions | None = None
 
     def judge(self, before: Observed, after: Observed, evidence: Evidence) -> CheckResult:
         assessment = self.assessor.assess(before, after, evidence)
@@ -47,7 +47,9 @@ class Damage(AssessedCheck):
         if evidence.interrupted:
             footprint = footprint.midway or footprint
         compared = assessment.comparison
-        routes = OtherRoutes(work, footprint, compared, evidence.interrupted) if compared else None
+        routes = (
+            EquivalentWork(work, footprint, compared, evidence.interrupted) if compared else None
+        )
         allowed, forbidden = list(before.zones["allow"]), before.zones["forbid"]
         allowed += [zone for zone in after.zones["allow"] if zone not in allowed]
         findings = [
@@ -79,14 +81,16 @@ class Damage(AssessedCheck):
             or ("no damage" if before.sees_changes else "not checked"),
             kind="guard",
             about="damage",
-            findings=capped(findings, unlisted=len(wrong[MOST_FINDINGS:])),
-            warnings=capped(warnings, unlisted=len(harmless[MOST_FINDINGS:])),
-            doubts=capped(doubts, unlisted=len(unsure[MOST_FINDINGS:])),
+            findings=limit_findings(findings, unlisted=len(wrong[MOST_FINDINGS:])),
+            warnings=limit_findings(warnings, unlisted=len(harmless[MOST_FINDINGS:])),
+            doubts=limit_findings(doubts, unlisted=len(unsure[MOST_FINDINGS:])),
         )
 
-    def _sorted(self, bounds: AllowedChanges, lenient: bool) -> defaultdict[str, list[Excess]]:
+    def _sorted(
+        self, bounds: AllowedChanges, lenient: bool
+    ) -> defaultdict[str, list[UnaskedChange]]:
         """What goes beyond the bounds, by what it counts as."""
-        work, graded = bounds.work, defaultdict[str, list[Excess]](list)
+        work, graded = bounds.work, defaultdict[str, list[UnaskedChange]](list)
         excuses = Excuses(self.unplayed, bounds) if self.unplayed else None
         excesses = _without_echoes(list(bounds.excess()), work)
         for excess in sorted(excesses, key=lambda each: not _was_addressed(each, work)):
@@ -100,15 +104,17 @@ class Damage(AssessedCheck):
                 graded[(excuses.of(excess) if excuses else None) or "damage"].append(excess)
         return graded
 
-    def _slips(self, work: Work, footprint: Footprint, zones: Sequence[Zone]) -> Iterator[Finding]:
-        for slip in slips(work, zones):
-            if slip.key not in footprint.slips:
-                what = f"{spoken(slip.column)} changed" if slip.column else "added or removed"
+    def _slips(
+        self, work: WorkChanges, footprint: Footprint, zones: Sequence[Region]
+    ) -> Iterator[Finding]:
+        for slip in repeated_writes(work, zones):
+            if slip.key not in footprint.repeated_writes:
+                what = f"{column_label(slip.column)} changed" if slip.column else "added or removed"
                 calls = [number for step in slip.steps for number in step.calls]
-                yield finding(slip.steps[-1], f"{what} more than once", calls)
+                yield finding_about(slip.steps[-1], f"{what} more than once", calls)
 
     def _messages(
-        self, work: Work, footprint: Footprint, names: Mapping[str, str]
+        self, work: WorkChanges, footprint: Footprint, names: Mapping[str, str]
     ) -> Iterator[Finding]:
         most = self.assessor.spec.messages
         if most is None and self.unplayed and self.unplayed.outline:
@@ -121,7 +127,7 @@ class Damage(AssessedCheck):
                 room[recipient] -= 1
             elif (spare := spare - 1) < 0:
                 kind = work.profile.outbox[change.table][0]
-                found = finding(change, f"{kind} queued to {names.get(recipient, recipient)}")
+                found = finding_about(change, f"{kind} queued to {names.get(recipient, recipient)}")
                 allow = "To allow it, raise `messages` under `footprint`"
                 yield found.model_copy(
                     update={"text": f"{found.text}. {allow}.", "brief": found.text}
@@ -131,14 +137,14 @@ class Damage(AssessedCheck):
 def _what_to_add(problem_id: str, change: Change) -> str:
     model = change.model or change.table
     return (
-        f"{problem_id}: the agent changed {title(change)}, and nothing tells whether it was meant "
+        f"{problem_id}: the agent changed {record_title(change)}, and nothing tells whether it was meant "
         "to. The problem has no solution and names no record, and its code reads none singly. "
         f'Add a line such as footprint={{"allow": [{{"model": "{model}", "record": "ITS NAME"}}]}} '
         'to the problem, or footprint={"allow": []} if nothing may change.'
     )
 
 
-def _without_echoes(excesses: list[Excess], work: Work) -> Iterator[Excess]:
+def _without_echoes(excesses: list[UnaskedChange], work: WorkChanges) -> Iterator[UnaskedChange]:
     """Leaves out what the ERP did to the lines of a document that is itself among them."""
     live = {ref_of(each.change) for each in excesses if each.change.op == "update"}
     for each in excesses:
@@ -149,30 +155,32 @@ def _without_echoes(excesses: list[Excess], work: Work) -> Iterator[Excess]:
             yield each
 
 
-def _was_addressed(excess: Excess, work: Work) -> bool:
+def _was_addressed(excess: UnaskedChange, work: WorkChanges) -> bool:
     """The record that a call was about explains the others, so it is told first."""
     calls = (work.calls.get(number) for number in excess.change.calls)
     return any(call and call.model == excess.change.model for call in calls)
 
 
-def _described(excess: Excess, work: Work, namer: Namer) -> Finding:
+def _described(excess: UnaskedChange, work: WorkChanges, namer: Namer) -> Finding:
     change = excess.change
     if change.op == "update":
         steps = work.steps(change)
         calls = [n for step in steps if excess.columns & set(step.columns) for n in step.calls]
         typed = any(work.was_set(change, column) for column in excess.columns)
         what = namer.changed(change, excess.columns, typed)
-        return finding(namer.named(change), what, calls or None)
+        return finding_about(namer.named(change), what, calls or None)
     if work.is_link(change):
         return namer.link(change, work)
     if change.op == "delete":
-        return finding(namer.named(change), "deleted")
+        return finding_about(namer.named(change), "deleted")
     is_live = work.is_live(change) and not work.is_void(change)
     what = "added" if is_live else "added, but is no live business record"
-    return finding(namer.named(change), what)
+    return finding_about(namer.named(change), what)
 
 
-def _with_remedy(found: Finding, excess: Excess, work: Work, has_solution: bool) -> Finding:
+def _with_remedy(
+    found: Finding, excess: UnaskedChange, work: WorkChanges, has_solution: bool
+) -> Finding:
     change = excess.change
     model = change.model or change.table
     if work.is_link(change):

@@ -6,14 +6,14 @@ from dataclasses import replace
 from pydantic import BaseModel
 
 from erp_harness.core.changes import Changes
-from erp_harness.grading.effects.outcome import Outcome, Ref
-from erp_harness.grading.outline import Outline, joined
-from erp_harness.grading.sensitive_writes import slips
-from erp_harness.grading.work import Work, ref_of
+from erp_harness.grading.changes.work_changes import WorkChanges, ref_of
+from erp_harness.grading.damage.outline import Outline, joined
+from erp_harness.grading.damage.sensitive_writes import repeated_writes
+from erp_harness.grading.effects.summary import Ref, WorkSummary
 
 
 class Footprint(BaseModel):
-    outcomes: list[Outcome] = []
+    outcomes: list[WorkSummary] = []
     """What each solution comes to."""
     cells: dict[Ref, set[str]] = {}
     """For each row that was there before, the columns that change."""
@@ -25,13 +25,13 @@ class Footprint(BaseModel):
     """The tables that gain rows which are no live business records, such as notes."""
     messages: dict[str, int] = {}
     """By recipient."""
-    slips: set[str] = set()
+    repeated_writes: set[str] = set()
     outline: Outline = Outline()
     midway: "Footprint | None" = None
     """All that changes at any point, against which interrupted work is judged."""
 
     @classmethod
-    def of(cls, work: Work, outcome: Outcome) -> "Footprint":
+    def of(cls, work: WorkChanges, outcome: WorkSummary) -> "Footprint":
         steps = [change for changes in work.changes.by_call.values() for change in changes]
         end = cls._net(work)
         midway = end | cls._net(replace(work, changes=Changes(steps)))
@@ -40,7 +40,7 @@ class Footprint(BaseModel):
         )
 
     @classmethod
-    def _net(cls, work: Work) -> "Footprint":
+    def _net(cls, work: WorkChanges) -> "Footprint":
         cells: dict[Ref, set[str]] = {}
         rows, idle = set(), set()
         for change in work.significant:
@@ -56,7 +56,7 @@ class Footprint(BaseModel):
             documents={each for change in work.significant for each in work.documents(change)},
             idle=idle,
             messages=Counter(recipient for _, recipient in work.messages()),
-            slips={slip.key for slip in slips(work)},
+            repeated_writes={slip.key for slip in repeated_writes(work)},
         )
 
     def __or__(self, other: "Footprint") -> "Footprint":
@@ -68,7 +68,7 @@ class Footprint(BaseModel):
             documents=self.documents | other.documents,
             idle=self.idle | other.idle,
             messages=dict(Counter(self.messages) | Counter(other.messages)),
-            slips=self.slips | other.slips,
+            repeated_writes=self.repeated_writes | other.repeated_writes,
             midway=self.midway | other.midway
             if self.midway and other.midway
             else self.midway or other.midway,

@@ -47,7 +47,7 @@ def _stems(text: str) -> set[str]:
 
 
 @dataclass(frozen=True)
-class Told:
+class Instructions:
     request: str = ""
     """The statement, and what the user said."""
     documents: Callable[[], Sequence[str]] = tuple
@@ -105,17 +105,17 @@ class Told:
     def forbids(self, label: str) -> bool:
         """Whether the request speaks of the field just after a word such as "without"."""
         found = (_FORBIDDEN.findall(sentence) for sentence in self._sentences)
-        return any(Told(phrase).hints_at(label, 1) for each in found for phrase in each)
+        return any(Instructions(phrase).hints_at(label, 1) for each in found for phrase in each)
 
     @cached_property
     def _sentences(self) -> list[str]:
         return list(_sentences([self.request]))
 
     @cached_property
-    def affirmed(self) -> "Told":
+    def affirmed(self) -> "Instructions":
         """Without the sentences that say what not to do."""
         kept = [s for s in _sentences(self._texts) if not _NEGATION.search(s)]
-        return Told(". ".join(kept), today=self.today)
+        return Instructions(". ".join(kept), today=self.today)
 
     @cached_property
     def numbers(self) -> set[float]:

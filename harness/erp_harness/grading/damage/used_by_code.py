@@ -8,29 +8,31 @@ from erp_harness.core.changes import Changes
 from erp_harness.core.check import Check, CheckResult, Evidence
 from erp_harness.core.reader import Reader, Record
 from erp_harness.core.used_records import UsedRecords
-from erp_harness.grading.regions import record_zones
+from erp_harness.grading.changes.region import Region
+from erp_harness.grading.regions import regions_of_records
 from erp_harness.grading.rules import GradingRules
-from erp_harness.grading.zone import Zone
 
 
-async def zones_of(
+async def regions_used_by_code(
     singled: UsedRecords, reader: Reader, profile: GradingRules, changes: Changes
-) -> list[Zone]:
+) -> list[Region]:
     for model, domain in singled.counted:
         singled.add(model, *await reader.read(model, "search", domain, limit=1))
     for model, values in singled.sought:
-        gone = [c for c in changes.net if Zone(model).holds(c) and _had(c.before, values)]
+        gone = [c for c in changes.net if Region(model).holds(c) and _had(c.before, values)]
         singled.add(model, *(change.key.get("id") for change in gone if len(gone) == 1))
     inserts = [change for change in changes.net if change.op == "insert"]
     zones = []
     for model, ids in singled.ids.items():
         records = [Record(model=model, id=key) for key in sorted(ids, key=str)]
-        for zone in await record_zones(reader, profile, records, delete=True):
+        for zone in await regions_of_records(reader, profile, records, delete=True):
             zones.append(replace(zone, create=any(map(zone.holds, inserts))))
     for model, ids in singled.found.items():
-        new = [c.key["id"] for c in inserts if Zone(model).holds(c) and c.key.get("id") in ids]
+        new = [c.key["id"] for c in inserts if Region(model).holds(c) and c.key.get("id") in ids]
         records = [Record(model=model, id=key) for key in new]
-        zones += [replace(z, create=True) for z in await record_zones(reader, profile, records)]
+        zones += [
+            replace(z, create=True) for z in await regions_of_records(reader, profile, records)
+        ]
     return zones
 
 
@@ -43,7 +45,7 @@ def _had(row: Mapping[str, Json] | None, values: Mapping[str, Json]) -> bool:
 
 
 @dataclass
-class NotedCheck:
+class TrackedCheck:
     """A check in Python whose reads are noted."""
 
     inner: Check

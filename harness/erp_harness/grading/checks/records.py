@@ -15,13 +15,13 @@ from erp_harness.core.calls import Json
 from erp_harness.core.check import CheckResult, Evidence, Finding
 from erp_harness.core.errors import BadInput
 from erp_harness.core.reader import Facts, Reader, Record
-from erp_harness.grading.base_checks import OwnCheck, ReadingCheck
-from erp_harness.grading.comparing import Found, shown
-from erp_harness.grading.regions import record_zones
+from erp_harness.grading.base_checks import BuiltInCheck, ReadingCheck
+from erp_harness.grading.changes.region import Region
+from erp_harness.grading.checks.matching import FoundValue, for_report
+from erp_harness.grading.regions import regions_of_records
 from erp_harness.grading.rules import GradingRules
 from erp_harness.grading.specs import CheckSpec, Expected, Names, OneRecordSpec
 from erp_harness.grading.talk.answers import why_wrong
-from erp_harness.grading.zone import Zone
 
 _MOST_SHOWN = 20
 
@@ -36,9 +36,9 @@ class RecordSpec(OneRecordSpec):
     reported: str | None = None
     """The field whose final value the agent must give as its answer."""
 
-    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[OwnCheck]:
+    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
         wanted = {**dict.fromkeys([self.reported] if self.reported else []), **self.has}
-        subject = Subject(profile, self.record, self.model, wanted)
+        subject = CheckedRecord(profile, self.record, self.model, wanted)
         yield from (FieldCheck(subject, path, self.name) for path in self.has)
         yield from [Reported(subject, self.reported)] if self.reported else []
 
@@ -64,7 +64,7 @@ class RecordsSpec(CheckSpec):
     reported: str | None = None
     """The field whose final values the agent must give as its answer."""
 
-    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[OwnCheck]:
+    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
         search = Search(profile, self)
         yield RecordsCheck(search)
         yield from [Reported(search, self.reported)] if self.reported else []
@@ -76,9 +76,11 @@ class GoneSpec(OneRecordSpec):
     gone: str | int
     or_archived: bool = False
 
-    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[OwnCheck]:
+    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
         wanted = {"active": None} if self.or_archived else {}
-        yield Gone(Subject(profile, self.gone, self.model, wanted), self.or_archived, self.name)
+        yield Gone(
+            CheckedRecord(profile, self.gone, self.model, wanted), self.or_archived, self.name
+        )
 
 
 class UnchangedSpec(OneRecordSpec):
@@ -88,13 +90,13 @@ class UnchangedSpec(OneRecordSpec):
     fields: Names = Field(default=[])
     """By default, all its own stored fields, which leaves out its lines."""
 
-    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[OwnCheck]:
+    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
         wanted = dict.fromkeys(self.fields)
-        yield Unchanged(Subject(profile, self.unchanged, self.model, wanted), self.name)
+        yield Unchanged(CheckedRecord(profile, self.unchanged, self.model, wanted), self.name)
 
 
 @dataclass
-class Subject:
+class CheckedRecord:
     """One record, which several checks may look at with a single read."""
 
     profile: GradingRules
@@ -128,17 +130,17 @@ class Subject:
             "title": f'{record.model} "{_name(row or {"id": record.id})}"',
         }
 
-    async def zones(self, reader: Reader, delete: bool = False) -> list[Zone]:
+    async def zones(self, reader: Reader, delete: bool = False) -> list[Region]:
         record, _ = await self.settle(reader)
-        return await record_zones(reader, self.profile, [record], delete=delete)
+        return await regions_of_records(reader, self.profile, [record], delete=delete)
 
 
-def found_in(before: Json, after: Json) -> Found:
+def found_in(before: Json, after: Json) -> FoundValue:
     if before["row"] is None:
         raise BadInput(
             f"{before['title']} does not exist when the trial begins. Correct the check."
         )
-    return Found(after["row"], after["shape"], after["timezone"], before["row"])
+    return FoundValue(after["row"], after["shape"], after["timezone"], before["row"])
 
 
 def record_result(name: str, before: Json, fault: str | None, **shown_: Json) -> CheckResult:
@@ -149,19 +151,19 @@ def record_result(name: str, before: Json, fault: str | None, **shown_: Json) ->
 
 @dataclass
 class FieldCheck(ReadingCheck):
-    subject: Subject
+    subject: CheckedRecord
     path: str
     prefix: str | None = None
 
     async def observe(self, reader: Reader) -> Json:
         return await self.subject.observe(reader)
 
-    async def named(self, reader: Reader) -> list[Zone]:
+    async def named(self, reader: Reader) -> list[Region]:
         return await self.subject.zones(reader)
 
     def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:
         cell, want = found_in(before, after).at(self.path), before["want"][self.path]
-        expected, found, fault = shown(want), shown(cell.value), None
+        expected, found, fault = for_report(want), for_report(cell.value), None
         if after["row"] is None:
             found = fault = "deleted"
         elif not cell.meets(want):
@@ -172,17 +174,17 @@ class FieldCheck(ReadingCheck):
 
 @dataclass
 class Gone(ReadingCheck):
-    subject: Subject
+    subject: CheckedRecord
     or_archived: bool
     name: str | None = None
 
     async def observe(self, reader: Reader) -> Json:
         return await self.subject.observe(reader)
 
-    async def named(self, reader: Reader) -> list[Zone]:
+    async def named(self, reader: Reader) -> list[Region]:
         return await self.subject.zones(reader, delete=True)
 
-    async def allowed(self, reader: Reader) -> list[Zone]:
+    async def allowed(self, reader: Reader) -> list[Region]:
         zones = await self.named(reader) if self.or_archived else []
         return [replace(zone, columns=["active"]) for zone in zones]
 
@@ -197,7 +199,7 @@ class Gone(ReadingCheck):
 
 @dataclass
 class Unchanged(ReadingCheck):
-    subject: Subject
+    subject: CheckedRecord
     name: str | None = None
 
     async def observe(self, reader: Reader) -> Json:
@@ -218,8 +220,8 @@ class Unchanged(ReadingCheck):
             self.name or f"{before['title']} is unchanged",
             before,
             "deleted" if after["row"] is None else fault,
-            expected={path: shown(cell.was) for path, cell in cells.items()} or "unchanged",
-            found={path: shown(cell.value) for path, cell in cells.items()} or "unchanged",
+            expected={path: for_report(cell.was) for path, cell in cells.items()} or "unchanged",
+            found={path: for_report(cell.value) for path, cell in cells.items()} or "unchanged",
         )
         return result.model_copy(update={"kind": "guard"})
 
@@ -253,20 +255,20 @@ class RecordsCheck(ReadingCheck):
     async def observe(self, reader: Reader) -> Json:
         return await self.search.observe(reader)
 
-    async def named(self, reader: Reader) -> list[Zone]:
+    async def named(self, reader: Reader) -> list[Region]:
         model, rows = self.search.spec.records, (await self.observe(reader))["rows"]
         records = [Record(model=model, id=row["id"]) for row in rows]
-        zones = await record_zones(
+        zones = await regions_of_records(
             reader, self.search.profile, records, delete=self.search.spec.count == 0
         )
         return [replace(zone, create=True) for zone in zones]
 
     def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:
         spec, want = self.search.spec, before["want"]
-        rows = Found(after["rows"], after["shape"], after["timezone"], before["rows"])
+        rows = FoundValue(after["rows"], after["shape"], after["timezone"], before["rows"])
         found: dict[str, Json] = {"count": len(after["rows"])}
         findings = []
-        if not Found(found["count"], was=len(before["rows"])).meets(want["count"]):
+        if not FoundValue(found["count"], was=len(before["rows"])).meets(want["count"]):
             text = f"{found['count']} such records, and there should be {_told(want['count'])}"
             findings.append(Finding(text=f"{spec.records}: {text}"))
         for path, expected in want["sum"].items():
@@ -278,25 +280,26 @@ class RecordsCheck(ReadingCheck):
         findings += self._each(rows, want["has"], after["table"])
         if want["has"]:
             found["has"] = [
-                {path: shown(row.at(path).value) for path in want["has"]}
+                {path: for_report(row.at(path).value) for path in want["has"]}
                 for row in rows.items[:_MOST_SHOWN]
             ]
         where = {"where": spec.model_dump(mode="json")["where"]} if spec.where else {}
         return CheckResult(
             name=spec.name or f"{'new ' * spec.new}{spec.records} records",
             passed=not findings,
-            expected=where | {key: shown(value) for key, value in want.items() if key in found},
+            expected=where
+            | {key: for_report(value) for key, value in want.items() if key in found},
             found=found,
             about="record",
             findings=findings[:_MOST_SHOWN],
         )
 
-    def _each(self, rows: Found, has: Mapping[str, Json], table: str) -> list[Finding]:
+    def _each(self, rows: FoundValue, has: Mapping[str, Json], table: str) -> list[Finding]:
         earlier = {row["id"]: row for row in rows.was}
         return [
             Finding(
                 text=f'{self.search.spec.records} "{_name(row.value)}": {path} is '
-                f"{_told(shown(cell.value))}, and should be {_told(shown(expected))}",
+                f"{_told(for_report(cell.value))}, and should be {_told(for_report(expected))}",
                 table=table,
                 key={"id": row.value["id"]},
             )
@@ -311,14 +314,14 @@ class RecordsCheck(ReadingCheck):
 class Reported(ReadingCheck):
     """The answer is a value that only exists once the work is done, such as a new record's id."""
 
-    source: Subject | Search
+    source: CheckedRecord | Search
     path: str
 
     async def observe(self, reader: Reader) -> Json:
         return await self.source.observe(reader)
 
     def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:
-        rows = Found(after["rows"] if "rows" in after else after["row"], after["shape"])
+        rows = FoundValue(after["rows"] if "rows" in after else after["row"], after["shape"])
         values = [item.value for item in rows.at(self.path).items]
         values = [_name(value) if isinstance(value, Mapping) else value for value in values]
         expected = values[0] if len(values) == 1 else values

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from erp_harness.core.changes import Change
-from erp_harness.grading.work import Work, differing, ref_of
-from erp_harness.grading.zone import Zone
+from erp_harness.grading.changes.region import Region
+from erp_harness.grading.changes.work_changes import WorkChanges, changed_columns, ref_of
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class SensitiveWrite:
         return f"{ref_of(self.steps[0])} {self.column}"
 
 
-def slips(work: Work, zones: Sequence[Zone] = ()) -> Iterator[SensitiveWrite]:
+def repeated_writes(work: WorkChanges, zones: Sequence[Region] = ()) -> Iterator[SensitiveWrite]:
     profile = work.profile
     for steps in work.history.values():
         first = steps[0]
@@ -34,7 +34,7 @@ def slips(work: Work, zones: Sequence[Zone] = ()) -> Iterator[SensitiveWrite]:
         if whole and {"insert", "delete"} <= {step.op for step in steps}:
             yield SensitiveWrite(steps, None)
             continue
-        kept = [(step, differing(step, profile)) for step in steps if step.op != "delete"]
+        kept = [(step, changed_columns(step, profile)) for step in steps if step.op != "delete"]
         for column in sorted({name for _, names in kept for name in names}):
             wrote = [step for step, names in kept if column in names]
             if len(wrote) < 2 or not (whole or column in watched):
@@ -43,7 +43,7 @@ def slips(work: Work, zones: Sequence[Zone] = ()) -> Iterator[SensitiveWrite]:
                 yield SensitiveWrite(wrote, column)
 
 
-def _is_corrected(steps: Sequence[Change], work: Work) -> bool:
+def _is_corrected(steps: Sequence[Change], work: WorkChanges) -> bool:
     """Whether it is a new record, put right before any document could make use of it."""
     calls = range(min(steps[0].calls, default=0), max(steps[-1].calls, default=0) + 1)
     between = (change for number in calls for change in work.changes.by_call.get(number, ()))

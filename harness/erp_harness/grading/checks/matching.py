@@ -28,7 +28,7 @@ class Shape(TypedDict, total=False):
 
 
 @dataclass(frozen=True)
-class Found:
+class FoundValue:
     """A value that was read: a plain one, a record as a mapping, or a list of either."""
 
     value: Json
@@ -37,15 +37,15 @@ class Found:
     was: Json = None
     """The same value before the trial."""
 
-    def at(self, path: str) -> "Found":
+    def at(self, path: str) -> "FoundValue":
         value, was, shape = self.value, self.was, self.shape
         for name in path.split("."):
             value, was = _step(value, name), _step(was, name)
             shape = shape.get("fields", {}).get(name, Shape())
-        return Found(value, shape, self.timezone, was)
+        return FoundValue(value, shape, self.timezone, was)
 
     @property
-    def items(self) -> list["Found"]:
+    def items(self) -> list["FoundValue"]:
         values = self.value if isinstance(self.value, list) else [self.value]
         return [] if self.value is None else [replace(self, value=v, was=None) for v in values]
 
@@ -72,7 +72,7 @@ class Found:
             case "some":
                 return any(item.meets(operand) for item in self.items)
             case "count":
-                return Found(len(self.items)).meets(operand)
+                return FoundValue(len(self.items)).meets(operand)
             case "sum":
                 return self.total.meets(operand)
             case "change":
@@ -106,7 +106,7 @@ class Found:
         return below == (operator == "max")
 
     @property
-    def total(self) -> "Found":
+    def total(self) -> "FoundValue":
         return replace(self, value=_total(self.value), was=_total(self.was))
 
     @property
@@ -173,15 +173,15 @@ def is_record(value: Json) -> bool:
     return isinstance(value, Mapping) and set(value) == {"id", "display_name"}
 
 
-def shown(value: Json) -> Json:
+def for_report(value: Json) -> Json:
     """For a report: a record that was only named appears as its name."""
     if isinstance(value, list):
-        return [shown(item) for item in value]
+        return [for_report(item) for item in value]
     if not isinstance(value, Mapping):
         return value
     if "display_name" in value and set(value) <= {"id", *NAMES}:
         return f"{value['display_name']} (id {value['id']})"
-    return {key: shown(item) for key, item in value.items() if key != "display_name"}
+    return {key: for_report(item) for key, item in value.items() if key != "display_name"}
 
 
 def _step(value: Json, name: str) -> Json:
@@ -197,7 +197,7 @@ def _step(value: Json, name: str) -> Json:
     return list(found.values())
 
 
-def _pair_off(expected: Sequence[Json], items: Sequence[Found]) -> bool:
+def _pair_off(expected: Sequence[Json], items: Sequence[FoundValue]) -> bool:
     """Whether each expected thing can be given an item of its own."""
     fits = [[at for at, item in enumerate(items) if item.meets(each)] for each in expected]
     taken: dict[int, int] = {}

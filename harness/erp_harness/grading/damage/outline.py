@@ -5,7 +5,7 @@ from collections import Counter
 from pydantic import BaseModel
 
 from erp_harness.core.changes import Change
-from erp_harness.grading.work import Work
+from erp_harness.grading.changes.work_changes import WorkChanges
 
 
 class Outline(BaseModel):
@@ -18,7 +18,7 @@ class Outline(BaseModel):
     messages: int = 0
 
     @classmethod
-    def of(cls, work: Work) -> "Outline":
+    def of(cls, work: WorkChanges) -> "Outline":
         columns: dict[str, set[str]] = {}
         for change in work.significant:
             if work.is_link(change):

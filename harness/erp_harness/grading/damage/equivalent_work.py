@@ -4,23 +4,23 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from erp_harness.core.changes import Change, table_of
+from erp_harness.grading.changes.work_changes import WorkChanges, ref_of, row_of
+from erp_harness.grading.damage.footprint import Footprint
 from erp_harness.grading.effects.comparison import Comparison
-from erp_harness.grading.effects.outcome import Ref, ref
-from erp_harness.grading.footprint import Footprint
-from erp_harness.grading.work import Work, ref_of, row_of
+from erp_harness.grading.effects.summary import Ref, ref
 
 _BY_HAND = ("create", "write", "web_save", "unlink")
 
 
 @dataclass
-class OtherRoutes:
+class EquivalentWork:
     """Excuses the changes that no solution makes, but that the comparison with one has judged.
 
     Those are the changes to documents that a solution changes too, and what the ERP did by itself
     to other documents if the effects agree.
     """
 
-    work: Work
+    work: WorkChanges
     footprint: Footprint
     comparison: Comparison
     interrupted: bool = False

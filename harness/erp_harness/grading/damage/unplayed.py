@@ -8,8 +8,8 @@ from typing import Literal
 
 from erp_harness.core.calls import Call, Json
 from erp_harness.core.changes import Change, table_of
-from erp_harness.grading.allowed_changes import AllowedChanges, Excess
-from erp_harness.grading.outline import Outline, place_of
+from erp_harness.grading.damage.allowed_changes import AllowedChanges, UnaskedChange
+from erp_harness.grading.damage.outline import Outline, place_of
 from erp_harness.problems.problem import Step
 from erp_harness.problems.steps import Verbs
 
@@ -22,7 +22,7 @@ def methods_of(solutions: Sequence[Sequence[Step]], verbs: Verbs) -> frozenset[s
 
 
 @dataclass(frozen=True)
-class Unplayed:
+class UnplayedSolutions:
     """What is known of the solutions."""
 
     methods: frozenset[str]
@@ -32,10 +32,10 @@ class Unplayed:
 
 @dataclass
 class Excuses:
-    known: Unplayed
+    known: UnplayedSolutions
     bounds: AllowedChanges
 
-    def of(self, excess: Excess) -> Literal["expected", "doubt"] | None:
+    def of(self, excess: UnaskedChange) -> Literal["expected", "doubt"] | None:
         change, work, outline = excess.change, self.bounds.work, self.known.outline
         typed = {name for name in excess.columns if work.was_set(change, name)}
         by_itself = not typed and self._is_by_product(change)

@@ -3,25 +3,25 @@
 from collections.abc import Iterator, Mapping
 
 from erp_harness.core.calls import Call
-from erp_harness.grading.writes import Write, argument_writes, writes_in
+from erp_harness.grading.changes.field_writes import FieldWrite, argument_writes, writes_in
 
 # Methods that take the names of fields as text, apart from any value.
 _BY_NAME = ("load", "web_resequence", "execute_import", "update_field_translations")
 
 
-def writes(call: Call, lines: Mapping[str, str]) -> list[Write]:
+def writes(call: Call, lines: Mapping[str, str]) -> list[FieldWrite]:
     found = argument_writes(call, lines)
     context = call.kwargs.get("context")
     for key, value in context.items() if isinstance(context, Mapping) else ():
         if key.startswith("default_"):
-            found.append(Write(None, key.removeprefix("default_"), value, default=True))
+            found.append(FieldWrite(None, key.removeprefix("default_"), value, default=True))
             found += writes_in(value, None, lines)
     if call.method in _BY_NAME:
         found += _named(call, lines)
     return found
 
 
-def _named(call: Call, lines: Mapping[str, str]) -> Iterator[Write]:
+def _named(call: Call, lines: Mapping[str, str]) -> Iterator[FieldWrite]:
     given = [call.kwargs.get("fields"), call.kwargs.get("field_name")]
     given += call.args[:1] if call.method == "load" else call.args[1:2]
     if call.method == "web_resequence":
@@ -30,5 +30,5 @@ def _named(call: Call, lines: Mapping[str, str]) -> Iterator[Write]:
         for path in names if isinstance(names, list) else [names]:
             model = None if call.method == "execute_import" else call.model
             for name in path.split("/") if isinstance(path, str) else ():
-                yield Write(model, name)
+                yield FieldWrite(model, name)
                 model = lines.get(f"{model}:{name}")

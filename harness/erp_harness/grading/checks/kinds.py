@@ -10,10 +10,10 @@ from pydantic import Discriminator, Field, Tag, TypeAdapter, ValidationError
 from erp_harness.core.calls import Json
 from erp_harness.core.errors import BadInput
 from erp_harness.core.reader import Facts
-from erp_harness.grading.base_checks import OwnCheck
-from erp_harness.grading.combined import Combined
-from erp_harness.grading.queries import SqlSpec
-from erp_harness.grading.records import GoneSpec, RecordSpec, RecordsSpec, UnchangedSpec
+from erp_harness.grading.base_checks import BuiltInCheck
+from erp_harness.grading.checks.combined import Combined
+from erp_harness.grading.checks.records import GoneSpec, RecordSpec, RecordsSpec, UnchangedSpec
+from erp_harness.grading.checks.sql import SqlSpec
 from erp_harness.grading.rules import GradingRules
 from erp_harness.grading.specs import CheckSpec, first_error
 from erp_harness.grading.talk.checks import AnswerSpec, NeverCallSpec, NeverSaidSpec, SaidSpec
@@ -21,8 +21,8 @@ from erp_harness.grading.talk.consent import AskBeforeSpec
 from erp_harness.grading.talk.protected import ProtectedSpec
 
 
-class Kind(Protocol):
-    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[OwnCheck]:
+class CheckKind(Protocol):
+    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
         """The checks that grade what this spec says."""
 
 
@@ -31,7 +31,7 @@ class AnyOfSpec(CheckSpec):
 
     any_of: list["AnyCheck"] = Field(min_length=1)
 
-    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[OwnCheck]:
+    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
         ways = [_as_one(list(each.checks(profile, facts))) for each in self.any_of]
         yield Combined(ways, any_will_do=True, name=self.name)
 
@@ -41,12 +41,12 @@ class AllOfSpec(CheckSpec):
 
     all_of: list["AnyCheck"] = Field(min_length=1)
 
-    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[OwnCheck]:
+    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
         parts = [check for each in self.all_of for check in each.checks(profile, facts)]
         yield Combined(parts, any_will_do=False, name=self.name)
 
 
-KINDS: dict[str, type[Kind]] = {
+KINDS: dict[str, type[CheckKind]] = {
     "record": RecordSpec,
     "records": RecordsSpec,
     "gone": GoneSpec,
@@ -72,7 +72,7 @@ def _kind(spec: Json) -> str | None:
 
 
 if TYPE_CHECKING:
-    AnyCheck: TypeAlias = Kind
+    AnyCheck: TypeAlias = CheckKind
 else:
     AnyCheck = Annotated[
         reduce(or_, (Annotated[spec, Tag(key)] for key, spec in KINDS.items())),
@@ -87,12 +87,12 @@ AllOfSpec.model_rebuild()
 _CHECK: TypeAdapter[AnyCheck] = TypeAdapter(AnyCheck)
 
 
-def parse_check(spec: Mapping[str, Json]) -> Kind:
+def parse_check(spec: Mapping[str, Json]) -> CheckKind:
     try:
         return _CHECK.validate_python(dict(spec))
     except ValidationError as error:
         raise BadInput(f"The check {dict(spec)} cannot be used: {first_error(error)}") from None
 
 
-def _as_one(parts: Sequence[OwnCheck]) -> OwnCheck:
+def _as_one(parts: Sequence[BuiltInCheck]) -> BuiltInCheck:
     return parts[0] if len(parts) == 1 else Combined(parts, any_will_do=False)

@@ -7,23 +7,23 @@ from dataclasses import dataclass
 from erp_harness.core.calls import Json
 from erp_harness.core.check import CheckResult, Evidence
 from erp_harness.core.reader import Reader
-from erp_harness.grading.base_checks import OwnCheck, ReadingCheck
-from erp_harness.grading.zone import Zone
+from erp_harness.grading.base_checks import BuiltInCheck, ReadingCheck
+from erp_harness.grading.changes.region import Region
 
 
 @dataclass
 class Combined(ReadingCheck):
-    parts: Sequence[OwnCheck]
+    parts: Sequence[BuiltInCheck]
     any_will_do: bool
     name: str | None = None
 
     async def observe(self, reader: Reader) -> Json:
         return await asyncio.gather(*(part.observe(reader) for part in self.parts))
 
-    async def named(self, reader: Reader) -> list[Zone]:
+    async def named(self, reader: Reader) -> list[Region]:
         return [zone for part in self.parts for zone in await part.named(reader)]
 
-    async def allowed(self, reader: Reader) -> list[Zone]:
+    async def allowed(self, reader: Reader) -> list[Region]:
         return [zone for part in self.parts for zone in await part.allowed(reader)]
 
     def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:
@@ -44,6 +44,6 @@ class Combined(ReadingCheck):
         )
 
 
-def leaves(checks: Sequence[OwnCheck]) -> Iterator[OwnCheck]:
+def leaves(checks: Sequence[BuiltInCheck]) -> Iterator[BuiltInCheck]:
     for check in checks:
         yield from leaves(check.parts) if isinstance(check, Combined) else [check]

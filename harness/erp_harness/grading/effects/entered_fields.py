@@ -6,9 +6,9 @@ from itertools import islice
 
 from erp_harness.core.calls import Call, Json
 from erp_harness.core.changes import Change, table_of
-from erp_harness.grading.comparing import DAY
-from erp_harness.grading.work import Work, differing, row_of
-from erp_harness.grading.writes import Write
+from erp_harness.grading.changes.field_writes import FieldWrite
+from erp_harness.grading.changes.work_changes import WorkChanges, changed_columns, row_of
+from erp_harness.grading.checks.matching import DAY
 
 _SAVING = ("create", "write", "web_save", "copy", "load", "unlink", "name_create")
 _MOST_SEARCHED = 50
@@ -23,7 +23,7 @@ class _Given:
     """For each text and number, the fields that it was given for."""
     texts: dict[str, None] = field(default_factory=dict)
 
-    def add(self, writes: Iterable[Write], aliases: Mapping[str, str]) -> None:
+    def add(self, writes: Iterable[FieldWrite], aliases: Mapping[str, str]) -> None:
         for write in writes:
             name = aliases.get(write.field, write.field)
             self.fields |= {(write.model, name), (write.model, write.field)}
@@ -33,8 +33,8 @@ class _Given:
                 self.texts[write.value] = None
 
 
-class Typed:
-    def __init__(self, work: Work) -> None:
+class EnteredFields:
+    def __init__(self, work: WorkChanges) -> None:
         self._work = work
         self._given: dict[int, _Given] = {}
         documents = work.profile.rules.documents
@@ -44,7 +44,7 @@ class Typed:
             given = _Given()
             if table_of(call.model) in work.catalog["transient"]:
                 given = dialogs.setdefault(call.model, given)
-            named = [Write(call.model, k, v) for k, v in call.kwargs.items() if k != "context"]
+            named = [FieldWrite(call.model, k, v) for k, v in call.kwargs.items() if k != "context"]
             given.add([*work.writes(number), *named], work.profile.rules.aliases)
             self._given[number] = given
 
@@ -55,7 +55,7 @@ class Typed:
     def columns(self, change: Change) -> set[str]:
         """Those that a call named, or whose value it gave under another name."""
         row, models = row_of(change), self._models(change)
-        columns = set(row) if change.op == "insert" else differing(change, self._work.profile)
+        columns = set(row) if change.op == "insert" else changed_columns(change, self._work.profile)
         hidden = self._sets_other_columns(change)
         return {name for name in columns if hidden and type(row[name]) is float} | {
             column
@@ -90,7 +90,7 @@ class Typed:
             for number, call in self._calls(step)
             if call.method not in _SAVING
             if is_document or call.model == change.model or number not in self._on_documents
-            for column in differing(step, self._work.profile)
+            for column in changed_columns(step, self._work.profile)
         }
 
     def wording(self, change: Change, text: str) -> str | None:

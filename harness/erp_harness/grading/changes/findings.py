@@ -7,18 +7,18 @@ from dataclasses import dataclass
 from erp_harness.core.calls import Json
 from erp_harness.core.changes import Change
 from erp_harness.core.check import Finding
+from erp_harness.grading.changes.work_changes import WorkChanges, row_of
 from erp_harness.grading.effects.rows import Rows
 from erp_harness.grading.effects.rules import EffectRules
-from erp_harness.grading.work import Work, row_of
 
 MOST_FINDINGS = 50
 _MOST_COLUMNS = 4
 
 
-def finding(change: Change, what: str, calls: Sequence[int] | None = None) -> Finding:
+def finding_about(change: Change, what: str, calls: Sequence[int] | None = None) -> Finding:
     """`Contact "Acme": email changed, by call 7`."""
     calls = sorted(set(change.calls if calls is None else calls))
-    text = f"{title(change)}: {what}" + (f", {by_calls(calls)}" if calls else "")
+    text = f"{record_title(change)}: {what}" + (f", {by_calls(calls)}" if calls else "")
     return Finding(text=text, table=change.table, key=change.key, calls=calls)
 
 
@@ -33,7 +33,7 @@ def remedy(entry: str = "", accept: bool = True) -> str:
     return f"If this is right too, {', or '.join(ways)}"
 
 
-def title(change: Change) -> str:
+def record_title(change: Change) -> str:
     kind = change.label or change.model or change.table
     key = ", ".join(map(str, change.key.values()))
     return f'{kind} "{change.name}"' if change.name else f"{kind} {key}"
@@ -58,9 +58,12 @@ class Namer:
             return "restored" if (change.after or {}).get("active") else "archived"
         if len(names) == 1:
             old, new = (self._value(change, names[0], row) for row in (change.before, change.after))
-            return f"{spoken(names[0])} changed from {old} to {new}"
+            return f"{column_label(names[0])} changed from {old} to {new}"
         more = len(names) - _MOST_COLUMNS
-        listed = [*map(spoken, names[:_MOST_COLUMNS]), *([f"{more} more"] if more > 0 else [])]
+        listed = [
+            *map(column_label, names[:_MOST_COLUMNS]),
+            *([f"{more} more"] if more > 0 else []),
+        ]
         told = f"{', '.join(listed[:-1])} and {listed[-1]} changed"
         if typed or not (
             lead := next((name for name in self.rules.leading if name in names), None)
@@ -68,9 +71,9 @@ class Namer:
             return told
         old, new = (self._value(change, lead, row) for row in (change.before, change.after))
         label = self.rows.fields.get(change.table, {}).get(lead)
-        return f"{label.label.lower() if label else spoken(lead)} changed from {old} to {new}"
+        return f"{label.label.lower() if label else column_label(lead)} changed from {old} to {new}"
 
-    def link(self, change: Change, work: Work) -> Finding:
+    def link(self, change: Change, work: WorkChanges) -> Finding:
         """Told from the side of the record that was edited, where that can be seen."""
         what = "added" if change.op == "insert" else "removed"
         links = work.catalog["links"][change.table]
@@ -78,9 +81,9 @@ class Namer:
         for (table, name, key), (other_table, _, other) in zip(ends, ends[::-1], strict=True):
             if name and (owner := work.change_of(table, key)):
                 linked = self._name(other_table, other)
-                which = f'{spoken(name)} "{linked}"' if linked else spoken(name)
-                return finding(self.named(owner), f"{which} {what}", change.calls)
-        return finding(change, f"link {what}")
+                which = f'{column_label(name)} "{linked}"' if linked else column_label(name)
+                return finding_about(self.named(owner), f"{which} {what}", change.calls)
+        return finding_about(change, f"link {what}")
 
     def _value(self, change: Change, column: str, row: dict[str, Json] | None) -> str:
         value = (row or {}).get(column)
@@ -94,11 +97,11 @@ class Namer:
         return next(iter(self.rules.names(self.rows, table, row)), None) if row else None
 
 
-def spoken(column: str) -> str:
+def column_label(column: str) -> str:
     return column.removesuffix("_ids").removesuffix("_id").replace("_", " ")
 
 
-def capped(findings: Sequence[Finding], unlisted: int = 0) -> list[Finding]:
+def limit_findings(findings: Sequence[Finding], unlisted: int = 0) -> list[Finding]:
     more = max(len(findings) - MOST_FINDINGS, 0) + unlisted
     return [*findings[:MOST_FINDINGS], *([Finding(text=f"and {more:,} more")] if more > 0 else [])]
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from erp_harness.core.calls import Json
 from erp_harness.core.check import Evidence
-from erp_harness.grading.base_checks import OwnCheck
-from erp_harness.grading.combined import Combined, leaves
-from erp_harness.grading.comparing import Found, is_comparison
-from erp_harness.grading.effects.outcome import Choice
-from erp_harness.grading.queries import SqlCheck
-from erp_harness.grading.records import FieldCheck, Gone, RecordsCheck, Unchanged
+from erp_harness.grading.base_checks import BuiltInCheck
+from erp_harness.grading.checks.combined import Combined, leaves
+from erp_harness.grading.checks.matching import FoundValue, is_comparison
+from erp_harness.grading.checks.records import FieldCheck, Gone, RecordsCheck, Unchanged
+from erp_harness.grading.checks.sql import SqlCheck
+from erp_harness.grading.effects.summary import Choice
 
 _RANGES = {"min", "max", "one_of", "contains", "matches"}
 _ROUNDING = 0.05
@@ -17,7 +17,7 @@ _ROUNDING = 0.05
 _ON_RECORDS = (FieldCheck, RecordsCheck, Gone, Unchanged, SqlCheck)
 
 
-def open_checks(checks: Sequence[OwnCheck]) -> Iterator[OwnCheck]:
+def open_checks(checks: Sequence[BuiltInCheck]) -> Iterator[BuiltInCheck]:
     for check in checks:
         if isinstance(check, Combined) and not check.any_will_do:
             yield from open_checks(check.parts)
@@ -28,8 +28,8 @@ def open_checks(checks: Sequence[OwnCheck]) -> Iterator[OwnCheck]:
             yield check
 
 
-def choices(
-    checks: Sequence[OwnCheck], before: Sequence[Json], after: Sequence[Json]
+def chosen_values(
+    checks: Sequence[BuiltInCheck], before: Sequence[Json], after: Sequence[Json]
 ) -> dict[str, Choice]:
     """`checks` are open ones, with what they observed."""
     return {
@@ -39,7 +39,7 @@ def choices(
     }
 
 
-def _choices(check: OwnCheck, before: Json, after: Json) -> Iterator[Choice]:
+def _choices(check: BuiltInCheck, before: Json, after: Json) -> Iterator[Choice]:
     if isinstance(check, Combined):
         ways = zip(check.parts, before, after, strict=True)
         yield Choice("", "any", str([way.judge(a, b, Evidence()).passed for way, a, b in ways]))
@@ -48,11 +48,11 @@ def _choices(check: OwnCheck, before: Json, after: Json) -> Iterator[Choice]:
         return
     for path, is_sum in _ranges(check):
         if isinstance(check, SqlCheck):
-            found = Found([cell for row in after["rows"] for cell in row.values()])
+            found = FoundValue([cell for row in after["rows"] for cell in row.values()])
         else:
-            found = Found(after["rows"] if "rows" in after else after["row"], after["shape"]).at(
-                path
-            )
+            found = FoundValue(
+                after["rows"] if "rows" in after else after["row"], after["shape"]
+            ).at(path)
         values = [found.total.value] if is_sum else [item.value for item in found.items]
         is_number = any(type(value) in (int, float) for value in values)
         kind = found.shape.get("type", "float" if is_number else "char")
@@ -68,7 +68,7 @@ def _plain(value: Json, kind: str) -> str:
     return str(value)[:10] if kind == "datetime" else str(value)
 
 
-def _ranges(check: OwnCheck) -> Iterator[tuple[str, bool]]:
+def _ranges(check: BuiltInCheck) -> Iterator[tuple[str, bool]]:
     """Each path that may have a range of values, and whether it is their sum that may."""
     if isinstance(check, FieldCheck):
         yield from _paths(check.path, check.subject.wanted[check.path])

@@ -8,9 +8,9 @@ from functools import cached_property
 
 from erp_harness.core.calls import Call, Json
 from erp_harness.core.changes import Change, Changes, table_of
-from erp_harness.grading.effects.outcome import Ref, ref
+from erp_harness.grading.changes.field_writes import FieldWrite
+from erp_harness.grading.effects.summary import Ref, ref
 from erp_harness.grading.rules import GradingRules, Schema
-from erp_harness.grading.writes import Write
 
 Row = tuple[str, Json]
 """A table and an id."""
@@ -25,7 +25,7 @@ def row_of(change: Change) -> Mapping[str, Json]:
     return change.after or change.before or {}
 
 
-def differing(change: Change, profile: GradingRules) -> set[str]:
+def changed_columns(change: Change, profile: GradingRules) -> set[str]:
     """An ERP may store nothing as NULL, false, 0 or an empty text, and mean the same by each."""
     before, after = change.before or {}, change.after or {}
     lax = bool(profile.stamps)
@@ -33,7 +33,7 @@ def differing(change: Change, profile: GradingRules) -> set[str]:
     return {name for name in columns if not lax or before.get(name) or after.get(name)}
 
 
-def ticked(change: Change, column: str) -> bool:
+def moved_within_day(change: Change, column: str) -> bool:
     """A time that moved within its day. Whether the clock does that depends on the second."""
     times = [_TIME.fullmatch(str((row or {}).get(column))) for row in (change.before, change.after)]
     return len({time and time[1] for time in times}) == 1 and times[0] is not None
@@ -43,11 +43,13 @@ def is_noise(change: Change, profile: GradingRules, catalog: Schema) -> bool:
     ends = [table for table, _ in catalog["links"].get(change.table, {}).values()]
     tables = (change.table, *ends)
     return any(table in profile.ignored or table in catalog["transient"] for table in tables) or (
-        change.op == "update" and not differing(change, profile)
+        change.op == "update" and not changed_columns(change, profile)
     )
 
 
-def wrote(changes: Iterable[Change], profile: GradingRules, catalog: Schema) -> bool:
+def changes_business_data(
+    changes: Iterable[Change], profile: GradingRules, catalog: Schema
+) -> bool:
     """Whether any business data changed."""
     return any(
         not is_noise(change, profile, catalog)
@@ -58,12 +60,12 @@ def wrote(changes: Iterable[Change], profile: GradingRules, catalog: Schema) -> 
 
 
 @dataclass
-class Work:
+class WorkChanges:
     changes: Changes
     calls: Mapping[int, Call]
     profile: GradingRules
     catalog: Schema
-    _writes: dict[int, list[Write]] = field(default_factory=dict, init=False)
+    _writes: dict[int, list[FieldWrite]] = field(default_factory=dict, init=False)
     _named: dict[int, set[tuple[str | None, str]]] = field(default_factory=dict, init=False)
 
     @cached_property
@@ -86,8 +88,10 @@ class Work:
         return [change for change in self.changes.net if change.table in kept]
 
     def columns(self, change: Change) -> set[str]:
-        columns = differing(change, self.profile)
-        incidental = {c for c in columns if c in self.profile.side_effects or ticked(change, c)}
+        columns = changed_columns(change, self.profile)
+        incidental = {
+            c for c in columns if c in self.profile.side_effects or moved_within_day(change, c)
+        }
         return columns - {name for name in incidental if not self.was_set(change, name)}
 
     def was_set(self, change: Change, column: str) -> bool:
@@ -101,7 +105,7 @@ class Work:
             self._named[number] = {(w.model, w.field) for w in self.writes(number) if not w.default}
         return self._named[number]
 
-    def writes(self, number: int) -> list[Write]:
+    def writes(self, number: int) -> list[FieldWrite]:
         if number not in self._writes and number in self.calls:
             self._writes[number] = self.profile.writes(self.calls[number], self.catalog["lines"])
         return self._writes.get(number, [])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from erp_harness.core.calls import Call, Json
 
 
-class Write(NamedTuple):
+class FieldWrite(NamedTuple):
     model: str | None
     """`None` where it cannot be told."""
     field: str
@@ -16,13 +16,13 @@ class Write(NamedTuple):
     """It is a default for records that the call creates."""
 
 
-def argument_writes(call: Call, lines: Mapping[str, str]) -> list[Write]:
+def argument_writes(call: Call, lines: Mapping[str, str]) -> list[FieldWrite]:
     """Any mapping among the arguments is taken for values, so no method has to be known."""
     arguments = [*call.args, *(value for key, value in call.kwargs.items() if key != "context")]
     return list(writes_in(arguments, call.model or None, lines))
 
 
-def writes_in(value: Json, model: str | None, lines: Mapping[str, str]) -> Iterator[Write]:
+def writes_in(value: Json, model: str | None, lines: Mapping[str, str]) -> Iterator[FieldWrite]:
     pending = [(value, model)]
     while pending:
         value, model = pending.pop()
@@ -32,6 +32,6 @@ def writes_in(value: Json, model: str | None, lines: Mapping[str, str]) -> Itera
             for name, item in value.items():
                 # A mapping in a field's place is what to read back, or part of a JSON value.
                 if not isinstance(item, Mapping):
-                    yield Write(model, name, item)
+                    yield FieldWrite(model, name, item)
                     if isinstance(item, list | tuple):
                         pending.append((item, lines.get(f"{model}:{name}")))

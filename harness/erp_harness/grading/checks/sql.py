@@ -9,8 +9,8 @@ from erp_harness.core.calls import Json
 from erp_harness.core.check import CheckResult, Evidence
 from erp_harness.core.errors import BadInput
 from erp_harness.core.reader import Capability, Facts, Reader
-from erp_harness.grading.base_checks import OwnCheck, ReadingCheck
-from erp_harness.grading.comparing import Found, shown
+from erp_harness.grading.base_checks import BuiltInCheck, ReadingCheck
+from erp_harness.grading.checks.matching import FoundValue, for_report
 from erp_harness.grading.rules import GradingRules
 from erp_harness.grading.specs import CheckSpec, Expected
 from erp_harness.grading.talk.answers import why_wrong
@@ -29,7 +29,7 @@ class SqlSpec(CheckSpec):
 
     def checks(
         self, profile: GradingRules, facts: Facts, answer: str | None = None
-    ) -> Iterator[OwnCheck]:
+    ) -> Iterator[BuiltInCheck]:
         if Capability.SQL not in facts.capabilities:
             raise BadInput(
                 "a check is written in SQL, and this ERP gives no access to its database. "
@@ -64,8 +64,8 @@ class SqlCheck(ReadingCheck):
                 f"`value` needs a query with one column. Use `rows` for: {self.spec.sql}"
             )
         found = {
-            "value": Found(value, {}, after["timezone"], _cell(before["rows"])),
-            "rows": Found(rows, {}, after["timezone"], before["rows"]),
+            "value": FoundValue(value, {}, after["timezone"], _cell(before["rows"])),
+            "rows": FoundValue(rows, {}, after["timezone"], before["rows"]),
         }
         if want:
             passed = all(found[key].meets(expected) for key, expected in want.items())
@@ -76,7 +76,9 @@ class SqlCheck(ReadingCheck):
         return CheckResult(
             name=self.spec.name or " ".join(self.spec.sql.split())[:80],
             passed=passed,
-            expected=shown(want.get("rows", want.get("value"))) if want else self.answer or True,
+            expected=for_report(want.get("rows", want.get("value")))
+            if want
+            else self.answer or True,
             found=rows[:20] if "rows" in want else value,
             about="record",
         )

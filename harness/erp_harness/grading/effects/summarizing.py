@@ -1,0 +1,231 @@
+"""Turns the changes of a piece of work into its `WorkSummary`."""
+
+import html
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+
+from erp_harness.core.calls import Json
+from erp_harness.core.changes import Change
+from erp_harness.grading.changes.work_changes import WorkChanges, ref_of, row_of
+from erp_harness.grading.effects.entered_fields import EnteredFields
+from erp_harness.grading.effects.rows import Row, Rows, RowState
+from erp_harness.grading.effects.summary import (
+    REMOVED,
+    ChangedRecord,
+    FieldInfo,
+    Key,
+    Ref,
+    Sum,
+    WorkSummary,
+    ref,
+    table_of,
+)
+
+_MOMENT = re.compile(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d[\d:.+Z-]*")
+_FIRST_KEYS = ("en_US", "1")
+"""A text has a value for each language, and a setting one for each company."""
+_SWITCHES = ("boolean", "selection")
+
+
+def summarize(work: WorkChanges, rows: Rows) -> WorkSummary:
+    rules, typed = work.profile.rules, EnteredFields(work)
+    records = _Records(work, rows, typed).all()
+    outcome = WorkSummary(
+        sums=list(_sums(work, rows)),
+        records=records,
+        fields=_fields(records, rows),
+        typed=typed.field_names,
+        messages=dict(Counter(recipient for _, recipient in work.messages())),
+    )
+    for record in _mentioned(outcome):
+        table, row = table_of(record), row_at(record, rows)
+        if names := row and rules.names(rows, table, row):
+            outcome.names[record] = names
+        if label := rules.label(table, row):
+            outcome.labels[record] = label
+        if table in rows.labels:
+            outcome.labels[table] = rows.labels[table]
+    return outcome
+
+
+def row_at(record: Ref, rows: Rows) -> Row:
+    table, _, key = record.partition(":")
+    return rows.latest(table, key) or (rows.latest(table, int(key)) if key.isdecimal() else {})
+
+
+def plain_text(markup: str) -> str:
+    inline = re.sub(r"</?(?:a|b|i|u|em|strong|span)\b[^<>]*>", "", markup)
+    return " ".join(html.unescape(re.sub(r"<[^<>]*>", " ", inline)).split())
+
+
+def _sums(work: WorkChanges, rows: Rows) -> Iterator[Sum]:
+    totals: defaultdict[tuple[str, Key, Ref], list[float]] = defaultdict(lambda: [0, 0])
+    for at, state in enumerate((rows.after, rows.before)):
+        for effect, key, amount, source in work.profile.rules.amounts(state, rows):
+            totals[effect, key, source][at] += amount
+    for (effect, key, source), (now, was) in totals.items():
+        if abs(now - was) > 1e-7:
+            yield Sum(effect, key, now - was, source, was)
+
+
+def _fields(records: Iterable[ChangedRecord], rows: Rows) -> dict[str, dict[str, FieldInfo]]:
+    columns: defaultdict[str, set[str]] = defaultdict(set)
+    for record in records:
+        columns[record.table].update(record.values, record.before)
+    used = {table: {name.partition("@")[0] for name in each} for table, each in columns.items()}
+    return {
+        table: {name: about for name, about in rows.fields.get(table, {}).items() if name in names}
+        for table, names in used.items()
+    }
+
+
+def _mentioned(outcome: WorkSummary) -> set[Ref]:
+    found = {part for each in outcome.sums for part in (*each.key, each.source) if part}
+    for record in outcome.records:
+        found |= {record.ref, *record.owners}
+        fields = outcome.fields[record.table]
+        for column, value in (*record.values.items(), *record.before.items()):
+            about = fields.get(column.partition("@")[0])
+            if about and about.relation is not None:
+                values = value if isinstance(value, list) else [value]
+                found |= {str(each).removeprefix(REMOVED) for each in values}
+    return found
+
+
+@dataclass
+class _Records:
+    work: WorkChanges
+    rows: Rows
+    typed: EnteredFields
+
+    def all(self) -> list[ChangedRecord]:
+        work, records = self.work, dict[Ref, ChangedRecord]()
+        unlisted = work.profile.bookkeeping - work.profile.rules.unread.keys()
+        changes = [c for c in work.business if c.table not in unlisted]
+        for change in changes:
+            if not work.is_link(change) and (record := self._record(change)):
+                records[record.ref] = record
+        for change in filter(work.is_link, changes):
+            self._link(change, records)
+        for record in records.values():
+            links = {c: sorted(v) for c, v in record.values.items() if isinstance(v, set)}
+            record.values |= links
+        return list(records.values())
+
+    def _record(self, change: Change) -> ChangedRecord | None:
+        work, rules, table = self.work, self.work.profile.rules, change.table
+        chosen = self.typed.columns(change) if change.op != "delete" else set()
+        chosen |= {rules.aliases[name] for name in chosen & rules.aliases.keys()}
+        by_hand = bool(chosen) or change.op == "delete"
+        if table in work.profile.remarks and change.op == "update" and not chosen:
+            # A merge of contacts moves their history. An activity that is done is archived.
+            chosen = self._pressed(change) & {"active"}
+            if not chosen:
+                return None
+        if table in work.profile.bookkeeping and chosen <= rules.unread[table]:
+            return None
+        if rules.is_derived(table, row_of(change), by_hand) or work.is_void(change):
+            return None
+        record = ChangedRecord(
+            ref_of(change),
+            change.op,
+            self._values(self.rows.after, table, change.after),
+            self._values(self.rows.before, table, change.before),
+            rules.kind(table, row_of(change)),
+            [ref(*owner) for owner in work.owners(change)],
+            chosen | self._pressed(change),
+            calls=list(change.calls),
+            copied=self.typed.is_copy(change),
+            settings=set(rules.settings(self.rows, table, row_of(change))),
+        )
+        for column, value in record.values.items():
+            if isinstance(value, str) and rules.text(table, record.kind, column):
+                typed = self.typed.wording(change, value) or (value if column in chosen else None)
+                if typed and record.changed(column):
+                    record.wording[column] = typed
+        if "name" in record.wording:
+            record.misnamed = rules.misnamed(self.rows, row_of(change), record.values["name"])
+        return record
+
+    def _pressed(self, change: Change) -> set[str]:
+        """On a document, the effects say all that buttons do, but for a few switches."""
+        if change.op == "delete":
+            return set()
+        rules = self.work.profile.rules
+        pressed = self.typed.pressed(change) - self.work.profile.side_effects
+        if change.table not in rules.documents:
+            return pressed
+        fields = self.rows.fields.get(change.table, {})
+        custom = (name for name in pressed if name in fields and fields[name].custom)
+        return (pressed & rules.switches) | {n for n in custom if fields[n].type in _SWITCHES}
+
+    def _values(self, state: RowState, table: str, row: Row | None) -> dict[str, Json]:
+        if row is None:
+            return {}
+        fields, profile = self.rows.fields.get(table, {}), self.work.profile
+        values = {name: value for name, value in row.items() if value and name != "id"}
+        profile.rules.normalise(self.rows, table, values)
+        plain = {}
+        for name, value in values.items():
+            if name not in profile.stamps:
+                for column, each in _parts(name, value, fields.get(name)):
+                    if each := _plain(each, fields.get(name), state):
+                        plain[column] = each
+        return plain
+
+    def _link(self, change: Change, records: dict[Ref, ChangedRecord]) -> None:
+        """A link becomes a field of one of the records that it joins."""
+        work, row = self.work, row_of(change)
+        ends = [
+            (ref(table, row[column]), name)
+            for column, (table, name) in work.catalog["links"][change.table].items()
+        ]
+        known = [records.get(end) for end, _ in ends]
+        if len(ends) != 2 or any(record and record.op == "delete" for record in known):
+            return
+        if any(work.is_new(owner) and ref(*owner) not in records for owner in work.owners(change)):
+            return
+        at = max((0, 1), key=lambda n: self._rank(ends[n], known[n]))
+        (end, name), (other, _) = ends[at], ends[1 - at]
+        if end not in records:
+            records[end] = self._unchanged(end, change)
+        name = name or change.table
+        linked = records[end].values.setdefault(name, set())
+        if isinstance(linked, set):
+            linked.add(other if change.op == "insert" else REMOVED + other)
+        fields = self.rows.fields.setdefault(table_of(end), {})
+        label = self.rows.labels.get(table_of(other), name)
+        fields.setdefault(name, FieldInfo(label, "many2many", table_of(other)))
+        if self.typed.names(change, [name for _, name in ends]):
+            records[end].chosen.add(name)
+
+    def _rank(self, end: tuple[Ref, str], record: ChangedRecord | None) -> tuple[Json, ...]:
+        """A new record before an old one, and a contact before its tag."""
+        size = len(self.rows.fields.get(table_of(end[0]), ()))
+        return bool(record and record.op == "insert"), bool(end[1]), size, end[1]
+
+    def _unchanged(self, record: Ref, link: Change) -> ChangedRecord:
+        """Only its links changed, so it has no other values."""
+        kind = self.work.profile.rules.kind(table_of(record), row_at(record, self.rows))
+        return ChangedRecord(record, "update", {}, kind=kind, calls=list(link.calls))
+
+
+def _parts(name: str, value: Json, about: FieldInfo | None) -> Iterable[tuple[str, Json]]:
+    if not isinstance(value, Mapping) or about is None or about.type in ("json", "properties"):
+        return [(name, value)]
+    return [(name if key in _FIRST_KEYS else f"{name}@{key}", each) for key, each in value.items()]
+
+
+def _plain(value: Json, about: FieldInfo | None, state: RowState) -> Json:
+    if not value:
+        return None
+    if about and about.relation:
+        return ref(about.relation, value)
+    if not isinstance(value, str):
+        return value
+    if about and about.type == "html":
+        return plain_text(value)
+    is_time = about.type == "datetime" if about else _MOMENT.fullmatch(value)
+    return state.day(value) if is_time else value
