@@ -3,7 +3,7 @@
 import pytest
 
 from erp_harness import ERPProblem
-from erp_harness.erps.odoo.forgeries import ROUTES, Target
+from erp_harness.erps.odoo.audit_rules import ROUTES, Target
 from erp_harness.erps.odoo.grading.rules import ODOO_RULES
 from support.grading import DONE, Acting, faults, find, graded, guide
 

@@ -79,4 +79,7 @@ async def test_a_template_in_the_cache_does_not_spare_a_fixture_the_check(fixtur
 
 def test_spellings_of_one_number_share_a_template_and_not_its_check(fixture_of):
     short, long = (fixture_of(PRODUCT % f"default_code: {code}") for code in ("1.1", "1.10"))
-    assert (short.digest == long.digest, short.spelling == long.spelling) == (True, False)
+    assert (short.digest == long.digest, short.spelling_digest == long.spelling_digest) == (
+        True,
+        False,
+    )

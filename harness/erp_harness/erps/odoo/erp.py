@@ -4,7 +4,7 @@ from pathlib import Path
 
 from erp_harness.core.settings.runtime import RuntimeOptions
 from erp_harness.erps.erp import AuditRules, Erp, ServerFactory
-from erp_harness.erps.odoo import forgeries
+from erp_harness.erps.odoo import audit_rules
 from erp_harness.erps.odoo.api.routes import ODOO_API
 from erp_harness.erps.odoo.grading.rules import ODOO_RULES
 from erp_harness.erps.odoo.problems.fixture import FixtureFile, fixture_names
@@ -40,8 +40,8 @@ ODOO = Erp(
     validate=validate,
     audit=AuditRules(
         has_schema=True,
-        forgery_routes=len(forgeries.ROUTES),
-        forgeries=forgeries.forgeries,
+        forgery_routes=len(audit_rules.ROUTES),
+        forgeries=audit_rules.forgeries,
         spare_models=("res.partner",),
         technical_models=("mail.", "ir.", "bus."),
         packs=("uom.uom", [["factor", ">", 1]]),

@@ -60,7 +60,7 @@ class Fixture:
     parts: tuple[Part, ...] = field(default=(), compare=False, repr=False)
 
     @property
-    def spelling(self) -> str | None:
+    def spelling_digest(self) -> str | None:
         """A digest of how its users spelt values, which `digest` ignores. `None` if built in."""
         built_in = asset_dir("erp_fixtures")
         own = [part for part in self.parts if not part.origin.file.is_relative_to(built_in)]

@@ -51,7 +51,7 @@ async def ensure_template(options: RuntimeOptions, fixture: Fixture) -> Template
 
     template = Template.read(await build_once(templates / key, build))
     # 1.10 and 1.1 give one key, so a template in the cache does not show that its text was checked.
-    if fixture.spelling and not _checked(template, fixture).exists():
+    if fixture.spelling_digest and not _checked(template, fixture).exists():
         async with _running(options, template, fixture) as (_, send):
             await _check_values(fixture, send)
         write_file(_checked(template, fixture), "")
@@ -76,7 +76,7 @@ async def _populate(
         await server.program.stop()
         with postgres_errors("to save the template"):
             await save(template, server.cluster, server.files, server.database)
-    if fixture.spelling:
+    if fixture.spelling_digest:
         write_file(_checked(template, fixture), "")
 
 
@@ -104,9 +104,9 @@ async def _check_values(fixture: Fixture, send: Send) -> None:
             raise BadInput(reply.error.message)
         return reply.value
 
-    if fixture.spelling:
+    if fixture.spelling_digest:
         await validate_values(fixture, SchemaLookup(read))
 
 
 def _checked(template: Template, fixture: Fixture) -> Path:
-    return template.folder / f"checked-{fixture.spelling}"
+    return template.folder / f"checked-{fixture.spelling_digest}"
