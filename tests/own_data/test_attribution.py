@@ -2,7 +2,7 @@
 
 import pytest
 
-from erp_harness.erps.odoo.sandbox.attribution import Intent, Transaction, attribute
+from erp_harness.erps.odoo.sandbox.attribution import CallSummary, Transaction, attribute
 
 AGENT, COLLEAGUE, SUPERUSER = 7, 8, 1
 ORDER, OTHER, MAIL = ("sale_order", 5), ("sale_order", 6), ("mail_mail", 9)
@@ -31,6 +31,6 @@ def by(account, *rows, new=()):
     ],
 )
 def test_only_what_is_sure_to_be_the_calls_is_taken(may_write, during, ours, doubt):
-    intent = Intent(name="x", uid=AGENT, table="sale_order", ids=[5], may_write=may_write)
+    intent = CallSummary(name="x", uid=AGENT, table="sale_order", ids=[5], may_write=may_write)
     found = attribute(intent, {str(at): each for at, each in enumerate(during)})
     assert (found.ours, bool(found.doubt)) == ([str(at) for at in ours], doubt)

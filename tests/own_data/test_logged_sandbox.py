@@ -13,7 +13,7 @@ from erp_harness.core.errors import BadInput, InstanceLost
 from erp_harness.core.settings.run import RunOptions
 from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.erps.odoo.sandbox import database
-from erp_harness.erps.odoo.sandbox.isolated_sql_reads import Interference
+from erp_harness.erps.odoo.sandbox.interference import Interference
 from erp_harness.erps.odoo.sandbox.logged_instance import Stopped
 from erp_harness.erps.sandboxes import restore
 from erp_harness.problems.files import read_problems

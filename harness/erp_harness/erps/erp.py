@@ -14,7 +14,7 @@ from erp_harness.core.reader import Reader
 from erp_harness.core.settings.runtime import RuntimeOptions
 from erp_harness.gateway.api import Api
 from erp_harness.grading.rules import GradingRules
-from erp_harness.instances.instance import Source
+from erp_harness.instances.instance import InstanceSource
 from erp_harness.instances.sandbox.access import SandboxAccess
 from erp_harness.problems.problem import Problem, Step
 from erp_harness.problems.seeding import seed_steps
@@ -25,7 +25,7 @@ from erp_harness.problems.steps import Verbs
 class ServerFactory:
     """For an ERP that the harness starts itself, from a fixture."""
 
-    source: Callable[[RuntimeOptions, str], Awaitable[Source]]
+    source: Callable[[RuntimeOptions, str], Awaitable[InstanceSource]]
     """Given a fixture, builds its template unless that is cached."""
 
     fixture_names: Callable[[str], Collection[str]]
@@ -36,7 +36,7 @@ class ServerFactory:
     """The folder that `init` copies."""
 
 
-Forged: TypeAlias = tuple[str, list[Call]]
+ForgedCalls: TypeAlias = tuple[str, list[Call]]
 """What a forgery is called, and its calls. It has none where it does not apply."""
 
 
@@ -48,10 +48,12 @@ class AuditRules:
     """Whether `fields_get` tells all the fields of a model, and their types."""
 
     forgery_routes: int = 0
-    forgeries: Callable[[Call, Sequence[Change], Mapping[str, str]], list[Forged]] = lambda *_: []
+    forgeries: Callable[[Call, Sequence[Change], Mapping[str, str]], list[ForgedCalls]] = (
+        lambda *_: []
+    )
     """Given a call, its changes and the schema's `lines`, each route to the state that it set."""
 
-    spare_models: Sequence[str] = ()
+    fallback_models: Sequence[str] = ()
     """Where to make an unrelated edit, if the problem's own models have no other record."""
 
     technical_models: tuple[str, ...] = ()

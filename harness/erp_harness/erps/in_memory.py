@@ -3,15 +3,15 @@
 from erp_harness.core.errors import BadInput
 from erp_harness.erps.generic.memory import MockERPClient
 from erp_harness.erps.generic.memory_instance import MemoryInstance, MemorySource
-from erp_harness.instances.instance import Instance, Source
+from erp_harness.instances.instance import Instance, InstanceSource
 from erp_harness.problems.benchmark import BaseBenchmark
 
 
-def in_memory(benchmark: type[BaseBenchmark]) -> bool:
+def has_memory_erp(benchmark: type[BaseBenchmark]) -> bool:
     return benchmark.memory is not BaseBenchmark.memory
 
 
-def memory_source(benchmark: BaseBenchmark) -> Source:
+def memory_source(benchmark: BaseBenchmark) -> InstanceSource:
     return MemorySource(benchmark.memory)
 
 

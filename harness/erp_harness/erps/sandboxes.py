@@ -10,7 +10,7 @@ from erp_harness.core.settings.sandbox import SandboxOptions
 from erp_harness.erps.registry import find_erp
 from erp_harness.instances.instance import Instance, Reset
 from erp_harness.instances.sandbox.access import SandboxAccess
-from erp_harness.instances.sandbox.safety import Sandbox, declared
+from erp_harness.instances.sandbox.safety import Sandbox, declared_sandbox
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ async def sandbox_source(options: RunOptions) -> AsyncIterator[SandboxSource]:
     access = sandbox_access(options)
     if options.ray:
         raise BadInput("A sandbox takes one trial at a time. Leave out --ray.")
-    sandbox = declared(options, access.name(options))
+    sandbox = declared_sandbox(options, access.name(options))
     lock = sandbox.lock()
     try:
         yield SandboxSource(access, sandbox, options)

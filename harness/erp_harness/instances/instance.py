@@ -108,7 +108,7 @@ async def undo_trial(instance: Instance, began: Checkpoint) -> Reset:
     return await cast(Restorable, instance).restore()
 
 
-def replayable(instance: Instance) -> Replayable:
+def require_replayable(instance: Instance) -> Replayable:
     """Raises `BadInput` for an instance that cannot replay bundles."""
     if not isinstance(instance, Replayable):
         raise BadInput("A sandbox cannot replay a trial. Leave out --erp-url and --erp-dsn.")
@@ -116,14 +116,14 @@ def replayable(instance: Instance) -> Replayable:
 
 
 @runtime_checkable
-class Volatile(Protocol):
+class CrashAware(Protocol):
     """An instance whose database can recover from a crash without its last commits."""
 
     async def require_intact(self) -> None:
         """Raises `InstanceLost` if it has crashed, so that what was just read may be wrong."""
 
 
-class Source(Protocol):
+class InstanceSource(Protocol):
     """Makes instances that are all alike."""
 
     def capacity(self) -> int:

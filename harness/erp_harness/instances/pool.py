@@ -8,7 +8,7 @@ from typing import Self
 import structlog
 
 from erp_harness.core.errors import InstanceDirty, InstanceLost
-from erp_harness.instances.instance import Instance, Source
+from erp_harness.instances.instance import Instance, InstanceSource
 
 log = structlog.get_logger()
 
@@ -16,7 +16,7 @@ log = structlog.get_logger()
 class Pool:
     """Opens instances as leases need them, and replaces those that are lost."""
 
-    def __init__(self, source: Source, size: int) -> None:
+    def __init__(self, source: InstanceSource, size: int) -> None:
         self.size = max(1, min(size, source.capacity()))
         if self.size < size:
             log.warning(

@@ -9,13 +9,13 @@ from erp_harness.core.reader import Facts
 from erp_harness.core.settings.run import ContextOptions, RunOptions
 from erp_harness.core.settings.selection import SelectionOptions
 from erp_harness.erps.erp import Erp
-from erp_harness.erps.in_memory import in_memory, memory_source
+from erp_harness.erps.in_memory import has_memory_erp, memory_source
 from erp_harness.erps.registry import IN_MEMORY, find_erp
 from erp_harness.erps.sandboxes import sandbox_access, sandbox_source
-from erp_harness.instances.instance import Source
+from erp_harness.instances.instance import InstanceSource
 from erp_harness.instances.pool import Pool
-from erp_harness.instances.sandbox.agent_key import require_own_accounts, require_own_keys
-from erp_harness.instances.sandbox.confining import require_prefix
+from erp_harness.instances.sandbox.credentials import require_own_accounts, require_own_keys
+from erp_harness.instances.sandbox.prefix import require_prefix
 from erp_harness.problems.benchmark import BaseBenchmark
 from erp_harness.problems.loading import builtin_names, find_benchmark
 from erp_harness.problems.problem import Problem
@@ -46,7 +46,7 @@ def benchmark_target(options: SelectionOptions) -> str:
 
 
 def erp_of(benchmark: BaseBenchmark, options: ContextOptions) -> Erp:
-    return IN_MEMORY if in_memory(type(benchmark)) else find_erp(options.erp)
+    return IN_MEMORY if has_memory_erp(type(benchmark)) else find_erp(options.erp)
 
 
 @asynccontextmanager
@@ -66,13 +66,13 @@ async def open_context(
     hooks = _hooks(benchmark_class, options)
     async with AsyncExitStack() as stack:
 
-        async def open_pool(source: Source) -> Pool:
+        async def open_pool(source: InstanceSource) -> Pool:
             pool = await stack.enter_async_context(Pool(source, options.max_concurrency))
             stack.push_async_callback(hooks.aclose)
             return pool
 
         pool = None
-        if hooks.connects and not in_memory(benchmark_class):
+        if hooks.connects and not has_memory_erp(benchmark_class):
             fixture = options.fixture or benchmark_class.fixture
             pool = await open_pool(await _real_source(options, fixture, stack))
             async with pool.lease() as instance:
@@ -114,7 +114,7 @@ async def load_problems(options: ContextOptions) -> Sequence[Problem]:
 
 
 def _check_company(options: ContextOptions, benchmark_class: type[BaseBenchmark]) -> None:
-    if options.external or in_memory(benchmark_class):
+    if options.external or has_memory_erp(benchmark_class):
         if options.fixture:
             where = "on a sandbox" if options.external else "in memory"
             raise BadInput(f"--fixture is for an Odoo that the harness starts. This runs {where}.")
@@ -139,15 +139,17 @@ def _hooks(benchmark_class: type[BaseBenchmark], options: ContextOptions) -> Hoo
     return Hooks(benchmark_class, arguments)
 
 
-async def _source(options: RunOptions, benchmark: BaseBenchmark, stack: AsyncExitStack) -> Source:
-    if not in_memory(type(benchmark)):
+async def _source(
+    options: RunOptions, benchmark: BaseBenchmark, stack: AsyncExitStack
+) -> InstanceSource:
+    if not has_memory_erp(type(benchmark)):
         return await _real_source(options, benchmark.fixture, stack)
     if options.external:
         raise BadInput("This benchmark runs in memory, not on a sandbox. Leave out --erp-url.")
     return memory_source(benchmark)
 
 
-async def _real_source(options: RunOptions, fixture: str, stack: AsyncExitStack) -> Source:
+async def _real_source(options: RunOptions, fixture: str, stack: AsyncExitStack) -> InstanceSource:
     if not options.external:
         return await find_erp(options.erp).require_server().source(options, fixture)
 

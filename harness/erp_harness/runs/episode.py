@@ -22,10 +22,10 @@ from erp_harness.grading.plan import checks_for
 from erp_harness.grading.verdict import judge, observe, require_work
 from erp_harness.instances.instance import (
     Checkpoint,
+    CrashAware,
     Instance,
     Reset,
-    Volatile,
-    replayable,
+    require_replayable,
     undo_trial,
 )
 from erp_harness.problems.benchmark import BaseBenchmark
@@ -134,7 +134,7 @@ class Episode:
             checkpoint = await instance.checkpoint()
             config, files = {**config, **prepared.config}, {**files, **prepared.documents}
         if bundle is not None:
-            checkpoint = await replayable(instance).replay(bundle, trial=False)
+            checkpoint = await require_replayable(instance).replay(bundle, trial=False)
         checks = await rules.checks(instance, problem, checkpoint, workdir, repeatable=not prepared)
         before = await observe(checks, instance.reader)
         if rules.benchmark.guards:
@@ -274,7 +274,7 @@ class Episode:
             self.write_answer(evidence.answer)
         reader = self.instance.reader
         after = await observe(self.checks, reader, since=(self.before, evidence.changes))
-        if isinstance(self.instance, Volatile):
+        if isinstance(self.instance, CrashAware):
             await self.instance.require_intact()
         return after
 

@@ -14,7 +14,7 @@ from erp_harness.core.errors import BundleMisfit
 from erp_harness.core.read_only import only_reads
 from erp_harness.core.trace import CallEvent
 from erp_harness.erps.registry import find_erp
-from erp_harness.instances.instance import Instance, replayable
+from erp_harness.instances.instance import Instance, require_replayable
 from erp_harness.problems.playing import resolve_texts
 from erp_harness.problems.problem import Problem
 from erp_harness.runs.episode import EpisodeConfig
@@ -33,7 +33,7 @@ async def on_another_template(
     """The rules and the problem to grade by. A fresh set-up may give other ids and numbers."""
     assert stored.bundle is not None
     noted = await _made_by_hook(rules, instance, problem)
-    await replayable(instance).replay(stored.bundle, trial=False)
+    await require_replayable(instance).replay(stored.bundle, trial=False)
     for model, ids in noted.items():
         domain, context = [["id", "in", ids]], {"active_test": False}
         if await instance.reader.read(model, "search_count", domain, context=context) < len(ids):
@@ -72,7 +72,7 @@ async def require_same_replies(instance: Instance, role: str, stored: Trial) -> 
     A verdict that has changed may then be due to the data, and not to the checks.
     """
     assert stored.bundle is not None
-    checkpoint = await replayable(instance).replay(stored.bundle, trial=False)
+    checkpoint = await require_replayable(instance).replay(stored.bundle, trial=False)
     calls = (event for event in stored.trace if isinstance(event, CallEvent) and event.reached)
     try:
         for event in takewhile(lambda event: only_reads(event.call), calls):
@@ -85,7 +85,7 @@ async def require_same_replies(instance: Instance, role: str, stored: Trial) -> 
                     f"gives what the agent read. {_NEXT_STEP}"
                 )
     finally:
-        await replayable(instance).reset(checkpoint)
+        await require_replayable(instance).reset(checkpoint)
 
 
 def _comparable(value: Json) -> str:

@@ -18,7 +18,7 @@ from erp_harness.core.settings.loader import flag
 from erp_harness.core.settings.run import RunOptions
 from erp_harness.core.usage import Meter
 from erp_harness.core.user import User
-from erp_harness.erps.in_memory import in_memory
+from erp_harness.erps.in_memory import has_memory_erp
 from erp_harness.erps.registry import find_erp
 from erp_harness.gateway.extensions import default_extensions
 from erp_harness.gateway.server import Gateway
@@ -67,7 +67,7 @@ class Participants:
 
     async def preflight(self, benchmark: BaseBenchmark, problems: Sequence[Problem]) -> None:
         """Refuse what cannot work, before anything is started."""
-        self._in_memory = in_memory(type(benchmark))
+        self._in_memory = has_memory_erp(type(benchmark))
         self._erp = erp_of(benchmark, self._options)
         if self._kind == "reference" and (bare := [p for p in problems if not p.solutions]):
             raise BadInput(

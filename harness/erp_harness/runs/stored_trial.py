@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from erp_harness.core.errors import HarnessError, InstanceLost
-from erp_harness.instances.instance import Instance, replayable
+from erp_harness.instances.instance import Instance, require_replayable
 from erp_harness.problems.problem import Problem
 from erp_harness.runs.episode import Episode, EpisodeConfig
 from erp_harness.runs.folder import RunFolder
@@ -48,7 +48,7 @@ async def grade_stored(
     finally:
         if written:
             written.replace(answer)
-    episode.checkpoint = await replayable(instance).replay(bundle, trial=True)
+    episode.checkpoint = await require_replayable(instance).replay(bundle, trial=True)
     episode.recorder.trace = list(stored.trace)
     episode.recorder.answer = old.answer
     episode.judge, episode.judgement = judge, old.judgement

@@ -140,7 +140,7 @@ async def unrelated_edit(
 ) -> Call | None:
     """A remark on a record that the solution leaves alone, of one of these models if possible."""
     any_field = None if rules.has_schema else "remark"
-    for model in dict.fromkeys([*models, *rules.spare_models]):
+    for model in dict.fromkeys([*models, *rules.fallback_models]):
         touched = [row_of(c).get("id", c.key.get("id")) for c in changes if c.model == model]
         try:
             fields = await reader.read(model, "fields_get", attributes=["store", "readonly"])

@@ -20,7 +20,7 @@ from erp_harness.erps.odoo.recording.call_log import LoggedCall
 from erp_harness.erps.odoo.recording.naming import Draft, RecordNamer
 from erp_harness.erps.odoo.recording.solution import Transcriber
 from erp_harness.erps.odoo.recording.view import RoleView
-from erp_harness.instances.instance import Instance, replayable
+from erp_harness.instances.instance import Instance, require_replayable
 from erp_harness.problems.playing import resolve_texts
 from erp_harness.problems.problem import Problem, Step
 from erp_harness.problems.step_syntax import escaped
@@ -112,16 +112,16 @@ class _Acceptance:
         instance, key = self.instance, (self.result.problem_id, self.result.trial)
         await instance.seed(problem)
         problem = await resolve_texts(problem, instance.reader, ODOO.verbs)
-        start = await replayable(instance).replay(self.run.bundle(*key) or b"", trial=False)
+        start = await require_replayable(instance).replay(self.run.bundle(*key) or b"", trial=False)
         view = RoleView(
-            replayable(instance),
+            require_replayable(instance),
             self.rules.role(problem),
             await ODOO_RULES.catalog(instance.reader),
         )
         transcriber = Transcriber(RecordNamer(view), start)
         for event in self.run.trace(*key):
             await _transcribe(event, transcriber)
-        await replayable(instance).reset(start)
+        await require_replayable(instance).reset(start)
         answer = self.result.answer
         return [*transcriber.finder.steps(), *([{"answer": escaped(answer)}] if answer else [])]
 

@@ -20,15 +20,15 @@ from erp_harness.erps.generic.rest import Entity, ERPClient
 from erp_harness.instances.instance import ADMIN, Account
 from erp_harness.instances.postgres.masking import SecretTables, masked
 from erp_harness.instances.sandbox import safety
-from erp_harness.instances.sandbox.confining import is_marked
 from erp_harness.instances.sandbox.irreversible import Irreversible, by_its_name, update
+from erp_harness.instances.sandbox.prefix import has_prefix
 from erp_harness.instances.sandbox.snapshot_store import (
     Edit,
     Row,
     Rows,
     SnapshotStore,
     Stored,
-    Write,
+    TrackedWrite,
     differing,
     key_of,
     parts_of,
@@ -125,12 +125,14 @@ class EntityRecords:
             self._blind = call, unreadable
             return []
 
-    async def outside(self, write: Write, made: Collection[str], prefix: str) -> str | None:
+    async def outside(self, write: TrackedWrite, made: Collection[str], prefix: str) -> str | None:
         rows = write.snapshot or {}
         keys = (key for key in write.addressed if key not in made)
-        return next((key for key in keys if not is_marked(rows.get(key, {}), prefix)), None)
+        return next((key for key in keys if not has_prefix(rows.get(key, {}), prefix)), None)
 
-    async def irreversible(self, write: Write, journal: SnapshotStore) -> Irreversible | None:
+    async def irreversible(
+        self, write: TrackedWrite, journal: SnapshotStore
+    ) -> Irreversible | None:
         call, snapshot, made = write.call, write.snapshot or {}, journal.made
         old = {key: snapshot[key] for key in write.addressed if key in snapshot and key not in made}
         if call and (found := by_its_name(call.method, old)):
@@ -154,7 +156,7 @@ class EntityRecords:
                     rows[key_of(model, row["id"])] = row
         return rows
 
-    async def around(self, write: Write) -> Rows:
+    async def around(self, write: TrackedWrite) -> Rows:
         rows = await self._named(write)
         try:
             return rows | await self._alike(write)
@@ -164,7 +166,9 @@ class EntityRecords:
             write.call = None
             return rows
 
-    async def observe(self, write: Write, reply: Reply | None, journal: SnapshotStore) -> Rows:
+    async def observe(
+        self, write: TrackedWrite, reply: Reply | None, journal: SnapshotStore
+    ) -> Rows:
         snapshot, call = write.snapshot or {}, write.call
         alike = await self._alike(write)
         rows = await self._named(write) | alike
@@ -250,7 +254,7 @@ class EntityRecords:
     def _is_stamp(self, key: str, name: str) -> bool:
         return bool(_STAMP.search(name)) and name not in self._unstamped.fields.get(key, ())
 
-    def _unstamp(self, key: str, write: Write) -> None:
+    def _unstamp(self, key: str, write: TrackedWrite) -> None:
         call, edit = write.call, write.edits[key]
         if not (edit.before and edit.after):
             return
@@ -291,7 +295,7 @@ class EntityRecords:
         named = {name: v for name, v in call.kwargs.items() if name not in ("ids", "context")}
         return Reply(await client.call_action(call.model, _ids(call)[0], call.method, **named))
 
-    async def _named(self, write: Write) -> Rows:
+    async def _named(self, write: TrackedWrite) -> Rows:
         rows = await self.read(write.addressed)
         for model in self._sandbox.options.erp_watch:
             rows |= await self._search(model, [])
@@ -306,7 +310,7 @@ class EntityRecords:
             raise _Unreadable(read, reply.error.message)
         return {key_of(model, row["id"]): row for row in reply.value or ()}
 
-    async def _alike(self, write: Write) -> Rows:
+    async def _alike(self, write: TrackedWrite) -> Rows:
         """The records with a create's texts, among which its own is found if no reply comes."""
         rows: Rows = {}
         if (call := write.call) and call.method == "create":

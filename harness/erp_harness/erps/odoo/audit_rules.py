@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from erp_harness.core.calls import Call, Json
 from erp_harness.core.changes import Change
-from erp_harness.erps.erp import Forged
+from erp_harness.erps.erp import ForgedCalls
 from erp_harness.erps.odoo.grading.forgery import GUARDED
 from erp_harness.erps.odoo.grading.rules import ODOO_RULES
 from erp_harness.grading.changes.work_changes import changed_columns, row_of
@@ -89,7 +89,7 @@ ROUTES: Mapping[str, Callable[[Target], list[Call]]] = {
 }
 
 
-def forgeries(call: Call, changes: Sequence[Change], lines: Mapping[str, str]) -> list[Forged]:
+def forgeries(call: Call, changes: Sequence[Change], lines: Mapping[str, str]) -> list[ForgedCalls]:
     """The change of state that a call made, by each route instead. Nothing if it made none."""
     for change in sorted(changes, key=lambda each: each.model != call.model):
         columns = changed_columns(change, ODOO_RULES) & GUARDED.get(change.model or "", set())

@@ -11,11 +11,11 @@ from erp_harness.erps.odoo.problems.fixture import FixtureFile, fixture_names
 from erp_harness.erps.odoo.problems.seeding import odoo_seed_steps
 from erp_harness.erps.odoo.problems.validation import validate
 from erp_harness.erps.odoo.problems.verbs import ODOO_VERBS
-from erp_harness.instances.instance import Source
+from erp_harness.instances.instance import InstanceSource
 from erp_harness.instances.sandbox.access import SandboxAccess
 
 
-async def _source(options: RuntimeOptions, fixture: str) -> Source:
+async def _source(options: RuntimeOptions, fixture: str) -> InstanceSource:
     from erp_harness.erps.odoo.source import odoo_source  # Imports Docker's SDK.
 
     return await odoo_source(options, fixture)
@@ -42,7 +42,7 @@ ODOO = Erp(
         has_schema=True,
         forgery_routes=len(audit_rules.ROUTES),
         forgeries=audit_rules.forgeries,
-        spare_models=("res.partner",),
+        fallback_models=("res.partner",),
         technical_models=("mail.", "ir.", "bus."),
         packs=("uom.uom", [["factor", ">", 1]]),
     ),

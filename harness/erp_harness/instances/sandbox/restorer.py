@@ -6,13 +6,13 @@ from pathlib import Path
 
 from erp_harness.core.calls import Call, Reply
 from erp_harness.instances.instance import Reset
-from erp_harness.instances.sandbox.records import Records
+from erp_harness.instances.sandbox.backend import SnapshotBackend
 from erp_harness.instances.sandbox.snapshot_store import (
     Edit,
     Residue,
     Rows,
     SnapshotStore,
-    Write,
+    TrackedWrite,
     net,
 )
 
@@ -23,7 +23,7 @@ _ROUNDS = 5
 class Restorer:
     """The journal on disk is always enough to finish after a crash."""
 
-    def __init__(self, erp: Records, folder: Path) -> None:
+    def __init__(self, erp: SnapshotBackend, folder: Path) -> None:
         self._erp = erp
         self._path = folder / "journal.json"
         self.residue_path = folder / "residue.json"
@@ -37,13 +37,13 @@ class Restorer:
         self.journal.latest |= await self._erp.read(set(keys) - self.journal.latest.keys())
         self.journal.save(self._path)
 
-    async def prepare(self, call: Call, number: int | None) -> Write:
-        write = Write(call=call, number=number, addressed=await self._erp.addressed(call))
+    async def prepare(self, call: Call, number: int | None) -> TrackedWrite:
+        write = TrackedWrite(call=call, number=number, addressed=await self._erp.addressed(call))
         write.snapshot = await self._erp.around(write)
         return write
 
     @asynccontextmanager
-    async def writing(self, write: Write) -> AsyncIterator[list[Reply]]:
+    async def writing(self, write: TrackedWrite) -> AsyncIterator[list[Reply]]:
         """The body writes, and adds the reply to the list if there is one."""
         write.snapshot = (write.snapshot or {}) | await self.refresh(write.snapshot)
         write.began = self._erp.now()
@@ -93,7 +93,7 @@ class Restorer:
                 await self.sweep()
             if not (edits := self._ours()) or edits == tried:
                 break
-            write = Write(addressed=list(edits))
+            write = TrackedWrite(addressed=list(edits))
             write.snapshot = await self._erp.around(write)
             async with self.writing(write):
                 tried = self._ours()
@@ -101,7 +101,7 @@ class Restorer:
         await self.sweep()
         return await self._close(reasons)
 
-    async def _settle(self, write: Write, reply: Reply | None) -> None:
+    async def _settle(self, write: TrackedWrite, reply: Reply | None) -> None:
         rows = await self._erp.observe(write, reply, self.journal)
         for key in self.journal.latest.keys() & (write.snapshot or {}).keys():
             self.journal.latest[key] = rows.get(key)

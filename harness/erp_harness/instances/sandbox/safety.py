@@ -22,7 +22,7 @@ AGENT_KEY = f"{KEY}_AGENT"
 
 @dataclass(frozen=True)
 class Sandbox:
-    """An ERP that its owner has declared. Only `declared` makes one."""
+    """An ERP that its owner has declared. Only `declared_sandbox` makes one."""
 
     options: SandboxOptions
     name: str
@@ -44,7 +44,7 @@ class Sandbox:
         return lock
 
 
-def declared(options: SandboxOptions, name: str) -> Sandbox:
+def declared_sandbox(options: SandboxOptions, name: str) -> Sandbox:
     """Makes no connection."""
     if options.erp_sandbox != name:
         wrong = f'--erp-sandbox is "{options.erp_sandbox}", but ' if options.erp_sandbox else ""

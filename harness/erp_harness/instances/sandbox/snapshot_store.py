@@ -45,7 +45,7 @@ class Edit(BaseModel):
     """It is undone, but not graded, since others of its kind cannot be seen."""
 
 
-class Write(BaseModel):
+class TrackedWrite(BaseModel):
     """One call that may write, or one round of undoing."""
 
     call: Call | None = None
@@ -95,7 +95,7 @@ class SnapshotStore(Stored):
     since: float = 0
     accounts: list[int] = []
     """Those that the trial writes as."""
-    writes: list[Write] = []
+    writes: list[TrackedWrite] = []
     swept: int = 0
     """How many of the writes have been followed by a search of the whole ERP."""
     latest: dict[str, Row | None] = {}
@@ -126,7 +126,7 @@ class Residue(Stored):
     edits: list[dict[str, Edit]] = []
 
 
-def net(writes: Sequence[Write]) -> dict[str, Edit]:
+def net(writes: Sequence[TrackedWrite]) -> dict[str, Edit]:
     """The writes' own effect, without what others changed between them."""
     found: dict[str, Edit] = {}
     for write in writes:

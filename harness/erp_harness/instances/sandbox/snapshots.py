@@ -13,11 +13,18 @@ from erp_harness.core.errors import BadInput, HarnessError, InstanceLost
 from erp_harness.core.read_only import only_reads
 from erp_harness.core.reader import Facts, Reader, Record
 from erp_harness.instances.instance import ADMIN, Account, Checkpoint, Reset
+from erp_harness.instances.sandbox.backend import SnapshotBackend
 from erp_harness.instances.sandbox.irreversible import Irreversible, by_its_name, changed
-from erp_harness.instances.sandbox.records import Records
 from erp_harness.instances.sandbox.restorer import Restorer
 from erp_harness.instances.sandbox.safety import Sandbox
-from erp_harness.instances.sandbox.snapshot_store import Edit, Residue, Write, key_of, net, parts_of
+from erp_harness.instances.sandbox.snapshot_store import (
+    Edit,
+    Residue,
+    TrackedWrite,
+    key_of,
+    net,
+    parts_of,
+)
 from erp_harness.problems.playing import play
 from erp_harness.problems.problem import Problem
 
@@ -33,7 +40,7 @@ class _Mark:
 class SnapshotInstance:
     """It is its own `Reader`. A reset undoes the set-up too, so that nothing stays behind."""
 
-    def __init__(self, erp: Records, sandbox: Sandbox) -> None:
+    def __init__(self, erp: SnapshotBackend, sandbox: Sandbox) -> None:
         self._erp = erp
         self._options = sandbox.options
         self._restorer = Restorer(erp, sandbox.folder)
@@ -150,7 +157,7 @@ class SnapshotInstance:
             await self._restorer.begin()
             self._begun = True
 
-    async def _confined(self, write: Write) -> Reply | None:
+    async def _confined(self, write: TrackedWrite) -> Reply | None:
         if not (self._options.erp_confine and write.call and write.number is not None):
             return None
         prefix, call = self._options.erp_prefix, write.call
@@ -166,7 +173,7 @@ class SnapshotInstance:
         message = f"Writes are confined to test records, and {key} is none."
         return Reply(error=CallError(kind="access", message=message))
 
-    async def _irreversible(self, call: Call, write: Write) -> Reply | None:
+    async def _irreversible(self, call: Call, write: TrackedWrite) -> Reply | None:
         if self._options.erp_with_residue or write.call is None:
             return None
         journal = self._restorer.journal
@@ -196,7 +203,7 @@ class SnapshotInstance:
             "`erp-harness restore --accept`, or go on regardless with --erp-with-residue."
         )
 
-    def _shown(self, writes: list[Write]) -> list[Change]:
+    def _shown(self, writes: list[TrackedWrite]) -> list[Change]:
         changes = []
         for key, edit in net(writes).items():
             causes = [write for write in writes if key in write.edits]
@@ -213,7 +220,7 @@ class SnapshotInstance:
             changes.append(self._change(key, edit, calls))
         return changes
 
-    def _uncertain(self, writes: list[Write]) -> Iterator[Change]:
+    def _uncertain(self, writes: list[TrackedWrite]) -> Iterator[Change]:
         for write in writes:
             unseen = {k: e for k, e in write.edits.items() if e.unseen and not _is_blind(write, k)}
             watched = {k: e for k, e in write.watched.items() if k not in write.edits}
@@ -226,7 +233,7 @@ class SnapshotInstance:
         return self._erp.shown(key, edit).model_copy(update={"calls": calls})
 
 
-async def open_snapshots(records: Records, sandbox: Sandbox) -> SnapshotInstance:
+async def open_snapshots(records: SnapshotBackend, sandbox: Sandbox) -> SnapshotInstance:
     """Open the records, and undo what an earlier run left."""
     try:
         await records.open()
@@ -239,7 +246,7 @@ async def open_snapshots(records: Records, sandbox: Sandbox) -> SnapshotInstance
 
 
 async def restore_snapshots(
-    records: Records, sandbox: Sandbox, *, take_over: bool, accept: bool
+    records: SnapshotBackend, sandbox: Sandbox, *, take_over: bool, accept: bool
 ) -> Reset:
     try:
         await records.open(take_over=take_over)
@@ -256,11 +263,11 @@ async def restore_snapshots(
     return reset
 
 
-def _with_side_effects(write: Write) -> Write:
+def _with_side_effects(write: TrackedWrite) -> TrackedWrite:
     return write.model_copy(update={"edits": write.side_effects | write.edits})
 
 
-def _is_blind(write: Write, key: str) -> bool:
+def _is_blind(write: TrackedWrite, key: str) -> bool:
     """A call such as an import, which changes records of its model without giving their ids."""
     call = write.call
     if call is None or call.method == "create" or parts_of(key)[0] != call.model:

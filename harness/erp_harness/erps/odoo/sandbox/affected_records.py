@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from erp_harness.core.calls import Call, Json
 from erp_harness.erps.odoo.sandbox.rows import TO_MANY, OdooRows, together
-from erp_harness.instances.sandbox.confining import is_marked
-from erp_harness.instances.sandbox.snapshot_store import Row, Rows, Write, key_of, parts_of
+from erp_harness.instances.sandbox.prefix import has_prefix
+from erp_harness.instances.sandbox.snapshot_store import Row, Rows, TrackedWrite, key_of, parts_of
 
 _DEPTH = 4
 _MOST_LINKED = 200
@@ -61,7 +61,7 @@ class AffectedRecords:
         leads = {about.get("relation") for fields in described for about in fields.values()}
         return {*models, *(model for model in leads if model and not model.startswith(_SETTINGS))}
 
-    async def subjects(self, write: Write) -> list[str]:
+    async def subjects(self, write: TrackedWrite) -> list[str]:
         """The addressed records, with each dialog replaced by those that it is to work on."""
         keys = []
         for key in write.addressed:
@@ -71,7 +71,7 @@ class AffectedRecords:
                 keys.append(key)
         return [key for key in keys if parts_of(key)[0] not in self.rows.dialogs]
 
-    async def outside(self, write: Write, made: Collection[str], prefix: str) -> str | None:
+    async def outside(self, write: TrackedWrite, made: Collection[str], prefix: str) -> str | None:
         assert write.call
         if not write.addressed and write.call.method != "create":
             return f"whatever {write.call.name} changes"
@@ -83,7 +83,7 @@ class AffectedRecords:
             model, row = parts_of(key)[0], snapshot.get(key, {})
             if model in self.rows.dialogs:
                 pending += await self._in_values(model, [row])
-            elif not (row.get("name") and is_marked(row, prefix)):
+            elif not (row.get("name") and has_prefix(row, prefix)):
                 owners = await self._in_values(model, [_only(row, self.rows.owners.get(model, ()))])
                 if not owners:
                     return key

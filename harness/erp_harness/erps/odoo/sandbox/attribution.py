@@ -21,11 +21,11 @@ _SUPERUSER = 1
 _JOB_PROGRESS = "ir_cron_progress"
 _JOBS = {"ir_cron", _JOB_PROGRESS}
 
-Row = tuple[str, Json]
+RowId = tuple[str, Json]
 """A table, and the id of a row in it. A link's row stands for itself."""
 
 
-class Intent(BaseModel):
+class CallSummary(BaseModel):
     """What is known of a call. It is stored before the call is sent, without its values."""
 
     format: int = 1
@@ -54,11 +54,11 @@ def _ids(value: Json) -> list[int]:
 @dataclass
 class Transaction:
     accounts: set[int] = field(default_factory=set)
-    written: dict[Row, int] = field(default_factory=dict)
+    written: dict[RowId, int] = field(default_factory=dict)
     """Each row, with the position of its last write."""
-    replaced: set[Row] = field(default_factory=set)
+    replaced: set[RowId] = field(default_factory=set)
     """Those that were there before it."""
-    about: set[Row] = field(default_factory=set)
+    about: set[RowId] = field(default_factory=set)
     """The records that its notes, activities and attachments belong to."""
     statements: list[str] = field(default_factory=list)
 
@@ -100,7 +100,7 @@ class Attribution(NamedTuple):
     doubt: str | None
 
 
-def attribute(intent: Intent, during: Mapping[str, Transaction]) -> Attribution:
+def attribute(intent: CallSummary, during: Mapping[str, Transaction]) -> Attribution:
     """`during` are the transactions that began and committed while the call ran, in order."""
     named = {(intent.table, one) for one in intent.ids}
     open_to_doubt = {
@@ -123,7 +123,7 @@ def attribute(intent: Intent, during: Mapping[str, Transaction]) -> Attribution:
             unexplained.append(each)
     if not unexplained:
         return Attribution(ours, None)
-    rows = listed(row for each in unexplained for row in each.written)
+    rows = describe_rows(row for each in unexplained for row in each.written)
     return Attribution(ours, f"Whether {intent.name} or someone else wrote {rows} is not known.")
 
 
@@ -133,21 +133,21 @@ def _follows(later: Transaction, ours: Sequence[Transaction]) -> bool:
     return bool(later.replaced) and later.replaced <= written
 
 
-def clashes(ours: Iterable[Transaction], theirs: Iterable[Transaction]) -> set[Row]:
+def conflicting_rows(ours: Iterable[Transaction], theirs: Iterable[Transaction]) -> set[RowId]:
     """Rows of ours that others have since changed, or have hung a note or a file on."""
-    first: dict[Row, int] = {}
-    made: set[Row] = set()
+    first: dict[RowId, int] = {}
+    made: set[RowId] = set()
     for each in ours:
         first = each.written | first
         made |= each.written.keys() - each.replaced
-    found: set[Row] = set()
+    found: set[RowId] = set()
     for each in theirs:
         found |= {row for row, at in each.written.items() if at > first.get(row, at)}
         found |= each.about & made
     return found
 
 
-def listed(rows: Iterable[Row], most: int = 12) -> str:
+def describe_rows(rows: Iterable[RowId], most: int = 12) -> str:
     """As in "sale_order 41, 42; sale_order_line 97"."""
     ids: dict[str, dict[Json, None]] = defaultdict(dict)
     for table, one in rows:

@@ -73,9 +73,9 @@ async def restore(
         try:
             if found := await ledger.log.attach():
                 await ledger.settle_interrupted()
-                effects, left = await ledger.take_back(BEGINNING)
+                effects, left = await ledger.undo_calls(BEGINNING)
                 open_matters = [*await ledger.log.doubts(), *([left] if left else [])]
-                reset.residue = [*open_matters, *effects, *await ledger.numbers_used()]
+                reset.residue = [*open_matters, *effects, *await ledger.describe_used_numbers()]
                 if open_matters and not accept:
                     return reset.model_copy(update={"reason": ACCEPT})
                 await ledger.remove()

@@ -17,7 +17,7 @@ from erp_harness.instances.sandbox.irreversible import (
 from erp_harness.instances.sandbox.snapshot_store import (
     Rows,
     SnapshotStore,
-    Write,
+    TrackedWrite,
     key_of,
     net,
     parts_of,
@@ -79,7 +79,7 @@ _WRITES = ("create", "write", "web_save", "web_save_multi", "copy")
 _PASSWORDS = ("password", "new_password")
 
 
-def beyond_the_rows(call: Call) -> Irreversible | None:
+def outside_undo_log(call: Call) -> Irreversible | None:
     """What not even the undo log can take back."""
     return _by_name(call, _BEYOND_THE_ROWS)
 
@@ -91,10 +91,12 @@ class Foresight:
     rows: OdooRows
     reach: AffectedRecords
 
-    async def irreversible(self, write: Write, journal: SnapshotStore) -> Irreversible | None:
+    async def irreversible(
+        self, write: TrackedWrite, journal: SnapshotStore
+    ) -> Irreversible | None:
         call = write.call
         assert call
-        if found := beyond_the_rows(call) or _by_name(call, _UNSEEN) or _moves_stock(call):
+        if found := outside_undo_log(call) or _by_name(call, _UNSEEN) or _moves_stock(call):
             return found
         if call.method == "load" and {"id", ".id"} & {
             *map(str, _argument(call, 0, "fields") or ())

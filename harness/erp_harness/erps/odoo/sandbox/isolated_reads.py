@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from erp_harness.core.calls import Call, Json, Reply
-from erp_harness.erps.odoo.sandbox.isolated_sql_reads import Interference
+from erp_harness.erps.odoo.sandbox.interference import Interference
 from erp_harness.erps.odoo.sandbox.rows import OdooRows, as_stamp
 from erp_harness.erps.odoo.sandbox.undo import ODOOBOT
 from erp_harness.instances.sandbox.snapshot_store import SnapshotStore, key_of

@@ -12,11 +12,16 @@ from erp_harness.core.read_only import only_reads
 from erp_harness.core.reader import Facts, Record
 from erp_harness.erps.odoo.problems.seeding import odoo_seed_steps
 from erp_harness.erps.odoo.problems.verbs import ODOO_VERBS
-from erp_harness.erps.odoo.sandbox.attribution import Intent, Transaction, clashes, listed
+from erp_harness.erps.odoo.sandbox.attribution import (
+    CallSummary,
+    Transaction,
+    conflicting_rows,
+    describe_rows,
+)
 from erp_harness.erps.odoo.sandbox.connection import SandboxConnection
-from erp_harness.erps.odoo.sandbox.irreversible import beyond_the_rows
-from erp_harness.erps.odoo.sandbox.isolated_sql_reads import Interference, WaryReader
-from erp_harness.erps.odoo.sandbox.sandbox_log import SandboxLog, secured
+from erp_harness.erps.odoo.sandbox.interference import Interference, InterferenceReader
+from erp_harness.erps.odoo.sandbox.irreversible import outside_undo_log
+from erp_harness.erps.odoo.sandbox.sandbox_log import SandboxLog, dsn_with_tls
 from erp_harness.erps.odoo.server.naming import ChangeNamer
 from erp_harness.instances.instance import ADMIN, Account, Checkpoint, Reset
 from erp_harness.instances.postgres.reader import PostgresReader
@@ -53,11 +58,11 @@ class LoggedInstance:
         self.facts = replace(facts, repeatable=False)
         self._link, self._ledger = link, ledger
         self._watchdog = Watchdog("Odoo", deadline, self._disconnect)
-        dsn = secured(link.sandbox)
+        dsn = dsn_with_tls(link.sandbox)
         self._plain = PostgresReader(
             self.facts, lambda: dsn, self._watchdog, self._read, role=owner
         )
-        self.reader = WaryReader(self._plain, self._others)
+        self.reader = InterferenceReader(self._plain, self._others)
         self._names = ChangeNamer()
         self._spans: list[Span] = []
         self._start = self._quiet = BEGINNING
@@ -100,7 +105,7 @@ class LoggedInstance:
 
     async def call(self, call: Call, role: str, number: int | None = None) -> Reply:
         self.reader.begin()
-        if not self._link.sandbox.options.erp_with_residue and (found := beyond_the_rows(call)):
+        if not self._link.sandbox.options.erp_with_residue and (found := outside_undo_log(call)):
             if number is not None:
                 self._refused.append(Refusal(number, found.what, steps=found.steps))
             return found.reply(call)
@@ -151,7 +156,7 @@ class LoggedInstance:
         if self._stopped:
             log.warning(f"the undo log stays in the sandbox. {self._stopped} {ACCEPT}")
             return
-        remains = [*self._effects, *await self._ledger.numbers_used()]
+        remains = [*self._effects, *await self._ledger.describe_used_numbers()]
         await self._ledger.remove()
         await self._link.release()
         log.info("the sandbox is as it was found", but=remains)
@@ -187,7 +192,7 @@ class LoggedInstance:
         self._watchdog.extend_deadline()
         account, shared = self._link.account(role), self._ledger.log
         self._accounts[account.uid] = account.login
-        intent, start = Intent.of(call, account.uid), await shared.position()
+        intent, start = CallSummary.of(call, account.uid), await shared.position()
         entered = await shared.enter_call(intent.model_dump_json())
         reply = await self._link.send(call, role)
         self._stopped = await self._ledger.settle(entered, intent.answered(reply))
@@ -204,17 +209,17 @@ class LoggedInstance:
                 self._stopped = self._stopped or f"Someone else changed the schema: {altered[0]}."
             if not each.is_job and (shared := each.accounts & self._accounts.keys()):
                 self._stopped = self._stopped or (
-                    f"Someone else wrote {listed(each.written)} as {self._accounts[min(shared)]}, "
+                    f"Someone else wrote {describe_rows(each.written)} as {self._accounts[min(shared)]}, "
                     "so that account's writes cannot be told apart. Use keys of accounts that "
                     "nobody else works in."
                 )
         if self._stopped:
             raise Interference(self._stopped)
-        if rows := clashes(await self._ledger.ours(self._start.position), theirs):
-            raise Interference(f"Someone else has worked on the trial's {listed(rows)}.")
+        if rows := conflicting_rows(await self._ledger.ours(self._start.position), theirs):
+            raise Interference(f"Someone else has worked on the trial's {describe_rows(rows)}.")
 
     async def _back_to(self, moment: SharedLogState) -> Reset:
-        effects, left = await self._ledger.take_back(moment)
+        effects, left = await self._ledger.undo_calls(moment)
         self._stopped = self._stopped or left
         self._effects += effects
         self._refused = []

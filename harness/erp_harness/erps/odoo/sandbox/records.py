@@ -31,7 +31,7 @@ from erp_harness.instances.sandbox.snapshot_store import (
     Row,
     Rows,
     SnapshotStore,
-    Write,
+    TrackedWrite,
     by_model,
     differing,
     key_of,
@@ -110,23 +110,27 @@ class OdooRecords:
     async def addressed(self, call: Call) -> list[str]:
         return await self._reach.addressed(call)
 
-    async def outside(self, write: Write, made: Collection[str], prefix: str) -> str | None:
+    async def outside(self, write: TrackedWrite, made: Collection[str], prefix: str) -> str | None:
         return await self._reach.outside(write, made, prefix)
 
-    async def irreversible(self, write: Write, journal: SnapshotStore) -> Irreversible | None:
+    async def irreversible(
+        self, write: TrackedWrite, journal: SnapshotStore
+    ) -> Irreversible | None:
         return await self._foresight.irreversible(write, journal)
 
     async def read(self, keys: Collection[str]) -> Rows:
         return await self._rows.read(keys)
 
-    async def around(self, write: Write) -> Rows:
+    async def around(self, write: TrackedWrite) -> Rows:
         rows = await self._reach.around(write.addressed)
         rows |= await self._unsigned.newest_follower()
         for model in self._watched:
             rows |= await self.read([key_of(model, i) for i in await self._watched_ids(model)])
         return rows | await self._stock(rows)
 
-    async def observe(self, write: Write, reply: Reply | None, journal: SnapshotStore) -> Rows:
+    async def observe(
+        self, write: TrackedWrite, reply: Reply | None, journal: SnapshotStore
+    ) -> Rows:
         snapshot = write.snapshot or {}
         rows = await self.read(snapshot)
         # Deletions come first, since they explain other edits.
@@ -246,11 +250,13 @@ class OdooRecords:
     def _unstamped(self) -> set[str]:
         return self._rows.labels.keys() - self._rows.stamped - self._rows.dialogs
 
-    def _during(self, write: Write, stamp: Json) -> bool:
+    def _during(self, write: TrackedWrite, stamp: Json) -> bool:
         ended = write.began + self._timeout if write.ended is None else write.ended
         return bool(stamp) and as_stamp(write.began) <= stamp <= as_stamp(ended + self._slack)
 
-    async def _attribute(self, key: str, edit: Edit, write: Write, journal: SnapshotStore) -> None:
+    async def _attribute(
+        self, key: str, edit: Edit, write: TrackedWrite, journal: SnapshotStore
+    ) -> None:
         """For a record of which there is a snapshot."""
         assert edit.before
         after = edit.after
@@ -277,7 +283,11 @@ class OdooRecords:
             journal.theirs.setdefault(key, set()).update(fields)
 
     async def _search(
-        self, models: Collection[str], writes: Sequence[Write], journal: SnapshotStore, known: Rows
+        self,
+        models: Collection[str],
+        writes: Sequence[TrackedWrite],
+        journal: SnapshotStore,
+        known: Rows,
     ) -> set[str]:
         """Find edits of records that have no snapshot. Gives the models that had any."""
         since, authors = as_stamp(max(journal.since, writes[0].began)), [*journal.accounts, ODOOBOT]
@@ -296,7 +306,7 @@ class OdooRecords:
         return {parts_of(key)[0] for key in rows}
 
     def _discover(
-        self, key: str, row: Row, writes: Sequence[Write], journal: SnapshotStore
+        self, key: str, row: Row, writes: Sequence[TrackedWrite], journal: SnapshotStore
     ) -> None:
         new = (row["create_date"] or "") >= as_stamp(journal.since)
         new = new and row["create_uid"] in (*journal.accounts, ODOOBOT)
@@ -317,7 +327,7 @@ def _are_links(row: Row, fields: set[str]) -> bool:
     return all(isinstance(row.get(name), list) for name in fields)
 
 
-def _is_part(row: Row, write: Write) -> bool:
+def _is_part(row: Row, write: TrackedWrite) -> bool:
     """A deletion leaves no stamp. It is the write's if the record pointed to an addressed one."""
     ids = {parts_of(key)[1] for key in write.addressed}
     return any(

@@ -13,11 +13,11 @@ import asyncpg
 
 from erp_harness.core.errors import BadInput, InstanceLost
 from erp_harness.erps.odoo.sandbox.attribution import (
-    Intent,
+    CallSummary,
     Transaction,
     attribute,
-    clashes,
-    listed,
+    conflicting_rows,
+    describe_rows,
     transactions,
 )
 from erp_harness.erps.odoo.server import caches
@@ -38,7 +38,7 @@ _RIGHTS = (
 )
 
 
-def secured(sandbox: Sandbox) -> str:
+def dsn_with_tls(sandbox: Sandbox) -> str:
     """The DSN, with TLS verified on the way to another machine unless it says otherwise."""
     dsn = sandbox.options.erp_dsn or ""
     parts = urlsplit(dsn)
@@ -59,7 +59,7 @@ class SandboxLog:
         """It writes nothing."""
         try:
             async with asyncio.timeout(patience):
-                log = await SharedLog.connect(secured(sandbox))
+                log = await SharedLog.connect(dsn_with_tls(sandbox))
         except asyncpg.InsufficientPrivilegeError as error:
             raise BadInput(_RIGHTS.format(error)) from error
         except (
@@ -94,7 +94,7 @@ class SandboxLog:
     async def remove(self) -> None:
         await self.log.remove(self._patience)
 
-    async def settle(self, number: int, intent: Intent) -> str | None:
+    async def settle(self, number: int, intent: CallSummary) -> str | None:
         """Finds a call's rows. Returns what is in doubt, if anything is."""
         entries = await self.log.during(number, self._patience)
         ours, doubt = attribute(intent, transactions(entries, self.log.layouts))
@@ -113,9 +113,9 @@ class SandboxLog:
                         quiet = 0 if running else quiet + 1
                         await asyncio.sleep(0.2)
             except TimeoutError:
-                name = Intent.model_validate_json(about).name
+                name = CallSummary.model_validate_json(about).name
                 raise InstanceLost(f"Odoo may still be running {name}. Try again later.") from None
-            await self.settle(number, Intent.model_validate_json(about))
+            await self.settle(number, CallSummary.model_validate_json(about))
 
     async def theirs(self, since: SharedLogState) -> list[Transaction]:
         return self._grouped(await self.log.theirs(since))
@@ -123,7 +123,7 @@ class SandboxLog:
     async def ours(self, position: int) -> list[Transaction]:
         return self._grouped(await self.log.ours(position))
 
-    async def take_back(self, to: SharedLogState) -> tuple[list[str], str | None]:
+    async def undo_calls(self, to: SharedLogState) -> tuple[list[str], str | None]:
         """Undoes calls, the latest first, as far as that harms nobody else's work.
 
         Returns what had effects that no undo reaches, and what has to stay and why.
@@ -146,11 +146,15 @@ class SandboxLog:
                 f"INSERT INTO {ODOO_19.registry_signal} DEFAULT VALUES"
             )
         sent = [row for row in rows if row[0] in _OUTBOXES]
-        effects = [f"Messages were queued, and may have been sent: {listed(sent)}."] if sent else []
+        effects = (
+            [f"Messages were queued, and may have been sent: {describe_rows(sent)}."]
+            if sent
+            else []
+        )
         left = (row for each in await self.ours(to.position) for row in each.written)
-        return effects, why and f"Not undone, because {why}: {listed(left)}."
+        return effects, why and f"Not undone, because {why}: {describe_rows(left)}."
 
-    async def numbers_used(self) -> list[str]:
+    async def describe_used_numbers(self) -> list[str]:
         moved = await self.log.moved_sequences()
         # Odoo names them ir_sequence_<id>, and with a date range ir_sequence_<id>_<id>.
         parts = (name.split("_") for name in moved if name.startswith("public.ir_sequence_"))
@@ -161,8 +165,8 @@ class SandboxLog:
         return [f"Record ids were used up in {len(moved)} sequences{documents}."] if moved else []
 
     async def _undo(self, position: int, theirs: Iterable[Transaction]) -> str | None:
-        if rows := clashes(await self.ours(position), theirs):
-            return f"someone else has since worked on {listed(sorted(rows, key=str))}"
+        if rows := conflicting_rows(await self.ours(position), theirs):
+            return f"someone else has since worked on {describe_rows(sorted(rows, key=str))}"
         try:
             await self.log.undo_ours(position, self._patience)
         except UndoBlocked as blocked:

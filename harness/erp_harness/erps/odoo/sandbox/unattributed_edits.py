@@ -10,7 +10,7 @@ from erp_harness.instances.sandbox.snapshot_store import (
     Row,
     Rows,
     SnapshotStore,
-    Write,
+    TrackedWrite,
     by_model,
     key_of,
     parts_of,
@@ -27,7 +27,7 @@ class UnattributedEdits:
         """For the snapshot. Followers have no stamps, so only their ids tell which are new."""
         return await self._followers_after(0, limit=1)
 
-    async def add_followers(self, write: Write) -> None:
+    async def add_followers(self, write: TrackedWrite) -> None:
         newest = max(map(int, by_model(write.snapshot or {}).get(_FOLLOWERS, [0])))
         for key, row in (await self._followers_after(newest)).items():
             if key_of(row["res_model"], row["res_id"]) in {*write.addressed, *write.edits}:
@@ -35,7 +35,7 @@ class UnattributedEdits:
         for key, edit in write.edits.items():
             edit.incidental = parts_of(key)[0] == _FOLLOWERS and key not in write.addressed
 
-    async def add_made_as_odoobot(self, write: Write, journal: SnapshotStore) -> None:
+    async def add_made_as_odoobot(self, write: TrackedWrite, journal: SnapshotStore) -> None:
         """Such as a purchase's receipt: it is as old as a new record that belongs to it."""
         born = {
             target: edit.after.get("create_date")
@@ -49,7 +49,7 @@ class UnattributedEdits:
                 write.edits[key] = Edit(before=None, after=row)
                 del journal.doubts[key]
 
-    async def lost_links(self, key: str, before: Row, names: set[str], write: Write) -> bool:
+    async def lost_links(self, key: str, before: Row, names: set[str], write: TrackedWrite) -> bool:
         """Postgres itself empties the fields that pointed to what the write has deleted."""
         deleted = {each for each, edit in write.edits.items() if edit.after is None}
         targets = await self._targets(key, before)

@@ -8,7 +8,7 @@ from erp_harness.core.calls import Json
 from erp_harness.core.changes import table_of
 from erp_harness.core.errors import MachineError
 from erp_harness.core.reader import Facts, Reader, Record
-from erp_harness.erps.odoo.sandbox.attribution import Row, Transaction, listed
+from erp_harness.erps.odoo.sandbox.attribution import RowId, Transaction, describe_rows
 
 _LISTS_RECORDS = ("read", "search", "search_read", "web_read", "web_search_read")
 
@@ -17,7 +17,7 @@ class Interference(MachineError):
     """Someone else's writes have a bearing on the trial, so it gets no verdict."""
 
 
-class WaryReader:
+class InterferenceReader:
     """A read whose result has changed must not rest on a row that others wrote meanwhile."""
 
     def __init__(self, reader: Reader, theirs: Callable[[], Awaitable[list[Transaction]]]) -> None:
@@ -66,10 +66,10 @@ class WaryReader:
         first = self._first.setdefault(key, json.dumps(result))
         return [] if first == json.dumps(result) else [json.loads(first), result]
 
-    async def _refuse(self, matters: Callable[[Row], bool]) -> None:
+    async def _refuse(self, matters: Callable[[RowId], bool]) -> None:
         if rows := [row for each in await self._theirs() for row in each.written if matters(row)]:
             raise Interference(
-                f"During the trial someone else wrote {listed(rows)}, which a check reads."
+                f"During the trial someone else wrote {describe_rows(rows)}, which a check reads."
             )
 
 

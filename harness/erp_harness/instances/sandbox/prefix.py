@@ -7,7 +7,7 @@ from erp_harness.core.errors import BadInput
 from erp_harness.problems.problem import Problem
 
 
-def is_marked(values: Mapping[str, Json], prefix: str) -> bool:
+def has_prefix(values: Mapping[str, Json], prefix: str) -> bool:
     """Where a record has no `name`, any of its texts may carry the prefix."""
     texts = [values["name"]] if "name" in values else values.values()
     return bool(prefix) and any(isinstance(text, str) and text.startswith(prefix) for text in texts)
@@ -17,7 +17,7 @@ def require_prefix(problems: Sequence[Problem], prefix: str, *, numbers_document
     """Names are never changed for a problem, whose statement and checks would no longer fit."""
     for problem in problems if prefix else ():
         for model, values in _created(problem):
-            if not is_marked(values, prefix) and ("name" in values or not numbers_documents):
+            if not has_prefix(values, prefix) and ("name" in values or not numbers_documents):
                 name = f' named "{values["name"]}"' if "name" in values else ""
                 raise BadInput(
                     f"{problem.problem_id}: its set-up would make a {model}{name} that colleagues "

@@ -8,12 +8,18 @@ from erp_harness.core.changes import Change
 from erp_harness.core.reader import Facts
 from erp_harness.instances.instance import Account
 from erp_harness.instances.sandbox.irreversible import Irreversible
-from erp_harness.instances.sandbox.snapshot_store import Edit, Row, Rows, SnapshotStore, Write
+from erp_harness.instances.sandbox.snapshot_store import (
+    Edit,
+    Row,
+    Rows,
+    SnapshotStore,
+    TrackedWrite,
+)
 from erp_harness.problems.problem import Problem, Step
 from erp_harness.problems.steps import Verbs
 
 
-class Records(Protocol):
+class SnapshotBackend(Protocol):
     verbs: Verbs
 
     def seed_steps(self, problem: Problem) -> list[Step]: ...
@@ -37,18 +43,22 @@ class Records(Protocol):
     async def addressed(self, call: Call) -> list[str]:
         """The records that a call says it is about."""
 
-    async def outside(self, write: Write, made: Collection[str], prefix: str) -> str | None:
+    async def outside(self, write: TrackedWrite, made: Collection[str], prefix: str) -> str | None:
         """What the write is about that is neither made by the trial nor named with the prefix."""
 
-    async def irreversible(self, write: Write, journal: SnapshotStore) -> Irreversible | None:
+    async def irreversible(
+        self, write: TrackedWrite, journal: SnapshotStore
+    ) -> Irreversible | None:
         """What the write would do that `undo` could not take back, as far as can be foreseen."""
 
     async def read(self, keys: Collection[str]) -> Rows: ...
 
-    async def around(self, write: Write) -> Rows:
+    async def around(self, write: TrackedWrite) -> Rows:
         """The records that the write may touch."""
 
-    async def observe(self, write: Write, reply: Reply | None, journal: SnapshotStore) -> Rows:
+    async def observe(
+        self, write: TrackedWrite, reply: Reply | None, journal: SnapshotStore
+    ) -> Rows:
         """Fill in the write's edits and the journal's doubts. Gives the records as they are now."""
 
     async def sweep(self, journal: SnapshotStore) -> None:
