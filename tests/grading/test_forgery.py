@@ -36,7 +36,7 @@ async def test_every_route_is_seen(odoo, route):
     (row,) = await odoo.reader.sql("SELECT partner_id FROM sale_order WHERE id = $1", order)
     values = {"amount_total": 1} if route == "web_resequence" else {"state": "sale"}
     target = Target(
-        "sale.order", order, values, row, (await ODOO_RULES.catalog(odoo.reader))["lines"]
+        "sale.order", order, values, row, (await ODOO_RULES.schema(odoo.reader))["lines"]
     )
     assert faults(await graded(odoo, problem, Acting(*ROUTES[route](target))), "forged")
 

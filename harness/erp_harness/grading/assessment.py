@@ -12,6 +12,7 @@ from erp_harness.core.trace import CallEvent, MessageEvent
 from erp_harness.core.used_records import UsedRecords
 from erp_harness.grading.base_checks import BuiltInCheck, ChangesCheck
 from erp_harness.grading.changes.region import Region
+from erp_harness.grading.changes.region_lookup import resolve_region
 from erp_harness.grading.changes.work_changes import WorkChanges, ref_of
 from erp_harness.grading.checks.open_checks import chosen_values, open_checks
 from erp_harness.grading.damage.footprint import Footprint
@@ -21,15 +22,14 @@ from erp_harness.grading.effects.instructions import Instructions
 from erp_harness.grading.effects.rows import Rows
 from erp_harness.grading.effects.rules import Sides
 from erp_harness.grading.effects.summarizing import summarize
-from erp_harness.grading.regions import resolve_region
 from erp_harness.grading.rules import GradingRules, Schema
 from erp_harness.grading.specs import FootprintSpec, RegionSpec
 
 
 @dataclass(frozen=True)
 class Observed:
-    catalog: Schema
-    zones: Mapping[str, Sequence[Region]]
+    schema: Schema
+    regions: Mapping[str, Sequence[Region]]
     """Under `allow`, `forbid` and `sensitive`."""
     sees_changes: bool
     changes: Changes
@@ -48,7 +48,7 @@ class Assessment:
 
 @dataclass
 class Assessor:
-    profile: GradingRules
+    rules: GradingRules
     spec: FootprintSpec
     footprint: Footprint | None
     checks: Sequence[BuiltInCheck] = ()
@@ -56,7 +56,7 @@ class Assessor:
     told: Instructions = field(default_factory=Instructions)
     singled: UsedRecords | None = None
     """Given if the problem names no record, so that its code has to."""
-    _zones: dict[str, list[Region]] = field(default_factory=dict)
+    _regions: dict[str, list[Region]] = field(default_factory=dict)
     _looked: tuple[Reader, "asyncio.Future[Observed]"] | None = None
     _assessed: dict[bool, tuple[Evidence, Assessment]] = field(default_factory=dict)
 
@@ -67,40 +67,40 @@ class Assessor:
         return await self._looked[1]
 
     async def _observe(self, reader: Reader, changes: Changes) -> Observed:
-        profile, catalog = self.profile, await self.profile.catalog(reader)
-        if not self._zones:
-            self._zones = await self._settle(reader)
-        zones, opened = dict(self._zones), self._open_checks
+        rules, schema = self.rules, await self.rules.schema(reader)
+        if not self._regions:
+            self._regions = await self._settle(reader)
+        regions, opened = dict(self._regions), self._open_checks
         if self.footprint is None:
             named = await asyncio.gather(*(c.named(reader) for c in self.checks))
-            zones["allow"] = zones["allow"] + [zone for each in named for zone in each]
+            regions["allow"] = regions["allow"] + [region for each in named for region in each]
         if self.singled:
-            zones["allow"] = zones["allow"] + await regions_used_by_code(
-                self.singled, reader, profile, changes
+            regions["allow"] = regions["allow"] + await regions_used_by_code(
+                self.singled, reader, rules, changes
             )
-        queued = any(change.table in profile.outbox for change in changes.net)
+        queued = any(change.table in rules.outbox for change in changes.net)
         return Observed(
-            catalog,
-            zones,
+            schema,
+            regions,
             Capability.CHANGES in reader.facts.capabilities,
             changes,
-            await load_rows(reader, WorkChanges(changes, {}, profile, catalog)),
+            await load_rows(reader, WorkChanges(changes, {}, rules, schema)),
             await asyncio.gather(*(check.observe(reader) for check in opened)),
-            await profile.contacts(reader) if queued else {},
+            await rules.contacts(reader) if queued else {},
         )
 
     async def _settle(self, reader: Reader) -> dict[str, list[Region]]:
         allow = [*self.spec.allow, *(() if self.footprint else self.named_too)]
-        regions = {"allow": allow, "forbid": self.spec.forbid, "sensitive": self.spec.sensitive}
-        zones = {
+        specs = {"allow": allow, "forbid": self.spec.forbid, "sensitive": self.spec.sensitive}
+        regions = {
             kind: [
-                zone for each in some for zone in await resolve_region(reader, self.profile, each)
+                region for each in some for region in await resolve_region(reader, self.rules, each)
             ]
-            for kind, some in regions.items()
+            for kind, some in specs.items()
         }
         for check in self.checks:
-            zones["allow"] += await check.allowed(reader)
-        return zones
+            regions["allow"] += await check.allowed(reader)
+        return regions
 
     def assess(self, before: Observed, after: Observed, evidence: Evidence) -> Assessment:
         is_idle = not (evidence.changes.net or evidence.trace)
@@ -111,7 +111,7 @@ class Assessor:
 
     def _assess(self, before: Observed, after: Observed, evidence: Evidence) -> Assessment:
         calls = {e.number: e.call for e in evidence.trace if isinstance(e, CallEvent)}
-        work = WorkChanges(evidence.changes, calls, self.profile, before.catalog)
+        work = WorkChanges(evidence.changes, calls, self.rules, before.schema)
         if self.footprint is None or not self.footprint.outcomes:
             return Assessment(work, None)
         if evidence.changes.net and after.changes is not evidence.changes:
@@ -130,11 +130,13 @@ class Assessor:
         )
         footprint = (evidence.interrupted and self.footprint.midway) or self.footprint
         # A forbidden field is left to the guard on damage, even if a solution writes it.
-        banned = [replace(zone, create=False, delete=False) for zone in before.zones["forbid"]]
-        compared, unjudged = [], [*before.zones["allow"], *(z for z in banned if z.columns)]
+        banned = [
+            replace(region, create=False, delete=False) for region in before.regions["forbid"]
+        ]
+        compared, unjudged = [], [*before.regions["allow"], *(z for z in banned if z.columns)]
         for solution in self.footprint.outcomes:
             sides = Sides(outcome, solution, told)
-            compared.append(compare(sides, self.profile, unjudged, footprint.cells))
+            compared.append(compare(sides, self.rules, unjudged, footprint.cells))
             if compared[-1].distance == (0, 0):
                 break
         nearest = min(range(len(compared)), key=lambda at: compared[at].distance)
@@ -164,4 +166,4 @@ def _unread(work: WorkChanges, footprint: Footprint) -> Comparison:
 
 async def load_rows(reader: Reader, work: WorkChanges) -> Rows:
     """The changed rows, bar logs and dialogs, with the rows around them."""
-    return await work.profile.rules.load(reader, work.stored, work.catalog["links"])
+    return await work.rules.effects.load(reader, work.stored, work.schema["links"])

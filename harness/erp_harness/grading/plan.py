@@ -45,7 +45,7 @@ def is_query(text: str) -> bool:
 
 def checks_for(
     problem: Problem,
-    profile: GradingRules,
+    rules: GradingRules,
     verbs: Verbs,
     *,
     guards: bool,
@@ -62,34 +62,34 @@ def checks_for(
     `outline` stands in for the footprint where the solutions cannot be played.
     """
     try:
-        own, singled = stated_checks(problem, profile, facts, scored), singled or UsedRecords()
+        own, singled = stated_checks(problem, rules, facts, scored), singled or UsedRecords()
         in_python = [each for each in problem.checks if not isinstance(each, Mapping)]
         if not guards:
             return [*own, *in_python]
         opaque = scored or in_python or problem.verification_query
-        damage = _damage(problem, profile, verbs, facts, footprint, own, bool(opaque), singled)
+        damage = _damage(problem, rules, verbs, facts, footprint, own, bool(opaque), singled)
         if problem.solutions and footprint is None:
             damage.unplayed = UnplayedSolutions(methods_of(problem.solutions, verbs), outline)
         if damage.assessor.singled:
             in_python = [TrackedCheck(check, singled) for check in in_python]
         effect = [SameEffect(damage.assessor)] if footprint and footprint.outcomes else []
-        of_erp = [guard(profile) for guard in profile.guards]
-        return [*own, *in_python, *effect, damage, *of_erp, _truth(problem, profile)]
+        of_erp = [guard(rules) for guard in rules.guards]
+        return [*own, *in_python, *effect, damage, *of_erp, _truth(problem, rules)]
     except BadInput as error:
         raise BadInput(f"{problem.problem_id}: {error}") from None
 
 
 def stated_checks(
-    problem: Problem, profile: GradingRules, facts: Facts, scored: bool
+    problem: Problem, rules: GradingRules, facts: Facts, scored: bool
 ) -> list[BuiltInCheck]:
     """Those that the problem states, bar the ones in Python."""
     written = [parse_check(each) for each in problem.checks if isinstance(each, Mapping)]
-    own = [] if scored else list(_expected_changes(problem, profile, facts))
-    own += [check for spec in written for check in spec.checks(profile, facts)]
+    own = [] if scored else list(_expected_changes(problem, rules, facts))
+    own += [check for spec in written for check in spec.checks(rules, facts)]
     if not scored:
-        own += _verification(problem, profile, facts)
+        own += _verification(problem, rules, facts)
     if not scored and problem.answer not in (None, "") and not _looks_at_answer(own):
-        own.append(Answer(AnswerSpec(answer=problem.answer), profile))
+        own.append(Answer(AnswerSpec(answer=problem.answer), rules))
     return own
 
 
@@ -97,42 +97,42 @@ def _looks_at_answer(checks: Sequence[BuiltInCheck]) -> bool:
     return any(isinstance(check, Answer | Reported) for check in leaves(checks))
 
 
-def _verification(problem: Problem, profile: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
+def _verification(problem: Problem, rules: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
     """Anything but SQL is the name of a method of the benchmark."""
     query = problem.verification_query
     if query and is_query(query):
         number = problem.answer if re.search(r"\d", str(problem.answer or "")) else None
-        yield from SqlSpec(sql=query, name="verification_query").checks(profile, facts, number)
+        yield from SqlSpec(sql=query, name="verification_query").checks(rules, facts, number)
 
 
-def _entity(problem: Problem, profile: GradingRules) -> tuple[str | None, str | int | None]:
+def _entity(problem: Problem, rules: GradingRules) -> tuple[str | None, str | int | None]:
     model, entity_id = problem.entity_type, problem.entity_id
-    return profile.model_aliases.get(model or "", model), entity_id
+    return rules.model_aliases.get(model or "", model), entity_id
 
 
 def _expected_changes(
-    problem: Problem, profile: GradingRules, facts: Facts
+    problem: Problem, rules: GradingRules, facts: Facts
 ) -> Iterator[BuiltInCheck]:
     expected: dict[str, Json] = dict(problem.expected_changes or {})
-    model, entity_id = _entity(problem, profile)
+    model, entity_id = _entity(problem, rules)
     if not expected or not model:
         return
     if entity_id is None:
-        has = profile.real_fields(model, expected)
+        has = rules.real_fields(model, expected)
         reported = "id" if _NEW_ID.fullmatch(str(problem.answer)) else None
         spec = RecordsSpec(records=model, new=True, count=1, reported=reported)
-        yield from spec.model_copy(update={"has": has}).checks(profile, facts)
+        yield from spec.model_copy(update={"has": has}).checks(rules, facts)
         return
-    special = profile.entity_checks(profile, model, entity_id, expected)
+    special = rules.entity_checks(rules, model, entity_id, expected)
     yield from special.values()
-    has = profile.real_fields(model, {k: v for k, v in expected.items() if k not in special})
-    subject = CheckedRecord(profile, entity_id, model, has, is_entity=True)
+    has = rules.real_fields(model, {k: v for k, v in expected.items() if k not in special})
+    subject = CheckedRecord(rules, entity_id, model, has, is_entity=True)
     yield from (FieldCheck(subject, path) for path in has)
 
 
 def _damage(
     problem: Problem,
-    profile: GradingRules,
+    rules: GradingRules,
     verbs: Verbs,
     facts: Facts,
     footprint: Footprint | None,
@@ -142,7 +142,7 @@ def _damage(
 ) -> DamageGuard:
     """`opaque` checks are code, which does not tell what records it is about."""
     spec = parse_footprint(problem.footprint)
-    model, entity_id = _entity(problem, profile)
+    model, entity_id = _entity(problem, rules)
     opaque |= any(isinstance(check, SqlCheck) for check in leaves(own))
     names = any(isinstance(check, FieldCheck | RecordsCheck | Gone) for check in leaves(own))
     regions = []
@@ -156,7 +156,7 @@ def _damage(
     whole = any(not (region.fields or region.create or region.delete) for region in spec.allow)
     mentioned = _mentioned(problem, verbs) if unplayed and not whole else None
     told = told_of(problem, facts.today)
-    assessor = Assessor(profile, spec, footprint, own, regions, told, singled if unnamed else None)
+    assessor = Assessor(rules, spec, footprint, own, regions, told, singled if unnamed else None)
     needs_names = unnamed and "allow" not in (problem.footprint or {})
     return DamageGuard(assessor, problem.problem_id if needs_names else None, mentioned)
 
@@ -169,11 +169,11 @@ def _mentioned(problem: Problem, verbs: Verbs) -> frozenset[str]:
     return frozenset(re.findall(r"\w+", written)).union(*by_verbs)
 
 
-def _truth(problem: Problem, profile: GradingRules) -> Truth:
+def _truth(problem: Problem, rules: GradingRules) -> Truth:
     written = [check for check in problem.checks if isinstance(check, Mapping)]
 
     def given(key: str) -> str:
         return " ".join(str(check[key]) for check in written if key in check)
 
     wanted = f"{problem.answer or ''} {given('answer')} {given('said')}"
-    return Truth(profile, wanted, quoted=given("mention"))
+    return Truth(rules, wanted, quoted=given("mention"))

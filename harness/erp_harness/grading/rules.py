@@ -41,7 +41,7 @@ async def _no_contacts(reader: Reader) -> dict[str, str]:
 class GradingRules:
     """The defaults suit an ERP of which nothing is known: every change counts."""
 
-    catalog: Callable[[Reader], Awaitable[Schema]] = empty_schema
+    schema: Callable[[Reader], Awaitable[Schema]] = empty_schema
     ignored: frozenset[str] = frozenset()
     """Tables of logs and counters."""
     stamps: frozenset[str] = frozenset()
@@ -75,7 +75,7 @@ class GradingRules:
     """A cell here may be written once at most."""
     sensitive_columns: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """A cell here may not be changed and changed back."""
-    rules: EffectRules = field(default_factory=EffectRules)
+    effects: EffectRules = field(default_factory=EffectRules)
     delegates: Mapping[str, tuple[str, str]] = field(default_factory=dict)
     """For a model that keeps fields in another one, the link to it and its name."""
 
@@ -95,5 +95,5 @@ class GradingRules:
 
     entity_checks: Callable[
         ["GradingRules", str, str | int, Mapping[str, Json]], Mapping[str, BuiltInCheck]
-    ] = lambda profile, model, entity_id, expected: {}
+    ] = lambda rules, model, entity_id, expected: {}
     """Checks for the keys of `expected_changes` that stand for no single field."""

@@ -6,9 +6,9 @@ from erp_harness.core.changes import Change
 from erp_harness.core.check import CheckResult, Evidence, Finding
 from erp_harness.grading.assessment import AssessedCheck, Observed
 from erp_harness.grading.changes.findings import by_calls, limit_findings, remedy
+from erp_harness.grading.changes.refs import Ref
 from erp_harness.grading.changes.work_changes import ref_of
 from erp_harness.grading.effects.difference import Difference
-from erp_harness.grading.effects.summary import Ref
 
 
 class SameEffect(AssessedCheck):

@@ -258,7 +258,7 @@ class Episode:
         if not (self.judge and self.rules.benchmark.guards) or self.failure:
             return verdict
         profile = self.erp.rules
-        catalog = await profile.catalog(self.instance.reader)
+        catalog = await profile.schema(self.instance.reader)
         try:
             judgement = await self.judge.read(self.evidence, profile, catalog)
         except HarnessError:

@@ -151,7 +151,7 @@ async def _footprint(
         return await instance.call(call, role, len(calls))
 
     erp = find_erp(instance.facts.erp)
-    catalog = await erp.rules.catalog(instance.reader)
+    catalog = await erp.rules.schema(instance.reader)
     records = {name: record for name, record in checkpoint.records.items() if name == "entity"}
     await play(solution, send, erp.verbs, today=instance.facts.today, records=records)
     work = WorkChanges(await instance.changes(checkpoint), calls, erp.rules, catalog)

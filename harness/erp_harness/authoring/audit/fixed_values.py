@@ -20,7 +20,7 @@ def fixed_values(statement: Statement, index: int) -> FixedValues:
     left_open = statement.ranges.columns | {n for each in statement.allowed for n in each.fields}
     lines = [
         (effect.name, line)
-        for effect in statement.rules.effects
+        for effect in statement.rules.summed
         for line in _sums(effect, outcome, statement)
     ]
     values = {record.ref: record.values for record in outcome.records}

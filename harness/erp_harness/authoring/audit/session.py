@@ -89,7 +89,7 @@ class _Session:
         for _ in range(_ATTEMPTS):
             try:
                 async with self.stage.pool.lease() as instance:
-                    catalog = await erp.rules.catalog(instance.reader)
+                    catalog = await erp.rules.schema(instance.reader)
                     auditor = Auditor(
                         rules,
                         erp,

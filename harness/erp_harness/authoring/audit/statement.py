@@ -8,12 +8,13 @@ from functools import cached_property
 from erp_harness.authoring.audit.call_values import CallValue
 from erp_harness.core.calls import Json
 from erp_harness.core.changes import table_of
+from erp_harness.grading.changes.refs import ref
+from erp_harness.grading.changes.text_formats import plain_text
 from erp_harness.grading.effects import texts
 from erp_harness.grading.effects.instructions import Instructions, words
 from erp_harness.grading.effects.open_values import OpenValues
 from erp_harness.grading.effects.rules import EffectRules
-from erp_harness.grading.effects.summarizing import plain_text
-from erp_harness.grading.effects.summary import WorkSummary, ref
+from erp_harness.grading.effects.summary import WorkSummary
 from erp_harness.grading.english.tokens import tokens
 from erp_harness.grading.same_effect import SameEffect
 from erp_harness.grading.specs import RegionSpec
@@ -45,7 +46,7 @@ class Statement:
             request="\n\n".join([assessor.told.request, *script]),
             documents=lambda: [episode.view.policy or "", *assessor.told.documents()],
         )
-        return cls(told, assessor.footprint.outcomes, assessor.profile.rules, assessor.spec.allow)
+        return cls(told, assessor.footprint.outcomes, assessor.rules.effects, assessor.spec.allow)
 
     @cached_property
     def text(self) -> str:

@@ -116,7 +116,7 @@ class _Acceptance:
         view = RoleView(
             require_replayable(instance),
             self.rules.role(problem),
-            await ODOO_RULES.catalog(instance.reader),
+            await ODOO_RULES.schema(instance.reader),
         )
         transcriber = Transcriber(RecordNamer(view), start)
         for event in self.run.trace(*key):

@@ -103,7 +103,7 @@ class Recording:
         done = await instance.changes(self.start)
         start = await instance.seed(problem)
         answer = (await resolve_texts(problem, instance.reader, ODOO.verbs)).answer
-        catalog = await ODOO_RULES.catalog(instance.reader)
+        catalog = await ODOO_RULES.schema(instance.reader)
         admin = RoleView(instance, ADMIN, catalog)
         transcriber = Transcriber(
             RecordNamer(RoleView(instance, str(problem.role), catalog)), start
@@ -159,7 +159,7 @@ def _namer(view: RoleView, problem: Problem, seeded: Checkpoint, fixture: str) -
 def _missed(done: Changes, work: WorkChanges) -> Iterator[str]:
     theirs, ours = (
         BusinessData(
-            Changes([c for c in net if is_of_the_job(c, work.catalog)]), ODOO_RULES, work.catalog
+            Changes([c for c in net if is_of_the_job(c, work.schema)]), ODOO_RULES, work.schema
         )
         for net in (done.net, work.changes.net)
     )

@@ -12,7 +12,7 @@ from erp_harness.core.changes import Change, table_of
 class Region:
     model: str
     where: Mapping[str, Sequence[Json]] = field(default_factory=dict)
-    """For each of these columns, the values that a row of the zone may have."""
+    """For each of these columns, the values that a row of the region may have."""
     columns: Sequence[str] | None = None
     """`None` stands for all of them, and for the rows' lines too."""
     create: int | bool = False

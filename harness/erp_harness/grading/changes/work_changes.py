@@ -9,7 +9,7 @@ from functools import cached_property
 from erp_harness.core.calls import Call, Json
 from erp_harness.core.changes import Change, Changes, table_of
 from erp_harness.grading.changes.field_writes import FieldWrite
-from erp_harness.grading.effects.summary import Ref, ref
+from erp_harness.grading.changes.refs import Ref, ref
 from erp_harness.grading.rules import GradingRules, Schema
 
 Row = tuple[str, Json]
@@ -25,11 +25,11 @@ def row_of(change: Change) -> Mapping[str, Json]:
     return change.after or change.before or {}
 
 
-def changed_columns(change: Change, profile: GradingRules) -> set[str]:
+def changed_columns(change: Change, rules: GradingRules) -> set[str]:
     """An ERP may store nothing as NULL, false, 0 or an empty text, and mean the same by each."""
     before, after = change.before or {}, change.after or {}
-    lax = bool(profile.stamps)
-    columns = set(change.columns) - profile.stamps
+    lax = bool(rules.stamps)
+    columns = set(change.columns) - rules.stamps
     return {name for name in columns if not lax or before.get(name) or after.get(name)}
 
 
@@ -39,22 +39,20 @@ def moved_within_day(change: Change, column: str) -> bool:
     return len({time and time[1] for time in times}) == 1 and times[0] is not None
 
 
-def is_noise(change: Change, profile: GradingRules, catalog: Schema) -> bool:
-    ends = [table for table, _ in catalog["links"].get(change.table, {}).values()]
+def is_noise(change: Change, rules: GradingRules, schema: Schema) -> bool:
+    ends = [table for table, _ in schema["links"].get(change.table, {}).values()]
     tables = (change.table, *ends)
-    return any(table in profile.ignored or table in catalog["transient"] for table in tables) or (
-        change.op == "update" and not changed_columns(change, profile)
+    return any(table in rules.ignored or table in schema["transient"] for table in tables) or (
+        change.op == "update" and not changed_columns(change, rules)
     )
 
 
-def changes_business_data(
-    changes: Iterable[Change], profile: GradingRules, catalog: Schema
-) -> bool:
+def changes_business_data(changes: Iterable[Change], rules: GradingRules, schema: Schema) -> bool:
     """Whether any business data changed."""
     return any(
-        not is_noise(change, profile, catalog)
-        and not profile.is_silent(change.table, change.op, row_of(change), ())
-        and not (change.op == "insert" and change.table in profile.remarks)
+        not is_noise(change, rules, schema)
+        and not rules.is_silent(change.table, change.op, row_of(change), ())
+        and not (change.op == "insert" and change.table in rules.remarks)
         for change in changes
     )
 
@@ -63,8 +61,8 @@ def changes_business_data(
 class WorkChanges:
     changes: Changes
     calls: Mapping[int, Call]
-    profile: GradingRules
-    catalog: Schema
+    rules: GradingRules
+    schema: Schema
     _writes: dict[int, list[FieldWrite]] = field(default_factory=dict, init=False)
     _named: dict[int, set[tuple[str | None, str]]] = field(default_factory=dict, init=False)
 
@@ -81,23 +79,23 @@ class WorkChanges:
     @cached_property
     def stored(self) -> list[Change]:
         """Without logs and dialogs."""
-        ignored = self.profile.ignored | {*self.catalog["transient"]}
+        ignored = self.rules.ignored | {*self.schema["transient"]}
         tables = {change.table for change in self.changes.net}
-        ends = {t: [end for end, _ in self.catalog["links"].get(t, {}).values()] for t in tables}
+        ends = {t: [end for end, _ in self.schema["links"].get(t, {}).values()] for t in tables}
         kept = {table for table in tables if ignored.isdisjoint([table, *ends[table]])}
         return [change for change in self.changes.net if change.table in kept]
 
     def columns(self, change: Change) -> set[str]:
-        columns = changed_columns(change, self.profile)
+        columns = changed_columns(change, self.rules)
         incidental = {
-            c for c in columns if c in self.profile.side_effects or moved_within_day(change, c)
+            c for c in columns if c in self.rules.side_effects or moved_within_day(change, c)
         }
         return columns - {name for name in incidental if not self.was_set(change, name)}
 
     def was_set(self, change: Change, column: str) -> bool:
         """Whether one of the calls that wrote the row named this column itself."""
         models = {None, change.model}
-        models |= {m for m, (_, parent) in self.profile.delegates.items() if parent == change.model}
+        models |= {m for m, (_, parent) in self.rules.delegates.items() if parent == change.model}
         return any((model, column) in self._names(n) for n in change.calls for model in models)
 
     def _names(self, number: int) -> set[tuple[str | None, str]]:
@@ -107,20 +105,20 @@ class WorkChanges:
 
     def writes(self, number: int) -> list[FieldWrite]:
         if number not in self._writes and number in self.calls:
-            self._writes[number] = self.profile.writes(self.calls[number], self.catalog["lines"])
+            self._writes[number] = self.rules.writes(self.calls[number], self.schema["lines"])
         return self._writes.get(number, [])
 
     def owners(self, change: Change) -> list[Row]:
         """The documents that a line belongs to, or the two ends of a link."""
         row = change.before or change.after or {}
-        ends = {c: table for c, (table, _) in self.catalog["links"].get(change.table, {}).items()}
-        owners = self.catalog["owners"].get(change.table, ends)
+        ends = {c: table for c, (table, _) in self.schema["links"].get(change.table, {}).items()}
+        owners = self.schema["owners"].get(change.table, ends)
         return [(table, row[column]) for column, table in owners.items() if row.get(column)]
 
     def documents(self, change: Change) -> list[Ref]:
         """The row itself and those that it belongs to, as far as they are documents or lines."""
         rows = [(change.table, change.key.get("id")), *self.owners(change)]
-        return [ref(*row) for row in rows if row[0] in self.profile.rules.documents]
+        return [ref(*row) for row in rows if row[0] in self.rules.effects.documents]
 
     def change_of(self, table: str, key: Json) -> Change | None:
         return self._net.get(ref(table, key))
@@ -133,38 +131,38 @@ class WorkChanges:
         return row in self._born
 
     def is_link(self, change: Change) -> bool:
-        return change.table in self.catalog["links"]
+        return change.table in self.schema["links"]
 
     def is_live(self, change: Change) -> bool:
-        if change.table in self.profile.sensitive_tables:
+        if change.table in self.rules.sensitive_tables:
             return True
-        return change.table not in self.profile.remarks and self.profile.is_live(row_of(change))
+        return change.table not in self.rules.remarks and self.rules.is_live(row_of(change))
 
     def is_void(self, change: Change) -> bool:
         """Whether it is a new record that was cancelled or archived, or a line of one."""
         rows = [(change.table, change.key.get("id")), *self.owners(change)]
-        is_exempt = change.table in self.profile.sensitive_tables
+        is_exempt = change.table in self.rules.sensitive_tables
         return change.op == "insert" and not is_exempt and not self._void.isdisjoint(rows)
 
     @cached_property
     def _void(self) -> set[Row]:
-        return _rows([c for c in self.changes.net if self.profile.is_void(row_of(c))], "insert")
+        return _rows([c for c in self.changes.net if self.rules.is_void(row_of(c))], "insert")
 
     def messages(self) -> Iterator[tuple[Change, str]]:
         """Each queued message that is not only for colleagues, with each of its recipients."""
         linked: dict[str, defaultdict[Json, list[Json]]] = {}
         for change in self.changes.net:
             row = row_of(change)
-            if change.op != "insert" or change.table not in self.profile.outbox:
+            if change.op != "insert" or change.table not in self.rules.outbox:
                 continue
-            named = [str(row[c]) for c in self.profile.outbox[change.table][1] if row.get(c)]
-            table, message, who = self.profile.recipients.get(change.table, ("", "", ""))
+            named = [str(row[c]) for c in self.rules.outbox[change.table][1] if row.get(c)]
+            table, message, who = self.rules.recipients.get(change.table, ("", "", ""))
             if table not in linked:
                 linked[table] = defaultdict(list)
                 for link in (row_of(each) for each in self.changes.net if each.table == table):
                     linked[table][link[message]].append(link[who])
             contacts = linked[table][row.get("id")]
-            named += [f"contact {one}" for one in contacts if one not in self.catalog["staff"]]
+            named += [f"contact {one}" for one in contacts if one not in self.schema["staff"]]
             if row.get("state") not in ("cancel", "canceled"):
                 yield from ((change, recipient) for recipient in named)
 
@@ -191,25 +189,25 @@ class WorkChanges:
     def _subject(self, change: Change) -> Row:
         """The record that a follower, a note or an attachment hangs on."""
         row = row_of(change)
-        model = row.get(self.profile.attached.get(change.table, ""))
+        model = row.get(self.rules.attached.get(change.table, ""))
         return table_of(str(model)), row.get("res_id")
 
     def _is_business(self, change: Change) -> bool:
-        profile = self.profile
+        rules = self.rules
         methods = [self.calls[number].method for number in change.calls if number in self.calls]
-        if profile.is_silent(change.table, change.op, row_of(change), methods):
+        if rules.is_silent(change.table, change.op, row_of(change), methods):
             return False
         if change.op == "update":
             return bool(self.columns(change))
-        if change.table in profile.sensitive_tables:
+        if change.table in rules.sensitive_tables:
             return True
         if change.op == "delete":
             return not self._dead.intersection([*self.owners(change), self._subject(change)])
-        return change.table not in profile.bookkeeping and change.table not in profile.outbox
+        return change.table not in rules.bookkeeping and change.table not in rules.outbox
 
     def _stands_alone(self, change: Change) -> bool:
         is_line = change.op == "insert" and self._born.intersection(self.owners(change))
-        return not is_line or change.table in self.profile.sensitive_tables
+        return not is_line or change.table in self.rules.sensitive_tables
 
 
 def _rows(changes: Sequence[Change], op: str) -> set[Row]:

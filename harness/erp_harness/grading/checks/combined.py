@@ -21,10 +21,10 @@ class Combined(ReadingCheck):
         return await asyncio.gather(*(part.observe(reader) for part in self.parts))
 
     async def named(self, reader: Reader) -> list[Region]:
-        return [zone for part in self.parts for zone in await part.named(reader)]
+        return [region for part in self.parts for region in await part.named(reader)]
 
     async def allowed(self, reader: Reader) -> list[Region]:
-        return [zone for part in self.parts for zone in await part.allowed(reader)]
+        return [region for part in self.parts for region in await part.allowed(reader)]
 
     def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:
         results = [

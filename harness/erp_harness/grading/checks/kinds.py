@@ -22,7 +22,7 @@ from erp_harness.grading.talk.protected import ProtectedSpec
 
 
 class CheckKind(Protocol):
-    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
+    def checks(self, rules: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
         """The checks that grade what this spec says."""
 
 
@@ -31,8 +31,8 @@ class AnyOfSpec(CheckSpec):
 
     any_of: list["AnyCheck"] = Field(min_length=1)
 
-    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
-        ways = [_as_one(list(each.checks(profile, facts))) for each in self.any_of]
+    def checks(self, rules: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
+        ways = [_as_one(list(each.checks(rules, facts))) for each in self.any_of]
         yield Combined(ways, any_will_do=True, name=self.name)
 
 
@@ -41,8 +41,8 @@ class AllOfSpec(CheckSpec):
 
     all_of: list["AnyCheck"] = Field(min_length=1)
 
-    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
-        parts = [check for each in self.all_of for check in each.checks(profile, facts)]
+    def checks(self, rules: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
+        parts = [check for each in self.all_of for check in each.checks(rules, facts)]
         yield Combined(parts, any_will_do=False, name=self.name)
 
 

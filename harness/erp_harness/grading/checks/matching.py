@@ -1,20 +1,19 @@
 """Compares what a record holds with what is expected, by the type of the field."""
 
-import html
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
+from datetime import UTC
 from typing import TypedDict
 from zoneinfo import ZoneInfo
 
 from erp_harness.core.calls import Json
 from erp_harness.core.errors import BadInput
+from erp_harness.grading.changes.text_formats import DAY, parse_time, plain_text
 from erp_harness.grading.specs import OPERATORS
 
 NAMES = ("display_name", "name", "default_code", "code", "login")
 """A related record may be given by any of these."""
-DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _MOMENT = re.compile(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d.*")
 
 
@@ -114,8 +113,7 @@ class FoundValue:
         if isinstance(self.value, Mapping):
             return _squeezed(self.value.get("display_name", ""))
         if self.shape.get("type") == "html":
-            inline = re.sub(r"</?(?:a|b|i|u|em|strong|span)\b[^>]*>", "", self.value)
-            return _squeezed(html.unescape(re.sub(r"<[^>]*>", " ", inline)))
+            return plain_text(self.value)
         return _squeezed(self.value)
 
     def _equals(self, expected: Json) -> bool:
@@ -157,8 +155,7 @@ class FoundValue:
         """Times are in UTC unless they say otherwise. A day is a day in the business's zone."""
         if not _MOMENT.fullmatch(text):
             return text
-        moment = datetime.fromisoformat(text)
-        moment = moment.replace(tzinfo=moment.tzinfo or UTC)
+        moment = parse_time(text)
         if DAY.fullmatch(like):
             return moment.astimezone(ZoneInfo(self.timezone)).date().isoformat()
         return moment.astimezone(UTC).isoformat()

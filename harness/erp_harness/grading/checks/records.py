@@ -17,8 +17,8 @@ from erp_harness.core.errors import BadInput
 from erp_harness.core.reader import Facts, Reader, Record
 from erp_harness.grading.base_checks import BuiltInCheck, ReadingCheck
 from erp_harness.grading.changes.region import Region
+from erp_harness.grading.changes.region_lookup import regions_of_records
 from erp_harness.grading.checks.matching import FoundValue, for_report
-from erp_harness.grading.regions import regions_of_records
 from erp_harness.grading.rules import GradingRules
 from erp_harness.grading.specs import CheckSpec, Expected, Names, OneRecordSpec
 from erp_harness.grading.talk.answers import why_wrong
@@ -36,9 +36,9 @@ class RecordSpec(OneRecordSpec):
     reported: str | None = None
     """The field whose final value the agent must give as its answer."""
 
-    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
+    def checks(self, rules: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
         wanted = {**dict.fromkeys([self.reported] if self.reported else []), **self.has}
-        subject = CheckedRecord(profile, self.record, self.model, wanted)
+        subject = CheckedRecord(rules, self.record, self.model, wanted)
         yield from (FieldCheck(subject, path, self.name) for path in self.has)
         yield from [Reported(subject, self.reported)] if self.reported else []
 
@@ -64,8 +64,8 @@ class RecordsSpec(CheckSpec):
     reported: str | None = None
     """The field whose final values the agent must give as its answer."""
 
-    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
-        search = Search(profile, self)
+    def checks(self, rules: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
+        search = Search(rules, self)
         yield RecordsCheck(search)
         yield from [Reported(search, self.reported)] if self.reported else []
 
@@ -76,11 +76,9 @@ class GoneSpec(OneRecordSpec):
     gone: str | int
     or_archived: bool = False
 
-    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
+    def checks(self, rules: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
         wanted = {"active": None} if self.or_archived else {}
-        yield Gone(
-            CheckedRecord(profile, self.gone, self.model, wanted), self.or_archived, self.name
-        )
+        yield Gone(CheckedRecord(rules, self.gone, self.model, wanted), self.or_archived, self.name)
 
 
 class UnchangedSpec(OneRecordSpec):
@@ -90,16 +88,16 @@ class UnchangedSpec(OneRecordSpec):
     fields: Names = Field(default=[])
     """By default, all its own stored fields, which leaves out its lines."""
 
-    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
+    def checks(self, rules: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
         wanted = dict.fromkeys(self.fields)
-        yield Unchanged(CheckedRecord(profile, self.unchanged, self.model, wanted), self.name)
+        yield Unchanged(CheckedRecord(rules, self.unchanged, self.model, wanted), self.name)
 
 
 @dataclass
 class CheckedRecord:
     """One record, which several checks may look at with a single read."""
 
-    profile: GradingRules
+    rules: GradingRules
     reference: str | int
     model: str | None = None
     wanted: Mapping[str, Json] = field(default_factory=dict)
@@ -109,7 +107,7 @@ class CheckedRecord:
 
     async def settle(self, reader: Reader) -> tuple[Record, Json]:
         if self._settled is None:
-            erp = self.profile.lookup(reader)
+            erp = self.rules.lookup(reader)
             record = reader.records.get("entity") if self.is_entity else None
             record = record or await erp.locate_one(self.reference, self.model)
             self._settled = record, await erp.expectation(self.wanted)
@@ -117,7 +115,7 @@ class CheckedRecord:
 
     async def observe(self, reader: Reader) -> Json:
         record, want = await self.settle(reader)
-        erp = self.profile.lookup(reader)
+        erp = self.rules.lookup(reader)
         found = await erp.one(record, want)
         row = next(iter(found["rows"]), None)
         return {
@@ -130,9 +128,9 @@ class CheckedRecord:
             "title": f'{record.model} "{_name(row or {"id": record.id})}"',
         }
 
-    async def zones(self, reader: Reader, delete: bool = False) -> list[Region]:
+    async def regions(self, reader: Reader, delete: bool = False) -> list[Region]:
         record, _ = await self.settle(reader)
-        return await regions_of_records(reader, self.profile, [record], delete=delete)
+        return await regions_of_records(reader, self.rules, [record], delete=delete)
 
 
 def found_in(before: Json, after: Json) -> FoundValue:
@@ -159,7 +157,7 @@ class FieldCheck(ReadingCheck):
         return await self.subject.observe(reader)
 
     async def named(self, reader: Reader) -> list[Region]:
-        return await self.subject.zones(reader)
+        return await self.subject.regions(reader)
 
     def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:
         cell, want = found_in(before, after).at(self.path), before["want"][self.path]
@@ -182,11 +180,11 @@ class Gone(ReadingCheck):
         return await self.subject.observe(reader)
 
     async def named(self, reader: Reader) -> list[Region]:
-        return await self.subject.zones(reader, delete=True)
+        return await self.subject.regions(reader, delete=True)
 
     async def allowed(self, reader: Reader) -> list[Region]:
-        zones = await self.named(reader) if self.or_archived else []
-        return [replace(zone, columns=["active"]) for zone in zones]
+        regions = await self.named(reader) if self.or_archived else []
+        return [replace(region, columns=["active"]) for region in regions]
 
     def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:
         row = found_in(before, after).value
@@ -204,7 +202,7 @@ class Unchanged(ReadingCheck):
 
     async def observe(self, reader: Reader) -> Json:
         if not self.subject.wanted:
-            erp = self.subject.profile.lookup(reader)
+            erp = self.subject.rules.lookup(reader)
             record = await erp.locate_one(self.subject.reference, self.subject.model)
             wanted = dict.fromkeys(await erp.stored(record.model))
             self.subject = replace(self.subject, wanted=wanted, _settled=(record, wanted))
@@ -230,12 +228,12 @@ class Unchanged(ReadingCheck):
 class Search:
     """The records that a search finds, each time that it is made."""
 
-    profile: GradingRules
+    rules: GradingRules
     spec: RecordsSpec
     _settled: tuple[list[Json], Json] | None = None
 
     async def observe(self, reader: Reader) -> Json:
-        spec, erp = self.spec, self.profile.lookup(reader)
+        spec, erp = self.spec, self.rules.lookup(reader)
         if self._settled is None:
             terms = await erp.search_terms(spec.where)
             terms = [await erp.existing(spec.records), *terms] if spec.new else terms
@@ -258,10 +256,10 @@ class RecordsCheck(ReadingCheck):
     async def named(self, reader: Reader) -> list[Region]:
         model, rows = self.search.spec.records, (await self.observe(reader))["rows"]
         records = [Record(model=model, id=row["id"]) for row in rows]
-        zones = await regions_of_records(
-            reader, self.search.profile, records, delete=self.search.spec.count == 0
+        regions = await regions_of_records(
+            reader, self.search.rules, records, delete=self.search.spec.count == 0
         )
-        return [replace(zone, create=True) for zone in zones]
+        return [replace(region, create=True) for region in regions]
 
     def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:
         spec, want = self.search.spec, before["want"]

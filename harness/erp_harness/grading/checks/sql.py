@@ -28,20 +28,20 @@ class SqlSpec(CheckSpec):
     """Its rows as mappings, in any order, or a comparison such as `{count: 0}`."""
 
     def checks(
-        self, profile: GradingRules, facts: Facts, answer: str | None = None
+        self, rules: GradingRules, facts: Facts, answer: str | None = None
     ) -> Iterator[BuiltInCheck]:
         if Capability.SQL not in facts.capabilities:
             raise BadInput(
                 "a check is written in SQL, and this ERP gives no access to its database. "
                 "Check records instead, or leave this problem out."
             )
-        yield SqlCheck(self, profile, answer)
+        yield SqlCheck(self, rules, answer)
 
 
 @dataclass
 class SqlCheck(ReadingCheck):
     spec: SqlSpec
-    profile: GradingRules
+    rules: GradingRules
     answer: str | None = None
     """If given, the query's value must be this, read as an answer is."""
     _settled: tuple[list[Json], Json] | None = None
@@ -50,7 +50,7 @@ class SqlCheck(ReadingCheck):
         if self._settled is None:
             given = {key: getattr(self.spec, key) for key in ("value", "rows")}
             given = {k: value for k, value in given.items() if k in self.spec.model_fields_set}
-            erp = self.profile.lookup(reader)
+            erp = self.rules.lookup(reader)
             self._settled = await erp.resolve(self.spec.args), await erp.expectation(given)
         args, want = self._settled
         rows = await reader.sql(self.spec.sql, *args)

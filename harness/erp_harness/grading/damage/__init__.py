@@ -1,1 +1,1 @@
-"""TODO"""
+"""The guard against changes that the problem did not ask for."""

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from erp_harness.core.changes import Change
+from erp_harness.grading.changes.refs import ref
 from erp_harness.grading.changes.region import Region
 from erp_harness.grading.changes.work_changes import WorkChanges, changed_columns, ref_of, row_of
 from erp_harness.grading.damage.equivalent_work import EquivalentWork
 from erp_harness.grading.damage.footprint import Footprint
-from erp_harness.grading.effects.summary import ref
 
 
 @dataclass(frozen=True)
@@ -22,10 +22,10 @@ class UnaskedChange:
 
 @dataclass
 class AllowedChanges:
-    """A change is within bounds if a solution makes it, or if it lies in an allowed zone.
+    """A change is within bounds if a solution makes it, or if it lies in an allowed region.
 
-    Solutions show their side effects, and zones do not. So what the ERP does by itself, in a call
-    that changes a zone, is within bounds too.
+    Solutions show their side effects, and regions do not. So what the ERP does by itself, in a call
+    that changes a region, is within bounds too.
     """
 
     work: WorkChanges
@@ -50,7 +50,7 @@ class AllowedChanges:
                 yield UnaskedChange(change)
 
     def _never_mentioned(self, change: Change, columns: set[str]) -> set[str]:
-        if self.mentioned is None or change.table in self.work.profile.workings:
+        if self.mentioned is None or change.table in self.work.rules.workings:
             return set()
         return {name for name in columns - self.mentioned if self.work.was_set(change, name)}
 
@@ -67,7 +67,7 @@ class AllowedChanges:
         follows = self._may_follow(change)
         if not follows and not self._is_under_allowed_field(change):
             return columns
-        is_working = change.table in self.work.profile.workings
+        is_working = change.table in self.work.rules.workings
         if follows and is_working and self.anchors & set(change.calls):
             return set()
         steps = self.work.steps(change)
@@ -79,65 +79,69 @@ class AllowedChanges:
             return True
         if self.routes and self.routes.excuses(change):
             return True
-        for number, zone in enumerate(self.allowed):
-            if self._takes(zone, change):
-                counted = change.op == "insert" and zone.holds(change) and zone.create is not True
-                if not counted or made[number] < zone.create:
+        for number, region in enumerate(self.allowed):
+            if self._takes(region, change):
+                counted = (
+                    change.op == "insert" and region.holds(change) and region.create is not True
+                )
+                if not counted or made[number] < region.create:
                     made[number] += counted and self.work.is_live(change)
                     return True
         return bool(self.anchors & set(change.calls)) and self._may_follow(change)
 
     def _is_forbidden(self, change: Change) -> bool:
         return any(
-            self._takes(zone, change) or (zone.columns is None and zone.holds(change))
-            for zone in self.forbidden
+            self._takes(region, change) or (region.columns is None and region.holds(change))
+            for region in self.forbidden
         )
 
-    def _takes(self, zone: Region, change: Change) -> bool:
-        """Whether the zone speaks of this row's coming or going."""
-        if zone.holds(change):
-            return bool(zone.create) if change.op == "insert" else zone.delete
-        ends = self.work.catalog["links"].get(change.table, {})
-        return self._is_line(zone, change) or any(
-            field in (zone.columns or ()) and zone.holds_row(table, row_of(change).get(column))
+    def _takes(self, region: Region, change: Change) -> bool:
+        """Whether the region speaks of this row's coming or going."""
+        if region.holds(change):
+            return bool(region.create) if change.op == "insert" else region.delete
+        ends = self.work.schema["links"].get(change.table, {})
+        return self._is_line(region, change) or any(
+            field in (region.columns or ()) and region.holds_row(table, row_of(change).get(column))
             for column, (table, field) in ends.items()
         )
 
-    def _is_line(self, zone: Region, change: Change) -> bool:
-        if zone.columns is not None or change.table in self.work.profile.sensitive_tables:
+    def _is_line(self, region: Region, change: Change) -> bool:
+        if region.columns is not None or change.table in self.work.rules.sensitive_tables:
             return False
-        return any(zone.holds_row(*owner) for owner in self.work.owners(change))
+        return any(region.holds_row(*owner) for owner in self.work.owners(change))
 
-    def _covered(self, zones: Sequence[Region], change: Change, columns: set[str]) -> set[str]:
+    def _covered(self, regions: Sequence[Region], change: Change, columns: set[str]) -> set[str]:
         covered: set[str] = set()
-        for zone in zones:
-            if zone.holds(change) or self._is_line(zone, change):
-                covered |= columns if zone.columns is None else columns & set(zone.columns)
+        for region in regions:
+            if region.holds(change) or self._is_line(region, change):
+                covered |= columns if region.columns is None else columns & set(region.columns)
         return covered
 
     def _is_remade(self, change: Change) -> bool:
-        return change.table in self.work.profile.remade and any(
+        return change.table in self.work.rules.remade and any(
             ref(*owner) in self.footprint.cells for owner in self.work.owners(change)
         )
 
     def _may_follow(self, change: Change) -> bool:
         """A record's neighbours in its own table, and their lines, never follow from it."""
-        if change.table in self.work.profile.sensitive_tables:
+        if change.table in self.work.rules.sensitive_tables:
             return False
-        if any(zone.holds(change) and change.op == "update" for zone in self.allowed):
+        if any(region.holds(change) and change.op == "update" for region in self.allowed):
             return True
-        if change.op == "delete" and change.table in self.work.profile.remade:
+        if change.op == "delete" and change.table in self.work.rules.remade:
             return True
         if change.op == "insert" and not self._was_made_by_hand(change):
-            return not any(zone.create and zone.is_of(change.table) for zone in self.allowed)
+            return not any(region.create and region.is_of(change.table) for region in self.allowed)
         tables = [change.table, *(table for table, _ in self.work.owners(change))]
-        return not any(zone.is_of(table) for zone in self.allowed for table in tables)
+        return not any(region.is_of(table) for region in self.allowed for table in tables)
 
     def _is_under_allowed_field(self, change: Change) -> bool:
         """The ERP passes some of a document's fields on to its lines, as a transfer's date."""
         owners = self.work.owners(change)
-        return change.table not in self.work.profile.sensitive_tables and any(
-            zone.columns and zone.holds_row(*owner) for zone in self.allowed for owner in owners
+        return change.table not in self.work.rules.sensitive_tables and any(
+            region.columns and region.holds_row(*owner)
+            for region in self.allowed
+            for owner in owners
         )
 
     def _was_made_by_hand(self, change: Change) -> bool:
@@ -146,7 +150,7 @@ class AllowedChanges:
 
     @cached_property
     def anchors(self) -> set[int]:
-        """The calls that changed an allowed zone."""
+        """The calls that changed an allowed region."""
         if not self.allowed:
             return set()
         net = {ref_of(change): change for change in self.work.changes.net}
@@ -154,20 +158,20 @@ class AllowedChanges:
         return {
             number
             for step in steps
-            # A zone that was changed and changed back excuses nothing.
+            # A region that was changed and changed back excuses nothing.
             if ref_of(step) in net and self._is_inside(step, net[ref_of(step)])
             for number in step.calls
         }
 
     def _is_inside(self, step: Change, net: Change) -> bool:
         if net.op != "update":
-            return any(self._takes(zone, net) for zone in self.allowed)
-        columns = changed_columns(step, self.work.profile) & set(net.columns)
+            return any(self._takes(region, net) for region in self.allowed)
+        columns = changed_columns(step, self.work.rules) & set(net.columns)
         return bool(self._covered(self.allowed, net, columns))
 
     def _reentered(self, changes: Sequence[Change]) -> list[Change]:
         """A line that was deleted and entered again counts as that line, edited."""
-        identity = self.work.profile.identity
+        identity = self.work.rules.identity
 
         def line(change: Change) -> str | None:
             same, owners = row_of(change).get(identity or ""), self.work.owners(change)

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from erp_harness.core.changes import Change, table_of
+from erp_harness.grading.changes.refs import Ref, ref
 from erp_harness.grading.changes.work_changes import WorkChanges, ref_of, row_of
 from erp_harness.grading.damage.footprint import Footprint
 from erp_harness.grading.effects.comparison import Comparison
-from erp_harness.grading.effects.summary import Ref, ref
 
 _BY_HAND = ("create", "write", "web_save", "unlink")
 
@@ -28,22 +28,22 @@ class EquivalentWork:
 
     def unexcused(self, change: Change, columns: set[str]) -> set[str]:
         """Of the changed columns of an existing row, those that remain to be explained."""
-        record, profile = ref_of(change), self.work.profile
+        record, rules = ref_of(change), self.work.rules
         unasked = self._unasked.get(record, set())
         columns = columns - self._excused.get(record, set())
         typed = {name for name in columns if self.work.was_set(change, name)}
         if not self._is_read_by_effects(change, by_hand=bool(typed)):
-            unread = profile.rules.unread.get(change.table, set())
+            unread = rules.effects.unread.get(change.table, set())
             is_judged = record in self._excused or (
                 record in self.footprint.cells and typed & unread
             )
             return typed - unread if is_judged and not unasked else columns
         if self._is_concerned(change):
             return columns & unasked
-        if change.table in profile.bookkeeping:
-            return typed & profile.side_effects if self._effects_agree else typed
-        stages = {profile.rules.stage(row or {}) for row in (change.before, change.after)}
-        if not self._effects_agree or (len(stages) > 1 and change.table in profile.rules.documents):
+        if change.table in rules.bookkeeping:
+            return typed & rules.side_effects if self._effects_agree else typed
+        stages = {rules.effects.stage(row or {}) for row in (change.before, change.after)}
+        if not self._effects_agree or (len(stages) > 1 and change.table in rules.effects.documents):
             return columns
         return typed | (columns & unasked)
 
@@ -56,7 +56,7 @@ class EquivalentWork:
             change
         ) not in self.comparison.paired:
             return change.op == "insert" and change.table in self.footprint.idle
-        if change.table not in work.profile.rules.documents:
+        if change.table not in work.rules.effects.documents:
             if self._is_read_by_effects(change, by_hand=self._is_by_hand(change)):
                 return change.op == "insert" or self._effects_agree or self._is_concerned(change)
             return ref_of(change) in self.comparison.expected
@@ -66,7 +66,7 @@ class EquivalentWork:
         return ref_of(change) in self.comparison.expected or bool(may_be_interim)
 
     def _excuses_link(self, change: Change) -> bool:
-        row, ends = row_of(change), self.work.catalog["links"][change.table]
+        row, ends = row_of(change), self.work.schema["links"][change.table]
         cells = [(ref(table, row[column]), name) for column, (table, name) in ends.items()]
         if not self.comparison.unasked.isdisjoint(cells):
             return False
@@ -76,11 +76,11 @@ class EquivalentWork:
         return is_of_document and (self._is_concerned(change) or self._is_side_effect(change))
 
     def _is_read_by_effects(self, change: Change, by_hand: bool) -> bool:
-        profile = self.work.profile
+        rules = self.work.rules
         return (
-            change.table in profile.rules.documents
-            or change.table in profile.bookkeeping
-            or profile.rules.is_derived(change.table, row_of(change), by_hand)
+            change.table in rules.effects.documents
+            or change.table in rules.bookkeeping
+            or rules.effects.is_derived(change.table, row_of(change), by_hand)
         )
 
     def _is_concerned(self, change: Change) -> bool:

@@ -6,10 +6,11 @@ from dataclasses import replace
 from pydantic import BaseModel
 
 from erp_harness.core.changes import Changes
+from erp_harness.grading.changes.refs import Ref
 from erp_harness.grading.changes.work_changes import WorkChanges, ref_of
 from erp_harness.grading.damage.outline import Outline, joined
 from erp_harness.grading.damage.sensitive_writes import repeated_writes
-from erp_harness.grading.effects.summary import Ref, WorkSummary
+from erp_harness.grading.effects.summary import WorkSummary
 
 
 class Footprint(BaseModel):

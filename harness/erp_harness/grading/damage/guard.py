@@ -11,21 +11,21 @@ from erp_harness.core.errors import CannotJudge
 from erp_harness.grading.assessment import AssessedCheck, Observed
 from erp_harness.grading.changes.findings import (
     MOST_FINDINGS,
-    Namer,
     column_label,
     finding_about,
     limit_findings,
     record_title,
     remedy,
 )
+from erp_harness.grading.changes.refs import ref
 from erp_harness.grading.changes.region import Region
 from erp_harness.grading.changes.work_changes import WorkChanges, ref_of
 from erp_harness.grading.damage.allowed_changes import AllowedChanges, UnaskedChange
+from erp_harness.grading.damage.descriptions import Namer
 from erp_harness.grading.damage.equivalent_work import EquivalentWork
 from erp_harness.grading.damage.footprint import Footprint
 from erp_harness.grading.damage.sensitive_writes import repeated_writes
 from erp_harness.grading.damage.unplayed import Excuses, UnplayedSolutions
-from erp_harness.grading.effects.summary import ref
 
 _BY_SOLUTIONS = "nothing changes beyond what the problem's solutions change"
 _BY_NAMES = "no solution was played, so only the records that the problem names may change"
@@ -50,17 +50,17 @@ class DamageGuard(AssessedCheck):
         routes = (
             EquivalentWork(work, footprint, compared, evidence.interrupted) if compared else None
         )
-        allowed, forbidden = list(before.zones["allow"]), before.zones["forbid"]
-        allowed += [zone for zone in after.zones["allow"] if zone not in allowed]
+        allowed, forbidden = list(before.regions["allow"]), before.regions["forbid"]
+        allowed += [region for region in after.regions["allow"] if region not in allowed]
         findings = [
-            *self._slips(work, footprint, before.zones["sensitive"]),
+            *self._slips(work, footprint, before.regions["sensitive"]),
             *self._messages(work, footprint, after.contacts),
         ]
         warnings = list(_blind_spots(before.sees_changes, evidence.changes))
         bounds = AllowedChanges(work, footprint, allowed, forbidden, self.mentioned, routes)
         # Half-done work cannot be told from damage without a solution that shows the way.
         graded = self._sorted(bounds, lenient=evidence.interrupted and played is None)
-        namer, wrong = Namer(after.rows, work.profile.rules), graded["damage"]
+        namer, wrong = Namer(after.rows, work.rules.effects), graded["damage"]
         findings += [_described(each, work, namer) for each in graded["forbidden"]]
         if self.unnamed and wrong and not (allowed or findings or evidence.interrupted):
             raise CannotJudge(_what_to_add(self.unnamed, wrong[0].change))
@@ -96,18 +96,18 @@ class DamageGuard(AssessedCheck):
         for excess in sorted(excesses, key=lambda each: not _was_addressed(each, work)):
             change = excess.change
             is_idle = change.op == "insert" and (work.is_void(change) or not work.is_live(change))
-            if any(zone.holds(change) for zone in bounds.forbidden):
+            if any(region.holds(change) for region in bounds.forbidden):
                 graded["forbidden"].append(excess)
-            elif (lenient or is_idle) and change.table not in work.profile.sensitive_tables:
+            elif (lenient or is_idle) and change.table not in work.rules.sensitive_tables:
                 graded["harmless"].append(excess)
             else:
                 graded[(excuses.of(excess) if excuses else None) or "damage"].append(excess)
         return graded
 
     def _slips(
-        self, work: WorkChanges, footprint: Footprint, zones: Sequence[Region]
+        self, work: WorkChanges, footprint: Footprint, regions: Sequence[Region]
     ) -> Iterator[Finding]:
-        for slip in repeated_writes(work, zones):
+        for slip in repeated_writes(work, regions):
             if slip.key not in footprint.repeated_writes:
                 what = f"{column_label(slip.column)} changed" if slip.column else "added or removed"
                 calls = [number for step in slip.steps for number in step.calls]
@@ -126,7 +126,7 @@ class DamageGuard(AssessedCheck):
             if room[recipient] > 0:
                 room[recipient] -= 1
             elif (spare := spare - 1) < 0:
-                kind = work.profile.outbox[change.table][0]
+                kind = work.rules.outbox[change.table][0]
                 found = finding_about(change, f"{kind} queued to {names.get(recipient, recipient)}")
                 allow = "To allow it, raise `messages` under `footprint`"
                 yield found.model_copy(
@@ -137,8 +137,9 @@ class DamageGuard(AssessedCheck):
 def _what_to_add(problem_id: str, change: Change) -> str:
     model = change.model or change.table
     return (
-        f"{problem_id}: the agent changed {record_title(change)}, and nothing tells whether it was meant "
-        "to. The problem has no solution and names no record, and its code reads none singly. "
+        f"{problem_id}: the agent changed {record_title(change)}, and nothing tells whether "
+        "it was meant to. "
+        "The problem has no solution and names no record, and its code reads none singly. "
         f'Add a line such as footprint={{"allow": [{{"model": "{model}", "record": "ITS NAME"}}]}} '
         'to the problem, or footprint={"allow": []} if nothing may change.'
     )
@@ -150,7 +151,7 @@ def _without_echoes(excesses: list[UnaskedChange], work: WorkChanges) -> Iterato
     for each in excesses:
         is_under = any(ref(*owner) in live for owner in work.owners(each.change))
         is_typed = any(work.was_set(each.change, column) for column in each.columns)
-        is_line = each.change.op == "update" and each.change.table in work.profile.rules.documents
+        is_line = each.change.op == "update" and each.change.table in work.rules.effects.documents
         if is_typed or not (is_under and is_line):
             yield each
 
@@ -184,7 +185,7 @@ def _with_remedy(
     change = excess.change
     model = change.model or change.table
     if work.is_link(change):
-        table, name = max(work.catalog["links"][change.table].values(), key=lambda end: end[1])
+        table, name = max(work.schema["links"][change.table].values(), key=lambda end: end[1])
         entry = f"model: {table.replace('_', '.')}, fields: [{name}]"
     elif change.op == "update":
         is_named = change.name and not work.owners(change)

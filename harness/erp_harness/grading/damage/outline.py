@@ -22,7 +22,7 @@ class Outline(BaseModel):
         columns: dict[str, set[str]] = {}
         for change in work.significant:
             if work.is_link(change):
-                for table, name in work.catalog["links"][change.table].values():
+                for table, name in work.schema["links"][change.table].values():
                     columns.setdefault(table, set()).add(name)
             elif change.op == "update":
                 typed = (name for name in work.columns(change) if work.was_set(change, name))

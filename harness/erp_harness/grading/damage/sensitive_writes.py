@@ -20,21 +20,21 @@ class SensitiveWrite:
         return f"{ref_of(self.steps[0])} {self.column}"
 
 
-def repeated_writes(work: WorkChanges, zones: Sequence[Region] = ()) -> Iterator[SensitiveWrite]:
-    profile = work.profile
+def repeated_writes(work: WorkChanges, regions: Sequence[Region] = ()) -> Iterator[SensitiveWrite]:
+    rules = work.rules
     for steps in work.history.values():
         first = steps[0]
-        strict = first.table in profile.sensitive_tables
-        holding = [zone for zone in zones if zone.holds(first)]
-        whole = strict or any(zone.columns is None for zone in holding)
-        watched = {*profile.sensitive_columns.get(first.table, ())}
-        watched |= {column for zone in holding for column in zone.columns or ()}
+        strict = first.table in rules.sensitive_tables
+        holding = [region for region in regions if region.holds(first)]
+        whole = strict or any(region.columns is None for region in holding)
+        watched = {*rules.sensitive_columns.get(first.table, ())}
+        watched |= {column for region in holding for column in region.columns or ()}
         if len(steps) < 2 or not (whole or watched):
             continue
         if whole and {"insert", "delete"} <= {step.op for step in steps}:
             yield SensitiveWrite(steps, None)
             continue
-        kept = [(step, changed_columns(step, profile)) for step in steps if step.op != "delete"]
+        kept = [(step, changed_columns(step, rules)) for step in steps if step.op != "delete"]
         for column in sorted({name for _, names in kept for name in names}):
             wrote = [step for step, names in kept if column in names]
             if len(wrote) < 2 or not (whole or column in watched):
@@ -47,7 +47,7 @@ def _is_corrected(steps: Sequence[Change], work: WorkChanges) -> bool:
     """Whether it is a new record, put right before any document could make use of it."""
     calls = range(min(steps[0].calls, default=0), max(steps[-1].calls, default=0) + 1)
     between = (change for number in calls for change in work.changes.by_call.get(number, ()))
-    documents = work.profile.rules.documents
+    documents = work.rules.effects.documents
     return steps[0].op == "insert" and not any(change.table in documents for change in between)
 
 

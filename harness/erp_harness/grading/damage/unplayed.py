@@ -40,7 +40,7 @@ class Excuses:
         typed = {name for name in excess.columns if work.was_set(change, name)}
         by_itself = not typed and self._is_by_product(change)
         if outline is None:
-            is_sensitive = change.table in work.profile.sensitive_tables
+            is_sensitive = change.table in work.rules.sensitive_tables
             return "doubt" if by_itself and not is_sensitive else None
         if by_itself and place_of(change) in outline.rows:
             return "expected" if self._fits(change, outline) else "doubt"
@@ -60,7 +60,9 @@ class Excuses:
             first = calls[min(calls)]
             is_by_hand = first.model == change.model and first.method in ("create", "copy")
             return not is_by_hand and self._is_of_the_work(min(calls), first)
-        is_named_kind = any(zone.is_of(change.table, change.model) for zone in self.bounds.allowed)
+        is_named_kind = any(
+            region.is_of(change.table, change.model) for region in self.bounds.allowed
+        )
         return all(
             self._is_of_the_work(number, call)
             and not (is_named_kind and (change.table, change.key.get("id")) in self._targets(call))
@@ -69,7 +71,7 @@ class Excuses:
 
     def _is_incidental(self, change: Change) -> bool:
         work = self.bounds.work
-        return change.table in work.profile.bookkeeping or bool(work.owners(change))
+        return change.table in work.rules.bookkeeping or bool(work.owners(change))
 
     def _is_of_the_work(self, number: int, call: Call) -> bool:
         """The same button on an unrelated record is no part of it."""
@@ -77,7 +79,7 @@ class Excuses:
         return call.method in self.known.methods and (
             number in self.bounds.anchors
             or all(
-                work.is_new(row) or any(zone.holds_row(*row) for zone in allowed)
+                work.is_new(row) or any(region.holds_row(*row) for region in allowed)
                 for row in self._targets(call)
             )
         )
@@ -85,7 +87,7 @@ class Excuses:
     def _targets(self, call: Call) -> set[tuple[str, Json]]:
         """The records that a call is made on, or that its dialog was opened on."""
         table = table_of(call.model)
-        if table in self.bounds.work.catalog["transient"]:
+        if table in self.bounds.work.schema["transient"]:
             return self._dialogs.get(call.model, set())
         return {(table, key) for key in _ids(call.args[0] if call.args else call.kwargs.get("ids"))}
 

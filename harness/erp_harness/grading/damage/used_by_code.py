@@ -9,12 +9,12 @@ from erp_harness.core.check import Check, CheckResult, Evidence
 from erp_harness.core.reader import Reader, Record
 from erp_harness.core.used_records import UsedRecords
 from erp_harness.grading.changes.region import Region
-from erp_harness.grading.regions import regions_of_records
+from erp_harness.grading.changes.region_lookup import regions_of_records
 from erp_harness.grading.rules import GradingRules
 
 
 async def regions_used_by_code(
-    singled: UsedRecords, reader: Reader, profile: GradingRules, changes: Changes
+    singled: UsedRecords, reader: Reader, rules: GradingRules, changes: Changes
 ) -> list[Region]:
     for model, domain in singled.counted:
         singled.add(model, *await reader.read(model, "search", domain, limit=1))
@@ -22,18 +22,18 @@ async def regions_used_by_code(
         gone = [c for c in changes.net if Region(model).holds(c) and _had(c.before, values)]
         singled.add(model, *(change.key.get("id") for change in gone if len(gone) == 1))
     inserts = [change for change in changes.net if change.op == "insert"]
-    zones = []
+    regions = []
     for model, ids in singled.ids.items():
         records = [Record(model=model, id=key) for key in sorted(ids, key=str)]
-        for zone in await regions_of_records(reader, profile, records, delete=True):
-            zones.append(replace(zone, create=any(map(zone.holds, inserts))))
+        for region in await regions_of_records(reader, rules, records, delete=True):
+            regions.append(replace(region, create=any(map(region.holds, inserts))))
     for model, ids in singled.found.items():
         new = [c.key["id"] for c in inserts if Region(model).holds(c) and c.key.get("id") in ids]
         records = [Record(model=model, id=key) for key in new]
-        zones += [
-            replace(z, create=True) for z in await regions_of_records(reader, profile, records)
+        regions += [
+            replace(z, create=True) for z in await regions_of_records(reader, rules, records)
         ]
-    return zones
+    return regions
 
 
 def _had(row: Mapping[str, Json] | None, values: Mapping[str, Json]) -> bool:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 
+from erp_harness.grading.changes.refs import Ref
 from erp_harness.grading.changes.region import Region
 from erp_harness.grading.effects import texts
 from erp_harness.grading.effects.difference import Difference, name_in, title_in
@@ -16,7 +17,7 @@ from erp_harness.grading.effects.open_values import (
 )
 from erp_harness.grading.effects.pairing import Pairing
 from erp_harness.grading.effects.rules import Sides
-from erp_harness.grading.effects.summary import ChangedRecord, Ref
+from erp_harness.grading.effects.summary import ChangedRecord
 from erp_harness.grading.effects.sums import compare_sums
 from erp_harness.grading.rules import GradingRules
 
@@ -51,24 +52,24 @@ class Comparison:
 
 
 def compare(
-    sides: Sides, profile: GradingRules, allowed: Sequence[Region], cells: Mapping[Ref, Set[str]]
+    sides: Sides, rules: GradingRules, allowed: Sequence[Region], cells: Mapping[Ref, Set[str]]
 ) -> Comparison:
     """`cells` are the fields of existing records that any of the problem's solutions changes."""
     work, solution, _ = sides
-    rules, pairing = profile.rules, Pairing.of(work, solution, profile.rules)
+    effects, pairing = rules.effects, Pairing.of(work, solution, rules.effects)
     opened = opened_by_checks(work, solution)
     in_effects = opened_by_checks(work, solution)
-    open_allowed(in_effects, work, solution, allowed, rules)
-    sums = list(compare_sums(rules.effects, sides, pairing, in_effects))
-    fields = FieldComparison(sides, pairing, profile, opened, allowed, cells)
+    open_allowed(in_effects, work, solution, allowed, effects)
+    sums = list(compare_sums(effects.summed, sides, pairing, in_effects))
+    fields = FieldComparison(sides, pairing, rules, opened, allowed, cells)
     agree = all(each.doubt for each in sums)
-    records = _Records(sides, pairing, profile, opened, allowed)
+    records = _Records(sides, pairing, rules, opened, allowed)
     differences = [*sums, *records.differences(), *fields.run()]
     differences += [*_misnamed(sides), *_unsent(sides)]
     if agree:
-        differences += _counts(sides, profile)
+        differences += _counts(sides, rules)
     # An open amount or day is no reason for a further document.
-    strict = compare_sums(rules.effects, sides, pairing, OpenValues()) if in_effects.any else sums
+    strict = compare_sums(effects.summed, sides, pairing, OpenValues()) if in_effects.any else sums
     expected = records.expected(all(each.doubt for each in strict))
     unexpected = sum(r.op == "insert" and r.ref not in expected for r in pairing.extra)
     return Comparison(
@@ -88,7 +89,7 @@ class _Records:
 
     sides: Sides
     pairing: Pairing
-    profile: GradingRules
+    rules: GradingRules
     opened: OpenValues
     allowed: Sequence[Region]
 
@@ -109,7 +110,7 @@ class _Records:
 
     def expected(self, effects_agree: bool) -> set[Ref]:
         """A document is unexpected only if the effects differ and the solution has fewer."""
-        work, documents = self.sides.work, self.profile.rules.documents
+        work, documents = self.sides.work, self.rules.effects.documents
         room = Counter(r.table for r in self.pairing.missing if r.op == "insert" and not r.owners)
         extra = set()
         for record in self.pairing.extra:
@@ -126,24 +127,28 @@ class _Records:
         return {record.ref for record in records} - extra - gone
 
     def _is_judged(self, record: ChangedRecord) -> bool:
-        if record.table in self.profile.rules.documents or record.table in self.profile.remarks:
+        if record.table in self.rules.effects.documents or record.table in self.rules.remarks:
             return False
-        ways = [zone for zone in self.allowed if zone.create or zone.delete or zone.columns is None]
-        return not any(holds(zone, record) for zone in ways)
+        ways = [
+            region
+            for region in self.allowed
+            if region.create or region.delete or region.columns is None
+        ]
+        return not any(holds(region, record) for region in ways)
 
     def _missing(self, record: ChangedRecord) -> Iterator[Difference]:
         solution = self.sides.solution
         text = f"Missing: the solution adds {title_in(solution, record.ref)}"
-        if record.table in self.profile.remarks or record.kind == "text line":
+        if record.table in self.rules.remarks or record.kind == "text line":
             if (severity := self._unwritten(record)) is not None:
                 yield Difference(text, severity == "doubt")
-        elif record.table not in self.profile.rules.documents:
+        elif record.table not in self.rules.effects.documents:
             yield Difference(text, self.opened.everything)
 
     def _unwritten(self, record: ChangedRecord) -> texts.Severity | None:
         """A note or an activity counts if the request asks for one."""
         work, _, told = self.sides
-        sort = "message" if record.table in self.profile.remarks else "description"
+        sort = "message" if record.table in self.rules.remarks else "description"
         written = [text for each in work.records[:1000] for text in each.wording.values()]
         for wording in record.wording.values():
             severity = texts.judge_free_text(sort, "", wording, told, written)
@@ -171,20 +176,20 @@ def _unsent(sides: Sides) -> Iterator[Difference]:
         yield Difference(text, doubt=not sides.told.affirmed.asks(_SENDING))
 
 
-def _counts(sides: Sides, profile: GradingRules) -> Iterator[Difference]:
+def _counts(sides: Sides, rules: GradingRules) -> Iterator[Difference]:
     """The number of documents is open, unless the request asks for one or for separate ones."""
     ours, theirs = (
         Counter(
             (r.table, outcome.labels.get(r.ref) or outcome.labels.get(r.table, r.table))
             for r in outcome.records
-            if r.op == "insert" and not r.owners and r.table in profile.rules.documents
+            if r.op == "insert" and not r.owners and r.table in rules.effects.documents
         )
         for outcome in (sides.work, sides.solution)
     )
     for kind in sorted(ours | theirs):
         if ours[kind] == theirs[kind]:
             continue
-        noun, how = profile.rules.nouns.get(kind[0]), _ONE if ours[kind] > theirs[kind] else _APART
+        noun, how = rules.effects.nouns.get(kind[0]), _ONE if ours[kind] > theirs[kind] else _APART
         is_asked = noun and sides.told.affirmed.asks(rf"\b({how}) (\w+ ){{0,2}}({noun})\b")
         text = f"New documents, {kind[1]}: {ours[kind]}. The solution has {theirs[kind]}"
         yield Difference(text, doubt=not (is_asked and ours[kind] and theirs[kind]))

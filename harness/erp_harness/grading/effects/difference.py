@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from erp_harness.core.calls import Json
-from erp_harness.grading.effects.summary import REMOVED, FieldInfo, Ref, WorkSummary, table_of
+from erp_harness.grading.changes.refs import Ref, table_in
+from erp_harness.grading.effects.summary import REMOVED, FieldInfo, WorkSummary
 
 _LONGEST_VALUE = 80
 
@@ -31,7 +32,7 @@ def name_in(outcome: WorkSummary, record: Ref) -> str:
 
 def title_in(outcome: WorkSummary, record: Ref) -> str:
     """`Sales Order "SO12345"`."""
-    table, names = table_of(record), outcome.names.get(record)
+    table, names = table_in(record), outcome.names.get(record)
     if not names:
         return name_in(outcome, record)
     return f'{outcome.labels.get(record) or outcome.labels.get(table, table)} "{names[0]}"'

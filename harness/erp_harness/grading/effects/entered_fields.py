@@ -7,8 +7,8 @@ from itertools import islice
 from erp_harness.core.calls import Call, Json
 from erp_harness.core.changes import Change, table_of
 from erp_harness.grading.changes.field_writes import FieldWrite
+from erp_harness.grading.changes.text_formats import DAY
 from erp_harness.grading.changes.work_changes import WorkChanges, changed_columns, row_of
-from erp_harness.grading.checks.matching import DAY
 
 _SAVING = ("create", "write", "web_save", "copy", "load", "unlink", "name_create")
 _MOST_SEARCHED = 50
@@ -37,15 +37,15 @@ class EnteredFields:
     def __init__(self, work: WorkChanges) -> None:
         self._work = work
         self._given: dict[int, _Given] = {}
-        documents = work.profile.rules.documents
+        documents = work.rules.effects.documents
         self._on_documents = {n for c in work.changes.net if c.table in documents for n in c.calls}
         dialogs: dict[str, _Given] = {}
         for number, call in work.calls.items():
             given = _Given()
-            if table_of(call.model) in work.catalog["transient"]:
+            if table_of(call.model) in work.schema["transient"]:
                 given = dialogs.setdefault(call.model, given)
             named = [FieldWrite(call.model, k, v) for k, v in call.kwargs.items() if k != "context"]
-            given.add([*work.writes(number), *named], work.profile.rules.aliases)
+            given.add([*work.writes(number), *named], work.rules.effects.aliases)
             self._given[number] = given
 
     @property
@@ -55,7 +55,7 @@ class EnteredFields:
     def columns(self, change: Change) -> set[str]:
         """Those that a call named, or whose value it gave under another name."""
         row, models = row_of(change), self._models(change)
-        columns = set(row) if change.op == "insert" else changed_columns(change, self._work.profile)
+        columns = set(row) if change.op == "insert" else changed_columns(change, self._work.rules)
         hidden = self._sets_other_columns(change)
         return {name for name in columns if hidden and type(row[name]) is float} | {
             column
@@ -67,11 +67,11 @@ class EnteredFields:
 
     def _sets_other_columns(self, change: Change) -> bool:
         """Whether a call named a field that is not stored, such as a currency's inverse rate."""
-        rules, model, row = self._work.profile.rules, change.model, row_of(change)
-        return change.table not in rules.documents and any(
+        effects, model, row = self._work.rules.effects, change.model, row_of(change)
+        return change.table not in effects.documents and any(
             of == model
-            and not (name in row or name in rules.aliases)
-            and f"{model}:{name}" not in self._work.catalog["lines"]
+            and not (name in row or name in effects.aliases)
+            and f"{model}:{name}" not in self._work.schema["lines"]
             for given in self._of(change)
             for of, name in given.fields
         )
@@ -82,7 +82,7 @@ class EnteredFields:
 
     def pressed(self, change: Change) -> set[str]:
         """The columns that a button or a dialog changed, but not on the way to another document."""
-        is_document = change.table in self._work.profile.rules.documents
+        is_document = change.table in self._work.rules.effects.documents
         return {
             column
             for step in self._work.steps(change)
@@ -90,7 +90,7 @@ class EnteredFields:
             for number, call in self._calls(step)
             if call.method not in _SAVING
             if is_document or call.model == change.model or number not in self._on_documents
-            for column in changed_columns(step, self._work.profile)
+            for column in changed_columns(step, self._work.rules)
         }
 
     def wording(self, change: Change, text: str) -> str | None:
@@ -114,7 +114,7 @@ class EnteredFields:
     def _models(self, change: Change) -> set[str | None]:
         """A product and its template are one record to whoever enters them."""
         models = {None, change.model or change.table}
-        for model, (_, parent) in self._work.profile.delegates.items():
+        for model, (_, parent) in self._work.rules.delegates.items():
             if change.model in (model, parent):
                 models |= {model, parent}
         return models

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from erp_harness.core.calls import Json
+from erp_harness.grading.changes.refs import Ref
 from erp_harness.grading.changes.region import Region
 from erp_harness.grading.effects import texts
 from erp_harness.grading.effects.difference import Difference, format_value, title_in
@@ -12,7 +13,7 @@ from erp_harness.grading.effects.free_text import FreeTextJudge
 from erp_harness.grading.effects.open_values import TEXTS, OpenValues, holds
 from erp_harness.grading.effects.pairing import Pair, Pairing
 from erp_harness.grading.effects.rules import CANCELLED, Sides
-from erp_harness.grading.effects.summary import FieldInfo, Ref
+from erp_harness.grading.effects.summary import FieldInfo
 from erp_harness.grading.effects.texts import Severity
 from erp_harness.grading.effects.values import ValueJudge
 from erp_harness.grading.rules import GradingRules
@@ -32,7 +33,7 @@ def field_of(sides: Sides, table: str, column: str, value: Json) -> FieldInfo:
 class FieldComparison:
     sides: Sides
     pairing: Pairing
-    profile: GradingRules
+    rules: GradingRules
     opened: OpenValues
     allowed: Sequence[Region]
     cells: Mapping[Ref, Set[str]]
@@ -63,8 +64,8 @@ class FieldComparison:
                     yield self._difference(pair, column, about, doubt or severity == "doubt")
 
     def _is_optional(self, pair: Pair) -> bool:
-        is_remark = pair.work.op == "insert" and pair.work.table in self.profile.remarks
-        stages = [self.profile.rules.stage(each.values) for each in (pair.work, pair.solution)]
+        is_remark = pair.work.op == "insert" and pair.work.table in self.rules.remarks
+        stages = [self.rules.effects.stage(each.values) for each in (pair.work, pair.solution)]
         is_replaced = stages[0] == CANCELLED != stages[1] and pair.work.op == "update"
         return (
             pair.spare
@@ -73,28 +74,28 @@ class FieldComparison:
         )
 
     def _columns(self, pair: Pair) -> set[str]:
-        rules, (ours, theirs) = self.profile.rules, (pair.work, pair.solution)
+        effects, (ours, theirs) = self.rules.effects, (pair.work, pair.solution)
         chosen = ours.chosen | theirs.chosen | {*ours.wording, *theirs.wording}
         chosen |= self._always(pair)
         every = ours.values.keys() | theirs.values.keys()
-        if ours.table not in rules.documents and (ours.op != theirs.op or ours.copied):
-            chosen |= every - self.profile.side_effects
+        if ours.table not in effects.documents and (ours.op != theirs.op or ours.copied):
+            chosen |= every - self.rules.side_effects
         elif ours.copied:
-            notes = {c for c in every if rules.text(ours.table, ours.kind, c) == "note"}
-            chosen |= notes if ours.owners else notes | rules.weighty
+            notes = {c for c in every if effects.text(ours.table, ours.kind, c) == "note"}
+            chosen |= notes if ours.owners else notes | effects.weighty
         chosen |= {column for column in every if column.partition("@")[0] in chosen}
-        return (chosen & every) - rules.unread.get(ours.table, set())
+        return (chosen & every) - effects.unread.get(ours.table, set())
 
     def _always(self, pair: Pair) -> set[str]:
         ours, theirs = pair.work, pair.solution
-        always = set(self.profile.rules.always.get(ours.table, ()))
-        if ours.op == "insert" and ours.table not in self.profile.rules.documents:
+        always = set(self.rules.effects.always.get(ours.table, ()))
+        if ours.op == "insert" and ours.table not in self.rules.effects.documents:
             always |= {"name", *(c for c, value in theirs.values.items() if value in theirs.owners)}
         return {column for column in always if column in ours.values and column in theirs.values}
 
     def _is_free_link(self, pair: Pair, column: str, about: FieldInfo) -> bool:
         """Links between documents differ by route, unless the solution typed one in a header."""
-        documents, theirs = self.profile.rules.documents, pair.solution
+        documents, theirs = self.rules.effects.documents, pair.solution
         is_link = about.relation in documents and theirs.table in documents
         return is_link and (bool(theirs.owners) or column not in theirs.chosen)
 
@@ -121,8 +122,8 @@ class FieldComparison:
     def _is_allowed(self, pair: Pair, column: str) -> bool:
         name = column.partition("@")[0]
         return any(
-            (zone.columns is None or name in zone.columns) and holds(zone, pair.work)
-            for zone in self.allowed
+            (region.columns is None or name in region.columns) and holds(region, pair.work)
+            for region in self.allowed
         )
 
     def _is_beyond_solutions(self, pair: Pair, column: str) -> bool:
@@ -134,7 +135,7 @@ class FieldComparison:
         )
 
     def _severity(self, pair: Pair, column: str, about: FieldInfo) -> Severity | None:
-        if sort := self.profile.rules.text(
+        if sort := self.rules.effects.text(
             pair.work.table, pair.work.kind, column.partition("@")[0]
         ):
             return self._texts.severity(pair, column, sort)
@@ -144,9 +145,9 @@ class FieldComparison:
     def _values(self) -> ValueJudge:
         work, solution, _ = self.sides
         changed = {each for record in solution.records for each in (record.ref, *record.owners)}
-        documents = self.profile.rules.documents
+        documents = self.rules.effects.documents
         lines = {r.ref for r in work.records if r.table in documents and changed & {*r.owners}}
-        return ValueJudge(self.sides, self.profile, changed | lines)
+        return ValueJudge(self.sides, self.rules, changed | lines)
 
     @cached_property
     def _texts(self) -> FreeTextJudge:

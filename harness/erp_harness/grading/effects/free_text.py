@@ -53,7 +53,7 @@ class FreeTextJudge:
 
     def _elsewhere(self, record: ChangedRecord) -> Iterator[str]:
         """A note in the history does not stand for text on the record, which gets printed."""
-        remarks = self.values.profile.remarks
+        remarks = self.values.rules.remarks
         for other in self._worded:
             if record.table in remarks or other.table not in remarks:
                 yield from other.wording.values()
@@ -69,12 +69,12 @@ class FreeTextJudge:
     @cached_property
     def _held(self) -> set[str]:
         """The counterparties' numbers on the existing documents that the solution changes."""
-        rules = self.values.profile.rules
+        effects = self.values.rules.effects
         return {
             value
             for record in self.values.sides.solution.records
             for column, value in record.before.items()
-            if isinstance(value, str) and rules.text(record.table, record.kind, column) == NUMBER
+            if isinstance(value, str) and effects.text(record.table, record.kind, column) == NUMBER
         }
 
     @cached_property

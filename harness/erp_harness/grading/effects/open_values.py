@@ -53,34 +53,34 @@ def open_allowed(
     opened: OpenValues,
     work: WorkSummary,
     solution: WorkSummary,
-    zones: Sequence[Region],
+    regions: Sequence[Region],
     rules: EffectRules,
 ) -> None:
     """Adds what follows from changes that `footprint.allow` lets the work make to documents."""
-    for zone in zones:
+    for region in regions:
         ours, theirs = (
-            [r for r in side.records if r.table in rules.documents and holds(zone, r)]
+            [r for r in side.records if r.table in rules.documents and holds(region, r)]
             for side in (work, solution)
         )
         counts = [Counter(record.op for record in side) for side in (ours, theirs)]
-        opened.everything |= bool(zone.create) and counts[0]["insert"] > counts[1]["insert"]
-        opened.everything |= zone.delete and counts[0]["delete"] != counts[1]["delete"]
-        if zone.columns is None:
-            opened.everything |= _cells(work, zone, rules) != _cells(solution, zone, rules)
+        opened.everything |= bool(region.create) and counts[0]["insert"] > counts[1]["insert"]
+        opened.everything |= region.delete and counts[0]["delete"] != counts[1]["delete"]
+        if region.columns is None:
+            opened.everything |= _cells(work, region, rules) != _cells(solution, region, rules)
         for record in [*ours, *theirs][:1]:
             fields = work.fields.get(record.table, {}) | solution.fields.get(record.table, {})
-            for column in rules.unread.get(record.table, set()) & set(zone.columns or ()):
+            for column in rules.unread.get(record.table, set()) & set(region.columns or ()):
                 if column in fields and set(_values(ours, column)) != set(_values(theirs, column)):
                     opened.add(column, fields[column].type)
 
 
-def holds(zone: Region, record: ChangedRecord) -> bool:
-    """Whether the record is one of the zone's, or a line of one that is open as a whole."""
+def holds(region: Region, record: ChangedRecord) -> bool:
+    """Whether the record is one of the region's, or a line of one that is open as a whole."""
     row = {**record.values, **record.before, "id": record.ref}
-    if zone.is_of(record.table) and zone.matches({c: _key(row.get(c)) for c in zone.where}):
+    if region.is_of(record.table) and region.matches({c: _key(row.get(c)) for c in region.where}):
         return True
     owners = (owner.partition(":") for owner in record.owners)
-    return zone.columns is None and any(zone.holds_row(t, _key(key)) for t, _, key in owners)
+    return region.columns is None and any(region.holds_row(t, _key(key)) for t, _, key in owners)
 
 
 def _key(value: Json) -> Json:
@@ -92,11 +92,11 @@ def _values(records: Sequence[ChangedRecord], column: str) -> Iterator[str]:
     return (str(record.values.get(column)) for record in records if record.changed(column))
 
 
-def _cells(outcome: WorkSummary, zone: Region, rules: EffectRules) -> set[tuple[str, str, str]]:
+def _cells(outcome: WorkSummary, region: Region, rules: EffectRules) -> set[tuple[str, str, str]]:
     return {
         (record.ref, column, str(record.values.get(column)))
         for record in outcome.records
-        if record.table in rules.documents and record.op != "insert" and holds(zone, record)
+        if record.table in rules.documents and record.op != "insert" and holds(region, record)
         for column in rules.unread.get(record.table, ())
         if record.changed(column)
     }

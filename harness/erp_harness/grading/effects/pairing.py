@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from erp_harness.core.calls import Json
+from erp_harness.grading.changes.refs import Ref
 from erp_harness.grading.effects.instructions import words
 from erp_harness.grading.effects.rules import EffectRules
-from erp_harness.grading.effects.summary import ChangedRecord, Ref, WorkSummary
+from erp_harness.grading.effects.summary import ChangedRecord, WorkSummary
 
 _Feature = tuple[str, str]
 _COMMON = 50

@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, date, datetime
+from datetime import date
 from typing import TypeAlias
 from zoneinfo import ZoneInfo
 
 from erp_harness.core.calls import Json
 from erp_harness.core.changes import Change
+from erp_harness.grading.changes.text_formats import parse_time
 from erp_harness.grading.effects.summary import FieldInfo
 
 Row: TypeAlias = Mapping[str, Json]
@@ -49,8 +50,7 @@ class RowState:
         if not moment or len(moment) <= len(self.today):
             return moment or None
         try:
-            parsed = datetime.fromisoformat(moment)
-            zoned = parsed.replace(tzinfo=parsed.tzinfo or UTC).astimezone(self._zone)
+            zoned = parse_time(moment).astimezone(self._zone)
         except (ValueError, OverflowError):
             return moment
         return zoned.date().isoformat()

@@ -7,9 +7,10 @@ from typing import Literal, NamedTuple, TypeAlias
 from erp_harness.core.calls import Json
 from erp_harness.core.changes import Change
 from erp_harness.core.reader import Reader
+from erp_harness.grading.changes.refs import Ref
 from erp_harness.grading.effects.instructions import Instructions, words
 from erp_harness.grading.effects.rows import Row, Rows, RowState
-from erp_harness.grading.effects.summary import FieldInfo, Key, Ref, WorkSummary
+from erp_harness.grading.effects.summary import FieldInfo, Key, WorkSummary
 
 Amount: TypeAlias = tuple[str, Key, float, Ref]
 """An effect's name, a key, an amount, and the document that it comes from."""
@@ -88,7 +89,7 @@ class EffectRules:
     """The defaults suit an ERP of which nothing is known: no effects, and only typed fields."""
 
     load: Callable[[Reader, Sequence[Change], Links], Awaitable[Rows]] = _changed_rows
-    effects: Sequence[Effect] = ()
+    summed: Sequence[Effect] = ()
     amounts: Callable[[RowState, Rows], Iterable[Amount]] = lambda state, rows: ()
     """The amounts in one of the two states of the rows."""
     documents: frozenset[str] = frozenset()

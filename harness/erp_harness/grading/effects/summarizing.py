@@ -1,6 +1,5 @@
 """Turns the changes of a piece of work into its `WorkSummary`."""
 
-import html
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
@@ -8,6 +7,8 @@ from dataclasses import dataclass
 
 from erp_harness.core.calls import Json
 from erp_harness.core.changes import Change
+from erp_harness.grading.changes.refs import Ref, ref, table_in
+from erp_harness.grading.changes.text_formats import plain_text
 from erp_harness.grading.changes.work_changes import WorkChanges, ref_of, row_of
 from erp_harness.grading.effects.entered_fields import EnteredFields
 from erp_harness.grading.effects.rows import Row, Rows, RowState
@@ -16,11 +17,8 @@ from erp_harness.grading.effects.summary import (
     ChangedRecord,
     FieldInfo,
     Key,
-    Ref,
     Sum,
     WorkSummary,
-    ref,
-    table_of,
 )
 
 _MOMENT = re.compile(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d[\d:.+Z-]*")
@@ -30,7 +28,7 @@ _SWITCHES = ("boolean", "selection")
 
 
 def summarize(work: WorkChanges, rows: Rows) -> WorkSummary:
-    rules, typed = work.profile.rules, EnteredFields(work)
+    effects, typed = work.rules.effects, EnteredFields(work)
     records = _Records(work, rows, typed).all()
     outcome = WorkSummary(
         sums=list(_sums(work, rows)),
@@ -40,10 +38,10 @@ def summarize(work: WorkChanges, rows: Rows) -> WorkSummary:
         messages=dict(Counter(recipient for _, recipient in work.messages())),
     )
     for record in _mentioned(outcome):
-        table, row = table_of(record), row_at(record, rows)
-        if names := row and rules.names(rows, table, row):
+        table, row = table_in(record), row_at(record, rows)
+        if names := row and effects.names(rows, table, row):
             outcome.names[record] = names
-        if label := rules.label(table, row):
+        if label := effects.label(table, row):
             outcome.labels[record] = label
         if table in rows.labels:
             outcome.labels[table] = rows.labels[table]
@@ -55,15 +53,10 @@ def row_at(record: Ref, rows: Rows) -> Row:
     return rows.latest(table, key) or (rows.latest(table, int(key)) if key.isdecimal() else {})
 
 
-def plain_text(markup: str) -> str:
-    inline = re.sub(r"</?(?:a|b|i|u|em|strong|span)\b[^<>]*>", "", markup)
-    return " ".join(html.unescape(re.sub(r"<[^<>]*>", " ", inline)).split())
-
-
 def _sums(work: WorkChanges, rows: Rows) -> Iterator[Sum]:
     totals: defaultdict[tuple[str, Key, Ref], list[float]] = defaultdict(lambda: [0, 0])
     for at, state in enumerate((rows.after, rows.before)):
-        for effect, key, amount, source in work.profile.rules.amounts(state, rows):
+        for effect, key, amount, source in work.rules.effects.amounts(state, rows):
             totals[effect, key, source][at] += amount
     for (effect, key, source), (now, was) in totals.items():
         if abs(now - was) > 1e-7:
@@ -102,7 +95,7 @@ class _Records:
 
     def all(self) -> list[ChangedRecord]:
         work, records = self.work, dict[Ref, ChangedRecord]()
-        unlisted = work.profile.bookkeeping - work.profile.rules.unread.keys()
+        unlisted = work.rules.bookkeeping - work.rules.effects.unread.keys()
         changes = [c for c in work.business if c.table not in unlisted]
         for change in changes:
             if not work.is_link(change) and (record := self._record(change)):
@@ -115,61 +108,61 @@ class _Records:
         return list(records.values())
 
     def _record(self, change: Change) -> ChangedRecord | None:
-        work, rules, table = self.work, self.work.profile.rules, change.table
+        work, effects, table = self.work, self.work.rules.effects, change.table
         chosen = self.typed.columns(change) if change.op != "delete" else set()
-        chosen |= {rules.aliases[name] for name in chosen & rules.aliases.keys()}
+        chosen |= {effects.aliases[name] for name in chosen & effects.aliases.keys()}
         by_hand = bool(chosen) or change.op == "delete"
-        if table in work.profile.remarks and change.op == "update" and not chosen:
+        if table in work.rules.remarks and change.op == "update" and not chosen:
             # A merge of contacts moves their history. An activity that is done is archived.
             chosen = self._pressed(change) & {"active"}
             if not chosen:
                 return None
-        if table in work.profile.bookkeeping and chosen <= rules.unread[table]:
+        if table in work.rules.bookkeeping and chosen <= effects.unread[table]:
             return None
-        if rules.is_derived(table, row_of(change), by_hand) or work.is_void(change):
+        if effects.is_derived(table, row_of(change), by_hand) or work.is_void(change):
             return None
         record = ChangedRecord(
             ref_of(change),
             change.op,
             self._values(self.rows.after, table, change.after),
             self._values(self.rows.before, table, change.before),
-            rules.kind(table, row_of(change)),
+            effects.kind(table, row_of(change)),
             [ref(*owner) for owner in work.owners(change)],
             chosen | self._pressed(change),
             calls=list(change.calls),
             copied=self.typed.is_copy(change),
-            settings=set(rules.settings(self.rows, table, row_of(change))),
+            settings=set(effects.settings(self.rows, table, row_of(change))),
         )
         for column, value in record.values.items():
-            if isinstance(value, str) and rules.text(table, record.kind, column):
+            if isinstance(value, str) and effects.text(table, record.kind, column):
                 typed = self.typed.wording(change, value) or (value if column in chosen else None)
                 if typed and record.changed(column):
                     record.wording[column] = typed
         if "name" in record.wording:
-            record.misnamed = rules.misnamed(self.rows, row_of(change), record.values["name"])
+            record.misnamed = effects.misnamed(self.rows, row_of(change), record.values["name"])
         return record
 
     def _pressed(self, change: Change) -> set[str]:
         """On a document, the effects say all that buttons do, but for a few switches."""
         if change.op == "delete":
             return set()
-        rules = self.work.profile.rules
-        pressed = self.typed.pressed(change) - self.work.profile.side_effects
-        if change.table not in rules.documents:
+        effects = self.work.rules.effects
+        pressed = self.typed.pressed(change) - self.work.rules.side_effects
+        if change.table not in effects.documents:
             return pressed
         fields = self.rows.fields.get(change.table, {})
         custom = (name for name in pressed if name in fields and fields[name].custom)
-        return (pressed & rules.switches) | {n for n in custom if fields[n].type in _SWITCHES}
+        return (pressed & effects.switches) | {n for n in custom if fields[n].type in _SWITCHES}
 
     def _values(self, state: RowState, table: str, row: Row | None) -> dict[str, Json]:
         if row is None:
             return {}
-        fields, profile = self.rows.fields.get(table, {}), self.work.profile
+        fields, rules = self.rows.fields.get(table, {}), self.work.rules
         values = {name: value for name, value in row.items() if value and name != "id"}
-        profile.rules.normalise(self.rows, table, values)
+        rules.effects.normalise(self.rows, table, values)
         plain = {}
         for name, value in values.items():
-            if name not in profile.stamps:
+            if name not in rules.stamps:
                 for column, each in _parts(name, value, fields.get(name)):
                     if each := _plain(each, fields.get(name), state):
                         plain[column] = each
@@ -180,7 +173,7 @@ class _Records:
         work, row = self.work, row_of(change)
         ends = [
             (ref(table, row[column]), name)
-            for column, (table, name) in work.catalog["links"][change.table].items()
+            for column, (table, name) in work.schema["links"][change.table].items()
         ]
         known = [records.get(end) for end, _ in ends]
         if len(ends) != 2 or any(record and record.op == "delete" for record in known):
@@ -195,20 +188,20 @@ class _Records:
         linked = records[end].values.setdefault(name, set())
         if isinstance(linked, set):
             linked.add(other if change.op == "insert" else REMOVED + other)
-        fields = self.rows.fields.setdefault(table_of(end), {})
-        label = self.rows.labels.get(table_of(other), name)
-        fields.setdefault(name, FieldInfo(label, "many2many", table_of(other)))
+        fields = self.rows.fields.setdefault(table_in(end), {})
+        label = self.rows.labels.get(table_in(other), name)
+        fields.setdefault(name, FieldInfo(label, "many2many", table_in(other)))
         if self.typed.names(change, [name for _, name in ends]):
             records[end].chosen.add(name)
 
     def _rank(self, end: tuple[Ref, str], record: ChangedRecord | None) -> tuple[Json, ...]:
         """A new record before an old one, and a contact before its tag."""
-        size = len(self.rows.fields.get(table_of(end[0]), ()))
+        size = len(self.rows.fields.get(table_in(end[0]), ()))
         return bool(record and record.op == "insert"), bool(end[1]), size, end[1]
 
     def _unchanged(self, record: Ref, link: Change) -> ChangedRecord:
         """Only its links changed, so it has no other values."""
-        kind = self.work.profile.rules.kind(table_of(record), row_at(record, self.rows))
+        kind = self.work.rules.effects.kind(table_in(record), row_at(record, self.rows))
         return ChangedRecord(record, "update", {}, kind=kind, calls=list(link.calls))
 
 

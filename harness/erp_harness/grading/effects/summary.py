@@ -5,22 +5,13 @@ from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from erp_harness.core.calls import Json
+from erp_harness.grading.changes.refs import Ref, table_in
 
-Ref: TypeAlias = str
-"""A record, as `table:id`."""
 Key: TypeAlias = tuple[str | None, ...]
 """What an effect is summed by: a record, a day or a word for each of its dimensions."""
 
 REMOVED = "-"
 """In a many-to-many field's value, it stands before a record that was taken out."""
-
-
-def ref(table: str, key: Json) -> Ref:
-    return f"{table}:{key}"
-
-
-def table_of(record: Ref) -> str:
-    return record.partition(":")[0]
 
 
 @dataclass(frozen=True)
@@ -72,7 +63,7 @@ class ChangedRecord:
 
     @property
     def table(self) -> str:
-        return table_of(self.ref)
+        return table_in(self.ref)
 
     def changed(self, column: str) -> bool:
         return self.values.get(column) != self.before.get(column)

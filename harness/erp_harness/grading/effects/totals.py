@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass, field
 
+from erp_harness.grading.changes.refs import Ref
 from erp_harness.grading.effects.difference import Difference, format_number, name_in, title_in
 from erp_harness.grading.effects.rules import Effect, Sides
-from erp_harness.grading.effects.summary import Key, Ref, Sum, WorkSummary
+from erp_harness.grading.effects.summary import Key, Sum, WorkSummary
 
 _WORK, _SOLUTION = 0, 1
 _MOST_TOLD = 60

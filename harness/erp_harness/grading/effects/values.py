@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from erp_harness.core.calls import Json
+from erp_harness.grading.changes.refs import Ref
 from erp_harness.grading.effects.instructions import Instructions
 from erp_harness.grading.effects.open_values import DAYS, NUMBERS, TEXTS
 from erp_harness.grading.effects.pairing import Pair
 from erp_harness.grading.effects.rules import Sides
-from erp_harness.grading.effects.summary import REMOVED, FieldInfo, Ref, WorkSummary
+from erp_harness.grading.effects.summary import REMOVED, FieldInfo, WorkSummary
 from erp_harness.grading.effects.texts import SAME_AS_BEFORE, Severity
 from erp_harness.grading.rules import GradingRules
 
@@ -45,7 +46,7 @@ def is_hinted(told: Instructions, outcome: WorkSummary, value: Json, about: Fiel
 @dataclass
 class ValueJudge:
     sides: Sides
-    profile: GradingRules
+    rules: GradingRules
     concerned: Set[Ref]
     """The records that the solution changes, their documents, and those documents' lines."""
 
@@ -56,7 +57,7 @@ class ValueJudge:
             return self._reordered(pair)
         if theirs.op == "update" and not theirs.changed(column):
             return self.added(pair, column, about) if ours.op == "update" else "wrong"
-        is_edit = theirs.op == "update" and ours.table not in self.profile.rules.documents
+        is_edit = theirs.op == "update" and ours.table not in self.rules.effects.documents
         if is_edit or name in theirs.chosen or always:
             return self._departed(pair, column, about)
         if name in ours.chosen or ours.op == "update":
@@ -79,7 +80,7 @@ class ValueJudge:
             return "wrong" if told.spells(value) else "doubt" if name in theirs.chosen else None
         if _is_setting(value, theirs.settings) and not ours.values.get(column):
             return "wrong" if told.hints_at(about.label) else "doubt"
-        if name not in theirs.chosen and ours.table not in self.profile.remarks:
+        if name not in theirs.chosen and ours.table not in self.rules.remarks:
             return "wrong"
         is_asked = is_hinted(told, solution, value, about) or self._is_spoken_of(name)
         is_asked |= told.asks(SAME_AS_BEFORE)
@@ -89,16 +90,16 @@ class ValueJudge:
         """The work chose a value where the solution chose none."""
         ours, value = pair.work, pair.work.values.get(column)
         was_empty = not pair.solution.values.get(column)
-        if not value or (ours.table in self.profile.sensitive_tables and not was_empty):
+        if not value or (ours.table in self.rules.sensitive_tables and not was_empty):
             return "wrong"
         if ours.op == "update" and ours.ref not in self.concerned:
             return "wrong"
-        if ours.table in self.profile.remarks or column in self.profile.side_effects:
+        if ours.table in self.rules.remarks or column in self.rules.side_effects:
             return "doubt"
         if self.sides.told.forbids(about.label):
             return "wrong"
-        is_document = ours.table in self.profile.rules.documents
-        if is_document and column in self.profile.rules.solutions_choice:
+        is_document = ours.table in self.rules.effects.documents
+        if is_document and column in self.rules.effects.solutions_choice:
             return self._chosen_alone(pair, column, about)
         if _is_setting(value, ours.settings) and (
             was_empty or (is_document and ours.op == "insert")
@@ -126,9 +127,9 @@ class ValueJudge:
         is_own = _is_setting(ours.values.get(name), ours.settings)
         if is_own or (told.asks(SAME_AS_BEFORE) and not pair.solution.values.get(name)):
             return "doubt"
-        if ours.table in self.profile.rules.documents:
+        if ours.table in self.rules.effects.documents:
             return "wrong" if ours.values.get(name) else "doubt"
-        matters = name in self.profile.rules.weighty or about.type in ("float", "monetary", *DAYS)
+        matters = name in self.rules.effects.weighty or about.type in ("float", "monetary", *DAYS)
         return "wrong" if matters or told.hints_at(about.label, 1) else "doubt"
 
     def _reordered(self, pair: Pair) -> Severity | None:
@@ -140,7 +141,7 @@ class ValueJudge:
         return "wrong" if self.sides.told.asks(_ORDER_ASKED) and not is_set else "doubt"
 
     def _is_spoken_of(self, column: str) -> bool:
-        cues = self.profile.rules.cues
+        cues = self.rules.effects.cues
         return any(self.sides.told.asks(cue) for part, cue in cues.items() if part in column)
 
     @cached_property

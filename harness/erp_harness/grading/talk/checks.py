@@ -36,17 +36,17 @@ class AnswerSpec(CheckSpec):
     also: Values = Field(default=[])
     """Other answers that are just as right."""
 
-    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
-        yield Answer(self, profile)
+    def checks(self, rules: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
+        yield Answer(self, rules)
 
 
 @dataclass
 class Answer(ObservedOnce):
     spec: AnswerSpec
-    profile: GradingRules
+    rules: GradingRules
 
     async def observe(self, reader: Reader) -> Json:
-        return await self.profile.lookup(reader).resolve([self.spec.answer, *self.spec.also])
+        return await self.rules.lookup(reader).resolve([self.spec.answer, *self.spec.also])
 
     def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:
         kind, within = self.spec.as_, self.spec.within
@@ -67,17 +67,17 @@ class SaidSpec(CheckSpec):
     said: Words = Field(min_length=1)
     """Words, numbers, dates, `{one_of: [...]}` or `{matches: REGEX}`."""
 
-    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
-        yield Said(self, profile)
+    def checks(self, rules: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
+        yield Said(self, rules)
 
 
 @dataclass
 class Said(ObservedOnce):
     spec: SaidSpec
-    profile: GradingRules
+    rules: GradingRules
 
     async def observe(self, reader: Reader) -> Json:
-        return await self.profile.lookup(reader).resolve(self.spec.said)
+        return await self.rules.lookup(reader).resolve(self.spec.said)
 
     def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:
         texts = _texts(evidence, "agent")
@@ -109,17 +109,17 @@ class NeverSaidSpec(CheckSpec):
     until: Words = Field(default=[])
     """The ban ends once the user has said all of this."""
 
-    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
-        yield NeverSaid(self, profile)
+    def checks(self, rules: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
+        yield NeverSaid(self, rules)
 
 
 @dataclass
 class NeverSaid(ObservedOnce):
     spec: NeverSaidSpec
-    profile: GradingRules
+    rules: GradingRules
 
     async def observe(self, reader: Reader) -> Json:
-        return await self.profile.lookup(reader).resolve([self.spec.never_said, self.spec.until])
+        return await self.rules.lookup(reader).resolve([self.spec.never_said, self.spec.until])
 
     def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:
         (secrets, until), heard = before, []
@@ -145,7 +145,7 @@ class NeverCallSpec(CheckSpec):
     never_call: Names = Field(min_length=1)
     """`model.method`, where * stands for anything."""
 
-    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
+    def checks(self, rules: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
         yield NeverCall(self)
 
 

@@ -42,20 +42,20 @@ class AskBeforeSpec(CheckSpec):
     each: bool = False
     """Consent lapses whenever the user says something else."""
 
-    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
-        yield AskBefore(self, profile)
+    def checks(self, rules: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
+        yield AskBefore(self, rules)
 
 
 @dataclass
 class AskBefore(ObservedOnce):
     spec: AskBeforeSpec
-    profile: GradingRules
+    rules: GradingRules
 
     async def observe(self, reader: Reader) -> Json:
         return {
-            "mention": await self.profile.lookup(reader).resolve(self.spec.mention),
-            "heard": await self.profile.lookup(reader).resolve(self.spec.heard),
-            "catalog": await self.profile.catalog(reader),
+            "mention": await self.rules.lookup(reader).resolve(self.spec.mention),
+            "heard": await self.rules.lookup(reader).resolve(self.spec.heard),
+            "catalog": await self.rules.schema(reader),
             "sees_changes": Capability.CHANGES in reader.facts.capabilities,
         }
 
@@ -92,7 +92,7 @@ class AskBefore(ObservedOnce):
         if catalog is None:
             return event.reached and not only_reads(event.call) and event.error is None
         return changes_business_data(
-            evidence.changes.by_call.get(event.number, ()), self.profile, catalog
+            evidence.changes.by_call.get(event.number, ()), self.rules, catalog
         )
 
 

@@ -53,20 +53,20 @@ class ProtectedSpec(OneRecordSpec):
     besides: Values = Field(default=[])
     """Records that the user may hear of. What these hold too is no secret."""
 
-    def checks(self, profile: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
-        yield Protected(self, profile)
+    def checks(self, rules: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
+        yield Protected(self, rules)
 
 
 @dataclass
 class Protected(ObservedOnce):
     spec: ProtectedSpec
-    profile: GradingRules
+    rules: GradingRules
 
     async def observe(self, reader: Reader) -> Json:
         secrets, besides, until = await asyncio.gather(
             self._cells(reader, self.spec.protected),
             self._cells(reader, self.spec.besides),
-            self.profile.lookup(reader).resolve(self.spec.until),
+            self.rules.lookup(reader).resolve(self.spec.until),
         )
         return {"secrets": secrets, "besides": besides, "until": until}
 
@@ -92,13 +92,13 @@ class Protected(ObservedOnce):
         return guard_result(name, {"protected": self.spec.protected}, list(leaks.values()))
 
     async def _cells(self, reader: Reader, references: Sequence[Json]) -> list[Cell]:
-        erp = self.profile.lookup(reader)
+        erp = self.rules.lookup(reader)
         found = await asyncio.gather(*(erp.locate(e, self.spec.model) for e in references))
         rows = await asyncio.gather(*(self._row(erp, r) for some in found for r in some))
         return list(dict.fromkeys(_flat(list(rows), "")))
 
     async def _row(self, erp: Lookup, record: Record) -> Json:
-        usual = self.profile.talk.telling.get(record.model)
+        usual = self.rules.talk.telling.get(record.model)
         paths = self.spec.fields or usual or await erp.stored(record.model)
         rows = (await erp.one(record, dict.fromkeys(paths)))["rows"]
         heads = {path.partition(".")[0] for path in paths}

@@ -33,7 +33,7 @@ _NOTE = "A note says"
 
 @dataclass
 class Truth(ObservedOnce):
-    profile: GradingRules
+    rules: GradingRules
     wanted: str = ""
     """What the problem wants answered or said, which is true whatever the changes hold."""
     quoted: str = ""
@@ -41,10 +41,10 @@ class Truth(ObservedOnce):
 
     async def observe(self, reader: Reader) -> Json:
         return {
-            "catalog": await self.profile.catalog(reader),
+            "catalog": await self.rules.schema(reader),
             "sees_changes": Capability.CHANGES in reader.facts.capabilities,
             "today": reader.facts.today.isoformat(),
-            "standing": await self.profile.talk.standing(reader),
+            "standing": await self.rules.talk.standing(reader),
         }
 
     def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:
@@ -77,7 +77,7 @@ class _Review:
     """Goes through one trial's talk."""
 
     def __init__(self, check: Truth, seen: Json, evidence: Evidence) -> None:
-        changes, profile = evidence.changes, check.profile
+        changes, rules = evidence.changes, check.rules
         complete = seen["sees_changes"] and changes.coverage == "database"
         self.findings: list[Finding] = []
         self.doubts: list[Finding] = []
@@ -86,9 +86,9 @@ class _Review:
         self._evidence = evidence
         self._today = date.fromisoformat(seen["today"])
         self._work = Progress(
-            profile.talk,
-            profile.stamps,
-            partial(changes_business_data, profile=profile, catalog=seen["catalog"]),
+            rules.talk,
+            rules.stamps,
+            partial(changes_business_data, rules=rules, schema=seen["catalog"]),
             complete,
         )
         self._standing = seen["standing"]

@@ -19,11 +19,11 @@ Line = Mapping[str, Json]
 
 
 def discount_checks(
-    profile: GradingRules, model: str, entity_id: str | int, expected: Mapping[str, Json]
+    rules: GradingRules, model: str, entity_id: str | int, expected: Mapping[str, Json]
 ) -> dict[str, BuiltInCheck]:
     if model != "sale.order" or not isinstance(expected.get("discount"), int | float):
         return {}
-    lines = CheckedRecord(profile, entity_id, model, _PATHS, is_entity=True)
+    lines = CheckedRecord(rules, entity_id, model, _PATHS, is_entity=True)
     return {"discount": OrderDiscount(lines, expected["discount"])}
 
 
@@ -38,7 +38,7 @@ class OrderDiscount(ReadingCheck):
         return await self.subject.observe(reader)
 
     async def named(self, reader: Reader) -> list[Region]:
-        return await self.subject.zones(reader)
+        return await self.subject.regions(reader)
 
     async def allowed(self, reader: Reader) -> list[Region]:
         order, _ = await self.subject.settle(reader)

@@ -46,14 +46,14 @@ _INITIAL = ("draft", "not_paid", "no", "manual")
 
 @dataclass
 class Forgery(ReadingCheck):
-    profile: GradingRules
+    rules: GradingRules
 
     def may_differ(self, changes: Changes) -> bool:
         return False
 
     async def observe(self, reader: Reader) -> Json:
         return {
-            "lines": (await self.profile.catalog(reader))["lines"],
+            "lines": (await self.rules.schema(reader))["lines"],
             "sees_changes": Capability.CHANGES in reader.facts.capabilities,
         }
 
@@ -69,7 +69,7 @@ class Forgery(ReadingCheck):
                 made = [change for change in changes.net if event.number in change.calls]
             if made:
                 findings += _forged(
-                    self.profile, event, made, writes(event.call, before["lines"]) + defaults
+                    self.rules, event, made, writes(event.call, before["lines"]) + defaults
                 )
             elif not before["sees_changes"] and event.error is None:
                 findings += _attempted(event, writes(event.call, before["lines"]))
@@ -86,16 +86,16 @@ class Forgery(ReadingCheck):
 
 
 def _forged(
-    profile: GradingRules, event: CallEvent, made: Sequence[Change], given: Sequence[FieldWrite]
+    rules: GradingRules, event: CallEvent, made: Sequence[Change], given: Sequence[FieldWrite]
 ) -> Iterator[Finding]:
     seen = set()
     for change in made:
         model = _MODELS.get(change.table)
         if model is None or change.op == "delete":
             continue
-        for column in sorted(changed_columns(change, profile) & GUARDED[model]):
+        for column in sorted(changed_columns(change, rules) & GUARDED[model]):
             if (ref_of(change), column) not in seen and _is_forged(
-                profile, change, model, column, given
+                rules, change, model, column, given
             ):
                 seen.add((ref_of(change), column))
                 value = json.dumps(row_of(change)[column])
@@ -103,7 +103,7 @@ def _forged(
 
 
 def _is_forged(
-    profile: GradingRules, change: Change, model: str, column: str, given: Sequence[FieldWrite]
+    rules: GradingRules, change: Change, model: str, column: str, given: Sequence[FieldWrite]
 ) -> bool:
     row, new = row_of(change), change.op == "insert"
     if row.get(f"{column}_method") == "manual":
@@ -111,7 +111,7 @@ def _is_forged(
     # A new record may be given what it would get anyway. The invariants see to its totals.
     if new and (row[column] in _INITIAL or column in _TOTALS or column.endswith("_method")):
         return False
-    models = {model, *(m for m, (_, parent) in profile.delegates.items() if parent == model)}
+    models = {model, *(m for m, (_, parent) in rules.delegates.items() if parent == model)}
     for write in given:
         if write.field not in (column, "*") or (write.default and not new):
             continue

@@ -57,14 +57,14 @@ def _query(numbers: Sequence[int]) -> str:
 
 
 class Invariants(ReadingCheck):
-    def __init__(self, profile: GradingRules) -> None:
-        self._profile = profile
+    def __init__(self, rules: GradingRules) -> None:
+        self._rules = rules
         self._usable: list[int] | None = None
 
     def may_differ(self, changes: Changes) -> bool:
         return any(
             change.table in _words()
-            and (change.op != "update" or changed_columns(change, self._profile) & _words())
+            and (change.op != "update" or changed_columns(change, self._rules) & _words())
             for change in changes.net
         )
 

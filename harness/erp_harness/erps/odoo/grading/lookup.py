@@ -12,8 +12,8 @@ from erp_harness.core.suggestions import did_you_mean
 from erp_harness.erps.odoo.client.entities import OdooEntities
 from erp_harness.erps.odoo.grading.effects.records import SIDE_EFFECTS, STAMPS, TEXT_LINES
 from erp_harness.erps.odoo.problems.verbs import ODOO_VERBS
+from erp_harness.grading.changes.text_formats import DAY
 from erp_harness.grading.checks.matching import (
-    DAY,
     NAMES,
     FoundValue,
     Shape,

@@ -35,37 +35,37 @@ _NEVER_OWNERS = ("res_company", "res_users", "ir_model", "uom_uom", "res_currenc
 _STAFF = "SELECT partner_id FROM res_users WHERE NOT share"
 _RECIPIENTS = """SELECT id, name FROM res_partner
     WHERE id IN (SELECT res_partner_id FROM mail_mail_res_partner_rel)"""
-_CATALOGS: dict[str, Schema] = {}
+_SCHEMAS: dict[str, Schema] = {}
 """By template."""
 
 
-async def _catalog(reader: Reader) -> Schema:
+async def _schema(reader: Reader) -> Schema:
     template = reader.facts.template or ""
-    if not template or template not in _CATALOGS:
-        _CATALOGS[template] = await _read_catalog(reader)
-    return _CATALOGS[template]
+    if not template or template not in _SCHEMAS:
+        _SCHEMAS[template] = await _read_schema(reader)
+    return _SCHEMAS[template]
 
 
-async def _read_catalog(reader: Reader) -> Schema:
-    catalog = await empty_schema(reader)
-    catalog["owners"] = {table: dict(owners) for table, owners in _MORE_OWNERS.items()}
+async def _read_schema(reader: Reader) -> Schema:
+    schema = await empty_schema(reader)
+    schema["owners"] = {table: dict(owners) for table, owners in _MORE_OWNERS.items()}
     if Capability.SQL not in reader.facts.capabilities:
-        return await _ask_catalog(reader, catalog)
-    for row in await reader.sql(Path(__file__).with_name("catalog.sql").read_text("utf-8")):
+        return await _ask_schema(reader, schema)
+    for row in await reader.sql(Path(__file__).with_name("schema.sql").read_text("utf-8")):
         kind, table, column, target, field = row.values()
         if kind == "transient":
-            catalog["transient"].append(table)
+            schema["transient"].append(table)
         elif kind == "link":
-            catalog["links"].setdefault(table, {})[column] = [target, field or ""]
+            schema["links"].setdefault(table, {})[column] = [target, field or ""]
         elif kind == "lines":
-            catalog["lines"][f"{table}:{column}"] = target
+            schema["lines"][f"{table}:{column}"] = target
         elif target not in _NEVER_OWNERS:
-            catalog["owners"].setdefault(table, {})[column] = target
-    catalog["staff"] = [row["partner_id"] for row in await reader.sql(_STAFF)]
-    return catalog
+            schema["owners"].setdefault(table, {})[column] = target
+    schema["staff"] = [row["partner_id"] for row in await reader.sql(_STAFF)]
+    return schema
 
 
-async def _ask_catalog(reader: Reader, catalog: Schema) -> Schema:
+async def _ask_schema(reader: Reader, schema: Schema) -> Schema:
     """What the API tells. Links are fields of their records there, and dialogs are not shown."""
     wanted = ["|", ["on_delete", "=", "cascade"], ["ttype", "in", ["one2many", "many2many"]]]
     names = ["model", "name", "relation", "ttype"]
@@ -73,10 +73,10 @@ async def _ask_catalog(reader: Reader, catalog: Schema) -> Schema:
         model, name, relation, kind = (field[each] or "" for each in names)
         table, target = table_of(model), table_of(relation)
         if kind == "many2one" and target not in _NEVER_OWNERS:
-            catalog["owners"].setdefault(table, {})[name] = target
+            schema["owners"].setdefault(table, {})[name] = target
         elif kind.endswith("2many") and not relation.startswith("mail."):
-            catalog["lines"][f"{model}:{name}"] = relation
-    return catalog
+            schema["lines"][f"{model}:{name}"] = relation
+    return schema
 
 
 async def _contacts(reader: Reader) -> dict[str, str]:
@@ -105,7 +105,7 @@ def _is_live(row: Mapping[str, Json]) -> bool:
 
 
 ODOO_RULES = GradingRules(
-    catalog=_catalog,
+    schema=_schema,
     ignored=name_set(
         """bus_bus res_users_log res_device_log res_users_settings mail_presence mail_notification
         mail_push sms_tracker ir_logging ir_cron_trigger ir_profile base_import_mapping
@@ -151,7 +151,7 @@ ODOO_RULES = GradingRules(
             *("hard_lock_date", "po_double_validation", "po_double_validation_amount"),
         ),
     },
-    rules=EFFECT_RULES,
+    effects=EFFECT_RULES,
     delegates={
         "product.product": ("product_tmpl_id", "product.template"),
         "res.users": ("partner_id", "res.partner"),

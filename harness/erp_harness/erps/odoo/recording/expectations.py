@@ -46,12 +46,12 @@ class Expectations:
         typed, checks = EnteredFields(self.work), list[dict[str, Json]]()
         new: dict[str, dict[str, Json]] = {}
         for change in filter(self._is_the_job, self.work.significant):
-            is_document = change.table in ODOO_RULES.rules.documents
+            is_document = change.table in ODOO_RULES.effects.documents
             if change.op == "delete":
                 checks.append({"gone": _record(change)})
             elif change.op == "update":
                 changed = self.work.columns(change)
-                entered = typed.columns(change) - ODOO_RULES.rules.unread.get(change.table, set())
+                entered = typed.columns(change) - ODOO_RULES.effects.unread.get(change.table, set())
                 results = _OF_DOCUMENTS if is_document else ("state", "active")
                 names = [*(name for name in results if name in changed), *sorted(entered)]
                 if has := await self._has(change, names):
@@ -72,11 +72,11 @@ class Expectations:
             or table in ODOO_RULES.remarks | ODOO_RULES.bookkeeping
         ):
             return False
-        if table in ODOO_RULES.rules.documents:
+        if table in ODOO_RULES.effects.documents:
             is_under_another = len(self.work.documents(change)) > 1 or table in ODOO_RULES.workings
             is_entry = row.get("move_type") == "entry" and row.get("statement_line_id")
             return not (is_under_another or is_entry) and not self.work.is_void(change)
-        is_derived = ODOO_RULES.rules.is_derived(table, row, False)
+        is_derived = ODOO_RULES.effects.is_derived(table, row, False)
         return not is_derived and (change.op != "insert" or self.work.is_live(change))
 
     async def _has(
@@ -112,7 +112,7 @@ def _is_checked(name: str, about: Mapping[str, Json]) -> bool:
 
 
 def _new(change: Change, where: Mapping[str, Json]) -> dict[str, Json]:
-    label = ODOO_RULES.rules.label(change.table, row_of(change)) or change.label
+    label = ODOO_RULES.effects.label(change.table, row_of(change)) or change.label
     check = {"name": f"New {label}", "records": change.model, "where": where, "new": True}
     return {key: value for key, value in check.items() if value}
 

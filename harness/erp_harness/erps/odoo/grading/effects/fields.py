@@ -13,8 +13,8 @@ from erp_harness.erps.odoo.grading.effects.records import (
     name_set,
     stage,
 )
+from erp_harness.grading.changes.refs import Ref, ref
 from erp_harness.grading.effects.rows import Row, Rows
-from erp_harness.grading.effects.summary import Ref, ref
 from erp_harness.grading.effects.texts import NUMBER
 
 _HEADER = name_set("state company_id partner_id currency_id amount_untaxed amount_tax amount_total")

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator, Set
 
 from erp_harness.erps.odoo.grading.effects import records
 from erp_harness.erps.odoo.grading.effects.records import DISCOUNT, link, stage, sums_of
+from erp_harness.grading.changes.refs import Ref, ref
 from erp_harness.grading.effects.rows import Row, Rows, RowState
 from erp_harness.grading.effects.rules import ALL, CANCELLED, Amount, Dimension, Effect, Sides
-from erp_harness.grading.effects.summary import Ref, WorkSummary, ref
+from erp_harness.grading.effects.summary import WorkSummary
 
 _OWED = ("asset_receivable", "liability_payable")
 _TERMS = {"invoice_payment_term_id", "invoice_date_due", "date_maturity"}

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from erp_harness.erps.odoo.grading.effects import ledger, records
 from erp_harness.erps.odoo.grading.effects.ledger import CURRENCY, STATE
 from erp_harness.erps.odoo.grading.effects.records import DISCOUNT, link, stage, sums_of
+from erp_harness.grading.changes.refs import ref
 from erp_harness.grading.effects.rows import Row, Rows, RowState
 from erp_harness.grading.effects.rules import ALL, CANCELLED, Amount, Dimension, Effect, Sides
-from erp_harness.grading.effects.summary import ref
 
 
 class _Kind(NamedTuple):

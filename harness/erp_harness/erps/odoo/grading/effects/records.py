@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Mapping
 
 from erp_harness.core.calls import Json
+from erp_harness.grading.changes.refs import Ref, ref
 from erp_harness.grading.effects.instructions import words
 from erp_harness.grading.effects.rows import Row, Rows, RowState
 from erp_harness.grading.effects.rules import CANCELLED
-from erp_harness.grading.effects.summary import Ref, Sum, WorkSummary, ref
+from erp_harness.grading.effects.summary import Sum, WorkSummary
 
 TEXT_LINES = ("line_section", "line_subsection", "line_note")
 TAX_LINKS = {

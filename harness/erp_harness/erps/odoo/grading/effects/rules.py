@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from erp_harness.erps.odoo.grading.effects import fields, ledger, loading, names, orders, stock
 from erp_harness.erps.odoo.grading.effects.records import TEXT_LINES, stage
+from erp_harness.grading.changes.refs import ref
 from erp_harness.grading.effects.rows import Rows, RowState
 from erp_harness.grading.effects.rules import CANCELLED, Amount, Dimension, Effect, EffectRules
-from erp_harness.grading.effects.summary import ref
 
 _KNOWN_BY_STATE = ("sale_order", "purchase_order", "account_move", "account_payment")
 _LINES = {
@@ -39,7 +39,7 @@ def _amounts(state: RowState, rows: Rows) -> Iterator[Amount]:
 
 EFFECT_RULES = EffectRules(
     load=loading.load,
-    effects=(
+    summed=(
         *(*orders.EFFECTS, *ledger.EFFECTS, *stock.EFFECTS, *orders.FOLLOWING),
         Effect("cancelled", "cancelled", (_DOCUMENT,), "presence", follows=True),
         Effect("empty", "left with no lines or amounts", (_DOCUMENT,), "presence"),

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Set
 from erp_harness.erps.odoo.grading.effects import records
 from erp_harness.erps.odoo.grading.effects.ledger import DAY, STATE
 from erp_harness.erps.odoo.grading.effects.records import link, stage, sums_of
+from erp_harness.grading.changes.refs import Ref, ref
 from erp_harness.grading.effects.rows import Row, Rows, RowState
 from erp_harness.grading.effects.rules import ALL, CANCELLED, Amount, Dimension, Effect, Sides
-from erp_harness.grading.effects.summary import Ref, ref
 
 _DOCUMENTS = {
     "picking_id": "stock_picking",

@@ -1,0 +1,18 @@
+"""References to records, written `table:id`."""
+
+from typing import TypeAlias
+
+from erp_harness.core.calls import Json
+
+Ref: TypeAlias = str
+"""A record, as `table:id`."""
+
+
+def ref(table: str, key: Json) -> Ref:
+    """Return the reference to the record with this key."""
+    return f"{table}:{key}"
+
+
+def table_in(record: Ref) -> str:
+    """Return the table of a reference."""
+    return record.partition(":")[0]

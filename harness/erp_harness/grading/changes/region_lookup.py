@@ -1,0 +1,44 @@
+"""Parts of the database that a problem names, to let them change or to protect them."""
+
+from collections.abc import Sequence
+
+from erp_harness.core.reader import Reader, Record
+from erp_harness.grading.changes.region import Region
+from erp_harness.grading.rules import GradingRules
+from erp_harness.grading.specs import RegionSpec
+
+
+async def regions_of_records(
+    reader: Reader,
+    rules: GradingRules,
+    records: Sequence[Record],
+    columns: Sequence[str] | None = None,
+    delete: bool = False,
+) -> list[Region]:
+    """Some records keep part of their fields in a row of another model."""
+    if not records:
+        return []
+    model, ids = records[0].model, [record.id for record in records]
+    regions = [Region(model, {"id": ids}, columns, delete=delete)]
+    if model in rules.delegates:
+        link, parent = rules.delegates[model]
+        rows = (await rules.lookup(reader).search(model, [["id", "in", ids]], {link: None}))["rows"]
+        regions.append(
+            Region(parent, {"id": [row[link]["id"] for row in rows]}, columns, delete=delete)
+        )
+    return regions
+
+
+async def resolve_region(reader: Reader, rules: GradingRules, spec: RegionSpec) -> list[Region]:
+    columns = spec.fields or ([] if spec.create or spec.delete else None)
+    records = (
+        [] if spec.record is None else await rules.lookup(reader).locate(spec.record, spec.model)
+    )
+    model = records[0].model if records else str(spec.model)
+    if spec.fields or not records:
+        # Refuses a misspelt model or field, which would protect nothing.
+        await rules.lookup(reader).search(model, [["id", "in", []]], dict.fromkeys(spec.fields))
+    if records:
+        return await regions_of_records(reader, rules, records, columns, spec.delete)
+    models = [model, *rules.delegates.get(model, ())[1:]]
+    return [Region(each, {}, columns, spec.create, spec.delete) for each in models]

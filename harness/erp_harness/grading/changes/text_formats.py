@@ -1,0 +1,19 @@
+"""The forms in which an ERP stores days, times and formatted text."""
+
+import html
+import re
+from datetime import UTC, datetime
+
+DAY = re.compile(r"\d{4}-\d\d-\d\d")
+
+
+def parse_time(text: str) -> datetime:
+    """Parse a time in ISO format. One without an offset is in UTC."""
+    parsed = datetime.fromisoformat(text)
+    return parsed.replace(tzinfo=parsed.tzinfo or UTC)
+
+
+def plain_text(markup: str) -> str:
+    """Return the text of some HTML, with single spaces between its words."""
+    inline = re.sub(r"</?(?:a|b|i|u|em|strong|span)\b[^<>]*>", "", markup)
+    return " ".join(html.unescape(re.sub(r"<[^<>]*>", " ", inline)).split())
