@@ -69,7 +69,7 @@ class TalkRules:
     signs: Mapping[WorkKind, Sequence[Callable[[Change], bool]]] = field(default_factory=dict)
     """A deed has left its mark if any changed row shows any of its signs."""
 
-    deeds_of: Callable[[CallEvent, Sequence[Change]], Iterable[WorkKind]] = lambda event, changes: ()
+    deeds_of: Callable[[CallEvent, Sequence[Change]], Iterable[WorkKind]] = lambda *_: ()
     """The deeds that show in a call, and not in its rows alone."""
 
     shown: Mapping[TopicName, Callable[["Progress"], bool]] = field(default_factory=dict)

@@ -209,7 +209,8 @@ class LoggedInstance:
                 self._stopped = self._stopped or f"Someone else changed the schema: {altered[0]}."
             if not each.is_job and (shared := each.accounts & self._accounts.keys()):
                 self._stopped = self._stopped or (
-                    f"Someone else wrote {describe_rows(each.written)} as {self._accounts[min(shared)]}, "
+                    f"Someone else wrote {describe_rows(each.written)} "
+                    f"as {self._accounts[min(shared)]}, "
                     "so that account's writes cannot be told apart. Use keys of accounts that "
                     "nobody else works in."
                 )
