@@ -44,7 +44,7 @@ BLOCKING = [
     "ERPClient(url, api_key, timeout=, tls=)",
     "OdooClient(url, db, username, password)",
     "OdooClient.execute(model, method, ids, fields=)",
-    "OdooClient.read_record(model, id, fields=)",
+    "OdooClient.read_record(model, record_id, fields=)",
     "ERPDatabase(dsn=)",
     "ERPDatabase.rollback()",
     "MockERPClient()",
