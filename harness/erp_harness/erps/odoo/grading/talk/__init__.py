@@ -1,1 +1,1 @@
-"""TODO"""
+"""What the checks on talk know of Odoo's tables."""
