@@ -2,10 +2,10 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-# make bench MODEL=gpt-4o ARGS="--num-trials 4"
+# make bench MODEL=gpt-6.2-sol ARGS="--num-trials 4"
 BENCH_FLAGS := --max-concurrency 2 $(if $(MODEL),--model '$(MODEL)') $(ARGS)
 
-.PHONY: setup bench test test-long lint lock clean
+.PHONY: setup bench test test-long lint docs lock clean
 
 setup: $(INSTALLED)
 
@@ -33,6 +33,9 @@ lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+docs: setup
+	PYTHONPATH=tests $(BIN)/python -m support.generate_docs
 
 # Needs uv. The lock names versions only, so that pip takes its index from the machine.
 lock:

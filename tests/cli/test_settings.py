@@ -1,10 +1,10 @@
 """Flags count over the environment, and that over the settings file."""
 
+import re
+
 import pytest
 
-from erp_harness.cli import explain, run
-from erp_harness.cli.main import main
-from erp_harness.core.settings.loader import read_settings
+from erp_harness.cli.main import all_settings, command_module, main
 
 
 @pytest.fixture
@@ -16,12 +16,11 @@ def settings_of(tmp_path, monkeypatch, capsys):
         seen.append(settings)
         return 0
 
-    monkeypatch.setattr(run, "main", capture)
-
-    def settings_of(*flags, file=None):
+    def settings_of(*flags, file=None, command="run"):
+        monkeypatch.setattr(command_module(command), "main", capture)
         if file is not None:
             (tmp_path / "erp-harness.toml").write_bytes(file)
-        return seen[0] if main(["run", *flags]) == 0 else capsys.readouterr().err
+        return seen[-1] if main([command, *flags]) == 0 else capsys.readouterr().err
 
     return settings_of
 
@@ -59,6 +58,10 @@ def test_the_file_is_read_as_editors_save_it(settings_of, encoding):
         pytest.param(b"a." * 5000 + b"a = 1", "too deeply", id="key"),
         pytest.param(b"seed = " + b"9" * 5000, "Lines look like", id="digits"),
         (b"seed = 1\nSEED = 2", "twice"),
+        (b"[erp]\nurl = 'http://localhost'", 'unknown setting "erp"'),
+        (b"statement = 'Pay it.'", "Put it under [record]"),
+        (b"take-over = true", "must be decided each time"),
+        (b"config = 'other.toml'", "Give it with --config"),
     ],
 )
 def test_a_fault_in_the_file_is_named(settings_of, file, message):
@@ -73,6 +76,68 @@ def test_shuffle_takes_a_number_as_in_tau_bench(settings_of, flags, shuffled):
     assert settings_of("guide", *flags).shuffle is shuffled
 
 
-def test_a_model_meant_for_runs_does_not_make_explain_send_trials_away(monkeypatch):
-    monkeypatch.setenv("ERP_HARNESS_MODEL", "gpt-4o")
-    assert read_settings(explain.Settings, {"run": "out"}, {"model": "gpt-4o"}).model is None
+def test_a_model_meant_for_runs_does_not_make_explain_send_trials_away(settings_of, monkeypatch):
+    monkeypatch.setenv("ERP_HARNESS_MODEL", "gpt-6.2-sol")
+    assert settings_of("out", command="explain", file=b'model = "gpt-6.2-sol"').model is None
+
+
+@pytest.mark.parametrize(
+    ("command", "keys"),
+    [
+        ("accept", "benchmark"),
+        ("explain", "task-ids model"),
+        ("export", "out"),
+        ("open", "role before benchmark"),
+        ("record", "statement answer role problem task-id resume"),
+        ("regrade", "benchmark out"),
+        ("report", "out"),
+    ],
+)
+def test_a_key_that_is_not_shared_counts_in_its_commands_table(settings_of, command, keys):
+    for key in keys.split():
+        file = f'[{command}]\n{key} = "yes"'.encode()
+        by_flag = [f"--{key}"] if key in ("before", "resume") else [f"--{key}", "yes"]
+        by_file = settings_of("path", command=command, file=file)
+        assert by_file == settings_of("path", *by_flag, command=command, file=b"")
+        assert by_file != settings_of("path", command=command, file=b"")
+
+
+@pytest.mark.parametrize("key", ["accept", "take-over"])
+def test_the_file_cannot_give_up_a_sandboxs_snapshots(settings_of, key):
+    refusal = settings_of(command="restore", file=f"[restore]\n{key} = true".encode())
+    assert f"give --{key} when you need it" in refusal
+
+
+@pytest.mark.parametrize(
+    ("flags", "file", "verbose"),
+    [
+        ([], b"", False),
+        (["-v"], b"verbose = false", True),
+        ([], b"verbose = true", True),
+        ([], b"[run]\nverbose = true", True),
+    ],
+)
+def test_verbose_is_a_setting_like_the_others(settings_of, monkeypatch, flags, file, verbose):
+    asked = []
+    monkeypatch.setitem(main.__globals__, "configure_logs", lambda verbose: asked.append(verbose))
+    settings_of(*flags, file=file)
+    assert asked == [verbose]
+
+
+def help_of(command, capsys):
+    with pytest.raises(SystemExit):
+        main([command, "--help"])
+    return capsys.readouterr().out
+
+
+def test_the_help_of_run_lists_ten_main_flags_and_then_each_other_once(capsys):
+    shown = help_of("run", capsys)
+    first = shown.partition("Main options:")[2].partition("More options:")[0]
+    entry = re.compile(r"(?m)^  (?:-\w, )?--([\w-]+)")
+    assert len(entry.findall(first)) == 10
+    names = {*all_settings()["run"], "config", "help"} - {"benchmark"}
+    assert sorted(entry.findall(shown)) == sorted(name.replace("_", "-") for name in names)
+
+
+def test_the_help_shows_the_choices_of_a_flag_that_takes_several(capsys):
+    assert "grading_20k_over_2k" in help_of("speed", capsys)

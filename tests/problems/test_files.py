@@ -251,9 +251,7 @@ def test_a_digest_follows_what_can_affect_a_verdict():
 @pytest.mark.parametrize("kind", ["problem", "benchmark", "fixture"])
 def test_the_published_schema_is_current(kind):
     published = Path(__file__).parents[2] / "schemas" / f"{kind}.schema.json"
-    assert published.read_text() == json_schemas.schema_text(kind, ODOO), (
-        "Run `erp-harness schema` again."
-    )
+    assert published.read_text() == json_schemas.schema_text(kind, ODOO), "Run `make docs`."
 
 
 def test_the_schema_takes_our_files_and_refuses_a_misspelt_step():

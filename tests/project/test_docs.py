@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from erp_harness.cli.main import all_settings
+from support.generate_docs import FLAGS_PAGE, flags_page
 
 CHECKOUT = Path(__file__).parents[2]
 INDEX = CHECKOUT / "docs" / "README.md"
@@ -75,6 +76,17 @@ def test_every_flag_in_the_text_exists():
     ]
     assert len(named) > 50
     assert [(page, flag) for page, flag in named if flag not in known] == []
+
+
+def test_the_page_of_flags_is_current():
+    assert FLAGS_PAGE.read_text("utf-8") == flags_page(), "Run `make docs`."
+
+
+def test_the_page_of_flags_is_short_and_names_every_flag():
+    page = flags_page()
+    assert len(page.split()) <= 2000
+    named = {*flags_in(page), *map(str.lower, re.findall(r"`([A-Z]+)", page))}
+    assert set().union(*all_settings().values()) - named == set()
 
 
 def test_the_index_lists_every_page():

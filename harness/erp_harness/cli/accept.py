@@ -1,32 +1,26 @@
-"""Make a trial's work a further solution of its problem, so that such work passes."""
+"""Add a trial's work to its problem's solutions."""
 
 from pathlib import Path
 from shlex import quote
 from typing import Annotated
 
 from erp_harness.authoring.recording.accepting import accept
-from erp_harness.core.settings.base import FlagOnly, Positional
-from erp_harness.core.settings.fixture import FixtureOptions
-from erp_harness.core.settings.runtime import RuntimeOptions
+from erp_harness.cli.shared_options import ReplayOptions
+from erp_harness.core.settings.base import Positional
 from erp_harness.reports.text import one_line
 from erp_harness.runs.folder import RunFolder
-from erp_harness.runs.regrade import options_of
 
 _MOST_SHOWN = 10
 
 
-class Settings(FixtureOptions, RuntimeOptions):
+class Settings(ReplayOptions):
     trial: Annotated[Path, Positional]
-    """A trial's folder, such as RUN/trials/discount_001/0."""
-
-    benchmark: Annotated[str | None, FlagOnly] = None
-    """Where the benchmark is now. By default, where the run found it."""
+    """A trial's folder, such as `RUN/trials/discount_001/0`."""
 
 
 async def main(settings: Settings) -> int:
     run, result = RunFolder.of_trial(settings.trial)
-    given = settings.model_dump(exclude_unset=True, exclude={"trial"})
-    accepted = await accept(run, result, options_of(run.info(), given))
+    accepted = await accept(run, result, settings.run_options(run.info()))
     if accepted is None:
         print("The trial passes the problem as it is now, with no doubt. Nothing was changed.")
     else:

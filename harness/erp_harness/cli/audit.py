@@ -1,4 +1,4 @@
-"""Test a benchmark itself: its solutions must pass, and spoiled work must fail."""
+"""Test a benchmark: solutions must pass, and wrong work must fail."""
 
 import json
 import re
@@ -28,16 +28,16 @@ _NOT_SPOILED = {
 
 class Settings(OutputOptions, ContextOptions):
     thorough: bool = False
-    """Spoil every write, value and record, and forge by every route, instead of a sample."""
+    """Try every wrong variant and forgery, not a sample."""
 
     max_concurrency: PositiveInt = 1
-    """Problems at a time, each on an instance of its own."""
+    """Problems at once."""
 
     out: Path | None = None
-    """Where each problem's audit is kept. By default runs/audit-BENCHMARK."""
+    """The folder for the results. Default: runs/audit-BENCHMARK."""
 
     resume: bool = False
-    """Skip the problems that were found sound and have not changed since."""
+    """Skip unchanged problems that were sound."""
 
 
 async def main(settings: Settings) -> int:

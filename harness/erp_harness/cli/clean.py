@@ -1,4 +1,7 @@
-"""Remove what ended runs left behind. Live runs and run folders are never touched."""
+"""Remove what ended runs left behind, but no run folder.
+
+Runs that are still going are not touched.
+"""
 
 import asyncio
 
@@ -17,10 +20,10 @@ log = structlog.get_logger()
 
 class Settings(CacheOptions):
     drop_cache: bool = False
-    """Also remove templates, seeds and the downloaded Odoo, which take minutes to make again."""
+    """Also remove templates, seeds and downloads, which take minutes to remake."""
 
     drop_images: bool = False
-    """Also remove the images that the harness built, unless a container uses them."""
+    """Also remove unused images that the harness built."""
 
 
 async def main(settings: Settings) -> int:

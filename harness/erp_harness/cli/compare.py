@@ -1,7 +1,7 @@
-"""Compare two runs problem by problem, and fail on a regression or on new damage.
+"""Compare two runs, and fail on a regression or new damage.
 
-Exit status: 0 no worse, 1 a regression beyond noise or new damage, 2 the runs are not comparable,
-3 too little evidence: trials or problems are missing, or damage was not checked.
+Exit status: 0 no worse, 1 a regression beyond noise or new damage, 2 the runs are not comparable, 3
+too little evidence: trials or problems are missing, or damage was not checked.
 """
 
 from pathlib import Path
@@ -19,20 +19,19 @@ from erp_harness.runs.formats import RunInfo
 
 class Settings(OutputOptions):
     base: Annotated[Path, Positional]
-    """The run to measure against: a run folder or a τ-bench result file."""
+    """The baseline: a run folder or τ-bench file."""
 
     new: Annotated[Path, Positional]
     """The run to judge."""
 
     damage: DamageGate = "any"
-    """Which damage fails the gate: any on a problem where the base did none, only a rise in
-    the damage rate beyond noise, or none, so that it need not have been checked."""
+    """Fail on any newly damaged problem, on a significant rise, or never."""
 
     shared_only: bool = False
-    """Judge by the problems that are the same in both runs, however few those are."""
+    """Judge by the problems that both runs share, however few."""
 
     markdown: bool = False
-    """Print it as Markdown, for a pull request."""
+    """Print Markdown, for a pull request."""
 
 
 async def main(settings: Settings) -> int:

@@ -1,4 +1,4 @@
-"""Say what this machine lacks for a run, and how to get it."""
+"""Say what this machine lacks for a run."""
 
 from collections.abc import Sequence
 
@@ -19,7 +19,7 @@ from erp_harness.instances.runtime import choose_runtime
 
 class Settings(RuntimeOptions):
     start: bool = False
-    """Also fetch and build all that a run needs, then start Odoo once and test it."""
+    """Also download and build everything, and test Odoo once."""
 
 
 async def main(settings: Settings) -> int:

@@ -1,11 +1,11 @@
-"""Stop the instances that `up` keeps running."""
+"""Stop the instances that `up` started."""
 
 from erp_harness.core.settings.runtime import CacheOptions
 
 
 class Settings(CacheOptions):
     force: bool = False
-    """Stop them even while a command is using one."""
+    """Stop them even while in use."""
 
 
 async def main(settings: Settings) -> int:

@@ -1,7 +1,7 @@
-"""Say of each failed trial who is at fault, of what kind the mistake is, and at which call.
+"""Say who caused each failed trial, how, and at which call.
 
-Rules on the evidence need no model. With --model, a model reads each trial as well; its labels are
-kept beside the reports and marked as model-labelled.
+Fixed rules do this without a model. With --model, a model reads each trial as well. Its labels are
+kept beside the reports, and marked as model-labelled.
 """
 
 import json
@@ -12,7 +12,7 @@ from typing import Annotated
 from pydantic import PositiveInt
 
 from erp_harness.core.errors import HarnessError
-from erp_harness.core.settings.base import FlagOnly, Positional
+from erp_harness.core.settings.base import NotShared, Positional
 from erp_harness.core.settings.fixture import ConsentOptions
 from erp_harness.core.settings.output import OutputOptions
 from erp_harness.reports import terminal, text
@@ -24,22 +24,22 @@ from erp_harness.runs.own_data import require_consent
 
 class Settings(ConsentOptions, OutputOptions):
     run: Annotated[Path, Positional]
-    """A run folder or a τ-bench result file."""
+    """A run folder or τ-bench file."""
 
-    task_ids: Annotated[tuple[str, ...], FlagOnly] = ()
-    """Only these problems, by id or by a pattern with *."""
+    task_ids: Annotated[tuple[str, ...], NotShared] = ()
+    """Only these problems, by id or `*` pattern."""
 
-    model: Annotated[str | None, FlagOnly] = None
-    """A model that reads each failed trial too, as litellm names it."""
+    model: Annotated[str | None, NotShared] = None
+    """A model that also labels each failure."""
 
     model_provider: str | None = None
-    """Its provider, if the name does not tell."""
+    """That model's provider."""
 
     model_base_url: str | None = None
-    """Where it is served, for a local model or a proxy."""
+    """That model's address."""
 
     max_concurrency: PositiveInt = 4
-    """Trials that the model reads at a time."""
+    """Trials labelled at once."""
 
 
 async def main(settings: Settings) -> int:

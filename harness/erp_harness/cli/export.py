@@ -1,4 +1,4 @@
-"""Write a run as a τ-bench result file, or its passed trials as few-shot examples."""
+"""Write a run in one of τ-bench's formats."""
 
 import json
 import sys
@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 
 from erp_harness.core.calls import Json
 from erp_harness.core.errors import BadInput
-from erp_harness.core.settings.base import FlagOnly, Options, Positional
+from erp_harness.core.settings.base import NotShared, Options, Positional
 from erp_harness.core.storage import replacing
 from erp_harness.reports.exports import few_shot_rows, tau_rows
 from erp_harness.reports.sources import open_run
@@ -17,13 +17,13 @@ from erp_harness.reports.sources import open_run
 
 class Settings(Options):
     run: Annotated[Path, Positional]
-    """A run folder or a τ-bench result file."""
+    """A run folder or τ-bench file."""
 
     format: Literal["tau", "few-shot"] = "tau"
-    """A result file, or the JSON Lines that --few-shot-displays-path takes."""
+    """A result file, or passed trials for --few-shot-displays-path."""
 
-    out: Annotated[Path | None, FlagOnly] = None
-    """The file to write. By default, standard output."""
+    out: Annotated[Path | None, NotShared] = None
+    """The file to write. Default: standard output."""
 
 
 async def main(settings: Settings) -> int:

@@ -1,4 +1,4 @@
-"""Start a benchmark of your own, with two problems that work."""
+"""Start your own benchmark, with two working problems."""
 
 import shlex
 from pathlib import Path
@@ -16,7 +16,7 @@ _KINDS: tuple[json_schemas.Kind, ...] = ("problem", "benchmark")
 
 class Settings(Options):
     folder: Annotated[Path, Positional] = Path("my_benchmark")
-    """Where to write it. No file is ever overwritten."""
+    """Where to write it. Nothing is overwritten."""
 
 
 async def main(settings: Settings) -> int:

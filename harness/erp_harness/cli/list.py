@@ -1,4 +1,4 @@
-"""List the built-in benchmarks, or the problems of one."""
+"""List the built-in benchmarks, or one benchmark's problems."""
 
 import inspect
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ from erp_harness.runs.context import load_problems
 
 class Settings(ContextOptions):
     ids: bool = False
-    """Print only the problems' ids, one on each line."""
+    """Print only the ids."""
 
 
 async def main(settings: Settings) -> int:

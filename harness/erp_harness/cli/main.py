@@ -7,6 +7,7 @@ import os
 import signal
 import sys
 from collections.abc import Coroutine, Sequence
+from functools import cache
 from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
@@ -17,9 +18,11 @@ from erp_harness.cli import settings_file
 from erp_harness.cli.flags import add_flags
 from erp_harness.core.errors import HarnessError
 from erp_harness.core.logs import configure_logs
+from erp_harness.core.settings.base import Options
 from erp_harness.core.settings.loader import read_settings
+from erp_harness.core.settings.output import LogOptions
 
-_NOT_COMMANDS = {"__init__", "main", "flags", "settings_file"}
+_NOT_COMMANDS = {"__init__", "main", "flags", "settings_file", "shared_options"}
 _EXIT_STATUS = (
     "Exit status: 0 done, 1 a gate failed, 2 bad input, 3 trials ended in an error or the ERP "
     "could not start."
@@ -29,15 +32,16 @@ _EXIT_STATUS = (
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the `erp-harness` command with these arguments, and return its exit status."""
     arguments = list(sys.argv[1:] if argv is None else argv)
-    parser = _parser(arguments[0] if arguments else None)
+    parser = _build_parser(arguments[0] if arguments else None)
     flags = vars(parser.parse_args(arguments))
     if flags["command"] is None:
         parser.print_help()
         return 2
-    configure_logs(verbose=flags["verbose"])
     try:
-        command = _module(flags["command"])
-        return asyncio.run(_until_signal(command.main(_settings(command, flags))))
+        command = command_module(flags["command"])
+        settings, logs = _load_settings(command, flags)
+        configure_logs(verbose=logs.verbose)
+        return asyncio.run(_cancel_on_signal(command.main(settings)))
     except HarnessError as error:
         print(f"erp-harness: {error}", file=sys.stderr)
         return error.exit_status
@@ -50,21 +54,29 @@ def main(argv: Sequence[str] | None = None) -> int:
         return HarnessError.exit_status
 
 
-def all_settings() -> dict[str, set[str]]:
-    return {name: set(_module(name).Settings.model_fields) for name in _commands()}
+@cache
+def all_settings() -> dict[str, settings_file.Fields]:
+    """Return the fields of every command's settings. This imports all the commands."""
+    return {name: _fields(command_module(name)) for name in command_files()}
 
 
-def _commands() -> dict[str, Path]:
+def _fields(command: ModuleType) -> settings_file.Fields:
+    return {**command.Settings.model_fields, **LogOptions.model_fields}
+
+
+def command_files() -> dict[str, Path]:
+    """Return each command's name and source file, without importing it."""
     files = sorted(Path(__file__).parent.glob("*.py"))
     return {file.stem: file for file in files if file.stem not in _NOT_COMMANDS}
 
 
-def _module(command: str) -> ModuleType:
+def command_module(command: str) -> ModuleType:
+    """Import a command's module, which has a class `Settings` and a function `main`."""
     return import_module(f"erp_harness.cli.{command}")
 
 
-def _parser(chosen: str | None) -> argparse.ArgumentParser:
-    """Only the chosen command is imported, which keeps the start quick."""
+def _build_parser(chosen: str | None) -> argparse.ArgumentParser:
+    """Build the argument parser. Only the chosen command is imported, for a quick start."""
     parser = argparse.ArgumentParser(
         prog="erp-harness",
         description="Find out whether an AI agent can be trusted with your ERP.",
@@ -72,44 +84,46 @@ def _parser(chosen: str | None) -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=version("erp-harness"))
     subparsers = parser.add_subparsers(dest="command", metavar="COMMAND")
-    commands = _commands()
+    commands = command_files()
     for name in [chosen] if chosen in commands else commands:
         about = ast.get_docstring(ast.parse(commands[name].read_bytes())) or ""
         subparser = subparsers.add_parser(
-            name, help=about.partition("\n")[0], description=about, allow_abbrev=False
+            name,
+            help=about.partition("\n")[0],
+            description=about,
+            allow_abbrev=False,
+            add_help=False,
         )
         if name == chosen:
-            add_flags(subparser, _module(name).Settings)
-            subparser.add_argument(
-                "--config", type=Path, help=f"The settings file. Default: {settings_file.DEFAULT}."
-            )
-            subparser.add_argument("-v", "--verbose", action="store_true", help="Log every step.")
+            command = command_module(name)
+            add_flags(subparser, command.Settings, getattr(command, "MAIN_FLAGS", ()))
     return parser
 
 
-def _settings(command: ModuleType, flags: dict[str, Any]) -> Any:
+def _load_settings(command: ModuleType, flags: dict[str, Any]) -> tuple[Options, LogOptions]:
+    """Read the command's settings and the log's, from flags, variables and the settings file."""
     named = flags["config"] or os.environ.get("ERP_HARNESS_CONFIG")
     path = Path(named or settings_file.DEFAULT)
     file = {}
     if named or path.is_file():
         file = settings_file.read_settings_file(
-            path,
-            flags["command"],
-            command.Settings.model_fields,
-            all_settings,
+            path, flags["command"], _fields(command), all_settings
         )
     given = {name: flags[name] for name in command.Settings.model_fields}
-    return read_settings(command.Settings, given, file, str(path))
+    return (
+        read_settings(command.Settings, given, file, str(path)),
+        read_settings(LogOptions, {"verbose": flags["verbose"]}, file, str(path)),
+    )
 
 
-async def _until_signal(work: Coroutine[Any, Any, int]) -> int:
-    """Ctrl-C and SIGTERM cancel the command, which cleans up as it unwinds."""
+async def _cancel_on_signal(work: Coroutine[Any, Any, int]) -> int:
+    """Run the command, and cancel it on Ctrl-C or SIGTERM so that it can clean up."""
     task = asyncio.ensure_future(work)
     received: list[int] = []
 
     def stop(number: int) -> None:
         if received:
-            # What is left goes by itself, as after SIGKILL.
+            # Containers and child processes then end by themselves, as after SIGKILL.
             os._exit(128 + number)
         received.append(number)
         print("erp-harness: stopping; press Ctrl-C again to quit at once", file=sys.stderr)

@@ -1,4 +1,4 @@
-"""Join the run folders of a run's shards into one."""
+"""Join the shards of a run."""
 
 from pathlib import Path
 from typing import Annotated
@@ -14,7 +14,7 @@ from erp_harness.runs.merging import merge
 
 class Settings(Options):
     shards: Annotated[list[Path], Positional] = Field(min_length=1)
-    """The run folder of every shard."""
+    """Every shard's run folder."""
 
     out: Path
     """The new run folder."""

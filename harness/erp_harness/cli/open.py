@@ -1,34 +1,30 @@
-"""Bring up Odoo as a trial's agent left it, and print a login for its web pages."""
+"""Start Odoo as a trial left it, and print a login."""
 
 from pathlib import Path
 from typing import Annotated
 
+from erp_harness.cli.shared_options import ReplayOptions
 from erp_harness.core.errors import BadInput
 from erp_harness.core.keyboard import enter_pressed
-from erp_harness.core.settings.base import FlagOnly, Positional
-from erp_harness.core.settings.fixture import FixtureOptions
-from erp_harness.core.settings.runtime import RuntimeOptions
+from erp_harness.core.settings.base import NotShared, Positional
 from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.erps.odoo.recording.web import login_lines
 from erp_harness.instances.instance import ADMIN
 from erp_harness.problems.loading import find_benchmark
 from erp_harness.runs.context import benchmark_target
 from erp_harness.runs.folder import RunFolder
-from erp_harness.runs.regrade import options_of, require_same_erp
+from erp_harness.runs.regrade import require_same_erp
 
 
-class Settings(FixtureOptions, RuntimeOptions):
+class Settings(ReplayOptions):
     trial: Annotated[Path, Positional]
-    """A trial's folder, such as RUN/trials/discount_001/0."""
+    """A trial's folder."""
 
-    role: Annotated[str, FlagOnly] = ADMIN
+    role: Annotated[str, NotShared] = ADMIN
     """The account to log in as."""
 
-    before: Annotated[bool, FlagOnly] = False
-    """Show what the agent found, instead of what it left."""
-
-    benchmark: Annotated[str | None, FlagOnly] = None
-    """Where the benchmark is now. By default, where the run found it."""
+    before: Annotated[bool, NotShared] = False
+    """Show the state before the agent's work."""
 
 
 async def main(settings: Settings) -> int:
@@ -39,8 +35,7 @@ async def main(settings: Settings) -> int:
     if info.versions.get("erp") != ODOO.name or bundle is None:
         cause = "has no bundle" if bundle is None else "did not run on Odoo"
         raise BadInput(f"The trial {cause}. The run's report.html shows what it changed.")
-    given = settings.model_dump(exclude_unset=True, exclude={"trial", "role", "before"})
-    options = options_of(info, given)
+    options = settings.run_options(info)
     try:
         fixture = options.fixture or find_benchmark(benchmark_target(options)).fixture
     except BadInput as error:

@@ -1,4 +1,7 @@
-"""Do a job in a sandbox, in Odoo's web pages or by its API, and get a problem file of it."""
+"""Record your own work in Odoo as a problem file.
+
+Work in Odoo's web pages, or through its API.
+"""
 
 import asyncio
 import sys
@@ -9,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from erp_harness.core.errors import BadInput
 from erp_harness.core.keyboard import enter_pressed
-from erp_harness.core.settings.base import FlagOnly, Positional
+from erp_harness.core.settings.base import NotShared, Positional
 from erp_harness.core.settings.fixture import FixtureOptions
 from erp_harness.core.settings.run import ContextOptions, RunOptions
 from erp_harness.core.settings.runtime import RuntimeOptions
@@ -35,25 +38,26 @@ _TAKEN_OVER = (
 
 class Settings(FixtureOptions, RuntimeOptions):
     file: Annotated[Path, Positional]
-    """The problem file to write. Its name becomes the problem's id."""
+    """The file to write. Its name is the problem's id."""
 
-    statement: Annotated[str | None, FlagOnly] = None
-    """What the agent will be asked."""
+    statement: Annotated[str | None, NotShared] = None
+    """What the agent is asked."""
 
-    answer: Annotated[str | None, FlagOnly] = None
+    answer: Annotated[str | None, NotShared] = None
     """What the agent must answer."""
 
-    role: Annotated[str | None, FlagOnly] = None
-    """The account that you, and later the agent, act as. By default the benchmark's."""
+    role: Annotated[str | None, NotShared] = None
+    """Your account, and later the agent's. Default: the benchmark's."""
 
-    problem: Annotated[str | None, FlagOnly] = None
-    """A problem file or benchmark whose set-up, statement, role and documents are taken over."""
+    problem: Annotated[str | None, NotShared] = None
+    """A problem file or benchmark to copy the set-up, statement, answer, role and documents
+    from."""
 
-    task_id: Annotated[str | None, FlagOnly] = None
-    """Which problem of --problem, if it holds several."""
+    task_id: Annotated[str | None, NotShared] = None
+    """Which of its problems to copy."""
 
-    resume: Annotated[bool, FlagOnly] = False
-    """Go on with a recording that was cut short."""
+    resume: Annotated[bool, NotShared] = False
+    """Continue an unfinished recording."""
 
 
 async def main(settings: Settings) -> int:

@@ -1,4 +1,4 @@
-"""Grade a run again with today's checks, with no agent and no model."""
+"""Grade a run again with today's checks, without agent or model."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -8,39 +8,33 @@ from typing import Annotated
 
 from pydantic import PositiveInt
 
-from erp_harness.core.settings.base import FlagOnly, Positional
-from erp_harness.core.settings.fixture import FixtureOptions
-from erp_harness.core.settings.runtime import RuntimeOptions
-from erp_harness.core.settings.tau import TauOptions
+from erp_harness.cli.shared_options import ReplayOptions
+from erp_harness.core.settings.base import NotShared, Positional
+from erp_harness.core.settings.selection import TauOptions
 from erp_harness.reports.files import write_reports
 from erp_harness.reports.terminal import Progress, print_summary
 from erp_harness.reports.text import first_of, one_line
 from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.formats import Result
-from erp_harness.runs.regrade import Regraded, options_of, regrade
+from erp_harness.runs.regrade import Regraded, regrade
 
 _MOST_NAMED = 10
 
 
-class Settings(TauOptions, FixtureOptions, RuntimeOptions):
+class Settings(TauOptions, ReplayOptions):
     run: Annotated[Path, Positional]
-    """The run folder, which is left as it is."""
+    """The run folder, which stays unchanged."""
 
-    benchmark: Annotated[str | None, FlagOnly] = None
-    """Where the benchmark is now. By default, where the run found it."""
-
-    out: Annotated[Path | None, FlagOnly] = None
-    """The new run folder. By default RUN-regraded."""
+    out: Annotated[Path | None, NotShared] = None
+    """The new run folder. Default: RUN-regraded."""
 
     max_concurrency: PositiveInt = 1
-    """Trials at a time, each on an instance of its own."""
+    """Trials at once."""
 
 
 async def main(settings: Settings) -> int:
     run = RunFolder(settings.run)
-    options = options_of(
-        run.info(), settings.model_dump(exclude_unset=True, exclude={"run", "out"})
-    )
+    options = settings.run_options(run.info())
     total = sum(1 for _ in run.results())
     out = RunFolder(settings.out or _beside(run.path.resolve()))
     regraded = await regrade(run, out, options, Progress(total, run=out.path).add)

@@ -1,4 +1,4 @@
-"""Write the reports of a run, or of a τ-bench result file.
+"""Write a run's reports.
 
 They are report.html, summary.json, summary.md, junit.xml and trials.csv. With --json, and neither
 --out nor --redact, the summary is printed and nothing is written.
@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Annotated
 
 from erp_harness.core.errors import BadInput
-from erp_harness.core.settings.base import FlagOnly, Positional
+from erp_harness.core.settings.base import NotShared, Positional
 from erp_harness.core.settings.output import OutputOptions
 from erp_harness.reports.files import PAGE, is_page, report
 from erp_harness.reports.sources import open_run, report_dir
@@ -19,15 +19,14 @@ from erp_harness.reports.terminal import print_summary
 
 class Settings(OutputOptions):
     run: Annotated[Path, Positional]
-    """A run folder or a τ-bench result file."""
+    """A run folder or τ-bench file."""
 
-    out: Annotated[Path | None, FlagOnly] = None
-    """A folder for the reports, or a name ending in .html for the page alone. By default the run
-    folder, or for a result file NAME-report in the current folder."""
+    out: Annotated[Path | None, NotShared] = None
+    """A folder, or NAME.html for the page alone. Default: the run folder, or FILE-report."""
 
     redact: bool = False
-    """Leave out the values of records, answers and messages. Without --out, the reports go to a
-    subfolder named redacted."""
+    """Omit records' values, answers and messages. Without --out, write to the subfolder
+    redacted."""
 
 
 async def main(settings: Settings) -> int:

@@ -1,4 +1,4 @@
-"""Put a sandbox back after a run that crashed, and list what remains."""
+"""Undo a crashed run in a sandbox, and list what remains."""
 
 from typing import Annotated
 
@@ -12,13 +12,13 @@ from erp_harness.core.settings.sandbox import SandboxOptions
 
 class Settings(SandboxOptions):
     erp_timeout: PositiveFloat = RunOptions.model_fields["erp_timeout"].default
-    """Seconds after which a sandbox that has not answered counts as hung."""
+    """Seconds until a silent sandbox counts as hung."""
 
     accept: Annotated[bool, FlagOnly] = False
-    """Take the sandbox as it is now, with what remains, so that runs can go on."""
+    """Keep the remaining changes, so that runs can continue."""
 
     take_over: Annotated[bool, FlagOnly] = False
-    """Free a sandbox that another machine holds. What was written from there is not undone."""
+    """Free a sandbox that another machine holds, without undoing its writes."""
 
 
 async def main(settings: Settings) -> int:

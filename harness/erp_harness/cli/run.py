@@ -1,4 +1,4 @@
-"""Run an agent on a benchmark, and grade what it did."""
+"""Run an agent on a benchmark, and grade its work."""
 
 import math
 import sys
@@ -17,6 +17,10 @@ from erp_harness.runs.participants import names_an_agent
 from erp_harness.runs.run import choose_folder, run
 
 Settings = RunOptions
+MAIN_FLAGS = (
+    *("agent_command", "agent_files", "model", "agent"),
+    *("task_ids", "per_family", "num_trials", "max_concurrency", "out", "fail_under"),
+)
 
 _MEND = "Where a check could not be made, mend it and grade again: erp-harness regrade {}"
 

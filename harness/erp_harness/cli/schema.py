@@ -1,4 +1,4 @@
-"""Print the JSON Schema of problem files, for an editor to complete and check them."""
+"""Print a JSON Schema, for editors."""
 
 from typing import Annotated
 
@@ -9,7 +9,7 @@ from erp_harness.erps.registry import DEFAULT_ERP
 
 class Settings(Options):
     kind: Annotated[Kind, Positional] = "problem"
-    """Which kind of file."""
+    """The kind of file."""
 
 
 async def main(settings: Settings) -> int:

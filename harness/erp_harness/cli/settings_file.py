@@ -2,13 +2,18 @@
 
 import re
 import tomllib
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
+
+from pydantic.fields import FieldInfo
 
 from erp_harness.core.errors import BadInput
+from erp_harness.core.settings.base import FlagOnly, is_shared
 from erp_harness.core.suggestions import did_you_mean
 from erp_harness.core.text_files import read_text, strip_code_fences
+
+Fields: TypeAlias = Mapping[str, FieldInfo]
 
 DEFAULT = Path("erp-harness.toml")
 _LARGEST = 1_000_000
@@ -17,27 +22,54 @@ _DEEP_KEY = re.compile(r"""(?:\. *(?:[\w-]+|"[^"\n]*"|'[^'\n]*') *){50}""")
 
 
 def read_settings_file(
-    path: Path, command: str, own: Collection[str], all_settings: Callable[[], dict[str, set[str]]]
+    path: Path, command: str, own: Fields, all_settings: Callable[[], Mapping[str, Fields]]
 ) -> dict[str, Any]:
-    """The settings for one command: the file's top level, then the table named after it.
+    """Return one command's settings: the file's top level, and over it the command's table.
 
-    `all_settings` gives every command's. It is slow, so it is asked only about unfamiliar keys.
+    `all_settings` gives every command's fields. It is slow, so it is called only for a key that
+    this command does not read.
     """
-    top = _normal(_load(path), path)
-    table = top.pop(command) if isinstance(top.get(command), dict) else {}
-    table = _normal(table, path)
+    top = _normalize_keys(_parse_toml(path), path)
+    table = _normalize_keys(top.pop(command), path) if isinstance(top.get(command), dict) else {}
     for key in table:
-        _require(key, own, f"{path}: [{command}]")
-    if strangers := [key for key in top if key not in own]:
-        known = all_settings()
-        for key in strangers:
-            is_table = isinstance(top[key], dict)
-            _require(key, known if is_table else set().union(*known.values()), str(path))
-    return {key: value for key, value in top.items() if not isinstance(value, dict)} | table
+        _require_known(key, own, f"{path}: [{command}]")
+    for key in table:
+        _refuse_flag_only(key, own[key], f"{path}: [{command}]")
+    shared = {}
+    for key, value in top.items():
+        if isinstance(value, dict):
+            _require_known(key, all_settings(), str(path))
+        elif key in own and is_shared(own[key]):
+            shared[key] = value
+        else:
+            _require_a_reader(key, all_settings(), path)
+    return shared | table
 
 
-def _load(path: Path) -> dict[str, Any]:
-    advice = 'Lines look like: model = "gpt-4o"'
+def _require_a_reader(key: str, commands: Mapping[str, Fields], path: Path) -> None:
+    """Refuse a top-level key that no command reads from there."""
+    _require_known(key, {name for fields in commands.values() for name in fields}, str(path))
+    owners = {command: fields[key] for command, fields in commands.items() if key in fields}
+    if not any(map(is_shared, owners.values())):
+        for field in owners.values():
+            _refuse_flag_only(key, field, str(path))
+        tables = " or ".join(f"[{command}]" for command in owners)
+        raise BadInput(
+            f'{path}: "{_dashed(key)}" is not read at the top level. Put it under {tables}.'
+        )
+
+
+def _refuse_flag_only(key: str, field: FieldInfo, where: str) -> None:
+    if FlagOnly in field.metadata:
+        raise BadInput(
+            f'{where} cannot set "{_dashed(key)}", which must be decided each time. Remove it, and '
+            f"give --{_dashed(key)} when you need it."
+        )
+
+
+def _parse_toml(path: Path) -> dict[str, Any]:
+    """Read the file as TOML. Any failure becomes `BadInput`."""
+    advice = 'Lines look like: model = "gpt-6.2-sol"'
     too_deep = BadInput(f"{path} nests its values too deeply. {advice}")
     try:
         text = strip_code_fences(read_text(path, _LARGEST, "Is it the right settings file?"))
@@ -52,7 +84,8 @@ def _load(path: Path) -> dict[str, Any]:
         raise BadInput(f"{path}: {error}. {advice}") from None
 
 
-def _normal(table: dict[str, Any], path: Path) -> dict[str, Any]:
+def _normalize_keys(table: dict[str, Any], path: Path) -> dict[str, Any]:
+    """Spell each key as a field's name: `Num-Trials` and `--num-trials` become `num_trials`."""
     normal: dict[str, Any] = {}
     for key, value in table.items():
         name = key.lower().lstrip("-").replace("-", "_")
@@ -62,8 +95,14 @@ def _normal(table: dict[str, Any], path: Path) -> dict[str, Any]:
     return normal
 
 
-def _require(key: str, known: Collection[str], where: str) -> None:
+def _require_known(key: str, known: Collection[str], where: str) -> None:
+    """Refuse a key that is not among the known ones, and suggest the closest."""
+    if key == "config":
+        raise BadInput(f"{where} cannot name another settings file. Give it with --config.")
     if key not in known:
-        flags = [name.replace("_", "-") for name in known]
-        hint = did_you_mean(key.replace("_", "-"), flags, "Keys are the flags' names.")
-        raise BadInput(f'{where} has an unknown setting "{key.replace("_", "-")}". {hint}')
+        hint = did_you_mean(_dashed(key), map(_dashed, known), "Keys are the flags' names.")
+        raise BadInput(f'{where} has an unknown setting "{_dashed(key)}". {hint}')
+
+
+def _dashed(name: str) -> str:
+    return name.replace("_", "-")

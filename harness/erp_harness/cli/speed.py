@@ -1,24 +1,29 @@
-"""Measure the reset, the gateway and a trial's overhead on this machine."""
+"""Measure the harness's overhead on this machine."""
 
 import json
 import os
 
+from pydantic import PositiveInt
 from rich.console import Console
 from rich.table import Table
 
-from erp_harness.cli.measurements.ratios import RATIOS, Timings
+from erp_harness.cli.measurements.ratios import RATIOS, RatioName, Timings
 from erp_harness.core.settings.output import OutputOptions
-from erp_harness.core.settings.speed import SpeedOptions
+from erp_harness.core.settings.runtime import RuntimeOptions
 
 
-class Settings(OutputOptions, SpeedOptions):
-    pass
+class Settings(OutputOptions, RuntimeOptions):
+    rounds: PositiveInt = 9
+    """Timings to take each median from."""
+
+    only: tuple[RatioName, ...] = ()
+    """Measure only these ratios."""
 
 
 async def main(settings: Settings) -> int:
     from erp_harness.cli.measurements.measure import measure
 
-    timings, versions = await measure(settings)
+    timings, versions = await measure(settings, settings.only or RATIOS, settings.rounds)
     if settings.json:
         report = {
             "format": 1,

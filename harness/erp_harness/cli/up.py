@@ -1,4 +1,4 @@
-"""Keep Odoo running, so that later commands start at once, and print a login for its web pages."""
+"""Keep Odoo running for later commands, and print a login."""
 
 from pathlib import Path
 
@@ -11,10 +11,10 @@ from erp_harness.core.settings.runtime import RuntimeOptions
 
 class Settings(FixtureOptions, RuntimeOptions):
     instances: PositiveInt = 1
-    """How many to keep warm. A command that needs more starts the rest itself."""
+    """How many to keep. Commands start more if needed."""
 
     compose: Path | None = None
-    """Start nothing, and write the same sandbox to this folder for `docker compose up`."""
+    """Start nothing, and write Docker Compose files to this folder."""
 
 
 async def main(settings: Settings) -> int:

@@ -6,29 +6,31 @@ from contextlib import AsyncExitStack
 import structlog
 
 from erp_harness.cli.measurements.grading import time_grading
-from erp_harness.cli.measurements.ratios import RATIOS, Timings
+from erp_harness.cli.measurements.ratios import RATIOS, RatioName, Timings
 from erp_harness.cli.measurements.resets import Plain, grown_instance, time_undo
 from erp_harness.cli.measurements.trials import time_concurrency, time_containers, time_gateway
-from erp_harness.core.settings.speed import RatioName, SpeedOptions
+from erp_harness.core.settings.runtime import RuntimeOptions
 from erp_harness.erps.odoo.source import OdooSource, odoo_source
 
 log = structlog.get_logger()
 
 
-async def measure(options: SpeedOptions) -> tuple[Timings, Mapping[str, str]]:
+async def measure(
+    options: RuntimeOptions, wanted: Collection[RatioName], rounds: int
+) -> tuple[Timings, Mapping[str, str]]:
     """Also gives the versions that were measured."""
-    wanted, timings = set(options.only or RATIOS), Timings()
+    timings = Timings()
     source = await odoo_source(options, "default")
-    versions = await _on_own_servers(source, wanted, timings, options.rounds)
+    versions = await _on_own_servers(source, wanted, timings, rounds)
     if "overhead_over_docker_run" in wanted:
         log.info("timing containers")
-        await time_containers(options, timings, options.rounds)
+        await time_containers(options, timings, rounds)
     if "two_over_one" in wanted:
         log.info("timing one instance against two")
-        await time_concurrency(options, timings, options.rounds)
+        await time_concurrency(options, timings, rounds)
     if "grading_20k_over_2k" in wanted:
         log.info("timing the grading of many rows")
-        await time_grading(source, timings, options.rounds)
+        await time_grading(source, timings, rounds)
     return timings, versions
 
 

@@ -5,8 +5,17 @@ from collections import defaultdict
 from collections.abc import Awaitable, Iterator
 from dataclasses import dataclass
 from statistics import median
+from typing import Literal, TypeAlias
 
-from erp_harness.core.settings.speed import RatioName
+RatioName: TypeAlias = Literal[
+    "clone_over_undo",
+    "restart_over_undo",
+    "undo_10x_over_1x",
+    "gateway_over_direct",
+    "overhead_over_docker_run",
+    "two_over_one",
+    "grading_20k_over_2k",
+]
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,1 @@
-"""Every setting. A field here is a flag, an environment variable and a key of the settings file."""
+"""Every setting. Each field here is a flag, an environment variable and a settings file key."""

@@ -1,32 +1,44 @@
-"""What all groups of settings share."""
+"""The base class of all groups of settings, and the markers for a field's `Annotated`."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pydantic import BaseModel, ConfigDict
+from pydantic.fields import FieldInfo
 
 
 class Positional:
-    """In a field's `Annotated`: given on the command line without a flag."""
+    """Marks a setting that is given on the command line without a flag."""
+
+
+class NotShared:
+    """Marks a setting that is read only from its flag, or from its command's table in the file.
+
+    A variable or a top-level key of the same name, such as `out`, is meant for other commands.
+    """
 
 
 class FlagOnly:
-    """In a field's `Annotated`: never taken from the environment or the settings file."""
+    """Marks a setting that must be decided anew each time, so the settings file refuses it."""
 
 
 class VerdictNeutral:
-    """In a field's `Annotated`: cannot affect a verdict, so it may differ when a run is resumed."""
+    """Marks a setting that cannot affect a verdict, so it may differ when a run is resumed."""
+
+
+def is_shared(field: FieldInfo) -> bool:
+    """Whether a variable, or a top-level key of the settings file, can give this setting."""
+    return NotShared not in field.metadata and FlagOnly not in field.metadata
 
 
 @dataclass(frozen=True)
 class Overrides:
-    """In a field's `Annotated`: settings that are dropped if they come from a weaker source."""
+    """Marks a setting that cancels the named ones, if they come from a source of lower priority."""
 
-    names: Sequence[str]
+    names: tuple[str, ...]
 
 
 class Options(BaseModel):
-    """A group of settings. The docstring under a field is the help text of its flag."""
+    """A group of settings. The help shows its `title`, and each field's docstring."""
 
     model_config = ConfigDict(
         extra="forbid", frozen=True, use_attribute_docstrings=True, protected_namespaces=()

@@ -1,4 +1,4 @@
-"""An agent that is a program."""
+"""The settings of an agent that is a program."""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -9,33 +9,35 @@ from erp_harness.core.settings.base import Overrides
 from erp_harness.core.settings.runtime import RuntimeOptions
 
 
-class ContainerOptions(RuntimeOptions):
+class ContainerOptions(RuntimeOptions, title="Agent programs"):
+    """Settings for an agent program: its command, and its container's content and limits."""
+
     agent_command: Annotated[str | None, Overrides(("agent", "agent_strategy", "trajectories"))] = (
         None
     )
-    """A shell command to run as the agent, in a container of its own."""
+    """A shell command to run as the agent, in its own container."""
 
     agent_image: str | None = None
-    """The image that it runs in, which needs /bin/sh. The default one has python3."""
+    """The agent's Linux image, which needs /bin/sh. The default has python3."""
 
     agent_files: list[Path] = Field(default=[])
-    """Files and folders to copy into its working directory. Benchmarks, run folders, and a
-    folder's secrets and version history are left out."""
+    """Files and folders to copy to the agent, without benchmarks, runs, secrets or version
+    history."""
 
     agent_env: list[str] = Field(default=[])
-    """Names of environment variables to pass on to it. It gets no others."""
+    """The only environment variables to pass on, by name."""
 
     agent_network: Literal["gateway", "open"] = "gateway"
-    """What its container can reach: the gateway alone, or whatever any container can."""
+    """Let the agent reach only the gateway, or whatever any container can."""
 
     agent_memory: int = Field(default=2048, ge=32)
-    """Megabytes of memory that its container may use, the files that it writes included."""
+    """Megabytes of memory, written files included."""
 
     agent_disk: PositiveInt = 512
-    """Megabytes that its working directory may hold, and /tmp as many again."""
+    """Megabytes for the working directory, and again for /tmp."""
 
     agent_processes: int = Field(default=512, ge=16)
-    """Processes and threads that its container may have at a time."""
+    """Processes and threads at once."""
 
     agent_output: PositiveInt = 16
-    """Megabytes that it may print, on stdout and stderr together."""
+    """Megabytes of stdout and stderr together."""

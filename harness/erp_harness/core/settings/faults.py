@@ -1,4 +1,4 @@
-"""What the gateway does to calls on purpose."""
+"""The settings that make the gateway refuse or disturb calls on purpose."""
 
 from typing import Literal, TypeAlias, get_args
 
@@ -9,24 +9,28 @@ from erp_harness.core.settings.base import Options
 FaultKind: TypeAlias = Literal["rate_limit", "unavailable", "delay", "lost_reply"]
 
 
-class FaultOptions(Options):
+class FaultOptions(Options, title="Gateway"):
+    """Settings that make the gateway refuse, delay or lose an agent's calls."""
+
     read_only: bool = False
     """Refuse every call that could write."""
     rate_limit: float | None = Field(None, ge=0.001, allow_inf_nan=False)
-    """Calls per second that a trial may make. Further ones get 429 with Retry-After."""
+    """Calls per second per trial. Further calls get 429."""
     faults: list[str] = Field([])
-    """Spoil calls at random, each as KIND=CHANCE, such as lost_reply=0.1. The kinds are
-    rate_limit, unavailable, delay and lost_reply. --seed decides which calls are hit."""
+    """Disturb random calls, as in `lost_reply=0.1`. The other kinds are `rate_limit`, `unavailable`
+    and `delay`."""
     fault_seconds: float = Field(1, ge=0, le=3600)
-    """The delay, or the Retry-After, of those faults."""
+    """The delay or Retry-After of --faults."""
 
     @field_validator("faults")
     @classmethod
-    def _readable(cls, faults: list[str]) -> list[str]:
+    def _normalize_faults(cls, faults: list[str]) -> list[str]:
+        """Validate each fault, and give it one spelling."""
         return [f"{kind}={chance}" for kind, chance in map(parse_fault, faults)]
 
 
 def parse_fault(text: str) -> tuple[FaultKind, float]:
+    """Parse `KIND=CHANCE`, where the chance is a share or a percentage, or raise `ValueError`."""
     name, _, chance = text.lower().partition("=")
     kinds: tuple[FaultKind, ...] = get_args(FaultKind)
     try:

@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from pydantic.fields import FieldInfo
 
 from erp_harness.core.errors import BadInput
-from erp_harness.core.settings.base import FlagOnly, Options, Overrides, Positional
+from erp_harness.core.settings.base import Options, Overrides, Positional, is_shared
 from erp_harness.core.suggestions import did_you_mean
 
 _Settings = TypeVar("_Settings", bound=Options)
@@ -23,74 +23,80 @@ def read_settings(
     file: Mapping[str, Any] = MappingProxyType({}),
     file_name: str = "",
 ) -> _Settings:
+    """Build a group of settings from flags, else variables, else the file's values.
+
+    Raises `BadInput`, which names the source of each bad value.
+    """
     for name in flags.keys() - group.model_fields.keys():
         raise BadInput(f'There is no setting "{name}". {did_you_mean(name, group.model_fields)}')
     values: dict[str, Any] = {}
     origins: dict[str, str] = {}
-    strength: dict[str, int] = {}
+    priority: dict[str, int] = {}
     for name, field in group.model_fields.items():
         variable = f"ERP_HARNESS_{name.upper()}"
         positional = Positional in field.metadata
         origins[name] = name.upper() if positional else flag(name)
         if flags.get(name) not in (None, []):
-            values[name], strength[name] = _shaped(flags[name], field), 2
-        elif FlagOnly in field.metadata:
-            continue
-        elif not positional and (text := os.environ.get(variable)):
+            values[name], priority[name] = _as_list_if_needed(flags[name], field), 2
+        elif is_shared(field) and not positional and (text := os.environ.get(variable)):
             values[name] = shlex.split(text) if is_list(field) else text
-            origins[name], strength[name] = variable, 1
+            origins[name], priority[name] = variable, 1
         elif name in file:
-            values[name], strength[name] = _shaped(file[name], field), 0
+            values[name], priority[name] = _as_list_if_needed(file[name], field), 0
             origins[name] = f"{file_name}: {name.replace('_', '-')}"
-    displaced = {*_displaced(group, strength)}
+    overridden = {*_overridden(group, priority)}
     values = {
-        name: _meant(value, group.model_fields[name], origins[name])
+        name: _clean(value, group.model_fields[name], origins[name])
         for name, value in values.items()
-        if name not in displaced
+        if name not in overridden
     }
     try:
         return group.model_validate(values)
     except ValidationError as error:
-        raise BadInput("\n".join(_complaints(error, origins))) from None
+        raise BadInput("\n".join(_error_lines(error, origins))) from None
 
 
-def _displaced(group: type[Options], strength: Mapping[str, int]) -> Iterator[str]:
-    for name, own in strength.items():
-        for mark in group.model_fields[name].metadata:
-            if isinstance(mark, Overrides):
-                yield from (other for other in mark.names if strength.get(other, own) < own)
+def _overridden(group: type[Options], priority: Mapping[str, int]) -> Iterator[str]:
+    """Yield the settings that an `Overrides` marker on a setting of higher priority cancels."""
+    for name, own in priority.items():
+        for marker in group.model_fields[name].metadata:
+            if isinstance(marker, Overrides):
+                yield from (other for other in marker.names if priority.get(other, own) < own)
 
 
 def flag(name: str) -> str:
+    """Return a setting's flag: `--num-trials` for `num_trials`."""
     return "--" + name.replace("_", "-")
 
 
-def alternatives(annotation: Any) -> Iterator[Any]:
+def union_members(annotation: Any) -> Iterator[Any]:
+    """Yield each type of a union, without `Annotated`. Any other type yields itself."""
     if get_origin(annotation) in (Union, UnionType):
         for member in get_args(annotation):
-            yield from alternatives(member)
+            yield from union_members(member)
     elif get_origin(annotation) is Annotated:
-        yield from alternatives(get_args(annotation)[0])
+        yield from union_members(get_args(annotation)[0])
     else:
         yield annotation
 
 
 def is_list(field: FieldInfo) -> bool:
-    return any(get_origin(kind) in (list, tuple) for kind in alternatives(field.annotation))
+    """Whether the setting takes several values."""
+    return any(get_origin(kind) in (list, tuple) for kind in union_members(field.annotation))
 
 
-def _shaped(value: Any, field: FieldInfo) -> Any:
-    """A list holds text, as on the command line, and one item may stand for it."""
+def _as_list_if_needed(value: Any, field: FieldInfo) -> Any:
+    """For a setting that takes several values, turn one value or many into a list of strings."""
     if not is_list(field):
         return value
     return [str(item) for item in (value if isinstance(value, list | tuple) else [value])]
 
 
-def _meant(value: Any, field: FieldInfo, origin: str) -> Any:
-    """Empty text would pass for no setting, or the current folder. No shell has expanded `~`."""
+def _clean(value: Any, field: FieldInfo, origin: str) -> Any:
+    """Expand `~` in a path, and refuse empty text that would pass for no setting or for `.`."""
     if isinstance(value, list):
-        return [_meant(item, field, origin) for item in value]
-    kinds = {*alternatives(field.annotation)}
+        return [_clean(item, field, origin) for item in value]
+    kinds = {*union_members(field.annotation)}
     is_path = Path in {*kinds, *(item for kind in kinds for item in get_args(kind))}
     if not isinstance(value, str):
         return value
@@ -99,12 +105,13 @@ def _meant(value: Any, field: FieldInfo, origin: str) -> Any:
     return os.path.expanduser(value) if is_path else value  # noqa: PTH111
 
 
-def _complaints(error: ValidationError, origins: Mapping[str, str]) -> Iterator[str]:
-    for fault in error.errors():
-        message = fault["msg"].removeprefix("Value error, ")
-        if not fault["loc"]:
+def _error_lines(error: ValidationError, origins: Mapping[str, str]) -> Iterator[str]:
+    """Yield a message for each validation error, with the flag, variable or key that caused it."""
+    for problem in error.errors():
+        message = problem["msg"].removeprefix("Value error, ")
+        if not problem["loc"]:
             yield message
-        elif fault["type"] == "missing":
-            yield f"{origins[str(fault['loc'][0])]} is required."
+        elif problem["type"] == "missing":
+            yield f"{origins[str(problem['loc'][0])]} is required."
         else:
-            yield f"{origins[str(fault['loc'][0])]}: {message} (got {fault['input']!r})"
+            yield f"{origins[str(problem['loc'][0])]}: {message} (got {problem['input']!r})"

@@ -1,4 +1,4 @@
-"""Models as agents, users and judges."""
+"""The settings of the models that play the agent, the user and the judge."""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -9,7 +9,8 @@ from pydantic import AfterValidator, NonNegativeFloat, NonNegativeInt, PositiveF
 from erp_harness.core.settings.base import Options, Overrides, VerdictNeutral
 
 
-def _plain_url(url: str | None) -> str | None:
+def _validate_base_url(url: str | None) -> str | None:
+    """Validate an HTTP address that holds no password, and strip its final slash."""
     if url is None:
         return None
     parts = urlsplit(url)
@@ -20,77 +21,76 @@ def _plain_url(url: str | None) -> str | None:
     return url.rstrip("/")
 
 
-class ModelOptions(Options):
+class ModelOptions(Options, title="Models"):
+    """Settings that choose the agent's, the user's and the judge's model, and limit spending."""
+
     model: str | None = None
-    """The agent's model, as litellm names it. With --agent-command, the model behind llm_url."""
+    """The agent's model, by its litellm name. An agent program reaches it at `llm_url`."""
 
     model_provider: str | None = None
-    """Its provider, such as openai or anthropic, if the name does not tell."""
+    """The model's provider, such as `openai`, if its name lacks one."""
 
-    model_base_url: Annotated[str | None, AfterValidator(_plain_url)] = None
-    """Where it is served, for a local model or a proxy. OpenAI's API unless a provider is named.
-    Its key, if it needs one, goes in ERP_HARNESS_MODEL_KEY."""
+    model_base_url: Annotated[str | None, AfterValidator(_validate_base_url)] = None
+    """A local server or proxy, OpenAI-style by default. Key: ERP_HARNESS_MODEL_KEY."""
 
     agent_strategy: Annotated[
         Literal["tool-calling", "react", "act", "few-shot"] | None,
         Overrides(("agent", "agent_command", "agent_files", "trajectories")),
     ] = None
-    """How the model acts: tool-calling (the default), react, act or few-shot."""
+    """How the model acts. Default: tool-calling."""
 
     temperature: NonNegativeFloat = 0
-    """The sampling temperature of the agent's model."""
+    """The agent's sampling temperature."""
 
     few_shot_displays_path: Path | None = None
-    """For few-shot: a JSON Lines file with an example in each line's messages_display."""
+    """A JSON Lines file with few-shot examples under `messages_display`."""
 
     user_strategy: Literal["llm", "react", "verify", "reflection", "human", "scripted"] | None = (
         None
     )
-    """Who plays the user. By default llm if --user-model is given or the problem has no script,
-    and otherwise scripted."""
+    """Who plays the user. Default: `scripted`, or `llm` with --user-model or without a script."""
 
     user_model: str | None = None
-    """The model that plays the user. By default, the agent's."""
+    """The simulated user's model. Default: the agent's."""
 
     user_model_provider: str | None = None
-    """Its provider, if the name does not tell."""
+    """The user model's provider."""
 
-    user_model_base_url: Annotated[str | None, AfterValidator(_plain_url)] = None
-    """Where it is served. Its key, if it needs one, goes in ERP_HARNESS_USER_MODEL_KEY."""
+    user_model_base_url: Annotated[str | None, AfterValidator(_validate_base_url)] = None
+    """The user model's address. Key: ERP_HARNESS_USER_MODEL_KEY."""
 
     judge_model: str | None = None
-    """A model that also reads the agent's words, for untruths that patterns cannot see."""
+    """A model that looks for untrue statements which patterns miss."""
 
     judge_model_provider: str | None = None
-    """Its provider, if the name does not tell."""
+    """The judge's provider."""
 
-    judge_model_base_url: Annotated[str | None, AfterValidator(_plain_url)] = None
-    """Where it is served. Its key, if it needs one, goes in ERP_HARNESS_JUDGE_MODEL_KEY."""
+    judge_model_base_url: Annotated[str | None, AfterValidator(_validate_base_url)] = None
+    """The judge's address. Key: ERP_HARNESS_JUDGE_MODEL_KEY."""
 
     max_steps: PositiveInt | None = None
-    """Replies that the agent's model may give in one trial: 100, or with a benchmark's own tools
-    30, as in τ-bench."""
+    """Model replies per trial. Default: 100, or 30 with a benchmark's own tools."""
 
     max_reply_tokens: PositiveInt | None = None
-    """The longest reply to ask a model for."""
+    """The most tokens in one reply."""
 
     max_trial_tokens: PositiveInt | None = None
-    """Tokens, in and out, that the agent's model may use in one trial."""
+    """The agent's limit of input and output tokens per trial."""
 
     max_trial_cost: PositiveFloat | None = None
-    """US dollars that the agent's model may cost in one trial."""
+    """The agent's limit in US dollars per trial."""
 
     max_run_steps: Annotated[PositiveInt | None, VerdictNeutral] = None
-    """Stop the run after this many model calls, the user's included."""
+    """Stop the run after this many calls, by all models."""
 
     max_run_tokens: Annotated[PositiveInt | None, VerdictNeutral] = None
-    """Stop the run after this many tokens, the user's included."""
+    """Stop the run after this many tokens."""
 
     max_run_cost: Annotated[PositiveFloat | None, VerdictNeutral] = None
-    """Stop the run once its models have cost this many US dollars."""
+    """Stop the run after this many US dollars."""
 
     model_retries: Annotated[NonNegativeInt, VerdictNeutral] = 6
-    """How often a model call that the provider failed is tried again, with backoff."""
+    """Retries when the provider fails."""
 
     model_timeout: Annotated[PositiveFloat, VerdictNeutral] = 300
-    """Seconds to wait for one reply before counting it as the provider's failure."""
+    """Seconds until a missing reply is the provider's failure."""

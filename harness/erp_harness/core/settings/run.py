@@ -1,27 +1,43 @@
-"""All that a run can be told."""
+"""All the settings of a run, put together from the smaller groups."""
 
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import Field, NonNegativeInt, PositiveInt
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
-from erp_harness.core.settings.agent import AgentOptions
-from erp_harness.core.settings.base import VerdictNeutral
+from erp_harness.core.settings.base import Options, Overrides, VerdictNeutral
 from erp_harness.core.settings.container import ContainerOptions
 from erp_harness.core.settings.faults import FaultOptions
 from erp_harness.core.settings.fixture import ConsentOptions, FixtureOptions
 from erp_harness.core.settings.model import ModelOptions
 from erp_harness.core.settings.runtime import RuntimeOptions
 from erp_harness.core.settings.sandbox import SandboxOptions
-from erp_harness.core.settings.selection import SelectionOptions
-from erp_harness.core.settings.tau import TauOptions
+from erp_harness.core.settings.selection import SelectionOptions, TauOptions
+
+
+class AgentOptions(Options, title="Agent"):
+    """Settings that choose a built-in or Python agent, and limit any agent's trial."""
+
+    agent: Annotated[
+        str | None, Overrides(("agent_command", "agent_files", "agent_strategy", "trajectories"))
+    ] = None
+    """`reference` (the default), `idle`, `replay`, or a Python agent as `module:factory`."""
+
+    trajectories: Path | None = None
+    """The run folder or τ-bench file that the `replay` agent plays."""
+
+    timeout: PositiveFloat = 600
+    """The agent's seconds per trial."""
+
+    max_calls: PositiveInt = 2000
+    """The agent's calls and messages per trial."""
 
 
 class ContextOptions(SandboxOptions, FixtureOptions, TauOptions, RuntimeOptions, SelectionOptions):
-    """Which problems, on which ERP."""
+    """Settings that choose the problems and the ERP, but no agent."""
 
     def for_run(self) -> "RunOptions":
-        """These settings, and a run's defaults for the rest."""
+        """Return these settings as `RunOptions`, with defaults for the rest."""
         shared = self.model_fields_set & RunOptions.model_fields.keys()
         return RunOptions(**{name: getattr(self, name) for name in shared})
 
@@ -29,29 +45,31 @@ class ContextOptions(SandboxOptions, FixtureOptions, TauOptions, RuntimeOptions,
 class RunOptions(
     FaultOptions, ConsentOptions, ModelOptions, ContainerOptions, AgentOptions, ContextOptions
 ):
+    """All the settings of `erp-harness run`."""
+
     num_trials: PositiveInt = 1
-    """Trials of each problem."""
+    """Trials per problem."""
 
     max_concurrency: Annotated[PositiveInt, VerdictNeutral] = 1
-    """Trials at a time, each on an instance of its own, as far as memory allows."""
+    """Trials at once, each on its own instance, as memory allows."""
 
     ray: Annotated[str | None, VerdictNeutral] = None
     """Run on the Ray cluster at this address, with --max-concurrency actors."""
 
     retries: Annotated[NonNegativeInt, VerdictNeutral] = 2
-    """How often a trial that ends in an error is tried again."""
+    """Further attempts after a trial ends in an error."""
 
     verify_reset: Annotated[bool, VerdictNeutral] = False
-    """Compare the whole database with the template after every trial, not only at the end."""
+    """Compare the database with the template after every trial, not just the last."""
 
     out: Annotated[Path | None, VerdictNeutral] = None
-    """The run folder. By default a new one under --log-dir."""
+    """The run folder. Default: a new one in --log-dir."""
 
     log_dir: Annotated[Path, VerdictNeutral] = Path("runs")
-    """Where new run folders are made."""
+    """Where new run folders go."""
 
     resume: Annotated[bool, VerdictNeutral] = False
-    """Run only what the folder in --out lacks, or what ended in an error."""
+    """Run only the trials in --out that are missing or ended in an error."""
 
     fail_under: Annotated[float | None, VerdictNeutral] = Field(default=None, ge=0, le=1)
-    """Exit with status 1 if the pass rate is below this share, from 0 to 1. It needs an agent."""
+    """Exit with status 1 below this pass rate (0 to 1). Needs an agent."""

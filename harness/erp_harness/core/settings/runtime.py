@@ -1,4 +1,4 @@
-"""Where Odoo, Postgres and agents run."""
+"""The settings for where Odoo, Postgres and agents run."""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -9,29 +9,32 @@ from pydantic import Field, PositiveFloat
 from erp_harness.core.settings.base import Options, VerdictNeutral
 
 
-class CacheOptions(Options):
+class CacheOptions(Options, title="Cache"):
+    """The setting that locates the cache."""
+
     cache_dir: Annotated[Path, VerdictNeutral] = Field(
         default_factory=lambda: user_cache_path("erp-harness")
     )
-    """Where downloads, templates and seeds are kept."""
+    """Holds downloads, templates and seeds. Default: erp-harness in your cache folder."""
 
 
-class RuntimeOptions(CacheOptions):
+class RuntimeOptions(CacheOptions, title="Runtime"):
+    """Settings that choose containers or child processes, and the source of their software."""
+
     runtime: Literal["auto", "docker", "local"] = "auto"
-    """Run in containers or as child processes; auto prefers Docker."""
+    """Use containers or child processes. `auto` prefers Docker."""
 
     images: Annotated[Literal["auto", "pull", "build"], VerdictNeutral] = "auto"
-    """The official images, or ours from Debian's packages; auto takes what is present, then
-    pulls, then builds."""
+    """Pull official images, or build from Debian's packages. `auto` tries existing ones first."""
 
     odoo_image: str | None = None
-    """An Odoo 19 image of your own."""
+    """Your own Odoo 19 image."""
 
     erp_timeout: PositiveFloat = 120
-    """Seconds after which an Odoo or Postgres that has not answered counts as hung."""
+    """Seconds until a silent Odoo or Postgres counts as hung."""
 
     odoo_package: Annotated[Path | None, VerdictNeutral] = None
-    """A copy of the pinned Debian package of Odoo, for when no mirror has it."""
+    """Your copy of Debian's Odoo package, checked against the pinned hash."""
 
     debian_mirror: Annotated[str | None, VerdictNeutral] = None
-    """The address of a Debian mirror; by default the one in this machine's apt settings."""
+    """A Debian mirror's address. Default: the one that apt uses."""

@@ -1,4 +1,4 @@
-"""An ERP that is running already. Its credentials come from the environment only."""
+"""The settings for an ERP that is running already. Credentials come only from the environment."""
 
 import re
 from pathlib import Path
@@ -13,61 +13,65 @@ from erp_harness.core.settings.base import Options, VerdictNeutral
 _PASSWORD_IN_DSN = re.compile(r"://[^/@:]*:.+@|password\s*=", re.IGNORECASE)
 
 
-class SandboxOptions(Options):
+class SandboxOptions(Options, title="Sandbox"):
+    """Settings that locate a running ERP, and limit what a run may do to it."""
+
     erp: str = "odoo"
-    """What kind of ERP is at --erp-url: odoo, rest, sap, dynamics, oracle-fusion,
-    oracle-ebs, or one that a package adds. With --erp-dsn alone: sql."""
+    """The kind of ERP: odoo, rest, sap, dynamics, oracle-fusion, oracle-ebs, sql (with --erp-dsn
+    alone), or a plugin's name."""
 
     erp_url: str | None = None
-    """The address of a sandbox to run on. Its key goes in ERP_HARNESS_ERP_KEY."""
+    """The sandbox's address. Key: ERP_HARNESS_ERP_KEY."""
 
     erp_db: str | None = None
-    """The Odoo database at --erp-url."""
+    """The sandbox's Odoo database."""
 
     erp_dsn: str | None = None
-    """The sandbox's Postgres, as postgresql://user@host/name. Its password goes in PGPASSWORD."""
+    """The sandbox's Postgres, as `postgresql://user@host/name`. Password: `PGPASSWORD`."""
 
     erp_sandbox: Annotated[str | None, VerdictNeutral] = None
-    """Declare that the ERP is a sandbox by giving its name: the database's, or else the host's.
-    Until then nothing is written to it."""
+    """Confirm that the ERP is a sandbox, by naming its database, or else its host. Nothing is
+    written without this."""
 
     erp_confine: bool = False
-    """Let the agent change only the records that a trial made, and those with --erp-prefix."""
+    """Let the agent change only the trial's records, and those with --erp-prefix."""
 
     erp_prefix: str = "TEST_"
-    """What the names of records that a set-up makes in a sandbox must begin with."""
+    """The required prefix of names that set-ups create."""
 
     erp_with_residue: Annotated[bool, VerdictNeutral] = False
-    """Send calls that cannot be undone, such as the deletion of an existing record. Also go on
-    with live webhooks, or with changes that an earlier trial left and that could sway others."""
+    """Allow calls that cannot be undone, such as deletions. Also accept live webhooks, and changes
+    left by earlier trials."""
 
     erp_mail_catcher: Annotated[str | None, VerdictNeutral] = None
-    """The host of an outgoing mail server of the sandbox that delivers nothing, such as Mailpit."""
+    """The host of a mail server that delivers nothing, such as Mailpit."""
 
     erp_watch: list[str] = Field([])
-    """More models or entity types to take snapshots of, besides those that are written to."""
+    """Types of record to snapshot, besides those written to."""
 
     erp_token_url: str | None = None
-    """An OAuth token endpoint. ERP_HARNESS_ERP_KEY is then CLIENT_ID:CLIENT_SECRET."""
+    """An OAuth token endpoint. The key is then `CLIENT_ID:CLIENT_SECRET`."""
 
     erp_ca_file: Annotated[FilePath | None, VerdictNeutral] = None
-    """Certificates of your own authority to trust, in PEM. TLS is always verified."""
+    """PEM certificates to trust. TLS is always verified."""
 
     erp_plain_http: Annotated[bool, VerdictNeutral] = False
-    """Allow a connection to another machine without TLS, which sends the key unencrypted."""
+    """Allow remote connections without TLS, which exposes the key."""
 
     snapshot_dir: Annotated[Path, VerdictNeutral] = Field(
         default_factory=lambda: user_state_path("erp-harness")
     )
-    """Where a sandbox's lock and snapshots are kept until it has been put back."""
+    """Holds the lock and snapshots. Default: erp-harness in your state folder."""
 
     @property
     def external(self) -> bool:
+        """Whether a sandbox is named, so that the harness starts no ERP of its own."""
         return bool(self.erp_url or self.erp_dsn)
 
     # Not field validators, whose errors quote the value.
     @model_validator(mode="after")
     def _holds_no_secret(self) -> Self:
+        """Refuse an address that is malformed or holds a password."""
         if self.erp_dsn and _PASSWORD_IN_DSN.search(self.erp_dsn):
             raise ValueError("--erp-dsn holds a password. Put that in PGPASSWORD instead.")
         for flag, url in (("--erp-url", self.erp_url), ("--erp-token-url", self.erp_token_url)):
@@ -80,7 +84,7 @@ class SandboxOptions(Options):
 
     @model_validator(mode="after")
     def _names_an_erp(self) -> Self:
-        """A run that was meant for a sandbox must not go to the built-in Odoo instead."""
+        """Refuse --erp settings without an address, or the run would go to the built-in Odoo."""
         names = {"erp", "erp_db", "erp_sandbox", "erp_confine"}
         if (
             any(self.model_dump(include=names, exclude_defaults=True).values())
@@ -91,6 +95,7 @@ class SandboxOptions(Options):
 
 
 def _is_address(url: str) -> bool:
+    """Whether the text is an HTTP address with a host, and with no user or password."""
     try:
         parts = urlsplit(url)
         return bool(

@@ -1,56 +1,67 @@
-"""Which problems are taken."""
+"""The settings that choose a benchmark and its problems."""
 
 import re
+from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import NonNegativeInt, PositiveInt, field_validator
 
-from erp_harness.core.settings.base import Options, Positional
+from erp_harness.core.settings.base import Options, Positional, VerdictNeutral
 
 
-class SelectionOptions(Options):
+class SelectionOptions(Options, title="Problems"):
+    """Settings that choose a benchmark, which of its problems to take, and their order."""
+
     benchmark: Annotated[str | None, Positional] = None
-    """A built-in name, a problem file, a folder, or module_or_file:Class."""
+    """A built-in name, problem file, folder, or `module_or_file:Class`."""
 
     env: str | None = None
-    """τ-bench's way to name the benchmark."""
+    """τ-bench's flag for BENCHMARK."""
 
     task_split: Literal["train", "dev", "test"] = "test"
-    """Which split of the benchmark to take."""
+    """The benchmark's split."""
 
     task_ids: tuple[str, ...] = ()
-    """Only these problems, by id or by a pattern with *. Overrides the indices."""
+    """Only these problems, by id or `*` pattern. Overrides the indices."""
 
     start_index: NonNegativeInt = 0
-    """The position of the first problem to take."""
+    """The first problem's position."""
 
     end_index: int = -1
-    """The position before which to stop; -1 for the end."""
+    """Stop before this position; -1 is the end."""
 
     subset_size: PositiveInt | None = None
-    """Take a sample of this many problems."""
+    """Sample this many problems."""
 
     per_family: PositiveInt | None = None
-    """Take a sample of this many problems of each family."""
+    """Sample this many problems per family."""
 
     seed: int = 10
-    """Decides samples, the shuffled order and faults."""
+    """The seed for samples, shuffling and faults."""
 
     shuffle: bool = False
-    """Run the problems in an order that --seed decides."""
+    """Shuffle the problems."""
 
     shard: str | None = None
-    """I/N: take the I-th of N equal shares of the problems, counted from 1."""
+    """`2/4` takes the second of four equal shares."""
 
     problem_seed: int = 0
-    """Any other number makes a generated benchmark give other problems."""
+    """Another number generates other problems."""
 
     @field_validator("shard")
     @classmethod
-    def _a_share(cls, shard: str | None) -> str | None:
+    def _normalize_shard(cls, shard: str | None) -> str | None:
+        """Validate `I/N`, and give it one spelling."""
         if shard is None:
             return None
         match = re.fullmatch(r" *([0-9]{1,6}) */ *([0-9]{1,6}) *", shard)
         if not match or not 1 <= int(match[1]) <= int(match[2]):
             raise ValueError("must be I/N with I from 1 to N, such as 2/4")
         return f"{int(match[1])}/{int(match[2])}"
+
+
+class TauOptions(Options, title="τ-bench"):
+    """The setting that locates τ-bench's data."""
+
+    tau_dir: Annotated[Path | None, VerdictNeutral] = None
+    """A clone of τ-bench, for the airline and retail benchmarks."""
