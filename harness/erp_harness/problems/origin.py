@@ -10,7 +10,7 @@ from erp_harness.core.errors import BadInput
 Place: TypeAlias = tuple[str | int, ...]
 """The keys and positions that lead to a value."""
 
-Fault: TypeAlias = tuple[Place, str]
+Mistake: TypeAlias = tuple[Place, str]
 
 _SHOWN = 20
 

@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 
 from erp_harness.core.calls import Json
 from erp_harness.core.check import Check
-from erp_harness.problems.origin import Fault, Origin
+from erp_harness.problems.origin import Mistake, Origin
 
 Step: TypeAlias = Mapping[str, Json]
 
@@ -53,7 +53,7 @@ class ERPProblem(Problem):
     expected_changes: dict[str, Json] | None = None
 
 
-def locate_mistakes(problem: Problem, faults: Iterable[Fault]) -> Iterator[str]:
+def locate_mistakes(problem: Problem, faults: Iterable[Mistake]) -> Iterator[str]:
     for place, text in faults:
         if problem.origin:
             yield f"{problem.origin.at(place)}: {problem.problem_id}: {text}"

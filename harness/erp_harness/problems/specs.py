@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 from erp_harness.core.calls import Json
 from erp_harness.core.errors import BadInput
 from erp_harness.core.suggestions import did_you_mean
-from erp_harness.problems.origin import Fault, Origin, Place, raise_if_any
+from erp_harness.problems.origin import Mistake, Origin, Place, raise_if_any
 
 
 class Spec(BaseModel):
@@ -35,7 +35,7 @@ def only_document(documents: list[Json], file: object) -> Json:
     return documents[0]
 
 
-def spec_mistakes(kind: Json, data: Json, start: Place = ()) -> Iterator[Fault]:
+def spec_mistakes(kind: Json, data: Json, start: Place = ()) -> Iterator[Mistake]:
     try:
         _adapter(kind).validate_python(data)
     except ValidationError as error:

@@ -9,7 +9,7 @@ from typing import NamedTuple, get_args, get_origin
 
 from erp_harness.core.calls import Json
 from erp_harness.core.suggestions import did_you_mean
-from erp_harness.problems.origin import Fault, Place
+from erp_harness.problems.origin import Mistake, Place
 from erp_harness.problems.steps import INLINE_REFERENCE, REFERENCE, Verb, Verbs
 
 _NAME = re.compile(r"[A-Za-z_]\w*")
@@ -89,7 +89,7 @@ def escaped(value: Json) -> Json:
     return value.replace("${", "$${")
 
 
-def unknown_names(value: Json, known: Collection[str], place: Place) -> Iterator[Fault]:
+def unknown_names(value: Json, known: Collection[str], place: Place) -> Iterator[Mistake]:
     for where, match in references(value, place):
         if (name := match["name"]) and name != "today" and name not in known:
             yield where, f'nothing is named "{name}" here. {did_you_mean(name, [*known, "today"])}'
@@ -97,7 +97,7 @@ def unknown_names(value: Json, known: Collection[str], place: Place) -> Iterator
 
 def step_mistakes(
     steps: Json, verbs: Verbs, known: Collection[str], place: Place
-) -> Iterator[Fault]:
+) -> Iterator[Mistake]:
     """What is wrong with a list of steps, which may use the `known` names from the start."""
     if not isinstance(steps, Sequence) or isinstance(steps, str):
         yield place, "this must be a list of steps."
@@ -106,7 +106,7 @@ def step_mistakes(
     for index, step in enumerate(steps):
         here = (*place, index)
         if verb := verb_of(step, verbs):
-            yield from _key_faults(verb, verbs, step, here)
+            yield from _key_mistakes(verb, verbs, step, here)
             yield from unknown_names({**step, "as": None}, names, here)
         else:
             first = next(iter(step), "") if isinstance(step, Mapping) else step
@@ -120,7 +120,9 @@ def step_mistakes(
             names.add(name)
 
 
-def _key_faults(verb: str, verbs: Verbs, step: Mapping[str, Json], place: Place) -> Iterator[Fault]:
+def _key_mistakes(
+    verb: str, verbs: Verbs, step: Mapping[str, Json], place: Place
+) -> Iterator[Mistake]:
     keys = keys_of(verbs[verb])
     unknown = [key for key in step if key != verb and key not in keys]
     for key in unknown:

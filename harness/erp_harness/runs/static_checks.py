@@ -10,8 +10,8 @@ from erp_harness.grading.checks.kinds import KINDS, AnyCheck
 from erp_harness.grading.specs import FootprintSpec
 from erp_harness.problems.document_text import document_error
 from erp_harness.problems.documents import unprintable
-from erp_harness.problems.faults import Fault as FaultSpec
-from erp_harness.problems.origin import Fault, raise_if_any
+from erp_harness.problems.faults import Fault
+from erp_harness.problems.origin import Mistake, raise_if_any
 from erp_harness.problems.persona import Persona
 from erp_harness.problems.problem import Problem, locate_mistakes
 from erp_harness.problems.specs import spec_mistakes
@@ -41,7 +41,7 @@ def require_sound(problems: Sequence[Problem], erp: Erp, fixture: str) -> None:
     raise_if_any(messages)
 
 
-def _faults(problem: Problem, erp: Erp, fixture_names: Collection[str]) -> Iterator[Fault]:
+def _faults(problem: Problem, erp: Erp, fixture_names: Collection[str]) -> Iterator[Mistake]:
     if not ID.fullmatch(problem.problem_id) or _DEVICES.fullmatch(problem.problem_id):
         rule = "up to 100 letters, digits, and _ . - between them"
         yield ("problem_id",), f"an id names a folder, so it must be {rule}."
@@ -70,7 +70,7 @@ def _faults(problem: Problem, erp: Erp, fixture_names: Collection[str]) -> Itera
     yield from _entity_faults(problem, erp.example_model)
 
 
-def _spec_faults(problem: Problem) -> Iterator[Fault]:
+def _spec_faults(problem: Problem) -> Iterator[Mistake]:
     for index, check in enumerate(problem.checks):
         if hasattr(check, "judge"):
             continue
@@ -84,10 +84,10 @@ def _spec_faults(problem: Problem) -> Iterator[Fault]:
     if problem.user is not None:
         yield from spec_mistakes(Persona, problem.user, ("user",))
     for index, fault in enumerate(problem.faults):
-        yield from spec_mistakes(FaultSpec, fault, ("faults", index))
+        yield from spec_mistakes(Fault, fault, ("faults", index))
 
 
-def _document_faults(problem: Problem) -> Iterator[Fault]:
+def _document_faults(problem: Problem) -> Iterator[Mistake]:
     for name, content in problem.documents.items():
         place, path = ("documents", name), PurePosixPath(name)
         if not path.parts or path.anchor or ".." in path.parts or re.search(r"[\\\x00-\x1f]", name):
@@ -102,7 +102,7 @@ def _document_faults(problem: Problem) -> Iterator[Fault]:
             yield place, fault
 
 
-def _entity_faults(problem: Problem, example: str) -> Iterator[Fault]:
+def _entity_faults(problem: Problem, example: str) -> Iterator[Mistake]:
     entity_type, entity_id = problem.entity_type, problem.entity_id
     for part in ("entity_id", "expected_changes", "initial_state"):
         if getattr(problem, part) not in (None, {}) and not entity_type:

@@ -11,7 +11,7 @@ from erp_harness.core.calls import Json
 from erp_harness.erps.odoo.problems.fixture import Fixture
 from erp_harness.erps.odoo.problems.schema import SchemaLookup, Use
 from erp_harness.erps.odoo.problems.validation import Validator
-from erp_harness.problems.origin import Fault, Place, raise_if_any
+from erp_harness.problems.origin import Mistake, Place, raise_if_any
 from erp_harness.problems.problem import Step
 from erp_harness.problems.step_syntax import references
 
@@ -32,7 +32,7 @@ async def validate_values(fixture: Fixture, catalogue: SchemaLookup) -> None:
 
 class _FixtureReview(Validator):
     typed: Mapping[Place, str]
-    misread: list[Fault]
+    misread: list[Mistake]
 
     def value(
         self, place: Place, name: str, field: Mapping[str, Json], value: Json, use: Use

@@ -9,7 +9,7 @@ from erp_harness.erps.odoo.problems.schema import SchemaLookup, Use, type_error
 from erp_harness.erps.odoo.problems.seeding import FIELD_ALIASES, MODEL_ALIASES
 from erp_harness.erps.odoo.problems.verbs import ODOO_VERBS
 from erp_harness.grading.specs import OPERATORS
-from erp_harness.problems.origin import Fault, Place, raise_if_any
+from erp_harness.problems.origin import Mistake, Place, raise_if_any
 from erp_harness.problems.problem import Problem, Step, locate_mistakes
 from erp_harness.problems.step_syntax import bound_names, references, verb_of
 from erp_harness.problems.steps import FIXTURE_MODULE, REFERENCE
@@ -48,7 +48,7 @@ class Validator:
         self._catalogue = catalogue
         self._names: dict[str, str | None] = {}
         self._given_ids: set[str] = set()
-        self.faults: list[Fault] = []
+        self.faults: list[Mistake] = []
 
     async def problem(self, problem: Problem) -> None:
         await self.steps(problem.setup, ("setup",))
