@@ -10,7 +10,7 @@ import pytest
 
 from erp_harness.core.calls import Call
 from erp_harness.core.errors import HarnessError, InstanceDirty
-from erp_harness.erps.odoo.server.caches import clearing_statement
+from erp_harness.erps.odoo.server.database import clearing_statement
 from erp_harness.erps.odoo.versions import ODOO_19
 from erp_harness.erps.odoo.workloads import SALE, sell
 from erp_harness.instances.instance import ADMIN

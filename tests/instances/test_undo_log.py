@@ -88,7 +88,7 @@ async def dump(log):
 async def test_undo_and_redo_are_exact(log, app, statements):
     before = await dump(log)
     await app.execute(statements)
-    after, end = await dump(log), await log.mark(log.origin)
+    after, end = await dump(log), await log.state(log.origin)
     assert after != before
     assert await log.differences()
     redo = Redo.model_validate_json((await log.export(log.origin, end)).model_dump_json())
@@ -128,7 +128,7 @@ async def test_changes_are_net_typed_and_tied_to_their_calls(log, app):
         await app.execute(statement)
         spans.append(Span(start, await log.position(), number))
 
-    changes = net_changes(await log.writes(log.origin), spans)
+    changes = net_changes(await log.writes(0), spans)
 
     update, *inserts = changes.net
     assert (update.table, update.key, update.op, update.calls) == (
@@ -156,7 +156,7 @@ async def test_changes_can_be_read_across_a_change_of_schema_that_cannot_be_undo
            ALTER TABLE child DROP twice, ADD note text; UPDATE child SET note = 'x' WHERE id <> 2;
            CREATE TABLE fresh (id int PRIMARY KEY); INSERT INTO fresh VALUES (1)"""
     )
-    old, new, fresh = net_changes(await log.writes(log.origin)).net
+    old, new, fresh = net_changes(await log.writes(0)).net
     assert (old.op, old.before["n"], old.after["n"], old.after["note"]) == ("update", 1, 5, "x")
     assert (new.op, new.after["n"], new.after["note"]) == ("insert", 6, "x")
     assert (fresh.table, fresh.after) == ("fresh", {"id": 1})
@@ -170,7 +170,7 @@ async def test_a_flood_of_inserts_does_not_hide_a_change_to_an_old_row(log, app)
         f"""INSERT INTO child (n) SELECT generate_series(1, {ROWS_PER_TABLE + 5});
             DELETE FROM child WHERE id = 1"""
     )
-    changes = net_changes(await log.writes(log.origin))
+    changes = net_changes(await log.writes(0))
     assert len(changes.net) == ROWS_PER_TABLE + 6
     stored, omitted = trim_changes(changes.net)
     assert omitted == {"child": 6}
@@ -190,7 +190,7 @@ async def test_the_applications_role_can_neither_read_nor_silence_the_log(log, a
             await app.execute(statement)
     # It owns the tables, so this cannot be refused, but it is seen.
     await app.execute("ALTER TABLE child DISABLE TRIGGER erp_undo_rows")
-    assert (await log.extent(log.origin)).schema_ddl == "ALTER TABLE public.child"
+    assert (await log.summary(0)).schema_ddl == "ALTER TABLE public.child"
     assert await log.differences() == ["the schema"]
 
 

@@ -28,8 +28,8 @@ from erp_harness.erps.odoo.recording.pages import is_of_the_job
 from erp_harness.erps.odoo.recording.solution import Transcriber
 from erp_harness.erps.odoo.recording.view import RoleView
 from erp_harness.erps.odoo.recording.web import recording_proxy
+from erp_harness.erps.odoo.server.credentials import WebLogin
 from erp_harness.erps.odoo.server.instance import OdooInstance
-from erp_harness.erps.odoo.server.logins import WebLogin
 from erp_harness.gateway.server import Gateway
 from erp_harness.grading.changes.work_changes import WorkChanges
 from erp_harness.instances.instance import ADMIN, Checkpoint

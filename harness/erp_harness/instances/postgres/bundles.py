@@ -159,7 +159,7 @@ async def _with_secrets(segment: Segment, log: UndoLog) -> Segment:
     """Put this instance's own secrets where the segment has stand-ins for another's."""
     secrets = {}
     for stand_in, (relation, identity, column) in segment.contents.inherited.items():
-        if image := await log.image(relation, identity):
+        for image in (await log.images(relation, [identity])).values():
             secrets[stand_in] = log.layouts[relation].values(image).get(column) or ""
     restored = segment.with_writes(
         [

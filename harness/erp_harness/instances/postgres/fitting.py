@@ -1,19 +1,18 @@
 """Fits a bundle to a template other than the very one that it was made on, or says why not."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from erp_harness.core.errors import BundleMisfit
-from erp_harness.instances.postgres.references import Label, References, Row, quoted
+from erp_harness.instances.postgres.references import Label, References, Row, only_referred
 from erp_harness.instances.postgres.segments import Segment, SegmentContents
 from erp_harness.instances.undo import images
 from erp_harness.instances.undo.images import Layout
 from erp_harness.instances.undo.log import UndoLog
-from erp_harness.instances.undo.states import Redo
+from erp_harness.instances.undo.states import Redo, RedoWrite
 
 _Identity = tuple[str, ...]
 _Columns = Mapping[str, Sequence[str]]
-_Write = tuple[str, str | None, str | None]
 
 
 async def convert_columns(
@@ -30,12 +29,12 @@ async def convert_columns(
     }
     wanted: dict[str, set[_Identity]] = defaultdict(set)
     for segment in segments:
-        for relation, old, _ in segment.contents.redo.writes:
+        for relation, old, _ in segment.writes:
             if old and relation in unlike:
                 wanted[relation].add(unlike[relation].identity(old))
-    ours = {relation: await _images(log, relation, rows) for relation, rows in wanted.items()}
+    ours = {relation: await log.images(relation, rows) for relation, rows in wanted.items()}
 
-    def convert(relation: str, old: str | None, new: str | None) -> _Write:
+    def convert(relation: str, old: str | None, new: str | None) -> RedoWrite:
         layout, was = log.layouts[relation], unlike.get(relation)
         if was is None:
             # The first format of bundles does not name the columns.
@@ -45,7 +44,7 @@ async def convert_columns(
         if old is None:
             ours.get(relation, {}).pop(was.identity(new or ""), None)
         present = old and ours[relation].get(was.identity(old))
-        kept, before, after = _fields(layout, present), _fields(was, old), _fields(was, new)
+        kept, before, after = layout.fields(present), was.fields(old), was.fields(new)
         for column in set(was.columns) - set(layout.columns):
             if new and before.get(column) != after[column]:
                 raise BundleMisfit(f"The column {layout.table}.{column}, which it sets, is gone.")
@@ -55,7 +54,7 @@ async def convert_columns(
             new and images.join([(kept | after).get(column) for column in layout.columns]),
         )
 
-    return [s.with_writes([convert(*write) for write in s.contents.redo.writes]) for s in segments]
+    return [s.with_writes([convert(*write) for write in s.writes]) for s in segments]
 
 
 def with_later_sequences(segment: Segment, log: UndoLog) -> Segment:
@@ -75,8 +74,7 @@ async def require_same_records(
     references = References(label)
     parts = [await references.rows(segment, log) for segment in segments]
     ours = await references.labels(parts, log)
-    referred = set[Row]().union(*(part.referred for part in parts))
-    for row in sorted(referred.difference(*(part.written for part in parts))):
+    for row in sorted(only_referred(parts)):
         name = f"{log.layouts[row[0]].table} {row[1]}"
         if row not in ours:
             raise BundleMisfit(f"It refers to {name}, which is not there.")
@@ -91,16 +89,16 @@ async def aligning_segment(segments: Sequence[Segment], log: UndoLog, label: Lab
 
     Even two builds of one template differ in time stamps and tokens.
     """
-    history: dict[str, dict[_Identity, list[_Write]]] = defaultdict(lambda: defaultdict(list))
+    history: dict[str, dict[_Identity, list[RedoWrite]]] = defaultdict(lambda: defaultdict(list))
     for segment in segments:
-        for write in segment.contents.redo.writes:
+        for write in segment.writes:
             relation, old, new = write
             history[relation][log.layouts[relation].identity(old or new or "")].append(write)
-    writes: list[_Write] = []
+    writes: list[RedoWrite] = []
     for relation, rows in history.items():
         layout = log.layouts[relation]
         found = {identity: own[0][1] for identity, own in rows.items() if own[0][1]}
-        ours = await _images(log, relation, found.keys())
+        ours = await log.images(relation, found.keys())
         for identity, old in found.items():
             name = f"{layout.table} {', '.join(identity)[:100]}"
             if identity not in ours:
@@ -112,7 +110,7 @@ async def aligning_segment(segments: Sequence[Segment], log: UndoLog, label: Lab
 
 
 def _require_alike(
-    name: str, layout: Layout, ours: str, writes: Sequence[_Write], label: Label
+    name: str, layout: Layout, ours: str, writes: Sequence[RedoWrite], label: Label
 ) -> None:
     """It must have the same name and numbers, and the same values where the bundle changes it."""
     first = writes[0][1] or ""
@@ -127,19 +125,3 @@ def _require_alike(
         numeric = any(isinstance(value, int | float) for value in (old, new))
         if numeric or any(values[column] != old for values in later):
             raise BundleMisfit(f"It changes {name}, whose {column} is not what it was.")
-
-
-def _fields(layout: Layout, image: str | None) -> dict[str, str | None]:
-    return dict(zip(layout.columns, images.split(image), strict=True)) if image else {}
-
-
-async def _images(log: UndoLog, relation: str, rows: Collection[_Identity]) -> dict[_Identity, str]:
-    if not rows:
-        return {}
-    layout = log.layouts[relation]
-    key = ", ".join(f"t.{quoted(column)}" for column in layout.key)
-    found = await log.connection.fetch(
-        f"SELECT (t.*)::text FROM ONLY {relation} t WHERE ROW({key or 't.*'})::text = ANY($1)",
-        [f"({','.join(identity)})" if key else "".join(identity) for identity in rows],
-    )
-    return {layout.identity(image): image for (image,) in found}

@@ -12,7 +12,7 @@ from erp_harness.instances.postgres.application import ClonedServer, DatabaseRul
 from erp_harness.instances.postgres.references import References, TouchedRows
 from erp_harness.instances.postgres.segments import Segment, SegmentContents, file_references
 from erp_harness.instances.postgres.watchdog import SLOW, Watchdog
-from erp_harness.instances.undo.log import UndoLog
+from erp_harness.instances.undo.log import END, UndoLog
 from erp_harness.instances.undo.states import LogState, LogSummary
 
 MOST_UNDONE = 5000
@@ -43,7 +43,10 @@ class LogCheckpoint:
 
 
 class History:
-    """`warm` has the ERP load a new clone. What it writes meanwhile counts as the template's."""
+    """The checkpoints of one instance, from its template onwards, and the resets to them.
+
+    `load_database` makes the ERP load a new clone. What that writes counts as the template's.
+    """
 
     log: UndoLog
 
@@ -52,7 +55,7 @@ class History:
         server: ClonedServer,
         rules: DatabaseRules,
         watchdog: Watchdog,
-        warm: Callable[[], Awaitable[None]],
+        load_database: Callable[[], Awaitable[object]],
     ) -> None:
         self.checkpoints: list[LogCheckpoint] = []
         self.rules = rules
@@ -61,7 +64,7 @@ class History:
         """Whether the ERP may have cached something since its caches were last cleared."""
         self._server = server
         self._watchdog = watchdog
-        self._warm = warm
+        self._load_database = load_database
         self._clearing = ""
 
     async def open(self) -> bool:
@@ -80,7 +83,7 @@ class History:
                 return point
         raise HarnessError("The checkpoint is another instance's, or has been undone.")
 
-    async def here(self, records: Mapping[str, Record] | None = None) -> LogCheckpoint:
+    async def checkpoint(self, records: Mapping[str, Record] | None = None) -> LogCheckpoint:
         """The present state as a point. With `records` it is a new one, even if nothing changed."""
         last = self.checkpoints[-1]
         state = await self.log.state(last.state)
@@ -101,7 +104,7 @@ class History:
             return None
         files = {}
         if self.rules.files[0] in relations:
-            added = +await self._file_references(since, until)
+            added = +await self._file_references(since.position, until.position)
             files = await self._server.read_files(added) if added else {}
         return Segment(SegmentContents(redo=redo, records=dict(records)), files)
 
@@ -121,7 +124,7 @@ class History:
 
     async def reset_to(self, point: LogCheckpoint) -> Reset:
         del self.checkpoints[self.checkpoints.index(point) + 1 :]
-        summary = await self.log.summary(point.state)
+        summary = await self.log.summary(point.state.position)
         reason = self._why_not_undo(summary)
         if reason is None:
             await self._undo(point, summary)
@@ -135,26 +138,25 @@ class History:
             return f"the schema changed ({summary.schema_ddl})"
         if self.rules.models in summary.relations:
             return f"{self.rules.erp}'s models changed"
-        redone = sum(len(p.segment.contents.redo.writes) for p in self.checkpoints if p.segment)
-        if summary.rows > MOST_UNDONE + redone and all(map(_is_reachable, self.checkpoints[1:])):
+        redone = sum(len(p.segment.writes) for p in self.checkpoints if p.segment)
+        can_redo = all(point.segment or point.replay for point in self.checkpoints[1:])
+        if summary.rows > MOST_UNDONE + redone and can_redo:
             return f"{summary.rows:,} rows were written"
         return None
 
     async def _undo(self, point: LogCheckpoint, summary: LogSummary) -> None:
         dropped: Sequence[str] = []
         if self.rules.files[0] in summary.relations:
-            dropped = list(-await self._file_references(point.state))
+            dropped = list(-await self._file_references(point.state.position))
         await self.log.undo(point.state, summary)
         await self._restore_files(dropped)
         # A call that was rolled back logs nothing, yet the ERP may have cached what it wrote.
         if summary.rows or self.called:
             await self._clear_caches()
 
-    async def _file_references(
-        self, since: LogState, until: LogState | None = None
-    ) -> Counter[str]:
+    async def _file_references(self, after: int, until: int = END) -> Counter[str]:
         relation, column = self.rules.files
-        writes = await self.log.writes(since, until, relation=relation)
+        writes = await self.log.writes(after, until, relation=relation)
         return await asyncio.to_thread(file_references, writes, column)
 
     async def _restore_files(self, names: Sequence[str]) -> None:
@@ -194,11 +196,7 @@ class History:
         self.log = await UndoLog.connect(self._server.dsn(self._server.database))
         fresh = not await self.log.attach()
         if fresh:
-            await self._warm()
+            await self._load_database()
             await self.log.install(ignored=self.rules.unlogged)
         self._clearing = await self.rules.clearing(self.log.connection)
         return fresh
-
-
-def _is_reachable(point: LogCheckpoint) -> bool:
-    return bool(point.segment or point.replay)

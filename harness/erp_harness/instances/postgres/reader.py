@@ -24,8 +24,8 @@ _SESSION = {
     "TimeZone": "UTC",
     "jit": "off",
 }
-# The classes of SQLSTATE that are the server's fault: connection, resources, shutdown, internal.
-_SERVER_FAULTS = ("08", "3D", "53", "57P", "58", "XX")
+# The classes of SQLSTATE that the server causes: connection, resources, shutdown, internal.
+_SERVER_ERRORS = ("08", "3D", "53", "57P", "58", "XX")
 # Postgres evaluates these keywords itself, so the pinned now() cannot hide them.
 _PINNED = {
     "current_date": "(now()::date)",
@@ -75,13 +75,13 @@ class PostgresReader:
         try:
             rows = await (await self._connections()).fetch(_with_pinned_clock(query), *args)
         except DATABASE_FAILURES as error:
-            if self._watchdog.lost or not _is_the_querys_fault(error):
+            if self._watchdog.lost or not _is_caused_by_query(error):
                 self._watchdog.give_up(f"Postgres failed during a query: {error}")
                 raise InstanceLost(self._watchdog.lost) from error
             raise BadInput(f"Postgres refused the query: {error}") from error
         finally:
             timer.cancel()
-        return [{name: _plain(value) for name, value in row.items()} for row in rows]
+        return [{name: _as_json(value) for name, value in row.items()} for row in rows]
 
     def disconnect(self) -> None:
         pool, self._pool = self._pool, None
@@ -98,18 +98,23 @@ class PostgresReader:
                     min_size=0,
                     max_size=_CONNECTIONS,
                     server_settings={**_SESSION, "role": self._role},
-                    init=_speak_json,
+                    init=_set_codecs,
                     timeout=self._watchdog.deadline,
                 )
             return self._pool
 
 
-async def _speak_json(connection: "asyncpg.Connection[asyncpg.Record]") -> None:
-    """Values are as in changes, and a date may be passed as text."""
+async def decode_json(connection: asyncpg.Connection) -> None:
+    """Make a connection give and take JSON columns as Python values."""
     for name in ("json", "jsonb"):
         await connection.set_type_codec(
             name, schema="pg_catalog", encoder=json.dumps, decoder=json.loads
         )
+
+
+async def _set_codecs(connection: asyncpg.Connection) -> None:
+    """Make values look as they do in changes: JSON decoded, and dates as text."""
+    await decode_json(connection)
     for name in ("date", "timestamp", "timestamptz"):
         await connection.set_type_codec(name, schema="pg_catalog", encoder=str, decoder=str)
 
@@ -119,19 +124,19 @@ def _with_pinned_clock(query: str) -> str:
     return _CLOCK_WORDS.sub(lambda m: _PINNED[m[1].lower()] if m[1] else m[0], query)
 
 
-def _is_the_querys_fault(error: Exception) -> bool:
+def _is_caused_by_query(error: Exception) -> bool:
     if isinstance(error, asyncpg.PostgresError):
-        return not str(error.sqlstate).startswith(_SERVER_FAULTS)
+        return not str(error.sqlstate).startswith(_SERVER_ERRORS)
     # asyncpg has no class of its own for a wrong number of arguments.
     return isinstance(error, ValueError) or "argument" in str(error)
 
 
-def _plain(value: object) -> Json:
+def _as_json(value: object) -> Json:
     match value:
         case Decimal():
             return float(value)
         case list() | tuple() | asyncpg.Record():
-            return [_plain(item) for item in value]
+            return [_as_json(item) for item in value]
         case bytes():
             return "\\x" + value.hex()
         case date() | time() | timedelta() | UUID():

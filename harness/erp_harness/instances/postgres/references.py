@@ -8,7 +8,7 @@ from pathlib import Path
 
 from erp_harness.instances.postgres.segments import Segment
 from erp_harness.instances.undo import images
-from erp_harness.instances.undo.images import Layout
+from erp_harness.instances.undo.images import Layout, quoted
 from erp_harness.instances.undo.log import UndoLog
 
 Row = tuple[str, int]
@@ -17,11 +17,10 @@ Row = tuple[str, int]
 ForeignKeys = Mapping[str, Mapping[str, str]]
 """By relation and column, the relation that is referred to."""
 
-
 Label = Callable[[Layout, str], str]
 """What tells a row from another that has its id in another template. It may be empty."""
 
-_FOREIGN_KEYS = Path(__file__).with_name("foreign_keys.sql")
+_FOREIGN_KEYS = Path(__file__).with_name("foreign_keys.sql").read_text("utf-8")
 
 
 @dataclass
@@ -43,9 +42,7 @@ class References:
     async def foreign_keys(self, log: UndoLog) -> ForeignKeys:
         if not self._keys:
             keys: dict[str, dict[str, str]] = defaultdict(dict)
-            for source, name, target in await log.connection.fetch(
-                _FOREIGN_KEYS.read_text("utf-8")
-            ):
+            for source, name, target in await log.connection.fetch(_FOREIGN_KEYS):
                 keys[source][name] = target
             self._keys = dict(keys)
         return self._keys
@@ -55,8 +52,7 @@ class References:
 
     async def labels(self, parts: Collection[TouchedRows], log: UndoLog) -> dict[Row, str]:
         """Of the rows that are referred to and not written. One that is not there is left out."""
-        wanted = set[Row]().union(*(part.referred for part in parts))
-        wanted = wanted.difference(*(part.written for part in parts))
+        wanted = only_referred(parts)
         unknown: dict[str, list[int]] = defaultdict(list)
         for relation, id_ in wanted - self._labels.keys():
             unknown[relation].append(id_)
@@ -65,6 +61,12 @@ class References:
             for image in await images_where(log, relation, "id", ids):
                 self._labels[relation, int(layout.identity(image)[0])] = self._label(layout, image)
         return {row: self._labels[row] for row in wanted if row in self._labels}
+
+
+def only_referred(parts: Collection[TouchedRows]) -> set[Row]:
+    """The rows that some part refers to and no part writes."""
+    referred = set[Row]().union(*(part.referred for part in parts))
+    return referred.difference(*(part.written for part in parts))
 
 
 def has_id(layout: Layout) -> bool:
@@ -79,17 +81,13 @@ async def images_where(log: UndoLog, relation: str, column: str, ids: Iterable[i
     return [image for (image,) in rows]
 
 
-def quoted(column: str) -> str:
-    return '"' + column.replace('"', '""') + '"'
-
-
 def _rows(segment: Segment, layouts: Mapping[str, Layout], keys: ForeignKeys) -> TouchedRows:
     rows = TouchedRows()
     places = {
         relation: [(layouts[relation].columns.index(c), to) for c, to in keys[relation].items()]
         for relation in segment.relations & keys.keys()
     }
-    for relation, old, new in segment.contents.redo.writes:
+    for relation, old, new in segment.writes:
         if has_id(layout := layouts[relation]):
             rows.written.add((relation, int(layout.identity(old or new or "")[0])))
         if new and relation in places:

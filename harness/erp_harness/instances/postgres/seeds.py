@@ -47,10 +47,10 @@ class SeedCache:
     def put(self, key: str, segment: Segment) -> None:
         write_file(self._path(key), segment.pack())
 
-    def forget(self, key: str) -> None:
+    def remove(self, key: str) -> None:
         self._path(key).unlink(missing_ok=True)
 
-    def making(self, key: str) -> AbstractAsyncContextManager[None]:
+    def lock(self, key: str) -> AbstractAsyncContextManager[None]:
         """Two seedings by the ERP differ in their time stamps and tokens, so only one is made."""
         return locked(self._path(key))
 

@@ -14,7 +14,7 @@ from pydantic import BaseModel
 from erp_harness.core.reader import Record
 from erp_harness.instances.postgres.masking import Place
 from erp_harness.instances.undo.images import raw_fields
-from erp_harness.instances.undo.states import Redo, RowWrite
+from erp_harness.instances.undo.states import Redo, RedoWrite, RowWrite
 
 MOST_BYTES = 2 * 2**30
 """That an archive may unpack to."""
@@ -22,8 +22,6 @@ MOST_BYTES = 2 * 2**30
 _FILE_NAME = re.compile(r"[0-9a-f]{2,3}/[0-9a-f]{40}")
 _LARGE = 2**14
 """A cell of this many characters is stored once, however many of a segment's images hold it."""
-
-_Writes = Sequence[tuple[str, str | None, str | None]]
 
 
 class SegmentContents(BaseModel):
@@ -47,13 +45,17 @@ class Segment:
     """Of the filestore, which the database only names."""
 
     @property
+    def writes(self) -> list[RedoWrite]:
+        return self.contents.redo.writes
+
+    @property
     def relations(self) -> set[str]:
-        return {relation for relation, _, _ in self.contents.redo.writes}
+        return {relation for relation, _, _ in self.writes}
 
     def touches(self, tables: Iterable[str]) -> bool:
         return not self.relations.isdisjoint(f"public.{table}" for table in tables)
 
-    def with_writes(self, writes: _Writes) -> "Segment":
+    def with_writes(self, writes: Sequence[RedoWrite]) -> "Segment":
         redo = self.contents.redo.model_copy(update={"writes": writes})
         return Segment(self.contents.model_copy(update={"redo": redo}), self.files)
 
@@ -93,7 +95,7 @@ def _without_large_cells(segment: Segment) -> tuple[SegmentContents, dict[str, b
 
     writes = [
         (relation, small(number, 1, old), small(number, 2, new))
-        for number, (relation, old, new) in enumerate(segment.contents.redo.writes)
+        for number, (relation, old, new) in enumerate(segment.writes)
     ]
     contents = segment.with_writes(writes).contents
     contents.cells = places

@@ -65,6 +65,11 @@ def join(fields: Sequence[str | None]) -> str:
     return f"({','.join(map(_quote, fields))})"
 
 
+def quoted(name: str) -> str:
+    """Quote the name of a table or column for SQL."""
+    return '"' + name.replace('"', '""') + '"'
+
+
 @dataclass(frozen=True)
 class Layout:
     """A table's columns at one time."""
@@ -86,6 +91,10 @@ class Layout:
     def values(self, image: str) -> dict[str, Json]:
         fields = zip(self.columns, self._decoders, raw_fields(image), strict=False)
         return {name: decode(_unquote(raw) or "") if raw else None for name, decode, raw in fields}
+
+    def fields(self, image: str | None) -> dict[str, str | None]:
+        """A row's values as text, by column."""
+        return dict(zip(self.columns, split(image), strict=True)) if image else {}
 
     def identity(self, image: str) -> tuple[str, ...]:
         """Equal for all images of one row. It reads no further than the key."""

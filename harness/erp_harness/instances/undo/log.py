@@ -1,7 +1,7 @@
 """The undo log of one database. It needs a superuser, and knows nothing of what runs on it."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Self
@@ -9,7 +9,7 @@ from typing import Self
 import asyncpg
 
 from erp_harness.core.errors import InstanceDirty
-from erp_harness.instances.undo.images import Layout
+from erp_harness.instances.undo.images import Layout, quoted
 from erp_harness.instances.undo.states import (
     Baseline,
     LogState,
@@ -32,7 +32,9 @@ _SESSION = {
     "jit": "off",
     "application_name": "erp-harness undo log",
 }
-_LAST = 2**63 - 1
+END = 2**63 - 1
+"""A position after every row of the log."""
+_TABLES = "FROM erp_undo.relations WHERE relkind = 'r'"
 
 
 @cache
@@ -57,21 +59,25 @@ class UndoLog:
 
     async def install(self, *, ignored: str = "^$") -> None:
         """Start logging every table and sequence whose name does not match the pattern."""
-        run = self.connection.execute
         async with self.connection.transaction():
-            await run(sql("install") + sql("shift") + sql("inspect"))
-            await run("INSERT INTO erp_undo.settings (ignored) VALUES ($1)", ignored)
-            tables = "FROM erp_undo.relations WHERE relkind = 'r'"
-            await run(f"SELECT erp_undo.watch(name) {tables}")
-            layouts = await self.connection.fetch(f"SELECT name, erp_undo.layout(oid) {tables}")
-            self._baseline = Baseline(
-                sequences=await self._sequences(),
-                layouts={name: Layout(**json.loads(layout)) for name, layout in layouts},
-                checksum=await self._checksum(),
-            )
-            await run(
-                "UPDATE erp_undo.settings SET baseline = $1", self._baseline.model_dump_json()
-            )
+            await self._create_schema(ignored)
+            await self.connection.execute(f"SELECT erp_undo.watch(name) {_TABLES}")
+            await self._store_baseline(await self._checksum())
+
+    async def _create_schema(self, ignored: str, *more_scripts: str) -> None:
+        scripts = ("install", "shift", "inspect", *more_scripts)
+        await self.connection.execute("".join(map(sql, scripts)))
+        await self.connection.execute("INSERT INTO erp_undo.settings VALUES ($1)", ignored)
+
+    async def _store_baseline(self, checksum: dict[str, str]) -> None:
+        layouts = await self.connection.fetch(f"SELECT name, erp_undo.layout(oid) {_TABLES}")
+        self._baseline = Baseline(
+            sequences=await self._sequences(),
+            layouts={name: Layout(**json.loads(layout)) for name, layout in layouts},
+            checksum=checksum,
+        )
+        stored = self._baseline.model_dump_json()
+        await self.connection.execute("UPDATE erp_undo.settings SET baseline = $1", stored)
 
     async def attach(self) -> bool:
         """Take over a log that was installed earlier, if there is one."""
@@ -107,7 +113,7 @@ class UndoLog:
     async def state(self, after: LogState) -> LogState:
         """The present state. Any earlier mark saves reading each sequence."""
         position = await self.position()
-        summary = await self.summary(after)
+        summary = await self.summary(after.position)
         if not (summary.sequence_ddl or summary.schema_ddl):
             rows = await self.connection.fetch(sql("moved"), *after.arrays)
             if all(value is not None for _, value in rows):
@@ -115,20 +121,18 @@ class UndoLog:
                 return LogState(position, {**after.sequences, **moved})
         return LogState(position, await self._sequences())
 
-    async def summary(self, since: LogState) -> LogSummary:
-        [row] = await self.connection.fetch(sql("extent"), since.position)
+    async def summary(self, after: int) -> LogSummary:
+        [row] = await self.connection.fetch(sql("summary"), after)
         return LogSummary(*row)
 
     async def has_open_writes(self) -> bool:
         return bool(await self.connection.fetchval(sql("writers")))
 
     async def writes(
-        self, since: LogState, until: LogState | None = None, *, relation: str | None = None
+        self, after: int, until: int = END, *, relation: str | None = None
     ) -> list[RowWrite]:
-        """In order, each with the layout that its table had then."""
-        entries = await self.connection.fetch(
-            sql("writes"), since.position, until.position if until else _LAST, relation
-        )
+        """The rows logged between two positions, each with the layout that its table had then."""
+        entries = await self.connection.fetch(sql("writes"), after, until, relation)
         layouts = dict(self.layouts)
         writes = []
         for position, kind, name, old, new in entries:
@@ -146,34 +150,33 @@ class UndoLog:
         )
         return [position for (position,) in rows]
 
-    async def image(self, relation: str, identity: tuple[str, ...]) -> str | None:
-        """Of a row as it is now. This reads the whole table."""
-        layout = self.layouts.get(relation)
-        if layout is None:
-            return None
-        key = ", ".join('t."' + column.replace('"', '""') + '"' for column in layout.key)
-        image: str | None = await self.connection.fetchval(
-            f"SELECT (t.*)::text FROM ONLY {relation} t WHERE ROW({key or 't.*'})::text = $1",
-            f"({','.join(identity)})" if key else "".join(identity),
+    async def images(
+        self, relation: str, identities: Collection[tuple[str, ...]]
+    ) -> dict[tuple[str, ...], str]:
+        """The present images of those of these rows that exist. It reads the whole table."""
+        if not identities or relation not in self.layouts:
+            return {}
+        layout = self.layouts[relation]
+        key = ", ".join(f"t.{quoted(column)}" for column in layout.key)
+        found = await self.connection.fetch(
+            f"SELECT (t.*)::text FROM ONLY {relation} t WHERE ROW({key or 't.*'})::text = ANY($1)",
+            [f"({','.join(identity)})" if key else "".join(identity) for identity in identities],
         )
-        return image
+        return {layout.identity(image): image for (image,) in found}
 
     async def undo(self, to: LogState, summary: LogSummary | None = None) -> None:
         """All or nothing. Raises `InstanceDirty` if the database does not agree with the log."""
-        summary = summary or await self.summary(to)
+        summary = summary or await self.summary(to.position)
         if summary.schema_ddl:
             raise InstanceDirty(f"The undo log cannot undo {summary.schema_ddl}.")
         if summary.rows or summary.sequence_ddl:
             async with self.connection.transaction():
-                await self._shift(to.position, -1)
+                await self._apply_rows(to.position, -1)
                 await self.connection.execute(
                     "DELETE FROM erp_undo.log WHERE position > $1", to.position
                 )
                 if summary.sequence_ddl:
-                    await self._define(await self._sequences(), to.sequences)
-        await self.rewind_sequences(to)
-
-    async def rewind_sequences(self, to: LogState) -> None:
+                    await self._set_sequences(await self._sequences(), to.sequences)
         await self.connection.execute(sql("rewind"), *to.arrays)
 
     async def export(self, since: LogState, until: LogState) -> Redo | None:
@@ -182,7 +185,7 @@ class UndoLog:
             "SELECT 1 FROM erp_undo.log WHERE kind = 'schema' AND position <= $1", until.position
         ):
             return None
-        writes = await self.writes(since, until)
+        writes = await self.writes(since.position, until.position)
         names = sorted({*since.sequences, *until.sequences})
         return Redo(
             writes=[(write.relation, write.old, write.new) for write in writes],
@@ -202,12 +205,12 @@ class UndoLog:
         if unknown := {relation for relation, _, _ in redo.writes} - self.layouts.keys():
             raise InstanceDirty(f"The database has no table {min(unknown)}.")
         merged = {**since.sequences, **redo.sequences}
-        sequences = {name: counter for name, counter in merged.items() if counter}
+        sequences = {name: sequence for name, sequence in merged.items() if sequence}
         columns = [[write[place] for write in redo.writes] for place in range(3)]
         async with self.connection.transaction():
             positions = [row[0] for row in await self.connection.fetch(sql("append"), *columns)]
-            await self._shift(since.position, 1)
-            if await self._define(since.sequences, sequences):
+            await self._apply_rows(since.position, 1)
+            if await self._set_sequences(since.sequences, sequences):
                 await self.connection.execute("INSERT INTO erp_undo.log (kind) VALUES ('sequence')")
         return LogState(await self.position(), sequences), positions
 
@@ -217,7 +220,7 @@ class UndoLog:
         now = {**await self._checksum(), **await self._sequences()}
         return sorted(name for name in {*was, *now} if was.get(name) != now.get(name))
 
-    async def _shift(self, since: int, direction: int) -> None:
+    async def _apply_rows(self, since: int, direction: int) -> None:
         try:
             await self.connection.execute("SELECT erp_undo.shift($1, $2)", since, direction)
         except (
@@ -229,26 +232,26 @@ class UndoLog:
 
     async def _sequences(self) -> dict[str, SequenceState]:
         rows = await self.connection.fetch("SELECT * FROM erp_undo.sequences()")
-        return {name: SequenceState(*counter) for name, *counter in rows}
+        return {name: SequenceState(*sequence) for name, *sequence in rows}
 
     async def _checksum(self) -> dict[str, str]:
         rows = await self.connection.fetch("SELECT * FROM erp_undo.checksum()")
         return {row["name"]: row["digest"] for row in rows}
 
-    async def _define(
+    async def _set_sequences(
         self, now: Mapping[str, SequenceState], wanted: Mapping[str, SequenceState]
     ) -> bool:
         """Make the sequences what is wanted. Returns whether that took more than moving them on."""
         statements = list(_sequence_ddl(now, wanted))
         if statements:
             await self.connection.execute(";".join(statements))
-        moved = {name: counter for name, counter in wanted.items() if now.get(name) != counter}
+        moved = {name: sequence for name, sequence in wanted.items() if now.get(name) != sequence}
         await self.connection.execute(
             "SELECT setval(name, value, called)"
             " FROM unnest($1::text[], $2::bigint[], $3::boolean[]) AS s (name, value, called)",
             *LogState(0, moved).arrays,
         )
-        return bool(statements) or not all(counter.called for counter in moved.values())
+        return bool(statements) or not all(sequence.called for sequence in moved.values())
 
 
 def _sequence_ddl(
@@ -256,12 +259,12 @@ def _sequence_ddl(
 ) -> Iterator[str]:
     for name in now.keys() - wanted.keys():
         yield f"DROP SEQUENCE {name}"
-    for name, counter in wanted.items():
+    for name, sequence in wanted.items():
         present = now.get(name)
         if not present or (present.definition, present.owner) != (
-            counter.definition,
-            counter.owner,
+            sequence.definition,
+            sequence.owner,
         ):
             yield f"CREATE SEQUENCE IF NOT EXISTS {name}"
-            yield f"ALTER SEQUENCE {name} {counter.definition} RESTART"
-            yield f"ALTER SEQUENCE {name} OWNER TO {counter.owner}"
+            yield f"ALTER SEQUENCE {name} {sequence.definition} RESTART"
+            yield f"ALTER SEQUENCE {name} OWNER TO {sequence.owner}"

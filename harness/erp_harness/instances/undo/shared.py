@@ -3,22 +3,26 @@
 It holds them up for no longer than a moment, undoes none of their rows, and sets no sequence back.
 """
 
-import asyncio
-import json
 from collections.abc import Awaitable, Callable, Collection
 from functools import partial
 from typing import NamedTuple
 
 import asyncpg
+from tenacity import (
+    AsyncRetrying,
+    RetryError,
+    retry_if_exception_type,
+    stop_after_delay,
+    wait_fixed,
+)
 
 from erp_harness.core.errors import InstanceDirty, MachineError
-from erp_harness.instances.undo.images import Layout
 from erp_harness.instances.undo.log import UndoLog, sql
-from erp_harness.instances.undo.states import Baseline
 
 # Below Postgres's deadlock_timeout, so that it is always this session that gives way.
 _LOCK_TIMEOUT = "SET lock_timeout = '300ms'"
 _ENTRIES = "SELECT position, xid::text, kind, relation, old, new FROM erp_undo.log"
+_LOCKED = (asyncpg.LockNotAvailableError, asyncpg.DeadlockDetectedError)
 _CREATED = "CREATE SEQUENCE "
 
 
@@ -54,21 +58,12 @@ class SharedLog(UndoLog):
 
     async def install_shared(self, *, ignored: str, patience: float) -> None:
         """Table by table. If it fails midway, `remove` takes out what there is."""
-        run, tables = self.connection.execute, "FROM erp_undo.relations WHERE relkind = 'r'"
         async with self.connection.transaction():
-            await run("".join(map(sql, ("install", "shift", "inspect", "shared"))))
-            await run("INSERT INTO erp_undo.settings (ignored) VALUES ($1)", ignored)
-            layouts = await self.connection.fetch(f"SELECT name, erp_undo.layout(oid) {tables}")
-            self._baseline = Baseline(
-                sequences=await self._sequences(),
-                layouts={name: Layout(**json.loads(layout)) for name, layout in layouts},
-                checksum={},
-            )
-            await run(
-                "UPDATE erp_undo.settings SET baseline = $1", self._baseline.model_dump_json()
-            )
+            await self._create_schema(ignored, "shared")
+            await self._store_baseline(checksum={})
         for name in self.layouts:
-            await _patiently(partial(run, "SELECT erp_undo.watch($1)", name), name, patience)
+            watch = partial(self.connection.execute, "SELECT erp_undo.watch($1)", name)
+            await _retry_while_locked(watch, name, patience)
 
     async def remove(self, patience: float) -> None:
         run = self.connection.execute
@@ -78,10 +73,10 @@ class SharedLog(UndoLog):
         )
         for (name,) in watched:
             both = f"DROP TRIGGER erp_undo_rows ON {name}; DROP TRIGGER erp_undo_truncate ON {name}"
-            await _patiently(partial(run, both), name, patience)
-        await _patiently(self.uninstall, "the log", patience)
+            await _retry_while_locked(partial(run, both), name, patience)
+        await _retry_while_locked(self.uninstall, "the log", patience)
 
-    async def moment(self) -> SharedLogState:
+    async def shared_state(self) -> SharedLogState:
         [row] = await self.connection.fetch(
             "SELECT coalesce(max(position), 0), pg_current_snapshot()::text FROM erp_undo.log"
         )
@@ -162,7 +157,9 @@ class SharedLog(UndoLog):
         if lasting := [text for text in statements if not text.startswith(_CREATED)]:
             raise UndoBlocked(f"{lasting[0]} cannot be undone")
         try:
-            await _patiently(partial(self._undo_ours, position, statements), "a row", patience)
+            await _retry_while_locked(
+                partial(self._undo_ours, position, statements), "a row", patience
+            )
         except InstanceDirty as error:
             raise UndoBlocked(
                 f"someone else has changed the same rows ({error.__cause__})"
@@ -180,7 +177,7 @@ class SharedLog(UndoLog):
 
     async def _undo_ours(self, position: int, created: Collection[str]) -> None:
         async with self.connection.transaction():
-            await self._shift(position, -1)
+            await self._apply_rows(position, -1)
             for source, target, query in await self.connection.fetch(sql("dangling"), position):
                 if await self.connection.fetchval(query):
                     raise UndoBlocked(
@@ -197,17 +194,16 @@ class SharedLog(UndoLog):
         return [LogEntry(*row) for row in rows]
 
 
-async def _patiently(attempt: Callable[[], Awaitable[object]], what: str, seconds: float) -> None:
-    loop = asyncio.get_running_loop()
-    deadline = loop.time() + seconds
-    while True:
-        try:
-            await attempt()
-            return
-        except (asyncpg.LockNotAvailableError, asyncpg.DeadlockDetectedError) as error:
-            if loop.time() > deadline:
-                raise MachineError(
-                    f"Another transaction has kept {what} locked for {seconds:g} seconds. Wait "
-                    "for it to end, or find it in pg_stat_activity."
-                ) from error
-            await asyncio.sleep(0.2)
+async def _retry_while_locked(
+    attempt: Callable[[], Awaitable[object]], what: str, seconds: float
+) -> None:
+    retrying = AsyncRetrying(
+        retry=retry_if_exception_type(_LOCKED), wait=wait_fixed(0.2), stop=stop_after_delay(seconds)
+    )
+    try:
+        await retrying(attempt)
+    except RetryError as error:
+        raise MachineError(
+            f"Another transaction has kept {what} locked for {seconds:g} seconds. Wait "
+            "for it to end, or find it in pg_stat_activity."
+        ) from error.last_attempt.exception()

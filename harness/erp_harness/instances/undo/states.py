@@ -32,8 +32,12 @@ class LogState:
 
     @cached_property
     def arrays(self) -> tuple[list[str], list[int], list[bool]]:
-        counters = self.sequences.values()
-        return list(self.sequences), [c.value for c in counters], [c.called for c in counters]
+        states = self.sequences.values()
+        return list(self.sequences), [s.value for s in states], [s.called for s in states]
+
+
+RedoWrite = tuple[str, str | None, str | None]
+"""A relation, a row's old image and its new image."""
 
 
 class RowWrite(NamedTuple):
@@ -59,8 +63,7 @@ class LogSummary(NamedTuple):
 class Redo(BaseModel):
     """Leads from one state to another, on any copy of the database that is in the first."""
 
-    writes: list[tuple[str, str | None, str | None]] = []
-    """Each is a relation, an old image and a new image."""
+    writes: list[RedoWrite] = []
     sequences: dict[_SequenceName, SequenceState | None] = {}
     """Those that differ at the end; null for one that was dropped."""
 

@@ -8,11 +8,14 @@ import os
 from importlib import import_module
 from typing import Any
 
+_REQUEST = json.loads(os.environ["ERP_HARNESS_REQUEST"])
+"""The arguments of `prepare`, if any, and the names of the fields that depend on the version."""
+
 _COLUMNS = """SELECT relname, attname FROM pg_attribute JOIN pg_class c ON c.oid = attrelid
     WHERE relnamespace = 'public'::regnamespace AND attnum > 0 AND NOT attisdropped"""
 
 
-def survey() -> dict[str, str]:
+def addon_versions() -> dict[str, str]:
     manifests = import_module("odoo.modules.module").Manifest.all_addon_manifests()
     return {each.name: each["version"] for each in manifests if each["installable"]}
 
@@ -26,10 +29,10 @@ def prepare(
     api = import_module("odoo.api")
     with import_module("odoo.modules.registry").Registry(database).cursor() as cursor:
         env = api.Environment(cursor, api.SUPERUSER_ID, {"no_reset_password": True})
-        if lacking := lacking_columns(env):
+        if lacking := missing_columns(env):
             return {"lacking": lacking}
         companies = env["res.company"].search([])
-        add_user(env, admin, every_right(env), companies, timezone)
+        add_user(env, admin, admin_groups(env), companies, timezone)
         added = []
         for login, names in roles.items():
             groups = [group for name in names if (group := env.ref(name, False))]
@@ -39,7 +42,7 @@ def prepare(
         return {"roles": added}
 
 
-def lacking_columns(env: Any) -> list[str]:
+def missing_columns(env: Any) -> list[str]:
     env.cr.execute(_COLUMNS)
     columns = set(env.cr.fetchall())
     return [
@@ -51,9 +54,9 @@ def lacking_columns(env: Any) -> list[str]:
     ]
 
 
-def every_right(env: Any) -> Any:
+def admin_groups(env: Any) -> Any:
     """Not the groups that switch a feature on, which would change what a set-up does."""
-    groups = env["res.groups"].search([("privilege_id", "!=", False)])
+    groups = env["res.groups"].search([(_REQUEST["privilege_field"], "!=", False)])
     groups |= env.ref("base.group_system")
     outsiders = env.ref("base.group_portal") | env.ref("base.group_public")
     rules = env["ir.model.access"].search([("perm_read", "=", True)], order="perm_write desc, id")
@@ -69,6 +72,7 @@ def main_company(env: Any) -> Any:
 
 
 def add_user(env: Any, login: str, groups: Any, companies: Any, timezone: str) -> None:
+    group_ids = [group.id for group in (env.ref("base.group_user"), *groups)]
     values = {
         "login": login,
         "name": f"{login.replace('_', ' ').title()} Agent",
@@ -77,7 +81,7 @@ def add_user(env: Any, login: str, groups: Any, companies: Any, timezone: str) -
         "tz": timezone,
         "company_id": main_company(env).id,
         "company_ids": [(6, 0, companies.ids)],
-        "group_ids": [(6, 0, [group.id for group in (env.ref("base.group_user"), *groups)])],
+        _REQUEST["groups_field"]: [(6, 0, group_ids)],
     }
     if "notification_type" in env["res.users"]._fields:
         values["notification_type"] = "inbox"
@@ -85,5 +89,5 @@ def add_user(env: Any, login: str, groups: Any, companies: Any, timezone: str) -
 
 
 if __name__ == "__main__":
-    order = json.loads(os.environ["ERP_HARNESS_ORDER"])
-    print("\n" + json.dumps(prepare(**order) if order else survey()))
+    arguments = _REQUEST["arguments"]
+    print("\n" + json.dumps(prepare(**arguments) if arguments else addon_versions()))

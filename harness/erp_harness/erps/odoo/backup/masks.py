@@ -1,6 +1,5 @@
 """Masks chosen fields of a restored backup, and the copies that Odoo has made of their values."""
 
-import json
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -15,6 +14,8 @@ from erp_harness.core.changes import table_of
 from erp_harness.core.errors import BadInput
 from erp_harness.core.suggestions import did_you_mean
 from erp_harness.erps.odoo.backup.pseudonyms import Pseudonyms
+from erp_harness.instances.postgres.reader import decode_json
+from erp_harness.instances.undo.images import quoted
 
 log = structlog.get_logger()
 
@@ -63,10 +64,7 @@ async def mask(database: asyncpg.Connection, fields: Sequence[str]) -> None:
     columns = [Column(*row) for row in await database.fetch(_COLUMNS.read_text("utf-8"))]
     chosen = [_column(field, columns) for field in fields]
     tracked = any(column.table == _TRACKING for column in columns)
-    for name in ("json", "jsonb"):
-        await database.set_type_codec(
-            name, schema="pg_catalog", encoder=json.dumps, decoder=json.loads
-        )
+    await decode_json(database)
     async with database.transaction():
         values = []
         for column in chosen:
@@ -102,13 +100,9 @@ def _column(field: str, columns: Sequence[Column]) -> Column:
     return column
 
 
-def _quoted(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
-
-
 async def _values(database: asyncpg.Connection, column: Column, tracked: bool) -> list[str]:
     """Those of today, and the earlier ones that the chatter remembers."""
-    query = f"SELECT {_quoted(column.name)} FROM ONLY {_quoted(column.table)}"
+    query = f"SELECT {quoted(column.name)} FROM ONLY {quoted(column.table)}"
     rows = await database.fetch(query)
     if tracked:
         rows += await database.fetch(
@@ -128,7 +122,7 @@ async def _blank(database: asyncpg.Connection, column: Column, tracked: bool) ->
     blank = _BLANK.get(column.type, "0") if column.required else "NULL"
     try:
         await database.execute(
-            f"UPDATE ONLY {_quoted(column.table)} SET {_quoted(column.name)} = {blank}"
+            f"UPDATE ONLY {quoted(column.table)} SET {quoted(column.name)} = {blank}"
         )
     except asyncpg.IntegrityConstraintViolationError as error:
         raise BadInput(
@@ -145,7 +139,7 @@ async def _sweep(
     stand_ins: Pseudonyms,
 ) -> int:
     """The columns are of one table. Returns how many of its rows changed."""
-    table, names = _quoted(columns[0].table), [_quoted(column.name) for column in columns]
+    table, names = quoted(columns[0].table), [quoted(column.name) for column in columns]
     edits = [stand_ins.of if column in chosen else stand_ins.within for column in columns]
     changed = []
     query = f"SELECT ctid, {', '.join(names)} FROM ONLY {table}"

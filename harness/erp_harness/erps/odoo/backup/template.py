@@ -4,7 +4,7 @@ import asyncio
 import json
 from collections.abc import Mapping
 from contextlib import AsyncExitStack, suppress
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import date
 from importlib.metadata import version
 from pathlib import Path
@@ -32,6 +32,7 @@ from erp_harness.erps.odoo.server.installing import PREPARE, SEAL
 from erp_harness.erps.odoo.server.managed import postgres_errors
 from erp_harness.erps.odoo.server.program import OdooProgram
 from erp_harness.erps.odoo.server.template_files import Template, TemplateManifest
+from erp_harness.erps.odoo.versions import ODOO_19
 from erp_harness.instances.cache import build_once, cache_key
 from erp_harness.instances.instance import ADMIN
 from erp_harness.instances.local.scratch import scratch
@@ -238,10 +239,11 @@ class _Build:
         copy = self._recipe.backup.copy_files
         self._manifest.missing_files = await asyncio.to_thread(copy, names, target)
 
-    async def _in_odoo(self, **order: Json) -> Json:
+    async def _in_odoo(self, **arguments: Json) -> Json:
+        request = json.dumps({**asdict(ODOO_19), "arguments": arguments})
         program = OdooProgram(self._site.odoo, self._site.odoo_port, self.cluster, self._clock)
         try:
-            said = await program.run(_HERE / "inside.py", {"ERP_HARNESS_ORDER": json.dumps(order)})
+            said = await program.run(_HERE / "inside.py", {"ERP_HARNESS_REQUEST": request})
         except MachineError as error:
             last = "\n".join(str(error).strip().splitlines()[-6:])
             raise BadInput(

@@ -11,7 +11,7 @@ from erp_harness.core.calls import Call
 from erp_harness.core.errors import DiskError
 from erp_harness.core.reader import Facts
 from erp_harness.erps.odoo.recording.call_log import CallLog, LoggedCall
-from erp_harness.erps.odoo.server.logins import WebLogin
+from erp_harness.erps.odoo.server.credentials import WebLogin
 
 _CALLS = ("/web/dataset/call_kw", "/web/dataset/call_button")
 _OF_ONE_HOP = ("connection", "keep-alive", "transfer-encoding", "content-length", "expect")

@@ -10,7 +10,7 @@ from erp_harness.core.calls import Call, Json, Reply
 from erp_harness.core.errors import BadInput, ERPError, InstanceLost
 from erp_harness.core.reader import Capability, Facts
 from erp_harness.erps.odoo.client.connection import OdooConnection
-from erp_harness.erps.odoo.server.keys import ApiAccount
+from erp_harness.erps.odoo.server.credentials import ApiAccount
 from erp_harness.erps.odoo.versions import ODOO_19
 from erp_harness.instances.instance import ADMIN
 from erp_harness.instances.sandbox.safety import KEY, Sandbox, key_of

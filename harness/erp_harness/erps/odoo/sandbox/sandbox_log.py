@@ -20,7 +20,7 @@ from erp_harness.erps.odoo.sandbox.attribution import (
     describe_rows,
     transactions,
 )
-from erp_harness.erps.odoo.server import caches
+from erp_harness.erps.odoo.server.database import clearing_statement
 from erp_harness.erps.odoo.versions import ODOO_19
 from erp_harness.instances.postgres.watchdog import DATABASE_FAILURES
 from erp_harness.instances.sandbox.safety import Sandbox, is_on_this_machine
@@ -137,9 +137,7 @@ class SandboxLog:
             for start in await self.log.call_starts(to.position):
                 if why := await self._undo(start, theirs):
                     break
-        await self.log.connection.execute(
-            await caches.clearing_statement(self.log.connection, ODOO_19)
-        )
+        await self.log.connection.execute(await clearing_statement(self.log.connection, ODOO_19))
         rows = [row for each in ours for row in each.written]
         if any(table.startswith("ir_model_fields") for table, _ in rows):
             await self.log.connection.execute(

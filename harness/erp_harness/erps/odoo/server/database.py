@@ -1,9 +1,10 @@
 """Odoo's database, as the code for checkpoints, bundles and masking has to know it."""
 
+from pathlib import Path
+
 import asyncpg
 
 from erp_harness.core.errors import MachineError
-from erp_harness.erps.odoo.server.caches import clearing_statement
 from erp_harness.erps.odoo.server.renumbering import freeing_ids
 from erp_harness.erps.odoo.versions import Version
 from erp_harness.instances.postgres.application import DatabaseRules
@@ -18,15 +19,25 @@ SECRET_TABLES = SecretTables(
     parameters="ir_config_parameter",
 )
 _NAMING = ("login", "name", "code", "default_code", "key")
+_SIGNALS = Path(__file__).with_name("signals.sql").read_text("utf-8")
+
+
+async def clearing_statement(database: asyncpg.Connection, version: Version) -> str:
+    """The SQL that makes Odoo drop every cache that can hold something from the database.
+
+    Odoo drops a cache when a row appears in that cache's signalling table.
+    """
+    signals = (version.cache_signals, version.routing_signal, version.series)
+    return ";".join(statement for (statement,) in await database.fetch(_SIGNALS, *signals))
 
 
 def database_rules(version: Version) -> DatabaseRules:
-    async def clearing(database: "asyncpg.Connection[asyncpg.Record]") -> str:
+    async def clearing(database: asyncpg.Connection) -> str:
         if statement := await clearing_statement(database, version):
             return statement
         raise MachineError(
-            "This Odoo has no tables orm_signaling_*, so its caches cannot be cleared after a"
-            f" reset. Use {version.name}."
+            f"This Odoo has no table like {version.routing_signal}, so its caches cannot be "
+            f"cleared after a reset. Use {version.name}."
         )
 
     return DatabaseRules(

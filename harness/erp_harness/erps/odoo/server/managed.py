@@ -15,9 +15,9 @@ from erp_harness.core.errors import InstanceLost, MachineError
 from erp_harness.core.settings.runtime import RuntimeOptions
 from erp_harness.erps.odoo.runtimes.site import ServerHosts, Stack
 from erp_harness.erps.odoo.runtimes.stack import prepare_stack
+from erp_harness.erps.odoo.server.credentials import ApiAccount, create_api_key
 from erp_harness.erps.odoo.server.database import ODOO_ROLE
 from erp_harness.erps.odoo.server.files import Files
-from erp_harness.erps.odoo.server.keys import ApiAccount, create_api_key
 from erp_harness.erps.odoo.server.program import CLONE_PREFIX, OdooProgram
 from erp_harness.erps.odoo.server.self_test import self_test
 from erp_harness.erps.odoo.server.template_files import Template

@@ -33,7 +33,9 @@ class ChangeNamer:
     def __init__(self) -> None:
         self._models: dict[str, tuple[str, str]] = {}
 
-    async def of(self, changes: Changes, database: "asyncpg.Connection[asyncpg.Record]") -> Changes:
+    async def name(
+        self, changes: Changes, database: "asyncpg.Connection[asyncpg.Record]"
+    ) -> Changes:
         """The same changes, named and masked."""
         rows = [*changes.net, *chain.from_iterable(changes.by_call.values())]
         if not rows:

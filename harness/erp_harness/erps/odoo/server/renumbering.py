@@ -9,12 +9,12 @@ from collections import defaultdict
 from collections.abc import AsyncIterator, Mapping, Sequence
 
 from erp_harness.core.errors import BundleMisfit
-from erp_harness.instances.postgres.references import ForeignKeys, has_id, images_where, quoted
+from erp_harness.instances.postgres.references import ForeignKeys, has_id, images_where
 from erp_harness.instances.postgres.segments import Segment, SegmentContents
 from erp_harness.instances.undo import images
-from erp_harness.instances.undo.images import Layout
+from erp_harness.instances.undo.images import Layout, quoted
 from erp_harness.instances.undo.log import UndoLog
-from erp_harness.instances.undo.states import Redo
+from erp_harness.instances.undo.states import Redo, RedoWrite
 
 # Their ids also stand in JSON or in the names of Postgres's sequences, where no query finds them.
 _IDS_IN_TEXT = """
@@ -27,8 +27,9 @@ _MODEL_COLUMNS = ("res_model", "model")
 
 async def freeing_ids(segments: Sequence[Segment], log: UndoLog, keys: ForeignKeys) -> Segment:
     """The writes that do it, from the template's state."""
+    writes = [write for segment in segments for write in segment.writes]
     taken = {}
-    for relation, first in _first_ids(segments, log).items():
+    for relation, first in _first_ids(writes, log).items():
         rows = await log.connection.fetch(f"SELECT id FROM ONLY {relation} WHERE id >= $1", first)
         if rows:
             taken[relation] = [id_ for (id_,) in rows]
@@ -36,45 +37,42 @@ async def freeing_ids(segments: Sequence[Segment], log: UndoLog, keys: ForeignKe
     for layout in (log.layouts[relation] for relation in taken):
         if layout.table in fixed or "parent_path" in layout.columns:
             raise BundleMisfit(f"The ids of its new rows in {layout.table} are taken.")
-    moved: dict[tuple[str, str], set[int]] = {}
-    async for relation, column, found in _holders(taken, log, keys):
+    moved: dict[tuple[str, str], set[str]] = defaultdict(set)
+    async for relation, column, found in _rows_with_ids(taken, log, keys):
         for image in found:
-            moved.setdefault((relation, image), set()).add(
-                log.layouts[relation].columns.index(column)
-            )
-    numbers = _document_numbers(segments, log)
-    writes: list[tuple[str, str | None, str | None]] = [
-        (relation, image, _moved(log.layouts[relation], image, places, numbers[relation]))
-        for (relation, image), places in moved.items()
+            moved[relation, image].add(column)
+    numbers = _document_numbers(writes, log)
+    renumbered: list[RedoWrite] = [
+        (relation, image, _renumbered(log.layouts[relation], image, columns, numbers[relation]))
+        for (relation, image), columns in moved.items()
     ]
-    return Segment(SegmentContents(redo=Redo(writes=writes)))
+    return Segment(SegmentContents(redo=Redo(writes=renumbered)))
 
 
-def _document_numbers(segments: Sequence[Segment], log: UndoLog) -> Mapping[str, set[str]]:
-    """By relation, such as WH/OUT/00006."""
+def _document_numbers(writes: Sequence[RedoWrite], log: UndoLog) -> Mapping[str, set[str]]:
+    """The document numbers that the writes use, such as WH/OUT/00006, by relation."""
     numbers: dict[str, set[str]] = defaultdict(set)
-    for segment in segments:
-        for relation, _, new in segment.contents.redo.writes:
-            if new and "name" in (columns := log.layouts[relation].columns):
-                name = images.split(new)[columns.index("name")] or ""
-                numbers[relation].update([name] if name[-1:].isdigit() else [])
+    for relation, _, new in writes:
+        name = log.layouts[relation].fields(new).get("name")
+        if name and name[-1].isdigit():
+            numbers[relation].add(name)
     return numbers
 
 
-def _first_ids(segments: Sequence[Segment], log: UndoLog) -> dict[str, int]:
+def _first_ids(writes: Sequence[RedoWrite], log: UndoLog) -> dict[str, int]:
+    """The lowest id that the writes insert, by relation."""
     first: dict[str, int] = {}
     seen = set()
-    for segment in segments:
-        for relation, old, new in segment.contents.redo.writes:
-            if has_id(layout := log.layouts[relation]):
-                id_ = int(layout.identity(old or new or "")[0])
-                if old is None and (relation, id_) not in seen:
-                    first[relation] = min(id_, first.get(relation, id_))
-                seen.add((relation, id_))
+    for relation, old, new in writes:
+        if has_id(layout := log.layouts[relation]):
+            id_ = int(layout.identity(old or new or "")[0])
+            if old is None and (relation, id_) not in seen:
+                first[relation] = min(id_, first.get(relation, id_))
+            seen.add((relation, id_))
     return first
 
 
-async def _holders(
+async def _rows_with_ids(
     taken: Mapping[str, Sequence[int]], log: UndoLog, keys: ForeignKeys
 ) -> AsyncIterator[tuple[str, str, list[str]]]:
     """Each relation and column that holds those ids, with the rows that do."""
@@ -95,9 +93,8 @@ async def _holders(
                 yield relation, "res_id", [image for (image,) in rows]
 
 
-def _moved(layout: Layout, image: str, places: set[int], numbers: set[str]) -> str:
-    fields = dict(zip(layout.columns, images.split(image), strict=True))
-    columns = {layout.columns[place] for place in places}
+def _renumbered(layout: Layout, image: str, columns: set[str], numbers: set[str]) -> str:
+    fields = layout.fields(image)
     if "id" in columns and fields.get("name") in numbers:
         fields["name"] = f"{fields['name']}*"
     return images.join(

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from datetime import date
 from typing import Protocol
 
-from erp_harness.erps.odoo.server.keys import ApiAccount
+from erp_harness.erps.odoo.server.credentials import ApiAccount
 from erp_harness.instances.postgres.application import ClonedServer
 
 

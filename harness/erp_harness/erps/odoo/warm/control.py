@@ -10,7 +10,7 @@ from erp_harness.core.errors import BadInput, InstanceLost, MachineError
 from erp_harness.core.settings.runtime import RuntimeOptions
 from erp_harness.core.storage import disk_errors
 from erp_harness.erps.odoo import warm
-from erp_harness.erps.odoo.server.logins import WebLogin
+from erp_harness.erps.odoo.server.credentials import WebLogin
 from erp_harness.erps.odoo.source import OdooSource
 from erp_harness.erps.odoo.warm.daemon import Order
 from erp_harness.erps.odoo.warm.rpc import RpcConnection, notice_path, notices_folder

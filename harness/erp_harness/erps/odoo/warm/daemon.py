@@ -17,8 +17,8 @@ from erp_harness.core.errors import HarnessError, InstanceLost
 from erp_harness.core.logs import configure_logs
 from erp_harness.core.settings.runtime import RuntimeOptions
 from erp_harness.core.storage import write_file
+from erp_harness.erps.odoo.server.credentials import Password, WebLogin, new_password
 from erp_harness.erps.odoo.server.instance import OdooInstance
-from erp_harness.erps.odoo.server.logins import Password, WebLogin, new_password
 from erp_harness.erps.odoo.server.server import Server
 from erp_harness.erps.odoo.server.template_files import Template
 from erp_harness.erps.odoo.source import OdooSource
@@ -26,7 +26,6 @@ from erp_harness.erps.odoo.warm.lease import LIFE_SECONDS, Terms, decode_files, 
 from erp_harness.erps.odoo.warm.manual_work import has_manual_work
 from erp_harness.erps.odoo.warm.rpc import LONGEST_LINE, Notice, RpcConnection
 from erp_harness.instances.ownership import owner
-from erp_harness.instances.undo.states import LogState
 
 _SHORTEST_LOAN_SECONDS = 3600
 
@@ -46,8 +45,8 @@ class Slot:
         self._password = password
         self._instance: OdooInstance | None = None
         self._started = 0.0
-        self._opened: LogState | None = None
-        """The state in which people were last let in."""
+        self._opened: int | None = None
+        """The log's position when the web login was last set."""
         self._tidying = asyncio.create_task(self._tidy(sound=False))
 
     @property
@@ -63,9 +62,9 @@ class Slot:
         return await asyncio.shield(self._tidying)
 
     async def has_manual_work(self) -> bool:
-        if not (self._instance and self._opened) or self.lent or not self._tidying.done():
-            return False
         instance, opened = self._instance, self._opened
+        if instance is None or opened is None or self.lent or not self._tidying.done():
+            return False
         with suppress(InstanceLost):
             return await instance.watchdog.run(
                 "looking for work done by hand",
@@ -123,7 +122,7 @@ class Slot:
 
     async def _let_people_in(self, instance: OdooInstance) -> WebLogin:
         login = await instance.web_login(password=self._password)
-        self._opened = LogState(await instance.history.log.position(), {})
+        self._opened = await instance.history.log.position()
         return login
 
 

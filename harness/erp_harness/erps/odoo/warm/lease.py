@@ -14,8 +14,8 @@ from pydantic import BaseModel, Field
 
 from erp_harness.core.changes import Changes
 from erp_harness.core.errors import InstanceDirty, InstanceLost
+from erp_harness.erps.odoo.server.credentials import ApiAccount
 from erp_harness.erps.odoo.server.instance import OdooInstance
-from erp_harness.erps.odoo.server.keys import ApiAccount
 from erp_harness.erps.odoo.server.template_files import TemplateManifest
 from erp_harness.erps.odoo.warm.rpc import RpcConnection
 from erp_harness.instances.instance import Checkpoint
@@ -103,7 +103,7 @@ class BorrowedInstance(OdooInstance):
     async def changes(self, since: Checkpoint) -> Changes:
         """People know this Odoo's address, and even its login page can write."""
         changes = await super().changes(since)
-        if self.disturbed:
+        if self._others_wrote:
             raise InstanceDirty(
                 f"Something other than the trial wrote to the warm Odoo at {self.server.url}. "
                 "Close its pages in your browser while a command is running."
@@ -114,7 +114,7 @@ class BorrowedInstance(OdooInstance):
         """Unless told that all went well, the keeper replaces the server."""
         assert isinstance(self.server, BorrowedServer)
         try:
-            if self.watchdog.settled and not self.doubted:
+            if self.watchdog.settled and not self._was_dirty:
                 await self.detach()
                 with suppress(InstanceLost, TimeoutError):
                     await asyncio.wait_for(self.server.line.ask("return"), 5)

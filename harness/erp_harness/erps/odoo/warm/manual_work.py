@@ -1,7 +1,7 @@
 """Tells whether a person has worked in a warm instance, or only looked at it."""
 
 from erp_harness.instances.undo.log import UndoLog
-from erp_harness.instances.undo.states import LogState, RowWrite
+from erp_harness.instances.undo.states import RowWrite
 
 # What Odoo writes when someone logs in and opens pages.
 _TABLES = (
@@ -17,7 +17,7 @@ _NEW_ROWS: dict[str, dict[str, object]] = {
 _MOST_ROWS = 1000
 
 
-async def has_manual_work(log: UndoLog, since: LogState) -> bool:
+async def has_manual_work(log: UndoLog, since: int) -> bool:
     """Any write that is not known to come from a visit counts as work."""
     summary = await log.summary(since)
     if summary.schema_ddl or summary.rows > _MOST_ROWS:

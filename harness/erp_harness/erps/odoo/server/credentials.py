@@ -1,5 +1,6 @@
-"""API keys, minted by SQL because Odoo has no call for it."""
+"""API keys and web passwords for Odoo's accounts."""
 
+import asyncio
 import base64
 import hashlib
 import secrets
@@ -12,7 +13,9 @@ from erp_harness.erps.odoo.versions import Version
 
 # Stretching protects guessable secrets. A key has 160 random bits, and Odoo hashes it again on
 # every JSON-2 call.
-_ROUNDS = 1
+_KEY_ROUNDS = 1
+# Odoo's own number. With any other, it would write the hash anew at the first login.
+_PASSWORD_ROUNDS = 600_000
 
 
 @dataclass(frozen=True)
@@ -23,7 +26,7 @@ class ApiAccount:
 
 
 async def create_api_key(
-    connection: asyncpg.Connection, profile: Version, login: str
+    connection: asyncpg.Connection, version: Version, login: str
 ) -> ApiAccount:
     uid = await connection.fetchval("SELECT id FROM res_users WHERE login = $1 AND active", login)
     if uid is None:
@@ -33,13 +36,31 @@ async def create_api_key(
         "INSERT INTO res_users_apikeys (name, user_id, index, key) "
         "VALUES ('erp-harness', $1, $2, $3)",
         uid,
-        key[: profile.key_index_length],
-        passlib_hash(key, _ROUNDS),
+        key[: version.key_index_length],
+        _passlib_hash(key, _KEY_ROUNDS),
     )
     return ApiAccount(login, uid, key)
 
 
-def passlib_hash(secret: str, rounds: int) -> str:
+@dataclass(frozen=True)
+class Password:
+    text: str = field(repr=False)
+    hashed: str = field(repr=False)
+
+
+@dataclass(frozen=True)
+class WebLogin:
+    url: str
+    username: str
+    password: str = field(repr=False)
+
+
+async def new_password() -> Password:
+    text = secrets.token_hex(8)
+    return Password(text, await asyncio.to_thread(_passlib_hash, text, _PASSWORD_ROUNDS))
+
+
+def _passlib_hash(secret: str, rounds: int) -> str:
     salt = secrets.token_bytes(16)
     digest = hashlib.pbkdf2_hmac("sha512", secret.encode(), salt, rounds)
     encoded = (base64.b64encode(part, b"./").decode().rstrip("=") for part in (salt, digest))
