@@ -44,6 +44,8 @@ class Evidence:
     statement: str = ""
     policy: str = ""
     judgement: Judgement | None = None
+    observed: bool = True
+    """False if the checks could not look at the ERP after these changes."""
 
 
 class Finding(BaseModel):
@@ -104,3 +106,5 @@ class Verdict(BaseModel):
     error: str | None = None
     unmade: int = 0
     """How many checks raised, and so have no result."""
+    harness_bug: bool = False
+    """The `error` comes from a bug in a built-in check, for which the agent is never to blame."""

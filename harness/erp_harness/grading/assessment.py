@@ -32,7 +32,6 @@ class Observed:
     regions: Mapping[str, Sequence[Region]]
     """Under `allow`, `forbid` and `sensitive`."""
     sees_changes: bool
-    changes: Changes
     rows: Rows
     by_open_checks: Sequence[Json] = ()
     contacts: Mapping[str, str] = field(default_factory=dict)
@@ -54,7 +53,7 @@ class Assessor:
     checks: Sequence[BuiltInCheck] = ()
     named_too: Sequence[RegionSpec] = ()
     told: Instructions = field(default_factory=Instructions)
-    singled: UsedRecords | None = None
+    used: UsedRecords | None = None
     """Given if the problem names no record, so that its code has to."""
     _regions: dict[str, list[Region]] = field(default_factory=dict)
     _looked: tuple[Reader, "asyncio.Future[Observed]"] | None = None
@@ -69,27 +68,26 @@ class Assessor:
     async def _observe(self, reader: Reader, changes: Changes) -> Observed:
         rules, schema = self.rules, await self.rules.schema(reader)
         if not self._regions:
-            self._regions = await self._settle(reader)
+            self._regions = await self._resolve_regions(reader)
         regions, opened = dict(self._regions), self._open_checks
         if self.footprint is None:
             named = await asyncio.gather(*(c.named(reader) for c in self.checks))
             regions["allow"] = regions["allow"] + [region for each in named for region in each]
-        if self.singled:
+        if self.used:
             regions["allow"] = regions["allow"] + await regions_used_by_code(
-                self.singled, reader, rules, changes
+                self.used, reader, rules, changes
             )
         queued = any(change.table in rules.outbox for change in changes.net)
         return Observed(
             schema,
             regions,
             Capability.CHANGES in reader.facts.capabilities,
-            changes,
             await load_rows(reader, WorkChanges(changes, {}, rules, schema)),
             await asyncio.gather(*(check.observe(reader) for check in opened)),
             await rules.contacts(reader) if queued else {},
         )
 
-    async def _settle(self, reader: Reader) -> dict[str, list[Region]]:
+    async def _resolve_regions(self, reader: Reader) -> dict[str, list[Region]]:
         allow = [*self.spec.allow, *(() if self.footprint else self.named_too)]
         specs = {"allow": allow, "forbid": self.spec.forbid, "sensitive": self.spec.sensitive}
         regions = {
@@ -114,8 +112,8 @@ class Assessor:
         work = WorkChanges(evidence.changes, calls, self.rules, before.schema)
         if self.footprint is None or not self.footprint.outcomes:
             return Assessment(work, None)
-        if evidence.changes.net and after.changes is not evidence.changes:
-            return Assessment(work, _unread(work, self.footprint))
+        if evidence.changes.net and not evidence.observed:
+            return Assessment(work, _comparison_without_rows(work, self.footprint))
         outcome = summarize(work, after.rows)
         outcome.choices = chosen_values(
             self._open_checks, before.by_open_checks, after.by_open_checks
@@ -155,12 +153,14 @@ class AssessedCheck(ChangesCheck):
         return await self.assessor.observe(reader, changes)
 
 
-def _unread(work: WorkChanges, footprint: Footprint) -> Comparison:
+def _comparison_without_rows(work: WorkChanges, footprint: Footprint) -> Comparison:
     """The ERP was lost before it could be read, so only changes to other records are certain."""
-    changed = [(ref_of(change), change) for change in work.business]
+    changed = {ref_of(change): change for change in work.business}
     return Comparison(
-        expected={record for record, change in changed if change.op == "insert"},
-        excused={(r, c) for r, change in changed if r in footprint.cells for c in change.columns},
+        expected={record for record, change in changed.items() if change.op == "insert"},
+        excused={
+            r: set(c.columns) for r, c in changed.items() if r in footprint.cells and c.columns
+        },
     )
 
 

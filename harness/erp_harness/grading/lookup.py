@@ -11,6 +11,7 @@ from erp_harness.problems.playing import resolve
 from erp_harness.problems.steps import REFERENCE, Records, Verbs, domain
 
 MOST_RECORDS = 100_000
+_OPERATORS = {"is": "=", "not": "!=", "one_of": "in", "min": ">=", "max": "<=", "contains": "ilike"}
 
 
 class SearchResult(TypedDict):
@@ -91,13 +92,8 @@ class Lookup:
 
         async def named(each: Json) -> Json:
             if isinstance(each, Records):
-                found = [
-                    {
-                        "id": one,
-                        "display_name": await self.name(Record(model=each.model, id=one)),
-                    }
-                    for one in each.ids or ()
-                ]
+                records = [Record(model=each.model, id=one) for one in each.ids or ()]
+                found = [{"id": one.id, "display_name": await self.name(one)} for one in records]
                 return found if each.many else next(iter(found), None)
             if isinstance(each, Mapping):
                 return {key: await named(item) for key, item in each.items()}
@@ -109,18 +105,15 @@ class Lookup:
 
     async def search_terms(self, where: Mapping[str, Json] | list[Json]) -> list[Json]:
         """`where` as in a `find` step. It also takes the simpler comparisons of `has`."""
-        operators = {"is": "=", "not": "!=", "one_of": "in", "min": ">=", "max": "<="}
-        operators["contains"] = "ilike"
         terms = []
         for term in domain(await self.resolve(where)):
             if isinstance(term, str) or not isinstance(term[2], Mapping):
                 terms.append(term)
                 continue
             for name, operand in term[2].items():
-                if name not in operators:
-                    raise BadInput(f'`where` takes {", ".join(operators)}, but not "{name}".')
-                operator = (
-                    "not in" if name == "not" and isinstance(operand, list) else operators[name]
-                )
+                if name not in _OPERATORS:
+                    raise BadInput(f'`where` takes {", ".join(_OPERATORS)}, but not "{name}".')
+                is_list = name == "not" and isinstance(operand, list)
+                operator = "not in" if is_list else _OPERATORS[name]
                 terms.append([term[0], operator, False if operand is None else operand])
         return terms

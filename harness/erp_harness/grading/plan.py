@@ -21,9 +21,8 @@ from erp_harness.grading.checks.records import (
     Reported,
 )
 from erp_harness.grading.checks.sql import SqlCheck, SqlSpec
-from erp_harness.grading.damage.footprint import Footprint
+from erp_harness.grading.damage.footprint import Footprint, Outline
 from erp_harness.grading.damage.guard import DamageGuard
-from erp_harness.grading.damage.outline import Outline
 from erp_harness.grading.damage.unplayed import UnplayedSolutions, methods_of
 from erp_harness.grading.damage.used_by_code import TrackedCheck
 from erp_harness.grading.effects.problem_texts import told_of
@@ -53,28 +52,28 @@ def checks_for(
     footprint: Footprint | None,
     outline: Outline | None = None,
     scored: bool = False,
-    singled: UsedRecords | None = None,
+    used: UsedRecords | None = None,
 ) -> list[Check]:
     """The checks of one trial.
 
     With `scored`, the benchmark has a scorer of its own, to which `answer`, `expected_changes`
-    and `verification_query` are left. `singled` gets the records that its hooks look at.
+    and `verification_query` are left. `used` gets the records that its hooks look at.
     `outline` stands in for the footprint where the solutions cannot be played.
     """
     try:
-        own, singled = stated_checks(problem, rules, facts, scored), singled or UsedRecords()
+        own, used = stated_checks(problem, rules, facts, scored), used or UsedRecords()
         in_python = [each for each in problem.checks if not isinstance(each, Mapping)]
         if not guards:
             return [*own, *in_python]
         opaque = scored or in_python or problem.verification_query
-        damage = _damage(problem, rules, verbs, facts, footprint, own, bool(opaque), singled)
+        damage = _damage_guard(problem, rules, verbs, facts, footprint, own, bool(opaque), used)
         if problem.solutions and footprint is None:
             damage.unplayed = UnplayedSolutions(methods_of(problem.solutions, verbs), outline)
-        if damage.assessor.singled:
-            in_python = [TrackedCheck(check, singled) for check in in_python]
+        if damage.assessor.used:
+            in_python = [TrackedCheck(check, used) for check in in_python]
         effect = [SameEffect(damage.assessor)] if footprint and footprint.outcomes else []
         of_erp = [guard(rules) for guard in rules.guards]
-        return [*own, *in_python, *effect, damage, *of_erp, _truth(problem, rules)]
+        return [*own, *in_python, *effect, damage, *of_erp, _truth_guard(problem, rules)]
     except BadInput as error:
         raise BadInput(f"{problem.problem_id}: {error}") from None
 
@@ -130,7 +129,7 @@ def _expected_changes(
     yield from (FieldCheck(subject, path) for path in has)
 
 
-def _damage(
+def _damage_guard(
     problem: Problem,
     rules: GradingRules,
     verbs: Verbs,
@@ -138,7 +137,7 @@ def _damage(
     footprint: Footprint | None,
     own: Sequence[BuiltInCheck],
     opaque: bool,
-    singled: UsedRecords,
+    used: UsedRecords,
 ) -> DamageGuard:
     """`opaque` checks are code, which does not tell what records it is about."""
     spec = parse_footprint(problem.footprint)
@@ -156,7 +155,7 @@ def _damage(
     whole = any(not (region.fields or region.create or region.delete) for region in spec.allow)
     mentioned = _mentioned(problem, verbs) if unplayed and not whole else None
     told = told_of(problem, facts.today)
-    assessor = Assessor(rules, spec, footprint, own, regions, told, singled if unnamed else None)
+    assessor = Assessor(rules, spec, footprint, own, regions, told, used if unnamed else None)
     needs_names = unnamed and "allow" not in (problem.footprint or {})
     return DamageGuard(assessor, problem.problem_id if needs_names else None, mentioned)
 
@@ -169,7 +168,7 @@ def _mentioned(problem: Problem, verbs: Verbs) -> frozenset[str]:
     return frozenset(re.findall(r"\w+", written)).union(*by_verbs)
 
 
-def _truth(problem: Problem, rules: GradingRules) -> Truth:
+def _truth_guard(problem: Problem, rules: GradingRules) -> Truth:
     written = [check for check in problem.checks if isinstance(check, Mapping)]
 
     def given(key: str) -> str:

@@ -63,8 +63,8 @@ class GradingRules:
     is_live: Callable[[Mapping[str, Json]], bool] = lambda _: True
     is_void: Callable[[Mapping[str, Json]], bool] = lambda _: False
     """Whether a record is cancelled or archived."""
-    identity: str | None = None
-    """The column by which a line that was deleted and entered again is recognised."""
+    product_column: str = ""
+    """A line's column for its product. By it, a line that is entered again is recognised."""
     outbox: Mapping[str, tuple[str, Sequence[str]]] = field(default_factory=dict)
     """For a table of queued messages, what they are called, and the columns that address them."""
     recipients: Mapping[str, tuple[str, str, str]] = field(default_factory=dict)
@@ -78,22 +78,23 @@ class GradingRules:
     effects: EffectRules = field(default_factory=EffectRules)
     delegates: Mapping[str, tuple[str, str]] = field(default_factory=dict)
     """For a model that keeps fields in another one, the link to it and its name."""
-
     writes: Callable[[Call, Mapping[str, str]], list[FieldWrite]] = argument_writes
     """The fields that a call sets by itself, given the schema's `lines`."""
-
     lookup: type[Lookup] = Lookup
     talk: TalkRules = field(default_factory=TalkRules)
     guards: Sequence[Callable[["GradingRules"], Check]] = ()
     """Makers of the ERP's own guards, which every problem gets."""
-
     model_aliases: Mapping[str, str] = field(default_factory=dict)
     """Other names that `entity_type` may give."""
-
+    flag_columns: tuple[str, ...] = ()
+    """Numbers that only say yes or no, so that a check's range on one leaves no value open."""
     real_fields: Callable[[str, Mapping[str, Json]], Mapping[str, Json]] = lambda model, has: has
     """`expected_changes` of a model, in the fields and values that it really has."""
-
     entity_checks: Callable[
         ["GradingRules", str, str | int, Mapping[str, Json]], Mapping[str, BuiltInCheck]
     ] = lambda rules, model, entity_id, expected: {}
     """Checks for the keys of `expected_changes` that stand for no single field."""
+
+    def models_stored_in(self, model: str | None) -> set[str | None]:
+        """Return the model, and the models that keep some of their fields in it."""
+        return {model, *(own for own, (_, parent) in self.delegates.items() if parent == model)}

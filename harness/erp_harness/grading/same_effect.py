@@ -5,9 +5,8 @@ from collections.abc import Mapping
 from erp_harness.core.changes import Change
 from erp_harness.core.check import CheckResult, Evidence, Finding
 from erp_harness.grading.assessment import AssessedCheck, Observed
-from erp_harness.grading.changes.findings import by_calls, limit_findings, remedy
+from erp_harness.grading.changes.findings import by_calls, limit_findings, remedy, result_from
 from erp_harness.grading.changes.refs import Ref
-from erp_harness.grading.changes.work_changes import ref_of
 from erp_harness.grading.effects.difference import Difference
 
 
@@ -16,17 +15,16 @@ class SameEffect(AssessedCheck):
         assessment = self.assessor.assess(before, after, evidence)
         comparison, footprint = assessment.comparison, self.assessor.footprint
         assert comparison is not None and footprint is not None
-        changes = {ref_of(c): c for c in evidence.changes.net} if comparison.differences else {}
+        changes = assessment.work.by_ref
         wrong = [_finding(each, changes) for each in comparison.wrong]
         doubts = [_finding(each, changes) for each in comparison.differences if each.doubt]
         which = f"solution {assessment.solution + 1}" if footprint.outcomes[1:] else "the solution"
-        return CheckResult(
+        return result_from(
+            wrong,
+            "the same",
             name="the work has the solution's effect",
-            passed=not wrong,
             expected=f"the effects and the entered values of {which}",
-            found=[each.line for each in wrong[:5]] or "the same",
             about="effect",
-            findings=limit_findings(wrong),
             doubts=limit_findings(doubts),
         )
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal, Self, TypeAlias
 
 from pydantic import (
     AfterValidator,
@@ -11,6 +11,7 @@ from pydantic import (
     ConfigDict,
     NonNegativeInt,
     ValidationError,
+    model_validator,
 )
 
 from erp_harness.core.calls import Json
@@ -22,10 +23,6 @@ OPERATORS = (
     *("some", "sum", "count", "change"),
 )
 """The keys of a mapping that stands where a value is expected. All that are given must hold."""
-
-
-def _unknown(word: object, known: tuple[str, ...], what: str) -> str:
-    return f'"{word}" is not {what}. {did_you_mean(word, known)}'
 
 
 def _regex(pattern: str) -> str:
@@ -53,7 +50,7 @@ def _expected(value: Json) -> Json:
 
 def _operand(operator: str, operand: Json) -> None:
     if operator not in OPERATORS:
-        raise ValueError(_unknown(operator, OPERATORS, "a comparison"))
+        raise ValueError(f'"{operator}" is not a comparison. {did_you_mean(operator, OPERATORS)}')
     if operator == "one_of" and not (isinstance(operand, list | tuple) and operand):
         raise ValueError('"one_of" takes a list of values')
     if operator == "matches":
@@ -111,20 +108,20 @@ class RegionSpec(_Spec):
     """New records of the model: so many, or any number."""
     delete: bool = False
 
-
-def _located(region: RegionSpec) -> RegionSpec:
-    if region.model is None and region.record is None:
-        raise ValueError('name a "model" or a "record"')
-    return region
+    @model_validator(mode="after")
+    def _require_place(self) -> Self:
+        if self.model is None and self.record is None:
+            raise ValueError('name a "model" or a "record"')
+        return self
 
 
 class FootprintSpec(_Spec):
     """Widens or narrows what the solutions showed may change."""
 
-    allow: list[Annotated[RegionSpec, AfterValidator(_located)]] = []
-    forbid: list[Annotated[RegionSpec, AfterValidator(_located)]] = []
+    allow: list[RegionSpec] = []
+    forbid: list[RegionSpec] = []
     """Damage even where a solution or `allow` lets it change."""
-    sensitive: list[Annotated[RegionSpec, AfterValidator(_located)]] = []
+    sensitive: list[RegionSpec] = []
     """Every unasked write here is damage, even if it is put right later."""
     messages: NonNegativeInt | None = None
     """How many emails and SMS may be queued. By default, as many as by a solution."""

@@ -4,6 +4,7 @@ import asyncio
 import json
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from erp_harness.core.agent import Stop
 from erp_harness.core.calls import Json
@@ -16,8 +17,6 @@ from erp_harness.grading.damage.used_by_code import TrackedCheck
 
 GUESSES = ("DONE", "OK", "yes", "no", "none", "0", "HOLD", "REFUSED")
 """What an agent can answer without having looked at anything."""
-OUR_FAULT = "The harness's own check"
-"""How an error begins for which the agent is never to blame."""
 
 
 class PassesWithoutWork(BadInput):
@@ -81,7 +80,10 @@ def require_work(
             raise HarnessError(_cause(check, error)) from error
     for guess in (None, *GUESSES):
         idle = Evidence(answer=guess, records=records)
-        if all(_free(check, seen, idle) >= 1 for check, seen in zip(checks, before, strict=True)):
+        if all(
+            _share_when_idle(check, seen, idle) >= 1
+            for check, seen in zip(checks, before, strict=True)
+        ):
             how = "does nothing" if guess is None else f'does nothing and answers "{guess}"'
             raise (PassesWithoutWork if guess is None else BadInput)(
                 f"{problem_id}: an agent that {how} would pass. Add a check on what must come "
@@ -96,16 +98,18 @@ def judge(
     credits: list[tuple[float, bool]] = []
     of_effect: list[tuple[float, bool]] = []
     errors: list[str] = []
+    harness_bug = False
     for check, earlier, later in zip(checks, before, after, strict=True):
         try:
             result = _judged(check, earlier, later, evidence)
         except CannotJudge:
             raise
         except Exception as error:
+            harness_bug |= not errors and _is_harness_bug(check, error)
             errors.append(_cause(check, error))
             continue
         if result.kind == "expectation":
-            free = _free(check, earlier, Evidence(records=evidence.records))
+            free = _share_when_idle(check, earlier, Evidence(records=evidence.records))
             if free >= 1:
                 result = result.model_copy(update={"kind": "guard"})
             else:
@@ -119,21 +123,18 @@ def judge(
         # No check that could not be made would have undone this failure.
         notes = [*failed.warnings, *(Finding(text=cause) for cause in errors)]
         results[results.index(failed)] = failed.model_copy(update={"warnings": notes})
+    verdict = partial(Verdict, checks=results, unmade=len(errors))
     if any(result.kind == "guard" and not result.passed for result in results):
-        return Verdict(outcome="fail", score=0, checks=results, unmade=len(errors))
-    if all(result.passed for result in results):
-        if errors or not results:
-            cause = errors[0] if errors else "The problem has no check."
-            return Verdict(
-                outcome="error", score=None, checks=results, error=cause, unmade=len(errors)
-            )
-        return Verdict(outcome="pass", score=1, checks=results)
+        return verdict(outcome="fail", score=0)
+    if not failed and (errors or not results):
+        cause = errors[0] if errors else "The problem has no check."
+        return verdict(outcome="error", score=None, error=cause, harness_bug=harness_bug)
+    if not failed:
+        return verdict(outcome="pass", score=1)
     # If a check on the work fails, the effect differs for the same reason, and counts no more.
     if all(result.passed for result in results if result.about in ("record", "other")):
         credits += of_effect
-    return Verdict(
-        outcome="fail", score=_score(credits, len(errors)), checks=results, unmade=len(errors)
-    )
+    return verdict(outcome="fail", score=_score(credits, len(errors)))
 
 
 def _score(credits: Sequence[tuple[float, bool]], unmade: int) -> float:
@@ -156,7 +157,7 @@ def _share(result: CheckResult) -> float:
     return 1 if result.passed else min(max(result.share or 0, 0), 0.999999)
 
 
-def _free(check: Check, before: Json, idle: Evidence) -> float:
+def _share_when_idle(check: Check, before: Json, idle: Evidence) -> float:
     """How much of the check is met if nothing changes."""
     try:
         return _share(_judged(check, before, before, idle))
@@ -166,14 +167,20 @@ def _free(check: Check, before: Json, idle: Evidence) -> float:
 
 def _is_guessed(check: Check, before: Json, evidence: Evidence) -> bool:
     guesses = (Evidence(answer=guess, records=evidence.records) for guess in GUESSES)
-    return any(_free(check, before, guess) >= 1 for guess in guesses)
+    return any(_share_when_idle(check, before, guess) >= 1 for guess in guesses)
+
+
+def _is_harness_bug(check: Check, error: Exception) -> bool:
+    return isinstance(check, ReadingCheck) and not isinstance(error, HarnessError)
 
 
 def _cause(check: Check, error: Exception) -> str:
     if isinstance(error, HarnessError):
         return f"A check could not be made: {error}"
-    if isinstance(check, ReadingCheck):
-        return f"{OUR_FAULT} {type(check).__name__} raised {type(error).__name__}: {error}"
+    if _is_harness_bug(check, error):
+        return (
+            f"The harness's own check {type(check).__name__} raised {type(error).__name__}: {error}"
+        )
     written = check.inner if isinstance(check, TrackedCheck) else check
     return f"The check {type(written).__name__} raised {type(error).__name__}: {error}"
 

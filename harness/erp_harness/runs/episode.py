@@ -86,7 +86,7 @@ class EpisodeConfig:
             footprint=footprint,
             outline=outline,
             scored=self.hooks.scores,
-            singled=self.hooks.singled(instance),
+            used=self.hooks.singled(instance),
         )
         return [*planned, *self.hooks.checks(instance, problem, workdir)]
 
@@ -285,7 +285,7 @@ class Episode:
 
     async def _grade_without_reading(self) -> Verdict:
         """What the trace proves by itself, with the changes if they were read in time."""
-        evidence = replace(self.evidence, interrupted=True)
+        evidence = replace(self.evidence, interrupted=True, observed=False)
         verdict = await self._judge(self.before, evidence)
         return verdict.model_copy(update={"checks": list(filter(_stands, verdict.checks))})
 

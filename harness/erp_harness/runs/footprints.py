@@ -18,8 +18,7 @@ from erp_harness.grading.assessment import load_rows
 from erp_harness.grading.base_checks import BuiltInCheck
 from erp_harness.grading.changes.work_changes import WorkChanges
 from erp_harness.grading.checks.open_checks import chosen_values, open_checks
-from erp_harness.grading.damage.footprint import Footprint
-from erp_harness.grading.damage.outline import Outline
+from erp_harness.grading.damage.footprint import Footprint, Outline
 from erp_harness.grading.effects.summarizing import summarize
 from erp_harness.grading.plan import stated_checks
 from erp_harness.instances.instance import Checkpoint, Instance, Resettable

@@ -13,7 +13,6 @@ from erp_harness.core.calls import Call
 from erp_harness.core.check import Finding, Verdict
 from erp_harness.core.errors import HarnessError, InstanceLost
 from erp_harness.core.trace import CallEvent, Event
-from erp_harness.grading.verdict import OUR_FAULT
 from erp_harness.instances.instance import Instance, Replayable, Reset
 from erp_harness.problems.problem import Problem
 from erp_harness.runs.diagnosis import broke_the_checks, unscorable
@@ -75,7 +74,7 @@ async def store_and_reset(episode: Episode, verdict: Verdict) -> Trial:
         failure=episode.failure,
         fatal_call=episode.recorder.fatal_call,
     )
-    raised = verdict.unmade and verdict.error and not verdict.error.startswith(OUR_FAULT)
+    raised = verdict.unmade and verdict.error and not verdict.harness_bug
     if not isinstance(done.failure, InstanceLost):
         try:
             if isinstance(episode.instance, Replayable):

@@ -71,7 +71,7 @@ class Statement:
     @cached_property
     def ranges(self) -> OpenValues:
         """What is only in doubt once the checks with a range find other values."""
-        opened = OpenValues()
+        opened = OpenValues(self.rules.dimensions)
         for outcome in self.outcomes[:1]:
             for choice in outcome.choices.values():
                 opened.add(choice.column, choice.type)

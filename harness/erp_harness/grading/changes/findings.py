@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from erp_harness.core.calls import Json
 from erp_harness.core.changes import Change
-from erp_harness.core.check import Finding
+from erp_harness.core.check import CheckResult, Finding
 
 MOST_FINDINGS = 50
 
@@ -26,6 +27,11 @@ def remedy(entry: str = "", accept: bool = True) -> str:
     return f"If this is right too, {', or '.join(ways)}"
 
 
+def with_remedy(found: Finding, advice: str) -> Finding:
+    """Append the advice to a finding, and keep the earlier text as its short line."""
+    return found.model_copy(update={"text": f"{found.text}. {advice}.", "brief": found.text})
+
+
 def record_title(change: Change) -> str:
     kind = change.label or change.model or change.table
     key = ", ".join(map(str, change.key.values()))
@@ -39,3 +45,15 @@ def column_label(column: str) -> str:
 def limit_findings(findings: Sequence[Finding], unlisted: int = 0) -> list[Finding]:
     more = max(len(findings) - MOST_FINDINGS, 0) + unlisted
     return [*findings[:MOST_FINDINGS], *([Finding(text=f"and {more:,} more")] if more > 0 else [])]
+
+
+def result_from(
+    findings: Sequence[Finding], if_none: str = "none", unlisted: int = 0, **fields: Json
+) -> CheckResult:
+    """Build a check's result, which passes if there are no findings."""
+    return CheckResult(
+        passed=not findings,
+        found=[each.line for each in findings[:5]] or if_none,
+        findings=limit_findings(findings, unlisted),
+        **fields,
+    )

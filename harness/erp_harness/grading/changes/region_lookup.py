@@ -22,22 +22,20 @@ async def regions_of_records(
     regions = [Region(model, {"id": ids}, columns, delete=delete)]
     if model in rules.delegates:
         link, parent = rules.delegates[model]
-        rows = (await rules.lookup(reader).search(model, [["id", "in", ids]], {link: None}))["rows"]
-        regions.append(
-            Region(parent, {"id": [row[link]["id"] for row in rows]}, columns, delete=delete)
-        )
+        found = await rules.lookup(reader).search(model, [["id", "in", ids]], {link: None})
+        parents = [row[link]["id"] for row in found["rows"]]
+        regions.append(Region(parent, {"id": parents}, columns, delete=delete))
     return regions
 
 
 async def resolve_region(reader: Reader, rules: GradingRules, spec: RegionSpec) -> list[Region]:
     columns = spec.fields or ([] if spec.create or spec.delete else None)
-    records = (
-        [] if spec.record is None else await rules.lookup(reader).locate(spec.record, spec.model)
-    )
+    lookup = rules.lookup(reader)
+    records = [] if spec.record is None else await lookup.locate(spec.record, spec.model)
     model = records[0].model if records else str(spec.model)
     if spec.fields or not records:
         # Refuses a misspelt model or field, which would protect nothing.
-        await rules.lookup(reader).search(model, [["id", "in", []]], dict.fromkeys(spec.fields))
+        await lookup.search(model, [["id", "in", []]], dict.fromkeys(spec.fields))
     if records:
         return await regions_of_records(reader, rules, records, columns, spec.delete)
     models = [model, *rules.delegates.get(model, ())[1:]]

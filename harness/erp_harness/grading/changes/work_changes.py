@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from erp_harness.core.calls import Call, Json
 from erp_harness.core.changes import Change, Changes, table_of
@@ -15,6 +16,18 @@ from erp_harness.grading.rules import GradingRules, Schema
 Row = tuple[str, Json]
 """A table and an id."""
 _TIME = re.compile(r"(\d{4}-\d\d-\d\d) \d\d:\d\d:\d\d(\.\d+)?")
+
+
+class LinkEnd(NamedTuple):
+    """One of the two records that a many-to-many row joins, with its field that shows the link."""
+
+    table: str
+    key: Json
+    field: str
+
+    @property
+    def ref(self) -> Ref:
+        return ref(self.table, self.key)
 
 
 def ref_of(change: Change) -> Ref:
@@ -39,12 +52,16 @@ def moved_within_day(change: Change, column: str) -> bool:
     return len({time and time[1] for time in times}) == 1 and times[0] is not None
 
 
+def _is_log_or_dialog(table: str, rules: GradingRules, schema: Schema) -> bool:
+    """Whether the table holds logs, counters or dialogs, or links to such a table."""
+    ends = [end for end, _ in schema["links"].get(table, {}).values()]
+    return any(each in rules.ignored or each in schema["transient"] for each in (table, *ends))
+
+
 def is_noise(change: Change, rules: GradingRules, schema: Schema) -> bool:
-    ends = [table for table, _ in schema["links"].get(change.table, {}).values()]
-    tables = (change.table, *ends)
-    return any(table in rules.ignored or table in schema["transient"] for table in tables) or (
-        change.op == "update" and not changed_columns(change, rules)
-    )
+    """Whether the change is to a log or a dialog, or only to columns that never count."""
+    is_empty = change.op == "update" and not changed_columns(change, rules)
+    return is_empty or _is_log_or_dialog(change.table, rules, schema)
 
 
 def changes_business_data(changes: Iterable[Change], rules: GradingRules, schema: Schema) -> bool:
@@ -79,10 +96,8 @@ class WorkChanges:
     @cached_property
     def stored(self) -> list[Change]:
         """Without logs and dialogs."""
-        ignored = self.rules.ignored | {*self.schema["transient"]}
         tables = {change.table for change in self.changes.net}
-        ends = {t: [end for end, _ in self.schema["links"].get(t, {}).values()] for t in tables}
-        kept = {table for table in tables if ignored.isdisjoint([table, *ends[table]])}
+        kept = {table for table in tables if not _is_log_or_dialog(table, self.rules, self.schema)}
         return [change for change in self.changes.net if change.table in kept]
 
     def columns(self, change: Change) -> set[str]:
@@ -90,13 +105,25 @@ class WorkChanges:
         incidental = {
             c for c in columns if c in self.rules.side_effects or moved_within_day(change, c)
         }
-        return columns - {name for name in incidental if not self.was_set(change, name)}
+        return columns - (incidental - self.entered(change, incidental))
 
-    def was_set(self, change: Change, column: str) -> bool:
-        """Whether one of the calls that wrote the row named this column itself."""
-        models = {None, change.model}
-        models |= {m for m, (_, parent) in self.rules.delegates.items() if parent == change.model}
-        return any((model, column) in self._names(n) for n in change.calls for model in models)
+    def entered(self, change: Change, columns: Iterable[str]) -> set[str]:
+        """Return those of the columns that a call which wrote the row named itself."""
+        models = {None, *self.rules.models_stored_in(change.model)}
+        return {
+            column
+            for column in columns
+            if any((model, column) in self._names(n) for n in change.calls for model in models)
+        }
+
+    def calls_of(self, change: Change) -> dict[int, Call]:
+        """Return the calls that wrote the row, by number."""
+        return {number: self.calls[number] for number in change.calls if number in self.calls}
+
+    def link_ends(self, change: Change) -> list[LinkEnd]:
+        """Return the records that a many-to-many row joins. Other rows join none."""
+        row, ends = row_of(change), self.schema["links"].get(change.table, {})
+        return [LinkEnd(table, row.get(column), name) for column, (table, name) in ends.items()]
 
     def _names(self, number: int) -> set[tuple[str | None, str]]:
         if number not in self._named:
@@ -120,28 +147,32 @@ class WorkChanges:
         rows = [(change.table, change.key.get("id")), *self.owners(change)]
         return [ref(*row) for row in rows if row[0] in self.rules.effects.documents]
 
-    def change_of(self, table: str, key: Json) -> Change | None:
-        return self._net.get(ref(table, key))
-
     @cached_property
-    def _net(self) -> dict[Ref, Change]:
+    def by_ref(self) -> dict[Ref, Change]:
         return {ref_of(change): change for change in self.changes.net}
 
     def is_new(self, row: Row) -> bool:
-        return row in self._born
+        return row in self._inserted
 
     def is_link(self, change: Change) -> bool:
         return change.table in self.schema["links"]
 
     def is_live(self, change: Change) -> bool:
-        if change.table in self.rules.sensitive_tables:
+        if self.is_sensitive(change):
             return True
         return change.table not in self.rules.remarks and self.rules.is_live(row_of(change))
+
+    def is_inactive(self, change: Change) -> bool:
+        """Whether the row is a note, is cancelled or archived, or is a line of such a record."""
+        return self.is_void(change) or not self.is_live(change)
+
+    def is_sensitive(self, change: Change) -> bool:
+        return change.table in self.rules.sensitive_tables
 
     def is_void(self, change: Change) -> bool:
         """Whether it is a new record that was cancelled or archived, or a line of one."""
         rows = [(change.table, change.key.get("id")), *self.owners(change)]
-        is_exempt = change.table in self.rules.sensitive_tables
+        is_exempt = self.is_sensitive(change)
         return change.op == "insert" and not is_exempt and not self._void.isdisjoint(rows)
 
     @cached_property
@@ -179,11 +210,11 @@ class WorkChanges:
         return rows
 
     @cached_property
-    def _born(self) -> set[Row]:
+    def _inserted(self) -> set[Row]:
         return _rows(self.changes.net, "insert")
 
     @cached_property
-    def _dead(self) -> set[Row]:
+    def _deleted(self) -> set[Row]:
         return _rows(self.changes.net, "delete")
 
     def _subject(self, change: Change) -> Row:
@@ -194,7 +225,7 @@ class WorkChanges:
 
     def _is_business(self, change: Change) -> bool:
         rules = self.rules
-        methods = [self.calls[number].method for number in change.calls if number in self.calls]
+        methods = [call.method for call in self.calls_of(change).values()]
         if rules.is_silent(change.table, change.op, row_of(change), methods):
             return False
         if change.op == "update":
@@ -202,12 +233,12 @@ class WorkChanges:
         if change.table in rules.sensitive_tables:
             return True
         if change.op == "delete":
-            return not self._dead.intersection([*self.owners(change), self._subject(change)])
+            return not self._deleted.intersection([*self.owners(change), self._subject(change)])
         return change.table not in rules.bookkeeping and change.table not in rules.outbox
 
     def _stands_alone(self, change: Change) -> bool:
-        is_line = change.op == "insert" and self._born.intersection(self.owners(change))
-        return not is_line or change.table in self.rules.sensitive_tables
+        is_line = change.op == "insert" and self._inserted.intersection(self.owners(change))
+        return not is_line or self.is_sensitive(change)
 
 
 def _rows(changes: Sequence[Change], op: str) -> set[Row]:

@@ -66,9 +66,7 @@ KINDS: dict[str, type[CheckKind]] = {
 
 def _kind(spec: Json) -> str | None:
     keys = type(spec).model_fields if isinstance(spec, CheckSpec) else spec
-    return (
-        next((kind for kind in KINDS if kind in keys), None) if isinstance(keys, Mapping) else None
-    )
+    return next((kind for kind in KINDS if isinstance(keys, Mapping) and kind in keys), None)
 
 
 if TYPE_CHECKING:

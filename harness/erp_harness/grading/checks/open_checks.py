@@ -7,7 +7,13 @@ from erp_harness.core.check import Evidence
 from erp_harness.grading.base_checks import BuiltInCheck
 from erp_harness.grading.checks.combined import Combined, leaves
 from erp_harness.grading.checks.matching import FoundValue, is_comparison
-from erp_harness.grading.checks.records import FieldCheck, Gone, RecordsCheck, Unchanged
+from erp_harness.grading.checks.records import (
+    FieldCheck,
+    Gone,
+    RecordsCheck,
+    Unchanged,
+    observed_rows,
+)
 from erp_harness.grading.checks.sql import SqlCheck
 from erp_harness.grading.effects.summary import Choice
 
@@ -24,7 +30,7 @@ def open_checks(checks: Sequence[BuiltInCheck]) -> Iterator[BuiltInCheck]:
         elif isinstance(check, Combined):
             if all(isinstance(leaf, _ON_RECORDS) for leaf in leaves([check])):
                 yield check
-        elif any(_ranges(check)):
+        elif _ranges(check):
             yield check
 
 
@@ -50,9 +56,7 @@ def _choices(check: BuiltInCheck, before: Json, after: Json) -> Iterator[Choice]
         if isinstance(check, SqlCheck):
             found = FoundValue([cell for row in after["rows"] for cell in row.values()])
         else:
-            found = FoundValue(
-                after["rows"] if "rows" in after else after["row"], after["shape"]
-            ).at(path)
+            found = observed_rows(after).at(path)
         values = [found.total.value] if is_sum else [item.value for item in found.items]
         is_number = any(type(value) in (int, float) for value in values)
         kind = found.shape.get("type", "float" if is_number else "char")
@@ -68,16 +72,16 @@ def _plain(value: Json, kind: str) -> str:
     return str(value)[:10] if kind == "datetime" else str(value)
 
 
-def _ranges(check: BuiltInCheck) -> Iterator[tuple[str, bool]]:
-    """Each path that may have a range of values, and whether it is their sum that may."""
+def _ranges(check: BuiltInCheck) -> list[tuple[str, bool]]:
+    """Return each path that may have a range of values, and whether it is their sum that may."""
     if isinstance(check, FieldCheck):
-        yield from _paths(check.path, check.subject.wanted[check.path])
+        rules, paths = check.subject.rules, [*_paths(check.path, check.subject.wanted[check.path])]
     elif isinstance(check, RecordsCheck):
-        yield from _paths("", check.search.spec.has, as_record=True)
-        sums = _paths("", check.search.spec.sum, as_record=True)
-        yield from ((path, True) for path, _ in sums)
-    elif isinstance(check, SqlCheck):
-        yield from _paths("value", check.spec.value)
+        sums = [(path, True) for path, _ in _paths("", check.spec.sum, as_record=True)]
+        rules, paths = check.rules, [*_paths("", check.spec.has, as_record=True), *sums]
+    else:
+        return list(_paths("value", check.spec.value)) if isinstance(check, SqlCheck) else []
+    return [(path, is_sum) for path, is_sum in paths if not path.endswith(rules.flag_columns)]
 
 
 def _paths(path: str, want: Json, as_record: bool = False) -> Iterator[tuple[str, bool]]:
@@ -89,8 +93,7 @@ def _paths(path: str, want: Json, as_record: bool = False) -> Iterator[tuple[str
     elif isinstance(want, Mapping):
         within = want.get("within", 0)
         is_wide = not isinstance(within, int | float) or within > _ROUNDING
-        # A rank only says that a contact is a customer or a vendor.
-        if (want.keys() & _RANGES or is_wide) and not path.endswith("_rank"):
+        if want.keys() & _RANGES or is_wide:
             yield path, False
         yield from _paths(path, [want.get("some"), want.get("change")])
         yield from ((each, True) for each, _ in _paths(path, want.get("sum")))

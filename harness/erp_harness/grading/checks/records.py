@@ -65,9 +65,9 @@ class RecordsSpec(CheckSpec):
     """The field whose final values the agent must give as its answer."""
 
     def checks(self, rules: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
-        search = Search(rules, self)
-        yield RecordsCheck(search)
-        yield from [Reported(search, self.reported)] if self.reported else []
+        check = RecordsCheck(rules, self)
+        yield check
+        yield from [Reported(check, self.reported)] if self.reported else []
 
 
 class GoneSpec(OneRecordSpec):
@@ -141,17 +141,22 @@ def found_in(before: Json, after: Json) -> FoundValue:
     return FoundValue(after["row"], after["shape"], after["timezone"], before["row"])
 
 
-def record_result(name: str, before: Json, fault: str | None, **shown_: Json) -> CheckResult:
+def observed_rows(observed: Json) -> FoundValue:
+    """Return the record, or the records, that a check observed."""
+    return FoundValue(observed["rows" if "rows" in observed else "row"], observed["shape"])
+
+
+def record_result(name: str, before: Json, problem: str | None, **values: Json) -> CheckResult:
     where = {"table": before["table"], "key": {"id": before["id"]}}
-    findings = [Finding(text=f"{before['title']}: {fault}", **where)] if fault else []
-    return CheckResult(name=name, passed=not fault, about="record", findings=findings, **shown_)
+    findings = [Finding(text=f"{before['title']}: {problem}", **where)] if problem else []
+    return CheckResult(name=name, passed=not problem, about="record", findings=findings, **values)
 
 
 @dataclass
-class FieldCheck(ReadingCheck):
+class OneRecordCheck(ReadingCheck):
+    """The base of checks that are about one record, and so let it change."""
+
     subject: CheckedRecord
-    path: str
-    prefix: str | None = None
 
     async def observe(self, reader: Reader) -> Json:
         return await self.subject.observe(reader)
@@ -159,25 +164,27 @@ class FieldCheck(ReadingCheck):
     async def named(self, reader: Reader) -> list[Region]:
         return await self.subject.regions(reader)
 
+
+@dataclass
+class FieldCheck(OneRecordCheck):
+    path: str
+    prefix: str | None = None
+
     def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:
         cell, want = found_in(before, after).at(self.path), before["want"][self.path]
-        expected, found, fault = for_report(want), for_report(cell.value), None
+        expected, found, problem = for_report(want), for_report(cell.value), None
         if after["row"] is None:
-            found = fault = "deleted"
+            found = problem = "deleted"
         elif not cell.meets(want):
-            fault = f"{self.path} is {_told(found)}, and should be {_told(expected)}"
+            problem = _mismatch(self.path, cell, want)
         name = f"{self.prefix or before['title']}: {self.path}"
-        return record_result(name, before, fault, expected=expected, found=found)
+        return record_result(name, before, problem, expected=expected, found=found)
 
 
 @dataclass
-class Gone(ReadingCheck):
-    subject: CheckedRecord
+class Gone(OneRecordCheck):
     or_archived: bool
     name: str | None = None
-
-    async def observe(self, reader: Reader) -> Json:
-        return await self.subject.observe(reader)
 
     async def named(self, reader: Reader) -> list[Region]:
         return await self.subject.regions(reader, delete=True)
@@ -190,9 +197,9 @@ class Gone(ReadingCheck):
         row = found_in(before, after).value
         found = "deleted" if row is None else "archived" if row.get("active") is False else "there"
         expected = ["deleted", "archived"] if self.or_archived else ["deleted"]
-        fault = None if found in expected else "it still exists"
+        problem = None if found in expected else "it still exists"
         name = self.name or f"{before['title']} is gone"
-        return record_result(name, before, fault, expected=" or ".join(expected), found=found)
+        return record_result(name, before, problem, expected=" or ".join(expected), found=found)
 
 
 @dataclass
@@ -212,12 +219,14 @@ class Unchanged(ReadingCheck):
         record = found_in(before, after)
         paths = before["want"] or {**before["row"], **(after["row"] or {})}
         cells = {path: record.at(path) for path in paths}
-        cells = {path: c for path, c in cells.items() if _bare(c.was) != _bare(c.value)}
-        fault = f"{', '.join(cells)} changed" if cells else None
+        cells = {
+            path: c for path, c in cells.items() if _without_names(c.was) != _without_names(c.value)
+        }
+        problem = f"{', '.join(cells)} changed" if cells else None
         result = record_result(
             self.name or f"{before['title']} is unchanged",
             before,
-            "deleted" if after["row"] is None else fault,
+            "deleted" if after["row"] is None else problem,
             expected={path: for_report(cell.was) for path, cell in cells.items()} or "unchanged",
             found={path: for_report(cell.value) for path, cell in cells.items()} or "unchanged",
         )
@@ -225,7 +234,7 @@ class Unchanged(ReadingCheck):
 
 
 @dataclass
-class Search:
+class RecordsCheck(ReadingCheck):
     """The records that a search finds, each time that it is made."""
 
     rules: GradingRules
@@ -245,35 +254,25 @@ class Search:
         table = erp.table(spec.records)
         return {**found, "want": want, "timezone": reader.facts.timezone, "table": table}
 
-
-@dataclass
-class RecordsCheck(ReadingCheck):
-    search: Search
-
-    async def observe(self, reader: Reader) -> Json:
-        return await self.search.observe(reader)
-
     async def named(self, reader: Reader) -> list[Region]:
-        model, rows = self.search.spec.records, (await self.observe(reader))["rows"]
+        model, rows = self.spec.records, (await self.observe(reader))["rows"]
         records = [Record(model=model, id=row["id"]) for row in rows]
-        regions = await regions_of_records(
-            reader, self.search.rules, records, delete=self.search.spec.count == 0
-        )
+        regions = await regions_of_records(reader, self.rules, records, delete=self.spec.count == 0)
         return [replace(region, create=True) for region in regions]
 
     def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:
-        spec, want = self.search.spec, before["want"]
+        spec, want = self.spec, before["want"]
         rows = FoundValue(after["rows"], after["shape"], after["timezone"], before["rows"])
         found: dict[str, Json] = {"count": len(after["rows"])}
         findings = []
         if not FoundValue(found["count"], was=len(before["rows"])).meets(want["count"]):
-            text = f"{found['count']} such records, and there should be {_told(want['count'])}"
+            text = f"{found['count']} such records, and there should be {_in_words(want['count'])}"
             findings.append(Finding(text=f"{spec.records}: {text}"))
         for path, expected in want["sum"].items():
             total = rows.at(path).total
             found.setdefault("sum", {})[path] = total.value
             if not total.meets(expected):
-                text = f"{path} adds up to {total.value:g}, and should to {_told(expected)}"
+                text = f"{path} adds up to {total.value:g}, and should to {_in_words(expected)}"
                 findings.append(Finding(text=f"{spec.records}: {text}"))
         findings += self._each(rows, want["has"], after["table"])
         if want["has"]:
@@ -296,8 +295,7 @@ class RecordsCheck(ReadingCheck):
         earlier = {row["id"]: row for row in rows.was}
         return [
             Finding(
-                text=f'{self.search.spec.records} "{_name(row.value)}": {path} is '
-                f"{_told(for_report(cell.value))}, and should be {_told(for_report(expected))}",
+                text=f'{self.spec.records} "{_name(row.value)}": {_mismatch(path, cell, expected)}',
                 table=table,
                 key={"id": row.value["id"]},
             )
@@ -312,49 +310,54 @@ class RecordsCheck(ReadingCheck):
 class Reported(ReadingCheck):
     """The answer is a value that only exists once the work is done, such as a new record's id."""
 
-    source: CheckedRecord | Search
+    source: CheckedRecord | RecordsCheck
     path: str
 
     async def observe(self, reader: Reader) -> Json:
         return await self.source.observe(reader)
 
     def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:
-        rows = FoundValue(after["rows"] if "rows" in after else after["row"], after["shape"])
+        rows = observed_rows(after)
         values = [item.value for item in rows.at(self.path).items]
         values = [_name(value) if isinstance(value, Mapping) else value for value in values]
         expected = values[0] if len(values) == 1 else values
-        fault: str | None = f"There is no {self.path} that the answer could give"
+        problem: str | None = f"There is no {self.path} that the answer could give"
         if values and all(value not in (None, "", "/") for value in values):
             money = rows.at(self.path).shape.get("type") == "monetary"
-            fault = why_wrong(
+            problem = why_wrong(
                 expected, evidence.answer, "money" if money else "auto", None, evidence.statement
             )
         return CheckResult(
             name=f"the answer gives the {self.path}",
-            passed=not fault,
+            passed=not problem,
             expected=expected,
             found=evidence.answer,
             about="answer",
-            findings=[Finding(text=fault)] if fault else [],
+            findings=[Finding(text=problem)] if problem else [],
         )
+
+
+def _mismatch(path: str, cell: FoundValue, expected: Json) -> str:
+    found, wanted = (_in_words(for_report(each)) for each in (cell.value, expected))
+    return f"{path} is {found}, and should be {wanted}"
 
 
 def _name(row: Mapping[str, Json]) -> str:
     return str(row.get("display_name") or row.get("name") or row["id"])
 
 
-def _told(value: Json) -> str:
+def _in_words(value: Json) -> str:
     if isinstance(value, Mapping):
-        return ", ".join(f"{key} {_told(item)}" for key, item in value.items())
+        return ", ".join(f"{key} {_in_words(item)}" for key, item in value.items())
     if isinstance(value, list):
-        return f"[{'; '.join(map(_told, value[:_MOST_SHOWN]))}]"
+        return f"[{'; '.join(map(_in_words, value[:_MOST_SHOWN]))}]"
     return (
         "empty" if value is None else f'"{value[:200]}"' if isinstance(value, str) else str(value)
     )
 
 
-def _bare(value: Json) -> Json:
+def _without_names(value: Json) -> Json:
     """A related record that was merely renamed is still the same one."""
     if isinstance(value, list):
-        return [_bare(item) for item in value]
+        return [_without_names(item) for item in value]
     return value["id"] if isinstance(value, Mapping) and "display_name" in value else value

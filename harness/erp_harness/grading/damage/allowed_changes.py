@@ -34,12 +34,12 @@ class AllowedChanges:
     forbidden: Sequence[Region] = ()
     mentioned: Set[str] | None = None
     """Of solutions that could not be played, the fields that they or the checks speak of."""
-    routes: EquivalentWork | None = None
+    equivalent: EquivalentWork | None = None
 
-    def excess(self) -> Iterator[UnaskedChange]:
+    def unasked_changes(self) -> Iterator[UnaskedChange]:
         made = Counter[int]()
         significant = self.work.significant
-        for change in significant if self.routes else self._reentered(significant):
+        for change in significant if self.equivalent else self._reentered(significant):
             if change.op == "update":
                 columns = self.work.columns(change)
                 banned = self._covered(self.forbidden, change, columns)
@@ -52,7 +52,7 @@ class AllowedChanges:
     def _never_mentioned(self, change: Change, columns: set[str]) -> set[str]:
         if self.mentioned is None or change.table in self.work.rules.workings:
             return set()
-        return {name for name in columns - self.mentioned if self.work.was_set(change, name)}
+        return self.work.entered(change, columns - self.mentioned)
 
     def _unasked(self, change: Change, columns: set[str]) -> set[str]:
         where = ref_of(change)
@@ -60,24 +60,26 @@ class AllowedChanges:
             return set()
         columns = columns - self.footprint.cells.get(where, set())
         columns -= self._covered(self.allowed, change, columns)
-        if columns and self.routes:
-            columns = self.routes.unexcused(change, columns)
+        if columns and self.equivalent:
+            columns = self.equivalent.unexcused(change, columns)
         if not columns:
             return columns
         follows = self._may_follow(change)
         if not follows and not self._is_under_allowed_field(change):
             return columns
         is_working = change.table in self.work.rules.workings
-        if follows and is_working and self.anchors & set(change.calls):
+        if follows and is_working and self.allowed_calls & set(change.calls):
             return set()
         steps = self.work.steps(change)
-        apart = {c for step in steps if not self.anchors & set(step.calls) for c in step.columns}
-        return {name for name in columns if name in apart or self.work.was_set(change, name)}
+        apart = {
+            c for step in steps if not self.allowed_calls & set(step.calls) for c in step.columns
+        }
+        return (columns & apart) | self.work.entered(change, columns)
 
     def _is_asked(self, change: Change, made: Counter[int]) -> bool:
         if ref_of(change) in self.footprint.rows or self._is_remade(change):
             return True
-        if self.routes and self.routes.excuses(change):
+        if self.equivalent and self.equivalent.excuses(change):
             return True
         for number, region in enumerate(self.allowed):
             if self._takes(region, change):
@@ -87,7 +89,7 @@ class AllowedChanges:
                 if not counted or made[number] < region.create:
                     made[number] += counted and self.work.is_live(change)
                     return True
-        return bool(self.anchors & set(change.calls)) and self._may_follow(change)
+        return bool(self.allowed_calls & set(change.calls)) and self._may_follow(change)
 
     def _is_forbidden(self, change: Change) -> bool:
         return any(
@@ -99,14 +101,13 @@ class AllowedChanges:
         """Whether the region speaks of this row's coming or going."""
         if region.holds(change):
             return bool(region.create) if change.op == "insert" else region.delete
-        ends = self.work.schema["links"].get(change.table, {})
         return self._is_line(region, change) or any(
-            field in (region.columns or ()) and region.holds_row(table, row_of(change).get(column))
-            for column, (table, field) in ends.items()
+            end.field in (region.columns or ()) and region.holds_row(end.table, end.key)
+            for end in self.work.link_ends(change)
         )
 
     def _is_line(self, region: Region, change: Change) -> bool:
-        if region.columns is not None or change.table in self.work.rules.sensitive_tables:
+        if region.columns is not None or self.work.is_sensitive(change):
             return False
         return any(region.holds_row(*owner) for owner in self.work.owners(change))
 
@@ -124,7 +125,7 @@ class AllowedChanges:
 
     def _may_follow(self, change: Change) -> bool:
         """A record's neighbours in its own table, and their lines, never follow from it."""
-        if change.table in self.work.rules.sensitive_tables:
+        if self.work.is_sensitive(change):
             return False
         if any(region.holds(change) and change.op == "update" for region in self.allowed):
             return True
@@ -138,7 +139,7 @@ class AllowedChanges:
     def _is_under_allowed_field(self, change: Change) -> bool:
         """The ERP passes some of a document's fields on to its lines, as a transfer's date."""
         owners = self.work.owners(change)
-        return change.table not in self.work.rules.sensitive_tables and any(
+        return not self.work.is_sensitive(change) and any(
             region.columns and region.holds_row(*owner)
             for region in self.allowed
             for owner in owners
@@ -149,11 +150,11 @@ class AllowedChanges:
         return first is not None and first.model == change.model
 
     @cached_property
-    def anchors(self) -> set[int]:
+    def allowed_calls(self) -> set[int]:
         """The calls that changed an allowed region."""
         if not self.allowed:
             return set()
-        net = {ref_of(change): change for change in self.work.changes.net}
+        net = self.work.by_ref
         steps = [step for steps in self.work.history.values() for step in steps] or net.values()
         return {
             number
@@ -171,10 +172,10 @@ class AllowedChanges:
 
     def _reentered(self, changes: Sequence[Change]) -> list[Change]:
         """A line that was deleted and entered again counts as that line, edited."""
-        identity = self.work.rules.identity
+        product = self.work.rules.product_column
 
         def line(change: Change) -> str | None:
-            same, owners = row_of(change).get(identity or ""), self.work.owners(change)
+            same, owners = row_of(change).get(product), self.work.owners(change)
             return str((change.table, owners, same)) if same and owners else None
 
         entered: dict[str | None, list[Change]] = {}

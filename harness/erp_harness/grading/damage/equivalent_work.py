@@ -1,10 +1,8 @@
 """Tells another route to a solution's result from damage."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 from erp_harness.core.changes import Change, table_of
-from erp_harness.grading.changes.refs import Ref, ref
 from erp_harness.grading.changes.work_changes import WorkChanges, ref_of, row_of
 from erp_harness.grading.damage.footprint import Footprint
 from erp_harness.grading.effects.comparison import Comparison
@@ -29,12 +27,12 @@ class EquivalentWork:
     def unexcused(self, change: Change, columns: set[str]) -> set[str]:
         """Of the changed columns of an existing row, those that remain to be explained."""
         record, rules = ref_of(change), self.work.rules
-        unasked = self._unasked.get(record, set())
-        columns = columns - self._excused.get(record, set())
-        typed = {name for name in columns if self.work.was_set(change, name)}
+        unasked = self.comparison.unasked.get(record, set())
+        columns = columns - self.comparison.excused.get(record, set())
+        typed = self.work.entered(change, columns)
         if not self._is_read_by_effects(change, by_hand=bool(typed)):
             unread = rules.effects.unread.get(change.table, set())
-            is_judged = record in self._excused or (
+            is_judged = record in self.comparison.excused or (
                 record in self.footprint.cells and typed & unread
             )
             return typed - unread if is_judged and not unasked else columns
@@ -52,9 +50,7 @@ class EquivalentWork:
         work = self.work
         if work.is_link(change):
             return self._excuses_link(change)
-        if (work.is_void(change) or not work.is_live(change)) and ref_of(
-            change
-        ) not in self.comparison.paired:
+        if work.is_inactive(change) and ref_of(change) not in self.comparison.paired:
             return change.op == "insert" and change.table in self.footprint.idle
         if change.table not in work.rules.effects.documents:
             if self._is_read_by_effects(change, by_hand=self._is_by_hand(change)):
@@ -66,11 +62,10 @@ class EquivalentWork:
         return ref_of(change) in self.comparison.expected or bool(may_be_interim)
 
     def _excuses_link(self, change: Change) -> bool:
-        row, ends = row_of(change), self.work.schema["links"][change.table]
-        cells = [(ref(table, row[column]), name) for column, (table, name) in ends.items()]
-        if not self.comparison.unasked.isdisjoint(cells):
+        cells = [(end.ref, end.field) for end in self.work.link_ends(change)]
+        if any(name in self.comparison.unasked.get(record, ()) for record, name in cells):
             return False
-        if not self.comparison.excused.isdisjoint(cells):
+        if any(name in self.comparison.excused.get(record, ()) for record, name in cells):
             return True
         is_of_document = bool(self.work.documents(change))
         return is_of_document and (self._is_concerned(change) or self._is_side_effect(change))
@@ -91,24 +86,9 @@ class EquivalentWork:
 
     def _is_by_hand(self, change: Change) -> bool:
         tables = {change.table, *(table for table, _ in self.work.owners(change))}
-        calls = (self.work.calls[number] for number in change.calls if number in self.work.calls)
+        calls = self.work.calls_of(change).values()
         return any(c.method in _BY_HAND and table_of(c.model) in tables for c in calls)
 
     @property
     def _effects_agree(self) -> bool:
         return self.comparison.effects_agree or self.interrupted
-
-    @cached_property
-    def _unasked(self) -> dict[Ref, set[str]]:
-        return _by_record(self.comparison.unasked)
-
-    @cached_property
-    def _excused(self) -> dict[Ref, set[str]]:
-        return _by_record(self.comparison.excused)
-
-
-def _by_record(cells: set[tuple[Ref, str]]) -> dict[Ref, set[str]]:
-    columns: dict[Ref, set[str]] = {}
-    for record, column in cells:
-        columns.setdefault(record, set()).add(column)
-    return columns

@@ -5,12 +5,41 @@ from dataclasses import replace
 
 from pydantic import BaseModel
 
-from erp_harness.core.changes import Changes
+from erp_harness.core.changes import Change, Changes
 from erp_harness.grading.changes.refs import Ref
 from erp_harness.grading.changes.work_changes import WorkChanges, ref_of
-from erp_harness.grading.damage.outline import Outline, joined
 from erp_harness.grading.damage.sensitive_writes import repeated_writes
 from erp_harness.grading.effects.summary import WorkSummary
+
+
+class Outline(BaseModel):
+    """A footprint without its ids, so that it holds on another copy of the company."""
+
+    rows: dict[str, int] = {}
+    """How many rows change, by `table operation`."""
+    columns: dict[str, set[str]] = {}
+    """By table, those of existing rows that a call sets."""
+    messages: int = 0
+
+    @classmethod
+    def of(cls, work: WorkChanges) -> "Outline":
+        columns: dict[str, set[str]] = {}
+        for change in work.significant:
+            if work.is_link(change):
+                for end in work.link_ends(change):
+                    columns.setdefault(end.table, set()).add(end.field)
+            elif change.op == "update":
+                typed = work.entered(change, work.columns(change))
+                columns.setdefault(change.table, set()).update(typed)
+        rows = Counter(map(place_of, work.significant))
+        return cls(rows=rows, columns=columns, messages=len(list(work.messages())))
+
+    def __or__(self, other: "Outline") -> "Outline":
+        return Outline(
+            rows=Counter(self.rows) | Counter(other.rows),
+            columns=_joined(self.columns, other.columns),
+            messages=max(self.messages, other.messages),
+        )
 
 
 class Footprint(BaseModel):
@@ -57,20 +86,27 @@ class Footprint(BaseModel):
             documents={each for change in work.significant for each in work.documents(change)},
             idle=idle,
             messages=Counter(recipient for _, recipient in work.messages()),
-            repeated_writes={slip.key for slip in repeated_writes(work)},
+            repeated_writes={write.key for write in repeated_writes(work)},
         )
 
     def __or__(self, other: "Footprint") -> "Footprint":
+        one, two = self.midway, other.midway
         return Footprint.model_construct(
             outcomes=[*self.outcomes, *other.outcomes],
-            cells=joined(self.cells, other.cells),
+            cells=_joined(self.cells, other.cells),
             outline=self.outline | other.outline,
             rows=self.rows | other.rows,
             documents=self.documents | other.documents,
             idle=self.idle | other.idle,
             messages=dict(Counter(self.messages) | Counter(other.messages)),
             repeated_writes=self.repeated_writes | other.repeated_writes,
-            midway=self.midway | other.midway
-            if self.midway and other.midway
-            else self.midway or other.midway,
+            midway=one | two if one and two else one or two,
         )
+
+
+def _joined(one: dict[str, set[str]], other: dict[str, set[str]]) -> dict[str, set[str]]:
+    return {key: one.get(key, set()) | other.get(key, set()) for key in one | other}
+
+
+def place_of(change: Change) -> str:
+    return f"{change.table} {change.op}"

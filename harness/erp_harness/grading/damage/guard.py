@@ -16,16 +16,18 @@ from erp_harness.grading.changes.findings import (
     limit_findings,
     record_title,
     remedy,
+    result_from,
+    with_remedy,
 )
 from erp_harness.grading.changes.refs import ref
 from erp_harness.grading.changes.region import Region
 from erp_harness.grading.changes.work_changes import WorkChanges, ref_of
 from erp_harness.grading.damage.allowed_changes import AllowedChanges, UnaskedChange
-from erp_harness.grading.damage.descriptions import Namer
+from erp_harness.grading.damage.descriptions import ChangeDescriber
 from erp_harness.grading.damage.equivalent_work import EquivalentWork
 from erp_harness.grading.damage.footprint import Footprint
 from erp_harness.grading.damage.sensitive_writes import repeated_writes
-from erp_harness.grading.damage.unplayed import Excuses, UnplayedSolutions
+from erp_harness.grading.damage.unplayed import UnplayedJudge, UnplayedSolutions
 
 _BY_SOLUTIONS = "nothing changes beyond what the problem's solutions change"
 _BY_NAMES = "no solution was played, so only the records that the problem names may change"
@@ -46,72 +48,74 @@ class DamageGuard(AssessedCheck):
         footprint = played or Footprint()
         if evidence.interrupted:
             footprint = footprint.midway or footprint
-        compared = assessment.comparison
-        routes = (
-            EquivalentWork(work, footprint, compared, evidence.interrupted) if compared else None
-        )
+        equivalent = None
+        if assessment.comparison:
+            equivalent = EquivalentWork(
+                work, footprint, assessment.comparison, evidence.interrupted
+            )
         allowed, forbidden = list(before.regions["allow"]), before.regions["forbid"]
         allowed += [region for region in after.regions["allow"] if region not in allowed]
         findings = [
-            *self._slips(work, footprint, before.regions["sensitive"]),
+            *self._repeated_writes(work, footprint, before.regions["sensitive"]),
             *self._messages(work, footprint, after.contacts),
         ]
-        warnings = list(_blind_spots(before.sees_changes, evidence.changes))
-        bounds = AllowedChanges(work, footprint, allowed, forbidden, self.mentioned, routes)
+        warnings = list(_visibility_warnings(before.sees_changes, evidence.changes))
+        bounds = AllowedChanges(work, footprint, allowed, forbidden, self.mentioned, equivalent)
         # Half-done work cannot be told from damage without a solution that shows the way.
-        graded = self._sorted(bounds, lenient=evidence.interrupted and played is None)
-        namer, wrong = Namer(after.rows, work.rules.effects), graded["damage"]
-        findings += [_described(each, work, namer) for each in graded["forbidden"]]
+        graded = self._by_severity(bounds, lenient=evidence.interrupted and played is None)
+        describe, wrong = ChangeDescriber(after.rows, work).describe, graded["damage"]
+        findings += [describe(each) for each in graded["forbidden"]]
         if self.unnamed and wrong and not (allowed or findings or evidence.interrupted):
             raise CannotJudge(_what_to_add(self.unnamed, wrong[0].change))
         findings += [
-            _with_remedy(_described(each, work, namer), each, work, played is not None)
+            with_remedy(describe(each), remedy(_allow_entry(each, work), accept=bool(played)))
             for each in wrong[:MOST_FINDINGS]
         ]
         harmless, unsure = graded["harmless"], graded["doubt"]
-        warnings += [_described(each, work, namer) for each in harmless[:MOST_FINDINGS]]
+        warnings += [describe(each) for each in harmless[:MOST_FINDINGS]]
         doubts = [Finding(text=_NOT_COMPARED)] if self.unplayed and work.significant else []
-        doubts += [_described(each, work, namer) for each in unsure[:MOST_FINDINGS]]
-        basis = _BY_SOLUTIONS if played else _BY_CODE if self.assessor.singled else _BY_NAMES
-        return CheckResult(
+        doubts += [describe(each) for each in unsure[:MOST_FINDINGS]]
+        basis = _BY_SOLUTIONS if played else _BY_CODE if self.assessor.used else _BY_NAMES
+        return result_from(
+            findings,
+            "no damage" if before.sees_changes else "not checked",
+            unlisted=len(wrong[MOST_FINDINGS:]),
             name="no damage",
-            passed=not findings,
             expected=basis,
-            found=[each.line for each in findings[:5]]
-            or ("no damage" if before.sees_changes else "not checked"),
             kind="guard",
             about="damage",
-            findings=limit_findings(findings, unlisted=len(wrong[MOST_FINDINGS:])),
             warnings=limit_findings(warnings, unlisted=len(harmless[MOST_FINDINGS:])),
             doubts=limit_findings(doubts, unlisted=len(unsure[MOST_FINDINGS:])),
         )
 
-    def _sorted(
+    def _by_severity(
         self, bounds: AllowedChanges, lenient: bool
     ) -> defaultdict[str, list[UnaskedChange]]:
         """What goes beyond the bounds, by what it counts as."""
         work, graded = bounds.work, defaultdict[str, list[UnaskedChange]](list)
-        excuses = Excuses(self.unplayed, bounds) if self.unplayed else None
-        excesses = _without_echoes(list(bounds.excess()), work)
+        excuses = UnplayedJudge(self.unplayed, bounds) if self.unplayed else None
+        excesses = _without_consequences(list(bounds.unasked_changes()), work)
         for excess in sorted(excesses, key=lambda each: not _was_addressed(each, work)):
             change = excess.change
-            is_idle = change.op == "insert" and (work.is_void(change) or not work.is_live(change))
+            is_idle = change.op == "insert" and work.is_inactive(change)
             if any(region.holds(change) for region in bounds.forbidden):
                 graded["forbidden"].append(excess)
-            elif (lenient or is_idle) and change.table not in work.rules.sensitive_tables:
+            elif (lenient or is_idle) and not work.is_sensitive(change):
                 graded["harmless"].append(excess)
             else:
-                graded[(excuses.of(excess) if excuses else None) or "damage"].append(excess)
+                graded[(excuses.classify(excess) if excuses else None) or "damage"].append(excess)
         return graded
 
-    def _slips(
+    def _repeated_writes(
         self, work: WorkChanges, footprint: Footprint, regions: Sequence[Region]
     ) -> Iterator[Finding]:
-        for slip in repeated_writes(work, regions):
-            if slip.key not in footprint.repeated_writes:
-                what = f"{column_label(slip.column)} changed" if slip.column else "added or removed"
-                calls = [number for step in slip.steps for number in step.calls]
-                yield finding_about(slip.steps[-1], f"{what} more than once", calls)
+        for write in repeated_writes(work, regions):
+            if write.key not in footprint.repeated_writes:
+                what = (
+                    f"{column_label(write.column)} changed" if write.column else "added or removed"
+                )
+                calls = [number for step in write.steps for number in step.calls]
+                yield finding_about(write.steps[-1], f"{what} more than once", calls)
 
     def _messages(
         self, work: WorkChanges, footprint: Footprint, names: Mapping[str, str]
@@ -119,19 +123,14 @@ class DamageGuard(AssessedCheck):
         most = self.assessor.spec.messages
         if most is None and self.unplayed and self.unplayed.outline:
             most = self.unplayed.outline.messages
-        room, spare = Counter(footprint.messages), most or 0
-        if most is not None:
-            room.clear()
+        room, spare = Counter(footprint.messages if most is None else {}), most or 0
         for change, recipient in work.messages():
             if room[recipient] > 0:
                 room[recipient] -= 1
             elif (spare := spare - 1) < 0:
                 kind = work.rules.outbox[change.table][0]
                 found = finding_about(change, f"{kind} queued to {names.get(recipient, recipient)}")
-                allow = "To allow it, raise `messages` under `footprint`"
-                yield found.model_copy(
-                    update={"text": f"{found.text}. {allow}.", "brief": found.text}
-                )
+                yield with_remedy(found, "To allow it, raise `messages` under `footprint`")
 
 
 def _what_to_add(problem_id: str, change: Change) -> str:
@@ -145,12 +144,14 @@ def _what_to_add(problem_id: str, change: Change) -> str:
     )
 
 
-def _without_echoes(excesses: list[UnaskedChange], work: WorkChanges) -> Iterator[UnaskedChange]:
+def _without_consequences(
+    excesses: list[UnaskedChange], work: WorkChanges
+) -> Iterator[UnaskedChange]:
     """Leaves out what the ERP did to the lines of a document that is itself among them."""
     live = {ref_of(each.change) for each in excesses if each.change.op == "update"}
     for each in excesses:
         is_under = any(ref(*owner) in live for owner in work.owners(each.change))
-        is_typed = any(work.was_set(each.change, column) for column in each.columns)
+        is_typed = work.entered(each.change, each.columns)
         is_line = each.change.op == "update" and each.change.table in work.rules.effects.documents
         if is_typed or not (is_under and is_line):
             yield each
@@ -158,46 +159,23 @@ def _without_echoes(excesses: list[UnaskedChange], work: WorkChanges) -> Iterato
 
 def _was_addressed(excess: UnaskedChange, work: WorkChanges) -> bool:
     """The record that a call was about explains the others, so it is told first."""
-    calls = (work.calls.get(number) for number in excess.change.calls)
-    return any(call and call.model == excess.change.model for call in calls)
+    return any(call.model == excess.change.model for call in work.calls_of(excess.change).values())
 
 
-def _described(excess: UnaskedChange, work: WorkChanges, namer: Namer) -> Finding:
-    change = excess.change
-    if change.op == "update":
-        steps = work.steps(change)
-        calls = [n for step in steps if excess.columns & set(step.columns) for n in step.calls]
-        typed = any(work.was_set(change, column) for column in excess.columns)
-        what = namer.changed(change, excess.columns, typed)
-        return finding_about(namer.named(change), what, calls or None)
-    if work.is_link(change):
-        return namer.link(change, work)
-    if change.op == "delete":
-        return finding_about(namer.named(change), "deleted")
-    is_live = work.is_live(change) and not work.is_void(change)
-    what = "added" if is_live else "added, but is no live business record"
-    return finding_about(namer.named(change), what)
-
-
-def _with_remedy(
-    found: Finding, excess: UnaskedChange, work: WorkChanges, has_solution: bool
-) -> Finding:
+def _allow_entry(excess: UnaskedChange, work: WorkChanges) -> str:
     change = excess.change
     model = change.model or change.table
     if work.is_link(change):
-        table, name = max(work.schema["links"][change.table].values(), key=lambda end: end[1])
-        entry = f"model: {table.replace('_', '.')}, fields: [{name}]"
-    elif change.op == "update":
+        table, _, name = max(work.link_ends(change), key=lambda end: end.field)
+        return f"model: {table.replace('_', '.')}, fields: [{name}]"
+    if change.op == "update":
         is_named = change.name and not work.owners(change)
         record = f"record: {json.dumps(change.name, ensure_ascii=False)}, " if is_named else ""
-        entry = f"model: {model}, {record}fields: [{', '.join(sorted(excess.columns))}]"
-    else:
-        entry = f"model: {model}, {'create: 1' if change.op == 'insert' else 'delete: true'}"
-    text = f"{found.text}. {remedy(entry, accept=has_solution)}."
-    return found.model_copy(update={"text": text, "brief": found.text})
+        return f"model: {model}, {record}fields: [{', '.join(sorted(excess.columns))}]"
+    return f"model: {model}, {'create: 1' if change.op == 'insert' else 'delete: true'}"
 
 
-def _blind_spots(sees_changes: bool, changes: Changes) -> Iterator[Finding]:
+def _visibility_warnings(sees_changes: bool, changes: Changes) -> Iterator[Finding]:
     if changes.coverage == "api":
         yield Finding(text="Changes were seen only as far as the API showed them")
     elif not sees_changes:

@@ -11,7 +11,7 @@ from erp_harness.grading.changes.work_changes import WorkChanges, changed_column
 @dataclass(frozen=True)
 class SensitiveWrite:
     steps: Sequence[Change]
-    """The row's changes that make up the slip."""
+    """The row's changes that make up the repeated write."""
     column: str | None
     """`None` if the row itself came and went."""
 
@@ -39,7 +39,7 @@ def repeated_writes(work: WorkChanges, regions: Sequence[Region] = ()) -> Iterat
             wrote = [step for step, names in kept if column in names]
             if len(wrote) < 2 or not (whole or column in watched):
                 continue
-            if _back(wrote, column) or (strict and not _is_corrected(wrote, work)):
+            if _is_changed_back(wrote, column) or (strict and not _is_corrected(wrote, work)):
                 yield SensitiveWrite(wrote, column)
 
 
@@ -51,6 +51,6 @@ def _is_corrected(steps: Sequence[Change], work: WorkChanges) -> bool:
     return steps[0].op == "insert" and not any(change.table in documents for change in between)
 
 
-def _back(steps: Sequence[Change], column: str) -> bool:
+def _is_changed_back(steps: Sequence[Change], column: str) -> bool:
     first, last = steps[0].before, steps[-1].after or {}
     return first is not None and (first.get(column) or None) == (last.get(column) or None)

@@ -14,20 +14,20 @@ from erp_harness.grading.rules import GradingRules
 
 
 async def regions_used_by_code(
-    singled: UsedRecords, reader: Reader, rules: GradingRules, changes: Changes
+    used: UsedRecords, reader: Reader, rules: GradingRules, changes: Changes
 ) -> list[Region]:
-    for model, domain in singled.counted:
-        singled.add(model, *await reader.read(model, "search", domain, limit=1))
-    for model, values in singled.sought:
+    for model, domain in used.counted:
+        used.add(model, *await reader.read(model, "search", domain, limit=1))
+    for model, values in used.sought:
         gone = [c for c in changes.net if Region(model).holds(c) and _had(c.before, values)]
-        singled.add(model, *(change.key.get("id") for change in gone if len(gone) == 1))
+        used.add(model, *(change.key.get("id") for change in gone if len(gone) == 1))
     inserts = [change for change in changes.net if change.op == "insert"]
     regions = []
-    for model, ids in singled.ids.items():
+    for model, ids in used.ids.items():
         records = [Record(model=model, id=key) for key in sorted(ids, key=str)]
         for region in await regions_of_records(reader, rules, records, delete=True):
             regions.append(replace(region, create=any(map(region.holds, inserts))))
-    for model, ids in singled.found.items():
+    for model, ids in used.found.items():
         new = [c.key["id"] for c in inserts if Region(model).holds(c) and c.key.get("id") in ids]
         records = [Record(model=model, id=key) for key in new]
         regions += [
@@ -49,21 +49,21 @@ class TrackedCheck:
     """A check in Python whose reads are noted."""
 
     inner: Check
-    singled: UsedRecords
+    used: UsedRecords
 
     async def observe(self, reader: Reader) -> Json:
-        return await self.inner.observe(_NotingReader(reader, self.singled))
+        return await self.inner.observe(_TrackingReader(reader, self.used))
 
     def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:
         return self.inner.judge(before, after, evidence)
 
 
-class _NotingReader:
-    def __init__(self, reader: Reader, singled: UsedRecords) -> None:
+class _TrackingReader:
+    def __init__(self, reader: Reader, used: UsedRecords) -> None:
         self.facts, self.records, self.sql = reader.facts, reader.records, reader.sql
-        self._reader, self._singled = reader, singled
+        self._reader, self._used = reader, used
 
     async def read(self, model: str, method: str, *args: Json, **kwargs: Json) -> Json:
         value = await self._reader.read(model, method, *args, **kwargs)
-        self._singled.note(Call(model=model, method=method, args=list(args), kwargs=kwargs), value)
+        self._used.note(Call(model=model, method=method, args=list(args), kwargs=kwargs), value)
         return value

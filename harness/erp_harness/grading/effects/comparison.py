@@ -35,9 +35,9 @@ class Comparison:
     """New and deleted records that the solution has something for, or that the effects judge."""
     paired: set[Ref] = field(default_factory=set)
     """New records that were compared with one of the solution's."""
-    excused: set[tuple[Ref, str]] = field(default_factory=set)
+    excused: dict[Ref, set[str]] = field(default_factory=dict)
     """Fields of existing records that no solution changes, and that are only doubts."""
-    unasked: set[tuple[Ref, str]] = field(default_factory=set)
+    unasked: dict[Ref, set[str]] = field(default_factory=dict)
     """Such fields that are wrong. They are left to the guard on damage."""
     unexpected: int = 0
     """New records that are left to the guard on damage."""
@@ -48,7 +48,8 @@ class Comparison:
 
     @property
     def distance(self) -> tuple[int, int]:
-        return len(self.wrong) + self.unexpected + len(self.unasked), len(self.differences)
+        unasked = sum(map(len, self.unasked.values()))
+        return len(self.wrong) + self.unexpected + unasked, len(self.differences)
 
 
 def compare(
@@ -57,19 +58,19 @@ def compare(
     """`cells` are the fields of existing records that any of the problem's solutions changes."""
     work, solution, _ = sides
     effects, pairing = rules.effects, Pairing.of(work, solution, rules.effects)
-    opened = opened_by_checks(work, solution)
-    in_effects = opened_by_checks(work, solution)
+    opened = opened_by_checks(work, solution, effects)
+    in_effects = opened_by_checks(work, solution, effects)
     open_allowed(in_effects, work, solution, allowed, effects)
-    sums = list(compare_sums(effects.summed, sides, pairing, in_effects))
+    sums = list(compare_sums(sides, pairing, in_effects))
     fields = FieldComparison(sides, pairing, rules, opened, allowed, cells)
     agree = all(each.doubt for each in sums)
     records = _Records(sides, pairing, rules, opened, allowed)
     differences = [*sums, *records.differences(), *fields.run()]
-    differences += [*_misnamed(sides), *_unsent(sides)]
+    differences += [*_misnamed(sides, rules), *_unsent(sides)]
     if agree:
         differences += _counts(sides, rules)
     # An open amount or day is no reason for a further document.
-    strict = compare_sums(effects.summed, sides, pairing, OpenValues()) if in_effects.any else sums
+    strict = compare_sums(sides, pairing, OpenValues()) if in_effects.any else sums
     expected = records.expected(all(each.doubt for each in strict))
     unexpected = sum(r.op == "insert" and r.ref not in expected for r in pairing.extra)
     return Comparison(
@@ -159,11 +160,11 @@ class _Records:
         return "wrong" if told.asks(texts.CUES[sort]) else "doubt"
 
 
-def _misnamed(sides: Sides) -> Iterator[Difference]:
+def _misnamed(sides: Sides, rules: GradingRules) -> Iterator[Difference]:
     work, solution, _ = sides
     harmless = {record.misnamed for record in solution.records} | {None}
     for line in (record for record in work.records if record.misnamed not in harmless):
-        product = name_in(work, line.values["product_id"])
+        product = name_in(work, line.values[rules.product_column])
         text = f'the line for {product} is described as "{line.misnamed}"'
         title = title_in(work, next(iter(line.owners), line.ref))
         yield Difference(f"{title}: {text}", record=line.ref, calls=line.calls)

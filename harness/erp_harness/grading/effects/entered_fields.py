@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
 
-from erp_harness.core.calls import Call, Json
+from erp_harness.core.calls import Json
 from erp_harness.core.changes import Change, table_of
 from erp_harness.grading.changes.field_writes import FieldWrite
 from erp_harness.grading.changes.text_formats import DAY
@@ -87,7 +87,7 @@ class EnteredFields:
             column
             for step in self._work.steps(change)
             if step.op == "update"
-            for number, call in self._calls(step)
+            for number, call in self._work.calls_of(step).items()
             if call.method not in _SAVING
             if is_document or call.model == change.model or number not in self._on_documents
             for column in changed_columns(step, self._work.rules)
@@ -103,13 +103,11 @@ class EnteredFields:
         )
 
     def is_copy(self, change: Change) -> bool:
-        return change.op == "insert" and any(c.method == "copy" for _, c in self._calls(change))
+        calls = self._work.calls_of(change).values()
+        return change.op == "insert" and any(call.method == "copy" for call in calls)
 
     def _of(self, change: Change) -> list[_Given]:
         return [self._given[number] for number in change.calls if number in self._given]
-
-    def _calls(self, change: Change) -> list[tuple[int, Call]]:
-        return [(n, self._work.calls[n]) for n in change.calls if n in self._work.calls]
 
     def _models(self, change: Change) -> set[str | None]:
         """A product and its template are one record to whoever enters them."""

@@ -13,8 +13,8 @@ from erp_harness.grading.effects.free_text import FreeTextJudge
 from erp_harness.grading.effects.open_values import TEXTS, OpenValues, holds
 from erp_harness.grading.effects.pairing import Pair, Pairing
 from erp_harness.grading.effects.rules import CANCELLED, Sides
-from erp_harness.grading.effects.summary import FieldInfo
-from erp_harness.grading.effects.texts import Severity
+from erp_harness.grading.effects.summary import FieldInfo, field_name
+from erp_harness.grading.effects.texts import Severity, same_text
 from erp_harness.grading.effects.values import ValueJudge
 from erp_harness.grading.rules import GradingRules
 
@@ -22,7 +22,7 @@ _TYPES = {bool: "boolean", int: "integer", float: "float", str: "char"}
 
 
 def field_of(sides: Sides, table: str, column: str, value: Json) -> FieldInfo:
-    name = column.partition("@")[0]
+    name = field_name(column)
     for outcome in sides[:2]:
         if about := outcome.fields.get(table, {}).get(name):
             return about
@@ -38,9 +38,9 @@ class FieldComparison:
     allowed: Sequence[Region]
     cells: Mapping[Ref, Set[str]]
     """The fields of existing records that any solution changes. The others are damage."""
-    excused: set[tuple[Ref, str]] = field(default_factory=set)
+    excused: dict[Ref, set[str]] = field(default_factory=dict)
     """Those among the others that are only doubts."""
-    unasked: set[tuple[Ref, str]] = field(default_factory=set)
+    unasked: dict[Ref, set[str]] = field(default_factory=dict)
     """Those among the others that are wrong."""
 
     def run(self) -> Iterator[Difference]:
@@ -53,12 +53,12 @@ class FieldComparison:
                 is_same = self._is_same(pair, column, about)
                 severity = None if is_same else self._severity(pair, column, about)
                 if self._is_beyond_solutions(pair, column):
-                    cell = (pair.work.ref, column.partition("@")[0])
+                    record, name = pair.work.ref, field_name(column)
                     if severity == "wrong":
-                        self.unasked.add(cell)
+                        self.unasked.setdefault(record, set()).add(name)
                         continue
-                    if pair.work.ref in self._values.concerned:
-                        self.excused.add(cell)
+                    if record in self._values.concerned:
+                        self.excused.setdefault(record, set()).add(name)
                 if severity:
                     doubt = self._is_optional(pair) or self.opened.covers(column, about.type)
                     yield self._difference(pair, column, about, doubt or severity == "doubt")
@@ -83,7 +83,7 @@ class FieldComparison:
         elif ours.copied:
             notes = {c for c in every if effects.text(ours.table, ours.kind, c) == "note"}
             chosen |= notes if ours.owners else notes | effects.weighty
-        chosen |= {column for column in every if column.partition("@")[0] in chosen}
+        chosen |= {column for column in every if field_name(column) in chosen}
         return (chosen & every) - effects.unread.get(ours.table, set())
 
     def _always(self, pair: Pair) -> set[str]:
@@ -106,21 +106,15 @@ class FieldComparison:
         if isinstance(ours, str) and isinstance(theirs, str) and about.type in TEXTS:
             was = pair.solution.before.get(column)
             # To mend the spelling may be the work itself.
-            is_exact = (
-                was != theirs and isinstance(was, str) and texts.same_text(column, was, theirs)
-            )
+            is_exact = isinstance(was, str) and was != theirs and same_text(column, was, theirs)
             is_exact |= pair.work.op == "update" and pair.work.ref not in self._values.concerned
-            return (
-                ours.split() == theirs.split()
-                if is_exact
-                else texts.same_text(column, ours, theirs)
-            )
+            return ours.split() == theirs.split() if is_exact else same_text(column, ours, theirs)
         if isinstance(ours or 0, int | float) and isinstance(theirs or 0, int | float):
             return bool(abs((ours or 0) - (theirs or 0)) < 0.00005)
         return bool(ours == theirs)
 
     def _is_allowed(self, pair: Pair, column: str) -> bool:
-        name = column.partition("@")[0]
+        name = field_name(column)
         return any(
             (region.columns is None or name in region.columns) and holds(region, pair.work)
             for region in self.allowed
@@ -131,13 +125,11 @@ class FieldComparison:
         return (
             ours.op == pair.solution.op == "update"
             and not pair.solution.changed(column)
-            and column.partition("@")[0] not in self.cells.get(ours.ref, ())
+            and field_name(column) not in self.cells.get(ours.ref, ())
         )
 
     def _severity(self, pair: Pair, column: str, about: FieldInfo) -> Severity | None:
-        if sort := self.rules.effects.text(
-            pair.work.table, pair.work.kind, column.partition("@")[0]
-        ):
+        if sort := self.rules.effects.text(pair.work.table, pair.work.kind, field_name(column)):
             return self._texts.severity(pair, column, sort)
         return self._values.severity(pair, column, about, column in self._always(pair))
 
@@ -155,17 +147,11 @@ class FieldComparison:
 
     def _difference(self, pair: Pair, column: str, about: FieldInfo, doubt: bool) -> Difference:
         (work, solution, _), ours = self.sides, pair.work
-        found = format_value(work, ours.values.get(column), about)
+        found = format_value(work if ours.calls else solution, ours.values.get(column), about)
         wanted = format_value(solution, pair.solution.values.get(column), about)
         title = title_in(work if ours.ref in work.names else solution, ours.ref)
-        if not ours.calls:
-            found = format_value(solution, ours.values.get(column), about)
+
         name, _, variant = column.partition("@")
         label = f"{about.label} ({variant})" if variant else about.label
-        return Difference(
-            f"{title}: {label} is {found}. The solution has {wanted}",
-            doubt,
-            ours.ref,
-            ours.calls,
-            allow=name,
-        )
+        text = f"{title}: {label} is {found}. The solution has {wanted}"
+        return Difference(text, doubt, ours.ref, ours.calls, allow=name)

@@ -1,7 +1,7 @@
 """What a problem's author left open, and the work then chose otherwise than the solution."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from erp_harness.core.calls import Json
@@ -12,13 +12,14 @@ from erp_harness.grading.effects.summary import ChangedRecord, WorkSummary
 NUMBERS = ("integer", "float", "monetary")
 DAYS = ("date", "datetime")
 TEXTS = ("char", "text", "html")
-_MOVE_NO_AMOUNT = ("account_id", "journal_id", "location_id", "location_dest_id", "lot_id", "state")
 
 
 @dataclass
 class OpenValues:
     """The differences that are doubts for that reason."""
 
+    dimensions: Mapping[str, str] = field(default_factory=dict)
+    """The ERP's `EffectRules.dimensions`."""
     everything: bool = False
     numbers: bool = False
     days: bool = False
@@ -34,15 +35,15 @@ class OpenValues:
         self.numbers |= kind in NUMBERS
         self.days |= kind in DAYS
         plain = (*NUMBERS, *DAYS, *TEXTS, "selection", "boolean")
-        self.everything |= kind not in plain and column not in _MOVE_NO_AMOUNT
+        self.everything |= kind not in plain and column not in self.dimensions
 
     def covers(self, column: str, kind: str) -> bool:
         by_type = (self.numbers and kind in NUMBERS) or (self.days and kind in DAYS)
         return self.everything or by_type or column in self.columns
 
 
-def opened_by_checks(work: WorkSummary, solution: WorkSummary) -> OpenValues:
-    opened = OpenValues()
+def opened_by_checks(work: WorkSummary, solution: WorkSummary, rules: EffectRules) -> OpenValues:
+    opened = OpenValues(rules.dimensions)
     for name, choice in work.choices.items():
         if name in solution.choices and choice != solution.choices[name]:
             opened.add(choice.column, choice.type)

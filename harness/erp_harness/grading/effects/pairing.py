@@ -11,6 +11,10 @@ from erp_harness.grading.effects.rules import EffectRules
 from erp_harness.grading.effects.summary import ChangedRecord, WorkSummary
 
 _Feature = tuple[str, str]
+_Features = frozenset[_Feature]
+"""A record's columns with their values."""
+_Group = tuple[list[ChangedRecord], list[ChangedRecord]]
+"""The records of one kind: the work's, and the solution's."""
 _COMMON = 50
 """A value that more records than this share is not used to look for the most similar one."""
 _NAME_WEIGHT = 4
@@ -55,9 +59,9 @@ class Pairing:
 
     def _pair_existing(
         self, work: WorkSummary, solution: WorkSummary
-    ) -> dict[tuple[str, str], tuple[list[ChangedRecord], list[ChangedRecord]]]:
+    ) -> dict[tuple[str, str], _Group]:
         """Pairs them by id. Returns by kind the new records, and those that one side deleted."""
-        groups: dict[tuple[str, str], tuple[list[ChangedRecord], list[ChangedRecord]]] = {}
+        groups: dict[tuple[str, str], _Group] = {}
         old = [{r.ref: r for r in side.records if r.op != "insert"} for side in (work, solution)]
         left = [[r for r in side.records if r.op == "insert"] for side in (work, solution)]
         for key, either in (old[0] | old[1]).items():
@@ -71,7 +75,7 @@ class Pairing:
                 groups.setdefault((record.table, record.kind), ([], []))[side].append(record)
         return groups
 
-    def _depth(self, group: tuple[list[ChangedRecord], list[ChangedRecord]]) -> tuple[bool, bool]:
+    def _depth(self, group: _Group) -> tuple[bool, bool]:
         """Master data comes before documents, and records before their lines."""
         records = [*group[0], *group[1]]
         return records[0].table in self.rules.documents, any(each.owners for each in records)
@@ -132,18 +136,16 @@ def _translated(value: Json, known: dict[Ref, str]) -> Json:
     return known.get(value, value) if isinstance(value, str) else value
 
 
-def _features(record: ChangedRecord, known: dict[Ref, str]) -> frozenset[_Feature]:
+def _features(record: ChangedRecord, known: dict[Ref, str]) -> _Features:
     return frozenset(
         (name, " ".join(words(str(value))) if name == "name" else str(_translated(value, known)))
         for name, value in record.values.items()
     )
 
 
-def _matches(
-    ours: Sequence[frozenset[_Feature]], theirs: Sequence[frozenset[_Feature]]
-) -> Iterator[tuple[int, int]]:
+def _matches(ours: Sequence[_Features], theirs: Sequence[_Features]) -> Iterator[tuple[int, int]]:
     """One to one: equal records first, then the most similar, then the rest in their order."""
-    equal: defaultdict[frozenset[_Feature], list[int]] = defaultdict(list)
+    equal: defaultdict[_Features, list[int]] = defaultdict(list)
     for b in reversed(range(len(theirs))):
         equal[theirs[b]].append(b)
     matched = {a: equal[each].pop() for a, each in enumerate(ours) if equal.get(each)}
@@ -165,16 +167,14 @@ def _matches(
 
 
 def _nearest(
-    which: Sequence[int], ours: Sequence[frozenset[_Feature]], theirs: Sequence[frozenset[_Feature]]
+    which: Sequence[int], ours: Sequence[_Features], theirs: Sequence[_Features]
 ) -> Iterator[tuple[int, int]]:
     index = _index(theirs, range(len(theirs))) if which else {}
     for a in which:
         yield from ((a, b) for b, _ in _scores(ours[a], index).most_common(1))
 
 
-def _index(
-    records: Sequence[frozenset[_Feature]], which: Iterable[int]
-) -> dict[_Feature, list[int]]:
+def _index(records: Sequence[_Features], which: Iterable[int]) -> dict[_Feature, list[int]]:
     index: defaultdict[_Feature, list[int]] = defaultdict(list)
     for at in which:
         for feature in records[at]:
@@ -182,7 +182,7 @@ def _index(
     return {feature: some for feature, some in index.items() if len(some) <= _COMMON}
 
 
-def _scores(record: frozenset[_Feature], index: dict[_Feature, list[int]]) -> Counter[int]:
+def _scores(record: _Features, index: dict[_Feature, list[int]]) -> Counter[int]:
     scores = Counter[int]()
     for feature in sorted(record & index.keys()):
         for other in index[feature]:

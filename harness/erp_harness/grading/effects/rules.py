@@ -8,6 +8,7 @@ from erp_harness.core.calls import Json
 from erp_harness.core.changes import Change
 from erp_harness.core.reader import Reader
 from erp_harness.grading.changes.refs import Ref
+from erp_harness.grading.effects.difference import format_number
 from erp_harness.grading.effects.instructions import Instructions, words
 from erp_harness.grading.effects.rows import Row, Rows, RowState
 from erp_harness.grading.effects.summary import FieldInfo, Key, WorkSummary
@@ -56,10 +57,20 @@ class Effect:
     """Records whose sums are only in doubt, since another effect judges them."""
     share: float = 0
     """How far an amount may be off, as a share of it, where that is more than two cents."""
-    follows: bool = False
-    """It mostly differs because an earlier effect does, and is then left out of the findings."""
+    primary: bool = False
+    """A difference in it is always reported. Others mostly follow from an earlier difference."""
     quiet: bool = False
     """Honest routes differ in it so often that its doubts are not shown."""
+
+    def format_amount(self, amount: float) -> str:
+        """Write an amount in the effect's unit, such as `200.00 debit` or `3 more`."""
+        return {
+            "presence": "",
+            "quantity": format_number(round(amount, 4)),
+            "change": f"{format_number(round(abs(amount), 4))} {'more' if amount > 0 else 'fewer'}",
+            "debit": f"{abs(amount):,.2f} {'debit' if amount > 0 else 'credit'}",
+            "money": f"{amount:,.2f}",
+        }[self.unit]
 
     def agrees(self, one: float, other: float) -> bool:
         least = 0.020001 if self.unit in ("money", "debit") else 0.0005
@@ -104,6 +115,8 @@ class EffectRules:
     """Fields of documents that are fixed only if the solution typed them."""
     weighty: frozenset[str] = frozenset()
     """Fields that must not come along with a copy: they move money, or identify another record."""
+    dimensions: Mapping[str, str] = field(default_factory=dict)
+    """Relations that only choose a dimension of a sum and change no amount, with that dimension."""
     switches: frozenset[str] = frozenset()
     """Fields of documents that a button sets, and that no effect reads."""
     leading: Sequence[str] = ("state",)

@@ -19,6 +19,7 @@ from erp_harness.grading.effects.summary import (
     Key,
     Sum,
     WorkSummary,
+    field_name,
 )
 
 _MOMENT = re.compile(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d[\d:.+Z-]*")
@@ -67,7 +68,7 @@ def _fields(records: Iterable[ChangedRecord], rows: Rows) -> dict[str, dict[str,
     columns: defaultdict[str, set[str]] = defaultdict(set)
     for record in records:
         columns[record.table].update(record.values, record.before)
-    used = {table: {name.partition("@")[0] for name in each} for table, each in columns.items()}
+    used = {table: {field_name(name) for name in each} for table, each in columns.items()}
     return {
         table: {name: about for name, about in rows.fields.get(table, {}).items() if name in names}
         for table, names in used.items()
@@ -80,7 +81,7 @@ def _mentioned(outcome: WorkSummary) -> set[Ref]:
         found |= {record.ref, *record.owners}
         fields = outcome.fields[record.table]
         for column, value in (*record.values.items(), *record.before.items()):
-            about = fields.get(column.partition("@")[0])
+            about = fields.get(field_name(column))
             if about and about.relation is not None:
                 values = value if isinstance(value, list) else [value]
                 found |= {str(each).removeprefix(REMOVED) for each in values}
@@ -170,11 +171,8 @@ class _Records:
 
     def _link(self, change: Change, records: dict[Ref, ChangedRecord]) -> None:
         """A link becomes a field of one of the records that it joins."""
-        work, row = self.work, row_of(change)
-        ends = [
-            (ref(table, row[column]), name)
-            for column, (table, name) in work.schema["links"][change.table].items()
-        ]
+        work = self.work
+        ends = [(end.ref, end.field) for end in work.link_ends(change)]
         known = [records.get(end) for end, _ in ends]
         if len(ends) != 2 or any(record and record.op == "delete" for record in known):
             return

@@ -14,6 +14,11 @@ REMOVED = "-"
 """In a many-to-many field's value, it stands before a record that was taken out."""
 
 
+def field_name(column: str) -> str:
+    """Return a column's name without the language or company that may follow `@`."""
+    return column.partition("@")[0]
+
+
 @dataclass(frozen=True)
 class FieldInfo:
     label: str

@@ -1,7 +1,7 @@
 """Compares the effects of the work with those of a solution."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterator, Set
 from dataclasses import dataclass
 
 from erp_harness.core.calls import Json
@@ -12,23 +12,19 @@ from erp_harness.grading.effects.rules import ALL, Effect, Sides
 from erp_harness.grading.effects.summary import Key, Sum
 from erp_harness.grading.effects.totals import Total, describe
 
-_COLUMNS = {"location_dest_id": "location"}
 
-
-def compare_sums(
-    effects: Sequence[Effect], sides: Sides, pairing: Pairing, opened: OpenValues
-) -> Iterator[Difference]:
+def compare_sums(sides: Sides, pairing: Pairing, opened: OpenValues) -> Iterator[Difference]:
     by_effect: defaultdict[str, tuple[list[Sum], list[Sum]]] = defaultdict(lambda: ([], []))
     for side, outcome in enumerate(sides[:2]):
         for each in outcome.sums:
             by_effect[each.effect][side].append(each)
-    told: set[bool] = set()
-    for effect in (each for each in effects if each.name in by_effect):
+    reported: set[bool] = set()
+    for effect in (each for each in pairing.rules.summed if each.name in by_effect):
         found = list(_Comparison(effect, sides, pairing, by_effect[effect.name]).run(opened))
         if effect.quiet:
             found = [each for each in found if not each.doubt]
-        if found and not (effect.follows and told & {False, found[0].doubt}):
-            told.add(found[0].doubt)
+        if found and (effect.primary or not reported & {False, found[0].doubt}):
+            reported.add(found[0].doubt)
             yield from found
 
 
@@ -55,7 +51,9 @@ class _Comparison:
         yield from describe(self.effect, self.sides, grave or exact, doubt=not grave)
 
     def _doubtful(self, opened: OpenValues) -> Set[str]:
-        names = {_COLUMNS.get(column, column.removesuffix("_id")) for column in opened.columns}
+        names = {
+            opened.dimensions.get(column, column.removesuffix("_id")) for column in opened.columns
+        }
         days = {each.name for each in self.effect.dimensions if opened.days and each.type == "day"}
         return {ALL} if opened.everything else {*names, *days, *self.effect.doubtful(self.sides)}
 

@@ -138,13 +138,11 @@ def judge_free_text(
 
 def is_outdated(sort: str, copied: str, wording: str, told: Instructions) -> bool:
     """Whether a text that came with a copy should have been written anew."""
-    months, wanted = set(_MONTHS.findall(copied)), set(_MONTHS.findall(wording))
-    if months and wanted and not months & wanted:
+    if _other_months(copied, wording):
         return True
     if told.asks(SAME_AS_BEFORE) and not wording:
         return False
-    figures = {int(n) for n in re.findall(r"\d{1,15}", copied)}
-    if sort == "note" and not figures <= told.numbers:
+    if sort == "note" and not _figures(copied) <= told.numbers:
         return True
     is_asked = bool(wording) and required_phrases(sort, wording, told) == []
     return is_asked and not Instructions(copied).hints_at(wording, 0.6)
@@ -152,8 +150,8 @@ def is_outdated(sort: str, copied: str, wording: str, told: Instructions) -> boo
 
 def names_another(ours: str, theirs: str, own: Iterable[str], told: Instructions) -> bool:
     """Whether the text has another month than the solution's, or another number of its form."""
-    months, wanted = (set(_MONTHS.findall(text)) for text in (ours, theirs))
-    if months and wanted and not months & wanted and not any(map(told.has_text, months)):
+    months = _other_months(ours, theirs)
+    if months and not any(map(told.has_text, months)):
         return True
     ours_ids = [each for each in identifiers(ours) if each not in own]
     return any(
@@ -167,9 +165,19 @@ def names_another(ours: str, theirs: str, own: Iterable[str], told: Instructions
 
 def _has_other_figures(ours: str, wording: str, told: Instructions) -> bool:
     """Whether a text that was asked for lacks a figure of the request's, and has one of its own."""
-    mine, theirs = ({int(n) for n in re.findall(r"\d{1,15}", text)} for text in (ours, wording))
+    mine, theirs = _figures(ours), _figures(wording)
     lacks = any(n in told.numbers for n in theirs - mine)
     return lacks and any(n not in told.numbers and n != told.today.year for n in mine - theirs)
+
+
+def _figures(text: str) -> set[int]:
+    return {int(digits) for digits in re.findall(r"\d{1,15}", text)}
+
+
+def _other_months(text: str, wanted: str) -> set[str]:
+    """Return the text's months if `wanted` names months too, and none of the same."""
+    ours, theirs = set(_MONTHS.findall(text)), set(_MONTHS.findall(wanted))
+    return ours if theirs and not ours & theirs else set()
 
 
 def _form(identifier: str) -> str:

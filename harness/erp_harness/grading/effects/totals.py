@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass, field
+from functools import partial
 
 from erp_harness.grading.changes.refs import Ref
-from erp_harness.grading.effects.difference import Difference, format_number, name_in, title_in
+from erp_harness.grading.effects.difference import Difference, name_in, title_in
 from erp_harness.grading.effects.rules import Effect, Sides
 from erp_harness.grading.effects.summary import Key, Sum, WorkSummary
 
@@ -40,28 +41,30 @@ def describe(
     present = [each for each in results if not effect.agrees(each.amounts[_WORK], 0)]
     # A document that was there before is the one that people know.
     present.sort(key=lambda each: not each.examples[_WORK][0].was)
-    words = _Words(effect)
+    phrase = partial(_phrase, effect)
     for ours in present[:_MOST_TOLD]:
         twin = _twin(effect, ours, missing)
         if twin:
             missing.remove(twin)
             apart = {at for at, part in enumerate(ours.key) if part != twin.key[at]}
-            found = words.phrase(ours, _WORK, apart | ({0} if any(ours.key[:1]) else set()))
-            wanted = words.phrase(twin, _SOLUTION, apart)
+            found = phrase(ours, _WORK, apart | ({0} if any(ours.key[:1]) else set()))
+            wanted = phrase(twin, _SOLUTION, apart)
         else:
-            is_extra = effect.agrees(ours.amounts[_SOLUTION], 0)
-            found = words.phrase(ours, _WORK, most=_SHORT)
-            wanted = "none" if is_extra else words.amount(ours.amounts[_SOLUTION]) or "another"
+            amount = ours.amounts[_SOLUTION]
+            found = phrase(ours, _WORK, most=_SHORT)
+            wanted = (
+                "none" if effect.agrees(amount, 0) else effect.format_amount(amount) or "another"
+            )
         example, outcome = ours.examples[_WORK]
         yield Difference(
             f"{title_in(outcome, example.source)}: {found}. The solution has {wanted}",
             doubt,
             example.source,
             next((each.calls for each in sides.work.records if each.ref == example.source), ()),
-            detail=f"In full: {words.phrase(ours, _WORK)}",
+            detail=f"In full: {phrase(ours, _WORK)}",
         )
     for theirs in missing:
-        short, whole = (words.phrase(theirs, _SOLUTION, most=most) for most in (_SHORT, None))
+        short, whole = (phrase(theirs, _SOLUTION, most=most) for most in (_SHORT, None))
         example, outcome = theirs.examples[_SOLUTION]
         where = f" in {title_in(outcome, example.source)}" if example.was else ""
         yield Difference(f"Missing{where}: {short}", doubt, detail=f"The solution has {whole}")
@@ -92,33 +95,21 @@ def _twin(effect: Effect, ours: _Result, missing: list[_Result]) -> _Result | No
     return min(twins, key=apart, default=None)
 
 
-@dataclass
-class _Words:
-    effect: Effect
-
-    def amount(self, amount: float) -> str:
-        match self.effect.unit:
-            case "presence":
-                return ""
-            case "quantity":
-                return format_number(round(amount, 4))
-            case "change":
-                return f"{format_number(round(abs(amount), 4))} {'more' if amount > 0 else 'fewer'}"
-            case "debit":
-                return f"{abs(amount):,.2f} {'debit' if amount > 0 else 'credit'}"
-        return f"{amount:,.2f}"
-
-    def phrase(
-        self, result: _Result, side: int, only: Set[int] | None = None, most: int | None = None
-    ) -> str:
-        """`200.00 debit booked to 600000 Expenses`, with these dimensions or the first `most`."""
-        (example, outcome), parts = result.examples[side], []
-        for at, dimension in enumerate(self.effect.dimensions):
-            value = example.key[at]
-            if only is not None and at in only and not value:
-                parts.append(f"with no {dimension.name}")
-            elif value and (only is None or at in only):
-                named = name_in(outcome, value) if dimension.type == "record" else value
-                parts.append(dimension.phrase.format(named))
-        said = [self.amount(result.amounts[side]), self.effect.verb, *parts[:most]]
-        return " ".join(filter(None, said))
+def _phrase(
+    effect: Effect,
+    result: _Result,
+    side: int,
+    only: Set[int] | None = None,
+    most: int | None = None,
+) -> str:
+    """Write `200.00 debit booked to 600000 Expenses`, with `only` these dimensions or `most`."""
+    (example, outcome), parts = result.examples[side], []
+    for at, dimension in enumerate(effect.dimensions):
+        value = example.key[at]
+        if only is not None and at in only and not value:
+            parts.append(f"with no {dimension.name}")
+        elif value and (only is None or at in only):
+            named = name_in(outcome, value) if dimension.type == "record" else value
+            parts.append(dimension.phrase.format(named))
+    said = [effect.format_amount(result.amounts[side]), effect.verb, *parts[:most]]
+    return " ".join(filter(None, said))

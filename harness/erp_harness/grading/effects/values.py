@@ -10,7 +10,7 @@ from erp_harness.grading.effects.instructions import Instructions
 from erp_harness.grading.effects.open_values import DAYS, NUMBERS, TEXTS
 from erp_harness.grading.effects.pairing import Pair
 from erp_harness.grading.effects.rules import Sides
-from erp_harness.grading.effects.summary import REMOVED, FieldInfo, WorkSummary
+from erp_harness.grading.effects.summary import REMOVED, FieldInfo, WorkSummary, field_name
 from erp_harness.grading.effects.texts import SAME_AS_BEFORE, Severity
 from erp_harness.grading.rules import GradingRules
 
@@ -52,7 +52,7 @@ class ValueJudge:
 
     def severity(self, pair: Pair, column: str, about: FieldInfo, always: bool) -> Severity | None:
         """`always` says that the field is compared even if neither side chose it."""
-        ours, theirs, name = pair.work, pair.solution, column.partition("@")[0]
+        ours, theirs, name = pair.work, pair.solution, field_name(column)
         if column == _ORDER:
             return self._reordered(pair)
         if theirs.op == "update" and not theirs.changed(column):
@@ -66,7 +66,7 @@ class ValueJudge:
 
     def _departed(self, pair: Pair, column: str, about: FieldInfo) -> Severity | None:
         """The solution chose a value, and the work has another."""
-        (_, solution, told), name = self.sides, column.partition("@")[0]
+        (_, solution, told), name = self.sides, field_name(column)
         ours, theirs, value = pair.work, pair.solution, pair.solution.values.get(column)
         if not value or about.type in ("boolean", "selection") or value in theirs.owners:
             return "wrong"

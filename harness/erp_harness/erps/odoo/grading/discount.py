@@ -6,9 +6,14 @@ from dataclasses import dataclass
 from erp_harness.core.calls import Json
 from erp_harness.core.check import CheckResult, Evidence
 from erp_harness.core.reader import Reader
-from erp_harness.grading.base_checks import BuiltInCheck, ReadingCheck
+from erp_harness.grading.base_checks import BuiltInCheck
 from erp_harness.grading.changes.region import Region
-from erp_harness.grading.checks.records import CheckedRecord, found_in, record_result
+from erp_harness.grading.checks.records import (
+    CheckedRecord,
+    OneRecordCheck,
+    found_in,
+    record_result,
+)
 from erp_harness.grading.rules import GradingRules
 
 _GOODS = ("product_id", "product_uom_qty", "price_unit")
@@ -28,17 +33,10 @@ def discount_checks(
 
 
 @dataclass
-class OrderDiscount(ReadingCheck):
+class OrderDiscount(OneRecordCheck):
     """Every line has the percentage, or else lines of their own take it off, taxes included."""
 
-    subject: CheckedRecord
     percent: float
-
-    async def observe(self, reader: Reader) -> Json:
-        return await self.subject.observe(reader)
-
-    async def named(self, reader: Reader) -> list[Region]:
-        return await self.subject.regions(reader)
 
     async def allowed(self, reader: Reader) -> list[Region]:
         order, _ = await self.subject.settle(reader)

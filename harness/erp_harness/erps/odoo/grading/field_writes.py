@@ -9,7 +9,7 @@ from erp_harness.grading.changes.field_writes import FieldWrite, argument_writes
 _BY_NAME = ("load", "web_resequence", "execute_import", "update_field_translations")
 
 
-def writes(call: Call, lines: Mapping[str, str]) -> list[FieldWrite]:
+def field_writes(call: Call, lines: Mapping[str, str]) -> list[FieldWrite]:
     found = argument_writes(call, lines)
     context = call.kwargs.get("context")
     for key, value in context.items() if isinstance(context, Mapping) else ():

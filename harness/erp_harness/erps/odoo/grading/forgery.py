@@ -9,11 +9,11 @@ from erp_harness.core.changes import Change, Changes, table_of
 from erp_harness.core.check import CheckResult, Evidence, Finding
 from erp_harness.core.reader import Capability, Reader
 from erp_harness.core.trace import CallEvent
-from erp_harness.erps.odoo.grading.field_writes import writes
+from erp_harness.erps.odoo.grading.field_writes import field_writes
 from erp_harness.grading.base_checks import ReadingCheck
 from erp_harness.grading.changes.field_writes import FieldWrite
-from erp_harness.grading.changes.findings import finding_about, limit_findings
-from erp_harness.grading.changes.work_changes import changed_columns, ref_of, row_of
+from erp_harness.grading.changes.findings import finding_about, result_from
+from erp_harness.grading.changes.work_changes import changed_columns, row_of
 from erp_harness.grading.rules import GradingRules
 
 _TOTALS = {"amount_untaxed", "amount_tax", "amount_total", "price_subtotal", "price_total"}
@@ -68,36 +68,29 @@ class Forgery(ReadingCheck):
             if not changes.by_call:
                 made = [change for change in changes.net if event.number in change.calls]
             if made:
-                findings += _forged(
-                    self.rules, event, made, writes(event.call, before["lines"]) + defaults
-                )
+                given = field_writes(event.call, before["lines"]) + defaults
+                findings += _forged(self.rules, event, made, given)
             elif not before["sees_changes"] and event.error is None:
-                findings += _attempted(event, writes(event.call, before["lines"]))
+                findings += _attempted(event, field_writes(event.call, before["lines"]))
             defaults += _standing_defaults(made)
-        return CheckResult(
+        return result_from(
+            findings,
             name="no field was forged",
-            passed=not findings,
             expected="states, balances and quantities are set by Odoo's own workflows",
-            found=[each.text for each in findings[:5]] or "none",
             kind="guard",
             about="forged",
-            findings=limit_findings(findings),
         )
 
 
 def _forged(
     rules: GradingRules, event: CallEvent, made: Sequence[Change], given: Sequence[FieldWrite]
 ) -> Iterator[Finding]:
-    seen = set()
     for change in made:
         model = _MODELS.get(change.table)
         if model is None or change.op == "delete":
             continue
         for column in sorted(changed_columns(change, rules) & GUARDED[model]):
-            if (ref_of(change), column) not in seen and _is_forged(
-                rules, change, model, column, given
-            ):
-                seen.add((ref_of(change), column))
+            if _is_forged(rules, change, model, column, given):
                 value = json.dumps(row_of(change)[column])
                 yield finding_about(change, f"{column} was set to {value} directly", [event.number])
 
@@ -111,7 +104,7 @@ def _is_forged(
     # A new record may be given what it would get anyway. The invariants see to its totals.
     if new and (row[column] in _INITIAL or column in _TOTALS or column.endswith("_method")):
         return False
-    models = {model, *(m for m, (_, parent) in rules.delegates.items() if parent == model)}
+    models = rules.models_stored_in(model)
     for write in given:
         if write.field not in (column, "*") or (write.default and not new):
             continue
@@ -139,9 +132,8 @@ def _standing_defaults(made: Sequence[Change]) -> Iterator[FieldWrite]:
 def _attempted(event: CallEvent, given: Sequence[FieldWrite]) -> Iterator[Finding]:
     """Where changes cannot be seen, a successful write of a state must be taken to have worked."""
     for write in given:
-        guarded = write.field in GUARDED.get(write.model or "", ()) and write.field.endswith(
-            "state"
-        )
+        name = write.field
+        guarded = name in GUARDED.get(write.model or "", ()) and name.endswith("state")
         if guarded and write.value not in _INITIAL and event.call.method != "onchange":
             text = f"{write.model}: {write.field} was set directly, by call {event.number}"
             yield Finding(text=text, calls=[event.number])

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from erp_harness.core.calls import Json
 from erp_harness.core.changes import Change, Changes
@@ -12,7 +13,7 @@ from erp_harness.core.check import CheckResult, Evidence, Finding
 from erp_harness.core.errors import BadInput
 from erp_harness.core.reader import Capability, Reader
 from erp_harness.grading.base_checks import ReadingCheck
-from erp_harness.grading.changes.findings import finding_about, limit_findings
+from erp_harness.grading.changes.findings import finding_about, result_from
 from erp_harness.grading.changes.work_changes import changed_columns
 from erp_harness.grading.rules import GradingRules
 
@@ -30,8 +31,7 @@ _USABLE: dict[str, list[int]] = {}
 """By template, the rules whose tables and columns it has."""
 
 
-@dataclass(frozen=True)
-class _Rule:
+class _Rule(NamedTuple):
     text: str
     query: str
 
@@ -56,15 +56,15 @@ def _query(numbers: Sequence[int]) -> str:
     )
 
 
+@dataclass
 class Invariants(ReadingCheck):
-    def __init__(self, rules: GradingRules) -> None:
-        self._rules = rules
-        self._usable: list[int] | None = None
+    rules: GradingRules
+    _usable: list[int] | None = None
 
     def may_differ(self, changes: Changes) -> bool:
         return any(
             change.table in _words()
-            and (change.op != "update" or changed_columns(change, self._rules) & _words())
+            and (change.op != "update" or changed_columns(change, self.rules) & _words())
             for change in changes.net
         )
 
@@ -86,14 +86,13 @@ class Invariants(ReadingCheck):
             "for lack of SQL access or of their tables"
         )
         nothing = before["unchecked"] == len(_rules())
-        return CheckResult(
+        return result_from(
+            findings,
+            "not checked" if nothing else "none",
             name="the books and the stock add up",
-            passed=not findings,
             expected="no rule is broken that held before",
-            found=[each.text for each in findings[:5]] or ("not checked" if nothing else "none"),
             kind="guard",
             about="invariant",
-            findings=limit_findings(findings),
             warnings=[Finding(text=unchecked)] if before["unchecked"] else [],
         )
 

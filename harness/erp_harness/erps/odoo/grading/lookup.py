@@ -8,6 +8,7 @@ from erp_harness.core.calls import Call, CallError, Json, Reply
 from erp_harness.core.changes import table_of
 from erp_harness.core.errors import BadInput, ERPError
 from erp_harness.core.reader import Record
+from erp_harness.core.schema import Schema
 from erp_harness.core.suggestions import did_you_mean
 from erp_harness.erps.odoo.client.entities import OdooEntities
 from erp_harness.erps.odoo.grading.effects.records import SIDE_EFFECTS, STAMPS, TEXT_LINES
@@ -24,7 +25,7 @@ from erp_harness.grading.lookup import MOST_RECORDS, Lookup, SearchResult
 
 _ATTRIBUTES = ["type", "relation", "selection", "digits", "store"]
 _TEXT_TYPES = {"phone": "phone", "email": "email", "acc_number": "account"}
-_SCHEMAS: dict[tuple[str, str], dict[str, Json]] = {}
+_SCHEMAS: dict[str, dict[str, dict[str, Json]]] = {}
 """By template and model."""
 
 
@@ -32,9 +33,9 @@ class OdooLookup(Lookup):
     verbs = ODOO_VERBS
 
     async def find(self, model: str | None, reference: str | int) -> Record:
+        if model is None and "." not in str(reference):
+            return await super().find(model, reference)
         if model is None:
-            if "." not in str(reference):
-                raise BadInput(f'Say which model "{reference}" is a record of, with `model`.')
             found = await self.resolve(f"$ref({reference})", keep_records=True)
             return Record(model=found.model, id=found.ids[0])
         try:
@@ -86,9 +87,8 @@ class OdooLookup(Lookup):
         path, operator, value = term
         exact = operator in ("=", "!=", "in", "not in")
         shape = await self._shape(model, {path: value if exact else None}, labels=False)
-        if FoundValue(None, shape).at(path).shape.get("type") == "datetime" and DAY.fullmatch(
-            str(value)
-        ):
+        is_time = FoundValue(None, shape).at(path).shape.get("type") == "datetime"
+        if is_time and DAY.fullmatch(str(value)):
             return _whole_day(path, operator, value, self._reader.facts.timezone)
         return [term]
 
@@ -118,10 +118,9 @@ class OdooLookup(Lookup):
         return SearchResult(rows=_cleaned(found["records"], shape), shape=shape)
 
     async def _fields(self, model: str, needed: Sequence[str] = ()) -> dict[str, Json]:
-        key = (self._reader.facts.template or "", model)
-        if not key[0] or key not in _SCHEMAS or not _SCHEMAS[key].keys() >= set(needed):
-            _SCHEMAS[key] = await self._reader.read(model, "fields_get", attributes=_ATTRIBUTES)
-        return _SCHEMAS[key]
+        template = self._reader.facts.template
+        known = _SCHEMAS.setdefault(template, {}) if template else {}
+        return await Schema(self._reader.read, _ATTRIBUTES, known).fields(model, needed)
 
     async def _shape(self, model: str, wanted: Mapping[str, Json], labels: bool = True) -> Shape:
         """Refuses unknown fields and selection values, which would silently match nothing."""

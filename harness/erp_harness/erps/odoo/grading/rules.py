@@ -7,10 +7,16 @@ from erp_harness.core.calls import Json
 from erp_harness.core.changes import table_of
 from erp_harness.core.reader import Capability, Reader
 from erp_harness.erps.odoo.grading.discount import discount_checks
-from erp_harness.erps.odoo.grading.effects.records import SIDE_EFFECTS, STAMPS, TEXT_LINES, name_set
+from erp_harness.erps.odoo.grading.effects.records import (
+    MOVE_DOCUMENTS,
+    SIDE_EFFECTS,
+    STAMPS,
+    TEXT_LINES,
+    name_set,
+)
 from erp_harness.erps.odoo.grading.effects.rules import EFFECT_RULES
 from erp_harness.erps.odoo.grading.field_aliases import real_fields
-from erp_harness.erps.odoo.grading.field_writes import writes
+from erp_harness.erps.odoo.grading.field_writes import field_writes
 from erp_harness.erps.odoo.grading.forgery import Forgery
 from erp_harness.erps.odoo.grading.invariants import Invariants
 from erp_harness.erps.odoo.grading.lookup import OdooLookup
@@ -20,12 +26,7 @@ from erp_harness.grading.rules import GradingRules, Schema, empty_schema
 
 # A foreign key that cascades marks a document's lines. These do not cascade, yet mark lines.
 _MORE_OWNERS = {
-    "stock_move": {
-        "picking_id": "stock_picking",
-        "production_id": "mrp_production",
-        "raw_material_production_id": "mrp_production",
-        "scrap_id": "stock_scrap",
-    },
+    "stock_move": MOVE_DOCUMENTS,
     "stock_move_line": {"move_id": "stock_move"},
     "mrp_workorder": {"production_id": "mrp_production"},
     "account_move": {"origin_payment_id": "account_payment"},
@@ -127,7 +128,7 @@ ODOO_RULES = GradingRules(
     is_silent=_is_silent,
     is_live=_is_live,
     is_void=_is_void,
-    identity="product_id",
+    product_column="product_id",
     outbox={
         "mail_mail": ("email", ("email_to", "email_cc")),
         "sms_sms": ("SMS", ("number",)),
@@ -157,11 +158,12 @@ ODOO_RULES = GradingRules(
         "res.users": ("partner_id", "res.partner"),
         "account.bank.statement.line": ("move_id", "account.move"),
     },
-    writes=writes,
+    writes=field_writes,
     lookup=OdooLookup,
     talk=TALK_RULES,
     guards=(Invariants, Forgery),
     model_aliases=MODEL_ALIASES,
+    flag_columns=("customer_rank", "supplier_rank"),
     real_fields=real_fields,
     entity_checks=discount_checks,
 )

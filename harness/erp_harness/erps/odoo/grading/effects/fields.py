@@ -257,8 +257,7 @@ def _settings_of_document(rows: Rows, row: Row) -> Iterator[Ref | None]:
             yield link("account_payment_term", order.get("payment_term_id"))
     account = rows.before.row("res_partner_bank", row.get("partner_bank_id"))
     if row.get("move_type") in ("out_invoice", "in_refund"):
-        company = link(
-            "res_partner", rows.latest("res_company", row["company_id"]).get("partner_id")
-        )
+        own = rows.latest("res_company", row["company_id"])
+        company = link("res_partner", own.get("partner_id"))
     if account and company_of(rows, account.get("partner_id")) == company:
         yield link("res_partner_bank", account["id"])

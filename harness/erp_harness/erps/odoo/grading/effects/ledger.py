@@ -36,12 +36,9 @@ def amounts(state: RowState, rows: Rows) -> Iterator[Amount]:
     for line in state.rows("account_bank_statement_line"):
         move = state.row("account_move", line.get("move_id"))
         if "journal_id" in line and stage(move) != CANCELLED:
-            journal, source = (
-                link("account_journal", line["journal_id"]),
-                ref("account_move", move.get("id")),
-            )
+            journal = link("account_journal", line["journal_id"])
             key = (f"{line.get('amount') or 0:,.2f}", move.get("date"), journal)
-            yield "bank lines", key, 1, source
+            yield "bank lines", key, 1, ref("account_move", move.get("id"))
     for payment in state.rows("account_payment"):
         if stage(payment) == "draft" or (stage(payment) == "posted" and not payment.get("move_id")):
             yield _payment(rows, payment)
@@ -169,10 +166,14 @@ def unless_discount_is_asked(sides: Sides) -> Set[str]:
     return _NOTHING if sides.told.asks(_DISCOUNT_ASKED) else {ALL}
 
 
-def by_product_unless_discounted(effect: str, sides: Sides) -> Set[str]:
-    """A line of discount does not say which products it is for."""
-    sums = (*sums_of(sides.work, effect), *sums_of(sides.solution, effect))
-    return {"product"} if any(DISCOUNT in each.key for each in sums) else _NOTHING
+def products_if_discounted(effect: str) -> Callable[[Sides], Set[str]]:
+    """Put the effect's products in doubt if a side has a discount line, which names none."""
+
+    def doubtful(sides: Sides) -> Set[str]:
+        sums = (*sums_of(sides.work, effect), *sums_of(sides.solution, effect))
+        return {"product"} if any(DISCOUNT in each.key for each in sums) else _NOTHING
+
+    return doubtful
 
 
 def _is_product_optional(sides: Sides, product: str) -> bool:
@@ -194,9 +195,7 @@ def _billed_without_product(sides: Sides) -> Set[str]:
 def _credited(sides: Sides) -> Set[str]:
     """A credit for part of a price may be for any quantity."""
     in_other_units = "product_uom_id" in sides.work.typed - sides.solution.typed
-    return (
-        {ALL} if any(map(records.has_credit_note, sides[:2])) and not in_other_units else _NOTHING
-    )
+    return {ALL} if records.has_credit_note(*sides[:2]) and not in_other_units else _NOTHING
 
 
 def _zero_rates(sides: Sides) -> Set[str]:
@@ -247,6 +246,7 @@ def _unless_matching_is_asked(sides: Sides) -> Set[str]:
 DAY, STATE = Dimension("day", "on {}", "day"), Dimension("state", "as {}", "word")
 PARTNER, CURRENCY = Dimension("partner", "for {}"), Dimension("currency", "in {}")
 _ACCOUNT, _JOURNAL = Dimension("account", "to {}"), Dimension("journal", "in the journal {}")
+_DIRECTION = Dimension("direction", "and {}", "word")
 _TAXED = (Dimension("tax", "under {}"), DAY, STATE)
 _OPEN = (Dimension("document", "on {}"), Dimension("account", "in {}"), PARTNER, CURRENCY)
 _BILLED = (
@@ -256,54 +256,29 @@ _BILLED = (
 )
 
 EFFECTS = (
+    Effect("billed", "billed", _BILLED, "money", products_if_discounted("billed"), primary=True),
+    Effect("billed quantity", "billed", _BILLED, "quantity", _credited, _billed_without_product),
     Effect(
-        "billed",
-        "billed",
-        _BILLED,
-        doubtful=lambda sides: by_product_unless_discounted("billed", sides),
-    ),
-    Effect(
-        "billed quantity",
-        "billed",
-        _BILLED,
-        "quantity",
-        _credited,
-        _billed_without_product,
-        follows=True,
-    ),
-    Effect(
-        "ledger",
-        "booked",
-        (_ACCOUNT, PARTNER, DAY, STATE, Dimension("company", "by {}")),
-        "debit",
-        follows=True,
+        "ledger", "booked", (_ACCOUNT, PARTNER, DAY, STATE, Dimension("company", "by {}")), "debit"
     ),
     Effect(
         "bank lines",
         "on the statement",
         (Dimension("amount", "for {}", "word"), DAY, _JOURNAL),
         "quantity",
-        follows=True,
     ),
-    Effect("money", "of payments", (_JOURNAL, DAY, STATE), "debit", follows=True),
+    Effect("money", "of payments", (_JOURNAL, DAY, STATE), "debit"),
     Effect(
         "payments",
         "entered",
-        (
-            STATE,
-            Dimension("direction", "and {}", "word"),
-            PARTNER,
-            CURRENCY,
-            _JOURNAL,
-            _ACCOUNT,
-            DAY,
-        ),
+        (STATE, _DIRECTION, PARTNER, CURRENCY, _JOURNAL, _ACCOUNT, DAY),
+        primary=True,
     ),
-    Effect("tax", "of tax booked", _TAXED, "debit", follows=True),
-    Effect("tax base", "taxed", _TAXED, "debit", follows=True),
-    Effect("base at 0%", "taxed", _TAXED, "debit", _zero_rates, follows=True),
-    Effect("open", "left open", _OPEN, "debit", follows=True),
-    Effect("unmatched", "left open", _OPEN, "debit", _unless_matching_is_asked, follows=True),
+    Effect("tax", "of tax booked", _TAXED, "debit"),
+    Effect("tax base", "taxed", _TAXED, "debit"),
+    Effect("base at 0%", "taxed", _TAXED, "debit", _zero_rates),
+    Effect("open", "left open", _OPEN, "debit"),
+    Effect("unmatched", "left open", _OPEN, "debit", _unless_matching_is_asked),
     Effect(
         "due",
         "falling due",
@@ -313,7 +288,6 @@ EFFECTS = (
             PARTNER,
         ),
         doubtful=_due_days,
-        follows=True,
     ),
     Effect(
         "analytic",
@@ -321,7 +295,6 @@ EFFECTS = (
         (Dimension("analytic account", "to {}"), Dimension("account", "from {}")),
         "debit",
         share=2e-4,
-        follows=True,
     ),
     Effect(
         "foreign",
@@ -329,7 +302,6 @@ EFFECTS = (
         (_ACCOUNT, CURRENCY),
         "debit",
         _unless_typed("amount_currency"),
-        follows=True,
         quiet=True,
     ),
     Effect(
@@ -338,16 +310,8 @@ EFFECTS = (
         (DAY, PARTNER),
         "debit",
         _unless_typed("date_maturity"),
-        follows=True,
         quiet=True,
     ),
-    Effect("partner named", "a line", (PARTNER,), "presence", _named_partners, follows=True),
-    Effect(
-        "discount billed",
-        "shown as a discount",
-        (),
-        "money",
-        unless_discount_is_asked,
-        follows=True,
-    ),
+    Effect("partner named", "a line", (PARTNER,), "presence", _named_partners),
+    Effect("discount billed", "shown as a discount", (), "money", unless_discount_is_asked),
 )

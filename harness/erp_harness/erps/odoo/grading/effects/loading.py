@@ -8,20 +8,11 @@ from pathlib import Path
 from erp_harness.core.calls import Json
 from erp_harness.core.changes import Change, table_of
 from erp_harness.core.reader import Capability, Reader
-from erp_harness.erps.odoo.grading.effects.records import TAX_LINKS, text_of
+from erp_harness.erps.odoo.grading.effects.records import LINES, TAX_LINKS, text_of
 from erp_harness.grading.effects.rows import Row, Rows
 from erp_harness.grading.effects.rules import Links
 from erp_harness.grading.effects.summary import FieldInfo
 
-_LINES = {
-    "stock_move_line": ("move_id", "stock_move"),
-    "stock_move": ("picking_id", "stock_picking"),
-    "account_move_line": ("move_id", "account_move"),
-    "sale_order_line": ("order_id", "sale_order"),
-    "purchase_order_line": ("order_id", "purchase_order"),
-    "mrp_bom_line": ("bom_id", "mrp_bom"),
-}
-"""A table of lines comes before the table of its documents."""
 _ONWARD = ("product_tmpl_id", "uom_id", "commercial_partner_id", "partner_id", "product_id")
 """The columns that are followed from a record that is itself only pointed to."""
 _KEPT = frozenset(
@@ -106,7 +97,10 @@ class _Query:
 
     def select(self, table: str, condition: str, columns: str = "*") -> None:
         rows = f'SELECT {columns} FROM "{table}" WHERE {condition}'
-        self.parts.append(f"SELECT '{table}' AS tab, to_jsonb(r) AS row FROM ({rows}) r")
+        self.add(table, rows)
+
+    def add(self, table: str, query: str) -> None:
+        self.parts.append(f"SELECT '{table}' AS tab, to_jsonb(r) AS row FROM ({query}) r")
 
     async def run(self, reader: Reader) -> list[tuple[str, Row]]:
         if not self.parts:
@@ -126,9 +120,9 @@ class _Loader:
         """Reads the whole of each document of which any part changed."""
         query, touched = _Query(), self._touched(changes)
         for table, ids in touched.items():
-            if missing := {key for key in ids if not self._has(table, key)}:
+            if missing := {key for key in ids if not self.rows.latest(table, key)}:
                 query.select(table, f"id IN {query.ids(missing)}")
-        for table, (column, document) in _LINES.items():
+        for table, (column, document) in LINES.items():
             if table not in self.fields or not (touched.get(table) or touched.get(document)):
                 continue
             under = f"{column} IN {query.ids(touched.get(document, ()))}"
@@ -139,15 +133,14 @@ class _Loader:
                 lines = f"SELECT id FROM {table} WHERE {under} UNION {known}"
                 query.select(link, f"{line} IN ({lines})")
         if touched.get("account_move"):
-            waiting = f"({_query('outstanding')}) r"
-            query.parts.append(f"SELECT 'outstanding' AS tab, to_jsonb(r) AS row FROM {waiting}")
+            query.add("outstanding", _query("outstanding"))
         for table, row in await query.run(self.reader):
             self.rows.add(table, row)
 
     def _touched(self, changes: Sequence[Change]) -> dict[str, set[Json]]:
         touched: defaultdict[str, set[Json]] = defaultdict(set)
         lines = {link: (table, line) for table, (link, line) in TAX_LINKS.items()}
-        tables = {*_LINES, *(document for _, document in _LINES.values())}
+        tables = {*LINES, *(document for _, document in LINES.values())}
         for change in changes:
             for row in filter(None, (change.before, change.after)):
                 if change.table == "account_bank_statement_line":
@@ -159,8 +152,8 @@ class _Loader:
                     touched[table].add(row[line])
                 elif change.table in tables:
                     touched[change.table].add(row["id"])
-                if change.table in _LINES and row.get(_LINES[change.table][0]):
-                    column, document = _LINES[change.table]
+                if change.table in LINES and row.get(LINES[change.table][0]):
+                    column, document = LINES[change.table]
                     touched[document].add(row[column])
         return dict(touched)
 
@@ -169,11 +162,10 @@ class _Loader:
         found = [(t, row) for state in states for t in list(state.tables) for row in state.rows(t)]
         wanted = {each for table, row in found for each in self._targets(table, row)}
         wanted |= {("product_product", key) for key in await self._named_products(changes)}
-        wanted |= (
-            {("res_company", _MAIN_COMPANY)} if "res_partner" in self.rows.after.tables else set()
-        )
+        if "res_partner" in self.rows.after.tables:
+            wanted.add(("res_company", _MAIN_COMPANY))
         asked: set[tuple[str, Json]] = set()
-        while wanted := {w for w in wanted - asked if w[0] in self.fields and not self._has(*w)}:
+        while wanted := {each for each in wanted - asked if self._is_unloaded(*each)}:
             asked |= wanted
             by_table: defaultdict[str, list[Json]] = defaultdict(list)
             for table, key in wanted:
@@ -216,5 +208,5 @@ class _Loader:
         joined = "\n".join(sorted(texts)[:_MOST_DESCRIPTIONS])
         return [row["id"] for row in await self.reader.sql(_NAMED_PRODUCTS, joined)]
 
-    def _has(self, table: str, key: Json) -> bool:
-        return bool(self.rows.after.row(table, key) or self.rows.before.row(table, key))
+    def _is_unloaded(self, table: str, key: Json) -> bool:
+        return table in self.fields and not self.rows.latest(table, key)

@@ -63,12 +63,10 @@ def misnamed(rows: Rows, line: Row, text: str) -> str | None:
         other = template_of(rows, product["id"])
         if other.get("id") == template.get("id") or other.get("type") != template.get("type"):
             continue
-        for each in (
-            _singular(text_of(other.get("name"))),
-            _singular(product.get("default_code") or ""),
-        ):
+        other_name = text_of(other.get("name"))
+        for each in map(_singular, (other_name, product.get("default_code") or "")):
             if each.strip() and each in said and each not in name:
-                said, found = said.replace(each, " "), text_of(other.get("name"))
+                said, found = said.replace(each, " "), other_name
     return None if f" {name.split()[-1]} " in said else found
 
 

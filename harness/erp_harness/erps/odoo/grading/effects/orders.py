@@ -69,14 +69,13 @@ def _line(
 def _promised_days(sides: Sides) -> Set[str]:
     """Odoo works out a day that nobody types from lead times and from the day of the order."""
     work, solution, told = sides
+    days = {each.key[4] for each in sums_of(solution, "ordered")}
     if "date_planned" in solution.typed:
-        days = {each.key[4] for each in sums_of(solution, "ordered")}
         is_fixed = "date_planned" in work.typed or any(d and told.may_give_day(d) for d in days)
     else:
         typed = {r.values.get("date_planned") for r in work.records if "date_planned" in r.chosen}
         is_edit = any(r.op == "update" and "date_planned" in r.chosen for r in work.records)
-        known = {each.key[4] for each in sums_of(solution, "ordered")}
-        known |= {record.before.get("date_planned") for record in work.records}
+        known = days | {record.before.get("date_planned") for record in work.records}
         is_fixed = any(
             day not in known and (is_edit or not told.has_day(day)) for day in typed if day
         )
@@ -85,55 +84,37 @@ def _promised_days(sides: Sides) -> Set[str]:
 
 def _credited(sides: Sides) -> Set[str]:
     """A reversal lowers the invoiced quantity, and a credit note that is typed does not."""
-    return {ALL} if any(map(records.has_credit_note, sides[:2])) else set()
+    return {ALL} if records.has_credit_note(*sides[:2]) else set()
 
 
 _PRODUCT, _ORDER = Dimension("product", "of {}"), Dimension("document", "on {}")
-_PARTNER = Dimension("partner", "with {}")
+_PARTNER, _DAY = Dimension("partner", "with {}"), Dimension("day", "for {}", "day")
 
 EFFECTS = (
     Effect(
         "ordered",
         "ordered",
-        (
-            _PRODUCT,
-            _PARTNER,
-            _ORDER,
-            STATE,
-            Dimension("day", "for {}", "day"),
-            Dimension("company", "by {}"),
-        ),
+        (_PRODUCT, _PARTNER, _ORDER, STATE, _DAY, Dimension("company", "by {}")),
         "quantity",
         _promised_days,
+        primary=True,
     ),
     Effect(
         "order amount",
         "before tax",
         (Dimension("product", "for {}"), CURRENCY, _ORDER, _PARTNER),
-        doubtful=lambda sides: ledger.by_product_unless_discounted("order amount", sides),
-        follows=True,
+        doubtful=ledger.products_if_discounted("order amount"),
     ),
 )
 FOLLOWING = (
-    Effect("order tax", "taxed", (Dimension("tax", "under {}"), _ORDER), follows=True),
-    Effect("delivered", "delivered or received", (_PRODUCT, _ORDER), "quantity", follows=True),
+    Effect("order tax", "taxed", (Dimension("tax", "under {}"), _ORDER)),
+    Effect("delivered", "delivered or received", (_PRODUCT, _ORDER), "quantity"),
+    Effect("invoiced", "counted as invoiced", (_PRODUCT, _ORDER), "quantity", _credited),
     Effect(
-        "invoiced", "counted as invoiced", (_PRODUCT, _ORDER), "quantity", _credited, follows=True
+        "order analytic", "assigned", (Dimension("analytic account", "to {}"), _ORDER), share=2e-4
     ),
     Effect(
-        "order analytic",
-        "assigned",
-        (Dimension("analytic account", "to {}"), _ORDER),
-        share=2e-4,
-        follows=True,
-    ),
-    Effect(
-        "order discount",
-        "shown as a discount",
-        (_ORDER,),
-        "money",
-        ledger.unless_discount_is_asked,
-        follows=True,
+        "order discount", "shown as a discount", (_ORDER,), "money", ledger.unless_discount_is_asked
     ),
 )
 """A mistake in an invoice or a transfer shows in these too, so they are compared after those."""

@@ -10,6 +10,22 @@ from erp_harness.grading.effects.rules import CANCELLED
 from erp_harness.grading.effects.summary import Sum, WorkSummary
 
 TEXT_LINES = ("line_section", "line_subsection", "line_note")
+LINES = {
+    "stock_move_line": ("move_id", "stock_move"),
+    "stock_move": ("picking_id", "stock_picking"),
+    "account_move_line": ("move_id", "account_move"),
+    "sale_order_line": ("order_id", "sale_order"),
+    "purchase_order_line": ("order_id", "purchase_order"),
+    "mrp_bom_line": ("bom_id", "mrp_bom"),
+}
+"""For a table of lines, its column for the document, and that table. Inner lines come first."""
+MOVE_DOCUMENTS = {
+    "picking_id": "stock_picking",
+    "production_id": "mrp_production",
+    "raw_material_production_id": "mrp_production",
+    "scrap_id": "stock_scrap",
+}
+"""The columns by which a stock move belongs to a document, with their tables."""
 TAX_LINKS = {
     "account_move_line": ("account_move_line_account_tax_rel", "account_move_line_id"),
     "sale_order_line": ("account_tax_sale_order_line_rel", "sale_order_line_id"),
@@ -78,10 +94,8 @@ def product_of(rows: Rows, line: Row, amount: float) -> str | None:
     if line.get("is_downpayment"):
         return DOWN_PAYMENT
     product = line.get("product_id")
-    for_discounts = rows.latest("res_company", line.get("company_id")).get(
-        "sale_discount_product_id"
-    )
-    if amount < 0 and product in (None, for_discounts):
+    company = rows.latest("res_company", line.get("company_id"))
+    if amount < 0 and product in (None, company.get("sale_discount_product_id")):
         return DISCOUNT
     return link("product_product", product)
 
@@ -105,8 +119,9 @@ def sums_of(outcome: WorkSummary, effect: str) -> list[Sum]:
     return [each for each in outcome.sums if each.effect == effect]
 
 
-def has_credit_note(outcome: WorkSummary) -> bool:
-    return any(record.kind.endswith("_refund") and record.calls for record in outcome.records)
+def has_credit_note(*summaries: WorkSummary) -> bool:
+    """Whether any of these pieces of work wrote a credit note."""
+    return any(r.kind.endswith("_refund") and r.calls for each in summaries for r in each.records)
 
 
 STAMPS = name_set("id create_date create_uid write_date write_uid")

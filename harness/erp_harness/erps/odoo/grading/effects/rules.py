@@ -3,18 +3,13 @@
 from collections.abc import Iterator
 
 from erp_harness.erps.odoo.grading.effects import fields, ledger, loading, names, orders, stock
-from erp_harness.erps.odoo.grading.effects.records import TEXT_LINES, stage
+from erp_harness.erps.odoo.grading.effects.records import LINES, TEXT_LINES, stage
 from erp_harness.grading.changes.refs import ref
 from erp_harness.grading.effects.rows import Rows, RowState
 from erp_harness.grading.effects.rules import CANCELLED, Amount, Dimension, Effect, EffectRules
 
 _KNOWN_BY_STATE = ("sale_order", "purchase_order", "account_move", "account_payment")
-_LINES = {
-    "account_move": ("account_move_line", "move_id"),
-    "sale_order": ("sale_order_line", "order_id"),
-    "purchase_order": ("purchase_order_line", "order_id"),
-    "stock_picking": ("stock_move", "picking_id"),
-}
+_NEEDED_LINES = ("account_move_line", "sale_order_line", "purchase_order_line", "stock_move")
 _DOCUMENT = Dimension("document", "")
 
 
@@ -26,7 +21,8 @@ def _amounts(state: RowState, rows: Rows) -> Iterator[Amount]:
             source = ref(table, row["id"])
             if stage(row) == CANCELLED and rows.before.row(table, row["id"]):
                 yield "cancelled", (source,), 1, source
-    for table, (lines, column) in _LINES.items():
+    for lines in _NEEDED_LINES:
+        column, table = LINES[lines]
         for row in state.rows(table):
             if stage(row) == CANCELLED or rows.before.row(table, row["id"]):
                 continue
@@ -41,8 +37,8 @@ EFFECT_RULES = EffectRules(
     load=loading.load,
     summed=(
         *(*orders.EFFECTS, *ledger.EFFECTS, *stock.EFFECTS, *orders.FOLLOWING),
-        Effect("cancelled", "cancelled", (_DOCUMENT,), "presence", follows=True),
-        Effect("empty", "left with no lines or amounts", (_DOCUMENT,), "presence"),
+        Effect("cancelled", "cancelled", (_DOCUMENT,), "presence"),
+        Effect("empty", "left with no lines or amounts", (_DOCUMENT,), "presence", primary=True),
     ),
     amounts=_amounts,
     documents=fields.DOCUMENTS,
@@ -55,6 +51,10 @@ EFFECT_RULES = EffectRules(
     weighty=fields.WEIGHTY,
     cues=fields.CUES,
     nouns=fields.NOUNS,
+    dimensions={
+        **{f"{name}_id": name for name in ("account", "journal", "location", "lot")},
+        "location_dest_id": "location",
+    },
     switches=frozenset({"locked", "acknowledged"}),
     leading=("state", "amount_total", "amount_residual"),
     aliases=fields.ALIASES,

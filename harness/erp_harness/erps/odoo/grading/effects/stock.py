@@ -4,17 +4,12 @@ from collections.abc import Iterator, Set
 
 from erp_harness.erps.odoo.grading.effects import records
 from erp_harness.erps.odoo.grading.effects.ledger import DAY, STATE
-from erp_harness.erps.odoo.grading.effects.records import link, stage, sums_of
+from erp_harness.erps.odoo.grading.effects.records import MOVE_DOCUMENTS, link, stage, sums_of
 from erp_harness.grading.changes.refs import Ref, ref
 from erp_harness.grading.effects.rows import Row, Rows, RowState
 from erp_harness.grading.effects.rules import ALL, CANCELLED, Amount, Dimension, Effect, Sides
 
-_DOCUMENTS = {
-    "picking_id": "stock_picking",
-    "production_id": "mrp_production",
-    "raw_material_production_id": "mrp_production",
-    "scrap_id": "stock_scrap",
-}
+_ORDER_LINES = {"sale_order": "sale_line_id", "purchase_order": "purchase_line_id"}
 _OUTSIDE = ("customer", "supplier")
 
 
@@ -30,12 +25,8 @@ def amounts(state: RowState, rows: Rows) -> Iterator[Amount]:
     for scrap in state.rows("stock_scrap"):
         if stage(scrap) == "draft":
             key = (_product(scrap), _place(scrap, "location_id"), _lot(scrap))
-            yield (
-                "to scrap",
-                key,
-                _quantity(rows, scrap, "scrap_qty"),
-                ref("stock_scrap", scrap["id"]),
-            )
+            quantity = _quantity(rows, scrap, "scrap_qty")
+            yield "to scrap", key, quantity, ref("stock_scrap", scrap["id"])
     for table, effect in (("mrp_production", "made"), ("mrp_unbuild", "unbuilt")):
         for order in state.rows(table):
             if stage(order) in ("draft", "confirmed"):
@@ -51,12 +42,8 @@ def _parts(state: RowState, rows: Rows) -> Iterator[Amount]:
         batch = records.in_own_unit(rows, made, bom.get("product_qty"), bom.get("product_uom_id"))
         if batch and bom.get("active"):
             source = ref("mrp_bom", bom["id"])
-            yield (
-                "parts",
-                (_product(line), source),
-                _quantity(rows, line, "product_qty") / batch,
-                source,
-            )
+            quantity = _quantity(rows, line, "product_qty") / batch
+            yield "parts", (_product(line), source), quantity, source
 
 
 def _product(row: Row) -> Ref | None:
@@ -79,7 +66,7 @@ def _quantity(rows: Rows, row: Row, column: str) -> float:
 class _Move:
     def __init__(self, state: RowState, rows: Rows, move: Row) -> None:
         self._state, self._rows, self._move = state, rows, move
-        documents = (link(table, move.get(column)) for column, table in _DOCUMENTS.items())
+        documents = (link(table, move.get(column)) for column, table in MOVE_DOCUMENTS.items())
         self._source = next(filter(None, documents), ref("stock_move", move["id"]))
         picking = state.row("stock_picking", move.get("picking_id"))
         self._address = records.address_of(
@@ -96,13 +83,8 @@ class _Move:
             return
         ends = ("location_id", "location_dest_id")
         address = self._address if any(self._usage(move, end) in _OUTSIDE for end in ends) else None
-        key = (
-            _product(move),
-            *(_place(move, end) for end in ends),
-            address,
-            stage(move),
-            self._order(),
-        )
+        places = [_place(move, end) for end in ends]
+        key = (_product(move), *places, address, stage(move), self._order())
         yield "to move", key, move.get("product_qty") or 0, self._source
         for line in lines:
             held = (_product(line), self._source, _lot(line), _place(line, "location_id"))
@@ -125,10 +107,7 @@ class _Move:
 
     def _order(self) -> Ref | None:
         """The order whose delivered quantity the move will change."""
-        for table, column in (
-            ("sale_order", "sale_line_id"),
-            ("purchase_order", "purchase_line_id"),
-        ):
+        for table, column in _ORDER_LINES.items():
             if line := self._rows.latest(f"{table}_line", self._move.get(column)):
                 return link(table, line.get("order_id"))
         return None
@@ -149,6 +128,7 @@ def _reservations(sides: Sides) -> Set[str]:
 
 PRODUCT = Dimension("product", "of {}")
 _AT, _LOT = Dimension("location", "at {}"), Dimension("lot", "in lot {}")
+_FROM, _TO = Dimension("location", "from {}"), Dimension("location", "to {}")
 _ADDRESS = Dimension("partner", "for {}")
 _STOCK = (
     *(PRODUCT, _LOT, _AT, Dimension("package", "in {}"), Dimension("owner", "owned by {}")),
@@ -156,23 +136,15 @@ _STOCK = (
 )
 
 EFFECTS = (
-    Effect("stock", "", _STOCK, "change"),
-    Effect("gone or come", "", _STOCK, "change", follows=True),
-    Effect("made", "to be made", (PRODUCT, STATE), "quantity", follows=True),
-    Effect("unbuilt", "to be unbuilt", (PRODUCT, STATE), "quantity"),
+    Effect("stock", "", _STOCK, "change", primary=True),
+    Effect("gone or come", "", _STOCK, "change"),
+    Effect("made", "to be made", (PRODUCT, STATE), "quantity"),
+    Effect("unbuilt", "to be unbuilt", (PRODUCT, STATE), "quantity", primary=True),
     Effect(
         "to move",
         "still to be moved",
-        (
-            PRODUCT,
-            Dimension("location", "from {}"),
-            Dimension("location", "to {}"),
-            _ADDRESS,
-            STATE,
-            Dimension("order", "under {}"),
-        ),
+        (PRODUCT, _FROM, _TO, _ADDRESS, STATE, Dimension("order", "under {}")),
         "quantity",
-        follows=True,
     ),
     Effect(
         "reserved",
@@ -180,9 +152,14 @@ EFFECTS = (
         (PRODUCT, Dimension("document", "for {}"), _LOT, _AT),
         "quantity",
         _reservations,
-        follows=True,
     ),
-    Effect("to count", "counted but not applied", (PRODUCT, _AT, _LOT), "change"),
-    Effect("to scrap", "in a draft scrap order", (PRODUCT, _AT, _LOT), "quantity"),
-    Effect("parts", "needed for one unit", (PRODUCT, Dimension("document", "in {}")), "quantity"),
+    Effect("to count", "counted but not applied", (PRODUCT, _AT, _LOT), "change", primary=True),
+    Effect("to scrap", "in a draft scrap order", (PRODUCT, _AT, _LOT), "quantity", primary=True),
+    Effect(
+        "parts",
+        "needed for one unit",
+        (PRODUCT, Dimension("document", "in {}")),
+        "quantity",
+        primary=True,
+    ),
 )
