@@ -70,7 +70,7 @@ async def test_a_record_stays_the_same_one_when_it_is_renamed_archived_or_delete
             'never "confirmed"',
         ),
         ({"checks": [{"record": "$desk", "has": {"categ_id.nmae": "x"}}]}, 'Did you mean "name"?'),
-        ({"footprint": {"forbid": [{"model": "res.partner", "fields": "emial"}]}}, "email?"),
+        ({"footprint": {"forbid": [{"model": "res.partner", "fields": "emial"}]}}, '"email"?'),
         ({"checks": [{"sql": "DELETE FROM res_partner"}]}, "read-only"),
         ({"expected_changes": {"state": "done"}}, "Say what is meant"),
     ],
