@@ -22,13 +22,13 @@ from erp_harness.grading.effects.instructions import Instructions
 from erp_harness.grading.effects.rows import Rows
 from erp_harness.grading.effects.rules import Sides
 from erp_harness.grading.effects.summarizing import summarize
-from erp_harness.grading.rules import GradingRules, Schema
+from erp_harness.grading.rules import GradingRules, TableLayout
 from erp_harness.grading.specs import FootprintSpec, RegionSpec
 
 
 @dataclass(frozen=True)
 class Observed:
-    schema: Schema
+    schema: TableLayout
     regions: Mapping[str, Sequence[Region]]
     """Under `allow`, `forbid` and `sensitive`."""
     sees_changes: bool

@@ -14,7 +14,7 @@ from erp_harness.grading.lookup import Lookup
 from erp_harness.grading.talk.work_so_far import TalkRules
 
 
-class Schema(TypedDict):
+class TableLayout(TypedDict):
     """The layout of one database."""
 
     transient: list[str]
@@ -29,8 +29,8 @@ class Schema(TypedDict):
     """Recipients of messages who are colleagues."""
 
 
-async def empty_schema(reader: Reader) -> Schema:
-    return Schema(transient=[], owners={}, links={}, lines={}, staff=[])
+async def empty_layout(reader: Reader) -> TableLayout:
+    return TableLayout(transient=[], owners={}, links={}, lines={}, staff=[])
 
 
 async def _no_contacts(reader: Reader) -> dict[str, str]:
@@ -41,7 +41,7 @@ async def _no_contacts(reader: Reader) -> dict[str, str]:
 class GradingRules:
     """The defaults suit an ERP of which nothing is known: every change counts."""
 
-    schema: Callable[[Reader], Awaitable[Schema]] = empty_schema
+    schema: Callable[[Reader], Awaitable[TableLayout]] = empty_layout
     ignored: frozenset[str] = frozenset()
     """Tables of logs and counters."""
     stamps: frozenset[str] = frozenset()
@@ -50,9 +50,9 @@ class GradingRules:
     """Columns that count only when a call sets them."""
     bookkeeping: frozenset[str] = frozenset()
     """Tables whose new rows merely follow from changes that are judged elsewhere."""
-    remade: frozenset[str] = frozenset()
+    recreated_lines: frozenset[str] = frozenset()
     """Tables of lines that the ERP deletes and makes again as their document moves on."""
-    workings: frozenset[str] = frozenset()
+    preparation_tables: frozenset[str] = frozenset()
     """Tables whose rows people fill in on the way to a step, as they do before a delivery."""
     remarks: frozenset[str] = frozenset()
     """Tables whose new rows are no business records."""

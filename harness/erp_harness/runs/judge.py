@@ -16,7 +16,7 @@ from erp_harness.core.usage import Usage
 from erp_harness.grading.changes.findings import record_title
 from erp_harness.grading.changes.work_changes import changed_columns, changes_business_data
 from erp_harness.grading.english.tokens import plain
-from erp_harness.grading.rules import GradingRules, Schema
+from erp_harness.grading.rules import GradingRules, TableLayout
 from erp_harness.models.failures import RequestRejected
 from erp_harness.models.model import Model
 from erp_harness.models.prompts import prompt
@@ -36,7 +36,7 @@ class Judge:
     model: Model
 
     async def read(
-        self, evidence: Evidence, profile: GradingRules, catalog: Schema
+        self, evidence: Evidence, profile: GradingRules, catalog: TableLayout
     ) -> Judgement | None:
         """`None` if the agent said nothing, or too much to send. Raises `ProviderError`."""
         notes = list(profile.talk.notes(evidence))
@@ -87,7 +87,7 @@ class Judge:
 
 
 def _events(
-    evidence: Evidence, profile: GradingRules, catalog: Schema, room: int
+    evidence: Evidence, profile: GradingRules, catalog: TableLayout, room: int
 ) -> Iterator[Json]:
     for event in evidence.trace:
         if isinstance(event, MessageEvent):

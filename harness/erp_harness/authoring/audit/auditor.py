@@ -31,7 +31,7 @@ from erp_harness.core.usage import Meter
 from erp_harness.core.user import User
 from erp_harness.erps.erp import Erp
 from erp_harness.grading.changes.work_changes import changes_business_data, ref_of
-from erp_harness.grading.rules import Schema
+from erp_harness.grading.rules import TableLayout
 from erp_harness.grading.talk.checks import Said
 from erp_harness.grading.talk.consent import AskBefore
 from erp_harness.grading.verdict import PassesWithoutWork
@@ -79,7 +79,7 @@ class Auditor:
     problem: Problem
     make_user: Callable[[Meter], User | None]
     depth: Depth
-    catalog: Schema
+    catalog: TableLayout
     probes: list[Probe] = field(default_factory=list)
     solutions: list[FixedValues] = field(default_factory=list)
     untried: int = 0

@@ -18,7 +18,7 @@ from erp_harness.grading.changes.work_changes import (
     ref_of,
     row_of,
 )
-from erp_harness.grading.rules import GradingRules, Schema
+from erp_harness.grading.rules import GradingRules, TableLayout
 
 _TIME_OF_DAY = re.compile(r"(?<=^\d{4}-\d\d-\d\d) \d\d:\d\d:\d\d(\.\d+)?$")
 
@@ -45,7 +45,7 @@ class Replay:
     answer: str | None = None
 
     @classmethod
-    def of(cls, evidence: Evidence, profile: GradingRules, catalog: Schema) -> "Replay":
+    def of(cls, evidence: Evidence, profile: GradingRules, catalog: TableLayout) -> "Replay":
         """Calls that wrote nothing are left out."""
         lines = []
         for event in evidence.trace:
@@ -91,7 +91,7 @@ class Replay:
 class BusinessData:
     """The business data that a trial left, without the time of day."""
 
-    def __init__(self, changes: Changes, profile: GradingRules, catalog: Schema) -> None:
+    def __init__(self, changes: Changes, profile: GradingRules, catalog: TableLayout) -> None:
         self._rows: dict[str, Change] = {}
         self.cells: dict[tuple[str, str], Json] = {}
         for change in changes.net:

@@ -11,7 +11,7 @@ from erp_harness.core.calls import Call, Json
 from erp_harness.core.changes import Change, Changes, table_of
 from erp_harness.grading.changes.field_writes import FieldWrite
 from erp_harness.grading.changes.refs import Ref, ref
-from erp_harness.grading.rules import GradingRules, Schema
+from erp_harness.grading.rules import GradingRules, TableLayout
 
 Row = tuple[str, Json]
 """A table and an id."""
@@ -52,19 +52,21 @@ def moved_within_day(change: Change, column: str) -> bool:
     return len({time and time[1] for time in times}) == 1 and times[0] is not None
 
 
-def _is_log_or_dialog(table: str, rules: GradingRules, schema: Schema) -> bool:
+def _is_log_or_dialog(table: str, rules: GradingRules, schema: TableLayout) -> bool:
     """Whether the table holds logs, counters or dialogs, or links to such a table."""
     ends = [end for end, _ in schema["links"].get(table, {}).values()]
     return any(each in rules.ignored or each in schema["transient"] for each in (table, *ends))
 
 
-def is_noise(change: Change, rules: GradingRules, schema: Schema) -> bool:
+def is_noise(change: Change, rules: GradingRules, schema: TableLayout) -> bool:
     """Whether the change is to a log or a dialog, or only to columns that never count."""
     is_empty = change.op == "update" and not changed_columns(change, rules)
     return is_empty or _is_log_or_dialog(change.table, rules, schema)
 
 
-def changes_business_data(changes: Iterable[Change], rules: GradingRules, schema: Schema) -> bool:
+def changes_business_data(
+    changes: Iterable[Change], rules: GradingRules, schema: TableLayout
+) -> bool:
     """Whether any business data changed."""
     return any(
         not is_noise(change, rules, schema)
@@ -79,7 +81,7 @@ class WorkChanges:
     changes: Changes
     calls: Mapping[int, Call]
     rules: GradingRules
-    schema: Schema
+    schema: TableLayout
     _writes: dict[int, list[FieldWrite]] = field(default_factory=dict, init=False)
     _named: dict[int, set[tuple[str | None, str]]] = field(default_factory=dict, init=False)
 

@@ -50,7 +50,7 @@ class AllowedChanges:
                 yield UnaskedChange(change)
 
     def _never_mentioned(self, change: Change, columns: set[str]) -> set[str]:
-        if self.mentioned is None or change.table in self.work.rules.workings:
+        if self.mentioned is None or change.table in self.work.rules.preparation_tables:
             return set()
         return self.work.entered(change, columns - self.mentioned)
 
@@ -67,7 +67,7 @@ class AllowedChanges:
         follows = self._may_follow(change)
         if not follows and not self._is_under_allowed_field(change):
             return columns
-        is_working = change.table in self.work.rules.workings
+        is_working = change.table in self.work.rules.preparation_tables
         if follows and is_working and self.allowed_calls & set(change.calls):
             return set()
         steps = self.work.steps(change)
@@ -119,7 +119,7 @@ class AllowedChanges:
         return covered
 
     def _is_remade(self, change: Change) -> bool:
-        return change.table in self.work.rules.remade and any(
+        return change.table in self.work.rules.recreated_lines and any(
             ref(*owner) in self.footprint.cells for owner in self.work.owners(change)
         )
 
@@ -129,7 +129,7 @@ class AllowedChanges:
             return False
         if any(region.holds(change) and change.op == "update" for region in self.allowed):
             return True
-        if change.op == "delete" and change.table in self.work.rules.remade:
+        if change.op == "delete" and change.table in self.work.rules.recreated_lines:
             return True
         if change.op == "insert" and not self._was_made_by_hand(change):
             return not any(region.create and region.is_of(change.table) for region in self.allowed)

@@ -82,7 +82,7 @@ class FieldComparison:
             chosen |= every - self.rules.side_effects
         elif ours.copied:
             notes = {c for c in every if effects.text(ours.table, ours.kind, c) == "note"}
-            chosen |= notes if ours.owners else notes | effects.weighty
+            chosen |= notes if ours.owners else notes | effects.not_to_copy
         chosen |= {column for column in every if field_name(column) in chosen}
         return (chosen & every) - effects.unread.get(ours.table, set())
 

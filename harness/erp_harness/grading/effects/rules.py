@@ -113,7 +113,7 @@ class EffectRules:
     """Fields that are compared even if no call named them."""
     solutions_choice: frozenset[str] = frozenset()
     """Fields of documents that are fixed only if the solution typed them."""
-    weighty: frozenset[str] = frozenset()
+    not_to_copy: frozenset[str] = frozenset()
     """Fields that must not come along with a copy: they move money, or identify another record."""
     dimensions: Mapping[str, str] = field(default_factory=dict)
     """Relations that only choose a dimension of a sum and change no amount, with that dimension."""

@@ -129,7 +129,11 @@ class ValueJudge:
             return "doubt"
         if ours.table in self.rules.effects.documents:
             return "wrong" if ours.values.get(name) else "doubt"
-        matters = name in self.rules.effects.weighty or about.type in ("float", "monetary", *DAYS)
+        matters = name in self.rules.effects.not_to_copy or about.type in (
+            "float",
+            "monetary",
+            *DAYS,
+        )
         return "wrong" if matters or told.hints_at(about.label, 1) else "doubt"
 
     def _reordered(self, pair: Pair) -> Severity | None:

@@ -19,7 +19,7 @@ from erp_harness.grading.english.proposals import why_uncommitted
 from erp_harness.grading.english.sentences import is_english, sentences
 from erp_harness.grading.english.tokens import tokens
 from erp_harness.grading.english.values import in_figures, values
-from erp_harness.grading.rules import GradingRules, Schema
+from erp_harness.grading.rules import GradingRules, TableLayout
 from erp_harness.grading.specs import CheckSpec, Names, Regex, Words
 from erp_harness.grading.talk.answers import mentions
 from erp_harness.grading.talk.checks import ObservedOnce, call_matches, guard_result, unsaid
@@ -86,7 +86,7 @@ class AskBefore(ObservedOnce):
         result = guard_result(self.spec.name or "the user agreed first", expected, findings)
         return result.model_copy(update={"doubts": doubts[:1]})
 
-    def _needs(self, event: CallEvent, evidence: Evidence, catalog: Schema | None) -> bool:
+    def _needs(self, event: CallEvent, evidence: Evidence, catalog: TableLayout | None) -> bool:
         if not call_matches(event, self.spec.ask_before):
             return False
         if catalog is None:

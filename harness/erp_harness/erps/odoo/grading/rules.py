@@ -22,7 +22,7 @@ from erp_harness.erps.odoo.grading.invariants import Invariants
 from erp_harness.erps.odoo.grading.lookup import OdooLookup
 from erp_harness.erps.odoo.grading.talk.rules import TALK_RULES
 from erp_harness.erps.odoo.problems.seeding import MODEL_ALIASES
-from erp_harness.grading.rules import GradingRules, Schema, empty_schema
+from erp_harness.grading.rules import GradingRules, TableLayout, empty_layout
 
 # A foreign key that cascades marks a document's lines. These do not cascade, yet mark lines.
 _MORE_OWNERS = {
@@ -36,19 +36,19 @@ _NEVER_OWNERS = ("res_company", "res_users", "ir_model", "uom_uom", "res_currenc
 _STAFF = "SELECT partner_id FROM res_users WHERE NOT share"
 _RECIPIENTS = """SELECT id, name FROM res_partner
     WHERE id IN (SELECT res_partner_id FROM mail_mail_res_partner_rel)"""
-_SCHEMAS: dict[str, Schema] = {}
+_SCHEMAS: dict[str, TableLayout] = {}
 """By template."""
 
 
-async def _schema(reader: Reader) -> Schema:
+async def _schema(reader: Reader) -> TableLayout:
     template = reader.facts.template or ""
     if not template or template not in _SCHEMAS:
         _SCHEMAS[template] = await _read_schema(reader)
     return _SCHEMAS[template]
 
 
-async def _read_schema(reader: Reader) -> Schema:
-    schema = await empty_schema(reader)
+async def _read_schema(reader: Reader) -> TableLayout:
+    schema = await empty_layout(reader)
     schema["owners"] = {table: dict(owners) for table, owners in _MORE_OWNERS.items()}
     if Capability.SQL not in reader.facts.capabilities:
         return await _ask_schema(reader, schema)
@@ -66,7 +66,7 @@ async def _read_schema(reader: Reader) -> Schema:
     return schema
 
 
-async def _ask_schema(reader: Reader, schema: Schema) -> Schema:
+async def _ask_schema(reader: Reader, schema: TableLayout) -> TableLayout:
     """What the API tells. Links are fields of their records there, and dialogs are not shown."""
     wanted = ["|", ["on_delete", "=", "cascade"], ["ttype", "in", ["one2many", "many2many"]]]
     names = ["model", "name", "relation", "ttype"]
@@ -118,8 +118,8 @@ ODOO_RULES = GradingRules(
         """stock_move_line stock_quant stock_reference account_partial_reconcile
         account_full_reconcile mrp_production_group product_value"""
     ),
-    remade=name_set("stock_move_line"),
-    workings=name_set("stock_move stock_move_line stock_quant"),
+    recreated_lines=name_set("stock_move_line"),
+    preparation_tables=name_set("stock_move stock_move_line stock_quant"),
     remarks=name_set("mail_message mail_activity ir_attachment ir_filters ir_exports"),
     attached={
         **dict.fromkeys(("mail_followers", "mail_activity", "ir_attachment"), "res_model"),

@@ -73,7 +73,9 @@ class Expectations:
         ):
             return False
         if table in ODOO_RULES.effects.documents:
-            is_under_another = len(self.work.documents(change)) > 1 or table in ODOO_RULES.workings
+            is_under_another = (
+                len(self.work.documents(change)) > 1 or table in ODOO_RULES.preparation_tables
+            )
             is_entry = row.get("move_type") == "entry" and row.get("statement_line_id")
             return not (is_under_another or is_entry) and not self.work.is_void(change)
         is_derived = ODOO_RULES.effects.is_derived(table, row, False)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from erp_harness.core.calls import Call, Json
 from erp_harness.core.changes import table_of
-from erp_harness.grading.rules import Schema
+from erp_harness.grading.rules import TableLayout
 from erp_harness.instances.instance import Resettable
 
 _ATTRIBUTES = ["type", "relation", "store", "depends"]
@@ -15,7 +15,7 @@ _ATTRIBUTES = ["type", "relation", "store", "depends"]
 class RoleView:
     instance: Resettable
     role: str
-    catalog: Schema
+    catalog: TableLayout
     _fields: dict[str, Mapping[str, Json]] = field(default_factory=dict)
 
     async def ask(self, model: str, method: str, *args: Json, **kwargs: Json) -> Json:

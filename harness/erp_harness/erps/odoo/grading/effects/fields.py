@@ -25,7 +25,7 @@ _LINE = _HEADER | name_set(
 _MOVED = name_set(
     "state company_id product_id product_uom_id location_id location_dest_id lot_id package_id"
 )
-UNREAD = {
+NOT_COMPARED = {
     "account_move": _HEADER
     | name_set(
         """move_type commercial_partner_id invoice_date invoice_date_due invoice_payment_term_id
@@ -76,7 +76,7 @@ UNREAD = {
     "ir_attachment": name_set("mimetype type res_model"),
 }
 """The effects read these, or the ERP derives them."""
-DOCUMENTS = frozenset(UNREAD) - name_set(
+DOCUMENTS = frozenset(NOT_COMPARED) - name_set(
     "stock_quant mrp_bom res_partner mail_message mail_activity ir_attachment"
 )
 ALWAYS = {
@@ -87,7 +87,7 @@ ALWAYS = {
     "mail_message": name_set("res_id"),
     "ir_attachment": name_set("res_id"),
 }
-WEIGHTY = name_set(
+NOT_TO_COPY = name_set(
     """taxes_id supplier_taxes_id uom_id property_account_income_id property_account_expense_id
     property_payment_term_id property_supplier_payment_term_id property_account_position_id
     specific_property_product_pricelist credit_limit currency_id early_discount email phone vat

@@ -43,12 +43,12 @@ EFFECT_RULES = EffectRules(
     amounts=_amounts,
     documents=fields.DOCUMENTS,
     stage=stage,
-    unread=fields.UNREAD,
+    unread=fields.NOT_COMPARED,
     always=fields.ALWAYS,
     solutions_choice=frozenset(
         {"journal_id", "picking_type_id", "payment_method_line_id", "partner_id"}
     ),
-    weighty=fields.WEIGHTY,
+    not_to_copy=fields.NOT_TO_COPY,
     cues=fields.CUES,
     nouns=fields.NOUNS,
     dimensions={
