@@ -4,7 +4,7 @@ from pydantic import ValidationError
 from erp_harness import BadInput, Call, Problem
 from erp_harness.core.calls import CallError, Reply
 from erp_harness.core.settings.faults import FaultOptions
-from erp_harness.gateway.gates import RateLimit, gates
+from erp_harness.gateway.gates import RateLimit, build_gates
 from erp_harness.problems.faults import faults_of
 
 READ = Call(model="account.move", method="search_read")
@@ -23,7 +23,9 @@ async def through(gate, calls, reply=None):
 
 
 def gate_for(*faults, seed=0, trial=0, **options):
-    [gate] = gates(FaultOptions(**options), Problem("p", faults=faults), seed=seed, trial=trial)
+    [gate] = build_gates(
+        FaultOptions(**options), Problem("p", faults=faults), seed=seed, trial=trial
+    )
     return gate
 
 

@@ -174,6 +174,15 @@ async def test_a_relay_needs_no_port():
     assert json.loads(response.partition(b"\r\n\r\n")[2])["version"] == "19.0"
 
 
+@pytest.mark.parametrize("series", ["18.0", "19.0"])
+async def test_the_server_version_leaves_out_the_edition_as_odoo_does(http, series):
+    async with served(RecordingDoor(), erp_version=f"{series} Community") as config:
+        version = await rpc(config, "common", "version")
+        web = (await http.get(config["erp_url"] + "/web/version")).json()
+    assert version["server_version"] == version["server_serie"] == web["version"] == series
+    assert config["erp_version"] == f"{series} Community"
+
+
 async def test_a_failure_of_ours_halts_the_trial_and_is_not_shown():
     lost = InstanceLost("postgres://secret")
 
@@ -189,9 +198,6 @@ async def test_a_failure_of_ours_halts_the_trial_and_is_not_shown():
 
 class Echo(Extension):
     name = "echo"
-
-    def config(self, view, url):
-        return {"echo_url": url}
 
     async def respond(self, view, request):
         return JSONResponse([view.problem_id, request.scope["path"], await request.json()])

@@ -37,23 +37,23 @@ _KEY_FILE_BYTES = 20_000
 
 @dataclass
 class FileFilter:
-    of_the_run: dict[Path, str]
+    private_paths: dict[Path, str]
     """Resolved paths that the run's settings name, with their reasons."""
     command: str = ""
     left_out: dict[Path, str] = field(default_factory=dict)
-    """What `admits` has refused, and why."""
+    """What `allows` has refused, and why."""
     _used_by_benchmarks: set[Path] = field(default_factory=set)
 
-    def admits(self, path: Path, *, named: bool = False) -> bool:
+    def allows(self, path: Path, *, named: bool = False) -> bool:
         """`named` is for a path that the flag names itself, and not one inside such a folder."""
-        if reason := self._never_given(path) or (not named and self._given_only_by_name(path)):
+        if reason := self._reason_always(path) or (not named and self._reason_unless_named(path)):
             self.left_out[path] = reason
         return not reason
 
-    def _never_given(self, path: Path) -> str | None:
+    def _reason_always(self, path: Path) -> str | None:
         """A shell's * may have named it."""
         real = path.resolve()
-        if reason := self.of_the_run.get(real):
+        if reason := self.private_paths.get(real):
             return reason
         if path.is_dir():
             # The current folder may hold both a benchmark and the agent.
@@ -68,7 +68,7 @@ class FileFilter:
             return "earlier results"
         return "a benchmark" if path.name.endswith(".calls.jsonl") or _is_benchmark(real) else None
 
-    def _given_only_by_name(self, path: Path) -> str | None:
+    def _reason_unless_named(self, path: Path) -> str | None:
         real = path.resolve()
         if any(_SECRETS.fullmatch(each.name) for each in (path, real)) or _holds_key(real):
             return "secrets"
@@ -79,7 +79,7 @@ class FileFilter:
         is_run = re.search(rf"(?<![\w.-]){re.escape(path.name)}(?![\w.-])", self.command)
         return "used by a benchmark" if real in self._used_by_benchmarks and not is_run else None
 
-    def look_at(self, files: Iterable[Path]) -> None:
+    def note_benchmark_files(self, files: Iterable[Path]) -> None:
         """Note the modules and data that the benchmarks among a folder's files refer to."""
         pending = [file.resolve() for file in files if file.suffix == ".py" and _is_benchmark(file)]
         while pending:
@@ -100,7 +100,7 @@ def _holds_key(file: Path) -> bool:
 
 def _holds_results(folder: Path) -> bool:
     return any(folder.glob("[0-9]*/trace.jsonl")) or any(
-        '"benchmark"' in _head(folder / name) for name in ("run.json", "summary.json")
+        '"benchmark"' in _first_text(folder / name) for name in ("run.json", "summary.json")
     )
 
 
@@ -108,9 +108,9 @@ def _is_benchmark(file: Path) -> bool:
     if file.name == "benchmark.yaml":
         return True
     if _PYTHON.fullmatch(file.name):
-        return "erp_harness" in (text := _head(file)) and bool(_BENCHMARK.search(text))
+        return "erp_harness" in (text := _first_text(file)) and bool(_BENCHMARK.search(text))
     if _YAML.fullmatch(file.name):
-        text = _head(file)
+        text = _first_text(file)
         pairs = ((_TASK, _SOLUTION), (_QUESTION, _ANSWER))
         return any(first.search(text) and second.search(text) for first, second in pairs)
     return False
@@ -119,7 +119,7 @@ def _is_benchmark(file: Path) -> bool:
 def _referred_to(source: Path) -> Iterator[Path]:
     names: list[str] = []
     with suppress(SyntaxError, ValueError, RecursionError):
-        for node in ast.walk(ast.parse(_head(source))):
+        for node in ast.walk(ast.parse(_first_text(source))):
             if isinstance(node, ast.Constant) and isinstance(node.value, str):
                 names.append(node.value)
             elif isinstance(node, ast.Import | ast.ImportFrom):
@@ -132,7 +132,7 @@ def _referred_to(source: Path) -> Iterator[Path]:
                 yield path
 
 
-def _head(file: Path) -> str:
+def _first_text(file: Path) -> str:
     if not file.is_file():
         return ""
     with file.open("rb") as opened:

@@ -36,14 +36,14 @@ class InputFile:
 
 
 def agent_files(
-    paths: Sequence[Path], megabytes: int, withheld: FileFilter | None = None
+    paths: Sequence[Path], megabytes: int, file_filter: FileFilter | None = None
 ) -> dict[str, InputFile]:
     """Read --agent-files. As with `cp -rL`, a folder keeps its name, and `.` gives its content."""
     files: dict[str, InputFile] = {}
     room = megabytes * MEGABYTE
-    withheld = withheld or FileFilter({})
+    file_filter = file_filter or FileFilter({})
     try:
-        for name, path in chain.from_iterable(_walk(each, withheld) for each in paths):
+        for name, path in chain.from_iterable(_walk(each, file_filter) for each in paths):
             if name in files or name in (STATEMENT, CONFIG, ANSWER):
                 raise BadInput(f"--agent-files: the name {name} is taken. Rename {path}.")
             room -= path.stat().st_size
@@ -63,11 +63,11 @@ def digest(files: Mapping[str, InputFile]) -> str:
     return hashlib.sha256(json.dumps(hashes, sort_keys=True).encode()).hexdigest()[:16]
 
 
-def _walk(path: Path, withheld: FileFilter) -> Iterator[tuple[str, Path]]:
+def _walk(path: Path, file_filter: FileFilter) -> Iterator[tuple[str, Path]]:
     def fail(error: OSError) -> None:
         raise error
 
-    if not withheld.admits(path, named=True):
+    if not file_filter.allows(path, named=True):
         return
     if path.is_file():
         yield path.name, path
@@ -75,12 +75,12 @@ def _walk(path: Path, withheld: FileFilter) -> Iterator[tuple[str, Path]]:
     top = PurePosixPath("" if path.name == ".." else path.name)
     for folder, folders, names in os.walk(path, onerror=fail, followlinks=True):
         files = [file for name in sorted(names) if (file := Path(folder, name)).is_file()]
-        withheld.look_at(files)
+        file_filter.note_benchmark_files(files)
         # A link back to a folder above would be followed for ever.
         above = {each.resolve() for each in (Path(folder), *Path(folder).absolute().parents)}
         inside = [Path(folder, name) for name in sorted(folders)]
-        folders[:] = [f.name for f in inside if f.resolve() not in above and withheld.admits(f)]
-        for file in filter(withheld.admits, files):
+        folders[:] = [f.name for f in inside if f.resolve() not in above and file_filter.allows(f)]
+        for file in filter(file_filter.allows, files):
             yield str(top / file.relative_to(path).as_posix()), file
 
 
@@ -98,10 +98,10 @@ def trial_files(view: AgentView, config: Mapping[str, Json]) -> dict[str, bytes]
     }
 
 
-def pack(own: Mapping[str, InputFile], trial: Mapping[str, bytes]) -> bytes:
+def pack(code: Mapping[str, InputFile], trial: Mapping[str, bytes]) -> bytes:
     """The archive that `workdir.fill` takes."""
     buffer = io.BytesIO()
-    files = {**own, **{name: InputFile(content) for name, content in trial.items()}}
+    files = {**code, **{name: InputFile(content) for name, content in trial.items()}}
     with tarfile.open(fileobj=buffer, mode="w") as tar:
         for name, file in files.items():
             member = tarfile.TarInfo(name)
@@ -115,7 +115,7 @@ def pack(own: Mapping[str, InputFile], trial: Mapping[str, bytes]) -> bytes:
 class CollectedFiles:
     files: Mapping[str, bytes]
     full: bool
-    answer_fault: str
+    answer_error: str
 
     @classmethod
     def unpack(cls, archive: bytes, secrets: Sequence[str]) -> "CollectedFiles":

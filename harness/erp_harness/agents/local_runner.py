@@ -18,7 +18,7 @@ from erp_harness.gateway.server import Gateway
 from erp_harness.instances.local.scratch import new_scratch
 
 # Its stdin closes when the harness dies, however that happens, and ends the process group.
-_WATCHED = """
+_KILL_GROUP_ON_EOF = """
 exec 3<&0 </dev/null
 (read -r _ <&3; kill -s KILL 0) >/dev/null 2>&1 &
 exec /bin/sh -c "$1" 3<&-
@@ -63,7 +63,7 @@ async def _run(program: Program, folder: Path, output: Output) -> int:
     home = str(folder.parent)
     # asyncio's own `wait` does not return while any grandchild holds the pipes.
     with subprocess.Popen(
-        ["/bin/sh", "-c", _WATCHED, "sh", program.command],
+        ["/bin/sh", "-c", _KILL_GROUP_ON_EOF, "sh", program.command],
         cwd=folder,
         env={**inherited, "HOME": home, "TMPDIR": home, "PYTHONUNBUFFERED": "1", **program.env},
         stdin=subprocess.PIPE,
@@ -73,18 +73,20 @@ async def _run(program: Program, folder: Path, output: Output) -> int:
     ) as process:
         try:
             async with _reader(process.stdout) as stdout, _reader(process.stderr) as stderr:
-                return await _follow(process, asyncio.create_task(output.read(stdout, stderr)))
+                return await _wait_for_exit(
+                    process, asyncio.create_task(output.read(stdout, stderr))
+                )
         finally:
-            _end_group(process)
+            _kill_group(process)
 
 
-async def _follow(process: "subprocess.Popen[bytes]", reading: asyncio.Task[None]) -> int:
+async def _wait_for_exit(process: "subprocess.Popen[bytes]", reading: asyncio.Task[None]) -> int:
     try:
         while process.poll() is None:
             if reading.done():
                 reading.result()
             await asyncio.sleep(0.01)
-        _end_group(process)
+        _kill_group(process)
         with contextlib.suppress(TimeoutError):
             await asyncio.wait_for(reading, _LINGER_SECONDS)
     finally:
@@ -92,7 +94,7 @@ async def _follow(process: "subprocess.Popen[bytes]", reading: asyncio.Task[None
     return process.returncode if process.returncode >= 0 else 128 - process.returncode
 
 
-def _end_group(process: "subprocess.Popen[bytes]") -> None:
+def _kill_group(process: "subprocess.Popen[bytes]") -> None:
     if process.stdin and not process.stdin.closed:
         with contextlib.suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)

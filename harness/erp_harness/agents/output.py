@@ -16,7 +16,7 @@ def masked(data: bytes, secrets: Sequence[str]) -> bytes:
 
 
 class Output:
-    class Flooded(Exception):
+    class TooLarge(Exception):
         """The program printed more than it may."""
 
     def __init__(self, megabytes: int, secrets: Sequence[str]) -> None:
@@ -25,7 +25,7 @@ class Output:
         self._printed = {"stdout": bytearray(), "stderr": bytearray()}
 
     async def read(self, stdout: asyncio.StreamReader, stderr: asyncio.StreamReader) -> None:
-        """Until both have ended. Raises `Flooded` as soon as they have given too much."""
+        """Until both have ended. Raises `TooLarge` as soon as they have given too much."""
         readers = [
             asyncio.create_task(self._read(stdout, self._printed["stdout"])),
             asyncio.create_task(self._read(stderr, self._printed["stderr"])),
@@ -41,9 +41,9 @@ class Output:
             kept += data
             self._room -= len(data)
             if self._room < 0:
-                raise self.Flooded
+                raise self.TooLarge
 
-    def last_words(self) -> str:
+    def error_summary(self) -> str:
         """The last line on stderr, which is where most programs say why they failed."""
         tail = masked(bytes(self._printed["stderr"][-8192:]), self._secrets)
         lines = tail.decode(errors="replace").strip().splitlines()

@@ -64,17 +64,19 @@ class ProgramAgent:
                 files = await asyncio.to_thread(pack, self.files, trial_files(view, config))
             try:
                 ended = await self.runner.run(self.program, files, output, meter)
-            except Output.Flooded:
+            except Output.TooLarge:
                 limit = self.options.agent_output
                 return Stop(reason="output", detail=f"printed over {limit} MB (--agent-output)")
             finally:
                 if view.log_dir:
                     output.save(view.log_dir)
         with meter.paused():
-            left = CollectedFiles.unpack(ended.workdir, secrets)
+            collected = CollectedFiles.unpack(ended.workdir, secrets)
             if view.log_dir:
-                await asyncio.to_thread(left.save, view.log_dir / "workdir")
-        return self._stop(ended, left, output).model_copy(update={"answer": left.answer})
+                await asyncio.to_thread(collected.save, view.log_dir / "workdir")
+        return self._stop_reason(ended, collected, output).model_copy(
+            update={"answer": collected.answer}
+        )
 
     def _without_arguments(self, text: str) -> str:
         """A program that refuses its arguments quotes them, and one of them may be a key."""
@@ -83,19 +85,23 @@ class ProgramAgent:
             text = text.replace(word, "***")
         return text
 
-    def _stop(self, ended: Exit, left: CollectedFiles, output: Output) -> Stop:
+    def _stop_reason(self, ended: Exit, collected: CollectedFiles, output: Output) -> Stop:
         options = self.options
-        if left.full or (ended.status and "No space left on device" in output.last_words()):
+        if collected.full or (
+            ended.status and "No space collected on device" in output.error_summary()
+        ):
             return Stop(reason="disk", detail=f"filled {options.agent_disk} MB (--agent-disk)")
         # A program that outlives the loss of a child, and ends well, is graded on its work.
         if ended.status and ended.out_of_memory:
             detail = f"needed over {options.agent_memory} MB (--agent-memory)"
             return Stop(reason="memory", detail=detail)
         if ended.status:
-            detail = f"exit status {ended.status}: {self._without_arguments(output.last_words())}"
+            detail = (
+                f"exit status {ended.status}: {self._without_arguments(output.error_summary())}"
+            )
             if ended.status == _NOT_FOUND or (_NO_FILE in detail and not options.agent_files):
                 detail += " (Bring what it needs with --agent-files or --agent-image.)"
             return Stop(reason="crashed", detail=detail.removesuffix(": "))
-        if left.answer_fault:
-            return Stop(reason="nonsense", detail=f"answer.txt {left.answer_fault}")
+        if collected.answer_error:
+            return Stop(reason="nonsense", detail=f"answer.txt {collected.answer_error}")
         return Stop()

@@ -89,13 +89,13 @@ async def open_programs(
 
 def check_program(options: ContainerOptions, runtime: Runtime) -> None:
     """Refuse a command that cannot run, before anything starts."""
-    withheld = _withheld(options)
-    _read_command(options, runtime, withheld)
-    for reason in dict.fromkeys(withheld.left_out.values()):
-        paths = [str(path) for path, why in withheld.left_out.items() if why == reason]
+    file_filter = _file_filter(options)
+    _read_command(options, runtime, file_filter)
+    for reason in dict.fromkeys(file_filter.left_out.values()):
+        paths = [str(path) for path, why in file_filter.left_out.items() if why == reason]
         more = f" and {len(paths) - 10} more" if len(paths) > 10 else ""
         log.warning(f"--agent-files leaves out {', '.join(paths[:10])}{more} ({reason})")
-    for path, reason in withheld.left_out.items():
+    for path, reason in file_filter.left_out.items():
         if {str(path), f"./{path}"} & {*(options.agent_command or "").split()}:
             raise BadInput(
                 f"--agent-command needs {path}, which the agent is not given ({reason}). "
@@ -116,7 +116,7 @@ async def program_versions(options: ContainerOptions, runtime: Runtime) -> dict[
     return versions
 
 
-def _withheld(options: ContainerOptions) -> FileFilter:
+def _file_filter(options: ContainerOptions) -> FileFilter:
     named = ((getattr(options, name, None), why) for name, why in _PRIVATE_PATHS.items())
     paths = {Path(path).expanduser().resolve(): why for path, why in named if path}
     paths.pop(Path.cwd(), None)
@@ -124,7 +124,7 @@ def _withheld(options: ContainerOptions) -> FileFilter:
 
 
 def _read_command(
-    options: ContainerOptions, runtime: Runtime, withheld: FileFilter | None = None
+    options: ContainerOptions, runtime: Runtime, file_filter: FileFilter | None = None
 ) -> tuple[Program, dict[str, InputFile]]:
     if not (options.agent_command or "").strip():
         raise BadInput('--agent-command is empty. Give a command, such as "python3 agent.py".')
@@ -145,8 +145,8 @@ def _read_command(
             raise BadInput(f"--agent-env: {name} is not set. Export it, or leave it out.")
     env = {name: os.environ[name] for name in options.agent_env}
     program = Program(options.agent_command or "", options.agent_image, env)
-    withheld = withheld or _withheld(options)
-    return program, agent_files(options.agent_files, options.agent_disk, withheld)
+    file_filter = file_filter or _file_filter(options)
+    return program, agent_files(options.agent_files, options.agent_disk, file_filter)
 
 
 @cache

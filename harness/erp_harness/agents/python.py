@@ -15,7 +15,7 @@ from erp_harness.gateway.server import Gateway
 from erp_harness.problems.loading import import_source
 
 
-class _NoAgent(BadInput):
+class _NotAnAgent(BadInput):
     """The factory made something that cannot run."""
 
 
@@ -34,20 +34,20 @@ class _PythonAgent:
                 if isinstance(outcome, Stop):
                     return outcome
                 return Stop(answer=None if outcome is None else str(outcome))
-            except (_NoAgent, KeyboardInterrupt, GeneratorExit):
+            except (_NotAnAgent, KeyboardInterrupt, GeneratorExit):
                 raise
             except BaseException as error:
                 # Failures of ours halt the trial, and never reach the agent as exceptions.
                 if isinstance(error, asyncio.CancelledError) and _is_being_cancelled():
                     raise
-                return _crash(error, view, config["api_key"] if config else None)
+                return _crash_stop(error, view, config["api_key"] if config else None)
 
     async def _work(self, view: AgentView) -> object:
         if inspect.iscoroutinefunction(self.factory):
             return await self.factory(view)
         agent = self.factory()
         if not inspect.iscoroutinefunction(getattr(agent, "run", None)):
-            raise _NoAgent(
+            raise _NotAnAgent(
                 f"--agent: the factory returned a {type(agent).__name__}. Return an object that "
                 "has `async def run(self, view)`."
             )
@@ -77,7 +77,7 @@ def python_agent(spec: str, gateway: Gateway | None = None) -> Agent:
     return _PythonAgent(factory, gateway)
 
 
-def _crash(error: BaseException, view: AgentView, token: str | None) -> Stop:
+def _crash_stop(error: BaseException, view: AgentView, token: str | None) -> Stop:
     def shown(lines: list[str]) -> str:
         text = "".join(lines).encode(errors="backslashreplace").decode()
         return text.replace(token, "[masked]") if token else text

@@ -10,8 +10,9 @@ from erp_harness.problems.digest import digest_of
 from erp_harness.problems.loading import import_source
 
 _PROMPTS = (".md", ".txt", ".j2", ".jinja", ".jinja2", ".yaml", ".yml", ".toml")
-_LIBRARIES = [Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")]
-_OURS = Path(__file__).parents[1]
+_STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib")).resolve()
+_INSTALL_FOLDERS = {"site-packages", "dist-packages"}
+_HARNESS = Path(__file__).parents[1]
 
 
 def agent_digest(spec: str) -> str:
@@ -21,7 +22,7 @@ def agent_digest(spec: str) -> str:
         return digest_of(spec)
     first = Path(module.__file__ or "").resolve()
     package = sys.modules[module.__name__.partition(".")[0]]
-    own = [Path(folder).resolve() for folder in getattr(package, "__path__", ())]
+    package_folders = [Path(folder).resolve() for folder in getattr(package, "__path__", ())]
     roots = [first.parent, *(Path(entry).resolve() for entry in sys.path)]
     files, waiting = {}, [first]
     while waiting:
@@ -31,18 +32,19 @@ def agent_digest(spec: str) -> str:
         if file.suffix == ".py":
             waiting += [
                 found
-                for found in _used(file, files[file], roots)
-                if not found.is_relative_to(_OURS)
-                and (not _is_library(found) or any(map(found.is_relative_to, own)))
+                for found in _files_used(file, files[file], roots)
+                if not found.is_relative_to(_HARNESS)
+                and (not _is_library(found) or any(map(found.is_relative_to, package_folders)))
             ]
     return digest_of(sorted(map(digest_of, files.values())))
 
 
 def _is_library(file: Path) -> bool:
-    return any(map(file.is_relative_to, _LIBRARIES))
+    """Whether the file is part of Python, or is installed in this or any other environment."""
+    return file.is_relative_to(_STANDARD_LIBRARY) or not _INSTALL_FOLDERS.isdisjoint(file.parts)
 
 
-def _used(file: Path, source: bytes, roots: Sequence[Path]) -> Iterator[Path]:
+def _files_used(file: Path, source: bytes, roots: Sequence[Path]) -> Iterator[Path]:
     try:
         nodes = list(ast.walk(ast.parse(source)))
     except (SyntaxError, ValueError):
@@ -50,17 +52,17 @@ def _used(file: Path, source: bytes, roots: Sequence[Path]) -> Iterator[Path]:
     for node in nodes:
         if isinstance(node, ast.Import):
             for alias in node.names:
-                yield from _modules(alias.name.split("."), roots)
+                yield from _module_files(alias.name.split("."), roots)
         elif isinstance(node, ast.ImportFrom):
             within = file.parents[node.level - 1 : node.level] if node.level else roots
             package = node.module.split(".") if node.module else []
             for alias in node.names:
-                yield from _modules([*package, alias.name], within)
-        elif isinstance(node, ast.Call) and (name := _read_by(node)):
+                yield from _module_files([*package, alias.name], within)
+        elif isinstance(node, ast.Call) and (name := _prompt_read_by(node)):
             yield from filter(Path.is_file, (file.parent / name, Path(name).resolve()))
 
 
-def _modules(parts: Sequence[str], roots: Sequence[Path]) -> Iterator[Path]:
+def _module_files(parts: Sequence[str], roots: Sequence[Path]) -> Iterator[Path]:
     for root in roots:
         paths = [root.joinpath(*parts[:count]) for count in range(1, len(parts) + 1)]
         names = (name for path in paths for name in (f"{path}.py", f"{path}/__init__.py"))
@@ -69,7 +71,7 @@ def _modules(parts: Sequence[str], roots: Sequence[Path]) -> Iterator[Path]:
             return
 
 
-def _read_by(call: ast.Call) -> Path | None:
+def _prompt_read_by(call: ast.Call) -> Path | None:
     """The file in `open("prompt.md")` or `(HERE / "prompt.md").read_text()`."""
     function = getattr(call.func, "attr", getattr(call.func, "id", None))
     if function not in ("open", "read_text", "read_bytes"):

@@ -4,12 +4,12 @@ import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, Protocol
+from typing import Literal
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from erp_harness.agents.tau_results import STOP, TauRow, TauStep, read_rows, with_reply
-from erp_harness.core.agent import Agent, AgentView, Finish, Say, Stop
+from erp_harness.core.agent import AgentView, Finish, Say, Stop
 from erp_harness.core.calls import Reply
 from erp_harness.core.errors import BadInput
 from erp_harness.core.text_files import numbered_lines
@@ -33,10 +33,6 @@ class RecordedUser:
         return next(self._turns, Turn("", done=True))
 
 
-class _Trajectory(Agent, Protocol):
-    def user(self) -> User | None: ...
-
-
 @dataclass(frozen=True)
 class _TauTrajectory:
     row: TauRow
@@ -44,7 +40,7 @@ class _TauTrajectory:
     def user(self) -> User | None:
         if (opening := self.row.opening) is None:
             return None
-        replies = [move.reply for move in self.row.moves() if move.tool is None]
+        replies = [step.reply for step in self.row.moves() if step.tool is None]
         return RecordedUser(opening, (Turn(reply, done=STOP in reply) for reply in replies))
 
     async def run(self, view: AgentView) -> Stop:
@@ -57,14 +53,14 @@ class _TauTrajectory:
             if message["role"] == "assistant":
                 break
             view.door.note(message)
-        for move in self.row.moves():
-            if move.message:
-                view.door.note(move.message)
-            if move.tool is not None:
-                reply = await _use_tool(view, move)
-                view.door.note(with_reply(move.response or {"role": "tool"}, reply))
+        for step in self.row.moves():
+            if step.message:
+                view.door.note(step.message)
+            if step.tool is not None:
+                reply = await _use_tool(view, step)
+                view.door.note(with_reply(step.response or {"role": "tool"}, reply))
                 continue
-            observation = await view.step(Say(move.text))
+            observation = await view.step(Say(step.text))
             view.door.note({"role": "user", "content": observation.text})
             if observation.done:
                 break
@@ -73,14 +69,14 @@ class _TauTrajectory:
         return Stop()
 
 
-async def _use_tool(view: AgentView, move: TauStep) -> str:
+async def _use_tool(view: AgentView, step: TauStep) -> str:
     for tool in view.tools or ():
-        if tool.name == move.tool:
-            return await tool.run(view, move.arguments)
-    return f"Unknown action {move.tool}"
+        if tool.name == step.tool:
+            return await tool.run(view, step.arguments)
+    return f"Unknown action {step.tool}"
 
 
-class _Ending(BaseModel):
+class _StoredResult(BaseModel):
     """The part of a `result.json` that a replay needs."""
 
     problem_id: str
@@ -92,9 +88,9 @@ class _Ending(BaseModel):
 
 
 @dataclass(frozen=True)
-class _OwnTrajectory:
+class _RunTrajectory:
     trace: Path
-    ending: _Ending
+    ending: _StoredResult
 
     def user(self) -> User | None:
         events = self._events()
@@ -142,6 +138,9 @@ def _require_same_fault(event: CallEvent, reply: Reply) -> None:
         )
 
 
+_Trajectory = _TauTrajectory | _RunTrajectory
+
+
 class Trajectories:
     def __init__(self, path: Path, found: Mapping[tuple[str, int], _Trajectory]) -> None:
         self._path = path
@@ -151,13 +150,10 @@ class Trajectories:
         for problem_id, trial in sorted(found):
             self.trials.setdefault(problem_id, []).append(trial)
 
-    def agent(self, problem_id: str, trial: int) -> Agent:
-        return self._trajectory(problem_id, trial)
-
     def user(self, problem_id: str, trial: int) -> User | None:
-        return self._trajectory(problem_id, trial).user()
+        return self.agent(problem_id, trial).user()
 
-    def _trajectory(self, problem_id: str, trial: int) -> _Trajectory:
+    def agent(self, problem_id: str, trial: int) -> _Trajectory:
         if (problem_id, trial) not in self._found:
             raise BadInput(
                 f"{self._path} has no graded trial {trial} of {problem_id}. Choose what it has"
@@ -172,12 +168,12 @@ def load_trajectories(path: Path) -> Trajectories:
     if path.is_dir():
         for result in path.glob("trials/*/*/result.json"):
             try:
-                ending = _Ending.model_validate(json.loads(result.read_text("utf-8-sig")))
+                ending = _StoredResult.model_validate(json.loads(result.read_text("utf-8-sig")))
             except (OSError, ValueError, RecursionError) as error:
                 raise _unreadable(result, error) from None
             if ending.outcome != "error" and result.parent.name == str(ending.trial):
                 trace = result.with_name("trace.jsonl")
-                found[ending.problem_id, ending.trial] = _OwnTrajectory(trace, ending)
+                found[ending.problem_id, ending.trial] = _RunTrajectory(trace, ending)
     else:
         rows = (row for row in read_rows(path) if row.error is None)
         found = {(row.problem_id, row.trial): _TauTrajectory(row) for row in rows}

@@ -15,6 +15,7 @@ from erp_harness.core.text_files import decoded
 STOP = "###STOP###"
 """τ-bench's user leaves by saying this."""
 
+_NEXT_STEP = "Give a run folder or a τ-bench result file."
 MAX_BYTES = 1 << 30
 _TOOL_OUTPUT = "API output: "
 
@@ -111,10 +112,12 @@ def with_reply(response: dict[str, Json], reply: str) -> dict[str, Json]:
 def _actions(message: _Message) -> list[tuple[str | None, dict[str, Json], str]]:
     if message.tool_calls:
         functions = [call.function for call in message.tool_calls]
-        return [(function.name, _object(function.arguments), "") for function in functions]
+        return [
+            (function.name, _json_object_or_empty(function.arguments), "") for function in functions
+        ]
     # The act and react strategies write their action into the text.
     _, marker, written = message.text.rpartition("Action:")
-    action = _object(written) if marker else {}
+    action = _json_object_or_empty(written) if marker else {}
     name, arguments = action.get("name"), action.get("arguments")
     if not isinstance(name, str) or not isinstance(arguments, dict):
         return [(None, {}, message.text)]
@@ -123,7 +126,7 @@ def _actions(message: _Message) -> list[tuple[str | None, dict[str, Json], str]]
     return [(name, arguments, "")]
 
 
-def _object(written: str | dict[str, Json]) -> dict[str, Json]:
+def _json_object_or_empty(written: str | dict[str, Json]) -> dict[str, Json]:
     try:
         value = json.loads(written) if isinstance(written, str) else written
     except (ValueError, RecursionError):
@@ -133,7 +136,7 @@ def _object(written: str | dict[str, Json]) -> dict[str, Json]:
 
 def read_rows(path: Path) -> list[TauRow]:
     rows: dict[tuple[str, int], TauRow] = {}
-    for number, raw in enumerate(_load(path), 1):
+    for number, raw in enumerate(_load_list(path), 1):
         try:
             row = TauRow.model_validate(raw)
             for message in row.traj:
@@ -153,21 +156,15 @@ def read_rows(path: Path) -> list[TauRow]:
     return list(rows.values())
 
 
-def _load(path: Path) -> list[Json]:
+def _load_list(path: Path) -> list[Json]:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise BadInput(f"{path} is larger than 1 GB. Split it by task.")
         loaded = json.loads(decoded(path.read_bytes()))
     except OSError as error:
-        raise BadInput(
-            f"Cannot read {path}: {error.strerror}. Give a run folder or a τ-bench result file."
-        ) from None
+        raise BadInput(f"Cannot read {path}: {error.strerror}. {_NEXT_STEP}") from None
     except (ValueError, RecursionError) as error:
-        raise BadInput(
-            f"{path} is not valid JSON ({error}). Give a run folder or a τ-bench result file."
-        ) from None
+        raise BadInput(f"{path} is not valid JSON ({error}). {_NEXT_STEP}") from None
     if not isinstance(loaded, list) or not loaded:
-        raise BadInput(
-            f"{path} holds no list of trials. Give a run folder or a τ-bench result file."
-        )
+        raise BadInput(f"{path} holds no list of trials. {_NEXT_STEP}")
     return loaded

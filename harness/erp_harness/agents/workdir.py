@@ -34,14 +34,12 @@ def fill(root: Path, archive: bytes) -> None:
     empty(root)
     with tarfile.open(fileobj=io.BytesIO(archive)) as tar:
         for member in tar:
-            path = root / member.name
-            path.parent.mkdir(parents=True, exist_ok=True)
             if source := tar.extractfile(member):
+                path = root / member.name
+                path.parent.mkdir(parents=True, exist_ok=True)
                 path.write_bytes(source.read())
                 path.chmod(member.mode)
                 os.utime(path, (member.mtime, member.mtime))
-            else:
-                path.mkdir(exist_ok=True)
 
 
 def empty(root: Path) -> None:
@@ -62,7 +60,7 @@ def collect(root: Path) -> bytes:
     """
     root.chmod(0o700)
     disk = os.statvfs(root)
-    headers = {"answer": _answer_fault(root / ANSWER)}
+    headers = {"answer": _why_unusable(root / ANSWER)}
     if disk.f_bavail == 0 or (disk.f_files and disk.f_favail == 0):
         headers["full"] = "yes"
     buffer = io.BytesIO()
@@ -81,7 +79,7 @@ def collect(root: Path) -> bytes:
     return buffer.getvalue()
 
 
-def _answer_fault(path: Path) -> str:
+def _why_unusable(path: Path) -> str:
     try:
         found = path.lstat()
     except FileNotFoundError:

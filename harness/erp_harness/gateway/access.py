@@ -4,15 +4,17 @@ import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
 from erp_harness.core.agent import AgentView
 from erp_harness.core.calls import Call, CallError, Json, Reply
-from erp_harness.gateway.bodies import Refusal
 
 _ACCOUNT = {"db": "erp", "username": "agent", "uid": 2}
-_OVER = Reply(error=CallError(kind="access", message="This trial is over."))
-_BROKEN = Reply(error=CallError(kind="server", message="The ERP has failed. This trial is over."))
+_TRIAL_OVER = Reply(error=CallError(kind="access", message="This trial is over."))
+_ERP_FAILED = Reply(
+    error=CallError(kind="server", message="The ERP has failed. This trial is over.")
+)
 
 
 @dataclass
@@ -27,13 +29,15 @@ class TrialAccess:
 
     async def send(self, call: Call) -> Reply:
         if not self.open:
-            return _OVER
+            return _TRIAL_OVER
         try:
             observation = await self.view.step(call)
         except Exception as error:
             self.fail(error)
-            return _BROKEN
-        return _OVER if observation.done and observation.reply == Reply() else observation.reply
+            return _ERP_FAILED
+        return (
+            _TRIAL_OVER if observation.done and observation.reply == Reply() else observation.reply
+        )
 
     def fail(self, error: Exception) -> None:
         """Something of ours went wrong, which must not be taken for the agent's failure."""
@@ -58,17 +62,19 @@ def replace_texts(value: Json, replacements: Mapping[str, str]) -> Json:
     return value
 
 
-def admitted(request: Request) -> Mapping[str, TrialAccess]:
+def active_trials(request: Request) -> Mapping[str, TrialAccess]:
     """The trials that the gateway serves now, by token."""
-    trials: Mapping[str, TrialAccess] = request.state.admitted
+    trials: Mapping[str, TrialAccess] = request.state.trials
     return trials
 
 
-def bearer(request: Request) -> TrialAccess:
+def authenticate(request: Request) -> TrialAccess:
     """The trial whose token is in the request's headers."""
     scheme, _, token = request.headers.get("authorization", "").partition(" ")
     if scheme.lower() != "bearer":
         token = request.headers.get("x-api-key", "")
-    if access := admitted(request).get(token.strip()):
+    if access := active_trials(request).get(token.strip()):
         return access
-    raise Refusal(401, "Send the api_key of erp_config.json as 'Authorization: Bearer <key>'.")
+    raise HTTPException(
+        401, "Send the api_key of erp_config.json as 'Authorization: Bearer <key>'."
+    )

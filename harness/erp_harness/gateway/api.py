@@ -14,7 +14,7 @@ ANY_METHOD = ()
 @dataclass(frozen=True)
 class Api:
     routes: Sequence[BaseRoute]
-    """An endpoint finds its trial with `bearer` or `admitted`, and may raise a `Refusal`."""
+    """An endpoint finds its trial with `authenticate` or `active_trials`, and may raise an `HTTPException`."""
 
     usage: str
     """Names the routes, for an agent that asked for another."""

@@ -7,6 +7,7 @@ import xmlrpc.client
 from collections.abc import Callable
 from typing import TypeVar
 
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
@@ -19,20 +20,12 @@ _SLOW_TO_PARSE = 2**18
 T = TypeVar("T")
 
 
-class Refusal(Exception):
-    """A request that never becomes a call."""
-
-    def __init__(self, status: int, message: str) -> None:
-        super().__init__(message)
-        self.status = status
-
-
 async def read_body(request: Request) -> bytes:
     chunks, size = [], 0
     async for chunk in request.stream():
         size += len(chunk)
         if size > MAX_BYTES:
-            raise Refusal(413, f"A request may hold at most {MAX_BYTES // 2**20} MiB.")
+            raise HTTPException(413, f"A request may hold at most {MAX_BYTES // 2**20} MiB.")
         chunks.append(chunk)
     return b"".join(chunks)
 
@@ -41,7 +34,7 @@ async def json_object(body: bytes) -> dict[str, Json]:
     """An empty body stands for an empty object."""
     value = await json_value(body) if body.strip() else {}
     if not isinstance(value, dict):
-        raise Refusal(400, "The body must be a JSON object.")
+        raise HTTPException(400, "The body must be a JSON object.")
     return value
 
 
@@ -55,24 +48,24 @@ async def parsed(parse: Callable[[bytes], T], body: bytes) -> T:
     def checked() -> T:
         try:
             value = parse(body)
-            _check(value, MAX_DEPTH)
+            _check_storable(value, MAX_DEPTH)
         except (ValueError, RecursionError, xmlrpc.client.Fault) as error:
-            raise Refusal(400, f"The request cannot be read: {error!s:.200}") from error
+            raise HTTPException(400, f"The request cannot be read: {error!s:.200}") from error
         return value
 
     return await asyncio.to_thread(checked) if len(body) > _SLOW_TO_PARSE else checked()
 
 
-def _check(value: Json, room: int) -> None:
+def _check_storable(value: Json, depth_left: int) -> None:
     if isinstance(value, str):
         value.encode()  # Half of a surrogate pair is valid JSON, but no text.
     elif isinstance(value, float) and not math.isfinite(value):
         raise ValueError(f"{value} is not a JSON number")
     elif isinstance(value, list | tuple | dict):
-        if not room:
+        if not depth_left:
             raise ValueError(f"it is nested more than {MAX_DEPTH} deep")
         for item in (*value, *value.values()) if isinstance(value, dict) else value:
-            _check(item, room - 1)
+            _check_storable(item, depth_left - 1)
 
 
 def json_response(

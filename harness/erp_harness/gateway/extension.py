@@ -16,9 +16,9 @@ class Extension(ABC):
 
     name: ClassVar[str]
 
-    @abstractmethod
     def config(self, view: AgentView, url: str) -> Mapping[str, Json]:
-        """Keys for `erp_config.json`. `url` holds the trial's token, so it needs no header."""
+        """Return keys to add to `erp_config.json`. `url` holds the token, so needs no header."""
+        return {f"{self.name}_url": url}
 
     @abstractmethod
     async def respond(self, view: AgentView, request: Request) -> ASGIApp:

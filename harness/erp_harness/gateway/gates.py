@@ -17,7 +17,9 @@ _SMALLEST_BURST = 5  # One REST request may be several calls.
 _LOST = CallError(kind="lost", message="Gateway timeout: no reply came from the ERP.")
 
 
-def gates(options: FaultOptions, problem: Problem, *, seed: int | None, trial: int) -> list[Gate]:
+def build_gates(
+    options: FaultOptions, problem: Problem, *, seed: int | None, trial: int
+) -> list[Gate]:
     """One trial's gates, the outermost first."""
     by_flag = [
         Fault(kind=kind, chance=chance, times="always", seconds=options.fault_seconds)
@@ -29,8 +31,8 @@ def gates(options: FaultOptions, problem: Problem, *, seed: int | None, trial: i
     if options.read_only:
         chosen.append(read_only)
     for index, fault in enumerate([*by_flag, *faults_of(problem)]):
-        dice = random.Random(f"{seed}/{problem.problem_id}/{trial}/{index}")
-        chosen.append(FaultGate(fault, dice))
+        rng = random.Random(f"{seed}/{problem.problem_id}/{trial}/{index}")
+        chosen.append(FaultGate(fault, rng))
     return chosen
 
 
@@ -55,17 +57,17 @@ class RateLimit:
         self._tokens = min(self._size, self._tokens + (now - self._filled) * self._rate)
         self._filled = now
         if self._tokens < 1:
-            return _too_many(math.ceil((self._size - self._tokens) / self._rate))
+            return _rate_limited(math.ceil((self._size - self._tokens) / self._rate))
         self._tokens -= 1
         return await send(call)
 
 
 class FaultGate:
-    def __init__(self, fault: Fault, dice: random.Random) -> None:
+    def __init__(self, fault: Fault, rng: random.Random) -> None:
         self._fault = fault
-        self._dice = dice
-        self._spared = fault.after
-        self._left = math.inf if fault.times == "always" else fault.times
+        self._rng = rng
+        self._calls_to_skip = fault.after
+        self._times_left = math.inf if fault.times == "always" else fault.times
 
     async def __call__(self, call: Call, send: Send) -> Reply:
         kind, seconds = self._fault.kind, self._fault.seconds
@@ -73,32 +75,32 @@ class FaultGate:
             return await send(call)
         if kind == "lost_reply":
             reply = await send(call)
-            if reply.error or only_reads(call) or not self._strikes():
+            if reply.error or only_reads(call) or not self._triggers():
                 return reply
             return Reply(error=_LOST, fault=kind)
-        if not self._strikes():
+        if not self._triggers():
             return await send(call)
         if kind == "delay":
             await asyncio.sleep(seconds)
             reply = await send(call)
             return replace(reply, fault=reply.fault or kind)
         if kind == "rate_limit":
-            return _too_many(seconds)
+            return _rate_limited(seconds)
         message = f"The ERP is unavailable, and did nothing. Try again in {seconds:g} s."
         error = CallError(kind="unavailable", message=message, retry_after=seconds)
         return Reply(error=error, fault=kind)
 
-    def _strikes(self) -> bool:
-        if self._spared:
-            self._spared -= 1
+    def _triggers(self) -> bool:
+        if self._calls_to_skip:
+            self._calls_to_skip -= 1
             return False
-        if not self._left or self._dice.random() >= self._fault.chance:
+        if not self._times_left or self._rng.random() >= self._fault.chance:
             return False
-        self._left -= 1
+        self._times_left -= 1
         return True
 
 
-def _too_many(seconds: float) -> Reply:
+def _rate_limited(seconds: float) -> Reply:
     message = f"Too many requests: this one was not run. Try again in {seconds:g} s."
     error = CallError(kind="rate_limit", message=message, retry_after=seconds)
     return Reply(error=error, fault="rate_limit")

@@ -20,13 +20,13 @@ from erp_harness.models.model import Completion, Message
 from erp_harness.models.run_models import RunModels
 
 
-class _Text(BaseModel):
+class _TextPart(BaseModel):
     type: Literal["text"]
     text: str
     cache_control: dict[str, str] | None = None
 
 
-class _Function(BaseModel):
+class _FunctionCall(BaseModel):
     name: str
     arguments: str = "{}"
 
@@ -34,13 +34,13 @@ class _Function(BaseModel):
 class _ToolCall(BaseModel):
     id: str
     type: Literal["function"] = "function"
-    function: _Function
+    function: _FunctionCall
     provider_specific_fields: dict[str, Json] | None = None
 
 
 class _Message(BaseModel):
     role: Literal["system", "developer", "user", "assistant", "tool"]
-    content: str | list[_Text] | None = None
+    content: str | list[_TextPart] | None = None
     name: str | None = None
     tool_calls: list[_ToolCall] | None = None
     tool_call_id: str | None = None
@@ -54,7 +54,7 @@ class _Message(BaseModel):
         return hash((self.role, str(self.content or ""), self.tool_call_id, *calls))
 
 
-class _Signature(BaseModel):
+class _FunctionSchema(BaseModel):
     name: str
     description: str | None = None
     parameters: dict[str, Json] | None = None
@@ -63,10 +63,10 @@ class _Signature(BaseModel):
 
 class _Tool(BaseModel):
     type: Literal["function"]
-    function: _Signature
+    function: _FunctionSchema
 
 
-class _Chat(BaseModel):
+class _ChatRequest(BaseModel):
     """All that is passed on.
 
     litellm takes addresses and keys as parameters, fetches images by their address and calls MCP
@@ -102,7 +102,7 @@ class LlmExtension(Extension):
     def __init__(self, models: RunModels) -> None:
         self._models = models
         self._view: AgentView | None = None
-        self._noted: set[tuple[int, int]] = set()
+        self._recorded: set[tuple[int, int]] = set()
 
     def config(self, view: AgentView, url: str) -> Mapping[str, Json]:
         return {"llm_url": url, "llm_model": self._models.agent.name}
@@ -115,35 +115,35 @@ class LlmExtension(Extension):
         if route != ("POST", "/chat/completions"):
             return _error(404, "not_found", "Only POST /chat/completions and GET /models exist.")
         try:
-            chat = _Chat.model_validate_json(await request.body())
+            chat = _ChatRequest.model_validate_json(await request.body())
         except ValidationError as error:
-            fault = error.errors()[0]
-            place = ".".join(map(str, fault["loc"]))
-            return _error(400, "invalid_request", f"{place}: {fault['msg']}")
+            first = error.errors()[0]
+            place = ".".join(map(str, first["loc"]))
+            return _error(400, "invalid_request", f"{place}: {first['msg']}")
         return await self._complete(view, chat)
 
-    async def _complete(self, view: AgentView, chat: _Chat) -> Response:
+    async def _complete(self, view: AgentView, chat: _ChatRequest) -> Response:
         for position, message in enumerate(chat.messages):
-            self._note(view, position, message)
+            self._record_once(view, position, message)
         try:
             completion = await self._models.step(view, **chat.parameters())
-        except RequestRejected as refusal:
+        except RequestRejected as rejection:
             # The request was the agent's own, and an agent may recover: by shortening it, say.
-            overflow = refusal.stop is not None and refusal.stop.reason == "context"
+            overflow = rejection.stop is not None and rejection.stop.reason == "context"
             code = "context_length_exceeded" if overflow else "invalid_request"
-            return _error(400, code, str(refusal))
+            return _error(400, code, str(rejection))
         except (TrialLimitReached, HarnessError) as error:
             view.door.halt(error.stop if isinstance(error, TrialLimitReached) else error)
             return _error(403, "trial_over", str(error))
-        self._note(view, len(chat.messages), _Message.model_validate(completion.message))
+        self._record_once(view, len(chat.messages), _Message.model_validate(completion.message))
         return _reply(self._models.agent.name, completion, stream=bool(chat.stream))
 
-    def _note(self, view: AgentView, position: int, message: _Message) -> None:
+    def _record_once(self, view: AgentView, position: int, message: _Message) -> None:
         """Each request repeats the conversation, of which the trace wants each message once."""
         if view is not self._view:
-            self._view, self._noted = view, set()
-        if (key := (position, message.identity())) not in self._noted:
-            self._noted.add(key)
+            self._view, self._recorded = view, set()
+        if (key := (position, message.identity())) not in self._recorded:
+            self._recorded.add(key)
             view.door.note(message.model_dump(exclude_none=True))
 
 

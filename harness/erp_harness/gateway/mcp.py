@@ -2,14 +2,12 @@
 
 import asyncio
 import importlib
-from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from starlette.requests import Request
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from erp_harness.core.agent import AgentView
-from erp_harness.core.calls import Json
 from erp_harness.gateway.extension import Extension
 
 if TYPE_CHECKING:
@@ -23,9 +21,6 @@ class McpExtension(Extension):
 
     def __init__(self) -> None:
         self._serving: tuple[AgentView, Server[Any]] | None = None
-
-    def config(self, view: AgentView, url: str) -> Mapping[str, Json]:
-        return {"mcp_url": url}
 
     async def respond(self, view: AgentView, request: Request) -> ASGIApp:
         if self._serving is None:

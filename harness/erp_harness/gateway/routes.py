@@ -4,13 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import structlog
+from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.routing import Route, Router
 from starlette.types import Message, Receive, Scope, Send
 
-from erp_harness.gateway.access import TrialAccess, admitted, bearer
+from erp_harness.gateway.access import TrialAccess, active_trials, authenticate
 from erp_harness.gateway.api import Api
-from erp_harness.gateway.bodies import Refusal, json_response, read_body
+from erp_harness.gateway.bodies import json_response, read_body
 from erp_harness.gateway.extension import Extension
 
 log = structlog.get_logger()
@@ -20,30 +21,30 @@ class Routes:
     """The ASGI application."""
 
     def __init__(
-        self, admitted: Mapping[str, TrialAccess], api: Api, extensions: Sequence[Extension]
+        self, trials: Mapping[str, TrialAccess], api: Api, extensions: Sequence[Extension]
     ) -> None:
-        self._admitted = admitted
-        extended = [
-            Route(f"/{extension.name}{tail}", _Extended(extension))
+        self._trials = trials
+        extension_routes = [
+            Route(f"/{extension.name}{tail}", _ExtensionEndpoint(extension))
             for extension in extensions
             for tail in ("", "/{rest:path}")
         ]
         unknown = json_response({"message": f"There is no such route. {api.usage}"}, 404)
         # The last route also takes a known path with the wrong method, which would get a bare 405.
-        routes = [*extended, *api.routes, Route("/{path:path}", unknown)]
+        routes = [*extension_routes, *api.routes, Route("/{path:path}", unknown)]
         self._router = Router(routes, redirect_slashes=False, default=unknown)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         # An address joined carelessly has a double slash, which ERPs forgive too.
         path = "/" + scope["path"].lstrip("/")
-        scope = {**scope, "path": path, "state": {"admitted": self._admitted}}
+        scope = {**scope, "path": path, "state": {"trials": self._trials}}
         try:
             body = await read_body(Request(scope, receive))
-            await self._router(scope, _replaying(body, receive), send)
+            await self._router(scope, _with_body(body, receive), send)
         except ClientDisconnect:
             return
-        except Refusal as refusal:
-            await json_response({"message": str(refusal)}, refusal.status)(scope, receive, send)
+        except HTTPException as error:
+            await json_response({"message": error.detail}, error.status_code)(scope, receive, send)
         except Exception:
             log.exception("the gateway could not answer a request", route=path.split("/")[1][:40])
             failure = json_response({"message": "The gateway could not answer this."}, 500)
@@ -51,7 +52,7 @@ class Routes:
 
 
 @dataclass(frozen=True)
-class _Extended:
+class _ExtensionEndpoint:
     """Serves an extension to the trial whose token is in the path, or else in the headers."""
 
     extension: Extension
@@ -60,20 +61,22 @@ class _Extended:
         request = Request(scope, receive)
         body, rest = await request.body(), request.path_params.get("rest", "")
         token, _, after_token = rest.partition("/")
-        in_path = admitted(request).get(token)
-        access, path = (in_path, f"/{after_token}") if in_path else (bearer(request), f"/{rest}")
+        in_path = active_trials(request).get(token)
+        access, path = (
+            (in_path, f"/{after_token}") if in_path else (authenticate(request), f"/{rest}")
+        )
         scope = {**scope, "path": path, "raw_path": path.encode()}
         try:
-            inner = Request(scope, _replaying(body, receive))
+            inner = Request(scope, _with_body(body, receive))
             app = await self.extension.respond(access.view, inner)
-            await app(scope, _replaying(body, receive), send)
-        except (Refusal, ClientDisconnect):
+            await app(scope, _with_body(body, receive), send)
+        except (HTTPException, ClientDisconnect):
             raise
         except Exception as error:
             access.fail(error)  # The server answers 500, unless a response has begun.
 
 
-def _replaying(body: bytes, receive: Receive) -> Receive:
+def _with_body(body: bytes, receive: Receive) -> Receive:
     pending: list[Message] = [{"type": "http.request", "body": body, "more_body": False}]
 
     async def replay() -> Message:

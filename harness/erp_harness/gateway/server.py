@@ -3,8 +3,7 @@
 import asyncio
 import socket
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from typing import Self
+from contextlib import AbstractAsyncContextManager, contextmanager
 
 from uvicorn import Config
 from uvicorn.protocols.http.h11_impl import H11Protocol
@@ -18,17 +17,17 @@ from erp_harness.gateway.extension import Extension
 from erp_harness.gateway.routes import Routes
 
 
-class Gateway:
+class Gateway(AbstractAsyncContextManager["Gateway"]):
     """Serves trial after trial on the running event loop. It opens no port unless asked to."""
 
     def __init__(self, api: Api, extensions: Sequence[Extension] = ()) -> None:
         self._extensions = list(extensions)
-        self._admitted: dict[str, TrialAccess] = {}
+        self._trials: dict[str, TrialAccess] = {}
         self._state = ServerState()
         self._listener: asyncio.Server | None = None
         self._opening = asyncio.Lock()
         self._config = Config(
-            Routes(self._admitted, api, self._extensions),
+            Routes(self._trials, api, self._extensions),
             interface="asgi3",
             http="h11",
             ws="none",
@@ -41,14 +40,12 @@ class Gateway:
             timeout_keep_alive=86_400,
         )
 
-    async def __aenter__(self) -> Self:
-        return self
-
     async def __aexit__(self, *_: object) -> None:
         if self._listener:
             self._listener.close()
             self._listener = None
-        self._hang_up()
+        for connection in list(self._state.connections):
+            connection.transport.abort()
         for task in (tasks := list(self._state.tasks)):
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
@@ -70,23 +67,19 @@ class Gateway:
     @contextmanager
     def grant_access(self, view: AgentView, base_url: str) -> Iterator[dict[str, Json]]:
         """Gives all of `erp_config.json`, with a token that is worth nothing afterwards."""
-        admission = TrialAccess(view)
+        access = TrialAccess(view)
         base_url = base_url.rstrip("/")
-        config = {**admission.config, "erp_url": base_url, "api_key": admission.token}
+        config = {**access.config, "erp_url": base_url, "api_key": access.token}
         credentials = {placeholder(key): config[key] for key in ("erp_url", "api_key", "username")}
         config = replace_texts(config, credentials)
         for extension in self._extensions:
-            config.update(extension.config(view, f"{base_url}/{extension.name}/{admission.token}"))
-        self._admitted[admission.token] = admission
+            config.update(extension.config(view, f"{base_url}/{extension.name}/{access.token}"))
+        self._trials[access.token] = access
         try:
             yield config
         finally:
-            admission.open = False
-            del self._admitted[admission.token]
+            access.open = False
+            del self._trials[access.token]
 
     def _protocol(self) -> asyncio.Protocol:
         return H11Protocol(self._config, self._state, {})
-
-    def _hang_up(self) -> None:
-        for connection in list(self._state.connections):
-            connection.transport.abort()

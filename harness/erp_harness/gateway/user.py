@@ -11,7 +11,7 @@ from erp_harness.core.calls import Json
 from erp_harness.gateway.extension import Extension
 
 
-class _Said(BaseModel):
+class _MessageBody(BaseModel):
     message: str
 
 
@@ -27,7 +27,7 @@ class UserExtension(Extension):
         if request.method == "GET":
             return JSONResponse({"opening": view.opening})
         try:
-            said = _Said.model_validate_json(await request.body())
+            said = _MessageBody.model_validate_json(await request.body())
         except ValidationError:
             return JSONResponse({"error": 'POST a JSON object like {"message": "Hello"}.'}, 400)
         heard = await view.step(Say(said.message))

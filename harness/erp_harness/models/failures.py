@@ -40,8 +40,8 @@ def classify_failure(
     error: Exception, model: str, key_variable: str | None = None
 ) -> BadInput | RetryableError | RequestRejected:
     status = getattr(error, "status_code", None)
-    said = _without_secrets(str(error))
-    text = f"{model}: {_gist(said) or type(error).__name__}"
+    message = _without_secrets(str(error))
+    text = f"{model}: {_short_message(message) or type(error).__name__}"
     if status in (401, 403):
         if key_variable:
             return BadInput(
@@ -50,9 +50,9 @@ def classify_failure(
         return BadInput(f"{text} (Check the provider's key in the environment.)")
     if status == 404:
         return BadInput(f"{text} (Check the model's name, its provider and its base URL.)")
-    if status == 413 or (status != 429 and _OVERFLOW.search(said)) or _is_overflow(error):
+    if status == 413 or (status != 429 and _OVERFLOW.search(message)) or _is_overflow(error):
         return RequestRejected(text, Stop(reason="context", detail=text))
-    if _UNPARSED.search(said):
+    if _UNPARSED.search(message):
         return RequestRejected(text, Stop(reason="nonsense", detail=text))
     if status in (400, 402, 422):
         return RequestRejected(text)
@@ -63,8 +63,8 @@ def _is_overflow(error: Exception) -> bool:
     return type(error).__name__ == "ContextWindowExceededError"
 
 
-def _gist(said: str) -> str:
-    first = said.split("Traceback (most recent call last)")[0]
+def _short_message(message: str) -> str:
+    first = message.split("Traceback (most recent call last)")[0]
     return " ".join(re.sub(r"litellm\.\w+: ", "", first).split())[:400]
 
 

@@ -70,8 +70,8 @@ class Model:
         retrying = AsyncRetrying(
             retry=retry_if_exception_type(RetryableError),
             stop=stop_after_attempt(attempts),
-            wait=_wait,
-            before_sleep=_report,
+            wait=_seconds_to_wait,
+            before_sleep=_log_retry,
             reraise=True,
         )
         try:
@@ -115,7 +115,7 @@ class Model:
                     max_retries=0,
                     drop_params=True,
                 )
-            return _read(response, began)
+            return _to_completion(response, began)
         except (TimeoutError, litellm.Timeout):
             seconds = self.options.model_timeout
             raise RetryableError(
@@ -131,7 +131,7 @@ class Model:
         return self.name if self.base_url is None else f"{self.name} at {self.base_url}"
 
 
-def _read(response: Any, began: float) -> Completion:
+def _to_completion(response: Any, began: float) -> Completion:
     choice = response.choices[0]
     counted = getattr(response, "usage", None)
     usage = Usage(
@@ -149,11 +149,11 @@ def _read(response: Any, began: float) -> Completion:
     return Completion(message, choice.finish_reason or "stop", usage, began)
 
 
-def _wait(state: RetryCallState) -> float:
+def _seconds_to_wait(state: RetryCallState) -> float:
     asked = getattr(state.outcome and state.outcome.exception(), "retry_after", None)
     return _BACKOFF(state) if asked is None else float(asked)
 
 
-def _report(state: RetryCallState) -> None:
+def _log_retry(state: RetryCallState) -> None:
     failure = state.outcome and state.outcome.exception()
     log.info("Waiting for the provider", seconds=round(state.upcoming_sleep), why=str(failure))

@@ -1,6 +1,5 @@
 """Finds a missing key or an unknown model before anything expensive has started."""
 
-import difflib
 import os
 from collections.abc import Iterable
 from dataclasses import replace
@@ -9,6 +8,7 @@ from typing import Any
 import structlog
 
 from erp_harness.core.errors import BadInput
+from erp_harness.core.suggestions import did_you_mean
 from erp_harness.models.budget import Budget
 from erp_harness.models.failures import RequestRejected
 from erp_harness.models.litellm_import import load_litellm
@@ -52,8 +52,8 @@ def _check_address(litellm: Any, model: Model, flag: str) -> None:
     if model.provider is not None and model.provider not in litellm.provider_list:
         known = [getattr(provider, "value", provider) for provider in litellm.provider_list]
         raise BadInput(
-            f'{flag}-provider: litellm knows no provider "{model.provider}".'
-            + _suggestion(model.provider, known)
+            f'{flag}-provider: litellm knows no provider "{model.provider}". '
+            + did_you_mean(model.provider, known, "Use a name from litellm's list of providers.")
         )
     if model.base_url is not None:
         # These sign in with the machine's cloud account, whatever key they are given.
@@ -67,8 +67,8 @@ def _check_address(litellm: Any, model: Model, flag: str) -> None:
         name, provider, key, _ = litellm.get_llm_provider(**model.address(litellm))
     except litellm.BadRequestError:
         raise BadInput(
-            f'{flag}: litellm knows no model "{model.name}".'
-            + _suggestion(model.name, litellm.model_cost)
+            f'{flag}: litellm knows no model "{model.name}". '
+            + did_you_mean(model.name, litellm.model_cost, "Check its spelling.")
             + f" For a new or local model, add {flag}-provider or {flag}-base-url."
         ) from None
     # Only keys are insisted on: clouds also take credentials from files and from the machine.
@@ -88,15 +88,10 @@ async def _check_reply(model: Model, *, priced: bool) -> None:
     brief = {"max_tokens": 256} if model.base_url else {}
     try:
         completion = await probe.complete([{"role": "user", "content": "Reply with OK."}], **brief)
-    except RequestRejected as refusal:
-        raise BadInput(str(refusal)) from None
+    except RequestRejected as rejection:
+        raise BadInput(str(rejection)) from None
     if priced and completion.usage.cost is None:
         raise BadInput(
             f"The price of {model.name} is unknown, so a limit on cost cannot be kept."
             " Use --max-trial-tokens or --max-run-tokens."
         )
-
-
-def _suggestion(name: str, known: Iterable[str]) -> str:
-    close = difflib.get_close_matches(name, list(known), n=1, cutoff=0.75)
-    return f" Did you mean {close[0]}?" if close else ""

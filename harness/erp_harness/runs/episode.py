@@ -16,7 +16,7 @@ from erp_harness.core.usage import Meter
 from erp_harness.core.user import User
 from erp_harness.erps.erp import Erp
 from erp_harness.erps.registry import find_erp
-from erp_harness.gateway.gates import gates
+from erp_harness.gateway.gates import build_gates
 from erp_harness.grading.damage.refusals import with_refusals
 from erp_harness.grading.plan import checks_for
 from erp_harness.grading.verdict import judge, observe, require_work
@@ -146,7 +146,7 @@ class Episode:
             role,
             meter=meter,
             user=make_user(meter),
-            gates=gates(options, problem, seed=options.seed, trial=trial),
+            gates=build_gates(options, problem, seed=options.seed, trial=trial),
             max_calls=options.max_calls,
         )
         opening = await recorder.open()

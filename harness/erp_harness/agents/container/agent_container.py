@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from dateutil.parser import isoparse
 from docker import APIClient
 
-from erp_harness.agents.container.attached import AttachedContainer, ask
+from erp_harness.agents.container.attached import AttachedContainer, call_docker
 from erp_harness.agents.container.relay import MAX_INODES, Relay
 from erp_harness.agents.output import Output
 from erp_harness.agents.program import Program
@@ -39,7 +39,7 @@ exit $status
 """
 _ENV = {"HOME": "/tmp", "PYTHONUNBUFFERED": "1"}
 _GRACE_SECONDS = 2
-_PATIENCE_SECONDS = 60
+_TIMEOUT_SECONDS = 60
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ class AgentContainer:
                 ["/bin/sh", "-c", _STARTER, "sh", program.command], {**_ENV, **program.env}
             )
         except MachineError:
-            await _explain(container, image)
+            await _raise_if_no_shell(container, image)
             raise
         return cls(image, container, process, stdio)
 
@@ -88,7 +88,9 @@ class AgentContainer:
         """`None` if the container has gone."""
         with contextlib.suppress(MachineError):
             while True:
-                state = await ask("follow the agent", lambda api: api.exec_inspect(self.process))
+                state = await call_docker(
+                    "follow the agent", lambda api: api.exec_inspect(self.process)
+                )
                 if not state["Running"]:
                     status: int | None = state["ExitCode"]
                     return status
@@ -97,22 +99,22 @@ class AgentContainer:
 
     async def ran_out_of_memory(self) -> bool:
         """This ends the container. Raises `MachineError` if something else has ended it."""
-        if (report := await self._dismiss_keeper()) and report.startswith(b"kept"):
+        if (report := await self._end_keeper()) and report.startswith(b"kept"):
             return re.search(rb"^oom_kill [1-9]", report, re.MULTILINE) is not None
         # Files in memory can leave the kernel nothing to kill but the keeper.
-        if await ask("tell why the agent's container ended", self._had_oom_event):
+        if await call_docker("tell why the agent's container ended", self._had_oom_event):
             return True
-        await _explain(self.container, self.image)
+        await _raise_if_no_shell(self.container, self.image)
         raise MachineError("The agent's container was stopped from outside.")
 
     async def stop(self) -> None:
         """Return once none of its processes is left."""
         self.stdio.close()
-        if await self._dismiss_keeper(_GRACE_SECONDS) is None:
+        if await self._end_keeper(_GRACE_SECONDS) is None:
             with contextlib.suppress(MachineError):
                 await self.container.remove()
 
-    async def _dismiss_keeper(self, seconds: float = _PATIENCE_SECONDS) -> bytes | None:
+    async def _end_keeper(self, seconds: float = _TIMEOUT_SECONDS) -> bytes | None:
         keeper = self.container.stdio
         if not keeper.stdout.at_eof():
             keeper.stdin.write(b"\n")
@@ -132,8 +134,8 @@ class AgentContainer:
         await self.container.remove()
 
 
-async def _explain(container: AttachedContainer, image: str) -> None:
-    reason = await container.last_words()
+async def _raise_if_no_shell(container: AttachedContainer, image: str) -> None:
+    reason = await container.error_summary()
     await container.remove()
     if "/bin/sh" in reason:
         raise BadInput(f"--agent-image: {image} needs a /bin/sh that runs here ({reason}).")

@@ -21,7 +21,7 @@ AGENT_UID = 1000
 AGENT_USER = f"{AGENT_UID}:{AGENT_UID}"
 
 
-async def ask(doing: str, request: Callable[[APIClient], T]) -> T:
+async def call_docker(doing: str, request: Callable[[APIClient], T]) -> T:
     """One request to the engine. `doing` completes "Docker could not …"."""
     with engine_errors(doing):
         return await in_background(lambda: request(connect().api))
@@ -66,7 +66,7 @@ class AttachedContainer:
                 raise
             return created, attached
 
-        created, attached = await ask(f"start the {kind}'s container", start)
+        created, attached = await call_docker(f"start the {kind}'s container", start)
         return cls(created, await Stdio.over(attached))
 
     async def execute(
@@ -88,10 +88,10 @@ class AttachedContainer:
             )["Id"]
             return process, api.exec_start(process, socket=True)
 
-        process, attached = await ask("start a process in a container", start)
+        process, attached = await call_docker("start a process in a container", start)
         return process, await Stdio.over(attached)
 
-    async def last_words(self) -> str:
+    async def error_summary(self) -> str:
         """Why it ended by itself."""
         with contextlib.suppress(TimeoutError, OSError):
             said = await asyncio.wait_for(self.stdio.stderr.read(2000), 2)
@@ -101,7 +101,7 @@ class AttachedContainer:
     async def remove(self) -> None:
         """Return once it and all its processes have gone."""
         self.stdio.close()
-        await ask("remove a container", lambda api: _remove(api, self.id))
+        await call_docker("remove a container", lambda api: _remove(api, self.id))
 
 
 def _remove(api: APIClient, container: str) -> None:

@@ -16,7 +16,7 @@ from erp_harness.instances.ownership import labels
 
 PORT = 8169
 MAX_INODES = 100_000
-_PATIENCE_SECONDS = 120
+_TIMEOUT_SECONDS = 120
 _STOPPED = "The relay's container was stopped from outside."
 
 
@@ -27,7 +27,7 @@ class Relay:
         self.container = container
         self._files = files
         self._link = link
-        self._in_step = True
+        self._stream_usable = True
 
     @classmethod
     async def start(
@@ -40,7 +40,7 @@ class Relay:
             ["python3", "-IS", "-c", program],
             user=AGENT_USER,
             network_mode="bridge" if options.agent_network == "open" else "none",
-            mounts=[_directory(options.agent_disk)],
+            mounts=[_workdir_mount(options.agent_disk)],
         )
         link = relay_link.Link((container.stdio.stdout, container.stdio.stdin), connect)
         running = asyncio.create_task(link.run())
@@ -49,18 +49,18 @@ class Relay:
                 ["python3", "-IS", "-c", inspect.getsource(workdir), WORKDIR]
             )
             relay = cls(container, files, running)
-            await asyncio.wait_for(relay.outlast(link.greeted.wait()), _PATIENCE_SECONDS)
+            await asyncio.wait_for(relay.wait_while_alive(link.greeted.wait()), _TIMEOUT_SECONDS)
         except (MachineError, TimeoutError) as error:
-            reason = await container.last_words() or error
+            reason = await container.error_summary() or error
             await container.remove()
             raise MachineError(f"The relay did not start in {image}: {reason}") from error
         return relay
 
     @property
     def alive(self) -> bool:
-        return self._in_step and not self._link.done()
+        return self._stream_usable and not self._link.done()
 
-    async def outlast(self, work: Awaitable[object]) -> None:
+    async def wait_while_alive(self, work: Awaitable[object]) -> None:
         """Wait for `work`. An agent whose relay has gone would otherwise be blamed for hanging."""
         task = asyncio.ensure_future(work)
         try:
@@ -79,10 +79,10 @@ class Relay:
 
     async def _request(self, kind: int, body: bytes) -> bytes:
         # A request that is cancelled or fails leaves the stream, or the directory, in doubt.
-        self._in_step = False
+        self._stream_usable = False
         stdin, stdout = self._files.stdin, self._files.stdout
         try:
-            async with asyncio.timeout(_PATIENCE_SECONDS):
+            async with asyncio.timeout(_TIMEOUT_SECONDS):
                 stdin.write(workdir.HEADER.pack(kind, len(body)) + body)
                 outcome, size = workdir.HEADER.unpack(await stdout.readexactly(workdir.HEADER.size))
                 reply = await stdout.readexactly(size)
@@ -90,7 +90,7 @@ class Relay:
             raise MachineError(_STOPPED) from error
         if outcome == workdir.FAILED:
             raise MachineError(f"The agent's files could not be copied: {reply.decode()}")
-        self._in_step = True
+        self._stream_usable = True
         return reply
 
     async def aclose(self) -> None:
@@ -99,7 +99,7 @@ class Relay:
         await self._link
 
 
-def _directory(megabytes: int) -> Mount:
+def _workdir_mount(megabytes: int) -> Mount:
     """In memory, to bound it; a volume, so that two containers can mount it."""
     settings = f"size={megabytes}m,nr_inodes={MAX_INODES},uid={AGENT_UID},gid={AGENT_UID}"
     return Mount(

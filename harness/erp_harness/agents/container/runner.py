@@ -30,7 +30,7 @@ class ContainerRunner:
         self._relay: asyncio.Task[Relay] | None = None
         self._next: tuple[Program, asyncio.Task[AgentContainer]] | None = None
         self._last_stopped: asyncio.Task[None] | None = None
-        self._chores: set[asyncio.Task[Any]] = set()
+        self._tasks: set[asyncio.Task[Any]] = set()
 
     async def gateway_url(self) -> str:
         return f"http://127.0.0.1:{PORT}"
@@ -39,29 +39,31 @@ class ContainerRunner:
         with meter.paused():
             image = await self._image(program.image)
             relay = await self._live_relay()
-            cell = await self._take(program, image, relay)
+            container = await self._take_container(program, image, relay)
         try:
             with meter.paused():
                 # No process of the last trial may see this one's files.
                 if self._last_stopped:
                     await asyncio.shield(self._last_stopped)
                 await relay.fill(files)
-            await relay.outlast(cell.run(output))
-            status = await cell.exit_status()
+            await relay.wait_while_alive(container.run(output))
+            status = await container.exit_status()
             with meter.paused():
-                return await _conclude(cell, relay, status)
+                out_of_memory = status != 0 and await container.ran_out_of_memory()
+                collected = await relay.collect()
+            return Exit(_KILLED if status is None else status, collected, out_of_memory)
         finally:
-            self._last_stopped = self._chore(cell.stop())
-            self._chore(_remove_after(self._last_stopped, cell))
+            self._last_stopped = self._start_task(container.stop())
+            self._start_task(_remove_after(self._last_stopped, container))
 
     async def aclose(self) -> None:
-        await asyncio.shield(self._chore(self._clear(set(self._chores))))
+        await asyncio.shield(self._start_task(self._remove_all(set(self._tasks))))
 
-    async def _clear(self, chores: set[asyncio.Task[Any]]) -> None:
+    async def _remove_all(self, tasks: set[asyncio.Task[Any]]) -> None:
         relay, self._relay = self._relay, None
         ahead, self._next = self._next, None
         await asyncio.gather(
-            *chores, *([_discard(ahead[1])] if ahead else []), return_exceptions=True
+            *tasks, *([_discard(ahead[1])] if ahead else []), return_exceptions=True
         )
         # The relay goes last, so that the volume which all of them mount goes with it.
         if relay:
@@ -79,12 +81,12 @@ class ContainerRunner:
             await self.aclose()
         if self._relay is None:
             image = await self._image(None)
-            self._relay = self._chore(Relay.start(image, self._options, self._gateway.connect))
+            self._relay = self._start_task(Relay.start(image, self._options, self._gateway.connect))
         return await asyncio.shield(self._relay)
 
-    async def _take(self, program: Program, image: str, relay: Relay) -> AgentContainer:
+    async def _take_container(self, program: Program, image: str, relay: Relay) -> AgentContainer:
         def prepare() -> tuple[Program, asyncio.Task[AgentContainer]]:
-            return program, self._chore(
+            return program, self._start_task(
                 AgentContainer.prepare(program, image, relay, self._options)
             )
 
@@ -92,17 +94,17 @@ class ContainerRunner:
             planned, ahead = self._next
             await asyncio.wait([ahead])
             if planned != program or ahead.exception() or not ahead.result().waiting:
-                self._chore(_discard(ahead))
+                self._start_task(_discard(ahead))
                 self._next = None
         self._next = self._next or prepare()
-        cell = await asyncio.shield(self._next[1])
+        container = await asyncio.shield(self._next[1])
         self._next = prepare()
-        return cell
+        return container
 
-    def _chore(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+    def _start_task(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
         task = asyncio.create_task(work)
-        self._chores.add(task)
-        task.add_done_callback(self._chores.discard)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
         return task
 
 
@@ -110,15 +112,10 @@ async def image_for(name: str | None, options: ContainerOptions) -> str:
     return await (named_image(name, "--agent-image") if name else agent_image(options))
 
 
-async def _conclude(cell: AgentContainer, relay: Relay, status: int | None) -> Exit:
-    out_of_memory = status != 0 and await cell.ran_out_of_memory()
-    return Exit(_KILLED if status is None else status, await relay.collect(), out_of_memory)
-
-
-async def _remove_after(stopped: asyncio.Task[None], cell: AgentContainer) -> None:
+async def _remove_after(stopped: asyncio.Task[None], container: AgentContainer) -> None:
     await asyncio.wait([stopped])
     with contextlib.suppress(MachineError):
-        await cell.remove()
+        await container.remove()
 
 
 async def _discard(ahead: asyncio.Task[AgentContainer]) -> None:

@@ -57,6 +57,12 @@ class Act(Conversation):
         return True
 
 
+class React(Act):
+    """Like `Act`, but the model writes a thought before each action. The user never sees it."""
+
+    thought = "Thought:\n<one line on what you know and what to do next>\n"
+
+
 def parse_action(text: str) -> tuple[str, Json] | None:
     """The first action: any later ones rest on results that the model has made up."""
     label = _LABEL.search(text)

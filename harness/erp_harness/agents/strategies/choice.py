@@ -4,10 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from erp_harness.agents.strategies.act import Act
+from erp_harness.agents.strategies.act import Act, React
 from erp_harness.agents.strategies.conversation import Conversation
 from erp_harness.agents.strategies.few_shot import FewShot, load_examples
-from erp_harness.agents.strategies.react import React
 from erp_harness.agents.strategies.tool_calling import ToolCalling
 from erp_harness.core.agent import Agent, AgentView, Stop
 from erp_harness.models.run_models import RunModels

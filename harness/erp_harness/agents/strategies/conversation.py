@@ -33,7 +33,7 @@ class Conversation(ABC):
         """Ask the model once and do what it says. Returns whether the reply was usable."""
 
     async def run(self) -> Stop:
-        if system := "\n\n".join(filter(None, [*self._rules(), self.instructions()])):
+        if system := "\n\n".join(filter(None, [*self._system_parts(), self.instructions()])):
             self.add({"role": "system", "content": system})
         self.tell(self.view.statement)
         unusable = 0
@@ -44,16 +44,16 @@ class Conversation(ABC):
                     return Stop(reason="nonsense", detail=f"{PATIENCE} unusable replies in a row.")
         except TrialLimitReached as limit:
             return limit.stop
-        except RequestRejected as refusal:
-            if refusal.stop is None:
+        except RequestRejected as rejection:
+            if rejection.stop is None:
                 raise
-            return refusal.stop
+            return rejection.stop
         return Stop()
 
     async def ask(self, **parameters: Json) -> Completion:
         completion = await self.models.step(self.view, self.messages, **parameters)
         self.add(completion.message)
-        if not completion.message.get("tool_calls") and not _spoke(completion.message):
+        if not completion.message.get("tool_calls") and not _has_text(completion.message):
             # Providers refuse to be sent an empty message, even one of their own.
             self.messages[-1] = {**completion.message, "content": "(nothing)"}
         return completion
@@ -74,19 +74,16 @@ class Conversation(ABC):
         if heard.text or not heard.done:
             self.tell(heard.text)
 
-    def _rules(self) -> list[str | None]:
+    def _system_parts(self) -> list[str | None]:
         view = self.view
         if view.tools is not None:
             return [view.policy]
         ending = prompt(__file__, "alone" if view.opening is None else "with_user")
         given = view.policy is None or view.policy.strip() in view.statement
-        erp = (
-            f"{view.erp.title()} {version}"
-            if (version := view.config.get("erp_version"))
-            else "ERP"
-        )
+        version = view.config.get("erp_version")
+        erp = f"{view.erp.title()} {version}" if version else "ERP"
         return [prompt(__file__, "system", erp=erp, ending=ending), None if given else view.policy]
 
 
-def _spoke(message: Message) -> bool:
+def _has_text(message: Message) -> bool:
     return bool(str(message.get("content") or "").strip())

@@ -20,8 +20,8 @@ _SHOTS = 5
 class FewShot(ToolCalling):
     def __init__(self, models: RunModels, view: AgentView, examples: Sequence[str]) -> None:
         super().__init__(models, view)
-        chance = random.Random(f"{models.seed}/{view.problem_id}/{view.trial}")
-        self._shots = chance.sample(examples, min(_SHOTS, len(examples)))
+        rng = random.Random(f"{models.seed}/{view.problem_id}/{view.trial}")
+        self._shots = rng.sample(examples, min(_SHOTS, len(examples)))
 
     def instructions(self) -> str:
         shots = (f"## Example {number}\n{shot}" for number, shot in enumerate(self._shots, 1))

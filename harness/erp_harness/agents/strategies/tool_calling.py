@@ -16,14 +16,14 @@ class ToolCalling(Conversation):
         completion = await self.ask(**({"tools": schemas} if schemas else {}))
         if calls := completion.message.get("tool_calls"):
             self.messages[-1] = {**completion.message, "tool_calls": list(map(_sendable, calls))}
-            return any([await self._answer(call) for call in calls])
-        if complaint := self._complaint(completion):
-            self.tell(complaint)
+            return any([await self._run_tool_call(call) for call in calls])
+        if correction := self._correction(completion):
+            self.tell(correction)
             return False
         await self.speak(completion.text)
         return True
 
-    async def _answer(self, call: Message) -> bool:
+    async def _run_tool_call(self, call: Message) -> bool:
         function = call.get("function", {})
         result = await self.toolbox.call(function.get("name", ""), function.get("arguments", ""))
         self._has_acted = self._has_acted or result.understood
@@ -37,7 +37,7 @@ class ToolCalling(Conversation):
         )
         return result.understood
 
-    def _complaint(self, completion: Completion) -> str | None:
+    def _correction(self, completion: Completion) -> str | None:
         if not completion.text:
             return "Your reply was empty. Go on."
         if self.view.opening is not None:

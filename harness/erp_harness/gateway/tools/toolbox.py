@@ -26,15 +26,15 @@ class ToolResult:
 
 class Toolbox:
     def __init__(self, view: AgentView) -> None:
-        self._door = _WatchedDoor(view.door)
-        self.view = replace(view, door=self._door)
+        self._channel = _DoneTracker(view.door)
+        self.view = replace(view, door=self._channel)
         tools = standard_tools(view) if view.tools is None else view.tools
         self.tools = {tool.name: tool for tool in tools}
 
     @property
     def done(self) -> bool:
         """Whether a step taken through `view` has found the episode over."""
-        return self._door.done
+        return self._channel.done
 
     def schemas(self) -> list[dict[str, Json]]:
         """In OpenAI's format."""
@@ -58,9 +58,9 @@ class Toolbox:
             hint = did_you_mean(name, self.tools, f"Tools: {', '.join(self.tools)}.")
             return ToolResult(f"Error: there is no tool {name[:100]!r}. {hint}", understood=False)
         try:
-            checked = _checked(tool, parse_arguments(arguments))
-        except ValueError as fault:
-            return ToolResult(f"Error: {name}: {str(fault)[:300]}", understood=False)
+            checked = _validated(tool, parse_arguments(arguments))
+        except ValueError as error:
+            return ToolResult(f"Error: {name}: {str(error)[:300]}", understood=False)
         try:
             return ToolResult(await tool.run(self.view, checked))
         except HarnessError:
@@ -75,14 +75,14 @@ def parse_arguments(arguments: Json) -> dict[str, Json]:
         text = arguments if isinstance(arguments, str) else json.dumps(arguments or {})
         parsed = from_json(text.encode().strip() or b"{}", allow_inf_nan=False)
         json.dumps(parsed, allow_nan=False)
-    except (ValueError, RecursionError) as fault:
-        raise ValueError(f"the arguments are not valid JSON ({fault})") from None
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"the arguments are not valid JSON ({error})") from None
     if not isinstance(parsed, dict):
         raise ValueError("the arguments must be a JSON object")
     return parsed
 
 
-def _checked(tool: Tool, given: dict[str, Json]) -> dict[str, Json]:
+def _validated(tool: Tool, given: dict[str, Json]) -> dict[str, Json]:
     """Forgives two habits of models: null for "not given", and a list or object sent as text."""
     properties = tool.parameters.get("properties", {})
     required = tool.parameters.get("required", ())
@@ -91,28 +91,28 @@ def _checked(tool: Tool, given: dict[str, Json]) -> dict[str, Json]:
         if isinstance(value, str) and properties.get(name, {}).get("type") in ("array", "object"):
             with suppress(ValueError):
                 arguments[name] = parse_arguments(f'{{"value": {value}}}')["value"]
-    if fault := best_match(Draft202012Validator(dict(tool.parameters)).iter_errors(arguments)):
-        place = ".".join(map(str, fault.absolute_path))
-        raise ValueError(f"{place}: {fault.message}" if place else fault.message)
+    if error := best_match(Draft202012Validator(dict(tool.parameters)).iter_errors(arguments)):
+        place = ".".join(map(str, error.absolute_path))
+        raise ValueError(f"{place}: {error.message}" if place else error.message)
     return arguments
 
 
-class _WatchedDoor:
-    def __init__(self, door: AgentChannel) -> None:
-        self._door = door
+class _DoneTracker:
+    def __init__(self, channel: AgentChannel) -> None:
+        self._channel = channel
         self.done = False
 
     @property
     def meter(self) -> Meter:
-        return self._door.meter
+        return self._channel.meter
 
     async def step(self, action: Action) -> Observation:
-        observation = await self._door.step(action)
+        observation = await self._channel.step(action)
         self.done = self.done or observation.done
         return observation
 
     def note(self, message: Mapping[str, Json]) -> None:
-        self._door.note(message)
+        self._channel.note(message)
 
     def halt(self, why: Stop | Exception) -> None:
-        self._door.halt(why)
+        self._channel.halt(why)

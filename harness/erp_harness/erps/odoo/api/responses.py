@@ -6,7 +6,7 @@ import xmlrpc.client
 
 from starlette.responses import Response
 
-from erp_harness.core.calls import CallError, HttpReply, Json, Reply
+from erp_harness.core.calls import CallError, Json, Reply
 from erp_harness.erps.odoo.client import xml_rpc
 from erp_harness.gateway.bodies import json_response
 
@@ -24,7 +24,7 @@ DENIED = Reply(error=CallError(kind="access", message="Access Denied"))
 
 def xmlrpc_response(reply: Reply) -> Response:
     if reply.http:
-        return _passed_on(reply.http, reply.http.body)
+        return Response(reply.http.body, reply.http.status, reply.http.headers)
     # An ERP in memory may hold dates and decimals, which Odoo would send as text.
     value = json.loads(json.dumps(reply.value, default=str))
     if error := reply.error:
@@ -39,7 +39,7 @@ def jsonrpc_response(reply: Reply, request_id: Json) -> Response:
         body = reply.http.body
         if body.startswith(_NO_ID):
             body = _NO_ID.replace(b"null", json.dumps(request_id).encode()) + body[len(_NO_ID) :]
-        return _passed_on(reply.http, body)
+        return Response(body, reply.http.status, reply.http.headers)
     outcome = {"result": reply.value}
     if reply.error:
         data = _exception(reply.error, denied=reply is DENIED)
@@ -50,14 +50,10 @@ def jsonrpc_response(reply: Reply, request_id: Json) -> Response:
 
 def json2_response(reply: Reply) -> Response:
     if reply.http:
-        return _passed_on(reply.http, reply.http.body)
+        return Response(reply.http.body, reply.http.status, reply.http.headers)
     if reply.error:
         return json_response(_exception(reply.error), _STATUS[reply.error.kind], _headers(reply))
     return json_response(reply.value)
-
-
-def _passed_on(http: HttpReply, body: bytes) -> Response:
-    return Response(body, http.status, http.headers)
 
 
 def _rpc_status(reply: Reply) -> int:

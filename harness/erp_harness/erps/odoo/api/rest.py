@@ -1,6 +1,7 @@
 """`/api/{type}/{id}`: records as plain REST resources."""
 
 from starlette.datastructures import QueryParams
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
@@ -8,8 +9,8 @@ from erp_harness.core.calls import Json, Reply
 from erp_harness.core.errors import ERPError
 from erp_harness.erps.odoo.api.responses import json2_response
 from erp_harness.erps.odoo.client.entities import OdooEntities
-from erp_harness.gateway.access import TrialAccess, bearer
-from erp_harness.gateway.bodies import Refusal, json_object, json_response, json_value
+from erp_harness.gateway.access import TrialAccess, authenticate
+from erp_harness.gateway.bodies import json_object, json_response, json_value
 
 PAGE = 200
 _NOT_FILTERS = ("domain", "fields", "limit", "offset", "order")
@@ -17,12 +18,14 @@ _NOT_FILTERS = ("domain", "fields", "limit", "offset", "order")
 
 async def respond(request: Request) -> Response:
     """A record's name may hold slashes, as invoices' do."""
-    admission, body, model = bearer(request), await request.body(), request.path_params["model"]
+    access, body, model = authenticate(request), await request.body(), request.path_params["model"]
     reference = request.path_params.get("reference", "").removesuffix("/")
-    entities = OdooEntities(admission.send, _own_record(admission))
+    entities = OdooEntities(access.send, _problem_record(access))
     try:
         if reference:
-            return json_response(await _record(entities, request, model, reference, body))
+            return json_response(
+                await _respond_for_record(entities, request, model, reference, body)
+            )
         if request.method == "GET":
             return json_response(await _search(entities, model, request.query_params))
         if request.method == "POST":
@@ -30,18 +33,18 @@ async def respond(request: Request) -> Response:
             return json_response({"id": created}, 201)
     except ERPError as error:
         return json2_response(Reply(error=error.error))
-    raise Refusal(405, f"{request.method} needs a record: /api/{model}/<id>.")
+    raise HTTPException(405, f"{request.method} needs a record: /api/{model}/<id>.")
 
 
-def _own_record(admission: TrialAccess) -> dict[tuple[str, str], int]:
+def _problem_record(access: TrialAccess) -> dict[tuple[str, str], int]:
     """The problem's entity keeps its reference, even if it has no name or is given another."""
-    config = admission.config
+    config = access.config
     if config.get("record_id") is None:
         return {}
     return {(config.get("entity_type", ""), str(config.get("entity_id"))): config["record_id"]}
 
 
-async def _record(
+async def _respond_for_record(
     entities: OdooEntities, request: Request, model: str, reference: str, body: bytes
 ) -> Json:
     match request.method:
@@ -61,29 +64,33 @@ async def _record(
             named = await json_object(body)
             record_id = await entities.resolve(model, reference)
             return {"result": await entities.call(model, method, [record_id], **named)}
-    raise Refusal(405, "Use GET, PATCH, PUT or DELETE here, or POST /api/<type>/<id>/<method>.")
+    raise HTTPException(
+        405, "Use GET, PATCH, PUT or DELETE here, or POST /api/<type>/<id>/<method>."
+    )
 
 
 async def _search(entities: OdooEntities, model: str, query: QueryParams) -> Json:
     domain = await json_value(query.get("domain", "[]").encode())
     if not isinstance(domain, list):
-        raise Refusal(400, 'domain must be a JSON list, such as [["state", "=", "draft"]].')
+        raise HTTPException(400, 'domain must be a JSON list, such as [["state", "=", "draft"]].')
     if filters := {name: text for name, text in query.items() if name not in _NOT_FILTERS}:
         names = list(filters)
         described = await entities.call(model, "fields_get", allfields=names, attributes=["type"])
         for name, text in filters.items():
-            domain.append([name, "=", await _typed(text, described.get(name, {}).get("type"))])
+            domain.append(
+                [name, "=", await _typed_value(text, described.get(name, {}).get("type"))]
+            )
     try:
         limit, offset = int(query.get("limit", PAGE)), int(query.get("offset", 0))
     except ValueError as error:
-        raise Refusal(400, "limit and offset must be whole numbers.") from error
+        raise HTTPException(400, "limit and offset must be whole numbers.") from error
     order = query.get("order", "id")
     return await entities.search(
         model, domain, _fields(query), limit=limit, offset=offset, order=order
     )
 
 
-async def _typed(text: str, kind: str | None) -> Json:
+async def _typed_value(text: str, kind: str | None) -> Json:
     """A query holds only text, and Odoo would take "false" for true and "7" for a name."""
     if kind in ("boolean", "integer", "float", "monetary"):
         return await json_value(text.lower().encode())

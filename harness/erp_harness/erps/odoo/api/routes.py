@@ -1,5 +1,6 @@
 """The routes of Odoo's HTTP interface that the gateway serves."""
 
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
@@ -9,31 +10,33 @@ from erp_harness.erps.odoo.api import rest, rpc
 from erp_harness.erps.odoo.api.responses import json2_response, jsonrpc_response, xmlrpc_response
 from erp_harness.erps.odoo.api.tools import ODOO_TOOLS
 from erp_harness.erps.odoo.client import xml_rpc
-from erp_harness.gateway.access import admitted, bearer
+from erp_harness.gateway.access import active_trials, authenticate
 from erp_harness.gateway.api import ANY_METHOD, Api
-from erp_harness.gateway.bodies import Refusal, json_object, json_response, parsed
+from erp_harness.gateway.bodies import json_object, json_response, parsed
 
 
 async def _xmlrpc(request: Request) -> Response:
     args, name = await parsed(xml_rpc.load, await request.body())
     service = request.path_params["service"]
-    return xmlrpc_response(await rpc.dispatch(admitted(request), "xmlrpc", service, name, args))
+    return xmlrpc_response(
+        await rpc.dispatch(active_trials(request), "xmlrpc", service, name, args)
+    )
 
 
 async def _jsonrpc(request: Request) -> Response:
     envelope = await json_object(await request.body())
     match envelope.get("params"):
         case {"service": service, "method": method, "args": args}:
-            reply = await rpc.dispatch(admitted(request), "jsonrpc", service, method, args)
+            reply = await rpc.dispatch(active_trials(request), "jsonrpc", service, method, args)
             return jsonrpc_response(reply, envelope.get("id"))
-    raise Refusal(400, '"params" must be an object with "service", "method" and "args".')
+    raise HTTPException(400, '"params" must be an object with "service", "method" and "args".')
 
 
 async def _json2(request: Request) -> Response:
-    access = bearer(request)
+    access = authenticate(request)
     database = access.config["db"]
     if request.headers.get("x-odoo-database", database) != database:
-        raise Refusal(404, f"The only database here is {database!r}.")
+        raise HTTPException(404, f"The only database here is {database!r}.")
     call = Call(
         **request.path_params, kwargs=await json_object(await request.body()), protocol="json2"
     )
@@ -42,11 +45,11 @@ async def _json2(request: Request) -> Response:
 
 async def _version_info(request: Request) -> Response:
     request_id = (await json_object(await request.body())).get("id")
-    return jsonrpc_response(Reply(rpc.version(admitted(request))), request_id)
+    return jsonrpc_response(Reply(rpc.version(active_trials(request))), request_id)
 
 
 async def _version(request: Request) -> Response:
-    version = rpc.version(admitted(request))
+    version = rpc.version(active_trials(request))
     return json_response({key: version[f"server_{key}"] for key in ("version", "version_info")})
 
 

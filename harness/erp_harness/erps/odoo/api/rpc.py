@@ -14,7 +14,7 @@ _USAGE = "execute_kw takes: database, uid, key, model, method, [arguments], {key
 
 
 async def dispatch(
-    admitted: Mapping[str, TrialAccess],
+    trials: Mapping[str, TrialAccess],
     protocol: _Protocol,
     service: Json,
     method: Json,
@@ -24,35 +24,35 @@ async def dispatch(
         return _refused("The arguments must be a list.")
     match service, method:
         case "object", "execute_kw" | "execute":
-            return await _execute(admitted, protocol, method, args)
+            return await _execute(trials, protocol, method, args)
         case "common", "login" | "authenticate":
-            admission = _account(admitted, args, "username")
-            return Reply(admission.config["uid"] if admission else False)
+            access = _find_trial(trials, args, "username")
+            return Reply(access.config["uid"] if access else False)
         case "common", "version":
-            return Reply(version(admitted))
+            return Reply(version(trials))
     return _refused(
         "The gateway serves common.version, common.login, common.authenticate, object.execute "
         "and object.execute_kw, and nothing else."
     )
 
 
-def version(admitted: Mapping[str, TrialAccess]) -> dict[str, Json]:
+def version(trials: Mapping[str, TrialAccess]) -> dict[str, Json]:
     """Asked before any login. The trials behind one gateway all share one kind of ERP."""
-    stated = next((a.config.get("erp_version") for a in admitted.values()), None)
+    stated = next((a.config.get("erp_version") for a in trials.values()), None)
     numbers = re.search(r"\d+\.\d+", str(stated))
-    major, minor = map(int, (numbers[0] if numbers else ODOO_19.series).split("."))
+    series = numbers[0] if numbers else ODOO_19.series
     return {
-        "server_version": stated if numbers else f"{major}.{minor}",
-        "server_version_info": [major, minor, 0, "final", 0, ""],
-        "server_serie": f"{major}.{minor}",
+        "server_version": series,  # Odoo does not name its edition here, as `erp_version` does.
+        "server_version_info": [*map(int, series.split(".")), 0, "final", 0, ""],
+        "server_serie": series,
         "protocol_version": 1,
     }
 
 
 async def _execute(
-    admitted: Mapping[str, TrialAccess], protocol: _Protocol, form: str, args: list[Json]
+    trials: Mapping[str, TrialAccess], protocol: _Protocol, form: str, args: list[Json]
 ) -> Reply:
-    if not (admission := _account(admitted, args, "uid")):
+    if not (access := _find_trial(trials, args, "uid")):
         return DENIED
     match form, args[3:]:
         case "execute", [str(model), str(method), *positional]:
@@ -63,17 +63,17 @@ async def _execute(
             pass
         case _:
             return _refused(_USAGE)
-    return await admission.send(
+    return await access.send(
         Call(model=model, method=method, args=positional, kwargs=named or {}, protocol=protocol)
     )
 
 
-def _account(admitted: Mapping[str, TrialAccess], args: list[Json], by: str) -> TrialAccess | None:
+def _find_trial(trials: Mapping[str, TrialAccess], args: list[Json], by: str) -> TrialAccess | None:
     match args:
-        case [database, who, str(token), *_] if admission := admitted.get(token):
-            config = admission.config
+        case [database, who, str(token), *_] if access := trials.get(token):
+            config = access.config
             if database == config["db"] and str(who) == str(config[by]):
-                return admission
+                return access
     return None
 
 

@@ -21,7 +21,7 @@ from erp_harness.gateway.tools.schema import (
     parameters,
 )
 
-_Work = Callable[["_Model", dict[str, Json]], Awaitable[str]]
+_Handler = Callable[["_ModelClient", dict[str, Json]], Awaitable[str]]
 
 _DEFAULT_ROWS = 40
 _MOST_ROWS = 1000
@@ -38,11 +38,11 @@ _WIZARDS = {
 }
 
 
-class _Refused(Exception):
+class _CallFailed(Exception):
     pass
 
 
-class _Model:
+class _ModelClient:
     def __init__(self, view: AgentView, name: str, context: Json) -> None:
         self._view = view
         self._name = name
@@ -57,18 +57,18 @@ class _Model:
         if reply.error.retry_after:
             # A model has no way to wait. Whether to send the call again is still up to it.
             await asyncio.sleep(wait := min(reply.error.retry_after, _LONGEST_WAIT))
-            raise _Refused(f"{reply.error.message} (Waited {wait:g} s since.)")
-        raise _Refused(reply.error.message)
+            raise _CallFailed(f"{reply.error.message} (Waited {wait:g} s since.)")
+        raise _CallFailed(reply.error.message)
 
 
-def _tool(name: str, work: _Work, description: str, schema: Schema) -> Tool:
+def _tool(name: str, work: _Handler, description: str, schema: Schema) -> Tool:
     async def run(view: AgentView, given: dict[str, Json]) -> str:
         try:
             return await work(
-                _Model(view, given.get("model", "ir.model"), given.get("context")), given
+                _ModelClient(view, given.get("model", "ir.model"), given.get("context")), given
             )
-        except _Refused as refusal:
-            return f"Error: {refusal}"
+        except _CallFailed as error:
+            return f"Error: {error}"
 
     return Tool(name, description, schema, run)
 
@@ -77,37 +77,42 @@ def _json(value: Json) -> str:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str)
 
 
-def _rows(rows: list[Json]) -> str:
+def _json_lines(rows: list[Json]) -> str:
     return "\n".join(map(_json, rows)) or "No records."
 
 
-def _matching(lines: list[str], query: str) -> list[str]:
+def _matching_lines(lines: list[str], query: str) -> list[str]:
     """The lines that hold any word of the query, those with most of them first."""
     words = [word.removesuffix("s") for word in re.findall(r"\w+", query.lower())]
     hits = {line: sum(word in line.lower() for word in words) for line in lines}
     return sorted((line for line in lines if hits[line] or not words), key=lambda x: -hits[x])
 
 
-async def _find_models(wizards: Mapping[str, str], models: _Model, given: dict[str, Json]) -> str:
+async def _find_models(
+    wizards: Mapping[str, str], models: _ModelClient, given: dict[str, Json]
+) -> str:
     found = await models.call("get_available_models", [])
     lines = [f"{model['model']}: {model['display_name']}" for model in found]
     lines += [f"{name}: {purpose} (wizard)" for name, purpose in wizards.items()]
-    return "\n".join(_matching(sorted(lines), given["query"])) or "No model matches."
+    return "\n".join(_matching_lines(sorted(lines), given["query"])) or "No model matches."
 
 
-async def _describe(model: _Model, given: dict[str, Json]) -> str:
+async def _describe(model: _ModelClient, given: dict[str, Json]) -> str:
     attributes = ["string", "type", "relation", "selection", "required", "readonly"]
     fields = await model.call("fields_get", [], {"attributes": attributes})
     query = given.get("query", "")
     lines = [
-        _field(name, field)
+        _describe_field(name, field)
         for name, field in sorted(fields.items())
         if query or not name.startswith(_CHATTER)
     ]
-    return "\n".join(_matching([*await _buttons(model), *lines], query)) or "Nothing matches."
+    return (
+        "\n".join(_matching_lines([*await _describe_buttons(model), *lines], query))
+        or "Nothing matches."
+    )
 
 
-def _field(name: str, field: dict[str, Json]) -> str:
+def _describe_field(name: str, field: dict[str, Json]) -> str:
     choices = [str(key) for key, _ in field.get("selection") or ()]
     shown = "|".join(choices[:20]) + ("|…" if len(choices) > 20 else "")
     flags = [flag for flag in ("required", "readonly") if field.get(flag)]
@@ -115,10 +120,10 @@ def _field(name: str, field: dict[str, Json]) -> str:
     return f'{name} "{field.get("string", name)}" {" ".join(filter(None, words))}'
 
 
-async def _buttons(model: _Model) -> list[str]:
+async def _describe_buttons(model: _ModelClient) -> list[str]:
     try:
         views = await model.call("get_views", [[[False, "form"]]])
-    except _Refused:
+    except _CallFailed:
         return []
     form = ElementTree.fromstring(views["views"]["form"]["arch"])
     labels: dict[str, str] = {}
@@ -127,7 +132,7 @@ async def _buttons(model: _Model) -> list[str]:
     return [f'{name}() "{label}" button' for name, label in labels.items()]
 
 
-async def _search(model: _Model, given: dict[str, Json]) -> str:
+async def _search(model: _ModelClient, given: dict[str, Json]) -> str:
     limit = int(given.get("limit", _DEFAULT_ROWS))
     limit = limit if 0 < limit < _MOST_ROWS else _MOST_ROWS
     offset = int(given.get("offset", 0))
@@ -139,50 +144,54 @@ async def _search(model: _Model, given: dict[str, Json]) -> str:
     }
     rows = await model.call("search_read", [given.get("domain", [])], kwargs)
     onward = f"\n[More records match: search with offset={offset + limit}.]"
-    return _rows(rows[:limit]) + (onward if len(rows) > limit else "")
+    return _json_lines(rows[:limit]) + (onward if len(rows) > limit else "")
 
 
-async def _read(model: _Model, given: dict[str, Json]) -> str:
+async def _read(model: _ModelClient, given: dict[str, Json]) -> str:
     # Asked for no fields, Odoo reads them all, which most roles may not.
-    return _rows(await model.call("read", [given["ids"], given["fields"] or ["display_name"]]))
+    return _json_lines(
+        await model.call("read", [given["ids"], given["fields"] or ["display_name"]])
+    )
 
 
-async def _group(model: _Model, given: dict[str, Json]) -> str:
+async def _group(model: _ModelClient, given: dict[str, Json]) -> str:
     kwargs = {
         "groupby": given.get("groupby", []),
         "aggregates": list(dict.fromkeys([*given.get("aggregates", ()), "__count"])),
     }
     groups = await model.call("formatted_read_group", [given.get("domain", [])], kwargs)
     for_screen = ("__extra_domain", "__fold")
-    return _rows([{k: v for k, v in group.items() if k not in for_screen} for group in groups])
+    return _json_lines(
+        [{k: v for k, v in group.items() if k not in for_screen} for group in groups]
+    )
 
 
-async def _create(model: _Model, given: dict[str, Json]) -> str:
+async def _create(model: _ModelClient, given: dict[str, Json]) -> str:
     return _json({"id": await model.call("create", [given["values"]])})
 
 
-async def _write(model: _Model, given: dict[str, Json]) -> str:
+async def _write(model: _ModelClient, given: dict[str, Json]) -> str:
     await model.call("write", [given["ids"], given["values"]])
     return "Written."
 
 
-async def _delete(model: _Model, given: dict[str, Json]) -> str:
+async def _delete(model: _ModelClient, given: dict[str, Json]) -> str:
     await model.call("unlink", [given["ids"]])
     return "Deleted."
 
 
-async def _call(model: _Model, given: dict[str, Json]) -> str:
+async def _call(model: _ModelClient, given: dict[str, Json]) -> str:
     records = [given["ids"]] if given.get("ids") else []
     args = [*records, *given.get("args", ())]
     try:
         value = await model.call(given["method"], args, given.get("kwargs"))
-    except _Refused as refusal:
+    except _CallFailed as error:
         # Which is all that Odoo says when a method of records is given none.
-        if not args and "index out of range" in str(refusal):
-            raise _Refused(f"{given['method']} works on records: give their ids.") from None
+        if not args and "index out of range" in str(error):
+            raise _CallFailed(f"{given['method']} works on records: give their ids.") from None
         raise
     if isinstance(value, dict) and value.get("res_model") and _is_window(value):
-        return _window(value, given)
+        return _describe_window(value, given)
     # Many of Odoo's actions return False or nothing when they succeed.
     return f"OK, returned {_json(value)}"
 
@@ -191,7 +200,7 @@ def _is_window(action: dict[str, Json]) -> bool:
     return action.get("target") == "new" or action.get("type") == "ir.actions.act_window"
 
 
-def _window(action: dict[str, Json], given: dict[str, Json]) -> str:
+def _describe_window(action: dict[str, Json], given: dict[str, Json]) -> str:
     """What an action shows, without its views and its help."""
     shown = {key: action[key] for key in ("name", "res_model", "res_id") if action.get(key)}
     context = {"context": action.get("context") or {}}

@@ -1,0 +1,23 @@
+"""What the digest of a Python agent depends on."""
+
+import pytest
+
+from erp_harness.agents.python_sources import agent_digest
+
+
+@pytest.mark.parametrize(
+    ("folder", "counts"),
+    [("other/lib/site-packages", False), ("usr/lib/dist-packages", False), ("shared", True)],
+)
+def test_the_digest_covers_imported_code_unless_it_is_installed(
+    tmp_path, monkeypatch, folder, counts
+):
+    imported = tmp_path / folder / "imported.py"
+    imported.parent.mkdir(parents=True)
+    imported.write_text("VERSION = 1")
+    monkeypatch.syspath_prepend(imported.parent)
+    agent = tmp_path / f"agent_{imported.parent.name[:4]}.py"
+    agent.write_text("async def run(view):\n    import imported\n")
+    before = agent_digest(f"{agent}:run")
+    imported.write_text("VERSION = 2")
+    assert (agent_digest(f"{agent}:run") != before) == counts
