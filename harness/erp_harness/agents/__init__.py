@@ -1,1 +1,1 @@
-"""Whoever does the work: a program, a model, or the reference solution."""
+"""The kinds of agent: a program, Python code, a model, a replay, or the reference solution."""

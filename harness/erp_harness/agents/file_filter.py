@@ -37,6 +37,8 @@ _KEY_FILE_BYTES = 20_000
 
 @dataclass
 class FileFilter:
+    """Decides which files an agent may be given, and remembers those that it left out."""
+
     private_paths: dict[Path, str]
     """Resolved paths that the run's settings name, with their reasons."""
     command: str = ""
@@ -45,13 +47,13 @@ class FileFilter:
     _used_by_benchmarks: set[Path] = field(default_factory=set)
 
     def allows(self, path: Path, *, named: bool = False) -> bool:
-        """`named` is for a path that the flag names itself, and not one inside such a folder."""
+        """Whether the agent may have this path. `named`: the flag names it, not its folder."""
         if reason := self._reason_always(path) or (not named and self._reason_unless_named(path)):
             self.left_out[path] = reason
         return not reason
 
     def _reason_always(self, path: Path) -> str | None:
-        """A shell's * may have named it."""
+        """Return why a path is left out even if it is named, as a shell's * may have done."""
         real = path.resolve()
         if reason := self.private_paths.get(real):
             return reason
@@ -69,6 +71,7 @@ class FileFilter:
         return "a benchmark" if path.name.endswith(".calls.jsonl") or _is_benchmark(real) else None
 
     def _reason_unless_named(self, path: Path) -> str | None:
+        """Return why a path that was found inside a named folder is left out."""
         real = path.resolve()
         if any(_SECRETS.fullmatch(each.name) for each in (path, real)) or _holds_key(real):
             return "secrets"
@@ -89,7 +92,7 @@ class FileFilter:
 
 
 def _holds_key(file: Path) -> bool:
-    """Whether it holds a private key, or one of the keys in the harness's own variables."""
+    """Whether a file holds a private key, or a key from the harness's environment variables."""
     if not file.is_file():
         return False
     with file.open("rb") as opened:
@@ -105,6 +108,7 @@ def _holds_results(folder: Path) -> bool:
 
 
 def _is_benchmark(file: Path) -> bool:
+    """Whether a file seems to define problems, by its name and its text."""
     if file.name == "benchmark.yaml":
         return True
     if _PYTHON.fullmatch(file.name):
@@ -117,6 +121,7 @@ def _is_benchmark(file: Path) -> bool:
 
 
 def _referred_to(source: Path) -> Iterator[Path]:
+    """Yield the neighbouring paths that a Python file imports or names in a string."""
     names: list[str] = []
     with suppress(SyntaxError, ValueError, RecursionError):
         for node in ast.walk(ast.parse(_first_text(source))):
@@ -133,6 +138,7 @@ def _referred_to(source: Path) -> Iterator[Path]:
 
 
 def _first_text(file: Path) -> str:
+    """Return the start of a file as text, or "" if it is not a file."""
     if not file.is_file():
         return ""
     with file.open("rb") as opened:

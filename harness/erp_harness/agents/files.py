@@ -31,6 +31,8 @@ _BAD_NAME = (errno.ENAMETOOLONG, errno.EILSEQ, errno.EINVAL, errno.EEXIST, errno
 
 @dataclass(frozen=True)
 class InputFile:
+    """The content of a file that a program is given."""
+
     content: bytes
     executable: bool = False
 
@@ -59,11 +61,14 @@ def agent_files(
 
 
 def digest(files: Mapping[str, InputFile]) -> str:
+    """Return a short hash of the files' names and contents."""
     hashes = {name: hashlib.sha256(file.content).hexdigest() for name, file in files.items()}
     return hashlib.sha256(json.dumps(hashes, sort_keys=True).encode()).hexdigest()[:16]
 
 
 def _walk(path: Path, file_filter: FileFilter) -> Iterator[tuple[str, Path]]:
+    """Yield each allowed file at or under `path`, with its name in the working directory."""
+
     def fail(error: OSError) -> None:
         raise error
 
@@ -85,6 +90,7 @@ def _walk(path: Path, file_filter: FileFilter) -> Iterator[tuple[str, Path]]:
 
 
 def trial_files(view: AgentView, config: Mapping[str, Json]) -> dict[str, bytes]:
+    """Return a trial's documents, `problem.md` and `erp_config.json`, by name."""
     for name in view.documents:
         if not _stays_inside(name):
             raise BadInput(f"{view.problem_id}: {name!r} cannot name a document. Use a plain name.")
@@ -99,7 +105,7 @@ def trial_files(view: AgentView, config: Mapping[str, Json]) -> dict[str, bytes]
 
 
 def pack(code: Mapping[str, InputFile], trial: Mapping[str, bytes]) -> bytes:
-    """The archive that `workdir.fill` takes."""
+    """Pack the agent's code and the trial's files into a tar archive for `workdir.fill`."""
     buffer = io.BytesIO()
     files = {**code, **{name: InputFile(content) for name, content in trial.items()}}
     with tarfile.open(fileobj=buffer, mode="w") as tar:
@@ -113,6 +119,8 @@ def pack(code: Mapping[str, InputFile], trial: Mapping[str, bytes]) -> bytes:
 
 @dataclass(frozen=True)
 class CollectedFiles:
+    """The files that a program left, whether its disk was full, and any flaw of its answer file."""
+
     files: Mapping[str, bytes]
     full: bool
     answer_error: str
@@ -147,11 +155,12 @@ class CollectedFiles:
 
 
 def _stays_inside(name: str) -> bool:
+    """Whether a relative file name stays inside its folder, on any operating system."""
     # Windows splits at both kinds of slash, and knows drives too.
     path = PureWindowsPath(name)
     return bool(path.parts) and not path.anchor and ".." not in path.parts
 
 
 def read_answer(data: bytes) -> str:
-    """The text of a file as any editor or shell may have saved it."""
+    """Decode an answer file, in whatever encoding an editor or a shell saved it."""
     return decoded(data).replace("\0", "").strip()

@@ -29,6 +29,8 @@ _LINGER_SECONDS = 2
 
 
 class LocalRunner:
+    """Runs each program as a child process in a new temporary folder, with no isolation."""
+
     def __init__(self, gateway: Gateway) -> None:
         self._gateway = gateway
 
@@ -59,6 +61,7 @@ class LocalRunner:
 
 
 async def _run(program: Program, folder: Path, output: Output) -> int:
+    """Run the program in its own process group, and return its exit status."""
     inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
     home = str(folder.parent)
     # asyncio's own `wait` does not return while any grandchild holds the pipes.
@@ -81,6 +84,7 @@ async def _run(program: Program, folder: Path, output: Output) -> int:
 
 
 async def _wait_for_exit(process: "subprocess.Popen[bytes]", reading: asyncio.Task[None]) -> int:
+    """Wait for the process and its output, kill its group, and return a shell's exit status."""
     try:
         while process.poll() is None:
             if reading.done():
@@ -103,6 +107,7 @@ def _kill_group(process: "subprocess.Popen[bytes]") -> None:
 
 @contextlib.asynccontextmanager
 async def _reader(pipe: IO[bytes] | None) -> AsyncIterator[asyncio.StreamReader]:
+    """Open a pipe as an asyncio stream."""
     reader = asyncio.StreamReader()
     transport, _ = await asyncio.get_running_loop().connect_read_pipe(
         lambda: asyncio.StreamReaderProtocol(reader), pipe

@@ -10,12 +10,15 @@ MEGABYTE = 1024 * 1024
 
 
 def masked(data: bytes, secrets: Sequence[str]) -> bytes:
+    """Replace each secret in the data by "[masked]"."""
     for secret in secrets:
         data = data.replace(secret.encode(errors="replace"), b"[masked]")
     return data
 
 
 class Output:
+    """Collects a program's stdout and stderr up to a size limit, and saves them without secrets."""
+
     class TooLarge(Exception):
         """The program printed more than it may."""
 
@@ -25,7 +28,7 @@ class Output:
         self._printed = {"stdout": bytearray(), "stderr": bytearray()}
 
     async def read(self, stdout: asyncio.StreamReader, stderr: asyncio.StreamReader) -> None:
-        """Until both have ended. Raises `TooLarge` as soon as they have given too much."""
+        """Read both streams to their ends. Raises `TooLarge` as soon as they pass the limit."""
         readers = [
             asyncio.create_task(self._read(stdout, self._printed["stdout"])),
             asyncio.create_task(self._read(stderr, self._printed["stderr"])),
@@ -44,7 +47,7 @@ class Output:
                 raise self.TooLarge
 
     def error_summary(self) -> str:
-        """The last line on stderr, which is where most programs say why they failed."""
+        """Return the last line on stderr, which is where most programs say why they failed."""
         tail = masked(bytes(self._printed["stderr"][-8192:]), self._secrets)
         lines = tail.decode(errors="replace").strip().splitlines()
         return lines[-1][:500] if lines else ""

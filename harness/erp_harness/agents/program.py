@@ -1,4 +1,4 @@
-"""An agent that is a program: what it is given, and what is made of how it ended."""
+"""An agent that is a program: gives it its files, runs it, and works out why it stopped."""
 
 import asyncio
 import re
@@ -19,6 +19,8 @@ _NO_FILE = "No such file"
 
 @dataclass(frozen=True)
 class Program:
+    """A shell command, with the image and the environment variables that it runs with."""
+
     command: str
     image: str | None = None
     env: Mapping[str, str] = field(default_factory=dict)
@@ -26,6 +28,8 @@ class Program:
 
 @dataclass(frozen=True)
 class Exit:
+    """How a program ended, and the files that it left."""
+
     status: int
     workdir: bytes
     """What `workdir.collect` gave."""
@@ -33,19 +37,21 @@ class Exit:
 
 
 class Runner(Protocol):
-    """Where programs run, one at a time. It raises `MachineError` for what is not their fault."""
+    """Runs programs one at a time. Raises `MachineError` for failures that are not theirs."""
 
     async def gateway_url(self) -> str:
         """The gateway's address as the next program sees it."""
 
     async def run(self, program: Program, files: bytes, output: Output, meter: Meter) -> Exit:
-        """Once this has returned, or been cancelled, the program is being stopped."""
+        """Run a program with the files of a tar archive. Cancelling this stops the program."""
 
     async def aclose(self) -> None: ...
 
 
 @dataclass(frozen=True)
 class ProgramAgent:
+    """An agent that runs a program for each trial, with access to the gateway."""
+
     program: Program
     files: Mapping[str, InputFile]
     runner: Runner
@@ -79,13 +85,14 @@ class ProgramAgent:
         )
 
     def _without_arguments(self, text: str) -> str:
-        """A program that refuses its arguments quotes them, and one of them may be a key."""
+        """Mask the command's long arguments in an error text, since one of them may be a key."""
         words = set(re.findall(r"(?<![\w-])\w[^\s'\"=]{11,}", self.program.command))
         for word in sorted(words - self.files.keys(), key=len, reverse=True):
             text = text.replace(word, "***")
         return text
 
     def _stop_reason(self, ended: Exit, collected: CollectedFiles, output: Output) -> Stop:
+        """Work out why the program stopped: disk, memory, a crash, a bad answer, or finished."""
         options = self.options
         if collected.full or (
             ended.status and "No space collected on device" in output.error_summary()

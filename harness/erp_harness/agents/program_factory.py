@@ -1,4 +1,4 @@
-"""The agents that are programs: a user's command, and the reference agent."""
+"""Checks and builds the agents that are programs: a user's command, and the reference agent."""
 
 import asyncio
 import inspect
@@ -45,7 +45,7 @@ _PRIVATE_PATHS = {
 
 
 class ProgramFactory:
-    """One worker's programs, which run one at a time. Nothing starts until one of them runs."""
+    """Builds one worker's program agents. Nothing starts until one of them runs."""
 
     def __init__(
         self, options: ContainerOptions, runtime: Runtime, gateway: Gateway, runner: Runner
@@ -56,6 +56,7 @@ class ProgramFactory:
         self._runner = runner
 
     def command(self) -> Agent:
+        """Return the agent that runs --agent-command."""
         return self._command
 
     @cached_property
@@ -67,6 +68,7 @@ class ProgramFactory:
         return ProgramAgent(program, files, self._runner, self._gateway, options, secrets)
 
     def reference(self, problem: Problem, verbs: Verbs) -> Agent:
+        """Return an agent that plays the problem's first solution as a program."""
         python = "python3" if self._runtime == "docker" else shlex.quote(sys.executable)
         solution = json.dumps(steps.to_json(list(first_solution(problem)))).encode()
         files = {**_reference_files(type(verbs)), reference_program.SOLUTION: InputFile(solution)}
@@ -78,6 +80,7 @@ class ProgramFactory:
 async def open_programs(
     options: ContainerOptions, runtime: Runtime, gateway: Gateway
 ) -> AsyncIterator[ProgramFactory]:
+    """Yield a factory whose programs run in Docker or locally, and clean up after them."""
     runner: Runner = LocalRunner(gateway)
     if runtime == "docker":
         from erp_harness.agents.container.runner import ContainerRunner
@@ -104,7 +107,7 @@ def check_program(options: ContainerOptions, runtime: Runtime) -> None:
 
 
 async def program_versions(options: ContainerOptions, runtime: Runtime) -> dict[str, str]:
-    """What identifies the command's code. Its image is pulled or built if need be."""
+    """Return the digests of the command's files and image, which is pulled or built if need be."""
     _, files = await asyncio.to_thread(_read_command, options, runtime)
     versions = {"agent_files": digest(files)} if files else {}
     if runtime == "docker":
@@ -126,6 +129,7 @@ def _file_filter(options: ContainerOptions) -> FileFilter:
 def _read_command(
     options: ContainerOptions, runtime: Runtime, file_filter: FileFilter | None = None
 ) -> tuple[Program, dict[str, InputFile]]:
+    """Check --agent-command and its flags, and return the program with the files it is given."""
     if not (options.agent_command or "").strip():
         raise BadInput('--agent-command is empty. Give a command, such as "python3 agent.py".')
     if runtime == "local" and options.runtime != "local":
@@ -151,7 +155,7 @@ def _read_command(
 
 @cache
 def _reference_files(verbs: type[Verbs]) -> dict[str, InputFile]:
-    """The three modules that the reference agent needs, and a script that starts it."""
+    """Return the three modules that the reference agent needs, and a script that starts it."""
     modules = (reference_program, steps, sys.modules[verbs.__module__])
     sources = {f"{m.__name__.replace('.', '/')}.py": inspect.getsource(m) for m in modules}
     sources["reference.py"] = (

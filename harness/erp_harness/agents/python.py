@@ -21,6 +21,8 @@ class _NotAnAgent(BadInput):
 
 @dataclass(frozen=True)
 class _PythonAgent:
+    """Runs a user's Python agent, and turns its result or exception into a `Stop`."""
+
     factory: Callable[..., Any]
     gateway: Gateway | None
 
@@ -60,9 +62,9 @@ def _is_being_cancelled() -> bool:
 
 
 def python_agent(spec: str, gateway: Gateway | None = None) -> Agent:
-    """`module_or_file:name`, of a factory that each trial calls anew, or an `async def (view)`.
+    """Load the agent that `module_or_file:name` names: a factory, or an `async def (view)`.
 
-    With a gateway, `view.config` is the whole of `erp_config.json`.
+    Each trial calls a factory anew. With a gateway, `view.config` is all of `erp_config.json`.
     """
     source, _, name = spec.rpartition(":")
     if (factory := getattr(import_source(source), name, None)) is None:
@@ -78,6 +80,8 @@ def python_agent(spec: str, gateway: Gateway | None = None) -> Agent:
 
 
 def _crash_stop(error: BaseException, view: AgentView, token: str | None) -> Stop:
+    """Save an agent's traceback with its token masked, and return a `crashed` stop."""
+
     def shown(lines: list[str]) -> str:
         text = "".join(lines).encode(errors="backslashreplace").decode()
         return text.replace(token, "[masked]") if token else text

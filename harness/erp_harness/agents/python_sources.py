@@ -16,7 +16,7 @@ _HARNESS = Path(__file__).parents[1]
 
 
 def agent_digest(spec: str) -> str:
-    """Of the agent's module, what it imports bar libraries, and the prompts that it reads."""
+    """Hash a Python agent's module, its imports other than libraries, and the prompts it reads."""
     module = import_source(spec.rpartition(":")[0])
     if not getattr(module, "__file__", None):
         return digest_of(spec)
@@ -45,6 +45,7 @@ def _is_library(file: Path) -> bool:
 
 
 def _files_used(file: Path, source: bytes, roots: Sequence[Path]) -> Iterator[Path]:
+    """Yield the modules that a source file imports, and the prompt files that it reads."""
     try:
         nodes = list(ast.walk(ast.parse(source)))
     except (SyntaxError, ValueError):
@@ -63,6 +64,7 @@ def _files_used(file: Path, source: bytes, roots: Sequence[Path]) -> Iterator[Pa
 
 
 def _module_files(parts: Sequence[str], roots: Sequence[Path]) -> Iterator[Path]:
+    """Yield the files that importing a dotted name runs, from the first root that has any."""
     for root in roots:
         paths = [root.joinpath(*parts[:count]) for count in range(1, len(parts) + 1)]
         names = (name for path in paths for name in (f"{path}.py", f"{path}/__init__.py"))
@@ -72,7 +74,7 @@ def _module_files(parts: Sequence[str], roots: Sequence[Path]) -> Iterator[Path]
 
 
 def _prompt_read_by(call: ast.Call) -> Path | None:
-    """The file in `open("prompt.md")` or `(HERE / "prompt.md").read_text()`."""
+    """Return the file in `open("prompt.md")` or `(HERE / "prompt.md").read_text()`, if any."""
     function = getattr(call.func, "attr", getattr(call.func, "id", None))
     if function not in ("open", "read_text", "read_bytes"):
         return None

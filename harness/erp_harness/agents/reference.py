@@ -26,6 +26,8 @@ def first_solution(problem: Problem) -> Sequence[Step]:
 
 @dataclass(frozen=True)
 class StepsAgent:
+    """An agent that plays a list of steps, and retries calls that never reached the ERP."""
+
     steps: Iterable[Step]
     verbs: Verbs
 

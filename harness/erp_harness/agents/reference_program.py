@@ -28,10 +28,13 @@ ATTEMPTS = 10
 
 
 def pause(attempt: int, retry_after: float | None) -> float:
+    """Return the seconds to wait before a retry: as the server asked, or else growing."""
     return min(0.1 * 2.0**attempt, 5) if retry_after is None else retry_after
 
 
 class _Gateway:
+    """A client that sends calls and messages to the gateway over HTTP."""
+
     def __init__(self, config: dict[str, Any]) -> None:
         self._config = config
         self._connection = HTTPConnection(urlsplit(config["erp_url"]).netloc)
@@ -67,6 +70,7 @@ class _Gateway:
 
 
 def _play(player: Player, steps: Any, gateway: _Gateway) -> None:
+    """Play the steps, sending each of their calls and messages to the gateway."""
     playing = player.play(steps)
     try:
         request = next(playing)
@@ -86,6 +90,7 @@ def _play(player: Player, steps: Any, gateway: _Gateway) -> None:
 
 
 def main(verbs: Verbs) -> None:
+    """Play `solution.json` from the working directory, and write any answer to `answer.txt`."""
     config = json.loads(Path("erp_config.json").read_bytes())
     player = Player(date.fromisoformat(config["today"]), verbs)
     if config.get("record_id") is not None:

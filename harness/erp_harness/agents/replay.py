@@ -20,7 +20,7 @@ _EVENT: TypeAdapter[Event] = TypeAdapter(Event)
 
 
 class RecordedUser:
-    """Says what was said before, whatever it is told, and leaves when that runs out."""
+    """A user who repeats recorded replies, whatever the agent says, and leaves after the last."""
 
     def __init__(self, opening: str, turns: Iterable[Turn]) -> None:
         self._opening = opening
@@ -35,6 +35,8 @@ class RecordedUser:
 
 @dataclass(frozen=True)
 class _TauTrajectory:
+    """An agent that repeats one trial of a τ-bench result file."""
+
     row: TauRow
 
     def user(self) -> User | None:
@@ -89,6 +91,8 @@ class _StoredResult(BaseModel):
 
 @dataclass(frozen=True)
 class _RunTrajectory:
+    """An agent that repeats one trial of a run folder."""
+
     trace: Path
     ending: _StoredResult
 
@@ -129,6 +133,7 @@ class _RunTrajectory:
 
 
 def _require_same_fault(event: CallEvent, reply: Reply) -> None:
+    """Raise `BadInput` if a replayed call meets another injected fault than it did before."""
     # Otherwise a call that was turned away and tried again would now take effect twice.
     if event.fault != reply.fault:
         raise BadInput(
@@ -142,6 +147,8 @@ _Trajectory = _TauTrajectory | _RunTrajectory
 
 
 class Trajectories:
+    """The recorded trials of a run folder or τ-bench file, as agents and users to replay."""
+
     def __init__(self, path: Path, found: Mapping[tuple[str, int], _Trajectory]) -> None:
         self._path = path
         self._found = found
@@ -183,6 +190,7 @@ def load_trajectories(path: Path) -> Trajectories:
 
 
 def _unreadable(path: Path | str, error: Exception) -> BadInput:
+    """Build the error for a file of a run folder that cannot be replayed."""
     why = error.strerror if isinstance(error, OSError) else str(error)
     if isinstance(error, ValidationError):
         first = error.errors()[0]

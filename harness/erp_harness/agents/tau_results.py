@@ -55,6 +55,8 @@ class TauStep:
 
 
 class TauRow(BaseModel):
+    """One trial in a τ-bench result file: its task, reward and conversation."""
+
     model_config = ConfigDict(allow_inf_nan=False)
 
     task_id: int | str
@@ -69,12 +71,12 @@ class TauRow(BaseModel):
 
     @property
     def error(self) -> str | None:
-        """τ-bench scores an exception as 0, and keeps its text in place of the conversation."""
+        """The text of the exception that ended the trial, if any. τ-bench scores those as 0."""
         return str(self.info["error"]) if "error" in self.info else None
 
     @property
     def cut_off(self) -> bool:
-        """It met the step limit, and so was never graded."""
+        """Whether the trial reached the step limit, and so was never graded."""
         return self.info.get("reward_info", True) is None and self.reward == 0
 
     @property
@@ -84,6 +86,7 @@ class TauRow(BaseModel):
         return next((message.text for message in messages if message.role == "user"), None)
 
     def moves(self) -> Iterator[TauStep]:
+        """Yield each tool call or message of the agent, with the reply that it got."""
         messages = [_Message.model_validate(raw) for raw in self.traj]
         for position, message in enumerate(messages):
             if message.role != "assistant":
@@ -105,11 +108,12 @@ class TauRow(BaseModel):
 
 
 def with_reply(response: dict[str, Json], reply: str) -> dict[str, Json]:
-    """A tool's recorded message, with other content."""
+    """Copy a tool's recorded message, with `reply` as its content."""
     return {**response, "content": reply if response["role"] == "tool" else _TOOL_OUTPUT + reply}
 
 
 def _actions(message: _Message) -> list[tuple[str | None, dict[str, Json], str]]:
+    """Return a message's actions as (tool, arguments, text). Words to the user have no tool."""
     if message.tool_calls:
         functions = [call.function for call in message.tool_calls]
         return [
@@ -135,6 +139,7 @@ def _json_object_or_empty(written: str | dict[str, Json]) -> dict[str, Json]:
 
 
 def read_rows(path: Path) -> list[TauRow]:
+    """Read and check a τ-bench result file. Raises `BadInput` that names the bad row."""
     rows: dict[tuple[str, int], TauRow] = {}
     for number, raw in enumerate(_load_list(path), 1):
         try:

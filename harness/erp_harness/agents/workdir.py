@@ -43,6 +43,7 @@ def fill(root: Path, archive: bytes) -> None:
 
 
 def empty(root: Path) -> None:
+    """Delete everything inside a folder."""
     root.chmod(0o700)
     for entry in root.iterdir():
         if stat.S_ISDIR(entry.lstat().st_mode):
@@ -80,6 +81,7 @@ def collect(root: Path) -> bytes:
 
 
 def _why_unusable(path: Path) -> str:
+    """Return why the answer file cannot be used, or "" if it can or is absent."""
     try:
         found = path.lstat()
     except FileNotFoundError:
@@ -92,6 +94,7 @@ def _why_unusable(path: Path) -> str:
 
 
 def _files(root: Path) -> Iterator[Path]:
+    """Yield the answer file, then the other files but for unchanged code, shallow ones first."""
     yield root / ANSWER
     folders = [root]
     for folder in folders:
@@ -105,7 +108,7 @@ def _files(root: Path) -> Iterator[Path]:
 
 
 def _read(path: Path, limit: int) -> bytes | None:
-    """The content of a plain file that is no larger than `limit`."""
+    """Return a plain file's content, or `None` if it is unreadable, a link, or over `limit`."""
     try:
         descriptor = os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
     except OSError:
@@ -121,6 +124,7 @@ def _read(path: Path, limit: int) -> bytes | None:
 
 
 def _serve(root: Path) -> None:
+    """Answer the relay's `FILL` and `COLLECT` requests on stdin and stdout."""
     requests, replies = sys.stdin.buffer, sys.stdout.buffer
     while header := requests.read(HEADER.size):
         kind, size = HEADER.unpack(header)

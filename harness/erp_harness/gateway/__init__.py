@@ -1,1 +1,1 @@
-"""The agent's door: all that it can reach."""
+"""The HTTP server and the tools through which an agent reaches the ERP, the user and a model."""

@@ -1,4 +1,4 @@
-"""One trial's right to use the gateway."""
+"""One trial's access to the gateway, and how a request is matched to its trial."""
 
 import secrets
 from collections.abc import Mapping
@@ -19,6 +19,8 @@ _ERP_FAILED = Reply(
 
 @dataclass
 class TrialAccess:
+    """A trial's token and view, through which the gateway sends the agent's calls."""
+
     view: AgentView
     token: str = field(default_factory=lambda: secrets.token_hex(20), repr=False)
     open: bool = True
@@ -28,6 +30,7 @@ class TrialAccess:
         return {**_ACCOUNT, **self.view.config}
 
     async def send(self, call: Call) -> Reply:
+        """Run a call in the trial. If the harness fails, end the trial and reply with an error."""
         if not self.open:
             return _TRIAL_OVER
         try:
@@ -40,17 +43,18 @@ class TrialAccess:
         )
 
     def fail(self, error: Exception) -> None:
-        """Something of ours went wrong, which must not be taken for the agent's failure."""
+        """End the trial in `error`, so that the agent is not blamed for the harness's failure."""
         if self.open:
             self.view.door.halt(error)
 
 
 def placeholder(key: str) -> str:
-    """In a view's config, stands for the trial's own `erp_url`, `api_key` or `username`."""
+    """Return text that the gateway replaces by a trial's `erp_url`, `api_key` or `username`."""
     return f"<own {key}>"
 
 
 def replace_texts(value: Json, replacements: Mapping[str, str]) -> Json:
+    """Copy a JSON value, replacing substrings in its string values at any depth."""
     match value:
         case str():
             for old, new in replacements.items():
@@ -63,13 +67,13 @@ def replace_texts(value: Json, replacements: Mapping[str, str]) -> Json:
 
 
 def active_trials(request: Request) -> Mapping[str, TrialAccess]:
-    """The trials that the gateway serves now, by token."""
+    """Return the trials that the gateway serves now, by token."""
     trials: Mapping[str, TrialAccess] = request.state.trials
     return trials
 
 
 def authenticate(request: Request) -> TrialAccess:
-    """The trial whose token is in the request's headers."""
+    """Return the trial whose token is in the request's headers, or raise a 401."""
     scheme, _, token = request.headers.get("authorization", "").partition(" ")
     if scheme.lower() != "bearer":
         token = request.headers.get("x-api-key", "")

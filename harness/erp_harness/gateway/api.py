@@ -13,8 +13,10 @@ ANY_METHOD = ()
 
 @dataclass(frozen=True)
 class Api:
+    """The HTTP routes and the standard tools that one kind of ERP offers to agents."""
+
     routes: Sequence[BaseRoute]
-    """An endpoint finds its trial with `authenticate` or `active_trials`, and may raise an `HTTPException`."""
+    """An endpoint finds its trial with `authenticate`, and may raise an `HTTPException`."""
 
     usage: str
     """Names the routes, for an agent that asked for another."""

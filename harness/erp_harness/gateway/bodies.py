@@ -21,6 +21,7 @@ T = TypeVar("T")
 
 
 async def read_body(request: Request) -> bytes:
+    """Read a request's whole body, or raise a 413 if it is over `MAX_BYTES`."""
     chunks, size = [], 0
     async for chunk in request.stream():
         size += len(chunk)
@@ -31,7 +32,7 @@ async def read_body(request: Request) -> bytes:
 
 
 async def json_object(body: bytes) -> dict[str, Json]:
-    """An empty body stands for an empty object."""
+    """Parse a body as a JSON object, or raise a 400. An empty body gives an empty object."""
     value = await json_value(body) if body.strip() else {}
     if not isinstance(value, dict):
         raise HTTPException(400, "The body must be a JSON object.")
@@ -57,6 +58,7 @@ async def parsed(parse: Callable[[bytes], T], body: bytes) -> T:
 
 
 def _check_storable(value: Json, depth_left: int) -> None:
+    """Raise `ValueError` for what a trace cannot hold: invalid text, NaN, or deep nesting."""
     if isinstance(value, str):
         value.encode()  # Half of a surrogate pair is valid JSON, but no text.
     elif isinstance(value, float) and not math.isfinite(value):

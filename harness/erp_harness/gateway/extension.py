@@ -1,4 +1,4 @@
-"""More routes behind the gateway: MCP, the simulated user, a model."""
+"""The base class of the gateway's routes that do not depend on the ERP."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
@@ -12,7 +12,10 @@ from erp_harness.core.calls import Json
 
 
 class Extension(ABC):
-    """Serves everything under `/<name>`, once the gateway has checked the token and the size."""
+    """Serves everything under `/<name>`, once the gateway has checked the token and the size.
+
+    To add a route, subclass this and list the subclass in `default_extensions`.
+    """
 
     name: ClassVar[str]
 

@@ -8,5 +8,6 @@ from erp_harness.models.run_models import RunModels
 
 
 def default_extensions(models: RunModels) -> list[Extension]:
+    """Return the extensions of a run: MCP, the user, and the model if the run names one."""
     llm = [] if models.options.model is None else [LlmExtension(models)]
     return [McpExtension(), UserExtension(), *llm]

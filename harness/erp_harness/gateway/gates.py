@@ -1,4 +1,4 @@
-"""What stands between an agent and the ERP: read-only mode, a rate limit, and faults."""
+"""Gates: functions that may refuse or delay an agent's call on its way to the ERP."""
 
 import asyncio
 import math
@@ -20,7 +20,7 @@ _LOST = CallError(kind="lost", message="Gateway timeout: no reply came from the 
 def build_gates(
     options: FaultOptions, problem: Problem, *, seed: int | None, trial: int
 ) -> list[Gate]:
-    """One trial's gates, the outermost first."""
+    """Return a trial's rate limit, read-only gate and injected faults, the outermost first."""
     by_flag = [
         Fault(kind=kind, chance=chance, times="always", seconds=options.fault_seconds)
         for kind, chance in map(parse_fault, options.faults)
@@ -37,6 +37,7 @@ def build_gates(
 
 
 async def read_only(call: Call, send: Send) -> Reply:
+    """Pass on a call that only reads, and refuse any other."""
     if only_reads(call):
         return await send(call)
     message = f"The ERP is read-only, and {call.name} could write. Use search_read or read."
@@ -44,7 +45,7 @@ async def read_only(call: Call, send: Send) -> Reply:
 
 
 class RateLimit:
-    """A token bucket. `Retry-After` is the time until it is full again."""
+    """Refuses calls above a rate, by a token bucket. `Retry-After` is the time to refill it."""
 
     def __init__(self, per_second: float, clock: Callable[[], float] = time.monotonic) -> None:
         self._rate = per_second
@@ -63,6 +64,8 @@ class RateLimit:
 
 
 class FaultGate:
+    """Injects one fault into matching calls: a delay, a refusal or a lost reply."""
+
     def __init__(self, fault: Fault, rng: random.Random) -> None:
         self._fault = fault
         self._rng = rng
@@ -91,6 +94,7 @@ class FaultGate:
         return Reply(error=error, fault=kind)
 
     def _triggers(self) -> bool:
+        """Count one matching call, and decide whether the fault happens to it."""
         if self._calls_to_skip:
             self._calls_to_skip -= 1
             return False

@@ -49,7 +49,7 @@ class _Message(BaseModel):
     provider_specific_fields: dict[str, Json] | None = None
 
     def identity(self) -> int:
-        """The same for a reply as it was given and as a client sends it back."""
+        """Return a hash that is equal for a reply and for the copy that a client sends back."""
         calls = [call.id for call in self.tool_calls or ()]
         return hash((self.role, str(self.content or ""), self.tool_call_id, *calls))
 
@@ -67,7 +67,7 @@ class _Tool(BaseModel):
 
 
 class _ChatRequest(BaseModel):
-    """All that is passed on.
+    """The fields of a chat request that are passed on to litellm. All others are dropped.
 
     litellm takes addresses and keys as parameters, fetches images by their address and calls MCP
     servers named among the tools. Each would let an agent reach beyond its container.
@@ -97,6 +97,8 @@ class _ChatRequest(BaseModel):
 
 
 class LlmExtension(Extension):
+    """Serves the run's model to the agent, and counts its use against the trial's limits."""
+
     name = "llm"
 
     def __init__(self, models: RunModels) -> None:
@@ -139,7 +141,7 @@ class LlmExtension(Extension):
         return _reply(self._models.agent.name, completion, stream=bool(chat.stream))
 
     def _record_once(self, view: AgentView, position: int, message: _Message) -> None:
-        """Each request repeats the conversation, of which the trace wants each message once."""
+        """Add a message to the trace, unless an earlier request already held it."""
         if view is not self._view:
             self._view, self._recorded = view, set()
         if (key := (position, message.identity())) not in self._recorded:
@@ -153,7 +155,7 @@ def _error(status: int, code: str, message: str) -> Response:
 
 
 def _reply(model: str, completion: Completion, *, stream: bool) -> Response:
-    """A stream carries the whole reply in one piece, which has been metered by then."""
+    """Build OpenAI's response for a completion. A stream has the whole reply in one chunk."""
     usage = completion.usage
     choice: Message = {"index": 0, "finish_reason": completion.finish_reason}
     body = {

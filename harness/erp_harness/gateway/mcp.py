@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 
 class McpExtension(Extension):
+    """Serves a trial's tools to MCP clients."""
+
     name = "mcp"
 
     def __init__(self) -> None:
@@ -45,6 +47,7 @@ class McpExtension(Extension):
 
 
 def _server(toolbox: "Toolbox") -> "Server[Any]":
+    """Build an MCP server that lists and calls the toolbox's tools."""
     from mcp import types
     from mcp.server import Server
 

@@ -1,4 +1,4 @@
-"""Everything that an agent can reach. No request is passed on: each is decoded, and sent anew."""
+"""Routes an agent's requests. None is forwarded as it is: each is decoded, and sent anew."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ log = structlog.get_logger()
 
 
 class Routes:
-    """The ASGI application."""
+    """The ASGI application that serves the extensions and the ERP's routes."""
 
     def __init__(
         self, trials: Mapping[str, TrialAccess], api: Api, extensions: Sequence[Extension]
@@ -77,6 +77,7 @@ class _ExtensionEndpoint:
 
 
 def _with_body(body: bytes, receive: Receive) -> Receive:
+    """Return an ASGI `receive` that gives a body which was already read once more."""
     pending: list[Message] = [{"type": "http.request", "body": body, "more_body": False}]
 
     async def replay() -> Message:

@@ -1,4 +1,4 @@
-"""The agent's only door to the ERP."""
+"""The HTTP server that is an agent's only way to the ERP."""
 
 import asyncio
 import socket
@@ -18,7 +18,7 @@ from erp_harness.gateway.routes import Routes
 
 
 class Gateway(AbstractAsyncContextManager["Gateway"]):
-    """Serves trial after trial on the running event loop. It opens no port unless asked to."""
+    """An HTTP server for one trial after another. It opens a port only when `url` is called."""
 
     def __init__(self, api: Api, extensions: Sequence[Extension] = ()) -> None:
         self._extensions = list(extensions)
@@ -51,13 +51,13 @@ class Gateway(AbstractAsyncContextManager["Gateway"]):
         await asyncio.gather(*tasks, return_exceptions=True)
 
     async def connect(self) -> tuple[asyncio.StreamReader, asyncio.StreamWriter]:
-        """A new HTTP connection, for a relay to carry."""
+        """Open an HTTP connection to the gateway that needs no port, for a container's relay."""
         ours, theirs = socket.socketpair()
         await asyncio.get_running_loop().connect_accepted_socket(self._protocol, ours)
         return await asyncio.open_connection(sock=theirs)
 
     async def url(self) -> str:
-        """An address on this machine's loopback."""
+        """Return the gateway's address on loopback, and start to listen there if need be."""
         async with self._opening:
             if self._listener is None:
                 loop = asyncio.get_running_loop()
@@ -66,7 +66,7 @@ class Gateway(AbstractAsyncContextManager["Gateway"]):
 
     @contextmanager
     def grant_access(self, view: AgentView, base_url: str) -> Iterator[dict[str, Json]]:
-        """Gives all of `erp_config.json`, with a token that is worth nothing afterwards."""
+        """Yield a trial's `erp_config.json`, with a token that is valid until the block ends."""
         access = TrialAccess(view)
         base_url = base_url.rstrip("/")
         config = {**access.config, "erp_url": base_url, "api_key": access.token}

@@ -1,4 +1,4 @@
-"""Limits on what models may use: a trial's are the agent's to keep, and a run's are not."""
+"""Limits on the use of models. A trial's limit fails that trial, and a run's stops the run."""
 
 from erp_harness.core.agent import AgentView, Stop
 from erp_harness.core.errors import HarnessError
@@ -33,6 +33,7 @@ class Budget:
         self._cost += usage.cost or 0
 
     def check(self) -> None:
+        """Raise `RunLimitReached` if the run has reached a limit on steps, tokens or cost."""
         for flag, limit, used in (
             ("--max-run-steps", self._options.max_run_steps, self._calls),
             ("--max-run-tokens", self._options.max_run_tokens, self._tokens),
@@ -45,14 +46,14 @@ class Budget:
 
 
 def check_steps(options: ModelOptions, view: AgentView) -> None:
-    """Before a call."""
+    """Raise `TrialLimitReached` if the trial may not call its model again."""
     limit = options.max_steps or (100 if view.tools is None else 30)
     if view.door.meter.agent.model_calls >= limit:
         raise TrialLimitReached(Stop(reason="steps", detail=f"Not finished in {limit} steps."))
 
 
 def check_spending(options: ModelOptions, used: Usage) -> None:
-    """After a call. The reply that goes over a limit is not acted on."""
+    """Raise `TrialLimitReached` if the trial has used too many tokens or too much money."""
     if (limit := options.max_trial_tokens) and used.tokens > limit:
         raise TrialLimitReached(
             Stop(reason="tokens", detail=f"Used {used.tokens} tokens of {limit}.")

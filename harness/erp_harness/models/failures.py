@@ -1,4 +1,4 @@
-"""Whose fault a failed model call is, told without the provider's key."""
+"""Turns a failed model call into one of the harness's errors, with any key masked."""
 
 import os
 import re
@@ -21,7 +21,7 @@ _LONGEST_WAIT = 300.0
 
 
 class RetryableError(ProviderError):
-    """Worth trying again."""
+    """A model call failed for a reason that may pass, such as a rate limit."""
 
     def __init__(self, message: str, retry_after: float | None = None) -> None:
         super().__init__(message)
@@ -39,6 +39,7 @@ class RequestRejected(ProviderError):
 def classify_failure(
     error: Exception, model: str, key_variable: str | None = None
 ) -> BadInput | RetryableError | RequestRejected:
+    """Return the error to raise for litellm's exception: bad settings, retry, or rejection."""
     status = getattr(error, "status_code", None)
     message = _without_secrets(str(error))
     text = f"{model}: {_short_message(message) or type(error).__name__}"

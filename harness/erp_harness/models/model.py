@@ -41,6 +41,8 @@ _THOUGHTS = re.compile(r"<(think|thinking)>.*?(</\1>|\Z)", re.DOTALL)
 
 @dataclass(frozen=True)
 class Completion:
+    """A model's reply to one request, with the tokens and money that it used."""
+
     message: Message
     finish_reason: str
     usage: Usage
@@ -55,6 +57,8 @@ class Completion:
 
 @dataclass(frozen=True)
 class Model:
+    """A language model at a provider, called with retries and within the run's budget."""
+
     name: str
     provider: str | None
     base_url: str | None
@@ -64,7 +68,11 @@ class Model:
     """The environment variable with the key for `base_url`, which never gets a provider's key."""
 
     async def complete(self, messages: Sequence[Message], **parameters: Json) -> Completion:
-        """Raises `Rejected`, `BadInput`, `BudgetSpent`, or after all retries `ProviderError`."""
+        """Ask the model for its next message.
+
+        Raises `RequestRejected`, `BadInput`, `RunLimitReached`, or after all retries
+        `ProviderError`.
+        """
         self.budget.check()
         attempts = self.options.model_retries + 1
         retrying = AsyncRetrying(

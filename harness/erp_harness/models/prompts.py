@@ -6,6 +6,7 @@ from string import Template
 
 
 def prompt(beside: str, name: str, **values: str) -> str:
+    """Read `<name>.txt` from the folder of the file `beside`, and fill in its placeholders."""
     return _template(Path(beside).with_name(f"{name}.txt")).substitute(values).strip()
 
 

@@ -15,7 +15,7 @@ from erp_harness.problems.persona import Persona
 
 
 class RunModels:
-    """Make one for a run: it holds what the run has spent. It imports nothing until it is used."""
+    """The agent's, the user's and the judge's models of one run, which share one budget."""
 
     def __init__(self, options: ModelOptions, *, seed: int = 0) -> None:
         self.options = options
@@ -64,6 +64,7 @@ class RunModels:
         return Model(options.judge_model, provider, base_url, options, self._budget, key)
 
     def user_strategy(self, problem_id: str, persona: Persona) -> str:
+        """Return how a problem's user is played: as the options say, by script or by a model."""
         if self.options.user_strategy == "scripted" and persona.opening is None:
             raise BadInput(f"{problem_id} has no script for its user. Use --user-strategy llm.")
         if self.options.user_strategy is not None:
@@ -73,7 +74,7 @@ class RunModels:
     async def step(
         self, view: AgentView, messages: Sequence[Message], **parameters: Json
     ) -> Completion:
-        """Call the agent's model on a trial's account. Raises `LimitHit`, or as `complete` does."""
+        """Call the agent's model, counted against the trial. May raise `TrialLimitReached`."""
         meter = view.door.meter
         check_steps(self.options, view)
         # Counted first, so that neither parallel nor rejected calls get past the limit.

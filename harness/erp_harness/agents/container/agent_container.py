@@ -1,4 +1,4 @@
-"""One trial's container. It is made ahead, and its program waits for the word to start."""
+"""One trial's container. It is created in advance, and its program waits to be started."""
 
 import asyncio
 import contextlib
@@ -44,6 +44,8 @@ _TIMEOUT_SECONDS = 60
 
 @dataclass(frozen=True)
 class AgentContainer:
+    """A container with an agent's program, and a keeper process that holds it open."""
+
     image: str
     container: AttachedContainer
     process: str
@@ -53,6 +55,7 @@ class AgentContainer:
     async def prepare(
         cls, program: Program, image: str, relay: Relay, options: ContainerOptions
     ) -> "AgentContainer":
+        """Start a container on the relay's network, with the program waiting for `run`."""
         scratch = f"size={options.agent_disk}m,nr_inodes={MAX_INODES},mode=1777,exec"
         container = await AttachedContainer.start(
             "agent",
@@ -78,14 +81,16 @@ class AgentContainer:
 
     @property
     def waiting(self) -> bool:
+        """Whether the container and its program are both still alive."""
         return not self.container.stdio.stdout.at_eof() and not self.stdio.stdout.at_eof()
 
     async def run(self, output: Output) -> None:
+        """Let the program start, and read its output until it ends."""
         self.stdio.stdin.write(b"\n")
         await output.read(self.stdio.stdout, self.stdio.stderr)
 
     async def exit_status(self) -> int | None:
-        """`None` if the container has gone."""
+        """Wait for the program's exit status. Returns `None` if the container has gone."""
         with contextlib.suppress(MachineError):
             while True:
                 state = await call_docker(
@@ -98,7 +103,10 @@ class AgentContainer:
         return None
 
     async def ran_out_of_memory(self) -> bool:
-        """This ends the container. Raises `MachineError` if something else has ended it."""
+        """End the container, and return whether the kernel killed a process for memory.
+
+        Raises `MachineError` if something else had ended the container.
+        """
         if (report := await self._end_keeper()) and report.startswith(b"kept"):
             return re.search(rb"^oom_kill [1-9]", report, re.MULTILINE) is not None
         # Files in memory can leave the kernel nothing to kill but the keeper.
@@ -108,13 +116,14 @@ class AgentContainer:
         raise MachineError("The agent's container was stopped from outside.")
 
     async def stop(self) -> None:
-        """Return once none of its processes is left."""
+        """End the container, and return once none of its processes is left."""
         self.stdio.close()
         if await self._end_keeper(_GRACE_SECONDS) is None:
             with contextlib.suppress(MachineError):
                 await self.container.remove()
 
     async def _end_keeper(self, seconds: float = _TIMEOUT_SECONDS) -> bytes | None:
+        """Tell the keeper process to exit. Returns its report, or `None` if it gives none."""
         keeper = self.container.stdio
         if not keeper.stdout.at_eof():
             keeper.stdin.write(b"\n")
@@ -135,6 +144,7 @@ class AgentContainer:
 
 
 async def _raise_if_no_shell(container: AttachedContainer, image: str) -> None:
+    """Remove a failed container, and raise `BadInput` if its image has no working /bin/sh."""
     reason = await container.error_summary()
     await container.remove()
     if "/bin/sh" in reason:

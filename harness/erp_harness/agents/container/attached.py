@@ -22,13 +22,15 @@ AGENT_USER = f"{AGENT_UID}:{AGENT_UID}"
 
 
 async def call_docker(doing: str, request: Callable[[APIClient], T]) -> T:
-    """One request to the engine. `doing` completes "Docker could not …"."""
+    """Make one request to Docker in a thread. `doing` completes "Docker could not …"."""
     with engine_errors(doing):
         return await in_background(lambda: request(connect().api))
 
 
 @dataclass(frozen=True)
 class AttachedContainer:
+    """A read-only container without privileges, with its stdin and output attached."""
+
     id: str
     stdio: Stdio
 
@@ -36,7 +38,7 @@ class AttachedContainer:
     async def start(
         cls, kind: str, image: str, command: Sequence[str], *, user: str, **host: Any
     ) -> "AttachedContainer":
-        """`command` must end when its stdin does. `host` adds to the SDK's host config."""
+        """Start a container. `command` must end when its stdin does; `host` is host config."""
 
         def start(api: APIClient) -> tuple[str, Any]:
             created: str = api.create_container(
@@ -92,14 +94,14 @@ class AttachedContainer:
         return process, await Stdio.over(attached)
 
     async def error_summary(self) -> str:
-        """Why it ended by itself."""
+        """Return the start of the container's stderr, which says why it ended by itself."""
         with contextlib.suppress(TimeoutError, OSError):
             said = await asyncio.wait_for(self.stdio.stderr.read(2000), 2)
             return said.decode(errors="replace").strip()
         return ""
 
     async def remove(self) -> None:
-        """Return once it and all its processes have gone."""
+        """Remove the container, and return once all its processes have gone."""
         self.stdio.close()
         await call_docker("remove a container", lambda api: _remove(api, self.id))
 

@@ -1,4 +1,4 @@
-"""The container that lends agents their network, with the gateway on it, and their directory."""
+"""The container whose network and working directory every agent's container shares."""
 
 import asyncio
 import inspect
@@ -21,6 +21,8 @@ _STOPPED = "The relay's container was stopped from outside."
 
 
 class Relay:
+    """A container that carries agents' connections to the gateway, and copies their files."""
+
     def __init__(
         self, container: AttachedContainer, files: Stdio, link: asyncio.Task[None]
     ) -> None:
@@ -61,7 +63,7 @@ class Relay:
         return self._stream_usable and not self._link.done()
 
     async def wait_while_alive(self, work: Awaitable[object]) -> None:
-        """Wait for `work`. An agent whose relay has gone would otherwise be blamed for hanging."""
+        """Wait for `work`, but raise `MachineError` if the relay stops: that is not a hang."""
         task = asyncio.ensure_future(work)
         try:
             await asyncio.wait([task, self._link], return_when=asyncio.FIRST_COMPLETED)
@@ -72,9 +74,11 @@ class Relay:
             task.cancel()
 
     async def fill(self, archive: bytes) -> None:
+        """Replace the working directory's content by the files of a tar archive."""
         await self._request(workdir.FILL, archive)
 
     async def collect(self) -> bytes:
+        """Return a tar archive of the files that the program left."""
         return await self._request(workdir.COLLECT, b"")
 
     async def _request(self, kind: int, body: bytes) -> bytes:
@@ -100,7 +104,7 @@ class Relay:
 
 
 def _workdir_mount(megabytes: int) -> Mount:
-    """In memory, to bound it; a volume, so that two containers can mount it."""
+    """Return the working directory's volume: in memory to limit it, and shared by containers."""
     settings = f"size={megabytes}m,nr_inodes={MAX_INODES},uid={AGENT_UID},gid={AGENT_UID}"
     return Mount(
         WORKDIR,

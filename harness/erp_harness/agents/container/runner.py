@@ -21,7 +21,10 @@ _KILLED = 137
 
 
 class ContainerRunner:
-    """What makes or removes a container runs as a task of its own, so a cancel leaks none."""
+    """Runs each program in a new container.
+
+    Containers are created and removed in separate tasks, so that cancelling a trial leaks none.
+    """
 
     def __init__(self, options: ContainerOptions, gateway: Gateway) -> None:
         self._options = options
@@ -76,6 +79,7 @@ class ContainerRunner:
         return self._images[name]
 
     async def _live_relay(self) -> Relay:
+        """Return the relay, after starting a new one if there is none or it has stopped."""
         old = self._relay
         if old and old.done() and (old.exception() or not old.result().alive):
             await self.aclose()
@@ -85,6 +89,8 @@ class ContainerRunner:
         return await asyncio.shield(self._relay)
 
     async def _take_container(self, program: Program, image: str, relay: Relay) -> AgentContainer:
+        """Return a waiting container for the program, and start to prepare the next one."""
+
         def prepare() -> tuple[Program, asyncio.Task[AgentContainer]]:
             return program, self._start_task(
                 AgentContainer.prepare(program, image, relay, self._options)
@@ -102,6 +108,7 @@ class ContainerRunner:
         return container
 
     def _start_task(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+        """Run `work` in a task that `aclose` waits for."""
         task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
@@ -109,6 +116,7 @@ class ContainerRunner:
 
 
 async def image_for(name: str | None, options: ContainerOptions) -> str:
+    """Return the named image, or else the default agent image. It is pulled or built if need be."""
     return await (named_image(name, "--agent-image") if name else agent_image(options))
 
 
@@ -119,5 +127,6 @@ async def _remove_after(stopped: asyncio.Task[None], container: AgentContainer) 
 
 
 async def _discard(ahead: asyncio.Task[AgentContainer]) -> None:
+    """Remove a container that was prepared in advance and will not be used."""
     with contextlib.suppress(HarnessError):
         await (await ahead).remove()

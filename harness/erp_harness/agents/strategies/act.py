@@ -16,6 +16,8 @@ _FORM = 'Error: no action found. End with: Action: {"name": "<tool>", "arguments
 
 
 class Act(Conversation):
+    """The strategy in which the model writes each action as JSON in its text."""
+
     thought = ""
     """What the model is to write before the action."""
 
@@ -64,7 +66,7 @@ class React(Act):
 
 
 def parse_action(text: str) -> tuple[str, Json] | None:
-    """The first action: any later ones rest on results that the model has made up."""
+    """Return the first action's name and arguments. Later ones rest on made-up results."""
     label = _LABEL.search(text)
     start = label.end() if label else text.find("{")
     try:

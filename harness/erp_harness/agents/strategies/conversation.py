@@ -16,7 +16,7 @@ PATIENCE = 5
 
 
 class Conversation(ABC):
-    """One trial of one model. A strategy says how it is asked, and what its replies mean."""
+    """One trial's exchange with a model. Subclasses say how to ask it and read its replies."""
 
     def __init__(self, models: RunModels, view: AgentView) -> None:
         self.models = models
@@ -51,6 +51,7 @@ class Conversation(ABC):
         return Stop()
 
     async def ask(self, **parameters: Json) -> Completion:
+        """Send the conversation to the model, and add its reply."""
         completion = await self.models.step(self.view, self.messages, **parameters)
         self.add(completion.message)
         if not completion.message.get("tool_calls") and not _has_text(completion.message):
@@ -63,10 +64,11 @@ class Conversation(ABC):
         self.messages.append(message)
 
     def tell(self, text: str) -> None:
+        """Add a message to the model in the `user` role."""
         self.add({"role": "user", "content": text if text.strip() else "(nothing)"})
 
     async def speak(self, text: str) -> None:
-        """Words go to the user. With nobody to hear them, they are the answer."""
+        """Send the model's words to the user or, if there is none, finish with them as answer."""
         if self.view.opening is None:
             await self.view.step(Finish(text))
             return

@@ -18,6 +18,8 @@ _SHOTS = 5
 
 
 class FewShot(ToolCalling):
+    """Tool calling, with up to five seeded random examples in the system prompt."""
+
     def __init__(self, models: RunModels, view: AgentView, examples: Sequence[str]) -> None:
         super().__init__(models, view)
         rng = random.Random(f"{models.seed}/{view.problem_id}/{view.trial}")
@@ -29,6 +31,7 @@ class FewShot(ToolCalling):
 
 
 def load_examples(path: Path | None) -> list[str]:
+    """Read the examples of --few-shot-displays-path, one JSON object on each line."""
     if path is None:
         raise BadInput("--agent-strategy few-shot needs examples. Give --few-shot-displays-path.")
     try:

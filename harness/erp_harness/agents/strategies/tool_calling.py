@@ -9,6 +9,8 @@ from erp_harness.models.model import Completion, Message
 
 
 class ToolCalling(Conversation):
+    """The strategy in which the model acts through its provider's tool calls."""
+
     _has_acted = False
 
     async def turn(self) -> bool:
@@ -38,6 +40,7 @@ class ToolCalling(Conversation):
         return result.understood
 
     def _correction(self, completion: Completion) -> str | None:
+        """Return what to tell the model if its reply without a tool call cannot be used."""
         if not completion.text:
             return "Your reply was empty. Go on."
         if self.view.opening is not None:
@@ -50,7 +53,7 @@ class ToolCalling(Conversation):
 
 
 def _sendable(call: Message) -> Message:
-    """Providers refuse a conversation that holds a malformed call. The trace keeps it as it was."""
+    """Repair a malformed tool call, which providers would refuse. The trace keeps the original."""
     function = call.get("function", {})
     arguments = function.get("arguments") or "{}"
     try:

@@ -1,4 +1,4 @@
-"""Long results are kept and handed out in pages, since a write cannot be repeated for the rest."""
+"""Splits long tool results into pages. They are kept, since a write cannot be run again."""
 
 from dataclasses import replace
 
@@ -11,6 +11,8 @@ _KEPT = 20
 
 
 class Pages:
+    """Keeps a trial's latest long results, and offers the `more` tool that reads their pages."""
+
     def __init__(self) -> None:
         self._results: dict[int, list[str]] = {}
         self._count = 0
@@ -22,6 +24,8 @@ class Pages:
         )
 
     def paged(self, tool: Tool) -> Tool:
+        """Wrap a tool so that a long result is kept, and only its first page is returned."""
+
         async def run(view: AgentView, arguments: dict[str, Json]) -> str:
             text = await tool.run(view, arguments)
             if len(text) <= PAGE_SIZE:
@@ -46,7 +50,7 @@ class Pages:
 
 
 def split(text: str) -> list[str]:
-    """At the ends of lines where there are any, so that a record stays on one page."""
+    """Split text into pages, at line ends where possible so that a record stays on one page."""
     pages, start = [], 0
     while len(text) - start > PAGE_SIZE:
         end = text.rfind("\n", start, start + PAGE_SIZE) + 1 or start + PAGE_SIZE

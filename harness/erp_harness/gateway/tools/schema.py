@@ -17,6 +17,7 @@ NUMBERS: Schema = {"type": "array", "items": NUMBER}
 
 
 def parameters(required: Mapping[str, Schema], **optional: Schema) -> Schema:
+    """Return the JSON Schema of a tool's arguments, which allows no others."""
     return {
         "type": "object",
         "properties": {**required, **optional},

@@ -10,6 +10,7 @@ from erp_harness.problems.document_text import Unreadable, document_text
 
 
 def standard_tools(view: AgentView) -> list[Tool]:
+    """Return the ERP's tools, plus those to read documents, turn pages, talk and finish."""
     pages = Pages()
     tools = list(view.erp_tools)
     if view.documents:

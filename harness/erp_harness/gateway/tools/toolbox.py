@@ -19,12 +19,16 @@ from erp_harness.gateway.tools.standard import standard_tools
 
 @dataclass(frozen=True)
 class ToolResult:
+    """The text that a model reads after it called a tool."""
+
     text: str
     understood: bool = True
     """False if no tool ran, because the name or the arguments were wrong."""
 
 
 class Toolbox:
+    """Describes one trial's tools, checks a model's arguments, and runs the tools."""
+
     def __init__(self, view: AgentView) -> None:
         self._channel = _DoneTracker(view.door)
         self.view = replace(view, door=self._channel)
@@ -37,7 +41,7 @@ class Toolbox:
         return self._channel.done
 
     def schemas(self) -> list[dict[str, Json]]:
-        """In OpenAI's format."""
+        """Describe the tools in OpenAI's format."""
         return [
             {
                 "type": "function",
@@ -51,7 +55,7 @@ class Toolbox:
         ]
 
     async def call(self, name: str, arguments: Json) -> ToolResult:
-        """`arguments` is an object, or the JSON text of one."""
+        """Run the named tool. `arguments` is an object, or the JSON text of one."""
         if self.done:
             return ToolResult("Error: the work is over, so this was not done.")
         if (tool := self.tools.get(name)) is None:
@@ -70,7 +74,7 @@ class Toolbox:
 
 
 def parse_arguments(arguments: Json) -> dict[str, Json]:
-    """Raises `ValueError` for all that a trace could not hold: NaN, half a character, depth."""
+    """Parse a tool's arguments. Raises `ValueError` unless they are an object a trace can hold."""
     try:
         text = arguments if isinstance(arguments, str) else json.dumps(arguments or {})
         parsed = from_json(text.encode().strip() or b"{}", allow_inf_nan=False)
@@ -83,7 +87,10 @@ def parse_arguments(arguments: Json) -> dict[str, Json]:
 
 
 def _validated(tool: Tool, given: dict[str, Json]) -> dict[str, Json]:
-    """Forgives two habits of models: null for "not given", and a list or object sent as text."""
+    """Return the arguments if they fit the tool's schema, or else raise `ValueError`.
+
+    Two habits of models are accepted: null for "not given", and a list or object sent as text.
+    """
     properties = tool.parameters.get("properties", {})
     required = tool.parameters.get("required", ())
     arguments = {name: v for name, v in given.items() if v is not None or name in required}
@@ -98,6 +105,8 @@ def _validated(tool: Tool, given: dict[str, Json]) -> dict[str, Json]:
 
 
 class _DoneTracker:
+    """Wraps an agent's channel, and remembers whether a step found the episode over."""
+
     def __init__(self, channel: AgentChannel) -> None:
         self._channel = channel
         self.done = False

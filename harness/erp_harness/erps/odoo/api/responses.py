@@ -1,4 +1,4 @@
-"""A reply in the caller's protocol: the ERP's own response if there is one, else one like it."""
+"""Builds HTTP responses in the caller's protocol. Odoo's own response is used if there is one."""
 
 import json
 import math
@@ -57,6 +57,7 @@ def json2_response(reply: Reply) -> Response:
 
 
 def _rpc_status(reply: Reply) -> int:
+    """Return an RPC reply's HTTP status, which is 200 for all but the errors of a proxy."""
     return _PROXY_STATUS.get(reply.error.kind, 200) if reply.error else 200
 
 
@@ -66,6 +67,7 @@ def _headers(reply: Reply) -> dict[str, str]:
 
 
 def _exception(error: CallError, *, denied: bool = False) -> Json:
+    """Describe an error in the JSON form that Odoo gives its exceptions."""
     known = "AccessDenied" if denied else _EXCEPTIONS.get(error.kind)
     return {
         "name": f"odoo.exceptions.{known}" if known else "builtins.Exception",

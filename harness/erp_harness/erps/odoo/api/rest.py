@@ -17,7 +17,7 @@ _NOT_FILTERS = ("domain", "fields", "limit", "offset", "order")
 
 
 async def respond(request: Request) -> Response:
-    """A record's name may hold slashes, as invoices' do."""
+    """Answer a REST request. A record's reference may hold slashes, as an invoice's name does."""
     access, body, model = authenticate(request), await request.body(), request.path_params["model"]
     reference = request.path_params.get("reference", "").removesuffix("/")
     entities = OdooEntities(access.send, _problem_record(access))
@@ -37,7 +37,7 @@ async def respond(request: Request) -> Response:
 
 
 def _problem_record(access: TrialAccess) -> dict[tuple[str, str], int]:
-    """The problem's entity keeps its reference, even if it has no name or is given another."""
+    """Map the problem's entity to its record id, so its reference works even after a rename."""
     config = access.config
     if config.get("record_id") is None:
         return {}
@@ -70,6 +70,7 @@ async def _respond_for_record(
 
 
 async def _search(entities: OdooEntities, model: str, query: QueryParams) -> Json:
+    """Return the records that match a URL query's domain and field filters."""
     domain = await json_value(query.get("domain", "[]").encode())
     if not isinstance(domain, list):
         raise HTTPException(400, 'domain must be a JSON list, such as [["state", "=", "draft"]].')
@@ -91,7 +92,7 @@ async def _search(entities: OdooEntities, model: str, query: QueryParams) -> Jso
 
 
 async def _typed_value(text: str, kind: str | None) -> Json:
-    """A query holds only text, and Odoo would take "false" for true and "7" for a name."""
+    """Convert a query's text to a field's type. Odoo would read "false" as true, "7" as a name."""
     if kind in ("boolean", "integer", "float", "monetary"):
         return await json_value(text.lower().encode())
     if kind in ("many2one", "one2many", "many2many") and text.isascii() and text.isdigit():

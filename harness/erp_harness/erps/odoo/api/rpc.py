@@ -20,6 +20,7 @@ async def dispatch(
     method: Json,
     args: Json,
 ) -> Reply:
+    """Answer one RPC request: a login, the version, or a call on a model."""
     if not isinstance(args, list):
         return _refused("The arguments must be a list.")
     match service, method:
@@ -37,7 +38,7 @@ async def dispatch(
 
 
 def version(trials: Mapping[str, TrialAccess]) -> dict[str, Json]:
-    """Asked before any login. The trials behind one gateway all share one kind of ERP."""
+    """Return Odoo's reply to `common.version`. It needs no login: all trials share one version."""
     stated = next((a.config.get("erp_version") for a in trials.values()), None)
     numbers = re.search(r"\d+\.\d+", str(stated))
     series = numbers[0] if numbers else ODOO_19.series
@@ -52,6 +53,7 @@ def version(trials: Mapping[str, TrialAccess]) -> dict[str, Json]:
 async def _execute(
     trials: Mapping[str, TrialAccess], protocol: _Protocol, form: str, args: list[Json]
 ) -> Reply:
+    """Check the credentials of an `execute` or `execute_kw`, and run its call in the trial."""
     if not (access := _find_trial(trials, args, "uid")):
         return DENIED
     match form, args[3:]:
@@ -69,6 +71,7 @@ async def _execute(
 
 
 def _find_trial(trials: Mapping[str, TrialAccess], args: list[Json], by: str) -> TrialAccess | None:
+    """Return the trial that (database, user, token) in `args` name. `by` is "uid" or "username"."""
     match args:
         case [database, who, str(token), *_] if access := trials.get(token):
             config = access.config

@@ -39,10 +39,12 @@ _WIZARDS = {
 
 
 class _CallFailed(Exception):
-    pass
+    """Odoo answered a tool's call with an error, whose text the model is shown."""
 
 
 class _ModelClient:
+    """Calls the methods of one Odoo model through the agent's view."""
+
     def __init__(self, view: AgentView, name: str, context: Json) -> None:
         self._view = view
         self._name = name
@@ -62,6 +64,8 @@ class _ModelClient:
 
 
 def _tool(name: str, work: _Handler, description: str, schema: Schema) -> Tool:
+    """Make a `Tool` of a handler, which returns Odoo's errors as text."""
+
     async def run(view: AgentView, given: dict[str, Json]) -> str:
         try:
             return await work(
@@ -82,7 +86,7 @@ def _json_lines(rows: list[Json]) -> str:
 
 
 def _matching_lines(lines: list[str], query: str) -> list[str]:
-    """The lines that hold any word of the query, those with most of them first."""
+    """Return the lines that hold any word of the query, those with most of them first."""
     words = [word.removesuffix("s") for word in re.findall(r"\w+", query.lower())]
     hits = {line: sum(word in line.lower() for word in words) for line in lines}
     return sorted((line for line in lines if hits[line] or not words), key=lambda x: -hits[x])
@@ -121,6 +125,7 @@ def _describe_field(name: str, field: dict[str, Json]) -> str:
 
 
 async def _describe_buttons(model: _ModelClient) -> list[str]:
+    """Return one line for each button on the model's form that calls a method."""
     try:
         views = await model.call("get_views", [[[False, "form"]]])
     except _CallFailed:
@@ -181,6 +186,7 @@ async def _delete(model: _ModelClient, given: dict[str, Json]) -> str:
 
 
 async def _call(model: _ModelClient, given: dict[str, Json]) -> str:
+    """Run the `call` tool: call any method, and describe its result or the window it opens."""
     records = [given["ids"]] if given.get("ids") else []
     args = [*records, *given.get("args", ())]
     try:
@@ -201,7 +207,7 @@ def _is_window(action: dict[str, Json]) -> bool:
 
 
 def _describe_window(action: dict[str, Json], given: dict[str, Json]) -> str:
-    """What an action shows, without its views and its help."""
+    """Tell the model which records or wizard a window action opens, and how to go on."""
     shown = {key: action[key] for key in ("name", "res_model", "res_id") if action.get(key)}
     context = {"context": action.get("context") or {}}
     if action.get("target") != "new":
@@ -217,7 +223,10 @@ def _describe_window(action: dict[str, Json], given: dict[str, Json]) -> str:
 
 
 def record_tools(ids: Schema, wizards: Mapping[str, str]) -> tuple[Tool, ...]:
-    """`ids` is the schema of a list of ids. `find_models` offers the `wizards` too."""
+    """Return the tools that find, read and change records.
+
+    `ids` is the schema of a list of ids. `find_models` offers the `wizards` too.
+    """
     on_records = {"model": TEXT, "ids": ids}
     return (
         _tool(
