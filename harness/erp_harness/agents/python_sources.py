@@ -22,7 +22,9 @@ def agent_digest(spec: str) -> str:
         return digest_of(spec)
     first = Path(module.__file__ or "").resolve()
     package = sys.modules[module.__name__.partition(".")[0]]
-    package_folders = [Path(folder).resolve() for folder in getattr(package, "__path__", ())]
+    folders = [Path(folder).resolve() for folder in getattr(package, "__path__", ())]
+    # An installed agent's own package counts, but an environment inside a project does not.
+    installed = list(filter(_is_library, folders))
     roots = [first.parent, *(Path(entry).resolve() for entry in sys.path)]
     files, waiting = {}, [first]
     while waiting:
@@ -34,7 +36,7 @@ def agent_digest(spec: str) -> str:
                 found
                 for found in _files_used(file, files[file], roots)
                 if not found.is_relative_to(_HARNESS)
-                and (not _is_library(found) or any(map(found.is_relative_to, package_folders)))
+                and (not _is_library(found) or any(map(found.is_relative_to, installed)))
             ]
     return digest_of(sorted(map(digest_of, files.values())))
 
