@@ -94,9 +94,7 @@ class ProgramAgent:
     def _stop_reason(self, ended: Exit, collected: CollectedFiles, output: Output) -> Stop:
         """Work out why the program stopped: disk, memory, a crash, a bad answer, or finished."""
         options = self.options
-        if collected.full or (
-            ended.status and "No space collected on device" in output.error_summary()
-        ):
+        if collected.full or (ended.status and "No space left on device" in output.error_summary()):
             return Stop(reason="disk", detail=f"filled {options.agent_disk} MB (--agent-disk)")
         # A program that outlives the loss of a child, and ends well, is graded on its work.
         if ended.status and ended.out_of_memory:
