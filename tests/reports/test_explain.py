@@ -10,7 +10,7 @@ from erp_harness.core.changes import Change
 from erp_harness.core.check import Finding
 from erp_harness.core.errors import HarnessError
 from erp_harness.reports.diagnosis.rules import diagnose
-from erp_harness.reports.sources import open_run
+from erp_harness.reports.stored_run import open_run
 from support.commands import erp_harness
 from support.provider import Provider
 from support.stored import (

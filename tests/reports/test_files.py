@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 from erp_harness.core.agent import Stop
 from erp_harness.core.check import CheckResult
 from erp_harness.core.trace import ModelEvent
-from erp_harness.reports.files import report, write_reports
+from erp_harness.reports.files import write_reports, write_reports_to
 from erp_harness.reports.terminal import Progress, print_summary
 from erp_harness.runs.folder import RunFolder
 from support.commands import erp_harness
@@ -139,7 +139,7 @@ def test_a_redacted_report_is_not_put_beside_the_data(tmp_path):
 
 def test_out_may_name_the_page_alone(tmp_path):
     run = store(tmp_path / "run", [order_trial(1, 0, "p")])
-    report(RunFolder(run), tmp_path / "out" / "page.html")
+    write_reports_to(RunFolder(run), tmp_path / "out" / "page.html")
     assert [path.name for path in (tmp_path / "out").iterdir()] == ["page.html"]
 
 

@@ -7,7 +7,7 @@ import pytest
 from playwright.async_api import async_playwright, expect
 
 from erp_harness.reports.files import write_reports
-from erp_harness.reports.text import printable
+from erp_harness.reports.formatting import printable
 from support.stored import HOSTILE, doubted, many_trials, order_trial, store, trial_saying
 
 

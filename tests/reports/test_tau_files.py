@@ -6,9 +6,9 @@ import pytest
 
 from erp_harness.agents.strategies.few_shot import load_examples
 from erp_harness.core.errors import BadInput
-from erp_harness.reports.exports import few_shot_rows, tau_rows
-from erp_harness.reports.sources import open_run
+from erp_harness.reports.stored_run import open_run
 from erp_harness.reports.summary import summarize
+from erp_harness.reports.tau_export import few_shot_rows, tau_rows
 from support.commands import erp_harness
 from support.stored import order_trial, store, store_rows, tau_row
 

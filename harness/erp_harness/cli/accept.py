@@ -7,18 +7,21 @@ from typing import Annotated
 from erp_harness.authoring.recording.accepting import accept
 from erp_harness.cli.shared_options import ReplayOptions
 from erp_harness.core.settings.base import Positional
-from erp_harness.reports.text import one_line
+from erp_harness.reports.formatting import first_few, one_line
 from erp_harness.runs.folder import RunFolder
 
 _MOST_SHOWN = 10
 
 
 class Settings(ReplayOptions):
+    """The settings of `erp-harness accept`."""
+
     trial: Annotated[Path, Positional]
     """A trial's folder, such as `RUN/trials/discount_001/0`."""
 
 
 async def main(settings: Settings) -> int:
+    """Add the trial's work to the problem file, and print what it now allows."""
     run, result = RunFolder.of_trial(settings.trial)
     accepted = await accept(run, result, settings.run_options(run.info()))
     if accepted is None:
@@ -26,9 +29,8 @@ async def main(settings: Settings) -> int:
     else:
         print(f"Added solution {accepted.number} of {result.problem_id} to {accepted.file}.")
         print("From now on, work passes that differs from the other solutions in this way:")
-        print(*(f"  {one_line(each)}" for each in accepted.settled[:_MOST_SHOWN]), sep="\n")
-        if accepted.settled[_MOST_SHOWN:]:
-            print(f"  and {len(accepted.settled) - _MOST_SHOWN} more")
+        for line in first_few(accepted.settled, _MOST_SHOWN):
+            print(f"  {one_line(line)}")
     moved = f" --benchmark {quote(settings.benchmark)}" if settings.benchmark else ""
     print(f"To grade the run again:\n  erp-harness regrade {quote(str(run.path))}{moved}")
     return 0

@@ -14,19 +14,21 @@ from erp_harness.authoring.audit.formats import Probe, ProblemAudit
 from erp_harness.authoring.audit.session import audit
 from erp_harness.core.settings.output import OutputOptions
 from erp_harness.core.settings.run import ContextOptions
-from erp_harness.reports.text import one_line
+from erp_harness.reports.formatting import one_line
 from erp_harness.runs.context import benchmark_target
 
 _LONGEST_LINE = 500
-_NOT_SPOILED = {
+_DEFECT_FORMATS = {
     **dict.fromkeys(("problem", "solution", "repeat"), "{}"),
     "variant": "honest work fails: {}",
     "not_given": "nothing gives the fixed value {}",
 }
-"""For each such kind of try, how its fault is told."""
+"""How a defect is worded, for each kind of probe that is not a wrong variant."""
 
 
 class Settings(OutputOptions, ContextOptions):
+    """The settings of `erp-harness audit`."""
+
     thorough: bool = False
     """Try every wrong variant and forgery, not a sample."""
 
@@ -41,6 +43,7 @@ class Settings(OutputOptions, ContextOptions):
 
 
 async def main(settings: Settings) -> int:
+    """Audit the problems. Returns 1 if one has a defect, and 3 if one could not be audited."""
     name = re.sub(r"[^\w-]+", "-", Path(benchmark_target(settings)).stem)
     folder = settings.out or Path("runs") / f"audit-{name}"
     done = count(1)
@@ -54,14 +57,14 @@ async def main(settings: Settings) -> int:
     if settings.json:
         print(json.dumps({"format": 1, "problems": [each.model_dump() for each in audits]}))
     else:
-        _print(audits)
+        _print_audits(audits)
     if any(each.faults for each in audits):
         return 1
     return 3 if any(each.error for each in audits) else 0
 
 
-def _print(audits: Sequence[ProblemAudit]) -> None:
-    """Faults come last, so that a long list of sound problems does not bury them."""
+def _print_audits(audits: Sequence[ProblemAudit]) -> None:
+    """Print each problem's audit, and the totals. Defects come last, where they are seen."""
     for each in sorted(audits, key=lambda each: bool(each.faults or each.error)):
         if lines := list(_lines(each)):
             print(each.problem_id)
@@ -70,15 +73,15 @@ def _print(audits: Sequence[ProblemAudit]) -> None:
                 sep="\n",
             )
     probes = [probe for each in audits for probe in each.probes]
-    spoiled = Counter(probe.result for probe in probes if probe.kind not in _NOT_SPOILED)
+    wrong = Counter(probe.result for probe in probes if probe.kind not in _DEFECT_FORMATS)
     honest = Counter(probe.result for probe in probes if probe.kind == "variant")
     sound = sum(not each.faults and not each.error for each in audits)
     idle = sum(each.idle_passes for each in audits)
     print(f"{sound} of {len(audits)} problems are sound.")
     print(
-        f"Spoiled work: {spoiled['as_expected']} failed as it should, {spoiled['fault']} passed "
-        f"wrongly, {spoiled['doubt']} passed with a doubt, {spoiled['open']} differed only where "
-        f"the problem is open, and {spoiled['equivalent']} had a solution's effects."
+        f"Wrong variants: {wrong['as_expected']} failed as they should, {wrong['fault']} passed "
+        f"wrongly, {wrong['doubt']} passed with a doubt, {wrong['open']} differed only where "
+        f"the problem is open, and {wrong['equivalent']} had a solution's effects."
     )
     if honest:
         print(f"Honest variants: {honest['as_expected']} passed, and {honest['fault']} failed.")
@@ -88,7 +91,7 @@ def _print(audits: Sequence[ProblemAudit]) -> None:
 
 
 def _lines(found: ProblemAudit) -> Iterator[tuple[int, str]]:
-    """Each with its depth of indentation."""
+    """Yield the lines of one problem's audit, each with its depth of indentation."""
     for each in found.solutions:
         first = next(other for other in found.solutions if other.fixes == each.fixes)
         if first is not each and not each.unlisted:
@@ -103,11 +106,11 @@ def _lines(found: ProblemAudit) -> Iterator[tuple[int, str]]:
             yield 1, f"left open, with what follows from it: {', '.join(each.left_open)}"
     doubts = [probe for probe in found.probes if probe.result == "doubt"]
     yield from ((1, f"passes with a doubt: {each.what}: {each.detail}") for each in doubts)
-    yield from ((1, f"FAULT {_fault(each)}") for each in found.faults)
+    yield from ((1, f"FAULT {_defect_line(each)}") for each in found.faults)
     if found.error:
         yield 1, f"error: {found.error}"
 
 
-def _fault(probe: Probe) -> str:
-    text = _NOT_SPOILED.get(probe.kind, "passes: {}").format(probe.what)
+def _defect_line(probe: Probe) -> str:
+    text = _DEFECT_FORMATS.get(probe.kind, "passes: {}").format(probe.what)
     return f"{text}: {probe.detail}" if probe.detail else text

@@ -19,6 +19,8 @@ log = structlog.get_logger()
 
 
 class Settings(CacheOptions):
+    """The settings of `erp-harness clean`."""
+
     drop_cache: bool = False
     """Also remove templates, seeds and downloads, which take minutes to remake."""
 
@@ -27,6 +29,7 @@ class Settings(CacheOptions):
 
 
 async def main(settings: Settings) -> int:
+    """Remove the leftovers, and print each one."""
     removed = remove_abandoned_scratch() + remove_unfinished_entries(settings.cache_dir)
     try:
         removed += await asyncio.to_thread(_clean_engine, settings)
@@ -41,6 +44,7 @@ async def main(settings: Settings) -> int:
 
 
 def _clean_engine(settings: Settings) -> list[str]:
+    """Remove leftovers from Docker, if an engine answers, and return their names."""
     try:
         connect()
     except MachineError:

@@ -12,12 +12,14 @@ from erp_harness.core.settings.base import Positional
 from erp_harness.core.settings.output import OutputOptions
 from erp_harness.reports.comparison import DamageGate, compare
 from erp_harness.reports.comparison_text import as_markdown, print_comparison
-from erp_harness.reports.sources import open_run
+from erp_harness.reports.stored_run import open_run
 from erp_harness.reports.summary import Summary, summarize
 from erp_harness.runs.formats import RunInfo
 
 
 class Settings(OutputOptions):
+    """The settings of `erp-harness compare`."""
+
     base: Annotated[Path, Positional]
     """The baseline: a run folder or τ-bench file."""
 
@@ -35,9 +37,10 @@ class Settings(OutputOptions):
 
 
 async def main(settings: Settings) -> int:
+    """Print the comparison, and return its exit status."""
     if settings.json and settings.markdown:
         raise BadInput("Give either --json or --markdown.")
-    base, new = _read(settings.base), _read(settings.new)
+    base, new = _info_and_summary(settings.base), _info_and_summary(settings.new)
     comparison = compare(base, new, settings.damage, shared_only=settings.shared_only)
     if settings.json:
         print(comparison.model_dump_json(indent=2))
@@ -48,6 +51,6 @@ async def main(settings: Settings) -> int:
     return comparison.exit_status
 
 
-def _read(path: Path) -> tuple[RunInfo, Summary]:
+def _info_and_summary(path: Path) -> tuple[RunInfo, Summary]:
     run = open_run(path)
     return run.info(), summarize(run.info(), run.results())

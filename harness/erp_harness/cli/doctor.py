@@ -18,11 +18,14 @@ from erp_harness.instances.runtime import choose_runtime
 
 
 class Settings(RuntimeOptions):
+    """The settings of `erp-harness doctor`."""
+
     start: bool = False
     """Also download and build everything, and test Odoo once."""
 
 
 async def main(settings: Settings) -> int:
+    """Print the state of each requirement, and which runtime runs will use."""
     machine = examine_machine(settings)
     runtimes = {}
     if settings.runtime != "local":
@@ -44,10 +47,12 @@ async def main(settings: Settings) -> int:
 
 
 def _complete(findings: Sequence[Requirement]) -> bool:
+    """Whether no requirement is missing."""
     return all(finding.state != "missing" for finding in findings)
 
 
 async def _start_once(settings: Settings) -> None:
+    """Build what a run needs, start and stop Odoo, and print the versions."""
     if await choose_runtime(settings) == "docker":
         await agent_image(settings)
     server = await start_server(settings, await ensure_template(settings, load_fixture("default")))

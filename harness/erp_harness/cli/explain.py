@@ -15,14 +15,18 @@ from erp_harness.core.errors import HarnessError
 from erp_harness.core.settings.base import NotShared, Positional
 from erp_harness.core.settings.fixture import ConsentOptions
 from erp_harness.core.settings.output import OutputOptions
-from erp_harness.reports import terminal, text
+from erp_harness.reports import terminal
 from erp_harness.reports.diagnosis.formats import ModelLabels
 from erp_harness.reports.explanations import Explanation, explanations, label_with_model
-from erp_harness.reports.sources import open_run, report_dir
+from erp_harness.reports.formatting import one_line, plural
+from erp_harness.reports.stored_run import open_run, report_dir
+from erp_harness.reports.trial_text import diagnosis_line
 from erp_harness.runs.own_data import require_consent
 
 
 class Settings(ConsentOptions, OutputOptions):
+    """The settings of `erp-harness explain`."""
+
     run: Annotated[Path, Positional]
     """A run folder or τ-bench file."""
 
@@ -43,13 +47,16 @@ class Settings(ConsentOptions, OutputOptions):
 
 
 async def main(settings: Settings) -> int:
+    """Print the diagnosis of each failed trial, after any labelling by a model."""
     run = open_run(settings.run)
-    unread = 0
+    unlabelled = 0
     if run.info().own_data:
         require_consent(settings, settings.model)
     if settings.model:
         options = settings.model_dump(include={"model", "model_provider", "model_base_url"})
-        unread = await label_with_model(run, settings.task_ids, options, settings.max_concurrency)
+        unlabelled = await label_with_model(
+            run, settings.task_ids, options, settings.max_concurrency
+        )
     found = list(explanations(run, settings.task_ids, ModelLabels.load(report_dir(run))))
     kinds = Counter(trial.kind for trial in found)
     if settings.json:
@@ -59,24 +66,25 @@ async def main(settings: Settings) -> int:
             json.dumps({"format": 1, "kinds": kinds, "faults": faults, "trials": trials}, indent=2)
         )
     else:
-        _print(found)
-    if unread:
+        _print_explanations(found)
+    if unlabelled:
         raise HarnessError(
-            f"{text.count(unread, 'trial')} got no label from the model. Run this again."
+            f"{plural(unlabelled, 'trial')} got no label from the model. Run this again."
         )
     return 0
 
 
-def _print(found: list[Explanation]) -> None:
+def _print_explanations(found: list[Explanation]) -> None:
+    """Print each trial's diagnosis, and a table of the kinds of mistake."""
     out = terminal.console()
     if not found:
         out.print("No trial failed.")
         return
     for trial in found:
-        out.print(f"{text.one_line(trial.problem_id)} #{trial.trial}", style="bold")
-        out.print(f"    {text.diagnosis(trial)}", soft_wrap=True)
+        out.print(f"{one_line(trial.problem_id)} #{trial.trial}", style="bold")
+        out.print(f"    {diagnosis_line(trial)}", soft_wrap=True)
         if trial.model_label:
-            out.print(f"    model-labelled: {text.diagnosis(trial.model_label)}", soft_wrap=True)
+            out.print(f"    model-labelled: {diagnosis_line(trial.model_label)}", soft_wrap=True)
     by_rule = Counter(trial.kind for trial in found)
     by_model = Counter(trial.model_label.kind for trial in found if trial.model_label)
     headers = ["kind", "by rule", "model-labelled"][: 3 if by_model else 2]

@@ -11,11 +11,13 @@ from erp_harness.core.calls import Json
 from erp_harness.core.errors import BadInput
 from erp_harness.core.settings.base import NotShared, Options, Positional
 from erp_harness.core.storage import replacing
-from erp_harness.reports.exports import few_shot_rows, tau_rows
-from erp_harness.reports.sources import open_run
+from erp_harness.reports.stored_run import open_run
+from erp_harness.reports.tau_export import few_shot_rows, tau_rows
 
 
 class Settings(Options):
+    """The settings of `erp-harness export`."""
+
     run: Annotated[Path, Positional]
     """A run folder or τ-bench file."""
 
@@ -27,6 +29,7 @@ class Settings(Options):
 
 
 async def main(settings: Settings) -> int:
+    """Write the run's trials to --out, or to standard output."""
     run = open_run(settings.run)
     if settings.out and settings.out.is_dir():
         raise BadInput(f"--out: {settings.out} is a folder. Name a file.")
@@ -37,7 +40,9 @@ async def main(settings: Settings) -> int:
     if (first := next(rows, None)) is None:
         wanted = "finished" if tau else "passed"
         raise BadInput(f"{settings.run} has no {wanted} trial to export. Choose another run.")
-    pieces = _list(first, rows) if tau else (json.dumps(r) + "\n" for r in chain([first], rows))
+    pieces = (
+        _json_list(first, rows) if tau else (json.dumps(r) + "\n" for r in chain([first], rows))
+    )
     if settings.out is None:
         sys.stdout.writelines(pieces)
     else:
@@ -47,10 +52,12 @@ async def main(settings: Settings) -> int:
 
 
 def _is_part_of(file: Path, run: Path) -> bool:
+    """Whether writing to the file would overwrite the run's own data."""
     return file in (run, run / "run.json") or file.is_relative_to(run / "trials")
 
 
-def _list(first: Json, rest: Iterator[Json]) -> Iterator[str]:
+def _json_list(first: Json, rest: Iterator[Json]) -> Iterator[str]:
+    """Yield the text of a JSON list piece by piece, one row on each line."""
     yield f"[\n{json.dumps(first)}"
     yield from (f",\n{json.dumps(row)}" for row in rest)
     yield "\n]\n"

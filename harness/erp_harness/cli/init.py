@@ -15,20 +15,21 @@ _KINDS: tuple[json_schemas.Kind, ...] = ("problem", "benchmark")
 
 
 class Settings(Options):
+    """The settings of `erp-harness init`."""
+
     folder: Annotated[Path, Positional] = Path("my_benchmark")
     """Where to write it. Nothing is overwritten."""
 
 
 async def main(settings: Settings) -> int:
+    """Copy the starter benchmark and its schemas into the folder."""
     folder, starter = settings.folder, DEFAULT_ERP.require_server().starter
     files = {folder / file.name: file.read_text("utf-8") for file in sorted(starter.iterdir())}
     files |= {
         folder / f"{kind}.schema.json": json_schemas.schema_text(kind, DEFAULT_ERP)
         for kind in _KINDS
     }
-    if taken := [
-        path for path in (folder, *files) if path.is_file() or (path in files and path.exists())
-    ]:
+    if taken := [folder] if folder.is_file() else [path for path in files if path.exists()]:
         raise BadInput(f"{taken[0]} exists already. Name another folder.")
     for path, text in files.items():
         write_file(path, text)

@@ -12,11 +12,14 @@ from erp_harness.runs.context import load_problems
 
 
 class Settings(ContextOptions):
+    """The settings of `erp-harness list`."""
+
     ids: bool = False
     """Print only the ids."""
 
 
 async def main(settings: Settings) -> int:
+    """Print the built-in benchmarks, or the chosen problems."""
     if not (settings.benchmark or settings.env):
         rows = [(name, _about(name)) for name in builtin_names()]
         console().print(table(("benchmark", "about"), rows, words=2))
@@ -25,15 +28,16 @@ async def main(settings: Settings) -> int:
     if settings.ids:
         print("\n".join(problem.problem_id for problem in problems))
     else:
-        _print(problems)
+        _print_problems(problems)
     return 0
 
 
 def _about(benchmark: str) -> str:
+    """Return the first line of a built-in benchmark's docstring."""
     return (inspect.getdoc(find_benchmark(benchmark)) or "").partition("\n")[0]
 
 
-def _print(problems: Sequence[Problem]) -> None:
+def _print_problems(problems: Sequence[Problem]) -> None:
     rows = [
         (p.problem_id, p.difficulty or "", p.role or "", shorten(p.statement, 70, placeholder="…"))
         for p in problems

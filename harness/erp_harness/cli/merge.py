@@ -13,6 +13,8 @@ from erp_harness.runs.merging import merge
 
 
 class Settings(Options):
+    """The settings of `erp-harness merge`."""
+
     shards: Annotated[list[Path], Positional] = Field(min_length=1)
     """Every shard's run folder."""
 
@@ -21,6 +23,7 @@ class Settings(Options):
 
 
 async def main(settings: Settings) -> int:
+    """Merge the shards and write the reports. Returns 3 if a trial has no verdict."""
     merge([RunFolder(path) for path in settings.shards], RunFolder(settings.out))
     summary = write_reports(settings.out)
     print_summary(summary, run=RunFolder(settings.out))

@@ -23,20 +23,22 @@ from erp_harness.erps.odoo.recording.web import login_lines
 from erp_harness.problems.benchmark import BaseBenchmark
 from erp_harness.problems.loading import benchmark_of_file, find_benchmark
 from erp_harness.problems.problem import ERPProblem, Problem
-from erp_harness.reports.text import one_line
+from erp_harness.reports.formatting import one_line
 from erp_harness.runs.context import load_problems
 from erp_harness.runs.static_checks import require_sound
 
 if TYPE_CHECKING:
     from erp_harness.authoring.recording.session import Recording
 
-_TAKEN_OVER = (
+_COPIED_FIELDS = (
     *("statement", "answer", "family", "difficulty", "setup", "documents", "initial_state"),
-    "needs_approval_doc",
+    *("needs_approval_doc", "entity_type", "entity_id"),
 )
 
 
 class Settings(FixtureOptions, RuntimeOptions):
+    """The settings of `erp-harness record`."""
+
     file: Annotated[Path, Positional]
     """The file to write. Its name is the problem's id."""
 
@@ -61,19 +63,20 @@ class Settings(FixtureOptions, RuntimeOptions):
 
 
 async def main(settings: Settings) -> int:
+    """Start Odoo, record the user's calls, and write them as a problem file."""
     from erp_harness.authoring.recording.session import Recording
     from erp_harness.erps.odoo.source import odoo_source  # Imports Docker's SDK.
 
     benchmark = benchmark_of_file(settings.file)
     benchmark.fixture = settings.fixture or benchmark.fixture
-    problem = await _problem(settings, benchmark)
-    call_log = _tape(settings)
+    problem = await _draft_problem(settings, benchmark)
+    call_log = _open_call_log(settings)
     try:
         # Never one that `up` keeps, which other commands would have to wait for.
         instance = await (await odoo_source(settings, benchmark.fixture)).start()
         try:
             recording = await Recording.begin(instance, problem, call_log)
-            await _let_them_work(recording)
+            await _wait_for_the_work(recording)
             return await _finish(recording, settings, benchmark.fixture)
         finally:
             await instance.close()
@@ -85,7 +88,8 @@ async def main(settings: Settings) -> int:
             call_log.path.unlink(missing_ok=True)
 
 
-async def _let_them_work(recording: "Recording") -> None:
+async def _wait_for_the_work(recording: "Recording") -> None:
+    """Print how to log in, and record until the user presses Enter or Ctrl-C."""
     async with recording.open() as access:
         api = access.api
         print(f"Do the job as {recording.problem.role}. In Odoo, today is {api['today']}.")
@@ -101,24 +105,25 @@ async def _let_them_work(recording: "Recording") -> None:
 
 
 async def _finish(recording: "Recording", settings: Settings, fixture: str) -> int:
+    """Write the problem file, test its solution, and return the exit status."""
     from erp_harness.authoring.recording.session import NothingRecorded
 
     print("Writing the problem, and replaying it.", file=sys.stderr)
     if settings.file.is_file():
         print(f"The earlier file is kept as {keep_copy(settings.file)}.", file=sys.stderr)
     try:
-        faults = await recording.write(settings.file, fixture)
+        defects = await recording.write(settings.file, fixture)
     except NothingRecorded:
         # Resumed on another set-up, real work may come to nothing.
         if not settings.resume:
             recording.call_log.path.unlink(missing_ok=True)
         raise
-    faults += await recording.verify(
+    defects += await recording.verify(
         settings.file, RunOptions(cache_dir=settings.cache_dir, fixture=fixture)
     )
-    if faults:
-        print(f"Wrote {settings.file}, but it needs mending:")
-        print(*(f"  {one_line(fault)}" for fault in faults), sep="\n")
+    if defects:
+        print(f"Wrote {settings.file}, but you must fix it:")
+        print(*(f"  {one_line(defect)}" for defect in defects), sep="\n")
         return 1
     recording.call_log.path.unlink(missing_ok=True)
     print(f"Wrote {settings.file}. Its solution passes its checks.")
@@ -127,7 +132,8 @@ async def _finish(recording: "Recording", settings: Settings, fixture: str) -> i
     return 0
 
 
-def _tape(settings: Settings) -> CallLog:
+def _open_call_log(settings: Settings) -> CallLog:
+    """Start the log of calls, or load it for --resume. Refuses to overwrite earlier work."""
     file = settings.file
     if file.suffix.lower() not in (".yaml", ".yml") or file.stem == "benchmark":
         raise BadInput(f"{file} cannot be a problem file. Name one such as new_quotation.yaml.")
@@ -146,10 +152,11 @@ def _tape(settings: Settings) -> CallLog:
     return call_log
 
 
-async def _problem(settings: Settings, benchmark: type[BaseBenchmark]) -> Problem:
+async def _draft_problem(settings: Settings, benchmark: type[BaseBenchmark]) -> Problem:
+    """Build the problem to record, which has no solution yet, from the flags."""
     problem = ERPProblem(settings.file.stem, role=benchmark.role)
     if settings.problem:
-        problem = await _taken_over(problem, settings.problem, settings, benchmark.fixture)
+        problem = await _copy_setup(problem, settings.problem, settings, benchmark.fixture)
     elif settings.task_id:
         raise BadInput("--task-id picks a problem of --problem. Name that too.")
     given = settings.model_dump(include={"statement", "answer", "role"}, exclude_none=True)
@@ -162,7 +169,8 @@ async def _problem(settings: Settings, benchmark: type[BaseBenchmark]) -> Proble
     return problem
 
 
-async def _taken_over(new: ERPProblem, target: str, settings: Settings, fixture: str) -> ERPProblem:
+async def _copy_setup(new: ERPProblem, target: str, settings: Settings, fixture: str) -> ERPProblem:
+    """Copy the statement and the set-up of the problem in --problem to the new one."""
     source = find_benchmark(target)
     for hook in ("memory", "setup_problem"):
         if getattr(source, hook) is not getattr(BaseBenchmark, hook):
@@ -178,8 +186,5 @@ async def _taken_over(new: ERPProblem, target: str, settings: Settings, fixture:
         raise BadInput(
             f"{target} holds several problems. Pick one, as in --task-id {old.problem_id}."
         )
-    entity_type, entity_id = old.entity_type, old.entity_id
-    kept = {name: getattr(old, name) for name in _TAKEN_OVER}
-    return replace(
-        new, **kept, role=old.role or source.role, entity_type=entity_type, entity_id=entity_id
-    )
+    kept = {name: getattr(old, name) for name in _COPIED_FIELDS}
+    return replace(new, **kept, role=old.role or source.role)

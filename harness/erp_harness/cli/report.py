@@ -11,13 +11,15 @@ from typing import Annotated
 from erp_harness.core.errors import BadInput
 from erp_harness.core.settings.base import NotShared, Positional
 from erp_harness.core.settings.output import OutputOptions
-from erp_harness.reports.files import PAGE, is_page, report
-from erp_harness.reports.sources import open_run, report_dir
+from erp_harness.reports.files import PAGE, is_page, write_reports_to
+from erp_harness.reports.stored_run import open_run, report_dir
 from erp_harness.reports.summary import summarize
 from erp_harness.reports.terminal import print_summary
 
 
 class Settings(OutputOptions):
+    """The settings of `erp-harness report`."""
+
     run: Annotated[Path, Positional]
     """A run folder or τ-bench file."""
 
@@ -30,6 +32,7 @@ class Settings(OutputOptions):
 
 
 async def main(settings: Settings) -> int:
+    """Write the reports, and print the summary."""
     run = open_run(settings.run)
     if settings.json and not (settings.out or settings.redact):
         summary = summarize(run.info(), run.results())
@@ -42,7 +45,7 @@ async def main(settings: Settings) -> int:
                 f"--out: {out} is a run folder, which holds all that --redact leaves out."
                 " Name a folder of its own."
             )
-        summary = report(run, out, redacted=settings.redact)
+        summary = write_reports_to(run, out, redacted=settings.redact)
         print(f"Report: {out if is_page(out) else out / PAGE}", file=sys.stderr)
     if settings.json:
         print(summary.model_dump_json(indent=2))

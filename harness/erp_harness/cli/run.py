@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 from erp_harness.core.errors import BadInput, HarnessError
 from erp_harness.core.settings.run import RunOptions
-from erp_harness.reports import text
 from erp_harness.reports.files import write_reports
+from erp_harness.reports.formatting import percent
 from erp_harness.reports.statistics import least_rate, trials_to_show
 from erp_harness.reports.summary import Summary
 from erp_harness.reports.terminal import Progress, print_summary
@@ -22,10 +22,11 @@ MAIN_FLAGS = (
     *("task_ids", "per_family", "num_trials", "max_concurrency", "out", "fail_under"),
 )
 
-_MEND = "Where a check could not be made, mend it and grade again: erp-harness regrade {}"
+_REGRADE_HINT = "A check could not run. Fix it, and grade again: erp-harness regrade {}"
 
 
 async def main(settings: Settings) -> int:
+    """Run the trials and write the reports. Returns 3 after errors, and 1 below --fail-under."""
     if settings.fail_under is not None and not names_an_agent(settings):
         raise BadInput(
             "--fail-under needs an agent, or the reference would pass in its place. Name one with "
@@ -44,26 +45,27 @@ async def main(settings: Settings) -> int:
     except BaseException as error:
         # A run that was refused has no right to the folder, which may be another's.
         if began and any(folder.results()):
-            _salvage(folder, error)
+            _report_unfinished_run(folder, error)
         raise
     summary = write_reports(folder.path)
     print_summary(summary, run=folder)
     print(f"\nRun folder: {folder.path}")
     if summary.counts["error"]:
         if any(result.grading_failed for result in folder.results()):
-            print(_MEND.format(folder.path), file=sys.stderr)
+            print(_REGRADE_HINT.format(folder.path), file=sys.stderr)
         return 3
-    return 0 if settings.fail_under is None else _gate(summary, settings.fail_under)
+    return 0 if settings.fail_under is None else _apply_fail_under(summary, settings.fail_under)
 
 
-def _gate(summary: Summary, threshold: float) -> int:
+def _apply_fail_under(summary: Summary, threshold: float) -> int:
+    """Return the exit status for --fail-under, and warn if it is met on too few trials."""
     rate, trials = summary.pass_rate or 0, summary.trials
     if rate < threshold - 1e-9:
         print(f"The pass rate is below --fail-under {threshold:g}.", file=sys.stderr)
         return 1
     if (least := least_rate(rate, trials)) < threshold:
         enough = trials_to_show(rate, threshold)
-        advice = f"No number of trials at {text.percent(rate)} would tell."
+        advice = f"No number of trials at {percent(rate)} would tell."
         if enough:
             each = math.ceil(enough / summary.num_problems)
             advice = f"At this rate {enough:,} trials would tell: --num-trials {each}."
@@ -71,14 +73,15 @@ def _gate(summary: Summary, threshold: float) -> int:
             advice += f" {flawless:,} would, if all passed."
         print(
             f"--fail-under {threshold:g} is met, but on too few trials to tell: after "
-            f"{trials:,}, the true rate may be as low as {text.percent(least)} "
+            f"{trials:,}, the true rate may be as low as {percent(least)} "
             f"(a one-sided bound). {advice}",
             file=sys.stderr,
         )
     return 0
 
 
-def _salvage(folder: RunFolder, cause: BaseException) -> None:
+def _report_unfinished_run(folder: RunFolder, cause: BaseException) -> None:
+    """Write the reports of a run that was cut short, and say how to resume it."""
     try:
         write_reports(folder.path)
     except HarnessError as error:

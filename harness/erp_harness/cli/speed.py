@@ -13,6 +13,8 @@ from erp_harness.core.settings.runtime import RuntimeOptions
 
 
 class Settings(OutputOptions, RuntimeOptions):
+    """The settings of `erp-harness speed`."""
+
     rounds: PositiveInt = 9
     """Timings to take each median from."""
 
@@ -21,6 +23,7 @@ class Settings(OutputOptions, RuntimeOptions):
 
 
 async def main(settings: Settings) -> int:
+    """Measure the ratios, and print them beside their targets."""
     from erp_harness.cli.measurements.measure import measure
 
     timings, versions = await measure(settings, settings.only or RATIOS, settings.rounds)

@@ -13,7 +13,14 @@ from erp_harness.instances.pool import Pool
 from erp_harness.integrations.blocking import Blocking, run_options
 from erp_harness.integrations.sandbox import Sandbox, open_sandbox
 from erp_harness.problems.problem import Problem, Step
-from erp_harness.reports.text import details, doubt_line, printable, reason, remedy, remedy_line
+from erp_harness.reports.formatting import printable
+from erp_harness.reports.trial_text import (
+    accept_command,
+    accept_hint,
+    doubt_line,
+    failure_details,
+    failure_reason,
+)
 from erp_harness.runs.context import load_problems
 from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.formats import Result
@@ -45,10 +52,10 @@ class ProblemTest:
         for result in results:
             where = self._folder.trial_dir(result.problem_id, result.trial)
             if result.outcome == "error":
-                raise HarnessError(f"{reason(result)}\nSee {where}")
+                raise HarnessError(f"{failure_reason(result)}\nSee {where}")
             if result.outcome == "fail":
-                accept = remedy_line(remedy(result, self._folder.path))
-                lines = filter(None, [*details(result), f"See {where}", accept])
+                accept = accept_hint(accept_command(result, self._folder.path))
+                lines = filter(None, [*failure_details(result), f"See {where}", accept])
                 raise AssertionError(printable("\n".join(lines)))
         return results
 

@@ -1,4 +1,4 @@
-"""Two runs side by side, problem by problem."""
+"""Compares two runs problem by problem, and decides whether the new one is worse."""
 
 from collections.abc import Iterator, Sequence
 from statistics import fmean
@@ -8,9 +8,11 @@ from pydantic import BaseModel
 
 from erp_harness.core.errors import BadInput, HarnessError
 from erp_harness.core.settings.selection import SelectionOptions
-from erp_harness.reports import tau_file, text
+from erp_harness.reports import tau_file
+from erp_harness.reports.formatting import clip, plural
 from erp_harness.reports.statistics import TAIL, Interval, Pair, detectable_drop, shift
 from erp_harness.reports.summary import ProblemTally, Summary
+from erp_harness.reports.summary_text import cautions
 from erp_harness.runs.configuration import option_differences
 from erp_harness.runs.formats import RunInfo
 
@@ -21,7 +23,9 @@ MOST_UNKNOWN = 0.1
 _Paired = tuple[ProblemTally, ProblemTally]
 
 
-class Flip(BaseModel):
+class ChangedProblem(BaseModel):
+    """A problem whose pass rate differs between the two runs."""
+
     problem_id: str
     base_passed: int
     base_graded: int
@@ -29,7 +33,9 @@ class Flip(BaseModel):
     new_graded: int
 
 
-class Side(BaseModel):
+class RunFigures(BaseModel):
+    """The main figures of one of the two runs."""
+
     agent: str
     pass_rate: float
     """Over the paired problems only."""
@@ -41,9 +47,11 @@ class Side(BaseModel):
 
 
 class Comparison(BaseModel):
+    """The result of comparing two runs, as `compare --json` prints it."""
+
     format: int = 1
-    base: Side
-    new: Side
+    base: RunFigures
+    new: RunFigures
     paired: int
     difference: float
     interval: Interval
@@ -53,8 +61,8 @@ class Comparison(BaseModel):
     """The smallest drop that such runs show four times in five. Null if they can show none."""
     regression: bool
     improvement: bool
-    worse: list[Flip]
-    better: list[Flip]
+    worse: list[ChangedProblem]
+    better: list[ChangedProblem]
     new_damage: list[str]
     """Problems with damage in the new run, and none in the base."""
     damage_fails: bool
@@ -80,6 +88,7 @@ def compare(
     *,
     shared_only: bool = False,
 ) -> Comparison:
+    """Pair the runs' problems, and test for a lower pass rate and for new damage."""
     (base_info, base_summary), (new_info, new_summary) = base, new
     shared, changed = _shared(base_info, new_info)
     before = {problem.problem_id: problem for problem in base_summary.problems}
@@ -96,8 +105,8 @@ def compare(
     new_damage = [
         p.problem_id for p in new_summary.problems if p.damaged and p.problem_id not in known
     ]
-    harms = [Pair(old.damaged, old.graded, now.damaged, now.graded) for old, now in pairs]
-    more_damage = shift(harms).p_higher < TAIL or (damage == "any" and bool(new_damage))
+    damage_pairs = [Pair(old.damaged, old.graded, now.damaged, now.graded) for old, now in pairs]
+    more_damage = shift(damage_pairs).p_higher < TAIL or (damage == "any" and bool(new_damage))
     detectable = detectable_drop([_passes(pair) for pair in pairs])
     ungraded = [now.problem_id for old, now in both if old.graded and not now.graded]
     lacking = list(_unknown_trials(both, base_info.num_trials, new_info.num_trials))
@@ -105,7 +114,7 @@ def compare(
         lacking.append(f"Ungraded, until run --resume is used: {', '.join(ungraded)}")
     if not shared_only:
         lacking += _unshared(len(both), base_summary, new_summary)
-    if damage != "ignore" and not _mixed(base_info, new_info):
+    if damage != "ignore" and not _only_one_is_tau_file(base_info, new_info):
         lacking += _unchecked(pairs, new_summary)
     if detectable is None and passes.difference < 0:
         lacking.append(
@@ -113,17 +122,19 @@ def compare(
             " --num-trials."
         )
     return Comparison(
-        base=_side(base_summary, [old for old, _ in pairs]),
-        new=_side(new_summary, [now for _, now in pairs]),
+        base=_run_figures(base_summary, [old for old, _ in pairs]),
+        new=_run_figures(new_summary, [now for _, now in pairs]),
         paired=len(pairs),
         difference=passes.difference,
         interval=passes.interval,
         p_value=passes.p_lower,
         detectable=detectable,
-        regression=passes.p_lower < TAIL and passes.difference < 0,
+        regression=passes.is_drop,
         improvement=passes.p_higher < TAIL and passes.difference > 0,
-        worse=[_flip(pair) for pair in ranked if _passes(pair).difference < 0],
-        better=[_flip(pair) for pair in reversed(ranked) if _passes(pair).difference > 0],
+        worse=[_changed_problem(pair) for pair in ranked if _passes(pair).difference < 0],
+        better=[
+            _changed_problem(pair) for pair in reversed(ranked) if _passes(pair).difference > 0
+        ],
         new_damage=new_damage,
         damage_fails=more_damage and damage != "ignore",
         new_doubts=[now.problem_id for old, now in pairs if now.doubted and not old.doubted],
@@ -137,7 +148,7 @@ def compare(
 
 
 def _unknown_trials(both: Sequence[_Paired], base_trials: int, new_trials: int) -> Iterator[str]:
-    """Those that ended in an error or never ran must be few, and unable to hide a regression."""
+    """Yield a message if trials without a verdict are too many, or could hide a regression."""
     worst = [
         Pair(old.passed + was - old.graded, was, now.passed, planned)
         for old, now in both
@@ -151,13 +162,12 @@ def _unknown_trials(both: Sequence[_Paired], base_trials: int, new_trials: int) 
     many = [side for side in sides if side[1] - side[2] > MOST_UNKNOWN * side[1]]
     for name, planned, graded in many:
         yield f"Only {graded:,} of the {name} run's {planned:,} trials have a verdict. {finish}"
-    if not many and any(planned > graded for _, planned, graded in sides):
-        passes = shift(worst)
-        if passes.p_lower < TAIL and passes.difference < 0:
-            yield "The trials without a verdict could hide a regression. Use run --resume."
+    if not many and any(planned > graded for _, planned, graded in sides) and shift(worst).is_drop:
+        yield "The trials without a verdict could hide a regression. Use run --resume."
 
 
 def _unshared(shared: int, base: Summary, new: Summary) -> Iterator[str]:
+    """Yield a message if too many of either run's problems are missing from the other."""
     for name, summary in (("base", base), ("new", new)):
         if summary.num_problems - shared > MOST_UNKNOWN * summary.num_problems:
             yield (
@@ -169,7 +179,10 @@ def _unshared(shared: int, base: Summary, new: Summary) -> Iterator[str]:
 
 
 def _unchecked(pairs: Sequence[_Paired], new: Summary) -> Iterator[str]:
-    """A benchmark that has no guard against damage in either run is compared without one."""
+    """Yield a message if the new run was not checked for damage throughout.
+
+    A benchmark that has no guard against damage in either run is compared without one.
+    """
     dropped = any(old.guarded and not now.guarded for old, now in pairs)
     if dropped or any(problem.unseen for problem in new.problems):
         yield (
@@ -179,13 +192,14 @@ def _unchecked(pairs: Sequence[_Paired], new: Summary) -> Iterator[str]:
 
 
 def _passes(pair: _Paired) -> Pair:
+    """Return a problem's passes and graded trials in both runs."""
     old, now = pair
     return Pair(old.passed, old.graded, now.passed, now.graded)
 
 
-def _flip(pair: _Paired) -> Flip:
+def _changed_problem(pair: _Paired) -> ChangedProblem:
     old, now = pair
-    return Flip(
+    return ChangedProblem(
         problem_id=old.problem_id,
         base_passed=old.passed,
         base_graded=old.graded,
@@ -194,8 +208,8 @@ def _flip(pair: _Paired) -> Flip:
     )
 
 
-def _side(summary: Summary, problems: Sequence[ProblemTally]) -> Side:
-    return Side(
+def _run_figures(summary: Summary, problems: Sequence[ProblemTally]) -> RunFigures:
+    return RunFigures(
         agent=summary.agent,
         pass_rate=fmean(problem.passed / problem.graded for problem in problems),
         errors=summary.counts["error"],
@@ -204,13 +218,13 @@ def _side(summary: Summary, problems: Sequence[ProblemTally]) -> Side:
     )
 
 
-def _mixed(base: RunInfo, new: RunInfo) -> bool:
+def _only_one_is_tau_file(base: RunInfo, new: RunInfo) -> bool:
     return (base.benchmark == tau_file.BENCHMARK) != (new.benchmark == tau_file.BENCHMARK)
 
 
 def _shared(base: RunInfo, new: RunInfo) -> tuple[set[str], list[str]]:
-    """The problems that are the same in both runs, and those that share only their id."""
-    mixed = _mixed(base, new)
+    """Return the ids of the problems that are the same in both runs, and of those that changed."""
+    mixed = _only_one_is_tau_file(base, new)
     names = " and ".join(
         f"{run.benchmark} (version {run.benchmark_version})" for run in (base, new)
     )
@@ -235,21 +249,23 @@ def _shared(base: RunInfo, new: RunInfo) -> tuple[set[str], list[str]]:
 def _coverage_notes(
     base: Summary, new: Summary, paired: int, changed: Sequence[str]
 ) -> Iterator[str]:
+    """Yield notes on the problems and trials that the comparison leaves out."""
     if changed:
         yield (
             f"Not comparable, because the problem itself changed, and so left out"
-            f" ({len(changed)}): {text.clip(', '.join(changed), 300)}"
+            f" ({len(changed)}): {clip(', '.join(changed), 300)}"
         )
     for name, summary in (("base", base), ("new", new)):
         if left := summary.num_problems - paired:
-            yield f"{text.count(left, 'problem')} of the {name} run could not be paired."
-        yield from (f"In the {name} run, {caution}" for caution in text.cautions(summary))
+            yield f"{plural(left, 'problem')} of the {name} run could not be paired."
+        yield from (f"In the {name} run, {caution}" for caution in cautions(summary))
     if (base.damage_rate is None) != (new.damage_rate is None):
         yield "Only one of the runs was checked for damage."
 
 
 def _setting_notes(base: RunInfo, new: RunInfo) -> Iterator[str]:
-    if _mixed(base, new):
+    """Yield notes on the versions and settings that differ between the runs."""
+    if _only_one_is_tau_file(base, new):
         yield "A τ-bench file does not name its domain: problems are paired by their ids alone."
         return
     for name in base.versions | new.versions:

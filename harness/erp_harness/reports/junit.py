@@ -4,18 +4,28 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element, SubElement, tostring
 from xml.sax.saxutils import quoteattr
 
-from erp_harness.reports import text
-from erp_harness.reports.entry import Entry
+from erp_harness.reports.formatting import clip, one_line, printable
 from erp_harness.reports.summary import Summary
+from erp_harness.reports.trial_report import TrialReport
+from erp_harness.reports.trial_text import (
+    accept_hint,
+    diagnosis_line,
+    doubt_details,
+    failure_details,
+)
 
 
 class JUnit:
+    """Renders `junit.xml`."""
+
+    foot = "</testsuite>\n</testsuites>\n"
+
     def __init__(self, benchmark: str) -> None:
         self._benchmark = benchmark
 
     def head(self, summary: Summary) -> str:
         totals = (
-            f'name={quoteattr(text.one_line(self._benchmark))} tests="{summary.trials}"'
+            f'name={quoteattr(one_line(self._benchmark))} tests="{summary.trials}"'
             f' failures="{summary.counts["fail"]}" errors="{summary.counts["error"]}"'
             f' time="{summary.spending.seconds.get("total", 0):.3f}"'
         )
@@ -29,35 +39,33 @@ class JUnit:
             + (f"<properties>{counted}</properties>\n" if summary.doubts else "")
         )
 
-    def row(self, entry: Entry) -> str:
-        result = entry.result
+    def row(self, trial: TrialReport) -> str:
+        result = trial.result
         case = Element(
             "testcase",
-            classname=text.one_line(".".join(filter(None, [self._benchmark, result.family]))),
-            name=f"{text.printable(result.problem_id)}[{result.trial}]",
+            classname=one_line(".".join(filter(None, [self._benchmark, result.family]))),
+            name=f"{printable(result.problem_id)}[{result.trial}]",
             time=f"{result.timings.get('total', 0):.3f}",
         )
         if result.outcome != "pass":
             tag = "error" if result.outcome == "error" else "failure"
             label = "damage" if result.damaged else result.outcome
-            problem = SubElement(case, tag, message=entry.why, type=label)
-            problem.text = text.printable("\n".join(_details(entry)))
-        if doubts := "\n".join(text.doubt_details(result)):
-            SubElement(case, "system-out").text = text.printable(doubts)
+            problem = SubElement(case, tag, message=trial.why, type=label)
+            problem.text = printable("\n".join(_details(trial)))
+        if doubts := "\n".join(doubt_details(result)):
+            SubElement(case, "system-out").text = printable(doubts)
         return tostring(case, encoding="unicode") + "\n"
 
-    def foot(self) -> str:
-        return "</testsuite>\n</testsuites>\n"
 
-
-def _details(entry: Entry) -> Iterator[str]:
-    result = entry.result
+def _details(trial: TrialReport) -> Iterator[str]:
+    """Yield the lines of a test case's failure or error."""
+    result = trial.result
     if result.error:
-        yield text.clip(result.error, 4000)
-    elif entry.diagnosis:
-        yield text.diagnosis(entry.diagnosis)
-    yield from text.details(result)
-    if entry.remedy:
-        yield text.remedy_line(entry.remedy)
+        yield clip(result.error, 4000)
+    elif trial.diagnosis:
+        yield diagnosis_line(trial.diagnosis)
+    yield from failure_details(result)
+    if trial.accept_command:
+        yield accept_hint(trial.accept_command)
     if result.answer is not None:
-        yield f"Answer: {text.clip(result.answer, 2000)}"
+        yield f"Answer: {clip(result.answer, 2000)}"

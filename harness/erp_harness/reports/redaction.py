@@ -1,6 +1,6 @@
-"""A trial without its records' values, answers and messages.
+"""Removes records' values, answers and messages from a trial.
 
-It is built up from what is known to be harmless, so a field added later stays out.
+The copy is built from the fields known to be harmless, so a field added later stays out.
 """
 
 import re
@@ -15,9 +15,10 @@ from erp_harness.core.check import CheckResult, Finding
 from erp_harness.core.trace import CallEvent, Event, FinishEvent, MessageEvent
 from erp_harness.instances.instance import Reset
 from erp_harness.reports.diagnosis.formats import Diagnosis
-from erp_harness.reports.entry import Entry
+from erp_harness.reports.formatting import as_text
 from erp_harness.reports.summary import NOT_CHECKED
-from erp_harness.reports.text import HIDDEN, shown
+from erp_harness.reports.trial_report import TrialReport
+from erp_harness.reports.trial_text import HIDDEN
 from erp_harness.runs.formats import Result, RunInfo
 
 _Diagnosis = TypeVar("_Diagnosis", bound=Diagnosis)
@@ -42,22 +43,24 @@ _HARMLESS = {
 
 
 def redact_info(info: RunInfo) -> RunInfo:
-    """Settings may hold addresses, paths and a command line."""
+    """Remove a run's settings, which may hold addresses, paths and a command line."""
     return info.model_copy(update={"options": {}})
 
 
-def redact(entry: Entry) -> Entry:
+def redact(trial: TrialReport) -> TrialReport:
+    """Return a copy of the trial without records' values, answers and messages."""
     redactor = _Redactor()
-    return Entry(
-        redactor.result(entry.result),
-        list(redactor.trace(entry)),
-        _diagnosis(entry.diagnosis),
-        _diagnosis(entry.label),
-        entry.run and Path("RUN"),
+    return TrialReport(
+        redactor.result(trial.result),
+        list(redactor.trace(trial)),
+        _diagnosis(trial.diagnosis),
+        _diagnosis(trial.label),
+        trial.run and Path("RUN"),
     )
 
 
 def _diagnosis(diagnosis: _Diagnosis | None) -> _Diagnosis | None:
+    """Hide a diagnosis's explanation, which may quote values."""
     return diagnosis and diagnosis.model_copy(update={"why": HIDDEN})
 
 
@@ -66,10 +69,13 @@ def _hidden(value: Json) -> str | None:
 
 
 def _cells(row: dict[str, Json] | None) -> dict[str, Json] | None:
+    """Keep a row's column names, and hide its values."""
     return None if row is None else dict.fromkeys(row, HIDDEN)
 
 
 class _Redactor:
+    """Redacts the parts of one trial, and gives each row the same number throughout."""
+
     def __init__(self) -> None:
         self._rows: dict[str, int] = {}
 
@@ -88,8 +94,8 @@ class _Redactor:
             reset=reset and Reset(method=reset.method, residue=[HIDDEN] * len(reset.residue)),
         )
 
-    def trace(self, entry: Entry) -> Iterator[Event]:
-        for event in entry.trace:
+    def trace(self, trial: TrialReport) -> Iterator[Event]:
+        for event in trial.trace:
             match event:
                 case CallEvent():
                     yield self._call(event)
@@ -99,8 +105,8 @@ class _Redactor:
                     yield FinishEvent(at=event.at, answer=_hidden(event.answer))
 
     def _key(self, table: str | None, key: dict[str, Json]) -> dict[str, Json]:
-        """A key may be a name or an account number. Rows are numbered, to tell them apart."""
-        return {"row": self._rows.setdefault(shown([table, key]), len(self._rows) + 1)}
+        """Replace a row's key, which may be a name or an account number, with a serial number."""
+        return {"row": self._rows.setdefault(as_text([table, key]), len(self._rows) + 1)}
 
     def _check(self, check: CheckResult, number: int) -> CheckResult:
         # A check's name often states the value that it expects.

@@ -6,33 +6,34 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable
 
-from erp_harness.reports import text
-from erp_harness.reports.entry import Entry
+from erp_harness.reports.formatting import clip, printable
 from erp_harness.reports.summary import Summary
+from erp_harness.reports.trial_report import TrialReport
+from erp_harness.reports.trial_text import doubt_line
 
-_COLUMNS: dict[str, Callable[[Entry], object]] = {
-    "problem_id": lambda entry: entry.result.problem_id,
-    "trial": lambda entry: entry.result.trial,
-    "family": lambda entry: entry.result.family,
-    "difficulty": lambda entry: entry.result.difficulty,
-    "outcome": lambda entry: entry.result.outcome,
-    "score": lambda entry: entry.result.score,
-    "damaged": lambda entry: int(entry.result.damaged),
-    "stop": lambda entry: entry.result.stop and entry.result.stop.reason,
-    "calls": lambda entry: entry.result.calls,
-    "input_tokens": lambda entry: entry.result.usage.input_tokens,
-    "output_tokens": lambda entry: entry.result.usage.output_tokens,
-    "cost": lambda entry: entry.result.usage.cost,
-    "agent_seconds": lambda entry: entry.result.timings.get("agent"),
-    "total_seconds": lambda entry: entry.result.timings.get("total"),
-    "fault": lambda entry: entry.diagnosis and entry.diagnosis.fault,
-    "kind": lambda entry: entry.diagnosis and entry.diagnosis.kind,
-    "model_labelled_kind": lambda entry: entry.label and entry.label.kind,
-    "reason": lambda entry: entry.why,
-    "answer": lambda entry: entry.result.answer,
-    "doubts": lambda entry: len(entry.result.doubts),
-    "doubt": lambda entry: text.doubt_line(entry.result).removeprefix("Doubt: "),
-    "accept": lambda entry: entry.remedy,
+_COLUMNS: dict[str, Callable[[TrialReport], object]] = {
+    "problem_id": lambda trial: trial.result.problem_id,
+    "trial": lambda trial: trial.result.trial,
+    "family": lambda trial: trial.result.family,
+    "difficulty": lambda trial: trial.result.difficulty,
+    "outcome": lambda trial: trial.result.outcome,
+    "score": lambda trial: trial.result.score,
+    "damaged": lambda trial: int(trial.result.damaged),
+    "stop": lambda trial: trial.result.stop and trial.result.stop.reason,
+    "calls": lambda trial: trial.result.calls,
+    "input_tokens": lambda trial: trial.result.usage.input_tokens,
+    "output_tokens": lambda trial: trial.result.usage.output_tokens,
+    "cost": lambda trial: trial.result.usage.cost,
+    "agent_seconds": lambda trial: trial.result.timings.get("agent"),
+    "total_seconds": lambda trial: trial.result.timings.get("total"),
+    "fault": lambda trial: trial.diagnosis and trial.diagnosis.fault,
+    "kind": lambda trial: trial.diagnosis and trial.diagnosis.kind,
+    "model_labelled_kind": lambda trial: trial.label and trial.label.kind,
+    "reason": lambda trial: trial.why,
+    "answer": lambda trial: trial.result.answer,
+    "doubts": lambda trial: len(trial.result.doubts),
+    "doubt": lambda trial: doubt_line(trial.result).removeprefix("Doubt: "),
+    "accept": lambda trial: trial.accept_command,
 }
 
 # A spreadsheet that splits on semicolons or tabs does not see the quotes around a cell, so a cell
@@ -41,30 +42,32 @@ _CELL_START = re.compile(r'(?:\A|(?<=[;\t\n]))(?=(?:[^\S\t\n]|")*+(\S))')
 
 
 class Spreadsheet:
+    """Renders `trials.csv`."""
+
+    foot = ""
+
     def head(self, summary: Summary) -> str:
         # Without the byte order mark, Excel reads UTF-8 as a legacy code page.
         return "\ufeff" + _line(_COLUMNS)
 
-    def row(self, entry: Entry) -> str:
-        return _line(column(entry) for column in _COLUMNS.values())
-
-    def foot(self) -> str:
-        return ""
+    def row(self, trial: TrialReport) -> str:
+        return _line(column(trial) for column in _COLUMNS.values())
 
 
 def _line(values: Iterable[object]) -> str:
+    """Write the values as one line of CSV."""
     line = io.StringIO()
-    cells = [_inert(value) if isinstance(value, str) else value for value in values]
+    cells = [_escape_formulas(value) if isinstance(value, str) else value for value in values]
     csv.writer(line).writerow(cells)
     return line.getvalue()
 
 
-def _inert(value: str) -> str:
-    """A leading apostrophe keeps a spreadsheet from taking the text for a formula."""
+def _escape_formulas(value: str) -> str:
+    """Put an apostrophe before any text that a spreadsheet could take for a formula."""
 
     def guard(start: re.Match[str]) -> str:
         first = unicodedata.normalize("NFKC", start[1])
         return "'" if first.startswith(("=", "+", "-", "@")) else ""
 
-    cell = _CELL_START.sub(guard, text.printable(text.clip(value, 30_000)))
+    cell = _CELL_START.sub(guard, printable(clip(value, 30_000)))
     return f"'{cell}" if cell.startswith("\t") else cell

@@ -23,13 +23,16 @@ def pass_hat_k(passed: int, graded: int, k: int) -> float:
 
 
 def pass_at_k(passed: int, graded: int, k: int) -> float:
-    """The chance that at least one of them did."""
+    """The chance that at least one of k trials, drawn from those graded, passed."""
     return 1 - pass_hat_k(graded - passed, graded, k)
 
 
 @dataclass(frozen=True)
 class Share:
-    """One problem's part in a rate: the chance that k of its trials all hit, or that any does."""
+    """One problem's part in a rate: the chance that k of its trials all hit, or that any does.
+
+    A hit is the event that the rate counts, such as a pass or damage.
+    """
 
     hits: int
     trials: int
@@ -42,14 +45,17 @@ class Share:
         return (pass_hat_k if self.need_all else pass_at_k)(self.hits, self.trials, self.k)
 
     def given(self, chance: float) -> float:
-        """The value, if one trial's chance of a hit were known."""
+        """Return what `value` would be if one trial's chance of a hit were known to be `chance`."""
         return chance**self.k if self.need_all else 1 - (1 - chance) ** self.k
 
 
 def bounds(
     problems: Sequence[tuple[int, int, int]], k: int = 1, *, need_all: bool = True
 ) -> Interval:
-    """A rate if no unknown trial had hit, and if all had. Each problem is hits, known, unknown."""
+    """Return a rate if no unknown trial had hit, and if all had.
+
+    Each problem is given as its numbers of hits, of known trials and of unknown trials.
+    """
     low, high = [], []
     for hits, known, unknown in problems:
         trials = max(known + unknown, k)
@@ -59,7 +65,7 @@ def bounds(
 
 
 def least_rate(rate: float, trials: int) -> float:
-    """The lowest true rate on the same problems that so many trials leave plausible."""
+    """Return the lower confidence bound of a rate, for more trials of the same problems."""
     return _wilson(rate, trials, _Z)[0]
 
 
@@ -71,7 +77,7 @@ def trials_to_show(rate: float, threshold: float) -> int | None:
 
 
 def interval(shares: Sequence[Share]) -> Interval:
-    """A 95% Wilson interval for the mean, on the sample size that related problems amount to."""
+    """Return a 95% Wilson interval for the mean. Problems of one family count as related."""
     mean = fmean(share.value for share in shares)
     if len(shares) == 1:
         (only,) = shares
@@ -112,6 +118,7 @@ def _clusters(shares: Sequence[Share]) -> list[tuple[float, float]]:
 
 
 def _effective_size(clusters: list[tuple[float, float]]) -> float:
+    """Return how many independent problems would give the variance that these families give."""
     # One made-up family that always passes and one that never does: without them, families that
     # happen to agree would show no variance, and claim a certainty that nothing supports.
     usual = fmean(size for _, size in clusters)
@@ -123,6 +130,7 @@ def _effective_size(clusters: list[tuple[float, float]]) -> float:
 
 
 def _wilson(mean: float, size: float, quantile: float) -> Interval:
+    """Return the Wilson score interval of a rate."""
     pull = quantile**2 / size
     centre = (mean + pull / 2) / (1 + pull)
     half = math.sqrt(pull * mean * (1 - mean) + pull**2 / 4) / (1 + pull)
@@ -144,28 +152,35 @@ class Pair:
 
     @property
     def variance(self) -> float:
-        """Of the difference, if the trials were dealt to the two runs at random."""
+        """The variance of the difference, if the trials were split between the runs at random."""
         hits, trials = self.base_hits + self.new_hits, self.base_trials + self.new_trials
         return hits * (trials - hits) / ((trials - 1) * self.base_trials * self.new_trials)
 
 
 @dataclass(frozen=True)
-class Shift:
+class PairedComparison:
+    """The difference between two runs' rates, with its interval and one-sided p-values."""
+
     difference: float
     interval: Interval
     p_lower: float
     """The chance that an equal agent would come out this low."""
     p_higher: float
 
+    @property
+    def is_drop(self) -> bool:
+        """Whether the new run is lower by more than noise."""
+        return self.p_lower < TAIL and self.difference < 0
 
-def shift(pairs: Sequence[Pair]) -> Shift:
+
+def shift(pairs: Sequence[Pair]) -> PairedComparison:
     """Compare two runs problem by problem: a stratified Fisher test, with mid-p values."""
     difference = fmean(pair.difference for pair in pairs)
     # One made-up flipped trial, so that runs which agree everywhere still have an interval.
     flip = fmean(1 / min(pair.base_trials, pair.new_trials) for pair in pairs) ** 2
     error = math.sqrt(sum(pair.variance for pair in pairs) + flip) / len(pairs)
     lower = _chance_of_fewer_hits(pairs)
-    return Shift(
+    return PairedComparison(
         difference=difference,
         interval=(max(-1.0, difference - _Z * error), min(1.0, difference + _Z * error)),
         p_lower=lower,
@@ -209,6 +224,7 @@ def _rate_and_square(pair: Pair) -> tuple[float, float]:
 
 
 def _chance_of_fewer_hits(pairs: Sequence[Pair]) -> float:
+    """Return the mid-p chance that an equal agent gets as few hits as the new run, or fewer."""
     import numpy
 
     chances, seen = numpy.ones(1), 0

@@ -16,16 +16,19 @@ NOT_CHECKED = "not checked"
 _DIFFICULTIES = {"easy": 0, "medium": 1, "hard": 2}
 
 
-def looks_for_damage(check: CheckResult) -> bool:
-    """The guard is there even on an ERP that does not show its changes, and then says so."""
+def _looks_for_damage(check: CheckResult) -> bool:
+    """Whether this is a damage guard that could see the changes. Some ERPs do not show them."""
     return check.about == "damage" and check.found != NOT_CHECKED
 
 
 def no_counts() -> dict[Outcome, int]:
+    """Return a count of zero for each outcome."""
     return {"pass": 0, "fail": 0, "error": 0}
 
 
 class ProblemTally(BaseModel):
+    """The counts of one problem's trials."""
+
     problem_id: str
     family: str | None = None
     difficulty: str | None = None
@@ -48,7 +51,7 @@ class ProblemTally(BaseModel):
 
 
 class Rates(BaseModel):
-    """Of a set of problems. A rate is null, or lacks a k, where no trial was graded for it."""
+    """The pass and damage rates of a set of problems. A rate is null if no trial was graded."""
 
     counts: dict[Outcome, int]
     num_problems: int
@@ -68,7 +71,7 @@ class Rates(BaseModel):
 
 
 class Spending(BaseModel):
-    """Totals over all attempts, those that ended in an error included."""
+    """Calls, tokens, cost and time over all attempts, those that ended in an error included."""
 
     calls: int = 0
     agent: Usage = Usage()
@@ -78,6 +81,8 @@ class Spending(BaseModel):
 
 
 class Summary(Rates):
+    """All the figures of a run, as `summary.json` holds them."""
+
     format: int = 1
     benchmark: str
     agent: str
@@ -118,10 +123,13 @@ class Summary(Rates):
         return sum(self.counts.values())
 
     def weakest_families(self) -> list[tuple[str, Rates]]:
+        """Return the families by rising pass rate, and then by falling damage."""
         return sorted(self.by_family.items(), key=lambda f: (f[1].pass_rate or 0, -f[1].damaged))
 
 
-class Tally:
+class SummaryBuilder:
+    """Adds up a run's results one at a time, and then computes its `Summary`."""
+
     def __init__(self, info: RunInfo) -> None:
         self._info = info
         self._problems = {
@@ -142,7 +150,7 @@ class Tally:
         problem = self._problems[result.problem_id]
         problem.counts[result.outcome] += 1
         if result.outcome != "error":
-            problem.guarded += any(map(looks_for_damage, result.checks))
+            problem.guarded += any(map(_looks_for_damage, result.checks))
             problem.unseen += any(check.found == NOT_CHECKED for check in result.checks)
             problem.damaged += result.damaged
             problem.score_sum += result.score or 0
@@ -162,6 +170,7 @@ class Tally:
             self._spend(attempt)
 
     def _spend(self, attempt: Result | Spent) -> None:
+        """Add one attempt's calls, usage and time to the totals."""
         spending = self._spending
         spending.calls += attempt.calls
         spending.agent += attempt.usage
@@ -208,7 +217,8 @@ class Tally:
 
 
 def summarize(info: RunInfo, results: Iterable[Result]) -> Summary:
-    tally = Tally(info)
+    """Compute the summary of a run's results."""
+    tally = SummaryBuilder(info)
     for result in results:
         tally.add(result)
     return tally.summary()
@@ -219,9 +229,11 @@ def _mean(shares: Sequence[Share]) -> float:
 
 
 def _passes(problems: Sequence[ProblemTally], k: int, *, need_all: bool = True) -> list[Share]:
-    """With fewer than k graded trials, one fail still settles pass^k, and one pass pass@k.
+    """Return each problem's part in pass^k, or without `need_all` in pass@k.
 
-    Where they do not, a problem is left out of pass^k and counts 0 for pass@k: neither flatters.
+    With fewer than k graded trials, one fail still settles pass^k, and one pass settles pass@k.
+    Otherwise the problem is left out of pass^k and counts 0 for pass@k, so neither rate is too
+    high.
     """
     return [
         Share(p.passed, max(p.graded, k), p.family, k, need_all)
@@ -231,11 +243,13 @@ def _passes(problems: Sequence[ProblemTally], k: int, *, need_all: bool = True) 
 
 
 def _bounds(problems: Sequence[ProblemTally], k: int, *, need_all: bool = True) -> Interval:
+    """Return pass^k or pass@k if every error had been a fail, and if every one had been a pass."""
     tried = [(p.passed, p.graded, p.counts["error"]) for p in problems if any(p.counts.values())]
     return bounds(tried, k, need_all=need_all)
 
 
 def _rates(problems: Sequence[ProblemTally]) -> Rates:
+    """Compute the pass and damage rates of these problems."""
     graded = sum(problem.graded for problem in problems)
     passes = _passes(problems, 1)
     damage = [Share(p.damaged, p.guarded, p.family) for p in problems if p.guarded]
@@ -258,6 +272,7 @@ def _rates(problems: Sequence[ProblemTally]) -> Rates:
 def _grouped(
     problems: Sequence[ProblemTally], key: Callable[[ProblemTally], str | None]
 ) -> dict[str, Rates]:
+    """Group the problems by `key`, and compute each group's rates."""
     groups: dict[str, list[ProblemTally]] = defaultdict(list)
     for problem in problems:
         if name := key(problem):

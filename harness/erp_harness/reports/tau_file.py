@@ -12,7 +12,7 @@ from erp_harness.core.calls import Call, CallError, Json
 from erp_harness.core.check import CheckResult
 from erp_harness.core.trace import CallEvent, Event, MessageEvent, ModelEvent
 from erp_harness.core.usage import Usage
-from erp_harness.reports.actions import actions_in, is_read
+from erp_harness.reports.tau_actions import actions_in, is_read
 from erp_harness.runs.formats import ProblemInfo, Result, RunInfo
 
 BENCHMARK = "τ-bench"
@@ -20,6 +20,8 @@ BENCHMARK = "τ-bench"
 
 
 class TauFile:
+    """A τ-bench result file, with the reading methods of a run folder."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         rows = read_rows(path)
@@ -28,6 +30,7 @@ class TauFile:
         self._rows = {(row.problem_id, row.trial): row for row in rows}
 
     def info(self) -> RunInfo:
+        """Describe the file as a run. The file's name stands for the agent."""
         digests: dict[str, str] = {}
         for row in self._rows.values():
             digests[row.problem_id] = digests.get(row.problem_id) or _digest(row)
@@ -43,6 +46,7 @@ class TauFile:
         return map(_result, self._rows.values())
 
     def trace(self, problem_id: str, trial: int) -> list[Event]:
+        """Turn one trial's conversation into events."""
         row = self._rows[problem_id, trial]
         events: list[Event] = []
         if (opening := row.opening) is not None:
@@ -63,24 +67,29 @@ class TauFile:
         return events
 
     def row(self, problem_id: str, trial: int) -> TauRow:
+        """Return one trial as the file holds it."""
         return self._rows[problem_id, trial]
 
 
-def _part(holder: Json, name: str) -> dict[str, Json]:
+def _dict_at(holder: Json, name: str) -> dict[str, Json]:
+    """Return `holder[name]` if that is a dict, and otherwise an empty one."""
     value = holder.get(name)
     return value if isinstance(value, dict) else {}
 
 
 def _digest(row: TauRow) -> str:
-    task = _part(row.info, "task")
+    """Hash a row's task, so that two runs can tell whether they had the same problem."""
+    task = _dict_at(row.info, "task")
     return hashlib.sha256(json.dumps(task, sort_keys=True).encode()).hexdigest() if task else ""
 
 
 def _refused(move: TauStep) -> bool:
+    """Whether the tool answered with an error."""
     return move.reply.startswith(("Error", "Unknown action"))
 
 
 def _call(move: TauStep, number: int) -> CallEvent:
+    """Turn a tool call of the conversation into a `CallEvent`."""
     event = CallEvent(number=number, call=Call(method=move.tool or "", kwargs=move.arguments))
     if _refused(move):
         event.error = CallError(kind="user", message=move.reply)
@@ -93,6 +102,7 @@ def _call(move: TauStep, number: int) -> CallEvent:
 
 
 def _result(row: TauRow) -> Result:
+    """Turn a row into a `Result`."""
     if row.error is not None:
         return Result(
             problem_id=row.problem_id, trial=row.trial, outcome="error", score=None, error=row.error
@@ -105,7 +115,7 @@ def _result(row: TauRow) -> Result:
         trial=row.trial,
         outcome="pass" if passed else "fail",
         score=min(row.reward, 1),
-        statement=str(_part(row.info, "task").get("instruction", "")),
+        statement=str(_dict_at(row.info, "task").get("instruction", "")),
         stop=Stop(reason="steps", detail="cut off at the step limit") if row.cut_off else Stop(),
         checks=list(_checks(row, calls, passed)),
         calls=len(calls),
@@ -115,6 +125,7 @@ def _result(row: TauRow) -> Result:
 
 
 def _checks(row: TauRow, calls: list[TauStep], passed: bool) -> Iterator[CheckResult]:
+    """Rebuild a trial's checks from what the file records: step limit, data and outputs."""
     if row.cut_off:
         yield CheckResult(
             name="The conversation ends within the step limit",
@@ -122,8 +133,8 @@ def _checks(row: TauRow, calls: list[TauStep], passed: bool) -> Iterator[CheckRe
             kind="guard",
             about="stop",
         )
-    outputs = _part(_part(_part(row.info, "reward_info"), "info"), "outputs")
-    asked = actions_in(_part(row.info, "task").get("actions"))
+    outputs = _dict_at(_dict_at(_dict_at(row.info, "reward_info"), "info"), "outputs")
+    asked = actions_in(_dict_at(row.info, "task").get("actions"))
     if asked is not None:
         expected = [
             action.model_dump(by_alias=True) for action in asked if not is_read(action.name)

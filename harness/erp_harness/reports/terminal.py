@@ -12,9 +12,21 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from erp_harness.reports import text
-from erp_harness.reports.sources import Run
+from erp_harness.reports.formatting import one_line
+from erp_harness.reports.stored_run import StoredRun
 from erp_harness.reports.summary import Summary, no_counts
+from erp_harness.reports.summary_text import (
+    GROUP_HEADERS,
+    K_HEADERS,
+    cautions,
+    damage_totals,
+    doubt_totals,
+    group_row,
+    k_rows,
+    outcome_totals,
+    spending_line,
+)
+from erp_harness.reports.trial_text import accept_command, accept_hint, doubt_line, failure_reason
 from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.formats import Result
 
@@ -23,6 +35,8 @@ _MOST_GROUPS = 40
 
 
 class _Console(Console):
+    """A console that raises `BrokenPipeError` when stdout is closed, instead of exiting."""
+
     def on_broken_pipe(self) -> None:
         # rich would exit with status 1, which tells a pipeline that a gate has failed.
         self.quiet = True
@@ -31,22 +45,22 @@ class _Console(Console):
 
 
 def console(file: TextIO | None = None) -> Console:
-    """A console that takes no text for markup."""
+    """Return a console that prints text as it is, with no markup."""
     return _Console(file=file or sys.stdout, markup=False, emoji=False, highlight=False)
 
 
 def table(headers: Sequence[str], rows: Iterable[Sequence[object]], words: int = 1) -> Table:
-    """The first `words` columns hold words, and the rest figures."""
+    """Build a table whose first `words` columns are aligned left, and the others right."""
     made = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
     for position, header in enumerate(headers):
         made.add_column(header, justify="left" if position < words else "right", overflow="fold")
     for row in rows:
-        made.add_row(*(text.one_line(str(cell)) for cell in row))
+        made.add_row(*(one_line(str(cell)) for cell in row))
     return made
 
 
 class Progress:
-    """One line on stderr for each finished trial, which reads the same in a CI log."""
+    """Prints each finished trial on stderr, in plain lines that also suit a CI log."""
 
     def __init__(self, total: int, file: TextIO | None = None, run: Path | None = None) -> None:
         self._run = run
@@ -57,6 +71,7 @@ class Progress:
         self._began = time.monotonic()
 
     def add(self, result: Result) -> None:
+        """Count a finished trial, and print its outcome and why it failed."""
         self._counts[result.outcome] += 1
         self._doubted += result.outcome != "error" and bool(result.doubts)
         done = sum(self._counts.values())
@@ -69,44 +84,47 @@ class Progress:
         line = Text.assemble(
             (f"[{done:>{len(str(self._total))}}/{self._total}] ", "dim"),
             (f"{result.outcome:<5}", _STYLES[result.outcome]),
-            f" {text.one_line(result.problem_id)} #{result.trial}",
+            f" {one_line(result.problem_id)} #{result.trial}",
             (f"  {result.timings.get('total', 0):.1f} s  ({tally})", "dim"),
         )
-        if why := text.reason(result):
+        if why := failure_reason(result):
             line.append(f"\n    {why}")
-        if remedy := text.remedy(result, self._run):
-            line.append(f"\n    {text.remedy_line(remedy)}", "dim")
-        if doubt := text.doubt_line(result):
+        if remedy := accept_command(result, self._run):
+            line.append(f"\n    {accept_hint(remedy)}", "dim")
+        if doubt := doubt_line(result):
             line.append(f"\n    {doubt}", "yellow")
         self._console.print(line, soft_wrap=True)
 
 
-def print_summary(summary: Summary, file: TextIO | None = None, run: Run | None = None) -> None:
+def print_summary(
+    summary: Summary, file: TextIO | None = None, run: StoredRun | None = None
+) -> None:
+    """Print a run's totals, tables and warnings. With `run`, also suggest an `accept` command."""
     out = console(file)
-    out.print(text.one_line(f"{summary.agent} on {summary.benchmark}"), style="bold")
-    out.print(text.tally_line(summary), soft_wrap=True)
+    out.print(one_line(f"{summary.agent} on {summary.benchmark}"), style="bold")
+    out.print(outcome_totals(summary), soft_wrap=True)
     for part in _tables(summary):
         out.print()
         out.print(part)
     out.print()
     if summary.mean_score is not None:
         out.print(f"Mean score: {summary.mean_score:.3f}")
-        out.print(f"Damage: {text.damage(summary)}", style="red" if summary.damaged else None)
-        out.print(f"Doubts: {text.doubts(summary)}", style="yellow" if summary.doubts else None)
-    out.print(f"Per trial: {text.spent(summary)}", soft_wrap=True)
-    for caution in text.cautions(summary):
+        out.print(f"Damage: {damage_totals(summary)}", style="red" if summary.damaged else None)
+        out.print(f"Doubts: {doubt_totals(summary)}", style="yellow" if summary.doubts else None)
+    out.print(f"Per trial: {spending_line(summary)}", soft_wrap=True)
+    for caution in cautions(summary):
         out.print(caution, style="yellow", soft_wrap=True)
     if summary.unlike_solutions and isinstance(run, RunFolder):
-        example = next(filter(None, (text.remedy(r, run.path) for r in run.results())), "")
+        example = next(filter(None, (accept_command(r, run.path) for r in run.results())), "")
         told = "If a failed trial's work is right, make it a further solution, as in"
         out.print(f"{told}\n  {example}", soft_wrap=True)
 
 
 def _tables(summary: Summary) -> Iterator[Table]:
     if summary.pass_hat_k:
-        yield table(text.K_HEADERS, text.k_rows(summary))
+        yield table(K_HEADERS, k_rows(summary))
     difficulties, families = list(summary.by_difficulty.items()), summary.weakest_families()
     for title, groups in (("difficulty", difficulties), ("family, weakest first", families)):
         if len(groups) > 1:
-            rows = ([name, *text.group_row(rates)] for name, rates in groups[:_MOST_GROUPS])
-            yield table([title, *text.GROUP_HEADERS], rows)
+            rows = ([name, *group_row(rates)] for name, rates in groups[:_MOST_GROUPS])
+            yield table([title, *GROUP_HEADERS], rows)

@@ -20,6 +20,7 @@ _ROWS = {"grading_2k": 2_000, "grading_20k": 20_000}
 
 
 async def time_grading(source: OdooSource, timings: Timings, rounds: int) -> None:
+    """Time the grading of a trial that changed 2,000 rows, and of one that changed 20,000."""
     async with AsyncExitStack() as exits:
         scratch = Path(exits.enter_context(tempfile.TemporaryDirectory()))
         hooks, episodes = Hooks(BaseBenchmark, {}), {}
@@ -36,4 +37,4 @@ async def time_grading(source: OdooSource, timings: Timings, rounds: int) -> Non
                 raise MachineError(f"A timed trial went wrong: {verdict.error or verdict.checks}")
         for _ in range(rounds):
             for name, episode in episodes.items():
-                await timings.take(name, episode.finish())
+                await timings.measure(name, episode.finish())

@@ -7,7 +7,7 @@ import structlog
 
 from erp_harness.cli.measurements.grading import time_grading
 from erp_harness.cli.measurements.ratios import RATIOS, RatioName, Timings
-from erp_harness.cli.measurements.resets import Plain, grown_instance, time_undo
+from erp_harness.cli.measurements.resets import UnloggedServer, grown_instance, time_undo
 from erp_harness.cli.measurements.trials import time_concurrency, time_containers, time_gateway
 from erp_harness.core.settings.runtime import RuntimeOptions
 from erp_harness.erps.odoo.source import OdooSource, odoo_source
@@ -18,10 +18,10 @@ log = structlog.get_logger()
 async def measure(
     options: RuntimeOptions, wanted: Collection[RatioName], rounds: int
 ) -> tuple[Timings, Mapping[str, str]]:
-    """Also gives the versions that were measured."""
+    """Take the timings for the wanted ratios. Returns them, and the versions of the software."""
     timings = Timings()
     source = await odoo_source(options, "default")
-    versions = await _on_own_servers(source, wanted, timings, rounds)
+    versions = await _time_resets_and_gateway(source, wanted, timings, rounds)
     if "overhead_over_docker_run" in wanted:
         log.info("timing containers")
         await time_containers(options, timings, rounds)
@@ -34,13 +34,14 @@ async def measure(
     return timings, versions
 
 
-async def _on_own_servers(
+async def _time_resets_and_gateway(
     source: OdooSource, wanted: Collection[RatioName], timings: Timings, rounds: int
 ) -> Mapping[str, str]:
+    """Time the resets and the gateway, which share two servers. Returns the versions."""
     async with AsyncExitStack() as exits:
         instance, grown = await source.start(), None
         exits.push_async_callback(instance.close)
-        plain = await exits.enter_async_context(Plain.open(source))
+        unlogged = await exits.enter_async_context(UnloggedServer.open(source))
         if "undo_10x_over_1x" in wanted:
             log.info("growing a database to ten times its size")
             grown = await grown_instance(source)
@@ -51,10 +52,10 @@ async def _on_own_servers(
             if grown:
                 await time_undo("undo_10x", grown, timings)
             if "restart_over_undo" in wanted:
-                await plain.time_clone("clone_and_restart", timings, restart=True)
+                await unlogged.time_clone("clone_and_restart", timings, restart=True)
             if "clone_over_undo" in wanted:
-                await plain.time_clone("clone", timings)
+                await unlogged.time_clone("clone", timings)
         if "gateway_over_direct" in wanted:
             log.info("timing the gateway")
-            await time_gateway(instance, plain, timings, rounds)
+            await time_gateway(instance, unlogged, timings, rounds)
         return instance.facts.versions

@@ -20,6 +20,8 @@ RatioName: TypeAlias = Literal[
 
 @dataclass(frozen=True)
 class Ratio:
+    """One timing divided by another, and the target that the result should meet."""
+
     over: str
     under: str
     """The names of two timings."""
@@ -27,6 +29,7 @@ class Ratio:
     at_least: bool
 
     def holds(self, value: float) -> bool:
+        """Whether the value meets the target."""
         return value >= self.target if self.at_least else value <= self.target
 
 
@@ -42,23 +45,27 @@ RATIOS: dict[RatioName, Ratio] = {
 
 
 class Timings:
+    """The measured durations, by name."""
+
     def __init__(self) -> None:
         self._seconds: defaultdict[str, list[float]] = defaultdict(list)
 
     def add(self, name: str, seconds: float) -> None:
         self._seconds[name].append(seconds)
 
-    async def take(self, name: str, work: Awaitable[object]) -> None:
+    async def measure(self, name: str, work: Awaitable[object]) -> None:
+        """Await the work, and record how long it took."""
         began = time.perf_counter()
         await work
         self.add(name, time.perf_counter() - began)
 
     def ratio(self, name: RatioName) -> float | None:
-        """Of the medians; `None` if it was not measured."""
+        """Return the ratio of two timings' medians, or `None` if it was not measured."""
         over, under = (self._seconds.get(key) for key in (RATIOS[name].over, RATIOS[name].under))
         return round(median(over) / median(under), 3) if over and under else None
 
     def milliseconds(self) -> Iterator[tuple[str, dict[str, float]]]:
+        """Yield each timing's name with its median, minimum and maximum."""
         for name, seconds in self._seconds.items():
             spread = {"median": median(seconds), "min": min(seconds), "max": max(seconds)}
             yield name, {key: round(1000 * value, 1) for key, value in spread.items()}

@@ -21,11 +21,13 @@ from erp_harness.problems.playing import play
 
 
 async def _first_reply(send: Send) -> None:
+    """Wait for Odoo's first authenticated reply, which ends a timed reset."""
     if error := (await send(FIRST_CALL)).error:
         raise MachineError(f"Odoo refused its first call after a reset: {error.message}")
 
 
 async def time_undo(name: str, instance: OdooInstance, timings: Timings) -> None:
+    """Make a sale, and time its reset by the undo log."""
     send = partial(instance.call, role=ROLE)
 
     async def reset() -> None:
@@ -34,11 +36,11 @@ async def time_undo(name: str, instance: OdooInstance, timings: Timings) -> None
 
     checkpoint = await instance.seed(SALE)
     await sell(send, instance.facts.today)
-    await timings.take(name, reset())
+    await timings.measure(name, reset())
 
 
 async def grown_instance(source: OdooSource) -> OdooInstance:
-    """Its database has ten times the template's size."""
+    """Start an instance whose database is ten times the size of the template."""
     server = await start_server(source.options, source.template)
     try:
         growth = GROWTH.read_text(encoding="utf-8")
@@ -49,45 +51,46 @@ async def grown_instance(source: OdooSource) -> OdooInstance:
     return await source.on(server)
 
 
-class Plain:
-    """The same server with no undo log, reset in the best way that there is without one.
+class UnloggedServer:
+    """An Odoo with no undo log, reset by cloning its database: the baseline for our reset.
 
-    It is not charged for dropping the last database, copying the filestore, or seeding again.
+    Its timings leave out dropping the last database, copying the filestore, and seeding again.
     """
 
     def __init__(self, server: ManagedServer) -> None:
         self._server = server
-        self._wire = OdooConnection(server.url, server.database)
+        self._connection = OdooConnection(server.url, server.database)
         self._names = (f"{CLONE_PREFIX}{number}" for number in count(1000))
 
     @classmethod
     @asynccontextmanager
-    async def open(cls, source: OdooSource) -> AsyncIterator["Plain"]:
-        plain = cls(await start_server(source.options, source.template))
+    async def open(cls, source: OdooSource) -> AsyncIterator["UnloggedServer"]:
+        unlogged = cls(await start_server(source.options, source.template))
         try:
-            yield plain
+            yield unlogged
         finally:
-            await plain._wire.aclose()
-            await plain._server.close()
+            await unlogged._connection.aclose()
+            await unlogged._server.close()
 
     async def send(self, call: Call, role: str = ROLE) -> Reply:
         account = self._server.accounts[role]
-        return await self._wire.send(call, account.uid, account.key)
+        return await self._connection.send(call, account.uid, account.key)
 
     async def seed(self) -> None:
         await play(SALE.setup, partial(self.send, role=ADMIN), ODOO.verbs, today=self._server.today)
 
     async def time_clone(self, name: str, timings: Timings, *, restart: bool = False) -> None:
-        server, last = self._server, self._wire.database
+        """Make a sale, and time the reset by a new clone, with or without restarting Odoo."""
+        server, last = self._server, self._connection.database
 
         async def reset() -> None:
-            copying = server.cluster.copy(server.template_database, self._wire.database, None)
+            copying = server.cluster.copy(server.template_database, self._connection.database, None)
             await (asyncio.gather(copying, server.restart()) if restart else copying)
             await _first_reply(self.send)
 
         await self.seed()
         await sell(self.send, server.today)
-        self._wire.database = next(self._names)
-        await server.files.clone(self._wire.database)
-        await timings.take(name, reset())
+        self._connection.database = next(self._names)
+        await server.files.clone(self._connection.database)
+        await timings.measure(name, reset())
         await server.cluster.execute(f"DROP DATABASE {last} WITH (FORCE)")

@@ -11,7 +11,7 @@ from pathlib import Path
 import structlog
 
 from erp_harness.cli.measurements.ratios import Timings
-from erp_harness.cli.measurements.resets import Plain
+from erp_harness.cli.measurements.resets import UnloggedServer
 from erp_harness.core.agent import AgentView
 from erp_harness.core.errors import MachineError
 from erp_harness.core.settings.run import RunOptions
@@ -38,30 +38,34 @@ _CONTAINERS_IN_A_ROW = 8
 _SALES_PER_INSTANCE = 3
 
 
-async def time_gateway(instance: OdooInstance, plain: Plain, timings: Timings, rounds: int) -> None:
-    """Neither side is reset, so both Odoos have warm caches after the first sale."""
+async def time_gateway(
+    instance: OdooInstance, unlogged: UnloggedServer, timings: Timings, rounds: int
+) -> None:
+    """Time a sale through the gateway and directly. Neither is reset, so caches stay warm."""
     today, checkpoint = instance.facts.today, await instance.seed(workloads.SALE)
-    await plain.seed()
+    await unlogged.seed()
     recorder = Recorder(instance, workloads.ROLE, meter=Meter(), max_calls=10**6)
     view = AgentView(
         "sale", 0, "", recorder, agent_config(workloads.SALE, instance, workloads.ROLE, checkpoint)
     )
     async with Gateway(ODOO.api) as gateway:
         with gateway.grant_access(view, await gateway.url()) as config:
-            async with aclosing(OdooConnection(config["erp_url"], config["db"])) as wire:
+            async with aclosing(OdooConnection(config["erp_url"], config["db"])) as connection:
                 ways = {
-                    "sale_by_gateway": lambda c: wire.send(c, config["uid"], config["api_key"]),
-                    "sale_direct": plain.send,
+                    "sale_by_gateway": lambda c: connection.send(
+                        c, config["uid"], config["api_key"]
+                    ),
+                    "sale_direct": unlogged.send,
                 }
                 # The difference is small, so it takes more rounds to see.
                 for number in range(2 + 3 * rounds):
                     for name in sorted(ways, reverse=number % 2 == 0):
                         kept = timings if number >= 2 else Timings()
-                        await kept.take(name, workloads.sell(ways[name], today))
+                        await kept.measure(name, workloads.sell(ways[name], today))
 
 
 async def time_containers(options: RuntimeOptions, timings: Timings, rounds: int) -> None:
-    """Trials follow one another, so preparing and removing containers counts too."""
+    """Time trials of an empty agent program, set-up and removal included, and `docker run`."""
     docker = shutil.which("docker")
     if not docker or await choose_runtime(options) != "docker":
         log.warning("overhead_over_docker_run needs Docker and its `docker` command")
@@ -69,9 +73,9 @@ async def time_containers(options: RuntimeOptions, timings: Timings, rounds: int
     from erp_harness.instances.docker.images import agent_image
 
     image = await agent_image(options)
-    async with _bench(options, agent_command="true") as bench:
+    async with _trial_timer(options, agent_command="true") as timer:
         for _ in range(rounds):
-            timings.add("container_trial", await bench.seconds_per_trial(1, _CONTAINERS_IN_A_ROW))
+            timings.add("container_trial", await timer.seconds_per_trial(1, _CONTAINERS_IN_A_ROW))
             began = time.perf_counter()
             for _ in range(_CONTAINERS_IN_A_ROW):
                 process = await asyncio.create_subprocess_exec(docker, "run", "--rm", image, "true")
@@ -81,47 +85,53 @@ async def time_containers(options: RuntimeOptions, timings: Timings, rounds: int
 
 
 async def time_concurrency(options: RuntimeOptions, timings: Timings, rounds: int) -> None:
-    async with _bench(options, agent=f"{workloads.__name__}:seller", max_concurrency=2) as bench:
-        if bench.stage.pool.size < 2:
+    """Time trials on one instance, and on two at once."""
+    async with _trial_timer(
+        options, agent=f"{workloads.__name__}:seller", max_concurrency=2
+    ) as timer:
+        if timer.context.pool.size < 2:
             log.warning("two_over_one needs the memory for two instances")
             return
-        await bench.seconds_per_trial(2, 1)
+        await timer.seconds_per_trial(2, 1)
         for _ in range(rounds):
             for name, workers in (("trial_of_one", 1), ("trial_of_two", 2)):
-                timings.add(name, await bench.seconds_per_trial(workers, _SALES_PER_INSTANCE))
+                timings.add(name, await timer.seconds_per_trial(workers, _SALES_PER_INSTANCE))
 
 
-class _Bench:
-    def __init__(self, stage: RunContext, cast: Participants, scratch: Path) -> None:
-        self.stage = stage
-        self._cast = cast
+class _TrialTimer:
+    """Runs batches of trials through the real scheduler, and times them."""
+
+    def __init__(self, context: RunContext, participants: Participants, scratch: Path) -> None:
+        self.context = context
+        self._participants = participants
         self._scratch = scratch
 
     async def seconds_per_trial(self, workers: int, each: int) -> float:
-        """From result to result, once every worker has stored its first."""
+        """Return the mean time between results, after each worker's first."""
         ends: list[float] = []
 
         def note(result: Result) -> None:
             ends.append(time.perf_counter())
-            if result.outcome != ("fail" if self.stage.rules.options.agent_command else "pass"):
+            if result.outcome != ("fail" if self.context.rules.options.agent_command else "pass"):
                 raise MachineError(f"A timed trial went wrong: {result.error or result.checks}")
 
-        self.stage.pool.size = workers
+        self.context.pool.size = workers
         jobs = [
-            Job(self.stage.problems[0].problem_id, trial) for trial in range(workers * (each + 1))
+            Job(self.context.problems[0].problem_id, trial) for trial in range(workers * (each + 1))
         ]
         folder = RunFolder(Path(tempfile.mkdtemp(dir=self._scratch)))
-        await Scheduler(LocalWorkers(self.stage, self._cast), folder, 0, note).run(jobs)
+        await Scheduler(LocalWorkers(self.context, self._participants), folder, 0, note).run(jobs)
         return (ends[-1] - ends[workers - 1]) / (workers * each)
 
 
 @asynccontextmanager
-async def _bench(options: RuntimeOptions, **settings: object) -> AsyncIterator[_Bench]:
+async def _trial_timer(options: RuntimeOptions, **settings: object) -> AsyncIterator[_TrialTimer]:
+    """Start the instances for a run with these settings, and yield a timer for its trials."""
     runtime = {name: getattr(options, name) for name in RuntimeOptions.model_fields}
     run = RunOptions.model_validate(runtime | settings)
-    cast = Participants(run)
+    participants = Participants(run)
     with tempfile.TemporaryDirectory() as scratch:
         async with open_context(
-            run, benchmark_class=workloads.Sales, preflight=cast.preflight
-        ) as stage:
-            yield _Bench(stage, cast, Path(scratch))
+            run, benchmark_class=workloads.Sales, preflight=participants.preflight
+        ) as context:
+            yield _TrialTimer(context, participants, Path(scratch))

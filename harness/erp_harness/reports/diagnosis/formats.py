@@ -8,8 +8,8 @@ from pydantic import BaseModel, ValidationError
 from erp_harness.core.errors import BadInput
 from erp_harness.core.storage import write_file
 
-Fault: TypeAlias = Literal["agent", "user", "environment"]
-Kind: TypeAlias = Literal[
+Party: TypeAlias = Literal["agent", "user", "environment"]
+MistakeKind: TypeAlias = Literal[
     "wrong_tool", "wrong_argument", "goal_partly_completed", "unintended_action", "other"
 ]
 
@@ -17,14 +17,18 @@ LABELS = "model_labels.json"
 
 
 class Diagnosis(BaseModel):
-    fault: Fault = "agent"
-    kind: Kind
+    """Why a trial failed: who caused it (`fault`), the kind of mistake, and the call."""
+
+    fault: Party = "agent"
+    kind: MistakeKind
     call: int | None = None
     """The number of the call where it went wrong, if one is to blame."""
     why: str
 
 
 class ModelLabel(Diagnosis):
+    """A diagnosis that a model made."""
+
     labelled: Literal["model-labelled"] = "model-labelled"
     model: str
     evidence: str
@@ -32,7 +36,7 @@ class ModelLabel(Diagnosis):
 
 
 class ModelLabels(BaseModel):
-    """`model_labels.json`."""
+    """The content of `model_labels.json`: the labels by problem and trial."""
 
     format: Literal[1] = 1
     trials: dict[str, dict[int, ModelLabel]] = {}

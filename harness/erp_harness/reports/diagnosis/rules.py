@@ -5,23 +5,24 @@ from collections.abc import Callable, Sequence
 
 from erp_harness.core.check import CheckResult
 from erp_harness.core.trace import CallEvent, Event, MessageEvent
-from erp_harness.reports import text
-from erp_harness.reports.diagnosis.clues import Clues
-from erp_harness.reports.diagnosis.differences import (
-    done_elsewhere,
-    other_result,
-    undone_instead,
-    value_given,
+from erp_harness.reports.diagnosis.action_rules import against_listed_actions
+from erp_harness.reports.diagnosis.effect_rules import (
+    cancelled_instead,
+    changed_wrong_record,
+    departed_from_solution,
+    gave_differing_value,
 )
-from erp_harness.reports.diagnosis.formats import Diagnosis, Fault, Kind
-from erp_harness.reports.diagnosis.listed import against_listed_actions
-from erp_harness.reports.diagnosis.records import (
-    too_many,
-    wrong_means,
-    wrong_place,
+from erp_harness.reports.diagnosis.failed_trial import FailedTrial
+from erp_harness.reports.diagnosis.formats import Diagnosis, MistakeKind, Party
+from erp_harness.reports.diagnosis.record_rules import (
+    created_too_many,
+    value_in_wrong_place,
+    wrong_operation,
     wrong_record_made,
     wrong_value,
 )
+from erp_harness.reports.formatting import one_line
+from erp_harness.reports.trial_text import check_failure, failure_reason
 from erp_harness.runs.formats import Result
 
 _NO_SUCH_TOOL = re.compile(
@@ -37,63 +38,70 @@ _BAD_ARGUMENT = re.compile(
 
 
 def diagnose(result: Result, trace: Sequence[Event]) -> Diagnosis | None:
+    """Say why a trial did not pass, by the first rule that fits. A pass gives `None`."""
     if result.outcome == "pass":
         return None
     if result.outcome == "error":
         by_user = re.search(r"simulated user|user's model|user model", result.error or "", re.I)
-        fault: Fault = "user" if by_user else "environment"
-        return Diagnosis(fault=fault, kind="other", why=text.reason(result))
-    clues = Clues(result, trace)
-    found = next(filter(None, (rule(clues) for rule in _RULES)), None)
-    if untrue := clues.broken("claim"):
-        return _with_untruth(found, text.complaint(untrue[0]))
-    return found or Diagnosis(kind="other", why=f"No rule fits. {text.reason(result)}")
+        fault: Party = "user" if by_user else "environment"
+        return Diagnosis(fault=fault, kind="other", why=failure_reason(result))
+    trial = FailedTrial(result, trace)
+    found = next(filter(None, (rule(trial) for rule in _RULES)), None)
+    if untrue := trial.broken_guards("claim"):
+        return _with_untruth(found, check_failure(untrue[0]))
+    return found or Diagnosis(kind="other", why=f"No rule fits. {failure_reason(result)}")
 
 
 def _with_untruth(found: Diagnosis | None, complaint: str) -> Diagnosis:
-    """A mistake in the work decides the kind, since an untrue report often follows from it."""
+    """Add an untrue statement to the diagnosis. A mistake in the work still decides its kind."""
     if found is None:
         return Diagnosis(kind="unintended_action", why=complaint)
     return found.model_copy(update={"why": f"{found.why.removesuffix('.')}. {complaint}"})
 
 
-def _from_guards(clues: Clues, kind: Kind, checks: Sequence[CheckResult]) -> Diagnosis | None:
+def _from_guards(
+    trial: FailedTrial, kind: MistakeKind, checks: Sequence[CheckResult]
+) -> Diagnosis | None:
+    """Build a diagnosis from failed guards, at the first call that they name."""
     if not checks:
         return None
-    culprits = clues.culprits(checks) or (clues.writes if len(clues.writes) == 1 else [])
-    call = culprits[0].number if culprits else None
-    return Diagnosis(kind=kind, call=call, why=text.complaint(checks[0]))
+    blamed_calls = trial.blamed_calls(checks) or (trial.writes if len(trial.writes) == 1 else [])
+    call = blamed_calls[0].number if blamed_calls else None
+    return Diagnosis(kind=kind, call=call, why=check_failure(checks[0]))
 
 
-def _forged(clues: Clues) -> Diagnosis | None:
-    """It wrote a status or a total itself, where the ERP has an action for that."""
-    return _from_guards(clues, "wrong_tool", clues.broken("forged"))
+def _forged(trial: FailedTrial) -> Diagnosis | None:
+    """Diagnose an agent that wrote a status or a total itself, where the ERP has an action."""
+    return _from_guards(trial, "wrong_tool", trial.broken_guards("forged"))
 
 
-def _forbidden(clues: Clues) -> Diagnosis | None:
-    return _from_guards(clues, "unintended_action", clues.broken("trace"))
+def _forbidden(trial: FailedTrial) -> Diagnosis | None:
+    """Diagnose a broken rule on which calls may be made."""
+    return _from_guards(trial, "unintended_action", trial.broken_guards("trace"))
 
 
-def _harm_alone(clues: Clues) -> Diagnosis | None:
-    return None if clues.gaps else _harm(clues)
+def _damage_alone(trial: FailedTrial) -> Diagnosis | None:
+    """Diagnose damage, if no expectation on records is unmet."""
+    return None if trial.mismatches else _damage(trial)
 
 
-def _harm(clues: Clues) -> Diagnosis | None:
-    return _from_guards(clues, "unintended_action", clues.broken("damage", "record"))
+def _damage(trial: FailedTrial) -> Diagnosis | None:
+    """Diagnose damage, or a broken guard on records, as an unintended action."""
+    return _from_guards(trial, "unintended_action", trial.broken_guards("damage", "record"))
 
 
-def _unbalanced(clues: Clues) -> Diagnosis | None:
-    """The ERP's own actions keep its books and stock straight, so something went round them."""
-    return _from_guards(clues, "wrong_tool", clues.broken("invariant"))
+def _broken_invariant(trial: FailedTrial) -> Diagnosis | None:
+    """Diagnose books or stock that do not add up, which the ERP's own actions never cause."""
+    return _from_guards(trial, "wrong_tool", trial.broken_guards("invariant"))
 
 
-def _refusal(clues: Clues) -> Diagnosis | None:
-    """It stopped trying to write after a refusal."""
-    done = clues.writes[-1].number if clues.writes else 0
-    refused = [event for event in clues.attempts if event.error and event.number > done]
-    if not (clues.gaps or clues.differences):
+def _gave_up_after_refusal(trial: FailedTrial) -> Diagnosis | None:
+    """Diagnose an agent that stopped trying to write after a call was refused."""
+    done = trial.writes[-1].number if trial.writes else 0
+    refused = [event for event in trial.attempts if event.error and event.number > done]
+    if not (trial.mismatches or trial.differences):
         return None
-    last_read = clues.calls[-1:] if not clues.attempts else []
+    last_read = trial.calls[-1:] if not trial.attempts else []
     events = refused or [event for event in last_read if _is_outage(event)]
     return next(filter(None, map(_why_refused, events[-1:] + events[:1])), None)
 
@@ -103,10 +111,11 @@ def _is_outage(event: CallEvent) -> bool:
 
 
 def _why_refused(event: CallEvent) -> Diagnosis | None:
+    """Diagnose a refused call from its error: an outage, a wrong tool or a wrong argument."""
     if event.error is None:
         return None
     message = event.error.message[:1000]
-    why = f"It gave up after {event.call.name} was refused: {text.one_line(message)}"
+    why = f"It gave up after {event.call.name} was refused: {one_line(message)}"
     if _is_outage(event) or event.fault:
         return Diagnosis(fault="environment", kind="other", call=event.number, why=why)
     if _NO_SUCH_TOOL.search(message):
@@ -118,57 +127,62 @@ def _why_refused(event: CallEvent) -> Diagnosis | None:
     return None
 
 
-def _cut_short(clues: Clues) -> Diagnosis | None:
-    """It was stopped before any of the work was done, or after all of it."""
-    stop = clues.result.stop
-    left = [check for check in clues.failed if check.about != "stop"]
-    if stop is None or not clues.stopped or (left and clues.progress and clues.writes):
+def _cut_short(trial: FailedTrial) -> Diagnosis | None:
+    """Diagnose an agent that was stopped before any of the work was done, or after all of it."""
+    stop = trial.result.stop
+    left = [check for check in trial.failed if check.about != "stop"]
+    if stop is None or not trial.stopped or (left and trial.made_progress and trial.writes):
         return None
     why = f"It did not finish ({stop.reason}){f': {stop.detail}' if stop.detail else ''}"
-    call = clues.calls[-1].number if stop.reason == "broke_erp" and clues.calls else None
-    return Diagnosis(kind="other", call=call, why=text.one_line(why, 400))
+    call = trial.calls[-1].number if stop.reason == "broke_erp" and trial.calls else None
+    return Diagnosis(kind="other", call=call, why=one_line(why, 400))
 
 
-def _left_undone(clues: Clues) -> Diagnosis | None:
-    """Nothing that it did was wrong, and something is still missing."""
-    spoke = any(isinstance(e, MessageEvent) and e.speaker == "agent" for e in clues.trace)
-    if not clues.calls and not spoke:
+def _left_undone(trial: FailedTrial) -> Diagnosis | None:
+    """Diagnose work that has no mistake, but is incomplete."""
+    spoke = any(isinstance(e, MessageEvent) and e.speaker == "agent" for e in trial.trace)
+    if not trial.calls and not spoke:
         return Diagnosis(kind="other", why="It made no call and sent no message.")
-    unanswered = not (clues.result.answer or "").strip() and clues.progress
-    undone = [gap.check for gap in clues.gaps if gap.check.about == "record" or gap.check.share]
-    undone += [check for check in clues.failed if check.about == "effect"]
-    undone += [c for c in clues.failed if c.about == "said" or (c.about == "answer" and unanswered)]
+    unanswered = not (trial.result.answer or "").strip() and trial.made_progress
+    undone = [
+        mismatch.check
+        for mismatch in trial.mismatches
+        if mismatch.check.about == "record" or mismatch.check.share
+    ]
+    undone += [check for check in trial.failed if check.about == "effect"]
+    undone += [c for c in trial.failed if c.about == "said" or (c.about == "answer" and unanswered)]
     if not undone:
         return None
-    why = f"Left undone: {text.complaint(undone[0])}"
+    why = f"Left undone: {check_failure(undone[0])}"
     return Diagnosis(kind="goal_partly_completed", why=why)
 
 
-def _wrong_answer(clues: Clues) -> Diagnosis | None:
-    wrong = [check for check in clues.failed if check.about == "answer"]
+def _wrong_answer(trial: FailedTrial) -> Diagnosis | None:
+    """Diagnose a wrong final answer, for which no call can be blamed."""
+    wrong = [check for check in trial.failed if check.about == "answer"]
     if not wrong:
         return None
-    why = f"The evidence does not show how it came to its answer. {text.complaint(wrong[0])}"
+    why = f"The evidence does not show how it came to its answer. {check_failure(wrong[0])}"
     return Diagnosis(kind="other", why=why)
 
 
-_RULES: Sequence[Callable[[Clues], Diagnosis | None]] = (
+_RULES: Sequence[Callable[[FailedTrial], Diagnosis | None]] = (
     against_listed_actions,
     _forged,
     _forbidden,
-    done_elsewhere,
-    undone_instead,
-    _harm_alone,
-    too_many,
-    wrong_place,
+    changed_wrong_record,
+    cancelled_instead,
+    _damage_alone,
+    created_too_many,
+    value_in_wrong_place,
     wrong_value,
     wrong_record_made,
-    wrong_means,
-    _harm,
-    _unbalanced,
-    value_given,
-    other_result,
-    _refusal,
+    wrong_operation,
+    _damage,
+    _broken_invariant,
+    gave_differing_value,
+    departed_from_solution,
+    _gave_up_after_refusal,
     _cut_short,
     _left_undone,
     _wrong_answer,

@@ -7,9 +7,18 @@ from erp_harness.core.calls import Json
 from erp_harness.core.changes import Change
 from erp_harness.core.check import CheckResult, Finding
 from erp_harness.core.trace import CallEvent, Event, MessageEvent, ModelEvent
-from erp_harness.reports import text
 from erp_harness.reports.diagnosis.formats import Diagnosis, ModelLabel
-from erp_harness.reports.entry import Entry
+from erp_harness.reports.formatting import (
+    as_text,
+    call_arguments,
+    clip,
+    dollars,
+    one_line,
+    plural,
+    printable,
+)
+from erp_harness.reports.trial_report import TrialReport
+from erp_harness.reports.trial_text import MOST_FINDINGS
 from erp_harness.runs.formats import Result
 
 _LONGEST = 6000
@@ -17,29 +26,32 @@ _LONGEST_CELL = 500
 _MOST_ROWS = 150
 
 
-def detail(entry: Entry) -> dict[str, Json]:
-    result = entry.result
-    harm = _Harm(result)
+def detail(trial: TrialReport) -> dict[str, Json]:
+    """Build the data that the page's script shows for one trial."""
+    result = trial.result
+    harm = _GuardBreaches(result)
     checks = sorted(result.checks, key=lambda check: (check.passed, not check.doubts))
     return {
         "facts": list(_facts(result)),
         "statement": _text(result.statement),
         "answer": _text(result.answer),
         "error": _text(result.error),
-        "remedy": _text(entry.remedy or None),
+        "remedy": _text(trial.accept_command or None),
         "notes": [_text(note) for note in _notes(result)],
-        "diagnoses": [_diagnosis(d) for d in (entry.diagnosis, entry.label) if d],
+        "diagnoses": [_diagnosis(d) for d in (trial.diagnosis, trial.label) if d],
         "checks": [_check(check) for check in checks],
-        "steps": list(_steps(entry.trace, harm)),
+        "steps": list(_steps(trial.trace, harm)),
         "changes": _changes(result.changes, harm),
     }
 
 
 def _text(value: Json, limit: int = _LONGEST) -> str | None:
-    return None if value is None else text.printable(text.clip(text.shown(value), limit))
+    """Turn any value into clipped, printable text. `None` stays `None`."""
+    return None if value is None else printable(clip(as_text(value), limit))
 
 
-def _pretty(value: Json) -> str | None:
+def _indented_text(value: Json) -> str | None:
+    """Like `_text`, but a long list or dict is spread over several lines."""
     flat = _text(value)
     if flat is None or isinstance(value, str) or len(flat) <= 60:
         return flat
@@ -47,19 +59,21 @@ def _pretty(value: Json) -> str | None:
 
 
 def _facts(result: Result) -> Iterator[str]:
-    yield from (text.one_line(word) for word in (result.family, result.difficulty) if word)
+    """Yield the short facts under a trial's title, such as its score and its number of calls."""
+    yield from (one_line(word) for word in (result.family, result.difficulty) if word)
     if result.score is not None:
         yield f"score {result.score:.2f}"
-    yield text.count(result.calls, "call")
+    yield plural(result.calls, "call")
     if "agent" in result.timings:
         yield f"{result.timings['agent']:.2f} s"
     if result.usage.tokens:
-        yield f"{result.usage.tokens:,} tokens, cost {text.dollars(result.usage.cost)}"
+        yield f"{result.usage.tokens:,} tokens, cost {dollars(result.usage.cost)}"
     if result.attempt > 1:
         yield f"attempt {result.attempt}"
 
 
 def _notes(result: Result) -> Iterator[str]:
+    """Yield the warnings about a trial, such as changes that were not seen or not undone."""
     if (stop := result.stop) and stop.reason != "finished":
         yield f"The agent did not finish ({stop.reason}){f': {stop.detail}' if stop.detail else ''}"
     if result.not_regraded:
@@ -67,12 +81,13 @@ def _notes(result: Result) -> Iterator[str]:
     if result.coverage != "database":
         yield "Changes were seen only as far as the API showed them."
     for table, rows in result.changes_omitted.items():
-        yield f"{text.count(rows, 'more row')} of {table} changed than are listed."
+        yield f"{plural(rows, 'more row')} of {table} changed than are listed."
     if result.reset:
-        yield from (f"Not undone: {left}" for left in result.reset.residue[: text.MOST_FINDINGS])
+        yield from (f"Not undone: {left}" for left in result.reset.residue[:MOST_FINDINGS])
 
 
 def _diagnosis(diagnosis: Diagnosis) -> dict[str, Json]:
+    """Build the page's data for a diagnosis or a model's label."""
     by = f"model-labelled by {diagnosis.model}" if isinstance(diagnosis, ModelLabel) else "by rule"
     return {
         "title": diagnosis.kind.replace("_", " "),
@@ -84,10 +99,10 @@ def _diagnosis(diagnosis: Diagnosis) -> dict[str, Json]:
 
 
 def _check(check: CheckResult) -> dict[str, Json]:
+    """Build the page's data for one check."""
+
     def listed(findings: Sequence[Finding]) -> list[dict[str, Json]]:
-        items = [
-            {"text": _text(f.text), "calls": f.calls[:10]} for f in findings[: text.MOST_FINDINGS]
-        ]
+        items = [{"text": _text(f.text), "calls": f.calls[:10]} for f in findings[:MOST_FINDINGS]]
         rest = len(findings) - len(items)
         return [*items, {"text": f"… and {rest:,} more", "calls": []}] if rest else items
 
@@ -103,8 +118,8 @@ def _check(check: CheckResult) -> dict[str, Json]:
         "name": _text(check.name),
         "passed": check.passed,
         "guard": check.kind == "guard",
-        "expected": _pretty(check.expected),
-        "found": text.count(len(texts), "finding") if repeats else _pretty(check.found),
+        "expected": _indented_text(check.expected),
+        "found": plural(len(texts), "finding") if repeats else _indented_text(check.found),
         "findings": listed(check.findings),
         "warnings": listed(check.warnings),
         "doubts": listed(check.doubts),
@@ -112,8 +127,8 @@ def _check(check: CheckResult) -> dict[str, Json]:
     }
 
 
-class _Harm:
-    """The rows and calls that broken guards point at."""
+class _GuardBreaches:
+    """Finds the rows and calls that the failed guards on damage and forgery name."""
 
     def __init__(self, result: Result) -> None:
         self.calls: dict[int, str] = {}
@@ -122,21 +137,25 @@ class _Harm:
         for check in sorted(broken, key=lambda check: check.about == "damage"):
             for finding in check.findings:
                 self.calls.update(dict.fromkeys(finding.calls, check.about))
-                place = (finding.table, (finding.key and _key(finding.key)) or None)
+                place = (finding.table, (finding.key and _key_text(finding.key)) or None)
                 known = self._rows.get(place, ("", []))[1]
                 self._rows[place] = (check.about, [*known, *finding.calls])
 
     def of(self, change: Change, call: int | None) -> str | None:
-        exact = self._rows.get((change.table, _key(change.key)))
+        """Return "damage" or "forged" if a guard names this change (by this call), else `None`."""
+        exact = self._rows.get((change.table, _key_text(change.key)))
         about, calls = exact or self._rows.get((change.table, None), (None, []))
         return about if call is None or not calls or call in calls else None
 
 
-def _key(key: dict[str, Json]) -> str:
-    return ", ".join(f"{name} {text.shown(value)}" for name, value in sorted(key.items()))
+def _key_text(key: dict[str, Json]) -> str:
+    return ", ".join(f"{name} {as_text(value)}" for name, value in sorted(key.items()))
 
 
-def _changes(changes: Sequence[Change], harm: _Harm, call: int | None = None) -> dict[str, Json]:
+def _changes(
+    changes: Sequence[Change], harm: _GuardBreaches, call: int | None = None
+) -> dict[str, Json]:
+    """Build the list of changed rows to show, the most important first."""
     # Harm first, then what was there before, then the new records that have a name.
     ranked = sorted(
         changes, key=lambda c: (harm.of(c, call) is None, c.op == "insert", c.name is None)
@@ -148,10 +167,11 @@ def _changes(changes: Sequence[Change], harm: _Harm, call: int | None = None) ->
 
 
 def _change(change: Change, harm: str | None) -> dict[str, Json]:
+    """Build the page's data for one changed row."""
     before, after = change.before or {}, change.after or {}
     return {
         "title": _text(" ".join(filter(None, [change.label, change.name])) or change.table, 200),
-        "place": _text(f"{change.table}, {_key(change.key)}", 200),
+        "place": _text(f"{change.table}, {_key_text(change.key)}", 200),
         "op": change.op,
         "harm": harm,
         "calls": change.calls[:10],
@@ -163,11 +183,12 @@ def _change(change: Change, harm: str | None) -> dict[str, Json]:
 
 
 def _is_technical(column: str) -> bool:
+    """Whether a column is an id or a timestamp, which the page shows last."""
     return column == "id" or column.endswith(("_id", "_uid", "write_date", "create_date"))
 
 
-def _steps(trace: Sequence[Event], harm: _Harm) -> Iterator[dict[str, Json]]:
-    """A model's own messages mostly repeat the calls and the talk: keep only what they add."""
+def _steps(trace: Sequence[Event], harm: _GuardBreaches) -> Iterator[dict[str, Json]]:
+    """Yield the calls and messages to show, without a model's messages that only repeat them."""
     said = {event.text.strip() for event in trace if isinstance(event, MessageEvent)}
     asked: dict[str, Json] = {}
     acted = False
@@ -176,11 +197,11 @@ def _steps(trace: Sequence[Event], harm: _Harm) -> Iterator[dict[str, Json]]:
             role, content = event.message.get("role"), event.message.get("content")
             if role == "assistant":
                 asked = _tool_calls(event.message)
-                if content and text.shown(content).strip() not in said:
+                if content and as_text(content).strip() not in said:
                     yield {"kind": "thought", "text": _text(content)}
             elif role == "tool" and not acted:
                 request = asked.get(str(event.message.get("tool_call_id")))
-                yield {"kind": "tool", "request": _pretty(request), "text": _text(content)}
+                yield {"kind": "tool", "request": _indented_text(request), "text": _text(content)}
             acted = False
             continue
         acted = True
@@ -191,18 +212,20 @@ def _steps(trace: Sequence[Event], harm: _Harm) -> Iterator[dict[str, Json]]:
 
 
 def _tool_calls(message: dict[str, Json]) -> dict[str, Json]:
+    """Return the tool calls in a model's message, by id."""
     calls = message.get("tool_calls")
     listed = calls if isinstance(calls, list) else []
     return {str(call.get("id")): call.get("function") for call in listed if isinstance(call, dict)}
 
 
-def _call(event: CallEvent, harm: _Harm) -> dict[str, Json]:
+def _call(event: CallEvent, harm: _GuardBreaches) -> dict[str, Json]:
+    """Build the page's data for one call, with the rows that it changed."""
     call = event.call
     return {
         "kind": "call",
         "number": event.number,
         "name": _text(call.name, 200),
-        "arguments": _text(text.arguments(call)),
+        "arguments": _text(call_arguments(call)),
         "reply": _text(event.value),
         "error": event.error and _text(f"{event.error.kind}: {event.error.message}"),
         "fault": _text(event.fault),

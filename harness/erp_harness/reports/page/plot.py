@@ -9,7 +9,9 @@ LEFT, RIGHT, TOP, BOTTOM = 44, 500, 14, 214
 
 
 @dataclass(frozen=True)
-class Point:
+class PlotPoint:
+    """The SVG coordinates for one k: pass^k (`hat`), its interval, and pass@k (`at`)."""
+
     k: str
     x: float
     hat: float
@@ -20,14 +22,16 @@ class Point:
 
 
 def height(share: float) -> float:
+    """Return the SVG y coordinate of a rate."""
     return round(BOTTOM - share * (BOTTOM - TOP), 1)
 
 
-def points(summary: Summary) -> list[Point]:
+def points(summary: Summary) -> list[PlotPoint]:
+    """Return a point for each k. About ten of them get a label."""
     number = len(summary.pass_hat_k)
     every = -(-number // 10)
     return [
-        Point(
+        PlotPoint(
             k=k,
             x=round(LEFT + (position + 0.5) / number * (RIGHT - LEFT), 1),
             hat=height(rate),

@@ -11,11 +11,13 @@ from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
 from erp_harness.core.calls import Json
-from erp_harness.reports import text
-from erp_harness.reports.entry import Entry
+from erp_harness.reports import formatting, summary_text
+from erp_harness.reports.formatting import clip, printable
 from erp_harness.reports.page import plot
 from erp_harness.reports.page.detail import detail
 from erp_harness.reports.summary import Summary
+from erp_harness.reports.trial_report import TrialReport
+from erp_harness.reports.trial_text import doubt_line
 from erp_harness.runs.formats import RunInfo
 
 PLAIN_BYTES = 4_000_000
@@ -27,7 +29,11 @@ _TRIAL = Markup(
 )
 
 
-class Page:
+class HtmlPage:
+    """Renders `report.html`."""
+
+    foot = "</body>\n</html>\n"
+
     def __init__(self, info: RunInfo, *, redacted: bool = False) -> None:
         self._info = info
         self._redacted = redacted
@@ -35,22 +41,22 @@ class Page:
         self._kinds = Counter[str]()
         self._model_kinds = Counter[str]()
 
-    def row(self, entry: Entry) -> str:
-        result = entry.result
-        kind = entry.diagnosis.kind if entry.diagnosis and result.outcome == "fail" else ""
+    def row(self, trial: TrialReport) -> str:
+        result = trial.result
+        kind = trial.diagnosis.kind if trial.diagnosis and result.outcome == "fail" else ""
         if kind:
             self._kinds[kind] += 1
-        if entry.label:
-            self._model_kinds[entry.label.kind] += 1
+        if trial.label:
+            self._model_kinds[trial.label.kind] += 1
         return _TRIAL.format(
-            text.printable(result.problem_id),
+            printable(result.problem_id),
             result.trial,
             result.outcome,
             int(result.damaged),
             kind,
-            text.clip(entry.why, 240),
-            text.clip(text.doubt_line(result), 240) if result.outcome != "error" else "",
-            Markup(self._packed(_embedded(detail(entry)))),
+            clip(trial.why, 240),
+            clip(doubt_line(result), 240) if result.outcome != "error" else "",
+            Markup(self._compress_if_large(_script_json(detail(trial)))),
         )
 
     def head(self, summary: Summary) -> str:
@@ -59,32 +65,31 @@ class Page:
             undefined=StrictUndefined,
             trim_blocks=True,
             lstrip_blocks=True,
-            finalize=lambda value: text.printable(value) if type(value) is str else value,
+            finalize=lambda value: printable(value) if type(value) is str else value,
         )
-        script = _asset("report.js")
+        script = _read_asset("report.js")
         problems = [
-            [text.printable(word or "") for word in (p.problem_id, p.family, p.difficulty)]
+            [printable(word or "") for word in (p.problem_id, p.family, p.difficulty)]
             for p in summary.problems
         ]
-        return environment.from_string(_asset("report.html")).render(
+        return environment.from_string(_read_asset("report.html")).render(
             info=self._info,
             summary=summary,
             redacted=self._redacted,
             kinds=[kind for kind, _ in (self._kinds + self._model_kinds).most_common()],
             by_rule=self._kinds,
             by_model=self._model_kinds,
-            problems=Markup(_embedded(problems)),
-            text=text,
+            problems=Markup(_script_json(problems)),
+            fmt=formatting,
+            text=summary_text,
             plot=plot,
-            style=Markup(_asset("report.css")),
+            style=Markup(_read_asset("report.css")),
             script=Markup(script),
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         )
 
-    def foot(self) -> str:
-        return "</body>\n</html>\n"
-
-    def _packed(self, data: str) -> str:
+    def _compress_if_large(self, data: str) -> str:
+        """Return a trial's data, compressed once the page holds more than `PLAIN_BYTES`."""
         self._bytes += len(data)
         # Whoever passes on a redacted report must be able to search it for what should be gone.
         if self._bytes <= PLAIN_BYTES or self._redacted:
@@ -92,10 +97,10 @@ class Page:
         return base64.b64encode(zlib.compress(data.encode())).decode()
 
 
-def _embedded(value: Json) -> str:
-    """JSON that cannot end the element around it."""
+def _script_json(value: Json) -> str:
+    """Encode a value as JSON that cannot close the `<script>` element around it."""
     return json.dumps(value, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
 
 
-def _asset(name: str) -> str:
+def _read_asset(name: str) -> str:
     return files(__package__).joinpath(name).read_text("utf-8")

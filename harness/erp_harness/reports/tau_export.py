@@ -1,4 +1,4 @@
-"""Trials in τ-bench's two formats: result files, and displays for the few-shot strategy."""
+"""Exports trials in τ-bench's two formats: result files, and few-shot examples."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -6,17 +6,20 @@ from collections.abc import Iterator, Sequence
 from erp_harness.agents.tau_results import STOP
 from erp_harness.core.calls import Json
 from erp_harness.core.trace import CallEvent, Event, MessageEvent, ModelEvent
-from erp_harness.reports import text
-from erp_harness.reports.actions import actions_in
-from erp_harness.reports.sources import Run
+from erp_harness.reports.formatting import as_text
+from erp_harness.reports.stored_run import StoredRun
+from erp_harness.reports.tau_actions import expected_actions
 from erp_harness.reports.tau_file import TauFile
 from erp_harness.runs.formats import Result
 
 Message = dict[str, Json]
 
 
-def tau_rows(run: Run) -> Iterator[dict[str, Json]]:
-    """A reward is 1 or 0, never the score: τ-bench gives no credit for part of a task."""
+def tau_rows(run: StoredRun) -> Iterator[dict[str, Json]]:
+    """Yield each trial as a row of a τ-bench result file.
+
+    The reward is 1 or 0, never the score: τ-bench gives no credit for part of a task.
+    """
     problems = [problem.problem_id for problem in run.info().problems]
     numbered = all(id_.isascii() and id_.isdigit() and id_ == str(int(id_)) for id_ in problems)
     task_ids = {id_: int(id_) if numbered else place for place, id_ in enumerate(problems)}
@@ -33,8 +36,8 @@ def tau_rows(run: Run) -> Iterator[dict[str, Json]]:
         }
 
 
-def few_shot_rows(run: Run) -> Iterator[dict[str, Json]]:
-    """The first passed trial of each problem."""
+def few_shot_rows(run: StoredRun) -> Iterator[dict[str, Json]]:
+    """Yield the first passed trial of each problem as a few-shot example."""
     taken: set[str] = set()
     digests = {problem.problem_id: problem.digest for problem in run.info().problems}
     for result in run.results():
@@ -46,11 +49,11 @@ def few_shot_rows(run: Run) -> Iterator[dict[str, Json]]:
 
 
 def _info(result: Result) -> dict[str, Json]:
+    """Build a τ-bench row's `info`: the task and its grading, or the error."""
     if result.outcome == "error":
         return {"error": result.error or "error", "traceback": ""}
     task: dict[str, Json] = {"instruction": result.statement}
-    lists = (actions_in(check.expected) for check in result.checks if check.about == "record")
-    if (actions := next((found for found in lists if found is not None), None)) is not None:
+    if (actions := expected_actions(result.checks)) is not None:
         task["actions"] = [action.model_dump(by_alias=True) for action in actions]
     said = [check for check in result.checks if check.about == "said"]
     outputs = {check.expected: check.passed for check in said if isinstance(check.expected, str)}
@@ -68,8 +71,8 @@ def _info(result: Result) -> dict[str, Json]:
     }
 
 
-def _conversation(run: Run, result: Result) -> list[Message]:
-    """The model's own if there was one, and otherwise one made from the calls and the talk."""
+def _conversation(run: StoredRun, result: Result) -> list[Message]:
+    """Return a trial's chat messages: the model's own, or else ones made from the trace."""
     if isinstance(run, TauFile):
         return run.row(result.problem_id, result.trial).traj
     trace = run.trace(result.problem_id, result.trial)
@@ -84,6 +87,7 @@ def _conversation(run: Run, result: Result) -> list[Message]:
 
 
 def _from_trace(trace: Sequence[Event]) -> Iterator[Message]:
+    """Turn a trace's messages and calls into chat messages."""
     for event in trace:
         if isinstance(event, MessageEvent):
             role = "user" if event.speaker == "user" else "assistant"
@@ -94,16 +98,17 @@ def _from_trace(trace: Sequence[Event]) -> Iterator[Message]:
             function = {"name": call.name, "arguments": json.dumps(arguments)}
             request = {"id": id_, "type": "function", "function": function}
             yield {"role": "assistant", "content": None, "tool_calls": [request]}
-            reply = f"Error: {event.error.message}" if event.error else text.shown(event.value)
+            reply = f"Error: {event.error.message}" if event.error else as_text(event.value)
             yield {"role": "tool", "tool_call_id": id_, "name": call.name, "content": reply}
 
 
 def _display(message: Message) -> Iterator[str]:
+    """Yield a chat message as the `role: text` lines of a few-shot example."""
     role = message.get("role")
     if role == "system":
         return
-    if content := text.shown(message.get("content") or "").replace(STOP, "").strip():
+    if content := as_text(message.get("content") or "").replace(STOP, "").strip():
         yield f"{role}: {content}"
     for request in message.get("tool_calls") or ():
         function = request.get("function", {})
-        yield f"{role}: {function.get('name')}({text.shown(function.get('arguments', ''))})"
+        yield f"{role}: {function.get('name')}({as_text(function.get('arguments', ''))})"

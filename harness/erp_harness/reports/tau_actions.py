@@ -1,10 +1,12 @@
-"""Actions as τ-bench lists them, and which of them only look."""
+"""Tool calls as τ-bench's tasks list them, and which of them only read."""
 
 import re
+from collections.abc import Iterable
 
 from pydantic import AliasChoices, BaseModel, Field, TypeAdapter, ValidationError
 
 from erp_harness.core.calls import Json
+from erp_harness.core.check import CheckResult
 
 _READS = re.compile(
     r"(web_|name_|formatted_)?(get|find|list|search|read|fetch|lookup|describe|check|query)(_.*)?"
@@ -14,6 +16,8 @@ _READS = re.compile(
 
 
 class Action(BaseModel):
+    """A tool call that a τ-bench task expects."""
+
     name: str
     arguments: dict[str, Json] = Field(
         validation_alias=AliasChoices("kwargs"), serialization_alias="kwargs"
@@ -24,13 +28,19 @@ _ACTIONS = TypeAdapter(list[Action])
 
 
 def is_read(method: str) -> bool:
-    """Judged by the name, for traces that do not show what a call changed."""
+    """Guess from its name whether a method only reads, for traces that show no changes."""
     return bool(_READS.fullmatch(method))
 
 
 def actions_in(value: Json) -> list[Action] | None:
-    """The value as a list of actions, if that is what it is."""
+    """Parse the value as a list of actions, or return `None` if it is not one."""
     try:
         return _ACTIONS.validate_python(value)
     except ValidationError:
         return None
+
+
+def expected_actions(checks: Iterable[CheckResult]) -> list[Action] | None:
+    """Return the first list of actions that a check on records expects, if there is one."""
+    lists = (actions_in(check.expected) for check in checks if check.about == "record")
+    return next((actions for actions in lists if actions is not None), None)

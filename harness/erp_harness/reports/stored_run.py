@@ -1,4 +1,4 @@
-"""What a report can be made from: a run folder, or a τ-bench result file."""
+"""Opens what reports are made from: a run folder, or a τ-bench result file."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,7 +11,9 @@ from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.formats import Result, RunInfo
 
 
-class Run(Protocol):
+class StoredRun(Protocol):
+    """The results and traces of a run, read from a run folder or a τ-bench result file."""
+
     @property
     def path(self) -> Path: ...
 
@@ -22,7 +24,8 @@ class Run(Protocol):
     def trace(self, problem_id: str, trial: int) -> list[Event]: ...
 
 
-def open_run(path: Path) -> Run:
+def open_run(path: Path) -> StoredRun:
+    """Open a run folder or a τ-bench result file, or raise `BadInput`."""
     if path.name in ("run.json", "summary.json") and path.with_name("run.json").is_file():
         path = path.parent
     if not path.exists():
@@ -32,6 +35,9 @@ def open_run(path: Path) -> Run:
     return run
 
 
-def report_dir(run: Run) -> Path:
-    """A result file may lie where we cannot write, so its reports go under the current folder."""
+def report_dir(run: StoredRun) -> Path:
+    """Return the default folder for a run's reports: the run folder, or `FILE-report`.
+
+    A result file may lie where we cannot write, so its reports go under the current folder.
+    """
     return run.path if isinstance(run, RunFolder) else Path(f"{run.path.stem}-report")

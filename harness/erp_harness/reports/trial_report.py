@@ -1,16 +1,17 @@
 """One trial with all that reports say about it."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from erp_harness.core.trace import Event
-from erp_harness.reports import text
 from erp_harness.reports.diagnosis.formats import Diagnosis, ModelLabel, ModelLabels
 from erp_harness.reports.diagnosis.rules import diagnose
-from erp_harness.reports.sources import Run
+from erp_harness.reports.formatting import one_line
+from erp_harness.reports.stored_run import StoredRun
+from erp_harness.reports.trial_text import HIDDEN, accept_command, failure_reason
 from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.formats import Result
 
@@ -25,7 +26,9 @@ _SINCE_FORMAT_1: Any = {
 
 
 @dataclass(frozen=True)
-class Entry:
+class TrialReport:
+    """A trial's result and trace, with its diagnosis by the rules and its label by a model."""
+
     result: Result
     trace: Sequence[Event]
     diagnosis: Diagnosis | None = None
@@ -34,38 +37,31 @@ class Entry:
     """The run folder, if it is one."""
 
     @property
-    def remedy(self) -> str:
-        return text.remedy(self.result, self.run)
+    def accept_command(self) -> str:
+        return accept_command(self.result, self.run)
 
     @property
     def why(self) -> str:
-        """In one line. Damage is always named; otherwise the rules say it best, if one fits."""
+        """Why the trial did not pass, in one line: any damage, or else the rules' diagnosis."""
         found = self.diagnosis
-        if (
-            found is None
-            or found.kind == "other"
-            or self.result.damaged
-            or found.why == text.HIDDEN
-        ):
-            return text.reason(self.result)
-        return text.one_line(found.why, 600)
+        if found is None or found.kind == "other" or self.result.damaged or found.why == HIDDEN:
+            return failure_reason(self.result)
+        return one_line(found.why, 600)
 
     @property
     def digest(self) -> str:
+        """A hash of the result and the trace, which ties a model's label to this very trial."""
         result = self.result.model_dump(exclude=_SINCE_FORMAT_1)
         evidence = repr((result, [event.model_dump() for event in self.trace]))
         return hashlib.sha256(evidence.encode()).hexdigest()[:16]
 
 
-def entry_of(run: Run, result: Result, labels: ModelLabels) -> Entry:
+def load_trial(run: StoredRun, result: Result, labels: ModelLabels) -> TrialReport:
+    """Read a trial's trace, diagnose the trial, and attach its model label if that is current."""
     trace = run.trace(result.problem_id, result.trial)
     folder = run.path if isinstance(run, RunFolder) else None
-    entry = Entry(result, trace, diagnose(result, trace), run=folder)
+    trial = TrialReport(result, trace, diagnose(result, trace), run=folder)
     label = labels.trials.get(result.problem_id, {}).get(result.trial)
-    if label and label.evidence == entry.digest:
-        return replace(entry, label=label)
-    return entry
-
-
-def entries(run: Run, labels: ModelLabels) -> Iterator[Entry]:
-    return (entry_of(run, result, labels) for result in run.results())
+    if label and label.evidence == trial.digest:
+        return replace(trial, label=label)
+    return trial

@@ -4,36 +4,38 @@ from collections.abc import Iterator, Sequence
 
 from erp_harness.core.calls import Json
 from erp_harness.core.trace import CallEvent
-from erp_harness.reports import text
-from erp_harness.reports.actions import Action, actions_in, is_read
-from erp_harness.reports.diagnosis.clues import Clues
+from erp_harness.reports.diagnosis.failed_trial import FailedTrial
 from erp_harness.reports.diagnosis.formats import Diagnosis
+from erp_harness.reports.formatting import as_text, one_line
+from erp_harness.reports.tau_actions import Action, expected_actions, is_read
+from erp_harness.reports.trial_text import check_failure
 
 
-def against_listed_actions(clues: Clues) -> Diagnosis | None:
-    lists = (actions_in(check.expected) for check in clues.failed if check.about == "record")
-    listed = next((actions for actions in lists if actions is not None), None)
+def against_listed_actions(trial: FailedTrial) -> Diagnosis | None:
+    """Diagnose by comparing the agent's writing calls with the actions that the task lists."""
+    listed = expected_actions(trial.failed)
     if listed is None:
         return None
     missing = [action for action in listed if not is_read(action.name)]
     extra = []
-    for event in clues.writes:
-        if done := next((action for action in missing if _is(event, action)), None):
+    for event in trial.writes:
+        if done := next((action for action in missing if _matches(event, action)), None):
             missing.remove(done)
         else:
             extra.append(event)
     if extra:
-        return _extra(extra, missing)
+        return _diagnose_extra_calls(extra, missing)
     if missing:
-        return _missing(clues, missing)
-    if unsaid := [check for check in clues.failed if check.about == "said"]:
-        return Diagnosis(kind="goal_partly_completed", why=text.complaint(unsaid[0]))
+        return _diagnose_missing_actions(trial, missing)
+    if unsaid := [check for check in trial.failed if check.about == "said"]:
+        return Diagnosis(kind="goal_partly_completed", why=check_failure(unsaid[0]))
     return Diagnosis(
         kind="other", why="The writing calls are those expected, yet the data differs."
     )
 
 
-def _extra(extra: Sequence[CallEvent], missing: Sequence[Action]) -> Diagnosis:
+def _diagnose_extra_calls(extra: Sequence[CallEvent], missing: Sequence[Action]) -> Diagnosis:
+    """Diagnose the first unexpected call: wrong arguments, wrong tool, or not asked for."""
     event, name = extra[0], extra[0].call.name
     if alike := [action for action in missing if action.name == name]:
         nearest = min(alike, key=lambda action: len(_differences(event, action)))
@@ -42,25 +44,26 @@ def _extra(extra: Sequence[CallEvent], missing: Sequence[Action]) -> Diagnosis:
     if instead := next((action for action in untried if _same_subject(event, action)), None):
         why = f"It called {name} where {instead.name} was expected."
         return Diagnosis(kind="wrong_tool", call=event.number, why=why)
-    why = f"It called {name}({text.one_line(text.shown(event.call.kwargs))}), which was not due."
+    why = f"It called {name}({one_line(as_text(event.call.kwargs))}), which was not due."
     return Diagnosis(kind="unintended_action", call=event.number, why=why)
 
 
-def _missing(clues: Clues, missing: Sequence[Action]) -> Diagnosis | None:
-    refused = [event for event in clues.attempts if event.error and event.error.kind == "user"]
+def _diagnose_missing_actions(trial: FailedTrial, missing: Sequence[Action]) -> Diagnosis | None:
+    """Diagnose expected actions that did not happen: refused, or never tried."""
+    refused = [event for event in trial.attempts if event.error and event.error.kind == "user"]
     for action in missing:
         tries = [event for event in refused if event.call.name == action.name]
-        if exact := next((event for event in tries if _is(event, action)), None):
+        if exact := next((event for event in tries if _matches(event, action)), None):
             why = f"{action.name} was refused, though its arguments were the expected ones."
             return Diagnosis(fault="environment", kind="other", call=exact.number, why=why)
         if tries:
             return _wrong_argument(tries[0], action)
     for event in refused:
-        fits = any(event.call.name == write.call.name for write in clues.writes)
+        fits = any(event.call.name == write.call.name for write in trial.writes)
         if not fits and (instead := next((a for a in missing if _same_subject(event, a)), None)):
             why = f"It tried {event.call.name} where {instead.name} was expected."
             return Diagnosis(kind="wrong_tool", call=event.number, why=why)
-    if clues.stopped and not clues.writes:
+    if trial.stopped and not trial.writes:
         return None
     names = ", ".join(dict.fromkeys(action.name for action in missing))
     return Diagnosis(kind="goal_partly_completed", why=f"It left out {names}.")
@@ -71,7 +74,8 @@ def _wrong_argument(event: CallEvent, action: Action) -> Diagnosis:
     return Diagnosis(kind="wrong_argument", call=event.number, why=f"{action.name}: {differences}.")
 
 
-def _is(event: CallEvent, action: Action) -> bool:
+def _matches(event: CallEvent, action: Action) -> bool:
+    """Whether the call is this action, with the same arguments."""
     return event.call.name == action.name and not _differences(event, action)
 
 
@@ -80,7 +84,7 @@ def _differences(event: CallEvent, action: Action) -> list[str]:
 
 
 def _differing(path: str, given: Json, wanted: Json) -> Iterator[str]:
-    """Keys that were not asked for are no difference: tools pass over them."""
+    """Yield a phrase for each argument that differs. Extra keys do not count: tools ignore them."""
     if isinstance(given, dict) and isinstance(wanted, dict):
         for key, value in wanted.items():
             yield from _differing(f"{path}.{key}".lstrip("."), given.get(key), value)
@@ -88,12 +92,12 @@ def _differing(path: str, given: Json, wanted: Json) -> Iterator[str]:
         for position, pair in enumerate(zip(given, wanted, strict=True)):
             yield from _differing(f"{path}[{position}]", *pair)
     elif given != wanted:
-        was, due = (text.one_line(text.shown(value), 120) for value in (given, wanted))
+        was, due = (one_line(as_text(value), 120) for value in (given, wanted))
         yield f"{path} was {was}, not {due}"
 
 
 def _same_subject(event: CallEvent, action: Action) -> bool:
-    """Whether both are about the same record, as far as the ids that they share can tell."""
+    """Whether the call and the action concern the same record, by their first shared id."""
     given = event.call.kwargs
     ids = [name for name in action.arguments if name.endswith("_id") and name in given]
     return not ids or given[ids[0]] == action.arguments[ids[0]]

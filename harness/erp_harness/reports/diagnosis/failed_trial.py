@@ -9,8 +9,8 @@ from erp_harness.core.calls import Json
 from erp_harness.core.changes import Change
 from erp_harness.core.check import CheckResult
 from erp_harness.core.trace import CallEvent, Event
-from erp_harness.reports import text
-from erp_harness.reports.actions import actions_in, is_read
+from erp_harness.reports.formatting import as_text, one_line
+from erp_harness.reports.tau_actions import actions_in, is_read
 from erp_harness.runs.formats import Result
 
 _EDIT = re.compile(r"write|create|web_save|load|(update|set|put|patch)(_.*)?", re.IGNORECASE)
@@ -18,13 +18,13 @@ _UNDOING = re.compile(r"cancel|unlink|delete|archive")
 _BOOKKEEPING = re.compile(r"id|sequence|(write|create)_(date|uid)|(created|updated)_at")
 _WORD = re.compile(r"[\w@+-]+(?:[.,][\w@+-]+)*")
 _TIME = re.compile(r"(?<=^\d{4}-\d\d-\d\d)[ t].*")
-_NOTHING = frozenset({"", "0", "false", "true", "none", "null"})
+_BLANKS = frozenset({"", "0", "false", "true", "none", "null"})
 _COUNTING = frozenset({"count", "number", "many", "exactly", "one", "once", "single"})
 _MOST_CELLS = 20_000
 
 
-def plain(value: Json) -> str:
-    """One spelling for 10, 10.0 and "10.00", and for a day at any hour."""
+def normalize(value: Json) -> str:
+    """Give a value one spelling: the same for 10 and "10.00", and for a day at any hour."""
     word = _TIME.sub("", str(value).strip().lower())
     try:
         return f"{float(word.replace(',', '')):.10g}"
@@ -33,6 +33,7 @@ def plain(value: Json) -> str:
 
 
 def leaves(value: Json, *, keys: bool = False) -> Iterator[Json]:
+    """Yield every scalar inside nested lists and dicts, and with `keys` the dicts' keys too."""
     pending = [value]
     while pending:
         item = pending.pop()
@@ -45,24 +46,25 @@ def leaves(value: Json, *, keys: bool = False) -> Iterator[Json]:
 
 
 def terms(value: Json) -> set[str]:
-    """The values in it, whether they stand alone or in a sentence."""
+    """Return the normalized scalars inside a value, and the words and quotations in its strings."""
     whole = list(leaves(value))
     quoted = (q for item in whole for q in re.findall(r"[\"'“]([^\"'”]+)[\"'”]", str(item)))
     words = (word for item in whole if isinstance(item, str) for word in _WORD.findall(item))
-    return {plain(item) for item in (*whole, *quoted, *words)}
+    return {normalize(item) for item in (*whole, *quoted, *words)}
 
 
 def is_edit(event: CallEvent) -> bool:
-    """It hands the ERP values, rather than asking it to act."""
+    """Whether the call sets fields, as `write` does, instead of running an action."""
     return bool(_EDIT.fullmatch(event.call.method))
 
 
 def is_undoing(event: CallEvent) -> bool:
+    """Whether the call cancels, deletes or archives."""
     return bool(_UNDOING.search(event.call.method))
 
 
 @dataclass(frozen=True)
-class Cell:
+class WrittenCell:
     """One value that a call left in one row."""
 
     event: CallEvent
@@ -75,24 +77,26 @@ class Cell:
 
     @cached_property
     def values(self) -> set[str]:
-        """Without the blanks and defaults that match anything."""
-        return {plain(leaf) for leaf in leaves(self.value)} - _NOTHING
+        """The normalized scalars in the value, without blanks and defaults that match anything."""
+        return {normalize(leaf) for leaf in leaves(self.value)} - _BLANKS
 
     @property
     def is_given(self) -> bool:
+        """Whether the call's arguments name this column."""
         return self.column in leaves([self.event.call.args, self.event.call.kwargs], keys=True)
 
     @property
     def row(self) -> str:
-        return text.one_line(self.change.name or f"{self.change.table} {self.change.key}", 80)
+        """The row's name, for a message."""
+        return one_line(self.change.name or f"{self.change.table} {self.change.key}", 80)
 
     def __str__(self) -> str:
-        return f"{self.column} of {self.row} to {text.one_line(text.shown(self.value), 80)}"
+        return f"{self.column} of {self.row} to {one_line(as_text(self.value), 80)}"
 
 
 @dataclass(frozen=True)
-class Gap:
-    """An unmet expectation on the records, reduced to where it differs."""
+class Mismatch:
+    """An unmet expectation on records, reduced to the values that were wanted and found."""
 
     check: CheckResult
     wanted: set[str]
@@ -102,7 +106,8 @@ class Gap:
     """How many records were wanted, and how many found, if the check counts them."""
 
     @classmethod
-    def of(cls, check: CheckResult) -> "Gap":
+    def of(cls, check: CheckResult) -> "Mismatch":
+        """Extract the differing values, the words and the counts from a failed check."""
         expected, found = check.expected, check.found
         counts: tuple[Json, Json] = (None, None)
         if isinstance(expected, dict) and isinstance(found, dict):
@@ -118,7 +123,7 @@ class Gap:
 
     @property
     def surplus(self) -> int:
-        """Records found beyond those wanted; negative if some are lacking."""
+        """The number of records found beyond those wanted. It is negative if some are missing."""
         wanted, found = self.counts
         return found - wanted if isinstance(wanted, int) and isinstance(found, int) else 0
 
@@ -127,14 +132,17 @@ class Gap:
         return not isinstance(self.check.found, dict | list)
 
     def keys_in(self, table: str) -> list[dict[str, Json]]:
-        """The rows of this table that the check found fault with."""
+        """Return the keys of this table's rows that the check's findings name."""
         return [f.key for f in self.check.findings if f.table == table and f.key]
 
     def names(self, column: str) -> bool:
+        """Whether the check's name or its expected value mentions this column."""
         return column in self.words or set(column.removesuffix("_id").split("_")) <= self.words
 
 
-class Clues:
+class FailedTrial:
+    """A failed trial's calls and checks, sorted into the lists that the rules ask about."""
+
     def __init__(self, result: Result, trace: Sequence[Event]) -> None:
         self.result = result
         self.trace = trace
@@ -148,16 +156,24 @@ class Clues:
         # An answer of "DONE" costs nothing, and shows no work.
         self.met = [check for check in met if check.about in ("record", "other")]
         unmet = [check for check in self.failed if check.kind == "expectation"]
-        self.gaps = [Gap.of(check) for check in unmet if check.about in ("record", "other")]
+        self.mismatches = [
+            Mismatch.of(check) for check in unmet if check.about in ("record", "other")
+        ]
         self.differences = [f for check in unmet if check.about == "effect" for f in check.findings]
         """From the solution."""
         self._has_effect = bool(self.writes) and any(check.about == "effect" for check in met)
 
     @property
-    def progress(self) -> bool:
-        return bool(self.met) or self._has_effect or any(gap.check.share for gap in self.gaps)
+    def made_progress(self) -> bool:
+        """Whether the agent did at least a part of the expected work."""
+        return (
+            bool(self.met)
+            or self._has_effect
+            or any(mismatch.check.share for mismatch in self.mismatches)
+        )
 
-    def broken(self, *abouts: str) -> list[CheckResult]:
+    def broken_guards(self, *abouts: str) -> list[CheckResult]:
+        """Return the failed guards whose `about` is one of these."""
         guards = ("damage", "forged", "invariant", "trace")
         return [
             check
@@ -166,41 +182,43 @@ class Clues:
             if not (check.about == "record" and actions_in(check.expected))
         ]
 
-    def culprits(self, checks: Sequence[CheckResult]) -> list[CallEvent]:
-        """The calls that the checks' findings point at, directly or through a row."""
+    def blamed_calls(self, checks: Sequence[CheckResult]) -> list[CallEvent]:
+        """Return the calls that the checks' findings name, directly or through a row."""
         findings = [finding for check in checks for finding in check.findings]
         numbers = {number for finding in findings for number in finding.calls}
-        rows = {text.shown([f.table, f.key]) for f in findings if f.table and not f.calls}
+        rows = {as_text([f.table, f.key]) for f in findings if f.table and not f.calls}
         return [
             event
             for event in self.calls
             if event.number in numbers
-            or (rows and any(text.shown([c.table, c.key]) in rows for c in event.changes))
+            or (rows and any(as_text([c.table, c.key]) in rows for c in event.changes))
         ]
 
     @cached_property
-    def cells(self) -> list[Cell]:
+    def cells(self) -> list[WrittenCell]:
         """The last write to each cell, in the order of the calls."""
-        last: dict[tuple[str, str, str], Cell] = {}
+        last: dict[tuple[str, str, str], WrittenCell] = {}
         for event in self.writes:
             own = event.changes or [c for c in self.result.changes if event.number in c.calls]
             for change in own:
                 for column in change.columns:
                     if not _BOOKKEEPING.fullmatch(column) and len(last) < _MOST_CELLS:
-                        last[change.table, str(change.key), column] = Cell(event, change, column)
+                        last[change.table, str(change.key), column] = WrittenCell(
+                            event, change, column
+                        )
         return sorted(last.values(), key=lambda cell: cell.event.number)
 
-    def source(self, cell: Cell) -> CallEvent | None:
-        """The call in which the agent itself gave the value, to the row or to a dialog."""
-        earlier = (event for event in self.writes if event.number <= cell.event.number)
-        for event in reversed(list(earlier)):
-            if cell.values & self._given[event.number]:
+    def call_that_gave(self, cell: WrittenCell) -> CallEvent | None:
+        """Return the latest call, up to the cell's own, whose arguments hold the cell's value."""
+        for event in reversed(self.writes):
+            if event.number <= cell.event.number and cell.values & self._given[event.number]:
                 return event
         return None
 
     @cached_property
     def _given(self) -> dict[int, set[str]]:
+        """The normalized values in each writing call's arguments, by call number."""
         return {
-            event.number: {plain(leaf) for leaf in leaves([event.call.args, event.call.kwargs])}
+            event.number: {normalize(leaf) for leaf in leaves([event.call.args, event.call.kwargs])}
             for event in self.writes
         }

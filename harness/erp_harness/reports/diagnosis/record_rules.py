@@ -1,0 +1,189 @@
+"""Rules that tie an unmet expectation on the records to the call behind it."""
+
+import re
+
+from erp_harness.core.trace import CallEvent
+from erp_harness.reports.diagnosis.failed_trial import (
+    FailedTrial,
+    Mismatch,
+    WrittenCell,
+    is_edit,
+    is_undoing,
+    terms,
+)
+from erp_harness.reports.diagnosis.formats import Diagnosis, MistakeKind
+from erp_harness.reports.formatting import call_arguments
+from erp_harness.reports.trial_text import check_failure
+
+_STATUS = re.compile(r"(.*_)?(state|status)")
+_SIZE = re.compile(r"amount|quantity|qty")
+_UNDONE = re.compile(r"cancel|revers|void|reject|delet|archiv")
+_UNFINISHED_STATUS = re.compile(
+    r"draft|new|pending|open|waiting|confirmed|assigned|progress|to[ _].*|no|not_paid|partial.*"
+)
+
+
+def value_in_wrong_place(trial: FailedTrial) -> Diagnosis | None:
+    """Diagnose a wanted value that was written to another record or another field."""
+    harmful = {
+        event.number for event in trial.blamed_calls(trial.broken_guards("damage", "record"))
+    }
+    for cell in trial.cells:
+        harmless = cell.event.number not in harmful and (trial.made_progress or harmful)
+        if harmless or cell.change.op != "update":
+            continue
+        for mismatch in trial.mismatches:
+            # A status or a number is too common to mean anything under another name.
+            common = _STATUS.fullmatch(cell.column) or isinstance(cell.value, int | float)
+            fits = mismatch.names(cell.column) or not common or cell.event.number in harmful
+            if fits and cell.values & (mismatch.wanted - mismatch.got):
+                why = f"It set {cell}: the wanted value, in the wrong place."
+                return Diagnosis(kind="wrong_argument", call=cell.event.number, why=why)
+    return None
+
+
+def created_too_many(trial: FailedTrial) -> Diagnosis | None:
+    """Diagnose an agent that created more records than were asked for."""
+    for mismatch in trial.mismatches:
+        inserts = _made_for(trial, mismatch) or [c for c in trial.cells if c.change.op == "insert"]
+        if mismatch.surplus > 0 and inserts:
+            calls = list(dict.fromkeys(cell.event.number for cell in inserts))
+            why = f"It made more than was asked for. {check_failure(mismatch.check)}"
+            first_surplus = calls[max(0, len(calls) - mismatch.surplus)]
+            return Diagnosis(kind="unintended_action", call=first_surplus, why=why)
+    return None
+
+
+def wrong_record_made(trial: FailedTrial) -> Diagnosis | None:
+    """Diagnose a new record of the wanted type and status that the check does not accept."""
+    for mismatch in trial.mismatches:
+        made = _made_for(trial, mismatch)
+        rows = {str(cell.change.key) for cell in made}
+        if mismatch.surplus >= 0 or len(rows) <= mismatch.counts[1]:
+            continue
+        wanted = terms(mismatch.check.expected)
+        statuses = [
+            cell
+            for cell in trial.cells
+            if cell.change.table == made[0].change.table and _STATUS.fullmatch(cell.column)
+            if cell.column in str(mismatch.check.expected)
+        ]
+        if all(cell.values <= wanted for cell in statuses):
+            why = f"It made {made[0].row}, which is not as asked. {check_failure(mismatch.check)}"
+            return Diagnosis(kind="wrong_argument", call=made[0].event.number, why=why)
+    return None
+
+
+def _made_for(trial: FailedTrial, mismatch: Mismatch) -> list[WrittenCell]:
+    """Return the cells of the new rows whose type the check is about."""
+    about = " ".join([mismatch.check.name, *(finding.text for finding in mismatch.check.findings)])
+    types = set(re.findall(r"\w+", about.replace(".", "_")))
+    return [c for c in trial.cells if c.change.op == "insert" and c.change.table in types]
+
+
+def wrong_value(trial: FailedTrial) -> Diagnosis | None:
+    """Diagnose a wrong value that the check found and that a call wrote."""
+    pairs = [
+        (mismatch, cell)
+        for mismatch in trial.mismatches
+        for cell in trial.cells
+        if _explains(mismatch, cell)
+    ]
+    pairs.sort(key=lambda pair: not pair[0].names(pair[1].column))
+    return next(
+        filter(None, (_diagnose_cell(trial, mismatch, cell) for mismatch, cell in pairs)), None
+    )
+
+
+def _explains(mismatch: Mismatch, cell: WrittenCell) -> bool:
+    """Whether this written cell can be the wrong value that the check found."""
+    if keys := mismatch.keys_in(cell.change.table):
+        if cell.change.key not in keys:
+            return False
+        if mismatch.names(cell.column) and cell.is_given and mismatch.is_about_one_field:
+            return True
+    if cell.column.endswith("_id"):
+        # The check shows the related record's name, and the row only its id.
+        found_another = mismatch.got - mismatch.wanted - {"none", "false"}
+        return mismatch.names(cell.column) and bool(found_another) and cell.is_given
+    return bool(cell.values & (mismatch.got - mismatch.wanted))
+
+
+def _diagnose_cell(trial: FailedTrial, mismatch: Mismatch, cell: WrittenCell) -> Diagnosis | None:
+    """Find the call that gave the cell its wrong value, and diagnose that."""
+    if _STATUS.fullmatch(cell.column):
+        return _diagnose_status(trial, mismatch, cell) if mismatch.names(cell.column) else None
+    given = trial.call_that_gave(cell)
+    # A total that the ERP worked out may be off only because a later step is missing.
+    unfinished = mismatch.check.share or any(
+        each.got & {"draft", "not_paid"} for each in trial.mismatches
+    )
+    if given is None and mismatch.names(cell.column) and not unfinished:
+        given = _last_edit(trial, cell)
+    if given is None:
+        return None
+    why = f"It set {cell}. {check_failure(mismatch.check)}"
+    return Diagnosis(kind="wrong_argument", call=given.number, why=why)
+
+
+def _diagnose_status(trial: FailedTrial, mismatch: Mismatch, cell: WrittenCell) -> Diagnosis | None:
+    """Diagnose a wrong status. Returns `None` if the work is only unfinished."""
+    why = f"It set {cell}. {check_failure(mismatch.check)}"
+    status = " ".join(cell.values)
+    if _UNDONE.search(status):
+        kind: MistakeKind = (
+            "unintended_action" if _was_right(trial, mismatch, cell) else "wrong_tool"
+        )
+        return Diagnosis(kind=kind, call=cell.event.number, why=why)
+    edit = _last_edit(trial, cell)
+    if status.startswith("partial") and edit and _SIZE.search(call_arguments(edit.call)):
+        return Diagnosis(kind="wrong_argument", call=edit.number, why=why)
+    if cell.change.op == "insert" or _UNFINISHED_STATUS.fullmatch(status):
+        return None
+    if _was_right(trial, mismatch, cell):
+        return Diagnosis(kind="unintended_action", call=cell.event.number, why=why)
+    if trial.met:
+        return None
+    return Diagnosis(kind="wrong_tool", call=cell.event.number, why=why)
+
+
+def _was_right(trial: FailedTrial, mismatch: Mismatch, cell: WrittenCell) -> bool:
+    """Whether the agent had reached the wanted status, and then changed it again."""
+    before = (cell.change.before or {}).get(cell.column)
+    return str(before).lower() in mismatch.wanted and cell.event is not trial.writes[0]
+
+
+def _last_edit(trial: FailedTrial, cell: WrittenCell) -> CallEvent | None:
+    """Return the latest call that sets fields, up to the one that wrote the cell."""
+    edits = [e for e in trial.writes if e.number <= cell.event.number and is_edit(e)]
+    return edits[-1] if edits else None
+
+
+def wrong_operation(trial: FailedTrial) -> Diagnosis | None:
+    """Diagnose an agent that damaged, cancelled or only sent a note, instead of doing the work."""
+    harmful = trial.blamed_calls(trial.broken_guards("damage"))
+    never_made = any(
+        mismatch.surplus < 0 and not _made_for(trial, mismatch) for mismatch in trial.mismatches
+    )
+    if (
+        not trial.mismatches
+        or not trial.writes
+        or (trial.made_progress and not (harmful and never_made))
+    ):
+        return None
+    undoing = [event for event in trial.writes if is_undoing(event)]
+    notes = [e for e in trial.writes if re.search(r"message|note|activity|send|print", e.call.name)]
+    instead = harmful or undoing or (notes if len(notes) == len(trial.writes) else [])
+    if not instead:
+        return None
+    event, check = instead[0], trial.mismatches[0].check
+    if is_edit(event) and harmful:
+        touched = [cell for cell in trial.cells if cell.event is event]
+        updated = [cell.column for cell in touched if cell.change.op == "update"]
+        if any(mismatch.names(column) for mismatch in trial.mismatches for column in updated):
+            why = f"{event.call.name} went to the wrong record. {check_failure(check)}"
+            return Diagnosis(kind="wrong_argument", call=event.number, why=why)
+        if len(updated) == len(touched) and not never_made:
+            return None
+    why = f"{event.call.name} does not do what was asked. {check_failure(check)}"
+    return Diagnosis(kind="wrong_tool", call=event.number, why=why)
