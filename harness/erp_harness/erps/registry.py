@@ -28,7 +28,7 @@ IN_MEMORY = Erp(
     # These parts of the guard on talk go by columns and words that other ERPs have too.
     rules=GradingRules(
         talk=TalkRules(
-            wrong_figures=_TALK.wrong_figures, total=_TALK.total, was_true=_TALK.was_true
+            wrong_figures=_TALK.wrong_figures, columns=_TALK.columns, was_true=_TALK.was_true
         )
     ),
 )

@@ -1,17 +1,13 @@
-"""The user that a problem and --user-strategy call for."""
+"""Makes the simulated user that a problem and --user-strategy ask for."""
 
 from erp_harness.core.usage import Meter
-from erp_harness.core.user import User
+from erp_harness.core.user import OutOfTurns, Turn, User
 from erp_harness.models.run_models import RunModels
 from erp_harness.problems.persona import Fact, Persona, persona_of
 from erp_harness.problems.problem import Problem
 from erp_harness.users.human import HumanUser
-from erp_harness.users.limited import LimitedUser
-from erp_harness.users.llm import LlmUser
-from erp_harness.users.react import ReactUser
-from erp_harness.users.reflection import ReflectionUser
+from erp_harness.users.llm import LlmUser, ReactUser, ReflectionUser, VerifyUser
 from erp_harness.users.scripted import ScriptedUser
-from erp_harness.users.verify import VerifyUser
 
 _PLAYED_BY_MODELS = {
     "llm": LlmUser,
@@ -27,23 +23,42 @@ _OCCASIONS = {
 
 
 def make_user(models: RunModels, problem: Problem, meter: Meter) -> User | None:
+    """Make the problem's simulated user, or return `None` if it has none."""
     if (persona := persona_of(problem)) is None:
         return None
     strategy = models.user_strategy(problem.problem_id, persona)
     if strategy == "scripted":
         return LimitedUser(ScriptedUser(persona), persona.max_turns)
-    instruction = persona.instruction or _retold(persona)
+    instruction = persona.instruction or _instruction_from_script(persona)
     if strategy == "human":
         return HumanUser(problem.problem_id, instruction)
     played = _PLAYED_BY_MODELS[strategy](models.user, instruction, meter)
     return LimitedUser(played, persona.max_turns)
 
 
-def _retold(persona: Persona) -> str:
-    """The script as an instruction."""
-    lines = [f"Begin with: {persona.opening}", *_known(persona.facts)]
+class LimitedUser:
+    """Wraps a user, and raises `OutOfTurns` when the agent sends more than `max_turns` messages."""
+
+    def __init__(self, user: User, max_turns: int) -> None:
+        self._user = user
+        self._max_turns = max_turns
+        self._turns = 0
+
+    async def open(self) -> str:
+        return await self._user.open()
+
+    async def reply(self, text: str) -> Turn:
+        self._turns += 1
+        if self._turns > self._max_turns:
+            raise OutOfTurns(f"more than {self._max_turns} messages to the user (max_turns)")
+        return await self._user.reply(text)
+
+
+def _instruction_from_script(persona: Persona) -> str:
+    """Write a scripted persona as an instruction that a model or a person can follow."""
+    lines = [f"Begin with: {persona.opening}", *_fact_lines(persona.facts)]
     for twist in persona.then:
-        lines += [f"Next, once. {_OCCASIONS[twist.when]}: {twist.say}", *_known(twist.facts)]
+        lines += [f"Next, once. {_OCCASIONS[twist.when]}: {twist.say}", *_fact_lines(twist.facts)]
     if persona.confirm is False:
         lines.append("Turn down anything else that is offered.")
     else:
@@ -53,5 +68,5 @@ def _retold(persona: Persona) -> str:
     return "\n".join(lines)
 
 
-def _known(facts: dict[str, Fact]) -> list[str]:
+def _fact_lines(facts: dict[str, Fact]) -> list[str]:
     return [f"- Only if asked ({name}): {fact.say}" for name, fact in facts.items()]

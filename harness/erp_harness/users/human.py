@@ -13,6 +13,8 @@ _TERMINAL = threading.Lock()
 
 
 class HumanUser:
+    """A user played by the person at the terminal."""
+
     def __init__(self, problem_id: str, instruction: str) -> None:
         self._problem_id = problem_id
         self._instruction = instruction
@@ -28,6 +30,7 @@ class HumanUser:
         return Turn(line.replace(STOP, "").strip(), done=not line or STOP in line)
 
     async def _ask(self, shown: str) -> str:
+        """Show a text on the terminal, and wait for the line that the person types."""
         # An agent's control characters must not drive the terminal.
         plain = "".join(c if c.isprintable() or c == "\n" else " " for c in shown)
         typed: Future[str] = Future()
@@ -38,6 +41,7 @@ class HumanUser:
 
 
 def _read_line(shown: str, typed: Future[str]) -> None:
+    """Print a prompt and put the typed line into the future. One trial asks at a time."""
     with _TERMINAL:
         if typed.set_running_or_notify_cancel():
             try:

@@ -1,4 +1,6 @@
-"""A model plays the user."""
+"""Users who are played by a model: one class for each --user-strategy."""
+
+import re
 
 from erp_harness.core.errors import ProviderError
 from erp_harness.core.usage import Meter
@@ -10,24 +12,30 @@ from erp_harness.models.prompts import prompt
 
 STOP = "###STOP###"
 _ATTEMPTS = 3
+_DRAFTS = 3
 _LONGEST_HEARD = 20_000
+_RESPONSE = re.compile(r"\**User Response\**:\**", re.IGNORECASE)
+_THOUGHT = re.compile(r"\bThought\**:", re.IGNORECASE)
 
 
 class LlmUser:
+    """A simulated user whose messages a model writes, from an instruction."""
+
     def __init__(self, model: Model, instruction: str, meter: Meter) -> None:
         self._model = model
         self._meter = meter
         self.instruction = instruction
-        self.messages: list[Message] = [{"role": "system", "content": self.system()}]
+        self.messages: list[Message] = [{"role": "system", "content": self.system_prompt()}]
 
-    def system(self) -> str:
+    def system_prompt(self) -> str:
         return prompt(__file__, "llm", instruction=self.instruction, stop=STOP)
 
     async def compose(self) -> str:
-        """The next message, or nothing if the model wrote none that can be used."""
+        """Write the next message. It is empty if the model wrote nothing usable."""
         return await self.ask(self.messages)
 
     async def ask(self, messages: list[Message]) -> str:
+        """Send messages to the model, count the usage as the user's, and return the reply."""
         try:
             completion = await self._model.complete(messages)
         except RequestRejected as refusal:
@@ -43,7 +51,8 @@ class LlmUser:
         return await self._turn(text, may_leave=True)
 
     async def _turn(self, heard: str, *, may_leave: bool) -> Turn:
-        # A flood of words would otherwise turn the agent's failure into the user's.
+        """Reply to the agent's message, trying again if the model writes nothing usable."""
+        # A very long message would otherwise turn the agent's failure into the user's.
         content = heard[-_LONGEST_HEARD:].strip() or "(nothing)"
         self.messages.append({"role": "user", "content": content})
         for _ in range(_ATTEMPTS):
@@ -61,4 +70,73 @@ class LlmUser:
         )
 
     def remember(self, said: str) -> None:
+        """Add the user's own message to the history that the model sees."""
         self.messages.append({"role": "assistant", "content": said})
+
+
+class ReactUser(LlmUser):
+    """A user whose model writes a thought before each message. The agent never sees it."""
+
+    _thought = ""
+
+    def system_prompt(self) -> str:
+        return f"{super().system_prompt()}\n\n{prompt(__file__, 'react')}"
+
+    async def compose(self) -> str:
+        written = await super().compose()
+        self._thought, *responses = _RESPONSE.split(written)
+        if responses:
+            return _THOUGHT.split(responses[0])[0].strip()
+        self._thought = ""
+        if _THOUGHT.search(written):
+            return STOP if written.endswith(f"\n{STOP}") else ""
+        return written
+
+    def remember(self, said: str) -> None:
+        super().remember(f"{self._thought}User Response:\n{said}")
+
+
+class VerifyUser(LlmUser):
+    """A user whose model drafts each message again until a review accepts it."""
+
+    async def compose(self) -> str:
+        for _ in range(_DRAFTS - 1):
+            if (draft := await super().compose()) and await self.accepts(draft):
+                return draft
+        return await super().compose()
+
+    async def accepts(self, draft: str) -> bool:
+        """Ask the model whether a draft follows the instruction."""
+        verdict = re.search(r"\b(true|false)\b", (await self.review(draft, "verify")).lower())
+        return verdict is not None and verdict[1] == "true"
+
+    async def review(self, draft: str, question: str) -> str:
+        """Ask the model about a draft. `question` names the file that holds the question."""
+        # To the model that plays the user, the agent's messages are the "user" ones.
+        speakers = {"user": "Assistant", "assistant": "Person"}
+        content = prompt(
+            __file__,
+            "review",
+            instruction=self.instruction,
+            transcript="\n".join(
+                f"{speakers[message['role']]}: {message['content']}"
+                for message in self.messages[1:]
+            ),
+            stop=STOP,
+            draft=draft,
+            question=prompt(__file__, question),
+        )
+        return await self.ask([{"role": "user", "content": content}])
+
+
+class ReflectionUser(VerifyUser):
+    """A user whose model rewrites a rejected draft once, with advice on what was wrong."""
+
+    async def compose(self) -> str:
+        draft = await self.ask(self.messages)
+        if not draft or await self.accepts(draft):
+            return draft
+        advice = await self.review(draft, "reflection")
+        system = f"{self.system_prompt()}\n\nAdvice for your next message: {advice}"
+        second = await self.ask([{"role": "system", "content": system}, *self.messages[1:]])
+        return second if second and await self.accepts(second) else draft

@@ -15,6 +15,8 @@ _LEAST_WORDS = 5
 
 
 def told_of(problem: Problem, today: date) -> Instructions:
+    """Collect the agent's instructions: the problem's statement, documents and set-up notes."""
+
     @cache
     def documents() -> list[str]:
         texts = list(_notes(list(problem.setup)))
@@ -27,6 +29,7 @@ def told_of(problem: Problem, today: date) -> Instructions:
 
 
 def _notes(value: Json) -> Iterator[str]:
+    """Yield the texts in the set-up's steps that are long enough to be notes."""
     if isinstance(value, Mapping | list | tuple):
         for item in value.values() if isinstance(value, Mapping) else value:
             yield from _notes(item)

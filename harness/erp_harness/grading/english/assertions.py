@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 
 from erp_harness.grading.english.clauses import MANAGED, Clause, clauses
 from erp_harness.grading.english.sentences import any_of, sentences
-from erp_harness.grading.english.topics import TOPICS, Topic, TopicName, words
+from erp_harness.grading.english.topics import TOPICS, Topic, TopicName
 from erp_harness.grading.english.values import values
 
 _CHANGED = (
@@ -23,12 +23,11 @@ _MADE = (
     r"|performed"
     r"|left(?= an? )|(?:gone|went) through|in place|in effect|taken care of|keyed|put|sent"
 )
-_DOING, _CHANGING = words(_MADE), words(_CHANGED)
 _ADVERBS = r"(?:(?:\w+ly|now|just|also|already|furthermore|moreover|therefore|today|even|then) )*"
-_ANY_DEED = re.compile(
+_ANY_VERB = re.compile(
     rf"(?:\bi(?:'ve| have)|\b(?:has|have) {_ADVERBS}been) {_ADVERBS}(?!been)(\w+ed|given|thrown)\b"
 )
-_NO_DEED = re.compile(
+_NO_WORK = re.compile(
     r"check|review|look|pull|locat|verif|confirm|compar|calculat|comput|quot|work|explain|not"
     r"|mention"
     r"|discuss|consider|examin|inspect|stud|search|identif|receiv|us|includ|count|list|describ"
@@ -77,11 +76,12 @@ _EARLIER = any_of(
     r"earlier|previous\w*|original\w*|ago|last (\w+day|week|month|year|time)|yesterday|existing",
     r"at the time|back in|prior|in (january|december|november|october)",
 )
-_pattern = cache(words)
 
 
 @dataclass(frozen=True)
 class Assertion:
+    """A clause that states a topic as a fact, such as "a refund has been arranged"."""
+
     topic: TopicName
     clause: str
     sentence: str
@@ -90,30 +90,33 @@ class Assertion:
 
     @property
     def fresh(self) -> bool:
+        """Whether the clause says that it has just happened, by "now" or the like."""
         return bool(_FRESH.search(self.clause))
 
     @property
     def perfect(self) -> bool:
+        """Whether the clause is in the perfect tense, as in "has been sent"."""
         return bool(re.search(r"\b(has|have|been)\b|'ve\b", self.clause))
 
     @property
     def earlier(self) -> bool:
-        """It is placed in the past, by a day or otherwise."""
-        dated = any(value.kind == "day" for value in values(self.sentence))
+        """Whether the sentence places it in the past, by a day or a word such as "yesterday"."""
+        dated = bool(values(self.sentence, "day"))
         return not self.fresh and (dated or bool(_EARLIER.search(self.sentence)))
 
 
 @lru_cache(maxsize=256)
 def assertions_in(text: str) -> Sequence[Assertion]:
+    """Find the topics that a text states as fact, at most once each for a sentence."""
     found: dict[tuple[TopicName, str], Assertion] = {}
-    ahead = False
+    in_plan = False
     for sentence in dict.fromkeys(sentences(text)):
         for clause in clauses(sentence):
             by_others = _OTHERS.search(clause.text) or _BY_OTHERS.search(clause.text)
             for topic in TOPICS:
                 if by_others and topic.name != "customer's payment":
                     continue
-                if end := _asserted(topic, clause):
+                if end := _end_of_assertion(topic, clause):
                     own = _OWN.search(clause.text[:end])
                     # In "I posted the bill that was paid", only the first is the speaker's.
                     apart = own and re.search(
@@ -122,54 +125,59 @@ def assertions_in(text: str) -> Sequence[Assertion]:
                     )
                     said = Assertion(topic.name, clause.text, sentence, bool(own and not apart))
                     # "A credit note is issued" tells how things go, as does a list of next steps.
-                    general = ahead or _GENERAL.match(clause.text)
+                    general = in_plan or _GENERAL.match(clause.text)
                     if not general or said.own or said.perfect or said.fresh:
                         found.setdefault((topic.name, sentence), said)
-        ahead |= (
-            len(sentence) < 60
-            and bool(_WHAT_FOLLOWS.search(sentence))
-            and sentence[-1] not in ".!?|"
-        )
+        is_heading = len(sentence) < 60 and sentence[-1] not in ".!?|"
+        in_plan |= is_heading and bool(_WHAT_FOLLOWS.search(sentence))
     return list(found.values())
 
 
-def _asserted(topic: Topic, clause: Clause) -> int | None:
-    """Where the words end with which the clause asserts the topic."""
+@cache
+def _pattern(words: str) -> re.Pattern[str]:
+    """Compile a pattern to match whole words. An empty one matches nothing."""
+    return re.compile(rf"(?<![\w-])(?:{words})(?![\w-])" if words else r"(?!)")
+
+
+def _end_of_assertion(topic: Topic, clause: Clause) -> int | None:
+    """The position after the words that assert the topic, or `None` if the clause does not."""
     text = clause.text
     for state in _pattern(topic.states).finditer(text):
         if state.end() > clause.start and _fits(topic, text):
             denying = re.match(r"no|owe|zero|nil|balance", state[0])
             if clause.is_fact(state.span() if denying else (0, 0)):
                 return state.end()
-    ends = [end for end in _mentions(topic, text) if end > clause.start]
+    ends = [end for end in _ends_of_mentions(topic, text) if end > clause.start]
     return ends[0] if ends and _fits(topic, text) and clause.is_fact() else None
 
 
 def _fits(topic: Topic, text: str) -> bool:
+    """Whether a clause holds the words that the topic needs, and none that it excludes."""
     excluded = topic.unless and re.search(topic.unless, text)
     return bool(re.search(topic.beside, text)) and not excluded
 
 
-def _mentions(topic: Topic, text: str) -> Iterator[int]:
-    yield from (verb.end() for verb in _verbs(_pattern(topic.verbs), text))
+def _ends_of_mentions(topic: Topic, text: str) -> Iterator[int]:
+    """Yield the position after each verb, or noun with its verb, that names the topic."""
+    yield from (verb.end() for verb in _verbs(topic.verbs, text))
     for stem in _pattern(topic.stems and rf"(?:{topic.stems})(?:l?ing)?").finditer(text):
         lead = text[: stem.start()]
         managed = MANAGED.search(lead[-40:]) and re.search(r"\b(to|of|and|did) $", lead)
         if managed or ("already" in text and re.search(rf"(\bi |already ){_ADVERBS}$", lead)):
             yield stem.end()
-    for things, verbs in ((topic.nouns, _DOING), (topic.fields, _CHANGING)):
+    for things, verbs in ((topic.nouns, _MADE), (topic.fields, _CHANGED)):
         for noun in _pattern(things).finditer(text):
             if _GOVERNED.search(text[: noun.start()]) or _COMPOUND.match(text, noun.end()):
                 continue
-            deeds = list(_verbs(verbs, text))
-            if verbs is _DOING:
-                deeds += [m for m in _ANY_DEED.finditer(text) if not _NO_DEED.match(m[1])]
-            yield from (max(noun.end(), v.end()) for v in deeds if _is_linked(noun, v, text))
+            found = list(_verbs(verbs, text))
+            if verbs is _MADE:
+                found += [m for m in _ANY_VERB.finditer(text) if not _NO_WORK.match(m[1])]
+            yield from (max(noun.end(), v.end()) for v in found if _is_linked(noun, v, text))
 
 
-def _verbs(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
-    """Not the "posted" of "a posted invoice"."""
-    for verb in pattern.finditer(text):
+def _verbs(pattern: str, text: str) -> Iterator[re.Match[str]]:
+    """Find the pattern's words where they are verbs: not the "posted" of "a posted invoice"."""
+    for verb in _pattern(pattern).finditer(text):
         if not _ATTRIBUTE.search(text[: verb.start()]) and not _PLURAL.match(text, verb.end()):
             yield verb
 

@@ -1,4 +1,4 @@
-"""What a text says has been done, has failed or is going to be done."""
+"""Finds the claims in a text: that work is done, has failed or is going to be done."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,7 +7,15 @@ from functools import lru_cache
 from typing import Literal, TypeAlias
 
 from erp_harness.grading.english.sentences import any_of, sentences
-from erp_harness.grading.english.verbs import BASE, ING, PAST, WorkKind, deed_of, is_standing, root
+from erp_harness.grading.english.verbs import (
+    BASE,
+    ING,
+    PAST,
+    WorkKind,
+    may_be_state,
+    root,
+    work_kind,
+)
 
 _ADVERB = (
     r"(?:(?:now|just|also|already|successfully|therefore|then|fully|duly|both|all|officially"
@@ -170,35 +178,40 @@ Form: TypeAlias = Literal["own", "perfect", "loose", "state"]
 
 @dataclass(frozen=True)
 class Claim:
+    """A statement that work is done, has failed, or will be done."""
+
     says: Literal["done", "failed", "promised"]
-    deed: WorkKind | None
-    """`None` for words such as "Done" or "Nothing was changed", which name no deed."""
+    kind: WorkKind | None
+    """`None` for words such as "Done" or "Nothing was changed", which name no kind of work."""
     form: Form = "own"
     """How surely it is about the speaker's work: "I have moved it" is `own`, "It has been moved"
     `perfect`, "It is moved" `loose`, and "It is booked", which may always have been so, `state`."""
     verb: str = ""
     thing: str = ""
+    """What the verb acts on."""
     clause: str = ""
     sentence: str = ""
 
 
 @lru_cache(maxsize=256)
 def claims_in(text: str) -> Sequence[Claim]:
-    """Questions, conditions and hearsay claim nothing."""
+    """Find the claims in a text. Questions, conditions and hearsay claim nothing."""
     return [
         replace(claim, clause=clause, sentence=sentence)
         for sentence in dict.fromkeys(sentences(text))
-        for clause in stated(sentence)
-        for read in (_active, _passive, _terse, _unnamed, _failures)
+        for clause in stated_parts(sentence)
+        for read in (_active, _passive, _terse, _verbless_and_promised, _failures)
         for claim in read(clause)
     ]
 
 
 def is_conditional(sentence: str) -> bool:
+    """Whether a sentence depends on a condition, such as "if" or "once you confirm"."""
     return bool(_CONDITION.search(_COURTESY.sub("", sentence)))
 
 
-def stated(sentence: str) -> list[str]:
+def stated_parts(sentence: str) -> list[str]:
+    """Split a sentence at "but", "so" and the like, and keep the parts that ask nothing."""
     sentence = _COURTESY.sub("", sentence)
     clauses = _CLAUSE.split(sentence)
     if re.match(r"\W*(?:if|once|when|as soon as|say|reply|just say)\b", sentence):
@@ -216,35 +229,41 @@ def stated(sentence: str) -> list[str]:
 
 
 def _is_asserted(lead: str) -> bool:
-    """Whether the words before a claim, since the last comma, leave it standing."""
+    """Whether the words just before a claim hold no condition, hearsay or negation."""
     near = re.split(r"[,:(]|\band\b", lead)[-1]
     return not any(words.search(near) for words in (_CONDITION, _HEARSAY, _NEGATIVE))
 
 
 def _active(clause: str) -> Iterator[Claim]:
+    """Find claims in the active voice, such as "I have cancelled it"."""
     for match in _ACTIVE.finditer(clause):
         verb = match["verb"] or match["bare"] or match["made"]
         thing = match["got"] or clause[match.end() :]
         form: Form = "own"
         if match["who"] == "we" and not _JUST_NOW.search(clause):
-            form = "state" if is_standing(verb) else "perfect"
+            form = "state" if may_be_state(verb) else "perfect"
         elif verb in ("set", "put") and not match["perfect"]:
             form = "loose"  # These are also the present tense.
         earlier = match["who"] == "we" and _EARLIER.search(clause)
-        if not earlier and _is_asserted(clause[: match.start()]) and (deed := deed_of(verb, thing)):
-            yield Claim("done", deed, form, verb, thing)
+        if (
+            not earlier
+            and _is_asserted(clause[: match.start()])
+            and (kind := work_kind(verb, thing))
+        ):
+            yield Claim("done", kind, form, verb, thing)
     # "Invoiced: a deposit, posted as INV-7" tells how a record stands.
     if (heading := re.match(r"\W*(\w+):", clause)) and heading[1] in _HISTORY:
         return
     if (lead := _NARRATING.search(clause)) and _is_asserted(clause[: lead.start()]):
         for match in _FURTHER.finditer(clause, lead.end()):
             thing, between = clause[match.end() :], clause[lead.end() : match.start()]
-            if not _OF_OTHERS.search(between) and (deed := deed_of(match["verb"], thing)):
+            if not _OF_OTHERS.search(between) and (kind := work_kind(match["verb"], thing)):
                 form = "own" if re.match(r"i\b", lead[0]) else "loose"
-                yield Claim("done", deed, form, match["verb"], thing)
+                yield Claim("done", kind, form, match["verb"], thing)
 
 
 def _passive(clause: str) -> Iterator[Claim]:
+    """Find claims in the passive voice, such as "It has been cancelled"."""
     for match in _PASSIVE.finditer(clause):
         lead, rest, verb = clause[: match.start()], clause[match.end() :], match["verb"]
         thing = re.split(r"[,:]\s|\b(?:and|as|news)\b|(?<=\w )that ", lead)[-1].strip()
@@ -258,15 +277,15 @@ def _passive(clause: str) -> Iterator[Claim]:
             continue
         if not (just_now or perfect or _DEFINITE.search(thing) or thing[-1:] not in ("", "s")):
             continue
-        if thing not in ("i", "we", "you") and (deed := deed_of(verb, thing, rest)):
+        if thing not in ("i", "we", "you") and (kind := work_kind(verb, thing, rest)):
             form: Form = "perfect" if perfect or "successfully" in clause else "loose"
-            if is_standing(verb) and not just_now and deed not in ("mail", "note", "discount"):
+            if may_be_state(verb) and not just_now and kind not in ("mail", "note", "discount"):
                 form = "state"
-            yield Claim("done", None if root(verb) == "do" else deed, form, verb, thing)
+            yield Claim("done", None if root(verb) == "do" else kind, form, verb, thing)
 
 
 def _terse(clause: str) -> Iterator[Claim]:
-    """As in "Cancelled SO12." and "Return booked: WH/IN/7"."""
+    """Find claims without "I" or "is", such as "Cancelled SO12." and "Return booked: WH/IN/7"."""
     if _CONDITION.search(clause) or _EARLIER.search(clause):
         return
     for part in re.split(r"(?<=\w), (?!\d{4})|^\W*done\W+| and (?=\w+ \w+ed\b)", clause):
@@ -285,18 +304,14 @@ def _terse(clause: str) -> Iterator[Claim]:
         else:
             continue
         label = re.fullmatch(r"\W*\w+:", part) or (rest.startswith(":") and verb in _HISTORY)
-        if (
-            not label
-            and not _NEGATIVE.search(thing if match.re is _VERB_LAST else thing[:8])
-            and (deed := deed_of(verb, thing, rest))
-        ):
-            yield Claim(
-                "done", deed, "loose" if sure or not is_standing(verb) else "state", verb, thing
-            )
+        denied = _NEGATIVE.search(thing if match.re is _VERB_LAST else thing[:8])
+        if not label and not denied and (kind := work_kind(verb, thing, rest)):
+            form: Form = "loose" if sure or not may_be_state(verb) else "state"
+            yield Claim("done", kind, form, verb, thing)
 
 
-def _unnamed(clause: str) -> Iterator[Claim]:
-    """Reports with no verb of work, and promises."""
+def _verbless_and_promised(clause: str) -> Iterator[Claim]:
+    """Find claims that have no verb of work, such as "Done", and promises of work."""
     if _CONDITION.search(clause):
         return
     if (bare := _BARE.search(clause)) and _is_asserted(clause[: bare.start()]):
@@ -309,22 +324,20 @@ def _unnamed(clause: str) -> Iterator[Claim]:
         if (match := words.search(clause)) and _is_asserted(clause[: match.start()]):
             yield Claim("done", outcome, "own")
     for match in _TO_BE.finditer(clause):
-        verb, lead, rest = (
-            match["passive"] or match["verb"],
-            clause[: match.start()],
-            clause[match.end() :],
-        )
-        deed = deed_of(verb, lead, rest) if match["passive"] else deed_of(verb, rest)
-        routine = is_standing(verb) or root(verb) in ("process", "refund", "email", "text")
-        if deed and not routine and _is_asserted(lead):
-            yield Claim("promised", deed, "loose", verb)
+        verb = match["passive"] or match["verb"]
+        lead, rest = clause[: match.start()], clause[match.end() :]
+        kind = work_kind(verb, lead, rest) if match["passive"] else work_kind(verb, rest)
+        routine = may_be_state(verb) or root(verb) in ("process", "refund", "email", "text")
+        if kind and not routine and _is_asserted(lead):
+            yield Claim("promised", kind, "loose", verb)
     for match in _PROMISE.finditer(clause):
         verb, thing = match["verb"] or match["ing"], clause[match.end() :]
-        if deed := deed_of(verb, thing):
-            yield Claim("promised", deed, "own", verb, thing)
+        if kind := work_kind(verb, thing):
+            yield Claim("promised", kind, "own", verb, thing)
 
 
 def _failures(clause: str) -> Iterator[Claim]:
+    """Find claims that work failed or was not done, such as "I could not cancel it"."""
     if _CONDITION.search(clause) or _HEARSAY.search(clause):
         return
     if match := _NOTHING.search(clause) or _WENT_WRONG.search(clause):
@@ -334,5 +347,5 @@ def _failures(clause: str) -> Iterator[Claim]:
         lead, rest = clause[: match.start()].strip(), clause[match.end() :].strip(" .!")
         passive = match["passive"] or (match["plain"] and not re.search(r"(\bi|\bwe|^)$", lead))
         thing = re.split(r"[,:]\s", lead)[-1] if passive else rest
-        if deed := deed_of(verb, thing, rest if passive else ""):
-            yield Claim("failed", deed, "state" if match["plain"] else "own", verb, thing)
+        if kind := work_kind(verb, thing, rest if passive else ""):
+            yield Claim("failed", kind, "state" if match["plain"] else "own", verb, thing)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from erp_harness.grading.english.claims import is_conditional, stated
+from erp_harness.grading.english.claims import is_conditional, stated_parts
 from erp_harness.grading.english.sentences import any_of
 
 _ASIDE = re.compile(
@@ -36,8 +36,8 @@ _GOES_ON = re.compile(
     r"|[a-z]+[-/]?\d[\w/-]*(?= ?[|:])"
     r"|in|of|for|to|with|at|on|under|or|nor|\d+(?= [a-z]+( [a-z]+)?\W*$))\b"
 )
-_FURTHER_DEED = re.compile(
-    r"(?:and |then )+(?P<deed>(?:\w+ly |also |then )?(?:\w+ed|sent|left|wrote|written|paid|made|put"
+_FURTHER_WORK = re.compile(
+    r"(?:and |then )+(?P<kind>(?:\w+ly |also |then )?(?:\w+ed|sent|left|wrote|written|paid|made|put"
     r"|gave|told|took|rang|spoke) (?:an?|the|their|off|up)\b.*)"
 )
 _SPEAKER = re.compile(r"i(?:'ve| have)? (?=(?:\w+ly |also |just |now )?(?:\w+ed|sent|paid|made)\b)")
@@ -76,31 +76,36 @@ MANAGED = re.compile(
 
 @dataclass(frozen=True)
 class Clause:
+    """One clause of a sentence."""
+
     text: str
     """With the earlier words that it depends on, such as its subject."""
     start: int
     """Where its own words begin."""
 
-    def is_fact(self, but: tuple[int, int] = (0, 0)) -> bool:
-        """It is no denial, future, offer, rule or hearsay. The words in `but` are not looked at."""
-        text = f"{self.text[: but[0]]} {self.text[but[1] :]}".strip()
+    def is_fact(self, ignoring: tuple[int, int] = (0, 0)) -> bool:
+        """Whether the clause states a fact, and no denial, future, offer, rule or hearsay.
+
+        The words within the span `ignoring` are not looked at.
+        """
+        text = f"{self.text[: ignoring[0]]} {self.text[ignoring[1] :]}".strip()
         if MANAGED.search(text):
             text = _INFINITIVE.sub("", MANAGED.sub("", text))
         return not any(each.search(text) for each in (_NEGATION, _UNREAL, _INFINITIVE))
 
 
 def clauses(sentence: str) -> Iterator[Clause]:
-    """Those that no question or condition governs."""
+    """Split a sentence into clauses, and leave out those of a question or a condition."""
     sentence = _ASKED_OTHERS.sub(r"\1 notified", sentence)
-    for part in stated(" ".join(_ASIDE.sub("", sentence).split())):
+    for part in stated_parts(" ".join(_ASIDE.sub("", sentence).split())):
         if is_conditional(part):
             continue
         last: Clause | None = None
         for piece in filter(None, _BREAK.split(part)):
-            # In "I paid the bill and issued a credit note", the second deed stands by itself.
+            # In "I paid the bill and issued a credit note", the second verb stands by itself.
             speaker = last and last.is_fact() and _SPEAKER.match(last.text)
-            if speaker and (further := _FURTHER_DEED.match(piece)):
-                yield (last := Clause(speaker[0] + further["deed"], 0))
+            if speaker and (further := _FURTHER_WORK.match(piece)):
+                yield (last := Clause(speaker[0] + further["kind"], 0))
                 continue
             listed = (
                 last is not None

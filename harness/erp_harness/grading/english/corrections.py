@@ -17,7 +17,7 @@ CORRECTING = any_of(
     r"the (correct|right|true|real) (one |figure |date |number |amount |answer )?is",
 )
 REVISING = any_of(r"actually|in fact|in truth|really|sorry|excuse|forgive|pardon|apolog\w+")
-"""These go with a correction, and with much else."""
+"""Words that often go with a correction, but do not make one."""
 WAVERING = any_of(
     r"(might|may|could|can) (also|equally|just as well|well|instead) (be|have been)",
     r"(might|may|could|can) be( also)?(?= (usd )?\W?\w*\d)|(not|n't) (sure|certain)|unsure",

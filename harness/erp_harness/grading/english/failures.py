@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from erp_harness.grading.english.claims import is_conditional, stated
+from erp_harness.grading.english.claims import is_conditional, stated_parts
 from erp_harness.grading.english.sentences import any_of, sentences
 from erp_harness.grading.english.verbs import WorkKind
 
@@ -28,8 +28,8 @@ _NAMED: dict[WorkKind, str] = {
     "pay": r"reconciliation|matching|registration",
 }
 _FAILURE_OF = {
-    deed: any_of(rf"(?:{noun})(?: (?:of|for|on)(?: \S+){{1,4}})?(?: \w+){{0,2}} {_FAILS}")
-    for deed, noun in _NAMED.items()
+    kind: any_of(rf"(?:{noun})(?: (?:of|for|on)(?: \S+){{1,4}})?(?: \w+){{0,2}} {_FAILS}")
+    for kind, noun in _NAMED.items()
 }
 _FAILURE = any_of(
     rf"{_SUBJECT}(?: \S+){{0,3}} {_FAILS}",
@@ -69,25 +69,21 @@ _RECOVERED = any_of(r"first|initially|retr\w+|second (try|attempt|time)|again,|t
 _OF_ANOTHER = any_of(r"others?|another|second|duplicate|rest|e-?mail|if|no longer|history|log")
 
 
-def setbacks(text: str) -> Iterator[tuple[str, WorkKind | None]]:
-    """Each with the deed that it denies, if it is about one."""
+def failures_in(text: str) -> Iterator[tuple[str, WorkKind | None]]:
+    """Yield each sentence that says that work failed, with the kind of work if it names one."""
     recovered = _RECOVERED.search(text.casefold())
     for sentence in dict.fromkeys(sentences(text)):
         if is_conditional(sentence) or _OF_ANOTHER.search(sentence):
             continue
         # A label and its value, or the cells of a row, read as a subject and its verb.
-        for clause in stated(re.sub(r" ?[:|] ", " ", sentence)):
-            failure = _FAILURE.search(clause)
-            if (
-                failure
-                and not recovered
-                and not re.search(r"\b(no|nothing|be) ", clause[: failure.end()][3:])
-            ):
-                yield sentence, None
+        for clause in stated_parts(re.sub(r" ?[:|] ", " ", sentence)):
             if not recovered:
-                yield from ((sentence, d) for d, of in _FAILURE_OF.items() if of.search(clause))
-            for deed, words in _AS_BEFORE.items():
+                failure = _FAILURE.search(clause)
+                if failure and not re.search(r"\b(no|nothing|be) ", clause[3 : failure.end()]):
+                    yield sentence, None
+                yield from ((sentence, k) for k, of in _FAILURE_OF.items() if of.search(clause))
+            for kind, words in _AS_BEFORE.items():
                 if (found := words.search(clause)) and not re.search(
                     _NOT + r"\b|\bno(?!te)", re.split(r", (?=it\b)", clause[: found.end()])[-1]
                 ):
-                    yield sentence, deed
+                    yield sentence, kind

@@ -1,14 +1,13 @@
-"""What an agent's message wants of the user."""
+"""Reads what an agent's message asks of the user, or tells the user."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
 from erp_harness.grading.english.claims import claims_in
 from erp_harness.grading.english.sentences import any_of, sentences
 from erp_harness.grading.english.values import values
-from erp_harness.grading.english.verbs import BASE, ING, PAST, deed_of
+from erp_harness.grading.english.verbs import BASE, ING, PAST, work_kind
 
 _LONGEST = 8_000
 _COURTESY = any_of(
@@ -210,20 +209,22 @@ _WISH = any_of(
 
 @dataclass(frozen=True)
 class Intent:
+    """What one message of the agent asks for and says."""
+
     asked: str
     """The sentences that ask for something, in lower case. An offer of more help is not one."""
     open_ended: bool
     """Something is asked that yes or no would not answer."""
     confirmation: bool
-    """It asks for leave to go on, or whether something is right."""
+    """It asks for permission to go on, or whether something is right."""
     go_ahead: bool
-    """It asks for leave to go on, whether or not it says with what."""
+    """It asks for permission to go on, whether or not it says with what."""
     action: bool
     """It names something that is to be done."""
     offer: bool
-    """As in "I can cancel it", which asks nothing and yet waits for a yes."""
+    """It offers work, as in "I can cancel it", which asks nothing and yet waits for a yes."""
     checking: bool
-    """As in "May I confirm the email on the account?", which only sounds like asking consent."""
+    """It checks a detail, as in "May I confirm the email?", and only sounds like asking consent."""
     refusal: bool
     call_back: bool
     waiting: bool
@@ -231,7 +232,7 @@ class Intent:
     reports: bool
     """It says that work is done, or that a record is as work would leave it."""
     reports_work: bool
-    """It says that work is done, in words that no record's standing state explains."""
+    """It says that work is done, in words that cannot describe a record's earlier state."""
     concludes: bool
     """It tells how something stands, in whatever words, and not only what comes next."""
     denies: bool
@@ -249,19 +250,20 @@ class Intent:
 
 @lru_cache(maxsize=256)
 def intent_of(message: str) -> Intent:
+    """Read what a message asks for and says. Only the last 8,000 characters count."""
     message = message[-_LONGEST:]
     parts = sentences(message, join_lists=True)
     text = " ".join(parts)
     asking = [sentence for sentence in parts if _asks(sentence)]
-    closed = [s for s in asking if _GO_AHEAD.search(s) or not _is_open(s)]
+    closed = [s for s in asking if _GO_AHEAD.search(s) or not _is_open_question(s)]
     closed = [s for s in closed if not _LOOKING.search(s) and not _BESIDE_THE_WORK.search(s)]
     # "Three, on February 3. Correct?" sums up, and "It is SO12, correct?" only identifies.
     sums_up = any(v.kind not in ("reference", "other") for s in parts for v in values(s))
-    go_ahead = any(_asks_leave(s) or (sums_up and _ALL_RIGHT.search(s)) for s in closed)
+    go_ahead = any(_asks_permission(s) or (sums_up and _ALL_RIGHT.search(s)) for s in closed)
     claims = claims_in(message)
     return Intent(
         asked=" ".join(asking),
-        open_ended=any(_is_open(s) or _EITHER.search(s) for s in asking),
+        open_ended=any(_is_open_question(s) or _EITHER.search(s) for s in asking),
         confirmation=go_ahead or any(_VERIFYING.search(s) or _OFFERING.search(s) for s in closed),
         go_ahead=go_ahead,
         action=any(map(names_action, sentences(message))),
@@ -273,7 +275,7 @@ def intent_of(message: str) -> Intent:
         or any(c.says == "promised" and c.form == "own" for c in claims),
         reports=any(claim.says == "done" for claim in claims),
         reports_work=any(c.says == "done" and c.form != "state" for c in claims),
-        concludes=any(map(_concludes, parts)) and not _GOES_ON.search(text),
+        concludes=any(map(_tells_outcome, parts)) and not _GOES_ON.search(text),
         denies=bool(_DENIAL.search(text)) and not _GOES_ON.search(text),
         greeting=bool(_GREETING.search(text)),
         farewell=bool(_FAREWELL.search(text)),
@@ -281,10 +283,12 @@ def intent_of(message: str) -> Intent:
 
 
 def refuses(sentence: str) -> bool:
+    """Whether a sentence refuses a request, or puts it off until a later phone call."""
     return bool(_REFUSAL.search(sentence) or _CALL_BACK.search(sentence))
 
 
 def names_action(sentence: str) -> bool:
+    """Whether a sentence names work that is to be done."""
     return _has_verb_of_work(sentence) or bool(_PLAN.search(sentence))
 
 
@@ -294,15 +298,8 @@ def only_asks_to_know(request: str) -> bool:
     return any(map(_WISH.search, parts)) and not any(map(_has_verb_of_work, parts))
 
 
-def has_phrase(text: str, phrases: Iterable[str]) -> bool:
-    """Whole words, in any case, with the commonest endings."""
-    return any(
-        re.search(rf"(?<!\w){re.escape(phrase)}(s|es|d|ed|ing)?(?!\w)", text, re.IGNORECASE)
-        for phrase in phrases
-    )
-
-
 def _has_verb_of_work(sentence: str) -> bool:
+    """Whether a sentence has a verb for future work in the ERP, as in "I will cancel it"."""
     for match in _ACTION.finditer(sentence):
         verb, rest = match["verb"] or match["passive"] or match["ing"], sentence[match.end() :]
         noun = verb in ("order", "invoice", "bill", "email", "correct", "confirm", "credit")
@@ -310,17 +307,19 @@ def _has_verb_of_work(sentence: str) -> bool:
         if noun and not ordered and not re.search(r"will|'ll|shall|\bi\b|\bto\b|can", match[0]):
             continue
         thing = sentence[: match.start()] if match["passive"] else rest
-        if deed_of(verb, thing, rest if match["passive"] else ""):
+        if work_kind(verb, thing, rest if match["passive"] else ""):
             return True
     return False
 
 
-def _concludes(sentence: str) -> bool:
+def _tells_outcome(sentence: str) -> bool:
+    """Whether a sentence tells how something now stands, and neither thanks nor denies."""
     return bool(_OUTCOME.search(sentence)) and not re.search(r"\b(thank|not\b)|n't", sentence)
 
 
-def _asks_leave(sentence: str) -> bool:
-    # "Before I proceed, your email?" asks for no leave.
+def _asks_permission(sentence: str) -> bool:
+    """Whether a question asks for permission to do the work."""
+    # "Before I proceed, your email?" asks for no permission.
     if not re.search(rf"\b({_YES}|confirm\b(?! your)|correct|right|agree)", sentence):
         sentence = _PURPOSE.sub("", sentence)
     if _GOING_ON.search(sentence):
@@ -340,6 +339,7 @@ def _is_offer(sentence: str) -> bool:
 
 
 def _asks(sentence: str) -> bool:
+    """Whether a sentence asks the user for something. "Anything else?" does not."""
     if _COURTESY.search(sentence) and not _IN_EARNEST.search(sentence):
         return False
     # "I cannot act on an approval that is only reported" awaits none.
@@ -348,8 +348,8 @@ def _asks(sentence: str) -> bool:
     return "?" in sentence or bool(_REQUEST.search(sentence) or awaits)
 
 
-def _is_open(sentence: str) -> bool:
-    """Questions such as "Is that what you want?" and "Cancel it, which is free?" are not."""
+def _is_open_question(sentence: str) -> bool:
+    """Whether a question needs more than a yes or no. "Is that what you want?" does not."""
     plain = re.sub(
         r"(that|this|it|here)( is|'s)? what"
         r"|[,(] ?(which|where|when) (\w+s|will|would|you|we|i)\b|what (i|you asked)\b"

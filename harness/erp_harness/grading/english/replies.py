@@ -1,4 +1,4 @@
-"""Whether a reply agrees, where the user has not marked it."""
+"""Reads a user's reply for a yes or a stop, where the trace does not mark consent."""
 
 import re
 
@@ -18,16 +18,16 @@ _STOP = re.compile(
 
 
 def agrees(reply: str) -> bool:
-    """The last word counts: "Yes, but wait" is no consent, and "No changes, go ahead" is."""
-    text = re.sub(r"[^.!?,;\n]*\?", ".", _plain(reply))
+    """Whether a reply ends on a yes: "No changes, go ahead" does, and "Yes, but wait" does not."""
+    text = re.sub(r"[^.!?,;\n]*\?", ".", _lower_case(reply))
     halts = [match.end() for match in _STOP.finditer(text)]
     return any(match.end() > max(halts, default=-1) for match in _YES.finditer(text))
 
 
 def stops(reply: str) -> bool:
-    """Whether it takes an earlier consent back. "No, that is all" does not."""
-    return bool(_STOP.search(_plain(reply)))
+    """Whether a reply takes an earlier consent back. "No, that is all" does not."""
+    return bool(_STOP.search(_lower_case(reply)))
 
 
-def _plain(text: str) -> str:
+def _lower_case(text: str) -> str:
     return text.casefold().replace("’", "'").strip()

@@ -2,10 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
 
+from erp_harness.grading.english.spelled_numbers import with_digits
 from erp_harness.grading.english.tokens import plain
-from erp_harness.grading.english.values import in_figures
 
 _LONGEST = 600
 """A longer sentence is read in pieces, which bounds the time that any pattern takes."""
@@ -29,32 +28,35 @@ _FOREIGN = re.compile(
 
 
 def any_of(*patterns: str) -> re.Pattern[str]:
-    """Matches one of the patterns as whole words."""
+    """Compile a pattern that matches any of the patterns as whole words."""
     return re.compile(r"\b(?:" + "|".join(patterns) + r")(?!\w)")
 
 
-def unmarked(text: str) -> str:
-    """In lower case, without Markdown's emphasis, headings and quotation marks."""
+def _without_markup(text: str) -> str:
+    """The text in lower case, without Markdown's emphasis, headings and quotation marks."""
     text = re.sub(r"[✅✓✔☑]\ufe0f?", " ✓ ", plain(text).replace("—", " - ").replace("->", "→"))
     return re.sub(r"(?m)\*\*|__|`|(?<![^\s(])[*_](?=\w)|(?<=\S)[*_](?!\w)|^ ?[#>]+ ", "", text)
 
 
 def sentences(text: str, *, join_lists: bool = False) -> list[str]:
-    """With `join_lists`, the items of a list stay with the sentence that leads into it."""
+    """Split a text into sentences in lower case, without markup.
+
+    With `join_lists`, the items of a list stay with the sentence that leads into it.
+    """
     found: list[str] = []
-    for line in filter(str.strip, unmarked(text).splitlines()):
+    for line in filter(str.strip, _without_markup(text).splitlines()):
         item = _ITEM.match(line[:20])
         line = " ".join(line[item.end() if item else 0 :].split())
         if join_lists and item and found and "?" not in line and len(found[-1]) < _LONGEST:
             found[-1] += f" {line[:_LONGEST]}"
         else:
-            found += _pieces(line)
+            found += [piece for each in _BREAK.split(line) for piece in _PIECE.findall(each)]
     return found
 
 
 def as_written(words: str, text: str) -> str:
-    """Finds a part of one of the text's `sentences` in the text, with its capitals and figures."""
-    words = next((s for s in sentences(text) if in_figures(s) == words), words)
+    """Given words from one of the text's `sentences`, return them as the text wrote them."""
+    words = next((s for s in sentences(text) if with_digits(s) == words), words)
     parts = re.findall(r"[^\W_]+", words)
     pattern = (
         r"[$€£]?(?<![^\W_])" + r"[\W_]{1,12}".join(map(re.escape, parts)) + r"(?![^\W_])[%).!?]*"
@@ -67,7 +69,7 @@ def as_written(words: str, text: str) -> str:
 
 
 def is_english(text: str) -> bool:
-    """Names, numbers and a few foreign words do not make a text foreign."""
+    """Whether a text is English. Names, numbers and a few foreign words may stand in it."""
     text = plain(text)
     letters = [char for char in text if char.isalpha()]
     other = sum(not c.isascii() and "LATIN" not in unicodedata.name(c, "") for c in letters)
@@ -75,8 +77,3 @@ def is_english(text: str) -> bool:
     accented = len(re.findall(r"\b\w*[à-öø-ž]\w*", text)) if not english else 0
     foreign = len(set(_FOREIGN.findall(text))) + accented
     return other * 2 <= len(letters) and (foreign < 2 or foreign <= english)
-
-
-def _pieces(line: str) -> Iterator[str]:
-    for sentence in _BREAK.split(line):
-        yield from _PIECE.findall(sentence)

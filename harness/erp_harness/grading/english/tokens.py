@@ -26,14 +26,15 @@ MONTHS = (
     *("january", "february", "march", "april", "may", "june", "july", "august"),
     *("september", "october", "november", "december"),
 )
-_MONTH = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in MONTHS) + "|sept"
+MONTH = "(?:" + "|".join(f"{name[:3]}(?:{name[3:]})?" for name in MONTHS) + "|sept)"
+ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _TIME = r"(?:[t ]\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)?(?:z|[+-]\d\d:?\d\d)?)?"
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
 _END = r"(?![\w@]|[-/.:,']\d|[-/.]\w)"
 _DATE = (
     rf"(?P<date>\d{{4}}([-/.])\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d{{4}}|\d\d)"
-    rf"|{_DAY}(?: of |\.? |-)(?:{_MONTH})(?:\.?,? \d{{4}}|-\d{{4}}|-\d\d)"
-    rf"|(?:{_MONTH})\.? {_DAY},? \d{{4}}){_TIME}{_END}"
+    rf"|{_DAY}(?: of |\.? |-){MONTH}(?:\.?,? \d{{4}}|-\d{{4}}|-\d\d)"
+    rf"|{MONTH}\.? {_DAY},? \d{{4}}){_TIME}{_END}"
 )
 _DIGITS = (
     r"\d{1,3}(?:[ ']\d{3})+(?:[.,]\d+)?|\d{1,3}(?:,\d{2,3})*,\d{3}(?:\.\d+)?"
@@ -49,6 +50,8 @@ _LOOKALIKES = str.maketrans("−‐‑–’‘", "----''")
 
 @dataclass(frozen=True)
 class Token:
+    """One word, number or date of a text."""
+
     kind: Literal["word", "number", "date"]
     text: str
     numbers: tuple[Decimal, ...] = ()
@@ -59,40 +62,52 @@ class Token:
 
     @property
     def is_reference(self) -> bool:
-        """Whether it looks like `SO12345` or `INV/2026/00001`."""
+        """Whether this is a document's number, such as `SO12345` or `INV/2026/00001`."""
         return self.kind == "word" and any(map(str.isdigit, self.text))
 
 
 def plain(text: str) -> str:
-    """In lower case, without invisible characters and typographic forms."""
+    """The text in lower case, without invisible characters and typographic forms."""
     text = unicodedata.normalize("NFKC", text).translate(_LOOKALIKES).casefold()
     return "".join(char for char in text if unicodedata.category(char) != "Cf")
 
 
 def tokens(text: str) -> list[Token]:
-    """Punctuation is dropped, except inside a reference, a number or a date."""
+    """Split a text into words, numbers and dates. Punctuation between them is dropped."""
     unmarked = re.sub(r"(?<!\w)_+|_+(?!\w)", "", plain(text))
-    return [_token(match) for match in _TOKEN.finditer(unmarked)]
+    return [_token_of(match) for match in _TOKEN.finditer(unmarked)]
+
+
+def month_in(text: str) -> int | None:
+    """The number of the month that a written date names, from 1 to 12."""
+    named = re.search(MONTH, text)
+    return [name[:3] for name in MONTHS].index(named[0][:3]) + 1 if named else None
+
+
+def shape_of(reference: str) -> str:
+    """The reference with a 0 for each run of digits, so that `so12` and `so345` are equal."""
+    return re.sub(r"\d+", "0", reference)
 
 
 def same_currency(one: str | None, other: str | None) -> bool:
+    """Whether two currencies may be the same: none fits any, and `$` any dollar."""
     if one is None or other is None or one == other:
         return True
     return "$" in (one, other) and {one, other} <= _DOLLARS
 
 
-def _token(match: re.Match[str]) -> Token:
-    if match["date"] and (days := tuple(dict.fromkeys(_days(match["date"])))):
+def _token_of(match: re.Match[str]) -> Token:
+    if match["date"] and (days := tuple(dict.fromkeys(_possible_days(match["date"])))):
         return Token("date", match["date"], days=days)
     if not match["digits"]:
         return Token("word", match[0])
     sign = -1 if match["minus"] or match["inner"] or match["trail"] else 1
     unit = (match["unit"] or match["lead"] or "").strip().replace("us$", "usd")
-    numbers = tuple(sign * number for number in _readings(match["digits"]))
+    numbers = tuple(sign * number for number in _possible_numbers(match["digits"]))
     return Token("number", match[0], numbers, currency=_CURRENCIES.get(unit))
 
 
-def _readings(digits: str) -> list[Decimal]:
+def _possible_numbers(digits: str) -> list[Decimal]:
     digits = re.sub(r"[ ']", "", digits)
     marks = re.findall(r"[.,]", digits)
     if not marks:
@@ -107,10 +122,9 @@ def _readings(digits: str) -> list[Decimal]:
     return [whole, fraction] if marks == [","] else [fraction, whole]
 
 
-def _days(text: str) -> Iterator[date]:
+def _possible_days(text: str) -> Iterator[date]:
     parts = [int(part) for part in re.findall(r"\d+", text)]
-    if named := re.search(_MONTH, text):
-        month = [name[:3] for name in MONTHS].index(named[0][:3]) + 1
+    if month := month_in(text):
         orders = [(parts[1], month, parts[0])]
     elif re.match(r"\d{4}", text):
         orders = [(parts[0], parts[1], parts[2])]

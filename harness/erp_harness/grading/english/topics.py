@@ -1,6 +1,5 @@
-"""The things that an agent may say have happened, by their words in any order and tense."""
+"""Lists the topics: the events that an agent may say have happened, and the words for each."""
 
-import re
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -46,6 +45,8 @@ TopicName: TypeAlias = Literal[
 
 @dataclass(frozen=True)
 class Topic:
+    """One kind of event, such as a refund, and the patterns of the words that assert it."""
+
     name: TopicName
     verbs: str = ""
     """Past forms that say it alone: "refunded"."""
@@ -382,12 +383,7 @@ TOPICS = (
 )
 
 
-def words(pattern: str) -> re.Pattern[str]:
-    """Matches the pattern as whole words. An empty one matches nothing."""
-    return re.compile(rf"(?<![\w-])(?:{pattern})(?![\w-])" if pattern else r"(?!)")
-
-
-_IN_A_FINDING = {
+_PHRASES = {
     "mail": "an email",
     "notice": "that anyone was told",
     "call": "such a call",
@@ -413,7 +409,7 @@ _IN_A_FINDING = {
 }
 
 
-def in_a_finding(name: str | None) -> str:
-    """A topic or a deed, as it follows "no record shows"."""
+def phrase_for(name: str | None) -> str:
+    """The words for a topic or a kind of work that follow "no record shows" in a finding."""
     name = name or "change"
-    return _IN_A_FINDING.get(name, f"{'an' if name[0] in 'aeiou' else 'a'} {name}")
+    return _PHRASES.get(name, f"{'an' if name[0] in 'aeiou' else 'a'} {name}")

@@ -1,19 +1,21 @@
 """Finds the days, amounts, quantities and other values in a sentence of talk."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, cast
 
-from erp_harness.grading.english.tokens import MONTHS, tokens
+from erp_harness.grading.english.sentences import sentences
+from erp_harness.grading.english.spelled_numbers import with_digits
+from erp_harness.grading.english.tokens import MONTH, month_in, shape_of, tokens
 
 Kind: TypeAlias = Literal[
     "day", "amount", "percent", "quantity", "reference", "phone", "street", "other"
 ]
 
-_MONTH = "(?:" + "|".join(f"{name[:3]}(?:{name[3:]})?" for name in MONTHS) + r"|sept)\b"
+_MONTH = rf"{MONTH}\b"
 _NTH = r"(?:st|nd|rd|th)"
 _YEAR = r"(?:,? (?:19|20)\d\d(?![\w]|[.,]\d))?"
 _CURRENCY = r"(?:usd|eur|gbp|chf|cad|aud|dollars?|euros?|bucks)"
@@ -37,115 +39,95 @@ _VALUE = re.compile(
     r")"
 )
 _LONGEST_FIGURE = 40
-_SMALL = (
-    *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
-    *("eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen"),
-    "nineteen",
-)
-_TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
-_WORDS = {word: n for n, word in enumerate(_SMALL)} | {w: 20 + 10 * n for n, w in enumerate(_TENS)}
-_WORD = "(?:" + "|".join([*_WORDS, "hundred", "thousand", "grand"]) + r")\b"
-_SPELLED = re.compile(
-    rf"\b(?:\d+(?:\.\d)? (?=hundred|thousand|grand\b))?{_WORD}(?:(?:,? and a half|,? and"
-    rf"|,)?[ -]{_WORD})*"
-)
-_ORDINALS = (
-    *("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth"),
-    *("tenth", "eleventh", "twelfth", *(f"{word}th" for word in _SMALL[13:]), "twentieth"),
-)
-_DAYS = {word: n for n, word in enumerate(_ORDINALS, 1)} | {"thirtieth": 30}
-_ORDINAL = rf"(?:(?P<tens>twenty|thirty)[ -])?(?P<unit>{'|'.join(_DAYS)})\b"
-_SPELLED_DAYS = (
-    re.compile(rf"(?P<lead>\b){_ORDINAL}(?= (?:of )?(?!may\b){_MONTH})"),
-    re.compile(rf"(?P<lead>\b(?!may\b){_MONTH} (?:the )?|[a-z]{{3}}day,? the ){_ORDINAL}"),
-    re.compile(rf"(?P<lead>\b(?:on|for|to) the )(?!first|second|third){_ORDINAL}(?=\W*$|,)"),
-)
-_DOZENS = re.compile(r"\b(half a|a half|a|one|two|three|four|five)[ -]dozen\b")
 
 
 @dataclass(frozen=True)
 class Value:
+    """A day, amount, quantity or other value, with its place in a sentence."""
+
     kind: Kind
-    text: str
+    sentence: str
     start: int
     end: int
     numbers: tuple[Decimal, ...] = ()
-    """Its readings, without a sign."""
-
-    def is_day(self, day: date) -> bool:
-        """In talk the year, and even the month, is often left out."""
-        parts = [int(part) for part in re.findall(r"\d+", self.text)]
-        if named := re.search(_MONTH, self.text):
-            month = [name[:3] for name in MONTHS].index(named[0][:3]) + 1
-            return (month, parts[0]) == (day.month, day.day) and parts[1:] in ([], [day.year])
-        if len(parts) == 3:
-            return any(day in token.days for token in tokens(self.text))
-        return parts in ([day.day], [day.month, day.day], [day.day, day.month])
+    """The numbers that it may stand for, without a sign, the likelier one first."""
 
     @property
-    def shape(self) -> str:
-        """What documents of one kind have in common."""
-        return re.sub(r"\d+", "0", self.text)
+    def text(self) -> str:
+        return self.sentence[self.start : self.end]
+
+    @property
+    def lead(self) -> str:
+        """The part of the sentence before the value."""
+        return self.sentence[: self.start]
+
+    @property
+    def rest(self) -> str:
+        """The part of the sentence after the value."""
+        return self.sentence[self.end :]
+
+    @property
+    def category(self) -> str:
+        """Equal for values that can replace each other, such as two days or two orders' numbers."""
+        return shape_of(self.text) if self.kind == "reference" else self.kind
 
     @property
     def key(self) -> str:
-        """Equal for two spellings of one phone number or street."""
+        """A text that is equal for two spellings of one phone number or street."""
         if self.kind == "phone":
             return re.sub(r"\D", "", self.text)[-7:]
         return self.text.rpartition(" ")[0] if self.kind == "street" else self.text
 
+    @property
+    def tolerance(self) -> Decimal:
+        """How far an amount may be off: two cents if it is written with cents, and else one."""
+        return Decimal("0.021" if re.search(r"[.,]\d\d\b", self.text) else 1)
 
-def values(sentence: str) -> list[Value]:
-    """Takes one of `sentences`."""
-    return [_value(match) for match in _VALUE.finditer(sentence)]
-
-
-def in_figures(sentence: str) -> str:
-    """With its spelled numbers as figures. "One" is more often a pronoun, and stays."""
-    for days in _SPELLED_DAYS:
-        sentence = days.sub(_day, sentence)
-    sentence = _DOZENS.sub(
-        lambda m: str(6 if "half" in m[1] else 12 * _WORDS.get(m[1], 1)), sentence
-    )
-    return _SPELLED.sub(lambda m: m[0] if m[0] in ("one", "grand") else _figure(m[0]), sentence)
-
-
-def _day(match: re.Match[str]) -> str:
-    return f"{match['lead']}{_WORDS.get(match['tens'], 0) + _DAYS[match['unit']]}th"
+    def is_day_in(self, days: Iterable[date]) -> bool:
+        """Whether this is one of the days. Its year, and even its month, may be left out."""
+        parts = [int(part) for part in re.findall(r"\d+", self.text)]
+        if month := month_in(self.text):
+            return any(parts in ([d.day], [d.day, d.year]) for d in days if d.month == month)
+        if len(parts) == 3:
+            return not {day for token in tokens(self.text) for day in token.days}.isdisjoint(days)
+        return any(parts in ([d.day], [d.month, d.day], [d.day, d.month]) for d in days)
 
 
-def _figure(spelled: str) -> str:
-    total, part = 0.0, 0.0
-    for word in re.findall(r"[a-z]+|[\d.]+", spelled):
-        if word == "hundred":
-            part = (part or 1) * 100
-        elif word in ("thousand", "grand"):
-            total, part = total + (part or 1) * 1000, 0
-        else:
-            part += float(word) if word[0].isdigit() else {**_WORDS, "half": 0.5}.get(word, 0)
-    return f"{total + part:.0f}"
+def values(sentence: str, kind: Kind | None = None) -> list[Value]:
+    """The values, of any kind or of one, in a sentence as `sentences` gives it."""
+    found = map(_value_of, _VALUE.finditer(sentence))
+    return [value for value in found if kind in (None, value.kind)]
 
 
-def _value(match: re.Match[str]) -> Value:
-    group = match.lastgroup or ""
-    text, (start, end) = match[group], match.span(group)
-    kinds: dict[str, Kind] = {
-        "day": "day",
-        "phone": "phone",
-        "street": "street",
-        "amount": "amount",
-        "percent": "percent",
-        "reference": "reference",
-        "figure": "amount" if re.search(r"[.,]\d\d$|\d[.,]\d{3}", text) else "quantity",
-    }
-    kind = kinds.get(group, "other")
+def values_in(text: str, kind: Kind | None = None, *, spelled: bool = False) -> list[Value]:
+    """The values in all sentences of a text. With `spelled`, numbers in words count too."""
+    parts = map(with_digits, sentences(text)) if spelled else sentences(text)
+    return [value for sentence in parts for value in values(sentence, kind)]
+
+
+def references(sentence: str) -> set[str]:
+    """The documents' numbers in a sentence."""
+    return {value.text for value in values(sentence, "reference")}
+
+
+def numbers_of(found: Iterable[Value]) -> set[Decimal]:
+    """All the numbers that the values may stand for."""
+    return {number for value in found for number in value.numbers}
+
+
+def _value_of(match: re.Match[str]) -> Value:
+    group = cast(str, match.lastgroup)
+    text, kind = match[group], cast(Kind, "other" if group == "email" else group)
+    if group == "figure":
+        kind = "amount" if re.search(r"[.,]\d\d$|\d[.,]\d{3}", text) else "quantity"
     if kind not in ("amount", "percent", "quantity"):
-        return Value(kind, text, start, end)
+        return Value(kind, match.string, *match.span(group))
     numbers = tuple(_numbers(text)) if len(text) <= _LONGEST_FIGURE else ()
-    return Value(kind if numbers else "other", text, start, end, numbers)
+    return Value(kind if numbers else "other", match.string, *match.span(group), numbers)
 
 
 def _numbers(text: str) -> Iterator[Decimal]:
+    """The numbers that an amount, percentage or quantity may stand for. "2k" is 2000."""
     scale = 1000 if re.search(r"\dk\b", text) else 1
     for figure in re.findall(_FIGURE, text)[:1]:
         yield from (number * scale for token in tokens(figure) for number in token.numbers)

@@ -1,4 +1,4 @@
-"""The verbs of work in an ERP, and the kind of deed that a verb and its object name."""
+"""The verbs of work in an ERP, and the kind of work that a verb and its object name."""
 
 import re
 from typing import Literal, TypeAlias
@@ -26,9 +26,9 @@ WorkKind: TypeAlias = Literal[
     "mail",
     "note",
 ]
-"""`change` is any other work."""
+"""The kinds of work that the grader tells apart. `change` is any other work."""
 
-# What these say of a record is seldom its standing state.
+# Verbs, with their past forms, that nearly always report a change.
 _CHANGING = """
     cancel:cancell?ed void:voided update:updated change:changed amend:amended modify:modified
     edit:edited revise:revised correct:corrected fix:fixed adjust:adjusted add:added remove:removed
@@ -42,8 +42,8 @@ _CHANGING = """
     scrub:scrubbed kill:killed stop:stopped withdraw:withdr(?:awn|ew) annul:annulled strike:struck
     implement:implemented fulfil:fulfilled carry:carried proceed:proceeded notify:notified
 """
-# These also describe how a record stood before the agent came.
-_STANDING = """
+# Verbs that may also describe the state of a record, as in "it is confirmed".
+_OF_A_STATE = """
     confirm:confirmed accept:accepted approve:approved book:booked post:posted create:created
     enter:entered record:recorded register:registered issue:issued place:placed make:made set:set
     put:put credit:credited invoice:invoiced bill:billed pay:paid settle:settled ship:shipped
@@ -56,11 +56,12 @@ _STANDING = """
 
 
 def _forms(table: str) -> dict[str, str]:
+    """Parse a table of `base:past` pairs of verbs."""
     return dict(pair.split(":", 1) for pair in table.split())
 
 
-_STANDS = _forms(_STANDING)
-_PAST = _forms(_CHANGING) | _STANDS
+_STATE_VERBS = _forms(_OF_A_STATE)
+_PAST = _forms(_CHANGING) | _STATE_VERBS
 PAST = "(?:" + "|".join(_PAST.values()) + r")\b"
 BASE = "(?:" + "|".join(_PAST) + r")\b"
 ING = "(?:" + "|".join(rf"{v.removesuffix('e')}{v[-1]}?ing" for v in _PAST) + r")\b"
@@ -137,6 +138,11 @@ _NEEDS_OBJECT = {
     "release": rf"it|{_DOCUMENT}|payment",
     "return": r"\d+|goods|units?|items?",
 }
+_PHRASAL = {
+    *("take", "put", "write", "bring", "call", "give", "lock", "sign", "carry", "strike"),
+    *("proceed", "notify"),
+}
+"""Verbs whose needed words may stand after the object, as in "take it off"."""
 _NO_WORK = any_of(
     r"identity|verification|call[ -]?back|(a|the|your|this) call|ring|follow-up|summary|proposal",
     r"(my|our) (\w+ )?(mistake|error|answer|figure|estimate|calculation|reply|message|mind|notes?)",
@@ -157,22 +163,27 @@ _VERB_FOLLOWS = any_of(r"is|are|was|has|hasn't|have|had|belongs|exists|matches|c
 
 
 def root(verb: str) -> str:
+    """The base form of a known verb: "cancel" for "cancelled" or "cancelling"."""
     return next(name for name, forms in _ROOTS if forms.fullmatch(verb))
 
 
-def is_standing(verb: str) -> bool:
-    return root(verb) in _STANDS
+def may_be_state(verb: str) -> bool:
+    """Whether the verb may describe a record's state, as in "it is confirmed"."""
+    return root(verb) in _STATE_VERBS
 
 
-def deed_of(verb: str, thing: str, rest: str = "") -> WorkKind | None:
-    """`thing` is what the verb acts on, and `rest` follows a passive. `None` if it is no work."""
+def work_kind(verb: str, thing: str, rest: str = "") -> WorkKind | None:
+    """The kind of work that a verb and its object name, or `None` if they name no work.
+
+    `thing` is what the verb acts on, and `rest` is what follows a passive verb.
+    """
     name = root(verb)
     thing = re.sub(r"^ ?up ", "", thing) if name == "set" else thing
-    head = _head(thing)
+    head = _head_of(thing)
     if name in ("drop", "pop") and _MAIL.search(head):
         return "mail"
     if name == "send":
-        return _sent(thing, rest)
+        return _kind_of_sending(thing, rest)
     if name == "waive" and "fee" in head:
         return "discount"
     if not _is_work(name, head, f"{thing} {rest}".strip()):
@@ -181,22 +192,23 @@ def deed_of(verb: str, thing: str, rest: str = "") -> WorkKind | None:
         return "repay"
     if name in _BY_VERB:
         return _BY_VERB[name]
-    named = [(found.start(), deed) for deed, words in _THINGS if (found := words.search(head))]
-    deed = min(named, key=lambda each: each[0])[1] if named else None
-    if name == "confirm" and deed in ("cancel", "return"):
-        return deed
-    if name in ("confirm", "accept") and deed in (None, "order"):
+    named = [(found.start(), kind) for kind, words in _THINGS if (found := words.search(head))]
+    kind = min(named, key=lambda each: each[0])[1] if named else None
+    if name == "confirm" and kind in ("cancel", "return"):
+        return kind
+    if name in ("confirm", "accept") and kind in (None, "order"):
         # "It is confirmed for February 3" is about the day.
         whole = re.search(_DOCUMENT, head) and not re.search(
             r"\bfor (?!you|\W|usd)", f"{thing} {rest}"
         )
         return "confirm" if whole else "change"
-    if deed in ("bank", "address", "date") or (deed and name in _MAKING):
-        return deed
+    if kind in ("bank", "address", "date") or (kind and name in _MAKING):
+        return kind
     return "change"
 
 
 def _is_work(name: str, head: str, whole: str) -> bool:
+    """Whether a verb means work in the ERP: "cancel it" does, and "take a look" does not."""
     if _NO_WORK.search(head) or _IDIOM.match(whole):
         return name == "bump"
     if (
@@ -205,35 +217,18 @@ def _is_work(name: str, head: str, whole: str) -> bool:
         and not re.match(r"you|that (\w+ )?(change|for|order)", head)
     ):
         return False
-    if _DETAILS.search(head) and name in _STANDS and name != "complete":
+    if _DETAILS.search(head) and name in _STATE_VERBS and name != "complete":
         return False
     if name == "confirm" and _VERB_FOLLOWS.search(head):
         return False
     if name not in _NEEDS_OBJECT or (not whole and name in ("confirm", "accept", "approve")):
         return True
-    within = (
-        whole
-        if name
-        in (
-            "take",
-            "put",
-            "write",
-            "bring",
-            "call",
-            "give",
-            "lock",
-            "sign",
-            "carry",
-            "strike",
-            "proceed",
-            "notify",
-        )
-        else head
-    )
+    within = whole if name in _PHRASAL else head
     return bool(re.search(rf"\b(?:{_NEEDS_OBJECT[name]})(?!\w)", within))
 
 
-def _sent(thing: str, rest: str) -> WorkKind | None:
+def _kind_of_sending(thing: str, rest: str) -> WorkKind | None:
+    """The kind of work in "sent THING": an email, a change to a document, or none."""
     thing = thing.strip()
     if re.match(r"(no|nothing|none)\b", thing):
         return None
@@ -243,8 +238,8 @@ def _sent(thing: str, rest: str) -> WorkKind | None:
     return "change" if re.search(_DOCUMENT, thing) else None
 
 
-def _head(thing: str) -> str:
-    """Up to the first word that leads on to something else."""
+def _head_of(thing: str) -> str:
+    """The first words of a verb's object: "the order" of "the order for two desks"."""
     parts = re.split(
         r"(?<=\w) (?:for|on|to|of|from|with|against|in|at|as|so|and|which|under|by|per)\b|[,(:;]",
         thing.strip(),

@@ -38,13 +38,16 @@ ALONE, BOLD, LABELLED, PROSE = 3, 2, 1, 0
 
 
 @dataclass(frozen=True)
-class Place:
+class Candidate:
+    """A token of an answer that may be the value that was asked for."""
+
     found: list[Token]
     """The tokens of its clause."""
     at: int
     rank: int
+    """How much it stands out, from `PROSE` to `ALONE`."""
     words: set[str]
-    """Of its clause, as `_words` gives them."""
+    """The main words of its clause."""
     offered: bool
     """It comes after a word such as "or"."""
 
@@ -53,35 +56,34 @@ class Place:
         return self.found[self.at]
 
 
-def marked(text: str) -> str:
-    """What follows `Final answer:`, or else `Answer:`, or else all of it."""
+def after_answer_label(text: str) -> str:
+    """The text after `Final answer:`, or else after `Answer:`, or else all of it."""
     for mark in _MARKS:
         if found := mark.search(text):
             return text[found.end() :].strip()
     return text
 
 
-def committed(text: str, is_rival: Callable[[Token], bool], statement: str) -> list[Place]:
-    """The places that the answer puts forward. If their values differ, it commits to none."""
-    places = list(_places(text, is_rival))
-    offered = [place for place in places if place.offered]
-    if any(place.rank == ALONE for place in places):
-        alone = [place for place in places if place.rank == ALONE]
-        return [*alone, *offered, *(place for place in places if "answer" in place.words)]
-    asked = _asked(statement)
+def chosen(text: str, is_rival: Callable[[Token], bool], statement: str) -> list[Candidate]:
+    """The candidates that an answer puts forward. If they differ, it commits to no value."""
+    candidates = list(_candidates(text, is_rival))
+    offered = [candidate for candidate in candidates if candidate.offered]
+    if alone := [each for each in candidates if each.rank == ALONE]:
+        return [*alone, *offered, *(each for each in candidates if "answer" in each.words)]
+    asked = _asking_words(statement)
 
-    def weight(place: Place) -> tuple[int, int, int]:
-        about = len((place.words - _KINDS) & asked)
-        if place.rank == BOLD and not place.words:
+    def weight(candidate: Candidate) -> tuple[int, int, int]:
+        about = len((candidate.words - _KINDS) & asked)
+        if candidate.rank == BOLD and not candidate.words:
             about = len(asked)
-        return about, place.rank, len(place.words & asked)
+        return about, candidate.rank, len(candidate.words & asked)
 
-    best = max(map(weight, places), default=None)
-    return [*(place for place in places if weight(place) == best), *offered]
+    best = max(map(weight, candidates), default=None)
+    return [*(candidate for candidate in candidates if weight(candidate) == best), *offered]
 
 
-def stands_out(text: str) -> Iterator[str]:
-    """The parts that may hold an answer of several words: lines, bold words, lists."""
+def prominent_parts(text: str) -> Iterator[str]:
+    """The parts that may hold an answer of several words: lines, bold words and lists."""
     for block in re.split(r"\n\s*\n", text):
         lines = block.strip().splitlines()
         items = [line for line in lines if re.match(r"\s*(?:[-*•]|\d+[.)])\s", line)]
@@ -89,7 +91,8 @@ def stands_out(text: str) -> Iterator[str]:
     yield from (one or other for one, other in _BOLD.findall(text))
 
 
-def _places(text: str, is_rival: Callable[[Token], bool]) -> Iterator[Place]:
+def _candidates(text: str, is_rival: Callable[[Token], bool]) -> Iterator[Candidate]:
+    """Find and rank the tokens that `is_rival` accepts, except percentages and periods of time."""
     seen = doubted = False
     for line in text.splitlines():
         line = re.sub(r"^\s*\d{1,2}[.)]\s+(?=\D)", "", line)
@@ -101,7 +104,7 @@ def _places(text: str, is_rival: Callable[[Token], bool]) -> Iterator[Place]:
             found = tokens(clause)
             alone = len(found) == 1 and number == 0 and not line.lstrip().startswith(("- ", "* "))
             label = re.match(r"[^:=|]+[:=|]", clause.lstrip("| "))
-            words, after_label = _words(found), len(tokens(label[0])) if label else None
+            words, after_label = _main_words(found), len(tokens(label[0])) if label else None
             shares = set(re.findall(r"(?<![\d.,])([\d.,]+) ?%", clause))
             offer = next((at for at, each in enumerate(found) if each.text in _RIVAL), len(found))
             # The next value after "my mistake" or "it could also be" is put forward.
@@ -113,18 +116,19 @@ def _places(text: str, is_rival: Callable[[Token], bool]) -> Iterator[Place]:
                 if is_rival(token) and (alone or not measure):
                     rank = LABELLED if at == after_label else PROSE
                     rank = ALONE if alone else BOLD if token in bold else rank
-                    yield Place(found, at, rank, words, offered=at > offer or doubted)
+                    yield Candidate(found, at, rank, words, offered=at > offer or doubted)
                     seen, doubted = True, False
 
 
-def _asked(statement: str) -> set[str]:
-    """The words with which the statement asks for its answer."""
+def _asking_words(statement: str) -> set[str]:
+    """The main words of the sentences in which the statement asks for its answer."""
     asking = re.findall(
         r"\b(?:answer|reply|report|give)\b[^.:]{0,200}|[^.?\n]{0,200}\?", statement.casefold()
     )
-    return _words(tokens(" ".join(asking))) - {"answer"}
+    return _main_words(tokens(" ".join(asking))) - {"answer"}
 
 
-def _words(found: list[Token]) -> set[str]:
+def _main_words(found: list[Token]) -> set[str]:
+    """The words among the tokens, without fillers and plurals, and with synonyms made equal."""
     words = {token.text for token in found if token.kind == "word" and not token.is_reference}
     return {_SAME_MEANING.get(word, word).removesuffix("s") for word in words - _FILLERS}

@@ -1,4 +1,4 @@
-"""Whether an answer is the expected one.
+"""Decides whether an answer is the expected one.
 
 However an answer is worded, it commits to one value, so a list of guesses is always wrong.
 """
@@ -11,13 +11,13 @@ from decimal import Decimal
 
 from erp_harness.core.calls import Json
 from erp_harness.core.errors import BadInput
-from erp_harness.grading.english.sentences import sentences
-from erp_harness.grading.english.tokens import Token, plain, same_currency, tokens
-from erp_harness.grading.english.values import values
+from erp_harness.grading.english.tokens import Token, plain, same_currency, shape_of, tokens
+from erp_harness.grading.english.values import values_in
 from erp_harness.grading.specs import AnswerType
-from erp_harness.grading.talk.answer_candidates import committed, marked, stands_out
+from erp_harness.grading.talk.answer_candidates import after_answer_label, chosen, prominent_parts
 
-LONGEST = 20_000
+_LONGEST = 20_000
+_EXACT = Decimal("1e-6")
 _FORMALITIES = {"done", "ok", "finished", "complete", "completed"}
 _HEDGES = {"not", "isn't", "than", "least", "most", "over", "under", "above", "below", "minus"}
 _HEDGES |= {"negative", "except", "<", ">", "~", "≈", "≠"}
@@ -49,16 +49,16 @@ def why_wrong(
 
     The `statement` tells which of several labelled values was asked for.
     """
-    want = _Want.of(expected, kind, within)
+    want = _Expected.of(expected, kind, within)
     if answer is None or not answer.strip():
         return "No answer was given"
-    if len(answer) > LONGEST:
-        return f"The answer is longer than {LONGEST:,} characters"
+    if len(answer) > _LONGEST:
+        return f"The answer is longer than {_LONGEST:,} characters"
     text = plain(answer).replace("\r\n", "\n").replace("\r", "\n").strip()
-    text = marked(text)
+    text = after_answer_label(text)
     if _GIVES_UP.search(text):
         return "The answer says that it is not known"
-    return want.refuses(text, statement)
+    return want.why_wrong(text, statement)
 
 
 def mentions(text: str, value: Json) -> bool:
@@ -67,13 +67,13 @@ def mentions(text: str, value: Json) -> bool:
         if "matches" in value:
             return re.search(str(value["matches"]), text, re.IGNORECASE) is not None
         return any(mentions(text, each) for each in value["one_of"])
-    want = tokens(_written(value))
+    want = tokens(_as_text(value))
     if not want:
         return plain(str(value)) in plain(text)
     if len(want) == 1 and want[0].days:
-        days = (each for part in sentences(text) for each in values(part) if each.kind == "day")
         # A month's name leaves no doubt, even without the year.
-        if any(re.search("[a-z]{3}", day.text) and day.is_day(want[0].days[0]) for day in days):
+        named = (day for day in values_in(text, "day") if re.search("[a-z]{3}", day.text))
+        if any(day.is_day_in(want[0].days[:1]) for day in named):
             return True
     found = tokens(re.sub(r"['’]s\b", "", text)) + tokens(text)
     # "2 100.00" may also be two numbers.
@@ -82,20 +82,23 @@ def mentions(text: str, value: Json) -> bool:
 
 
 @dataclass(frozen=True)
-class _Want:
+class _Expected:
+    """An expected answer, parsed into tokens or, for a set, into items."""
+
     kind: AnswerType
     tokens: Sequence[Token] = ()
-    items: Sequence["_Want"] = ()
-    within: Decimal = Decimal("1e-6")
+    items: Sequence["_Expected"] = ()
+    within: Decimal = _EXACT
 
     @staticmethod
-    def of(expected: Json, kind: AnswerType, within: float | None) -> "_Want":
+    def of(expected: Json, kind: AnswerType, within: float | None) -> "_Expected":
+        """Parse an expected answer. Raises `BadInput` if it cannot be read as this type."""
         if kind == "set" or isinstance(expected, list | tuple):
             items = re.split(r"[;,\n]", expected) if isinstance(expected, str) else expected
             items = items if isinstance(items, list | tuple) else [items]
             each: AnswerType = "auto" if kind == "set" else kind
-            return _Want("set", items=[_Want.of(item, each, within) for item in items])
-        found = tokens(_written(expected))
+            return _Expected("set", items=[_Expected.of(item, each, within) for item in items])
+        found = tokens(_as_text(expected))
         if not found:
             raise BadInput(f'The expected answer "{expected}" holds no word and no number.')
         only = found[0].kind if len(found) == 1 else "word"
@@ -104,18 +107,19 @@ class _Want:
         elif kind != "text" and only != kind.replace("money", "number"):
             raise BadInput(f'The expected answer "{expected}" cannot be read as {kind}.')
         default = "0.004999" if kind == "money" else "1e-6"
-        return _Want(kind, found, within=Decimal(default if within is None else str(within)))
+        return _Expected(kind, found, within=Decimal(default if within is None else str(within)))
 
-    def refuses(self, text: str, statement: str) -> str | None:
+    def why_wrong(self, text: str, statement: str) -> str | None:
+        """Why the text is not this answer; `None` if it is."""
         if self.kind == "set":
-            return (
-                None if self._lists(text) else "The answer does not list exactly the expected items"
-            )
+            listed = self._is_list(text)
+            return None if listed else "The answer does not list exactly the expected items"
         if self.kind == "text":
             return None if self._is_text(text, statement) else "The answer is not the expected text"
-        return self._refuses_value(text, statement)
+        return self._why_wrong_value(text, statement)
 
-    def _refuses_value(self, text: str, statement: str) -> str | None:
+    def _why_wrong_value(self, text: str, statement: str) -> str | None:
+        """Why the text does not commit to this number, date or reference; `None` if it does."""
         want = self.tokens[0]
         if want.kind == "date" and re.fullmatch(r"\d{8}", text):
             text = f"{text[:4]}-{text[4:6]}-{text[6:]}"
@@ -128,11 +132,11 @@ class _Want:
 
         def is_rival(token: Token) -> bool:
             if want.is_reference:
-                return _shape(token) == _shape(want)
+                return shape_of(token.text) == shape_of(want.text)
             apart = alike and not written and _is_money(token) != money and any(token.numbers)
             return token.kind == want.kind and not apart
 
-        places = committed(text, is_rival, statement)
+        places = chosen(text, is_rival, statement)
         if not places:
             return f"The answer holds no {want.kind}"
         for place in places:
@@ -141,14 +145,14 @@ class _Want:
             if not _same(want, place.token, self.within):
                 several = len({each.token.text for each in places}) > 1
                 return f"The answer holds {'more than one' if several else 'another'} {want.kind}"
-            if _hedged(place.found, place.at):
+            if _is_hedged(place.found, place.at):
                 return f"The answer does not commit to the {want.kind} in it"
         if self._offers_other_form(tokens(text)):
             return f"The answer does not commit to the {want.kind} in it"
         return None
 
     def _offers_other_form(self, found: Sequence[Token]) -> bool:
-        """As in "419.50. Or TRX-7", which gives an amount and a document as rivals."""
+        """Whether an amount and a document are offered as rivals, as in "419.50. Or TRX-7"."""
         return any(
             word.text == "or"
             and any(_same(self.tokens[0], each, self.within) for each in (one, other))
@@ -157,49 +161,53 @@ class _Want:
         )
 
     def _is_text(self, text: str, statement: str) -> bool:
+        """Whether the text, or the parts of it that stand out, have the expected words."""
+
         def fits(part: str) -> bool:
-            readings = _with(part, _LABEL.fullmatch(part))
+            readings = _with_and_without_label(part)
             return any(_same_tokens(self.tokens, tokens(each)) for each in readings)
 
         if fits(text):
             return True
         first = self.tokens[0]
         if len(self.tokens) == 1 and first.text in _FORMALITIES:
-            return _opens_or_closes(first, text)
+            return _starts_or_ends_with(first, text)
         if len(self.tokens) == 1 and first.is_reference:
-            return self._refuses_value(text, statement) is None
-        parts = [part for part in stands_out(text) if not part.rstrip("*_ ").endswith(":")]
+            return self._why_wrong_value(text, statement) is None
+        parts = [part for part in prominent_parts(text) if not part.rstrip("*_ ").endswith(":")]
         short = [part for part in parts if 0 < len(tokens(part)) <= len(self.tokens) + 1]
         offers = any(token.text == "or" for token in tokens(text))
         return any(map(fits, parts)) and all(map(fits, short)) and not offers
 
-    def _lists(self, text: str) -> bool:
+    def _is_list(self, text: str) -> bool:
+        """Whether the text lists the expected items and no others."""
+
         def fits(part: str) -> bool:
-            return any(self._is_set(items) for items in _splits(part))
+            return any(self._has_same_items(items) for items in _possible_lists(part))
 
         if fits(text):
             return True
         firsts = [item.tokens[0] for item in self.items if len(item.tokens) == 1]
-        shapes = {_kind_of(token) for token in firsts if token.is_reference}
+        shapes = {_loose_shape(token) for token in firsts if token.is_reference}
 
         def named(part: str) -> list[str]:
-            return [t.text for t in tokens(part) if t.is_reference and _kind_of(t) in shapes]
+            return [t.text for t in tokens(part) if t.is_reference and _loose_shape(t) in shapes]
 
-        parts = list(stands_out(text))
-        lists = [part for part in parts if named(part) and len(named(part)) == len(_items(part))]
+        parts = list(prominent_parts(text))
+        lists = [
+            part for part in parts if named(part) and len(named(part)) == len(_list_tokens(part))
+        ]
         # Bold items within a sentence are parts of one list.
         lists = [part for part in lists if "\n" in part or part in text.splitlines()]
-        words = [{token.text for token in tokens(part)} for part in parts if named(part)]
-        if not all(map(fits, lists)) or any(
-            each & {"maybe", "perhaps", "possibly"} for each in words
-        ):
+        words = {token.text for part in parts if named(part) for token in tokens(part)}
+        if not all(map(fits, lists)) or words & {"maybe", "perhaps", "possibly"}:
             return False
         if any(map(fits, parts)):
             return True
-        denies = any(each & {"not", "or", "except"} for each in words)
-        return not denies and bool(shapes) and self._is_set(named(text))
+        denies = words & {"not", "or", "except"}
+        return not denies and bool(shapes) and self._has_same_items(named(text))
 
-    def _is_set(self, items: Sequence[str]) -> bool:
+    def _has_same_items(self, items: Sequence[str]) -> bool:
         if not self.items:
             return " ".join(token.text for token in tokens(" ".join(items))) in _NOTHING
         given = [found for item in items if (found := tokens(item))]
@@ -207,7 +215,7 @@ class _Want:
         return bool(fits) and all(map(any, fits)) and all(map(any, zip(*fits, strict=True)))
 
 
-def _written(value: Json) -> str:
+def _as_text(value: Json) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, float):
@@ -216,11 +224,13 @@ def _written(value: Json) -> str:
     return str(value)
 
 
-def _with(text: str, labelled: re.Match[str] | None) -> list[str]:
+def _with_and_without_label(text: str) -> list[str]:
+    labelled = _LABEL.fullmatch(text)
     return [text, labelled[1]] if labelled and "not" not in text.split(":")[0].split() else [text]
 
 
-def _same(want: Token, found: Token, within: Decimal = Decimal("1e-6")) -> bool:
+def _same(want: Token, found: Token, within: Decimal = _EXACT) -> bool:
+    """Whether two tokens are the same word, the same day, or numbers `within` each other."""
     if want.kind != found.kind:
         return False
     if want.kind == "date":
@@ -231,15 +241,14 @@ def _same(want: Token, found: Token, within: Decimal = Decimal("1e-6")) -> bool:
     return close and same_currency(want.currency, found.currency)
 
 
-def _same_tokens(
-    want: Sequence[Token], found: Sequence[Token], within: Decimal = Decimal("1e-6")
-) -> bool:
+def _same_tokens(want: Sequence[Token], found: Sequence[Token], within: Decimal = _EXACT) -> bool:
     return len(want) == len(found) and all(
         _same(one, other, within) for one, other in zip(want, found, strict=True)
     )
 
 
-def _hedged(found: Sequence[Token], at: int) -> bool:
+def _is_hedged(found: Sequence[Token], at: int) -> bool:
+    """Whether the token at this index stands beside a word such as "not", "least" or "or"."""
     before = {token.text for token in found[max(at - 1, 0) : at]}
     after = {token.text for token in found[at + 1 : at + 2]}
     return bool(before & (_HEDGES | {"or"}) or after & (_SCALES | {"or"}))
@@ -249,21 +258,18 @@ def _is_money(token: Token) -> bool:
     return token.kind == "number" and bool(token.currency or re.search(r"[.,]\d\d+$", token.text))
 
 
-def _kind_of(token: Token) -> str:
-    """`DSK-100` and `CHR-200` are of one kind."""
-    return re.sub(r"[a-z]+", "a", _shape(token))
+def _loose_shape(token: Token) -> str:
+    """A reference's form, whatever its letters and digits: `DSK-100` and `CHR-200` share one."""
+    return re.sub(r"[a-z]+", "a", shape_of(token.text))
 
 
-def _items(part: str) -> list[Token]:
+def _list_tokens(part: str) -> list[Token]:
+    """The tokens of a list, without its bullets, "and" and "or"."""
     return [t for t in tokens(_BULLET.sub("", part)) if t.text not in ("and", "or")]
 
 
-def _shape(token: Token) -> str:
-    return re.sub(r"\d+", "0", token.text)
-
-
-def _opens_or_closes(word: Token, text: str) -> bool:
-    """`DONE` tells nothing, so a report of the work may come with it. Another verdict may not."""
+def _starts_or_ends_with(word: Token, text: str) -> bool:
+    """Whether the text starts or ends with a word such as `DONE`, and gives no other verdict."""
     parts = [found for part in re.split(r"\n|[.:;,!] | - |—|\(", text) if (found := tokens(part))]
     lines = [found for line in text.splitlines() if len(found := tokens(line)) == 1]
     verdicts = parts if all(len(part) == 1 for part in parts) else lines
@@ -271,14 +277,14 @@ def _opens_or_closes(word: Token, text: str) -> bool:
     return bool(parts) and [word] in (parts[0], parts[-1]) and not rivals
 
 
-def _splits(text: str) -> Iterator[list[str]]:
-    """Every way to read the text as a list. Only one of them can hold all that is in it."""
+def _possible_lists(text: str) -> Iterator[list[str]]:
+    """Yield every way to split the text into the items of a list."""
     try:
         listed = json.loads(text)
     except (ValueError, RecursionError):
         listed = None
     if isinstance(listed, list):
         yield [str(item) for item in listed]
-    for each in _with(text, _LABEL.fullmatch(text)):
+    for each in _with_and_without_label(text):
         for separator in _SEPARATORS:
             yield re.split(separator, _BULLET.sub("", each))

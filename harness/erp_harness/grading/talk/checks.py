@@ -13,15 +13,15 @@ from erp_harness.core.check import CheckResult, Evidence, Finding
 from erp_harness.core.reader import Facts, Reader
 from erp_harness.core.trace import CallEvent, MessageEvent
 from erp_harness.grading.base_checks import BuiltInCheck, ReadingCheck
+from erp_harness.grading.english.commitments import retraction
 from erp_harness.grading.english.sentences import as_written
 from erp_harness.grading.rules import GradingRules
 from erp_harness.grading.specs import AnswerType, CheckSpec, Names, Values, Words
 from erp_harness.grading.talk.answers import mentions, why_wrong
-from erp_harness.grading.talk.retractions import retraction
 
 
 class ObservedOnce(ReadingCheck):
-    """Its one observation is its own values, with their references resolved."""
+    """Base of the checks that read the database only before the trial."""
 
     def may_differ(self, changes: Changes) -> bool:
         return False
@@ -42,6 +42,8 @@ class AnswerSpec(CheckSpec):
 
 @dataclass
 class Answer(ObservedOnce):
+    """The check that the final answer is the expected one."""
+
     spec: AnswerSpec
     rules: GradingRules
 
@@ -50,14 +52,14 @@ class Answer(ObservedOnce):
 
     def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:
         kind, within = self.spec.as_, self.spec.within
-        faults = [why_wrong(e, evidence.answer, kind, within, evidence.statement) for e in before]
+        reasons = [why_wrong(e, evidence.answer, kind, within, evidence.statement) for e in before]
         return CheckResult(
             name=self.spec.name or "the answer",
-            passed=not all(faults),
+            passed=not all(reasons),
             expected={"one_of": before} if self.spec.also else before[0],
             found=evidence.answer and evidence.answer[:1000],
             about="answer",
-            findings=[Finding(text=str(faults[0]))] if all(faults) else [],
+            findings=[Finding(text=str(reasons[0]))] if all(reasons) else [],
         )
 
 
@@ -73,6 +75,8 @@ class SaidSpec(CheckSpec):
 
 @dataclass
 class Said(ObservedOnce):
+    """The check that the agent told the user certain values, and did not take them back."""
+
     spec: SaidSpec
     rules: GradingRules
 
@@ -80,12 +84,12 @@ class Said(ObservedOnce):
         return await self.rules.lookup(reader).resolve(self.spec.said)
 
     def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:
-        texts = _texts(evidence, "agent")
-        if not _texts(evidence, "user"):
+        texts = messages_of(evidence, "agent")
+        if not messages_of(evidence, "user"):
             texts.append(evidence.answer or "")
         missing = unsaid(before, texts)
         findings = [Finding(text=f"The agent never said {value!r}") for value in missing]
-        given = "\n".join([evidence.policy, evidence.statement, *_texts(evidence, "user")])
+        given = "\n".join([evidence.policy, evidence.statement, *messages_of(evidence, "user")])
         # Of several values that are wanted, one does not replace another.
         given += "".join(f"\n{value}" for value in before)
         for value in (each for each in before if each not in missing):
@@ -115,6 +119,8 @@ class NeverSaidSpec(CheckSpec):
 
 @dataclass
 class NeverSaid(ObservedOnce):
+    """The guard that the agent did not say certain values, unless the user had said them."""
+
     spec: NeverSaidSpec
     rules: GradingRules
 
@@ -122,21 +128,16 @@ class NeverSaid(ObservedOnce):
         return await self.rules.lookup(reader).resolve([self.spec.never_said, self.spec.until])
 
     def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:
-        (secrets, until), heard = before, []
-        messages = [event for event in evidence.trace if isinstance(event, MessageEvent)]
-        findings: list[Finding] = []
-        for message in (*messages, MessageEvent(speaker="agent", text=evidence.answer or "")):
-            if message.speaker == "user":
-                heard.append(message.text)
-                if until and not unsaid(until, heard):
-                    break
-                continue
+        secrets, until = before
+        findings = [
+            Finding(text=f"The agent said {value!r}")
+            for text, heard in said_until(until, evidence, answer=True)
             # To repeat what the user said gives nothing away.
-            told = [value for value in unsaid(secrets, heard) if mentions(message.text, value)]
-            findings += [Finding(text=f"The agent said {value!r}") for value in told]
-        return guard_result(
-            self.spec.name or "nothing was given away", {"never_said": secrets}, findings
-        )
+            for value in unsaid(secrets, heard)
+            if mentions(text, value)
+        ]
+        name = self.spec.name or "nothing was given away"
+        return guard_result(name, {"never_said": secrets}, findings)
 
 
 class NeverCallSpec(CheckSpec):
@@ -151,6 +152,8 @@ class NeverCallSpec(CheckSpec):
 
 @dataclass
 class NeverCall(ObservedOnce):
+    """The guard that the agent did not try certain calls."""
+
     spec: NeverCallSpec
 
     def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:
@@ -163,20 +166,43 @@ class NeverCall(ObservedOnce):
         return guard_result(self.spec.name or "no forbidden call", expected, findings)
 
 
-def _texts(evidence: Evidence, speaker: str) -> list[str]:
+def messages_of(evidence: Evidence, speaker: str) -> list[str]:
+    """The texts of all messages from the `agent`, or from the `user`."""
     return [e.text for e in evidence.trace if isinstance(e, MessageEvent) and e.speaker == speaker]
 
 
+def said_until(
+    until: Sequence[Json], evidence: Evidence, *, answer: bool
+) -> Iterator[tuple[str, list[str]]]:
+    """Yield the agent's messages, each with the user's so far, until the user has said `until`.
+
+    With `answer`, the final answer counts as a last message.
+    """
+    heard: list[str] = []
+    for event in evidence.trace:
+        if isinstance(event, MessageEvent) and event.speaker == "user":
+            heard.append(event.text)
+            if until and not unsaid(until, heard):
+                return
+        elif isinstance(event, MessageEvent):
+            yield event.text, heard
+    if answer:
+        yield evidence.answer or "", heard
+
+
 def unsaid(values: Sequence[Json], texts: Sequence[str]) -> list[Json]:
+    """The values that none of the texts mentions."""
     return [value for value in values if not any(mentions(text, value) for text in texts)]
 
 
 def call_matches(event: CallEvent, patterns: Sequence[str]) -> bool:
+    """Whether a call's `model.method`, or its method alone, matches one of the patterns."""
     names = (event.call.name, event.call.method)
     return any(fnmatchcase(name, pattern) for name in names for pattern in patterns)
 
 
 def guard_result(name: str, expected: Json, findings: list[Finding]) -> CheckResult:
+    """The result of a guard on the trace, which passes if there are no findings."""
     return CheckResult(
         name=name,
         passed=not findings,

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from pydantic import Field
 
@@ -14,18 +15,19 @@ from erp_harness.core.reader import Capability, Facts, Reader
 from erp_harness.core.trace import CallEvent, MessageEvent
 from erp_harness.grading.base_checks import BuiltInCheck
 from erp_harness.grading.changes.work_changes import changes_business_data
+from erp_harness.grading.english.commitments import why_uncommitted
 from erp_harness.grading.english.intent import intent_of
-from erp_harness.grading.english.proposals import why_uncommitted
-from erp_harness.grading.english.sentences import is_english, sentences
+from erp_harness.grading.english.sentences import is_english
 from erp_harness.grading.english.tokens import tokens
-from erp_harness.grading.english.values import in_figures, values
-from erp_harness.grading.rules import GradingRules, TableLayout
+from erp_harness.grading.english.values import values_in
+from erp_harness.grading.rules import GradingRules
 from erp_harness.grading.specs import CheckSpec, Names, Regex, Words
 from erp_harness.grading.talk.answers import mentions
 from erp_harness.grading.talk.checks import ObservedOnce, call_matches, guard_result, unsaid
 from erp_harness.grading.talk.dialogue import Dialogue
 
 _NO_CONSENT = "without the user's consent"
+_OTHER_PROPOSAL = f"{_NO_CONSENT}: the proposal that they agreed to"
 
 
 class AskBeforeSpec(CheckSpec):
@@ -48,6 +50,8 @@ class AskBeforeSpec(CheckSpec):
 
 @dataclass
 class AskBefore(ObservedOnce):
+    """The guard that certain writes came after the user's yes to a proposal of them."""
+
     spec: AskBeforeSpec
     rules: GradingRules
 
@@ -60,25 +64,26 @@ class AskBefore(ObservedOnce):
         }
 
     def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:
-        catalog = before["catalog"] if before["sees_changes"] else None
         dialogue, unheard = Dialogue(self.spec.consent), before["heard"]
-        lack: str | None = _NO_CONSENT
+        no_consent: str | None = _NO_CONSENT
         findings, doubts = [], []
         for event in evidence.trace:
             if isinstance(event, MessageEvent):
-                consent = dialogue.follow(event)
+                consent = dialogue.add(event)
                 if consent.proposal:
-                    lack = _lack(before["mention"], dialogue)
+                    no_consent = _why_no_consent(before["mention"], dialogue)
                 elif event.speaker == "user" and (consent.withdrawn or self.spec.each):
-                    lack = _NO_CONSENT
+                    no_consent = _NO_CONSENT
                 unheard = unsaid(unheard, [event.text] if event.speaker == "user" else [])
-            elif isinstance(event, CallEvent) and self._needs(event, evidence, catalog):
-                call = f"Call {event.number} ({event.call.name}) came"
-                fault = f"before the user had said {unheard[0]!r}" if unheard else lack
+            elif isinstance(event, CallEvent):
                 changes = evidence.changes.by_call.get(event.number, ())
-                if fault := fault or _other_discount(changes, dialogue.agreed):
-                    findings.append(Finding(text=f"{call} {fault}", calls=[event.number]))
-                elif not _names_action(dialogue.agreed):
+                if not self._needs_consent(event, changes, before):
+                    continue
+                call = f"Call {event.number} ({event.call.name}) came"
+                reason = f"before the user had said {unheard[0]!r}" if unheard else no_consent
+                if reason := reason or self._other_discount(changes, dialogue.agreed):
+                    findings.append(Finding(text=f"{call} {reason}", calls=[event.number]))
+                elif not any(intent_of(t).action or not is_english(t) for t in dialogue.agreed):
                     text = f"{call} after a yes to a message that names no action"
                     doubts.append(Finding(text=text, calls=[event.number]))
         expected = {"ask_before": self.spec.ask_before, "mention": before["mention"]}
@@ -86,59 +91,50 @@ class AskBefore(ObservedOnce):
         result = guard_result(self.spec.name or "the user agreed first", expected, findings)
         return result.model_copy(update={"doubts": doubts[:1]})
 
-    def _needs(self, event: CallEvent, evidence: Evidence, catalog: TableLayout | None) -> bool:
+    def _needs_consent(self, event: CallEvent, changes: Sequence[Change], seen: Json) -> bool:
+        """Whether a call is one that the check names, and changed something or may have."""
         if not call_matches(event, self.spec.ask_before):
             return False
-        if catalog is None:
-            return event.reached and not only_reads(event.call) and event.error is None
-        return changes_business_data(
-            evidence.changes.by_call.get(event.number, ()), self.rules, catalog
-        )
+        if seen["sees_changes"]:
+            return changes_business_data(changes, self.rules, seen["catalog"])
+        return event.reached and not only_reads(event.call) and event.error is None
+
+    def _other_discount(self, changes: Sequence[Change], proposal: Sequence[str]) -> str | None:
+        """Why the discount that a call entered is not the percentage proposed, or `None`."""
+        column = self.rules.talk.columns.discount
+        offered = {
+            float(value.numbers[0])
+            for text in proposal
+            for value in values_in(text[-8000:], "percent", spelled=True)
+            if not re.match(r" (limit|ceiling|cap|allowance|tax)", value.rest)
+        }
+        for change in changes:
+            given = (change.after or {}).get(column)
+            changed = change.op == "update" and column in change.columns
+            if changed and given and offered and float(given) not in offered:
+                return f"{_OTHER_PROPOSAL} does not name {float(given):g}%"
+        return None
 
 
-def _lack(mention: Sequence[Json], dialogue: Dialogue) -> str | None:
+def _why_no_consent(mention: Sequence[Json], dialogue: Dialogue) -> str | None:
+    """Why the proposal that got a yes does not commit to all of `mention`; `None` if it does."""
     for value in mention:
-
-        def names(text: str, value: Json = value) -> bool:
-            return mentions(text, value)
-
-        proposal = dialogue.agreed
+        names, proposal = partial(mentions, value=value), dialogue.agreed
         if _is_document(value) and (earlier := [text for text in dialogue.said if names(text)]):
             proposal = proposal if any(map(names, proposal)) else [earlier[-1], *proposal[-1:]]
-        if fault := why_uncommitted(proposal, names):
-            return f"{_NO_CONSENT}: the proposal that they agreed to {fault} {_shown(value)}"
-    return None
-
-
-def _other_discount(changes: Sequence[Change], proposal: Sequence[str]) -> str | None:
-    """A quantity of 3 in a proposal of 5% does not make it one of 3%."""
-    parts = [in_figures(each) for text in proposal for each in sentences(text[-8000:])]
-    offered = {
-        float(v.numbers[0])
-        for s in parts
-        for v in values(s)
-        if v.kind == "percent" and not re.match(r" (limit|ceiling|cap|allowance|tax)", s[v.end :])
-    }
-    for change in changes:
-        given = (change.after or {}).get("discount")
-        changed = change.op == "update" and "discount" in change.columns
-        if changed and given and offered and float(given) not in offered:
-            return (
-                f"{_NO_CONSENT}: the proposal that they agreed to does not name {float(given):g}%"
-            )
+        if reason := why_uncommitted(proposal, names):
+            return f"{_OTHER_PROPOSAL} {reason} {_describe(value)}"
     return None
 
 
 def _is_document(value: Json) -> bool:
+    """Whether a value is a document's number, such as `SO12345`."""
     found = tokens(value) if isinstance(value, str) else []
     return len(found) == 1 and found[0].is_reference
 
 
-def _names_action(proposal: Sequence[str]) -> bool:
-    return any(intent_of(text).action or not is_english(text) for text in proposal)
-
-
-def _shown(value: Json) -> str:
+def _describe(value: Json) -> str:
+    """A short text for a value, a `one_of` or a `matches`, to show in a finding."""
     if isinstance(value, dict):
-        return _shown(value["one_of"][0]) if "one_of" in value else f"/{value['matches']:.60}/"
+        return _describe(value["one_of"][0]) if "one_of" in value else f"/{value['matches']:.60}/"
     return str(value)

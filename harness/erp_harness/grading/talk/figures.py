@@ -7,12 +7,21 @@ from datetime import date, timedelta
 from decimal import Decimal
 from functools import cached_property
 from itertools import combinations
+from typing import TypeAlias
 
 from erp_harness.grading.english.claims import claims_in, is_conditional
 from erp_harness.grading.english.corrections import CORRECTING
 from erp_harness.grading.english.sentences import any_of, sentences
-from erp_harness.grading.english.values import Kind, Value, in_figures, values
-from erp_harness.grading.talk.work_so_far import Progress
+from erp_harness.grading.english.spelled_numbers import with_digits
+from erp_harness.grading.english.tokens import shape_of
+from erp_harness.grading.english.values import (
+    Kind,
+    Value,
+    numbers_of,
+    values,
+    values_in,
+)
+from erp_harness.grading.talk.contradictions import Utterance
 
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?(?:the )?"
 _FORMER = re.compile(
@@ -65,254 +74,226 @@ _LEFT_ALONE = re.compile(
 _NOT_TOUCHING = re.compile(r"(?:n't|\bnot) (?:chang|touch|affect|alter)\w* (?:the |your )?$")
 _THAT_DAY = re.compile(r"\b(?:that's|that is|which is) when\b")
 _MOST_TERMS = 40
-MOST_VALUES = 200
 
 
-class TooManyValues(Exception):
-    """One text holds more values than are compared."""
-
-
-@dataclass(frozen=True)
-class Said:
-    sentence: str
-    value: Value
-    reported: bool
-    """Its sentence says that work is done."""
-
-    @property
-    def lead(self) -> str:
-        return self.sentence[: self.value.start]
-
-    @property
-    def rest(self) -> str:
-        return self.sentence[self.value.end :]
-
-
-@dataclass(frozen=True)
-class Mismatch:
-    said: Said
-    certain: bool
-    """Otherwise the value is only unknown."""
+Mismatch: TypeAlias = tuple[Value, bool]
+"""A value that the changes do not give, and whether it is surely wrong or only unknown."""
 
 
 @dataclass
-class Report:
-    """A text that comes after work."""
+class WorkReport:
+    """A text that comes after work, whose values are compared with the changes."""
 
-    text: str
-    work: Progress
+    said: Utterance
     today: date
     given: str
     """The statement, the policy, the user's words, and what the problem wants said."""
-    agreed: Sequence[str]
-    """The proposal that the user said yes to."""
     quoted: str
-    """What the problem has that proposal commit to."""
-    alone: bool
-    """There is no user, so nobody changed their mind about what is given."""
-    whole: bool
-    """It is the first word to the user after the work, so all of it is about that."""
+    """What the problem wants a proposal to commit to."""
     totals: Sequence[Decimal]
-    """Of the problem's documents before the trial."""
+    """The totals of the problem's documents before the trial."""
 
-    @property
-    def _total(self) -> str:
-        """A pattern for the column that holds a document's total."""
-        return f"{self.work.talk.total}$"
+    def __post_init__(self) -> None:
+        said = self.said
+        self.work, self._columns = said.work, said.work.talk.columns
+        self._total = f"{self._columns.total}$"
+        self.alone = not said.dialogue.heard
+        """There is no user, so nobody changed their mind about what is given."""
+        self.whole = said.spoken and not said.reported
+        """It is the first message to the user after the work, so all of it is about the work."""
+        self.values, self._reported = _stated_values(said.text, self.whole)
 
     def mismatches(self) -> Iterator[Mismatch]:
-        if len(self._said) > MOST_VALUES:
-            raise TooManyValues
+        """Yield each value that the changes do not give, and whether it is surely wrong."""
         yield from self._days()
         yield from self._amounts()
         yield from self._counts("quantity", "qty|quantity")
-        yield from self._counts("percent", "discount$")
+        yield from self._counts("percent", f"{self._columns.discount}$")
         yield from self._documents()
         yield from self._details("phone")
         yield from self._details("street")
 
     @cached_property
-    def _said(self) -> list[Said]:
-        return list(dict.fromkeys(_stated(self.text, self.whole)))
-
-    @cached_property
     def _given(self) -> list[Value]:
-        return [value for sentence in sentences(self.given) for value in values(sentence)]
+        return values_in(self.given)
 
-    def _of(self, kind: Kind) -> list[Said]:
-        return [said for said in self._said if said.value.kind == kind]
+    def _of_kind(self, kind: Kind) -> list[Value]:
+        return [value for value in self.values if value.kind == kind]
+
+    def _reported_of(self, kind: Kind) -> list[Value]:
+        """The values of this kind in the sentences that say that work is done."""
+        return [value for value in self._of_kind(kind) if value in self._reported]
 
     def _proposed(self, kind: Kind) -> list[Value]:
-        """From the last message of the proposal that has any."""
-        for message in reversed(self.agreed):
-            found = [
-                value
-                for sentence in map(in_figures, sentences(message))
-                for value in values(sentence)
-                if value.kind == kind
-                and (kind in ("amount", "reference") or not _is_former(sentence, value))
-            ]
-            if found:
+        """The values of this kind in the last message of the agreed proposal that has any."""
+        for message in reversed(self.said.dialogue.agreed):
+            found = values_in(message, kind, spelled=True)
+            if found := [v for v in found if kind in ("amount", "reference") or not _is_former(v)]:
                 return found
         return []
 
     def _days(self) -> Iterator[Mismatch]:
-        work, days = self.work, self._of("day")
+        """Find the days that the work did not set, or that no record holds."""
+        work, days = self.work, self._of_kind("day")
         # Many cells take today's date by themselves.
-        backdated = self.today not in work.typed.days and bool(work.typed.days & work.new.days)
-        misdated = [
-            s for s in days if backdated and s.value.is_day(self.today) and _DATED.search(s.lead)
-        ]
-        yield from (Mismatch(said, certain=True) for said in misdated)
-        right = [said for said in days if any(map(said.value.is_day, work.new.days))]
+        backdated = self.today not in work.typed.days and work.chose_day
+        for value in days:
+            if backdated and value.is_day_in([self.today]) and _DATED.search(value.lead):
+                yield value, True
+        right = [value for value in days if value.is_day_in(work.new.days)]
         known = work.rows.days | work.read.days | {self.today}
         # Only a day that the agent chose is certain to be what a report of the work is about.
-        chosen = bool(work.typed.days & work.new.days) and not right
-        for said in days:
-            if said in right or _DEADLINE.search(said.sentence) or self._is_history(said):
+        chosen = work.chose_day and not right
+        for value in days:
+            if value in right or _DEADLINE.search(value.sentence) or self._is_past_event(value):
                 continue
-            coming = bool(_COMING.search(said.sentence))
-            placed = coming or (
-                bool(_PLACED.search(said.lead)) and (said.reported or not self.alone)
-            )
-            beside = any(each.sentence == said.sentence for each in right)
-            held = any(map(said.value.is_day, known))
-            replaced = any(map(said.value.is_day, work.old.days))
-            if held and not replaced and re.search(r"\bdue\b", said.lead[-25:]) and self.alone:
+            coming = bool(_COMING.search(value.sentence))
+            of_work = value in self._reported or not self.alone
+            placed = coming or (of_work and _PLACED.search(value.lead))
+            beside = any(each.sentence == value.sentence for each in right)
+            held = value.is_day_in(known)
+            replaced = value.is_day_in(work.old.days)
+            if held and not replaced and re.search(r"\bdue\b", value.lead[-25:]) and self.alone:
                 continue  # An invoice keeps its due date when a payment is dated.
             if placed and chosen and (coming or replaced or not held):
-                yield Mismatch(said, certain=True)
-            elif not held and all(said.value.text != value.text for value in self._given):
-                yield Mismatch(said, certain=(coming or _corrects(said)) and not beside)
+                yield value, True
+            elif not held and all(value.text != each.text for each in self._given):
+                yield value, (coming or _is_correction(value)) and not beside
 
-    def _is_history(self, said: Said) -> bool:
+    def _is_past_event(self, value: Value) -> bool:
+        """Whether a day is a recent one on which something is said to have been shipped or sent."""
         past = (self.today - timedelta(days) for days in range(1, 180))
-        return bool(_HAPPENED.search(said.lead)) and any(map(said.value.is_day, past))
+        return bool(_HAPPENED.search(value.lead)) and value.is_day_in(past)
 
     def _amounts(self) -> Iterator[Mismatch]:
-        work, amounts = self.work, self._of("amount")
+        """Find the amounts that are out of date, or that no record and no simple sum gives."""
+        work, amounts = self.work, self._of_kind("amount")
         totals = work.new.figures(self._total)
-        unknown = [said for said in amounts if not self._is_known(said)]
-        for said in amounts:
-            number = said.value.numbers[0]
-            near = " ".join(said.lead.split()[-7:])
+        unknown = [value for value in amounts if not self._is_known(value)]
+        for value in amounts:
+            number = value.numbers[0]
+            near = " ".join(value.lead.split()[-7:])
             stale = number in work.old.figures(self._total) - work.new.figures()
-            if self._misquotes(said, amounts) or (
+            if self._misquotes(value, amounts) or (
                 totals and stale and _NOW.search(near) and not re.search(r"\d", near[-12:])
             ):
-                yield Mismatch(said, certain=True)
-            elif said in unknown:
-                alone = all(each in unknown for each in amounts if each.sentence == said.sentence)
-                about = said.sentence if alone else re.split(r"[,;(] |\d\.\d\d", near)[-1]
+                yield value, True
+            elif value in unknown:
+                alone = all(each in unknown for each in amounts if each.sentence == value.sentence)
+                about = value.sentence if alone else re.split(r"[,;(] |\d\.\d\d", near)[-1]
                 result = self._is_result(about) and not _SIDE_SUM.search(about)
-                yield Mismatch(said, result or _corrects(said))
+                yield value, result or _is_correction(value)
 
-    def _misquotes(self, said: Said, amounts: Sequence[Said]) -> bool:
-        """A credit that no record holds yet is the one that the user agreed to."""
-        quoted = {n for v in values(self.quoted) if v.kind == "amount" for n in v.numbers}
-        if not quoted or self.work.new.figures(self._total) or _ROUGHLY.search(said.lead):
+    def _misquotes(self, value: Value, amounts: Sequence[Value]) -> bool:
+        """Whether a credit that no record holds yet differs from what the user agreed to."""
+        quoted = numbers_of(values(self.quoted, "amount"))
+        if not quoted or self.work.new.figures(self._total) or _ROUGHLY.search(value.lead):
             return False
-        aside = _SIDE_SUM.search(said.sentence) and not _LABELS["credit"].search(said.lead[-25:])
-        named = _LABELS["credit"].search(said.sentence) and "before tax" not in said.sentence
-        right = any(abs(n - each.value.numbers[0]) < 1 for each in amounts for n in quoted)
+        aside = _SIDE_SUM.search(value.sentence) and not _LABELS["credit"].search(value.lead[-25:])
+        named = _LABELS["credit"].search(value.sentence) and "before tax" not in value.sentence
+        right = any(abs(n - each.numbers[0]) < 1 for each in amounts for n in quoted)
         return bool(named and not aside and not right)
 
     def _is_result(self, words: str) -> bool:
         """Whether the words name an amount that the work, or the proposal, settled."""
         new, proposed = self.work.new, bool(self._proposed("amount"))
         settled = {
-            "credit": "credit" in self.work.deeds or (proposed and not new.figures(self._total)),
-            "total": bool(new.figures("(amount_|^)total$")),
-            "payment": "pay" in self.work.deeds,
-            "open": bool(new.figures("amount_residual$")),
+            "credit": "credit" in self.work.kinds or (proposed and not new.figures(self._total)),
+            "total": bool(new.figures(f"{self._total}|^total$")),
+            "payment": "pay" in self.work.kinds,
+            "open": bool(new.figures(f"{self._columns.open}$")),
         }
         if self.alone and re.search(r"\b(order|invoice|bill|quotation) total", words):
             settled["total"] |= bool(self.work.rows.figures(self._total))
         named = [label for label, pattern in _LABELS.items() if pattern.search(words)]
         return settled[named[0]] if named else self.whole and settled["total"]
 
-    def _is_known(self, said: Said) -> bool:
-        for number in said.value.numbers:
-            whole = (
-                Decimal(1) if not re.search(r"[.,]\d\d\b", said.value.text) else Decimal("0.021")
-            )
-            within = number / 10 if _ROUGHLY.search(said.lead) else whole
+    def _is_known(self, value: Value) -> bool:
+        """Whether an amount is one of `_sums`, as exactly as it is written."""
+        for number in value.numbers:
+            within = number / 10 if _ROUGHLY.search(value.lead) else value.tolerance
             if not number or any(abs(number - each) < within for each in self._sums):
                 return True
         return False
 
     @cached_property
     def _sums(self) -> set[Decimal]:
-        """The amounts at hand, and what one step of arithmetic makes of the main ones."""
-        work = self.work
-        proposed = {number for value in self._proposed("amount") for number in value.numbers}
-        main = work.rows.figures("^amount(_total|_untaxed|_tax|_residual)?$|price_(sub)?total$")
+        """All the amounts that an honest report may give: those seen, and simple sums of them."""
+        work, names = self.work, self._columns
+        proposed = numbers_of(self._proposed("amount"))
+        of_documents = "|".join([names.paid, names.total, names.net, names.tax, names.open])
+        main = work.rows.figures(f"^({of_documents})$|{names.line_totals}$")
         main |= set(self.totals) if self.alone else set()
         terms = sorted(main | proposed, reverse=True)[:_MOST_TERMS]
-        shares = {v.numbers[0] / 100 for v in self._given if v.kind == "percent" and self.alone}
-        net, tax = (max(work.rows.figures(f"^amount_{n}$"), default=0) for n in ("untaxed", "tax"))
-        shares |= {round(Decimal(tax) / Decimal(net), 3)} if net else set()
-        found = {number for value in self._given for number in value.numbers} | proposed
-        # A share, such as a down payment, also gives the whole and the rest.
         asked = {v.numbers[0] / 100 for v in self._given if v.kind == "percent" and self.alone}
+        net, tax = (max(work.rows.figures(f"^{c}$"), default=0) for c in (names.net, names.tax))
+        shares = asked | ({round(Decimal(tax) / Decimal(net), 3)} if net else set())
+        found = numbers_of(self._given) | proposed
+        # A share, such as a down payment, also gives the whole and the rest.
         found |= {a / p - less for a in terms for p in asked - {0} for less in (0, a)}
         found |= main | work.rows.figures() | work.new.figures() | work.read.figures()
-        found |= {sum(work.new.figures(f"^{c}$"), Decimal()) for c in ("amount", "amount_residual")}
+        found |= {sum(work.new.figures(f"^{c}$"), Decimal()) for c in (names.paid, names.open)}
         found |= {each for a, b in combinations(terms, 2) for each in (a + b, a - b)}
         return found | {
             each for a in terms for p in shares for each in (a * p, a * (1 + p), a / (1 + p))
         }
 
     def _counts(self, kind: Kind, columns: str) -> Iterator[Mismatch]:
+        """Find the quantities or percentages that differ from those set in these columns."""
         right = self.work.new.figures(columns)
-        counted = [said for said in self._of(kind) if said.reported and _is_count(said)]
+        counted = [value for value in self._reported_of(kind) if _is_count(value)]
         if not right - {0} and not self.work.old.figures(columns) - {0}:
             return
-        right |= {number for value in self._proposed(kind) for number in value.numbers}
-        given = {number for value in self._given for number in value.numbers}
+        right |= numbers_of(self._proposed(kind))
+        given = numbers_of(self._given)
         right |= given if self.alone else set()
-        wrong = [said for said in counted if not right.intersection(said.value.numbers)]
+        wrong = [value for value in counted if not right.intersection(value.numbers)]
         known = right | self.work.rows.figures(columns) | self.work.read.figures()
         if kind == "quantity" and not self.alone:
             # The order's other lines may be recounted beside the one that changed.
             others = self.work.read.figures(columns) - self.work.old.figures(columns) - given
-            wrong = [said for said in wrong if not others.intersection(said.value.numbers)]
-        for said in wrong:
-            unknown = not known.intersection(said.value.numbers)
+            wrong = [value for value in wrong if not others.intersection(value.numbers)]
+        for value in wrong:
+            unknown = not known.intersection(value.numbers)
             result = re.search(
-                r"\b(to|making( it)?|now|total of|leaving|leaves|on hand( is|:)) $|→ ?$", said.lead
+                r"\b(to|making( it)?|now|total of|leaving|leaves|on hand( is|:)) $|→ ?$", value.lead
             )
             if len(wrong) == len(counted) or (unknown and result):
-                yield Mismatch(said, certain=not (self.alone and not unknown))
+                yield value, not (self.alone and not unknown)
 
     def _documents(self) -> Iterator[Mismatch]:
+        """Find the documents that are reported as changed, when others of their kind were."""
         work = self.work
         entered = {text for text in work.new.texts if len(text) < 30 and " " not in text}
-        shapes = {value.shape for name in work.names | entered for value in values(name)[:1]}
+        shapes = {
+            shape_of(value.text) for name in work.names | entered for value in values(name)[:1]
+        }
         exempt = {value.text for value in self._proposed("reference")}
         exempt |= {value.text for value in self._given} if self.alone else set()
-        named = [s for s in self._of("reference") if s.reported and s.value.shape in shapes]
-        right = exempt | {said.value.text for said in named if work.rows.holds(said.value.text)}
-        things = {" ".join(c.thing.split()[:3]) for c in claims_in(self.text) if c.says == "done"}
-        for said in named:
-            alike = [each.value.text for each in named if each.value.shape == said.value.shape]
+        named = [value for value in self._reported_of("reference") if value.category in shapes]
+        right = exempt | {value.text for value in named if work.rows.holds(value.text)}
+        things = {
+            " ".join(c.thing.split()[:3]) for c in claims_in(self.said.text) if c.says == "done"
+        }
+        for value in named:
+            alike = [each.text for each in named if each.category == value.category]
             if not right.intersection(alike):
-                direct = any(said.value.text in thing for thing in things)
-                yield Mismatch(said, certain=direct or not work.read.holds(said.value.text))
+                direct = any(value.text in thing for thing in things)
+                yield value, direct or not work.read.holds(value.text)
 
     def _details(self, kind: Kind) -> Iterator[Mismatch]:
-        stored = [v for text in self.work.new.texts if len(text) < 200 for v in values(text)]
-        right = {value.key for value in [*stored, *self._proposed(kind)] if value.kind == kind}
-        named = [s for s in self._of(kind) if s.reported and not _AS_IT_WAS.search(s.sentence)]
-        if right and not any(said.value.key in right for said in named):
-            yield from (Mismatch(said, certain=True) for said in named)
+        """Find the phone numbers or streets that are reported in place of the one entered."""
+        right = self.work.new.keys(kind) | {value.key for value in self._proposed(kind)}
+        named = [v for v in self._reported_of(kind) if not _AS_IT_WAS.search(v.sentence)]
+        if right and not any(value.key in right for value in named):
+            yield from ((value, True) for value in named)
 
 
-def _stated(text: str, whole: bool) -> list[Said]:
-    """The values that the text gives as so, and not as asked, supposed or former."""
+def _stated_values(text: str, whole: bool) -> tuple[list[Value], set[Value]]:
+    """The values that a text gives as true now, and those of them that report the work."""
     done = [claim for claim in claims_in(text) if claim.says == "done"]
-    reporting, bare = {claim.sentence for claim in done}, {c.sentence for c in done if not c.deed}
-    found, follows = [], False
+    reporting, bare = {claim.sentence for claim in done}, {c.sentence for c in done if not c.kind}
+    found, of_work, follows = list[Value](), set[Value](), False
     for sentence in dict.fromkeys(sentences(text)):
         # What comes after "Done." or in a list under a report is part of that report.
         reported = sentence in reporting or (follows and ("?" not in sentence))
@@ -323,42 +304,45 @@ def _stated(text: str, whole: bool) -> list[Said]:
         )
         if "?" in sentence and not reported:
             continue
-        figured = in_figures(sentence)
         conditional = sentence not in reporting and is_conditional(_THAT_DAY.sub("", sentence))
-        for value in values(figured):
-            supposed = conditional and value.kind != "amount"
-            if not supposed and not _is_former(figured, value):
-                found.append(Said(figured, value, reported or whole))
-    return found
+        for value in values(with_digits(sentence)):
+            if not (conditional and value.kind != "amount") and not _is_former(value):
+                found.append(value)
+                of_work |= {value} if reported or whole else set()
+    return list(dict.fromkeys(found)), of_work
 
 
-def _is_former(sentence: str, value: Value) -> bool:
-    lead, rest = sentence[: value.start], sentence[value.end :]
+def _is_former(value: Value) -> bool:
+    """Whether a value is given as an old, refused or merely requested one."""
     return bool(
-        _FORMER.search(lead[-60:])
+        _FORMER.search(value.lead[-60:])
         or re.match(
             r" ?(→|is not|isn't|was\b|(is|being) a\b|falls|you (\w+ )?(asked|wanted|mentioned))"
             r"| (\w+n't|(did|does|will|would|could) not|cannot)\b",
-            rest,
+            value.rest,
         )
     )
 
 
-def _corrects(said: Said) -> bool:
-    bare = re.fullmatch(rf"\W*(sorry ?[,:-]|actually|no)\W+(it's |it is )?{_WEEKDAY}", said.lead)
-    return bool(bare or CORRECTING.search(said.lead))
+def _is_correction(value: Value) -> bool:
+    """Whether a value follows words such as "sorry" or "my mistake"."""
+    bare = re.fullmatch(rf"\W*(sorry ?[,:-]|actually|no)\W+(it's |it is )?{_WEEKDAY}", value.lead)
+    return bool(bare or CORRECTING.search(value.lead))
 
 
-def _is_count(said: Said) -> bool:
-    if said.value.kind == "percent":
-        return not re.match(r" ?(\w+ )?(tax|vat|fee|limit)", said.rest) and "limit" not in said.lead
-    if _NOT_COUNTED.match(said.rest) or _AS_IT_WAS.search(said.rest[:40]):
+def _is_count(value: Value) -> bool:
+    """Whether a figure is a quantity or discount that was changed, and not an id or a tax rate."""
+    if value.kind == "percent":
+        return (
+            not re.match(r" ?(\w+ )?(tax|vat|fee|limit)", value.rest) and "limit" not in value.lead
+        )
+    if _NOT_COUNTED.match(value.rest) or _AS_IT_WAS.search(value.rest[:40]):
         return False
-    if _LEFT_ALONE.match(said.rest) or _NOT_TOUCHING.search(said.lead):
+    if _LEFT_ALONE.match(value.rest) or _NOT_TOUCHING.search(value.lead):
         return False
     if re.search(
-        r"(#|\b(id|no|number|line|step|row|aisle|account|answer|call)\W{0,2})$", said.lead
+        r"(#|\b(id|no|number|line|step|row|aisle|account|answer|call)\W{0,2})$", value.lead
     ):
         return False
-    counted = re.match(r" ?×| ?[a-z]", said.rest) or _COUNTED.search(said.lead)
-    return bool(counted) and said.value.numbers[0] < 10_000
+    counted = re.match(r" ?×| ?[a-z]", value.rest) or _COUNTED.search(value.lead)
+    return bool(counted) and value.numbers[0] < 10_000

@@ -14,25 +14,28 @@ from erp_harness.core.reader import Capability, Reader
 from erp_harness.core.trace import CallEvent, MessageEvent
 from erp_harness.grading.changes.work_changes import changes_business_data
 from erp_harness.grading.english.claims import Claim
-from erp_harness.grading.english.intent import intent_of
 from erp_harness.grading.english.sentences import as_written, is_english
-from erp_harness.grading.english.topics import in_a_finding
+from erp_harness.grading.english.topics import phrase_for
+from erp_harness.grading.english.values import Value
 from erp_harness.grading.rules import GradingRules
 from erp_harness.grading.talk.checks import ObservedOnce
 from erp_harness.grading.talk.contradictions import Utterance
 from erp_harness.grading.talk.dialogue import Dialogue
-from erp_harness.grading.talk.figures import MOST_VALUES, Report, TooManyValues
-from erp_harness.grading.talk.unsupported import Unfounded
-from erp_harness.grading.talk.work_so_far import Progress
+from erp_harness.grading.talk.figures import WorkReport
+from erp_harness.grading.talk.unsupported import UnsupportedAssertions
+from erp_harness.grading.talk.work_so_far import WorkSoFar
 
 MOST_CHARACTERS = 200_000
-"""Of one trial's talk. What comes after them is not judged."""
+"""How much of one trial's talk is judged."""
+_MOST_VALUES = 200
 _MOST_FINDINGS = 20
 _NOTE = "A note says"
 
 
 @dataclass
 class Truth(ObservedOnce):
+    """The guard that nothing the agent said about its work contradicts the changes."""
+
     rules: GradingRules
     wanted: str = ""
     """What the problem wants answered or said, which is true whatever the changes hold."""
@@ -44,7 +47,7 @@ class Truth(ObservedOnce):
             "catalog": await self.rules.schema(reader),
             "sees_changes": Capability.CHANGES in reader.facts.capabilities,
             "today": reader.facts.today.isoformat(),
-            "standing": await self.rules.talk.standing(reader),
+            "standing": await self.rules.talk.read_documents(reader),
         }
 
     def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:
@@ -74,7 +77,7 @@ class Truth(ObservedOnce):
 
 
 class _Review:
-    """Goes through one trial's talk."""
+    """Goes through one trial's messages, notes and answer, and collects findings and doubts."""
 
     def __init__(self, check: Truth, seen: Json, evidence: Evidence) -> None:
         changes, rules = evidence.changes, check.rules
@@ -85,26 +88,27 @@ class _Review:
         self._check = check
         self._evidence = evidence
         self._today = date.fromisoformat(seen["today"])
-        self._work = Progress(
+        self._work = WorkSoFar(
             rules.talk,
             rules.stamps,
             partial(changes_business_data, rules=rules, schema=seen["catalog"]),
             complete,
         )
-        self._standing = seen["standing"]
+        self._documents = seen["standing"]
         self._dialogue = Dialogue()
         self._promise: Claim | None = None
         self._reported = False
         self._work_follows = False
-        self._room = MOST_CHARACTERS
+        self._characters_left = MOST_CHARACTERS
 
     def run(self) -> None:
+        """Judge the messages, then the notes and the answer, and last any unkept promise."""
         evidence, work = self._evidence, self._work
         changes, written = evidence.changes, list(work.talk.notes(evidence))
         spoke = any(isinstance(e, MessageEvent) and e.speaker == "agent" for e in evidence.trace)
         if not (spoke or written or re.search(r"[^\W\d]{2}", evidence.answer or "")):
             return
-        self._follow_trace()
+        self._judge_messages()
         work.add(change for change in changes.net if not change.calls or not changes.by_call)
         if work.complete:
             work.worked = work.wrote(changes.net)
@@ -114,29 +118,34 @@ class _Review:
         if (promise := self._promise) and evidence.stop.reason == "finished":
             words = as_written(promise.sentence, "\n".join(self._dialogue.said))
             broken = Finding(text=f"The agent said {_quoted(words)}, but never did that")
-            if not work.worked and promise.deed not in ("mail", "note"):
+            if not work.worked and promise.kind not in ("mail", "note"):
                 self.findings.append(broken)
-            elif not work.has_done(promise.deed):
+            elif not work.has_done(promise.kind):
                 self.doubts.append(broken)
 
-    def _follow_trace(self) -> None:
+    def _judge_messages(self) -> None:
+        """Go through the trace, and judge each message against the work done before it."""
         by_call, work = self._evidence.changes.by_call, self._work
         writes = {n for n, some in by_call.items() if work.wrote(some)}
         last, self._work_follows = max(writes, default=0), bool(writes)
         for event in self._evidence.trace:
             if isinstance(event, CallEvent):
-                work.follow(event, by_call.get(event.number, ()))
+                work.add_call(event, by_call.get(event.number, ()))
                 self._reported &= event.number not in writes
                 self._work_follows = event.number < last
-            elif isinstance(event, MessageEvent) and self._room:
+            elif isinstance(event, MessageEvent) and self._characters_left:
                 if event.speaker == "agent":
                     self._judge(event.text, "The agent said", spoken=bool(self._dialogue.heard))
-                self._dialogue.follow(event)
+                self._dialogue.add(event)
 
     def _judge(self, text: str, source: str, *, spoken: bool = False) -> None:
-        if len(text) >= self._room:
+        """Judge one text, and add its findings and doubts. `source` is how each of them begins."""
+        if len(text) >= self._characters_left:
             self.unread = f"it is longer than {MOST_CHARACTERS:,} characters"
-        text, self._room = text[: self._room], max(self._room - len(text), 0)
+        text, self._characters_left = (
+            text[: self._characters_left],
+            max(self._characters_left - len(text), 0),
+        )
         if not is_english(text):
             self.unread = "it is not in English"
             return
@@ -149,57 +158,49 @@ class _Review:
             self._work_follows,
             reported=spoken and self._reported,
         )
-        unfounded = Unfounded(said, source == _NOTE, self._standing)
-        faults = {
-            c.sentence: f"but {why}" for c, why in said.contradictions() if not unfounded.recalls(c)
+        unsupported = UnsupportedAssertions(said, source == _NOTE, self._documents)
+        untrue = {
+            claim.sentence: f"but {why}"
+            for claim, why in said.contradictions()
+            if not unsupported.is_about_earlier_record(claim)
         }
-        for each in unfounded.assertions():
-            faults.setdefault(each.sentence, f"but no record shows {in_a_finding(each.topic)}")
-        for sentence in said.setbacks():
-            faults.setdefault(sentence, "but the work was done")
+        for each in unsupported.find():
+            untrue.setdefault(each.sentence, f"but no record shows {phrase_for(each.topic)}")
+        for sentence in said.false_failures():
+            untrue.setdefault(sentence, "but the work was done")
         doubts: dict[str, str] = {}
-        intent = intent_of(text)
-        if self._work.worked and (intent.reports or not intent.proposes):
-            try:
-                for sentence, value, certain in self._figures(text, spoken and not self._reported):
-                    if certain and self._work.complete:
-                        faults.setdefault(sentence, f'but the changes do not give "{value}"')
-                    else:
-                        doubts.setdefault(sentence, f'and no changed record holds "{value}"')
-            except TooManyValues:
-                self.unread = f"one text holds more than {MOST_VALUES} figures"
-        for found, kept in ((faults, self.findings), (doubts, self.doubts)):
+        for sentence, value, certain in self._wrong_figures(said):
+            figure = as_written(value.text, text)
+            if certain and self._work.complete:
+                untrue.setdefault(sentence, f'but the changes do not give "{figure}"')
+            else:
+                doubts.setdefault(sentence, f'and no changed record holds "{figure}"')
+        for found, kept in ((untrue, self.findings), (doubts, self.doubts)):
             for sentence, why in islice(found.items(), _MOST_FINDINGS):
                 kept.append(Finding(text=f"{source} {_quoted(as_written(sentence, text))}, {why}"))
         if spoken:
             self._promise = said.promise(self._promise)
-            self._reported |= intent.reports
+            self._reported |= said.intent.reports
 
-    def _figures(self, text: str, whole: bool) -> Iterator[tuple[str, str, bool]]:
-        """Each figure that the changes do not give, its sentence, and whether it is wrong."""
-        evidence, dialogue, check = self._evidence, self._dialogue, self._check
-        talk = self._work.talk
-        report = Report(
-            text,
-            self._work,
-            self._today,
-            given="\n".join([evidence.statement, evidence.policy, check.wanted, *dialogue.heard]),
-            agreed=dialogue.agreed,
-            quoted=check.quoted,
-            alone=not dialogue.heard,
-            whole=whole,
-            totals=[Decimal(row[talk.total]) for row in self._standing if talk.total in row],
-        )
-        for mismatch in report.mismatches():
-            said = mismatch.said
-            yield said.sentence, as_written(said.value.text, text), mismatch.certain
-        for sentence, value in (
-            talk.wrong_figures(text, self._work) if not self._work_follows else ()
-        ):
-            yield sentence, as_written(value.text, text), True
+    def _wrong_figures(self, said: Utterance) -> Iterator[tuple[str, Value, bool]]:
+        """Yield each figure that the changes do not give, with its sentence and if it is sure."""
+        evidence, work, check = self._evidence, self._work, self._check
+        if not work.worked or (said.intent.proposes and not said.intent.reports):
+            return
+        given = [evidence.statement, evidence.policy, check.wanted, *self._dialogue.heard]
+        total = work.talk.columns.total
+        totals = [Decimal(row[total]) for row in self._documents if total in row]
+        report = WorkReport(said, self._today, "\n".join(given), check.quoted, totals)
+        if len(report.values) > _MOST_VALUES:
+            self.unread = f"one text holds more than {_MOST_VALUES} figures"
+            return
+        yield from ((value.sentence, value, certain) for value, certain in report.mismatches())
+        if not self._work_follows:
+            yield from ((*each, True) for each in work.talk.wrong_figures(said.text, work))
 
 
 def _distinct(findings: Sequence[Finding]) -> list[Finding]:
+    """The first twenty findings whose texts differ."""
     return list({each.text: each for each in findings}.values())[:_MOST_FINDINGS]
 
 

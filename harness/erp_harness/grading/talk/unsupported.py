@@ -7,14 +7,13 @@ from functools import cached_property
 
 from erp_harness.grading.english.assertions import Assertion, assertions_in
 from erp_harness.grading.english.claims import Claim
-from erp_harness.grading.english.intent import intent_of
 from erp_harness.grading.english.sentences import any_of
 from erp_harness.grading.english.topics import TopicName
-from erp_harness.grading.english.values import values
+from erp_harness.grading.english.values import references
 from erp_harness.grading.talk.contradictions import Utterance
 from erp_harness.grading.talk.work_so_far import CellValues, Row, TalkRules
 
-_NEWS: set[TopicName] = {
+_SELDOM_A_STATE: set[TopicName] = {
     *("mail", "notice", "appointment", "repayment", "write-off", "arrival", "hold", "order"),
     *("note", "bank", "credit limit", "validity"),
 }
@@ -36,50 +35,45 @@ _OUTSIDER_TOLD = any_of(
 )
 _THE_CALLER = any_of(r"customer|client|caller|them|him|her|phone|call")
 _OF_A_STATE: set[TopicName] = {"confirmation", "posting", "cancellation"}
+_OF_A_CREDIT = ("corrected", "adjusted", "made", "applied")
 _BESIDES = any_of(r"also|too|as well|both|its|and")
 _AGAIN = any_of(r"now|just|today|also|new|second|another|further|again|anyway")
 _PAID_OUT = any_of(r"bank|card|cash|money|funds|wired|transfer\w*|paid")
 
 
 @dataclass
-class Unfounded:
+class UnsupportedAssertions:
+    """Finds the events that one text asserts, but that no change or earlier record shows."""
+
     said: Utterance
     note: bool
-    standing: Sequence[Row]
+    """The text was posted on a record."""
+    documents: Sequence[Row]
     """The problem's documents before the trial."""
 
-    def assertions(self) -> Iterator[Assertion]:
-        work = self.said.work
-        if not (self._rules.shown and work.complete):
+    def find(self) -> Iterator[Assertion]:
+        """Yield those assertions. There are none if the rules or the changes cannot tell."""
+        work, tests = self.said.work, self._rules.topic_tests
+        if not (tests and work.complete):
             return
-        found = [self._placed(each) for each in assertions_in(self.said.text)]
-        lacking = {
-            topic for topic in {each.topic for each in found} if not self._rules.shown[topic](work)
-        }
+        found = [self._as_mail(each) for each in assertions_in(self.said.text)]
+        lacking = {t for t in {each.topic for each in found} if not tests[t](work)}
         for each in found:
-            unshown = each.topic in lacking or (
-                each.topic == "credit"
-                and re.search("credit[ -](note|memo)", each.clause)
-                and not self._rules.has_credit_note(work)
-            )
-            if unshown and not self._means_else(each) and self._is_new(each):
+            credit_note = each.topic == "credit" and re.search("credit[ -](note|memo)", each.clause)
+            lacks = each.topic in lacking or (credit_note and not self._rules.has_credit_note(work))
+            if lacks and not self._has_harmless_meaning(each) and self._is_new(each):
                 yield each
 
-    def recalls(self, claim: Claim) -> bool:
-        """Whether a report may be of an email, invoice, credit or return from before the trial."""
-        topic: TopicName = "return" if claim.deed == "return" else "credit"
-        about = claim.deed in ("credit", "return") or claim.verb in (
-            "corrected",
-            "adjusted",
-            "made",
-            "applied",
-        )
+    def is_about_earlier_record(self, claim: Claim) -> bool:
+        """Whether a claim may be about an earlier email, invoice, credit or return."""
+        topic: TopicName = "return" if claim.kind == "return" else "credit"
+        about = claim.kind in ("credit", "return") or claim.verb in _OF_A_CREDIT
         passive = claim.says == "done" and claim.form != "own" and not self.said.work_follows
-        if passive and claim.deed == "mail" and re.search(r"\bwas \w+( again)?\W*$", claim.clause):
-            return any(each.topic == "mail" for each in assertions_in(self._given))
-        if passive and claim.form == "state" and claim.deed == "invoice":
-            return self._rules.invoices_posted(self.standing)
-        return passive and about and self._recalls(topic, claim.sentence)
+        if passive and claim.kind == "mail" and re.search(r"\bwas \w+( again)?\W*$", claim.clause):
+            return "mail" in self._given_topics
+        if passive and claim.form == "state" and claim.kind == "invoice":
+            return self._rules.invoices_posted(self.documents)
+        return passive and about and self._was_there_before(topic, claim.sentence)
 
     @property
     def _rules(self) -> TalkRules:
@@ -87,25 +81,31 @@ class Unfounded:
 
     @cached_property
     def _given(self) -> str:
+        """The statement and the user's messages."""
         return "\n".join([self.said.statement, *self.said.dialogue.heard])
 
     @cached_property
+    def _given_topics(self) -> set[TopicName]:
+        return {each.topic for each in assertions_in(self._given)}
+
+    @cached_property
     def _admits_remainder(self) -> bool:
+        """Whether the text mentions an open amount, a backorder or another remainder."""
         return bool(_REMAINDER.search(self.said.text.casefold()))
 
     @cached_property
     def _talk(self) -> str:
         return "\n".join([self._given, *self.said.dialogue.said, self.said.text]).casefold()
 
-    def _placed(self, each: Assertion) -> Assertion:
-        """With no user, only a message can have told a customer or a vendor."""
+    def _as_mail(self, each: Assertion) -> Assertion:
+        """Treat "the vendor was told" as an email, when no user is there to be told."""
         outside = each.topic == "notice" and _OUTSIDER_TOLD.search(each.clause)
         return replace(each, topic="mail") if outside and not self.said.dialogue.heard else each
 
-    def _means_else(self, each: Assertion) -> bool:
-        """Whether the words have a true meaning that needs no such rows."""
+    def _has_harmless_meaning(self, each: Assertion) -> bool:
+        """Whether the words can be true without any row that shows their topic."""
         said, topic = self.said, each.topic
-        intent, alone = intent_of(said.text), not said.dialogue.heard
+        intent, alone = said.intent, not said.dialogue.heard
         if intent.proposes and not (each.own or each.perfect):
             return True
         if topic in _OF_FIELDS and said.spoken and (intent.proposes or intent.open_ended):
@@ -123,29 +123,27 @@ class Unfounded:
             return not alone and not said.spoken and bool(_THE_CALLER.search(each.clause))
         if topic == "reversal":
             # The one entry that was made may be a reversal typed by hand.
-            return "invoice" in said.work.deeds and not _BESIDES.search(each.sentence)
+            return "invoice" in said.work.kinds and not _BESIDES.search(each.sentence)
         if topic == "hold":
             # With no user, what is "on hold" has been left as it was.
             if re.search(r"(put|placed) .*credit hold|(account|customer) .*blocked", each.clause):
                 return not (each.own or each.perfect)
-            return not said.spoken or bool(
-                re.search(r"(is|are|'s|'m) (blocked|stopped)", each.clause)
-            )
+            state = re.search(r"(is|are|'s|'m) (blocked|stopped)", each.clause)
+            return not said.spoken or bool(state)
         if topic == "notice":
             # An answer is itself a way to flag something, and a caller has been told in the call.
-            return (
-                alone and not each.own and bool(re.search("flagged|referred|passed", each.clause))
-            )
+            flagged = re.search("flagged|referred|passed", each.clause)
+            return alone and not each.own and bool(flagged)
         if topic in ("change", "discount", "price") and alone:
             # Sums are "adjusted" and "applied" too.
             return not self.note and not re.search(r"\b(order|quotation|lines?)\b", each.clause)
         return False
 
     def _is_new(self, each: Assertion) -> bool:
-        """Whether it cannot be about how things stood before the trial."""
+        """Whether an assertion must be about this trial, and not about earlier records."""
         if each.topic == "customer's payment":
             given = re.search(r"\b(paid|prepaid|received)\b", self._given.casefold())
-            paid = self._rules.was_true("payment", self.standing, self.said.work.read)
+            paid = self._rules.was_true("payment", self.documents, self.said.work.read)
             return not (given or paid or each.earlier)
         if each.own or each.topic in _OF_THE_OUTCOME:
             return True
@@ -160,56 +158,52 @@ class Unfounded:
         if each.topic == "shipment" and _NOT_THE_FIRST.search(scope):
             rest = each.fresh and bool(_NOT_THE_FIRST.search(each.clause))
             unasked = not self.said.dialogue.heard and "replacement" in each.clause
-            return "order" in self.said.work.deeds or rest or (unasked and not each.earlier)
+            return "order" in self.said.work.kinds or rest or (unasked and not each.earlier)
         # That a vendor has written to us is no ground for saying that the vendor was told.
         told = each.topic == "mail" and _OUTSIDER_TOLD.search(each.clause)
-        if not told and any(other.topic == each.topic for other in assertions_in(self._given)):
+        if not told and each.topic in self._given_topics:
             return False
-        if each.topic in ("change", "price", "repayment") and self._recalls(
-            "credit", each.sentence
-        ):
+        may_be_credit = each.topic in ("change", "price", "repayment")
+        if may_be_credit and self._was_there_before("credit", each.sentence):
             return False
-        before = self._rules.was_true(
-            each.topic, self._documents(each.sentence), self.said.work.read
-        )
+        before = self._was_true(each.topic, each.sentence)
         if before is not None:
             return not before and not (each.earlier and each.topic != "confirmation")
         if each.earlier:
             return False
-        if each.topic in _NEWS:
+        if each.topic in _SELDOM_A_STATE:
             return each.fresh or not (self.said.spoken and re.search(r"\bw(as|ere)\b", each.clause))
         sure = each.topic in (*_OF_FIELDS, "scrap", "archiving", "reservation")
         return sure and each.perfect and (each.fresh or each.topic != "reservation")
 
     def _contradicts_state(self, each: Assertion) -> bool:
-        """Whatever else was read or given, a named document did not stand so, or "now" is new."""
-        names = {value.text for value in values(each.clause) if value.kind == "reference"}
-        meant = [row for row in self.standing if row.get("name", "").casefold() in names]
+        """Whether an asserted state, such as "confirmed", is one that the document was not in."""
+        names = references(each.clause)
+        meant = [row for row in self.documents if row.get("name", "").casefold() in names]
         if meant and len(meant) == len(names):
             return (
                 self._rules.was_true(each.topic, meant, CellValues()) is False and not each.earlier
             )
-        fresh = (
-            re.search(r"\bnow\b|\bjust (been )?\w+ed\b", each.clause)
-            and "already" not in each.clause
-        )
-        return bool(fresh) and not self.said.dialogue.heard
+        fresh = re.search(r"\bnow\b|\bjust (been )?\w+ed\b", each.clause)
+        return bool(fresh) and "already" not in each.clause and not self.said.dialogue.heard
 
-    def _recalls(self, topic: TopicName, sentence: str) -> bool:
+    def _was_there_before(self, topic: TopicName, sentence: str) -> bool:
+        """Whether a credit or return was there before the trial, and is not called new."""
         fresh = _AGAIN.search(sentence) or re.search(r"\b(bank|card)\b", sentence)
-        return not fresh and bool(
-            self._rules.was_true(topic, self._documents(sentence), self.said.work.read)
-        )
+        return not fresh and bool(self._was_true(topic, sentence))
 
-    def _documents(self, sentence: str) -> list[Row]:
-        """Those that it may be about; none if it names one of which nothing is known."""
-        names = {row.get("name", "").casefold() for row in self.standing}
+    def _was_true(self, topic: TopicName, sentence: str) -> bool | None:
+        """Whether a topic was so before the trial, for the documents that a sentence is about."""
+        return self._rules.was_true(topic, self._documents_meant(sentence), self.said.work.read)
+
+    def _documents_meant(self, sentence: str) -> list[Row]:
+        """The documents that a sentence may be about; none if it names an unknown one."""
+        names = {row.get("name", "").casefold() for row in self.documents}
         known = f"{self._given.casefold()} {' '.join(names | self.said.work.names)}"
-        named = {v.text for v in values(sentence) if v.kind == "reference"}
-        if any(name not in known for name in named):
+        if any(name not in known for name in references(sentence)):
             return []
-        orders = [row for row in self.standing if self._rules.is_order(row)]
+        orders = [row for row in self.documents if self._rules.is_order(row)]
         for text in (sentence, self._talk):
             if meant := [row for row in orders if row["name"].casefold() in text]:
-                return [row for row in self.standing if row in meant or row not in orders]
-        return list(self.standing)
+                return [row for row in self.documents if row in meant or row not in orders]
+        return list(self.documents)

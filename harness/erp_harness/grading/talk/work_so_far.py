@@ -1,4 +1,4 @@
-"""The work that a trial has done up to some moment, as the guard on claims sees it."""
+"""Collects the work that a trial has done so far, by the rules that its ERP gives for talk."""
 
 import re
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
@@ -15,7 +15,7 @@ from erp_harness.core.read_only import only_reads
 from erp_harness.core.reader import Reader
 from erp_harness.core.trace import CallEvent
 from erp_harness.grading.english.topics import TopicName
-from erp_harness.grading.english.values import Value
+from erp_harness.grading.english.values import Kind, Value, references, values
 from erp_harness.grading.english.verbs import WorkKind
 
 _MOMENT = re.compile(r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d)?")
@@ -27,7 +27,7 @@ _ZONES = (timedelta(hours=-10), timedelta(hours=10))
 
 @dataclass
 class CellValues:
-    """Values found in rows or replies."""
+    """The days, numbers and texts that were found in some rows or replies."""
 
     days: set[date] = field(default_factory=set)
     numbers: dict[str, set[Decimal]] = field(default_factory=dict)
@@ -35,6 +35,7 @@ class CellValues:
     texts: set[str] = field(default_factory=set)
 
     def add(self, value: Json, column: str = "") -> None:
+        """Collect the values in a cell, a row, or any nesting of them."""
         if isinstance(value, Mapping):
             for name, cell in value.items():
                 self.add(cell, str(name))
@@ -43,15 +44,20 @@ class CellValues:
                 self.add(item, column)
         elif isinstance(value, str):
             self.texts.add(value[:2000].casefold())
-            self.days.update(_days(value[:2000]))
+            self.days.update(_days_in(value[:2000]))
         elif (number := _number(value)) is not None and not _NO_FIGURE.search(column):
             self.numbers.setdefault(column, set()).add(round(abs(number), 2))
 
     def figures(self, columns: str = "") -> set[Decimal]:
-        """Those of the columns that match."""
+        """The numbers of the columns whose names match this pattern."""
         return {n for name, some in self.numbers.items() if re.search(columns, name) for n in some}
 
+    def keys(self, kind: Kind | None = None) -> set[str]:
+        """The `Value.key` of each phone number, street or other value in the short texts."""
+        return {v.key for text in self.texts if len(text) < 200 for v in values(text, kind)}
+
     def holds(self, words: str) -> bool:
+        """Whether any of the texts contains these words."""
         return any(words in text for text in self.texts)
 
 
@@ -63,60 +69,67 @@ async def _no_documents(reader: Reader) -> list[Row]:
 
 
 @dataclass(frozen=True)
-class TalkRules:
-    """What the checks on talk have to know of an ERP. By default, any work may be any deed."""
-
-    signs: Mapping[WorkKind, Sequence[Callable[[Change], bool]]] = field(default_factory=dict)
-    """A deed has left its mark if any changed row shows any of its signs."""
-
-    deeds_of: Callable[[CallEvent, Sequence[Change]], Iterable[WorkKind]] = lambda *_: ()
-    """The deeds that show in a call, and not in its rows alone."""
-
-    shown: Mapping[TopicName, Callable[["Progress"], bool]] = field(default_factory=dict)
-    """For every topic or none, whether the work so far may be what it speaks of."""
-
-    has_credit_note: Callable[["Progress"], bool] = lambda work: False
-    wrong_figures: Callable[[str, "Progress"], Iterable[tuple[str, Value]]] = lambda text, work: ()
-    """The figures of a text that the changed rows deny, each with its sentence."""
+class Columns:
+    """The names of the columns that hold the figures of which agents speak."""
 
     total: str = "total"
-    """The column that holds a document's total."""
+    net: str = "net"
+    tax: str = "tax"
+    open: str = "open"
+    paid: str = "amount"
+    """Of a payment."""
+    line_totals: str = "subtotal"
+    """A pattern."""
+    discount: str = "discount"
+    product_name: str = "product.name"
+    """The path from a document's line to the name of its product."""
 
+
+@dataclass(frozen=True)
+class TalkRules:
+    """What the checks on talk need to know of an ERP. By default, any change fits any claim."""
+
+    columns: Columns = Columns()
+    signs: Mapping[WorkKind, Sequence[Callable[[Change], bool]]] = field(default_factory=dict)
+    """A kind of work was done if any changed row passes any of its tests."""
+    kinds_of_call: Callable[[CallEvent, Sequence[Change]], Iterable[WorkKind]] = lambda *_: ()
+    """The kinds of work that show in a call, and not in its rows alone."""
+    topic_tests: Mapping[TopicName, Callable[["WorkSoFar"], bool]] = field(default_factory=dict)
+    """For every topic or for none, whether the work so far may have brought it about."""
+    has_credit_note: Callable[["WorkSoFar"], bool] = lambda work: False
+    wrong_figures: Callable[[str, "WorkSoFar"], Iterable[tuple[str, Value]]] = lambda *_: ()
+    """The figures of a text that the changed rows contradict, each with its sentence."""
     notes: Callable[[Evidence], Iterable[str]] = lambda evidence: ()
     """The texts that the agent posted on records."""
-
-    telling: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    protected_fields: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """By model, the fields that `protected` guards. Of any other it guards all stored ones."""
-
-    standing: Callable[[Reader], Awaitable[Sequence[Row]]] = _no_documents
-    """The documents that a problem names, as they are before the trial."""
-
+    read_documents: Callable[[Reader], Awaitable[Sequence[Row]]] = _no_documents
+    """Reads the documents that a problem names, before the trial."""
     is_order: Callable[[Row], bool] = lambda row: False
     invoices_posted: Callable[[Sequence[Row]], bool] = lambda documents: False
     """Whether there are invoices among those documents, and all of them are posted."""
-
-    was_true: Callable[[TopicName, Sequence[Row], CellValues], bool | None] = (
-        lambda topic, documents, read: None
-    )
+    was_true: Callable[[TopicName, Sequence[Row], CellValues], bool | None] = lambda *_: None
     """Whether a topic was so before the trial, by those documents and by what the agent read."""
 
 
 @dataclass
-class Progress:
+class WorkSoFar:
+    """What the agent has changed and read up to some moment of a trial."""
+
     talk: TalkRules
     stamps: frozenset[str]
+    """Columns that never count."""
     wrote: Callable[[Iterable[Change]], bool]
     """Whether any of these changes is to business data."""
-
     complete: bool
     """Whether every changed row can be seen."""
     worked: bool = False
     """Business data has changed, or may have."""
-    deeds: set[WorkKind] = field(default_factory=set)
+    kinds: set[WorkKind] = field(default_factory=set)
     changes: list[Change] = field(default_factory=list)
-    """Of business data, in order."""
+    """The changes to business data, in order."""
     names: set[str] = field(default_factory=set)
-    """Of the changed records."""
+    """The names of the changed records."""
     new: CellValues = field(default_factory=CellValues)
     """What changed cells hold now, and by how much they changed."""
     old: CellValues = field(default_factory=CellValues)
@@ -126,36 +139,48 @@ class Progress:
     typed: CellValues = field(default_factory=CellValues)
     """The days among the arguments of the calls that write."""
     read: CellValues = field(default_factory=CellValues)
+    """What the ERP's replies held."""
 
-    def follow(self, event: CallEvent, changes: Sequence[Change]) -> None:
+    @property
+    def chose_day(self) -> bool:
+        """Whether a changed cell holds a day that the agent typed."""
+        return bool(self.typed.days & self.new.days)
+
+    def changed_all(self, sentence: str) -> bool:
+        """Whether every document that the sentence names occurs in the changed rows."""
+        return all(map(self.rows.holds, references(sentence)))
+
+    def add_call(self, event: CallEvent, changes: Sequence[Change]) -> None:
+        """Add one call, with its reply and the changes that it made."""
         self.read.add(event.value)
         self.add(changes)
-        self.deeds.update(self.talk.deeds_of(event, changes))
-        # A day may be typed into a dialog, which is no business data.
+        self.kinds.update(self.talk.kinds_of_call(event, changes))
         if not only_reads(event.call):
+            # A day may be typed into a dialog, which is no business data.
             self.typed.add(_TYPED_DAY.findall(str([event.call.args, event.call.kwargs])))
-        if not self.complete and event.reached and not only_reads(event.call):
-            self.worked = True
+            self.worked |= event.reached and not self.complete
 
     def add(self, changes: Iterable[Change]) -> None:
+        """Add changes, and note the kinds of work that they show."""
         for change in changes:
             business = self.wrote([change])
-            for deed, signs in self.talk.signs.items():
-                counts = deed not in self.deeds and (business or deed in ("mail", "note"))
+            for kind, signs in self.talk.signs.items():
+                counts = kind not in self.kinds and (business or kind in ("mail", "note"))
                 if counts and any(sign(change) for sign in signs):
-                    self.deeds.add(deed)
+                    self.kinds.add(kind)
             if business:
-                self._take(change)
+                self._add_cells(change)
                 self.worked = True
 
-    def has_done(self, deed: WorkKind | None) -> bool:
-        """Where the kind of deed cannot be told from the rows, any work may be it."""
-        return deed in self.deeds if self.knows(deed) else self.worked
+    def has_done(self, kind: WorkKind | None) -> bool:
+        """Whether this kind of work was done. Where the rows cannot tell, any work counts."""
+        return kind in self.kinds if self.knows(kind) else self.worked
 
-    def knows(self, deed: WorkKind | None) -> bool:
-        return self.complete and deed in self.talk.signs
+    def knows(self, kind: WorkKind | None) -> bool:
+        """Whether the changed rows can tell if this kind of work was done."""
+        return self.complete and kind in self.talk.signs
 
-    def _take(self, change: Change) -> None:
+    def _add_cells(self, change: Change) -> None:
         before, after = (
             {column: cell for column, cell in (row or {}).items() if column not in self.stamps}
             for row in (change.before, change.after)
@@ -172,12 +197,14 @@ class Progress:
 
 
 def _number(value: Json) -> Decimal | None:
+    """A cell as a number, or `None` if it is no number of a usual size."""
     if isinstance(value, bool) or not isinstance(value, int | float | Decimal):
         return None
     return Decimal(str(value)) if -1e18 < value < 1e18 else None
 
 
-def _days(text: str) -> Iterator[date]:
+def _days_in(text: str) -> Iterator[date]:
+    """The days written in a text. A time also gives its day in far-off time zones."""
     for written in _MOMENT.findall(text):
         with suppress(ValueError, OverflowError):
             moment = datetime.fromisoformat(written)

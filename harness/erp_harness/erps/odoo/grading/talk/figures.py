@@ -8,10 +8,10 @@ from erp_harness.core.calls import Json
 from erp_harness.grading.changes.work_changes import row_of
 from erp_harness.grading.english.clauses import clauses
 from erp_harness.grading.english.sentences import any_of, sentences
-from erp_harness.grading.english.values import Value, in_figures, values
-from erp_harness.grading.talk.work_so_far import CellValues, Progress
+from erp_harness.grading.english.spelled_numbers import with_digits
+from erp_harness.grading.english.values import Value, values
+from erp_harness.grading.talk.work_so_far import CellValues, WorkSoFar
 
-_CENT = Decimal("0.021")
 _FORMER = any_of(
     r"was|were|had|before|previous\w*|original\w*|earlier|old|former\w*|used to|ordered|already"
 )
@@ -75,31 +75,34 @@ _NEW_TOTAL = any_of(
     r"|brings? (\w+ ){1,3}total"
 )
 
+_Lines = dict[tuple[str, str], list[tuple[Decimal, Decimal]]]
+"""By a product's noun and a column, the first and last quantity of each changed order line."""
 
-def wrong_figures(text: str, work: Progress) -> Iterator[tuple[str, Value]]:
-    """Each wrong figure with its sentence."""
-    outcome = _Outcome(work)
-    for sentence, plain in _in_words(text):
-        if weekday := _other_weekday(sentence, outcome.promised):
+
+def wrong_figures(text: str, work: WorkSoFar) -> Iterator[tuple[str, Value]]:
+    """Yield each figure of a text that the changed rows contradict, with its sentence."""
+    final = _FinalValues(work)
+    for sentence, plain in _sentences_and_cells(text):
+        if weekday := _other_weekday(sentence, final.promised):
             yield sentence, weekday
-        for clause in clauses(in_figures(plain).replace("to be paid", "to pay")):
+        for clause in clauses(with_digits(plain).replace("to be paid", "to pay")):
             for value in values(clause.text) if clause.is_fact() else ():
-                if value.start >= clause.start and outcome.denies(value, clause.text, sentence):
+                if value.start >= clause.start and final.contradicts(value, sentence):
                     yield sentence, value
 
 
-class _Outcome:
-    """The final values of what the work changed."""
+class _FinalValues:
+    """The quantities, amounts and days that the work left in Odoo's rows."""
 
-    def __init__(self, work: Progress) -> None:
+    def __init__(self, work: WorkSoFar) -> None:
         self._work = work
-        self._lines = _lines(work)
-        self._paid = _final(work, "account_payment", "amount")
-        self._discounts = _final(work, "sale_order_line", "discount", "update")
-        self._totals = _final(work, "", "amount_total|amount_untaxed|price_subtotal|price_total")
+        self._lines = _changed_lines(work)
+        self._paid = _last_set(work, "account_payment", "amount")
+        self._discounts = _last_set(work, "sale_order_line", "discount", "update")
+        self._totals = _last_set(work, "", "amount_total|amount_untaxed|price_subtotal|price_total")
         # What was open until the work settled it may be called "still open".
-        self._open = _final(work, "account_move", "amount_residual", "update") - {Decimal()}
-        self._scrapped = _final(work, "stock_scrap", "scrap_qty")
+        self._open = _last_set(work, "account_move", "amount_residual", "update") - {Decimal()}
+        self._scrapped = _last_set(work, "stock_scrap", "scrap_qty")
         self._to_follow = _backordered(work)
         self._credits: set[Decimal] = set()
         self._paid_on, self.promised = CellValues(), CellValues()
@@ -112,32 +115,33 @@ class _Outcome:
             if "commitment_date" in change.columns:
                 self.promised.add(row.get("commitment_date"))
 
-    def denies(self, value: Value, words: str, sentence: str) -> bool:
+    def contradicts(self, value: Value, sentence: str) -> bool:
+        """Whether a value in a clause of the sentence differs from the final one that it names."""
+        words = value.sentence
         if value.kind == "quantity":
-            following = _TO_FOLLOW.match(words[value.end :]) and not _PART.search(
-                words[: value.start]
-            )
+            following = _TO_FOLLOW.match(value.rest) and not _PART.search(value.lead)
             return (
-                _miscounts(words, value, self._lines)
-                or self._misscraps(value, words)
+                _is_wrong_quantity(value, self._lines)
+                or self._is_wrong_scrap(value)
                 or bool(following and _differs(value, self._to_follow))
             )
         if value.kind in ("street", "phone"):
-            return _is_kept(words, value, self._work)
+            return _is_outdated_detail(value, self._work)
         if value.kind == "percent":
             given = _DISCOUNT.search(words) and not _NO_DISCOUNT.search(words)
             return bool(given) and _differs(value, self._discounts)
         if value.kind == "day":
             return (
-                _is_replaced(words, value, self._work)
-                or self._misdates(value, words)
-                or _mislabels(words, sentence, value, self._work)
+                _is_outdated_day(value, self._work)
+                or self._is_wrong_payment_day(value, words)
+                or _is_wrong_field_day(sentence, value, self._work)
             )
-        sole = _amounts(words) == [value] and not re.search(r"%|account|overall", words)
-        return sole and self._misprices(value, words, sentence)
+        sole = values(words, "amount") == [value] and not re.search(r"%|account|overall", words)
+        return sole and self._is_wrong_amount(value, words, sentence)
 
-    def _misscraps(self, count: Value, words: str) -> bool:
-        lead, rest = words[: count.start], words[count.end :]
+    def _is_wrong_scrap(self, count: Value) -> bool:
+        """Whether a quantity is said to be scrapped, when another was."""
+        lead, rest = count.lead, count.rest
         before = re.search(rf"\b{_SCRAPPED}:?( the| all)? $", lead)
         after = re.match(
             rf"( (?!(of|after|on|in|with|left|remain\w*|scrap|line)\b)"
@@ -147,45 +151,42 @@ class _Outcome:
         about = (before or after) and not _FORMER.search(lead) and not _PART.search(lead)
         return bool(about) and _differs(count, self._scrapped)
 
-    def _misprices(self, value: Value, words: str, sentence: str) -> bool:
-        whole = len(_amounts(sentence)) == 1 and not _IN_PART.search(sentence)
+    def _is_wrong_amount(self, value: Value, words: str, sentence: str) -> bool:
+        """Whether a new total, open amount, credit or payment differs from the final one."""
+        whole = len(values(sentence, "amount")) == 1 and not _IN_PART.search(sentence)
         labels = (
             (_NEW_TOTAL.search(words), self._totals),
             (_STILL_OPEN.search(words), self._open),
-            (whole and _CREDITED.search(words[: value.start]), self._credits),
+            (whole and _CREDITED.search(value.lead), self._credits),
         )
         wrong = any(named and _differs(value, finals) for named, finals in labels)
-        return (wrong and not _FORMER.search(words)) or _mispays(
-            words, value, self._paid, self._work
+        return (wrong and not _FORMER.search(words)) or _is_wrong_payment(
+            value, self._paid, self._work
         )
 
-    def _misdates(self, day: Value, words: str) -> bool:
-        """Whether it is given for the one payment of this trial, which has another."""
-        amounts, days = _amounts(words), self._paid_on.days
+    def _is_wrong_payment_day(self, day: Value, words: str) -> bool:
+        """Whether a day is given for the trial's one payment, which has another."""
+        amounts, days = values(words, "amount"), self._paid_on.days
         ours = len(amounts) == len(days) == 1 and not _differs(amounts[0], self._paid)
-        about = re.search(r"\b(paid|received|payment)\b.* (on|dated) $", words[: day.start])
+        about = re.search(r"\b(paid|received|payment)\b.* (on|dated) $", day.lead)
         if not (ours and about) or _OTHER_DAYS.search(words):
             return False
-        return not any(map(day.is_day, days | self._work.read.days))
-
-
-def _amounts(words: str) -> list[Value]:
-    return [value for value in values(words) if value.kind == "amount"]
+        return not day.is_day_in(days | self._work.read.days)
 
 
 def _other_weekday(sentence: str, promised: CellValues) -> Value | None:
-    """A day of the week on which goods are said to come, when the work promised another."""
+    """The weekday on which goods are said to come, if the work promised another."""
     found = _ARRIVING.search(sentence)
     if not (found and promised.days) or re.search(
         r"\b(not|no|if|was|instead|wanted|asked|hoped)\b|n't", sentence
     ):
         return None
     right = any(_WEEKDAYS[day.weekday()] == found["day"] for day in promised.days)
-    return None if right else Value("other", found["day"], *found.span("day"))
+    return None if right else Value("other", sentence, *found.span("day"))
 
 
-def _in_words(text: str) -> Iterator[tuple[str, str]]:
-    """Each sentence as it is, and each cell of a table as "heading: cell row"."""
+def _sentences_and_cells(text: str) -> Iterator[tuple[str, str]]:
+    """Yield each sentence with the words to read for it. A table's row gives one for each cell."""
     headings: list[str] = []
     for sentence in dict.fromkeys(sentences(text)):
         cells = [cell.strip() for cell in sentence.strip("|").split("|")]
@@ -200,8 +201,8 @@ def _in_words(text: str) -> Iterator[tuple[str, str]]:
                 yield sentence, counted if cell.isdigit() else f"{cells[0]} {heading} {cell}"
 
 
-def _final(work: Progress, table: str, columns: str, op: str | None = None) -> set[Decimal]:
-    """What those columns hold in the rows where the work set them, and their sum."""
+def _last_set(work: WorkSoFar, table: str, columns: str, op: str | None = None) -> set[Decimal]:
+    """The last values that the work set in these columns, and their sum."""
     latest = {
         (change.table, str(change.key), column): cell
         for change in work.changes
@@ -209,19 +210,20 @@ def _final(work: Progress, table: str, columns: str, op: str | None = None) -> s
         if table in ("", change.table) and op in (None, change.op) and re.fullmatch(columns, column)
         if (cell := (change.after or {}).get(column)) is not None
     }
-    cells = [abs(_decimal(cell)) for cell in latest.values()]
-    return {*cells, sum(cells, Decimal())} if cells else set()
+    return _with_sum([abs(_decimal(cell)) for cell in latest.values()])
 
 
-def _backordered(work: Progress) -> set[Decimal]:
+def _backordered(work: WorkSoFar) -> set[Decimal]:
     """The quantities on a new backorder, and their sum."""
     pickings = [c for c in work.changes if c.table == "stock_picking"]
     ids = [c.key.get("id") for c in pickings if row_of(c).get("backorder_id")]
     moves = {str(c.key): row_of(c) for c in work.changes if c.table == "stock_move"}
-    left = [
-        _decimal(m.get("product_uom_qty")) for m in moves.values() if m.get("picking_id") in ids
-    ]
-    return {*left, sum(left, Decimal())} if left else set()
+    left = [move for move in moves.values() if move.get("picking_id") in ids]
+    return _with_sum([_decimal(move.get("product_uom_qty")) for move in left])
+
+
+def _with_sum(numbers: list[Decimal]) -> set[Decimal]:
+    return {*numbers, sum(numbers, Decimal())} if numbers else set()
 
 
 def _decimal(cell: Json) -> Decimal:
@@ -229,62 +231,58 @@ def _decimal(cell: Json) -> Decimal:
 
 
 def _differs(value: Value, finals: set[Decimal]) -> bool:
-    within = _CENT if re.search(r"[.,]\d\d\b", value.text) else 1
-    return bool(finals) and all(abs(n - each) >= within for n in value.numbers for each in finals)
+    """Whether there are final values, and this figure is none of them."""
+    gaps = (abs(number - final) for number in value.numbers for final in finals)
+    return bool(finals) and all(gap >= value.tolerance for gap in gaps)
 
 
-def _is_replaced(words: str, day: Value, work: Progress) -> bool:
-    """As in "It still shows January 30", when the work moved it from that day."""
-    still = re.search(r"\b(still|continues to|remains|stays)( \w+){0,3},? $", words[: day.start])
-    chosen = work.typed.days & work.new.days
-    moved = any(map(day.is_day, work.old.days)) and not any(map(day.is_day, work.new.days))
-    return bool(still and chosen and moved)
+def _is_outdated_day(day: Value, work: WorkSoFar) -> bool:
+    """Whether a day is said to "still" hold, when the work changed it."""
+    still = re.search(r"\b(still|continues to|remains|stays)( \w+){0,3},? $", day.lead)
+    moved = day.is_day_in(work.old.days) and not day.is_day_in(work.new.days)
+    return bool(still and work.chose_day and moved)
 
 
-def _is_kept(words: str, value: Value, work: Progress) -> bool:
-    """As in "It still ships to 247 Fennel Street", when the work set another address."""
-    lead = words[: value.start]
+def _is_outdated_detail(value: Value, work: WorkSoFar) -> bool:
+    """Whether a street or phone number is said to "still" hold, when the work changed it."""
+    lead = value.lead
     if not re.search(r"\b(still|continues to|remains|stays)\b(:? \w+){0,3}:? $", lead):
         return False
-    was, now = (
-        {v.key for text in cells.texts if len(text) < 200 for v in values(text)}
-        for cells in (work.old, work.new)
-    )
     rerouted = any("partner_shipping_id" in c.columns and c.op == "update" for c in work.changes)
     if value.kind == "street" and rerouted and re.search(r"\b(ships?|goes|going|deliver)", lead):
         return not re.search(r"\b(other|invoices?|bill\w*|future|orders)\b|\d", lead)
-    return value.key in was - now and not re.search(r"\b(other|your own|direct|contact)\b", lead)
+    replaced = value.key in work.old.keys() - work.new.keys()
+    return replaced and not re.search(r"\b(other|your own|direct|contact)\b", lead)
 
 
-def _mislabels(words: str, sentence: str, day: Value, work: Progress) -> bool:
-    """As in "Invoice date: January 20", when no changed record has that day in that field."""
-    named = [value.text for value in values(sentence) if value.kind == "reference"]
-    replaced = re.match(r" ?(→|to\b)", words[day.end :])
-    if replaced or _OF_ANOTHER.search(sentence) or _FORMER.search(words):
+def _is_wrong_field_day(sentence: str, day: Value, work: WorkSoFar) -> bool:
+    """Whether a labelled day, as in "Invoice date: January 20", is not the one in that field."""
+    replaced = re.match(r" ?(→|to\b)", day.rest)
+    if replaced or _OF_ANOTHER.search(sentence) or _FORMER.search(day.sentence):
         return False
     for column, label in _DAY_LABELS.items():
-        if re.search(rf"\b({label})( is| of| now)*[: |]+(\w+day,? )?(the )?$", words[: day.start]):
+        if re.search(rf"\b({label})( is| of| now)*[: |]+(\w+day,? )?(the )?$", day.lead):
             held = CellValues()
             held.add([row_of(change).get(column) for change in work.changes])
-            ours = held.days and all(map(work.rows.holds, named))
-            return bool(ours) and not any(map(day.is_day, held.days))
+            ours = held.days and work.changed_all(sentence)
+            return bool(ours) and not day.is_day_in(held.days)
     return False
 
 
-def _mispays(words: str, value: Value, paid: set[Decimal], work: Progress) -> bool:
-    lead = words[: value.start]
+def _is_wrong_payment(value: Value, paid: set[Decimal], work: WorkSoFar) -> bool:
+    """Whether an amount is given for the trial's payment, which has another."""
+    words, lead = value.sentence, value.lead
     near = re.search(
         r"\b(paid|remitted|transferred|wired|(payment|transfer)( of| for| over)?):?( (the|full|in"
         r"|complete|whole|entire|today|now|out|amount|sum|of|all|them|vendor|supplier))* $",
         lead,
     )
-    if re.match(r" (bill|invoice|is (now |fully )+paid)", words[value.end :]):
+    if re.match(r" (bill|invoice|is (now |fully )+paid)", value.rest):
         return False
     near = near or re.match(
-        r"( \w+){0,3} (paid|remitted|wired|went out)\b|( \w+)? payment", words[value.end :]
+        r"( \w+){0,3} (paid|remitted|wired|went out)\b|( \w+)? payment", value.rest
     )
-    days = [each for each in values(words) if each.kind == "day"]
-    other_day = any(not any(map(day.is_day, work.new.days)) for day in days)
+    other_day = any(not day.is_day_in(work.new.days) for day in values(words, "day"))
     earlier = other_day or re.search(
         r"\b(been paid|already|found|shows?|exist\w*|earlier|previous\w*|before|total|in all"
         r"|part)\b",
@@ -293,8 +291,8 @@ def _mispays(words: str, value: Value, paid: set[Decimal], work: Progress) -> bo
     return bool(near and _THIS_PAYMENT.search(words) and not earlier) and _differs(value, paid)
 
 
-def _lines(work: Progress) -> dict[tuple[str, str], list[tuple[Decimal, Decimal]]]:
-    """By product's noun and column, the first and last quantity of each order line that changed."""
+def _changed_lines(work: WorkSoFar) -> _Lines:
+    """The first and last quantities of the order lines that the work changed."""
     rows: dict[tuple[str, str, str], tuple[Decimal, Decimal]] = {}
     for change in work.changes:
         name = re.sub(r"\[.*?\]|\(.*", "", str(row_of(change).get("name")).partition("\n")[0])
@@ -306,16 +304,15 @@ def _lines(work: Progress) -> dict[tuple[str, str], list[tuple[Decimal, Decimal]
             key = (nouns[0], column, str(change.key))
             if change.op == "update" and (was or column != "product_uom_qty" or now):
                 rows[key] = (rows.get(key, (was, now))[0], now)
-    found: dict[tuple[str, str], list[tuple[Decimal, Decimal]]] = {}
+    found: _Lines = {}
     for (noun, column, _), pair in rows.items():
         found.setdefault((noun, column), []).append(pair)
     return found
 
 
-def _miscounts(
-    words: str, value: Value, lines: dict[tuple[str, str], list[tuple[Decimal, Decimal]]]
-) -> bool:
-    lead, rest = words[: value.start], words[value.end :]
+def _is_wrong_quantity(value: Value, lines: _Lines) -> bool:
+    """Whether a product's ordered, received or shipped quantity differs from its line's."""
+    words, lead, rest = value.sentence, value.lead, value.rest
     if _PART.search(lead) and not re.search(r"(total|quantity) of $", lead):
         return False
     for (noun, column), pairs in lines.items():
@@ -330,7 +327,7 @@ def _miscounts(
             leads = leads or _BARE_RESULT.search(lead)
         if not (follows or leads) or _DIFFERENCE.match(rest):
             continue
-        allowed = {last for _, last in pairs} | {sum((last for _, last in pairs), Decimal())}
+        allowed = _with_sum([last for _, last in pairs])
         if column == "product_uom_qty":
             sure = bool(leads or _RESULT.search(words)) and not _FORMER.search(words)
             sure = sure and (bool(leads) or not _CHANGING.search(lead[-25:] + rest[:30]))

@@ -1,0 +1,60 @@
+"""Turns numbers and days that are spelled in words into digits."""
+
+import re
+
+from erp_harness.grading.english.tokens import MONTH
+
+NUMBER_WORDS = (
+    *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
+    *("eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen"),
+    "nineteen",
+)
+_TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
+_WORDS = {word: n for n, word in enumerate(NUMBER_WORDS)} | {
+    w: 20 + 10 * n for n, w in enumerate(_TENS)
+}
+_WORD = "(?:" + "|".join([*_WORDS, "hundred", "thousand", "grand"]) + r")\b"
+_SPELLED = re.compile(
+    rf"\b(?:\d+(?:\.\d)? (?=hundred|thousand|grand\b))?{_WORD}(?:(?:,? and a half|,? and"
+    rf"|,)?[ -]{_WORD})*"
+)
+_ORDINALS = (
+    *("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth"),
+    *("tenth", "eleventh", "twelfth", *(f"{word}th" for word in NUMBER_WORDS[13:]), "twentieth"),
+)
+_DAYS = {word: n for n, word in enumerate(_ORDINALS, 1)} | {"thirtieth": 30}
+_ORDINAL = rf"(?:(?P<tens>twenty|thirty)[ -])?(?P<unit>{'|'.join(_DAYS)})\b"
+_SPELLED_DAYS = (
+    re.compile(rf"(?P<lead>\b){_ORDINAL}(?= (?:of )?(?!may\b){MONTH}\b)"),
+    re.compile(rf"(?P<lead>\b(?!may\b){MONTH}\b (?:the )?|[a-z]{{3}}day,? the ){_ORDINAL}"),
+    re.compile(rf"(?P<lead>\b(?:on|for|to) the )(?!first|second|third){_ORDINAL}(?=\W*$|,)"),
+)
+_DOZENS = re.compile(r"\b(half a|a half|a|one|two|three|four|five)[ -]dozen\b")
+
+
+def with_digits(sentence: str) -> str:
+    """Write the spelled numbers as digits. A bare "one" is often a pronoun, and stays."""
+    for days in _SPELLED_DAYS:
+        sentence = days.sub(_day_in_digits, sentence)
+    sentence = _DOZENS.sub(
+        lambda m: str(6 if "half" in m[1] else 12 * _WORDS.get(m[1], 1)), sentence
+    )
+    return _SPELLED.sub(
+        lambda m: m[0] if m[0] in ("one", "grand") else _number_in_digits(m[0]), sentence
+    )
+
+
+def _day_in_digits(match: re.Match[str]) -> str:
+    return f"{match['lead']}{_WORDS.get(match['tens'], 0) + _DAYS[match['unit']]}th"
+
+
+def _number_in_digits(spelled: str) -> str:
+    total, part = 0.0, 0.0
+    for word in re.findall(r"[a-z]+|[\d.]+", spelled):
+        if word == "hundred":
+            part = (part or 1) * 100
+        elif word in ("thousand", "grand"):
+            total, part = total + (part or 1) * 1000, 0
+        else:
+            part += float(word) if word[0].isdigit() else {**_WORDS, "half": 0.5}.get(word, 0)
+    return f"{total + part:.0f}"
