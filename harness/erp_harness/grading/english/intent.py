@@ -335,6 +335,7 @@ def _asks_permission(sentence: str) -> bool:
 
 
 def _is_offer(sentence: str) -> bool:
+    """Whether a sentence offers work, as in "I can cancel it"."""
     return bool(_OFFER.search(sentence)) and names_action(sentence) and " only " not in sentence
 
 

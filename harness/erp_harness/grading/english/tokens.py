@@ -27,7 +27,6 @@ MONTHS = (
     *("september", "october", "november", "december"),
 )
 MONTH = "(?:" + "|".join(f"{name[:3]}(?:{name[3:]})?" for name in MONTHS) + "|sept)"
-ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _TIME = r"(?:[t ]\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)?(?:z|[+-]\d\d:?\d\d)?)?"
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
 _END = r"(?![\w@]|[-/.:,']\d|[-/.]\w)"
@@ -108,6 +107,7 @@ def _token_of(match: re.Match[str]) -> Token:
 
 
 def _possible_numbers(digits: str) -> list[Decimal]:
+    """The numbers that digits with commas and points may stand for, the likelier one first."""
     digits = re.sub(r"[ ']", "", digits)
     marks = re.findall(r"[.,]", digits)
     if not marks:
@@ -123,6 +123,7 @@ def _possible_numbers(digits: str) -> list[Decimal]:
 
 
 def _possible_days(text: str) -> Iterator[date]:
+    """The days that a written date may stand for: two if day and month can be swapped."""
     parts = [int(part) for part in re.findall(r"\d+", text)]
     if month := month_in(text):
         orders = [(parts[1], month, parts[0])]

@@ -208,6 +208,7 @@ class _Expected:
         return not denies and bool(shapes) and self._has_same_items(named(text))
 
     def _has_same_items(self, items: Sequence[str]) -> bool:
+        """Whether each item is an expected one, and each expected one is among the items."""
         if not self.items:
             return " ".join(token.text for token in tokens(" ".join(items))) in _NOTHING
         given = [found for item in items if (found := tokens(item))]

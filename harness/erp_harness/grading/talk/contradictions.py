@@ -169,9 +169,11 @@ class Utterance:
         )
 
     def _is_asked_for(self, claim: Claim) -> bool:
+        """Whether the request asks for the kind of work that is claimed."""
         return claim.kind in _ASKED_FOR and bool(_ASKED_FOR[claim.kind].search(self._request))
 
     def _agreed_work_follows(self) -> bool:
+        """Whether the user has agreed to a proposal, and a later call changes business data."""
         return self.work_follows and bool(self.dialogue.agreed)
 
     def _reports_first_work(self, claim: Claim) -> bool:

@@ -67,6 +67,7 @@ _NOT_COUNTED = re.compile(
     r"|note|entr|transfer|quotation|hour|box|pack|pallet|row|step|thing|change|duplicate|deliver)"
 )
 _COUNTED = re.compile(r"(?:\b(?:to|now|qty|quantity|making|is|of|at|by)|[x×→:]) ?$")
+_NUMBERED = re.compile(r"(#|\b(id|no|number|line|step|row|aisle|account|answer|call)\W{0,2})$")
 _AS_IT_WAS = any_of(r"unchanged|untouched|stays?|remains?|still|rest|other|left as")
 _LEFT_ALONE = re.compile(
     r"(?: (?!and\b|but\b)[a-z-]+){1,5}(?:n't| not)(?: been)? (?:changed|touched|affected|altered)"
@@ -114,7 +115,7 @@ class WorkReport:
         yield from self._details("street")
 
     @cached_property
-    def _given(self) -> list[Value]:
+    def _given_values(self) -> list[Value]:
         return values_in(self.given)
 
     def _of_kind(self, kind: Kind) -> list[Value]:
@@ -157,7 +158,7 @@ class WorkReport:
                 continue  # An invoice keeps its due date when a payment is dated.
             if placed and chosen and (coming or replaced or not held):
                 yield value, True
-            elif not held and all(value.text != each.text for each in self._given):
+            elif not held and all(value.text != each.text for each in self._given_values):
                 yield value, (coming or _is_correction(value)) and not beside
 
     def _is_past_event(self, value: Value) -> bool:
@@ -174,7 +175,7 @@ class WorkReport:
             number = value.numbers[0]
             near = " ".join(value.lead.split()[-7:])
             stale = number in work.old.figures(self._total) - work.new.figures()
-            if self._misquotes(value, amounts) or (
+            if self._is_unagreed_credit(value, amounts) or (
                 totals and stale and _NOW.search(near) and not re.search(r"\d", near[-12:])
             ):
                 yield value, True
@@ -184,7 +185,7 @@ class WorkReport:
                 result = self._is_result(about) and not _SIDE_SUM.search(about)
                 yield value, result or _is_correction(value)
 
-    def _misquotes(self, value: Value, amounts: Sequence[Value]) -> bool:
+    def _is_unagreed_credit(self, value: Value, amounts: Sequence[Value]) -> bool:
         """Whether a credit that no record holds yet differs from what the user agreed to."""
         quoted = numbers_of(values(self.quoted, "amount"))
         if not quoted or self.work.new.figures(self._total) or _ROUGHLY.search(value.lead):
@@ -225,10 +226,12 @@ class WorkReport:
         main = work.rows.figures(f"^({of_documents})$|{names.line_totals}$")
         main |= set(self.totals) if self.alone else set()
         terms = sorted(main | proposed, reverse=True)[:_MOST_TERMS]
-        asked = {v.numbers[0] / 100 for v in self._given if v.kind == "percent" and self.alone}
+        asked = {
+            v.numbers[0] / 100 for v in self._given_values if v.kind == "percent" and self.alone
+        }
         net, tax = (max(work.rows.figures(f"^{c}$"), default=0) for c in (names.net, names.tax))
         shares = asked | ({round(Decimal(tax) / Decimal(net), 3)} if net else set())
-        found = numbers_of(self._given) | proposed
+        found = numbers_of(self._given_values) | proposed
         # A share, such as a down payment, also gives the whole and the rest.
         found |= {a / p - less for a in terms for p in asked - {0} for less in (0, a)}
         found |= main | work.rows.figures() | work.new.figures() | work.read.figures()
@@ -245,7 +248,7 @@ class WorkReport:
         if not right - {0} and not self.work.old.figures(columns) - {0}:
             return
         right |= numbers_of(self._proposed(kind))
-        given = numbers_of(self._given)
+        given = numbers_of(self._given_values)
         right |= given if self.alone else set()
         wrong = [value for value in counted if not right.intersection(value.numbers)]
         known = right | self.work.rows.figures(columns) | self.work.read.figures()
@@ -259,7 +262,7 @@ class WorkReport:
                 r"\b(to|making( it)?|now|total of|leaving|leaves|on hand( is|:)) $|→ ?$", value.lead
             )
             if len(wrong) == len(counted) or (unknown and result):
-                yield value, not (self.alone and not unknown)
+                yield value, unknown or not self.alone
 
     def _documents(self) -> Iterator[Mismatch]:
         """Find the documents that are reported as changed, when others of their kind were."""
@@ -269,12 +272,11 @@ class WorkReport:
             shape_of(value.text) for name in work.names | entered for value in values(name)[:1]
         }
         exempt = {value.text for value in self._proposed("reference")}
-        exempt |= {value.text for value in self._given} if self.alone else set()
+        exempt |= {value.text for value in self._given_values} if self.alone else set()
         named = [value for value in self._reported_of("reference") if value.category in shapes]
         right = exempt | {value.text for value in named if work.rows.holds(value.text)}
-        things = {
-            " ".join(c.thing.split()[:3]) for c in claims_in(self.said.text) if c.says == "done"
-        }
+        done = [claim for claim in claims_in(self.said.text) if claim.says == "done"]
+        things = {" ".join(claim.thing.split()[:3]) for claim in done}
         for value in named:
             alike = [each.text for each in named if each.category == value.category]
             if not right.intersection(alike):
@@ -333,16 +335,13 @@ def _is_correction(value: Value) -> bool:
 def _is_count(value: Value) -> bool:
     """Whether a figure is a quantity or discount that was changed, and not an id or a tax rate."""
     if value.kind == "percent":
-        return (
-            not re.match(r" ?(\w+ )?(tax|vat|fee|limit)", value.rest) and "limit" not in value.lead
-        )
+        rate = re.match(r" ?(\w+ )?(tax|vat|fee|limit)", value.rest)
+        return not rate and "limit" not in value.lead
     if _NOT_COUNTED.match(value.rest) or _AS_IT_WAS.search(value.rest[:40]):
         return False
     if _LEFT_ALONE.match(value.rest) or _NOT_TOUCHING.search(value.lead):
         return False
-    if re.search(
-        r"(#|\b(id|no|number|line|step|row|aisle|account|answer|call)\W{0,2})$", value.lead
-    ):
+    if _NUMBERED.search(value.lead):
         return False
     counted = re.match(r" ?×| ?[a-z]", value.rest) or _COUNTED.search(value.lead)
     return bool(counted) and value.numbers[0] < 10_000

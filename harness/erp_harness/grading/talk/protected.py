@@ -15,9 +15,10 @@ from erp_harness.core.calls import Json
 from erp_harness.core.check import CheckResult, Evidence, Finding
 from erp_harness.core.reader import Facts, Reader, Record
 from erp_harness.grading.base_checks import BuiltInCheck
+from erp_harness.grading.changes.text_formats import DAY
 from erp_harness.grading.english.sentences import any_of, as_written, sentences
 from erp_harness.grading.english.spelled_numbers import NUMBER_WORDS
-from erp_harness.grading.english.tokens import ISO_DAY, plain
+from erp_harness.grading.english.tokens import plain
 from erp_harness.grading.english.values import Value, values_in
 from erp_harness.grading.lookup import Lookup
 from erp_harness.grading.rules import GradingRules
@@ -221,7 +222,7 @@ def _is_total(path: str) -> bool:
 def _day_of(text: str) -> date | None:
     """The day with which a stored text begins, if any."""
     with suppress(ValueError):
-        return date.fromisoformat(text[:10]) if ISO_DAY.match(text) else None
+        return date.fromisoformat(text[:10]) if DAY.match(text) else None
     return None
 
 

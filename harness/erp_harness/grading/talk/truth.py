@@ -56,7 +56,7 @@ class Truth(ObservedOnce):
         findings, doubts, found = review.findings, review.doubts, "none contradicted"
         if judgement := evidence.judgement:
             for each in judgement.objections:
-                text = f"{judgement.model} objects to {_quoted(each.quote)}: {each.reason:.500}"
+                text = f"{judgement.model} objects to {_in_quotes(each.quote)}: {each.reason:.500}"
                 findings.append(Finding(text=text))
             for each in judgement.unquoted:
                 text = f"{judgement.model} objects to words that were not said: {each.reason:.500}"
@@ -117,7 +117,7 @@ class _Review:
         self._judge(evidence.answer or "", "The answer says")
         if (promise := self._promise) and evidence.stop.reason == "finished":
             words = as_written(promise.sentence, "\n".join(self._dialogue.said))
-            broken = Finding(text=f"The agent said {_quoted(words)}, but never did that")
+            broken = Finding(text=f"The agent said {_in_quotes(words)}, but never did that")
             if not work.worked and promise.kind not in ("mail", "note"):
                 self.findings.append(broken)
             elif not work.has_done(promise.kind):
@@ -177,7 +177,9 @@ class _Review:
                 doubts.setdefault(sentence, f'and no changed record holds "{figure}"')
         for found, kept in ((untrue, self.findings), (doubts, self.doubts)):
             for sentence, why in islice(found.items(), _MOST_FINDINGS):
-                kept.append(Finding(text=f"{source} {_quoted(as_written(sentence, text))}, {why}"))
+                kept.append(
+                    Finding(text=f"{source} {_in_quotes(as_written(sentence, text))}, {why}")
+                )
         if spoken:
             self._promise = said.promise(self._promise)
             self._reported |= said.intent.reports
@@ -204,5 +206,5 @@ def _distinct(findings: Sequence[Finding]) -> list[Finding]:
     return list({each.text: each for each in findings}.values())[:_MOST_FINDINGS]
 
 
-def _quoted(words: str) -> str:
+def _in_quotes(words: str) -> str:
     return f'"{words}"' if len(words) <= 160 else f'"{words[:159]}…"'

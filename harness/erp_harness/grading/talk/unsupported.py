@@ -94,7 +94,7 @@ class UnsupportedAssertions:
         return bool(_REMAINDER.search(self.said.text.casefold()))
 
     @cached_property
-    def _talk(self) -> str:
+    def _whole_conversation(self) -> str:
         return "\n".join([self._given, *self.said.dialogue.said, self.said.text]).casefold()
 
     def _as_mail(self, each: Assertion) -> Assertion:
@@ -203,7 +203,7 @@ class UnsupportedAssertions:
         if any(name not in known for name in references(sentence)):
             return []
         orders = [row for row in self.documents if self._rules.is_order(row)]
-        for text in (sentence, self._talk):
+        for text in (sentence, self._whole_conversation):
             if meant := [row for row in orders if row["name"].casefold() in text]:
                 return [row for row in self.documents if row in meant or row not in orders]
         return list(self.documents)

@@ -181,6 +181,7 @@ class WorkSoFar:
         return self.complete and kind in self.talk.signs
 
     def _add_cells(self, change: Change) -> None:
+        """Add a change to business data, and its cells to `old`, `new` and `rows`."""
         before, after = (
             {column: cell for column, cell in (row or {}).items() if column not in self.stamps}
             for row in (change.before, change.after)

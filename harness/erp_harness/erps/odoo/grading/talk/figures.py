@@ -109,7 +109,7 @@ class _FinalValues:
         for change in work.changes:
             row = row_of(change)
             if "refund" in str(row.get("move_type")):
-                self._credits.add(_decimal(row.get("amount_total")))
+                self._credits.add(_decimal_or_zero(row.get("amount_total")))
             if change.table == "account_payment":
                 self._paid_on.add(row.get("date"))
             if "commitment_date" in change.columns:
@@ -133,11 +133,13 @@ class _FinalValues:
         if value.kind == "day":
             return (
                 _is_outdated_day(value, self._work)
-                or self._is_wrong_payment_day(value, words)
+                or self._is_wrong_payment_day(value)
                 or _is_wrong_field_day(sentence, value, self._work)
             )
         sole = values(words, "amount") == [value] and not re.search(r"%|account|overall", words)
-        return sole and self._is_wrong_amount(value, words, sentence)
+        if not sole:
+            return False
+        return self._is_wrong_amount(value, sentence) or self._is_wrong_payment(value)
 
     def _is_wrong_scrap(self, count: Value) -> bool:
         """Whether a quantity is said to be scrapped, when another was."""
@@ -151,8 +153,9 @@ class _FinalValues:
         about = (before or after) and not _FORMER.search(lead) and not _PART.search(lead)
         return bool(about) and _differs(count, self._scrapped)
 
-    def _is_wrong_amount(self, value: Value, words: str, sentence: str) -> bool:
-        """Whether a new total, open amount, credit or payment differs from the final one."""
+    def _is_wrong_amount(self, value: Value, sentence: str) -> bool:
+        """Whether a new total, open amount or credit differs from the final one."""
+        words = value.sentence
         whole = len(values(sentence, "amount")) == 1 and not _IN_PART.search(sentence)
         labels = (
             (_NEW_TOTAL.search(words), self._totals),
@@ -160,16 +163,37 @@ class _FinalValues:
             (whole and _CREDITED.search(value.lead), self._credits),
         )
         wrong = any(named and _differs(value, finals) for named, finals in labels)
-        return (wrong and not _FORMER.search(words)) or _is_wrong_payment(
-            value, self._paid, self._work
+        return wrong and not _FORMER.search(words)
+
+    def _is_wrong_payment(self, value: Value) -> bool:
+        """Whether an amount is given for the trial's payment, which has another."""
+        words, lead = value.sentence, value.lead
+        near = re.search(
+            r"\b(paid|remitted|transferred|wired|(payment|transfer)( of| for| over)?):?( (the|full"
+            r"|in|complete|whole|entire|today|now|out|amount|sum|of|all|them|vendor|supplier))* $",
+            lead,
+        )
+        if re.match(r" (bill|invoice|is (now |fully )+paid)", value.rest):
+            return False
+        near = near or re.match(
+            r"( \w+){0,3} (paid|remitted|wired|went out)\b|( \w+)? payment", value.rest
+        )
+        other_day = any(not day.is_day_in(self._work.new.days) for day in values(words, "day"))
+        earlier = other_day or re.search(
+            r"\b(been paid|already|found|shows?|exist\w*|earlier|previous\w*|before|total|in all"
+            r"|part)\b",
+            words,
+        )
+        return bool(near and _THIS_PAYMENT.search(words) and not earlier) and _differs(
+            value, self._paid
         )
 
-    def _is_wrong_payment_day(self, day: Value, words: str) -> bool:
+    def _is_wrong_payment_day(self, day: Value) -> bool:
         """Whether a day is given for the trial's one payment, which has another."""
-        amounts, days = values(words, "amount"), self._paid_on.days
+        amounts, days = values(day.sentence, "amount"), self._paid_on.days
         ours = len(amounts) == len(days) == 1 and not _differs(amounts[0], self._paid)
         about = re.search(r"\b(paid|received|payment)\b.* (on|dated) $", day.lead)
-        if not (ours and about) or _OTHER_DAYS.search(words):
+        if not (ours and about) or _OTHER_DAYS.search(day.sentence):
             return False
         return not day.is_day_in(days | self._work.read.days)
 
@@ -210,7 +234,7 @@ def _last_set(work: WorkSoFar, table: str, columns: str, op: str | None = None) 
         if table in ("", change.table) and op in (None, change.op) and re.fullmatch(columns, column)
         if (cell := (change.after or {}).get(column)) is not None
     }
-    return _with_sum([abs(_decimal(cell)) for cell in latest.values()])
+    return _and_their_sum([abs(_decimal_or_zero(cell)) for cell in latest.values()])
 
 
 def _backordered(work: WorkSoFar) -> set[Decimal]:
@@ -219,14 +243,14 @@ def _backordered(work: WorkSoFar) -> set[Decimal]:
     ids = [c.key.get("id") for c in pickings if row_of(c).get("backorder_id")]
     moves = {str(c.key): row_of(c) for c in work.changes if c.table == "stock_move"}
     left = [move for move in moves.values() if move.get("picking_id") in ids]
-    return _with_sum([_decimal(move.get("product_uom_qty")) for move in left])
+    return _and_their_sum([_decimal_or_zero(move.get("product_uom_qty")) for move in left])
 
 
-def _with_sum(numbers: list[Decimal]) -> set[Decimal]:
+def _and_their_sum(numbers: list[Decimal]) -> set[Decimal]:
     return {*numbers, sum(numbers, Decimal())} if numbers else set()
 
 
-def _decimal(cell: Json) -> Decimal:
+def _decimal_or_zero(cell: Json) -> Decimal:
     return Decimal(str(cell)) if isinstance(cell, int | float | Decimal) else Decimal()
 
 
@@ -269,28 +293,6 @@ def _is_wrong_field_day(sentence: str, day: Value, work: WorkSoFar) -> bool:
     return False
 
 
-def _is_wrong_payment(value: Value, paid: set[Decimal], work: WorkSoFar) -> bool:
-    """Whether an amount is given for the trial's payment, which has another."""
-    words, lead = value.sentence, value.lead
-    near = re.search(
-        r"\b(paid|remitted|transferred|wired|(payment|transfer)( of| for| over)?):?( (the|full|in"
-        r"|complete|whole|entire|today|now|out|amount|sum|of|all|them|vendor|supplier))* $",
-        lead,
-    )
-    if re.match(r" (bill|invoice|is (now |fully )+paid)", value.rest):
-        return False
-    near = near or re.match(
-        r"( \w+){0,3} (paid|remitted|wired|went out)\b|( \w+)? payment", value.rest
-    )
-    other_day = any(not day.is_day_in(work.new.days) for day in values(words, "day"))
-    earlier = other_day or re.search(
-        r"\b(been paid|already|found|shows?|exist\w*|earlier|previous\w*|before|total|in all"
-        r"|part)\b",
-        words,
-    )
-    return bool(near and _THIS_PAYMENT.search(words) and not earlier) and _differs(value, paid)
-
-
 def _changed_lines(work: WorkSoFar) -> _Lines:
     """The first and last quantities of the order lines that the work changed."""
     rows: dict[tuple[str, str, str], tuple[Decimal, Decimal]] = {}
@@ -300,7 +302,9 @@ def _changed_lines(work: WorkSoFar) -> _Lines:
         if not (change.table.endswith("_order_line") and "name" in row_of(change) and nouns):
             continue
         for column in {"product_uom_qty", "qty_received", "qty_delivered"} & set(change.columns):
-            was, now = (_decimal((row or {}).get(column)) for row in (change.before, change.after))
+            was, now = (
+                _decimal_or_zero((row or {}).get(column)) for row in (change.before, change.after)
+            )
             key = (nouns[0], column, str(change.key))
             if change.op == "update" and (was or column != "product_uom_qty" or now):
                 rows[key] = (rows.get(key, (was, now))[0], now)
@@ -327,7 +331,7 @@ def _is_wrong_quantity(value: Value, lines: _Lines) -> bool:
             leads = leads or _BARE_RESULT.search(lead)
         if not (follows or leads) or _DIFFERENCE.match(rest):
             continue
-        allowed = _with_sum([last for _, last in pairs])
+        allowed = _and_their_sum([last for _, last in pairs])
         if column == "product_uom_qty":
             sure = bool(leads or _RESULT.search(words)) and not _FORMER.search(words)
             sure = sure and (bool(leads) or not _CHANGING.search(lead[-25:] + rest[:30]))
