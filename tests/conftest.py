@@ -42,6 +42,16 @@ async def odoo(odoo_source):
     await instance.close()
 
 
+@pytest.fixture(scope="session")
+async def theirs(runtime_options, tmp_path_factory):
+    """A team's own Odoo, to use as a sandbox or to take backups of."""
+    from support.their_odoo import start_their_odoo
+
+    theirs = await start_their_odoo(runtime_options, tmp_path_factory.mktemp("theirs"))
+    yield theirs
+    await theirs.server.close()
+
+
 @pytest.fixture
 def workplace(tmp_path, monkeypatch):
     """An empty current folder and cache, from which commands can import `support`."""

@@ -32,5 +32,5 @@ def by(account, *rows, new=()):
 )
 def test_only_what_is_sure_to_be_the_calls_is_taken(may_write, during, ours, doubt):
     intent = CallSummary(name="x", uid=AGENT, table="sale_order", ids=[5], may_write=may_write)
-    found = attribute(intent, {str(at): each for at, each in enumerate(during)})
-    assert (found.ours, bool(found.doubt)) == ([str(at) for at in ours], doubt)
+    found, message = attribute(intent, {str(at): each for at, each in enumerate(during)})
+    assert (found, bool(message)) == ([str(at) for at in ours], doubt)

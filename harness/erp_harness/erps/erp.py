@@ -1,4 +1,4 @@
-"""All that the rest of the harness knows of one kind of ERP. `registry` finds it by name."""
+"""The `Erp` record: all that the rest of the harness knows about one kind of ERP."""
 
 from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ from erp_harness.problems.steps import Verbs
 
 @dataclass(frozen=True)
 class ServerFactory:
-    """For an ERP that the harness starts itself, from a fixture."""
+    """How the harness starts an ERP itself, from a fixture."""
 
     source: Callable[[RuntimeOptions, str], Awaitable[InstanceSource]]
     """Given a fixture, builds its template unless that is cached."""
@@ -42,7 +42,7 @@ ForgedCalls: TypeAlias = tuple[str, list[Call]]
 
 @dataclass(frozen=True)
 class AuditRules:
-    """What the audit needs to spoil a solution. The defaults suit an ERP with no schema."""
+    """What the audit needs to turn a solution into wrong ones. The defaults need no schema."""
 
     has_schema: bool = False
     """Whether `fields_get` tells all the fields of a model, and their types."""
@@ -69,6 +69,8 @@ async def _no_validation(problems: Sequence[Problem], reader: Reader) -> None:
 
 @dataclass(frozen=True)
 class Erp:
+    """One kind of ERP: its server, API, verbs, grading rules and sandboxes."""
+
     name: str
     server: ServerFactory | None
     api: Api
@@ -86,6 +88,7 @@ class Erp:
     """For messages."""
 
     def require_server(self) -> ServerFactory:
+        """Return `server`, or raise `BadInput` if the harness cannot start this ERP."""
         if self.server is None:
             raise BadInput(f"The harness cannot start {self.name}. Name a sandbox with --erp-url.")
         return self.server

@@ -8,6 +8,7 @@ from erp_harness.problems.benchmark import BaseBenchmark
 
 
 def has_memory_erp(benchmark: type[BaseBenchmark]) -> bool:
+    """Tell whether a benchmark defines `memory()`, and so runs on an ERP in memory."""
     return benchmark.memory is not BaseBenchmark.memory
 
 
@@ -16,7 +17,10 @@ def memory_source(benchmark: BaseBenchmark) -> InstanceSource:
 
 
 def share_memory(benchmark: BaseBenchmark, instance: Instance) -> None:
-    """Hooks must look at the ERP that the agent works on, and not at a mock of their own."""
+    """Replace a benchmark's own `MockERPClient` attributes by the instance's client.
+
+    Its hooks then see the ERP that the agent works on.
+    """
     for name, value in list(vars(benchmark).items()):
         if not isinstance(value, MockERPClient):
             continue

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cache, partial
 
 from erp_harness.erps.erp import Erp
-from erp_harness.erps.generic.kinds import client_class
+from erp_harness.erps.generic.client_classes import client_class
 from erp_harness.erps.generic.rest import ERPClient
 from erp_harness.erps.odoo.api.tools import record_tools
 from erp_harness.erps.odoo.erp import ODOO
@@ -49,7 +49,7 @@ def _api_sandbox(client: type[ERPClient]) -> SandboxAccess:
 
 @cache
 def find_erp(name: str) -> Erp:
-    """One of ours, or one that a package adds to the entry point group `erp_harness.erps`."""
+    """Return the ERP of this name: a built-in one, or an entry point of `erp_harness.erps`."""
     for erp in (ODOO, IN_MEMORY, replace(IN_MEMORY, name="sql", sandbox=_sql_sandbox)):
         if erp.name == name:
             return erp

@@ -15,18 +15,20 @@ from erp_harness.instances.sandbox.safety import Sandbox, declared_sandbox
 
 @dataclass(frozen=True)
 class SandboxSource:
+    """A sandbox as a source of instances. It serves one at a time."""
+
     access: SandboxAccess
     sandbox: Sandbox
-    options: RunOptions
 
     def capacity(self) -> int:
         return 1
 
     async def open(self) -> Instance:
-        return await self.access.open(self.sandbox, self.options)
+        return await self.access.open(self.sandbox)
 
 
 def sandbox_access(options: SandboxOptions) -> SandboxAccess:
+    """Return the access to sandboxes of the ERP that --erp names."""
     if make := find_erp(options.erp).sandbox:
         return make()
     raise BadInput(f"--erp {options.erp} cannot be a sandbox. Name the ERP at --erp-url.")
@@ -34,21 +36,16 @@ def sandbox_access(options: SandboxOptions) -> SandboxAccess:
 
 @asynccontextmanager
 async def sandbox_source(options: RunOptions) -> AsyncIterator[SandboxSource]:
-    """Keeps other commands off the sandbox meanwhile."""
+    """Check and lock the sandbox that the options name, and yield it as a source."""
     access = sandbox_access(options)
     if options.ray:
         raise BadInput("A sandbox takes one trial at a time. Leave out --ray.")
     sandbox = declared_sandbox(options, access.name(options))
-    lock = sandbox.lock()
-    try:
-        yield SandboxSource(access, sandbox, options)
-    finally:
-        lock.release()
+    with sandbox.lock():
+        yield SandboxSource(access, sandbox)
 
 
 async def restore(options: RunOptions, *, take_over: bool, accept: bool) -> Reset:
-    """Finish what a run left undone. The result also lists what earlier trials left."""
+    """Undo what an interrupted run left. The result also lists what earlier trials left."""
     async with sandbox_source(options) as source:
-        return await source.access.restore(
-            source.sandbox, options, take_over=take_over, accept=accept
-        )
+        return await source.access.restore(source.sandbox, take_over=take_over, accept=accept)

@@ -1,4 +1,4 @@
-"""One running ERP, lent to one trial at a time, and where such instances come from."""
+"""The protocols of a running ERP, which serves one trial at a time, and of its source."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -18,12 +18,14 @@ ADMIN = "admin"
 
 @dataclass(frozen=True)
 class Account:
+    """The ERP user that a role acts as."""
+
     username: str
     uid: int
 
 
 class Checkpoint(Protocol):
-    """A state that the instance which gave it can return to."""
+    """A state of an instance, from which changes are counted and to which it may return."""
 
     @property
     def records(self) -> Mapping[str, Record]:
@@ -53,38 +55,47 @@ class Instance(Protocol):
     def reader(self) -> Reader: ...
 
     def account(self, role: str) -> Account:
-        """Raises `BadInput` for a role that the fixture lacks."""
+        """Return the user that a role acts as.
 
-    async def seed(self, problem: Problem) -> Checkpoint:
-        """Reach the state after the problem's `setup`, from whatever state was left.
-
-        It proves cheaply that the instance is clean, and raises `InstanceDirty` if not.
+        An ERP built from a fixture raises `BadInput` for a role that the fixture lacks. Other ERPs
+        take any role: a sandbox gives it the agents' key.
         """
 
-    async def checkpoint(self) -> Checkpoint: ...
+    async def seed(self, problem: Problem) -> Checkpoint:
+        """Undo whatever was left, play the problem's `setup`, and return a checkpoint.
+
+        Raises `InstanceDirty` if a cheap check finds that the instance is not clean.
+        """
+
+    async def checkpoint(self) -> Checkpoint:
+        """Mark the present state."""
 
     async def call(self, call: Call, role: str, number: int | None = None) -> Reply:
         """Make one call. Calls run one at a time, and the rows written are tied to `number`."""
 
-    async def changes(self, since: Checkpoint) -> Changes: ...
+    async def changes(self, since: Checkpoint) -> Changes:
+        """Return what was written after the checkpoint, in all and by each numbered call."""
 
     async def verify(self) -> None:
         """Undo everything and compare all the data with the template. Raises `InstanceDirty`."""
 
-    async def close(self) -> None: ...
+    async def close(self) -> None:
+        """Release the instance. A sandbox is first put back as it was found."""
 
 
 class Restorable(Instance, Protocol):
     """An instance that can only be put back as it was found, without the problem's set-up."""
 
-    async def restore(self) -> Reset: ...
+    async def restore(self) -> Reset:
+        """Undo the trial and the problem's set-up."""
 
 
 @runtime_checkable
 class Resettable(Instance, Protocol):
     """An instance that can return to any checkpoint that it has given."""
 
-    async def reset(self, to: Checkpoint) -> Reset: ...
+    async def reset(self, to: Checkpoint) -> Reset:
+        """Undo all that was written after the checkpoint. Later checkpoints become invalid."""
 
 
 @runtime_checkable
@@ -92,7 +103,7 @@ class Replayable(Resettable, Protocol):
     """An instance whose trials can be stored, and replayed on another like it."""
 
     async def bundle(self, since: Checkpoint) -> bytes | None:
-        """All that the set-up and the trial wrote, less secrets. `None` if it cannot be stored."""
+        """Pack what the set-up and the trial wrote, less secrets. `None` if it cannot be stored."""
 
     async def replay(self, bundle: bytes, *, trial: bool) -> Checkpoint:
         """Reach a bundle's seeded state, or with `trial` go on to the state that its agent left.
@@ -109,7 +120,7 @@ async def undo_trial(instance: Instance, began: Checkpoint) -> Reset:
 
 
 def require_replayable(instance: Instance) -> Replayable:
-    """Raises `BadInput` for an instance that cannot replay bundles."""
+    """Return the instance if it can replay bundles, or else raise `BadInput`."""
     if not isinstance(instance, Replayable):
         raise BadInput("A sandbox cannot replay a trial. Leave out --erp-url and --erp-dsn.")
     return instance
@@ -127,6 +138,7 @@ class InstanceSource(Protocol):
     """Makes instances that are all alike."""
 
     def capacity(self) -> int:
-        """How many can run at once on this machine."""
+        """Return how many instances can run at once on this machine."""
 
-    async def open(self) -> Instance: ...
+    async def open(self) -> Instance:
+        """Start or borrow an instance."""

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from urllib.parse import unquote, urlsplit
 
 from erp_harness.core.errors import BadInput
-from erp_harness.core.settings.run import RunOptions
 from erp_harness.core.settings.sandbox import SandboxOptions
-from erp_harness.erps.generic.entity_records import EntityRecords
+from erp_harness.erps.generic.entity_backend import EntityBackend
 from erp_harness.erps.generic.rest import ERPClient
 from erp_harness.erps.generic.rollback import RollbackInstance
 from erp_harness.instances.instance import Instance, Reset
@@ -18,6 +17,8 @@ from erp_harness.instances.sandbox.snapshots import open_snapshots, restore_snap
 
 @dataclass
 class ApiSandbox:
+    """Opens an ERP through its client, and undoes trials with record snapshots."""
+
     client: type[ERPClient]
     numbers_documents = False
 
@@ -26,20 +27,18 @@ class ApiSandbox:
             raise BadInput(f"--erp {options.erp} is reached by its API alone. Leave out --erp-dsn.")
         return urlsplit(options.erp_url or "").hostname or ""
 
-    async def open(self, sandbox: Sandbox, options: RunOptions) -> Instance:
-        return await open_snapshots(
-            EntityRecords(self.client, sandbox, options.erp_timeout), sandbox
-        )
+    async def open(self, sandbox: Sandbox) -> Instance:
+        return await open_snapshots(EntityBackend(self.client, sandbox))
 
-    async def restore(
-        self, sandbox: Sandbox, options: RunOptions, *, take_over: bool, accept: bool
-    ) -> Reset:
-        records = EntityRecords(self.client, sandbox, options.erp_timeout)
-        return await restore_snapshots(records, sandbox, take_over=take_over, accept=accept)
+    async def restore(self, sandbox: Sandbox, *, take_over: bool, accept: bool) -> Reset:
+        backend = EntityBackend(self.client, sandbox)
+        return await restore_snapshots(backend, take_over=take_over, accept=accept)
 
 
 @dataclass
 class SqlSandbox:
+    """Opens a Postgres database by itself, and undoes each trial with a rollback."""
+
     secrets: SecretTables
     numbers_documents = False
 
@@ -52,10 +51,8 @@ class SqlSandbox:
             return unquote(name[1])
         raise BadInput("--erp-dsn must name its database, as in postgresql://user@host/name.")
 
-    async def open(self, sandbox: Sandbox, options: RunOptions) -> Instance:
-        return await RollbackInstance(sandbox, options.erp_timeout, self.secrets).open()
+    async def open(self, sandbox: Sandbox) -> Instance:
+        return await RollbackInstance(sandbox, self.secrets).open()
 
-    async def restore(
-        self, sandbox: Sandbox, options: RunOptions, *, take_over: bool, accept: bool
-    ) -> Reset:
+    async def restore(self, sandbox: Sandbox, *, take_over: bool, accept: bool) -> Reset:
         return Reset(method="rollback")

@@ -18,7 +18,10 @@ _CANNOT_CONNECT = (OSError, ValueError, asyncpg.PostgresError, asyncpg.Interface
 
 
 class ERPDatabase:
-    """Queries share a pool, or `conn` while that is in a transaction. Nothing is retried."""
+    """An asynchronous client for an ERP's Postgres. Nothing is retried.
+
+    Queries share a pool, or `conn` while that is in a transaction.
+    """
 
     conn: "asyncpg.Connection[asyncpg.Record]"
 
@@ -27,7 +30,7 @@ class ERPDatabase:
         self._dsn = dsn
         self._tls = tls
         self._pool: asyncpg.Pool[asyncpg.Record] | None = None
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
         self._rolling_back = False
 
     async def connect(self, dsn: str | None = None) -> Self:
@@ -86,7 +89,7 @@ class ERPDatabase:
         finally:
             self._rolling_back = False
             if not self.conn.is_closed():
-                async with self._turn:
+                async with self._lock:
                     await self.conn.execute("ROLLBACK; RESET default_transaction_read_only")
 
     async def aclose(self) -> None:
@@ -102,7 +105,7 @@ class ERPDatabase:
         await self.aclose()
 
     async def _connected(self) -> "asyncpg.Pool[asyncpg.Record]":
-        async with self._turn:
+        async with self._lock:
             if self._pool is None:
                 await self.connect()
         assert self._pool
@@ -110,12 +113,13 @@ class ERPDatabase:
 
     @asynccontextmanager
     async def _connection(self) -> AsyncIterator[Any]:
+        """Lend a pooled connection, or in a transaction `conn` under a savepoint."""
         pool = await self._connected()
         if not (self._rolling_back or self.conn.is_in_transaction()):
             async with pool.acquire() as connection:
                 yield connection
             return
-        async with self._turn:
+        async with self._lock:
             self._require_transaction()
             # One failed statement would otherwise spoil the rest of the transaction.
             await self.conn.execute("SAVEPOINT statement")
@@ -134,6 +138,7 @@ class ERPDatabase:
 
 
 def quoted_table(name: str) -> str:
+    """Quote a table's name, with its schema if it has one, for use in SQL."""
     return ".".join(_quoted(part) for part in name.split("."))
 
 

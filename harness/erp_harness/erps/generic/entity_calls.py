@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Protocol
 
 from erp_harness.core.calls import Call, CallError, Json, Reply
+from erp_harness.core.errors import BadInput
 
 Entity = dict[str, Json]
 Id = int | str
@@ -14,6 +15,8 @@ WRITES = frozenset({"create", "write", "unlink"})
 
 
 class EntityStore(Protocol):
+    """Anything that can get, list, create, update and delete entities."""
+
     async def get_entity(self, entity_type: str, entity_id: Id) -> Entity | None: ...
 
     async def list_entities(self, entity_type: str) -> list[Entity]: ...
@@ -32,6 +35,7 @@ class _Missing(Exception):
 
 
 async def serve(store: EntityStore, call: Call) -> Reply:
+    """Answer a call of the record API, such as `search_read` or `write`, from a store."""
     if call.method not in READS | WRITES:
         known = ", ".join(sorted(READS | WRITES))
         message = f'This ERP has no method "{call.name}". Its models have: {known}.'
@@ -45,15 +49,22 @@ async def serve(store: EntityStore, call: Call) -> Reply:
         return Reply(error=CallError(kind="user", message=f"{call.name}: {error}"))
 
 
+def reading_call(model: str, method: str, args: Sequence[Json], kwargs: dict[str, Json]) -> Call:
+    """Build the call for a check's read. Raises `BadInput` if the method may write."""
+    if method not in READS:
+        raise BadInput(f"A check can only read, and {method} is none of {sorted(READS)}.")
+    return Call(model=model, method=method, args=list(args), kwargs=kwargs)
+
+
 class _Model:
-    """The parameters have Odoo's names, since callers may give them by name."""
+    """The record API for one entity type. Its parameters have Odoo's names, as callers do."""
 
     def __init__(self, store: EntityStore, name: str) -> None:
         self._store = store
         self._name = name
 
     async def read(self, ids: Id | list[Id], fields: Sequence[str] | None = None) -> list[Entity]:
-        return [_only(entity, fields) for entity in await self._existing(ids)]
+        return [_with_fields(entity, fields) for entity in await self._existing(ids)]
 
     async def search_read(
         self,
@@ -67,8 +78,8 @@ class _Model:
         for term in reversed((order or "").split(",")):
             if words := term.split():
                 descending = words[-1].lower() == "desc"
-                found.sort(key=lambda e, n=words[0]: _rank(e.get(n)), reverse=descending)  # type: ignore[misc]
-        return [_only(entity, fields) for entity in found[offset:][: limit or None]]
+                found.sort(key=lambda e, n=words[0]: _sort_key(e.get(n)), reverse=descending)  # type: ignore[misc]
+        return [_with_fields(entity, fields) for entity in found[offset:][: limit or None]]
 
     async def search(
         self,
@@ -85,7 +96,7 @@ class _Model:
     async def fields_get(
         self, allfields: Sequence[str] | None = None, attributes: Json = None
     ) -> dict[str, Entity]:
-        """Entities have no schema, so a field's type is that of the values found in it."""
+        """Describe the fields. Entities have no schema, so types are guessed from the values."""
         kinds = dict.fromkeys(allfields or (), "char")
         for entity in await self._store.list_entities(self._name):
             for name, value in entity.items():
@@ -136,15 +147,15 @@ _OPERATORS: dict[str, Callable[[Json, Json], bool]] = {
 
 def _matches(entity: Entity, domain: Sequence[Json] | None) -> bool:
     terms = iter(domain or ())
-    return all([_term(entity, term, terms) for term in terms])  # noqa: C419
+    return all([_matches_term(entity, term, terms) for term in terms])  # noqa: C419
 
 
-def _term(entity: Entity, term: Json, rest: Iterator[Json]) -> bool:
-    """Domains are in prefix notation, so an operator takes its operands from `rest`."""
+def _matches_term(entity: Entity, term: Json, rest: Iterator[Json]) -> bool:
+    """Test an entity against a domain's term. An operator takes its operands from `rest`."""
     if term == "!":
-        return not _term(entity, next(rest, None), rest)
+        return not _matches_term(entity, next(rest, None), rest)
     if term in ("&", "|"):
-        both = [_term(entity, next(rest, None), rest) for _ in range(2)]
+        both = [_matches_term(entity, next(rest, None), rest) for _ in range(2)]
         return all(both) if term == "&" else any(both)
     name, comparison, wanted = term
     if comparison not in _OPERATORS:
@@ -156,12 +167,12 @@ def _term(entity: Entity, term: Json, rest: Iterator[Json]) -> bool:
     return _OPERATORS[comparison](entity.get(name), wanted)
 
 
-def _rank(value: Json) -> tuple[int, Json]:
-    """Numbers, then text, then what is empty: one field may hold all three, as ids do."""
+def _sort_key(value: Json) -> tuple[int, Json]:
+    """Order numbers first, then text, then empty values. One field may hold all three."""
     if value is None:
         return 2, 0
     return (0, value) if isinstance(value, int | float) else (1, str(value))
 
 
-def _only(entity: Entity, fields: Sequence[str] | None) -> Entity:
+def _with_fields(entity: Entity, fields: Sequence[str] | None) -> Entity:
     return {name: entity.get(name) for name in ("id", *fields)} if fields else entity

@@ -12,7 +12,7 @@ from erp_harness.core.errors import BadInput, ERPError
 from erp_harness.core.retry_after import retry_after
 from erp_harness.core.tls import certificates, is_loopback
 
-_KINDS: dict[int, Literal["access", "missing", "rate_limit", "unavailable", "lost"]] = {
+STATUS_KINDS: dict[int, Literal["access", "missing", "rate_limit", "unavailable", "lost"]] = {
     401: "access",
     403: "access",
     404: "missing",
@@ -26,17 +26,19 @@ MAX_REPLY_BYTES = 64 * 2**20
 
 
 def checked_url(url: str) -> str:
+    """Return the URL without a final slash. Raises `BadInput` unless it is HTTP or HTTPS."""
     if not url.lower().startswith(("http://", "https://")):
         raise BadInput("An ERP's address must begin with http:// or https://.")
     return url.rstrip("/")
 
 
 def settings(url: str, timeout: float, tls: ssl.SSLContext | None = None) -> dict[str, Any]:
-    """Arguments for httpx. A proxy named in the environment is not for this machine's loopback."""
+    """Return arguments for httpx. A proxy in the environment is not used for loopback."""
     return {"timeout": timeout, "verify": tls or certificates(), "trust_env": not is_loopback(url)}
 
 
 def too_large(what: str) -> CallError:
+    """Build the error for a reply over `MAX_REPLY_BYTES`."""
     message = (
         f"{what} was carried out, but its reply is over {MAX_REPLY_BYTES >> 20} MiB. "
         "Ask for fewer records or fields."
@@ -65,6 +67,7 @@ async def fetch(
 
 
 def unanswered(what: str, error: httpx.RequestError) -> ERPError:
+    """Build the error for a request with no reply: `unavailable` if unsent, or else `lost`."""
     cause = str(error) or type(error).__name__
     if isinstance(error, httpx.ConnectError | httpx.ConnectTimeout | httpx.PoolTimeout):
         message = f"{what}: the ERP cannot be reached ({cause}). Check its address."
@@ -73,6 +76,7 @@ def unanswered(what: str, error: httpx.RequestError) -> ERPError:
 
 
 def refused(what: str, response: httpx.Response) -> ERPError:
+    """Build the error for an HTTP failure, with the ERP's own reason."""
     try:
         reason = _reason(response.json())
     except (ValueError, LookupError, TypeError):
@@ -80,7 +84,7 @@ def refused(what: str, response: httpx.Response) -> ERPError:
     status = response.status_code
     return ERPError(
         CallError(
-            kind=_KINDS.get(status) or ("user" if response.is_client_error else "server"),
+            kind=STATUS_KINDS.get(status) or ("user" if response.is_client_error else "server"),
             message=f"{what}: HTTP {status}: {' '.join(reason.split())[:500]}",
             retry_after=retry_after(response.headers.get("retry-after")),
         ),
@@ -90,7 +94,7 @@ def refused(what: str, response: httpx.Response) -> ERPError:
 
 
 def _reason(body: Json) -> str:
-    """From the error envelopes of plain REST, OData v2 and v4, OAuth and Oracle."""
+    """Find the message in an error body of plain REST, OData v2 or v4, OAuth or Oracle."""
     if isinstance(body, str):
         return body
     keys = ("error_description", "error", "ISGServiceFault", "message", "Message", "value")
@@ -98,6 +102,7 @@ def _reason(body: Json) -> str:
 
 
 def json_of(what: str, response: httpx.Response) -> Json:
+    """Parse a response's JSON, or return `None` if it is empty. Raises `ERPError`."""
     try:
         return response.json() if response.content else None
     except ValueError as error:
@@ -107,7 +112,7 @@ def json_of(what: str, response: httpx.Response) -> Json:
 
 @contextmanager
 def known_shape(what: str) -> Iterator[None]:
-    """Around the picking apart of a reply, so that an odd one is never taken for an empty one."""
+    """Raise `ERPError` if the block fails to parse a reply, so that it never passes for empty."""
     try:
         yield
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
@@ -120,7 +125,7 @@ def known_shape(what: str) -> Iterator[None]:
 
 @contextmanager
 def bad_values(what: str) -> Iterator[None]:
-    """A value that cannot be put into a request is refused as the ERP would refuse it."""
+    """Turn a `ValueError` from building a request into an `ERPError` of the kind `user`."""
     try:
         yield
     except ValueError as error:

@@ -25,9 +25,9 @@ class MockERPClient:
         self.entities: MutableMapping[str, Entity] = {}
 
     def scan(self, entity_type: str) -> Iterator[tuple[str, Mapping[str, Json]]]:
-        """Each id and entity of a type, quickly. To change one, take it from `entities`."""
+        """Yield a type's ids and entities quickly. To change one, take it from `entities`."""
         prefix = f"{entity_type}:"
-        for key, entity in getattr(self.entities, "unwatched", self.entities).items():
+        for key, entity in getattr(self.entities, "untracked", self.entities).items():
             if key.startswith(prefix):
                 yield key[len(prefix) :], entity
 

@@ -9,10 +9,11 @@ from erp_harness.core.calls import Call, CallError, Json, Reply
 from erp_harness.core.changes import Change, Changes
 from erp_harness.core.errors import BadInput, InstanceDirty
 from erp_harness.core.reader import Capability, Facts, Reader, Record, natural_id
-from erp_harness.erps.generic.entity_calls import READS, serve
+from erp_harness.erps.generic.entity_calls import reading_call, serve
 from erp_harness.erps.generic.memory import Entity, MockERPClient
-from erp_harness.erps.generic.watched import Watched
+from erp_harness.erps.generic.tracked_entities import TrackedEntities
 from erp_harness.instances.instance import ADMIN, Account, Checkpoint, Instance, Reset
+from erp_harness.instances.record_changes import CallChanges, record_change, with_call_numbers
 from erp_harness.problems.playing import play
 from erp_harness.problems.problem import Problem
 from erp_harness.problems.seeding import seed_steps
@@ -23,31 +24,29 @@ _BUNDLE_FORMAT = 1
 
 
 @dataclass(frozen=True)
-class _Mark:
-    layer: int
+class _Checkpoint:
+    layer: int = 0
+    calls: int = 0
     records: Mapping[str, Record] = field(default_factory=dict)
 
 
 class MemoryInstance:
-    """It is its own `Reader`."""
+    """A `MockERPClient` as an instance that can reset and replay. It is its own `Reader`."""
 
     def __init__(self, make: Callable[[], MockERPClient]) -> None:
         self._make = make
         self.client = make()
-        self.client.entities = self._entities = Watched(self.client.entities)
+        self.client.entities = self._entities = TrackedEntities(self.client.entities)
         self.facts = Facts("memory", _CAPABILITIES, self.client.today)
         self.records: Mapping[str, Record] = {}
-        self._by_call: dict[int, list[Change]] = {}
-
-    @property
-    def reader(self) -> Reader:
-        return self
+        self.reader: Reader = self
+        self._calls: list[CallChanges] = []
 
     def account(self, role: str) -> Account:
         return Account(role, 1)
 
     async def seed(self, problem: Problem) -> Checkpoint:
-        await self.reset(_Mark(0))
+        await self.reset(_Checkpoint())
         steps = seed_steps(problem)
         played = await play(
             steps, lambda call: self.call(call, ADMIN), Verbs(), today=self.facts.today
@@ -56,40 +55,37 @@ class MemoryInstance:
         return await self.checkpoint()
 
     async def checkpoint(self) -> Checkpoint:
-        return _Mark(self._entities.mark(), self.records)
+        return _Checkpoint(self._entities.mark(), len(self._calls), self.records)
 
     async def call(self, call: Call, role: str, number: int | None = None) -> Reply:
         mark = self._entities.mark()
         # Copies both ways, so that the caller is never left holding live data.
-        reply = await self._answer(call.model_copy(deep=True), role)
+        reply = await self._dispatch(call.model_copy(deep=True), role)
         if number is not None and (changes := list(self._changes(mark))):
-            self._by_call[number] = [c.model_copy(update={"calls": [number]}) for c in changes]
+            self._calls.append((number, changes))
         return Reply(copy.deepcopy(reply.value), reply.error)
 
     async def changes(self, since: Checkpoint) -> Changes:
-        net = list(self._changes(_layer(since)))
-        calls: dict[tuple[str, Json], list[int]] = {}
-        for number, changes in self._by_call.items():
-            for change in changes:
-                calls.setdefault((change.table, change.key["id"]), []).append(number)
-        for change in net:
-            change.calls = calls.get((change.table, change.key["id"]), [])
-        return Changes(net, dict(self._by_call))
+        assert isinstance(since, _Checkpoint)
+        return with_call_numbers(self._changes(since.layer), self._calls[since.calls :])
 
     async def reset(self, to: Checkpoint) -> Reset:
-        self._entities.rewind(_layer(to))
-        self._by_call.clear()
+        assert isinstance(to, _Checkpoint)
+        self._entities.rewind(to.layer)
+        del self._calls[to.calls :]
         return Reset(method="memory")
 
     async def bundle(self, since: Checkpoint) -> bytes | None:
+        assert isinstance(since, _Checkpoint)
+        by_call = (await self.changes(since)).by_call
         state = {key: after for key, _, after in self._entities.differences(0)}
-        trial = list(self._entities.differences(_layer(since)))
+        trial = list(self._entities.differences(since.layer))
         bundle = {
             "format": _BUNDLE_FORMAT,
             "records": {name: record.model_dump() for name, record in since.records.items()},
             "seed": state | {key: before for key, before, _ in trial},
             "trial": {key: after for key, _, after in trial},
-            "calls": {n: [c.model_dump() for c in changes] for n, changes in self._by_call.items()},
+            "calls": {n: [c.model_dump() for c in changes] for n, changes in by_call.items()},
         }
         try:
             return json.dumps(bundle).encode()
@@ -101,32 +97,29 @@ class MemoryInstance:
             stored = json.loads(bundle)
         except ValueError as error:
             raise BadInput(f"The trial's bundle is damaged: {error}.") from None
-        await self.reset(_Mark(0))
+        await self.reset(_Checkpoint())
         self._put(stored["seed"])
         self.records = {name: Record(**record) for name, record in stored["records"].items()}
         checkpoint = await self.checkpoint()
         if trial:
             self._put(stored["trial"])
             for number, changes in stored["calls"].items():
-                self._by_call[int(number)] = [Change(**change) for change in changes]
+                self._calls.append((int(number), [Change(**change) for change in changes]))
         return checkpoint
 
     async def verify(self) -> None:
-        await self.reset(_Mark(0))
-        if self._entities.unwatched != self._make().entities:
+        await self.reset(_Checkpoint())
+        if self._entities.untracked != self._make().entities:
             raise InstanceDirty(
                 "The ERP in memory differs from a new one. Change entities only through "
                 "`entities`, never through `scan`, and make each ERP from data of its own."
             )
 
     async def close(self) -> None:
-        self._entities.unwatched.clear()
+        self._entities.untracked.clear()
 
     async def read(self, model: str, method: str, *args: Json, **kwargs: Json) -> Json:
-        if method not in READS:
-            raise BadInput(f"A check can only read, and {method} is none of {sorted(READS)}.")
-        call = Call(model=model, method=method, args=list(args), kwargs=kwargs)
-        reply = await self.call(call, ADMIN)
+        reply = await self.call(reading_call(model, method, args, kwargs), ADMIN)
         if reply.error:
             raise BadInput(reply.error.message)
         return reply.value
@@ -134,7 +127,8 @@ class MemoryInstance:
     async def sql(self, query: str, *args: Json) -> list[dict[str, Json]]:
         raise BadInput("An ERP in memory has no SQL. Check its records instead, or use Odoo.")
 
-    async def _answer(self, call: Call, role: str) -> Reply:
+    async def _dispatch(self, call: Call, role: str) -> Reply:
+        """Carry out a call, as one of the client's `operations` or as a record method."""
         operations = self.client.operations
         if not call.model and call.method in operations:
             try:
@@ -149,20 +143,12 @@ class MemoryInstance:
     def _changes(self, mark: int) -> Iterator[Change]:
         for key, before, after in self._entities.differences(mark):
             entity_type, _, entity_id = key.partition(":")
-            yield Change(
-                table=entity_type,
-                key={"id": natural_id(entity_id)},
-                op="insert" if before is None else "delete" if after is None else "update",
-                before=before,
-                after=after,
-                model=entity_type,
-                label=entity_type,
-                name=name
-                if isinstance(name := (after or before or {}).get("name"), str)
-                else entity_id,
-            )
+            change = record_change(entity_type, {"id": natural_id(entity_id)}, before, after)
+            change.name = entity_id if change.name is None else change.name
+            yield change
 
     def _put(self, entities: Mapping[str, Entity | None]) -> None:
+        """Store these entities, and delete those that are `None`."""
         for key, entity in entities.items():
             if entity is None:
                 self._entities.pop(key, None)
@@ -170,13 +156,10 @@ class MemoryInstance:
                 self._entities[key] = entity
 
 
-def _layer(checkpoint: Checkpoint) -> int:
-    assert isinstance(checkpoint, _Mark)
-    return checkpoint.layer
-
-
 @dataclass(frozen=True)
 class MemorySource:
+    """Makes instances in memory from a benchmark's `memory()`."""
+
     make: Callable[[], object]
 
     def capacity(self) -> int:

@@ -19,16 +19,17 @@ _LOOKUP = re.compile(r"_\w+_value")
 
 
 class ODataClient(VendorClient):
-    """A type is an entity set, after the path of its service if `url` stops short of that.
+    """A client for an OData service. The version and the keys come from its `$metadata`.
 
-    The version and the keys come from `$metadata`. An entity's `id` is its key.
+    A type is an entity set, after the path of its service if `url` stops short of that. An entity's
+    `id` is its key.
     """
 
     async def entity_types(self) -> list[str]:
-        return sorted(await self._sets(""))
+        return sorted(await self._entity_sets(""))
 
     async def get_entity(self, entity_type: str, entity_id: str | int) -> Entity | None:
-        path, schema = await self._set(entity_type)
+        path, schema = await self._entity_set(entity_type)
         try:
             path += schema.predicate(entity_id)
         except ValueError:
@@ -40,12 +41,12 @@ class ODataClient(VendorClient):
                 return None
             raise
         with http.known_shape(entity_type):
-            return schema.decoded(_inner(entity))
+            return schema.decoded(_unwrapped(entity))
 
     async def list_entities(
         self, entity_type: str, filters: Mapping[str, Json] | None = None
     ) -> list[Entity]:
-        link, schema = await self._set(entity_type)
+        link, schema = await self._entity_set(entity_type)
         with http.bad_values(entity_type):
             terms = [f"{name} eq {schema.literal(name, v)}" for name, v in (filters or {}).items()]
         query = {"$filter": " and ".join(terms)} if terms else {}
@@ -53,7 +54,7 @@ class ODataClient(VendorClient):
         followed = set()
         while link not in followed:
             followed.add(link)
-            page = _inner(await self.request("GET", link, params=query))
+            page = _unwrapped(await self.request("GET", link, params=query))
             with http.known_shape(entity_type):
                 rows = page if isinstance(page, list) else page.get("results", page.get("value"))
                 found += map(schema.decoded, rows)
@@ -68,44 +69,44 @@ class ODataClient(VendorClient):
         )
 
     async def create_entity(self, entity_type: str, values: Mapping[str, Json]) -> Entity:
-        path, schema = await self._set(entity_type)
+        path, schema = await self._entity_set(entity_type)
         body = await self._body(entity_type, schema, values)
         response = await self._write("POST", entity_type, path, json=body)
         with http.known_shape(entity_type):
             if not response.content:
                 made = response.headers.get("odata-entityid") or response.headers["location"]
                 response = await self.exchange("GET", made)
-            return schema.decoded(_inner(http.json_of(f"POST {path}", response)))
+            return schema.decoded(_unwrapped(http.json_of(f"POST {path}", response)))
 
     async def update_entity(
         self, entity_type: str, entity_id: str | int, values: Mapping[str, Json]
     ) -> None:
-        path, schema, headers = await self._current(entity_type, entity_id)
+        path, schema, headers = await self._locate(entity_type, entity_id)
         body = await self._body(entity_type, schema, values)
         await self._write("PATCH", entity_type, path, json=body, headers=headers)
 
     async def delete_entity(self, entity_type: str, entity_id: str | int) -> None:
-        path, _, headers = await self._current(entity_type, entity_id)
+        path, _, headers = await self._locate(entity_type, entity_id)
         await self._write("DELETE", entity_type, path, headers=headers)
 
     async def call_action(
         self, entity_type: str, entity_id: str | int, action: str, /, **arguments: Json
     ) -> Json:
-        """A bound action in v4. In v2, a function import that takes the entity's key."""
-        path, schema, headers = await self._current(entity_type, entity_id)
+        """Call a bound action in v4, or in v2 a function import that takes the entity's key."""
+        path, schema, headers = await self._locate(entity_type, entity_id)
         if schema.version == 4:
             name = action if "." in action else f"{schema.namespace}.{action}"
             request: dict[str, Any] = {"json": arguments}
             path += f"/{escaped(name)}"
         else:
             given = schema.key_values(entity_id) | arguments
-            kinds = {name: _edm(value) for name, value in given.items()} | dict(schema.types)
+            kinds = {name: _edm_type(value) for name, value in given.items()} | dict(schema.types)
             typed = EntitySet(2, "", [], kinds)
             with http.bad_values(action):
                 request = {"params": {name: typed.literal(name, v) for name, v in given.items()}}
-            path = _service(entity_type) + escaped(action)
+            path = _service_path(entity_type) + escaped(action)
         response = await self._write("POST", entity_type, path, headers=headers, **request)
-        return _inner(http.json_of(f"POST {path}", response))
+        return _unwrapped(http.json_of(f"POST {path}", response))
 
     async def _body(
         self, entity_type: str, schema: EntitySet, values: Mapping[str, Json]
@@ -118,22 +119,28 @@ class ODataClient(VendorClient):
     ) -> httpx.Response:
         return await self.exchange(method, path, **options)
 
-    async def _current(
+    async def _locate(
         self, entity_type: str, entity_id: str | int
     ) -> tuple[str, EntitySet, dict[str, str]]:
-        """Reading first gives the ETag, and keeps a PATCH from creating what is not there."""
-        path, schema = await self._set(entity_type)
+        """Return an entity's path and schema, and the If-Match header for writing to it.
+
+        It reads the entity, which also keeps a PATCH from creating what is not there.
+        """
+        path, schema = await self._entity_set(entity_type)
         with http.bad_values(entity_type):
             path += schema.predicate(entity_id)
         response = await self.exchange("GET", path)
-        entity = _inner(http.json_of(f"GET {path}", response))
+        entity = _unwrapped(http.json_of(f"GET {path}", response))
         with http.known_shape(entity_type):
             etag = entity.get("@odata.etag") or entity.get("__metadata", {}).get("etag")
         etag = response.headers.get("etag") or etag
         return path, schema, {"If-Match": etag} if etag else {}
 
-    async def _set(self, entity_type: str) -> tuple[str, EntitySet]:
-        sets, name = await self._sets(_service(entity_type)), entity_type.rpartition(".")[2]
+    async def _entity_set(self, entity_type: str) -> tuple[str, EntitySet]:
+        sets, name = (
+            await self._entity_sets(_service_path(entity_type)),
+            entity_type.rpartition(".")[2],
+        )
         if name not in sets:
             message = f'The service has no entity set "{name}". It has: {", ".join(sets):.400}'
             raise ERPError(CallError(kind="missing", message=message))
@@ -143,7 +150,7 @@ class ODataClient(VendorClient):
     def _services(self) -> dict[str, dict[str, EntitySet]]:
         return {}
 
-    async def _sets(self, service: str) -> dict[str, EntitySet]:
+    async def _entity_sets(self, service: str) -> dict[str, EntitySet]:
         if service not in self._services:
             headers = {"Accept": "application/xml"}
             response = await self.exchange("GET", f"{service}$metadata", headers=headers)
@@ -156,7 +163,7 @@ class ODataClient(VendorClient):
 
 
 class SAPClient(ODataClient):
-    """Every write carries a CSRF token, which belongs to the session's cookies."""
+    """An OData client for SAP, which sends the session's CSRF token with every write."""
 
     _csrf = ""
 
@@ -166,7 +173,7 @@ class SAPClient(ODataClient):
         headers, fresh = options.pop("headers", {}), not self._csrf
         if fresh:
             asking = {"X-CSRF-Token": "Fetch"}
-            response = await self.exchange("GET", f"./{_service(entity_type)}", headers=asking)
+            response = await self.exchange("GET", f"./{_service_path(entity_type)}", headers=asking)
             self._csrf = response.headers.get("x-csrf-token", "")
         try:
             token = {"X-CSRF-Token": self._csrf} if self._csrf else {}
@@ -179,7 +186,7 @@ class SAPClient(ODataClient):
 
 
 class DynamicsClient(ODataClient):
-    """Dataverse, Finance and Operations, and Business Central."""
+    """An OData client for Dataverse, Finance and Operations, and Business Central."""
 
     headers = (("OData-Version", "4.0"), ("OData-MaxVersion", "4.0"))
 
@@ -192,21 +199,21 @@ class DynamicsClient(ODataClient):
     async def _body(
         self, entity_type: str, schema: EntitySet, values: Mapping[str, Json]
     ) -> dict[str, Json]:
-        """Dataverse shows a lookup as `_name_value`, but takes it only as a link."""
+        """Encode values, with each lookup `_name_value` as the link that Dataverse requires."""
         body: dict[str, Json] = {}
         for name, value in values.items():
             if _LOOKUP.fullmatch(name):
-                body |= await self._bound(entity_type, schema, name, value)
+                body |= await self._lookup_as_link(entity_type, schema, name, value)
             else:
                 body[name] = value
         return await super()._body(entity_type, schema, body)
 
-    async def _bound(
+    async def _lookup_as_link(
         self, entity_type: str, schema: EntitySet, name: str, key: Json
     ) -> dict[str, Json]:
-        """A lookup such as a customer may lead to several tables, so each is asked for the key."""
+        """Turn a lookup's key into an `@odata.bind` link, to whichever table has that key."""
         service, dot, _ = entity_type.rpartition(".")
-        sets = await self._sets(_service(entity_type))
+        sets = await self._entity_sets(_service_path(entity_type))
         for link, kind in schema.links.get(name, ()):
             if key is None:
                 return {f"{link}@odata.bind": None}
@@ -219,13 +226,14 @@ class DynamicsClient(ODataClient):
         raise ERPError(CallError(kind="user", message=message))
 
 
-def _service(entity_type: str) -> str:
+def _service_path(entity_type: str) -> str:
     return "".join(f"{part}/" for part in segments(entity_type)[:-1])
 
 
-def _inner(body: Json) -> Json:
+def _unwrapped(body: Json) -> Json:
+    """Remove the `d` envelope of an OData v2 reply."""
     return body["d"] if isinstance(body, dict) and body.keys() == {"d"} else body
 
 
-def _edm(value: Json) -> str:
+def _edm_type(value: Json) -> str:
     return {bool: "Boolean", int: "Int32", float: "Decimal"}.get(type(value), "String")

@@ -18,12 +18,14 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _PAIR = re.compile(r"(\w+)=(?:'((?:[^']|'')*)'|([^,']+))(?:,|$)")
 _WHOLE = ("Byte", "SByte", "Int16", "Int32", "Int64")
 _FRACTIONAL = ("Decimal", "Double", "Single")
-_MOMENTS = ("DateTime", "DateTimeOffset")
+_DATETIMES = ("DateTime", "DateTimeOffset")
 _V2_SUFFIX = {"Decimal": "M", "Int64": "L", "Double": "d", "Single": "f"}
 
 
 @dataclass(frozen=True)
 class EntitySet:
+    """The keys and field types of one OData entity set, and how its values are written."""
+
     version: int
     namespace: str
     keys: list[str]
@@ -35,12 +37,13 @@ class EntitySet:
     """For a field that holds another entity's key: each navigation property, and its type."""
 
     def id_of(self, entity: Mapping[str, Json]) -> Json:
-        """A key of several parts reads as in an address: `Order='1',Item='10'`."""
+        """Return an entity's id. A key of several parts reads `Order='1',Item='10'`."""
         if len(self.keys) == 1:
             return entity[self.keys[0]]
         return ",".join(f"{name}={_quoted(entity[name])}" for name in self.keys)
 
     def key_values(self, entity_id: str | int) -> dict[str, Json]:
+        """Split an id into the values of its key fields."""
         if len(self.keys) == 1:
             return {self.keys[0]: entity_id}
         found = {
@@ -51,6 +54,7 @@ class EntitySet:
         return found
 
     def predicate(self, entity_id: str | int) -> str:
+        """Return the part of a URL that selects an entity, such as `('1')`."""
         values = self.key_values(entity_id)
         # Some servers take any "=" for the end of a key's name, even between quotes.
         named = len(values) > 1 or "=" in str(entity_id)
@@ -58,8 +62,11 @@ class EntitySet:
         return quote(f"({','.join(parts)})", safe="(),='")
 
     def literal(self, name: str, value: Json) -> str:
-        """Raises `ValueError` for what is not of the field's type, so text never becomes syntax."""
-        kind, old = self.types.get(name), self.version == 2
+        """Write a field's value for a URL. Raises `ValueError` if it has another type.
+
+        So text never becomes syntax.
+        """
+        kind, is_v2 = self.types.get(name), self.version == 2
         if kind is None:
             raise ValueError(f'there is no field "{name}"')
         if value is None:
@@ -67,18 +74,19 @@ class EntitySet:
         if kind == "Boolean" and str(value).lower() in ("true", "false"):
             return str(value).lower()
         if kind in _WHOLE + _FRACTIONAL:
-            return _number(value) + _V2_SUFFIX.get(kind, "") * old
+            return _number(value) + _V2_SUFFIX.get(kind, "") * is_v2
         if kind == "Guid":
-            return f"guid'{UUID(str(value))}'" if old else str(UUID(str(value)))
-        if kind in _MOMENTS:
-            text = _iso(_moment(value), zoned=kind != "DateTime")
-            return f"{kind.lower()}'{text}'" if old else text
+            return f"guid'{UUID(str(value))}'" if is_v2 else str(UUID(str(value)))
+        if kind in _DATETIMES:
+            text = _iso(_as_utc(value), zoned=kind != "DateTime")
+            return f"{kind.lower()}'{text}'" if is_v2 else text
         if kind == "Date":
-            return _moment(value).date().isoformat()
+            return _as_utc(value).date().isoformat()
         # What remains with a namespace is an enumeration.
-        return kind * ("." in kind and not old) + _quoted(value)
+        return kind * ("." in kind and not is_v2) + _quoted(value)
 
     def decoded(self, sent: Mapping[str, Json]) -> dict[str, Json]:
+        """Convert an entity from OData's form to plain JSON, and add its `id`."""
         entity = {
             name: _decoded(self.types.get(name), value)
             for name, value in sent.items()
@@ -88,6 +96,7 @@ class EntitySet:
         return entity | {"id": self.id_of(entity)}
 
     def encoded(self, values: Mapping[str, Json]) -> dict[str, Json]:
+        """Convert plain values to OData's form, for the body of a request."""
         given = {n: value for n, value in values.items() if n != "id" or n in self.types}
         return {name: self._encoded(self.types.get(name), v) for name, v in given.items()}
 
@@ -96,16 +105,16 @@ class EntitySet:
             return value
         if kind == "String" and type(value) is int:
             return str(value)
-        if kind in _MOMENTS and self.version == 2:
-            milliseconds = (_moment(value) - _EPOCH) // timedelta(milliseconds=1)
+        if kind in _DATETIMES and self.version == 2:
+            milliseconds = (_as_utc(value) - _EPOCH) // timedelta(milliseconds=1)
             return f"/Date({milliseconds}{'+0000' * (kind != 'DateTime')})/"
-        if kind in _MOMENTS:
-            return _iso(_moment(value), zoned=True)
+        if kind in _DATETIMES:
+            return _iso(_as_utc(value), zoned=True)
         return _number(value) if self.version == 2 and kind in _V2_SUFFIX else value
 
 
 def entity_sets(metadata: bytes) -> dict[str, EntitySet]:
-    """Raises `ValueError` for anything but such a document."""
+    """Parse a `$metadata` document. Raises `ValueError` for anything else."""
     try:
         root = ElementTree.fromstring(metadata)
     except ElementTree.ParseError as error:
@@ -123,31 +132,31 @@ def entity_sets(metadata: bytes) -> dict[str, EntitySet]:
             types |= dict.fromkeys(names[kind], (namespace, kind))
     sets = {}
     for each in root.iterfind(".//{*}EntitySet"):
-        lineage, name = [], each.get("EntityType", "")
-        while name in types and types[name] not in lineage:
-            lineage.append(types[name])
+        hierarchy, name = [], each.get("EntityType", "")
+        while name in types and types[name] not in hierarchy:
+            hierarchy.append(types[name])
             name = types[name][1].get("BaseType", "")
-        if lineage:
-            sets[each.get("Name", "")] = _entity_set(version, lineage, names[lineage[0][1]])
+        if hierarchy:
+            sets[each.get("Name", "")] = _entity_set(version, hierarchy, names[hierarchy[0][1]])
     return sets
 
 
 def _entity_set(
-    version: int, lineage: list[tuple[str, Element]], names: frozenset[str]
+    version: int, hierarchy: list[tuple[str, Element]], names: frozenset[str]
 ) -> EntitySet:
-    keys = [ref.get("Name", "") for _, kind in lineage for ref in kind.iterfind("{*}Key/*")]
+    keys = [ref.get("Name", "") for _, kind in hierarchy for ref in kind.iterfind("{*}Key/*")]
     fields = {
         each.get("Name", ""): each.get("Type", "").removeprefix("Edm.")
-        for _, kind in lineage
+        for _, kind in hierarchy
         for each in kind.iterfind("{*}Property")
     }
     links: dict[str, list[tuple[str, str]]] = {}
-    for _, kind in lineage:
+    for _, kind in hierarchy:
         for link in kind.iterfind("{*}NavigationProperty"):
             for bound in link.iterfind("{*}ReferentialConstraint"):
                 way = link.get("Name", ""), link.get("Type", "")
                 links.setdefault(bound.get("Property", ""), []).append(way)
-    return EntitySet(version, lineage[0][0], keys, fields, names, links)
+    return EntitySet(version, hierarchy[0][0], keys, fields, names, links)
 
 
 def _decoded(kind: str | None, value: Json) -> Json:
@@ -178,7 +187,7 @@ def _number(value: Json) -> str:
     return f"{number:f}"
 
 
-def _moment(value: Json) -> datetime:
+def _as_utc(value: Json) -> datetime:
     moment = datetime.fromisoformat(str(value))
     return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
 

@@ -26,9 +26,10 @@ _FILTER_SYNTAX = re.compile(r"[,;()*=<>!'\"%]")
 
 
 class FusionClient(VendorClient):
-    """A type is a resource, or a path such as `invoices.300.child.invoiceLines`.
+    """A client for Oracle Fusion Cloud's REST resources.
 
-    An entity's `id` ends its own link, since that is often a hash and none of its attributes.
+    A type is a resource, or a path such as `invoices.300.child.invoiceLines`. An entity's `id` ends
+    its own link, since that is often a hash and none of its attributes.
     """
 
     # From version 2 on, `q` takes quoted text.
@@ -60,14 +61,16 @@ class FusionClient(VendorClient):
 
     async def create_entity(self, entity_type: str, values: Mapping[str, Json]) -> Entity:
         path = _resource(entity_type)
-        made = await self.request("POST", path, json=_own(values), headers=_ITEM)
+        made = await self.request("POST", path, json=_without_id(values), headers=_ITEM)
         return _item(entity_type, made)
 
     async def update_entity(
         self, entity_type: str, entity_id: str | int, values: Mapping[str, Json]
     ) -> None:
         path = _resource(entity_type, entity_id)
-        await self.request("PATCH", path, json=_own(values), headers=_ITEM | await self._etag(path))
+        await self.request(
+            "PATCH", path, json=_without_id(values), headers=_ITEM | await self._etag(path)
+        )
 
     async def delete_entity(self, entity_type: str, entity_id: str | int) -> None:
         path = _resource(entity_type, entity_id)
@@ -86,9 +89,10 @@ class FusionClient(VendorClient):
 
 
 class EBSClient(VendorClient):
-    """`url` ends in /webservices/rest, and has the responsibility in `ctx_` parameters.
+    """A client for Oracle E-Business Suite's REST services.
 
-    A type is `ALIAS.TABLE.KEY`: a deployed open interface, a table of it, and a unique column.
+    `url` ends in /webservices/rest, and has the responsibility in `ctx_` parameters. A type is
+    `ALIAS.TABLE.KEY`: a deployed open interface, a table of it, and a unique column.
     """
 
     async def get_entity(self, entity_type: str, entity_id: str | int) -> Entity | None:
@@ -96,7 +100,7 @@ class EBSClient(VendorClient):
             return None
         found = await self.list_entities(entity_type, {_table(entity_type)[2]: entity_id})
         if len(found) > 1:
-            raise _refusal(f"{len(found)} rows of {entity_type} have the key {entity_id}.")
+            raise _user_error(f"{len(found)} rows of {entity_type} have the key {entity_id}.")
         return next(iter(found), None)
 
     async def list_entities(
@@ -109,8 +113,8 @@ class EBSClient(VendorClient):
             paging = {"limit": _PAGE, "offset": len(found)}
             output = await self._output("GET", path, params=query | paging)
             with http.known_shape(entity_type):
-                blocks = _listed((output.get("Result") or {}).get("Output"))
-                rows = [row for block in blocks for row in _listed(block[f"{table}_REC"])]
+                blocks = _as_list((output.get("Result") or {}).get("Output"))
+                rows = [row for block in blocks for row in _as_list(block[f"{table}_REC"])]
                 found += [_row(row, key) for row in rows]
                 total = int(output["Summary"]["TotalCount"])
             require_few(entity_type, found)
@@ -120,10 +124,12 @@ class EBSClient(VendorClient):
     async def create_entity(self, entity_type: str, values: Mapping[str, Json]) -> Entity:
         path, table, key = _table(entity_type)
         if values.get(key) is None or _FILTER_SYNTAX.search(str(values[key])):
-            raise _refusal(f"A new row of {table} needs a plain {key}, to be found by.")
+            raise _user_error(f"A new row of {table} needs a plain {key}, to be found by.")
         if await self.get_entity(entity_type, values[key]):
-            raise _refusal(f"{table} has a row with the {key} {values[key]} already.")
-        await self._output("POST", path, json=self._input(table, {f"{table}_REC": [_own(values)]}))
+            raise _user_error(f"{table} has a row with the {key} {values[key]} already.")
+        await self._output(
+            "POST", path, json=self._input(table, {f"{table}_REC": [_without_id(values)]})
+        )
         return await self._existing(entity_type, values[key])
 
     async def update_entity(
@@ -132,8 +138,8 @@ class EBSClient(VendorClient):
         path, table, key = _table(entity_type)
         await self._existing(entity_type, entity_id)
         if str(values.get(key, entity_id)) != str(entity_id):
-            raise _refusal(f"{key} is what the row is found by, and cannot be changed.")
-        update = {"Filter": _filter({key: entity_id}), f"{table}_REC": _own(values)}
+            raise _user_error(f"{key} is what the row is found by, and cannot be changed.")
+        update = {"Filter": _filter({key: entity_id}), f"{table}_REC": _without_id(values)}
         await self._output("PUT", path, json=self._input(table, {"Update": [update]}))
 
     async def delete_entity(self, entity_type: str, entity_id: str | int) -> None:
@@ -144,7 +150,7 @@ class EBSClient(VendorClient):
     async def call_action(
         self, entity_type: str, entity_id: str | int, action: str, /, **arguments: Json
     ) -> Json:
-        """An operation of the table's service. The entity is no parameter of it."""
+        """Call an operation of the table's service. The entity must exist, but is not passed."""
         await self._existing(entity_type, entity_id)
         return await self.call_service(entity_type.partition(".")[0], action, **arguments)
 
@@ -163,16 +169,16 @@ class EBSClient(VendorClient):
         raise ERPError(CallError(kind="missing", message=f"There is no {entity_type} {entity_id}."))
 
     async def _output(self, method: str, path: str, **options: Any) -> Entity:
-        """A failure often comes with status 200."""
+        """Send a request and return its output parameters. Raises for a failure with status 200."""
         body = await self.request(method, path, **options) or {}
         with http.known_shape(what := f"{method} {path}"):
             if "ISGServiceFault" in body:
-                raise _refusal(f"{what}: {body['ISGServiceFault']}")
+                raise _user_error(f"{what}: {body['ISGServiceFault']}")
             output: Entity = body["OutputParameters"]
             if output.get("X_RETURN_STATUS") in ("E", "U"):
-                raise _refusal(f"{what}: {output.get('X_MSG_DATA')}")
+                raise _user_error(f"{what}: {output.get('X_MSG_DATA')}")
             if int((output.get("Summary") or {}).get("ErrorCount") or 0):
-                raise _refusal(f"{what}: {output.get('Result')}")
+                raise _user_error(f"{what}: {output.get('Result')}")
         return output
 
 
@@ -181,14 +187,15 @@ def _resource(entity_type: str, *entity_id: str | int) -> str:
 
 
 def _item(entity_type: str, sent: Mapping[str, Json]) -> Entity:
+    """Convert a Fusion item to an entity, with the `id` from its own link."""
     with http.known_shape(entity_type):
         own = {link["rel"]: link["href"] for link in sent["links"]}["self"]
         entity = {name: value for name, value in sent.items() if name != "links"}
         return entity | {"id": unquote(urlsplit(own).path.rpartition("/")[2])}
 
 
-def _own(values: Mapping[str, Json]) -> Entity:
-    """Without the `id` that the client adds, so that what was read can be sent back."""
+def _without_id(values: Mapping[str, Json]) -> Entity:
+    """Drop the `id` that the client adds, so that what was read can be sent back."""
     return {name: value for name, value in values.items() if name != "id"}
 
 
@@ -202,6 +209,7 @@ def _condition(name: str, value: Json) -> str:
 
 
 def _table(entity_type: str) -> tuple[str, str, str]:
+    """Split an EBS entity type into its path, its table and its key column."""
     match segments(entity_type):
         case [alias, table, key]:
             return f"./{alias}/{table}/", table, key
@@ -212,21 +220,21 @@ def _table(entity_type: str) -> tuple[str, str, str]:
 def _filter(equal: Mapping[str, Json]) -> str:
     for name, value in equal.items():
         if not name.isidentifier() or value in (None, "") or _FILTER_SYNTAX.search(str(value)):
-            raise _refusal(f"{name} cannot be filtered by {value!r}.")
+            raise _user_error(f"{name} cannot be filtered by {value!r}.")
     return ";".join(f"{name}=={value}" for name, value in equal.items())
 
 
-def _listed(value: Json) -> list[Json]:
-    """The JSON is made from XML, so a list of one is no list."""
+def _as_list(value: Json) -> list[Json]:
+    """Make a list of a value. EBS makes its JSON from XML, so a list of one is no list."""
     return value if isinstance(value, list) else [value] if value else []
 
 
 def _row(sent: Mapping[str, Json], key: str) -> Entity:
     row = {name: None if v in ("", {"@xsi:nil": "true"}) else v for name, v in sent.items()}
     if key not in row:
-        raise _refusal(f"The table has no column {key}.")
+        raise _user_error(f"The table has no column {key}.")
     return row | {"id": row[key]}
 
 
-def _refusal(message: str) -> ERPError:
+def _user_error(message: str) -> ERPError:
     return ERPError(CallError(kind="user", message=message[:1000]))

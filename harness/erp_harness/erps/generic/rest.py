@@ -23,7 +23,7 @@ _PAGE = 200
 
 
 class ERPClient:
-    """Keeps its connections open. A read is retried with back-off; a write never is."""
+    """An asynchronous client for an ERP's REST API. It retries reads, but never writes."""
 
     headers: ClassVar[tuple[tuple[str, str], ...]] = ()
     """Sent with every request."""
@@ -38,11 +38,11 @@ class ERPClient:
         self._pool: tuple[asyncio.AbstractEventLoop, httpx.AsyncClient] | None = None
 
     async def entity_types(self) -> list[str]:
-        """Those that the ERP lists, if it does."""
+        """Return the entity types that the ERP lists, if it does."""
         return []
 
     async def get_entity(self, entity_type: str, entity_id: str | int) -> Entity | None:
-        """`None` if there is no such entity."""
+        """Return an entity, or `None` if it does not exist."""
         try:
             entity = await self.request("GET", _path(entity_type, entity_id))
         except ERPError as error:
@@ -55,7 +55,7 @@ class ERPClient:
     async def list_entities(
         self, entity_type: str, filters: Mapping[str, Json] | None = None
     ) -> list[Entity]:
-        """Every entity whose fields equal `filters`, from however many pages."""
+        """Return every entity whose fields equal `filters`, from all pages."""
         query = {
             name: value if isinstance(value, str) else json.dumps(value)
             for name, value in (filters or {}).items()
@@ -74,7 +74,7 @@ class ERPClient:
             previous = page
 
     async def create_entity(self, entity_type: str, values: Mapping[str, Json]) -> Entity:
-        """`values`, with the new `id` and whatever else the ERP answered."""
+        """Create an entity. Return `values`, with the new `id` and the rest of the reply."""
         created = await self.request("POST", _path(entity_type), json=dict(values))
         with http.known_shape(entity_type):
             return {**values, **(created or {})}
@@ -147,6 +147,7 @@ class ERPClient:
 
 
 def require_few(entity_type: str, found: list[Entity]) -> None:
+    """Raise `ERPError` if a search has found more than `MOST_ENTITIES`."""
     if len(found) > MOST_ENTITIES:
         message = f"Over {MOST_ENTITIES:,} of {entity_type} match. Narrow the search."
         raise ERPError(CallError(kind="server", message=message))

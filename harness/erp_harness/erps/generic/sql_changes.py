@@ -1,7 +1,7 @@
-"""What an open transaction has written, told from a twin that shares its snapshot."""
+"""Finds what an open transaction has written."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,24 +11,28 @@ from erp_harness.core.calls import Json
 from erp_harness.core.changes import Change
 from erp_harness.erps.generic.database import ERPDatabase
 from erp_harness.instances.postgres.masking import SecretTables, masked
+from erp_harness.instances.record_changes import record_change
 
 Row = dict[str, Json]
-Place = tuple[str, str, int]
+RowId = tuple[str, str, int]
 """A table, a key, and which copy it is, since a table with no primary key can hold a row twice."""
-Written = dict[Place, tuple[Row | None, Row | None]]
+Written = dict[RowId, tuple[Row | None, Row | None]]
 """Each row when the transaction began, and now."""
 
 _TABLES = Path(__file__).with_name("tables.sql")
 
 
 @dataclass
-class Twin:
+class TransactionDiff:
+    """Compares an open transaction with a second connection that shares its snapshot."""
+
     database: ERPDatabase
     connection: "asyncpg.Connection[asyncpg.Record]"
     _counts: dict[str, int] = field(default_factory=dict)
     _written: Written = field(default_factory=dict)
 
     async def begin(self) -> None:
+        """Give the second connection the snapshot of the transaction that has just begun."""
         snapshot = await self.database.conn.fetchval("SELECT pg_export_snapshot()")
         await self.connection.execute(
             "ROLLBACK; BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; "
@@ -38,6 +42,7 @@ class Twin:
         self._written = {}
 
     async def written(self) -> Written:
+        """Return every row that the transaction has touched, as it was and as it is."""
         for table in await self._tables():
             if table["written"] != self._counts.get(table["name"], 0):
                 self._counts[table["name"]] = table["written"]
@@ -48,7 +53,7 @@ class Twin:
         return await self.database.fetch(_TABLES.read_text("utf-8"))
 
     async def _rows(self, table: asyncpg.Record) -> Written:
-        """Our rows are younger than the transaction, and those they replace have an `xmax`."""
+        """Compare one table. New rows have a young `xmin`, and those they replace an `xmax`."""
         key = (
             "CASE WHEN $1::text[] = '{}' THEN to_jsonb(r) ELSE "
             "(SELECT jsonb_object_agg(c, to_jsonb(r) -> c) FROM unnest($1::text[]) c) END::text"
@@ -70,26 +75,13 @@ class Twin:
             }
             for side in (self.connection, self.database)
         ]
-        places = {*old, *new, *(place for place in self._written if place[0] == table["name"])}
-        return {place: (old.get(place), new.get(place)) for place in sorted(places)}
+        row_ids = {*old, *new, *(row_id for row_id in self._written if row_id[0] == table["name"])}
+        return {row_id: (old.get(row_id), new.get(row_id)) for row_id in sorted(row_ids)}
 
 
-def between(
-    earlier: Written, later: Written, calls: Mapping[int, set[Place]], secrets: SecretTables
-) -> Iterator[Change]:
-    for place, (first, after) in later.items():
-        before = earlier[place][1] if place in earlier else first
+def changes_between(earlier: Written, later: Written, secrets: SecretTables) -> Iterator[Change]:
+    """Yield the masked changes from one result of `TransactionDiff.written` to a later one."""
+    for row_id, (first, after) in later.items():
+        before = earlier[row_id][1] if row_id in earlier else first
         if before != after:
-            name = (after or before or {}).get("name")
-            change = Change(
-                table=place[0],
-                key=json.loads(place[1]),
-                op="insert" if before is None else "delete" if after is None else "update",
-                before=before,
-                after=after,
-                calls=[number for number, places in calls.items() if place in places],
-                model=place[0],
-                label=place[0],
-                name=name if isinstance(name, str) else None,
-            )
-            yield masked(change, secrets)
+            yield masked(record_change(row_id[0], json.loads(row_id[1]), before, after), secrets)

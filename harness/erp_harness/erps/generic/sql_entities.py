@@ -16,7 +16,7 @@ _NOT_A_SUBQUERY = re.compile(r";|\b(insert|update|delete|merge|into)\b", re.IGNO
 
 @dataclass(frozen=True)
 class SqlEntities:
-    """Values pass as JSON, so Postgres itself turns them into each column's type."""
+    """An `EntityStore` on tables. Values pass as JSON, and Postgres converts their types."""
 
     database: ERPDatabase
 
@@ -52,7 +52,7 @@ class SqlEntities:
         await self.database.fetch(query, str(entity_id))
 
     async def execute(self, query: str, args: Sequence[Json] = ()) -> list[Entity]:
-        """One statement on rows. It is prepared, so no second one can follow it."""
+        """Run one statement that reads or writes rows. It is prepared, so none can follow it."""
         if not _STATEMENT.match(query):
             raise ValueError("a statement must be a SELECT, INSERT, UPDATE, DELETE or MERGE")
         bare = query.rstrip("; \t\r\n")
@@ -73,6 +73,7 @@ def _columns(values: Mapping[str, Json]) -> str:
 
 
 def _given(table: str, values: Mapping[str, Json]) -> str:
+    """Return a SELECT that converts the JSON in $1 to these columns of the table."""
     return f"SELECT {_columns(values)} FROM jsonb_populate_record(NULL::{table}, $1::text::jsonb)"
 
 

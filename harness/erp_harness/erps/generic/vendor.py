@@ -18,10 +18,11 @@ _RENEW_SECONDS = 60
 
 
 class VendorClient(ERPClient):
-    """`api_key` is USER:PASSWORD or a bearer token; with `token_url`, CLIENT_ID:CLIENT_SECRET.
+    """The base of vendors' clients, with Basic, bearer or OAuth authentication.
 
-    A query in `url`, such as `?sap-client=100`, goes with every request. A `scope` in the query
-    of `token_url` is the scope to ask for.
+    `api_key` is USER:PASSWORD or a bearer token; with `token_url`, CLIENT_ID:CLIENT_SECRET. A query
+    in `url`, such as `?sap-client=100`, goes with every request. A `scope` in the query of
+    `token_url` is the scope to ask for.
     """
 
     def __init__(
@@ -44,11 +45,13 @@ class VendorClient(ERPClient):
             raise BadInput("With a token endpoint, the key must be CLIENT_ID:CLIENT_SECRET.")
 
     async def exchange(self, method: str, path: str, **options: Any) -> httpx.Response:
-        """`path` may be a link that the ERP gave. A write is sent again only if it did not run."""
+        """Send a request to a path or to a link from the ERP. A write is retried only if unrun."""
         retrying = AsyncRetrying(**backoff.policy(reads=method in ("GET", "HEAD"), throttled=True))
-        return await retrying(self._signed, method, path, **options)
+        return await retrying(self._exchange_renewing_token, method, path, **options)
 
-    async def _signed(self, method: str, path: str, **options: Any) -> httpx.Response:
+    async def _exchange_renewing_token(
+        self, method: str, path: str, **options: Any
+    ) -> httpx.Response:
         had_token = bool(self._token)
         try:
             return await self._exchange_once(method, path, **options)
@@ -106,7 +109,7 @@ class VendorClient(ERPClient):
 
 
 def segments(entity_type: str) -> list[str]:
-    """A type's dots stand for the slashes of a path, so that it fits into the gateway's routes."""
+    """Split an entity type into a path's parts. Dots stand for slashes, which routes can't hold."""
     parts = entity_type.split(".")
     if not all(parts):
         raise BadInput(f"{entity_type!r} is no entity type.")
@@ -114,6 +117,7 @@ def segments(entity_type: str) -> list[str]:
 
 
 def escaped(entity_id: str | int) -> str:
+    """Quote an id for a path. Raises `BadInput` for one that would lead elsewhere."""
     if str(entity_id) in ("", ".", ".."):
         raise BadInput(f"{entity_id!r} is no entity's id.")
     return quote(str(entity_id), safe="")

@@ -1,4 +1,4 @@
-"""Odoo's record."""
+"""The `Erp` record for Odoo."""
 
 from pathlib import Path
 

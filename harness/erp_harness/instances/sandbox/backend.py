@@ -1,79 +1,104 @@
-"""What record snapshots need of an ERP's API."""
+"""What record snapshots need from one kind of ERP's API."""
 
-from collections.abc import Collection, Mapping
-from typing import Protocol
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Mapping
 
 from erp_harness.core.calls import Call, Reply
 from erp_harness.core.changes import Change
 from erp_harness.core.reader import Facts
-from erp_harness.instances.instance import Account
+from erp_harness.instances.instance import ADMIN, Account
 from erp_harness.instances.sandbox.irreversible import Irreversible
-from erp_harness.instances.sandbox.snapshot_store import (
-    Edit,
-    Row,
-    Rows,
-    SnapshotStore,
-    TrackedWrite,
-)
+from erp_harness.instances.sandbox.record_keys import Row, Rows
+from erp_harness.instances.sandbox.safety import Sandbox
+from erp_harness.instances.sandbox.snapshot_store import Edit, SnapshotStore, TrackedWrite
 from erp_harness.problems.problem import Problem, Step
+from erp_harness.problems.seeding import seed_steps
 from erp_harness.problems.steps import Verbs
 
 
-class SnapshotBackend(Protocol):
-    verbs: Verbs
+class SnapshotBackend(ABC):
+    """Reads, compares and restores a sandbox's records through its API.
 
-    def seed_steps(self, problem: Problem) -> list[Step]: ...
+    The defaults suit an ERP that does not say who wrote a record, or when.
+    """
 
-    async def open(self, *, take_over: bool = False) -> object: ...
+    facts: Facts
+    verbs = Verbs()
+    seed_steps: Callable[[Problem], list[Step]] = staticmethod(seed_steps)
 
-    @property
-    def facts(self) -> Facts: ...
+    def __init__(self, sandbox: Sandbox) -> None:
+        self.sandbox = sandbox
+        self.store_path = sandbox.folder / "journal.json"
+        self.store = SnapshotStore.load(self.store_path) or SnapshotStore()
 
+    def save(self) -> None:
+        """Write `store` to disk."""
+        self.store.save(self.store_path)
+
+    @abstractmethod
+    async def open(self, *, take_over: bool = False) -> None:
+        """Connect and check the settings. `take_over` ignores another machine's claim."""
+
+    @abstractmethod
     def account(self, role: str) -> Account: ...
 
+    @abstractmethod
     async def send(self, call: Call, role: str) -> Reply: ...
 
-    async def look(self, call: Call, journal: SnapshotStore) -> Reply:
+    async def read_for_check(self, call: Call) -> Reply:
         """Read for a check, as far as possible without what others made during the trial."""
+        return await self.send(call, ADMIN)
 
-    async def begin(self) -> SnapshotStore: ...
+    @abstractmethod
+    async def begin(self) -> None:
+        """Start a trial, with an empty `store`."""
 
-    def now(self) -> float: ...
+    def now(self) -> float:
+        """Return the earliest time that the ERP's clock may show."""
+        return 0
 
+    @abstractmethod
     async def addressed(self, call: Call) -> list[str]:
-        """The records that a call says it is about."""
+        """Return the keys of the records that a call names."""
 
-    async def outside(self, write: TrackedWrite, made: Collection[str], prefix: str) -> str | None:
-        """What the write is about that is neither made by the trial nor named with the prefix."""
+    @abstractmethod
+    async def real_record(self, write: TrackedWrite, prefix: str) -> str | None:
+        """Name a record of the write that the trial did not make, and that lacks the prefix."""
 
-    async def irreversible(
-        self, write: TrackedWrite, journal: SnapshotStore
-    ) -> Irreversible | None:
-        """What the write would do that `undo` could not take back, as far as can be foreseen."""
+    @abstractmethod
+    async def irreversible(self, write: TrackedWrite) -> Irreversible | None:
+        """Predict what the write would do that `undo` could not reverse."""
 
-    async def read(self, keys: Collection[str]) -> Rows: ...
+    @abstractmethod
+    async def read(self, keys: Collection[str]) -> Rows:
+        """Read these records. Those that do not exist are left out."""
 
-    async def around(self, write: TrackedWrite) -> Rows:
-        """The records that the write may touch."""
+    @abstractmethod
+    async def snapshot(self, write: TrackedWrite) -> Rows:
+        """Read the records that the write may change."""
 
-    async def observe(
-        self, write: TrackedWrite, reply: Reply | None, journal: SnapshotStore
-    ) -> Rows:
-        """Fill in the write's edits and the journal's doubts. Gives the records as they are now."""
+    @abstractmethod
+    async def find_edits(self, write: TrackedWrite, reply: Reply | None) -> Rows:
+        """Fill in the write's edits and the store's doubts. Return the records as they are now."""
 
-    async def sweep(self, journal: SnapshotStore) -> None:
-        """Search the whole ERP for edits that `observe` has missed."""
+    async def sweep(self) -> None:  # noqa: B027
+        """Search the whole ERP for edits that `find_edits` has missed."""
 
-    async def undo(self, edits: Mapping[str, Edit], journal: SnapshotStore) -> Mapping[str, str]:
-        """Try once. Gives the reasons for what was refused or left alone."""
+    @abstractmethod
+    async def undo(self, edits: Mapping[str, Edit]) -> Mapping[str, str]:
+        """Try once to undo the edits. Return, by key, why one was refused or left alone."""
 
-    def fields(self, key: str, before: Row, after: Row) -> set[str]:
-        """Those that differ, apart from the stamps that every write changes."""
+    @abstractmethod
+    def changed_fields(self, key: str, before: Row, after: Row) -> set[str]:
+        """Return the fields that differ, apart from the stamps that every write changes."""
 
-    def harmless(self, key: str, edit: Edit) -> bool:
-        """Whether later trials can be trusted although this is left."""
+    def is_harmless(self, key: str, edit: Edit) -> bool:
+        """Tell whether later trials can be trusted although this edit stays."""
+        return False
 
-    def shown(self, key: str, edit: Edit) -> Change:
-        """For grading and reports, without secrets."""
+    @abstractmethod
+    def as_change(self, key: str, edit: Edit) -> Change:
+        """Turn an edit into a change for grading and reports, with secrets masked."""
 
+    @abstractmethod
     async def aclose(self) -> None: ...

@@ -5,7 +5,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from erp_harness.core.calls import Call, CallError, Reply
-from erp_harness.instances.sandbox.snapshot_store import Edit, Rows
+from erp_harness.instances.sandbox.record_keys import Rows
+from erp_harness.instances.sandbox.snapshot_store import Edit
 
 _WORD = re.compile("[A-Z]?[a-z]+")
 _DELETES = {"unlink", "delete", "purge"}
@@ -14,6 +15,8 @@ _DELETES_PARTS = {"remove", "merge", "clear", "unreconcile", "unsubscribe", "dis
 
 @dataclass(frozen=True)
 class Irreversible:
+    """The effect of a call that no reset could undo."""
+
     what: str
     """Completes "The call would"."""
     edits: Mapping[str, Edit] = field(default_factory=dict)
@@ -22,6 +25,7 @@ class Irreversible:
     """The steps and methods by which a solution would do the same, if the edits do not tell."""
 
     def reply(self, call: Call) -> Reply:
+        """Build the error that the agent gets when the call is not sent."""
         message = (
             f"{call.name} was not sent: it would {self.what}, which cannot be undone on this "
             "sandbox. Only the run's flag --erp-with-residue allows that."
@@ -29,32 +33,39 @@ class Irreversible:
         return Reply(error=CallError(kind="access", message=message))
 
 
-def by_its_name(method: str, rows: Rows) -> Irreversible | None:
-    """For a method with a name such as `unlink`, `action_merge` or `BulkDelete` on these rows."""
+def deletion_by_name(method: str, rows: Rows) -> Irreversible | None:
+    """Predict what a method deletes from its name, such as `unlink` or `action_merge`."""
     words = {word.lower() for word in _WORD.findall(method)}
     if words & _DELETES:
         return deletion(rows)
     if rows and (named := words & _DELETES_PARTS):
-        what = f"delete parts of {listed(rows)}"
-        return Irreversible(what, changed(rows, ["state"]), [method, *named])
+        what = f"delete parts of {describe_keys(rows)}"
+        return Irreversible(what, placeholder_edits(rows, ["state"]), [method, *named])
     return None
 
 
 def deletion(rows: Rows) -> Irreversible | None:
+    """Describe the deletion of these records, or return `None` if there are none."""
     edits = {key: Edit(before=row, after=None) for key, row in rows.items()}
-    return Irreversible(f"delete {listed(rows)}", edits) if rows else None
+    return Irreversible(f"delete {describe_keys(rows)}", edits) if rows else None
 
 
-def update(what: str, rows: Rows, fields: Collection[str]) -> Irreversible | None:
-    return Irreversible(f"{what} {listed(rows)}", changed(rows, fields)) if rows else None
+def overwrite(what: str, rows: Rows, fields: Collection[str]) -> Irreversible | None:
+    """Describe a lasting change to these records' fields, or return `None` for no records."""
+    return (
+        Irreversible(f"{what} {describe_keys(rows)}", placeholder_edits(rows, fields))
+        if rows
+        else None
+    )
 
 
-def changed(rows: Rows, fields: Collection[str]) -> dict[str, Edit]:
-    """Edits that give these fields a new value, whatever it may be."""
+def placeholder_edits(rows: Rows, fields: Collection[str]) -> dict[str, Edit]:
+    """Build edits that give these fields a new value, for when the real one is not known."""
     new = dict.fromkeys(fields, "another value")
     return {key: Edit(before=row, after=row | new) for key, row in rows.items()}
 
 
-def listed(keys: Collection[str]) -> str:
+def describe_keys(keys: Collection[str]) -> str:
+    """List the first three keys for a message, and count the rest."""
     more = f" and {len(keys) - 3} more" if len(keys) > 3 else ""
     return ", ".join(sorted(keys)[:3]) + more

@@ -8,13 +8,16 @@ from erp_harness.problems.problem import Problem
 
 
 def has_prefix(values: Mapping[str, Json], prefix: str) -> bool:
-    """Where a record has no `name`, any of its texts may carry the prefix."""
+    """Tell whether a record's `name`, or without one any of its texts, starts with the prefix."""
     texts = [values["name"]] if "name" in values else values.values()
     return bool(prefix) and any(isinstance(text, str) and text.startswith(prefix) for text in texts)
 
 
 def require_prefix(problems: Sequence[Problem], prefix: str, *, numbers_documents: bool) -> None:
-    """Names are never changed for a problem, whose statement and checks would no longer fit."""
+    """Refuse problems whose set-up would create a record without the prefix.
+
+    The harness does not add it, since the statement and the checks would no longer fit.
+    """
     for problem in problems if prefix else ():
         for model, values in _created(problem):
             if not has_prefix(values, prefix) and ("name" in values or not numbers_documents):
@@ -26,6 +29,7 @@ def require_prefix(problems: Sequence[Problem], prefix: str, *, numbers_document
 
 
 def _created(problem: Problem) -> Iterator[tuple[str, Mapping[str, Json]]]:
+    """Yield the model and the values of each record that a problem's set-up creates."""
     for step in problem.setup:
         if "create" in step:
             each = step.get("each") or [{}]

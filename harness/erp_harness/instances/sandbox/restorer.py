@@ -1,19 +1,17 @@
 """Takes snapshots around writes, and puts back what it can."""
 
-from collections.abc import AsyncIterator, Collection, Iterator, Mapping
-from contextlib import asynccontextmanager
-from pathlib import Path
+from collections.abc import Collection, Iterator, Mapping
 
 from erp_harness.core.calls import Call, Reply
 from erp_harness.instances.instance import Reset
 from erp_harness.instances.sandbox.backend import SnapshotBackend
+from erp_harness.instances.sandbox.record_keys import Rows
 from erp_harness.instances.sandbox.snapshot_store import (
     Edit,
     Residue,
-    Rows,
     SnapshotStore,
     TrackedWrite,
-    net,
+    net_edits,
 )
 
 # Undoing has effects of its own, and a computed field may have to settle before the next is set.
@@ -21,161 +19,182 @@ _ROUNDS = 5
 
 
 class Restorer:
-    """The journal on disk is always enough to finish after a crash."""
+    """Takes snapshots around each write, and undoes the edits at the end of a trial.
 
-    def __init__(self, erp: SnapshotBackend, folder: Path) -> None:
-        self._erp = erp
-        self._path = folder / "journal.json"
-        self.residue_path = folder / "residue.json"
-        self.journal = SnapshotStore.load(self._path) or SnapshotStore()
+    It keeps the store on disk up to date, so that another process can finish after a crash.
+    """
 
-    async def begin(self) -> None:
-        self.journal = await self._erp.begin()
+    def __init__(self, backend: SnapshotBackend) -> None:
+        self._backend = backend
+        self.residue_path = backend.sandbox.folder / "residue.json"
 
     async def watch(self, keys: Collection[str]) -> None:
-        """Keep a snapshot of these, and tell from now on when someone else changes them."""
-        self.journal.latest |= await self._erp.read(set(keys) - self.journal.latest.keys())
-        self.journal.save(self._path)
+        """Start to track these records, so that other people's changes to them are noticed."""
+        latest = self._backend.store.latest
+        latest |= await self._backend.read(set(keys) - latest.keys())
+        self._backend.save()
 
     async def prepare(self, call: Call, number: int | None) -> TrackedWrite:
-        write = TrackedWrite(call=call, number=number, addressed=await self._erp.addressed(call))
-        write.snapshot = await self._erp.around(write)
+        """Take a snapshot of the records that a call may change. Nothing is sent or saved."""
+        write = TrackedWrite(
+            call=call, number=number, addressed=await self._backend.addressed(call)
+        )
+        write.snapshot = await self._backend.snapshot(write)
         return write
 
-    @asynccontextmanager
-    async def writing(self, write: TrackedWrite) -> AsyncIterator[list[Reply]]:
-        """The body writes, and adds the reply to the list if there is one."""
+    async def before_write(self, write: TrackedWrite) -> None:
+        """Save the write's snapshot to disk. Call it just before the write is sent."""
         write.snapshot = (write.snapshot or {}) | await self.refresh(write.snapshot)
-        write.began = self._erp.now()
-        self.journal.writes.append(write)
-        self.journal.save(self._path)
-        replies: list[Reply] = []
-        yield replies
-        write.ended = self._erp.now()
-        await self._settle(write, next(iter(replies), None))
+        write.began = self._backend.now()
+        self._backend.store.writes.append(write)
+        self._backend.save()
+
+    async def after_write(self, write: TrackedWrite, reply: Reply | None = None) -> None:
+        """Find and save the edits of a write that has ended."""
+        write.ended = self._backend.now()
+        await self._save_edits(write, reply)
 
     async def refresh(self, known: Rows | None = None) -> Rows:
-        """Nothing of ours runs between writes, so what differs now was changed by others."""
-        journal, known = self.journal, known or {}
-        there = {key: row for key, row in journal.latest.items() if row}
-        rows = known | await self._erp.read(there.keys() - known.keys())
-        for key, row in there.items():
-            if fields := self._erp.fields(key, row, rows[key]) if key in rows else set(row):
-                journal.theirs.setdefault(key, set()).update(fields)
-            journal.latest[key] = rows.get(key)
+        """Read the tracked records again, and note the fields that other people changed.
+
+        `known` are records that have just been read. Call it only between writes.
+        """
+        store, known = self._backend.store, known or {}
+        tracked = {key: row for key, row in store.latest.items() if row}
+        rows = known | await self._backend.read(tracked.keys() - known.keys())
+        for key, row in tracked.items():
+            if (
+                fields := self._backend.changed_fields(key, row, rows[key])
+                if key in rows
+                else set(row)
+            ):
+                store.mark_theirs(key, fields)
+            store.latest[key] = rows.get(key)
         return rows
 
     async def sweep(self) -> None:
-        """Afterwards the journal holds all that can be seen."""
-        journal = self.journal
-        for write in journal.writes:
+        """Find the edits of interrupted writes, and then search the whole ERP for missed ones."""
+        store = self._backend.store
+        for write in store.writes:
             if write.snapshot is not None:
                 if write.call and write.ended is None:
                     about = f" to {', '.join(write.addressed[:10])}" if write.addressed else ""
-                    journal.note(
+                    store.note(
                         f"{write.call.name} got no reply. What it had done was looked for, but "
                         f"not what the ERP may have done later{about}."
                     )
-                await self._settle(write, None)
-        if not journal.is_swept:
-            await self._erp.sweep(journal)
-            journal.swept = len(journal.writes)
+                await self._save_edits(write, None)
+        if not store.is_swept:
+            await self._backend.sweep()
+            store.swept = len(store.writes)
             self._track({})
 
     async def restore(self) -> Reset:
-        """Undo the whole journal, and end it."""
+        """Undo every edit in the store, empty it, and report what could not be undone."""
         await self.sweep()
         reasons: dict[str, str] = {}
         tried = None
         for _ in range(_ROUNDS):
             await self.refresh()
-            if not self._ours() or self._ours() == tried:
+            if not self._to_undo() or self._to_undo() == tried:
                 await self.sweep()
-            if not (edits := self._ours()) or edits == tried:
+            if not (edits := self._to_undo()) or edits == tried:
                 break
             write = TrackedWrite(addressed=list(edits))
-            write.snapshot = await self._erp.around(write)
-            async with self.writing(write):
-                tried = self._ours()
-                reasons |= await self._erp.undo(tried, self.journal)
+            write.snapshot = await self._backend.snapshot(write)
+            await self.before_write(write)
+            tried = self._to_undo()
+            reasons |= await self._backend.undo(tried)
+            await self.after_write(write)
         await self.sweep()
-        return await self._close(reasons)
+        return await self._finish(reasons)
 
-    async def _settle(self, write: TrackedWrite, reply: Reply | None) -> None:
-        rows = await self._erp.observe(write, reply, self.journal)
-        for key in self.journal.latest.keys() & (write.snapshot or {}).keys():
-            self.journal.latest[key] = rows.get(key)
-        self.journal.latest |= {key: edit.after for key, edit in write.edits.items()}
+    async def _save_edits(self, write: TrackedWrite, reply: Reply | None) -> None:
+        rows = await self._backend.find_edits(write, reply)
+        latest = self._backend.store.latest
+        for key in latest.keys() & (write.snapshot or {}).keys():
+            latest[key] = rows.get(key)
+        latest |= {key: edit.after for key, edit in write.edits.items()}
         write.snapshot = None
         self._track(rows)
 
     def _track(self, rows: Rows) -> None:
-        for write in self.journal.writes:
+        """Track every edited record from now on, and save the store."""
+        for write in self._backend.store.writes:
             for key, edit in write.edits.items():
-                self.journal.latest.setdefault(key, rows.get(key, edit.after))
-        self.journal.save(self._path)
+                self._backend.store.latest.setdefault(key, rows.get(key, edit.after))
+        self._backend.save()
 
-    def _left(self) -> dict[str, Edit]:
+    def _remaining(self) -> dict[str, Edit]:
+        """Return the trial's net edits that are still in the ERP."""
         return {
             key: edit
-            for key, edit in net(self.journal.writes).items()
-            if (edit.before or self.journal.latest.get(key))
-            and (edit.unseen or self._fields(key, edit) or not (edit.before and edit.after))
+            for key, edit in net_edits(self._backend.store.writes).items()
+            if (edit.before or self._backend.store.latest.get(key))
+            and (edit.unseen or self._changed_fields(key, edit) or not (edit.before and edit.after))
         }
 
-    def _ours(self) -> dict[str, Edit]:
-        """What is left to undo. A field or a new record that someone else has changed is theirs."""
+    def _to_undo(self) -> dict[str, Edit]:
+        """Return the remaining edits, less the fields and new records that others changed."""
         edits = {}
-        for key, edit in self._left().items():
-            theirs = self.journal.theirs.get(key, set())
+        for key, edit in self._remaining().items():
+            theirs = self._backend.store.theirs.get(key, set())
             if edit.before and edit.after:
-                if fields := self._fields(key, edit) - theirs:
+                if fields := self._changed_fields(key, edit) - theirs:
                     after = edit.before | {name: edit.after.get(name) for name in fields}
                     edits[key] = Edit(before=edit.before, after=after)
             elif not theirs:
                 edits[key] = edit
         return edits
 
-    def _fields(self, key: str, edit: Edit) -> set[str]:
-        return self._erp.fields(key, edit.before or {}, edit.after or {})
+    def _changed_fields(self, key: str, edit: Edit) -> set[str]:
+        return self._backend.changed_fields(key, edit.before or {}, edit.after or {})
 
-    async def _close(self, reasons: Mapping[str, str]) -> Reset:
-        left = self._left()
-        lines = {key: self._line(key, edit, reasons.get(key)) for key, edit in left.items()}
-        grave = {key: edit for key, edit in left.items() if not self._erp.harmless(key, edit)}
-        now = await self._erp.read(self.journal.doubts)
+    async def _finish(self, reasons: Mapping[str, str]) -> Reset:
+        """Empty the store and list what stays. Save the residue that may affect later trials."""
+        left = self._remaining()
+        lines = {key: self._describe(key, edit, reasons.get(key)) for key, edit in left.items()}
+        harmful = {
+            key: edit for key, edit in left.items() if not self._backend.is_harmless(key, edit)
+        }
+        now = await self._backend.read(self._backend.store.doubts)
         for key, edit in self._side_effects(now):
-            grave[key], lines[key] = edit, self._line(key, edit, "a call's side effect")
-            del self.journal.doubts[key]
-        if grave:
+            harmful[key], lines[key] = edit, self._describe(key, edit, "a call's side effect")
+            del self._backend.store.doubts[key]
+        if harmful:
             residue = Residue.load(self.residue_path) or Residue()
-            residue.lines += [lines[key] for key in grave if lines[key] not in residue.lines]
-            residue.edits.append(grave)
+            residue.lines += [lines[key] for key in harmful if lines[key] not in residue.lines]
+            residue.edits.append(harmful)
             residue.save(self.residue_path)
-        slight = [line for key, line in lines.items() if key not in grave]
-        residue_lines = [*(lines[key] for key in grave), *self._doubts(now), *slight]
-        reset = Reset(method="snapshot", residue=[*residue_lines, *self.journal.notes])
-        self._path.unlink(missing_ok=True)
-        self.journal = SnapshotStore()
+        harmless = [line for key, line in lines.items() if key not in harmful]
+        residue_lines = [*(lines[key] for key in harmful), *self._describe_doubts(now), *harmless]
+        reset = Reset(method="snapshot", residue=[*residue_lines, *self._backend.store.notes])
+        self._backend.store_path.unlink(missing_ok=True)
+        self._backend.store = SnapshotStore()
         return reset
 
     def _side_effects(self, now: Rows) -> list[tuple[str, Edit]]:
-        """What is left of those under --erp-watch. They may be a colleague's, so none is undone."""
-        keys = {key for write in self.journal.writes for key in write.side_effects}
+        """Return calls' remaining side effects on the models under --erp-watch.
+
+        They may be a colleague's work, so none is undone.
+        """
+        keys = {key for write in self._backend.store.writes for key in write.side_effects}
         edits = {
             key: Edit(before=before or None, after=now.get(key))
-            for key, before in self.journal.doubts.items()
+            for key, before in self._backend.store.doubts.items()
             if key in keys
         }
-        return [(key, edit) for key, edit in edits.items() if self._fields(key, edit)]
+        return [(key, edit) for key, edit in edits.items() if self._changed_fields(key, edit)]
 
-    def _doubts(self, now: Rows) -> Iterator[str]:
-        for key, before in self.journal.doubts.items():
-            if self._erp.fields(key, before, now.get(key, {})):
+    def _describe_doubts(self, now: Rows) -> Iterator[str]:
+        """Yield a line for each record that an unknown author changed during a call."""
+        for key, before in self._backend.store.doubts.items():
+            if self._backend.changed_fields(key, before, now.get(key, {})):
                 yield f"{key}: changed during a call, perhaps by someone else, and was left alone"
 
-    def _line(self, key: str, edit: Edit, reason: str | None) -> str:
-        change = self._erp.shown(key, edit)
+    def _describe(self, key: str, edit: Edit, reason: str | None) -> str:
+        """Say in one line what is left of an edit, and why."""
+        change = self._backend.as_change(key, edit)
         before, after = change.before or {}, change.after or {}
         if edit.before is None:
             archived = after.get("active") is False
@@ -187,9 +206,9 @@ class Restorer:
         else:
             what = "; ".join(
                 f"{name} was {before.get(name)!r:.60} and is {after.get(name)!r:.60}"
-                for name in sorted(self._fields(key, edit))
+                for name in sorted(self._changed_fields(key, edit))
             )
-        if key in self.journal.theirs:
+        if key in self._backend.store.theirs:
             reason = "someone else has changed it too"
         name = f" ({change.name})" if change.name else ""
         return f"{key}{name}: {what}" + (f" [{reason}]" if reason else "")

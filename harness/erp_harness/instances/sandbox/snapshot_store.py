@@ -2,41 +2,24 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Self, TypeAlias
+from typing import Self
 
 from pydantic import BaseModel, ValidationError
 
 from erp_harness.core.calls import Call, Json
 from erp_harness.core.errors import BadInput
-from erp_harness.core.reader import natural_id
 from erp_harness.core.storage import write_file
-
-Row: TypeAlias = dict[str, Json]
-Rows: TypeAlias = dict[str, Row]
-"""By key: a model, a space and an id."""
+from erp_harness.instances.sandbox.record_keys import Row, Rows
 
 
-def key_of(model: str, record_id: Json) -> str:
-    return f"{model} {record_id}"
-
-
-def parts_of(key: str) -> tuple[str, int | str]:
-    model, _, record_id = key.partition(" ")
-    return model, natural_id(record_id)
-
-
-def by_model(keys: Iterable[str]) -> dict[str, list[int | str]]:
-    grouped: dict[str, list[int | str]] = {}
-    for model, record_id in map(parts_of, keys):
-        grouped.setdefault(model, []).append(record_id)
-    return grouped
-
-
-def differing(before: Mapping[str, Json], after: Mapping[str, Json]) -> set[str]:
+def differing_fields(before: Mapping[str, Json], after: Mapping[str, Json]) -> set[str]:
+    """Return the names whose values differ between two versions of a record."""
     return {name for name in before.keys() | after.keys() if before.get(name) != after.get(name)}
 
 
 class Edit(BaseModel):
+    """One record before and after a write. `None` means that it did not exist."""
+
     before: Row | None
     after: Row | None
     unseen: bool = False
@@ -46,7 +29,7 @@ class Edit(BaseModel):
 
 
 class TrackedWrite(BaseModel):
-    """One call that may write, or one round of undoing."""
+    """One call that may write, or one round of undoing, with its snapshot and its edits."""
 
     call: Call | None = None
     number: int | None = None
@@ -69,11 +52,14 @@ class TrackedWrite(BaseModel):
         return {} if self.call is None or self.call.method in ("create", "write") else self.watched
 
 
-class Stored(BaseModel):
+class StoredFile(BaseModel):
+    """A JSON file in the sandbox's folder."""
+
     format: int = 1
 
     @classmethod
     def load(cls, path: Path) -> Self | None:
+        """Read the file, or return `None` if there is none. Raises `BadInput` if damaged."""
         try:
             stored = cls.model_validate_json(path.read_bytes())
         except FileNotFoundError:
@@ -91,7 +77,9 @@ class Stored(BaseModel):
         write_file(path, self.model_dump_json())
 
 
-class SnapshotStore(Stored):
+class SnapshotStore(StoredFile):
+    """All that is known of one trial's writes, and of what others changed meanwhile."""
+
     since: float = 0
     accounts: list[int] = []
     """Those that the trial writes as."""
@@ -107,33 +95,42 @@ class SnapshotStore(Stored):
     notes: list[str] = []
 
     def note(self, text: str) -> None:
+        """Add a remark to the reset's report, once."""
         if text not in self.notes:
             self.notes.append(text)
 
+    def mark_theirs(self, key: str, fields: Iterable[str]) -> None:
+        """Remember that someone else has changed these fields of a record."""
+        self.theirs.setdefault(key, set()).update(fields)
+
     @property
     def is_swept(self) -> bool:
+        """Whether the whole ERP has been searched for edits since the last write."""
         return self.swept == len(self.writes)
 
     @property
     def made(self) -> set[str]:
-        return {key for key, edit in net(self.writes).items() if edit.before is None}
+        """The keys of the records that the trial created."""
+        return {key for key, edit in net_edits(self.writes).items() if edit.before is None}
 
 
-class Residue(Stored):
-    """What earlier trials left that could sway a later one, with the values to put back by hand."""
+class Residue(StoredFile):
+    """What earlier trials left that could affect a later one, with the values from before."""
 
     lines: list[str] = []
     edits: list[dict[str, Edit]] = []
 
 
-def net(writes: Sequence[TrackedWrite]) -> dict[str, Edit]:
-    """The writes' own effect, without what others changed between them."""
+def net_edits(writes: Sequence[TrackedWrite]) -> dict[str, Edit]:
+    """Combine the writes' edits by record, without what others changed between them."""
     found: dict[str, Edit] = {}
     for write in writes:
         for key, edit in write.edits.items():
             first = found.setdefault(key, edit)
             after = edit.after
             if first.after and edit.before and after:
-                after = first.after | {n: after.get(n) for n in differing(edit.before, after)}
+                after = first.after | {
+                    n: after.get(n) for n in differing_fields(edit.before, after)
+                }
             found[key] = first.model_copy(update={"after": after})
     return {key: edit for key, edit in found.items() if edit.before or edit.after}

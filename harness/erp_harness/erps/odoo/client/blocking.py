@@ -26,7 +26,10 @@ _ON_RECORDS = ("read", "write", "unlink", "copy")
 
 
 class OdooClient:
-    """Logs in at once; `password` may be an API key. A read is retried, a write never."""
+    """A blocking client for Odoo. It logs in at once, and retries reads but never writes.
+
+    `password` may be an API key.
+    """
 
     def __init__(
         self, url: str, db: str, username: str, password: str, *, timeout: float = 120
@@ -55,14 +58,14 @@ class OdooClient:
             kwargs = {**given.pop(), **kwargs}
         if given and (method in _ON_RECORDS or method.startswith(("action_", "button_"))):
             given[0] = self._ids(model, given[0])
-        return _now(self._entities.call(model, method, *given, **kwargs))
+        return _run_blocking(self._entities.call(model, method, *given, **kwargs))
 
     def read_record(
         self, model: str, record_id: str | int, fields: Sequence[str] = ()
     ) -> list[dict[str, Json]]:
-        """As Odoo's `read`: a list of one record, or of none."""
+        """Return a list of the one record with this id, name or external id, or an empty list."""
         try:
-            return [_now(self._entities.get(model, record_id, fields))]
+            return [_run_blocking(self._entities.get(model, record_id, fields))]
         except ERPError as error:
             if error.kind == "missing":
                 return []
@@ -89,7 +92,9 @@ class OdooClient:
         self, entity_type: str, filters: Mapping[str, Json] | None = None
     ) -> list[dict[str, Json]]:
         domain = [[name, "=", value] for name, value in (filters or {}).items()]
-        return await asyncio.to_thread(lambda: _now(self._entities.search(entity_type, domain)))
+        return await asyncio.to_thread(
+            lambda: _run_blocking(self._entities.search(entity_type, domain))
+        )
 
     async def create_entity(self, entity_type: str, values: Mapping[str, Json]) -> dict[str, Json]:
         made = await asyncio.to_thread(self.execute, entity_type, "create", dict(values))
@@ -118,8 +123,9 @@ class OdooClient:
         self.close()
 
     def _ids(self, model: str, given: Json) -> Json:
+        """Replace names and external ids by ids."""
         if isinstance(given, str):
-            return _now(self._entities.resolve(model, given))
+            return _run_blocking(self._entities.resolve(model, given))
         if isinstance(given, list | tuple):
             return [self._ids(model, item) for item in given]
         return given
@@ -154,8 +160,8 @@ class OdooClient:
         return reply
 
 
-def _now(work: Coroutine[Any, Any, T]) -> T:
-    """Finish a coroutine that never waits, even on a thread whose event loop is running."""
+def _run_blocking(work: Coroutine[Any, Any, T]) -> T:
+    """Run a coroutine that never waits, even on a thread whose event loop is running."""
     try:
         work.send(None)
     except StopIteration as finished:

@@ -1,4 +1,4 @@
-"""A call as an HTTP request to Odoo, and its response as a reply."""
+"""Encodes a call as an HTTP request to Odoo, and decodes the response."""
 
 import json
 import re
@@ -7,15 +7,17 @@ from collections.abc import Mapping
 
 from erp_harness.core.calls import Call, CallError, HttpReply, Json, Reply
 from erp_harness.core.retry_after import retry_after
+from erp_harness.erps.generic.http import STATUS_KINDS
 from erp_harness.erps.odoo.client import errors, xml_rpc
 
 _NAME = re.compile(r"\w[\w.]*", re.ASCII)
+_FROM_A_PROXY = (429, 502, 503, 504)
 _JSON = {"Content-Type": "application/json"}
 _XML = {"Content-Type": "text/xml"}
 
 
 def encode(call: Call, database: str, uid: int, key: str) -> tuple[str, Mapping[str, str], bytes]:
-    """The path, headers and body to POST. Raises `TypeError` or `ValueError` if there are none."""
+    """Return the path, headers and body to POST. Raises `TypeError` or `ValueError` if it can't."""
     params = [database, uid, key, call.model, call.method, call.args, call.kwargs]
     # Unless told which database is meant, Odoo lists them all at every request.
     named = {"X-Odoo-Database": database}
@@ -39,6 +41,7 @@ def encode(call: Call, database: str, uid: int, key: str) -> tuple[str, Mapping[
 
 
 def decode(call: Call, http: HttpReply) -> Reply:
+    """Turn Odoo's HTTP response to a call into a reply, with its value or its error."""
     try:
         value, error = _decode(call, http)
     except (ValueError, LookupError, AttributeError, TypeError):
@@ -47,7 +50,7 @@ def decode(call: Call, http: HttpReply) -> Reply:
 
 
 def _decode(call: Call, http: HttpReply) -> tuple[Json, CallError | None]:
-    if http.status in (429, 502, 503, 504) or (http.status != 200 and call.protocol != "json2"):
+    if http.status in _FROM_A_PROXY or (http.status != 200 and call.protocol != "json2"):
         return None, _http_error(http)
     if call.protocol == "xmlrpc":
         try:
@@ -63,14 +66,8 @@ def _decode(call: Call, http: HttpReply) -> tuple[Json, CallError | None]:
 
 
 def _http_error(http: HttpReply) -> CallError:
-    """For a response that is not in Odoo's protocol: a proxy's, or a web page."""
+    """Build the error for a response that is not in Odoo's protocol: a proxy's, or a web page."""
     message = f"The server answered with HTTP {http.status}, and not as Odoo's API does."
-    wait = retry_after(http.headers.get("retry-after"))
-    match http.status:
-        case 429:
-            return CallError(kind="rate_limit", message=message, retry_after=wait)
-        case 503:
-            return CallError(kind="unavailable", message=message, retry_after=wait)
-        case 502 | 504:
-            return CallError(kind="lost", message=message)
-    return CallError(kind="server", message=message)
+    wait = retry_after(http.headers.get("retry-after")) if http.status in (429, 503) else None
+    kind = STATUS_KINDS[http.status] if http.status in _FROM_A_PROXY else "server"
+    return CallError(kind=kind, message=message, retry_after=wait)

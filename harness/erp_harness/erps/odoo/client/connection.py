@@ -10,9 +10,11 @@ from erp_harness.core.errors import InstanceLost
 from erp_harness.erps.generic.http import MAX_REPLY_BYTES, too_large
 from erp_harness.erps.odoo.client.codec import decode, encode
 
+_KEPT_HEADERS = ("content-type", "retry-after")
+
 
 class OdooConnection:
-    """`url` and `database` may be changed between calls. It belongs to one event loop."""
+    """An HTTP connection to Odoo, for one event loop. `url` and `database` may be changed."""
 
     def __init__(
         self, url: str, database: str, *, timeout: float = 300, tls: ssl.SSLContext | None = None
@@ -24,7 +26,7 @@ class OdooConnection:
         self._session: aiohttp.ClientSession | None = None
 
     async def send(self, call: Call, uid: int, key: str) -> Reply:
-        """Whatever Odoo answers is a `Reply`. Silence raises `InstanceLost`."""
+        """Send a call once, and return Odoo's reply. Raises `InstanceLost` if none comes."""
         try:
             path, headers, body = encode(call, self.database, uid, key)
         except (TypeError, ValueError, RecursionError) as error:
@@ -41,7 +43,7 @@ class OdooConnection:
     async def _post(
         self, path: str, headers: Mapping[str, str], body: bytes, call: Call
     ) -> HttpReply | None:
-        """Gives `None` for a reply that is too large."""
+        """POST a request and return the response, or `None` if that is too large."""
         if self._session is None:
             self._session = aiohttp.ClientSession(
                 cookie_jar=aiohttp.DummyCookieJar(),
@@ -52,11 +54,7 @@ class OdooConnection:
             async with self._session.post(
                 url, data=body, headers=headers, allow_redirects=False, ssl=self._tls or True
             ) as response:
-                kept = {
-                    name: response.headers[name]
-                    for name in ("content-type", "retry-after")
-                    if name in response.headers
-                }
+                kept = {n: response.headers[n] for n in _KEPT_HEADERS if n in response.headers}
                 content = bytearray()
                 async for chunk in response.content.iter_any():
                     content += chunk

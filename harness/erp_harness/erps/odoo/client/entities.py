@@ -11,7 +11,7 @@ _EXTERNAL_ID = re.compile(r"(\w+)\.([\w.-]+)", re.ASCII)
 
 
 class OdooEntities:
-    """Every method raises `ERPError` when Odoo refuses."""
+    """Reads Odoo's records by id, external id or name. Raises `ERPError` when Odoo refuses."""
 
     def __init__(self, send: Send, known: Mapping[tuple[str, str], int] | None = None) -> None:
         """`known` gives ids that need no looking up, by model and reference."""
@@ -25,6 +25,7 @@ class OdooEntities:
         return reply.value
 
     async def resolve(self, model: str, reference: str | int) -> int:
+        """Return the id of the one record that an id, an external id or a name refers to."""
         text = str(reference)
         if (model, text) in self._known:
             return self._known[model, text]
@@ -55,6 +56,7 @@ class OdooEntities:
     async def _read(
         self, model: str, method: str, which: Json, fields: Sequence[str], **paging: Json
     ) -> list[dict[str, Json]]:
+        """Read these fields. Without any, read all that the role is allowed to."""
         if fields:
             return list(await self.call(model, method, which, fields=list(fields), **paging))
         paging["context"] = {"bin_size": True}

@@ -28,7 +28,7 @@ _LAST_FRAME = re.compile(r'.*^  File "[^\n]*\n(?:  [^\n]*\n)*', re.DOTALL | re.M
 
 
 def from_exception(data: Json) -> CallError:
-    """From the serialised exception of JSON-RPC and JSON-2."""
+    """Build the error from the serialised exception of JSON-RPC and JSON-2."""
     name = str(data.get("name", "")).rpartition(".")[2]
     message = str(data.get("message", ""))
     if name in _KINDS:
@@ -37,7 +37,10 @@ def from_exception(data: Json) -> CallError:
 
 
 def from_fault(fault: xmlrpc.client.Fault) -> CallError | None:
-    """`None` if the call succeeded: Odoo commits before it finds that it cannot send the result."""
+    """Build the error from an XML-RPC fault, or return `None` if the call succeeded.
+
+    Odoo commits before it finds that it cannot send the result.
+    """
     text = str(fault.faultString)
     if fault.faultCode in _FAULT_KINDS:
         gone = text.startswith("Record does not exist")

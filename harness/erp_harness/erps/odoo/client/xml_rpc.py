@@ -13,6 +13,8 @@ from erp_harness.core.calls import Json
 
 
 class _Marshaller(xmlrpc.client.Marshaller):
+    """An XML-RPC writer that also takes 64-bit integers."""
+
     dispatch = dict(xmlrpc.client.Marshaller.dispatch)  # noqa: RUF012
 
     def dump_long(self, value: int, write: Callable[[str], object]) -> None:
@@ -38,7 +40,7 @@ def dump_response(value: Json | xmlrpc.client.Fault) -> bytes:
 
 
 def load(document: bytes) -> tuple[list[Json], str | None]:
-    """The parameters and the method's name. Raises `Fault` for a fault, `ValueError` for junk."""
+    """Parse the parameters and the method's name. Raises `Fault`, or `ValueError` if malformed."""
     target = xmlrpc.client.Unmarshaller(use_builtin_types=True)
     parser = DefusedExpatParser(target, forbid_dtd=True)
     try:
@@ -52,6 +54,7 @@ def load(document: bytes) -> tuple[list[Json], str | None]:
 
 
 def _plain(value: Any) -> Json:
+    """Convert XML-RPC's dates, bytes and decimals to JSON values."""
     match value:
         case list():
             return [_plain(item) for item in value]

@@ -1,1 +1,1 @@
-"""A running Odoo with access to its database, where the undo log isolates trials."""
+"""Trials on an Odoo that the harness did not start, undone by snapshots or by the undo log."""

@@ -1,17 +1,18 @@
 """Chooses how to isolate trials on an Odoo sandbox, by the access that there is to it."""
 
 from erp_harness.core.errors import BadInput
-from erp_harness.core.settings.run import RunOptions
 from erp_harness.core.settings.sandbox import SandboxOptions
 from erp_harness.erps.odoo.sandbox import database
-from erp_harness.erps.odoo.sandbox.outgoing import require_cut_off
-from erp_harness.erps.odoo.sandbox.records import OdooRecords
+from erp_harness.erps.odoo.sandbox.backend import OdooBackend
+from erp_harness.erps.odoo.sandbox.outgoing import require_no_outgoing
 from erp_harness.instances.instance import Instance, Reset
 from erp_harness.instances.sandbox.safety import Sandbox
 from erp_harness.instances.sandbox.snapshots import open_snapshots, restore_snapshots
 
 
 class OdooSandbox:
+    """Opens an Odoo sandbox: with the undo log if there is --erp-dsn, or else with snapshots."""
+
     numbers_documents = True
 
     def name(self, options: SandboxOptions) -> str:
@@ -23,16 +24,13 @@ class OdooSandbox:
             raise BadInput("Name the Odoo database at --erp-url with --erp-db.")
         return options.erp_db
 
-    async def open(self, sandbox: Sandbox, options: RunOptions) -> Instance:
-        await require_cut_off(sandbox, options.erp_timeout)
-        if options.erp_dsn:
-            return await database.open_instance(sandbox, options)
-        return await open_snapshots(OdooRecords(sandbox, options.erp_timeout), sandbox)
+    async def open(self, sandbox: Sandbox) -> Instance:
+        await require_no_outgoing(sandbox)
+        if sandbox.options.erp_dsn:
+            return await database.open_instance(sandbox)
+        return await open_snapshots(OdooBackend(sandbox))
 
-    async def restore(
-        self, sandbox: Sandbox, options: RunOptions, *, take_over: bool, accept: bool
-    ) -> Reset:
-        if options.erp_dsn:
-            return await database.restore(sandbox, options, take_over=take_over, accept=accept)
-        records = OdooRecords(sandbox, options.erp_timeout)
-        return await restore_snapshots(records, sandbox, take_over=take_over, accept=accept)
+    async def restore(self, sandbox: Sandbox, *, take_over: bool, accept: bool) -> Reset:
+        if sandbox.options.erp_dsn:
+            return await database.restore(sandbox, take_over=take_over, accept=accept)
+        return await restore_snapshots(OdooBackend(sandbox), take_over=take_over, accept=accept)

@@ -4,9 +4,10 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
 from erp_harness.core.calls import Call, Json
-from erp_harness.erps.odoo.sandbox.rows import TO_MANY, OdooRows, together
+from erp_harness.erps.odoo.sandbox.rows import TO_MANY, RowReader, gather_all
 from erp_harness.instances.sandbox.prefix import has_prefix
-from erp_harness.instances.sandbox.snapshot_store import Row, Rows, TrackedWrite, key_of, parts_of
+from erp_harness.instances.sandbox.record_keys import Row, Rows, key_of, model_of
+from erp_harness.instances.sandbox.snapshot_store import TrackedWrite
 
 _DEPTH = 4
 _MOST_LINKED = 200
@@ -22,9 +23,12 @@ _SETTINGS = (
 
 @dataclass
 class AffectedRecords:
-    rows: OdooRows
+    """Follows Odoo's relations to find the records that a call may change."""
+
+    rows: RowReader
 
     async def addressed(self, call: Call) -> list[str]:
+        """Return the keys of the records that a call names in its ids, context or values."""
         first = call.args[0] if call.args else call.kwargs.get("ids")
         keys = [] if call.method == "create" else keys_of(call.model, first)
         context = call.kwargs.get("context")
@@ -33,45 +37,52 @@ class AffectedRecords:
                 model, context.get("active_id")
             )
         given = [*call.args, *(value for name, value in call.kwargs.items() if name != "context")]
-        return list(dict.fromkeys([*keys, *await self._in_values(call.model, given)]))
+        return list(dict.fromkeys([*keys, *await self._keys_in_values(call.model, given)]))
 
-    async def around(self, keys: Collection[str]) -> Rows:
-        """The records, all that they link to, and from there on the documents and their lines."""
+    async def snapshot(self, keys: Collection[str]) -> Rows:
+        """Read the records, all that they link to, and from there on documents and lines."""
         found: Rows = {}
         asked, level = set(keys), set(keys)
         for depth in range(_DEPTH + 1):
-            onward = set()
+            next_level = set()
             for key, row in (await self.rows.read(level, lines=True)).items():
-                model = parts_of(key)[0]
+                model = model_of(key)
                 found[key] = await self.rows.without_lines(model, row)
                 if depth == 0 or await self._is_document(model):
-                    onward |= await self._linked(model, row)
+                    next_level |= await self._linked(model, row)
                 elif model == "res.partner":
                     # Odoo passes some of a company's fields on to its contacts.
                     family = [row.get("parent_id"), *row.get("child_ids", [])[-_MOST_LINKED:]]
-                    onward.update(keys_of(model, family))
+                    next_level.update(keys_of(model, family))
                 elif model == "product.product":
-                    onward.update(keys_of("product.template", row.get("product_tmpl_id")))
-            level = set(sorted(onward - asked)[: max(_MOST_ROWS - len(found), 0)])
+                    next_level.update(keys_of("product.template", row.get("product_tmpl_id")))
+            level = set(sorted(next_level - asked)[: max(_MOST_ROWS - len(found), 0)])
             asked |= level
         return found
 
-    async def related(self, models: Collection[str]) -> set[str]:
-        described = await together(map(self.rows.fields, models))
-        leads = {about.get("relation") for fields in described for about in fields.values()}
-        return {*models, *(model for model in leads if model and not model.startswith(_SETTINGS))}
+    async def related_models(self, models: Collection[str]) -> set[str]:
+        """Return these models and those that they link to, apart from settings."""
+        described = await gather_all(map(self.rows.fields, models))
+        targets = {about.get("relation") for fields in described for about in fields.values()}
+        return {*models, *(model for model in targets if model and not model.startswith(_SETTINGS))}
 
     async def subjects(self, write: TrackedWrite) -> list[str]:
-        """The addressed records, with each dialog replaced by those that it is to work on."""
+        """Return the addressed records, with each dialog replaced by those it will work on."""
         keys = []
         for key in write.addressed:
-            if (model := parts_of(key)[0]) in self.rows.dialogs:
-                keys += await self._in_values(model, [(write.snapshot or {}).get(key, {})])
+            if (model := model_of(key)) in self.rows.dialogs:
+                keys += await self._keys_in_values(model, [(write.snapshot or {}).get(key, {})])
             else:
                 keys.append(key)
-        return [key for key in keys if parts_of(key)[0] not in self.rows.dialogs]
+        return [key for key in keys if model_of(key) not in self.rows.dialogs]
 
-    async def outside(self, write: TrackedWrite, made: Collection[str], prefix: str) -> str | None:
+    async def real_record(
+        self, write: TrackedWrite, made: Collection[str], prefix: str
+    ) -> str | None:
+        """Name a record of the write that is no test record, and belongs to none.
+
+        A test record is one that the trial made, or whose name has the prefix.
+        """
         assert write.call
         if not write.addressed and write.call.method != "create":
             return f"whatever {write.call.name} changes"
@@ -80,18 +91,20 @@ class AffectedRecords:
             if (key := pending.pop()) in checked:
                 continue
             checked.add(key)
-            model, row = parts_of(key)[0], snapshot.get(key, {})
+            model, row = model_of(key), snapshot.get(key, {})
             if model in self.rows.dialogs:
-                pending += await self._in_values(model, [row])
+                pending += await self._keys_in_values(model, [row])
             elif not (row.get("name") and has_prefix(row, prefix)):
-                owners = await self._in_values(model, [_only(row, self.rows.owners.get(model, ()))])
+                owners = await self._keys_in_values(
+                    model, [_only(row, self.rows.owners.get(model, ()))]
+                )
                 if not owners:
                     return key
                 pending += owners
         return None
 
-    async def _in_values(self, model: str, given: list[Json]) -> list[str]:
-        """Lines that values edit, documents that they add to, and what a dialog is to work on."""
+    async def _keys_in_values(self, model: str, given: list[Json]) -> list[str]:
+        """Find the lines that values edit, the documents they add to, and a dialog's subjects."""
         keys: list[str] = []
         fields = await self.rows.fields(model)
         for values in _mappings(given):
@@ -102,14 +115,15 @@ class AffectedRecords:
                 owner = name in self.rows.owners.get(model, ()) and not dialog
                 acted_on = dialog and (kind in TO_MANY or await self._is_document(target))
                 if kind == "one2many" or ((owner or acted_on) and not target.startswith(_SETTINGS)):
-                    keys += keys_of(target, _commanded(value))
+                    keys += keys_of(target, _ids_in_commands(value))
                 elif kind == "many2many":
-                    keys += keys_of(target, _commanded(value, edited=True))
+                    keys += keys_of(target, _ids_in_commands(value, edited=True))
                 if kind in TO_MANY:
-                    keys += await self._in_values(target, [value])
+                    keys += await self._keys_in_values(target, [value])
         return keys
 
     async def _linked(self, model: str, row: Row) -> set[str]:
+        """Return the keys of the records that a row links to, apart from settings."""
         keys = set()
         for name, about in (await self.rows.fields(model)).items():
             target = about.get("relation")
@@ -122,12 +136,14 @@ class AffectedRecords:
         return keys
 
     async def _is_document(self, model: str, seen_from: str = "") -> bool:
+        """Tell whether a model has a `state` or holds lines, or either model is a dialog."""
         if {model, seen_from} & self.rows.dialogs or model.endswith(".line"):
             return True
         return "state" in await self.rows.fields(model)
 
 
 def keys_of(model: str, ids: Json) -> list[str]:
+    """Return the keys for an id or a list of ids. What is no id is skipped."""
     listed = ids if isinstance(ids, list) else [ids]
     # Odoo takes an id that comes as text too.
     return [key_of(model, int(i)) for i in listed if str(i).isascii() and str(i).isdecimal()]
@@ -138,6 +154,7 @@ def _only(row: Row, names: Collection[str]) -> Row:
 
 
 def _mappings(value: Json) -> Iterator[Mapping[str, Json]]:
+    """Yield the mappings in a value and in its nested lists."""
     if isinstance(value, Mapping):
         yield value
     elif isinstance(value, list):
@@ -145,8 +162,8 @@ def _mappings(value: Json) -> Iterator[Mapping[str, Json]]:
             yield from _mappings(item)
 
 
-def _commanded(value: Json, *, edited: bool = False) -> list[Json]:
-    """The ids in a relation's value. With `edited`, only those that it changes or deletes."""
+def _ids_in_commands(value: Json, *, edited: bool = False) -> list[Json]:
+    """Return the ids in a relation's value. With `edited`, only those changed or deleted."""
     ids = []
     for item in value if isinstance(value, list) else [value]:
         match item:

@@ -7,7 +7,7 @@ whose account Odoo stamped its rows with, and whether it wrote the records that 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, Self
+from typing import Self
 
 from pydantic import BaseModel
 
@@ -18,6 +18,7 @@ from erp_harness.instances.undo.images import Layout
 from erp_harness.instances.undo.shared import LogEntry
 
 _SUPERUSER = 1
+_MOST_IDS = 12
 _JOB_PROGRESS = "ir_cron_progress"
 _JOBS = {"ir_cron", _JOB_PROGRESS}
 
@@ -26,7 +27,7 @@ RowId = tuple[str, Json]
 
 
 class CallSummary(BaseModel):
-    """What is known of a call. It is stored before the call is sent, without its values."""
+    """A call's name, account and record ids. It is stored before the call is sent."""
 
     format: int = 1
     name: str
@@ -42,6 +43,7 @@ class CallSummary(BaseModel):
         return cls(name=call.name, uid=uid, table=table, ids=ids, may_write=not only_reads(call))
 
     def answered(self, reply: Reply) -> Self:
+        """Return a copy with the ids that the call created, and with whether it failed."""
         made = _ids(reply.value) if self.name.endswith((".create", ".copy")) else []
         may_write = self.may_write and not reply.error
         return self.model_copy(update={"ids": [*self.ids, *made], "may_write": may_write})
@@ -53,6 +55,8 @@ def _ids(value: Json) -> list[int]:
 
 @dataclass
 class Transaction:
+    """The rows that one Postgres transaction wrote, and the Odoo accounts stamped on them."""
+
     accounts: set[int] = field(default_factory=set)
     written: dict[RowId, int] = field(default_factory=dict)
     """Each row, with the position of its last write."""
@@ -68,6 +72,7 @@ class Transaction:
 
     @property
     def is_job(self) -> bool:
+        """Whether a scheduled job wrote it."""
         return _JOB_PROGRESS in self.tables
 
     def add(self, entry: LogEntry, layout: Layout) -> None:
@@ -86,6 +91,7 @@ class Transaction:
 def transactions(
     entries: Iterable[LogEntry], layouts: Mapping[str, Layout]
 ) -> dict[str, Transaction]:
+    """Group the log's entries by the id of their transaction."""
     found: dict[str, Transaction] = defaultdict(Transaction)
     for entry in entries:
         if entry.kind in ("schema", "sequence"):
@@ -95,46 +101,47 @@ def transactions(
     return dict(found)
 
 
-class Attribution(NamedTuple):
-    ours: list[str]
-    doubt: str | None
+def attribute(call: CallSummary, during: Mapping[str, Transaction]) -> tuple[list[str], str | None]:
+    """Return the ids of the call's own transactions, and a message if any is in doubt.
 
-
-def attribute(intent: CallSummary, during: Mapping[str, Transaction]) -> Attribution:
-    """`during` are the transactions that began and committed while the call ran, in order."""
-    named = {(intent.table, one) for one in intent.ids}
-    open_to_doubt = {
+    `during` are the transactions that began and committed while the call ran, in order.
+    """
+    named = {(call.table, one) for one in call.ids}
+    candidates = {
         name: each
         for name, each in during.items()
-        if not each.is_job and (intent.uid in each.accounts or each.accounts <= {_SUPERUSER})
+        if not each.is_job and (call.uid in each.accounts or each.accounts <= {_SUPERUSER})
     }
-    signed = [name for name, each in open_to_doubt.items() if intent.uid in each.accounts]
-    likely = signed
-    if len(signed) != 1:
-        likely = [name for name in signed or open_to_doubt if named & during[name].written.keys()]
-    ours = likely[:] if intent.may_write and len(likely) == 1 else []
+    stamped = [name for name, each in candidates.items() if call.uid in each.accounts]
+    likely = stamped
+    if len(stamped) != 1:
+        likely = [name for name in stamped or candidates if named & during[name].written.keys()]
+    ours = likely[:] if call.may_write and len(likely) == 1 else []
     unexplained = []
-    for name, each in open_to_doubt.items():
+    for name, each in candidates.items():
         if name in ours:
             continue
-        if _follows(each, [during[own] for own in ours]):
+        if _is_follow_up(each, [during[own] for own in ours]):
             ours.append(name)
-        elif name in signed or (intent.may_write and not ours and each.tables - _JOBS):
+        elif name in stamped or (call.may_write and not ours and each.tables - _JOBS):
             unexplained.append(each)
     if not unexplained:
-        return Attribution(ours, None)
+        return ours, None
     rows = describe_rows(row for each in unexplained for row in each.written)
-    return Attribution(ours, f"Whether {intent.name} or someone else wrote {rows} is not known.")
+    return ours, f"Whether {call.name} or someone else wrote {rows} is not known."
 
 
-def _follows(later: Transaction, ours: Sequence[Transaction]) -> bool:
-    """Odoo sends a call's mail after its commit, in a transaction that touches nothing else."""
+def _is_follow_up(later: Transaction, ours: Sequence[Transaction]) -> bool:
+    """Tell whether a transaction changed only rows that the call had already written.
+
+    Odoo sends a call's mail in such a transaction, after its commit.
+    """
     written = {row for each in ours for row in each.written}
     return bool(later.replaced) and later.replaced <= written
 
 
 def conflicting_rows(ours: Iterable[Transaction], theirs: Iterable[Transaction]) -> set[RowId]:
-    """Rows of ours that others have since changed, or have hung a note or a file on."""
+    """Return our rows that others have since changed, or have attached a note or a file to."""
     first: dict[RowId, int] = {}
     made: set[RowId] = set()
     for each in ours:
@@ -147,14 +154,14 @@ def conflicting_rows(ours: Iterable[Transaction], theirs: Iterable[Transaction])
     return found
 
 
-def describe_rows(rows: Iterable[RowId], most: int = 12) -> str:
-    """As in "sale_order 41, 42; sale_order_line 97"."""
+def describe_rows(rows: Iterable[RowId]) -> str:
+    """List rows for a message, as in "sale_order 41, 42; sale_order_line 97"."""
     ids: dict[str, dict[Json, None]] = defaultdict(dict)
     for table, one in rows:
         ids[table][one] = None
     parts = [
         f"{table} {', '.join(map(str, each))}"
-        if len(each) <= most and all(isinstance(one, int) for one in each)
+        if len(each) <= _MOST_IDS and all(isinstance(one, int) for one in each)
         else f"{table} ({len(each)} of its rows)"
         for table, each in ids.items()
     ]

@@ -13,33 +13,35 @@ from erp_harness.erps.odoo.client.connection import OdooConnection
 from erp_harness.erps.odoo.server.credentials import ApiAccount
 from erp_harness.erps.odoo.versions import ODOO_19
 from erp_harness.instances.instance import ADMIN
-from erp_harness.instances.sandbox.safety import KEY, Sandbox, key_of
+from erp_harness.instances.sandbox.credentials import KEY, credential_of
+from erp_harness.instances.sandbox.safety import Sandbox
 
 _CLAIM = "erp_harness.in_use"
 _PARAMETERS = "ir.config_parameter"
 
 
 class SandboxConnection:
-    """`connect` only reads."""
+    """Sends calls to an Odoo sandbox with the keys in the environment."""
 
-    def __init__(self, sandbox: Sandbox, timeout: float) -> None:
+    def __init__(self, sandbox: Sandbox) -> None:
         self.sandbox = sandbox
         self.url = (sandbox.options.erp_url or "").split("?")[0].split("#")[0].rstrip("/")
         # What a browser's address bar shows.
         self.url = self.url.removesuffix("/odoo").removesuffix("/web")
-        self._wire = OdooConnection(self.url, sandbox.name, timeout=timeout, tls=sandbox.tls)
+        timeout = sandbox.options.erp_timeout
+        self._odoo = OdooConnection(self.url, sandbox.name, timeout=timeout, tls=sandbox.tls)
         self._accounts: dict[str, ApiAccount] = {}
 
     async def connect(self, capabilities: frozenset[Capability]) -> Facts:
-        """Tries every key in the environment."""
-        key_of(ADMIN)
+        """Check every key in the environment, and return the ERP's facts. It only reads."""
+        credential_of(ADMIN)
         for variable, key in os.environ.items():
             if (variable == KEY or variable.startswith(f"{KEY}_")) and key.strip():
                 self._accounts[variable] = await self._account(variable, key.strip())
-        me = self.account(ADMIN)
-        if not await self.ask("res.users", "has_group", [me.uid], "base.group_system"):
+        admin = self.account(ADMIN)
+        if not await self.ask("res.users", "has_group", [admin.uid], "base.group_system"):
             raise BadInput(
-                f'The key in {KEY} is that of "{me.login}", who cannot see enough to undo a '
+                f'The key in {KEY} is that of "{admin.login}", who cannot see enough to undo a '
                 "trial. Give that account the role Administrator."
             )
         timezone = (await self.ask("res.users", "context_get")).get("tz") or "UTC"
@@ -48,28 +50,32 @@ class SandboxConnection:
         return Facts("odoo", capabilities, today, timezone, versions={"odoo": ODOO_19.series})
 
     def account(self, role: str) -> ApiAccount:
-        return self._accounts[key_of(role)[0]]
+        return self._accounts[credential_of(role)[0]]
 
     async def send(self, call: Call, role: str = ADMIN) -> Reply:
+        """Send a call as a role. Raises `BadInput` if the role's key has expired."""
         account = self.account(role)
         reply = await self._send(call, account.uid, account.key)
         if reply.error and reply.error.kind == "access":
             # Keys expire, and that must not pass for the agent's lack of a right.
-            await self._uid(key_of(role)[0], account.key)
+            await self._uid(credential_of(role)[0], account.key)
         return reply
 
     async def ask(self, model: str, method: str, /, *args: Json, **kwargs: Json) -> Json:
-        """As the harness. Raises `ERPError` if Odoo refuses."""
+        """Call a method as the administrator. Raises `ERPError` if Odoo refuses."""
         reply = await self.send(Call(model=model, method=method, args=list(args), kwargs=kwargs))
         if reply.error:
             raise ERPError(reply.error)
         return reply.value
 
     async def claim(self, *, take_over: bool = False) -> None:
-        """Keeps runs on other machines out, with a system parameter. Hold the lock first."""
+        """Mark the sandbox as in use with a system parameter, to keep other machines out.
+
+        Hold the sandbox's lock first.
+        """
         # Each way of undoing finishes only what it began.
-        way = "with" if self.sandbox.options.erp_dsn else "without"
-        holder = f"{socket.gethostname()}:{self.sandbox.folder}, {way} --erp-dsn"
+        mode = "with" if self.sandbox.options.erp_dsn else "without"
+        holder = f"{socket.gethostname()}:{self.sandbox.folder}, {mode} --erp-dsn"
         try:
             held = await self.ask(_PARAMETERS, "get_param", _CLAIM)
             if not held:
@@ -84,7 +90,7 @@ class SandboxConnection:
             )
 
     async def clock(self) -> datetime:
-        """The time that Odoo stamps on records, in whole seconds. It takes the claim."""
+        """Return the time that Odoo stamps on records, in whole seconds. Call `claim` first."""
         claim = await self.ask(_PARAMETERS, "search_read", [["key", "=", _CLAIM]], ["value"])
         if not claim:
             raise InstanceLost(f'The claim on the sandbox "{self.sandbox.name}" was taken away.')
@@ -94,6 +100,7 @@ class SandboxConnection:
 
     @staticmethod
     def is_claim(key: str, row: Mapping[str, Json]) -> bool:
+        """Tell whether a record is the system parameter that `claim` made."""
         return key.startswith(f"{_PARAMETERS} ") and row["key"] == _CLAIM
 
     @property
@@ -101,14 +108,15 @@ class SandboxConnection:
         return {account.uid for account in self._accounts.values()}
 
     async def release(self) -> None:
+        """Remove the mark that `claim` made."""
         await self.ask(_PARAMETERS, "set_param", _CLAIM, False)
 
     async def aclose(self) -> None:
-        await self._wire.aclose()
+        await self._odoo.aclose()
 
     async def _send(self, call: Call, uid: int, key: str) -> Reply:
         try:
-            reply = await self._wire.send(call, uid, key)
+            reply = await self._odoo.send(call, uid, key)
         except InstanceLost as error:
             cause = str(error)
         else:
@@ -129,6 +137,7 @@ class SandboxConnection:
         return ApiAccount(user.value[0]["login"] if user.value else str(uid), uid, key)
 
     async def _uid(self, variable: str, key: str) -> int:
+        """Return the id of the user that a key belongs to. Raises `BadInput` for a wrong key."""
         asking = Call(model="res.users", method="context_get", protocol="json2")
         reply = await self._send(asking, 0, key)
         if reply.error and reply.error.kind == "access":

@@ -1,11 +1,10 @@
 """Opens a running Odoo whose database can be reached too, and puts it back after a crash."""
 
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, aclosing, closing
 
 from erp_harness.core.calls import Call
 from erp_harness.core.errors import BadInput
 from erp_harness.core.reader import Capability
-from erp_harness.core.settings.run import RunOptions
 from erp_harness.erps.odoo.sandbox.connection import SandboxConnection
 from erp_harness.erps.odoo.sandbox.logged_instance import ACCEPT, RESTORE, LoggedInstance
 from erp_harness.erps.odoo.sandbox.sandbox_log import SandboxLog
@@ -25,28 +24,29 @@ _HAS_PARAMETER = """SELECT true FROM public.ir_config_parameter
     WHERE id = $1 AND starts_with(create_date::text, $2)"""
 
 
-async def open_instance(sandbox: Sandbox, options: RunOptions) -> Instance:
-    if options.erp_confine:
+async def open_instance(sandbox: Sandbox) -> Instance:
+    """Claim the sandbox, check that --erp-dsn is its database, and install the undo log."""
+    if sandbox.options.erp_confine:
         raise BadInput("--erp-confine works by the API alone. Leave out it or --erp-dsn.")
-    link = SandboxConnection(sandbox, options.erp_timeout)
+    connection = SandboxConnection(sandbox)
     async with AsyncExitStack() as exits:
-        exits.push_async_callback(link.aclose)
-        facts = await link.connect(_CAPABILITIES)
+        exits.push_async_callback(connection.aclose)
+        facts = await connection.connect(_CAPABILITIES)
         with postgres_errors("at --erp-dsn"):
-            ledger = await SandboxLog.connect(sandbox, options.erp_timeout)
-            exits.callback(ledger.log.close)
-            if await ledger.log.attach():
+            writes = await SandboxLog.connect(sandbox)
+            exits.callback(writes.log.close)
+            if await writes.log.attach():
                 raise BadInput(f"An earlier run has left the sandbox unfinished. {RESTORE}")
-            await link.claim()
-            owner = await ledger.log.connection.fetchval(_OWNER)
-            if not (owner and await _is_one_database(link, ledger)):
-                await link.release()
+            await connection.claim()
+            owner = await writes.log.connection.fetchval(_OWNER)
+            if not (owner and await _is_one_database(connection, writes)):
+                await connection.release()
                 raise BadInput(
-                    f"--erp-dsn leads to another database than the one at {link.url}, and nothing "
-                    "was written to it. Check both."
+                    f"--erp-dsn leads to another database than the one at {connection.url}, and "
+                    "nothing was written to it. Check both."
                 )
         exits.pop_all()
-    instance = LoggedInstance(link, ledger, facts, owner, options.erp_timeout)
+    instance = LoggedInstance(connection, writes, facts, owner, sandbox.options.erp_timeout)
     try:
         await instance.begin()
     except BaseException:
@@ -55,38 +55,37 @@ async def open_instance(sandbox: Sandbox, options: RunOptions) -> Instance:
     return instance
 
 
-async def _is_one_database(link: SandboxConnection, ledger: SandboxLog) -> bool:
-    """A copy has the same name and uuid, but not the parameter that `claim` has just made."""
-    reply = await link.send(_NEWEST_PARAMETER)
+async def _is_one_database(connection: SandboxConnection, writes: SandboxLog) -> bool:
+    """Tell whether the DSN leads to the database that Odoo serves, and not to a copy.
+
+    A copy has the same name and uuid, but not the parameter that `claim` has just made.
+    """
+    reply = await connection.send(_NEWEST_PARAMETER)
     [newest] = reply.value
-    database = ledger.log.connection
+    database = writes.log.connection
     return bool(await database.fetchval(_HAS_PARAMETER, newest["id"], newest["create_date"]))
 
 
-async def restore(
-    sandbox: Sandbox, options: RunOptions, *, take_over: bool = False, accept: bool = False
-) -> Reset:
-    """The undo log stays for as long as something that it recorded does, until `accept`."""
+async def restore(sandbox: Sandbox, *, take_over: bool = False, accept: bool = False) -> Reset:
+    """Undo what an interrupted run left, and remove the undo log.
+
+    The log stays for as long as something that it recorded does, unless `accept` is given.
+    """
     reset = Reset(method="undo")
     with postgres_errors("at --erp-dsn"):
-        ledger = await SandboxLog.connect(sandbox, options.erp_timeout)
-        try:
-            if found := await ledger.log.attach():
-                await ledger.settle_interrupted()
-                effects, left = await ledger.undo_calls(BEGINNING)
-                open_matters = [*await ledger.log.doubts(), *([left] if left else [])]
-                reset.residue = [*open_matters, *effects, *await ledger.describe_used_numbers()]
-                if open_matters and not accept:
+        writes = await SandboxLog.connect(sandbox)
+        with closing(writes.log):
+            if found := await writes.log.attach():
+                await writes.settle_interrupted()
+                effects, left = await writes.undo_calls(BEGINNING)
+                unresolved = [*await writes.log.doubts(), *([left] if left else [])]
+                reset.residue = [*unresolved, *effects, *await writes.describe_used_numbers()]
+                if unresolved and not accept:
                     return reset.model_copy(update={"reason": ACCEPT})
-                await ledger.remove()
-        finally:
-            ledger.log.close()
-    link = SandboxConnection(sandbox, options.erp_timeout)
-    try:
-        await link.connect(_CAPABILITIES)
+                await writes.remove()
+    async with aclosing(SandboxConnection(sandbox)) as connection:
+        await connection.connect(_CAPABILITIES)
         # Whoever installed the log held the claim, and no longer holds the log's lock.
-        await link.claim(take_over=take_over or found)
-        await link.release()
-    finally:
-        await link.aclose()
+        await connection.claim(take_over=take_over or found)
+        await connection.release()
     return reset

@@ -14,11 +14,11 @@ _LISTS_RECORDS = ("read", "search", "search_read", "web_read", "web_search_read"
 
 
 class Interference(MachineError):
-    """Someone else's writes have a bearing on the trial, so it gets no verdict."""
+    """Someone else's writes may have affected the trial, so it gets no verdict."""
 
 
 class InterferenceReader:
-    """A read whose result has changed must not rest on a row that others wrote meanwhile."""
+    """A `Reader` that raises `Interference` if a changed result rests on others' writes."""
 
     def __init__(self, reader: Reader, theirs: Callable[[], Awaitable[list[Transaction]]]) -> None:
         self._reader, self._theirs = reader, theirs
@@ -31,19 +31,20 @@ class InterferenceReader:
         return self._reader.facts
 
     def forget(self) -> None:
+        """Forget the earlier results. The next ones count as those from before the trial."""
         self._first.clear()
         self._begun = False
 
     def begin(self) -> None:
-        """From now on, a read that was not made before may show what has changed."""
+        """Start the trial: from now on, a read that was not made before counts as changed."""
         self._begun = True
 
     async def read(self, model: str, method: str, *args: Json, **kwargs: Json) -> Json:
         result = await self._reader.read(model, method, *args, **kwargs)
-        if results := self._if_changed([model, method, args, kwargs], result):
+        if results := self._changed_results([model, method, args, kwargs], result):
             table = table_of(model)
             own, related = set(_own_ids(results)), set(_related_ids(results))
-            await self._refuse(
+            await self._raise_if_theirs(
                 lambda row: (
                     row[1] in related
                     or (row[0] == table and (row[1] in own or method not in _LISTS_RECORDS))
@@ -53,20 +54,21 @@ class InterferenceReader:
 
     async def sql(self, query: str, *args: Json) -> list[dict[str, Json]]:
         result = await self._reader.sql(query, *args)
-        if self._if_changed([query, args], result):
+        if self._changed_results([query, args], result):
             words = set(re.findall(r"\w+", query.lower()))
-            await self._refuse(lambda row: row[0] in words)
+            await self._raise_if_theirs(lambda row: row[0] in words)
         return result
 
-    def _if_changed(self, question: Json, result: Json) -> Sequence[Json]:
-        key = json.dumps(question, default=str)
+    def _changed_results(self, request: Json, result: Json) -> Sequence[Json]:
+        """Return a read's first result and this one if they differ, or a new read's result."""
+        key = json.dumps(request, default=str)
         if key not in self._first and self._begun:
             return [result]
         # As text, since whoever asked may change what it was given.
         first = self._first.setdefault(key, json.dumps(result))
         return [] if first == json.dumps(result) else [json.loads(first), result]
 
-    async def _refuse(self, matters: Callable[[RowId], bool]) -> None:
+    async def _raise_if_theirs(self, matters: Callable[[RowId], bool]) -> None:
         if rows := [row for each in await self._theirs() for row in each.written if matters(row)]:
             raise Interference(
                 f"During the trial someone else wrote {describe_rows(rows)}, which a check reads."
@@ -80,18 +82,20 @@ def _records(results: Collection[Json]) -> Iterator[Json]:
 
 
 def _own_ids(results: Collection[Json]) -> Iterator[int]:
+    """Yield the ids of the records that the results list."""
     ids = (each.get("id") if isinstance(each, dict) else each for each in _records(results))
     return (one for one in ids if isinstance(one, int))
 
 
 def _related_ids(results: Collection[Json]) -> Iterator[int]:
-    """Of the records within records, where they differ. Their tables are not known."""
+    """Yield the ids of nested records that differ between results. Their tables are unknown."""
     seen = [set(_nested(list(_records([result])), depth=0)) for result in results]
     changed = seen[0] ^ seen[1] if len(seen) > 1 else seen[0]
     return (one for one, _ in changed)
 
 
 def _nested(value: Json, depth: int) -> Iterator[tuple[int, str]]:
+    """Yield the id and the JSON text of each record that is nested in another."""
     if isinstance(value, list):
         for item in value:
             yield from _nested(item, depth)

@@ -6,24 +6,18 @@ from fnmatch import fnmatchcase
 
 from erp_harness.core.calls import Call, Json
 from erp_harness.erps.odoo.sandbox.affected_records import AffectedRecords, keys_of
-from erp_harness.erps.odoo.sandbox.rows import EVERYTHING, TO_MANY, OdooRows
+from erp_harness.erps.odoo.sandbox.rows import TO_MANY, WITH_ARCHIVED, RowReader
 from erp_harness.instances.sandbox.irreversible import (
     Irreversible,
-    by_its_name,
     deletion,
-    listed,
-    update,
+    deletion_by_name,
+    describe_keys,
+    overwrite,
 )
-from erp_harness.instances.sandbox.snapshot_store import (
-    Rows,
-    SnapshotStore,
-    TrackedWrite,
-    key_of,
-    net,
-    parts_of,
-)
+from erp_harness.instances.sandbox.record_keys import Rows, id_of, key_of, model_of
+from erp_harness.instances.sandbox.snapshot_store import SnapshotStore, TrackedWrite, net_edits
 
-_BEYOND_THE_ROWS = {
+_OUTSIDE_UNDO_LOG = {
     "change the database's schema": (
         *("ir.module.module.button_*", "base.module.*.upgrade_module", "base.module.*.action_un*"),
         *("ir.model.create", "ir.model.write", "ir.model.unlink"),
@@ -36,7 +30,7 @@ _BEYOND_THE_ROWS = {
         *("*.payment_action_capture", "*.payment_action_void", "fetchmail.server.fetch_mail"),
     ),
 }
-_UNSEEN = {
+_OUTSIDE_SNAPSHOTS = {
     "change settings": ("res.config.settings.execute", "res.config.settings.set_values"),
     "change a password": ("change.password.*.change_password*", "res.users.change_password"),
     "run code of which no snapshot can be taken": (
@@ -80,64 +74,68 @@ _PASSWORDS = ("password", "new_password")
 
 
 def outside_undo_log(call: Call) -> Irreversible | None:
-    """What not even the undo log can take back."""
-    return _by_name(call, _BEYOND_THE_ROWS)
+    """Predict a call's effect that not even the undo log can reverse, such as sending an SMS."""
+    return _by_name(call, _OUTSIDE_UNDO_LOG)
 
 
 @dataclass
-class Foresight:
-    """Of a method that an addon brings, only the name is known."""
+class IrreversibleCalls:
+    """Predicts which calls snapshots could not undo. An addon's method is judged by name."""
 
-    rows: OdooRows
-    reach: AffectedRecords
+    rows: RowReader
+    affected: AffectedRecords
 
-    async def irreversible(
-        self, write: TrackedWrite, journal: SnapshotStore
-    ) -> Irreversible | None:
+    async def irreversible(self, write: TrackedWrite, store: SnapshotStore) -> Irreversible | None:
+        """Return what the write would do that cannot be undone, or `None`."""
         call = write.call
         assert call
-        if found := outside_undo_log(call) or _by_name(call, _UNSEEN) or _moves_stock(call):
+        if (
+            found := outside_undo_log(call)
+            or _by_name(call, _OUTSIDE_SNAPSHOTS)
+            or _moves_stock(call)
+        ):
             return found
-        if call.method == "load" and {"id", ".id"} & {
-            *map(str, _argument(call, 0, "fields") or ())
-        }:
+        columns = _argument(call, 0, "fields") if call.method == "load" else None
+        if {"id", ".id"} & {*map(str, columns or ())}:
             return Irreversible("overwrite records of which there is no snapshot", steps=["load"])
-        subjects, snapshot = await self.reach.subjects(write), write.snapshot or {}
-        if unread := [key for key in subjects if parts_of(key)[0] in self.rows.closed]:
-            what = f"change {listed(unread)}, which the harness's account may not read"
+        subjects, snapshot = await self.affected.subjects(write), write.snapshot or {}
+        if unread := [key for key in subjects if model_of(key) in self.rows.unreadable]:
+            what = f"change {describe_keys(unread)}, which the harness's account may not read"
             return Irreversible(what, steps=[call.method])
-        made = journal.made
+        made = store.made
         old = {key: snapshot[key] for key in subjects if key in snapshot and key not in made}
         method = "unlink" if call.name == "mail.activity.action_cancel" else call.method
-        if found := by_its_name(method, old | self._lines_of(subjects, snapshot, made)):
+        if found := deletion_by_name(method, old | self._old_lines_of(subjects, snapshot, made)):
             return found
-        if _is(call, _REOPENS):
-            return update("cancel or reopen", _no_drafts(old, journal), ["state"])
-        if _is(call, _RESERVES):
-            return update("change the reservations of", old, ["state"])
-        if _is(call, _POSTS):
-            return await self._sealing(subjects, snapshot)
+        if _matches(call, _REOPENS):
+            return overwrite("cancel or reopen", _past_draft(old, store), ["state"])
+        if _matches(call, _RESERVES):
+            return overwrite("change the reservations of", old, ["state"])
+        if _matches(call, _POSTS):
+            return await self._posts_to_sealed_journal(subjects, snapshot)
         if _reconciles_old_entries(call, made):
-            return update("reconcile", old, ["amount_residual"])
+            return overwrite("reconcile", old, ["amount_residual"])
         if call.method == "update_field_translations":
-            return update(
+            return overwrite(
                 "overwrite a translation of", old, [str(_argument(call, 1, "field_name"))]
             )
-        return await self._by_values(call, made) if call.method in _WRITES else None
+        return await self._destroyed_by_values(call, made) if call.method in _WRITES else None
 
-    def _lines_of(self, keys: Collection[str], snapshot: Rows, made: Collection[str]) -> Rows:
-        """The older records that have been put under a new one, and would go with it."""
+    def _old_lines_of(self, keys: Collection[str], snapshot: Rows, made: Collection[str]) -> Rows:
+        """Return older records that were put under a new one, and would be deleted with it."""
         new = {key for key in keys if key in made}
         return {
             key: row
             for key, row in snapshot.items()
             if key not in made
-            for name, owner in self.rows.owners.get(parts_of(key)[0], {}).items()
+            for name, owner in self.rows.owners.get(model_of(key), {}).items()
             if key_of(owner, row.get(name)) in new
         }
 
-    async def _sealing(self, keys: Collection[str], snapshot: Rows) -> Irreversible | None:
-        moves = (snapshot.get(key, {}) for key in keys if parts_of(key)[0] == "account.move")
+    async def _posts_to_sealed_journal(
+        self, keys: Collection[str], snapshot: Rows
+    ) -> Irreversible | None:
+        moves = (snapshot.get(key, {}) for key in keys if model_of(key) == "account.move")
         journals = [move["journal_id"] for move in moves if move.get("journal_id")]
         sealed = [["id", "in", journals], ["restrict_mode_hash_table", "=", True]]
         if journals and await self.rows.ids("account.journal", sealed):
@@ -145,7 +143,8 @@ class Foresight:
             return Irreversible("post to a sealed journal", steps=steps)
         return None
 
-    async def _by_values(self, call: Call, made: Collection[str]) -> Irreversible | None:
+    async def _destroyed_by_values(self, call: Call, made: Collection[str]) -> Irreversible | None:
+        """Predict the files, passwords and lines that a write's values would destroy."""
         ids = [] if call.method in ("create", "copy") else _argument(call, 0, "ids")
         pending = [(call.model, keys_of(call.model, ids), values) for values in _values(call)]
         removed: set[str] = set()
@@ -156,18 +155,20 @@ class Foresight:
                 about = fields.get(name, {})
                 if about.get("type") == "binary" or (model == "res.users" and name in _PASSWORDS):
                     old = await self.rows.read([key for key in keys if key not in made])
-                    if found := update(
+                    if found := overwrite(
                         f"overwrite {name}, which no snapshot holds, of", old, [name]
                     ):
                         return found
                 elif about.get("type") in TO_MANY:
-                    removed |= await self._removed(keys, name, about, value)
-                    pending += _nested(about["relation"], value)
-        removed = {key for key in removed if parts_of(key)[0] not in self.rows.dialogs}
+                    removed |= await self._deleted_lines(keys, name, about, value)
+                    pending += _nested_values(about["relation"], value)
+        removed = {key for key in removed if model_of(key) not in self.rows.dialogs}
         return deletion(await self.rows.read(removed.difference(made)))
 
-    async def _removed(self, keys: list[str], name: str, about: Json, value: Json) -> set[str]:
-        """The records that a to-many value deletes. A line that is taken off its document goes."""
+    async def _deleted_lines(
+        self, keys: list[str], name: str, about: Json, value: Json
+    ) -> set[str]:
+        """Return the records that a to-many value deletes, or takes off their document."""
         target, removed = about["relation"], set()
         owned = about.get("relation_field") in self.rows.owners.get(target, ())
         for command in _commands(value):
@@ -177,35 +178,36 @@ class Foresight:
                 case [3, line, *_] if owned:
                     removed.update(keys_of(target, line))
                 case [5 | 6, *rest] if owned and keys:
-                    model, ids = parts_of(keys[0])[0], [parts_of(key)[1] for key in keys]
-                    found = await self.rows.ask(model, "read", ids, [name], context=EVERYTHING)
+                    model, ids = model_of(keys[0]), [id_of(key) for key in keys]
+                    found = await self.rows.ask(model, "read", ids, [name], context=WITH_ARCHIVED)
                     lines = {key for row in found or () for key in keys_of(target, row[name])}
                     kept = keys_of(target, rest[-1]) if command[0] == 6 and rest else []
                     removed |= lines.difference(kept)
         return removed
 
 
-def _is(call: Call, patterns: Collection[str]) -> bool:
+def _matches(call: Call, patterns: Collection[str]) -> bool:
     return any(fnmatchcase(call.name, pattern) for pattern in patterns)
 
 
 def _by_name(call: Call, kinds: Mapping[str, Collection[str]]) -> Irreversible | None:
-    what = next((what for what, patterns in kinds.items() if _is(call, patterns)), None)
+    """Return the effect whose patterns match the call's name, if any does."""
+    what = next((what for what, patterns in kinds.items() if _matches(call, patterns)), None)
     return Irreversible(what, steps=[call.model]) if what else None
 
 
 def _moves_stock(call: Call) -> Irreversible | None:
     named = {name for values in _values(call) for name in values}
     counts = call.method in _WRITES and named & _STOCK_FIELDS
-    if not (counts or _is(call, _MOVES_STOCK)):
+    if not (counts or _matches(call, _MOVES_STOCK)):
         return None
     methods = (pattern.rpartition(".")[2] for pattern in _MOVES_STOCK)
     return Irreversible("move stock", steps=[*_STOCK_STEPS, *_STOCK_FIELDS, *methods])
 
 
-def _no_drafts(rows: Rows, journal: SnapshotStore) -> Rows:
-    """Those that were past their draft when the trial began."""
-    first = {key: edit.before for key, edit in net(journal.writes).items()}
+def _past_draft(rows: Rows, store: SnapshotStore) -> Rows:
+    """Keep the records that were no longer drafts when the trial began."""
+    first = {key: edit.before for key, edit in net_edits(store.writes).items()}
     return {
         key: row
         for key, row in rows.items()
@@ -214,7 +216,10 @@ def _no_drafts(rows: Rows, journal: SnapshotStore) -> Rows:
 
 
 def _reconciles_old_entries(call: Call, made: Collection[str]) -> bool:
-    """A reconciliation is undone only by resetting a new entry that is part of it."""
+    """Tell whether a call reconciles only entries that the trial did not create.
+
+    A reconciliation is undone only by resetting a new entry that is part of it.
+    """
     keys = keys_of(call.model, _argument(call, 0, "ids"))
     if call.name == "account.move.js_assign_outstanding_line":
         keys += keys_of("account.move.line", _argument(call, 1, "line_id"))
@@ -228,6 +233,7 @@ def _argument(call: Call, position: int, name: str) -> Json:
 
 
 def _values(call: Call) -> Iterator[Mapping[str, Json]]:
+    """Yield each mapping of field values among a call's arguments."""
     named = (call.kwargs.get(name) for name in ("vals", "vals_list", "default"))
     for given in (*call.args[:2], *named):
         yield from (
@@ -236,13 +242,14 @@ def _values(call: Call) -> Iterator[Mapping[str, Json]]:
 
 
 def _commands(value: Json) -> list[Json]:
-    """Odoo takes a list of ids for a replacement, and nothing for a removal of all."""
+    """Turn a to-many value into Odoo's commands: ids replace all, and nothing removes all."""
     if not isinstance(value, list):
         return [] if value else [[5]]
     return [[6, 0, value]] if value and not isinstance(value[0], list) else value
 
 
-def _nested(model: str, value: Json) -> Iterator[tuple[str, list[str], Mapping[str, Json]]]:
+def _nested_values(model: str, value: Json) -> Iterator[tuple[str, list[str], Mapping[str, Json]]]:
+    """Yield the model, keys and values of each line that a to-many value creates or edits."""
     for command in _commands(value):
         match command:
             case [0 | 1, line, dict(values)]:

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 
 from erp_harness.core.calls import Call, Json, Reply
 from erp_harness.erps.odoo.sandbox.interference import Interference
-from erp_harness.erps.odoo.sandbox.rows import OdooRows, as_stamp
+from erp_harness.erps.odoo.sandbox.rows import RowReader, as_stamp
 from erp_harness.erps.odoo.sandbox.undo import ODOOBOT
-from erp_harness.instances.sandbox.snapshot_store import SnapshotStore, key_of
+from erp_harness.instances.sandbox.record_keys import key_of
+from erp_harness.instances.sandbox.snapshot_store import SnapshotStore
 
 _SEARCHES = ("search", "search_read", "search_count", "web_search_read")
 _LISTS_RECORDS = ("read", "search_read", "web_read", "web_search_read")
@@ -15,29 +16,33 @@ _LISTS_RECORDS = ("read", "search_read", "web_read", "web_search_read")
 
 @dataclass
 class IsolatedReads:
-    rows: OdooRows
-    _layout: dict[str, Reply] = field(default_factory=dict)
+    """Serves checks' reads on a snapshot sandbox, without the records that colleagues added."""
 
-    async def look(self, call: Call, journal: SnapshotStore) -> Reply:
+    rows: RowReader
+    _schema_replies: dict[str, Reply] = field(default_factory=dict)
+
+    async def read_for_check(self, call: Call, store: SnapshotStore) -> Reply:
+        """Send a read, hide colleagues' new records, and track the records that it returns."""
         if call.model == "ir.model.fields":
-            if str(call) not in self._layout:
-                self._layout[str(call)] = await self.rows.link.send(call)
-            return self._layout[str(call)]
-        if not journal.since or call.model not in self.rows.stamped:
-            return await self.rows.link.send(call)
-        reply = await self.rows.link.send(await self._without_theirs(call, journal))
+            if str(call) not in self._schema_replies:
+                self._schema_replies[str(call)] = await self.rows.connection.send(call)
+            return self._schema_replies[str(call)]
+        if not store.since or call.model not in self.rows.stamped:
+            return await self.rows.connection.send(call)
+        reply = await self.rows.connection.send(await self._without_theirs(call, store))
         # Before a sweep, a record may hold an edit that watching it would hide.
-        if not reply.error and call.method in _LISTS_RECORDS and journal.is_swept:
+        if not reply.error and call.method in _LISTS_RECORDS and store.is_swept:
             found = reply.value["records"] if isinstance(reply.value, dict) else reply.value
-            await self._watch(await self._keys(call.model, found), journal)
+            await self._watch(await self._keys(call.model, found), store)
         return reply
 
-    async def _without_theirs(self, call: Call, journal: SnapshotStore) -> Call:
+    async def _without_theirs(self, call: Call, store: SnapshotStore) -> Call:
+        """Narrow a search so that it skips what colleagues created during the trial."""
         if call.method not in _SEARCHES or not call.args:
             return call
         theirs = [
-            ["create_date", ">=", as_stamp(journal.since)],
-            ["create_uid", "not in", [*journal.accounts, ODOOBOT]],
+            ["create_date", ">=", as_stamp(store.since)],
+            ["create_uid", "not in", [*store.accounts, ODOOBOT]],
         ]
         if not (ids := await self.rows.ids(call.model, theirs)):
             return call
@@ -45,7 +50,7 @@ class IsolatedReads:
         return call.model_copy(update={"args": [domain, *call.args[1:]]})
 
     async def _keys(self, model: str, found: Json) -> set[str]:
-        """With the records within records, unless only their names were read."""
+        """Return the keys of the records found, and of nested ones read beyond their names."""
         keys, fields = set(), await self.rows.fields(model)
         for row in found if isinstance(found, list) else [found]:
             if isinstance(row, Mapping) and "id" in row:
@@ -56,10 +61,10 @@ class IsolatedReads:
                         keys |= await self._keys(target, value)
         return keys
 
-    async def _watch(self, keys: set[str], journal: SnapshotStore) -> None:
-        """From now on, the journal tells when someone else changes one of them."""
-        for key, row in (await self.rows.read(keys - journal.latest.keys())).items():
-            recent = (row.get("write_date") or "") >= as_stamp(journal.since)
-            if recent and row["write_uid"] not in (*journal.accounts, ODOOBOT):
+    async def _watch(self, keys: set[str], store: SnapshotStore) -> None:
+        """Track these records. Raises `Interference` if a colleague has already changed one."""
+        for key, row in (await self.rows.read(keys - store.latest.keys())).items():
+            recent = (row.get("write_date") or "") >= as_stamp(store.since)
+            if recent and row["write_uid"] not in (*store.accounts, ODOOBOT):
                 raise Interference(f"Someone else changed {key}, which a check reads.")
-            journal.latest[key] = row
+            store.latest[key] = row

@@ -28,28 +28,33 @@ _SERVICES = {
 _NO_SERVER = ("Connection Test Failed", "No response received", "Missing SMTP Server")
 
 
-async def require_cut_off(sandbox: Sandbox, timeout: float) -> None:
-    async with aclosing(SandboxConnection(sandbox, timeout)) as link:
-        await link.connect(frozenset())
+async def require_no_outgoing(sandbox: Sandbox) -> None:
+    """Refuse a sandbox that can send mail, or has a live webhook or payment provider."""
+    async with aclosing(SandboxConnection(sandbox)) as connection:
+        await connection.connect(frozenset())
         if not sandbox.options.erp_with_residue:
-            await _require_no_services(link)
-        await _require_no_mail(link)
+            await _require_no_services(connection)
+        await _require_no_mail(connection)
 
 
-async def _require_no_services(link: SandboxConnection) -> None:
+async def _require_no_services(connection: SandboxConnection) -> None:
     for what, (model, domain) in _SERVICES.items():
-        installed = await link.ask("ir.model", "search_count", [["model", "=", model]])
-        if installed and (live := await link.ask(model, "search_read", domain, ["name"], limit=1)):
+        installed = await connection.ask("ir.model", "search_count", [["model", "=", model]])
+        if installed and (
+            live := await connection.ask(model, "search_read", domain, ["name"], limit=1)
+        ):
             raise BadInput(
-                f'The sandbox "{link.sandbox.name}" has the live {what} "{live[0]["name"]}", and '
-                "nothing that an agent sets off there can be undone. Neutralise the database "
+                f'The sandbox "{connection.sandbox.name}" has the live {what} "{live[0]["name"]}", '
+                "and nothing that an agent sets off there can be undone. Neutralise the database "
                 "(`odoo neutralize -d NAME`), or allow it with --erp-with-residue."
             )
 
 
-async def _require_no_mail(link: SandboxConnection) -> None:
-    sandbox = link.sandbox
-    servers = await link.ask(_SERVERS, "search_read", [], ["smtp_host", "smtp_authentication"])
+async def _require_no_mail(connection: SandboxConnection) -> None:
+    sandbox = connection.sandbox
+    servers = await connection.ask(
+        _SERVERS, "search_read", [], ["smtp_host", "smtp_authentication"]
+    )
     hosts = [s["smtp_host"] or "" for s in servers if s["smtp_authentication"] != "cli"]
     for host in hosts:
         if not f".{host}".endswith(".invalid") and host != sandbox.options.erp_mail_catcher:
@@ -58,20 +63,20 @@ async def _require_no_mail(link: SandboxConnection) -> None:
                 "that server delivers nothing, name it with --erp-mail-catcher."
             )
     # Odoo then turns to the server in its settings file, which the API does not show.
-    if (not hosts or len(hosts) < len(servers)) and await _default_server_answers(link):
+    if (not hosts or len(hosts) < len(servers)) and await _default_server_answers(connection):
         raise BadInput(
             f'The sandbox "{sandbox.name}" can send mail through the server in Odoo\'s '
             f"settings file, {_ADVICE}"
         )
 
 
-async def _default_server_answers(link: SandboxConnection) -> bool:
-    """Use Odoo's own test of a connection, which sends no mail."""
-    probe = await link.ask(_SERVERS, "create", _PROBE)
+async def _default_server_answers(connection: SandboxConnection) -> bool:
+    """Tell whether the mail server in Odoo's settings file answers. No mail is sent."""
+    probe = await connection.ask(_SERVERS, "create", _PROBE)
     try:
-        await link.ask(_SERVERS, "test_smtp_connection", [probe], context={"lang": "en_US"})
+        await connection.ask(_SERVERS, "test_smtp_connection", [probe], context={"lang": "en_US"})
     except ERPError as error:
         return not any(words in str(error) for words in _NO_SERVER)
     finally:
-        await link.ask(_SERVERS, "unlink", [probe])
+        await connection.ask(_SERVERS, "unlink", [probe])
     return True

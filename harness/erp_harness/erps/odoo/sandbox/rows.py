@@ -1,26 +1,34 @@
-"""Reads an Odoo's stored fields through its API, and knows how its models hang together."""
+"""Reads an Odoo's stored fields through its API, and knows how its models are related."""
 
 import asyncio
 from collections.abc import Awaitable, Collection, Iterable
 from datetime import UTC, datetime
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from erp_harness.core.calls import Call, Json
 from erp_harness.core.errors import ERPError, InstanceLost
+from erp_harness.core.schema import Schema
 from erp_harness.erps.odoo.sandbox.connection import SandboxConnection
-from erp_harness.instances.sandbox.snapshot_store import Row, Rows, by_model, key_of
+from erp_harness.instances.sandbox.record_keys import (
+    Row,
+    Rows,
+    ids_by_model,
+    key_of,
+)
 
 _T = TypeVar("_T")
 TO_MANY = ("one2many", "many2many")
-EVERYTHING = {"active_test": False}
+WITH_ARCHIVED = {"active_test": False}
 _AT_ONCE = 4
 _PAGE = 2000
 _ATTRIBUTES = ["type", "store", "relation", "relation_field", "readonly", "required"]
 
 
-class OdooRows:
-    def __init__(self, link: SandboxConnection) -> None:
-        self.link = link
+class RowReader:
+    """Reads records for snapshots as the administrator, and notes the models it may not read."""
+
+    def __init__(self, connection: SandboxConnection) -> None:
+        self.connection = connection
         self.labels: dict[str, str] = {}
         self.dialogs: set[str] = set()
         self.stamped: set[str] = set()
@@ -29,14 +37,15 @@ class OdooRows:
         """For a model of lines, the fields that point to their documents, and those models."""
         self.referrers: dict[str, set[str]] = {}
         """For a model, those that can point to it."""
-        self.closed: set[str] = set()
+        self.unreadable: set[str] = set()
         """The models that the harness's account may not read."""
         self._fields: dict[str, dict[str, Json]] = {}
-        self._all_fields: dict[str, dict[str, Json]] = {}
-        self._places = asyncio.Semaphore(_AT_ONCE)
+        self._schema = Schema(self.ask, _ATTRIBUTES)
+        self._limit = asyncio.Semaphore(_AT_ONCE)
 
     async def load(self) -> None:
-        ask = self.link.ask
+        """Read Odoo's models and the relations between them."""
+        ask = self.connection.ask
         for model in await ask(
             "ir.model", "search_read", [["abstract", "=", False]], ["model", "name", "transient"]
         ):
@@ -53,13 +62,11 @@ class OdooRows:
                 self.stamped.add(model)
 
     async def all_fields(self, model: str) -> dict[str, Json]:
-        if model in self.labels and model not in self._all_fields:
-            described = await self.ask(model, "fields_get", attributes=_ATTRIBUTES)
-            self._all_fields[model] = described or {}
-        return self._all_fields.get(model, {})
+        """Return all of a model's fields, or none if Odoo has no such model."""
+        return await self._schema.fields(model) if model in self.labels else {}
 
     async def fields(self, model: str) -> dict[str, Json]:
-        """The stored ones, without files."""
+        """Return the fields that snapshots hold: the stored ones, without files and chatter."""
         if model in self.labels and model not in self._fields:
             self._fields[model] = {
                 name: about
@@ -68,23 +75,24 @@ class OdooRows:
             }
         return self._fields.get(model, {})
 
-    async def files_in(self, call: Call) -> list[str]:
-        """The fields for files that a call writes."""
+    async def binary_fields_in(self, call: Call) -> list[str]:
+        """Return the names of the file fields that a call writes."""
         names = [n for v in (*call.args, *call.kwargs.values()) if isinstance(v, dict) for n in v]
         fields = await self.all_fields(call.model) if call.method == "write" else {}
         return [name for name in names if fields.get(name, {}).get("type") == "binary"]
 
     async def ids(self, model: str, domain: list[Json], limit: int | None = None) -> list[int]:
+        """Search a model, newest first, archived records included."""
         found = await self.ask(
-            model, "search", domain, limit=limit, order="id desc", context=EVERYTHING
+            model, "search", domain, limit=limit, order="id desc", context=WITH_ARCHIVED
         )
         return list(found or ())
 
     async def read(self, keys: Collection[str], *, lines: bool = False) -> Rows:
-        """With `lines`, rows also list the ids of their lines."""
-        read = await together(
+        """Read the records with these keys. With `lines`, rows also list their lines' ids."""
+        read = await gather_all(
             self._read(model, ids[start : start + _PAGE], lines)
-            for model, ids in by_model(keys).items()
+            for model, ids in ids_by_model(keys).items()
             for start in range(0, len(ids), _PAGE)
         )
         return {key: row for rows in read for key, row in rows.items()}
@@ -99,42 +107,43 @@ class OdooRows:
             return {}
         names = [name for name, about in fields.items() if lines or about["type"] != "one2many"]
         domain = [["id", "in", ids]]
-        rows = await self.ask(model, "search_read", domain, names, load=None, context=EVERYTHING)
-        if rows is None and (shut := await self._unreadable(fields)):
-            self._fields[model] = {name: fields[name] for name in fields if name not in shut}
-            self.closed.discard(model)
+        rows = await self.ask(model, "search_read", domain, names, load=None, context=WITH_ARCHIVED)
+        if rows is None and (hidden := await self._unreadable_fields(fields)):
+            self._fields[model] = {name: fields[name] for name in fields if name not in hidden}
+            self.unreadable.discard(model)
             return await self._read(model, ids, lines)
-        return {key_of(model, row["id"]): _plain(row, fields) for row in rows or ()}
+        return {key_of(model, row["id"]): _as_stored(row, fields) for row in rows or ()}
 
-    async def _unreadable(self, fields: dict[str, Json]) -> set[str]:
-        """Reading a to-many field takes the right to read what it leads to."""
-        leads = {name: f["relation"] for name, f in fields.items() if f["type"] in TO_MANY}
-        await together(self.ids(model, [], 1) for model in set(leads.values()))
-        return {name for name, model in leads.items() if model in self.closed}
+    async def _unreadable_fields(self, fields: dict[str, Json]) -> set[str]:
+        """Return the to-many fields that lead to a model which the account may not read."""
+        targets = {name: f["relation"] for name, f in fields.items() if f["type"] in TO_MANY}
+        await gather_all(self.ids(model, [], 1) for model in set(targets.values()))
+        return {name for name, model in targets.items() if model in self.unreadable}
 
     async def ask(self, model: str, method: str, *args: Json, **kwargs: Json) -> Json:
-        """Gives `None` if the harness's account lacks the right."""
-        async with self._places:
+        """Call a method, or return `None` if the harness's account lacks the right."""
+        async with self._limit:
             try:
-                return await self.link.ask(model, method, *args, **kwargs)
+                return await self.connection.ask(model, method, *args, **kwargs)
             except ERPError as error:
                 # A failed read must not be taken for a deleted record.
                 if error.kind != "access":
                     raise InstanceLost(f"No snapshot of {model} could be taken: {error}") from None
-                self.closed.add(model)
+                self.unreadable.add(model)
                 return None
 
 
-async def together(jobs: Iterable[Awaitable[_T]]) -> list[_T]:
-    """Like `gather`, but nothing is left running when one fails."""
+async def gather_all(jobs: Iterable[Awaitable[_T]]) -> list[_T]:
+    """Await jobs concurrently. If one fails, raise its error once all have ended."""
     results = await asyncio.gather(*jobs, return_exceptions=True)
     for result in results:
         if isinstance(result, BaseException):
             raise result
-    return [result for result in results if not isinstance(result, BaseException)]
+    return cast("list[_T]", results)
 
 
 def as_stamp(moment: float) -> str:
+    """Format a POSIX time as Odoo's `write_date`."""
     return f"{datetime.fromtimestamp(moment, UTC):%Y-%m-%d %H:%M:%S}"
 
 
@@ -142,8 +151,8 @@ def _is_chatter(about: Json) -> bool:
     return about["type"] == "one2many" and str(about["relation"]).startswith(("mail.", "rating."))
 
 
-def _plain(row: Row, fields: dict[str, Json]) -> Row:
-    """As in the database: Odoo says False for nothing, and lists links in their model's order."""
+def _as_stored(row: Row, fields: dict[str, Json]) -> Row:
+    """Normalise a row as in the database: `None` in place of Odoo's False, and links sorted."""
     plain = {}
     for name, value in row.items():
         kind = fields[name]["type"]

@@ -1,6 +1,6 @@
-"""What the harness has written to a sandbox, as its database records it, and taking that back.
+"""Finds the harness's writes in a sandbox's undo log, and undoes them.
 
-All that it needs is in that database, so another process can finish after a crash.
+All that this needs is in the sandbox's database, so another process can finish after a crash.
 """
 
 import asyncio
@@ -32,36 +32,39 @@ _UNLOGGED = (
     "|ir_logging)$"
 )
 _OUTBOXES = ("mail_mail", "sms_sms", "snailmail_letter")
-_RIGHTS = (
+_NEEDS_SUPERUSER = (
     "The role in --erp-dsn may not install the undo log ({}). That takes a superuser, for event "
     "triggers and session_replication_role. Name one, or leave out --erp-dsn to work by the API."
 )
 
 
 def dsn_with_tls(sandbox: Sandbox) -> str:
-    """The DSN, with TLS verified on the way to another machine unless it says otherwise."""
+    """Return --erp-dsn, set to verify TLS to another machine unless it has its own `sslmode`."""
     dsn = sandbox.options.erp_dsn or ""
     parts = urlsplit(dsn)
     if "sslmode" in parse_qs(parts.query) or is_on_this_machine(dsn):
         return dsn
-    authority = sandbox.options.erp_ca_file or ssl.get_default_verify_paths().cafile
-    more = {"sslmode": "verify-full", **({"sslrootcert": authority} if authority else {})}
+    ca_file = sandbox.options.erp_ca_file or ssl.get_default_verify_paths().cafile
+    more = {"sslmode": "verify-full", **({"sslrootcert": ca_file} if ca_file else {})}
     return f"{dsn}{'&' if parts.query else '?'}{urlencode(more)}"
 
 
 class SandboxLog:
-    def __init__(self, log: SharedLog, patience: float) -> None:
+    """The undo log of an Odoo that colleagues use too. It undoes only the harness's calls."""
+
+    def __init__(self, log: SharedLog, timeout: float) -> None:
         self.log = log
-        self._patience = patience
+        self._timeout = timeout
 
     @classmethod
-    async def connect(cls, sandbox: Sandbox, patience: float) -> Self:
-        """It writes nothing."""
+    async def connect(cls, sandbox: Sandbox) -> Self:
+        """Connect to --erp-dsn and take the log's lock. It writes nothing."""
+        timeout = sandbox.options.erp_timeout
         try:
-            async with asyncio.timeout(patience):
+            async with asyncio.timeout(timeout):
                 log = await SharedLog.connect(dsn_with_tls(sandbox))
         except asyncpg.InsufficientPrivilegeError as error:
-            raise BadInput(_RIGHTS.format(error)) from error
+            raise BadInput(_NEEDS_SUPERUSER.format(error)) from error
         except (
             asyncpg.InvalidAuthorizationSpecificationError,
             asyncpg.InvalidCatalogNameError,
@@ -82,51 +85,53 @@ class SandboxLog:
         except BaseException:
             log.close()
             raise
-        return cls(log, patience)
+        return cls(log, timeout)
 
     async def install(self) -> None:
         try:
-            await self.log.install_shared(ignored=_UNLOGGED, patience=self._patience)
+            await self.log.install_shared(ignored=_UNLOGGED, patience=self._timeout)
         except asyncpg.InsufficientPrivilegeError as error:
             await self.remove()
-            raise BadInput(_RIGHTS.format(error)) from error
+            raise BadInput(_NEEDS_SUPERUSER.format(error)) from error
 
     async def remove(self) -> None:
-        await self.log.remove(self._patience)
+        await self.log.remove(self._timeout)
 
-    async def settle(self, number: int, intent: CallSummary) -> str | None:
-        """Finds a call's rows. Returns what is in doubt, if anything is."""
-        entries = await self.log.during(number, self._patience)
-        ours, doubt = attribute(intent, transactions(entries, self.log.layouts))
+    async def settle(self, number: int, call: CallSummary) -> str | None:
+        """Record which transactions were a call's. Return a message if any is in doubt."""
+        entries = await self.log.during(number, self._timeout)
+        ours, doubt = attribute(call, transactions(entries, self.log.layouts))
         await self.log.settle(number, ours, doubt)
         return doubt
 
     async def settle_interrupted(self) -> None:
-        """Odoo works a call to its end even if its caller has died."""
+        """Wait for the calls of a process that died, which Odoo still runs, and settle them."""
         for number, about in await self.log.unsettled():
-            quiet = 0
+            call, quiet = CallSummary.model_validate_json(about), 0
             try:
-                async with asyncio.timeout(self._patience):
+                async with asyncio.timeout(self._timeout):
                     # Between its retries, Odoo has no transaction open.
                     while quiet < 10:
-                        running = await self.log.may_be_running(number, self._patience)
+                        running = await self.log.may_be_running(number, self._timeout)
                         quiet = 0 if running else quiet + 1
                         await asyncio.sleep(0.2)
             except TimeoutError:
-                name = CallSummary.model_validate_json(about).name
-                raise InstanceLost(f"Odoo may still be running {name}. Try again later.") from None
-            await self.settle(number, CallSummary.model_validate_json(about))
+                message = f"Odoo may still be running {call.name}. Try again later."
+                raise InstanceLost(message) from None
+            await self.settle(number, call)
 
     async def theirs(self, since: SharedLogState) -> list[Transaction]:
+        """Return the transactions that other people and jobs have committed since then."""
         return self._grouped(await self.log.theirs(since))
 
     async def ours(self, position: int) -> list[Transaction]:
+        """Return the harness's own transactions after this position of the log."""
         return self._grouped(await self.log.ours(position))
 
     async def undo_calls(self, to: SharedLogState) -> tuple[list[str], str | None]:
-        """Undoes calls, the latest first, as far as that harms nobody else's work.
+        """Undo calls, the latest first, as far as that harms nobody else's work.
 
-        Returns what had effects that no undo reaches, and what has to stay and why.
+        Returns the effects that no undo reaches, and a message on what has to stay and why.
         """
         ours = await self.ours(to.position)
         if not ours:
@@ -143,16 +148,14 @@ class SandboxLog:
             await self.log.connection.execute(
                 f"INSERT INTO {ODOO_19.registry_signal} DEFAULT VALUES"
             )
-        sent = [row for row in rows if row[0] in _OUTBOXES]
-        effects = (
-            [f"Messages were queued, and may have been sent: {describe_rows(sent)}."]
-            if sent
-            else []
-        )
+        effects = []
+        if sent := [row for row in rows if row[0] in _OUTBOXES]:
+            effects.append(f"Messages were queued, and may have been sent: {describe_rows(sent)}.")
         left = (row for each in await self.ours(to.position) for row in each.written)
         return effects, why and f"Not undone, because {why}: {describe_rows(left)}."
 
     async def describe_used_numbers(self) -> list[str]:
+        """Say which record ids and document numbers were used up. No undo gives them back."""
         moved = await self.log.moved_sequences()
         # Odoo names them ir_sequence_<id>, and with a date range ir_sequence_<id>_<id>.
         parts = (name.split("_") for name in moved if name.startswith("public.ir_sequence_"))
@@ -163,10 +166,11 @@ class SandboxLog:
         return [f"Record ids were used up in {len(moved)} sequences{documents}."] if moved else []
 
     async def _undo(self, position: int, theirs: Iterable[Transaction]) -> str | None:
+        """Undo our writes after a position, or return the reason why that cannot be done."""
         if rows := conflicting_rows(await self.ours(position), theirs):
             return f"someone else has since worked on {describe_rows(sorted(rows, key=str))}"
         try:
-            await self.log.undo_ours(position, self._patience)
+            await self.log.undo_ours(position, self._timeout)
         except UndoBlocked as blocked:
             return str(blocked)
         return None

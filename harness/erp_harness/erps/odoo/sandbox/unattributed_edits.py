@@ -3,62 +3,66 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from erp_harness.erps.odoo.sandbox.rows import OdooRows
+from erp_harness.erps.odoo.sandbox.rows import RowReader
 from erp_harness.erps.odoo.sandbox.undo import ODOOBOT
-from erp_harness.instances.sandbox.snapshot_store import (
-    Edit,
-    Row,
-    Rows,
-    SnapshotStore,
-    TrackedWrite,
-    by_model,
-    key_of,
-    parts_of,
-)
+from erp_harness.instances.sandbox.record_keys import Row, Rows, ids_by_model, key_of, model_of
+from erp_harness.instances.sandbox.snapshot_store import Edit, SnapshotStore, TrackedWrite
 
 _FOLLOWERS = "mail.followers"
 
 
 @dataclass
 class UnattributedEdits:
-    rows: OdooRows
+    """Finds a write's edits that Odoo has not stamped with the write's account."""
+
+    rows: RowReader
 
     async def newest_follower(self) -> Rows:
-        """For the snapshot. Followers have no stamps, so only their ids tell which are new."""
+        """Read the newest follower. Followers have no stamps, so ids tell which are new."""
         return await self._followers_after(0, limit=1)
 
     async def add_followers(self, write: TrackedWrite) -> None:
-        newest = max(map(int, by_model(write.snapshot or {}).get(_FOLLOWERS, [0])))
+        """Add to a write's edits the new followers of the records that it touched."""
+        newest = max(map(int, ids_by_model(write.snapshot or {}).get(_FOLLOWERS, [0])))
         for key, row in (await self._followers_after(newest)).items():
             if key_of(row["res_model"], row["res_id"]) in {*write.addressed, *write.edits}:
                 write.edits[key] = Edit(before=None, after=row)
         for key, edit in write.edits.items():
-            edit.incidental = parts_of(key)[0] == _FOLLOWERS and key not in write.addressed
+            edit.incidental = model_of(key) == _FOLLOWERS and key not in write.addressed
 
-    async def add_made_as_odoobot(self, write: TrackedWrite, journal: SnapshotStore) -> None:
-        """Such as a purchase's receipt: it is as old as a new record that belongs to it."""
-        born = {
+    async def add_made_as_odoobot(self, write: TrackedWrite, store: SnapshotStore) -> None:
+        """Add to a write's edits the records that it made as OdooBot, such as a receipt.
+
+        Such a record was created at the same time as a new record that points to it.
+        """
+        created_at = {
             target: edit.after.get("create_date")
             for key, edit in write.edits.items()
             if edit.before is None and edit.after
             for target in (await self._targets(key, edit.after)).values()
-            if journal.doubts.get(target) == {}
+            if store.doubts.get(target) == {}
         }
-        for key, row in (await self.rows.read(born)).items():
-            if (row["create_uid"], row["create_date"]) == (ODOOBOT, born[key]):
+        for key, row in (await self.rows.read(created_at)).items():
+            if (row["create_uid"], row["create_date"]) == (ODOOBOT, created_at[key]):
                 write.edits[key] = Edit(before=None, after=row)
-                del journal.doubts[key]
+                del store.doubts[key]
 
-    async def lost_links(self, key: str, before: Row, names: set[str], write: TrackedWrite) -> bool:
-        """Postgres itself empties the fields that pointed to what the write has deleted."""
+    async def only_lost_links(
+        self, key: str, before: Row, names: set[str], write: TrackedWrite
+    ) -> bool:
+        """Tell whether all these fields pointed to records that the write deleted.
+
+        Postgres itself empties such fields, and leaves no stamp.
+        """
         deleted = {each for each, edit in write.edits.items() if edit.after is None}
         targets = await self._targets(key, before)
         return bool(names) and all(targets.get(name) in deleted for name in names)
 
     async def _targets(self, key: str, row: Row) -> dict[str, str]:
+        """Return the key that each of a row's many2one fields points to."""
         return {
             name: key_of(about["relation"], row[name])
-            for name, about in (await self.rows.fields(parts_of(key)[0])).items()
+            for name, about in (await self.rows.fields(model_of(key))).items()
             if about["type"] == "many2one" and row.get(name)
         }
 
@@ -70,4 +74,5 @@ class UnattributedEdits:
 
 
 def is_note_on(row: Row, keys: Collection[str]) -> bool:
+    """Tell whether a row is a message attached to one of these records."""
     return key_of(row.get("model") or "", row.get("res_id")) in keys

@@ -5,22 +5,15 @@ from dataclasses import dataclass, field
 
 from erp_harness.core.calls import Json
 from erp_harness.core.errors import ERPError
-from erp_harness.erps.odoo.sandbox.rows import EVERYTHING, OdooRows, as_stamp, together
-from erp_harness.instances.sandbox.snapshot_store import (
-    Edit,
-    Row,
-    SnapshotStore,
-    by_model,
-    differing,
-    key_of,
-    parts_of,
-)
+from erp_harness.erps.odoo.sandbox.rows import WITH_ARCHIVED, RowReader, as_stamp, gather_all
+from erp_harness.instances.sandbox.record_keys import Row, id_of, ids_by_model, key_of, model_of
+from erp_harness.instances.sandbox.snapshot_store import Edit, SnapshotStore, differing_fields
 
 STAMPS = frozenset({"id", "create_date", "create_uid", "write_date", "write_uid"})
 ODOOBOT = 1
 
 # The buttons that lead back to a state from which a document can be edited or deleted.
-_BACK = {
+_REOPEN_BUTTONS = {
     "sale.order": ("action_unlock", "action_cancel", "action_draft"),
     "purchase.order": ("button_unlock", "button_cancel", "button_draft"),
     "account.payment": ("action_draft",),
@@ -29,43 +22,44 @@ _BACK = {
     "mrp.production": ("action_cancel",),
 }
 # These follow from documents. Deleting or writing one by itself would unbalance stock or books.
-_FOLLOWERS = (
+_DERIVED = (
     *("stock.quant", "stock.move.line", "account.partial.reconcile", "account.full.reconcile"),
     "product.value",
 )
 _NOTES = {"mail.message": "model", "mail.activity": "res_model", "ir.attachment": "res_model"}
 _APPS = ("account.", "stock.", "sale.", "purchase.", "mrp.", "pos.", "payment.", "product.")
 _FINAL = ("done", "posted")
-_QUIETLY = {**EVERYTHING, "tracking_disable": True, "disable_cancel_warning": True}
+_NO_TRACKING = {**WITH_ARCHIVED, "tracking_disable": True, "disable_cancel_warning": True}
 
 
 @dataclass
-class Undoing:
-    """One round."""
+class UndoRound:
+    """One attempt to undo a trial's edits through Odoo's API."""
 
-    rows: OdooRows
-    journal: SnapshotStore
+    rows: RowReader
+    store: SnapshotStore
     edits: Mapping[str, Edit]
     reasons: dict[str, str] = field(default_factory=dict)
 
     async def run(self) -> dict[str, str]:
-        edits = {k: e for k, e in self.edits.items() if parts_of(k)[0] not in _FOLLOWERS}
+        """Reopen documents, write old values back and delete new records. Return the refusals."""
+        edits = {k: e for k, e in self.edits.items() if model_of(k) not in _DERIVED}
         made = [key for key, edit in reversed(edits.items()) if edit.before is None]
-        shared = await self._in_others_use(made)
+        shared = await self._used_by_others(made)
         for key in shared:
-            self.journal.theirs.setdefault(key, set()).add("id")
+            self.store.mark_theirs(key, ["id"])
         # A button or a deletion reaches other records, which may be those that others rely on.
-        alone = not self.journal.theirs
+        undisturbed = not self.store.theirs
         # A payment can no longer be reset once its journal entry has been.
-        in_order = sorted(edits, key=lambda key: parts_of(key)[0] == "account.payment")[::-1]
-        for key in in_order if alone else ():
+        in_order = sorted(edits, key=lambda key: model_of(key) == "account.payment")[::-1]
+        for key in in_order if undisturbed else ():
             await self._reopen(key, edits[key])
         for key, edit in edits.items():
             if edit.before and edit.after:
-                await self._rewrite(key, edit.before, differing(edit.before, edit.after))
+                await self._rewrite(key, edit.before, differing_fields(edit.before, edit.after))
         # A note whose record has gone can no longer be read, so notes go first.
         for key in sorted(made, key=lambda k: (not k.startswith("mail."), self._is_line(k))):
-            if key not in shared and (alone or not self._is_line(key)):
+            if key not in shared and (undisturbed or not self._is_line(key)):
                 await self._remove(key)
         for key, edit in edits.items():
             if edit.before and edit.after is None:
@@ -73,23 +67,25 @@ class Undoing:
         return self.reasons
 
     async def _reopen(self, key: str, edit: Edit) -> None:
+        """Press the buttons that take a document back to draft, or to sent."""
         now = (edit.after or {}).get("state")
         wanted = edit.before.get("state") if edit.before else "draft"
         if now not in (None, "done", wanted) and wanted in ("draft", "sent"):
-            for button in _BACK.get(parts_of(key)[0], ()):
+            for button in _REOPEN_BUTTONS.get(model_of(key), ()):
                 if await self._call(key, button) and now == "posted":
-                    self.journal.note(
+                    self.store.note(
                         f"{key} had been posted, and was reset to draft. Whatever its posting "
                         "sent to other systems stays sent."
                     )
-            if wanted == "sent" and parts_of(key)[0] == "sale.order":
+            if wanted == "sent" and model_of(key) == "sale.order":
                 await self._call(key, "action_quotation_sent")
 
     async def _rewrite(self, key: str, before: Row, names: set[str]) -> None:
-        fields = await self.rows.fields(parts_of(key)[0])
+        """Write the old values back: together, or one at a time if Odoo refuses that."""
+        fields = await self.rows.fields(model_of(key))
         now = (await self.rows.read([key])).get(key)
         values = {
-            name: _value(before[name], fields[name])
+            name: _as_written(before[name], fields[name])
             for name in sorted(names - STAMPS)
             if now and name in fields and now.get(name) != before.get(name)
             if self._may_set(key, name, fields[name])
@@ -99,52 +95,54 @@ class Undoing:
                 await self._call(key, "write", {name: value})
 
     def _may_set(self, key: str, name: str, about: Json) -> bool:
-        """What the trial set directly can be set back directly."""
-        calls = (write.call for write in self.journal.writes if key in write.edits)
+        """Tell whether a field may be written back directly, as when the trial set it so."""
+        calls = (write.call for write in self.store.writes if key in write.edits)
         if any(call and call.method == "write" and f"'{name}':" in str(call) for call in calls):
             return True
         # An addon's workflow has no known way back, but may be set back once its effects are gone.
-        if not key.startswith(_APPS) and not any(map(self._weighs, self.edits)):
+        if not key.startswith(_APPS) and not any(map(self._is_new_and_final, self.edits)):
             return True
-        state = (self.journal.latest.get(key) or {}).get("state")
+        state = (self.store.latest.get(key) or {}).get("state")
         return not (about.get("readonly") or name.endswith("state") or state == "done")
 
-    def _weighs(self, key: str) -> bool:
-        state = (self.journal.latest.get(key) or {}).get("state")
+    def _is_new_and_final(self, key: str) -> bool:
+        """Tell whether the trial created this document, and it is now done or posted."""
+        state = (self.store.latest.get(key) or {}).get("state")
         return key.startswith(_APPS) and state in _FINAL and self.edits[key].before is None
 
     async def _remove(self, key: str) -> None:
+        """Delete a new record, or else archive it. One that is done or posted stays."""
         row = (await self.rows.read([key])).get(key)
         if row is None or (row.get("state") or row.get("parent_state")) in _FINAL:
             return
         if await self._is_part_of_new(key, row):
             return
-        if parts_of(key)[0] == "purchase.order" and row["state"] != "cancel":
+        if model_of(key) == "purchase.order" and row["state"] != "cancel":
             await self._call(key, "button_cancel")  # Not even a draft can be deleted.
         if not await self._call(key, "unlink") and row.get("active"):
             await self._call(key, "write", {"active": False})
 
     async def _is_part_of_new(self, key: str, row: Row) -> bool:
-        """A line goes with its document. Taking it from one that stays would spoil that."""
-        model = parts_of(key)[0]
-        fields, made = await self.rows.fields(model), self.journal.made
+        """Tell whether a record is a line of a new document, and must go or stay with it."""
+        model = model_of(key)
+        fields, made = await self.rows.fields(model), self.store.made
         owners = self.rows.owners.get(model, {}) & row.keys() if model.endswith(".line") else ()
         return any(key_of(fields[name].get("relation"), row[name]) in made for name in owners)
 
     def _is_line(self, key: str) -> bool:
-        model = parts_of(key)[0]
+        model = model_of(key)
         return model.startswith("mail.") or model.endswith((".line", "stock.move"))
 
-    async def _in_others_use(self, keys: list[str]) -> set[str]:
-        """Deleting a record takes its lines and notes along, and empties what points to it."""
-        since, ours = as_stamp(self.journal.since), [*self.journal.accounts, ODOOBOT]
+    async def _used_by_others(self, keys: list[str]) -> set[str]:
+        """Return the new records that colleagues' records point to, which must not be deleted."""
+        since, ours = as_stamp(self.store.since), [*self.store.accounts, ODOOBOT]
         theirs: list[Json] = ["|"]
         for act in ("create", "write"):
             theirs += ["&", [f"{act}_date", ">=", since], [f"{act}_uid", "not in", ours]]
-        made = by_model(key for key in keys if not self._is_line(key))
+        made = ids_by_model(key for key in keys if not self._is_line(key))
         holders = {holder for model in made for holder in self.rows.referrers.get(model, ())}
         searched = sorted({*holders, *_NOTES} & self.rows.stamped) if made else []
-        found = await together(self.rows.ids(holder, theirs) for holder in searched)
+        found = await gather_all(self.rows.ids(holder, theirs) for holder in searched)
         used: set[str] = set()
         for holder, ids in zip(searched, found, strict=True):
             fields = await self.rows.fields(holder) if ids else {}
@@ -154,22 +152,25 @@ class Undoing:
         return used.intersection(key for key in keys if not self._is_line(key))
 
     async def _call(self, key: str, method: str, *args: Json) -> bool:
-        model, record_id = parts_of(key)
+        """Call a method on a record. If Odoo refuses, keep the reason and return False."""
+        model, record_id = model_of(key), id_of(key)
         try:
-            await self.rows.link.ask(model, method, [record_id], *args, context=_QUIETLY)
+            await self.rows.connection.ask(model, method, [record_id], *args, context=_NO_TRACKING)
         except ERPError as error:
             self.reasons[key] = str(error)[:200]
             return False
         return True
 
 
-def _value(value: Json, about: Json) -> Json:
+def _as_written(value: Json, about: Json) -> Json:
+    """Convert a snapshot's value to the form that Odoo's `write` takes."""
     if about["type"] == "many2many":
         return [[6, 0, value or []]]
     return False if value is None else value
 
 
 def _pointed_to(row: Row, fields: Mapping[str, Json]) -> set[str]:
+    """Return the keys of all the records that a row's relations point to."""
     return {
         key_of(fields[name]["relation"], one)
         for name, value in row.items()

@@ -17,6 +17,7 @@ _BUILT_IN = {
 
 
 def client_class(kind: str) -> type[ERPClient]:
+    """Load the client class that --erp names: a built-in one, or another package's."""
     known = {point.name: point for point in entry_points(group=GROUP)}
     known |= {n: EntryPoint(n, f"{__package__}.{place}", GROUP) for n, place in _BUILT_IN.items()}
     if kind not in known:

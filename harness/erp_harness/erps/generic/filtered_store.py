@@ -12,15 +12,15 @@ from erp_harness.erps.generic.rest import ERPClient
 
 
 @dataclass(frozen=True)
-class Narrowed:
-    """An `EntityStore` for one call."""
+class FilteredStore:
+    """An `EntityStore` for one call, which passes the call's equality filters to the ERP."""
 
     client: ERPClient
     call: Call
 
     async def get_entity(self, entity_type: str, entity_id: Id) -> Entity | None:
         entity = await self.client.get_entity(entity_type, entity_id)
-        return entity and identified(entity, entity_id)
+        return entity and with_natural_id(entity, entity_id)
 
     async def list_entities(self, entity_type: str) -> list[Entity]:
         searching = self.call.method.startswith("search")
@@ -28,7 +28,7 @@ class Narrowed:
         terms = domain if searching and isinstance(domain, list) else []
         match terms:
             case ["|", ["id", "=", wanted], _]:  # How a problem's entity is looked up.
-                if entity := await self._one(entity_type, wanted):
+                if entity := await self._by_id(entity_type, wanted):
                     return [entity]
             case [["display_name", "=", _]]:
                 return []
@@ -36,19 +36,19 @@ class Narrowed:
         if all(isinstance(term, list) and len(term) == 3 for term in terms):
             equal = {n: v for n, op, v in terms if op == "=" and type(v) in (str, int, float)}
         if "id" in equal:
-            return [entity] if (entity := await self._one(entity_type, equal["id"])) else []
+            return [entity] if (entity := await self._by_id(entity_type, equal["id"])) else []
         try:
-            return [*map(identified, await self.client.list_entities(entity_type, equal))]
+            return [*map(with_natural_id, await self.client.list_entities(entity_type, equal))]
         except ERPError as error:
             if error.kind != "user" or not equal:
                 raise
         # The gateway tries a reference as a name first. Other fields may just not be filterable.
         if [*equal] == ["name"]:
             return []
-        return [*map(identified, await self.client.list_entities(entity_type))]
+        return [*map(with_natural_id, await self.client.list_entities(entity_type))]
 
     async def create_entity(self, entity_type: str, values: Mapping[str, Json]) -> Entity:
-        return identified(await self.client.create_entity(entity_type, values))
+        return with_natural_id(await self.client.create_entity(entity_type, values))
 
     async def update_entity(
         self, entity_type: str, entity_id: Id, values: Mapping[str, Json]
@@ -58,14 +58,14 @@ class Narrowed:
     async def delete_entity(self, entity_type: str, entity_id: Id) -> None:
         await self.client.delete_entity(entity_type, entity_id)
 
-    async def _one(self, entity_type: str, entity_id: Json) -> Entity | None:
+    async def _by_id(self, entity_type: str, entity_id: Json) -> Entity | None:
         with suppress(ValueError):
             return await self.get_entity(entity_type, entity_id)
         return None
 
 
-def identified(entity: Entity, asked: Id | None = None) -> Entity:
-    """The gateway reads digits as a number, so ids are kept that way throughout."""
+def with_natural_id(entity: Entity, asked: Id | None = None) -> Entity:
+    """Return the entity with an `id` of digits as a number, as the gateway reads it."""
     if (entity_id := entity.get("id", asked)) is None:
         raise ValueError('the ERP gave an entity with no "id"')
     return {**entity, "id": natural_id(str(entity_id))}
