@@ -429,7 +429,7 @@ async def test_confined_writes_reach_only_test_records(erp, options, other):
     async with opened(options, erp_confine=True) as instance:
         trial = await try_agent(instance, PROBLEM, agent := Does(WORK, other))
     assert (trial.result.damaged, erp.rows["102"]) == (True, before)
-    assert "customer 102 is none" in agent.replies[1].error.message
+    assert "customer 102 is not one" in agent.replies[1].error.message
 
 
 async def test_a_sandbox_that_stops_answering_is_an_error_and_is_restored_later(erp, options):
