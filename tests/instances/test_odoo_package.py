@@ -8,8 +8,7 @@ import pytest
 
 from erp_harness.core.errors import BadInput, MachineError
 from erp_harness.core.settings.runtime import RuntimeOptions
-from erp_harness.erps.odoo.runtimes.debian import given_package, pinned_package
-from erp_harness.erps.odoo.runtimes.package import download
+from erp_harness.erps.odoo.runtimes.package import download, given_package, pinned_package
 
 
 @pytest.fixture
@@ -21,7 +20,7 @@ def mirror(tmp_path):
         server.shutdown()
 
 
-def test_a_mirror_that_dropped_the_package_leads_to_the_way_on(mirror, tmp_path):
+def test_a_mirror_that_dropped_the_package_names_the_remedy(mirror, tmp_path):
     with pytest.raises(MachineError, match=r"404.*--odoo-package"):
         download(pinned_package(), mirror, tmp_path / "odoo.deb", threading.Event())
 

@@ -16,7 +16,7 @@ import pytest
 from erp_harness.core.errors import BadInput, MachineError
 from erp_harness.erps.odoo.problems.fixture import load_fixture
 from erp_harness.erps.odoo.runtimes.stack import prepare_stack
-from erp_harness.erps.odoo.server.database import ODOO_ROLE
+from erp_harness.erps.odoo.server.database import ODOO_ROLE, TEMPLATE_DATABASE
 from erp_harness.erps.odoo.server.managed import start_server
 from erp_harness.erps.odoo.server.template import ensure_template
 from erp_harness.erps.odoo.server.template_files import Template
@@ -83,7 +83,7 @@ async def test_odoos_role_is_plain_and_cannot_reach_the_template(server):
         server, "SELECT rolsuper OR rolcreatedb OR rolcreaterole FROM pg_roles WHERE rolname='odoo'"
     )
     with pytest.raises(asyncpg.InsufficientPrivilegeError):
-        await asyncpg.connect(server.cluster.dsn(server.template_database, "odoo"))
+        await asyncpg.connect(server.cluster.dsn(TEMPLATE_DATABASE, "odoo"))
     with pytest.raises(asyncpg.InvalidPasswordError):
         await asyncpg.connect(re.sub(r":\w+@", ":unused@", server.dsn(server.database)))
 

@@ -15,7 +15,7 @@ pytestmark = pytest.mark.odoo
 
 @pytest.fixture
 def source(odoo_source, tmp_path):
-    """In a cache that shares what was built, but no keeper."""
+    """In a cache that shares what was built, but no daemon."""
     for entry in odoo_source.options.cache_dir.iterdir():
         if entry.name not in ("warm", "claims"):
             (tmp_path / entry.name).symlink_to(entry)

@@ -6,6 +6,7 @@ from itertools import count as counting
 import asyncpg
 
 from erp_harness.core.calls import Call
+from erp_harness.erps.odoo.server.database import TEMPLATE_DATABASE
 from erp_harness.instances.instance import ADMIN
 from erp_harness.problems.problem import Problem
 
@@ -69,7 +70,7 @@ async def digests(dsn):
 async def require_template(instance):
     """The instance must already be back at a checkpoint, which this then leaves."""
     await instance.seed(EMPTY)
-    template = instance.server.dsn(instance.server.template_database)
+    template = instance.server.dsn(TEMPLATE_DATABASE)
     if template not in _template_digests:
         _template_digests[template] = await digests(template)
     assert await digests(instance.dsn) == _template_digests[template]

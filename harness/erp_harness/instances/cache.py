@@ -1,6 +1,5 @@
-"""Things that take long to make: built once, under a lock, and visible only when whole."""
+"""The cache folder. Each entry is built once, under a lock, and appears only when complete."""
 
-import asyncio
 import functools
 import hashlib
 import json
@@ -11,52 +10,49 @@ from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 import structlog
-from filelock import FileLock, Timeout
+from filelock import AsyncFileLock, FileLock, Timeout
 
 from erp_harness.core.errors import BadInput, MachineError
 from erp_harness.instances.ownership import owner
 
 log = structlog.get_logger()
 
-_SHELVES = ("templates", "clusters", "odoo", "images", "seeds", "footprints")
+_FOLDERS = ("templates", "clusters", "odoo", "images", "seeds", "footprints")
 # These hold a company's records.
-_PRIVATE_SHELVES = ("templates", "clusters", "seeds", "footprints")
+_PRIVATE_FOLDERS = ("templates", "clusters", "seeds", "footprints")
 _KEY = re.compile(r"[0-9a-f]{12,}\b")
 
 
 def cache_key(*ingredients: object) -> str:
+    """A short hash of all that an entry depends on."""
     return hashlib.sha256(json.dumps(ingredients, default=str).encode()).hexdigest()[:16]
 
 
-def lock_of(entry: Path) -> FileLock:
-    return FileLock(entry.with_name(f"{entry.name}.lock"), thread_local=False)
+def _lock_of(entry: Path) -> FileLock:
+    return FileLock(f"{entry}.lock", thread_local=False)
 
 
 @asynccontextmanager
 async def locked(entry: Path) -> AsyncIterator[None]:
-    """Holds the entry's lock, which the system releases if this process dies."""
-    lock = lock_of(entry)
-    waited = 0
-    while True:
+    """Hold an entry's lock, which the system releases if this process dies."""
+    lock = AsyncFileLock(f"{entry}.lock", run_in_executor=False)
+    try:
+        entry.parent.mkdir(parents=True, exist_ok=True)
         try:
-            entry.parent.mkdir(parents=True, exist_ok=True)
-            lock.acquire(blocking=False)
-            break
+            await lock.acquire(timeout=1)
         except Timeout:
-            if waited % 300 == 10:
-                log.info("waiting for another process to finish building", entry=str(entry))
-            waited += 1
-            await asyncio.sleep(0.1)
-        except OSError as error:
-            raise _unwritable(entry.parent, error) from error
+            log.info("waiting for another process to finish building", entry=str(entry))
+            await lock.acquire()
+    except OSError as error:
+        raise _unwritable(entry.parent, error) from error
     try:
         yield
     finally:
-        lock.release()
+        await lock.release()
 
 
 async def build_once(entry: Path, build: Callable[[Path], Awaitable[None]]) -> Path:
-    """Returns the folder `entry`, which `build` fills under another name unless it exists."""
+    """Return the folder `entry`. If it is missing, `build` fills it first, under another name."""
     if entry.is_dir():
         return entry
     async with locked(entry):
@@ -78,8 +74,8 @@ async def build_once(entry: Path, build: Callable[[Path], Awaitable[None]]) -> P
 
 
 def discard(entry: Path) -> None:
-    """Removes an entry, unless a live process is building it."""
-    with suppress(Timeout, FileNotFoundError), lock_of(entry).acquire(blocking=False):
+    """Remove an entry, unless a live process is building it."""
+    with suppress(Timeout, FileNotFoundError), _lock_of(entry).acquire(blocking=False):
         partial = entry.with_name(f"{entry.name}.partial")
         shutil.rmtree(partial, ignore_errors=True)
         # Renamed first, so that nobody takes half an entry for a whole one.
@@ -87,11 +83,11 @@ def discard(entry: Path) -> None:
 
 
 def remove_unfinished_entries(cache: Path) -> list[str]:
-    """Removes what ended processes left unfinished, and says what."""
+    """Remove the half-built entries of ended processes. Return what was removed."""
     removed = []
     for partial in _entries(cache):
         if partial.suffix == ".partial":
-            with suppress(Timeout), lock_of(partial.with_suffix("")).acquire(blocking=False):
+            with suppress(Timeout), _lock_of(partial.with_suffix("")).acquire(blocking=False):
                 shutil.rmtree(partial, ignore_errors=True)
                 removed.append(f"folder {partial}")
     return removed
@@ -99,23 +95,23 @@ def remove_unfinished_entries(cache: Path) -> list[str]:
 
 @functools.cache
 def mark_in_use(cache: Path) -> FileLock:
-    """Marks the cache as in use until this process ends, and closes its data to other users."""
-    lock = lock_of(cache / "claims" / owner())
+    """Mark the cache as in use until this process ends, and close its data to other users."""
+    lock = _lock_of(cache / "claims" / owner())
     try:
         (cache / "claims").mkdir(parents=True, exist_ok=True)
-        for shelf in (cache / name for name in _PRIVATE_SHELVES):
-            shelf.mkdir(mode=0o700, exist_ok=True)
-            shelf.chmod(0o700)
+        for folder in (cache / name for name in _PRIVATE_FOLDERS):
+            folder.mkdir(mode=0o700, exist_ok=True)
+            folder.chmod(0o700)
         lock.acquire()
     except OSError as error:
         raise _unwritable(cache, error) from error
-    _live_claims(cache)
+    _live_users(cache)
     return lock
 
 
 def empty_cache(cache: Path) -> list[str]:
-    """Removes every entry, and says which shelves had any. Other files in the folder stay."""
-    if live := _live_claims(cache):
+    """Remove every entry, but no other file. Return which folders had entries."""
+    if live := _live_users(cache):
         raise BadInput(
             f"{cache} is in use by process {', '.join(live)}. Let it finish, or end it with "
             "`erp-harness down` if it keeps instances warm."
@@ -130,12 +126,12 @@ def empty_cache(cache: Path) -> list[str]:
 
 
 def _entries(cache: Path) -> list[Path]:
-    found = (entry for shelf in _SHELVES for entry in (cache / shelf).glob("*"))
+    found = (entry for folder in _FOLDERS for entry in (cache / folder).glob("*"))
     return sorted(entry for entry in found if _KEY.match(entry.name))
 
 
-def _live_claims(cache: Path) -> list[str]:
-    """The ids of the processes that hold one. The claims of others are removed on the way."""
+def _live_users(cache: Path) -> list[str]:
+    """The ids of the processes that use the cache. It deletes the marks of ended ones."""
     live = []
     for file in (cache / "claims").glob("*-*-*.lock"):
         try:

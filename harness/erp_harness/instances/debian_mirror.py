@@ -8,7 +8,7 @@ from erp_harness.core.settings.runtime import RuntimeOptions
 
 
 def debian_mirror(options: RuntimeOptions) -> str:
-    """The mirror's address, ending in a slash."""
+    """The address of the mirror, from --debian-mirror or apt's settings. It ends in a slash."""
     if options.debian_mirror:
         return options.debian_mirror.rstrip("/") + "/"
     if shutil.which("apt-get"):

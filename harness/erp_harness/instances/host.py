@@ -2,17 +2,27 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from textwrap import shorten
 from typing import Protocol
 
+from tenacity import (
+    AsyncRetrying,
+    RetryError,
+    retry_if_exception_type,
+    stop_after_delay,
+    wait_fixed,
+)
+
 from erp_harness.core.errors import MachineError
+
+_START_SECONDS = 300
 
 
 def tied_to_stdin(command: Sequence[str], signal: str) -> list[str]:
-    """The command, such that it gets `signal` when a line comes on its stdin or stdin closes.
+    """Wrap a command so that it gets `signal` when a line comes on its stdin or stdin closes.
 
     The system closes stdin when the harness dies, even by SIGKILL, so nothing outlives it.
     """
@@ -43,6 +53,8 @@ class Tail:
 
 @dataclass(frozen=True)
 class Process:
+    """A program that was started on a host: its last output, its status, and how to stop it."""
+
     output: Tail
     status: asyncio.Future[int]
     """Done when the process has ended, or its container has."""
@@ -52,16 +64,41 @@ class Process:
     def running(self) -> bool:
         return not self.status.done()
 
-    async def stop(self, seconds: float = 30) -> None:
+    async def stop(self) -> None:
         if self.running:
             self.signal()
-            await asyncio.wait([self.status], timeout=seconds)
+            await asyncio.wait([self.status], timeout=30)
+
+    async def wait_until_ready(
+        self, name: str, probe: Callable[[], Awaitable[object]], *not_yet: type[Exception]
+    ) -> None:
+        """Repeat `probe` while it raises one of `not_yet`, unless the process ends or time is up.
+
+        Only a real reply counts: a published port accepts connections before its server listens.
+        """
+        retry, stop = retry_if_exception_type(not_yet), stop_after_delay(_START_SECONDS)
+        try:
+            async for attempt in AsyncRetrying(retry=retry, stop=stop, wait=wait_fixed(0.05)):
+                if not self.running:
+                    raise self.error(f"{name} ended with status {await self.status} as it started")
+                with attempt:
+                    await probe()
+        except RetryError as error:
+            last = error.last_attempt.exception()
+            why = f"{name} did not answer within {_START_SECONDS} s ({last!r})"
+            raise self.error(why) from last
+
+    def error(self, what: str) -> MachineError:
+        """An error that says what went wrong, followed by the process's last output."""
+        return MachineError(f"{what}. Its last lines:\n{self.output.text()}")
 
 
 class Host(Protocol):
+    """A place that runs shell scripts and programs in a private folder."""
+
     @property
     def folder(self) -> str:
-        """Private, writable, and the working directory of everything that runs here."""
+        """The private, writable working directory of everything that runs here."""
 
     async def shell(
         self,
@@ -71,14 +108,16 @@ class Host(Protocol):
         stdin: Path | bytes | None = None,
         stdout: Path | None = None,
     ) -> str:
-        """Runs `sh -e`. Returns its output unless that goes to a file; raises if it fails."""
+        """Run a script with `sh -e`. Return its output, unless that goes to a file, or raise."""
 
     async def start(self, command: Sequence[str], env: Mapping[str, str], signal: str) -> Process:
-        """Starts a program that `signal` stops."""
+        """Start a program in the background. `signal` is the one that stops it."""
 
 
 @dataclass(frozen=True)
 class Port:
+    """A port on a host, and the address at which the harness reaches it."""
+
     interface: str
     number: int
     """Where the program listens. The ERP finds Postgres at this number on its own loopback."""

@@ -15,7 +15,7 @@ _OWNER = re.compile(r"(?P<machine>[0-9a-f]{12})-(?P<pid>\d{1,9})-(?P<birth>\d+)"
 
 
 def owner(pid: int | None = None) -> str:
-    """Names a process, by default this one, in a way that a reused process id cannot match."""
+    """A name for a process, by default this one, that a reused process id cannot match."""
     pid = pid or os.getpid()
     return f"{_machine()}-{pid}-{_birth(pid)}"
 
@@ -26,7 +26,7 @@ def labels(kind: str) -> dict[str, str]:
 
 
 def is_abandoned(name: str) -> bool:
-    """Whether this owner has ended. One that cannot be seen from here counts as alive."""
+    """Whether the process with this `owner` name has ended. One out of sight counts as alive."""
     parts = _OWNER.fullmatch(name)
     if parts is None or parts["machine"] != _machine():
         return False
@@ -40,13 +40,14 @@ def is_abandoned(name: str) -> bool:
 
 
 def _machine() -> str:
-    """Process ids mean something only on one host and in one namespace."""
+    """An id of this host and its namespace, within which process ids are unique."""
     namespace = Path("/proc/self/ns/pid")
     where = f"{socket.gethostname()} {namespace.readlink() if namespace.exists() else ''}"
     return hashlib.sha256(where.encode()).hexdigest()[:12]
 
 
 def _birth(pid: int) -> int:
+    """The time at which a process started."""
     if psutil.LINUX:
         # psutil's create_time moves when the system clock is set; ticks since boot do not.
         return int(Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[19])

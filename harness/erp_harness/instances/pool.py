@@ -39,9 +39,12 @@ class Pool:
 
     @asynccontextmanager
     async def lease(self) -> AsyncIterator[Instance]:
-        """An `InstanceLost` that passes through closes the instance."""
+        """Lend an instance for the `async with` block. `InstanceLost` in the block discards it."""
         async with self._places:
-            instance = self._idle.pop() if self._idle else await self._add()
+            if self._idle:
+                instance = self._idle.pop()
+            else:
+                self._open.append(instance := await self._source.open())
             try:
                 yield instance
             except InstanceLost:
@@ -58,6 +61,7 @@ class Pool:
         return [instance for instance, ok in zip(instances, clean, strict=True) if not ok]
 
     async def _verify(self, instance: Instance) -> bool:
+        """Verify one instance, and discard it on failure. Return False only if it was dirty."""
         async with self._places:
             try:
                 await instance.verify()
@@ -68,13 +72,8 @@ class Pool:
             self._idle.append(instance)
             return True
 
-    async def _add(self) -> Instance:
-        instance = await self._source.open()
-        self._open.append(instance)
-        return instance
-
     async def _discard(self, instance: Instance) -> None:
-        """A failure to close must not hide what went wrong before, nor leave others running."""
+        """Close an instance and forget it. A failure is only logged, so as not to hide another."""
         try:
             await instance.close()
         except Exception as error:

@@ -17,7 +17,7 @@ Runtime = Literal["docker", "local"]
 
 
 async def choose_runtime(options: RuntimeOptions) -> Runtime:
-    """Says which it chose, and removes what ended runs left there, once in a process."""
+    """Choose Docker or child processes. The first call also removes what ended runs left."""
     if options.runtime == "local" and options.odoo_image:
         raise BadInput("--odoo-image needs Docker. Leave it out, or leave out --runtime local.")
     return await asyncio.to_thread(_choose, "docker" if options.odoo_image else options.runtime)

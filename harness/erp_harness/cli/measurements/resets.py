@@ -11,6 +11,7 @@ from erp_harness.core.calls import Call, Reply, Send
 from erp_harness.core.errors import MachineError
 from erp_harness.erps.odoo.client.connection import OdooConnection
 from erp_harness.erps.odoo.erp import ODOO
+from erp_harness.erps.odoo.server.database import TEMPLATE_DATABASE
 from erp_harness.erps.odoo.server.instance import OdooInstance
 from erp_harness.erps.odoo.server.managed import ManagedServer, start_server
 from erp_harness.erps.odoo.server.program import CLONE_PREFIX
@@ -84,7 +85,7 @@ class UnloggedServer:
         server, last = self._server, self._connection.database
 
         async def reset() -> None:
-            copying = server.cluster.copy(server.template_database, self._connection.database, None)
+            copying = server.cluster.copy(TEMPLATE_DATABASE, self._connection.database, None)
             await (asyncio.gather(copying, server.restart()) if restart else copying)
             await _first_reply(self.send)
 

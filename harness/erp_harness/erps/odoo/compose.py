@@ -7,7 +7,7 @@ from pathlib import Path
 from erp_harness.core.assets import asset_dir
 from erp_harness.core.errors import BadInput
 from erp_harness.core.storage import disk_errors
-from erp_harness.erps.odoo.runtimes.docker import DockerStack
+from erp_harness.erps.odoo.runtimes.image import odoo_image
 from erp_harness.erps.odoo.runtimes.stack import prepare_stack
 from erp_harness.erps.odoo.server import launch
 from erp_harness.erps.odoo.server.credentials import WebLogin
@@ -16,18 +16,20 @@ from erp_harness.instances.postgres.clock import business_hours
 
 
 async def write_compose(folder: Path, source: OdooSource) -> WebLogin:
+    """Write the template and a Compose file to a new folder. Return the admin's web login."""
     stack, template = await prepare_stack(source.options), source.template
-    if not isinstance(stack, DockerStack):
+    if stack.runtime != "docker":
         raise BadInput("--compose needs Docker. Start it, and leave out --runtime local.")
     if template.manifest.offline:
         raise BadInput("This fixture must have no route out, which --compose cannot promise.")
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise BadInput(f"{folder} is in use. Give --compose a new or empty folder.")
+    image = await odoo_image(source.options)
     opens, _ = business_hours(template.manifest.today, template.manifest.timezone)
     password = secrets.token_hex(8)
     variables = {
-        "ODOO_IMAGE": stack.odoo.name,
-        "ODOO_USER": stack.odoo.user or "",
+        "ODOO_IMAGE": image.name,
+        "ODOO_USER": image.user or "",
         "POSTGRES_IMAGE": stack.postgres_build,
         "ODOO_PORT": 8069,
         "POSTGRES_PORT": 5432,
@@ -42,8 +44,8 @@ async def write_compose(folder: Path, source: OdooSource) -> WebLogin:
         for file in (template.dump, template.filestore, template.addons, Path(launch.__file__)):
             if file.exists():
                 shutil.copy(file, shared)
-        if stack.odoo.clock:
-            shutil.copy(stack.odoo.clock, shared / "clock.tar")
+        if image.clock:
+            shutil.copy(image.clock, shared / "clock.tar")
         # The containers' users are not this one.
         for path in (shared, *shared.iterdir()):
             path.chmod(0o755 if path.is_dir() else 0o644)

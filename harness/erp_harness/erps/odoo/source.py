@@ -15,7 +15,7 @@ from erp_harness.erps.odoo.server.server import Server
 from erp_harness.erps.odoo.server.template import ensure_template
 from erp_harness.erps.odoo.server.template_files import Template
 from erp_harness.erps.odoo.warm.lease import borrow
-from erp_harness.erps.odoo.warm.rpc import notice_path
+from erp_harness.erps.odoo.warm.rpc import address_path
 from erp_harness.instances.postgres.seeds import SeedCache
 from erp_harness.instances.runtime import choose_runtime
 from erp_harness.problems.fixture_paths import is_backup
@@ -28,24 +28,24 @@ _CGROUP_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 
 async def odoo_source(options: RuntimeOptions, fixture: str) -> "OdooSource":
-    """Builds the template of a fixture or a backup, unless it is in the cache."""
-    wishes = options if isinstance(options, FixtureOptions) else FixtureOptions()
+    """Return the source of instances for a fixture or a backup. Build its template if need be."""
+    fixture_options = options if isinstance(options, FixtureOptions) else FixtureOptions()
     if is_backup(fixture):
-        template = await backup_template(options, Path(fixture).expanduser(), wishes)
+        template = await backup_template(options, Path(fixture).expanduser(), fixture_options)
     else:
         company = load_fixture(fixture)
-        wishes.reject_backup_flags()
+        fixture_options.reject_backup_flags()
         template = await ensure_template(options, company)
     return OdooSource(options, template, await _memory_limit(options))
 
 
 async def _memory_limit(options: RuntimeOptions) -> int:
-    """The engine's machine, or a container around the harness, may have less than is free here."""
+    """The bytes of memory that the engine's machine, or a container around the harness, has."""
     if await choose_runtime(options) == "docker":
-        from erp_harness.instances.docker.engine import connect, engine_errors, in_background
+        from erp_harness.instances.docker.engine import ask_engine
 
-        with engine_errors("ask for the engine's memory"):
-            return int((await in_background(connect().info))["MemTotal"])
+        engine = await ask_engine("ask for the engine's memory", lambda api: api.info())
+        return int(engine["MemTotal"])
     try:
         return int(_CGROUP_LIMIT.read_text())
     except (OSError, ValueError):
@@ -53,6 +53,8 @@ async def _memory_limit(options: RuntimeOptions) -> int:
 
 
 class OdooSource:
+    """Opens instances of one template: a warm one if there is one, or else a new one."""
+
     def __init__(
         self, options: RuntimeOptions, template: Template, memory_limit: int = sys.maxsize
     ) -> None:
@@ -66,16 +68,16 @@ class OdooSource:
         return max(1, min(psutil.virtual_memory().available, self._memory_limit) // each)
 
     async def open(self) -> OdooInstance:
-        notice = await notice_path(self.options, self.template)
-        warm = await borrow(notice, self.template.manifest, self.seeds, self.options.erp_timeout)
+        address = await address_path(self.options, self.template)
+        warm = await borrow(address, self.template.manifest, self.seeds, self.options.erp_timeout)
         return warm or await self.start()
 
     async def start(self) -> OdooInstance:
-        """A new instance, on a server of its own."""
+        """Start a new server, and open an instance on it."""
         return await self.on(await start_server(self.options, self.template))
 
     async def on(self, server: Server) -> OdooInstance:
-        """An instance on a running server of this template, which it then owns."""
+        """Open an instance on a running server of this template. The instance then owns it."""
         return await OdooInstance.open(
             server, self.template.manifest, self.seeds, self.options.erp_timeout
         )

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Version:
+    """All that differs between versions of Odoo. There is one record for each version."""
+
     series: str
     image: str
-    """The official one."""
+    """The official Docker image."""
 
     newest_python: tuple[int, int]
     key_index_length: int

@@ -56,19 +56,23 @@ SALE = Problem(
 
 
 class Sales(BaseBenchmark):
+    """A benchmark with the one problem `SALE`."""
+
     _problems = (SALE,)
 
 
 def seller() -> StepsAgent:
+    """An agent that plays the solution of `SALE`."""
     return StepsAgent(SALE.solutions[0], ODOO_VERBS)
 
 
 async def sell(send: Send, today: date) -> None:
+    """Make the calls that solve `SALE`."""
     await play(SALE.solutions[0], send, ODOO_VERBS, today=today)
 
 
 def many_rows(rows: int) -> Problem:
-    """Half of the rows are edited, and half are new."""
+    """A problem whose solution writes this many rows. Half are edited, and half are new."""
     old, new = ([{"name": f"Test {kind} {n:05}"} for n in range(rows // 2)] for kind in "AB")
     return Problem(
         f"rows_{rows}",

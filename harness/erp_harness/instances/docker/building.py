@@ -33,7 +33,7 @@ _PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 
 
 def image_id(image: str) -> str | None:
-    """None if the engine does not have the image."""
+    """The id of an image, or `None` if the engine does not have it."""
     with engine_errors(f"look up the image {image}"):
         try:
             return str(connect().images.get(image).id)
@@ -58,7 +58,7 @@ def pull(image: str) -> None:
 def build(
     name: str, tag: str, arguments: Mapping[str, str], files: Mapping[str, Path] | None = None
 ) -> None:
-    """Builds `docker/<name>`, with `files` added to its context."""
+    """Build the image of `docker/<name>`, with `files` added to its context."""
     log.info("building an image, once", image=tag)
     with scratch() as context, engine_errors(f"build {tag}"):
         shutil.copytree(asset_dir("docker") / name, context, dirs_exist_ok=True)
@@ -71,7 +71,7 @@ def build(
 
 
 def bootstrap(tag: str, suite: str, mirror: str) -> None:
-    """Makes a Debian base image from a mirror alone, where no registry can be reached."""
+    """Make a Debian base image from a mirror alone, for where no registry can be reached."""
     log.info("bootstrapping Debian, once", image=tag)
     with scratch() as folder:
         archive = f"{folder}/base.tar"
@@ -90,7 +90,7 @@ def bootstrap(tag: str, suite: str, mirror: str) -> None:
 
 
 def remove_built(repository: str = REPOSITORY) -> list[str]:
-    """Removes the images that were built here, bar those in use, and says which."""
+    """Remove the images that the harness built, except those in use. Return which."""
     api, removed = connect().api, []
     with engine_errors("list images"):
         for image in api.images(name=f"{repository}/*"):
@@ -103,6 +103,7 @@ def remove_built(repository: str = REPOSITORY) -> list[str]:
 
 
 def _follow(verb: str, image: str, events: Iterable[Mapping[str, Any]]) -> None:
+    """Log the progress of a pull or a build. Raises `MachineError` if it fails."""
     lines: deque[str] = deque(maxlen=12)
     started = reported = time.monotonic()
     for event in events:

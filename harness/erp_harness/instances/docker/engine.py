@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
-from typing import TypeVar
+from typing import TypeVar, TypeVarTuple
 
 import docker
 from docker.context import ContextAPI
@@ -16,10 +16,11 @@ from docker.errors import DockerException
 from erp_harness.core.errors import MachineError
 
 T = TypeVar("T")
+Ts = TypeVarTuple("Ts")
 
 
 def engine_address() -> str:
-    """Where the `docker` command would look: DOCKER_HOST, then the current context."""
+    """The engine's address, as the `docker` command finds it: DOCKER_HOST, then the context."""
     if address := os.environ.get("DOCKER_HOST"):
         return address
     # The SDK raises a plain Exception for a context file that it cannot read.
@@ -30,7 +31,7 @@ def engine_address() -> str:
 
 @functools.cache
 def connect() -> docker.DockerClient:
-    """The process's one client, which threads may share. It blocks; do not close it."""
+    """Return the process's one Docker client, which threads may share. Do not close it."""
     try:
         client = docker.from_env(
             timeout=300, max_pool_size=64, use_ssh_client=engine_address().startswith("ssh://")
@@ -58,7 +59,7 @@ def _cause(error: BaseException) -> str:
 
 @contextmanager
 def engine_errors(doing: str) -> Iterator[None]:
-    """Turns a failure of the engine into ours. `doing` completes "Docker could not …"."""
+    """Turn a failure of the engine into `MachineError`. `doing` ends "Docker could not …"."""
     try:
         yield
     except (DockerException, OSError) as error:
@@ -66,16 +67,22 @@ def engine_errors(doing: str) -> Iterator[None]:
         raise MachineError(f"Docker could not {doing}: {reason}") from error
 
 
-def in_background(work: Callable[[], T]) -> asyncio.Future[T]:
-    """Like `asyncio.to_thread`, for work so long that it must not hold up the exit or a pool."""
+def in_background(work: Callable[[*Ts], T], *arguments: *Ts) -> asyncio.Future[T]:
+    """Run a blocking function in a thread of its own, which cannot delay the process's exit."""
     result: Future[T] = Future()
 
     def run() -> None:
         if result.set_running_or_notify_cancel():
             try:
-                result.set_result(work())
+                result.set_result(work(*arguments))
             except BaseException as error:
                 result.set_exception(error)
 
     threading.Thread(target=run, daemon=True).start()
     return asyncio.wrap_future(result)
+
+
+async def ask_engine(doing: str, request: Callable[[docker.APIClient], T]) -> T:
+    """Make one request to the engine without blocking. `doing` is as for `engine_errors`."""
+    with engine_errors(doing):
+        return await in_background(lambda: request(connect().api))

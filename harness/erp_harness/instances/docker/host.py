@@ -15,35 +15,38 @@ from testcontainers.core.config import testcontainers_config
 from testcontainers.core.container import DockerContainer
 
 from erp_harness.instances.docker.engine import connect, engine_errors, in_background
+from erp_harness.instances.docker.stdio import socket_of
 from erp_harness.instances.host import Process, Tail, shell_failure, tied_to_stdin
 from erp_harness.instances.ownership import labels
 
+_FOLDER = "/run/erp-harness"
 _KILLED = 137
 
 
 class Execution:
     """A program running in a container, with its standard streams attached. It blocks."""
 
-    def __init__(self, container: str, command: Sequence[str], **settings: Any) -> None:
+    def __init__(self, container: str, command: Sequence[str], env: Mapping[str, str]) -> None:
         api = connect().api
         # The SDK loses output that arrives with the headers of the engine's reply, so the program
         # is held back until those have been read.
         held = ["sh", "-c", 'read -r _; exec "$@"', "sh", *command]
-        self._id = api.exec_create(container, held, stdin=True, **settings)["Id"]
+        made = api.exec_create(container, held, stdin=True, environment=dict(env), workdir=_FOLDER)
+        self._id = made["Id"]
         self.stream = api.exec_start(self._id, socket=True)
-        self._socket = _socket_of(self.stream)
+        self._socket = socket_of(self.stream)
         self.write(b"\n")
 
     def write(self, data: bytes) -> None:
         self._socket.sendall(data)
 
     def follow(self, stdout: Callable[[bytes], object], stderr: Callable[[bytes], object]) -> int:
-        """Hands on its output until it ends, and returns its exit status."""
+        """Pass on the program's output until it ends, and return its exit status."""
         try:
             for kind, chunk in frames_iter(self.stream, tty=False):  # type: ignore[no-untyped-call]
                 (stdout if kind == STDOUT else stderr)(chunk)
         finally:
-            _hang_up(self.stream)
+            _close_stream(self.stream)
         with suppress(DockerException, OSError):
             # The streams can close a moment before the engine has the status.
             for _ in range(2000):
@@ -53,16 +56,18 @@ class Execution:
 
 
 class ContainerHost:
-    folder = "/run/erp-harness"
+    """A `Host` that is a container. It removes itself when the harness's process ends."""
+
+    folder = _FOLDER
 
     def __init__(self, image: str, kind: str, settings: Mapping[str, Any]) -> None:
         self._image, self._kind, self._settings = image, kind, dict(settings)
-        self._tether: Any = None
+        self._stdin: Any = None
         self.id = ""
 
     @classmethod
     async def open(cls, exits: AsyncExitStack, image: str, kind: str, **settings: Any) -> Self:
-        """`settings` are those of the Docker SDK's `containers.create`."""
+        """Start a container until `exits` closes. `settings` go to `containers.create`."""
         host = cls(image, kind, settings)
         starting = in_background(host._start)
 
@@ -100,21 +105,20 @@ class ContainerHost:
             finally:
                 self.id = str(container._container.id) if container._container else ""
                 container.get_docker_client().client.close()
-            self._tether = connect().api.attach_socket(self.id, {"stdin": 1, "stream": 1})
+            self._stdin = connect().api.attach_socket(self.id, {"stdin": 1, "stream": 1})
 
     def _remove(self) -> None:
-        if self._tether is not None:
-            _hang_up(self._tether)
+        if self._stdin is not None:
+            _close_stream(self._stdin)
         if self.id:
             # It may be removing itself already.
             with suppress(DockerException, OSError):
                 connect().api.remove_container(self.id, force=True, v=True)
 
     async def execute(self, command: Sequence[str], env: Mapping[str, str]) -> Execution:
+        """Start a command in the container, with its standard streams attached."""
         with engine_errors(f"run a program in the {self._kind} container"):
-            return await in_background(
-                lambda: Execution(self.id, command, environment=dict(env), workdir=self.folder)
-            )
+            return await in_background(Execution, self.id, command, env)
 
     async def shell(
         self,
@@ -132,9 +136,9 @@ class ContainerHost:
         with ExitStack() as files:
             sink: BinaryIO = files.enter_context(stdout.open("wb")) if stdout else output
             if size:
-                in_background(lambda: _feed(execution, stdin or b""))
+                in_background(_write_input, execution, stdin or b"")
             with engine_errors(f"run a program in the {self._kind} container"):
-                status = await in_background(lambda: execution.follow(sink.write, errors.add))
+                status = await in_background(execution.follow, sink.write, errors.add)
         if status:
             raise shell_failure(script, status, errors.text())
         return output.getvalue().decode(errors="replace")
@@ -147,10 +151,10 @@ class ContainerHost:
                 return execution.follow(output.add, output.add)
             return _KILLED
 
-        return Process(output, in_background(follow), lambda: _feed(execution, b"\n"))
+        return Process(output, in_background(follow), lambda: _write_input(execution, b"\n"))
 
 
-def _feed(execution: Execution, source: Path | bytes) -> None:
+def _write_input(execution: Execution, source: Path | bytes) -> None:
     # A program that has ended takes no more input, and its status says why.
     with (
         suppress(OSError),
@@ -160,18 +164,9 @@ def _feed(execution: Execution, source: Path | bytes) -> None:
             execution.write(chunk)
 
 
-def _socket_of(stream: Any) -> Any:
-    """The SDK returns a socket, or a reader around one, depending on the kind of connection."""
-    raw = getattr(stream, "_sock", stream)
-    with suppress(AttributeError):
-        raw.settimeout(None)
-    return raw
-
-
-def _hang_up(stream: Any) -> None:
+def _close_stream(stream: Any) -> None:
     with suppress(OSError, AttributeError):
-        raw = getattr(stream, "_sock", stream)
-        raw.shutdown(socket.SHUT_RDWR)
+        socket_of(stream).shutdown(socket.SHUT_RDWR)
     with suppress(OSError, AttributeError, ValueError):
         stream._response.close()
     with suppress(OSError, ValueError):

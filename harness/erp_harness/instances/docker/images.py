@@ -17,7 +17,6 @@ from erp_harness.instances.docker.engine import in_background
 
 log = structlog.get_logger()
 
-
 _SUITE = "trixie"
 _OFFICIAL_BASE = f"debian:{_SUITE}-slim"
 _OWN_BASE = f"{building.REPOSITORY}/base:{_SUITE}"
@@ -25,12 +24,14 @@ _OWN_BASE = f"{building.REPOSITORY}/base:{_SUITE}"
 
 @dataclass
 class StockImage:
+    """An image that the harness needs: its official name, and how to build ours instead."""
+
     name: str
-    """Of its folder under `docker/`, from which ours is built."""
+    """The name of its folder under `docker/`, from which ours is built."""
 
     official: str
     build: Callable[[str, str, RuntimeOptions], None] | None = None
-    """Given the tag and the base image, where a plain build is not enough."""
+    """Builds ours from a tag and a base image, where a plain build is not enough."""
 
 
 AGENT_IMAGE = StockImage("agent", "python:3.13-slim")
@@ -38,15 +39,15 @@ POSTGRES_IMAGE = StockImage("postgres", "postgres:17")
 
 
 async def agent_image(options: RuntimeOptions) -> str:
-    """An image on the engine that has `python3`."""
+    """Get the default image for agents, which has `python3`, and return its name."""
     return await stock_image(AGENT_IMAGE, options)
 
 
 async def named_image(image: str, flag: str) -> str:
-    """A user's own image, pulled if the engine lacks it."""
+    """Pull a user's own image if the engine lacks it. `flag` is named in the error."""
     try:
-        if not await in_background(lambda: image_id(image)):
-            await in_background(lambda: building.pull(image))
+        if not await in_background(image_id, image):
+            await in_background(building.pull, image)
     except MachineError as error:
         raise BadInput(f"{flag}: check the name, or build the image first. {error}") from error
     return image
@@ -56,17 +57,18 @@ async def present_image(stock: StockImage, options: RuntimeOptions) -> str | Non
     """The image that would be used, if the engine has it already."""
     official, ours = stock.official, tag_of(stock.name)
     for image in {"auto": [official, ours], "pull": [official], "build": [ours]}[options.images]:
-        if await in_background(partial(image_id, image)):
+        if await in_background(image_id, image):
             return image
     return None
 
 
 async def stock_image(stock: StockImage, options: RuntimeOptions) -> str:
+    """Find, pull or build an image, as --images allows, and return its name."""
     if image := await present_image(stock, options):
         return image
     if options.images != "build":
         try:
-            await in_background(lambda: building.pull(stock.official))
+            await in_background(building.pull, stock.official)
             return stock.official
         except MachineError as error:
             if options.images == "pull":
@@ -79,17 +81,18 @@ async def stock_image(stock: StockImage, options: RuntimeOptions) -> str:
 
 
 async def _made_once(tag: str, options: RuntimeOptions, make: Callable[[], None]) -> str:
-    """Calls `make` unless the engine has the image, or gets it from another process meanwhile."""
+    """Call `make` unless the engine has the image, or gets it from another process meanwhile."""
     async with locked(options.cache_dir / "images" / tag.replace("/", "-").replace(":", "-")):
-        if not await in_background(lambda: image_id(tag)):
+        if not await in_background(image_id, tag):
             await in_background(make)
     return tag
 
 
 async def _base_image(options: RuntimeOptions) -> str:
-    if await in_background(lambda: image_id(_OWN_BASE)):
+    """Find, bootstrap or pull the Debian image that our images are built on."""
+    if await in_background(image_id, _OWN_BASE):
         return _OWN_BASE
-    if shutil.which("mmdebstrap") and not await in_background(lambda: image_id(_OFFICIAL_BASE)):
+    if shutil.which("mmdebstrap") and not await in_background(image_id, _OFFICIAL_BASE):
         return await _made_once(
             _OWN_BASE,
             options,

@@ -1,5 +1,8 @@
 """Removes containers, volumes and networks whose owner has ended."""
 
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from docker.errors import APIError
@@ -9,9 +12,14 @@ from erp_harness.instances.ownership import OWNER_LABEL, is_abandoned
 
 
 def remove_leftovers() -> list[str]:
-    """Says what it removed. It blocks."""
+    """Remove what ended processes left on the engine, and return what that was. It blocks."""
     api = connect().api
     ours: dict[str, Any] = {"label": OWNER_LABEL}
+    remove: dict[str, Callable[[str], None]] = {
+        "container": partial(api.remove_container, force=True, v=True),
+        "volume": api.remove_volume,
+        "network": api.remove_network,
+    }
     removed = []
     with engine_errors("list what earlier runs left"):
         found = [
@@ -20,17 +28,9 @@ def remove_leftovers() -> list[str]:
             *(("network", n["Name"], n) for n in api.networks(filters=ours)),
         ]
         for kind, name, details in found:
-            if not is_abandoned(details["Labels"][OWNER_LABEL]):
-                continue
-            try:
-                if kind == "container":
-                    api.remove_container(name, force=True, v=True)
-                elif kind == "volume":
-                    api.remove_volume(name)
-                else:
-                    api.remove_network(name)
-            except APIError:
-                # It is removing itself, or another sweep has it; the next one sees what remains.
-                continue
-            removed.append(f"{kind} {name}")
+            if is_abandoned(details["Labels"][OWNER_LABEL]):
+                # It may be removing itself, or another process may be. The next run tries again.
+                with suppress(APIError):
+                    remove[kind](name)
+                    removed.append(f"{kind} {name}")
     return removed

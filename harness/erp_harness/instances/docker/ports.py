@@ -11,12 +11,7 @@ from urllib.parse import urlsplit
 import structlog
 
 from erp_harness.core.errors import MachineError
-from erp_harness.instances.docker.engine import (
-    connect,
-    engine_address,
-    engine_errors,
-    in_background,
-)
+from erp_harness.instances.docker.engine import ask_engine, engine_address
 from erp_harness.instances.docker.host import ContainerHost
 from erp_harness.instances.host import Port
 
@@ -37,21 +32,22 @@ _reachable: dict[str, bool] = {}
 
 
 def may_be_reachable() -> bool:
+    """Whether it is worth publishing ports: the engine is local, and no test has failed."""
     address = engine_address()
     nearby = urlsplit(address).hostname in (None, ".", "localhost", "127.0.0.1")
     return _reachable.get(address, nearby and not address.startswith("ssh:"))
 
 
 async def published(host: ContainerHost, number: int) -> Port:
-    with engine_errors("publish a port"):
-        bindings = await in_background(lambda: connect().api.port(host.id, number))
+    """Look up the address at which the engine has published a container's port."""
+    bindings = await ask_engine("publish a port", lambda api: api.port(host.id, number))
     if not bindings:
         raise MachineError("A container ended as it started. See `docker events` for why.")
     return Port("0.0.0.0", number, f"127.0.0.1:{bindings[0]['HostPort']}")
 
 
 async def reachable(host: ContainerHost, port: Port) -> bool:
-    """Whether this very container answers there. It is tried once in a process."""
+    """Whether the harness reaches this container at a published port. It is tested only once."""
     address = engine_address()
     if address not in _reachable:
         _reachable[address] = await _answers(host, port)
@@ -61,6 +57,7 @@ async def reachable(host: ContainerHost, port: Port) -> bool:
 
 
 async def _answers(host: ContainerHost, port: Port) -> bool:
+    """Listen on the port in the container, and test that a random word comes back from it."""
     word = secrets.token_hex(8)
     probe = await host.start(["python3", "-ISc", _ANSWER_ONCE, str(port.number), word], {}, "KILL")
     try:

@@ -34,7 +34,10 @@ class _Connection:
 
 
 class Link:
-    """One end. `connect` is called for each connection that the other end opens."""
+    """One end of a byte stream that carries many TCP connections.
+
+    `connect` is called for each connection that the other end opens.
+    """
 
     def __init__(self, streams: Streams, connect: Connect | None = None) -> None:
         self._reader, self._writer = streams
@@ -44,6 +47,7 @@ class Link:
         self.greeted = asyncio.Event()
 
     def greet(self) -> None:
+        """Tell the other end that this one is ready."""
         self._send(0, HELLO)
 
     def carry(self, connect: Connect) -> asyncio.Task[None]:
@@ -91,6 +95,7 @@ class Link:
         return task
 
     async def _join(self, number: int, connection: _Connection, connect: Connect) -> None:
+        """Copy one connection's data in both directions until it ends."""
         try:
             reader, writer = await connect()
         except OSError:
@@ -112,6 +117,7 @@ class Link:
     async def _outward(
         self, number: int, connection: _Connection, reader: asyncio.StreamReader
     ) -> None:
+        """Send a local connection's data to the other end."""
         with contextlib.suppress(OSError):
             while data := await reader.read(FRAME_BYTES):
                 await connection.window.acquire()
@@ -121,7 +127,7 @@ class Link:
     async def _inward(
         self, number: int, connection: _Connection, writer: asyncio.StreamWriter
     ) -> bool:
-        """Returns False if this end has hung up."""
+        """Write the other end's data to a local connection. Return False if that has closed."""
         try:
             while data := await connection.inbox.get():
                 writer.write(data)

@@ -15,6 +15,8 @@ _STDOUT = 1
 
 @dataclass(frozen=True)
 class Stdio:
+    """The standard streams of a process in a container."""
+
     stdin: asyncio.StreamWriter
     stdout: asyncio.StreamReader
     stderr: asyncio.StreamReader
@@ -28,8 +30,7 @@ class Stdio:
         so two threads pass the bytes on.
         """
         (near, far), (near_errors, far_errors) = socket.socketpair(), socket.socketpair()
-        engine = getattr(attached, "_sock", attached)
-        engine.settimeout(None)
+        engine = socket_of(attached)
         receiver = threading.Thread(target=_receive, args=(engine, far, far_errors), daemon=True)
         receiver.start()
         threading.Thread(target=_send, args=(attached, engine, far, receiver), daemon=True).start()
@@ -42,7 +43,17 @@ class Stdio:
         self._errors.transport.abort()
 
 
+def socket_of(stream: Any) -> Any:
+    """The socket, with no timeout, behind what the Docker SDK returns for an attach or an exec."""
+    raw = getattr(stream, "_sock", stream)
+    with contextlib.suppress(AttributeError):
+        raw.settimeout(None)
+    return raw
+
+
 def _receive(engine: Any, stdout: socket.socket, stderr: socket.socket) -> None:
+    """Split the engine's output into stdout and stderr, until it ends."""
+
     def exactly(size: int) -> bytes:
         data = b""
         while len(data) < size:
@@ -60,6 +71,7 @@ def _receive(engine: Any, stdout: socket.socket, stderr: socket.socket) -> None:
 
 
 def _send(attached: Any, engine: Any, stdin: socket.socket, receiver: threading.Thread) -> None:
+    """Copy stdin to the engine until it ends, and then close the connection."""
     with contextlib.suppress(OSError, ValueError):
         while data := stdin.recv(256 * 1024):
             # Once the process has gone, its last output must still be passed on.

@@ -19,7 +19,7 @@ asyncio.run(serve(int(sys.argv[1])))
 
 
 async def tunnelled(exits: AsyncExitStack, host: ContainerHost, number: int) -> Port:
-    """Opens a port on the harness's loopback, which its event loop serves."""
+    """Forward a new port on the harness's loopback to a port in the container."""
     source = inspect.getsource(relay_link) + _FAR_END
     execution = await host.execute(["python3", "-ISc", source, str(number)], {})
     stdio = await Stdio.over(execution.stream)

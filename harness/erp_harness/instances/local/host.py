@@ -15,6 +15,8 @@ from erp_harness.instances.local.scratch import scratch
 
 
 class LocalHost:
+    """A `Host` that is a private folder on this machine."""
+
     def __init__(
         self,
         exits: AsyncExitStack,
@@ -87,7 +89,7 @@ class LocalHost:
     async def start(self, command: Sequence[str], env: Mapping[str, str], signal: str) -> Process:
         # Not a pipe of asyncio's, which would wait for it to close before it reports the exit.
         far, near = os.pipe()
-        tether, output = os.fdopen(near, "wb", buffering=0), Tail()
+        stdin, output = os.fdopen(near, "wb", buffering=0), Tail()
         try:
             child = await self._spawn(
                 tied_to_stdin(command, signal), env, stdin=far, stdout=asyncio.subprocess.PIPE
@@ -97,9 +99,9 @@ class LocalHost:
 
         async def follow() -> int:
             assert child.stdout
-            with tether:
+            with stdin:
                 while chunk := await child.stdout.read(8192):
                     output.add(chunk)
                 return await child.wait()
 
-        return Process(output, asyncio.ensure_future(follow()), tether.close)
+        return Process(output, asyncio.ensure_future(follow()), stdin.close)

@@ -18,13 +18,15 @@ _USUAL_FOLDERS = ("usr/lib/postgresql/*/bin", "usr/pgsql-*/bin")
 
 @dataclass(frozen=True)
 class Postgres:
+    """An installation of Postgres on this machine."""
+
     major: int
     programs: Path
     version: str
 
 
 def find_postgres() -> Postgres:
-    """The one on the path, or else the newest in the folders that distributions use."""
+    """Find Postgres on the path, or else the newest in the folders that distributions use."""
     on_path = shutil.which("postgres")
     if on_path and (found := _examine(Path(on_path).resolve().parent)):
         return found
@@ -39,7 +41,7 @@ def find_postgres() -> Postgres:
 
 
 def unprivileged_account() -> pwd.struct_passwd | None:
-    """Whom to run Postgres as, since it refuses root. None if the harness is not root."""
+    """The account to run Postgres as if the harness is root, which Postgres refuses."""
     if os.geteuid():
         return None
     for name in ("postgres", "nobody"):
@@ -51,6 +53,7 @@ def unprivileged_account() -> pwd.struct_passwd | None:
 
 
 def _examine(folder: Path) -> Postgres | None:
+    """The Postgres in a folder, or `None` if it is incomplete or too old."""
     if not all(os.access(folder / name, os.X_OK) for name in _NEEDED):
         return None
     said = subprocess.run([folder / "postgres", "--version"], capture_output=True, text=True).stdout

@@ -15,13 +15,14 @@ _ROOM_BYTES = 2 << 30
 
 
 def new_scratch() -> Path:
-    """A folder that the next run or `clean` removes if this process cannot."""
+    """Make a private temporary folder. The next run or `clean` removes it if it is left."""
     roomy = os.access(_MEMORY, os.W_OK) and shutil.disk_usage(_MEMORY).free > _ROOM_BYTES
     return Path(tempfile.mkdtemp(prefix=f"{_PREFIX}{owner()}.", dir=_MEMORY if roomy else None))
 
 
 @contextmanager
 def scratch() -> Iterator[Path]:
+    """Make a private temporary folder, and remove it afterwards."""
     folder = new_scratch()
     try:
         yield folder
@@ -30,7 +31,7 @@ def scratch() -> Iterator[Path]:
 
 
 def remove_abandoned_scratch() -> list[str]:
-    """Removes the folders of ended processes, and says which."""
+    """Remove the temporary folders of ended processes. Return what was removed."""
     removed = []
     for parent in (_MEMORY, Path(tempfile.gettempdir())):
         for folder in parent.glob(f"{_PREFIX}*.*"):

@@ -15,12 +15,11 @@ from erp_harness.instances.undo.log import UndoLog
 class ClonedServer(Protocol):
     """An ERP's process, Postgres and files. It serves one clone of a template at a time."""
 
-    @property
-    def database(self) -> str:
-        """The clone that the ERP serves now."""
+    database: str
+    """The clone that the ERP serves now."""
 
     def dsn(self, database: str) -> str:
-        """A superuser's connection. The ERP itself connects as a plain role."""
+        """A superuser's DSN for a database. The ERP itself connects as a plain role."""
 
     async def clone(self) -> None:
         """Serve a new clone of the template, filestore included, and drop the last one."""
@@ -38,6 +37,8 @@ class ClonedServer(Protocol):
 
 @dataclass(frozen=True)
 class DatabaseRules:
+    """The tables of an ERP that resets and bundles must treat in a special way."""
+
     erp: str
     """What messages call the ERP."""
 

@@ -24,12 +24,15 @@ def business_hours(today: date, timezone: str) -> tuple[datetime, datetime]:
 
 @dataclass(frozen=True)
 class Clock:
+    """The real time plus an offset, so that it shows the business date."""
+
     offset_seconds: int
     """Added to the real time, in Python and in SQL alike."""
     closes: datetime | None = None
 
     @classmethod
     def showing(cls, moment: datetime, closes: datetime | None = None) -> Self:
+        """A clock that shows `moment` now, and whose business day ends at `closes`."""
         return cls(int((moment - datetime.now(UTC)).total_seconds()) + 1, closes)
 
     @classmethod
@@ -38,7 +41,7 @@ class Clock:
 
     @classmethod
     def for_populating(cls, today: date, timezone: str) -> Self:
-        """Earlier than any trial, so that the fixture's records are never in its future."""
+        """A clock for creating a fixture's records, set earlier than that of any trial."""
         opens, closes = business_hours(today, timezone)
         return cls.showing(opens - _HOUR, closes)
 
@@ -51,7 +54,7 @@ class Clock:
 
     @property
     def expired(self) -> bool:
-        """An hour is left for the trial in progress."""
+        """Whether less than an hour of the business day is left, kept for the trial in progress."""
         return self.closes is not None and self.now() > self.closes - _HOUR
 
 

@@ -10,9 +10,9 @@ import asyncpg
 
 from erp_harness.instances.host import Host, Port, Process
 from erp_harness.instances.postgres.clock import Clock
-from erp_harness.instances.postgres.readiness import wait_until_ready
 
 _SUPERUSER = "postgres"
+_NOT_YET = (OSError, asyncpg.CannotConnectNowError, asyncpg.ConnectionDoesNotExistError)
 
 _SETTINGS = {
     "fsync": "off",
@@ -54,6 +54,8 @@ _RESTORE = (
 
 
 class Cluster:
+    """One Postgres server on a host, with a superuser and the plain role of the ERP."""
+
     def __init__(self, host: Host, port: Port, clock: Clock, owner: str) -> None:
         """`owner` is the plain role that the ERP connects as."""
         self.host, self.port, self._clock, self._owner = host, port, clock, owner
@@ -64,14 +66,13 @@ class Cluster:
         login = f"{role}:{self.passwords[role]}"
         return f"postgresql://{login}@{self.port.address}/{database}?sslmode=disable"
 
-    def client_env(self, role: str | None = None) -> dict[str, str]:
-        """For Postgres's own programs, run on `host`. By default as the owner."""
-        role = role or self._owner
+    def _client_env(self) -> dict[str, str]:
+        """The variables with which Postgres's own programs connect as the owner."""
         return {
             "PGHOST": "127.0.0.1",
             "PGPORT": str(self.port.number),
-            "PGUSER": role,
-            "PGPASSWORD": self.passwords[role],
+            "PGUSER": self._owner,
+            "PGPASSWORD": self.passwords[self._owner],
         }
 
     @asynccontextmanager
@@ -90,7 +91,7 @@ class Cluster:
                 await connection.execute(statement)
 
     async def start(self, snapshot: Path | None = None) -> None:
-        """Starts empty, or from a data directory that `snapshot` saved."""
+        """Start Postgres empty, or from a data directory that `snapshot` saved."""
         await self.host.shell("tar -xf -" if snapshot else _INITDB, stdin=snapshot)
         roles = [] if snapshot else [f"CREATE ROLE {self._owner} LOGIN"]
         roles += [f"ALTER ROLE {role} PASSWORD '{word}'" for role, word in self.passwords.items()]
@@ -109,19 +110,14 @@ class Cluster:
         }
         flags = [f"--{name}={value}" for name, value in settings.items()]
         self.process = await self.host.start(["postgres", "-D", "data", *flags], {}, "QUIT")
-        await wait_until_ready(
-            "Postgres",
-            self.process,
-            lambda: self.execute("SELECT 1"),
-            (OSError, asyncpg.CannotConnectNowError, asyncpg.ConnectionDoesNotExistError),
-        )
+        await self.process.wait_until_ready("Postgres", lambda: self.execute("SELECT 1"), *_NOT_YET)
 
     async def stop(self) -> None:
         if self.process:
             await self.process.stop()
 
     async def snapshot(self, file: Path) -> None:
-        """Saves the data directory, which loads many times faster than a dump."""
+        """Save the data directory to a file, which loads many times faster than a dump."""
         assert self.process
         await self.host.shell("pg_ctl stop --pgdata=data --mode=fast --timeout=600")
         await asyncio.wait([self.process.status])
@@ -132,21 +128,23 @@ class Cluster:
         await self.execute(f"CREATE DATABASE {database} OWNER {self._owner} TEMPLATE template0")
 
     async def dump(self, database: str, file: Path) -> None:
-        await self.host.shell(_DUMP, database, env=self.client_env(), stdout=file)
+        await self.host.shell(_DUMP, database, env=self._client_env(), stdout=file)
 
     async def restore(self, database: str, file: Path) -> None:
-        """Runs the dump as the ERP's role, which thereby owns everything in it."""
+        """Create a database from a dump. The ERP's role runs the dump, and so owns everything."""
         await self.create(database)
-        await self.host.shell(_RESTORE, database, env=self.client_env(), stdin=file)
+        await self.host.shell(_RESTORE, database, env=self._client_env(), stdin=file)
         await self.execute("VACUUM (FREEZE, ANALYZE)", database=database)
 
     async def hide_from_owner(self, database: str) -> None:
+        """Let only the superuser connect to a database."""
         await self.execute(
             f"ALTER DATABASE {database} OWNER TO {_SUPERUSER}",
             f"REVOKE ALL ON DATABASE {database} FROM PUBLIC",
         )
 
     async def copy(self, source: str, database: str, replacing: str | None) -> None:
+        """Create `database` as a copy of `source`, after dropping `replacing`."""
         async with self.connect() as connection:
             if replacing:
                 await connection.execute(f"DROP DATABASE IF EXISTS {replacing} WITH (FORCE)")

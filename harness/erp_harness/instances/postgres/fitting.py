@@ -1,4 +1,4 @@
-"""Fits a bundle to a template other than the very one that it was made on, or says why not."""
+"""Adapts a bundle to another template than the one it was made on, or raises `BundleMisfit`."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -18,7 +18,10 @@ _Columns = Mapping[str, Sequence[str]]
 async def convert_columns(
     segments: Sequence[Segment], theirs: _Columns, log: UndoLog
 ) -> list[Segment]:
-    """A column that the bundle lacks keeps the template's value, and is empty in a new row."""
+    """Rewrite the segments' rows from the bundle's columns, `theirs`, to this database's.
+
+    A column that the bundle lacks keeps the template's value, and is empty in a new row.
+    """
     for relation in set[str]().union(*(segment.relations for segment in segments)):
         if relation not in log.layouts:
             raise BundleMisfit(f"The table {relation.removeprefix('public.')} is gone.")
@@ -58,7 +61,7 @@ async def convert_columns(
 
 
 def with_later_sequences(segment: Segment, log: UndoLog) -> Segment:
-    """No sequence goes back to numbers that the template has used."""
+    """Change a segment so that it sets no sequence back to numbers the template has used."""
     sequences = dict(segment.contents.redo.sequences)
     for name, theirs in sequences.items():
         if theirs and (ours := log.origin.sequences.get(name)) and ours.value > theirs.value:
@@ -70,7 +73,7 @@ def with_later_sequences(segment: Segment, log: UndoLog) -> Segment:
 async def require_same_records(
     segments: Sequence[Segment], theirs: Mapping[Row, str], log: UndoLog, label: Label
 ) -> None:
-    """Each record that the bundle refers to must be there, under the name that it had."""
+    """Raise `BundleMisfit` unless each record referred to exists under the same name."""
     references = References(label)
     parts = [await references.rows(segment, log) for segment in segments]
     ours = await references.labels(parts, log)
@@ -85,7 +88,7 @@ async def require_same_records(
 
 
 async def aligning_segment(segments: Sequence[Segment], log: UndoLog, label: Label) -> Segment:
-    """Gives the rows that a bundle replaces the time stamps and texts that they had for it.
+    """Return the writes that make the template's rows equal those that a bundle replaces.
 
     Even two builds of one template differ in time stamps and tokens.
     """
@@ -112,7 +115,7 @@ async def aligning_segment(segments: Sequence[Segment], log: UndoLog, label: Lab
 def _require_alike(
     name: str, layout: Layout, ours: str, writes: Sequence[RedoWrite], label: Label
 ) -> None:
-    """It must have the same name and numbers, and the same values where the bundle changes it."""
+    """Raise `BundleMisfit` if a row differs in its name, a number, or a column that is written."""
     first = writes[0][1] or ""
     if (was := label(layout, first)) != (now := label(layout, ours)):
         raise BundleMisfit(f'It changes {name}, which was "{was}" and is "{now}".')

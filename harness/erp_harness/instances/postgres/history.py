@@ -21,7 +21,7 @@ MOST_UNDONE = 5000
 
 @dataclass(frozen=True)
 class PackedSegment:
-    """A segment as a bundle holds it."""
+    """A segment as a bundle stores it, with the relations and rows that it touches."""
 
     packed: bytes
     relations: set[str]
@@ -30,15 +30,15 @@ class PackedSegment:
 
 @dataclass(eq=False)
 class LogCheckpoint:
-    """A checkpoint."""
+    """A checkpoint in the undo log, and how to reach it again from the previous one."""
 
     state: LogState
     records: Mapping[str, Record] = field(default_factory=dict)
     segment: Segment | None = None
-    """Leads here from the point before. `None` if the schema or the models changed on the way."""
+    """Leads here from the previous checkpoint. `None` if the schema or the models changed."""
     seed: str | None = None
     replay: Callable[[], Awaitable[object]] | None = None
-    """Leads here through the ERP, for want of a segment."""
+    """Makes the calls again that led here. It is used only if there is no segment."""
     bundled: PackedSegment | None = None
 
 
@@ -68,7 +68,7 @@ class History:
         self._clearing = ""
 
     async def open(self) -> bool:
-        """Returns whether the log is new."""
+        """Connect to the undo log, and install it if there is none. Return whether it is new."""
         fresh = await self._connect()
         self.checkpoints = [LogCheckpoint(self.log.origin)]
         return fresh
@@ -78,13 +78,14 @@ class History:
             self.log.close()
 
     def find(self, checkpoint: Checkpoint) -> LogCheckpoint:
-        for point in self.checkpoints:
-            if point is checkpoint:
-                return point
+        """Return a checkpoint as this history's own. Raises if it is foreign or was undone."""
+        for own in self.checkpoints:
+            if own is checkpoint:
+                return own
         raise HarnessError("The checkpoint is another instance's, or has been undone.")
 
     async def checkpoint(self, records: Mapping[str, Record] | None = None) -> LogCheckpoint:
-        """The present state as a point. With `records` it is a new one, even if nothing changed."""
+        """Return a checkpoint of the present state. With `records` it is always a new one."""
         last = self.checkpoints[-1]
         state = await self.log.state(last.state)
         if records is None and state == last.state:
@@ -98,6 +99,7 @@ class History:
     async def segment(
         self, since: LogState, until: LogState, records: Mapping[str, Record]
     ) -> Segment | None:
+        """The rows and files written between two states. `None` if the schema or models changed."""
         redo = await self.log.export(since, until)
         relations = {relation for relation, _, _ in redo.writes} if redo else set()
         if redo is None or self.rules.models in relations:
@@ -109,25 +111,26 @@ class History:
         return Segment(SegmentContents(redo=redo, records=dict(records)), files)
 
     async def advance(self, segment: Segment) -> LogCheckpoint:
-        """From the last point, where the database must be, along a segment to a new one."""
+        """Apply a segment at the last checkpoint, where the database must be, and add a new one."""
         state, _ = await self.redo(segment)
         self.checkpoints.append(LogCheckpoint(state, segment.contents.records, segment))
         return self.checkpoints[-1]
 
     async def redo(self, segment: Segment) -> tuple[LogState, list[int]]:
-        """Like `advance`, but it makes no point. It also gives the position of each write."""
+        """Apply a segment, but add no checkpoint. Return what `UndoLog.redo` returns."""
         reached = await self.log.redo(segment.contents.redo, self.checkpoints[-1].state)
         if segment.files:
             await self._server.write_files(segment.files)
         await self._clear_caches()
         return reached
 
-    async def reset_to(self, point: LogCheckpoint) -> Reset:
-        del self.checkpoints[self.checkpoints.index(point) + 1 :]
-        summary = await self.log.summary(point.state.position)
+    async def reset_to(self, checkpoint: LogCheckpoint) -> Reset:
+        """Return to a checkpoint by the undo log if possible, or else by a new clone."""
+        del self.checkpoints[self.checkpoints.index(checkpoint) + 1 :]
+        summary = await self.log.summary(checkpoint.state.position)
         reason = self._why_not_undo(summary)
         if reason is None:
-            await self._undo(point, summary)
+            await self._undo(checkpoint, summary)
             return Reset(method="undo")
         self._watchdog.extend_deadline(SLOW)
         residue = await self._clone(restart=self.rules.modules in summary.relations)
@@ -138,30 +141,31 @@ class History:
             return f"the schema changed ({summary.schema_ddl})"
         if self.rules.models in summary.relations:
             return f"{self.rules.erp}'s models changed"
-        redone = sum(len(p.segment.writes) for p in self.checkpoints if p.segment)
-        can_redo = all(point.segment or point.replay for point in self.checkpoints[1:])
+        redone = sum(len(each.segment.writes) for each in self.checkpoints if each.segment)
+        can_redo = all(each.segment or each.replay for each in self.checkpoints[1:])
         if summary.rows > MOST_UNDONE + redone and can_redo:
             return f"{summary.rows:,} rows were written"
         return None
 
-    async def _undo(self, point: LogCheckpoint, summary: LogSummary) -> None:
+    async def _undo(self, checkpoint: LogCheckpoint, summary: LogSummary) -> None:
         dropped: Sequence[str] = []
         if self.rules.files[0] in summary.relations:
-            dropped = list(-await self._file_references(point.state.position))
-        await self.log.undo(point.state, summary)
+            dropped = list(-await self._file_references(checkpoint.state.position))
+        await self.log.undo(checkpoint.state, summary)
         await self._restore_files(dropped)
         # A call that was rolled back logs nothing, yet the ERP may have cached what it wrote.
         if summary.rows or self.called:
             await self._clear_caches()
 
     async def _file_references(self, after: int, until: int = END) -> Counter[str]:
+        """For each stored file, how many references to it these logged rows added."""
         relation, column = self.rules.files
         writes = await self.log.writes(after, until, relation=relation)
         return await asyncio.to_thread(file_references, writes, column)
 
     async def _restore_files(self, names: Sequence[str]) -> None:
-        """The ERP may have collected the files that no attachment referred to for a while."""
-        ours = ChainMap(*(dict(point.segment.files) for point in self.checkpoints if point.segment))
+        """Put stored files back, which the ERP may have deleted while nothing referred to them."""
+        ours = ChainMap(*(dict(each.segment.files) for each in self.checkpoints if each.segment))
         if seeded := {name: ours[name] for name in names if name in ours}:
             await self._server.write_files(seeded)
         if others := [name for name in names if name not in ours]:
@@ -172,7 +176,10 @@ class History:
         self.called = False
 
     async def _clone(self, *, restart: bool) -> list[str]:
-        """`restart` is for a module's code, which stays in the process once it is imported."""
+        """Move to a new clone, and redo the checkpoints. Return notes on what could not be redone.
+
+        `restart` is for a module's code, which stays in the process once it is imported.
+        """
         self.log.close()
         await self._server.clone()
         if restart:
@@ -181,15 +188,15 @@ class History:
         later = self.checkpoints[1:]
         del self.checkpoints[1:]
         self.checkpoints[0].state = self.log.origin
-        for point in later:
-            if point.segment:
-                point.state, _ = await self.redo(point.segment)
-            elif point.replay:
-                await point.replay()
-                point.state = await self.log.state(self.checkpoints[-1].state)
+        for checkpoint in later:
+            if checkpoint.segment:
+                checkpoint.state, _ = await self.redo(checkpoint.segment)
+            elif checkpoint.replay:
+                await checkpoint.replay()
+                checkpoint.state = await self.log.state(self.checkpoints[-1].state)
             else:
                 return ["A set-up that changed the schema was undone too, and has to run again."]
-            self.checkpoints.append(point)
+            self.checkpoints.append(checkpoint)
         return []
 
     async def _connect(self) -> bool:

@@ -28,6 +28,7 @@ class SecretTables:
     """A table in which the column `key` names what the column `value` holds."""
 
     def columns(self, table: str, columns: Iterable[str]) -> tuple[str, ...]:
+        """Those of a table's columns that may hold secrets."""
         return self.keys.get(table) or _secret_by_name(tuple(columns))
 
 
@@ -49,7 +50,7 @@ def _holds_secret(value: Json) -> bool:
 
 
 def masked(change: Change, tables: SecretTables) -> Change:
-    """It still shows whether a secret changed."""
+    """Return a change with its secrets masked. It still shows whether a secret changed."""
     before, after = change.before or {}, change.after or {}
     columns = {c for row in (before, after) if row for c in _secrets(tables, change.table, row)}
     nested = {c for row in (before, after) for c, value in row.items() if _holds_secret(value)}
@@ -78,19 +79,20 @@ def masked(change: Change, tables: SecretTables) -> Change:
 
 
 class Scrubber:
-    """Puts stand-ins for the secrets in a series of logged rows.
+    """Replaces the secrets in a series of logged rows with placeholders.
 
-    A secret that the rows brought in stays a stand-in for good. One that was in the database before
-    them is `inherited`: to match the row on another instance, it must be looked up there.
+    A secret that the rows brought in stays a placeholder. One that was in the database before them
+    is `inherited`: to match the row on another instance, it must be looked up there.
     """
 
     def __init__(self, tables: SecretTables, series: int) -> None:
         self._tables = tables
         self.inherited: dict[str, Place] = {}
         self._series = series
-        self._stand_ins: dict[str, str] = {}
+        self._placeholders: dict[str, str] = {}
 
     def scrub(self, relation: str, layout: Layout, image: str | None, *, old: bool) -> str | None:
+        """Return a row's image with placeholders for its secrets. `old` marks an old image."""
         if image is None or not (
             layout.table == self._tables.parameters
             or self._tables.columns(layout.table, layout.columns)
@@ -99,18 +101,18 @@ class Scrubber:
         row = layout.values(image)
         replacements = {}
         for column in _secrets(self._tables, layout.table, row):
-            if row[column] not in self._stand_ins:
+            if row[column] not in self._placeholders:
                 # Eight characters, which is all that the index of an API key may have.
-                stand_in = f"~{self._series:02}{len(self._stand_ins):05}"
-                self._stand_ins[row[column]] = stand_in
+                placeholder = f"~{self._series:02}{len(self._placeholders):05}"
+                self._placeholders[row[column]] = placeholder
                 if old:
-                    self.inherited[stand_in] = (relation, layout.identity(image), column)
-            replacements[row[column]] = self._stand_ins[row[column]]
+                    self.inherited[placeholder] = (relation, layout.identity(image), column)
+            replacements[row[column]] = self._placeholders[row[column]]
         return substitute(image, replacements)
 
 
 def substitute(image: str, replacements: Mapping[str, str]) -> str:
-    """Replace whole fields."""
+    """Replace those fields of a row's image that equal a key of `replacements`."""
     if not replacements:
         return image
     fields: Iterable[str | None] = images.split(image)

@@ -39,6 +39,8 @@ _CLOCK_WORDS = re.compile(
 
 
 class PostgresReader:
+    """The `Reader` for checks. It sends calls to the ERP, and read-only SQL to Postgres."""
+
     def __init__(
         self,
         facts: Facts,
@@ -89,6 +91,7 @@ class PostgresReader:
             pool.terminate()
 
     async def _connections(self) -> "asyncpg.Pool[asyncpg.Record]":
+        """The pool of connections. It is opened again when the DSN has changed."""
         async with self._opening:
             if self._pool is None or self._connected_to != self._dsn():
                 self.disconnect()

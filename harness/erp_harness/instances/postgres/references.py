@@ -32,7 +32,7 @@ class TouchedRows:
 
 
 class References:
-    """Of one template. It remembers what it has looked up, so a steady trial costs no query."""
+    """Finds the rows of one template that segments refer to, and caches their labels."""
 
     def __init__(self, label: Label) -> None:
         self._label = label
@@ -48,10 +48,11 @@ class References:
         return self._keys
 
     async def rows(self, segment: Segment, log: UndoLog) -> TouchedRows:
+        """The rows that a segment writes, and those that its foreign keys refer to."""
         return await asyncio.to_thread(_rows, segment, log.layouts, await self.foreign_keys(log))
 
     async def labels(self, parts: Collection[TouchedRows], log: UndoLog) -> dict[Row, str]:
-        """Of the rows that are referred to and not written. One that is not there is left out."""
+        """The label of each row that is referred to and not written. Missing rows are left out."""
         wanted = only_referred(parts)
         unknown: dict[str, list[int]] = defaultdict(list)
         for relation, id_ in wanted - self._labels.keys():
@@ -70,10 +71,12 @@ def only_referred(parts: Collection[TouchedRows]) -> set[Row]:
 
 
 def has_id(layout: Layout) -> bool:
+    """Whether a table's primary key is an integer column `id`."""
     return list(layout.key) == ["id"] and layout.types[layout.columns.index("id")][:3] == "int"
 
 
 async def images_where(log: UndoLog, relation: str, column: str, ids: Iterable[int]) -> list[str]:
+    """The images of a relation's rows whose `column` holds one of these ids."""
     rows = await log.connection.fetch(
         f"SELECT (t.*)::text FROM ONLY {relation} t WHERE t.{quoted(column)} = ANY($1::bigint[])",
         list(ids),

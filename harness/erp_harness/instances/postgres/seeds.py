@@ -17,7 +17,7 @@ log = structlog.get_logger()
 
 
 def origin_key(template: str, today: date, origin: LogState, code: str) -> str:
-    """Equal for two instances only if a set-up would give its records the same numbers on both.
+    """A key for an instance's start, equal for two only if a set-up gives the same ids on both.
 
     `code` is a digest of the code that plays it: after an upgrade, steps may mean other calls.
     """
@@ -25,12 +25,13 @@ def origin_key(template: str, today: date, origin: LogState, code: str) -> str:
 
 
 def seed_key(origin: str, steps: Sequence[Step]) -> str:
+    """The cache key of a set-up's steps, played from the state that `origin_key` names."""
     # Unsorted, since the order of a mapping's keys decides the order in which records are made.
     return cache_key(origin, repr(list(steps)))
 
 
 class SeedCache:
-    """A folder that several processes may share."""
+    """A folder with the rows that each set-up wrote. Several processes may share it."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -51,7 +52,7 @@ class SeedCache:
         self._path(key).unlink(missing_ok=True)
 
     def lock(self, key: str) -> AbstractAsyncContextManager[None]:
-        """Two seedings by the ERP differ in their time stamps and tokens, so only one is made."""
+        """Lock a key while its set-up is played, since two plays differ in their time stamps."""
         return locked(self._path(key))
 
     def _path(self, key: str) -> Path:

@@ -1,4 +1,4 @@
-"""The way from one state of an instance to the next, as rows and files, and its stored form."""
+"""Segments: the rows and files that lead from one state of an instance to the next."""
 
 import io
 import re
@@ -17,7 +17,7 @@ from erp_harness.instances.undo.images import raw_fields
 from erp_harness.instances.undo.states import Redo, RedoWrite, RowWrite
 
 MOST_BYTES = 2 * 2**30
-"""That an archive may unpack to."""
+"""The most that an archive may unpack to."""
 
 _FILE_NAME = re.compile(r"[0-9a-f]{2,3}/[0-9a-f]{40}")
 _LARGE = 2**14
@@ -25,7 +25,7 @@ _LARGE = 2**14
 
 
 class SegmentContents(BaseModel):
-    """`segment.json`."""
+    """All of a segment but its files. It is stored as `segment.json`."""
 
     format: Literal[1, 2] = 2
     redo: Redo
@@ -33,16 +33,18 @@ class SegmentContents(BaseModel):
     calls: list[int | None] = []
     """For each write of a trial, the call that made it."""
     inherited: dict[str, Place] = {}
-    """Where to find the secrets that stand-ins hold the place of."""
+    """Where to find the secrets that placeholders replace."""
     cells: list[tuple[int, int, int, str]] = []
     """Only in the archive: a write, its old (1) or new (2) image, a field, and its file."""
 
 
 @dataclass(frozen=True)
 class Segment:
+    """The writes and the new files that lead from one state of an instance to the next."""
+
     contents: SegmentContents
     files: Mapping[str, bytes] = field(default_factory=dict)
-    """Of the filestore, which the database only names."""
+    """New files of the filestore, which the database only names."""
 
     @property
     def writes(self) -> list[RedoWrite]:
@@ -60,13 +62,14 @@ class Segment:
         return Segment(self.contents.model_copy(update={"redo": redo}), self.files)
 
     def pack(self) -> bytes:
+        """Return the segment as a zip archive."""
         contents, cells = _without_large_cells(self)
         members = {f"files/{name}": data for name, data in self.files.items()}
         return zipped({"segment.json": contents.model_dump_json().encode(), **cells, **members})
 
     @classmethod
     def unpack(cls, archive: bytes) -> Self:
-        """Raises `ValueError` for anything that `pack` did not make."""
+        """Read a segment from a zip archive. Raises `ValueError` unless `pack` made it."""
         members = unzipped(archive)
         contents = SegmentContents.model_validate_json(members.pop("segment.json", b""))
         try:
@@ -80,6 +83,7 @@ class Segment:
 
 
 def _without_large_cells(segment: Segment) -> tuple[SegmentContents, dict[str, bytes]]:
+    """Move a segment's large values into files, each value once. Return both parts."""
     names: dict[str, str] = {}
     places = []
 
@@ -103,7 +107,7 @@ def _without_large_cells(segment: Segment) -> tuple[SegmentContents, dict[str, b
 
 
 def _restore_large_cells(contents: SegmentContents, members: dict[str, bytes]) -> None:
-    """It takes their files out of `members`."""
+    """Put the large values back into the rows, and remove their files from `members`."""
     if sum(len(members[name]) for *_, name in contents.cells) > MOST_BYTES:
         raise ValueError(f"it unpacks to more than {MOST_BYTES >> 30} GiB")
     cells = {name: members.pop(name).decode() for name in {name for *_, name in contents.cells}}

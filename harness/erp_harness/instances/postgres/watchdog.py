@@ -22,10 +22,11 @@ SLOW = 10
 
 
 class Watchdog:
-    """An operation goes on when its caller is cancelled, and the next one waits for it.
+    """Runs an instance's operations one at a time, and gives the instance up at a deadline.
 
-    That is the only barrier there is: a request that the ERP is still working on can commit later,
-    and between its retries it looks idle to Postgres.
+    An operation goes on when its caller is cancelled, and the next one waits for it. That is the
+    only barrier there is: a request that the ERP is still working on can commit later, and between
+    its retries it looks idle to Postgres.
     """
 
     def __init__(self, erp: str, deadline: float, disconnect: Callable[[], None]) -> None:
@@ -34,19 +35,20 @@ class Watchdog:
         self.lost: str | None = None
         """Why nothing more can be asked of the instance."""
         self._disconnect = disconnect
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
         self._tasks: set[asyncio.Task[Any]] = set()
         self._running: asyncio.Task[Any] | None = None
         self._timer: asyncio.TimerHandle | None = None
         self._doing = ""
 
     @property
-    def settled(self) -> bool:
+    def finished_cleanly(self) -> bool:
         """Whether every operation so far has come to a proper end."""
         return not self.lost and not self._tasks
 
     async def run(self, doing: str, operation: Callable[[], Awaitable[_T]]) -> _T:
-        task = asyncio.create_task(self._in_turn(doing, operation))
+        """Run an operation after all earlier ones. `doing` names it in error messages."""
+        task = asyncio.create_task(self._run_alone(doing, operation))
         self._tasks.add(task)
         # Whoever asked may be gone. `lost` keeps what the next caller needs to know.
         task.add_done_callback(lambda done: done.cancelled() or done.exception())
@@ -63,15 +65,16 @@ class Watchdog:
         )
 
     def give_up(self, why: str) -> None:
+        """Declare the instance lost, disconnect from it, and cancel the running operation."""
         self.lost = self.lost or why
         # First, or a cancelled transaction would wait for a hung Postgres to roll it back.
         self._disconnect()
         if self._running:
             self._running.cancel()
 
-    async def _in_turn(self, doing: str, operation: Callable[[], Awaitable[_T]]) -> _T:
+    async def _run_alone(self, doing: str, operation: Callable[[], Awaitable[_T]]) -> _T:
         try:
-            async with self._turn:
+            async with self._lock:
                 if self.lost:
                     raise InstanceLost(self.lost)
                 self._doing, self._running = doing, asyncio.current_task()

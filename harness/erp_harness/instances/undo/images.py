@@ -42,7 +42,7 @@ def _quote(field: str | None) -> str:
 
 
 def raw_fields(image: str) -> list[str]:
-    """As they are written, with their quotes. Joined by commas, they give the image again."""
+    """Split an image into its fields, with their quotes. Joined by commas, they give it again."""
     if len(image) < _LONG:
         return _FIELD.findall(image)
     # The pattern stops all other threads while it reads a large value. `find` is far faster.
@@ -58,10 +58,12 @@ def raw_fields(image: str) -> list[str]:
 
 
 def split(image: str) -> list[str | None]:
+    """Split a row's image into its values as text, with `None` for NULL."""
     return [_unquote(field) for field in raw_fields(image)]
 
 
 def join(fields: Sequence[str | None]) -> str:
+    """Make a row's image from its values as text."""
     return f"({','.join(map(_quote, fields))})"
 
 
@@ -89,6 +91,7 @@ class Layout:
         return [self.columns.index(column) for column in self.key]
 
     def values(self, image: str) -> dict[str, Json]:
+        """A row's values by column, decoded to numbers, booleans and JSON."""
         fields = zip(self.columns, self._decoders, raw_fields(image), strict=False)
         return {name: decode(_unquote(raw) or "") if raw else None for name, decode, raw in fields}
 
@@ -97,7 +100,7 @@ class Layout:
         return dict(zip(self.columns, split(image), strict=True)) if image else {}
 
     def identity(self, image: str) -> tuple[str, ...]:
-        """Equal for all images of one row. It reads no further than the key."""
+        """A row's primary key as text, or its whole image if the table has no key."""
         if not self.key:
             return (image,)
         head = list(islice(_FIELD.finditer(image), max(self._key_places) + 1))

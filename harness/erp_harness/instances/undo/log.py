@@ -39,11 +39,15 @@ _TABLES = "FROM erp_undo.relations WHERE relkind = 'r'"
 
 @cache
 def sql(name: str) -> str:
+    """The text of a .sql file beside this module."""
     return Path(__file__).with_name(f"{name}.sql").read_text(encoding="utf-8")
 
 
 class UndoLog:
-    """Use it from one task at a time. Failures of the connection are asyncpg's own exceptions."""
+    """A connection to a database's undo log, which reads, undoes and redoes the logged rows.
+
+    Use it from one task at a time. Failures of the connection are asyncpg's own exceptions.
+    """
 
     def __init__(self, connection: "asyncpg.Connection[asyncpg.Record]") -> None:
         self.connection = connection
@@ -98,20 +102,21 @@ class UndoLog:
 
     @property
     def layouts(self) -> Mapping[str, Layout]:
-        """By relation, at the origin."""
+        """Each relation's columns as they were when the log was installed."""
         return self._baseline.layouts
 
     async def execute_logged(self, statement: str, *arguments: object) -> None:
-        """Write as any other session would."""
+        """Run a statement so that its writes are logged, as any other session's are."""
         async with self.connection.transaction():
             await self.connection.execute("SET LOCAL session_replication_role = origin")
             await self.connection.execute(statement, *arguments)
 
     async def position(self) -> int:
+        """The position of the log's last row, or 0."""
         return await self.connection.fetchval("SELECT max(position) FROM erp_undo.log") or 0
 
     async def state(self, after: LogState) -> LogState:
-        """The present state. Any earlier mark saves reading each sequence."""
+        """The database's present state. It reads only the sequences that moved since `after`."""
         position = await self.position()
         summary = await self.summary(after.position)
         if not (summary.sequence_ddl or summary.schema_ddl):
@@ -126,6 +131,7 @@ class UndoLog:
         return LogSummary(*row)
 
     async def has_open_writes(self) -> bool:
+        """Whether another session has written something and not yet committed."""
         return bool(await self.connection.fetchval(sql("writers")))
 
     async def writes(
@@ -143,7 +149,7 @@ class UndoLog:
         return writes
 
     async def positions(self, since: LogState) -> list[int]:
-        """Those of `writes`, without the cost of fetching them."""
+        """The positions of the rows logged since a state, without the cost of fetching the rows."""
         rows = await self.connection.fetch(
             "SELECT position FROM erp_undo.log WHERE position > $1 AND kind = 'row' ORDER BY 1",
             since.position,
@@ -165,7 +171,10 @@ class UndoLog:
         return {layout.identity(image): image for (image,) in found}
 
     async def undo(self, to: LogState, summary: LogSummary | None = None) -> None:
-        """All or nothing. Raises `InstanceDirty` if the database does not agree with the log."""
+        """Undo all that was logged after a state, or nothing.
+
+        Raises `InstanceDirty` if the database does not agree with the log.
+        """
         summary = summary or await self.summary(to.position)
         if summary.schema_ddl:
             raise InstanceDirty(f"The undo log cannot undo {summary.schema_ddl}.")
@@ -180,7 +189,7 @@ class UndoLog:
         await self.connection.execute(sql("rewind"), *to.arrays)
 
     async def export(self, since: LogState, until: LogState) -> Redo | None:
-        """What leads from one mark to the other; `None` if the schema changed on the way there."""
+        """The writes that lead from one state to another, or `None` after a schema change."""
         if await self.connection.fetchval(
             "SELECT 1 FROM erp_undo.log WHERE kind = 'schema' AND position <= $1", until.position
         ):
@@ -197,9 +206,9 @@ class UndoLog:
         )
 
     async def redo(self, redo: Redo, since: LogState) -> tuple[LogState, list[int]]:
-        """Go on from `since`, where the database must be, and log it as if it had just happened.
+        """Apply and log exported writes. The database must be in the state `since`.
 
-        Returns the mark at the end, and the position of each write. Raises `InstanceDirty` if the
+        Returns the state at the end, and the position of each write. Raises `InstanceDirty` if the
         database does not hold the rows that the redo replaces.
         """
         if unknown := {relation for relation, _, _ in redo.writes} - self.layouts.keys():
@@ -221,6 +230,7 @@ class UndoLog:
         return sorted(name for name in {*was, *now} if was.get(name) != now.get(name))
 
     async def _apply_rows(self, since: int, direction: int) -> None:
+        """Apply the rows logged after a position: direction 1 redoes them, -1 undoes them."""
         try:
             await self.connection.execute("SELECT erp_undo.shift($1, $2)", since, direction)
         except (
@@ -241,7 +251,7 @@ class UndoLog:
     async def _set_sequences(
         self, now: Mapping[str, SequenceState], wanted: Mapping[str, SequenceState]
     ) -> bool:
-        """Make the sequences what is wanted. Returns whether that took more than moving them on."""
+        """Set the sequences as wanted. Return whether that took more than moving them forward."""
         statements = list(_sequence_ddl(now, wanted))
         if statements:
             await self.connection.execute(";".join(statements))
@@ -257,6 +267,7 @@ class UndoLog:
 def _sequence_ddl(
     now: Mapping[str, SequenceState], wanted: Mapping[str, SequenceState]
 ) -> Iterator[str]:
+    """Yield the statements that drop, create and alter sequences to match `wanted`."""
     for name in now.keys() - wanted.keys():
         yield f"DROP SEQUENCE {name}"
     for name, sequence in wanted.items():

@@ -27,9 +27,11 @@ _CREATED = "CREATE SEQUENCE "
 
 
 class SharedLogState(NamedTuple):
+    """A position in a shared log, and which transactions had committed at that time."""
+
     position: int
     snapshot: str
-    """Tells which transactions had committed, which positions cannot."""
+    """Postgres's snapshot. A position cannot tell which transactions had committed."""
 
 
 BEGINNING = SharedLogState(0, "1:1:")
@@ -47,17 +49,19 @@ class LogEntry(NamedTuple):
 
 
 class UndoBlocked(Exception):
-    """The undo was not made, and nothing has changed."""
+    """The error for an undo that would harm others' work or is impossible. Nothing has changed."""
 
 
 class SharedLog(UndoLog):
+    """An undo log that tells the harness's writes from other people's, and undoes only ours."""
+
     async def take(self) -> bool:
-        """Whether no other session has this log. It is this one's until the connection ends."""
+        """Lock the log until this connection ends. Return False if another session has it."""
         await self.connection.execute(_LOCK_TIMEOUT)
         return bool(await self.connection.fetchval("SELECT pg_try_advisory_lock(hashtext('undo'))"))
 
     async def install_shared(self, *, ignored: str, patience: float) -> None:
-        """Table by table. If it fails midway, `remove` takes out what there is."""
+        """Install the log, locking one table at a time. After a failure, call `remove`."""
         async with self.connection.transaction():
             await self._create_schema(ignored, "shared")
             await self._store_baseline(checksum={})
@@ -66,6 +70,7 @@ class SharedLog(UndoLog):
             await _retry_while_locked(watch, name, patience)
 
     async def remove(self, patience: float) -> None:
+        """Uninstall the log, locking one table at a time."""
         run = self.connection.execute
         await run("DROP EVENT TRIGGER IF EXISTS erp_undo_ddl")
         watched = await self.connection.fetch(
@@ -83,6 +88,7 @@ class SharedLog(UndoLog):
         return SharedLogState(*row)
 
     async def enter_call(self, about: str) -> int:
+        """Record that a call is about to be sent, and return its number."""
         number: int = await self.connection.fetchval(
             "INSERT INTO erp_undo.calls (about, start) "
             "SELECT $1, coalesce(max(position), 0) FROM erp_undo.log RETURNING id",
@@ -91,6 +97,7 @@ class SharedLog(UndoLog):
         return number
 
     async def unsettled(self) -> list[tuple[int, str]]:
+        """The number and description of each call whose rows have not been identified yet."""
         rows = await self.connection.fetch("SELECT id, about FROM erp_undo.calls WHERE NOT settled")
         return [(number, about) for number, about in rows]
 
@@ -108,7 +115,7 @@ class SharedLog(UndoLog):
         )
 
     async def during(self, call: int, seconds: float) -> list[LogEntry]:
-        """Of the transactions that began within `seconds` of the call, and have committed."""
+        """The entries of the committed transactions that began within `seconds` of a call."""
         return await self._entries(
             "l JOIN erp_undo.calls c ON c.id = $1 WHERE position > start "
             "AND l.began BETWEEN c.began AND c.began + make_interval(secs => $2)",
@@ -117,6 +124,7 @@ class SharedLog(UndoLog):
         )
 
     async def settle(self, call: int, transactions: Collection[str], doubt: str | None) -> None:
+        """Record which transactions a call made, and what is in doubt about that."""
         async with self.connection.transaction():
             await self.connection.execute(
                 "UPDATE erp_undo.log SET call = $1, kind = replace(kind, 'seen', 'row') "
@@ -129,13 +137,16 @@ class SharedLog(UndoLog):
             )
 
     async def doubts(self) -> list[str]:
+        """The notes on calls whose rows could not be identified for certain."""
         rows = await self.connection.fetch("SELECT doubt FROM erp_undo.calls WHERE doubt > ''")
         return [doubt for (doubt,) in rows]
 
     async def ours(self, position: int) -> list[LogEntry]:
+        """The entries that the harness's calls wrote after a position."""
         return await self._entries("WHERE call IS NOT NULL AND position > $1", position)
 
     async def theirs(self, since: SharedLogState) -> list[LogEntry]:
+        """The entries that others have committed since a state."""
         return await self._entries(
             "WHERE call IS NULL AND xid >= pg_snapshot_xmin($1::text::pg_snapshot) "
             "AND NOT pg_visible_in_snapshot(xid, $1::text::pg_snapshot)",
@@ -143,7 +154,7 @@ class SharedLog(UndoLog):
         )
 
     async def call_starts(self, position: int) -> list[int]:
-        """Of the calls that wrote after a position, the latest first."""
+        """The position just before each call that wrote after `position`, the latest first."""
         rows = await self.connection.fetch(
             "SELECT min(position) - 1 FROM erp_undo.log WHERE call IS NOT NULL AND position > $1 "
             "GROUP BY call ORDER BY 1 DESC",
@@ -152,7 +163,7 @@ class SharedLog(UndoLog):
         return [start for (start,) in rows]
 
     async def undo_ours(self, position: int, patience: float) -> None:
-        """All that calls wrote after a position, or nothing. Raises `UndoBlocked`."""
+        """Undo all that the harness's calls wrote after a position, or raise `UndoBlocked`."""
         statements = [e.old or "" for e in await self.ours(position) if e.kind != "row"]
         if lasting := [text for text in statements if not text.startswith(_CREATED)]:
             raise UndoBlocked(f"{lasting[0]} cannot be undone")
@@ -166,6 +177,7 @@ class SharedLog(UndoLog):
             ) from error
 
     async def drift(self) -> dict[str, tuple[object, object]]:
+        """Each table's checksum minus its logged rows. Only an unlogged write changes it."""
         async with self.connection.transaction(isolation="repeatable_read"):
             await self.connection.execute("SET LOCAL lock_timeout = 0")
             rows = await self.connection.fetch(sql("drift"))
@@ -197,6 +209,7 @@ class SharedLog(UndoLog):
 async def _retry_while_locked(
     attempt: Callable[[], Awaitable[object]], what: str, seconds: float
 ) -> None:
+    """Repeat an attempt for some seconds while another transaction holds a lock on `what`."""
     retrying = AsyncRetrying(
         retry=retry_if_exception_type(_LOCKED), wait=wait_fixed(0.2), stop=stop_after_delay(seconds)
     )

@@ -1,4 +1,4 @@
-"""Places in the log, and what lies between two of them."""
+"""States of a database with an undo log, and the writes that lie between two of them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -25,13 +25,14 @@ class SequenceState(NamedTuple):
 
 @dataclass(frozen=True)
 class LogState:
-    """A state of the database. Sequences are part of it, since they move without logging a row."""
+    """A position in the log, and every sequence's state. Sequences move without logging a row."""
 
     position: int
     sequences: Mapping[str, SequenceState]
 
     @cached_property
     def arrays(self) -> tuple[list[str], list[int], list[bool]]:
+        """The sequences' names, values and `called` flags, as parameters for SQL."""
         states = self.sequences.values()
         return list(self.sequences), [s.value for s in states], [s.called for s in states]
 
@@ -51,7 +52,7 @@ class RowWrite(NamedTuple):
 
 
 class LogSummary(NamedTuple):
-    """How much was logged after a mark."""
+    """How many rows were logged after a position, in which relations, and what DDL ran."""
 
     rows: int
     relations: list[str]
@@ -61,11 +62,11 @@ class LogSummary(NamedTuple):
 
 
 class Redo(BaseModel):
-    """Leads from one state to another, on any copy of the database that is in the first."""
+    """The writes and sequences that lead from one state to another, on any copy of the database."""
 
     writes: list[RedoWrite] = []
     sequences: dict[_SequenceName, SequenceState | None] = {}
-    """Those that differ at the end; null for one that was dropped."""
+    """The sequences that differ at the end; null for one that was dropped."""
 
 
 class Baseline(BaseModel):

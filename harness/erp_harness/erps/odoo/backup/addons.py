@@ -1,4 +1,4 @@
-"""The addons that a backup needs, and whether the Odoo at hand has them in the right versions."""
+"""Finds the addons given with --addons, and checks that this Odoo has all that a backup needs."""
 
 import hashlib
 import os
@@ -18,7 +18,7 @@ _SHOWN = 20
 
 
 def find_addons(paths: Sequence[Path]) -> dict[str, Path]:
-    """By name. The first of a name counts, as on Odoo's addons path."""
+    """Map each addon's name to its folder. The first of a name counts, as in Odoo."""
     addons: dict[str, Path] = {}
     for path in (given.expanduser().absolute() for given in paths):
         patterns = (_MANIFEST, f"*/{_MANIFEST}", f"*/*/{_MANIFEST}")
@@ -34,6 +34,7 @@ def find_addons(paths: Sequence[Path]) -> dict[str, Path]:
 
 
 def digest_addons(addons: Mapping[str, Path]) -> str:
+    """Hash the names and contents of the addons' files."""
     digest = hashlib.sha256()
     for name, file in _files(addons):
         try:
@@ -44,6 +45,7 @@ def digest_addons(addons: Mapping[str, Path]) -> str:
 
 
 def pack_addons(addons: Mapping[str, Path], target: Path) -> None:
+    """Write the addons to a tar archive, each as a folder at its top."""
     with tarfile.open(target, "w:gz", compresslevel=1, dereference=True) as tar:
         for name, file in _files(addons):
             tar.add(file, name)
@@ -58,7 +60,7 @@ def _files(addons: Mapping[str, Path]) -> Iterator[tuple[str, Path]]:
 
 
 def installed(modules: Iterable[Mapping[str, object]]) -> dict[str, str]:
-    """From rows of ir_module_module, the version of each module that needs code."""
+    """The version of each installed module that needs code, from rows of ir_module_module."""
     return {
         str(row["name"]): str(row["latest_version"] or "").removeprefix("\\N")
         for row in modules
@@ -68,11 +70,14 @@ def installed(modules: Iterable[Mapping[str, object]]) -> dict[str, str]:
 
 
 def require_matching(
-    needed: Mapping[str, str], at_hand: Mapping[str, str], theirs: Collection[str], name: object
+    needed: Mapping[str, str], available: Mapping[str, str], theirs: Collection[str], name: object
 ) -> None:
-    """Both give each module's version. `theirs` are those that came with --addons."""
-    _require_same_series(needed, at_hand, name)
-    if missing := sorted(needed.keys() - at_hand.keys() - _WITHOUT_CODE):
+    """Raise `BadInput` unless this Odoo has the modules that the backup `name` needs.
+
+    `needed` and `available` give each module's version. `theirs` came with --addons.
+    """
+    _require_same_series(needed, available, name)
+    if missing := sorted(needed.keys() - available.keys() - _WITHOUT_CODE):
         more = f" and {len(missing) - _SHOWN} more" if len(missing) > _SHOWN else ""
         edition = " It is of Odoo Enterprise." if "web_enterprise" in missing else ""
         raise BadInput(
@@ -81,9 +86,9 @@ def require_matching(
             "--odoo-image."
         )
     differing = {
-        module: f"{module} is {version} in the backup and {at_hand[module]} here"
+        module: f"{module} is {version} in the backup and {available[module]} here"
         for module, version in sorted(needed.items())
-        if version and version != at_hand.get(module, version)
+        if version and version != available.get(module, version)
     }
     if wrong := [text for module, text in differing.items() if module in theirs]:
         raise BadInput(
@@ -95,9 +100,9 @@ def require_matching(
 
 
 def _require_same_series(
-    needed: Mapping[str, str], at_hand: Mapping[str, str], name: object
+    needed: Mapping[str, str], available: Mapping[str, str], name: object
 ) -> None:
-    was, now = (".".join(side.get("base", "").split(".")[:2]) for side in (needed, at_hand))
+    was, now = (".".join(side.get("base", "").split(".")[:2]) for side in (needed, available))
     if was and was != now:
         raise BadInput(
             f"The backup {name} is of Odoo {was}, and this is Odoo {now}. The harness does not "

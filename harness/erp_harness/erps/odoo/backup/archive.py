@@ -1,10 +1,8 @@
-"""A backup as it lies on disk, in any of the forms that people keep one. It is only ever read."""
+"""Reads a backup, and never writes it: a zip, a folder, or a plain, gzipped or custom dump."""
 
 import gzip
 import hashlib
 import io
-import re
-import tarfile
 import zipfile
 import zlib
 from collections.abc import Collection, Iterator
@@ -14,9 +12,9 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Literal, Self
 
 from erp_harness.core.errors import BadInput
+from erp_harness.erps.odoo.server.files import STORED_NAME, pack_files
 
 DUMP = "dump.sql"
-_STORED_NAME = re.compile(r"\w+/\w+", re.ASCII)
 _ADVICE = "Give the zip that Odoo's database manager makes, or a pg_dump file of one database."
 # Dumps compress to between a fifth and a thirtieth.
 _MAX_RATIO = 200
@@ -26,12 +24,14 @@ _READING_FAILS = (EOFError, zlib.error, zipfile.BadZipFile, gzip.BadGzipFile)
 
 
 def cut_short(name: object, detail: object) -> BadInput:
+    """The error for a backup that is truncated or damaged."""
     return BadInput(
         f"The backup {name} is truncated or damaged ({detail}). Copy it again, or make a new one."
     )
 
 
 def wrong_kind(name: object, detail: str) -> BadInput:
+    """The error for a file that is not a backup of Odoo."""
     return BadInput(f"{name} is not a backup of an Odoo database: {detail}. {_ADVICE}")
 
 
@@ -41,6 +41,7 @@ def unpacked_limit(path: Path) -> int:
 
 
 def too_compressed(path: Path) -> BadInput:
+    """The error for a backup that unpacks to more than `unpacked_limit`."""
     return BadInput(
         f"{path} unpacks to over {_MAX_RATIO} times its size, which no usual backup does. If it "
         "is one, unpack it, and give the folder or the plain dump."
@@ -49,6 +50,8 @@ def too_compressed(path: Path) -> BadInput:
 
 @dataclass(frozen=True)
 class Backup:
+    """A backup's file, and the form that it has."""
+
     path: Path
     form: Literal["zip", "gzip", "plain", "custom"]
     """`custom` stands for whatever pg_restore reads from one file."""
@@ -57,6 +60,7 @@ class Backup:
 
     @classmethod
     def at(cls, path: Path) -> Self:
+        """Recognise the form of the backup at a path from its first bytes."""
         path = path / DUMP if path.is_dir() else path
         with _errors(path), path.open("rb") as file:
             head = file.read(512)
@@ -70,7 +74,7 @@ class Backup:
 
     @property
     def filestore(self) -> Path | None:
-        """A dump's files are in a folder `filestore` beside it, as in a zip that was unpacked."""
+        """The folder `filestore` beside a dump, if there is one. A zip has its files inside."""
         folder = self.path.with_name("filestore")
         return folder if self.form != "zip" and folder.is_dir() else None
 
@@ -79,7 +83,7 @@ class Backup:
             return hashlib.file_digest(file, "sha256").hexdigest()
 
     def stored_names(self) -> list[str]:
-        """Odoo names a file by its content."""
+        """The names of the attached files in the backup. Odoo names a file by its content."""
         if self.form == "zip":
             with _errors(self.path), zipfile.ZipFile(self.path) as archive:
                 start = f"{self.root}filestore/"
@@ -87,7 +91,7 @@ class Backup:
         else:
             files = self.filestore.glob("*/*") if self.filestore else ()
             names = [f"{file.parent.name}/{file.name}" for file in files if file.is_file()]
-        return sorted(filter(_STORED_NAME.fullmatch, names))
+        return sorted(filter(STORED_NAME.fullmatch, names))
 
     @contextmanager
     def lines(self) -> Iterator[Iterator[str]]:
@@ -109,6 +113,7 @@ class Backup:
             yield self._bounded(text)
 
     def _bounded(self, text: IO[str]) -> Iterator[str]:
+        """Yield the lines of a text. Raises `BadInput` if it or a line is too long."""
         room = unpacked_limit(self.path)
         while line := text.readline(min(room, _MAX_LINE) + 1):
             if (room := room - len(line)) < 0:
@@ -118,26 +123,23 @@ class Backup:
             yield line
 
     def copy_files(self, names: Collection[str], target: Path) -> int:
-        """Packs those of these stored files that it has. Returns how many it lacks."""
+        """Write these attached files to a tar archive. Return how many the backup lacks."""
         present = sorted(set(names) & set(self.stored_names()))
-        with ExitStack() as files:
-            tar = files.enter_context(tarfile.open(target, "w:gz", compresslevel=1))
-            archive = (
-                files.enter_context(zipfile.ZipFile(self.path)) if self.form == "zip" else None
-            )
-            for name in present:
-                with _errors(self.path):
-                    if archive:
-                        content = archive.read(f"{self.root}filestore/{name}")
-                    else:
-                        content = self.path.with_name("filestore").joinpath(name).read_bytes()
-                entry = tarfile.TarInfo(name)
-                entry.size = len(content)
-                tar.addfile(entry, io.BytesIO(content))
+        with target.open("wb") as archive:
+            pack_files(self._read_files(present), archive)
         return len(set(names)) - len(present)
+
+    def _read_files(self, names: Collection[str]) -> Iterator[tuple[str, bytes]]:
+        with _errors(self.path):
+            if folder := self.filestore:
+                yield from ((name, (folder / name).read_bytes()) for name in names)
+            elif names:
+                with zipfile.ZipFile(self.path) as archive:
+                    yield from ((n, archive.read(f"{self.root}filestore/{n}")) for n in names)
 
 
 def _root(path: Path) -> str:
+    """Check a zip, and return the path inside it that comes before `dump.sql`."""
     with _errors(path), zipfile.ZipFile(path) as archive:
         entries = archive.infolist()
     # zipfile reads no more of an entry than its stated size.
@@ -153,6 +155,7 @@ def _root(path: Path) -> str:
 
 @contextmanager
 def _errors(path: Path) -> Iterator[None]:
+    """Turn failures to read a backup into `BadInput`."""
     try:
         yield
     except _READING_FAILS as error:

@@ -17,13 +17,16 @@ _STAMPED = """
 
 
 async def usual_timezone(database: asyncpg.Connection) -> str:
-    """That of most of the staff."""
+    """The time zone that most of the staff have."""
     known = available_timezones()
     return next((zone for (zone,) in await database.fetch(_ZONES) if zone in known), "UTC")
 
 
 async def day_after_last_write(database: asyncpg.Connection, timezone: str) -> date:
-    """Then what was due is still due, no record lies in the future, and every run has one date."""
+    """The day after the newest `write_date` in the database.
+
+    On that day, what was due is still due, no record lies in the future, and every run agrees.
+    """
     tables = await database.fetch(_STAMPED)
     each = " UNION ALL ".join(f"SELECT max(write_date) FROM ONLY {table}" for (table,) in tables)
     last: datetime = await database.fetchval(f"SELECT max(max) FROM ({each}) writes")

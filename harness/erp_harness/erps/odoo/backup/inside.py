@@ -1,4 +1,4 @@
-"""What only Odoo's own code can do to a restored backup.
+"""Lists Odoo's addons, or neutralises a restored backup and adds the roles' accounts to it.
 
 `odoo shell` runs this file, so it imports nothing of ours. Its last line of output is JSON.
 """
@@ -23,6 +23,7 @@ def addon_versions() -> dict[str, str]:
 def prepare(
     database: str, roles: dict[str, list[str]], generalist: str, admin: str, timezone: str
 ) -> dict[str, Any]:
+    """Neutralise the database and add accounts. Return the roles added, or the missing columns."""
     # Before any of their addons' code has run.
     with import_module("odoo.sql_db").db_connect(database).cursor() as cursor:
         import_module("odoo.modules.neutralize").neutralize_database(cursor)
@@ -43,6 +44,7 @@ def prepare(
 
 
 def missing_columns(env: Any) -> list[str]:
+    """The stored fields of Odoo's models that have no column in the database."""
     env.cr.execute(_COLUMNS)
     columns = set(env.cr.fetchall())
     return [
@@ -55,7 +57,10 @@ def missing_columns(env: Any) -> list[str]:
 
 
 def admin_groups(env: Any) -> Any:
-    """Not the groups that switch a feature on, which would change what a set-up does."""
+    """The groups that give every right, except those that switch a feature on.
+
+    A feature would change what a set-up does.
+    """
     groups = env["res.groups"].search([(_REQUEST["privilege_field"], "!=", False)])
     groups |= env.ref("base.group_system")
     outsiders = env.ref("base.group_portal") | env.ref("base.group_public")

@@ -39,7 +39,7 @@ _NAME = re.compile(r'"(?:[^"]|"")+"|[^\s,]+')
 
 
 async def as_plain(backup: Backup, postgres: Host, folder: Path) -> Backup:
-    """pg_restore only translates the file here, and connects to nothing."""
+    """Translate a custom dump to plain SQL in `folder`. pg_restore connects to nothing for that."""
     if backup.form != "custom":
         return backup
     plain, limit = folder / "translated.sql", unpacked_limit(backup.path)
@@ -59,6 +59,7 @@ async def as_plain(backup: Backup, postgres: Host, folder: Path) -> Backup:
 
 
 async def load(backup: Backup, database: asyncpg.Connection, name: object) -> None:
+    """Run a plain dump's statements, except those that concern the server it came from."""
     with backup.lines() as lines:
         for statement in statements(lines, name):
             if _LEFT_OUT.match(statement.text):
@@ -66,10 +67,11 @@ async def load(backup: Backup, database: asyncpg.Connection, name: object) -> No
             try:
                 await _run(statement, database)
             except asyncpg.PostgresError as error:
-                _excuse(statement, error, name)
+                _handle_failure(statement, error, name)
 
 
 async def _run(statement: Statement, database: asyncpg.Connection) -> None:
+    """Run one statement of a dump, with its rows if it is a COPY."""
     if statement.rows is None or not (target := _COPY.match(statement.text)):
         await database.execute(statement.text)
         return
@@ -91,7 +93,8 @@ def _unquoted(name: str) -> str:
     return name[1:-1].replace('""', '"') if name.startswith('"') else name
 
 
-def _excuse(statement: Statement, error: asyncpg.PostgresError, name: object) -> None:
+def _handle_failure(statement: Statement, error: asyncpg.PostgresError, name: object) -> None:
+    """Raise the right error for a statement that failed, unless Odoo works without it."""
     if str(error.sqlstate).startswith(("08", "53", "57")):
         raise MachineError(
             f"Postgres failed while {name} was restored: {error}. It keeps the database in memory, "

@@ -21,16 +21,16 @@ log = structlog.get_logger()
 
 _COLUMNS = Path(__file__).with_name("columns.sql")
 _TRACKING = "mail_tracking_value"
-# Odoo's own machinery, which a customer called "Sale" must not rewrite.
-_MACHINERY = re.compile(
+# Odoo's technical tables, which a customer called "Sale" must not rewrite.
+_TECHNICAL_TABLE = re.compile(
     r"(ir_(?!attachment$|logging$|filters$|mail_server$)|orm_|res_(groups|country|currency|lang)"
     r"|uom_|decimal_precision$|mail_(template|message_subtype)$|account_report)"
 )
-_MACHINE_COLUMN = re.compile(
+_TECHNICAL_COLUMN = re.compile(
     r"(.*_)?(model|model_name|domain|formula)|res_field|parent_path|store_fname|checksum|mimetype"
     r"|code|code_store|sequence_prefix|alias_defaults|field_info|.*_definition"
 )
-_PROSE = (None, "char", "text", "html", "json", "properties")
+_TEXT_KINDS = (None, "char", "text", "html", "json", "properties")
 _QUANTITIES = ("integer", "float", "monetary", "date", "datetime", "boolean", "binary")
 _BLANK = {"date": "'1970-01-01'", "timestamp": "'1970-01-01'", "bool": "false", "bytea": "''"}
 _EMPTY_FILES = """
@@ -41,26 +41,29 @@ _EMPTY_FILES = """
 
 
 class Column(NamedTuple):
+    """A column of the backup's database, with what Odoo knows of its field."""
+
     table: str
     name: str
     type: str | None
     required: bool
     kind: str | None
-    """Of Odoo's field."""
+    """The type of Odoo's field."""
     model: str | None
     field_id: int | None
 
     @property
     def is_text(self) -> bool:
-        return self.type in ("text", "varchar", "jsonb", "json") and self.kind in _PROSE
+        return self.type in ("text", "varchar", "jsonb", "json") and self.kind in _TEXT_KINDS
 
     @property
     def may_hold_copies(self) -> bool:
-        technical = _MACHINERY.match(self.table) or _MACHINE_COLUMN.fullmatch(self.name)
+        technical = _TECHNICAL_TABLE.match(self.table) or _TECHNICAL_COLUMN.fullmatch(self.name)
         return self.is_text and not technical
 
 
 async def mask(database: asyncpg.Connection, fields: Sequence[str]) -> None:
+    """Mask the fields given as `model.field`, and every copy of their text in the database."""
     columns = [Column(*row) for row in await database.fetch(_COLUMNS.read_text("utf-8"))]
     chosen = [_column(field, columns) for field in fields]
     tracked = any(column.table == _TRACKING for column in columns)
@@ -72,17 +75,18 @@ async def mask(database: asyncpg.Connection, fields: Sequence[str]) -> None:
                 values += [(column.name, text) for text in await _values(database, column, tracked)]
             else:
                 await _blank(database, column, tracked)
-        stand_ins, tables = Pseudonyms(values), defaultdict(list)
+        pseudonyms, tables = Pseudonyms(values), defaultdict(list)
         for column in columns:
             if column.is_text and (column in chosen or column.may_hold_copies):
                 tables[column.table].append(column)
-        rows = [await _sweep(database, texts, chosen, stand_ins) for texts in tables.values()]
+        rows = [await _mask_table(database, texts, chosen, pseudonyms) for texts in tables.values()]
         # Nothing can tell what a PDF or a photograph shows.
         await database.execute(_EMPTY_FILES)
     log.info("masked the backup", values=len(values), rows=sum(rows))
 
 
 def _column(field: str, columns: Sequence[Column]) -> Column:
+    """Find the column for a value of --mask. Raises `BadInput` if it cannot be masked."""
     owner, _, name = field.strip().rpartition(".")
     siblings = {c.name: c for c in columns if c.table == table_of(owner)}
     if not siblings:
@@ -101,7 +105,7 @@ def _column(field: str, columns: Sequence[Column]) -> Column:
 
 
 async def _values(database: asyncpg.Connection, column: Column, tracked: bool) -> list[str]:
-    """Those of today, and the earlier ones that the chatter remembers."""
+    """A column's distinct texts, with the earlier ones that Odoo's chatter has kept."""
     query = f"SELECT {quoted(column.name)} FROM ONLY {quoted(column.table)}"
     rows = await database.fetch(query)
     if tracked:
@@ -115,6 +119,7 @@ async def _values(database: asyncpg.Connection, column: Column, tracked: bool) -
 
 
 async def _blank(database: asyncpg.Connection, column: Column, tracked: bool) -> None:
+    """Empty a column that holds no text, and delete its earlier values."""
     if column.type is None:
         query = "DELETE FROM ir_attachment WHERE res_model = $1 AND res_field = $2"
         await database.execute(query, column.model, column.name)
@@ -132,15 +137,15 @@ async def _blank(database: asyncpg.Connection, column: Column, tracked: bool) ->
         await database.execute(f"DELETE FROM {_TRACKING} WHERE field_id = $1", column.field_id)
 
 
-async def _sweep(
+async def _mask_table(
     database: asyncpg.Connection,
     columns: Sequence[Column],
     chosen: Sequence[Column],
-    stand_ins: Pseudonyms,
+    pseudonyms: Pseudonyms,
 ) -> int:
-    """The columns are of one table. Returns how many of its rows changed."""
+    """Put pseudonyms in the text columns of one table. Return how many rows changed."""
     table, names = quoted(columns[0].table), [quoted(column.name) for column in columns]
-    edits = [stand_ins.of if column in chosen else stand_ins.within for column in columns]
+    edits = [pseudonyms.of if column in chosen else pseudonyms.within for column in columns]
     changed = []
     query = f"SELECT ctid, {', '.join(names)} FROM ONLY {table}"
     async for place, *old in database.cursor(query, prefetch=1000):
@@ -155,13 +160,14 @@ async def _sweep(
             )
     except (asyncpg.IntegrityConstraintViolationError, asyncpg.DataError) as error:
         raise BadInput(
-            f"--mask: the table {table} does not take the stand-ins: {error.args[0]}. Leave out "
-            "the field whose values it holds."
+            f"--mask: the table {table} does not accept the masked values: {error.args[0]}. "
+            "Leave out the field whose values it holds."
         ) from error
     return len(changed)
 
 
 def _texts(value: Json) -> Iterator[str]:
+    """Yield every string in a JSON value."""
     if isinstance(value, str):
         yield value
     elif isinstance(value, dict | list):
@@ -170,6 +176,7 @@ def _texts(value: Json) -> Iterator[str]:
 
 
 def _edited(value: Json, edit: Callable[[str], str]) -> Json:
+    """Apply `edit` to every string in a JSON value."""
     if isinstance(value, dict):
         return {key: _edited(item, edit) for key, item in value.items()}
     if isinstance(value, list):

@@ -1,4 +1,4 @@
-"""Finds values in any text, however they are spaced, cased or escaped, and puts stand-ins there."""
+"""Replaces values with pseudonyms in any text, however they are spaced, cased or escaped."""
 
 import html
 import re
@@ -17,14 +17,18 @@ _PHONE_END, _LONGEST_PHONE = 8, 15
 
 
 def _key(text: str) -> str:
+    """A text's letters and digits in lower case, by which two spellings of a value are matched."""
     return "".join(_TOKEN.findall(text)).casefold()
 
 
 def _as_letter(entity: re.Match[str]) -> str:
+    """Decode an HTML entity if it stands for a letter or a digit."""
     return letter if (letter := html.unescape(entity[0])).isalnum() else entity[0]
 
 
 class Pseudonyms:
+    """An invented replacement for each value that is to be masked."""
+
     def __init__(self, values: Iterable[tuple[str, str]]) -> None:
         """Each value comes with the name of its field. Equal values get one stand-in."""
         self._by_key: dict[str, str] = {}
@@ -32,10 +36,10 @@ class Pseudonyms:
         for field, value in values:
             key = _key(value) or value
             if key not in self._by_key:
-                self._by_key[key] = self._stand_in(field, value, key)
-        self._sought = sorted(filter(_is_telling, self._by_key))
+                self._by_key[key] = self._new_pseudonym(field, value, key)
+        self._sought = sorted(filter(_is_distinctive, self._by_key))
 
-    def _stand_in(self, field: str, value: str, key: str) -> str:
+    def _new_pseudonym(self, field: str, value: str, key: str) -> str:
         number = len(self._by_key) + 1
         if re.fullmatch(r"[^@\s]+@[^@\s]+", value.strip()):
             return f"masked{number:06}@masked.example"
@@ -46,27 +50,28 @@ class Pseudonyms:
         return f"{_key(field).upper()}{number:06}"
 
     def of(self, value: str) -> str:
-        """For a value that was given."""
+        """The pseudonym of a whole value. A value that has none comes back unchanged."""
         return self._by_key.get(_key(value) or value, value)
 
     def within(self, written: str) -> str:
+        """Replace every masked value that occurs inside a text."""
         text = re.sub(r"&#?\w+;", _as_letter, written)
         tokens = [token for token in _TOKEN.finditer(text) if token[1]]
         parts, done, at = [], 0, 0
         while at < len(tokens):
-            end, stand_in = self._longest(text, tokens, at)
-            if stand_in:
+            end, pseudonym = self._longest(text, tokens, at)
+            if pseudonym:
                 if end - at == len(tokens) and "<" not in text:
-                    return stand_in
+                    return pseudonym
                 before = text[done : tokens[at].start()]
-                parts += [before.rstrip("+(") if stand_in[0] == "+" else before, stand_in]
+                parts += [before.rstrip("+(") if pseudonym[0] == "+" else before, pseudonym]
                 done = tokens[end - 1].end()
                 parts += _EMPHASIS.findall(text, tokens[at].start(), done)
             at = end
         return "".join([*parts, text[done:]]) if parts else written
 
     def _longest(self, text: str, tokens: Sequence[re.Match[str]], start: int) -> tuple[int, str]:
-        """Where the longest value that begins at this token ends, and its stand-in."""
+        """Find the longest value that begins at a token. Return its end and its pseudonym."""
         found, key = (start + 1, ""), ""
         for at in range(start, len(tokens)):
             if at > start:
@@ -76,16 +81,16 @@ class Pseudonyms:
             key += tokens[at][1].casefold()
             place = bisect_left(self._sought, key)
             nearest = self._sought[place] if place < len(self._sought) else ""
-            dialled = key.isdigit() and len(key) <= _LONGEST_PHONE
+            may_be_phone = key.isdigit() and len(key) <= _LONGEST_PHONE
             if nearest == key:
                 found = at + 1, self._by_key[key]
-            elif dialled and key[-_PHONE_END:] in self._phones:
+            elif may_be_phone and key[-_PHONE_END:] in self._phones:
                 found = at + 1, self._phones[key[-_PHONE_END:]]
-            elif not dialled and not nearest.startswith(key):
+            elif not may_be_phone and not nearest.startswith(key):
                 break
         return found
 
 
-def _is_telling(key: str) -> bool:
-    """A shorter value would be found in texts that have nothing to do with it."""
+def _is_distinctive(key: str) -> bool:
+    """Whether a value is long enough to search for. A short one would match unrelated text."""
     return len(key.encode()) >= (_SHORTEST_NUMBER if key.isdigit() else _SHORTEST_BYTES)

@@ -21,6 +21,8 @@ _MAX_STATEMENT_LINES = 1_000_000
 
 
 class Statement(NamedTuple):
+    """One SQL statement of a dump, and the line on which it begins."""
+
     line: int
     text: str
     rows: Iterator[str] | None = None
@@ -28,6 +30,8 @@ class Statement(NamedTuple):
 
 
 class DumpSummary(NamedTuple):
+    """A dump's size, and the modules that it lists."""
+
     size: int
     """In characters."""
     modules: list[dict[str, str]]
@@ -35,7 +39,7 @@ class DumpSummary(NamedTuple):
 
 
 def check_dump(backup: Backup, name: object) -> DumpSummary:
-    """Reads all of a dump, before anything is made of it."""
+    """Read a dump to its end, and raise `BadInput` unless it is a complete dump of Odoo."""
     size, is_odoo, modules = 0, False, []
     with backup.lines() as lines:
         for _, text, rows in statements(lines, name):
@@ -50,6 +54,7 @@ def check_dump(backup: Backup, name: object) -> DumpSummary:
 
 
 def statements(file: Iterator[str], name: object) -> Iterator[Statement]:
+    """Yield a dump's statements. Raises `BadInput` for a psql command or a truncated dump."""
     _require_header(file, name)
     lines, complete, blank = enumerate(file, 3), False, 0
     for number, line in lines:
@@ -84,6 +89,7 @@ def _require_header(file: Iterator[str], name: object) -> None:
 
 
 def _to_its_end(line: str, lines: Iterator[tuple[int, str]], name: object) -> str:
+    """Read on from a statement's first line, and return the whole statement."""
     parts, quote, in_body = [line], "", False
     while True:
         if not quote:
@@ -114,6 +120,7 @@ def _open_quote(line: str, quote: str) -> str:
 
 
 def _rows(lines: Iterator[tuple[int, str]], name: object) -> Iterator[str]:
+    """Yield the data of a COPY statement in chunks."""
     chunk, size = list[str](), 0
     for _, line in lines:
         if line == "\\.\n":

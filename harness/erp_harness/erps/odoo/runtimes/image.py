@@ -1,4 +1,4 @@
-"""Gets an Odoo image ready. Of one that is not ours, it asks only for a few common programs."""
+"""Gets an Odoo image ready. An image that is not ours needs only a few common programs."""
 
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ import structlog
 
 from erp_harness.core.errors import BadInput, MachineError
 from erp_harness.core.settings.runtime import RuntimeOptions
-from erp_harness.erps.odoo.runtimes.debian import given_package, pinned_package
+from erp_harness.erps.odoo.runtimes.package import given_package, pinned_package
 from erp_harness.erps.odoo.versions import ODOO_19
 from erp_harness.instances.cache import build_once, cache_key
 from erp_harness.instances.docker import building
@@ -41,16 +41,14 @@ _NEEDED = ("odoo", "python3", "tar", "gzip")
 
 @dataclass(frozen=True)
 class OdooImage:
+    """An image of Odoo on the engine, and what it takes to run it."""
+
     name: str
     build: str
     user: str | None = None
-    """Whom to run it as, if not the user that it names itself."""
+    """The user to run it as, if not the image's own."""
     clock: Path | None = None
     """An archive of time-machine, if the image lacks it, to unpack beside Odoo's launcher."""
-
-
-# By image id.
-_prepared: dict[str, OdooImage] = {}
 
 
 def _build_odoo(tag: str, base: str, options: RuntimeOptions) -> None:
@@ -68,20 +66,16 @@ ODOO_IMAGE = StockImage("odoo", ODOO_19.image, _build_odoo)
 
 
 async def odoo_image(options: RuntimeOptions) -> OdooImage:
+    """Get the chosen Odoo image. Check one that is not ours, and fetch time-machine for it."""
     if options.odoo_image:
         name = await named_image(options.odoo_image, "--odoo-image")
     else:
         name = await stock_image(ODOO_IMAGE, options)
-    identity = str(await in_background(lambda: image_id(name)))
-    if identity == await in_background(lambda: image_id(tag_of("odoo"))):
+    identity = str(await in_background(image_id, name))
+    if identity == await in_background(image_id, tag_of("odoo")):
         return OdooImage(identity, pinned_package().build, user="odoo")
-    if identity not in _prepared:
-        _prepared.setdefault(identity, await _prepare(name, identity, options))
-    return _prepared[identity]
-
-
-async def _prepare(name: str, identity: str, options: RuntimeOptions) -> OdooImage:
-    contents = await _contents(name, identity, options)
+    listing = await _cached_output(_LIST_CONTENTS, "contents.txt", identity, options, offline=True)
+    contents = listing.read_text("utf-8").split()
     if missing := [program for program in _NEEDED if program not in contents]:
         raise BadInput(
             f"The image {name} has no {' and no '.join(missing)}. Pass one that is built on "
@@ -90,7 +84,7 @@ async def _prepare(name: str, identity: str, options: RuntimeOptions) -> OdooIma
     if "time-machine" in contents:
         return OdooImage(identity, identity)
     try:
-        clock = await _fetch_clock(name, identity, options)
+        clock = await _cached_output(_FETCH_CLOCK, "clock.tar", identity, options, offline=False)
     except MachineError as error:
         raise MachineError(
             f"The image {name} lacks the Python package time-machine, which pins Odoo's date, and "
@@ -101,22 +95,16 @@ async def _prepare(name: str, identity: str, options: RuntimeOptions) -> OdooIma
     return OdooImage(identity, identity, clock=clock)
 
 
-async def _contents(name: str, identity: str, options: RuntimeOptions) -> list[str]:
-    async def look(folder: Path) -> None:
+async def _cached_output(
+    script: str, file: str, image: str, options: RuntimeOptions, *, offline: bool
+) -> Path:
+    """Run a script once in a container of the image with this id, and keep its output as a file."""
+
+    async def run(folder: Path) -> None:
+        log.info("preparing Odoo's image, once", making=file)
+        network = {"network_mode": "none"} if offline else {}
         async with AsyncExitStack() as exits:
-            host = await ContainerHost.open(exits, name, "odoo", network_mode="none")
-            await host.shell(_LIST_CONTENTS, stdout=folder / "contents.txt")
+            host = await ContainerHost.open(exits, image, "odoo", **network)
+            await host.shell(script, stdout=folder / file)
 
-    entry = options.cache_dir / "images" / cache_key(identity, _LIST_CONTENTS)
-    return (await build_once(entry, look) / "contents.txt").read_text("utf-8").split()
-
-
-async def _fetch_clock(name: str, identity: str, options: RuntimeOptions) -> Path:
-    async def fetch(folder: Path) -> None:
-        log.info("fetching time-machine for the image's Python, once", image=name)
-        async with AsyncExitStack() as exits:
-            host = await ContainerHost.open(exits, name, "odoo")
-            await host.shell(_FETCH_CLOCK, stdout=folder / "clock.tar")
-
-    entry = options.cache_dir / "images" / cache_key(identity, _FETCH_CLOCK)
-    return await build_once(entry, fetch) / "clock.tar"
+    return await build_once(options.cache_dir / "images" / cache_key(image, script), run) / file

@@ -1,5 +1,6 @@
-"""Downloads and unpacks Odoo's Debian package, on any Linux: it needs neither apt nor dpkg."""
+"""Odoo's pinned Debian package. It is downloaded and unpacked with neither apt nor dpkg."""
 
+import hashlib
 import os
 import tarfile
 import time
@@ -10,9 +11,11 @@ from threading import Event
 from typing import BinaryIO
 
 import structlog
+from pydantic import BaseModel
 
-from erp_harness.core.errors import MachineError
-from erp_harness.erps.odoo.runtimes.debian import Package
+from erp_harness.core.assets import asset_dir
+from erp_harness.core.errors import BadInput, MachineError
+from erp_harness.core.settings.runtime import RuntimeOptions
 
 log = structlog.get_logger()
 
@@ -20,7 +23,48 @@ _PACKAGES = PurePosixPath("usr/lib/python3/dist-packages")
 _PROGRESS_SECONDS = 10
 
 
+class Package(BaseModel):
+    """The path of Odoo's package on a Debian mirror, and its checksum."""
+
+    format: int
+    path: str
+    sha256: str
+
+    @property
+    def build(self) -> str:
+        """An id of this Odoo, the same whether it runs in our image or from the cache folder."""
+        return f"debian:{self.sha256[:16]}"
+
+    @property
+    def remedy(self) -> str:
+        """What to tell a user who cannot get the package from a mirror."""
+        return (
+            f"Mirrors drop {PurePosixPath(self.path).name} once a newer one comes, but Debian's "
+            "snapshot archive keeps it. Download it there and pass --odoo-package FILE; it is "
+            f"checked against the same SHA-256, {self.sha256}."
+        )
+
+    def matches(self, file: Path) -> bool:
+        with file.open("rb") as content:
+            return hashlib.file_digest(content, "sha256").hexdigest() == self.sha256
+
+
+def pinned_package() -> Package:
+    return Package.model_validate_json((asset_dir("docker") / "odoo/package.json").read_bytes())
+
+
+def given_package(options: RuntimeOptions) -> Path | None:
+    """The file named by --odoo-package, verified."""
+    file, package = options.odoo_package, pinned_package()
+    if file is not None and not file.is_file():
+        raise BadInput(f"--odoo-package: there is no file {file}.")
+    if file is not None and not package.matches(file):
+        raise BadInput(f"--odoo-package: {file} is not the pinned package. {package.remedy}")
+    return file
+
+
 def download(package: Package, mirror: str, file: Path, cancelled: Event) -> None:
+    """Download the package to `file`, and verify its checksum."""
     log.info("downloading Odoo, once", package=package.path)
     try:
         with (
@@ -42,7 +86,7 @@ def download(package: Package, mirror: str, file: Path, cancelled: Event) -> Non
 
 
 def unpack(file: Path, target: Path, cancelled: Event) -> None:
-    """Takes the Python package from a verified file, without its translations."""
+    """Extract Odoo's Python package from a verified file, without its translations."""
     log.info("unpacking Odoo, once")
     with file.open("rb") as archive:
         _seek_data(archive)
@@ -67,7 +111,10 @@ def _extract(data: tarfile.TarFile, member: tarfile.TarInfo, path: Path) -> None
 
 
 def _seek_data(archive: BinaryIO) -> None:
-    """A package is an `ar` archive: a header of 60 bytes, then a member padded to even length."""
+    """Move to the member `data.tar` of a Debian package, which is an `ar` archive.
+
+    Each member has a header of 60 bytes, and is padded to an even length.
+    """
     archive.seek(8)
     while not (header := archive.read(60)).startswith(b"data.tar"):
         size = int(header[48:58])

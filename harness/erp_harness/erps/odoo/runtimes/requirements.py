@@ -1,6 +1,7 @@
 """Finds what each runtime lacks on this machine, and how to get it. It changes nothing."""
 
 import os
+import re
 import shutil
 import sys
 from dataclasses import dataclass
@@ -10,16 +11,11 @@ import psutil
 
 from erp_harness.core.errors import HarnessError, MachineError
 from erp_harness.core.settings.runtime import RuntimeOptions
-from erp_harness.erps.odoo.runtimes import debian
 from erp_harness.erps.odoo.runtimes.image import ODOO_IMAGE
+from erp_harness.erps.odoo.runtimes.package import given_package
 from erp_harness.instances.debian_mirror import debian_mirror
 from erp_harness.instances.docker.building import image_id
-from erp_harness.instances.docker.engine import (
-    connect,
-    engine_address,
-    engine_errors,
-    in_background,
-)
+from erp_harness.instances.docker.engine import ask_engine, engine_address, in_background
 from erp_harness.instances.docker.images import (
     AGENT_IMAGE,
     POSTGRES_IMAGE,
@@ -34,6 +30,8 @@ _DISK_GIB, _MEMORY_GIB = 2, 1
 
 @dataclass(frozen=True)
 class Requirement:
+    """One thing that a run needs, and whether this machine has it."""
+
     subject: str
     state: Literal["ok", "later", "missing"]
     """`later` is what the first run fetches or builds by itself."""
@@ -41,6 +39,7 @@ class Requirement:
 
 
 def examine_machine(options: RuntimeOptions) -> list[Requirement]:
+    """Check the cache folder, the free disk space and the free memory."""
     cache = options.cache_dir.resolve()
     nearest = next(folder for folder in (cache, *cache.parents) if folder.exists())
     disk, memory = shutil.disk_usage(nearest).free / _GIB, psutil.virtual_memory().available / _GIB
@@ -56,9 +55,9 @@ def examine_machine(options: RuntimeOptions) -> list[Requirement]:
 
 
 async def examine_docker(options: RuntimeOptions) -> list[Requirement]:
+    """Check the Docker engine and the three images."""
     try:
-        with engine_errors("give its version"):
-            about = await in_background(lambda: connect().api.version())
+        about = await ask_engine("give its version", lambda api: api.version())
     except MachineError as error:
         return [Requirement("engine", "missing", str(error))]
     if about["Os"] != "linux":
@@ -70,7 +69,7 @@ async def examine_docker(options: RuntimeOptions) -> list[Requirement]:
 async def _examine_image(stock: StockImage, options: RuntimeOptions) -> Requirement:
     subject, own = f"{stock.name} image", options.odoo_image
     if stock is ODOO_IMAGE and own:
-        if await in_background(lambda: image_id(own)):
+        if await in_background(image_id, own):
             return Requirement(subject, "ok", own)
         return Requirement(subject, "later", f"{own} is not on the engine, and will be pulled")
     if image := await present_image(stock, options):
@@ -84,6 +83,7 @@ async def _examine_image(stock: StockImage, options: RuntimeOptions) -> Requirem
 
 
 def examine_local(options: RuntimeOptions) -> list[Requirement]:
+    """Check the Postgres programs and the Odoo that the local runtime needs."""
     if sys.platform != "linux":
         return [Requirement("system", "missing", "The local runtime needs Linux. Use Docker.")]
     from erp_harness.erps.odoo.runtimes.virtualenv import odoo_folder
@@ -91,13 +91,14 @@ def examine_local(options: RuntimeOptions) -> list[Requirement]:
 
     try:
         postgres = find_postgres()
-        findings = [Requirement("postgres", "ok", f"{postgres.major} in {postgres.programs}")]
+        found = [Requirement("postgres", "ok", f"{postgres.major} in {postgres.programs}")]
     except MachineError as error:
-        findings = [Requirement("postgres", "missing", str(error))]
+        found = [Requirement("postgres", "missing", str(error))]
     if (folder := odoo_folder(options)).is_dir():
-        return [*findings, Requirement("odoo", "ok", str(folder))]
+        return [*found, Requirement("odoo", "ok", str(folder))]
     try:
-        source = debian.given_package(options) or debian_mirror(options)
+        source = given_package(options) or debian_mirror(options)
     except HarnessError as error:
-        return [*findings, Requirement("odoo", "missing", str(error))]
-    return [*findings, Requirement("odoo", "later", f"will come from {debian.shown(source)}")]
+        return [*found, Requirement("odoo", "missing", str(error))]
+    without_login = re.sub(r"//[^/\s]*@", "//", str(source))
+    return [*found, Requirement("odoo", "later", f"will come from {without_login}")]

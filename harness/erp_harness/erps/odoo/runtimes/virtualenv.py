@@ -13,8 +13,7 @@ import structlog
 
 from erp_harness.core.errors import MachineError
 from erp_harness.core.settings.runtime import RuntimeOptions
-from erp_harness.erps.odoo.runtimes import debian
-from erp_harness.erps.odoo.runtimes.package import download, unpack
+from erp_harness.erps.odoo.runtimes.package import download, given_package, pinned_package, unpack
 from erp_harness.erps.odoo.versions import ODOO_19
 from erp_harness.instances.cache import build_once, cache_key
 from erp_harness.instances.debian_mirror import debian_mirror
@@ -25,17 +24,14 @@ _REQUIREMENTS = Path(__file__).with_name("requirements.lock")
 
 
 def odoo_folder(options: RuntimeOptions) -> Path:
-    key = cache_key(
-        debian.pinned_package().sha256,
-        _REQUIREMENTS.read_text("utf-8"),
-        sys.version,
-        sys.base_prefix,
-    )
+    """The cache folder of the virtual environment for this Odoo and this Python."""
+    requirements = _REQUIREMENTS.read_text("utf-8")
+    key = cache_key(pinned_package().sha256, requirements, sys.version, sys.base_prefix)
     return options.cache_dir.resolve() / "odoo" / key
 
 
 async def ensure_odoo(options: RuntimeOptions) -> Path:
-    """Returns the folder of a `python3` that can import Odoo."""
+    """Install Odoo unless it is cached. Return the folder of a `python3` that can import it."""
     if sys.version_info[:2] > ODOO_19.newest_python:
         newest = ".".join(map(str, ODOO_19.newest_python))
         log.warning(
@@ -56,9 +52,10 @@ async def ensure_odoo(options: RuntimeOptions) -> Path:
 
 
 def _fetch(options: RuntimeOptions, packages: Path, cancelled: Event) -> None:
+    """Download Odoo's package unless one was given, and unpack it into `packages`."""
     downloaded = packages / "odoo.deb"
-    if not (given := debian.given_package(options)):
-        download(debian.pinned_package(), debian_mirror(options), downloaded, cancelled)
+    if not (given := given_package(options)):
+        download(pinned_package(), debian_mirror(options), downloaded, cancelled)
     unpack(given or downloaded, packages, cancelled)
     downloaded.unlink(missing_ok=True)
 
@@ -76,6 +73,7 @@ async def _install_requirements(python: Path) -> None:
 
 
 async def _run(command: Sequence[str | Path]) -> None:
+    """Run a command to its end. Raises `MachineError` with its output if it fails."""
     child = await asyncio.create_subprocess_exec(
         *command,
         stdin=asyncio.subprocess.DEVNULL,

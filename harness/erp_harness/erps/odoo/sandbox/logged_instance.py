@@ -38,7 +38,7 @@ ACCEPT = "Look at those records. Then `erp-harness restore --accept` removes the
 
 
 class Stopped(BadInput):
-    """No further trial may begin on the sandbox before a person has looked at it."""
+    """The error that stops a run until a person has looked at the sandbox."""
 
     exit_status = MachineError.exit_status
 
@@ -191,6 +191,7 @@ class LoggedInstance(BaseOdooInstance):
         return reply, start, await shared.position()
 
     async def _require_undisturbed(self) -> None:
+        """Raise `Interference` if other people's writes could affect the trial's verdict."""
         theirs = await self._sandbox_log.theirs(self._start)
         for each in theirs:
             if altered := [text for text in each.statements if " SEQUENCE " not in text]:
@@ -208,6 +209,7 @@ class LoggedInstance(BaseOdooInstance):
             raise Interference(f"Someone else has worked on the trial's {describe_rows(rows)}.")
 
     async def _reset_to(self, state: SharedLogState) -> Reset:
+        """Undo the harness's calls since a state, and report what could not be undone."""
         effects, left = await self._sandbox_log.undo_calls(state)
         self._stopped = self._stopped or left
         self._effects += effects

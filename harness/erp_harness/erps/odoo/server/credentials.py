@@ -20,6 +20,8 @@ _PASSWORD_ROUNDS = 600_000
 
 @dataclass(frozen=True)
 class ApiAccount:
+    """An account of Odoo, with the API key that calls are sent with."""
+
     login: str
     uid: int
     key: str = field(repr=False)
@@ -28,6 +30,7 @@ class ApiAccount:
 async def create_api_key(
     connection: asyncpg.Connection, version: Version, login: str
 ) -> ApiAccount:
+    """Give an account a new API key. It uses SQL, because Odoo has no call for that."""
     uid = await connection.fetchval("SELECT id FROM res_users WHERE login = $1 AND active", login)
     if uid is None:
         raise BadInput(f'Odoo has no active account "{login}". Check the login of the role.')
@@ -44,12 +47,16 @@ async def create_api_key(
 
 @dataclass(frozen=True)
 class Password:
+    """A password for Odoo's web pages, and its hash. No account has one by default."""
+
     text: str = field(repr=False)
     hashed: str = field(repr=False)
 
 
 @dataclass(frozen=True)
 class WebLogin:
+    """What a person needs to log in to Odoo's web pages."""
+
     url: str
     username: str
     password: str = field(repr=False)
@@ -61,6 +68,7 @@ async def new_password() -> Password:
 
 
 def _passlib_hash(secret: str, rounds: int) -> str:
+    """Hash a secret in the format of passlib's PBKDF2-SHA512, which Odoo reads."""
     salt = secrets.token_bytes(16)
     digest = hashlib.pbkdf2_hmac("sha512", secret.encode(), salt, rounds)
     encoded = (base64.b64encode(part, b"./").decode().rstrip("=") for part in (salt, digest))

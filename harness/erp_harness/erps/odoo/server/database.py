@@ -1,4 +1,4 @@
-"""Odoo's database, as the code for checkpoints, bundles and masking has to know it."""
+"""What the code for checkpoints, bundles and masking has to know about Odoo's database."""
 
 from pathlib import Path
 
@@ -13,6 +13,9 @@ from erp_harness.instances.undo.images import Layout
 
 ODOO_ROLE = "odoo"
 """The plain role of Postgres that Odoo connects as."""
+
+TEMPLATE_DATABASE = "template"
+"""The restored template. Close every connection to it before a clone is made."""
 
 SECRET_TABLES = SecretTables(
     keys=dict.fromkeys(("res_users_apikeys", "auth_totp_device"), ("key", "index")),
@@ -32,6 +35,8 @@ async def clearing_statement(database: asyncpg.Connection, version: Version) -> 
 
 
 def database_rules(version: Version) -> DatabaseRules:
+    """Describe the database of this version of Odoo for `History`."""
+
     async def clearing(database: asyncpg.Connection) -> str:
         if statement := await clearing_statement(database, version):
             return statement
@@ -54,6 +59,7 @@ def database_rules(version: Version) -> DatabaseRules:
 
 
 def _label(layout: Layout, image: str) -> str:
+    """A row's login, name and codes, by which it is recognised in another template."""
     values = {} if layout.table in SECRET_TABLES.keys else layout.values(image)
     names = (values.get(column) for column in _NAMING)
     return " ".join(str(n.get("en_US") if isinstance(n, dict) else n)[:200] for n in names if n)

@@ -4,17 +4,20 @@ import io
 import re
 import tarfile
 import tempfile
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
+from typing import BinaryIO
 
 from erp_harness.core.errors import BadInput
 from erp_harness.instances.host import Host
 
 # A folder and a checksum. Names come from a table that an administrator can write to.
-_STORED_NAME = re.compile(r"\w+/\w+", re.ASCII)
+STORED_NAME = re.compile(r"\w+/\w+", re.ASCII)
 
 
 class Files:
+    """Copies addons and filestores to and from Odoo's host."""
+
     def __init__(self, host: Host) -> None:
         self._host = host
 
@@ -28,10 +31,12 @@ class Files:
         await self._host.shell('mkdir -p "$1"; tar -xzof - -C "$1"', folder, stdin=archive)
 
     async def save(self, database: str, archive: Path) -> None:
+        """Write a database's filestore to a tar archive."""
         script = 'mkdir -p "$1"; tar -czf - --exclude=./checklist -C "$1" .'
         await self._host.shell(script, _filestore(database), stdout=archive)
 
     async def clone(self, database: str) -> None:
+        """Give a new database the template's files. Delete the old filestores and sessions."""
         # Hard links do: Odoo names a file by its content, and never rewrites one.
         await self._host.shell(
             'rm -rf data/filestore data/sessions/*; mkdir -p data/filestore; cp -al template "$1"',
@@ -39,6 +44,7 @@ class Files:
         )
 
     async def restore(self, database: str, names: Collection[str]) -> None:
+        """Copy these files of the template back into a database's filestore."""
         if names:
             await self._host.shell(
                 'while read -r name; do if [ -f "template/$name" ]; then '
@@ -49,6 +55,7 @@ class Files:
             )
 
     async def read(self, database: str, names: Collection[str]) -> dict[str, bytes]:
+        """The contents of those of these files that a database's filestore has."""
         if not names:
             return {}
         with tempfile.TemporaryDirectory() as folder:
@@ -66,18 +73,23 @@ class Files:
     async def write(self, database: str, files: Mapping[str, bytes]) -> None:
         if not files:
             return
-        archive = io.BytesIO()
-        with tarfile.open(fileobj=archive, mode="w:gz", compresslevel=1) as tar:
-            for name, content in files.items():
-                if not _STORED_NAME.fullmatch(name):
-                    raise BadInput(f"{name!r} is not the name of a file in Odoo's filestore.")
-                entry = tarfile.TarInfo(name)
-                entry.size = len(content)
-                tar.addfile(entry, io.BytesIO(content))
+        for name in files:
+            if not STORED_NAME.fullmatch(name):
+                raise BadInput(f"{name!r} is not the name of a file in Odoo's filestore.")
+        pack_files(files.items(), archive := io.BytesIO())
         await self._unpack(_filestore(database), archive.getvalue())
 
     async def purge_sessions(self) -> None:
         await self._host.shell("rm -rf data/sessions/*")
+
+
+def pack_files(files: Iterable[tuple[str, bytes]], archive: BinaryIO) -> None:
+    """Write pairs of a name and its content as a compressed tar archive."""
+    with tarfile.open(fileobj=archive, mode="w:gz", compresslevel=1) as tar:
+        for name, content in files:
+            entry = tarfile.TarInfo(name)
+            entry.size = len(content)
+            tar.addfile(entry, io.BytesIO(content))
 
 
 def _filestore(database: str) -> str:
@@ -85,4 +97,5 @@ def _filestore(database: str) -> str:
 
 
 def _lines(names: Collection[str]) -> bytes:
-    return "".join(f"{name}\n" for name in set(names) if _STORED_NAME.fullmatch(name)).encode()
+    """The valid file names among these, one on a line, as input for a script."""
+    return "".join(f"{name}\n" for name in set(names) if STORED_NAME.fullmatch(name)).encode()

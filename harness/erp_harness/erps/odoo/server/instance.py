@@ -71,7 +71,7 @@ class OdooInstance(BaseOdooInstance):
     async def open(
         cls, server: Server, template: TemplateManifest, seeds: SeedCache, deadline: float
     ) -> Self:
-        """It begins equal to the template. If it cannot begin, the server is closed."""
+        """Make an instance in the template's state on a server. If that fails, close the server."""
         instance = cls(server, template, seeds, deadline)
         try:
             await instance._begin()
@@ -83,7 +83,7 @@ class OdooInstance(BaseOdooInstance):
 
     @property
     def dsn(self) -> str:
-        """A superuser's connection, whose writes are logged. It changes with each clone."""
+        """The DSN of a superuser, whose writes are logged. It changes with each clone."""
         return self.server.dsn(self.server.database)
 
     async def seed(self, problem: Problem) -> Checkpoint:
@@ -140,7 +140,7 @@ class OdooInstance(BaseOdooInstance):
         return WebLogin(f"{self.server.url}/odoo", account.login, chosen.text)
 
     async def detach(self) -> None:
-        """Let go of the server, which goes on running."""
+        """Close the connections to the server, and leave it running."""
         self.watchdog.give_up("The instance was closed.")
         await self._connection.aclose()
 
@@ -206,6 +206,7 @@ class OdooInstance(BaseOdooInstance):
             raise
 
     async def _parameter(self, method: str = "get_param", *arguments: Json) -> Json:
+        """Get or set the system parameter with which the instance tests itself."""
         call = Call(model="ir.config_parameter", method=method, args=[_PROBE, *arguments])
         reply = await self._send(call)
         if reply.error:
@@ -214,6 +215,7 @@ class OdooInstance(BaseOdooInstance):
 
     @operation("starting")
     async def _begin(self) -> None:
+        """Install or take over the undo log, and test that a reset clears Odoo's caches."""
         self.watchdog.extend_deadline(SLOW)
         fresh = await self.history.open()
         code = code_digest("problems", "erps/odoo/problems", "erps/odoo/client")
@@ -243,12 +245,13 @@ class OdooInstance(BaseOdooInstance):
         return reset
 
     async def _read_position(self) -> int:
+        """Read the log's position, and note whether something else has written."""
         expected, self._position = self._position, await self.history.log.position()
         self._others_wrote |= self._position != expected and not self._has_web_login
         return self._position
 
     async def _require_no_other_writes(self) -> None:
-        """The cheap proof: nothing has written, or is writing, unasked by this instance."""
+        """Raise `InstanceDirty` if anything but this instance has written, or is writing."""
         await self._read_position()
         if self._others_wrote or (
             not self._has_web_login and await self.history.log.has_open_writes()
@@ -258,6 +261,7 @@ class OdooInstance(BaseOdooInstance):
 
     @operation("setting the problem up")
     async def _seed(self, steps: Sequence[Step]) -> LogCheckpoint:
+        """Reach the state after these set-up steps: by a reset, from the cache, or by calls."""
         if self.server.expired:
             await self._verify()
             raise InstanceLost("The instance's business day is nearly over.")
@@ -277,6 +281,7 @@ class OdooInstance(BaseOdooInstance):
         return checkpoint
 
     async def _cached_seed(self, key: str) -> LogCheckpoint | None:
+        """Apply the cached rows of a set-up. Return `None` if there are none that fit."""
         segment = self._seeds.get(key)
         if segment is None:
             return None
@@ -290,6 +295,8 @@ class OdooInstance(BaseOdooInstance):
             return None
 
     async def _new_seed(self, key: str, steps: Sequence[Step]) -> LogCheckpoint:
+        """Play a set-up through Odoo, and cache its rows unless they hold keys."""
+
         async def set_up() -> Mapping[str, Record]:
             return (await play(steps, self._call, ODOO_VERBS, today=self.facts.today)).records
 
@@ -300,6 +307,7 @@ class OdooInstance(BaseOdooInstance):
         return checkpoint
 
     async def _verify(self) -> None:
+        """Undo everything. Raises `InstanceDirty` if the data then differs from the template."""
         self.watchdog.extend_deadline(SLOW)
         await self._require_no_other_writes()
         await self._reset_to(self.history.checkpoints[0])

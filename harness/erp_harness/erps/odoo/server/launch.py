@@ -16,6 +16,7 @@ from typing import Any, NoReturn
 
 
 def pin_clock(offset_seconds: int) -> None:
+    """Shift Python's clock by an offset, so that it shows the business date."""
     sys.path.append(str(Path("clock").resolve()))
     traveller = importlib.import_module("time_machine").travel(time.time() + offset_seconds)
     traveller.start()
@@ -24,7 +25,10 @@ def pin_clock(offset_seconds: int) -> None:
 
 
 def refuse_connections() -> None:
-    """Mail, SMS, webhooks and paid services stay unreached. Postgres's driver is not Python."""
+    """Make Python's sockets fail, so that Odoo reaches no mail server, webhook or service.
+
+    Postgres's driver is not written in Python, and still connects.
+    """
 
     def refuse(*_: object, **__: object) -> NoReturn:
         raise ConnectionRefusedError("This Odoo is a sandbox and opens no connections.")
@@ -41,13 +45,13 @@ def refuse_connections() -> None:
 
 
 def keep_one_registry() -> None:
-    """Each clone has a new name, and the registries of dropped ones would pile up in memory."""
+    """Make Odoo keep one database's models in memory, or those of dropped clones pile up."""
     registry = importlib.import_module("odoo.modules.registry").Registry
     registry.registries = importlib.import_module("odoo.tools.lru").LRU(1)
 
 
 def addons_of_image() -> list[str]:
-    """The one setting that is taken from the image: where a team has put its own addons."""
+    """The addons path in the image's own settings. No other setting is taken from there."""
     theirs = configparser.RawConfigParser(strict=False)
     theirs.read(os.environ.get("ODOO_RC", "/etc/odoo/odoo.conf"))
     paths = os.environ.get("ODOO_ADDONS_PATH") or theirs.get("options", "addons_path", fallback="")
@@ -55,6 +59,7 @@ def addons_of_image() -> list[str]:
 
 
 def write_settings(settings: dict[str, str]) -> str:
+    """Write odoo.conf, and return its path."""
     folders = [Path("addons").resolve(), *map(Path, addons_of_image())]
     if addons := [str(folder) for folder in folders if any(folder.glob("*/__manifest__.py"))]:
         settings["addons_path"] = ",".join(addons)

@@ -3,20 +3,19 @@
 import asyncio
 import os
 import secrets
-from collections.abc import Awaitable, Collection, Iterator, Mapping
+from collections.abc import Collection, Coroutine, Iterator, Mapping
 from contextlib import AsyncExitStack, contextmanager
-from datetime import date
+from itertools import count
 from pathlib import Path
+from typing import Any
 from zoneinfo import ZoneInfo
-
-import asyncpg
 
 from erp_harness.core.errors import InstanceLost, MachineError
 from erp_harness.core.settings.runtime import RuntimeOptions
-from erp_harness.erps.odoo.runtimes.site import ServerHosts, Stack
+from erp_harness.erps.odoo.runtimes.hosts import ServerHosts, Stack
 from erp_harness.erps.odoo.runtimes.stack import prepare_stack
 from erp_harness.erps.odoo.server.credentials import ApiAccount, create_api_key
-from erp_harness.erps.odoo.server.database import ODOO_ROLE
+from erp_harness.erps.odoo.server.database import ODOO_ROLE, TEMPLATE_DATABASE
 from erp_harness.erps.odoo.server.files import Files
 from erp_harness.erps.odoo.server.program import CLONE_PREFIX, OdooProgram
 from erp_harness.erps.odoo.server.self_test import self_test
@@ -25,6 +24,7 @@ from erp_harness.erps.odoo.versions import ODOO_19
 from erp_harness.instances.cache import build_once, cache_key, discard
 from erp_harness.instances.postgres.clock import Clock
 from erp_harness.instances.postgres.cluster import Cluster
+from erp_harness.instances.postgres.watchdog import DATABASE_FAILURES
 
 _SNAPSHOTS_KEPT = 6
 _ADMIN_LOGIN = """
@@ -36,12 +36,12 @@ _ADMIN_LOGIN = """
 async def start_server(
     options: RuntimeOptions, template: Template, clock: Clock | None = None
 ) -> "ManagedServer":
-    """A tested, warm server on its first clone. The caller closes it."""
+    """Start and test a server on the first clone of a template. The caller closes it."""
     stack, manifest = await prepare_stack(options), template.manifest
     clock = clock or Clock.for_work(manifest.today, manifest.timezone)
     async with AsyncExitStack() as exits:
-        site = await stack.open(exits, offline=manifest.offline)
-        server = ManagedServer(stack, site, template, clock)
+        hosts = await stack.open(exits, offline=manifest.offline)
+        server = ManagedServer(stack, hosts, template, clock)
         exits.push_async_callback(server.stop)
         with postgres_errors("as the server started"):
             await server.start(options.cache_dir / "clusters")
@@ -51,36 +51,27 @@ async def start_server(
 
 @contextmanager
 def postgres_errors(when: str) -> Iterator[None]:
+    """Turn a failure of Postgres into `InstanceLost`. `when` ends "Postgres failed …"."""
     try:
         yield
-    except (OSError, asyncpg.PostgresError, asyncpg.InterfaceError) as error:
+    except DATABASE_FAILURES as error:
         raise InstanceLost(f"Postgres failed {when}: {error!r}") from error
 
 
 class ManagedServer:
-    template_database = "template"
+    """A `Server` whose Odoo and Postgres this process has started and will stop."""
 
-    def __init__(self, stack: Stack, site: ServerHosts, template: Template, clock: Clock) -> None:
+    def __init__(self, stack: Stack, hosts: ServerHosts, template: Template, clock: Clock) -> None:
         self._stack, self._template, self._clock = stack, template, clock
-        self._clones = 0
-        self.cluster = Cluster(site.postgres, site.postgres_port, clock, ODOO_ROLE)
-        self.program = OdooProgram(site.odoo, site.odoo_port, self.cluster, clock)
-        self.files = Files(site.odoo)
+        self._clone_names = (f"{CLONE_PREFIX}{number}" for number in count(1))
+        self.cluster = Cluster(hosts.postgres, hosts.postgres_port, clock, ODOO_ROLE)
+        self.program = OdooProgram(hosts, self.cluster, clock)
+        self.files = Files(hosts.odoo)
         self.exits = AsyncExitStack()
         self.accounts: Mapping[str, ApiAccount] = {}
         self.versions: Mapping[str, str] = {}
-
-    @property
-    def url(self) -> str:
-        return self.program.url
-
-    @property
-    def database(self) -> str:
-        return f"{CLONE_PREFIX}{self._clones}"
-
-    @property
-    def today(self) -> date:
-        return self._clock.now().astimezone(ZoneInfo(self._template.manifest.timezone)).date()
+        self.url, self.database = self.program.url, ""
+        self.today = clock.now().astimezone(ZoneInfo(template.manifest.timezone)).date()
 
     @property
     def expired(self) -> bool:
@@ -90,14 +81,15 @@ class ManagedServer:
         return self.cluster.dsn(database)
 
     async def start(self, snapshots: Path) -> None:
-        await _together(self._start_postgres(snapshots), self._start_odoo())
-        await _together(self.clone(), self.program.wait_until_ready())
+        await _run_together(self._start_postgres(snapshots), self._start_odoo())
+        await _run_together(self.clone(), self.program.wait_until_ready())
         try:
             tested = await self_test(self, self.cluster, self._clock)
         except MachineError as error:
             raise MachineError(f"{error}\n{await self.logs()}") from error
         self.versions = {
-            **self._stack.versions,
+            "runtime": self._stack.runtime,
+            "odoo_build": self._stack.odoo_build,
             **tested,
             "template": self._template.key,
             "clock": "pinned",
@@ -111,17 +103,19 @@ class ManagedServer:
         await self.files.load_template(self._template.filestore)
 
     async def _start_postgres(self, snapshots: Path) -> None:
+        """Start Postgres from a cached data directory, made from the template's dump if need be."""
+
         async def restore(folder: Path) -> None:
             folder.chmod(0o700)
             await self.cluster.start()
             try:
-                await self.cluster.restore(self.template_database, self._template.dump)
+                await self.cluster.restore(TEMPLATE_DATABASE, self._template.dump)
             except MachineError as error:
                 raise MachineError(
                     f"The template in {self._template.folder} could not be restored. If it is "
                     f"damaged, delete that folder, and the next run builds it again. {error}"
                 ) from error
-            await self.cluster.hide_from_owner(self.template_database)
+            await self.cluster.hide_from_owner(TEMPLATE_DATABASE)
             await self.cluster.snapshot(folder / "data.tar")
 
         # A template that was built again under the same key has other bytes, so the file counts.
@@ -134,11 +128,12 @@ class ManagedServer:
         if self.cluster.process is None:
             await self.cluster.start(folder / "data.tar")
         else:
-            _keep_newest(snapshots)
-        await self._mint_credentials()
+            _discard_old_snapshots(snapshots)
+        await self._create_credentials()
 
-    async def _mint_credentials(self) -> None:
-        async with self.cluster.connect(self.template_database) as connection:
+    async def _create_credentials(self) -> None:
+        """Give this server its own database secret, and an API key for each role."""
+        async with self.cluster.connect(TEMPLATE_DATABASE) as connection:
             await connection.execute(
                 "UPDATE ir_config_parameter SET value = $1 WHERE key = 'database.secret'",
                 secrets.token_hex(16),
@@ -150,11 +145,10 @@ class ManagedServer:
             }
 
     async def clone(self) -> None:
-        last = self.database if self._clones else None
-        self._clones += 1
+        last, self.database = self.database, next(self._clone_names)
         with postgres_errors("to clone the template"):
-            await _together(
-                self.cluster.copy(self.template_database, self.database, replacing=last),
+            await _run_together(
+                self.cluster.copy(TEMPLATE_DATABASE, self.database, replacing=last),
                 self.files.clone(self.database),
             )
 
@@ -194,18 +188,18 @@ class ManagedServer:
         await asyncio.shield(self.exits.aclose())
 
 
-async def _together(*steps: Awaitable[None]) -> None:
-    """Like a task group, but raises the first failure as it is."""
-    tasks = [asyncio.ensure_future(step) for step in steps]
+async def _run_together(*steps: Coroutine[Any, Any, None]) -> None:
+    """Run steps at the same time. Raise the first failure itself, and not a group."""
     try:
-        await asyncio.gather(*tasks)
-    finally:
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+        async with asyncio.TaskGroup() as group:
+            for step in steps:
+                group.create_task(step)
+    except ExceptionGroup as failures:
+        first = failures.exceptions[0]
+        raise first from first.__cause__
 
 
-def _keep_newest(snapshots: Path) -> None:
+def _discard_old_snapshots(snapshots: Path) -> None:
     folders = [entry for entry in snapshots.iterdir() if not entry.suffix]
     for folder in sorted(folders, key=lambda entry: entry.stat().st_mtime)[:-_SNAPSHOTS_KEPT]:
         discard(folder)

@@ -1,4 +1,4 @@
-"""Calls changed rows what Odoo calls them."""
+"""Adds Odoo's model and the record's name to changed rows."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -28,7 +28,7 @@ _PRODUCTS = Path(__file__).with_name("product_names.sql")
 
 
 class ChangeNamer:
-    """Names come from the rows themselves, since a deleted record has no `display_name`."""
+    """Names changed rows from their own values, since a deleted record has no `display_name`."""
 
     def __init__(self) -> None:
         self._models: dict[str, tuple[str, str]] = {}
@@ -36,7 +36,7 @@ class ChangeNamer:
     async def name(
         self, changes: Changes, database: "asyncpg.Connection[asyncpg.Record]"
     ) -> Changes:
-        """The same changes, named and masked."""
+        """Return the changes with each row's model and name set, and its secrets masked."""
         rows = [*changes.net, *chain.from_iterable(changes.by_call.values())]
         if not rows:
             return changes
@@ -60,7 +60,7 @@ class ChangeNamer:
     async def _products(
         self, rows: list[Change], database: "asyncpg.Connection[asyncpg.Record]"
     ) -> Mapping[int | None, str]:
-        """A variant, a stock move or a quant has no name but its product's."""
+        """Look up product names, by id, for rows without a name, such as stock moves."""
         ids = {_product(row) for row in rows if not _own_name(row)} - {None}
         if not ids or "product_product" not in self._models:
             return {}
@@ -73,12 +73,13 @@ def _values(change: Change) -> Mapping[str, Json]:
 
 
 def _product(change: Change) -> int | None:
+    """The id of the product variant that a changed row is or refers to."""
     product = _values(change).get("id" if change.table == "product_product" else "product_id")
     return product if isinstance(product, int) else None
 
 
 def _own_name(change: Change) -> str | None:
-    """A record that was renamed goes by the name under which people knew it."""
+    """The name in a row's own columns. A renamed record keeps its old one, which people know."""
     for row in (change.before or {}, change.after or {}):
         for column in _NAME_COLUMNS:
             name = row.get(column)

@@ -8,12 +8,11 @@ from pathlib import Path
 
 import structlog
 
-from erp_harness.core.errors import MachineError
+from erp_harness.erps.odoo.runtimes.hosts import ServerHosts
 from erp_harness.erps.odoo.server.database import ODOO_ROLE
-from erp_harness.instances.host import Host, Port, Process
+from erp_harness.instances.host import Process
 from erp_harness.instances.postgres.clock import Clock
 from erp_harness.instances.postgres.cluster import Cluster
-from erp_harness.instances.postgres.readiness import wait_until_ready
 
 log = structlog.get_logger()
 
@@ -37,20 +36,22 @@ _SETTINGS = {
 
 
 class OdooProgram:
-    def __init__(self, host: Host, port: Port, cluster: Cluster, clock: Clock) -> None:
-        self._host, self._port = host, port
-        self.url = f"http://{port.address}"
+    """Starts and stops Odoo's process on a host, with the harness's settings and clock."""
+
+    def __init__(self, hosts: ServerHosts, cluster: Cluster, clock: Clock) -> None:
+        self._host, self._port = hosts.odoo, hosts.odoo_port
+        self.url = f"http://{self._port.address}"
         self.process: Process | None = None
         settings = _SETTINGS | {
             "db_port": str(cluster.port.number),
             "db_password": cluster.passwords[ODOO_ROLE],
             "admin_passwd": secrets.token_hex(16),
-            "http_interface": port.interface,
-            "http_port": str(port.number),
-            "data_dir": f"{host.folder}/data",
+            "http_interface": self._port.interface,
+            "http_port": str(self._port.number),
+            "data_dir": f"{self._host.folder}/data",
         }
-        order = {"settings": settings, "offset_seconds": clock.offset_seconds}
-        self._env = {"ERP_HARNESS_ODOO": json.dumps(order), "HOME": host.folder, "TZ": "UTC"}
+        start = {"settings": settings, "offset_seconds": clock.offset_seconds}
+        self._env = {"ERP_HARNESS_ODOO": json.dumps(start), "HOME": hosts.odoo.folder, "TZ": "UTC"}
 
     async def start(self, *flags: str) -> Process:
         await self._host.shell("cat >launch.py", stdin=_LAUNCH)
@@ -58,7 +59,7 @@ class OdooProgram:
         return self.process
 
     async def run(self, script: Path, env: Mapping[str, str]) -> str:
-        """Runs Python code with Odoo's settings and addons, and returns what it prints."""
+        """Run a Python script in Odoo's shell, and return what it prints."""
         await self._host.shell("cat >launch.py", stdin=_LAUNCH)
         command = "python3 launch.py shell --no-http"
         return await self._host.shell(command, env={**self._env, **env}, stdin=script)
@@ -69,10 +70,10 @@ class OdooProgram:
 
     async def wait_until_ready(self) -> None:
         assert self.process
-        await wait_until_ready("Odoo", self.process, self._probe, (OSError, EOFError))
+        await self.process.wait_until_ready("Odoo", self._probe, OSError, EOFError)
 
     async def _probe(self) -> None:
-        """Asks for a static file, which needs no database."""
+        """Ask Odoo for a static file, which needs no database."""
         host, _, port = self._port.address.rpartition(":")
         async with asyncio.timeout(60):
             reader, writer = await asyncio.open_connection(host, port)
@@ -83,6 +84,7 @@ class OdooProgram:
                 writer.close()
 
     async def install(self, database: str, modules: Sequence[str]) -> None:
+        """Run Odoo until it has installed these modules in a database."""
         process = await self.start(
             f"--database={database}",
             f"--init={','.join(['base', *modules])}",
@@ -93,7 +95,4 @@ class OdooProgram:
         while not (await asyncio.wait([process.status], timeout=15))[0]:
             log.info("still installing", at=process.output.text(1).rpartition(": ")[2])
         if process.status.result():
-            raise MachineError(
-                f"Odoo could not install {', '.join(modules)}. "
-                f"Its last lines:\n{process.output.text()}"
-            )
+            raise process.error(f"Odoo could not install {', '.join(modules)}")

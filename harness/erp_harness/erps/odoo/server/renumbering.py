@@ -26,7 +26,7 @@ _MODEL_COLUMNS = ("res_model", "model")
 
 
 async def freeing_ids(segments: Sequence[Segment], log: UndoLog, keys: ForeignKeys) -> Segment:
-    """The writes that do it, from the template's state."""
+    """Return the writes that renumber the template's rows whose ids the segments need."""
     writes = [write for segment in segments for write in segment.writes]
     taken = {}
     for relation, first in _first_ids(writes, log).items():
@@ -75,7 +75,7 @@ def _first_ids(writes: Sequence[RedoWrite], log: UndoLog) -> dict[str, int]:
 async def _rows_with_ids(
     taken: Mapping[str, Sequence[int]], log: UndoLog, keys: ForeignKeys
 ) -> AsyncIterator[tuple[str, str, list[str]]]:
-    """Each relation and column that holds those ids, with the rows that do."""
+    """Yield each relation and column that holds one of the taken ids, with the rows that do."""
     for relation, layout in log.layouts.items():
         for column, target in {**keys.get(relation, {}), "id": relation}.items():
             if target in taken:
@@ -94,6 +94,7 @@ async def _rows_with_ids(
 
 
 def _renumbered(layout: Layout, image: str, columns: set[str], numbers: set[str]) -> str:
+    """A row's image with the ids in `columns` negated, and a star after a number in use."""
     fields = layout.fields(image)
     if "id" in columns and fields.get("name") in numbers:
         fields["name"] = f"{fields['name']}*"

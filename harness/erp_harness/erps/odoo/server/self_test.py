@@ -1,4 +1,4 @@
-"""Checks at start-up the little that the harness relies on in an Odoo that it has never met."""
+"""Checks at start-up that a server's clocks and database role are as the harness needs them."""
 
 from datetime import datetime, timedelta
 
@@ -29,7 +29,7 @@ _TOLERANCE = timedelta(minutes=10)
 
 
 async def self_test(server: Server, cluster: Cluster, clock: Clock) -> dict[str, str]:
-    """Returns the versions that it met. Its call also makes Odoo load the database."""
+    """Check a new server, and return its versions of Odoo and Postgres. Odoo loads its database."""
     async with cluster.connect(server.database, ODOO_ROLE) as connection:
         [facts] = await connection.fetch(_FACTS)
     if facts["superuser"]:
@@ -46,11 +46,11 @@ async def self_test(server: Server, cluster: Cluster, clock: Clock) -> dict[str,
 
 
 async def _odoo_time(server: Server) -> datetime:
-    wire, admin = OdooConnection(server.url, server.database), server.accounts["admin"]
+    connection, admin = OdooConnection(server.url, server.database), server.accounts["admin"]
     try:
-        reply = await wire.send(_TIME, admin.uid, admin.key)
+        reply = await connection.send(_TIME, admin.uid, admin.key)
     finally:
-        await wire.aclose()
+        await connection.aclose()
     if reply.error:
         raise MachineError(f"Odoo refused its first call: {reply.error.message}")
     return datetime.fromisoformat(f"{reply.value['nextcall']}Z")

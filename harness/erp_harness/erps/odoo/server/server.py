@@ -9,36 +9,24 @@ from erp_harness.instances.postgres.application import ClonedServer
 
 
 class Server(ClonedServer, Protocol):
-    """Serves one clone of a template at a time. It knows nothing of problems or the undo log."""
+    """A running Odoo and Postgres on one clone of a template. It knows nothing of the undo log."""
 
-    @property
-    def url(self) -> str:
-        """Odoo's address, which may change when it restarts."""
-
-    @property
-    def template_database(self) -> str:
-        """The restored template. Close every connection to it before `clone`."""
-
-    @property
-    def today(self) -> date:
-        """The date on Odoo's clock, which is the business date."""
+    url: str
+    today: date
+    """The business date, which Odoo's clock shows."""
+    accounts: Mapping[str, ApiAccount]
+    """Each role's account, and `admin`. Their keys are this server's own, in every clone."""
+    versions: Mapping[str, str]
+    """Whatever about the runtime can affect a result."""
 
     @property
     def expired(self) -> bool:
         """Whether the clock nears the end of the business date. If so, take a new server."""
 
-    @property
-    def accounts(self) -> Mapping[str, ApiAccount]:
-        """Each role's account, and `admin`. Their keys are this server's own, in every clone."""
-
-    @property
-    def versions(self) -> Mapping[str, str]:
-        """Whatever about the runtime can affect a result."""
-
     async def purge_sessions(self) -> None: ...
 
     async def alive(self) -> bool:
-        """Whether both processes exist. It does not ask them anything."""
+        """Whether both processes are running. It sends them no request."""
 
     async def logs(self) -> str:
         """The last lines that Odoo and Postgres wrote, without secrets."""

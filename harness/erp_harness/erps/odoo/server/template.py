@@ -33,6 +33,7 @@ def template_key(odoo_build: str, fixture: Fixture) -> str:
 
 
 async def ensure_template(options: RuntimeOptions, fixture: Fixture) -> Template:
+    """Return a fixture's template, and build it if it is not cached."""
     stack, templates = await prepare_stack(options), options.cache_dir / "templates"
     key = template_key(stack.odoo_build, fixture)
     manifest = TemplateManifest(
@@ -51,53 +52,51 @@ async def ensure_template(options: RuntimeOptions, fixture: Fixture) -> Template
 
     template = Template.read(await build_once(templates / key, build))
     # 1.10 and 1.1 give one key, so a template in the cache does not show that its text was checked.
-    if fixture.spelling_digest and not _checked(template, fixture).exists():
+    if fixture.spelling_digest and not _checked_marker(template, fixture).exists():
         async with _running(options, template, fixture) as (_, send):
             await _check_values(fixture, send)
-        write_file(_checked(template, fixture), "")
+        write_file(_checked_marker(template, fixture), "")
     return template
 
 
 async def _populate(
     options: RuntimeOptions, installed: Template, fixture: Fixture, template: Template
 ) -> None:
+    """Create a fixture's records on top of the installed modules, and save that as `template`."""
     log.info("building the company's template, once", fixture=fixture.name)
     async with _running(options, installed, fixture) as (server, send):
         await _check_values(fixture, send)
-        await play(
-            fixture.steps,
-            send,
-            ODOO_VERBS,
-            today=template.manifest.today,
-            external_ids=FIXTURE_MODULE,
-        )
+        today = template.manifest.today
+        await play(fixture.steps, send, ODOO_VERBS, today=today, external_ids=FIXTURE_MODULE)
         # Again, for the fields that the steps have added or made visible.
         await _check_values(fixture, send)
         await server.program.stop()
         with postgres_errors("to save the template"):
             await save(template, server.cluster, server.files, server.database)
     if fixture.spelling_digest:
-        write_file(_checked(template, fixture), "")
+        write_file(_checked_marker(template, fixture), "")
 
 
 @asynccontextmanager
 async def _running(
     options: RuntimeOptions, template: Template, fixture: Fixture
 ) -> AsyncIterator[tuple[ManagedServer, Send]]:
-    """A server, and a way to call it as the administrator."""
+    """Start a server on a template. Yield it, and a function that calls it as the administrator."""
     clock = Clock.for_populating(template.manifest.today, fixture.timezone)
     server = await start_server(options, template, clock)
-    wire, admin = OdooConnection(server.url, server.database), server.accounts["admin"]
+    connection, admin = OdooConnection(server.url, server.database), server.accounts["admin"]
     try:
-        yield server, lambda call: wire.send(call, admin.uid, admin.key)
+        yield server, lambda call: connection.send(call, admin.uid, admin.key)
     except BadInput as error:
         raise BadInput(f"Fixture {fixture.name}: {error}") from error
     finally:
-        await wire.aclose()
+        await connection.aclose()
         await server.close()
 
 
 async def _check_values(fixture: Fixture, send: Send) -> None:
+    """Check that the values in the fixture's text suit the types of Odoo's fields."""
+
     async def read(model: str, method: str, *args: Json, **kwargs: Json) -> Json:
         reply = await send(Call(model=model, method=method, args=list(args), kwargs=kwargs))
         if reply.error:
@@ -108,5 +107,6 @@ async def _check_values(fixture: Fixture, send: Send) -> None:
         await validate_values(fixture, SchemaLookup(read))
 
 
-def _checked(template: Template, fixture: Fixture) -> Path:
+def _checked_marker(template: Template, fixture: Fixture) -> Path:
+    """The file whose presence says that this text of the fixture has been checked."""
     return template.folder / f"checked-{fixture.spelling_digest}"

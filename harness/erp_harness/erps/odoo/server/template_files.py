@@ -1,6 +1,5 @@
 """A template as it lies in the cache: plain files that any runtime with the same Odoo can load."""
 
-from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 from typing import Literal, Self
@@ -11,6 +10,8 @@ from erp_harness.core.errors import MachineError
 
 
 class TemplateManifest(BaseModel):
+    """A template's `manifest.json`: what it was built from, its date and its roles."""
+
     format: Literal[1] = 1
     key: str
     fixture: str
@@ -19,20 +20,26 @@ class TemplateManifest(BaseModel):
     today: date
     timezone: str
     logins: dict[str, str] = {}
-    """Of each role. Every template also has the role `admin`."""
+    """Each role's login. Every template also has the role `admin`."""
     offline: bool = False
-    """Whether its containers get no network, as befits a copy of real data."""
+    """Whether its containers get no network, because it is a copy of real data."""
     missing_files: int = 0
     """How many attached files its backup lacked."""
 
 
-@dataclass(frozen=True)
 class Template:
-    folder: Path
-    manifest: TemplateManifest
+    """A template's folder in the cache: its manifest, database dump and filestore."""
+
+    def __init__(self, folder: Path, manifest: TemplateManifest) -> None:
+        self.folder, self.manifest, self.key = folder, manifest, manifest.key
+        self.dump = folder / "dump.sql.gz"
+        self.filestore = folder / "filestore.tar.gz"
+        self.addons = folder / "addons.tar.gz"
+        """Addons that Odoo does not come with, each a folder at the top. It may not exist."""
 
     @classmethod
     def read(cls, folder: Path) -> Self:
+        """Open a template's folder. Raises `MachineError` if a file is missing or damaged."""
         try:
             manifest = TemplateManifest.model_validate_json((folder / "manifest.json").read_bytes())
             template = cls(folder, manifest)
@@ -47,20 +54,3 @@ class Template:
 
     def write_manifest(self) -> None:
         (self.folder / "manifest.json").write_text(self.manifest.model_dump_json(indent=2), "utf-8")
-
-    @property
-    def key(self) -> str:
-        return self.manifest.key
-
-    @property
-    def dump(self) -> Path:
-        return self.folder / "dump.sql.gz"
-
-    @property
-    def filestore(self) -> Path:
-        return self.folder / "filestore.tar.gz"
-
-    @property
-    def addons(self) -> Path:
-        """Optional: addons that Odoo does not come with, each a folder at the archive's top."""
-        return self.folder / "addons.tar.gz"

@@ -1,1 +1,1 @@
-"""Instances that a background process, the keeper, keeps running and lends to commands."""
+"""Instances that a daemon, started by `erp-harness up`, keeps running and lends to commands."""

@@ -1,4 +1,4 @@
-"""Starts and stops keepers."""
+"""Starts and stops the daemons that keep instances warm."""
 
 import asyncio
 import subprocess
@@ -12,58 +12,60 @@ from erp_harness.core.storage import disk_errors
 from erp_harness.erps.odoo import warm
 from erp_harness.erps.odoo.server.credentials import WebLogin
 from erp_harness.erps.odoo.source import OdooSource
-from erp_harness.erps.odoo.warm.daemon import Order
-from erp_harness.erps.odoo.warm.rpc import RpcConnection, notice_path, notices_folder
+from erp_harness.erps.odoo.warm.daemon import DaemonConfig
+from erp_harness.erps.odoo.warm.rpc import RpcConnection, address_path, addresses_folder
 from erp_harness.instances.cache import locked
 
 
 async def start_warm_instances(source: OdooSource, count: int) -> list[WebLogin]:
-    """Have at least `count` instances warm. Returns a login for each that is."""
-    notice = (await notice_path(source.options, source.template)).resolve()
-    with disk_errors(notice.parent):
-        notice.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        notice.parent.chmod(0o700)
-    async with locked(notice):
-        running = await RpcConnection.to_keeper(notice)
-        with closing(running or await _spawn(source, notice)) as line:
+    """Make sure that at least `count` instances are warm. Return a web login for each."""
+    address_file = (await address_path(source.options, source.template)).resolve()
+    with disk_errors(address_file.parent):
+        address_file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        address_file.parent.chmod(0o700)
+    async with locked(address_file):
+        running = await RpcConnection.to_daemon(address_file)
+        with closing(running or await _spawn(source, address_file)) as daemon:
             try:
-                return [WebLogin(**login) for login in await line.ask("up", count)]
+                return [WebLogin(**login) for login in await daemon.ask("up", count)]
             except BaseException:
                 if not running:
-                    await _stop(notice, force=True)
+                    await _stop(address_file, force=True)
                 raise
 
 
 async def stop_warm_instances(cache_dir: Path, *, force: bool) -> int:
-    """Stop every keeper of this cache. Returns how many instances they had."""
-    notices = sorted(notices_folder(cache_dir).glob("*.json"))
-    return sum([await _stop(notice, force=force) for notice in notices])
+    """Stop every daemon of this cache. Return how many instances they had."""
+    files = sorted(addresses_folder(cache_dir).glob("*.json"))
+    return sum([await _stop(address_file, force=force) for address_file in files])
 
 
-async def _stop(notice: Path, *, force: bool) -> int:
-    line = await RpcConnection.to_keeper(notice)
-    if line is None:
+async def _stop(address_file: Path, *, force: bool) -> int:
+    """Stop one daemon and wait for its end. Return how many instances it had."""
+    daemon = await RpcConnection.to_daemon(address_file)
+    if daemon is None:
         return 0
-    with closing(line):
+    with closing(daemon):
         try:
-            count: int = await line.ask("down", force)
+            count: int = await daemon.ask("down", force)
         except InstanceLost as error:
             raise BadInput(f"{error} Wait for it, or stop it all the same with --force.") from error
         with suppress(OSError, EOFError):
-            await line.receive()
+            await daemon.receive()
     return count
 
 
-async def _spawn(source: OdooSource, notice: Path) -> RpcConnection:
+async def _spawn(source: OdooSource, address_file: Path) -> RpcConnection:
+    """Start a daemon that outlives this process, and connect to it."""
     settings = {name: getattr(source.options, name) for name in RuntimeOptions.model_fields}
-    order = Order(
+    config = DaemonConfig(
         options=RuntimeOptions(
             **{k: v.resolve() if isinstance(v, Path) else v for k, v in settings.items()}
         ),
         template=source.template.folder.resolve(),
-        notice=notice,
+        address_file=address_file,
     )
-    log_file = notice.with_suffix(".log")
+    log_file = address_file.with_suffix(".log")
     with disk_errors(log_file), log_file.open("wb") as output:
         # Not asyncio's, which kills its children when the loop closes.
         process = subprocess.Popen(
@@ -75,11 +77,11 @@ async def _spawn(source: OdooSource, notice: Path) -> RpcConnection:
         )
     assert process.stdin
     with process.stdin:
-        process.stdin.write(order.model_dump_json().encode())
+        process.stdin.write(config.model_dump_json().encode())
     try:
         while process.poll() is None:
-            if line := await RpcConnection.to_keeper(notice):
-                return line
+            if daemon := await RpcConnection.to_daemon(address_file):
+                return daemon
             await asyncio.sleep(0.05)
     except BaseException:
         process.terminate()

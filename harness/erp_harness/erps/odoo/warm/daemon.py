@@ -1,4 +1,4 @@
-"""The background process that `up` starts. It reads its `Order` from stdin."""
+"""The background process that `up` starts. It reads its `DaemonConfig` from stdin."""
 
 import asyncio
 import os
@@ -22,22 +22,24 @@ from erp_harness.erps.odoo.server.instance import OdooInstance
 from erp_harness.erps.odoo.server.server import Server
 from erp_harness.erps.odoo.server.template_files import Template
 from erp_harness.erps.odoo.source import OdooSource
-from erp_harness.erps.odoo.warm.lease import LIFE_SECONDS, Terms, decode_files, encode_files
+from erp_harness.erps.odoo.warm.lease import LIFE_SECONDS, ServerDetails, decode_files, encode_files
 from erp_harness.erps.odoo.warm.manual_work import has_manual_work
-from erp_harness.erps.odoo.warm.rpc import LONGEST_LINE, Notice, RpcConnection
+from erp_harness.erps.odoo.warm.rpc import LONGEST_LINE, DaemonAddress, RpcConnection
 from erp_harness.instances.ownership import owner
 
-_SHORTEST_LOAN_SECONDS = 3600
+_SHORTEST_LEASE_SECONDS = 3600
 
 
-class Order(BaseModel):
+class DaemonConfig(BaseModel):
+    """What a daemon runs, and the file in which it publishes its address."""
+
     options: RuntimeOptions
     template: Path
-    notice: Path
+    address_file: Path
 
 
-class Slot:
-    """One server. It is lent only while nobody has worked in it by hand."""
+class WarmServer:
+    """One server that the daemon keeps running. It is not lent once a person has worked in it."""
 
     def __init__(self, source: OdooSource, password: Password) -> None:
         self.lent = False
@@ -47,7 +49,7 @@ class Slot:
         self._started = 0.0
         self._opened: int | None = None
         """The log's position when the web login was last set."""
-        self._tidying = asyncio.create_task(self._tidy(sound=False))
+        self._preparing = asyncio.create_task(self._make_ready(reuse=False))
 
     @property
     def server(self) -> Server:
@@ -55,15 +57,15 @@ class Slot:
         return self._instance.server
 
     async def ready(self) -> WebLogin:
-        """Waits for it, and replaces a server that has died, or is idle and near its day's end."""
-        await asyncio.wait([tidying := self._tidying])
-        if tidying is self._tidying and not self.lent and not await self._is_fit():
-            self._tidying = asyncio.create_task(self._tidy(sound=False))
-        return await asyncio.shield(self._tidying)
+        """Wait for the server, and return its web login. Replace it if it is dead or too old."""
+        await asyncio.wait([preparing := self._preparing])
+        if preparing is self._preparing and not self.lent and not await self._is_usable():
+            self._preparing = asyncio.create_task(self._make_ready(reuse=False))
+        return await asyncio.shield(self._preparing)
 
     async def has_manual_work(self) -> bool:
         instance, opened = self._instance, self._opened
-        if instance is None or opened is None or self.lent or not self._tidying.done():
+        if instance is None or opened is None or self.lent or not self._preparing.done():
             return False
         with suppress(InstanceLost):
             return await instance.watchdog.run(
@@ -72,35 +74,39 @@ class Slot:
             )
         return False
 
-    async def lend(self) -> Terms:
+    async def lend(self) -> ServerDetails:
+        """Disconnect from the server, and return what a borrower needs to connect."""
         assert self._instance
         await self._instance.detach()
         server = self.server
-        return Terms(
+        return ServerDetails(
             url=server.url,
             database=server.database,
-            template_database=server.template_database,
             dsn=server.dsn(server.database),
             today=server.today,
             started=self._started,
-            accounts=dict(server.accounts),
-            versions=dict(server.versions),
+            accounts=server.accounts,
+            versions=server.versions,
         )
 
-    def take_back(self, *, sound: bool) -> None:
-        """A borrower that did not end well may have left a call running, or Odoo hung."""
-        self._tidying = asyncio.create_task(self._tidy(sound=sound))
+    def take_back(self, *, reuse: bool) -> None:
+        """End a lease. Reset the server, or replace it if the borrower did not end well.
+
+        Such a borrower may have left a call running, or Odoo hung.
+        """
+        self._preparing = asyncio.create_task(self._make_ready(reuse=reuse))
         self.lent = False
 
     async def close(self) -> None:
-        self._tidying.cancel()
-        await asyncio.wait([self._tidying])
+        self._preparing.cancel()
+        await asyncio.wait([self._preparing])
         if self._instance:
             await self._instance.close()
 
-    async def _is_fit(self) -> bool:
-        young = time.time() - self._started < LIFE_SECONDS - _SHORTEST_LOAN_SECONDS
-        if self._tidying.exception():
+    async def _is_usable(self) -> bool:
+        """Whether the server can stay. One with a person's work does, and is restarted if dead."""
+        young = time.time() - self._started < LIFE_SECONDS - _SHORTEST_LEASE_SECONDS
+        if self._preparing.exception():
             return False
         if await self.has_manual_work():
             if not await self.server.alive():
@@ -108,139 +114,147 @@ class Slot:
             return True
         return young and await self.server.alive()
 
-    async def _tidy(self, *, sound: bool) -> WebLogin:
+    async def _make_ready(self, *, reuse: bool) -> WebLogin:
+        """Reset the present server if `reuse` allows it, or else start a new one."""
         source = self._source
-        if sound:
+        if reuse:
             with suppress(InstanceLost):
                 self._instance = await source.on(self.server)
-                return await self._let_people_in(self._instance)
+                return await self._allow_web_login(self._instance)
         if self._instance:
             await self._instance.close()
         self._started = time.time()
         self._instance = await source.start()
-        return await self._let_people_in(self._instance)
+        return await self._allow_web_login(self._instance)
 
-    async def _let_people_in(self, instance: OdooInstance) -> WebLogin:
+    async def _allow_web_login(self, instance: OdooInstance) -> WebLogin:
         login = await instance.web_login(password=self._password)
         self._opened = await instance.history.log.position()
         return login
 
 
 class Daemon:
+    """Keeps warm servers, and answers the requests `up`, `down` and `borrow`."""
+
     def __init__(self, source: OdooSource, password: Password) -> None:
         self.token = secrets.token_hex(16)
         self.ending = asyncio.Event()
         self._source = source
         self._password = password
-        self._slots: list[Slot] = []
-        self._claimed: set[Slot] = set()
+        self._servers: list[WarmServer] = []
+        self._claimed: set[WarmServer] = set()
 
-    async def attend(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        line = RpcConnection(reader, writer)
+    async def handle(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        """Serve one connection, if it shows the daemon's token."""
+        client = RpcConnection(reader, writer)
         with suppress(OSError, EOFError, ValueError, LookupError, TypeError):
-            message = await line.receive()
+            message = await client.receive()
             if secrets.compare_digest(message["token"], self.token):
                 try:
-                    await self._serve(line, message["request"], message["with"])
+                    await self._serve(client, message["request"], message["with"])
                 except HarnessError as error:
-                    await line.send({"error": str(error)})
-        line.close()
+                    await client.send({"error": str(error)})
+        client.close()
 
     async def close(self) -> None:
-        await asyncio.gather(*(slot.close() for slot in self._slots))
+        await asyncio.gather(*(warm.close() for warm in self._servers))
 
-    async def _serve(self, line: RpcConnection, request: str, arguments: list[Json]) -> None:
+    async def _serve(self, client: RpcConnection, request: str, arguments: list[Json]) -> None:
         match request:
             case "up":
-                for _ in range(arguments[0] - len(self._slots)):
-                    self._slots.append(Slot(self._source, self._password))
-                logins = await asyncio.gather(*(slot.ready() for slot in self._slots))
-                await line.send({"value": [asdict(login) for login in logins]})
+                for _ in range(arguments[0] - len(self._servers)):
+                    self._servers.append(WarmServer(self._source, self._password))
+                logins = await asyncio.gather(*(warm.ready() for warm in self._servers))
+                await client.send({"value": [asdict(login) for login in logins]})
             case "down":
                 if self._claimed and not arguments[0]:
                     raise HarnessError("A running command is using a warm instance.")
                 self.ending.set()
-                await line.send({"value": len(self._slots)})
-                # The line closes when the process ends, which is what the caller waits for.
+                await client.send({"value": len(self._servers)})
+                # The connection closes when the process ends, which is what the caller waits for.
                 await asyncio.Event().wait()
             case "borrow":
-                await self._lend(line)
+                await self._lend(client)
 
-    async def _claim(self) -> Slot | None:
-        """Claim a free slot. Raises `HarnessError` if all the free ones hold work done by hand."""
-        kept = None
-        for slot in list(self._slots):
-            if slot not in self._claimed:
-                self._claimed.add(slot)
-                if not await slot.has_manual_work():
-                    return slot
-                self._claimed.discard(slot)
-                kept = slot.server.url
-        if kept:
+    async def _claim(self) -> WarmServer | None:
+        """Reserve a free server. Raises `HarnessError` if all free ones hold a person's work."""
+        in_use = None
+        for warm in list(self._servers):
+            if warm not in self._claimed:
+                self._claimed.add(warm)
+                if not await warm.has_manual_work():
+                    return warm
+                self._claimed.discard(warm)
+                in_use = warm.server.url
+        if in_use:
             raise HarnessError(
-                f"The one at {kept} holds work done by hand, and is left as it is. "
+                f"The one at {in_use} holds work done by hand, and is left as it is. "
                 "`erp-harness down` discards that work."
             )
         return None
 
-    async def _lend(self, line: RpcConnection) -> None:
-        slot = await self._claim()
-        if slot is None:
-            await line.send({"value": None})
+    async def _lend(self, client: RpcConnection) -> None:
+        """Lend a server to a client, and serve its requests until it returns the server."""
+        warm = await self._claim()
+        if warm is None:
+            await client.send({"value": None})
             return
-        sound = False
+        reuse = False
         try:
-            await slot.ready()
-            slot.lent = True
-            await line.send({"value": (await slot.lend()).model_dump(mode="json")})
-            while (message := await line.receive())["request"] != "return":
-                value = await _operate(slot.server, message["request"], *message["with"])
-                await line.send({"value": value})
-            sound = True
+            await warm.ready()
+            warm.lent = True
+            await client.send({"value": (await warm.lend()).model_dump(mode="json")})
+            while (message := await client.receive())["request"] != "return":
+                value = await _run_on_server(warm.server, message["request"], *message["with"])
+                await client.send({"value": value})
+            reuse = True
         finally:
-            if slot.lent and not self.ending.is_set():
-                slot.take_back(sound=sound)
-            self._claimed.discard(slot)
-        await line.send({"value": None})
+            if warm.lent and not self.ending.is_set():
+                warm.take_back(reuse=reuse)
+            self._claimed.discard(warm)
+        await client.send({"value": None})
 
 
-async def _operate(server: Server, request: str, *arguments: Json) -> Json:
+async def _run_on_server(server: Server, request: str, *arguments: Json) -> Json:
+    """Carry out one request of a `BorrowedServer`."""
     match request:
         case "clone":
             await server.clone()
             return server.database
-        case "restart_odoo":
-            await server.restart()
-            return server.url
         case "read_files":
             return encode_files(await server.read_files(*arguments))
         case "write_files":
             return await server.write_files(decode_files(*arguments))
-        case "restore_files" | "purge_sessions" | "alive" | "logs":
+        case "restart" | "restore_files" | "purge_sessions" | "alive" | "logs":
             return await getattr(server, request)(*arguments)
-    raise HarnessError(f"The keeper knows no {request}. Run `erp-harness down`, then `up`.")
+    raise HarnessError(f"The daemon has no request {request}. Run `erp-harness down`, then `up`.")
 
 
-async def keep(order: Order) -> None:
-    keeper = Daemon(OdooSource(order.options, Template.read(order.template)), await new_password())
+async def serve(config: DaemonConfig) -> None:
+    """Run a daemon until it is stopped or its address file is deleted."""
+    daemon = Daemon(
+        OdooSource(config.options, Template.read(config.template)), await new_password()
+    )
     for number in (signal.SIGINT, signal.SIGTERM):
-        asyncio.get_running_loop().add_signal_handler(number, keeper.ending.set)
-    listener = await asyncio.start_server(keeper.attend, "127.0.0.1", 0, limit=LONGEST_LINE)
-    notice = Notice(owner=owner(), port=listener.sockets[0].getsockname()[1], token=keeper.token)
-    write_file(order.notice, notice.model_dump_json())
+        asyncio.get_running_loop().add_signal_handler(number, daemon.ending.set)
+    listener = await asyncio.start_server(daemon.handle, "127.0.0.1", 0, limit=LONGEST_LINE)
+    address = DaemonAddress(
+        owner=owner(), port=listener.sockets[0].getsockname()[1], token=daemon.token
+    )
+    write_file(config.address_file, address.model_dump_json())
     try:
-        # Without its notice, as when the cache is deleted, nothing could find or stop it.
-        while order.notice.exists() and not keeper.ending.is_set():
+        # Without its address file, as when the cache is deleted, nothing could find or stop it.
+        while config.address_file.exists() and not daemon.ending.is_set():
             with suppress(TimeoutError):
-                await asyncio.wait_for(keeper.ending.wait(), 5)
+                await asyncio.wait_for(daemon.ending.wait(), 5)
     finally:
-        keeper.ending.set()
-        order.notice.unlink(missing_ok=True)
+        daemon.ending.set()
+        config.address_file.unlink(missing_ok=True)
         listener.close()
-        await keeper.close()
+        await daemon.close()
 
 
 if __name__ == "__main__":
     os.chdir("/")
     configure_logs(verbose=False)
-    asyncio.run(keep(Order.model_validate_json(sys.stdin.read())))
+    asyncio.run(serve(DaemonConfig.model_validate_json(sys.stdin.read())))

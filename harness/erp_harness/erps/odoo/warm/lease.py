@@ -1,4 +1,4 @@
-"""A warm instance, borrowed for as long as the connection to its keeper stays open."""
+"""A warm instance, borrowed for as long as the connection to its daemon stays open."""
 
 import asyncio
 import time
@@ -29,17 +29,16 @@ LIFE_SECONDS = 5 * 3600
 _PATIENCE_SECONDS = 120
 
 
-class Terms(BaseModel):
+class ServerDetails(BaseModel):
     """All that a borrower needs to know of a server."""
 
     url: str
     database: str
-    template_database: str
     dsn: str = Field(repr=False)
     today: date
     started: float
-    accounts: dict[str, ApiAccount]
-    versions: dict[str, str]
+    accounts: Mapping[str, ApiAccount]
+    versions: Mapping[str, str]
 
 
 def encode_files(files: Mapping[str, bytes]) -> dict[str, str]:
@@ -51,57 +50,58 @@ def decode_files(files: Mapping[str, str]) -> dict[str, bytes]:
 
 
 class BorrowedServer:
-    """Calls and SQL go straight to Odoo and Postgres. The keeper does the rest."""
+    """A `Server` lent by the daemon. Calls and SQL go to it directly, all else via the daemon."""
 
-    def __init__(self, line: RpcConnection, terms: Terms) -> None:
-        self.line = line
-        self._terms = terms
-        self.url, self.database = terms.url, terms.database
-        self.template_database = terms.template_database
-        self.today, self.accounts, self.versions = terms.today, terms.accounts, terms.versions
+    def __init__(self, daemon: RpcConnection, details: ServerDetails) -> None:
+        self.daemon = daemon
+        self._details = details
+        self.url, self.database = details.url, details.database
+        self.today, self.accounts, self.versions = details.today, details.accounts, details.versions
 
     @property
     def expired(self) -> bool:
-        return time.time() - self._terms.started > LIFE_SECONDS
+        return time.time() - self._details.started > LIFE_SECONDS
 
     def dsn(self, database: str) -> str:
-        return urlsplit(self._terms.dsn)._replace(path=f"/{database}").geturl()
+        return urlsplit(self._details.dsn)._replace(path=f"/{database}").geturl()
 
     async def clone(self) -> None:
-        self.database = await self.line.ask("clone")
+        self.database = await self.daemon.ask("clone")
 
     async def restart(self) -> None:
-        self.url = await self.line.ask("restart_odoo")
+        await self.daemon.ask("restart")
 
     async def restore_files(self, names: Collection[str]) -> None:
-        await self.line.ask("restore_files", list(names))
+        await self.daemon.ask("restore_files", list(names))
 
     async def read_files(self, names: Collection[str]) -> dict[str, bytes]:
-        return decode_files(await self.line.ask("read_files", list(names)))
+        return decode_files(await self.daemon.ask("read_files", list(names)))
 
     async def write_files(self, files: Mapping[str, bytes]) -> None:
-        await self.line.ask("write_files", encode_files(files))
+        await self.daemon.ask("write_files", encode_files(files))
 
     async def purge_sessions(self) -> None:
-        await self.line.ask("purge_sessions")
+        await self.daemon.ask("purge_sessions")
 
     async def alive(self) -> bool:
         with suppress(InstanceLost):
-            return bool(await self.line.ask("alive"))
+            return bool(await self.daemon.ask("alive"))
         return False
 
     async def logs(self) -> str:
         with suppress(InstanceLost, TimeoutError):
-            return str(await asyncio.wait_for(self.line.ask("logs"), 5))
+            return str(await asyncio.wait_for(self.daemon.ask("logs"), 5))
         return ""
 
     async def close(self) -> None:
-        self.line.close()
+        self.daemon.close()
 
 
 class BorrowedInstance(OdooInstance):
+    """An instance on a borrowed server, which people can also reach with a browser."""
+
     async def changes(self, since: Checkpoint) -> Changes:
-        """People know this Odoo's address, and even its login page can write."""
+        """Raises `InstanceDirty` if anything else wrote. Even Odoo's login page can write."""
         changes = await super().changes(since)
         if self._others_wrote:
             raise InstanceDirty(
@@ -111,30 +111,30 @@ class BorrowedInstance(OdooInstance):
         return changes
 
     async def close(self) -> None:
-        """Unless told that all went well, the keeper replaces the server."""
+        """Return the server to the daemon, which replaces it unless all went well."""
         assert isinstance(self.server, BorrowedServer)
         try:
-            if self.watchdog.settled and not self._was_dirty:
+            if self.watchdog.finished_cleanly and not self._was_dirty:
                 await self.detach()
                 with suppress(InstanceLost, TimeoutError):
-                    await asyncio.wait_for(self.server.line.ask("return"), 5)
+                    await asyncio.wait_for(self.server.daemon.ask("return"), 5)
         finally:
             await super().close()
 
 
 async def borrow(
-    notice: Path, template: TemplateManifest, seeds: SeedCache, deadline: float
+    address_file: Path, template: TemplateManifest, seeds: SeedCache, deadline: float
 ) -> OdooInstance | None:
-    """`None` if there is no keeper, or it has no instance to spare."""
-    line = await RpcConnection.to_keeper(notice)
-    if line is None:
+    """Borrow a warm instance. Return `None` if there is no daemon, or it has none to spare."""
+    daemon = await RpcConnection.to_daemon(address_file)
+    if daemon is None:
         return None
     try:
-        if terms := await asyncio.wait_for(line.ask("borrow"), _PATIENCE_SECONDS):
-            server = BorrowedServer(line, Terms.model_validate(terms))
+        if details := await asyncio.wait_for(daemon.ask("borrow"), _PATIENCE_SECONDS):
+            server = BorrowedServer(daemon, ServerDetails.model_validate(details))
             log.info("using a warm instance", url=server.url)
             return await BorrowedInstance.open(server, template, seeds, deadline)
     except (InstanceLost, TimeoutError) as error:
         log.warning("a warm instance could not be used", cause=str(error) or "no answer")
-    line.close()
+    daemon.close()
     return None

@@ -18,7 +18,7 @@ _MOST_ROWS = 1000
 
 
 async def has_manual_work(log: UndoLog, since: int) -> bool:
-    """Any write that is not known to come from a visit counts as work."""
+    """Whether the log holds, after a position, a write that viewing pages does not explain."""
     summary = await log.summary(since)
     if summary.schema_ddl or summary.rows > _MOST_ROWS:
         return True

@@ -1,4 +1,4 @@
-"""How a command finds a keeper and talks to it: lines of JSON over loopback."""
+"""How a command finds a daemon and talks to it: lines of JSON over loopback."""
 
 import asyncio
 import json
@@ -20,8 +20,8 @@ LONGEST_LINE = 2**31
 """A line may carry the files of a seed."""
 
 
-class Notice(BaseModel):
-    """Says where a keeper listens. Only its user may read it."""
+class DaemonAddress(BaseModel):
+    """The port and the token of a daemon, kept in a file that only its user may read."""
 
     format: Literal[1] = 1
     owner: str
@@ -29,12 +29,12 @@ class Notice(BaseModel):
     token: str = Field(repr=False)
 
 
-def notices_folder(cache_dir: Path) -> Path:
+def addresses_folder(cache_dir: Path) -> Path:
     return cache_dir / "warm"
 
 
-async def notice_path(options: RuntimeOptions, template: Template) -> Path:
-    """Equal for two commands only if either could have started the other's instances."""
+async def address_path(options: RuntimeOptions, template: Template) -> Path:
+    """The address file of the daemon whose instances suit these options and this template."""
     key = cache_key(
         version("erp-harness"),
         template.key,
@@ -42,39 +42,42 @@ async def notice_path(options: RuntimeOptions, template: Template) -> Path:
         await choose_runtime(options),
         options.odoo_image,
     )
-    return notices_folder(options.cache_dir) / f"{key}.json"
+    return addresses_folder(options.cache_dir) / f"{key}.json"
 
 
 class RpcConnection:
-    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        self._reader, self._writer = reader, writer
-        self._turn = asyncio.Lock()
-        self._token = ""
+    """One end of a connection between a command and a daemon."""
+
+    def __init__(
+        self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, token: str = ""
+    ) -> None:
+        self._reader, self._writer, self._token = reader, writer, token
+        self._lock = asyncio.Lock()
 
     @classmethod
-    async def to_keeper(cls, path: Path) -> Self | None:
-        """`None` if no keeper is running."""
+    async def to_daemon(cls, path: Path) -> Self | None:
+        """Connect to the daemon of an address file. Return `None` if it is not running."""
         try:
-            notice = Notice.model_validate_json(path.read_bytes())
-            if is_abandoned(notice.owner):
+            address = DaemonAddress.model_validate_json(path.read_bytes())
+            if is_abandoned(address.owner):
                 return None
-            line = cls(*await asyncio.open_connection("127.0.0.1", notice.port, limit=LONGEST_LINE))
+            streams = await asyncio.open_connection("127.0.0.1", address.port, limit=LONGEST_LINE)
         except (OSError, ValidationError):
             return None
-        line._token = notice.token
-        return line
+        return cls(*streams, address.token)
 
     async def send(self, message: Json) -> None:
         self._writer.write(json.dumps(message).encode() + b"\n")
         await self._writer.drain()
 
     async def receive(self) -> Json:
-        """Raises `EOFError` when the other side has hung up."""
+        """Read one message. Raises `EOFError` if the other side has closed the connection."""
         return json.loads(await self._reader.readuntil())
 
     async def ask(self, request: str, *arguments: Json) -> Json:
+        """Send a request, and return the reply's value. Raises `InstanceLost` for any failure."""
         try:
-            async with self._turn:
+            async with self._lock:
                 await self.send({"token": self._token, "request": request, "with": arguments})
                 reply = await self.receive()
         except (OSError, EOFError, ValueError) as error:
