@@ -37,8 +37,6 @@ _KEY_FILE_BYTES = 20_000
 
 @dataclass
 class FileFilter:
-    """Decides which files an agent may be given, and remembers those that it left out."""
-
     private_paths: dict[Path, str]
     """Resolved paths that the run's settings name, with their reasons."""
     command: str = ""
@@ -71,7 +69,6 @@ class FileFilter:
         return "a benchmark" if path.name.endswith(".calls.jsonl") or _is_benchmark(real) else None
 
     def _reason_unless_named(self, path: Path) -> str | None:
-        """Return why a path that was found inside a named folder is left out."""
         real = path.resolve()
         if any(_SECRETS.fullmatch(each.name) for each in (path, real)) or _holds_key(real):
             return "secrets"
@@ -138,7 +135,6 @@ def _referred_to(source: Path) -> Iterator[Path]:
 
 
 def _first_text(file: Path) -> str:
-    """Return the start of a file as text, or "" if it is not a file."""
     if not file.is_file():
         return ""
     with file.open("rb") as opened:

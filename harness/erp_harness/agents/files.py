@@ -31,8 +31,6 @@ _BAD_NAME = (errno.ENAMETOOLONG, errno.EILSEQ, errno.EINVAL, errno.EEXIST, errno
 
 @dataclass(frozen=True)
 class InputFile:
-    """The content of a file that a program is given."""
-
     content: bytes
     executable: bool = False
 

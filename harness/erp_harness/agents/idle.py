@@ -4,7 +4,5 @@ from erp_harness.core.agent import AgentView, Stop
 
 
 class IdleAgent:
-    """An agent that stops at once, and does nothing."""
-
     async def run(self, view: AgentView) -> Stop:
         return Stop()

@@ -29,8 +29,6 @@ _LINGER_SECONDS = 2
 
 
 class LocalRunner:
-    """Runs each program as a child process in a new temporary folder, with no isolation."""
-
     def __init__(self, gateway: Gateway) -> None:
         self._gateway = gateway
 
@@ -61,7 +59,6 @@ class LocalRunner:
 
 
 async def _run(program: Program, folder: Path, output: Output) -> int:
-    """Run the program in its own process group, and return its exit status."""
     inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
     home = str(folder.parent)
     # asyncio's own `wait` does not return while any grandchild holds the pipes.
@@ -107,7 +104,6 @@ def _kill_group(process: "subprocess.Popen[bytes]") -> None:
 
 @contextlib.asynccontextmanager
 async def _reader(pipe: IO[bytes] | None) -> AsyncIterator[asyncio.StreamReader]:
-    """Open a pipe as an asyncio stream."""
     reader = asyncio.StreamReader()
     transport, _ = await asyncio.get_running_loop().connect_read_pipe(
         lambda: asyncio.StreamReaderProtocol(reader), pipe

@@ -10,7 +10,6 @@ MEGABYTE = 1024 * 1024
 
 
 def masked(data: bytes, secrets: Sequence[str]) -> bytes:
-    """Replace each secret in the data by "[masked]"."""
     for secret in secrets:
         data = data.replace(secret.encode(errors="replace"), b"[masked]")
     return data

@@ -19,8 +19,6 @@ _NO_FILE = "No such file"
 
 @dataclass(frozen=True)
 class Program:
-    """A shell command, with the image and the environment variables that it runs with."""
-
     command: str
     image: str | None = None
     env: Mapping[str, str] = field(default_factory=dict)
@@ -28,8 +26,6 @@ class Program:
 
 @dataclass(frozen=True)
 class Exit:
-    """How a program ended, and the files that it left."""
-
     status: int
     workdir: bytes
     """What `workdir.collect` gave."""
@@ -50,8 +46,6 @@ class Runner(Protocol):
 
 @dataclass(frozen=True)
 class ProgramAgent:
-    """An agent that runs a program for each trial, with access to the gateway."""
-
     program: Program
     files: Mapping[str, InputFile]
     runner: Runner
@@ -92,7 +86,6 @@ class ProgramAgent:
         return text
 
     def _stop_reason(self, ended: Exit, collected: CollectedFiles, output: Output) -> Stop:
-        """Work out why the program stopped: disk, memory, a crash, a bad answer, or finished."""
         options = self.options
         if collected.full or (ended.status and "No space left on device" in output.error_summary()):
             return Stop(reason="disk", detail=f"filled {options.agent_disk} MB (--agent-disk)")

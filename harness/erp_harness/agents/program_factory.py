@@ -56,7 +56,6 @@ class ProgramFactory:
         self._runner = runner
 
     def command(self) -> Agent:
-        """Return the agent that runs --agent-command."""
         return self._command
 
     @cached_property
@@ -107,7 +106,6 @@ def check_program(options: ContainerOptions, runtime: Runtime) -> None:
 
 
 async def program_versions(options: ContainerOptions, runtime: Runtime) -> dict[str, str]:
-    """Return the digests of the command's files and image, which is pulled or built if need be."""
     _, files = await asyncio.to_thread(_read_command, options, runtime)
     versions = {"agent_files": digest(files)} if files else {}
     if runtime == "docker":
@@ -129,7 +127,6 @@ def _file_filter(options: ContainerOptions) -> FileFilter:
 def _read_command(
     options: ContainerOptions, runtime: Runtime, file_filter: FileFilter | None = None
 ) -> tuple[Program, dict[str, InputFile]]:
-    """Check --agent-command and its flags, and return the program with the files it is given."""
     if not (options.agent_command or "").strip():
         raise BadInput('--agent-command is empty. Give a command, such as "python3 agent.py".')
     if runtime == "local" and options.runtime != "local":

@@ -21,8 +21,6 @@ class _NotAnAgent(BadInput):
 
 @dataclass(frozen=True)
 class _PythonAgent:
-    """Runs a user's Python agent, and turns its result or exception into a `Stop`."""
-
     factory: Callable[..., Any]
     gateway: Gateway | None
 

@@ -33,8 +33,6 @@ def pause(attempt: int, retry_after: float | None) -> float:
 
 
 class _Gateway:
-    """A client that sends calls and messages to the gateway over HTTP."""
-
     def __init__(self, config: dict[str, Any]) -> None:
         self._config = config
         self._connection = HTTPConnection(urlsplit(config["erp_url"]).netloc)
@@ -70,7 +68,6 @@ class _Gateway:
 
 
 def _play(player: Player, steps: Any, gateway: _Gateway) -> None:
-    """Play the steps, sending each of their calls and messages to the gateway."""
     playing = player.play(steps)
     try:
         request = next(playing)

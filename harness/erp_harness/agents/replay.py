@@ -170,7 +170,6 @@ class Trajectories:
 
 
 def load_trajectories(path: Path) -> Trajectories:
-    """Read a run folder, or a τ-bench result file."""
     found: dict[tuple[str, int], _Trajectory] = {}
     if path.is_dir():
         for result in path.glob("trials/*/*/result.json"):
@@ -190,7 +189,6 @@ def load_trajectories(path: Path) -> Trajectories:
 
 
 def _unreadable(path: Path | str, error: Exception) -> BadInput:
-    """Build the error for a file of a run folder that cannot be replayed."""
     why = error.strerror if isinstance(error, OSError) else str(error)
     if isinstance(error, ValidationError):
         first = error.errors()[0]

@@ -81,7 +81,6 @@ class TauRow(BaseModel):
 
     @property
     def opening(self) -> str | None:
-        """The user's first message."""
         messages = map(_Message.model_validate, self.traj)
         return next((message.text for message in messages if message.role == "user"), None)
 

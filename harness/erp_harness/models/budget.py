@@ -46,14 +46,12 @@ class Budget:
 
 
 def check_steps(options: ModelOptions, view: AgentView) -> None:
-    """Raise `TrialLimitReached` if the trial may not call its model again."""
     limit = options.max_steps or (100 if view.tools is None else 30)
     if view.door.meter.agent.model_calls >= limit:
         raise TrialLimitReached(Stop(reason="steps", detail=f"Not finished in {limit} steps."))
 
 
 def check_spending(options: ModelOptions, used: Usage) -> None:
-    """Raise `TrialLimitReached` if the trial has used too many tokens or too much money."""
     if (limit := options.max_trial_tokens) and used.tokens > limit:
         raise TrialLimitReached(
             Stop(reason="tokens", detail=f"Used {used.tokens} tokens of {limit}.")

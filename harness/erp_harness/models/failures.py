@@ -39,7 +39,6 @@ class RequestRejected(ProviderError):
 def classify_failure(
     error: Exception, model: str, key_variable: str | None = None
 ) -> BadInput | RetryableError | RequestRejected:
-    """Return the error to raise for litellm's exception: bad settings, retry, or rejection."""
     status = getattr(error, "status_code", None)
     message = _without_secrets(str(error))
     text = f"{model}: {_short_message(message) or type(error).__name__}"

@@ -90,7 +90,6 @@ class Model:
         return completion
 
     def address(self, litellm: Any) -> dict[str, Json]:
-        """The arguments that tell litellm where to go."""
         provider = self.provider
         prefix, slash, _ = self.name.partition("/")
         if provider is None and slash and prefix in litellm.provider_list:

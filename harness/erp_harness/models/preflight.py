@@ -49,7 +49,6 @@ def _needs_user_model(models: RunModels, problems: Iterable[Problem]) -> bool:
 
 
 def _check_address(litellm: Any, model: Model, flag: str) -> None:
-    """Raise `BadInput` for an unknown provider or model, a missing key or an unsafe base URL."""
     if model.provider is not None and model.provider not in litellm.provider_list:
         known = [getattr(provider, "value", provider) for provider in litellm.provider_list]
         raise BadInput(
@@ -81,7 +80,6 @@ def _check_address(litellm: Any, model: Model, flag: str) -> None:
 
 
 async def _check_reply(model: Model, *, priced: bool) -> None:
-    """Raise `BadInput` unless the model replies and, if `priced`, its price is known."""
     options = model.options.model_copy(
         update={"model_retries": min(model.options.model_retries, 2)}
     )

@@ -44,8 +44,6 @@ _TIMEOUT_SECONDS = 60
 
 @dataclass(frozen=True)
 class AgentContainer:
-    """A container with an agent's program, and a keeper process that holds it open."""
-
     image: str
     container: AttachedContainer
     process: str

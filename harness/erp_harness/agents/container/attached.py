@@ -29,8 +29,6 @@ async def call_docker(doing: str, request: Callable[[APIClient], T]) -> T:
 
 @dataclass(frozen=True)
 class AttachedContainer:
-    """A read-only container without privileges, with its stdin and output attached."""
-
     id: str
     stdio: Stdio
 
@@ -101,7 +99,6 @@ class AttachedContainer:
         return ""
 
     async def remove(self) -> None:
-        """Remove the container, and return once all its processes have gone."""
         self.stdio.close()
         await call_docker("remove a container", lambda api: _remove(api, self.id))
 

@@ -78,7 +78,6 @@ class Relay:
         await self._request(workdir.FILL, archive)
 
     async def collect(self) -> bytes:
-        """Return a tar archive of the files that the program left."""
         return await self._request(workdir.COLLECT, b"")
 
     async def _request(self, kind: int, body: bytes) -> bytes:

@@ -16,8 +16,6 @@ _FORM = 'Error: no action found. End with: Action: {"name": "<tool>", "arguments
 
 
 class Act(Conversation):
-    """The strategy in which the model writes each action as JSON in its text."""
-
     thought = ""
     """What the model is to write before the action."""
 

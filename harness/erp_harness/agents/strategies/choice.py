@@ -14,8 +14,6 @@ from erp_harness.models.run_models import RunModels
 
 @dataclass(frozen=True)
 class ModelAgent:
-    """An agent that starts a new conversation with a model for each trial."""
-
     begin: Callable[[AgentView], Conversation]
 
     async def run(self, view: AgentView) -> Stop:
@@ -23,7 +21,6 @@ class ModelAgent:
 
 
 def model_agent(models: RunModels) -> Agent:
-    """Return the agent that runs --model with the strategy that --agent-strategy names."""
     strategy = models.options.agent_strategy or "tool-calling"
     if strategy == "few-shot":
         examples = load_examples(models.options.few_shot_displays_path)

@@ -9,8 +9,6 @@ from erp_harness.models.model import Completion, Message
 
 
 class ToolCalling(Conversation):
-    """The strategy in which the model acts through its provider's tool calls."""
-
     _has_acted = False
 
     async def turn(self) -> bool:
