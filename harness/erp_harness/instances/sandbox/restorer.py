@@ -63,13 +63,10 @@ class Restorer:
         tracked = {key: row for key, row in store.latest.items() if row}
         rows = known | await self._backend.read(tracked.keys() - known.keys())
         for key, row in tracked.items():
-            if (
-                fields := self._backend.changed_fields(key, row, rows[key])
-                if key in rows
-                else set(row)
-            ):
+            now = rows.get(key)
+            if fields := set(row) if now is None else self._backend.changed_fields(key, row, now):
                 store.mark_theirs(key, fields)
-            store.latest[key] = rows.get(key)
+            store.latest[key] = now
         return rows
 
     async def sweep(self) -> None:
