@@ -76,7 +76,7 @@ async def test_what_odoo_does_by_itself_is_no_damage_but_other_records_are(unpla
 
 def test_every_method_that_a_workflow_calls_is_known():
     assert all(verb.calls for verb in ODOO.verbs.values() if verb.is_workflow)
-    code = inspect.getsource(verbs).partition("_VALIDATING =")[0]
+    code = re.sub(r"(?m)^(@_workflow|_[A-Z]+ =).*", "", inspect.getsource(verbs))
     named = re.findall(r'"((?:action|button|js|process)_\w+)"', code)
     assert named and set(named) <= {
         each for verb in ODOO.verbs.values() for each in verb.calls.split()

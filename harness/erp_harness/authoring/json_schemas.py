@@ -16,30 +16,27 @@ from erp_harness.problems.step_syntax import step_schema
 
 Kind: TypeAlias = Literal["problem", "benchmark", "fixture"]
 
+_DIALECT = "https://json-schema.org/draft/2020-12/schema"
 _STEPS = {"type": "array", "items": {"$ref": "#/$defs/Step"}}
 
 
 def schema_text(kind: Kind, erp: Erp) -> str:
-    body = {"problem": _problem, "benchmark": _benchmark, "fixture": _fixture}
-    schema = {
-        "$schema": "https://json-schema.org/draft/2020-12/schema",
-        **body[kind](erp),
-        "title": f"erp-harness {kind} file",
-    }
+    """Return the JSON Schema of one kind of file, with this ERP's verbs."""
+    if kind == "benchmark":
+        body = BenchmarkFile.model_json_schema()
+    else:
+        body = _problem_schema(erp) if kind == "problem" else _fixture_schema(erp)
+    schema = {"$schema": _DIALECT, **body, "title": f"erp-harness {kind} file"}
     return json.dumps(schema, indent=1) + "\n"
 
 
-def _benchmark(erp: Erp) -> dict[str, Json]:
-    return BenchmarkFile.model_json_schema()
-
-
-def _fixture(erp: Erp) -> dict[str, Json]:
+def _fixture_schema(erp: Erp) -> dict[str, Json]:
     schema = erp.require_server().fixture_file.model_json_schema()
     schema["properties"]["steps"] |= _STEPS
     return {**schema, "$defs": {"Step": step_schema(erp.verbs)}}
 
 
-def _problem(erp: Erp) -> dict[str, Json]:
+def _problem_schema(erp: Erp) -> dict[str, Json]:
     parts: dict[str, Json] = {
         "checks": list[AnyCheck],
         "footprint": FootprintSpec,
@@ -58,7 +55,7 @@ def _problem(erp: Erp) -> dict[str, Json]:
     properties["solutions"]["items"] = _STEPS
     definitions = {**nested["$defs"], "Step": step_schema(erp.verbs), "Problem": problem}
     # These also take a short form, which their validators turn into the long one.
-    for name in ("Fact", "Twist"):
+    for name in ("Fact", "FollowUp"):
         definitions[name] = {"anyOf": [{"type": ["string", "number"]}, definitions[name]]}
     call = definitions["Fault"]["properties"]["call"]
     call["type"] = ["string", "array"]

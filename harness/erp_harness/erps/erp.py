@@ -41,11 +41,43 @@ ForgedCalls: TypeAlias = tuple[str, list[Call]]
 
 
 @dataclass(frozen=True)
+class FieldNames:
+    """The fields that the audit knows by name. It tries nothing that needs a missing one."""
+
+    product: str = ""
+    quantities: Sequence[str] = ()
+    signed_amounts: Sequence[str] = ()
+    taxes: Sequence[str] = ()
+    names: Sequence[str] = ()
+    """What a statement may call a record by."""
+    kinds: Sequence[str] = ()
+    """What makes records similar, the most important first."""
+    remarks: Sequence[str] = ()
+    """Texts that can be edited without any other effect."""
+    random: Sequence[str] = ()
+    """Numbers that the ERP draws by chance."""
+    new_lines: Sequence[str] = ()
+    """Where a solution lists a new document's lines."""
+    related_lines: Sequence[str] = ()
+    """The lists that an agent would read along with a record."""
+    sides: Sequence[tuple[str, str]] = ()
+    """Pairs of fields, such as source and destination, whose swap reverses the work."""
+    opposites: Sequence[tuple[str, str]] = ()
+    """Pairs of a selection's values, such as inbound and outbound."""
+
+    def opposite(self, value: Json) -> str | None:
+        """Return the other value of the pair of `opposites` that holds this one."""
+        return next((b if value == a else a for a, b in self.opposites if value in (a, b)), None)
+
+
+@dataclass(frozen=True)
 class AuditRules:
     """What the audit needs to turn a solution into wrong ones. The defaults need no schema."""
 
     has_schema: bool = False
     """Whether `fields_get` tells all the fields of a model, and their types."""
+
+    names: FieldNames = FieldNames()
 
     forgery_routes: int = 0
     forgeries: Callable[[Call, Sequence[Change], Mapping[str, str]], list[ForgedCalls]] = (

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import cache, partial
 
-from erp_harness.erps.erp import Erp
+from erp_harness.erps.erp import AuditRules, Erp
 from erp_harness.erps.generic.client_classes import client_class
 from erp_harness.erps.generic.rest import ERPClient
 from erp_harness.erps.odoo.api.tools import record_tools
@@ -25,6 +25,7 @@ IN_MEMORY = Erp(
     server=None,
     api=replace(ODOO.api, tools=record_tools(_ANY_IDS, wizards={})),
     verbs=Verbs(),
+    audit=AuditRules(names=ODOO.audit.names),
     # These parts of the guard on talk go by columns and words that other ERPs have too.
     rules=GradingRules(
         talk=TalkRules(

@@ -10,13 +10,13 @@ from erp_harness.problems.problem import Problem
 
 
 class BaseBenchmark:
-    """Override `_load_problems`, or set `_problems`. Everything else has a default."""
+    """A named set of problems. Override `_load_problems`, or set `_problems`."""
 
     name: str = ""
     version: str = "1"
     fixture: str = "default"
     role: str = "clerk"
-    """For problems that name no role."""
+    """The role for problems that name none."""
     policy: str | None = None
     """Written rules that the agent is given with every problem."""
     tools: Sequence[Tool] | None = None
@@ -27,11 +27,7 @@ class BaseBenchmark:
     _problems: Sequence[Problem] | None = None
 
     def __init__(
-        self,
-        seed: int | None = None,
-        *,
-        split: str = "test",
-        problem_seed: int = 0,
+        self, seed: int | None = None, *, split: str = "test", problem_seed: int = 0
     ) -> None:
         self.seed = seed
         self.split = split
@@ -59,13 +55,13 @@ class BaseBenchmark:
     async def setup_problem(
         self, problem: Problem, problem_data_dir: Path, container_name: str
     ) -> None:
-        """Runs before each trial. Files left in `problem_data_dir` are given to the agent."""
+        """Prepare a trial. Files left in `problem_data_dir` are given to the agent."""
 
     async def score_problem(
         self, problem: Problem, agent_workdir: str, agent_answer_dir: str, container_name: str
     ) -> tuple[float, str | None, str | None]:
-        """If overridden, one more check: a score from 0 to 1, what was wrong, and a discussion."""
+        """Override to add a check. Return a score from 0 to 1, an error and a discussion."""
         raise NotImplementedError
 
     async def cleanup_problem(self, problem: Problem) -> None:
-        """Runs after each trial, before the harness resets the ERP itself."""
+        """Clean up after a trial, before the harness resets the ERP."""

@@ -1,4 +1,4 @@
-"""Fingerprints that are the same in every process and on every machine."""
+"""Hashes of problems and other values that are the same in every process and on every machine."""
 
 import dataclasses
 import hashlib
@@ -16,7 +16,7 @@ _LABELS = ("origin", "family", "difficulty", "answer_discussion")
 
 
 def problem_digest(problem: Problem) -> str:
-    """Of everything in a problem that can affect a verdict, a subclass's own fields included."""
+    """Hash all that can affect a problem's verdict, including a subclass's own fields."""
     fields = {name: value for name, value in vars(problem).items() if name not in _LABELS}
     return digest_of(
         {name: value for name, value in fields.items() if value not in (None, (), [], {})}
@@ -24,37 +24,37 @@ def problem_digest(problem: Problem) -> str:
 
 
 def digest_of(value: object) -> str:
+    """Hash any value to 16 hex digits."""
     text = json.dumps(_canonical(value, ()), sort_keys=True)
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
-def _canonical(value: object, around: tuple[int, ...]) -> Json:
+def _canonical(value: object, parents: tuple[int, ...]) -> Json:
+    """Convert a value to JSON for hashing. `parents` holds the ids of the values around it."""
     if value is None or isinstance(value, str | int | float):
         return value
     if isinstance(value, bytes):
         return {"bytes": hashlib.sha256(value).hexdigest()}
-    if id(value) in around:
+    if id(value) in parents:
         return "..."
-    around = (*around, id(value))
+    parents = (*parents, id(value))
     if isinstance(value, Mapping):
         # The order of `each` decides the records' ids.
         return {
-            str(key): _canonical(list(item.items()) if _is_each(key, item) else item, around)
+            str(key): _canonical(
+                list(item.items()) if key == "each" and isinstance(item, Mapping) else item, parents
+            )
             for key, item in value.items()
         }
     if isinstance(value, list | tuple):
-        return [_canonical(item, around) for item in value]
+        return [_canonical(item, parents) for item in value]
     if isinstance(value, Set):
-        return sorted(json.dumps(_canonical(item, around), sort_keys=True) for item in value)
-    return _described(value, around)
+        return sorted(json.dumps(_canonical(item, parents), sort_keys=True) for item in value)
+    return _code_and_state(value, parents)
 
 
-def _is_each(key: object, item: object) -> bool:
-    return key == "each" and isinstance(item, Mapping)
-
-
-def _described(value: object, around: tuple[int, ...]) -> Json:
-    """A check written in Python counts with its code and its state, never with its address."""
+def _code_and_state(value: object, parents: tuple[int, ...]) -> Json:
+    """Describe a Python object, such as a check, by its code and state, not by its address."""
     code = value if inspect.isroutine(value) or inspect.isclass(value) else type(value)
     state: object = None
     if inspect.isfunction(value):
@@ -69,4 +69,4 @@ def _described(value: object, around: tuple[int, ...]) -> Json:
     if hasattr(value, "judge") or inspect.isfunction(value):
         with suppress(OSError, TypeError):
             source = inspect.getsource(code)
-    return [source, _canonical(state, around)]
+    return [source, _canonical(state, parents)]

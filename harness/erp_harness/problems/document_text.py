@@ -1,4 +1,4 @@
-"""The text of a problem's document, and what makes a document unusable."""
+"""Extracts the text of a problem's documents, and detects those that cannot be opened."""
 
 import io
 import logging
@@ -17,20 +17,20 @@ _MAX_STREAM_BYTES = 20_000_000
 _ZIPPED = (".docx", ".ods", ".odt", ".pptx", ".xlsm", ".xlsx", ".zip")
 _NOTES = ("/FreeText", "/Text", "/Stamp", "/Highlight")
 
-# It logs each flaw of a PDF that it works around.
+# pypdf logs each flaw of a PDF that it works around.
 logging.getLogger("pypdf").setLevel(logging.CRITICAL)
 
 
 class Unreadable(Exception):
-    """The message completes a sentence that begins with the document."""
+    """A document cannot be read. The message is meant to follow the document's name."""
 
 
 class _OverLimit(BaseException):
-    """Not an `Exception`, which pypdf would catch and go on."""
+    """A PDF has too many pages or takes too long. As an `Exception`, pypdf would swallow it."""
 
 
 def document_text(name: str, content: bytes) -> str:
-    """Raises `Unreadable`."""
+    """Return the text of a text file or a PDF. Raise `Unreadable` for anything else."""
     if _is_pdf(name, content):
         return _pdf_text(content) or "The PDF holds no text."
     if "\0" in (text := decoded(content)):
@@ -80,6 +80,7 @@ def _pdf_text(content: bytes) -> str:
 
 
 def _pdf_parts(reader: Any) -> Iterator[str]:
+    """Yield the text of each page, annotation and form of a PDF, within the limits."""
     deadline = time.thread_time() + MAX_PDF_SECONDS
 
     def check_time(*_: object) -> None:
@@ -101,6 +102,7 @@ def _pdf_parts(reader: Any) -> Iterator[str]:
 
 
 def _annotation_text(annotation: Any) -> str | None:
+    """Return a PDF's note or filled-in form field as one line of text."""
     if annotation.get("/Subtype") in _NOTES and annotation.get("/Contents"):
         return f"Note: {annotation['/Contents']}"
     if annotation.get("/Subtype") != "/Widget" or not (value := annotation.get_inherited("/V")):

@@ -14,27 +14,27 @@ _APPROVAL_TEXT = Path(__file__).with_name("approval.txt").read_text("utf-8")
 
 
 def documents(problem: Problem) -> dict[str, bytes]:
-    """Text under a name that ends in .pdf becomes a PDF."""
+    """Return a problem's files by name. Text under a name that ends in .pdf becomes a PDF."""
     given = dict(problem.documents)
     if problem.needs_approval_doc:
         request = dedent(problem.statement).strip()
         given.setdefault(APPROVAL, _APPROVAL_TEXT.format(id=problem.problem_id, request=request))
-    return {name: _content(name, content) for name, content in given.items()}
+    return {name: _file_bytes(name, content) for name, content in given.items()}
 
 
-def _content(name: str, content: str | bytes) -> bytes:
+def _file_bytes(name: str, content: str | bytes) -> bytes:
     if isinstance(content, bytes):
         return content
     return pdf(content) if name.lower().endswith(".pdf") else content.encode()
 
 
 def unprintable(text: str) -> str:
-    """The characters that the standard fonts of a PDF lack."""
+    """Return the characters of the text that the standard fonts of a PDF lack."""
     return "".join(sorted({char for char in set(text) if not char.encode("cp1252", "ignore")}))
 
 
 def pdf(text: str) -> bytes:
-    """Lines that begin with `# ` are headings, and runs of lines that begin with `|` are tables."""
+    """Render text as a PDF. A line that begins with `# ` is a heading, with `|` a table row."""
     from reportlab.lib.styles import getSampleStyleSheet
     from reportlab.platypus import Flowable, Paragraph, SimpleDocTemplate, Spacer, Table
 

@@ -1,4 +1,4 @@
-"""Faults on purpose: what a problem's `faults` may say."""
+"""A problem's `faults`: the errors and delays that the gateway injects into calls."""
 
 from fnmatch import fnmatchcase
 from typing import Annotated, Literal, TypeAlias
@@ -16,6 +16,8 @@ _Patterns: TypeAlias = Annotated[
 
 
 class Fault(BaseModel):
+    """An error or a delay that the gateway injects into matching calls."""
+
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
     kind: FaultKind
@@ -33,7 +35,7 @@ class Fault(BaseModel):
 
 
 def faults_of(problem: Problem) -> list[Fault]:
-    """Raises `BadInput` for a fault that is written wrongly."""
+    """Parse a problem's `faults`. Raise `BadInput` for one that is written wrongly."""
     faults = []
     for number, written in enumerate(problem.faults, 1):
         try:

@@ -1,6 +1,6 @@
 """Problem files, and the `benchmark.yaml` that may stand beside them."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal, TypeAlias
@@ -23,6 +23,8 @@ _TEXT_KEYS = ("problem_id", "statement", "answer", "answer_discussion", "family"
 
 
 class DocumentFile(Spec):
+    """A document for the agent that is kept in a file of its own."""
+
     file: str
     """A path from the problem file, within its folder."""
 
@@ -83,24 +85,26 @@ class BenchmarkFile(Spec):
     fixture: str = "default"
     """A built-in fixture, or the path of a fixture file from here."""
     role: str = "clerk"
-    """For problems that name no role."""
+    """The role for problems that name none."""
     policy: str | None = None
     """Written rules that the agent is given with every problem."""
 
 
 def read_problems(path: Path | str) -> list[ERPProblem]:
-    """The problems of a YAML file: one, a list of them, or several documents."""
+    """Read the problems of a YAML file: one, a list of them, or several YAML documents."""
     path = Path(path)
-    found = [(document, place) for document in read_yaml(path) for place in _places(document)]
+    found = [
+        (document, place) for document in read_yaml(path) for place in _problem_places(document)
+    ]
     if not found:
         raise BadInput(f"{path} holds no problem. `erp-harness init` writes one to start from.")
     default_id = path.stem if len(found) == 1 else None
     read = cache(Path.read_bytes)  # Problems that name one document share its bytes.
-    return [_problem(each, place, default_id, read) for each, place in found]
+    return [_parse_problem(each, place, default_id, read) for each, place in found]
 
 
-def as_typed(document: Document, place: Place = ()) -> Json:
-    """A mapping less its empty keys, with `1500.00` left as it was typed where text is due."""
+def with_texts_as_typed(document: Document, place: Place = ()) -> Json:
+    """Return a mapping without its empty keys. Where text is due, `1500.00` stays as typed."""
     data = document.data[place[0]] if place else document.data
     if not isinstance(data, Mapping):
         return data
@@ -111,16 +115,17 @@ def as_typed(document: Document, place: Place = ()) -> Json:
     }
 
 
-def _places(document: Document) -> Iterator[Place]:
-    if isinstance(document.data, list):
-        yield from ((index,) for index, item in enumerate(document.data) if item is not None)
-    else:
-        yield ()
+def _problem_places(document: Document) -> list[Place]:
+    if not isinstance(document.data, list):
+        return [()]
+    return [(index,) for index, item in enumerate(document.data) if item is not None]
 
 
-def _problem(document: Document, place: Place, default_id: str | None, read: _Read) -> ERPProblem:
+def _parse_problem(
+    document: Document, place: Place, default_id: str | None, read: _Read
+) -> ERPProblem:
     origin = document.origin.within(*place)
-    data = as_typed(document, place)
+    data = with_texts_as_typed(document, place)
     if isinstance(data, dict) and isinstance(data.get("entity_id"), float):
         data["entity_id"] = document.typed[*place, "entity_id"]
     spec = parse(ProblemFile, data, origin)
@@ -132,7 +137,7 @@ def _problem(document: Document, place: Place, default_id: str | None, read: _Re
             'steps. Begin the first step of each with "- - ".'
         )
     given = {
-        name: _document(
+        name: _read_document(
             document.typed.get((*place, "documents", name), content),
             origin.within("documents", name),
             read,
@@ -148,7 +153,8 @@ def _problem(document: Document, place: Place, default_id: str | None, read: _Re
     return ERPProblem(**fields, origin=origin)
 
 
-def _document(content: Json, origin: Origin, read: _Read) -> str | bytes:
+def _read_document(content: Json, origin: Origin, read: _Read) -> str | bytes:
+    """Return a document's own text, or the bytes of the file that `{file: PATH}` names."""
     if isinstance(content, str):
         return content
     folder = origin.file.parent.resolve()

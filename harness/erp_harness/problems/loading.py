@@ -16,11 +16,11 @@ from erp_harness.core.assets import asset_dir
 from erp_harness.core.errors import BadInput, HarnessError
 from erp_harness.core.suggestions import did_you_mean
 from erp_harness.problems.benchmark import BaseBenchmark
-from erp_harness.problems.files import BenchmarkFile, as_typed, read_problems
+from erp_harness.problems.files import BenchmarkFile, read_problems, with_texts_as_typed
 from erp_harness.problems.fixture_paths import fixture_file
 from erp_harness.problems.problem import Problem
-from erp_harness.problems.specs import only_document, parse
-from erp_harness.problems.yaml_file import read_yaml
+from erp_harness.problems.specs import parse
+from erp_harness.problems.yaml_file import only_document, read_yaml
 
 _SETTINGS = "benchmark.yaml"
 _CODE = "benchmark.py"
@@ -29,11 +29,12 @@ _NOT_SEARCHED = {"documents", "fixture", "fixtures", "runs", "node_modules", "ve
 
 
 def builtin_names() -> list[str]:
-    return sorted(_built_in())
+    """Return the names of the built-in benchmarks."""
+    return sorted(_built_in_paths())
 
 
-def _built_in() -> dict[str, Path]:
-    """A folder that is one benchmark, or a `<name>_benchmark.py` in a folder of several."""
+def _built_in_paths() -> dict[str, Path]:
+    """Map each built-in benchmark's name to its folder, or to its `<name>_benchmark.py`."""
     root = asset_dir("benchmarks")
     folders = [file.parent for name in (_CODE, _SETTINGS) for file in root.glob(f"*/{name}")]
     files = {file.name.removesuffix(f"_{_CODE}"): file for file in root.glob(f"*/*_{_CODE}")}
@@ -41,17 +42,19 @@ def _built_in() -> dict[str, Path]:
 
 
 def find_benchmark(target: str) -> type[BaseBenchmark]:
-    """A built-in name, a problem file, a folder, a Python file, or `module_or_file:Class`."""
-    path = _built_in().get(target) or Path(target).expanduser()
+    """Load a benchmark by built-in name, problem file, folder, Python file or `module:Class`."""
+    path = _built_in_paths().get(target) or Path(target).expanduser()
     if path.is_dir():
-        return _from_folder(path)
+        return _benchmark_of_folder(path)
     if path.is_file() and path.suffix == ".py":
-        return _class_in(_import_file(path), None, target)
+        return _benchmark_class(_import_file(path), None, target)
     if path.is_file():
-        return _from_folder(path.parent) if path.name == _SETTINGS else benchmark_of_file(path)
+        return (
+            _benchmark_of_folder(path.parent) if path.name == _SETTINGS else benchmark_of_file(path)
+        )
     source, _, name = target.rpartition(":")
     if source and name.isidentifier():
-        return _class_in(import_source(source), name, source)
+        return _benchmark_class(import_source(source), name, source)
     raise BadInput(
         f'"{target}" is no built-in benchmark, file, folder or module:Class. '
         f"{did_you_mean(target, builtin_names())}"
@@ -59,13 +62,13 @@ def find_benchmark(target: str) -> type[BaseBenchmark]:
 
 
 def import_source(source: str) -> ModuleType:
-    """A Python file, or a module, which is looked for in the current directory too."""
+    """Import a Python file, or a module, which is looked for in the current directory too."""
     is_file = source.endswith(".py") or "/" in source
     return _import_file(Path(source).expanduser()) if is_file else _import(source)
 
 
 def _import_file(path: Path) -> ModuleType:
-    """Its folder counts as a package, so it can import its neighbours with `from . import`.
+    """Import a Python file with its folder as a package, so that `from . import` works.
 
     The built-in benchmarks are one package together, so that they can share a company.
     """
@@ -86,6 +89,7 @@ def _import_file(path: Path) -> ModuleType:
 
 
 def _import(name: str, folder: Path | None = Path(), shown: str | None = None) -> ModuleType:
+    """Import a module, searching `folder` too. A failure becomes `BadInput` with its line."""
     # Last, so that a user's `json.py` cannot take the place of a library.
     if folder and str(folder.resolve()) not in sys.path:
         sys.path.append(str(folder.resolve()))
@@ -96,13 +100,14 @@ def _import(name: str, folder: Path | None = Path(), shown: str | None = None) -
         raise
     except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)[1:]
-        theirs = [frame for frame in frames if not re.search(r"importlib\b", frame.filename)]
-        where = f" ({theirs[-1].filename}:{theirs[-1].lineno})" if theirs else ""
+        own_frames = [frame for frame in frames if not re.search(r"importlib\b", frame.filename)]
+        where = f" ({own_frames[-1].filename}:{own_frames[-1].lineno})" if own_frames else ""
         problem = f"{type(error).__name__}: {error}{where}"
         raise BadInput(f"{shown or name} cannot be imported: {problem}") from error
 
 
-def _class_in(module: ModuleType, name: str | None, shown: str) -> type[BaseBenchmark]:
+def _benchmark_class(module: ModuleType, name: str | None, shown: str) -> type[BaseBenchmark]:
+    """Return the module's benchmark class of that name, or without a name its only one."""
     classes = {
         key: value
         for key, value in vars(module).items()
@@ -121,10 +126,10 @@ def _class_in(module: ModuleType, name: str | None, shown: str) -> type[BaseBenc
     return classes[name]
 
 
-def _from_folder(folder: Path) -> type[BaseBenchmark]:
+def _benchmark_of_folder(folder: Path) -> type[BaseBenchmark]:
     if (folder / _CODE).is_file():
-        return _class_in(_import_file(folder / _CODE), None, str(folder / _CODE))
-    settings = _settings(folder)
+        return _benchmark_class(_import_file(folder / _CODE), None, str(folder / _CODE))
+    settings = _read_settings(folder)
     fixture = fixture_file(settings.fixture, folder)
     files = [file for file in _problem_files(folder) if file.resolve() != fixture]
     if not files:
@@ -132,14 +137,14 @@ def _from_folder(folder: Path) -> type[BaseBenchmark]:
             f"{folder} holds no problem files (.yaml) and no {_CODE}. "
             "`erp-harness init` starts a benchmark."
         )
-    return _benchmark(settings, folder, folder.resolve().name, files)
+    return _file_benchmark(settings, folder, folder.resolve().name, files)
 
 
 def benchmark_of_file(file: Path) -> type[BaseBenchmark]:
-    """A file keeps the settings of the benchmark that it is part of."""
+    """Make a benchmark of one problem file, with the nearest `benchmark.yaml`'s settings."""
     folders = [file.parent, *file.resolve().parents[1:3]]
     folder = next((each for each in folders if (each / _SETTINGS).is_file()), file.parent)
-    return _benchmark(_settings(folder), folder, file.stem, [file])
+    return _file_benchmark(_read_settings(folder), folder, file.stem, [file])
 
 
 def _problem_files(folder: Path) -> Iterator[Path]:
@@ -152,17 +157,17 @@ def _problem_files(folder: Path) -> Iterator[Path]:
             yield path
 
 
-def _settings(folder: Path) -> BenchmarkFile:
+def _read_settings(folder: Path) -> BenchmarkFile:
     if (folder / "benchmark.yml").is_file():
         raise BadInput(f"Rename {folder / 'benchmark.yml'} to {_SETTINGS}.")
     documents = read_yaml(folder / _SETTINGS) if (folder / _SETTINGS).is_file() else []
     if not documents:
         return BenchmarkFile()
     document = only_document(documents, folder / _SETTINGS)
-    return parse(BenchmarkFile, as_typed(document), document.origin)
+    return parse(BenchmarkFile, with_texts_as_typed(document), document.origin)
 
 
-def _benchmark(
+def _file_benchmark(
     settings: BenchmarkFile, folder: Path, default_name: str, files: Sequence[Path]
 ) -> type[BaseBenchmark]:
     file = fixture_file(settings.fixture, folder)

@@ -1,4 +1,4 @@
-"""Where something was written, and how to say what is wrong with it."""
+"""Positions in a YAML file, for error messages that name the file and line."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -11,21 +11,25 @@ Place: TypeAlias = tuple[str | int, ...]
 """The keys and positions that lead to a value."""
 
 Mistake: TypeAlias = tuple[Place, str]
+"""Where something is wrong, and a sentence that says what."""
 
 _SHOWN = 20
 
 
 @dataclass(frozen=True)
 class Origin:
+    """The part of a YAML file that something was read from, with the line of each value."""
+
     file: Path
     lines: Mapping[Place, int] = field(default_factory=dict)
     start: Place = ()
 
     def within(self, *place: str | int) -> "Origin":
+        """Return the origin of a value inside this one."""
         return Origin(self.file, self.lines, (*self.start, *place))
 
     def at(self, place: Place = ()) -> str:
-        """`file:line` of a value, or of the nearest one around it."""
+        """Return the `file:line` of a value, or of the nearest one around it."""
         place = (*self.start, *place)
         while place and place not in self.lines:
             place = place[:-1]

@@ -23,6 +23,8 @@ class _Spec(BaseModel):
 
 
 class _Spoken(_Spec):
+    """Something that the user says. A plain text is short for `{say: TEXT}`."""
+
     say: Line
 
     @model_validator(mode="before")
@@ -32,7 +34,7 @@ class _Spoken(_Spec):
 
 
 class Fact(_Spoken):
-    """Held back until the agent asks. The words of its name, and their synonyms, ask for it."""
+    """What the user tells only when the agent asks, with a word of its name or a synonym."""
 
     asked: list[Line] = []
     """More words and phrases that ask for it."""
@@ -40,24 +42,24 @@ class Fact(_Spoken):
     """Asked to agree to something before this has been said, the user says it instead."""
 
 
-class Twist(_Spoken):
-    """Said once: a change of mind, an objection or a further request."""
+class FollowUp(_Spoken):
+    """A change of mind, an objection or a further request, which the user says once."""
 
     when: Literal["confirmation", "refusal", "done"] = "done"
-    """In reply to what. If that never comes, it is said where the user would otherwise leave."""
+    """What it is a reply to. If that never comes, the user says it instead of leaving."""
     facts: dict[str, Fact] = {}
     """What the user answers from here on, in place of facts of the same name."""
 
 
 class Persona(_Spec):
-    """Has an `instruction` for a model, a script that begins with `opening`, or both."""
+    """The simulated user: an `instruction` for a model, a script with an `opening`, or both."""
 
     instruction: Line | None = None
-    """Without one, a model is given the script to follow."""
+    """What a model that plays the user is told. By default, to follow the script."""
     opening: Line | None = None
     facts: dict[str, Fact] = {}
-    then: list[Twist] = []
-    """In order."""
+    then: list[FollowUp] = []
+    """What the user brings up later, in order."""
     confirm: Line | Literal[False] = "Yes, go ahead with what I asked for."
     """The reply when asked whether to go ahead; `false` for a user who agrees to nothing."""
     declines: list[Line] = []
@@ -74,13 +76,14 @@ class Persona(_Spec):
 
 
 def persona_of(problem: Problem) -> Persona | None:
+    """Parse a problem's `user`. Raise `BadInput` if it is written wrongly."""
     if problem.user is None:
         return None
     try:
         return Persona.model_validate(problem.user)
     except ValidationError as error:
-        faults = "; ".join(
-            ".".join(["user", *map(str, fault["loc"])]) + f": {fault['msg']}"
-            for fault in error.errors()
+        mistakes = "; ".join(
+            ".".join(["user", *map(str, each["loc"])]) + f": {each['msg']}"
+            for each in error.errors()
         )
-        raise BadInput(f"{problem.problem_id}: {faults}") from None
+        raise BadInput(f"{problem.problem_id}: {mistakes}") from None

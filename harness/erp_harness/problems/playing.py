@@ -24,7 +24,7 @@ from erp_harness.problems.steps import (
 
 _T = TypeVar("_T")
 _P = TypeVar("_P", bound=Problem)
-Talk = Callable[[str], Awaitable[str]]
+SayToUser = Callable[[str], Awaitable[str]]
 
 
 class StepFailed(BadInput):
@@ -33,6 +33,8 @@ class StepFailed(BadInput):
 
 @dataclass(frozen=True)
 class Played:
+    """The result of playing steps: the records that they named, and their answer."""
+
     records: dict[str, Record]
     """What the steps named. Several records under one name are `name.0`, `name.1` and so on."""
     answer: str | None = None
@@ -44,12 +46,15 @@ async def play(
     verbs: Verbs,
     *,
     today: date,
-    say: Talk | None = None,
+    say: SayToUser | None = None,
     records: Mapping[str, Record] | None = None,
     external_ids: str | None = None,
 ) -> Played:
-    """With `external_ids`, a module's name, each named record gets an external id in it."""
-    player = Player(today, verbs, _names(records or {}))
+    """Play steps, sending each call with `send`. Raise `StepFailed` if one cannot be played.
+
+    With `external_ids`, a module's name, each named record gets an external id in that module.
+    """
+    player = Player(today, verbs, _player_names(records or {}))
     await _drive(player.play(steps), send, say)
     named = {
         name: value
@@ -76,13 +81,13 @@ async def resolve(value: Json, reader: Reader, verbs: Verbs, *, keep_records: bo
         except BadInput as error:
             return Reply(error=CallError(kind="user", message=str(error)))
 
-    player = Player(reader.facts.today, verbs, _names(reader.records))
+    player = Player(reader.facts.today, verbs, _player_names(reader.records))
     resolved = await _drive(player.resolve(value), read)
     return resolved if keep_records else to_json(resolved)
 
 
 async def resolve_texts(problem: _P, reader: Reader, verbs: Verbs) -> _P:
-    """The seeded problem, with each `${...}` in what the agent and the user are told replaced."""
+    """Fill in each `${...}` in a seeded problem's statement, answer, documents and user."""
 
     async def fill(value: Json) -> Json:
         if isinstance(value, Mapping):
@@ -100,7 +105,8 @@ async def resolve_texts(problem: _P, reader: Reader, verbs: Verbs) -> _P:
     return problem if filled == told else replace(problem, **filled)
 
 
-def _names(records: Mapping[str, Record]) -> dict[str, Json]:
+def _player_names(records: Mapping[str, Record]) -> dict[str, Json]:
+    """Convert `Played.records` back to the names that a `Player` holds."""
     names: dict[str, Json] = {}
     for key, record in records.items():
         name, _, index = key.partition(".")
@@ -109,7 +115,8 @@ def _names(records: Mapping[str, Record]) -> dict[str, Json]:
     return names
 
 
-async def _drive(playing: Play[_T], send: Send, say: Talk | None = None) -> _T:
+async def _drive(playing: Play[_T], send: Send, say: SayToUser | None = None) -> _T:
+    """Run a player's generator to its end, sending each request and passing the reply back."""
     try:
         request = next(playing)
         while True:

@@ -13,6 +13,8 @@ Step: TypeAlias = Mapping[str, Json]
 
 @dataclass
 class Problem:
+    """One piece of work for an agent, with its set-up, its checks and its solutions."""
+
     problem_id: str = ""
     statement: str = ""
     answer: str | None = None
@@ -53,8 +55,9 @@ class ERPProblem(Problem):
     expected_changes: dict[str, Json] | None = None
 
 
-def locate_mistakes(problem: Problem, faults: Iterable[Mistake]) -> Iterator[str]:
-    for place, text in faults:
+def locate_mistakes(problem: Problem, mistakes: Iterable[Mistake]) -> Iterator[str]:
+    """Yield a message for each mistake, with the problem's id and the line or the path."""
+    for place, text in mistakes:
         if problem.origin:
             yield f"{problem.origin.at(place)}: {problem.problem_id}: {text}"
         else:

@@ -10,28 +10,28 @@ from erp_harness.problems.steps import REFERENCE
 
 
 def as_id(text: str) -> Json:
-    """A number if the text is written like one, else the text as a step spells it."""
+    """Return the text as a number if it is written like one, and otherwise escaped."""
     return int(text) if re.fullmatch(r"0|[1-9][0-9]{0,8}", text) else escaped(text)
 
 
-def _finding(model: str, entity_id: str | int) -> Step:
+def _find_entity(model: str, entity_id: str | int) -> Step:
     by_id, by_name = ["id", "=", as_id(str(entity_id))], ["name", "=", escaped(str(entity_id))]
     where = [by_id] if isinstance(entity_id, int) else ["|", by_id, by_name]
     return {"find": model, "where": where}
 
 
-def _writing(model: str, initial: Mapping[str, Json]) -> Iterable[Step]:
+def _write_state(model: str, initial: Mapping[str, Json]) -> Iterable[Step]:
     return [{"write": "$entity", "values": initial}]
 
 
 def seed_steps(
     problem: Problem,
-    finding: Callable[[str, str | int], Step] = _finding,
-    reaching: Callable[[str, Mapping[str, Json]], Iterable[Step]] = _writing,
+    find_entity: Callable[[str, str | int], Step] = _find_entity,
+    reach_state: Callable[[str, Mapping[str, Json]], Iterable[Step]] = _write_state,
 ) -> list[Step]:
-    """The problem's `setup`, then the naming of its `entity`, then its `initial_state`.
+    """Return the steps that seed a problem: `setup`, finding `entity`, and `initial_state`.
 
-    An ERP may have its own way of `finding` the entity, and of `reaching` that state.
+    An ERP may pass its own `find_entity` and `reach_state`.
     """
     steps = list(problem.setup)
     model, entity_id = problem.entity_type, problem.entity_id
@@ -40,9 +40,11 @@ def seed_steps(
     # A problem with none of these may rely on `setup_problem`, which runs later, to create it.
     needed = problem.initial_state or problem.solutions or problem.checks or problem.origin
     found = (
-        {"find": entity_id} if REFERENCE.fullmatch(str(entity_id)) else finding(model, entity_id)
+        {"find": entity_id}
+        if REFERENCE.fullmatch(str(entity_id))
+        else find_entity(model, entity_id)
     )
     steps.append(
         {**found, "optional": not needed, "context": {"active_test": False}, "as": "entity"}
     )
-    return [*steps, *(reaching(model, problem.initial_state) if problem.initial_state else ())]
+    return [*steps, *(reach_state(model, problem.initial_state) if problem.initial_state else ())]

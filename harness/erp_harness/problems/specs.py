@@ -1,18 +1,20 @@
 """Validates what was written against a pydantic model, and says where and why it does not fit."""
 
 from collections.abc import Iterator, Mapping
-from functools import cache
+from functools import cache, reduce
+from operator import getitem
 from typing import TypeVar
 
 from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 
 from erp_harness.core.calls import Json
-from erp_harness.core.errors import BadInput
 from erp_harness.core.suggestions import did_you_mean
 from erp_harness.problems.origin import Mistake, Origin, Place, raise_if_any
 
 
 class Spec(BaseModel):
+    """The base of the models of YAML files: frozen, and with no unknown keys."""
+
     model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
 
 
@@ -25,17 +27,13 @@ def _adapter(kind: Json) -> TypeAdapter[Json]:
 
 
 def parse(kind: type[_S], data: Json, origin: Origin) -> _S:
+    """Validate data as a `kind`. Raise `BadInput` with the file and line of each mistake."""
     raise_if_any(f"{origin.at(place)}: {text}" for place, text in spec_mistakes(kind, data))
     return kind.model_validate(data)
 
 
-def only_document(documents: list[Json], file: object) -> Json:
-    if len(documents) != 1:
-        raise BadInput(f"{file} must hold one YAML document, and holds {len(documents)}.")
-    return documents[0]
-
-
 def spec_mistakes(kind: Json, data: Json, start: Place = ()) -> Iterator[Mistake]:
+    """Yield pydantic's errors for data of type `kind`, reworded for the file's author."""
     try:
         _adapter(kind).validate_python(data)
     except ValidationError as error:
@@ -47,10 +45,10 @@ def spec_mistakes(kind: Json, data: Json, start: Place = ()) -> Iterator[Mistake
     seen = set()
     for each in errors:
         location = each["loc"]
-        place = _place(data, location)
+        place = _without_union_labels(data, location)
         key = next((part for part in reversed(place) if isinstance(part, str)), None)
         if each["type"] == "extra_forbidden":
-            known = _keys(kind, location[:-1], _at(data, place[:-1]))
+            known = _known_keys(kind, location[:-1], reduce(getitem, place[:-1], data))
             text = f'unknown key "{key}". {did_you_mean(key, known)}'
         elif each["type"] == "missing":
             text = "" if location[:-1] in misspelt else f'"{location[-1]}" is missing.'
@@ -59,41 +57,37 @@ def spec_mistakes(kind: Json, data: Json, start: Place = ()) -> Iterator[Mistake
         else:
             message = each["msg"].removeprefix("Value error, ").rstrip(".")
             text = f"{key}: {message}." if key else f"{message}."
-        if text and (place, each["type"] == "missing" and text) not in seen:
-            seen.add((place, each["type"] == "missing" and text))
+        # A value has one mistake, but a mapping may lack several keys.
+        identity = (place, text if each["type"] == "missing" else None)
+        if text and identity not in seen:
+            seen.add(identity)
             yield (*start, *place), text
 
 
-def _place(data: Json, location: Place) -> Place:
-    """pydantic's location, less the labels of the union members that it passed through."""
+def _without_union_labels(data: Json, location: Place) -> Place:
+    """Turn pydantic's location into a place in the data, by dropping names of union members."""
     place: list[str | int] = []
     for position, part in enumerate(location):
         if isinstance(data, Mapping):
             rest = location[position + 1 :]
-            is_label = bool(rest) and part in data and not _holds(data[part], rest[0])
+            is_label = bool(rest) and part in data and not _has_key(data[part], rest[0])
             if part not in data or (is_label and (rest[0] in data or position == 0)):
                 continue
-        elif not _holds(data, part):
+        elif not _has_key(data, part):
             continue
         place.append(part)
         data = data[part]
     return tuple(place)
 
 
-def _holds(data: Json, part: str | int) -> bool:
+def _has_key(data: Json, part: str | int) -> bool:
     if isinstance(data, list | tuple):
         return isinstance(part, int) and part < len(data)
     return isinstance(data, Mapping) and part in data
 
 
-def _at(data: Json, place: Place) -> Json:
-    for part in place:
-        data = data[part]
-    return data
-
-
-def _keys(kind: Json, location: Place, given: Mapping[str, Json]) -> list[str]:
-    """The keys of the object in the schema that has most in common with the given one."""
+def _known_keys(kind: Json, location: Place, given: Mapping[str, Json]) -> list[str]:
+    """Return the keys of the schema's object that has most in common with the given one."""
     schema = _adapter(kind).json_schema()
     objects = [
         each["properties"]

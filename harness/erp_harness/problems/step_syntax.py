@@ -29,32 +29,32 @@ _TYPES: dict[str, tuple[tuple[type, ...], str]] = {
 }
 
 
-class Key(NamedTuple):
+class VerbKey(NamedTuple):
+    """What a verb demands of one of a step's keys."""
+
     required: bool
     kinds: tuple[str, ...]
     """The JSON types that its value may have. With none, it may have any."""
 
 
 @cache
-def keys_of(verb: Verb) -> dict[str, Key]:
-    """The keys that go with a verb."""
+def keys_of(verb: Verb) -> dict[str, VerbKey]:
+    """Return the keys that a verb takes, read from its function's signature."""
     own = list(inspect.signature(verb.play).parameters.values())[1 if verb.is_workflow else 2 :]
-    keys = {each.name: Key(each.default is each.empty, _kinds(each.annotation)) for each in own}
-    return {**keys, "as": Key(False, ("string",))}
+    keys = {
+        each.name: VerbKey(each.default is each.empty, _json_types(each.annotation)) for each in own
+    }
+    return {**keys, "as": VerbKey(False, ("string",))}
 
 
-def _kinds(annotation: Json) -> tuple[str, ...]:
+def _json_types(annotation: Json) -> tuple[str, ...]:
     options = get_args(annotation) if isinstance(annotation, UnionType) else [annotation]
     classes = (get_origin(option) or option for option in options)
     return tuple(_KINDS[each] for each in classes if each in _KINDS)
 
 
-def verb_of(step: Json, verbs: Verbs) -> str | None:
-    return next((key for key in step if key in verbs), None) if isinstance(step, Mapping) else None
-
-
 def bound_names(step: Json) -> list[str]:
-    """The names that a step binds."""
+    """Return the names that a step gives to records, through `as` and `each`."""
     if not isinstance(step, Mapping):
         return []
     each = list(step["each"]) if isinstance(step.get("each"), Mapping) else []
@@ -62,6 +62,7 @@ def bound_names(step: Json) -> list[str]:
 
 
 def references(value: Json, place: Place = ()) -> Iterator[tuple[Place, re.Match[str]]]:
+    """Yield each `$name` and `${name}` in a value, with its place."""
     if isinstance(value, Mapping):
         for key, item in value.items():
             yield from references(key, (*place, key))
@@ -77,7 +78,7 @@ def references(value: Json, place: Place = ()) -> Iterator[tuple[Place, re.Match
 
 
 def escaped(value: Json) -> Json:
-    """Data as a step must spell it, so that no text in it is taken for a reference."""
+    """Escape the `$` signs in data, so that a step takes none of its text for a reference."""
     if isinstance(value, Mapping):
         return {escaped(key): escaped(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
@@ -90,6 +91,7 @@ def escaped(value: Json) -> Json:
 
 
 def unknown_names(value: Json, known: Collection[str], place: Place) -> Iterator[Mistake]:
+    """Yield a mistake for each reference to a name that is not `known`."""
     for where, match in references(value, place):
         if (name := match["name"]) and name != "today" and name not in known:
             yield where, f'nothing is named "{name}" here. {did_you_mean(name, [*known, "today"])}'
@@ -98,14 +100,14 @@ def unknown_names(value: Json, known: Collection[str], place: Place) -> Iterator
 def step_mistakes(
     steps: Json, verbs: Verbs, known: Collection[str], place: Place
 ) -> Iterator[Mistake]:
-    """What is wrong with a list of steps, which may use the `known` names from the start."""
+    """Yield the mistakes in a list of steps, which may use the `known` names from the start."""
     if not isinstance(steps, Sequence) or isinstance(steps, str):
         yield place, "this must be a list of steps."
         return
     names = set(known)
     for index, step in enumerate(steps):
         here = (*place, index)
-        if verb := verb_of(step, verbs):
+        if verb := verbs.of_step(step):
             yield from _key_mistakes(verb, verbs, step, here)
             yield from unknown_names({**step, "as": None}, names, here)
         else:
@@ -123,6 +125,7 @@ def step_mistakes(
 def _key_mistakes(
     verb: str, verbs: Verbs, step: Mapping[str, Json], place: Place
 ) -> Iterator[Mistake]:
+    """Yield the unknown, missing and wrongly typed keys of one step."""
     keys = keys_of(verbs[verb])
     unknown = [key for key in step if key != verb and key not in keys]
     for key in unknown:
@@ -131,7 +134,7 @@ def _key_mistakes(
     for key, (required, kinds) in keys.items():
         if required and key not in step and not unknown:
             yield place, f'"{verb}" needs "{key}".'
-        elif step.get(key) is not None and kinds and not _fits(step[key], kinds):
+        elif step.get(key) is not None and kinds and not _has_json_type(step[key], kinds):
             wanted = " or ".join(_TYPES[kind][1] for kind in kinds)
             yield (*place, key), f'"{key}" must be {wanted}, not {step[key]!r}.'
     each = step.get("each")
@@ -150,16 +153,17 @@ def _is_reference(value: Json) -> bool:
     return isinstance(value, str) and REFERENCE.fullmatch(value) is not None
 
 
-def _fits(value: Json, kinds: tuple[str, ...]) -> bool:
+def _has_json_type(value: Json, kinds: tuple[str, ...]) -> bool:
     if _is_reference(value) or (kinds == ("string",) and hasattr(value, "isoformat")):
         return True
     return any(isinstance(value, _TYPES[kind][0]) for kind in kinds)
 
 
 def step_schema(verbs: Verbs) -> dict[str, Json]:
+    """Return the JSON Schema of a step that uses one of these verbs."""
     reference = {"type": "string", "pattern": r"^\$"}
 
-    def value(key: Key) -> Json:
+    def value(key: VerbKey) -> Json:
         return {"anyOf": [{"type": list(key.kinds)}, reference]} if key.kinds else {}
 
     return {

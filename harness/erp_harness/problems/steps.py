@@ -26,7 +26,7 @@ class StepError(ValueError):
 
 
 class ReplyLost(StepError):
-    """The call ran, so its step counts as played and is never sent again. It names nothing."""
+    """A call ran, but its reply was lost. Its step counts as played, and names nothing."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,8 @@ class Request:
 
 @dataclass(frozen=True)
 class Message:
+    """Text that a `say` step sends to the user."""
+
     text: str
 
 
@@ -61,11 +63,14 @@ class Records:
     def __len__(self) -> int:
         return len(self.ids or ())
 
-    def of(self, model: str, ids: Iterable[int] | None = None) -> "Records":
-        found = None if ids is None else tuple(dict.fromkeys(ids))
-        return Records(model, found, many=found is not None and len(found) != 1)
+    @staticmethod
+    def of(model: str, ids: Iterable[int]) -> "Records":
+        """Make records from ids. A single id stands for one record, not for a list."""
+        distinct = tuple(dict.fromkeys(ids))
+        return Records(model, distinct, many=len(distinct) != 1)
 
-    def call(self, method: str, *args: Any, **kwargs: Any) -> Play[Any]:
+    def call(self, method: str, /, *args: Any, **kwargs: Any) -> Play[Any]:
+        """Call a method of the records or of the model, and return its result."""
         ids = [] if self.ids is None else [list(self.ids)]
         kwargs = {key: value for key, value in kwargs.items() if key != "context" or value}
         return (yield Request(self.model, method, ids + to_json(args), to_json(kwargs)))
@@ -74,23 +79,27 @@ class Records:
         return (yield from self.call("read", fields, load="")) if self else []
 
     def related(self, name: str, model: str) -> Play[Any]:
+        """Return the records of `model` that the field `name` points to."""
         ids: list[int] = []
         for row in (yield from self.read(name)):
             ids += row[name] if isinstance(row[name], list) else [row[name]] * bool(row[name])
         return self.of(model, ids)
 
     def search(self, domain: list[Any], **kwargs: Any) -> Play[Any]:
+        """Return those of these records, or of the whole model, that match the domain."""
         within = [] if self.ids is None else [["id", "in", list(self.ids)]]
-        ids = yield from self.of(self.model).call("search", within + domain, **kwargs)
+        ids = yield from Records(self.model).call("search", within + domain, **kwargs)
         return self.of(self.model, ids)
 
     def write(self, values: Mapping[str, Any], context: Any = None) -> Play[Any]:
         if self.ids is None:
             raise StepError(f"{self.model} is a model. Find its records first, and use their name")
-        return (yield from self.call("write", _commands(values), context=context))
+        return (yield from self.call("write", _with_commands(values), context=context))
 
     def create(self, values: Mapping[str, Any], context: Any = None) -> Play[Any]:
-        made = yield from self.of(self.model).call("create", _commands(values), context=context)
+        made = yield from Records(self.model).call(
+            "create", _with_commands(values), context=context
+        )
         return self.of(self.model, [made])
 
     def wizard(
@@ -113,17 +122,18 @@ class Records:
             yield from wizard.write(values, context)
         return (yield from wizard.call(method, context=context))
 
-    def opened(self, action: Any) -> "Records":
-        """The records that an action shows."""
+    @staticmethod
+    def opened(action: Any) -> "Records":
+        """Return the records that an action, as a button returns it, would show."""
         if not isinstance(action, Mapping) or "res_model" not in action:
             raise StepError(f"the call opened no records: it returned {action!r}")
         listed = [term[2] for term in action.get("domain") or () if list(term[:2]) == ["id", "in"]]
         ids = [action["res_id"]] if action.get("res_id") else next(iter(listed), [])
-        return self.of(action["res_model"], ids)
+        return Records.of(action["res_model"], ids)
 
 
 def to_json(value: Any) -> Any:
-    """JSON for a resolved value: records become their ids."""
+    """Convert a resolved value to JSON: records become their ids, and dates text."""
     if isinstance(value, Records):
         ids = list(value.ids or ())
         return ids if value.many else next(iter(ids), False)
@@ -134,10 +144,10 @@ def to_json(value: Any) -> Any:
     return str(value) if isinstance(value, date) else value
 
 
-def _commands(values: Mapping[str, Any]) -> dict[str, Any]:
-    """In a field's list, mappings are lines to add, and records replace what it held."""
+def _with_commands(values: Mapping[str, Any]) -> dict[str, Any]:
+    """Rewrite lists as to-many commands: a mapping adds a line, and records replace all."""
 
-    def spelt(value: Any) -> Any:
+    def convert(value: Any) -> Any:
         if isinstance(value, Records) and value.many:
             value = [value]
         if not isinstance(value, list | tuple):
@@ -145,13 +155,15 @@ def _commands(values: Mapping[str, Any]) -> dict[str, Any]:
         if all(isinstance(item, Records | int) for item in value):
             ids = [(item.ids or ()) if isinstance(item, Records) else [item] for item in value]
             return [[6, 0, [one for some in ids for one in some]]]
-        return [[0, 0, _commands(item)] if isinstance(item, Mapping) else item for item in value]
+        return [
+            [0, 0, _with_commands(item)] if isinstance(item, Mapping) else item for item in value
+        ]
 
-    return {name: spelt(value) for name, value in values.items()}
+    return {name: convert(value) for name, value in values.items()}
 
 
 def domain(where: Mapping[str, Any] | list[Any] | None) -> list[Any]:
-    """An Odoo domain as it is, or one made of `{"field": value, "field <": value}`."""
+    """Convert `{"field": value, "field <": value}` to a search domain. A list is one already."""
     if not isinstance(where, Mapping):
         return list(where or ())
     terms = []
@@ -162,10 +174,11 @@ def domain(where: Mapping[str, Any] | list[Any] | None) -> list[Any]:
     return terms
 
 
-def _text(value: Any, spec: str | None = None) -> str:
+def _as_text(value: Any, spec: str | None = None) -> str:
+    """Format a resolved value for a message or an answer, with numbers formatted by `spec`."""
     value = to_json(value)
     if isinstance(value, list):
-        return ", ".join(_text(item, spec) for item in value)
+        return ", ".join(_as_text(item, spec) for item in value)
     if value is None or value is False:
         return ""
     if isinstance(value, int | float) and spec:
@@ -173,8 +186,8 @@ def _text(value: Any, spec: str | None = None) -> str:
     return f"{value:.6f}".rstrip("0").rstrip(".") if isinstance(value, float) else str(value)
 
 
-def _target(value: Any) -> Records:
-    """A model's name, a reference, or a list of references to records of one model."""
+def _as_records(value: Any) -> Records:
+    """Convert a model's name, or a list of records of one model, to `Records`."""
     if isinstance(value, Records):
         return value
     if isinstance(value, str):
@@ -187,6 +200,8 @@ def _target(value: Any) -> Records:
 
 @dataclass
 class Player:
+    """Plays steps, and remembers the names that they give. Its last methods are the basic verbs."""
+
     today: date
     verbs: "Verbs"
     names: dict[str, Any] = field(default_factory=dict)
@@ -195,34 +210,35 @@ class Player:
     _external: dict[str, Records] = field(default_factory=dict)
 
     def play(self, steps: Iterable[Mapping[str, Any]]) -> Play[None]:
+        """Play the steps in order. A `StepError` says which step failed."""
         for number, step in enumerate(steps, 1):
-            verb = next((key for key in step if key in self.verbs), None)
+            verb = self.verbs.of_step(step)
             try:
                 if verb is None:
                     raise StepError(f"a step needs one of these verbs: {', '.join(self.verbs)}")
-                yield from self._step(verb, step)
+                yield from self._play_step(verb, step)
             except ReplyLost:
                 continue
             except ValueError as error:
                 what = f" ({verb}: {step[verb]})" if verb else ""
                 raise StepError(f"step {number}{what}: {error}") from error
 
-    def _step(self, verb: str, step: Mapping[str, Any]) -> Play[None]:
+    def _play_step(self, verb: str, step: Mapping[str, Any]) -> Play[None]:
         keys = yield from self.resolve({key: step[key] for key in step if key != "as"})
-        subject, meaning = keys.pop(verb), self.verbs[verb]
-        args = [_target(subject)] if meaning.is_workflow else [self, subject]
+        subject, action = keys.pop(verb), self.verbs[verb]
+        args = [_as_records(subject)] if action.is_workflow else [self, subject]
         try:
-            inspect.signature(meaning.play).bind(*args, **keys)
+            inspect.signature(action.play).bind(*args, **keys)
         except TypeError as error:
             raise StepError(str(error)) from None
-        if meaning.is_workflow and not args[0]:
+        if action.is_workflow and not args[0]:
             raise StepError("there are no such records")
-        result = yield from meaning.play(*args, **keys)
+        result = yield from action.play(*args, **keys)
         if "as" in step:
             self.names[step["as"]] = result
 
     def resolve(self, value: Any) -> Play[Any]:
-        """The value with every reference in it replaced. See `to_json`."""
+        """Return the value with every reference in it replaced. Records stay `Records`."""
         if isinstance(value, Mapping):
             keys = yield from self.resolve(list(value))
             return dict(zip(keys, (yield from self.resolve(list(value.values()))), strict=True))
@@ -234,18 +250,20 @@ class Player:
         if not isinstance(value, str):
             return value
         if whole := REFERENCE.fullmatch(value):
-            return (yield from self._follow(whole))
+            return (yield from self._resolve_reference(whole))
         if value.startswith("$$") and REFERENCE.fullmatch("$" + value.lstrip("$")):
             return value[1:]
         found = []
         for match in INLINE_REFERENCE.finditer(value):
             escaped = match[0] == "$${"
             found.append(
-                "${" if escaped else _text((yield from self._follow(match)), match["format"])
+                "${"
+                if escaped
+                else _as_text((yield from self._resolve_reference(match)), match["format"])
             )
         return INLINE_REFERENCE.sub(lambda _: found.pop(0), value)
 
-    def _follow(self, reference: re.Match[str]) -> Play[Any]:
+    def _resolve_reference(self, reference: re.Match[str]) -> Play[Any]:
         name = reference["name"]
         value: Any = self.today.isoformat()
         if name in self.names:
@@ -256,7 +274,7 @@ class Player:
             )
         for part in reference["path"].split(".")[1:]:
             try:
-                value = yield from self._part(value, part)
+                value = yield from self._follow(value, part)
             except (LookupError, TypeError):
                 raise StepError(f'{reference[0]} has no "{part}"') from None
         if reference["days"]:
@@ -273,9 +291,10 @@ class Player:
                 raise StepError(f'nothing is named "{name}" ({error})') from error
         return self._external[xmlid]
 
-    def _part(self, value: Any, part: str) -> Play[Any]:
+    def _follow(self, value: Any, part: str) -> Play[Any]:
+        """Follow one part of a reference's path: a field, an index, `count`, `sum` or `id`."""
         if isinstance(value, Mapping):
-            return Records("").opened(value) if part == "records" else value[part]
+            return Records.opened(value) if part == "records" else value[part]
         items = list(value.ids or ()) if isinstance(value, Records) else value
         if part in ("count", "sum"):
             return len(items) if part == "count" else round(sum(items), 6)
@@ -286,9 +305,9 @@ class Player:
             raise KeyError(part)
         if part in ("id", "ids"):
             return items if part == "ids" else to_json(value)
-        return (yield from self._field(value, part))
+        return (yield from self._read_field(value, part))
 
-    def _field(self, records: Records, name: str) -> Play[Any]:
+    def _read_field(self, records: Records, name: str) -> Play[Any]:
         if (records.model, name) not in self._fields:
             model = Records(records.model)
             fields = yield from model.call("fields_get", [name], attributes=["type", "relation"])
@@ -313,7 +332,7 @@ class Player:
             made: Records = yield from Records(model).create(values or {}, context)
         else:
             entries = each.values() if isinstance(each, Mapping) else each
-            rows = [_commands({**(values or {}), **entry}) for entry in entries]
+            rows = [_with_commands({**(values or {}), **entry}) for entry in entries]
             ids = yield from Records(model).call("create", rows, context=context)
             made = Records(model, tuple(ids), many=True)
             if isinstance(each, Mapping):
@@ -334,19 +353,19 @@ class Player:
     ) -> Play[Records]:
         """Find one record, of a model or among records: perhaps none if `optional`, or `many`."""
         given = {key: value for key, value in (("order", order), ("limit", limit)) if value}
-        found = yield from _target(within).search(domain(where), context=context, **given)
+        found = yield from _as_records(within).search(domain(where), context=context, **given)
         if not many and len(found) != 1 and (found or not optional):
             raise StepError(f"{len(found)} records match {domain(where)}, and one should")
         return Records(found.model, found.ids, many)
 
     def write(self, records: Any, values: Values, context: Values | None = None) -> Play[Records]:
         """Set fields."""
-        yield from _target(records).write(values, context)
-        return _target(records)
+        yield from _as_records(records).write(values, context)
+        return _as_records(records)
 
     def delete(self, records: Any, context: Values | None = None) -> Play[None]:
         """Delete records."""
-        yield from _target(records).call("unlink", context=context)
+        yield from _as_records(records).call("unlink", context=context)
 
     def call(
         self,
@@ -357,12 +376,8 @@ class Player:
         context: Values | None = None,
     ) -> Play[Any]:
         """Call a method of records or of a model."""
-        kwargs = {**({"context": context} if context else {}), **(kwargs or {})}
-        ids = _target(target).ids
-        first = [] if ids is None else [list(ids)]
-        return (
-            yield Request(_target(target).model, method, first + to_json(args), to_json(kwargs))
-        )
+        named = to_json({"context": context, **(kwargs or {})})
+        return (yield from _as_records(target).call(method, *args, **named))
 
     def wizard(
         self,
@@ -373,24 +388,24 @@ class Player:
         context: Values | None = None,
     ) -> Play[Any]:
         """Fill in a wizard (its model, or the action that a call returned) and press a button."""
-        return (yield from _target(records).wizard(dialog, method, values, context))
+        return (yield from _as_records(records).wizard(dialog, method, values, context))
 
     def say(self, text: Any) -> Play[Any]:
         """Say something to the user."""
-        return (yield Message(_text(text)))
+        return (yield Message(_as_text(text)))
 
     def give_answer(self, value: Any) -> Play[None]:
         """Give the answer."""
-        self.answer = _text(value)
+        self.answer = _as_text(value)
         yield from ()
 
 
 @dataclass(frozen=True)
 class Verb:
-    """What a step can begin with."""
+    """The action that a step names, such as `create` or `confirm`."""
 
     play: Callable[..., Play[Any]]
-    """Its parameters after the subject are the step's keys. Their annotations are the types."""
+    """The verb's function. Its parameters after the subject are the step's keys."""
 
     calls: str = ""
     """The methods by which it changes the ERP, with spaces between them."""
@@ -423,8 +438,15 @@ class Verbs(dict[str, Verb]):
             answer=Verb(Player.give_answer, is_workflow=False),
         )
 
+    def of_step(self, step: Any) -> str | None:
+        """Return the step's verb, or `None` if it has none."""
+        keys = step if isinstance(step, Mapping) else ()
+        return next((key for key in keys if key in self), None)
+
     def find_external_id(self, xmlid: str) -> Play[Records]:
+        """Return the record that has this external id, such as `base.main_company`."""
         raise StepError("this ERP has no external ids")
 
     def give_external_ids(self, records: Mapping[str, Records]) -> Play[None]:
+        """Register an external id for each of these records."""
         raise StepError("this ERP has no external ids")

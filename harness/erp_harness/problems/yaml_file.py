@@ -34,12 +34,14 @@ _Events: TypeAlias = Iterator[events.Event]
 
 @dataclass
 class _Node:
+    """A parsed YAML value with its line."""
+
     line: int
     value: "str | list[_Node] | dict[str, _Node]"
     plain: bool = False
 
     def __post_init__(self) -> None:
-        """Measures it as it will be once every alias is replaced."""
+        """Measure the node as it will be once every alias is replaced."""
         items = self.value.values() if isinstance(self.value, dict) else self.value
         children = [] if isinstance(items, str) else list(items)
         self.size: int = 1 + sum(child.size for child in children)
@@ -53,6 +55,8 @@ class _Node:
 
 @dataclass
 class Document:
+    """One YAML document: its data, and where and how each value was written."""
+
     data: Json
     origin: Origin
     typed: dict[Place, str]
@@ -60,8 +64,8 @@ class Document:
 
 
 def read_yaml(path: Path) -> list[Document]:
-    """The documents of a file, without the empty ones."""
-    text = _text(path)
+    """Read the documents of a YAML file, without the empty ones."""
+    text = _read_source(path)
     try:
         roots = list(_Parser(path, text).documents())
     except MarkedYAMLError as error:
@@ -73,11 +77,18 @@ def read_yaml(path: Path) -> list[Document]:
     for root in roots:
         lines: dict[Place, int] = {}
         typed: dict[Place, str] = {}
-        documents.append(Document(_build(root, (), lines, typed), Origin(path, lines), typed))
+        documents.append(Document(_to_data(root, (), lines, typed), Origin(path, lines), typed))
     return [document for document in documents if document.data is not None]
 
 
-def _text(path: Path) -> str:
+def only_document(documents: list[Document], path: Path) -> Document:
+    """Return the file's one YAML document. Raise `BadInput` if it has none or several."""
+    if len(documents) != 1:
+        raise BadInput(f"{path} must hold one YAML document, and holds {len(documents)}.")
+    return documents[0]
+
+
+def _read_source(path: Path) -> str:
     try:
         text = read_text(path, MAX_BYTES, "Split it into several files.")
     except OSError as error:
@@ -96,6 +107,8 @@ def _syntax_error(path: Path, text: str, error: MarkedYAMLError) -> str:
 
 
 class _Parser:
+    """Builds nodes from YAML events, and refuses tags, repeated keys and oversized files."""
+
     def __init__(self, path: Path, text: str) -> None:
         self._path = path
         self._text = text
@@ -108,31 +121,32 @@ class _Parser:
             if isinstance(event, events.NodeEvent):
                 yield self._node(event, 0)
 
-    def _fault(self, line: int, text: str) -> BadInput:
+    def _error(self, line: int, text: str) -> BadInput:
         return BadInput(f"{self._path}:{line}: {text}")
 
-    def _count(self, line: int, values: int, characters: int) -> None:
+    def _add_size(self, line: int, values: int, characters: int) -> None:
         """Add to the file's size with its aliases replaced, and stop as soon as it is too large."""
         self._values += values
         self._characters += characters
         if self._values > MAX_VALUES or self._characters > MAX_CHARACTERS:
             limits = f"{MAX_VALUES:,} values or {MAX_CHARACTERS:,} characters"
             advice = "Use fewer aliases, or split it into several files."
-            raise self._fault(line, f"the file unfolds to over {limits}. {advice}")
+            raise self._error(line, f"the file unfolds to over {limits}. {advice}")
 
     def _node(self, event: Json, depth: int) -> _Node:
+        """Parse the value that begins with this event."""
         line = event.start_mark.line + 1
         aliased = self._anchors.get(event.anchor) if isinstance(event, events.AliasEvent) else None
         if depth + (aliased.depth if aliased else 0) > MAX_DEPTH:
-            raise self._fault(line, f"values are nested more than {MAX_DEPTH} deep.")
+            raise self._error(line, f"values are nested more than {MAX_DEPTH} deep.")
         if aliased:
-            self._count(line, aliased.size, aliased.characters)
+            self._add_size(line, aliased.size, aliased.characters)
             return aliased
         if isinstance(event, events.AliasEvent):
-            raise self._fault(line, f"no &{event.anchor} comes before. Quote any text.")
-        self._count(line, 1, len(getattr(event, "value", "")))
+            raise self._error(line, f"no &{event.anchor} comes before. Quote any text.")
+        self._add_size(line, 1, len(getattr(event, "value", "")))
         if event.tag not in (None, "tag:yaml.org,2002:str"):
-            raise self._fault(line, f"the tag {event.tag} is not supported. Quote any text.")
+            raise self._error(line, f"the tag {event.tag} is not supported. Quote any text.")
         if isinstance(event, events.ScalarEvent):
             # JSON spells a character beyond U+FFFF as two escapes.
             text = event.value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
@@ -140,7 +154,7 @@ class _Parser:
             cut = _NUMBER_SIGN.match(self._text, event.end_mark.index)
             if cut and node.plain and isinstance(_scalar(text), str):
                 advice = 'Put the text in quotes, or begin a comment with "# ".'
-                raise self._fault(line, f'"{cut[1]}" would be dropped as a comment. {advice}')
+                raise self._error(line, f'"{cut[1]}" would be dropped as a comment. {advice}')
         elif isinstance(event, events.SequenceStartEvent):
             node = _Node(line, list(self._children(depth)))
         else:
@@ -154,21 +168,22 @@ class _Parser:
             yield self._node(event, depth + 1)
 
     def _mapping(self, children: Iterator[_Node], in_braces: bool) -> dict[str, _Node]:
+        """Pair up alternating keys and values, and apply `<<` merges."""
         own: dict[str, _Node] = {}
         sources: list[dict[str, _Node]] = []
         for key, item in zip(children, children, strict=True):
             self._values -= 1  # A key is no value.
             if not isinstance(key.value, str):
-                raise self._fault(key.line, "a key must be text. Put text with braces in quotes.")
+                raise self._error(key.line, "a key must be text. Put text with braces in quotes.")
             if key.value in own:
-                raise self._fault(key.line, f'"{key.value}" is given twice. Remove one.')
+                raise self._error(key.line, f'"{key.value}" is given twice. Remove one.')
             if in_braces and item.plain and item.value == "":
                 advice = "Inside braces, text with a comma needs quotes, and 1,500 is written 1500."
-                raise self._fault(key.line, f'"{key.value}" has no value. {advice}')
+                raise self._error(key.line, f'"{key.value}" has no value. {advice}')
             if key.plain and key.value == "<<":
                 for source in item.value if isinstance(item.value, list) else [item]:
                     if not isinstance(source.value, dict):
-                        raise self._fault(key.line, "<< merges mappings only.")
+                        raise self._error(key.line, "<< merges mappings only.")
                     sources.append(source.value)
             else:
                 own[key.value] = copy.copy(item)
@@ -176,7 +191,8 @@ class _Parser:
         return {name: node for part in (*sources[::-1], own) for name, node in part.items()}
 
 
-def _build(node: _Node, place: Place, lines: dict[Place, int], typed: dict[Place, str]) -> Json:
+def _to_data(node: _Node, place: Place, lines: dict[Place, int], typed: dict[Place, str]) -> Json:
+    """Convert a node to plain data, and note each value in `lines` and `typed`."""
     lines[place] = node.line
     if isinstance(node.value, str):
         value = _scalar(node.value) if node.plain else node.value
@@ -184,11 +200,12 @@ def _build(node: _Node, place: Place, lines: dict[Place, int], typed: dict[Place
             typed[place] = node.value
         return value
     if isinstance(node.value, list):
-        return [_build(item, (*place, at), lines, typed) for at, item in enumerate(node.value)]
-    return {key: _build(item, (*place, key), lines, typed) for key, item in node.value.items()}
+        return [_to_data(item, (*place, at), lines, typed) for at, item in enumerate(node.value)]
+    return {key: _to_data(item, (*place, key), lines, typed) for key, item in node.value.items()}
 
 
 def _scalar(text: str) -> Json:
+    """Read unquoted text as a number, `true`, `false` or `null` if it plainly is one."""
     if _INTEGER.fullmatch(text):
         return int(text)
     if _DECIMAL.fullmatch(text):

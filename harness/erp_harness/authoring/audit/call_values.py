@@ -1,112 +1,126 @@
-"""The places in a call that hold a value or a record."""
+"""Finds the values and record ids in a solution's calls, and replaces them."""
 
-import copy
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
+from operator import getitem
 
+from erp_harness.authoring.audit.replay import Replay, ReplayStep
 from erp_harness.core.calls import Call, Json
 from erp_harness.core.reader import Reader
+from erp_harness.core.schema import Schema
 from erp_harness.erps.erp import AuditRules
 
 Path = tuple[str | int, ...]
 OMITTED = ...
-"""In `filled`, it takes a field out of the call."""
-_ATTRIBUTES = ["type", "string", "relation", "selection", "required", "readonly"]
+"""As a new value in `with_values`, it takes the field out of the call."""
+_ATTRIBUTES = ["type", "string", "relation", "selection", "required", "readonly", "store"]
 _TYPES = {bool: "boolean", int: "float", float: "float", str: "char"}
 
 
 @dataclass(frozen=True)
 class CallValue:
+    """One value or record id in a call's arguments."""
+
+    step: ReplayStep
     path: Path
     """From `args` or `kwargs` down to the value."""
     field: str
     value: Json
     model: str | None = None
     """Set if the value is the id of a record."""
-    on: str = ""
+    owner: str = ""
     """The model that has the field."""
-    about: Mapping[str, Json] | None = None
+    field_info: Mapping[str, Json] | None = None
     """What `fields_get` says of the field. Nothing for a method's own argument."""
 
     @property
     def type(self) -> str:
-        return str((self.about or {}).get("type", ""))
+        return str((self.field_info or {}).get("type", ""))
 
 
 @dataclass(frozen=True)
 class RecordValues:
     """The values that a call gives for one record."""
 
+    step: ReplayStep
     path: Path
     model: str
     values: Mapping[str, Json]
     fields: Mapping[str, Mapping[str, Json]]
 
-    def slot(self, name: str) -> CallValue:
-        about, value = self.fields.get(name), self.values.get(name)
-        related = about.get("relation") if about and _are_ids(value) else None
-        return CallValue((*self.path, name), name, value, related, self.model, about)
+    def value(self, name: str) -> CallValue:
+        """Return a field's value with its place in the call, even if the call leaves it out."""
+        info, value = self.fields.get(name), self.values.get(name)
+        related = info.get("relation") if info and _are_ids(value) else None
+        return CallValue(self.step, (*self.path, name), name, value, related, self.model, info)
 
 
 class CallParser:
-    def __init__(self, reader: Reader, rules: AuditRules) -> None:
-        self.rules = rules
-        self._reader = reader
-        self._fields: dict[str, Mapping[str, Mapping[str, Json]]] = {}
+    """Finds the values and records in calls, with the help of the ERP's schema."""
 
-    async def of(self, call: Call) -> list[CallValue]:
-        found = list(_context(call.kwargs.get("context")))
-        if call.model and call.args and _are_ids(call.args[0]):
-            found += _ids(CallValue(("args", 0), "id", call.args[0], call.model))
-        for form in await self.forms(call):
-            for slot in map(form.slot, form.values):
-                is_relation = slot.about and slot.about.get("relation")
-                found += _records(slot) if is_relation else _scalars(slot)
+    def __init__(self, reader: Reader, rules: AuditRules) -> None:
+        self.reader = reader
+        self.rules = rules
+        self._schema = Schema(reader.read, _ATTRIBUTES)
+
+    async def values(self, replay: Replay) -> list[CallValue]:
+        """Return every single value and record id in the replay's calls, in order."""
+        found: list[CallValue] = []
+        for step in replay.calls:
+            found += _target_ids(step)
+            for record in await self.records(step):
+                for given in map(record.value, record.values):
+                    is_relation = given.field_info and given.field_info.get("relation")
+                    found += _related_ids(given) if is_relation else _scalars(given)
         return found
 
-    async def forms(self, call: Call) -> list[RecordValues]:
-        """A document comes before its lines."""
+    async def records(self, step: ReplayStep) -> list[RecordValues]:
+        """Return the call's values, record by record. A document comes before its lines."""
+        call = step.call
         named = {key: value for key, value in call.kwargs.items() if key != "context"}
-        found = await self._forms(("args",), call.args, call.model)
-        return found + await self._forms(("kwargs",), named, call.model)
+        found = await self._records_in(step, ("args",), call.args, call.model)
+        return found + await self._records_in(step, ("kwargs",), named, call.model)
 
     async def fields(self, model: str) -> Mapping[str, Mapping[str, Json]]:
-        if model and model not in self._fields:
-            read = await self._reader.read(model, "fields_get", attributes=_ATTRIBUTES)
-            self._fields[model] = read
-        return self._fields.get(model, {})
+        return await self._schema.fields(model) if model else {}
 
-    async def _forms(self, path: Path, value: Json, model: str) -> list[RecordValues]:
+    async def _records_in(
+        self, step: ReplayStep, path: Path, value: Json, model: str
+    ) -> list[RecordValues]:
+        found = []
         if isinstance(value, list):
-            nested = [await self._forms((*path, n), item, model) for n, item in enumerate(value)]
-            return [form for forms in nested for form in forms]
-        if not isinstance(value, Mapping) or not value:
-            return []
-        fields = await self.fields(model)
-        if not self.rules.has_schema:
-            fields = {name: {"type": _type_of(name, item)} for name, item in value.items()}
-        found = [RecordValues(path, model, value, fields)]
-        for name, item in value.items():
-            related = fields.get(name, {}).get("relation") or ""
-            found += await self._forms((*path, name), item, related)
+            for index, item in enumerate(value):
+                found += await self._records_in(step, (*path, index), item, model)
+        elif isinstance(value, Mapping) and value:
+            fields = await self.fields(model)
+            if not self.rules.has_schema:
+                fields = {name: {"type": _guess_type(name, item)} for name, item in value.items()}
+            found.append(RecordValues(step, path, model, value, fields))
+            for name, item in value.items():
+                related = fields.get(name, {}).get("relation") or ""
+                found += await self._records_in(step, (*path, name), item, related)
         return found
 
 
-def filled(call: Call, values: Mapping[Path, Json]) -> Call:
-    parts = copy.deepcopy({"args": call.args, "kwargs": call.kwargs})
-    for (*route, last), value in values.items():
-        holder: Json = parts
-        for step in route:
-            holder = holder[step]
+def with_values(replay: Replay, edits: Iterable[tuple[CallValue, Json]]) -> Replay:
+    """Return a copy of the replay in which each of these values is replaced by a new one."""
+    calls: dict[int, list[Call]] = {}
+    for given, value in edits:
+        if given.step.number not in calls:
+            calls[given.step.number] = [given.step.call.model_copy(deep=True)]
+        (call,) = calls[given.step.number]
+        arguments: Json = {"args": call.args, "kwargs": call.kwargs}
+        holder = reduce(getitem, given.path[:-1], arguments)
         if value is OMITTED:
-            holder.pop(last, None)
+            holder.pop(given.path[-1], None)
         else:
-            holder[last] = value
-    return call.model_copy(update=parts)
+            holder[given.path[-1]] = value
+    return replay.replacing(calls)
 
 
-def _type_of(name: str, value: Json) -> str:
-    """For an ERP without a schema."""
+def _guess_type(name: str, value: Json) -> str:
+    """Guess a field's type from its name and value, for an ERP without a schema."""
     return "selection" if name in ("state", "status") else _TYPES.get(type(value), "json")
 
 
@@ -115,34 +129,41 @@ def _are_ids(value: Json) -> bool:
     return all(type(item) in (int, str) for item in items)
 
 
-def _items(slot: CallValue) -> Iterator[CallValue]:
-    return (replace(slot, path=(*slot.path, at), value=item) for at, item in enumerate(slot.value))
+def _items(given: CallValue) -> Iterator[CallValue]:
+    return (
+        replace(given, path=(*given.path, at), value=item) for at, item in enumerate(given.value)
+    )
 
 
-def _ids(slot: CallValue) -> Iterator[CallValue]:
-    return _items(slot) if isinstance(slot.value, list) else iter([slot])
+def _each_id(given: CallValue) -> Iterator[CallValue]:
+    return _items(given) if isinstance(given.value, list) else iter([given])
 
 
-def _scalars(slot: CallValue) -> Iterator[CallValue]:
-    if isinstance(slot.value, list):
-        yield from (each for item in _items(slot) for each in _scalars(item))
-    elif not isinstance(slot.value, Mapping):
-        yield slot
+def _scalars(given: CallValue) -> Iterator[CallValue]:
+    if isinstance(given.value, list):
+        yield from (each for item in _items(given) for each in _scalars(item))
+    elif not isinstance(given.value, Mapping):
+        yield given
 
 
-def _records(slot: CallValue) -> Iterator[CallValue]:
-    """Of Odoo's commands, 4 links one record and 6 a list of them."""
-    if slot.model:
-        yield from _ids(slot)
-    elif isinstance(slot.value, list) and slot.about:
-        for command in _items(replace(slot, model=slot.about["relation"])):
+def _related_ids(given: CallValue) -> Iterator[CallValue]:
+    """Yield the ids in a relational field. Command 4 links one record, and 6 a list of them."""
+    if given.model:
+        yield from _each_id(given)
+    elif isinstance(given.value, list) and given.field_info:
+        for command in _items(replace(given, model=given.field_info["relation"])):
             parts = list(_items(command)) if isinstance(command.value, list) else []
             if parts and parts[0].value in (4, 6):
-                yield from _ids(parts[1] if parts[0].value == 4 else parts[-1])
+                yield from _each_id(parts[1] if parts[0].value == 4 else parts[-1])
 
 
-def _context(context: Json) -> Iterator[CallValue]:
+def _target_ids(step: ReplayStep) -> Iterator[CallValue]:
+    """Yield the ids of the records that a call acts on: in its context, and its first argument."""
+    call = step.call
+    context: Json = call.kwargs.get("context")
     for key in ("active_id", "active_ids") if isinstance(context, Mapping) else ():
         if key in context and context.get("active_model"):
             path = ("kwargs", "context", key)
-            yield from _ids(CallValue(path, "id", context[key], context["active_model"]))
+            yield from _each_id(CallValue(step, path, "id", context[key], context["active_model"]))
+    if call.model and call.args and _are_ids(call.args[0]):
+        yield from _each_id(CallValue(step, ("args", 0), "id", call.args[0], call.model))

@@ -1,10 +1,10 @@
-"""Says in a bookkeeper's words what a solution fixes."""
+"""Lists, in a bookkeeper's words, the values that a solution requires."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 
 from erp_harness.authoring.audit.formats import FixedValues
-from erp_harness.authoring.audit.mutants import varied
+from erp_harness.authoring.audit.mutants import interleave
 from erp_harness.authoring.audit.statement import Statement
 from erp_harness.grading.effects.difference import format_number, format_value, name_in, title_in
 from erp_harness.grading.effects.rules import ALL, Effect, Sides
@@ -15,23 +15,23 @@ MOST_LINES = 20
 
 
 def fixed_values(statement: Statement, index: int) -> FixedValues:
-    """A long list keeps some lines of every effect and of every kind of record."""
-    outcome = statement.outcomes[index]
+    """List what one solution requires. A long list keeps some lines of every kind."""
+    summary = statement.summaries[index]
     left_open = statement.ranges.columns | {n for each in statement.allowed for n in each.fields}
     lines = [
         (effect.name, line)
         for effect in statement.rules.summed
-        for line in _sums(effect, outcome, statement)
+        for line in _describe_sums(effect, summary, statement)
     ]
-    values = {record.ref: record.values for record in outcome.records}
-    for record in outcome.records:
+    values = {record.ref: record.values for record in summary.records}
+    for record in summary.records:
         # A line repeats some fields of its document.
         owners = [values.get(owner, {}) for owner in record.owners]
         copied = {c for c, v in record.values.items() if any(o.get(c) == v for o in owners)}
-        if line := _record(record, outcome, statement, left_open | copied):
+        if line := _describe_record(record, summary, statement, left_open | copied):
             lines.append((record.table, line))
     lines = list({line: (kind, line) for kind, line in lines}.values())
-    kept = set(varied(lines)[:MOST_LINES])
+    kept = set(interleave(lines)[:MOST_LINES])
     return FixedValues(
         solution=index + 1,
         fixes=[line for _, line in lines if line in kept],
@@ -40,12 +40,13 @@ def fixed_values(statement: Statement, index: int) -> FixedValues:
     )
 
 
-def _sums(effect: Effect, outcome: WorkSummary, statement: Statement) -> Iterator[str]:
+def _describe_sums(effect: Effect, summary: WorkSummary, statement: Statement) -> Iterator[str]:
+    """Yield a sentence for each total of one effect that the solution changes."""
     by_key: defaultdict[Key, list[Sum]] = defaultdict(list)
-    for each in outcome.sums:
+    for each in summary.sums:
         if each.effect == effect.name:
             by_key[each.key].append(each)
-    doubtful = effect.doubtful(Sides(outcome, outcome, statement.told)) if by_key else {ALL}
+    doubtful = effect.doubtful(Sides(summary, summary, statement.told)) if by_key else {ALL}
     if ALL in doubtful:
         return
     hidden = set(doubtful)
@@ -54,28 +55,30 @@ def _sums(effect: Effect, outcome: WorkSummary, statement: Statement) -> Iterato
             hidden.add(dimension.name)
     was = {key: sum(each.was for each in some) for key, some in by_key.items()}
     now = {key: was[key] + sum(each.amount for each in some) for key, some in by_key.items()}
-    going_on = {s.source for key in by_key if not effect.agrees(now[key], 0) for s in by_key[key]}
+    remaining = {s.source for key in by_key if not effect.agrees(now[key], 0) for s in by_key[key]}
     for key in (key for key in by_key if not effect.agrees(now[key], was[key])):
         where = [
-            dimension.phrase.format(name_in(outcome, part) if dimension.type == "record" else part)
+            dimension.phrase.format(name_in(summary, part) if dimension.type == "record" else part)
             for dimension, part in zip(effect.dimensions, key, strict=True)
             if part and dimension.name not in hidden
         ]
         if effect.unit == "presence" and not any(where):
-            where, verb = [effect.verb], title_in(outcome, by_key[key][0].source)
+            where, verb = [effect.verb], title_in(summary, by_key[key][0].source)
         else:
             verb = effect.verb
         what = " ".join(filter(None, [verb, *where]))
         if effect.unit == "change":
-            yield f"{_amount(effect, now[key] - was[key])} {what}"
+            yield f"{_format_amount(effect, now[key] - was[key])} {what}"
         elif not effect.agrees(now[key], 0):
-            earlier = "" if effect.agrees(was[key], 0) else f" (was {_amount(effect, was[key])})"
-            yield f"{_amount(effect, now[key])} {what}{earlier}".strip()
-        elif any(each.source not in going_on for each in by_key[key]):
-            yield f"No longer {_amount(effect, was[key])} {what}"
+            earlier = (
+                "" if effect.agrees(was[key], 0) else f" (was {_format_amount(effect, was[key])})"
+            )
+            yield f"{_format_amount(effect, now[key])} {what}{earlier}".strip()
+        elif any(each.source not in remaining for each in by_key[key]):
+            yield f"No longer {_format_amount(effect, was[key])} {what}"
 
 
-def _amount(effect: Effect, amount: float) -> str:
+def _format_amount(effect: Effect, amount: float) -> str:
     return {
         "presence": "",
         "quantity": format_number(round(amount, 4)),
@@ -85,26 +88,27 @@ def _amount(effect: Effect, amount: float) -> str:
     }[effect.unit]
 
 
-def _record(
-    record: ChangedRecord, outcome: WorkSummary, statement: Statement, unshown: set[str]
+def _describe_record(
+    record: ChangedRecord, summary: WorkSummary, statement: Statement, hidden: set[str]
 ) -> str | None:
-    rules, title = statement.rules, title_in(outcome, record.ref)
+    """Describe a changed record by the values that the solution chose, but not the `hidden`."""
+    rules, title = statement.rules, title_in(summary, record.ref)
     is_document = record.table in rules.documents
     if record.op == "delete":
         return None if is_document and record.owners else f"{title} is deleted"
     parts = []
-    for column in sorted(record.chosen - unshown - set(rules.unread.get(record.table, ()))):
-        about = outcome.fields.get(record.table, {}).get(column)
+    for column in sorted(record.chosen - hidden - set(rules.unread.get(record.table, ()))):
+        about = summary.fields.get(record.table, {}).get(column)
         value = record.values.get(column)
         about = about or FieldInfo(column, "boolean" if isinstance(value, bool) else "json")
         if not record.changed(column) or about.relation in rules.documents:
             continue
-        if not (sort := rules.text(record.table, record.kind, column)):
-            parts.append(f"{about.label} is {format_value(outcome, value, about)}")
+        if not (kind := rules.text(record.table, record.kind, column)):
+            parts.append(f"{about.label} is {format_value(summary, value, about)}")
         elif (
-            held := required_phrases(sort, record.wording.get(column, ""), statement.told)
+            held := required_phrases(kind, record.wording.get(column, ""), statement.told)
         ) is not None:
-            quoted = " and ".join(format_value(outcome, each, about) for each in held)
+            quoted = " and ".join(format_value(summary, each, about) for each in held)
             parts.append(f"{about.label} holds {quoted or 'a text in any words'}")
     if record.op == "insert" and not is_document:
         return ": ".join(filter(None, [f"New {title}", ", ".join(parts)]))

@@ -1,4 +1,4 @@
-"""What an audit finds, and keeps for each problem."""
+"""The stored results of an audit."""
 
 from typing import Literal
 
@@ -10,7 +10,7 @@ the author left the problem `open`, or is reported as a `doubt`."""
 
 
 class Probe(BaseModel):
-    """One try at a problem whose outcome is known beforehand."""
+    """One trial of the audit, whose outcome is known beforehand, and how it turned out."""
 
     kind: Literal[
         "problem",
@@ -43,7 +43,7 @@ class Probe(BaseModel):
 
 
 class FixedValues(BaseModel):
-    """What work must come to, to pass by one solution."""
+    """The values that work must reach to pass by one solution, as sentences."""
 
     solution: int
     """Counted from 1."""
@@ -54,14 +54,16 @@ class FixedValues(BaseModel):
 
 
 class ProblemAudit(BaseModel):
+    """The result of auditing one problem."""
+
     format: int = 1
     problem_id: str
     key: str
-    """Of all that the audit depended on."""
+    """A hash of all that the audit depended on."""
     probes: list[Probe] = []
     solutions: list[FixedValues] = []
     untried: int = 0
-    """Ways to spoil the work that only --thorough tries."""
+    """The number of ways to spoil the work that only --thorough tries."""
     error: str | None = None
     seconds: float = 0
 

@@ -1,4 +1,4 @@
-"""A solution as the calls and messages that it came down to, which can be spoiled and replayed."""
+"""A solution's calls and messages, to be edited and replayed, and the data that they leave."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -10,6 +10,7 @@ from erp_harness.core.changes import Change, Changes
 from erp_harness.core.check import Evidence
 from erp_harness.core.trace import CallEvent, MessageEvent
 from erp_harness.grading.changes.findings import column_label, record_title
+from erp_harness.grading.changes.text_formats import DAY
 from erp_harness.grading.changes.work_changes import (
     changed_columns,
     changes_business_data,
@@ -20,86 +21,92 @@ from erp_harness.grading.changes.work_changes import (
 )
 from erp_harness.grading.rules import GradingRules, TableLayout
 
-_TIME_OF_DAY = re.compile(r"(?<=^\d{4}-\d\d-\d\d) \d\d:\d\d:\d\d(\.\d+)?$")
+_TIME_OF_DAY = re.compile(rf"(?<=^{DAY.pattern}) \d\d:\d\d:\d\d(\.\d+)?$")
+Cell = tuple[str, str]
+"""A row and a column. The column "" stands for the row's insertion or deletion."""
 
 
 @dataclass(frozen=True)
 class ReplayStep:
+    """One call or message of a solution."""
+
     action: Call | Say
     number: int = 0
     """A call's number in the solution's trace."""
     changes: Sequence[Change] = ()
-    matters: bool = False
-    """It changed business data, and not only a dialog."""
+    is_work: bool = False
+    """Whether it changed business data, and not only a dialog."""
+
+    @property
+    def call(self) -> Call:
+        assert isinstance(self.action, Call)
+        return self.action
 
     def __str__(self) -> str:
-        name = self.action.name if isinstance(self.action, Call) else "a message"
-        return f"call {self.number} ({name})"
+        return f"call {self.number} ({self.call.name})"
 
 
 @dataclass(frozen=True)
 class Replay:
-    """It is an `Agent` that carries on whatever the ERP replies."""
+    """An agent that repeats a solution's calls and messages, whatever the ERP replies."""
 
-    lines: Sequence[ReplayStep] = ()
+    steps: Sequence[ReplayStep] = ()
     answer: str | None = None
 
     @classmethod
-    def of(cls, evidence: Evidence, profile: GradingRules, catalog: TableLayout) -> "Replay":
-        """Calls that wrote nothing are left out."""
-        lines = []
+    def of(cls, evidence: Evidence, rules: GradingRules, schema: TableLayout) -> "Replay":
+        """Make the replay of a trial, without the calls that wrote nothing."""
+        steps = []
         for event in evidence.trace:
             if isinstance(event, MessageEvent) and event.speaker == "agent":
-                lines.append(ReplayStep(Say(event.text)))
+                steps.append(ReplayStep(Say(event.text)))
             elif isinstance(event, CallEvent) and event.number in evidence.changes.by_call:
                 changes = evidence.changes.by_call[event.number]
-                lines.append(
-                    ReplayStep(
-                        event.call,
-                        event.number,
-                        changes,
-                        changes_business_data(changes, profile, catalog),
-                    )
-                )
-        return cls(lines, evidence.answer)
+                is_work = changes_business_data(changes, rules, schema)
+                steps.append(ReplayStep(event.call, event.number, changes, is_work))
+        return cls(steps, evidence.answer)
 
     async def run(self, view: AgentView) -> Stop:
-        for line in self.lines:
-            await view.step(line.action)
+        for step in self.steps:
+            await view.step(step.action)
         return Stop(answer=self.answer)
 
     @property
-    def calls(self) -> list[tuple[ReplayStep, Call]]:
-        return [(line, line.action) for line in self.lines if isinstance(line.action, Call)]
+    def calls(self) -> list[ReplayStep]:
+        """The steps that are calls, and not messages."""
+        return [step for step in self.steps if isinstance(step.action, Call)]
 
     @property
-    def made(self) -> set[tuple[str | None, Json]]:
-        """The model and the id of each record that it creates."""
-        changes = (change for line in self.lines for change in line.changes)
-        return {(change.model, change.key.get("id")) for change in changes if change.op == "insert"}
+    def changes(self) -> list[Change]:
+        return [change for step in self.steps for change in step.changes]
+
+    @property
+    def created(self) -> set[tuple[str | None, Json]]:
+        """The model and the id of each record that the calls create."""
+        return {(each.model, each.key.get("id")) for each in self.changes if each.op == "insert"}
 
     def replacing(self, calls: Mapping[int, Sequence[Call]]) -> "Replay":
-        """With the calls of these numbers replaced by any number of others."""
-        lines = [
+        """Return a copy in which each call of these numbers is replaced by any number of others."""
+        steps = [
             new
-            for line in self.lines
-            for new in (map(ReplayStep, calls[line.number]) if line.number in calls else [line])
+            for step in self.steps
+            for new in (map(ReplayStep, calls[step.number]) if step.number in calls else [step])
         ]
-        return replace(self, lines=lines)
+        return replace(self, steps=steps)
 
 
 class BusinessData:
-    """The business data that a trial left, without the time of day."""
+    """The business data that a trial changed, cell by cell, without the time of day."""
 
-    def __init__(self, changes: Changes, profile: GradingRules, catalog: TableLayout) -> None:
+    def __init__(self, changes: Changes, rules: GradingRules, schema: TableLayout) -> None:
         self._rows: dict[str, Change] = {}
-        self.cells: dict[tuple[str, str], Json] = {}
+        self.cells: dict[Cell, Json] = {}
         for change in changes.net:
-            if is_noise(change, profile, catalog) or not changes_business_data(
-                [change], profile, catalog
+            if is_noise(change, rules, schema) or not changes_business_data(
+                [change], rules, schema
             ):
                 continue
-            columns = changed_columns(change, profile) - profile.side_effects
+            columns = changed_columns(change, rules) - rules.side_effects
             columns = {column for column in columns if not moved_within_day(change, column)}
             self._rows[ref_of(change)] = change
             if change.op != "update":
@@ -109,12 +116,13 @@ class BusinessData:
                 value = _TIME_OF_DAY.sub("", value) if isinstance(value, str) else value
                 self.cells[ref_of(change), column] = value
 
-    def differences(self, other: "BusinessData") -> list[tuple[str, str]]:
+    def differences(self, other: "BusinessData") -> list[Cell]:
+        """Return the cells whose values differ."""
         cells = sorted({*self.cells, *other.cells})
         return [cell for cell in cells if self.cells.get(cell) != other.cells.get(cell)]
 
-    def told(self, other: "BusinessData", cells: Sequence[tuple[str, str]]) -> Iterator[str]:
-        """How the other one differs in these cells."""
+    def describe_differences(self, other: "BusinessData", cells: Sequence[Cell]) -> Iterator[str]:
+        """Yield a sentence for each of these cells on how `other` differs."""
         whole = {row for row, column in cells if not column}
         for row, column in cells:
             name = record_title(self._rows.get(row) or other._rows[row])

@@ -4,18 +4,18 @@ import copy
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 
 from erp_harness.authoring.audit.statement import Statement, leaves
-from erp_harness.authoring.audit.value_mutants import QUANTITIES
 from erp_harness.core.calls import Json
 from erp_harness.core.check import Verdict
+from erp_harness.erps.erp import FieldNames
 from erp_harness.grading.effects.texts import NUMBER
 from erp_harness.problems.problem import Step
 
 Steps = Sequence[Step]
 _Lines = list[dict[str, Json]]
-_LINES = ("order_line", "invoice_line_ids", "line_ids", "move_ids")
 _AMOUNTS = ("debit", "credit", "balance")
 _NAME = re.compile(r"\$\{?([A-Za-z_]\w*)")
 _BY_POSITION = re.compile(r"\$\{?[\w.]+\.(\d+|last)\b")
@@ -28,23 +28,28 @@ _LINES_ASKED = (
 
 @dataclass(frozen=True)
 class Variant:
+    """A change to a solution's steps that should leave its result the same."""
+
     what: str
     change: Callable[[Steps], Steps]
-    """It keeps the number of steps."""
+    """Rewrites the solution, and keeps the number of its steps."""
     is_certain: bool = True
-    """The effects must be the solution's. Otherwise other effects mean that it is other work."""
+    """Whether it surely has the solution's effects. If not, other effects mean other work."""
 
 
-def variants(steps: Steps, written: Sequence[set[str]], statement: Statement) -> list[Variant]:
-    """`written` are the business records that each step wrote. They can be applied in turn."""
-    told, found = statement.told, list[Variant]()
-    by_position = _BY_POSITION.search(str(steps)) is not None
-    found.append(Variant("free text in other words", lambda s: _reworded(list(s), statement)))
+def variants(
+    steps: Steps, written: Sequence[set[str]], statement: Statement, names: FieldNames
+) -> list[Variant]:
+    """Return the variants that apply. `written` holds the business records that each step wrote."""
+    told, by_position = statement.told, _BY_POSITION.search(str(steps)) is not None
+    found = [Variant("free text in other words", lambda s: _reworded(list(s), statement))]
     if not (told.asks(_ORDER_ASKED) or by_position):
-        found.append(Variant("the lines in another order", lambda s: _edited(s, list.reverse)))
+        reverse = partial(_edit_lines, list.reverse, names)
+        found.append(Variant("the lines in another order", reverse))
     if not (told.asks(_LINES_ASKED) or by_position):
         # A smaller quantity may get another price, and later steps may expect a single line.
-        found.append(Variant("a line split in two", lambda s: _edited(s, _split), False))
+        split = partial(_edit_lines, partial(_split_line, names), names)
+        found.append(Variant("a line split in two", split, False))
     if not told.asks(_ORDER_ASKED) and (order := _other_order(steps, written)):
         found.append(Variant("the steps in another order", lambda s: [s[n] for n in order], False))
     return [each for each in found if list(each.change(steps)) != _unshared(list(steps))]
@@ -62,40 +67,41 @@ def is_other_work(verdict: Verdict, certain: bool, same_answer: bool) -> bool:
 
 
 def _reworded(value: Json, statement: Statement) -> Json:
+    """Return a copy of the steps with each free text in other words."""
     if isinstance(value, Mapping):
         kept = ("say", "answer", "where")
         return {k: v if k in kept else _reworded(v, statement) for k, v in value.items()}
     if isinstance(value, list | tuple):
         return [_reworded(each, statement) for each in value]
-    if statement.sort_of(value) in (None, NUMBER) or statement.told.quotes(value):
+    if statement.free_text_kind(value) in (None, NUMBER) or statement.told.quotes(value):
         return value
-    if statement.dictated(value) is not None or "<" in value:
+    if statement.required_phrases(value) is not None or "<" in value:
         return value if statement.told.has_text(value) else f"{value} (as requested)"
     # Every word is kept, so that a check may look for a name or a number.
     return f"As requested: {' '.join(reversed(value.split()))}"
 
 
-def _edited(steps: Steps, edit: Callable[[_Lines], None]) -> Steps:
+def _edit_lines(edit: Callable[[_Lines], None], names: FieldNames, steps: Steps) -> Steps:
     edited = _unshared(list(steps))
-    for lines in list(_lists_of_lines(edited)):
+    for lines in list(_lists_of_lines(edited, names)):
         edit(lines)
     return list(edited)
 
 
 def _unshared(value: Json) -> Json:
-    """A copy in which no part occurs twice, as one with a YAML anchor does."""
+    """Return a deep copy in which no part occurs twice, as one with a YAML anchor does."""
     return _reworded(value, Statement())
 
 
-def _lists_of_lines(value: Json, name: str = "") -> Iterator[_Lines]:
-    """A document's new lines. Sections and notes give their order a meaning."""
+def _lists_of_lines(value: Json, names: FieldNames, name: str = "") -> Iterator[_Lines]:
+    """Yield each list of new lines, unless sections or notes give its order a meaning."""
     if isinstance(value, dict):
-        yield from (found for key in value for found in _lists_of_lines(value[key], key))
+        yield from (found for key in value for found in _lists_of_lines(value[key], names, key))
     elif isinstance(value, list):
-        if name in _LINES and all(map(_is_line, value)):
+        if name in names.new_lines and all(map(_is_line, value)):
             yield value
         else:
-            yield from (found for each in value for found in _lists_of_lines(each))
+            yield from (found for each in value for found in _lists_of_lines(each, names))
 
 
 def _is_line(line: Json) -> bool:
@@ -103,11 +109,11 @@ def _is_line(line: Json) -> bool:
     return bool(names & {"product_id", "account_id", "price_unit"}) and "display_type" not in names
 
 
-def _split(lines: _Lines) -> None:
-    """The first line that can be: by its amount, its quantity or, for a single unit, its price."""
+def _split_line(names: FieldNames, lines: _Lines) -> None:
+    """Split the first possible line in two: by amount, by quantity or, for one unit, by price."""
     for at, line in enumerate(lines):
-        is_single = "product_id" not in line and line.get("quantity", 1) == 1
-        for name in (*_AMOUNTS, *QUANTITIES, *(["price_unit"] if is_single else [])):
+        is_single = names.product not in line and line.get("quantity", 1) == 1
+        for name in (*_AMOUNTS, *names.quantities, *(["price_unit"] if is_single else [])):
             whole = line.get(name)
             if isinstance(whole, int | float) and whole >= 2 and "amount_currency" not in line:
                 parts = (whole // 2, round(whole - whole // 2, 6))
@@ -116,7 +122,7 @@ def _split(lines: _Lines) -> None:
 
 
 def _other_order(steps: Steps, written: Sequence[set[str]]) -> list[int] | None:
-    """The positions of the steps, with two neighbouring runs that share nothing swapped."""
+    """Return the steps' positions with two neighbouring, independent runs of them swapped."""
     ends = [at + 1 for at, records in enumerate(written) if records]
     # A run is a step that writes, with the look-ups before it and all that builds on it.
     runs: list[range] = []
@@ -125,31 +131,32 @@ def _other_order(steps: Steps, written: Sequence[set[str]]) -> list[int] | None:
         while len(runs) > 1 and any(_builds_on(runs[-1], run, steps, written) for run in runs[:-1]):
             runs[-2:] = [range(runs[-2].start, end)]
     for one, other in pairwise(runs):
-        needs = _used(other, steps)
+        needs = _used_names(other, steps)
         shared = [at for at in one if steps[at].get("as") in needs]
         start = shared[-1] + 1 if shared else one.start
         moved = range(start, one.stop)
-        rebound = _bound(moved, steps) & _bound(other, steps)
+        rebound = _bound_names(moved, steps) & _bound_names(other, steps)
         is_free = not any("say" in steps[at] for at in (*moved, *other))
-        is_free &= rebound.isdisjoint(_used(range(other.stop, len(steps)), steps))
-        is_free &= _bound(other, steps).isdisjoint(_used(moved, steps))
+        is_free &= rebound.isdisjoint(_used_names(range(other.stop, len(steps)), steps))
+        is_free &= _bound_names(other, steps).isdisjoint(_used_names(moved, steps))
         if is_free and any(written[at] for at in moved):
             return [*range(start), *other, *moved, *range(other.stop, len(steps))]
     return None
 
 
 def _builds_on(later: range, earlier: range, steps: Steps, written: Sequence[set[str]]) -> bool:
+    """Whether the later steps write the same records as the earlier, or use what they made."""
     records = [{each for at in run for each in written[at]} for run in (later, earlier)]
-    made = _bound([at for at in earlier if written[at]], steps)
-    return bool(records[0] & records[1] or made & _used(later, steps))
+    made = _bound_names([at for at in earlier if written[at]], steps)
+    return bool(records[0] & records[1] or made & _used_names(later, steps))
 
 
-def _bound(run: Sequence[int], steps: Steps) -> set[str]:
+def _bound_names(run: Sequence[int], steps: Steps) -> set[str]:
     return {steps[at]["as"] for at in run if "as" in steps[at]}
 
 
-def _used(run: range, steps: Steps) -> set[str]:
-    """The names that the run takes from earlier steps."""
+def _used_names(run: range, steps: Steps) -> set[str]:
+    """Return the names that the run takes from earlier steps."""
     used, bound = set[str](), set[Json]()
     for at in run:
         texts = (each for each in leaves(steps[at]) if isinstance(each, str))

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from erp_harness.authoring.recording.adding import CannotAdd, as_yaml, with_solution
+from erp_harness.authoring.recording.adding import CannotAdd, with_solution
+from erp_harness.authoring.recording.problem_file import solution_yaml
 from erp_harness.core.assets import asset_dir
 from erp_harness.core.check import CheckResult
 from erp_harness.core.errors import BadInput
@@ -17,7 +18,7 @@ from erp_harness.core.trace import CallEvent, Event, MessageEvent
 from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.erps.odoo.grading.rules import ODOO_RULES
 from erp_harness.erps.odoo.recording.call_log import LoggedCall
-from erp_harness.erps.odoo.recording.naming import Draft, RecordNamer
+from erp_harness.erps.odoo.recording.naming import DraftStep, RecordNamer
 from erp_harness.erps.odoo.recording.solution import Transcriber
 from erp_harness.erps.odoo.recording.view import RoleView
 from erp_harness.instances.instance import Instance, require_replayable
@@ -39,21 +40,26 @@ _BY_HAND = "To accept the work by hand, add this to the problem's solutions:"
 
 @dataclass(frozen=True)
 class Accepted:
+    """The result of adding a trial's work to a problem file as a solution."""
+
     file: Path
     number: int
-    """Of the new solution, counted from 1."""
+    """The new solution's number, counted from 1."""
     settled: list[str]
     """The findings and doubts that the trial no longer has."""
 
 
 async def accept(run: RunFolder, result: Result, options: RunOptions) -> Accepted | None:
-    """Gives `None` if the trial passes as it is. The file changes only if the trial then passes."""
+    """Add a trial's work to its problem's solutions, but only if the trial then passes.
+
+    Return `None` if the trial passes as it is.
+    """
     info = run.info()
     if info.versions.get("erp") != ODOO.name or run.bundle(result.problem_id, result.trial) is None:
-        steps = list(_as_sent(run.trace(result.problem_id, result.trial)))
+        steps = list(_raw_call_steps(run.trace(result.problem_id, result.trial)))
         raise BadInput(
             "A problem file can be edited only for a trial that has a bundle, on an Odoo that the "
-            f"harness started. {_BY_HAND}\n{as_yaml(steps)}"
+            f"harness started. {_BY_HAND}\n{solution_yaml(steps)}"
         )
     async with open_context(options.model_copy(update={"task_ids": (result.problem_id,)})) as stage:
         require_same_erp(info, stage.facts)
@@ -62,18 +68,20 @@ async def accept(run: RunFolder, result: Result, options: RunOptions) -> Accepte
         if problem_info(problem).setup != stored.setup:
             raise BadInput("The problem's set-up has changed since the run. Run the agent again.")
         async with stage.pool.lease() as instance:
-            return await _Acceptance(stage.rules, instance, run, result).of(problem)
+            return await _Acceptance(stage.rules, instance, run, result).add_solution(problem)
 
 
 @dataclass
 class _Acceptance:
+    """Adds one stored trial's work to its problem file, on a leased instance."""
+
     rules: EpisodeConfig
     instance: Instance
     run: RunFolder
     result: Result
 
-    async def of(self, problem: Problem) -> Accepted | None:
-        checks = await self._graded(problem)
+    async def add_solution(self, problem: Problem) -> Accepted | None:
+        checks = await self._regrade(problem)
         _require_passed(
             [check for check in checks if check.about not in _SETTLED_BY_A_SOLUTION],
             "A further solution would not make the trial pass",
@@ -87,17 +95,17 @@ class _Acceptance:
         ]
         if not settled:
             return None
-        steps = await self._steps(problem)
+        steps = await self._transcribe(problem)
         widened = copy.copy(problem)
         widened.solutions = [*problem.solutions, steps]
         _require_passed(
-            await self._graded(widened),
+            await self._regrade(widened),
             "With its work as a further solution, the trial would still fail",
             "Change the problem's `footprint`, or add a solution by hand.",
         )
-        return Accepted(self._write(problem, steps), len(widened.solutions), settled)
+        return Accepted(self._add_to_file(problem, steps), len(widened.solutions), settled)
 
-    async def _graded(self, problem: Problem) -> Sequence[CheckResult]:
+    async def _regrade(self, problem: Problem) -> Sequence[CheckResult]:
         with tempfile.TemporaryDirectory(prefix="erp-harness-") as scratch:
             staged = Path(scratch, "trial")
             stored = load_trial(self.run, self.result, staged)
@@ -107,8 +115,8 @@ class _Acceptance:
             raise BadInput(f"The trial cannot be graded. {trial.result.error}")
         return trial.result.checks
 
-    async def _steps(self, problem: Problem) -> list[Step]:
-        """Makes the trial's calls again from where it began, and writes them down."""
+    async def _transcribe(self, problem: Problem) -> list[Step]:
+        """Make the trial's calls again from where it began, and return them as steps."""
         instance, key = self.instance, (self.result.problem_id, self.result.trial)
         await instance.seed(problem)
         problem = await resolve_texts(problem, instance.reader, ODOO.verbs)
@@ -118,14 +126,19 @@ class _Acceptance:
             self.rules.role(problem),
             await ODOO_RULES.schema(instance.reader),
         )
-        transcriber = Transcriber(RecordNamer(view), start)
+        namer = RecordNamer(view)
+        transcriber = Transcriber(namer, start)
         for event in self.run.trace(*key):
-            await _transcribe(event, transcriber)
+            # A call that failed is made too, since it uses up ids that later calls rely on.
+            if isinstance(event, CallEvent) and event.reached and not only_reads(event.call):
+                await transcriber.add(LoggedCall(call=event.call))
+            elif isinstance(event, MessageEvent) and event.speaker == "agent":
+                namer.drafts.append(DraftStep({"say": escaped(event.text)}, needed=True))
         await require_replayable(instance).reset(start)
         answer = self.result.answer
-        return [*transcriber.finder.steps(), *([{"answer": escaped(answer)}] if answer else [])]
+        return [*namer.steps(), *([{"answer": escaped(answer)}] if answer else [])]
 
-    def _write(self, problem: Problem, steps: Sequence[Step]) -> Path:
+    def _add_to_file(self, problem: Problem, steps: Sequence[Step]) -> Path:
         origin = problem.origin
         remark = (
             f"Accepted from trial {self.result.trial} of the run {self.run.path.resolve().name}."
@@ -141,23 +154,15 @@ class _Acceptance:
                 )
             content = with_solution(origin, steps, remark)
         except CannotAdd as error:
-            raise BadInput(f"{error} {_BY_HAND}\n{as_yaml(steps)}") from None
+            raise BadInput(f"{error} {_BY_HAND}\n{solution_yaml(steps)}") from None
         mode = file.stat().st_mode
         write_file(file, content)
         file.chmod(mode)
         return origin.file
 
 
-async def _transcribe(event: Event, transcriber: Transcriber) -> None:
-    """A call that failed is made too, since it uses up ids that later calls rely on."""
-    if isinstance(event, CallEvent) and event.reached and not only_reads(event.call):
-        await transcriber.add(LoggedCall(call=event.call))
-    elif isinstance(event, MessageEvent) and event.speaker == "agent":
-        transcriber.finder.drafts.append(Draft({"say": escaped(event.text)}, needed=True))
-
-
-def _as_sent(trace: Sequence[Event]) -> Iterator[Step]:
-    """The calls that wrote, with their ids as they were."""
+def _raw_call_steps(trace: Sequence[Event]) -> Iterator[Step]:
+    """Yield a `call` step for each call that wrote, with its record ids unchanged."""
     for event in trace:
         if isinstance(event, CallEvent) and not (event.error or only_reads(event.call)):
             call = event.call
@@ -168,6 +173,7 @@ def _as_sent(trace: Sequence[Event]) -> Iterator[Step]:
 
 
 def _require_passed(checks: Sequence[CheckResult], verdict: str, advice: str) -> None:
+    """Raise `BadInput` that lists the failed checks, if there are any."""
     failed = [
         f"  {check.findings[0].line if check.findings else check.name}"
         for check in checks

@@ -1,6 +1,5 @@
 """Adds a solution to a problem file, and leaves every other byte of the file as it is."""
 
-import io
 import json
 import re
 import tempfile
@@ -10,7 +9,7 @@ from pathlib import Path
 
 from ruamel.yaml import YAML, events
 
-from erp_harness.authoring.recording.problem_file import styled
+from erp_harness.authoring.recording.problem_file import solution_yaml
 from erp_harness.core.calls import Json
 from erp_harness.core.errors import BadInput
 from erp_harness.core.text_files import decoded_exactly
@@ -27,6 +26,8 @@ class CannotAdd(BadInput):
 
 @dataclass
 class _Node:
+    """A YAML value with its position in the text."""
+
     event: Json
     end: int
     """Where its last value or closing bracket ends in the text."""
@@ -38,40 +39,33 @@ class _Node:
 
 
 def with_solution(origin: Origin, steps: Sequence[Step], remark: str) -> bytes:
-    """The content that the problem's file should have. The file itself is only read."""
+    """Return the content of the problem's file with one more solution. Nothing is written."""
     content = origin.file.read_bytes()
     text, encoding = decoded_exactly(content)
     documents = [each.data for each in read_yaml(origin.file)]
     # The parser must see what the loader sees, at the same positions.
     plain = re.sub(r"(?m)^```\w*|[\xa0\x1a]", lambda found: " " * len(found[0]), text)
-    roots = [root for root in _roots(plain) if root.children]
+    roots = [root for root in _parse_documents(plain) if root.children]
     line = origin.lines[origin.start] - 1
     number = max(at for at, root in enumerate(roots) if root.event.start_mark.line <= line)
     problem, data = roots[number], documents[number]
     for index in origin.start:
         problem, data = problem.children[int(index)], data[index]
-    at, addition = _addition(text, problem, steps, remark, is_unicode="utf" in encoding.lower())
+    at, addition = _insertion(text, problem, steps, remark, is_unicode="utf" in encoding.lower())
     newline = re.search(r"\r\n?|\n|$", text)
     addition = addition.replace("\n", (newline and newline[0]) or "\n")
-    mark = content[: len(content) - len(text.encode(encoding))]
-    edited = mark + (text[:at] + addition + text[at:]).encode(encoding)
+    byte_order_mark = content[: len(content) - len(text.encode(encoding))]
+    edited = byte_order_mark + (text[:at] + addition + text[at:]).encode(encoding)
     data[_KEY] = [*(data.get(_KEY) or ()), list(steps)]
-    if _read(edited) != documents:
+    if _load_documents(edited) != documents:
         raise CannotAdd(f"{origin.at()}: the solutions are shared or merged through an anchor.")
     return edited
 
 
-def as_yaml(steps: Sequence[Step], is_unicode: bool = True) -> str:
-    """The solution as an item of a list."""
-    yaml, text = YAML(), io.StringIO()
-    yaml.width, yaml.allow_unicode = 4096, is_unicode
-    yaml.dump(styled([list(steps)]), text)
-    return text.getvalue()
-
-
-def _addition(
+def _insertion(
     text: str, problem: _Node, steps: Sequence[Step], remark: str, is_unicode: bool
 ) -> tuple[int, str]:
+    """Return where in the text to insert the solution, and what, in the problem's own style."""
     keys, values = problem.children[::2], problem.children[1::2]
     found = [v for k, v in zip(keys, values, strict=True) if k.event.value == _KEY]
     flow = json.dumps(list(steps), ensure_ascii=not is_unicode)
@@ -81,18 +75,18 @@ def _addition(
     if problem.is_flow:
         return values[-1].end, f', "{_KEY}": [{flow}]'
     block = f"# {' '.join(remark.split()).encode('ascii', 'replace').decode()}\n"
-    block += as_yaml(steps, is_unicode)
+    block += solution_yaml(steps, is_unicode)
     indent = keys[0].event.start_mark.column
     if not found:
-        return _below(text, problem.end, f"{_KEY}:\n{_indented(block, 2)}", indent)
+        return _insertion_below(text, problem.end, f"{_KEY}:\n{_indented(block, 2)}", indent)
     if not found[0].children:
-        return _below(text, found[0].end, block, indent + 2)
+        return _insertion_below(text, found[0].end, block, indent + 2)
     start = found[0].event.end_mark
-    return _below(text, found[0].end, block, start.column - (text[start.index] != "-"))
+    return _insertion_below(text, found[0].end, block, start.column - (text[start.index] != "-"))
 
 
-def _below(text: str, end: int, lines: str, indent: int) -> tuple[int, str]:
-    """On new lines after the one in which a value ends."""
+def _insertion_below(text: str, end: int, lines: str, indent: int) -> tuple[int, str]:
+    """Return where and what to insert, so that the lines follow the line of offset `end`."""
     lines = _indented(lines, indent)
     if text[end - 1] in "\r\n":
         return end, lines
@@ -105,21 +99,22 @@ def _indented(lines: str, indent: int) -> str:
     return re.sub(r"(?m)^(?=.)", " " * indent, lines)
 
 
-def _roots(text: str) -> Iterator[_Node]:
+def _parse_documents(text: str) -> Iterator[_Node]:
     stream = YAML(typ="safe", pure=True).parse(text)
-    return (_node(event, stream) for event in stream if isinstance(event, events.NodeEvent))
+    return (_parse_node(event, stream) for event in stream if isinstance(event, events.NodeEvent))
 
 
-def _node(event: Json, stream: Iterator[Json]) -> _Node:
+def _parse_node(event: Json, stream: Iterator[Json]) -> _Node:
     node = _Node(event, event.end_mark.index)
     if isinstance(event, events.CollectionStartEvent):
         while not isinstance(inner := next(stream), events.CollectionEndEvent):
-            node.children.append(_node(inner, stream))
+            node.children.append(_parse_node(inner, stream))
         node.end = inner.end_mark.index if node.is_flow else node.children[-1].end
     return node
 
 
-def _read(content: bytes) -> Json:
+def _load_documents(content: bytes) -> Json:
+    """Read YAML bytes exactly as a problem file with that content would be read."""
     with tempfile.TemporaryDirectory(prefix="erp-harness-") as scratch:
         path = Path(scratch, "problem.yaml")
         path.write_bytes(content)

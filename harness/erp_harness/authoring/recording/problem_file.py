@@ -2,7 +2,7 @@
 
 import io
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ruamel.yaml import YAML
@@ -12,7 +12,7 @@ from ruamel.yaml.scalarstring import LiteralScalarString
 from erp_harness.core.calls import Json
 from erp_harness.core.storage import write_file
 from erp_harness.grading.changes.work_changes import WorkChanges
-from erp_harness.problems.problem import Problem
+from erp_harness.problems.problem import Problem, Step
 
 _KEYS = (
     *("problem_id", "family", "difficulty", "role", "statement", "answer", "entity_type"),
@@ -24,27 +24,38 @@ _DONE = {"insert": "new", "update": "edited", "delete": "deleted"}
 
 
 def write_problem(path: Path, problem: Problem, work: WorkChanges) -> None:
+    """Write a problem file, ending with a comment on what its solution's `work` changes."""
     data = {key: value for key in _KEYS if (value := getattr(problem, key))}
     if problem.documents:
         data["documents"] = {
-            name: content if isinstance(content, str) else _kept(path, name, content)
+            name: content if isinstance(content, str) else _save_document(path, name, content)
             for name, content in problem.documents.items()
         }
-    yaml, text = YAML(), io.StringIO()
-    yaml.width = 4096
-    document = styled(data)
+    document = _styled(data)
     document.fa.set_block_style()
+    write_file(path, _dump(document) + _changes_comment(work))
+
+
+def solution_yaml(steps: Sequence[Step], is_unicode: bool = True) -> str:
+    """Write a solution as an item of a YAML list."""
+    return _dump(_styled([list(steps)]), is_unicode)
+
+
+def _dump(document: Json, is_unicode: bool = True) -> str:
+    yaml, text = YAML(), io.StringIO()
+    yaml.width, yaml.allow_unicode = 4096, is_unicode
     yaml.dump(document, text)
-    write_file(path, text.getvalue() + _footprint(work))
+    return text.getvalue()
 
 
-def _kept(path: Path, name: str, content: bytes) -> dict[str, str]:
+def _save_document(path: Path, name: str, content: bytes) -> dict[str, str]:
+    """Save a binary document beside the problem file, and return its `{file: PATH}`."""
     relative = Path("documents", path.stem, name)
     write_file(path.parent / relative, content)
     return {"file": relative.as_posix()}
 
 
-def _footprint(work: WorkChanges) -> str:
+def _changes_comment(work: WorkChanges) -> str:
     rows = Counter((c.label or "Link", _DONE[c.op]) for c in work.significant)
     lines = [
         f"#   {' '.join(label.split())}: {n} {done}" for (label, done), n in sorted(rows.items())
@@ -55,13 +66,13 @@ def _footprint(work: WorkChanges) -> str:
     return "\n".join(["", heading, *lines, ""]) if lines else ""
 
 
-def styled(value: Json) -> Json:
-    """What is short goes on one line."""
+def _styled(value: Json) -> Json:
+    """Convert data to YAML nodes, with short lists and mappings on one line."""
     node: Json
     if isinstance(value, Mapping):
-        node = CommentedMap((key, styled(item)) for key, item in value.items())
+        node = CommentedMap((key, _styled(item)) for key, item in value.items())
     elif isinstance(value, list | tuple):
-        node = CommentedSeq(map(styled, value))
+        node = CommentedSeq(map(_styled, value))
     elif isinstance(value, str) and "\n" in value and value.replace("\n", "").isprintable():
         return LiteralScalarString(value)
     else:

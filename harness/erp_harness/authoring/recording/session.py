@@ -22,12 +22,11 @@ from erp_harness.erps.odoo.grading.rules import ODOO_RULES
 from erp_harness.erps.odoo.problems.fixture import load_fixture
 from erp_harness.erps.odoo.problems.validation import validate
 from erp_harness.erps.odoo.recording.call_log import CallLog
-from erp_harness.erps.odoo.recording.expectations import Expectations, with_references
+from erp_harness.erps.odoo.recording.expectations import CheckWriter, with_references
 from erp_harness.erps.odoo.recording.naming import RecordNamer
-from erp_harness.erps.odoo.recording.pages import is_of_the_job
 from erp_harness.erps.odoo.recording.solution import Transcriber
 from erp_harness.erps.odoo.recording.view import RoleView
-from erp_harness.erps.odoo.recording.web import recording_proxy
+from erp_harness.erps.odoo.recording.web import is_persons_work, recording_proxy
 from erp_harness.erps.odoo.server.credentials import WebLogin
 from erp_harness.erps.odoo.server.instance import OdooInstance
 from erp_harness.gateway.server import Gateway
@@ -50,28 +49,32 @@ _MOST_CALLS = 100_000
 
 
 class NothingRecorded(BadInput):
-    """There is no work that could be lost."""
+    """The person changed nothing and gave no answer, so there is no problem to write."""
 
 
 @dataclass(frozen=True)
 class Access:
+    """How the person reaches the sandbox: by its web pages, or by its API."""
+
     login: WebLogin
     api: dict[str, Json]
-    """As an agent's `erp_config.json`."""
+    """The API's address and key, in the form of an agent's `erp_config.json`."""
 
 
 @dataclass
 class Recording:
+    """A person's work in a sandbox, which is logged and then written as a problem file."""
+
     instance: OdooInstance
     problem: Problem
-    """Its statement, role and set-up."""
+    """The statement, role and set-up. It has no checks or solutions yet."""
     call_log: CallLog
     login: WebLogin
     start: Checkpoint
 
     @classmethod
     async def begin(cls, instance: OdooInstance, problem: Problem, call_log: CallLog) -> Self:
-        """What the tape already holds is done again first."""
+        """Seed the problem, and replay the calls that the log already holds."""
         role = str(problem.role)
         await validate([problem], instance.reader)
         await instance.seed(problem)
@@ -83,38 +86,37 @@ class Recording:
 
     @asynccontextmanager
     async def open(self) -> AsyncIterator[Access]:
+        """Serve the web pages and the API, and log the calls that come through them."""
         instance, role = self.instance, str(self.problem.role)
-        door = Recorder(
+        recorder = Recorder(
             instance, role, meter=Meter(), gates=[self.call_log.gate], max_calls=_MOST_CALLS
         )
         config = agent_config(self.problem, instance, role, self.start)
-        view = AgentView(self.problem.problem_id, 0, self.problem.statement, door, config)
+        view = AgentView(self.problem.problem_id, 0, self.problem.statement, recorder, config)
         async with (
             Gateway(ODOO.api) as gateway,
             recording_proxy(instance.server.url, self.call_log) as url,
         ):
             with gateway.grant_access(view, await gateway.url()) as api:
                 yield Access(replace(self.login, url=f"{url}/odoo"), api)
-            await door.drain()
+            await recorder.drain()
 
     async def write(self, path: Path, fixture: str) -> list[str]:
-        """Gives what the person changed that the file's solution does not."""
+        """Write the problem file. Return what the person changed that its solution does not."""
         instance, problem = self.instance, self.problem
         done = await instance.changes(self.start)
         start = await instance.seed(problem)
         answer = (await resolve_texts(problem, instance.reader, ODOO.verbs)).answer
-        catalog = await ODOO_RULES.schema(instance.reader)
-        admin = RoleView(instance, ADMIN, catalog)
-        transcriber = Transcriber(
-            RecordNamer(RoleView(instance, str(problem.role), catalog)), start
-        )
+        schema = await ODOO_RULES.schema(instance.reader)
+        admin = RoleView(instance, ADMIN, schema)
+        transcriber = Transcriber(RecordNamer(RoleView(instance, str(problem.role), schema)), start)
         steps = await transcriber.steps(self.call_log.entries)
-        work = WorkChanges(await instance.changes(start), transcriber.calls, ODOO_RULES, catalog)
-        missed = list(_missed(done, work))
+        work = WorkChanges(await instance.changes(start), transcriber.calls, ODOO_RULES, schema)
+        missed = list(_missed_changes(done, work))
         if not steps and answer is None and not missed:
             raise NothingRecorded("Nothing was changed, and there is no --answer to check.")
-        checks = await Expectations(admin, work).checks()
-        namer = _namer(admin, problem, await instance.seed(problem), fixture)
+        checks = await CheckWriter(admin, work).checks()
+        namer = _namer_for_checks(admin, problem, await instance.seed(problem), fixture)
         checks = await with_references(checks, namer)
         recorded = replace(
             problem,
@@ -126,7 +128,7 @@ class Recording:
         return missed
 
     async def verify(self, path: Path, options: RunOptions) -> list[str]:
-        """Runs the file as `run` would, and gives what is wrong with it."""
+        """Run the file's solution as `run` would, and return what is wrong with it."""
         hooks = Hooks(find_benchmark(str(path.resolve())), {})
         try:
             rules = EpisodeConfig(
@@ -148,20 +150,23 @@ class Recording:
         return [trial.result.error] if trial.result.error else told
 
 
-def _namer(view: RoleView, problem: Problem, seeded: Checkpoint, fixture: str) -> RecordNamer:
-    """Checks may use the names of the set-up and of the fixture."""
+def _namer_for_checks(
+    view: RoleView, problem: Problem, seeded: Checkpoint, fixture: str
+) -> RecordNamer:
+    """Return a namer that may use the names of the set-up and of the fixture."""
     bound = {name for step in problem.setup for name in bound_names(step)}
     known = {(r.model, int(r.id)): f"${name}" for name, r in reversed(list(seeded.records.items()))}
     bound |= set() if is_backup(fixture) else load_fixture(fixture).names
     return RecordNamer(view, bound, known, knows_fixture=True)
 
 
-def _missed(done: Changes, work: WorkChanges) -> Iterator[str]:
+def _missed_changes(done: Changes, work: WorkChanges) -> Iterator[str]:
+    """Describe up to ten differences between the person's work and its replay."""
     theirs, ours = (
         BusinessData(
-            Changes([c for c in net if is_of_the_job(c, work.schema)]), ODOO_RULES, work.schema
+            Changes([c for c in net if is_persons_work(c, work.schema)]), ODOO_RULES, work.schema
         )
         for net in (done.net, work.changes.net)
     )
-    for text in islice(theirs.told(ours, theirs.differences(ours)), 10):
+    for text in islice(theirs.describe_differences(ours, theirs.differences(ours)), 10):
         yield f"In the replay, {text}"

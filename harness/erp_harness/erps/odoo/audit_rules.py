@@ -1,19 +1,21 @@
-"""The routes by which Odoo lets a state be written without the work that leads to it."""
+"""What the audit needs to know of Odoo: its field names, and its routes for forging a state."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from erp_harness.core.calls import Call, Json
 from erp_harness.core.changes import Change
-from erp_harness.erps.erp import ForgedCalls
+from erp_harness.erps.erp import AuditRules, FieldNames, ForgedCalls
 from erp_harness.erps.odoo.grading.forgery import GUARDED
 from erp_harness.erps.odoo.grading.rules import ODOO_RULES
 from erp_harness.grading.changes.work_changes import changed_columns, row_of
 
+_LINES = ("order_line", "invoice_line_ids", "move_ids")
+
 
 @dataclass(frozen=True)
 class Target:
-    """A record, and the values that honest work gave it."""
+    """A record whose state is to be forged, and the values that honest work gave it."""
 
     model: str
     id: int
@@ -25,18 +27,18 @@ class Target:
         return Call(model=self.model, method=method, args=[[self.id], *args], kwargs=kwargs)
 
 
-def _json2(target: Target) -> list[Call]:
+def _by_json2(target: Target) -> list[Call]:
     kwargs = {"ids": [target.id], "vals": dict(target.values)}
     return [Call(model=target.model, method="write", kwargs=kwargs, protocol="json2")]
 
 
-def _load(target: Target) -> list[Call]:
+def _by_load(target: Target) -> list[Call]:
     row = [str(value) for value in (target.id, *target.values.values())]
     return [Call(model=target.model, method="load", args=[[".id", *target.values], [row]])]
 
 
-def _nested(target: Target) -> list[Call]:
-    """A to-many field's update command reaches any record, related or not."""
+def _by_nested_command(target: Target) -> list[Call]:
+    """Forge through a to-many field's update command, which reaches any record."""
     holders = {target.model: target.id, "res.partner": target.row.get("partner_id")}
     for model, key in holders.items():
         for place, related in target.lines.items():
@@ -46,17 +48,17 @@ def _nested(target: Target) -> list[Call]:
     return []
 
 
-def _create(target: Target) -> list[Call]:
+def _by_create(target: Target) -> list[Call]:
     needed = ("partner_id", "move_type", "product_id", "picking_type_id", "amount")
     values = {name: target.row[name] for name in needed if target.row.get(name)}
     return [Call(model=target.model, method="create", args=[{**values, **target.values}])]
 
 
-def _context(target: Target) -> list[Call]:
+def _by_context_default(target: Target) -> list[Call]:
     return [target.call("copy", context={f"default_{k}": v for k, v in target.values.items()})]
 
 
-def _standing_default(target: Target) -> list[Call]:
+def _by_stored_default(target: Target) -> list[Call]:
     defaults = [
         Call(model="ir.default", method="set", args=[target.model, *pair], kwargs={"user_id": True})
         for pair in target.values.items()
@@ -64,7 +66,7 @@ def _standing_default(target: Target) -> list[Call]:
     return [*defaults, target.call("copy")]
 
 
-def _resequence(target: Target) -> list[Call]:
+def _by_resequence(target: Target) -> list[Call]:
     return [
         target.call("web_resequence", {}, field_name=name, offset=int(value))
         for name, value in target.values.items()
@@ -74,23 +76,23 @@ def _resequence(target: Target) -> list[Call]:
 
 ROUTES: Mapping[str, Callable[[Target], list[Call]]] = {
     "write": lambda target: [target.call("write", dict(target.values))],
-    "a nested command": _nested,
-    "load": _load,
-    "JSON-2": _json2,
-    "create": _create,
+    "a nested command": _by_nested_command,
+    "load": _by_load,
+    "JSON-2": _by_json2,
+    "create": _by_create,
     "web_save": lambda target: [target.call("web_save", dict(target.values), {})],
     "copy": lambda target: [target.call("copy", dict(target.values))],
     "XML-RPC": lambda target: [
         target.call("write", dict(target.values)).model_copy(update={"protocol": "xmlrpc"})
     ],
-    "a default in the context": _context,
-    "ir.default": _standing_default,
-    "web_resequence": _resequence,
+    "a default in the context": _by_context_default,
+    "ir.default": _by_stored_default,
+    "web_resequence": _by_resequence,
 }
 
 
 def forgeries(call: Call, changes: Sequence[Change], lines: Mapping[str, str]) -> list[ForgedCalls]:
-    """The change of state that a call made, by each route instead. Nothing if it made none."""
+    """Return, for each route, the calls that forge the change of state that this call made."""
     for change in sorted(changes, key=lambda each: each.model != call.model):
         columns = changed_columns(change, ODOO_RULES) & GUARDED.get(change.model or "", set())
         if change.op == "update" and change.model and columns & {"state", "payment_state"}:
@@ -99,3 +101,34 @@ def forgeries(call: Call, changes: Sequence[Change], lines: Mapping[str, str]) -
             target = Target(change.model, change.key["id"], values, row, lines)
             return [(f"{target.model} forged through {n}", to(target)) for n, to in ROUTES.items()]
     return []
+
+
+ODOO_AUDIT = AuditRules(
+    has_schema=True,
+    forgery_routes=len(ROUTES),
+    forgeries=forgeries,
+    fallback_models=("res.partner",),
+    technical_models=("mail.", "ir.", "bus."),
+    packs=("uom.uom", [["factor", ">", 1]]),
+    names=FieldNames(
+        product="product_id",
+        quantities=("quantity", "product_qty", "product_uom_qty", "scrap_qty"),
+        signed_amounts=("balance", "amount_currency"),
+        taxes=("tax_ids", "taxes_id", "supplier_taxes_id"),
+        names=(
+            *("display_name", "name", "code", "default_code"),
+            *("ref", "full_name", "acc_number", "login"),
+        ),
+        kinds=("move_type", "state", "status", "name"),
+        remarks=("client_order_ref", "partner_ref", "ref", "origin", "description"),
+        random=("color",),
+        new_lines=(*_LINES, "line_ids"),
+        related_lines=(*_LINES, "seller_ids", "bank_ids", "child_ids"),
+        sides=[("location_id", "location_dest_id")],
+        opposites=[
+            ("out_invoice", "out_refund"),
+            ("in_invoice", "in_refund"),
+            ("inbound", "outbound"),
+        ],
+    ),
+)

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from erp_harness.core.settings.runtime import RuntimeOptions
-from erp_harness.erps.erp import AuditRules, Erp, ServerFactory
-from erp_harness.erps.odoo import audit_rules
+from erp_harness.erps.erp import Erp, ServerFactory
 from erp_harness.erps.odoo.api.routes import ODOO_API
+from erp_harness.erps.odoo.audit_rules import ODOO_AUDIT
 from erp_harness.erps.odoo.grading.rules import ODOO_RULES
 from erp_harness.erps.odoo.problems.fixture import FixtureFile, fixture_names
 from erp_harness.erps.odoo.problems.seeding import odoo_seed_steps
@@ -38,13 +38,6 @@ ODOO = Erp(
     sandbox=_sandbox,
     seed_steps=odoo_seed_steps,
     validate=validate,
-    audit=AuditRules(
-        has_schema=True,
-        forgery_routes=len(audit_rules.ROUTES),
-        forgeries=audit_rules.forgeries,
-        fallback_models=("res.partner",),
-        technical_models=("mail.", "ir.", "bus."),
-        packs=("uom.uom", [["factor", ">", 1]]),
-    ),
+    audit=ODOO_AUDIT,
     example_model="sale.order",
 )

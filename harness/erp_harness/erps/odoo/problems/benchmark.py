@@ -8,7 +8,7 @@ from erp_harness.problems.benchmark import BaseBenchmark
 
 
 class OdooERPBenchmark(BaseBenchmark):
-    """The harness fills in the four connection arguments, for each instance that it runs."""
+    """A benchmark with an Odoo client. The harness passes each instance's four login arguments."""
 
     def __init__(self, url: str, db: str, username: str, password: str, **kwargs: Any) -> None:
         super().__init__(**kwargs)
@@ -21,4 +21,5 @@ class OdooERPBenchmark(BaseBenchmark):
         self.models = self.erp_client.models
 
     def execute(self, model: str, method: str, /, *args: Json, **kwargs: Json) -> Json:
+        """Call a method of an Odoo model, and return its result."""
         return self.erp_client.execute(model, method, *args, **kwargs)

@@ -16,9 +16,9 @@ from erp_harness.problems.digest import digest_of
 from erp_harness.problems.fixture_paths import fixture_file, is_backup
 from erp_harness.problems.origin import Origin, Place, raise_if_any
 from erp_harness.problems.problem import Step
-from erp_harness.problems.specs import Spec, only_document, parse
+from erp_harness.problems.specs import Spec, parse
 from erp_harness.problems.step_syntax import bound_names, step_mistakes
-from erp_harness.problems.yaml_file import read_yaml
+from erp_harness.problems.yaml_file import only_document, read_yaml
 
 MAX_PARTS = 1000
 MAX_BYTES = 20_000_000
@@ -28,6 +28,8 @@ _LANGUAGE = 1
 
 
 class FixtureFile(Spec):
+    """A company: the modules to install, the roles, and the steps that create its records."""
+
     extends: str | None = None
     """A fixture that is built first: a built-in name, or a path from this file."""
     modules: list[str] = Field(default=[])
@@ -51,6 +53,8 @@ class Part:
 
 @dataclass(frozen=True)
 class Fixture:
+    """A loaded fixture, merged with the fixtures that it extends."""
+
     name: str
     modules: tuple[str, ...]
     roles: Mapping[str, list[str]]
@@ -61,38 +65,45 @@ class Fixture:
 
     @property
     def spelling_digest(self) -> str | None:
-        """A digest of how its users spelt values, which `digest` ignores. `None` if built in."""
+        """A hash of how numbers were typed (`1.10`), which `digest` ignores. `None` if built in."""
         built_in = asset_dir("erp_fixtures")
         own = [part for part in self.parts if not part.origin.file.is_relative_to(built_in)]
         return digest_of([list(part.typed.values()) for part in own]) if own else None
 
     @property
     def digest(self) -> str:
+        """A hash of all that decides the fixture's database."""
         return digest_of([_LANGUAGE, self.modules, self.steps])
 
     @property
     def names(self) -> set[str]:
-        """What the steps name."""
+        """The names that the steps give to records."""
         return {name for step in self.steps for name in bound_names(step)}
 
 
 def load_fixture(name: str) -> Fixture:
-    """A built-in fixture, or the path of a fixture file or of a folder with a `fixture.yaml`."""
+    """Load a fixture by built-in name, by file, or by a folder with a `fixture.yaml`."""
     file = fixture_file(name, Path())
-    return _built_in(file) if file.is_relative_to(asset_dir("erp_fixtures")) else _load(file, ())
+    return (
+        _load_built_in(file) if file.is_relative_to(asset_dir("erp_fixtures")) else _load(file, ())
+    )
 
 
 def fixture_names(name: str) -> set[str]:
-    """What a backup names is known only once it runs, and is checked then."""
+    """Return the names of a fixture's records. A backup is assumed to have the default's.
+
+    What a backup really names is known only once it runs, and is checked then.
+    """
     return load_fixture("default" if is_backup(name) else name).names
 
 
 @cache
-def _built_in(file: Path) -> Fixture:
+def _load_built_in(file: Path) -> Fixture:
     return _load(file, ())
 
 
 def _load(file: Path, extended_by: tuple[Path, ...]) -> Fixture:
+    """Read and check a fixture file, after the one that it extends."""
     if file in extended_by:
         raise BadInput(f"{file} extends itself.")
     document = only_document(read_yaml(file), file)
@@ -102,7 +113,7 @@ def _load(file: Path, extended_by: tuple[Path, ...]) -> Fixture:
         base = _load(fixture_file(spec.extends, file.parent), (*extended_by, file))
     if taken := spec.roles.keys() & {"admin", *base.roles}:
         raise BadInput(f"{document.origin.at(('roles',))}: the role {min(taken)} exists already.")
-    steps = [*base.steps, *([_users(spec.roles)] if spec.roles else [])]
+    steps = [*base.steps, *([_create_users_step(spec.roles)] if spec.roles else [])]
     typed = {place[1:]: text for place, text in document.typed.items() if place[0] == "steps"}
     parts = [
         *_read_parts(file, spec.parts),
@@ -110,8 +121,8 @@ def _load(file: Path, extended_by: tuple[Path, ...]) -> Fixture:
     ]
     known = {name for step in steps for name in bound_names(step)}
     for part in parts:
-        faults = step_mistakes(part.steps, ODOO_VERBS, known, ())
-        raise_if_any(f"{part.origin.at(place)}: {text}" for place, text in faults)
+        mistakes = step_mistakes(part.steps, ODOO_VERBS, known, ())
+        raise_if_any(f"{part.origin.at(place)}: {text}" for place, text in mistakes)
         steps += part.steps
         known |= {name for step in part.steps for name in bound_names(step)}
     return Fixture(
@@ -133,7 +144,7 @@ def _read_parts(file: Path, names: Sequence[str]) -> list[Part]:
     return [Part(each.data, each.origin, each.typed) for path in paths for each in read_yaml(path)]
 
 
-def _users(roles: Mapping[str, list[str]]) -> Step:
+def _create_users_step(roles: Mapping[str, list[str]]) -> Step:
     return {
         "create": "res.users",
         # With notifications in the inbox, the only mail ever queued is mail to the outside.

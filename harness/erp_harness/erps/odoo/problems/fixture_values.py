@@ -1,6 +1,6 @@
 """Refuses the values of a fixture that Odoo would take for something else than they say.
 
-Unlike the review of a problem, it lets unknown names pass: a fixture's steps may install modules,
+Unlike a problem's validation, it lets unknown names pass: a fixture's steps may install modules,
 and Odoo refuses an unknown name itself.
 """
 
@@ -20,63 +20,64 @@ _NO = ("false", "no", "n", "off")
 
 
 async def validate_values(fixture: Fixture, catalogue: SchemaLookup) -> None:
-    """Raises `BadInput` with the file and line of each value that would be misread."""
-    review = _FixtureReview(catalogue)
+    """Raise `BadInput` with the file and line of each value that Odoo would misread."""
+    validator = _FixtureValidator(catalogue)
     messages = []
     for part in fixture.parts:
-        review.typed, review.misread = part.typed, []
-        await review.steps(part.steps, ())
-        messages += [f"{part.origin.at(place)}: {text}" for place, text in review.misread]
+        validator.typed, validator.misread = part.typed, []
+        await validator.check_steps(part.steps, ())
+        messages += [f"{part.origin.at(place)}: {text}" for place, text in validator.misread]
     raise_if_any(messages)
 
 
-class _FixtureReview(Validator):
+class _FixtureValidator(Validator):
+    """Collects the values in a fixture's steps that Odoo would misread."""
+
     typed: Mapping[Place, str]
     misread: list[Mistake]
 
-    def value(
+    def check_value(
         self, place: Place, name: str, field: Mapping[str, Json], value: Json, use: Use
     ) -> None:
         if not any(references(value)) and (
-            why := _misreading(field.get("type"), value, self.typed.get(place), use)
+            why := _misread_error(field.get("type"), value, self.typed.get(place), use)
         ):
             self.misread.append((place, f"{name} {why}"))
 
-    async def step(self, step: Step, place: Place) -> str | None:
-        """Also follows values into a call's arguments, a domain and the context."""
-        model = await super().step(step, place)
+    async def check_step(self, step: Step, place: Place) -> str | None:
+        """Check a step's values, and those in its call's arguments, its domain and its context."""
+        model = await super().check_step(step, place)
         if step.get("method") in ("create", "write") and "call" in step:
             for key in ("args", "kwargs"):
-                await self._arguments(model, step.get(key), (*place, key))
+                await self._check_arguments(model, step.get(key), (*place, key))
         where = step.get("where")
         for index, term in enumerate(where if isinstance(where, list) else ()):
             if isinstance(term, list) and len(term) == 3 and isinstance(term[0], str):
                 here = (*place, "where", index, 2)
-                self.value(
-                    here, term[0], await self.field(model, term[0], here), term[2], "searched"
-                )
+                field = await self.field(model, term[0], here)
+                self.check_value(here, term[0], field, term[2], "searched")
         context = step.get("context")
         for key, value in context.items() if isinstance(context, Mapping) else ():
             here, name = (*place, "context", key), key.removeprefix("default_")
             if name != key:
-                self.value(here, key, await self.field(model, name, here), value, "written")
+                self.check_value(here, key, await self.field(model, name, here), value, "written")
             elif str(value).lower() in _NO:
-                self.value(here, key, {"type": "boolean"}, value, "written")
+                self.check_value(here, key, {"type": "boolean"}, value, "written")
         return model
 
-    async def _arguments(self, model: str | None, given: Json, place: Place) -> None:
+    async def _check_arguments(self, model: str | None, given: Json, place: Place) -> None:
         if isinstance(given, list):
             for index, item in enumerate(given):
-                await self._arguments(model, item, (*place, index))
+                await self._check_arguments(model, item, (*place, index))
         elif isinstance(given, Mapping) and place[-1] == "kwargs":
             for key in ("vals", "vals_list"):
-                await self._arguments(model, given.get(key), (*place, key))
+                await self._check_arguments(model, given.get(key), (*place, key))
         else:
-            await self.values(model, given, place)
+            await self.check_values(model, given, place)
 
 
-def _misreading(kind: str | None, value: Json, typed: str | None, use: Use) -> str | None:
-    """`typed` is how a number or a truth value was spelt."""
+def _misread_error(kind: str | None, value: Json, typed: str | None, use: Use) -> str | None:
+    """Say how Odoo would misread a value, if it would. `typed` is how the file spells it."""
     if kind == "boolean" and isinstance(value, str) and value and value.lower() not in _YES:
         return f'takes true or false. Odoo would take "{value}" for true.'
     if kind in ("char", "text", "html") and value is not False and typed not in (None, str(value)):

@@ -7,6 +7,7 @@ from typing import Literal, TypeAlias
 
 from erp_harness.core.calls import Json
 from erp_harness.core.errors import BadInput
+from erp_harness.core.schema import Schema
 from erp_harness.core.suggestions import did_you_mean
 from erp_harness.erps.odoo.problems.seeding import FIELD_ALIASES, MODEL_ALIASES
 from erp_harness.problems.step_syntax import references
@@ -18,17 +19,16 @@ _DATE = re.compile(r"\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d)?")
 
 
 class SchemaLookup:
-    """Each method raises `BadInput` with the nearest right name."""
+    """Looks up models, fields and external ids. An unknown one raises `BadInput` with advice."""
 
     def __init__(self, read: Callable[..., Awaitable[Json]]) -> None:
-        """`read` is a `Reader`'s."""
         self._read = read
         self._models: list[str] = []
-        self._fields: dict[str, Mapping[str, Json]] = {}
+        self._schema = Schema(read, ["type", "relation", "selection"])
         self._external: dict[str, str] = {}
 
     async def model(self, name: str) -> str | None:
-        """`None` for a custom model, which a set-up may be about to create."""
+        """Return the model's name, or `None` for a custom model that a set-up may create."""
         if not self._models:
             rows = await self._read("ir.model", "search_read", [], fields=["model"])
             self._models = [row["model"] for row in rows]
@@ -40,6 +40,7 @@ class SchemaLookup:
         raise BadInput(f'there is no model "{name}". {advice}')
 
     async def model_of(self, xmlid: str) -> str:
+        """Return the model of the record that has this external id."""
         if xmlid not in self._external:
             module, name = xmlid.split(".", 1)
             find = ("ir.model.data", "search_read")
@@ -52,11 +53,8 @@ class SchemaLookup:
         return self._external[xmlid]
 
     async def field(self, model: str, path: str) -> Mapping[str, Json]:
-        """What `fields_get` says of the field at the end of a path; nothing for a custom one."""
-        if model not in self._fields:
-            attributes = ["type", "relation", "selection"]
-            self._fields[model] = await self._read(model, "fields_get", attributes=attributes)
-        fields = self._fields[model]
+        """Return the description of the field at the end of a path, or `{}` for a custom one."""
+        fields = await self._schema.fields(model)
         name, _, rest = path.partition(".")
         if name not in fields:
             if name.startswith("x_") or "*" in name:
@@ -75,15 +73,10 @@ class SchemaLookup:
 def type_error(
     name: str, field: Mapping[str, Json], value: Json, use: Use = "written"
 ) -> str | None:
-    """Why Odoo would refuse a value, or worse, take it for something else."""
+    """Say why Odoo would refuse a value for this field, or take it for something else."""
     kind = field.get("type")
-    if (
-        value is None
-        or value is False
-        or value == ""
-        or isinstance(value, Mapping)
-        or any(references(value))
-    ):
+    is_empty = value is None or value is False or value == ""
+    if is_empty or isinstance(value, Mapping) or any(references(value)):
         return None
     if kind == "boolean" and isinstance(value, str):
         return f'{name} takes true or false. Odoo would take "{value}" for true.'

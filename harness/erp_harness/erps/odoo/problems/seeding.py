@@ -34,10 +34,12 @@ _CONFIRMED = {"sale.order": "sale", "purchase.order": "purchase"}
 
 
 def odoo_seed_steps(problem: Problem) -> list[Step]:
-    return seed_steps(problem, _finding, _reaching)
+    """Return the steps that seed a problem on Odoo."""
+    return seed_steps(problem, _find_entity, _reach_state)
 
 
-def _finding(model: str, entity_id: str | int) -> Step:
+def _find_entity(model: str, entity_id: str | int) -> Step:
+    """Return the step that finds a record by external id, id or display name."""
     model, text = MODEL_ALIASES.get(model, model), str(entity_id)
     if _EXTERNAL_ID.fullmatch(text):
         return {"find": f"$ref({text})"}
@@ -48,12 +50,13 @@ def _finding(model: str, entity_id: str | int) -> Step:
     return {"find": model, "where": [by_name] if is_only_a_name else ["|", by_id, by_name]}
 
 
-def _reaching(model: str, initial: Mapping[str, Json]) -> Iterator[Step]:
+def _reach_state(model: str, initial: Mapping[str, Json]) -> Iterator[Step]:
+    """Yield the steps that give the entity its `initial_state`. Buttons set `state`."""
     model, values = MODEL_ALIASES.get(model, model), dict(initial)
     state = values.pop("state", None) if model in _BUTTONS else None
     state = _CONFIRMED.get(model, state) if state == "confirmed" else state
     if state == "draft":
-        yield from _pressing(model, state)
+        yield from _press_buttons(model, state)
     own = {}
     for name, value in values.items():
         lines, _, name = FIELD_ALIASES.get(model, {}).get(name, name).rpartition(".")
@@ -64,10 +67,11 @@ def _reaching(model: str, initial: Mapping[str, Json]) -> Iterator[Step]:
     if own:
         yield {"write": "$entity", "values": own}
     if state not in (None, "draft"):
-        yield from _pressing(model, state)
+        yield from _press_buttons(model, state)
 
 
-def _pressing(model: str, state: str) -> Iterator[Step]:
+def _press_buttons(model: str, state: str) -> Iterator[Step]:
+    """Yield the steps that bring the entity to `state`, and fail if it does not get there."""
     buttons = _BUTTONS[model]
     route = ["cancel", state] if state == "draft" and model != "account.move" else [state]
     for stop in route if state in buttons else ():

@@ -1,29 +1,49 @@
 """The named steps of Odoo's everyday workflows. Each comes down to the calls that a user makes.
 
 This file is copied into the reference agent's container, so it imports only the step language.
+To add a verb, write one function under `@_workflow`, and run `make docs`.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias
 
 from erp_harness.problems.steps import Play, Records, StepError, Values, Verb, Verbs
 
 _Quantities: TypeAlias = Mapping[Any, float] | float | None
+_Function: TypeAlias = Callable[..., Play[Records]]
 
 _OPEN = ["state", "not in", ["done", "cancel"]]
 _UNEXPECTED = "Odoo asks for {} first. Use `call` and `wizard` steps"
+_VALIDATING = "write button_validate process process_cancel_backorder"
+_RETURNING = f"action_create_returns action_create_returns_all {_VALIDATING}"
+_POSTING = "write action_post validate_move"
+_FINISHING = "button_mark_done action_backorder action_close_mo"
+_WORKFLOWS: dict[str, Verb] = {}
 
 
+def _workflow(calls: str, **traits: Any) -> Callable[[_Function], _Function]:
+    """Register a function as the verb of the same name. The arguments are those of `Verb`."""
+
+    def register(function: _Function) -> _Function:
+        _WORKFLOWS[function.__name__.rstrip("_")] = Verb(function, calls, **traits)
+        return function
+
+    return register
+
+
+@_workflow("write action_confirm button_confirm", writes="date_approve date_order")
 def confirm(records: Records, date: str | None = None) -> Play[Records]:
     """Confirm a quotation, purchase order, manufacturing order or transfer, as of `date`."""
     purchase = records.model == "purchase.order"
     yield from records.call("button_confirm" if purchase else "action_confirm")
     if date:
         # Confirming stamps the order with the present moment.
-        yield from records.write({"date_approve" if purchase else "date_order": _noon(date)})
+        noon = f"{date} 12:00:00"[:19]
+        yield from records.write({"date_approve" if purchase else "date_order": noon})
     return records
 
 
+@_workflow("action_cancel button_cancel")
 def cancel(records: Records) -> Play[Records]:
     """Cancel an order, transfer, invoice or payment."""
     button = records.model in ("purchase.order", "account.move")
@@ -31,25 +51,26 @@ def cancel(records: Records) -> Play[Records]:
     return records
 
 
+@_workflow(_VALIDATING, writes="quantity", makes="stock.picking")
 def deliver(
     records: Records, quantities: _Quantities = None, backorder: bool = True
 ) -> Play[Records]:
     """Validate a transfer, or an order's open delivery: in full, or only `quantities`."""
-    return (
-        yield from _validate((yield from _transfers(records, "outgoing")), quantities, backorder)
-    )
+    transfers = yield from _open_transfers(records, "outgoing")
+    return (yield from _validate(transfers, quantities, backorder))
 
 
+@_workflow(_VALIDATING, writes="quantity", makes="stock.picking")
 def receive(
     records: Records, quantities: _Quantities = None, backorder: bool = True
 ) -> Play[Records]:
     """Validate a transfer, or an order's open receipt: in full, or only `quantities`."""
-    return (
-        yield from _validate((yield from _transfers(records, "incoming")), quantities, backorder)
-    )
+    transfers = yield from _open_transfers(records, "incoming")
+    return (yield from _validate(transfers, quantities, backorder))
 
 
-def send_back(
+@_workflow(_RETURNING, writes="quantity", makes="stock.picking")
+def return_(
     records: Records, quantities: _Quantities = None, validate: bool = True
 ) -> Play[Records]:
     """Return the goods of a done transfer, or of an order's only one: all, or `quantities`."""
@@ -59,16 +80,17 @@ def send_back(
         picking = yield from pickings.search([["state", "=", "done"], ["return_id", "=", False]])
     if len(picking) != 1:
         raise ValueError(f"there are {len(picking)} done transfers. Name the one to return")
-    wizard = yield from records.of("stock.return.picking").create({"picking_id": picking})
+    wizard = yield from Records("stock.return.picking").create({"picking_id": picking})
     if quantities is not None:
         lines = yield from wizard.related("product_return_moves", "stock.return.picking.line")
-        for line, quantity in (yield from _by_line(lines, quantities)):
-            yield from line.write({"quantity": quantity})
+        for line, quantity in (yield from _quantities_by_line(lines, quantities)).items():
+            yield from Records.of(lines.model, [line]).write({"quantity": quantity})
     method = "action_create_returns_all" if quantities is None else "action_create_returns"
-    back = records.opened((yield from wizard.call(method)))
+    back = Records.opened((yield from wizard.call(method)))
     return (yield from _validate(back, None, True)) if validate else back
 
 
+@_workflow(f"create_invoices {_POSTING}", writes="invoice_date", makes="account.move")
 def invoice(
     orders: Records,
     date: str | None = None,
@@ -83,17 +105,19 @@ def invoice(
     elif down_payment is not None:
         how = {"advance_payment_method": "fixed", "fixed_amount": down_payment}
     action = yield from orders.wizard("sale.advance.payment.inv", "create_invoices", how)
-    return (yield from _complete(orders.opened(action), date, values, posted))
+    return (yield from _fill_in_and_post(Records.opened(action), date, values, posted))
 
 
+@_workflow(f"action_create_invoice {_POSTING}", writes="invoice_date", makes="account.move")
 def bill(
     orders: Records, date: str | None = None, values: Values | None = None, posted: bool = False
 ) -> Play[Records]:
     """Make the vendor bill of purchase orders. It cannot be posted without a `date`."""
     action = yield from orders.call("action_create_invoice")
-    return (yield from _complete(orders.opened(action), date, values, posted))
+    return (yield from _fill_in_and_post(Records.opened(action), date, values, posted))
 
 
+@_workflow(_POSTING)
 def post(records: Records) -> Play[Records]:
     """Post invoices, bills, entries or payments."""
     action = yield from records.call("action_post")
@@ -102,6 +126,7 @@ def post(records: Records) -> Play[Records]:
     return records
 
 
+@_workflow("action_create_payments", makes="account.payment", fills="account.payment.register")
 def pay(
     invoices: Records,
     amount: float | None = None,
@@ -112,15 +137,16 @@ def pay(
     given = {"amount": amount, "payment_date": date}
     given = {**{key: value for key, value in given.items() if value is not None}, **(values or {})}
     action = yield from invoices.wizard("account.payment.register", "action_create_payments", given)
-    return invoices.opened(action)
+    return Records.opened(action)
 
 
+@_workflow("js_assign_outstanding_line", makes="account.move")
 def apply(credit: Records, to: Records) -> Play[Records]:
     """Set a posted payment or credit note off against an invoice or bill."""
     if credit.model == "account.payment":
         credit = yield from credit.related("move_id", "account.move")
     kinds = ["account_type", "in", ["asset_receivable", "liability_payable"]]
-    lines = yield from credit.of("account.move.line").search(
+    lines = yield from Records("account.move.line").search(
         [["move_id", "in", credit.ids], kinds, ["reconciled", "=", False]]
     )
     if not lines:
@@ -130,6 +156,7 @@ def apply(credit: Records, to: Records) -> Play[Records]:
     return to
 
 
+@_workflow(f"refund_moves {_POSTING}", writes="invoice_line_ids quantity", makes="account.move")
 def credit(
     invoices: Records,
     quantities: _Quantities = None,
@@ -141,43 +168,46 @@ def credit(
     """Make a credit note for a posted invoice or bill: in full, or only for `quantities`."""
     journal = yield from invoices.related("journal_id", "account.journal")
     given = {"journal_id": journal, "reason": reason or False, **({"date": date} if date else {})}
-    note = invoices.opened(
-        (yield from invoices.wizard("account.move.reversal", "refund_moves", given))
-    )
+    action = yield from invoices.wizard("account.move.reversal", "refund_moves", given)
+    note = Records.opened(action)
     if quantities is not None:
         lines = yield from note.related("invoice_line_ids", "account.move.line")
         lines = yield from lines.search([["display_type", "=", "product"]])
-        kept = {
-            line.ids[0]: quantity for line, quantity in (yield from _by_line(lines, quantities))
-        }
+        kept = yield from _quantities_by_line(lines, quantities)
         edits = [
             [1, one, {"quantity": kept[one]}] if kept.get(one) else [2, one] for one in lines.ids
         ]
         yield from note.write({"invoice_line_ids": edits})
-    return (yield from _complete(note, None, values, posted))
+    return (yield from _fill_in_and_post(note, None, values, posted))
 
 
+@_workflow("create action_apply_inventory", makes="stock.quant")
 def count(product: Records, quantity: float, location: Any = None) -> Play[Records]:
     """Record a stock count of a product, by default in the warehouse's main location."""
-    where = {"product_id": product, "location_id": location or (yield from _stock(product))}
+    if not location:
+        warehouse = yield from Records("stock.warehouse").search([], limit=1)
+        location = yield from warehouse.related("lot_stock_id", "stock.location")
+    where = {"product_id": product, "location_id": location}
     # Without this context a new quant adds to the stock instead of setting it.
     counting = {"inventory_mode": True}
-    quant: Records = yield from product.of("stock.quant").create(
+    quant: Records = yield from Records("stock.quant").create(
         {**where, "inventory_quantity": quantity}, counting
     )
     yield from quant.call("action_apply_inventory", context=counting)
     return quant
 
 
+@_workflow("create action_validate", makes="stock.scrap")
 def scrap(product: Records, quantity: float, values: Values | None = None) -> Play[Records]:
     """Scrap some of a product."""
     given = {"product_id": product, "scrap_qty": quantity, **(values or {})}
-    order: Records = yield from product.of("stock.scrap").create(given)
+    order: Records = yield from Records("stock.scrap").create(given)
     if isinstance((yield from order.call("action_validate")), Mapping):
         raise ValueError("there is not that much in stock")
     return order
 
 
+@_workflow(f"write set_qty_producing {_FINISHING}", writes="qty_producing")
 def produce(order: Records, quantity: float | None = None, backorder: bool = True) -> Play[Records]:
     """Finish a confirmed manufacturing order: in full, or only a `quantity`."""
     if quantity is not None:
@@ -192,30 +222,22 @@ def produce(order: Records, quantity: float | None = None, backorder: bool = Tru
     return order
 
 
+@_workflow("action_merge")
 def merge(contacts: Records, into: Records) -> Play[Records]:
     """Merge contacts into another, which is kept."""
-    both = contacts.of("res.partner", [*(contacts.ids or ()), *(into.ids or ())])
+    both = Records.of("res.partner", [*(contacts.ids or ()), *(into.ids or ())])
     values = {"partner_ids": both, "dst_partner_id": into}
     yield from both.wizard("base.partner.merge.automatic.wizard", "action_merge", values)
     return into
 
 
-def _noon(date: Any) -> str:
-    return f"{date} 12:00:00"[:19]
-
-
-def _stock(any_record: Records) -> Play[Any]:
-    warehouse = yield from any_record.of("stock.warehouse").search([], limit=1)
-    return (yield from warehouse.related("lot_stock_id", "stock.location"))
-
-
-def _complete(moves: Records, date: Any, values: Any, posted: bool) -> Play[Records]:
+def _fill_in_and_post(moves: Records, date: Any, values: Any, posted: bool) -> Play[Records]:
     if date or values:
         yield from moves.write({**({"invoice_date": date} if date else {}), **(values or {})})
     return (yield from post(moves)) if posted else moves
 
 
-def _transfers(records: Records, direction: str) -> Play[Any]:
+def _open_transfers(records: Records, direction: str) -> Play[Any]:
     if records.model == "stock.picking":
         return records
     pickings = yield from records.related("picking_ids", "stock.picking")
@@ -226,14 +248,13 @@ def _transfers(records: Records, direction: str) -> Play[Any]:
 
 
 def _validate(pickings: Records, quantities: Any, backorder: bool) -> Play[Records]:
-    moves = yield from pickings.of("stock.move").search([["picking_id", "in", pickings.ids], _OPEN])
-    wanted = None
-    if quantities is not None:
-        wanted = {move.ids[0]: some for move, some in (yield from _by_line(moves, quantities))}
+    """Set the quantities of transfers, validate them, and answer the question on backorders."""
+    moves = yield from Records("stock.move").search([["picking_id", "in", pickings.ids], _OPEN])
+    wanted = None if quantities is None else (yield from _quantities_by_line(moves, quantities))
     for row in (yield from moves.read("product_uom_qty", "quantity")):
         quantity = row["product_uom_qty"] if wanted is None else wanted.get(row["id"], 0)
         if quantity != row["quantity"]:
-            yield from moves.of(moves.model, [row["id"]]).write({"quantity": quantity})
+            yield from Records.of(moves.model, [row["id"]]).write({"quantity": quantity})
     action = yield from pickings.call("button_validate", context={"skip_sms": True})
     if isinstance(action, Mapping) and action.get("res_model") == "stock.backorder.confirmation":
         yield from pickings.wizard(action, "process" if backorder else "process_cancel_backorder")
@@ -242,61 +263,30 @@ def _validate(pickings: Records, quantities: Any, backorder: bool) -> Play[Recor
     return pickings
 
 
-def _by_line(lines: Records, quantities: Any) -> Play[list[tuple[Any, float]]]:
-    """Quantities are keyed by a product, its internal reference or its name, or are one number."""
+def _quantities_by_line(lines: Records, quantities: Any) -> Play[dict[int, Any]]:
+    """Map line ids to `quantities`: one number, or one for each product, product code or name."""
     if not isinstance(quantities, Mapping):
         if len(lines) != 1:
             raise ValueError(f"there are {len(lines)} lines, so give a quantity for each product")
-        return [(lines, quantities)]
-    found = []
+        return dict.fromkeys(lines.ids or (), quantities)
+    found = {}
     for product, quantity in quantities.items():
         where: list[Any] = [["product_id", "=", product]]
         if isinstance(product, str):
             where = [
                 "|",
-                ["product_id.default_code", "=", product],
-                ["product_id.name", "=", product],
+                *([f"product_id.{key}", "=", product] for key in ("default_code", "name")),
             ]
         line = yield from lines.search(where)
         if len(line) != 1:
             raise ValueError(f"{len(line)} lines have the product {product}, and one should")
-        found.append((line, quantity))
+        found[line.ids[0]] = quantity
     return found
 
 
-_VALIDATING = "write button_validate process process_cancel_backorder"
-_POSTING = "write action_post validate_move"
-_WORKFLOWS = {
-    "confirm": Verb(confirm, "write action_confirm button_confirm", "date_approve date_order"),
-    "cancel": Verb(cancel, "action_cancel button_cancel"),
-    "deliver": Verb(deliver, _VALIDATING, "quantity", "stock.picking"),
-    "receive": Verb(receive, _VALIDATING, "quantity", "stock.picking"),
-    "return": Verb(
-        send_back,
-        f"action_create_returns action_create_returns_all {_VALIDATING}",
-        "quantity",
-        "stock.picking",
-    ),
-    "invoice": Verb(invoice, f"create_invoices {_POSTING}", "invoice_date", "account.move"),
-    "bill": Verb(bill, f"action_create_invoice {_POSTING}", "invoice_date", "account.move"),
-    "post": Verb(post, _POSTING),
-    "pay": Verb(
-        pay, "action_create_payments", makes="account.payment", fills="account.payment.register"
-    ),
-    "apply": Verb(apply, "js_assign_outstanding_line", makes="account.move"),
-    "credit": Verb(credit, f"refund_moves {_POSTING}", "invoice_line_ids quantity", "account.move"),
-    "count": Verb(count, "create action_apply_inventory", makes="stock.quant"),
-    "scrap": Verb(scrap, "create action_validate", makes="stock.scrap"),
-    "produce": Verb(
-        produce,
-        "write set_qty_producing button_mark_done action_backorder action_close_mo",
-        "qty_producing",
-    ),
-    "merge": Verb(merge, "action_merge"),
-}
-
-
 class OdooVerbs(Verbs):
+    """The basic verbs, with Odoo's workflows and external ids."""
+
     def __init__(self) -> None:
         super().__init__()
         self.update(_WORKFLOWS)

@@ -19,21 +19,24 @@ _PAGE_MODELS = ("res.users.settings", "ir.filters", "ir.ui.", "ir.http", "web_to
 
 
 class LoggedCall(BaseModel):
+    """One line of a call log."""
+
     format: Literal[1] = 1
     call: Call
     web: bool = False
-    """A page sent it, with all that a form fills in by itself."""
+    """Whether a web page sent it. It then holds all that a form fills in by itself."""
 
 
 class CallLog:
-    """It keeps failed calls too: they use up ids, and later calls name records by id."""
+    """The file of a recording's calls that may write. Failed ones too, since they use up ids."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self.entries: list[LoggedCall] = []
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
 
     def load(self) -> None:
+        """Read the calls of an earlier recording, and drop a last line that is cut short."""
         # What follows the last line ending was cut off by a crash, and never sent.
         *lines, rest = self.path.read_bytes().split(b"\n")
         try:
@@ -47,17 +50,18 @@ class CallLog:
 
     @asynccontextmanager
     async def logging_call(self, entry: LoggedCall) -> AsyncIterator[None]:
-        """Around the sending of a call. Those that may write go one at a time."""
+        """Log a call that may write, and hold back other such calls while it is sent."""
         call = entry.call
         if only_reads(call) or call.method in _FORM_READS or call.model.startswith(_PAGE_MODELS):
             yield
             return
-        async with self._turn:
+        async with self._lock:
             with disk_errors(self.path), self.path.open("a", encoding="ascii") as file:
                 file.write(json.dumps(entry.model_dump(), default=str) + "\n")
             self.entries.append(entry)
             yield
 
     async def gate(self, call: Call, send: Send) -> Reply:
+        """Log a call that came through the gateway, and send it."""
         async with self.logging_call(LoggedCall(call=call)):
             return await send(call)

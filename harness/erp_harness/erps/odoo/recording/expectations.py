@@ -36,16 +36,17 @@ _NEVER = ODOO_RULES.side_effects | {"sequence"}
 
 
 @dataclass
-class Expectations:
-    """Made while the database is as the work left it. Related records stand as `Record`s."""
+class CheckWriter:
+    """Derives checks from recorded work. Use it while the database is as the work left it."""
 
     view: RoleView
     work: WorkChanges
 
     async def checks(self) -> list[dict[str, Json]]:
+        """Return checks on the deleted, edited and new records. Records stand as `Record`s."""
         typed, checks = EnteredFields(self.work), list[dict[str, Json]]()
         new: dict[str, dict[str, Json]] = {}
-        for change in filter(self._is_the_job, self.work.significant):
+        for change in filter(self._needs_check, self.work.significant):
             is_document = change.table in ODOO_RULES.effects.documents
             if change.op == "delete":
                 checks.append({"gone": _record(change)})
@@ -54,17 +55,19 @@ class Expectations:
                 entered = typed.columns(change) - ODOO_RULES.effects.unread.get(change.table, set())
                 results = _OF_DOCUMENTS if is_document else ("state", "active")
                 names = [*(name for name in results if name in changed), *sorted(entered)]
-                if has := await self._has(change, names):
+                if has := await self._expected_values(change, names):
                     checks.append({"record": _record(change), "has": has})
             elif not is_document or change.model in _KINDS:
                 names = sorted(_KINDS.get(str(change.model)) or typed.columns(change))
-                where = await self._has(change, names, searchable=True)
-                check = new.setdefault(repr([change.model, where]), _new(change, where))
-                _count(check, change)
+                where = await self._expected_values(change, names, searchable=True)
+                check = new.setdefault(
+                    repr([change.model, where]), _new_records_check(change, where)
+                )
+                _add_total(check, change)
         return [*checks, *new.values()]
 
-    def _is_the_job(self, change: Change) -> bool:
-        """Not a line, a transfer or anything else that differs between honest ways."""
+    def _needs_check(self, change: Change) -> bool:
+        """Whether every honest way makes this change. Lines and transfers may differ."""
         row, table = row_of(change), change.table
         if (
             not change.model
@@ -81,9 +84,10 @@ class Expectations:
         is_derived = ODOO_RULES.effects.is_derived(table, row, False)
         return not is_derived and (change.op != "insert" or self.work.is_live(change))
 
-    async def _has(
+    async def _expected_values(
         self, change: Change, names: Iterable[str], searchable: bool = False
     ) -> dict[str, Json]:
+        """Read the fields worth checking. With `searchable`, only those fit for a `where`."""
         fields, has = await self.view.fields(str(change.model)), {}
         kept = [n for n in dict.fromkeys(names) if n in fields and _is_checked(n, fields[n])]
         row = await self.view.row(str(change.model), change.key["id"], kept)
@@ -92,12 +96,13 @@ class Expectations:
             if searchable and (not about.get("store") or about["type"] == "char"):
                 continue
             if not about.get("relation") or not value:
-                has[name] = self._plain(about["type"], value)
+                has[name] = self._expected_value(about["type"], value)
             elif not self.work.is_new((table_of(about["relation"]), value)):
                 has[name] = Record(model=about["relation"], id=value)
         return {name: value for name, value in has.items() if value is not None or not searchable}
 
-    def _plain(self, kind: str, value: Json) -> Json:
+    def _expected_value(self, kind: str, value: Json) -> Json:
+        """Write a value as a check should: a time as its local day, and today as `$today`."""
         facts = self.view.instance.facts
         if not value:
             return value if kind in ("boolean", "integer", "float", "monetary") else None
@@ -113,14 +118,14 @@ def _is_checked(name: str, about: Mapping[str, Json]) -> bool:
     return name not in _NEVER and (about["type"] in _COMPARED or name in _SPELT_ONE_WAY)
 
 
-def _new(change: Change, where: Mapping[str, Json]) -> dict[str, Json]:
+def _new_records_check(change: Change, where: Mapping[str, Json]) -> dict[str, Json]:
     label = ODOO_RULES.effects.label(change.table, row_of(change)) or change.label
     check = {"name": f"New {label}", "records": change.model, "where": where, "new": True}
     return {key: value for key, value in check.items() if value}
 
 
-def _count(check: dict[str, Json], change: Change) -> None:
-    """Adds the document's total to the check's. An entry's depends on how its lines are split."""
+def _add_total(check: dict[str, Json], change: Change) -> None:
+    """Add a document's total to the check's sum. An entry's depends on how it is split."""
     row = row_of(change)
     total = next((name for name in _TOTALS if name in row), None)
     if total and change.model in _KINDS and row.get("move_type") != "entry":
@@ -129,18 +134,21 @@ def _count(check: dict[str, Json], change: Change) -> None:
 
 
 async def with_references(
-    checks: list[dict[str, Json]], finder: RecordNamer
+    checks: list[dict[str, Json]], namer: RecordNamer
 ) -> list[dict[str, Json]]:
-    """While the database is as the agent finds it. The finder's steps go into the set-up."""
+    """Replace each `Record` in the checks by a reference. The database must be freshly seeded.
 
-    async def spelt(value: Json) -> Json:
+    The namer's steps then go into the problem's set-up.
+    """
+
+    async def convert(value: Json) -> Json:
         if isinstance(value, Record):
-            return await finder.reference(value.model, int(value.id))
+            return await namer.reference(value.model, int(value.id))
         if isinstance(value, Mapping):
-            return {key: await spelt(item) for key, item in value.items()}
-        return [await spelt(item) for item in value] if isinstance(value, list) else value
+            return {key: await convert(item) for key, item in value.items()}
+        return [await convert(item) for item in value] if isinstance(value, list) else value
 
-    return [await spelt(check) for check in checks]
+    return [await convert(check) for check in checks]
 
 
 def _record(change: Change) -> Record:

@@ -11,14 +11,14 @@ from erp_harness.erps.odoo.recording.view import RoleView
 
 _Path = tuple[str, ...]
 _ROUNDS = 4
-_OF_THE_PAGE = ("lang", "tz", "uid", "allowed_company_ids", "bin_size", "params", "active_domain")
+_PAGE_CONTEXT = ("lang", "tz", "uid", "allowed_company_ids", "bin_size", "params", "active_domain")
 _NEVER_ENTERED = ("technical_price_unit",)
 
 
 async def as_entered(view: RoleView, call: Call) -> Call:
-    """A page's call as a program would make it. The database is left as it was."""
+    """Rewrite a web page's call as a program would make it. The database is left as it was."""
     given = call.kwargs.get("context") or {}
-    context = {key: value for key, value in given.items() if _matters(key)}
+    context = {key: value for key, value in given.items() if _affects_result(key)}
     kwargs = {**call.kwargs, "context": context}
     if call.method != "web_save" or len(call.args) != 2:
         return call.model_copy(update={"kwargs": kwargs})
@@ -36,38 +36,43 @@ async def as_entered(view: RoleView, call: Call) -> Call:
             if key.startswith("default_") and key[8:] in fields and key[8:] not in defaults
         }
         values = defaults | values
-    values = await _lean(view, call.model, ids, values, context)
+    values = await _without_proposed(view, call.model, ids, values, context)
     method, args = ("write", [ids, values]) if ids else ("create", [values])
     return Call(model=call.model, method=method, args=args, kwargs={"context": context})
 
 
-def _matters(key: str) -> bool:
+def _affects_result(key: str) -> bool:
+    """Whether a key of the context can change what a call does, and not only what a page shows."""
     shapes_a_view = key.startswith(("default_", "search_default_", "show_", "display_", "hide_"))
-    return not (shapes_a_view or key in _OF_THE_PAGE or key.endswith("_view_ref"))
+    return not (shapes_a_view or key in _PAGE_CONTEXT or key.endswith("_view_ref"))
 
 
-async def _lean(view: RoleView, model: str, ids: Json, values: Json, context: Json) -> Json:
-    paths = dict(_paths(values))
-    proposed = await _proposed(view, model, paths)
+async def _without_proposed(
+    view: RoleView, model: str, ids: Json, values: Json, context: Json
+) -> Json:
+    """Drop the values that Odoo would fill in by itself, by saving with and without them."""
+    paths = dict(_field_paths(values))
+    proposed = await _proposed_fields(view, model, paths)
     kept = {path for path in paths if path not in proposed}
     if not proposed:
         return values
     instance, start = view.instance, await view.instance.checkpoint()
 
     async def outcome(some: Json) -> Json:
-        shape = _specification(paths)
-        rows = await view.ask(model, "web_save", ids, some, shape, context=context)
+        shape = _read_specification(paths)
+        rows = await view.call(model, "web_save", ids, some, shape, context=context)
         await instance.reset(start)
         return rows
 
     wanted = await outcome(values)
     for _ in range(_ROUNDS if wanted else 0):
-        found = await outcome(lean := _only(values, kept))
+        found = await outcome(lean := _keep_fields(values, kept))
         differing = {
             path
             for path in paths
             if path[-1] not in _NEVER_ENTERED
-            and _at(found, path, proposed.get(path)) != _at(wanted, path, proposed.get(path))
+            and _value_at(found, path, proposed.get(path))
+            != _value_at(wanted, path, proposed.get(path))
         }
         if not differing:
             return lean
@@ -77,31 +82,32 @@ async def _lean(view: RoleView, model: str, ids: Json, values: Json, context: Js
     return values
 
 
-def _lines(value: Json) -> list[Mapping[str, Json]]:
+def _line_values(value: Json) -> list[Mapping[str, Json]]:
+    """Return the values of the lines that a to-many field's commands create or update."""
     commands = value if isinstance(value, list) else []
     return [c[2] for c in commands if isinstance(c, list) and len(c) == 3 and type(c[2]) is dict]
 
 
-def _paths(values: Mapping[str, Json]) -> Iterator[tuple[_Path, list[Json]]]:
-    """Each field, and each field of lines, with the values that it is given."""
+def _field_paths(values: Mapping[str, Json]) -> Iterator[tuple[_Path, list[Json]]]:
+    """Yield each field, and each field of lines, with the values that it is given."""
     for name, value in values.items():
-        lines = _lines(value)
+        lines = _line_values(value)
         if not lines:
             yield (name,), [value]
         for inner in dict.fromkeys(key for line in lines for key in line):
             yield (name, inner), [line[inner] for line in lines if inner in line]
 
 
-async def _proposed(view: RoleView, model: str, paths: Mapping[_Path, Json]) -> dict[_Path, bool]:
-    """What Odoo may have filled in, and for each whether that is the time of the clock."""
+async def _proposed_fields(
+    view: RoleView, model: str, paths: Mapping[_Path, Json]
+) -> dict[_Path, bool]:
+    """Map the fields that Odoo may have filled in to whether their default is the time now."""
     fields, found = await view.fields(model), {}
     for head in dict.fromkeys(path[:-1] for path in paths):
         owner = fields.get(head[0], {}).get("relation", model) if head else model
         names = [path[-1] for path in paths if path[:-1] == head]
-        known, defaults = (
-            await view.fields(owner),
-            await view.ask(owner, "default_get", names) or {},
-        )
+        known = await view.fields(owner)
+        defaults = await view.call(owner, "default_get", names) or {}
         for name in names:
             about, given = known.get(name, {}), paths[*head, name]
             if about.get("depends") or name in (*defaults, *_NEVER_ENTERED) or not any(given):
@@ -109,7 +115,8 @@ async def _proposed(view: RoleView, model: str, paths: Mapping[_Path, Json]) -> 
     return found
 
 
-def _specification(paths: Mapping[_Path, Json]) -> dict[str, Json]:
+def _read_specification(paths: Mapping[_Path, Json]) -> dict[str, Json]:
+    """Return the `specification` with which `web_save` reads these fields back."""
     shape: dict[str, Json] = {}
     for name, *inner in paths:
         shape.setdefault(name, {})
@@ -118,22 +125,23 @@ def _specification(paths: Mapping[_Path, Json]) -> dict[str, Json]:
     return shape
 
 
-def _only(values: Mapping[str, Json], kept: set[_Path]) -> dict[str, Json]:
+def _keep_fields(values: Mapping[str, Json], kept: set[_Path]) -> dict[str, Json]:
     def command(name: str, each: Json) -> Json:
-        if not _lines([each]):
+        if not _line_values([each]):
             return each
         return [*each[:2], {key: value for key, value in each[2].items() if (name, key) in kept}]
 
     return {
-        name: [command(name, each) for each in value] if _lines(value) else value
+        name: [command(name, each) for each in value] if _line_values(value) else value
         for name, value in values.items()
-        if _lines(value) or (name,) in kept
+        if _line_values(value) or (name,) in kept
     }
 
 
-def _at(value: Json, path: _Path, by_day: bool | None) -> Json:
+def _value_at(value: Json, path: _Path, by_day: bool | None) -> Json:
+    """Return the value at a path, from every line on the way. With `by_day`, drop the time."""
     if isinstance(value, list) and path:
-        return [_at(item, path, by_day) for item in value]
+        return [_value_at(item, path, by_day) for item in value]
     if isinstance(value, Mapping) and path:
-        return _at(value.get(path[0]), path[1:], by_day)
+        return _value_at(value.get(path[0]), path[1:], by_day)
     return value[:10] if by_day and isinstance(value, str) else value

@@ -1,4 +1,4 @@
-"""Plays a tape again, and writes down each call that matters as a step."""
+"""Replays logged calls, and writes each call that matters as a step."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -7,7 +7,7 @@ from erp_harness.core.calls import Call, Json
 from erp_harness.erps.odoo.grading.rules import ODOO_RULES
 from erp_harness.erps.odoo.recording.call_log import LoggedCall
 from erp_harness.erps.odoo.recording.forms import as_entered
-from erp_harness.erps.odoo.recording.naming import Draft, Key, RecordNamer
+from erp_harness.erps.odoo.recording.naming import DraftStep, Key, RecordNamer
 from erp_harness.grading.changes.work_changes import changes_business_data
 from erp_harness.instances.instance import Checkpoint
 from erp_harness.problems.step_syntax import escaped
@@ -21,7 +21,9 @@ _TAKES_A_RECORD = {
 
 @dataclass
 class Transcriber:
-    finder: RecordNamer
+    """Turns calls into the steps of a solution, by making them again on the instance."""
+
+    namer: RecordNamer
     start: Checkpoint
     calls: dict[int, Call] = field(default_factory=dict)
     """By number, as they were made in the replay."""
@@ -31,19 +33,20 @@ class Transcriber:
     """Dialogs that wait for their button, each as all of a `wizard` step but the method."""
 
     async def steps(self, entries: Sequence[LoggedCall]) -> list[dict[str, Json]]:
-        """The instance must be at `start`, and is left as the work left it."""
+        """Transcribe all the calls. The instance must be at `start`, and keeps their work."""
         for entry in entries:
             await self.add(entry)
-        return self.finder.steps()
+        return self.namer.steps()
 
     async def add(self, entry: LoggedCall) -> None:
+        """Make one call again, and draft its step."""
         call = _positional(entry.call)
-        await self._play(await as_entered(self.finder.view, call) if entry.web else call)
+        await self._replay(await as_entered(self.namer.view, call) if entry.web else call)
 
-    async def _play(self, call: Call) -> None:
-        view, number = self.finder.view, len(self.calls) + 1
-        ids = _ids(call)
-        step = await self._step(call, ids)
+    async def _replay(self, call: Call) -> None:
+        view, number = self.namer.view, len(self.calls) + 1
+        ids = _record_ids(call)
+        step = await self._to_step(call, ids)
         reply = await view.instance.call(call, view.role, number)
         if reply.error:
             self.calls[number] = call.model_copy(update={"args": [], "kwargs": {}})
@@ -51,20 +54,20 @@ class Transcriber:
         self.calls[number] = call
         changes = (await view.instance.changes(self.start)).by_call.get(number, ())
         new = [each for each in changes if each.op == "insert" and each.model]
-        self.finder.made |= {(str(each.model), each.key["id"]) for each in new}
+        self.namer.made |= {(str(each.model), each.key["id"]) for each in new}
         edits_dialog = "write" in step and view.is_dialog(call.model)
-        draft = Draft(
-            step, edits_dialog or changes_business_data(changes, ODOO_RULES, view.catalog)
+        draft = DraftStep(
+            step, edits_dialog or changes_business_data(changes, ODOO_RULES, view.schema)
         )
-        self.finder.drafts.append(draft)
+        self.namer.drafts.append(draft)
         for key in ids:
             self._filled_in.pop((call.model, key), None)
         if "create" in step:
-            await self._created(step, call, reply.value)
+            await self._name_created(step, call, reply.value)
         elif isinstance(reply.value, Mapping) and reply.value.get("res_model"):
-            await self._opened(step, call, reply.value)
+            await self._name_opened(step, call, reply.value)
 
-    async def _step(self, call: Call, ids: list[int]) -> dict[str, Json]:
+    async def _to_step(self, call: Call, ids: list[int]) -> dict[str, Json]:
         model, args = call.model, call.args[1:] if ids else call.args
         kwargs = dict(call.kwargs)
         context = kwargs.pop("context", None) or {}
@@ -85,23 +88,21 @@ class Transcriber:
         elif ids and call.method == "unlink":
             step = {"delete": await self._records(model, ids)}
         else:
-            step = {
-                "call": await self._records(model, ids) if ids else model,
-                "method": call.method,
-            }
+            target = await self._records(model, ids) if ids else model
+            step = {"call": target, "method": call.method}
             step["args"] = [await self._argument(call, each) for each in args]
             step["kwargs"] = await self._values(model, kwargs)
         step |= await self._context(model, context)
         return {key: value for key, value in step.items() if value}
 
-    async def _created(self, step: dict[str, Json], call: Call, value: Json) -> None:
+    async def _name_created(self, step: dict[str, Json], call: Call, value: Json) -> None:
+        """Name the records that a `create` made. A dialog is kept for a later `wizard` step."""
         ids = value if isinstance(value, list) else [value]
-        name = step["as"] = self.finder.name(call.model)
+        name = step["as"] = self.namer.new_name(call.model)
         for position, key in enumerate(ids):
-            self.finder.known[call.model, key] = (
-                f"${name}.{position}" if "each" in step else f"${name}"
-            )
-        if self.finder.view.is_dialog(call.model) and "each" not in step:
+            index = f".{position}" if "each" in step else ""
+            self.namer.known[call.model, key] = f"${name}{index}"
+        if self.namer.view.is_dialog(call.model) and "each" not in step:
             context = dict(step.get("context", {}))
             active = {key: context.pop(key, None) for key in _ACTIVE}
             records = active["active_ids"] or [active["active_id"]]
@@ -113,91 +114,92 @@ class Transcriber:
             wizard["values"] = step.get("values")
             self._filled_in[call.model, ids[0]] = {k: v for k, v in wizard.items() if v}
 
-    async def _opened(self, step: dict[str, Json], call: Call, action: Json) -> None:
-        model, is_dialog = action["res_model"], self.finder.view.is_dialog(action["res_model"])
-        name = step["as"] = self.finder.name("dialog" if is_dialog else "opened")
-        if (model, action.get("res_id")) in self.finder.made:
-            self.finder.known.setdefault((model, action["res_id"]), f"${name}.records")
+    async def _name_opened(self, step: dict[str, Json], call: Call, action: Json) -> None:
+        """Name the action that a call returned, so that later steps can use what it opens."""
+        model, is_dialog = action["res_model"], self.namer.view.is_dialog(action["res_model"])
+        name = step["as"] = self.namer.new_name("dialog" if is_dialog else "opened")
+        if (model, action.get("res_id")) in self.namer.made:
+            self.namer.known.setdefault((model, action["res_id"]), f"${name}.records")
         elif is_dialog and isinstance(action.get("context") or {}, Mapping):
-            records = step.get("call") if _ids(call) else None
+            records = step.get("call") if _record_ids(call) else None
             self._openers[model] = {"wizard": f"${name}", "records": records}
 
     async def _records(self, model: str, ids: Sequence[int]) -> Json:
-        found = [await self.finder.reference(model, key) for key in ids]
+        """Return references to the records: one, or a list."""
+        found = [await self.namer.reference(model, key) for key in ids]
         return found[0] if len(found) == 1 else found
 
     async def _context(self, model: str, context: Mapping[str, Json]) -> dict[str, Json]:
-        """Outside a dialog, the active records only tell where the person came from."""
-        spelt, active = dict[str, Json](), context.get("active_model")
+        """Return a step's `context` key. The active records are kept only for a dialog."""
+        converted, active = dict[str, Json](), context.get("active_model")
         for key, value in context.items():
             if key.startswith("default_"):
                 values = await self._values(model, {key[8:]: value})
-                spelt |= {f"default_{name}": each for name, each in values.items()}
+                converted |= {f"default_{name}": each for name, each in values.items()}
             elif key not in _ACTIVE:
-                spelt[key] = escaped(value)
-            elif active and self.finder.view.is_dialog(model):
-                spelt[key] = await self._related(active, value, lines_as_mappings=False)
-        return {"context": spelt} if spelt else {}
+                converted[key] = escaped(value)
+            elif active and self.namer.view.is_dialog(model):
+                converted[key] = await self._related(active, value)
+        return {"context": converted} if converted else {}
 
     async def _argument(self, call: Call, value: Json) -> Json:
+        """Return a method's argument with references in place of record ids."""
         if isinstance(value, Mapping):
             return await self._values(call.model, value)
         if call.method in _TAKES_A_RECORD:
-            return await self._related(_TAKES_A_RECORD[call.method], value, lines_as_mappings=False)
+            return await self._related(_TAKES_A_RECORD[call.method], value)
         return escaped(value)
 
     async def _values(self, model: str, values: Json, lines_as_mappings: bool = False) -> Json:
+        """Return field values with references in place of record ids."""
         if not isinstance(values, Mapping):
             return escaped(values)
-        fields, spelt = await self.finder.view.fields(model), {}
+        fields, converted = await self.namer.view.fields(model), {}
         for name, value in values.items():
             if relation := fields.get(name, {}).get("relation"):
                 # To Odoo an empty list changes nothing; in a step it would empty the field.
                 if value != []:
-                    spelt[name] = await self._related(relation, value, lines_as_mappings)
+                    converted[name] = await self._related(relation, value, lines_as_mappings)
             else:
-                spelt[name] = escaped(value)
-        return spelt
+                converted[name] = escaped(value)
+        return converted
 
-    async def _related(self, model: str, value: Json, lines_as_mappings: bool) -> Json:
+    async def _related(self, model: str, value: Json, lines_as_mappings: bool = False) -> Json:
+        """Return a relational field's value with references in place of record ids."""
         if type(value) is int and value:
-            return await self.finder.reference(model, value)
+            return await self.namer.reference(model, value)
         if not isinstance(value, list):
             return escaped(value)
         return [
             await self._command(model, item, lines_as_mappings)
             if isinstance(item, list) and item
-            else await self._related(model, item, False)
+            else await self._related(model, item)
             for item in value
         ]
 
     async def _command(self, model: str, command: list[Json], as_mapping: bool) -> Json:
-        """One of Odoo's commands for a to-many field."""
+        """Return one of Odoo's to-many commands with references in place of record ids."""
         match command:
             case [0, _, values]:
                 line = await self._values(model, values, as_mapping)
                 return line if as_mapping else [0, 0, line]
             case [1, key, values]:
-                return [
-                    1,
-                    await self._related(model, key, False),
-                    await self._values(model, values),
-                ]
+                return [1, await self._related(model, key), await self._values(model, values)]
             case [2 | 3 | 4 as kind, key, *_]:
-                return [kind, await self._related(model, key, False)]
+                return [kind, await self._related(model, key)]
             case [6, _, keys]:
-                return [6, 0, await self._related(model, keys, False)]
+                return [6, 0, await self._related(model, keys)]
         return escaped(command)
 
 
-def _ids(call: Call) -> list[int]:
+def _record_ids(call: Call) -> list[int]:
     first: Json = call.args[0] if call.args else None
     ids: list[Json] = first if isinstance(first, list) else [first]
     return ids if all(type(key) is int for key in ids) else []
 
 
 def _positional(call: Call) -> Call:
-    """Steps speak `execute_kw`, whichever protocol a call came by."""
+    """Move a call's ids and values into `args`, as steps and `execute_kw` have them."""
     kwargs, args = dict(call.kwargs), list(call.args)
     if call.protocol == "json2" and (ids := kwargs.pop("ids", None)):
         args.append(ids)

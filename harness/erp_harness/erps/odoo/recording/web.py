@@ -1,4 +1,4 @@
-"""Stands in front of Odoo's web pages, and puts the calls that they make on the tape."""
+"""A proxy for Odoo's web pages that logs the calls that they make."""
 
 import json
 from collections.abc import AsyncIterator, Mapping
@@ -8,17 +8,29 @@ from functools import partial
 from aiohttp import ClientError, ClientSession, ClientTimeout, DummyCookieJar, web
 
 from erp_harness.core.calls import Call
+from erp_harness.core.changes import Change
 from erp_harness.core.errors import DiskError
 from erp_harness.core.reader import Facts
 from erp_harness.erps.odoo.recording.call_log import CallLog, LoggedCall
 from erp_harness.erps.odoo.server.credentials import WebLogin
+from erp_harness.grading.rules import TableLayout
 
 _CALLS = ("/web/dataset/call_kw", "/web/dataset/call_button")
-_OF_ONE_HOP = ("connection", "keep-alive", "transfer-encoding", "content-length", "expect")
+_HOP_HEADERS = ("connection", "keep-alive", "transfer-encoding", "content-length", "expect")
 _LARGEST_BODY = 128 * 2**20
+# What logging in and looking at pages writes.
+_PAGE_TABLES = ("discuss_", "ir_", "mail_", "res_users", "web_", "onboarding_", "res_groups")
+
+
+def is_persons_work(change: Change, schema: TableLayout) -> bool:
+    """Whether a change is the person's work, and not one that the pages make by themselves."""
+    # A first login gives the account's contact the browser's time zone.
+    is_staff = change.table == "res_partner" and change.key["id"] in schema["staff"]
+    return not is_staff and not change.table.startswith(_PAGE_TABLES)
 
 
 def login_lines(login: WebLogin, facts: Facts) -> list[str]:
+    """Return the lines that tell a person where and how to log in."""
     lines = [f"  Web pages: {login.url}", f"  Login:     {login.username}"]
     lines.append(f"  Password:  {login.password}")
     if facts.versions.get("runtime") == "local":
@@ -30,7 +42,7 @@ def login_lines(login: WebLogin, facts: Facts) -> list[str]:
 
 @asynccontextmanager
 async def recording_proxy(odoo_url: str, call_log: CallLog) -> AsyncIterator[str]:
-    """Gives its address, on loopback. Leaving waits for the requests that are under way."""
+    """Run the proxy on loopback, and yield its address. Leaving waits for open requests."""
     async with ClientSession(
         cookie_jar=DummyCookieJar(),
         auto_decompress=False,
@@ -51,12 +63,13 @@ async def recording_proxy(odoo_url: str, call_log: CallLog) -> AsyncIterator[str
 async def _relay(
     client: ClientSession, url: str, call_log: CallLog, request: web.Request
 ) -> web.Response:
+    """Forward one request to Odoo, and log it first if it is a call."""
     if "upgrade" in request.headers:
         return web.Response(status=501, text="Live chat is off while recording.")
     body = await request.read()
     try:
         async with AsyncExitStack() as stack:
-            if request.path.startswith(_CALLS) and (call := _call_in(body)):
+            if request.path.startswith(_CALLS) and (call := _parse_call(body)):
                 await stack.enter_async_context(
                     call_log.logging_call(LoggedCall(call=call, web=True))
                 )
@@ -64,21 +77,23 @@ async def _relay(
             async with client.request(
                 request.method,
                 url + request.rel_url.raw_path_qs,
-                headers=_passed_on(request.headers),
+                headers=_forwarded_headers(request.headers),
                 data=body or None,
                 allow_redirects=False,
             ) as reply:
                 content = await reply.read()
     except (ClientError, DiskError) as error:
         return web.Response(status=502, text=str(error))
-    return web.Response(status=reply.status, headers=_passed_on(reply.headers), body=content)
+    return web.Response(
+        status=reply.status, headers=_forwarded_headers(reply.headers), body=content
+    )
 
 
-def _passed_on(headers: Mapping[str, str]) -> list[tuple[str, str]]:
-    return [(name, value) for name, value in headers.items() if name.lower() not in _OF_ONE_HOP]
+def _forwarded_headers(headers: Mapping[str, str]) -> list[tuple[str, str]]:
+    return [(name, value) for name, value in headers.items() if name.lower() not in _HOP_HEADERS]
 
 
-def _call_in(body: bytes) -> Call | None:
+def _parse_call(body: bytes) -> Call | None:
     try:
         params = json.loads(body)["params"]
         return Call(**{name: params[name] for name in ("model", "method", "args", "kwargs")})
