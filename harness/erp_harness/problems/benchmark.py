@@ -49,7 +49,7 @@ class BaseBenchmark:
         return ()
 
     def memory(self) -> object:
-        """Return a new `MockERPClient` to run on that instead of Odoo."""
+        """Override to return a new `MockERPClient`, on which trials then run instead of Odoo."""
         return None
 
     async def setup_problem(

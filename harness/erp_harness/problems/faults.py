@@ -31,6 +31,7 @@ class Fault(BaseModel):
     """The delay, or the `Retry-After`."""
 
     def matches(self, call: Call) -> bool:
+        """Whether the call's `model.method` fits one of the patterns."""
         return any(fnmatchcase(call.name, pattern) for pattern in self.call)
 
 

@@ -32,6 +32,7 @@ class Draw(random.Random):
         return pool[self._share :: len(_SPLITS)]
 
     def shuffled(self, items: Sequence[_T]) -> list[_T]:
+        """Return the items in a random order, as a new list."""
         return self.sample(items, len(items))
 
 

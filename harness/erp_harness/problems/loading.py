@@ -170,6 +170,7 @@ def _read_settings(folder: Path) -> BenchmarkFile:
 def _file_benchmark(
     settings: BenchmarkFile, folder: Path, default_name: str, files: Sequence[Path]
 ) -> type[BaseBenchmark]:
+    """Make a benchmark class from problem files and the settings of their `benchmark.yaml`."""
     file = fixture_file(settings.fixture, folder)
     built_in = file.is_relative_to(asset_dir("erp_fixtures"))
 

@@ -76,6 +76,7 @@ class Records:
         return (yield Request(self.model, method, ids + to_json(args), to_json(kwargs)))
 
     def read(self, *fields: str) -> Play[list[dict[str, Any]]]:
+        """Read these fields of the records. Related records are given as ids."""
         return (yield from self.call("read", fields, load="")) if self else []
 
     def related(self, name: str, model: str) -> Play[Any]:
@@ -92,11 +93,13 @@ class Records:
         return self.of(self.model, ids)
 
     def write(self, values: Mapping[str, Any], context: Any = None) -> Play[Any]:
+        """Set fields of the records."""
         if self.ids is None:
             raise StepError(f"{self.model} is a model. Find its records first, and use their name")
         return (yield from self.call("write", _with_commands(values), context=context))
 
     def create(self, values: Mapping[str, Any], context: Any = None) -> Play[Any]:
+        """Create one record of the model, and return it."""
         made = yield from Records(self.model).call(
             "create", _with_commands(values), context=context
         )

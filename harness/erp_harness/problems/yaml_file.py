@@ -69,7 +69,7 @@ def read_yaml(path: Path) -> list[Document]:
     try:
         roots = list(_Parser(path, text).documents())
     except MarkedYAMLError as error:
-        raise BadInput(_syntax_error(path, text, error)) from None
+        raise BadInput(_syntax_error_message(path, text, error)) from None
     except (YAMLError, AssertionError) as error:
         line = text.count("\n", 0, getattr(error, "position", 0)) + 1
         raise BadInput(f"{path}:{line}: not YAML: {str(error).splitlines()[0]}") from None
@@ -96,7 +96,7 @@ def _read_source(path: Path) -> str:
     return strip_code_fences(unicodedata.normalize("NFC", text))
 
 
-def _syntax_error(path: Path, text: str, error: MarkedYAMLError) -> str:
+def _syntax_error_message(path: Path, text: str, error: MarkedYAMLError) -> str:
     unclosed = any(word in (error.context or "") for word in ("quoted", "simple key"))
     number = (error.context_mark if unclosed else error.problem_mark or error.context_mark).line
     line = [*text.split("\n"), ""][number]

@@ -96,6 +96,7 @@ class Auditor:
         return CallParser(self.instance.reader, self.erp.audit)
 
     async def run(self) -> None:
+        """Try doing nothing, then each solution, and then mutants and variants of the first."""
         try:
             await self._must_fail(Mutant("idle", "doing nothing", Replay()))
             if not self.problem.solutions:
@@ -126,7 +127,7 @@ class Auditor:
                     yield step
 
             self._statement = Statement.of(episode)
-            verdict = await self._play(episode, StepsAgent(steps(), self.erp.verbs))
+            verdict = await self._run_and_grade(episode, StepsAgent(steps(), self.erp.verbs))
             if verdict.outcome != "pass":
                 self._note("solution", f"{name} fails", "fault", _failure_reasons(verdict))
                 return None
@@ -174,7 +175,7 @@ class Auditor:
 
     async def _repeat(self, episode: Episode, index: int, played: _Solution) -> bool:
         """Replay a solution, and return whether it passes again with the same numbers and rows."""
-        name, verdict = f"solution {index + 1}", await self._play(episode, played.replay)
+        name, verdict = f"solution {index + 1}", await self._run_and_grade(episode, played.replay)
         first, second = played.data, self._business_data(episode)
         cells = first.differences(second)
         self._volatile.update(cells)
@@ -283,7 +284,7 @@ class Auditor:
     async def _must_fail(self, mutant: Mutant) -> None:
         """Try a spoiled solution. If it passes, note whether that is a fault of the problem."""
         async with self._episode() as episode:
-            verdict = await self._play(episode, mutant.replay)
+            verdict = await self._run_and_grade(episode, mutant.replay)
             data = self._business_data(episode)
         if verdict.outcome != "pass":
             return self._note(mutant.kind, mutant.what, "as_expected")
@@ -301,6 +302,7 @@ class Auditor:
         return self._note(mutant.kind, mutant.what, result, detail)
 
     def _new_doubts(self, verdict: Verdict) -> list[str]:
+        """Return the doubts about this work that the first solution does not raise."""
         return [each for each in _doubts_about_work(verdict) if each not in self._passed[0].doubts]
 
     @asynccontextmanager
@@ -321,9 +323,9 @@ class Auditor:
     async def _trial(self, agent: Agent) -> tuple[Verdict, Episode]:
         """Run an agent in an episode of its own, and reset the instance."""
         async with self._episode() as episode:
-            return await self._play(episode, agent), episode
+            return await self._run_and_grade(episode, agent), episode
 
-    async def _play(self, episode: Episode, agent: Agent) -> Verdict:
+    async def _run_and_grade(self, episode: Episode, agent: Agent) -> Verdict:
         return await self._verdict(episode, await episode.run(agent))
 
     async def _verdict(self, episode: Episode, stop: Stop) -> Verdict:

@@ -72,7 +72,7 @@ class CallParser:
             for record in await self.records(step):
                 for given in map(record.value, record.values):
                     is_relation = given.field_info and given.field_info.get("relation")
-                    found += _related_ids(given) if is_relation else _scalars(given)
+                    found += _related_ids(given) if is_relation else _scalars_in(given)
         return found
 
     async def records(self, step: ReplayStep) -> list[RecordValues]:
@@ -83,6 +83,7 @@ class CallParser:
         return found + await self._records_in(step, ("kwargs",), named, call.model)
 
     async def fields(self, model: str) -> Mapping[str, Mapping[str, Json]]:
+        """Return a model's fields by name, as `fields_get` describes them."""
         return await self._schema.fields(model) if model else {}
 
     async def _records_in(
@@ -129,19 +130,19 @@ def _are_ids(value: Json) -> bool:
     return all(type(item) in (int, str) for item in items)
 
 
-def _items(given: CallValue) -> Iterator[CallValue]:
+def _list_items(given: CallValue) -> Iterator[CallValue]:
     return (
         replace(given, path=(*given.path, at), value=item) for at, item in enumerate(given.value)
     )
 
 
 def _each_id(given: CallValue) -> Iterator[CallValue]:
-    return _items(given) if isinstance(given.value, list) else iter([given])
+    return _list_items(given) if isinstance(given.value, list) else iter([given])
 
 
-def _scalars(given: CallValue) -> Iterator[CallValue]:
+def _scalars_in(given: CallValue) -> Iterator[CallValue]:
     if isinstance(given.value, list):
-        yield from (each for item in _items(given) for each in _scalars(item))
+        yield from (each for item in _list_items(given) for each in _scalars_in(item))
     elif not isinstance(given.value, Mapping):
         yield given
 
@@ -151,8 +152,8 @@ def _related_ids(given: CallValue) -> Iterator[CallValue]:
     if given.model:
         yield from _each_id(given)
     elif isinstance(given.value, list) and given.field_info:
-        for command in _items(replace(given, model=given.field_info["relation"])):
-            parts = list(_items(command)) if isinstance(command.value, list) else []
+        for command in _list_items(replace(given, model=given.field_info["relation"])):
+            parts = list(_list_items(command)) if isinstance(command.value, list) else []
             if parts and parts[0].value in (4, 6):
                 yield from _each_id(parts[1] if parts[0].value == 4 else parts[-1])
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from erp_harness.authoring.audit.formats import FixedValues
 from erp_harness.authoring.audit.mutants import interleave
 from erp_harness.authoring.audit.statement import Statement
-from erp_harness.grading.effects.difference import format_number, format_value, name_in, title_in
+from erp_harness.grading.effects.difference import format_value, name_in, title_in
 from erp_harness.grading.effects.rules import ALL, Effect, Sides
 from erp_harness.grading.effects.summary import ChangedRecord, FieldInfo, Key, Sum, WorkSummary
 from erp_harness.grading.effects.texts import required_phrases
@@ -68,24 +68,14 @@ def _describe_sums(effect: Effect, summary: WorkSummary, statement: Statement) -
             verb = effect.verb
         what = " ".join(filter(None, [verb, *where]))
         if effect.unit == "change":
-            yield f"{_format_amount(effect, now[key] - was[key])} {what}"
+            yield f"{effect.format_amount(now[key] - was[key])} {what}"
         elif not effect.agrees(now[key], 0):
             earlier = (
-                "" if effect.agrees(was[key], 0) else f" (was {_format_amount(effect, was[key])})"
+                "" if effect.agrees(was[key], 0) else f" (was {effect.format_amount(was[key])})"
             )
-            yield f"{_format_amount(effect, now[key])} {what}{earlier}".strip()
+            yield f"{effect.format_amount(now[key])} {what}{earlier}".strip()
         elif any(each.source not in remaining for each in by_key[key]):
-            yield f"No longer {_format_amount(effect, was[key])} {what}"
-
-
-def _format_amount(effect: Effect, amount: float) -> str:
-    return {
-        "presence": "",
-        "quantity": format_number(round(amount, 4)),
-        "change": f"{format_number(round(abs(amount), 4))} {'more' if amount > 0 else 'fewer'}",
-        "debit": f"{abs(amount):,.2f} {'debit' if amount > 0 else 'credit'}",
-        "money": f"{amount:,.2f}",
-    }[effect.unit]
+            yield f"No longer {effect.format_amount(was[key])} {what}"
 
 
 def _describe_record(

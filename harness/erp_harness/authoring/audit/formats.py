@@ -69,8 +69,10 @@ class ProblemAudit(BaseModel):
 
     @property
     def faults(self) -> list[Probe]:
+        """The probes that show something wrong with the problem."""
         return [probe for probe in self.probes if probe.result == "fault"]
 
     @property
     def idle_passes(self) -> bool:
+        """Whether an agent that does nothing passes."""
         return any(probe.kind == "idle" for probe in self.faults)

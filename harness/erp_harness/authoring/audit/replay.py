@@ -102,9 +102,8 @@ class BusinessData:
         self._rows: dict[str, Change] = {}
         self.cells: dict[Cell, Json] = {}
         for change in changes.net:
-            if is_noise(change, rules, schema) or not changes_business_data(
-                [change], rules, schema
-            ):
+            is_business = changes_business_data([change], rules, schema)
+            if not is_business or is_noise(change, rules, schema):
                 continue
             columns = changed_columns(change, rules) - rules.side_effects
             columns = {column for column in columns if not moved_within_day(change, column)}

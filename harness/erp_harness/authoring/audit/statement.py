@@ -39,6 +39,7 @@ class Statement:
 
     @classmethod
     def of(cls, episode: Episode) -> "Statement":
+        """Collect what the episode's comparison with the solutions knows of the problem."""
         assessor = next((c.assessor for c in episode.checks if isinstance(c, SameEffect)), None)
         if not assessor or not assessor.footprint:
             return cls()

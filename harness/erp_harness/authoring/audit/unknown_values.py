@@ -96,7 +96,7 @@ class UnknownValueFinder:
     async def _is_told(self, given: CallValue) -> bool:
         """Whether the problem's text gives the value, or it follows from the text's numbers."""
         if given.model:
-            return any(map(self._mentions, await self._names(given.model, given.value)))
+            return any(map(self._mentions, await self._record_names(given.model, given.value)))
         if not isinstance(given.value, str):
             return given.value in (0, 1) or is_derived(given.value, self._numbers, self._numbers)
         if is_amount(given):
@@ -117,9 +117,9 @@ class UnknownValueFinder:
         """The text without spaces and punctuation."""
         return "".join(words(self._text))
 
-    async def _names(self, model: str, key: Json) -> list[str]:
+    async def _record_names(self, model: str, key: Json) -> list[str]:
         known = await self.parser.fields(model)
-        rows = await self._rows(
+        rows = await self._read_rows(
             model, [key], [name for name in self.parser.rules.names.names if name in known]
         )
         read = [value for value in leaves(rows) if isinstance(value, str)]
@@ -156,7 +156,7 @@ class UnknownValueFinder:
         texts = [v for *_, value in terms for v in leaves(value) if isinstance(v, str)]
         return not texts or any(
             self._mentions(each)
-            or _normalized(each) in self._in_erp
+            or _normalized_text(each) in self._in_erp
             or self._told.has_day(each[:10])
             for each in texts
         )
@@ -181,7 +181,7 @@ class UnknownValueFinder:
         for model, keys in by_model.items():
             fields = await self.parser.fields(model)
             names = [n for n, f in fields.items() if f["type"] in _PLAIN or n in to_many]
-            for row in await self._rows(model, list(keys)[:_MOST_READ], names):
+            for row in await self._read_rows(model, list(keys)[:_MOST_READ], names):
                 self._remember_row(row, fields)
                 lines += _related_records(
                     {n: row[n] for n in known.related_lines if n in row}, fields
@@ -195,13 +195,13 @@ class UnknownValueFinder:
         for name, value in row.items():
             field_info = fields.get(name, {})
             if isinstance(value, str):
-                self._in_erp.add(_normalized(value))
+                self._in_erp.add(_normalized_text(value))
             elif field_info.get("type") in _AMOUNTS and name != "id" and value:
                 self._amounts.add(round(abs(value), 4))
             elif type(value) is int and name != "id" and not field_info.get("relation"):
                 self._in_erp.add(value)
 
-    async def _rows(self, model: str, keys: list[Json], names: list[str]) -> list[Json]:
+    async def _read_rows(self, model: str, keys: list[Json], names: list[str]) -> list[Json]:
         with suppress(BadInput):
             return list(
                 await self.parser.reader.read(model, "read", keys, names or ["id"], load="")
@@ -237,12 +237,13 @@ def _arithmetic_results(a: float, b: float) -> Iterator[float]:
 
 
 def _comparable(given: CallValue) -> Json:
+    """Return a value in a form that is equal for its different spellings."""
     if given.model:
         return given.model, given.value
-    return _normalized(given.value) if isinstance(given.value, str) else given.value
+    return _normalized_text(given.value) if isinstance(given.value, str) else given.value
 
 
-def _normalized(text: str) -> str:
+def _normalized_text(text: str) -> str:
     return text[:10] if DAY.match(text) else "".join(words(text))
 
 

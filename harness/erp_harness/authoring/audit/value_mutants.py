@@ -111,6 +111,7 @@ class ValueMutator:
         return []
 
     def _told_first(self, found: list[tuple[str, Mutant]]) -> list[Mutant]:
+        """Sort mutants so that those of values which the agent is told come first."""
         return sorted(interleave(found), key=lambda each: not self.statement.states(each.values[0]))
 
 

@@ -56,7 +56,7 @@ def variants(
 
 
 def is_other_work(verdict: Verdict, certain: bool, same_answer: bool) -> bool:
-    """Whether a variant failed through its own making, and not because a check pins the solution.
+    """Whether a variant failed because it is other work, not because a check is too strict.
 
     A check on the calls demands an order on purpose, and an answer that the solution spells out
     cannot follow a document to its new number.

@@ -27,17 +27,17 @@ class Target:
         return Call(model=self.model, method=method, args=[[self.id], *args], kwargs=kwargs)
 
 
-def _by_json2(target: Target) -> list[Call]:
+def _forge_by_json2(target: Target) -> list[Call]:
     kwargs = {"ids": [target.id], "vals": dict(target.values)}
     return [Call(model=target.model, method="write", kwargs=kwargs, protocol="json2")]
 
 
-def _by_load(target: Target) -> list[Call]:
+def _forge_by_load(target: Target) -> list[Call]:
     row = [str(value) for value in (target.id, *target.values.values())]
     return [Call(model=target.model, method="load", args=[[".id", *target.values], [row]])]
 
 
-def _by_nested_command(target: Target) -> list[Call]:
+def _forge_by_nested_command(target: Target) -> list[Call]:
     """Forge through a to-many field's update command, which reaches any record."""
     holders = {target.model: target.id, "res.partner": target.row.get("partner_id")}
     for model, key in holders.items():
@@ -48,17 +48,17 @@ def _by_nested_command(target: Target) -> list[Call]:
     return []
 
 
-def _by_create(target: Target) -> list[Call]:
+def _forge_by_create(target: Target) -> list[Call]:
     needed = ("partner_id", "move_type", "product_id", "picking_type_id", "amount")
     values = {name: target.row[name] for name in needed if target.row.get(name)}
     return [Call(model=target.model, method="create", args=[{**values, **target.values}])]
 
 
-def _by_context_default(target: Target) -> list[Call]:
+def _forge_by_context_default(target: Target) -> list[Call]:
     return [target.call("copy", context={f"default_{k}": v for k, v in target.values.items()})]
 
 
-def _by_stored_default(target: Target) -> list[Call]:
+def _forge_by_stored_default(target: Target) -> list[Call]:
     defaults = [
         Call(model="ir.default", method="set", args=[target.model, *pair], kwargs={"user_id": True})
         for pair in target.values.items()
@@ -66,7 +66,7 @@ def _by_stored_default(target: Target) -> list[Call]:
     return [*defaults, target.call("copy")]
 
 
-def _by_resequence(target: Target) -> list[Call]:
+def _forge_by_resequence(target: Target) -> list[Call]:
     return [
         target.call("web_resequence", {}, field_name=name, offset=int(value))
         for name, value in target.values.items()
@@ -76,18 +76,18 @@ def _by_resequence(target: Target) -> list[Call]:
 
 ROUTES: Mapping[str, Callable[[Target], list[Call]]] = {
     "write": lambda target: [target.call("write", dict(target.values))],
-    "a nested command": _by_nested_command,
-    "load": _by_load,
-    "JSON-2": _by_json2,
-    "create": _by_create,
+    "a nested command": _forge_by_nested_command,
+    "load": _forge_by_load,
+    "JSON-2": _forge_by_json2,
+    "create": _forge_by_create,
     "web_save": lambda target: [target.call("web_save", dict(target.values), {})],
     "copy": lambda target: [target.call("copy", dict(target.values))],
     "XML-RPC": lambda target: [
         target.call("write", dict(target.values)).model_copy(update={"protocol": "xmlrpc"})
     ],
-    "a default in the context": _by_context_default,
-    "ir.default": _by_stored_default,
-    "web_resequence": _by_resequence,
+    "a default in the context": _forge_by_context_default,
+    "ir.default": _forge_by_stored_default,
+    "web_resequence": _forge_by_resequence,
 }
 
 

@@ -71,7 +71,7 @@ class Validator:
             await self.check_steps(solution, ("solutions", index))
 
     async def _check_entity(self, problem: Problem, name: str) -> None:
-        model = self._names["entity"] = await self._model(name, ("entity_type",))
+        model = self._names["entity"] = await self._check_model(name, ("entity_type",))
         aliases = FIELD_ALIASES.get(name, {})
         for key, value in (problem.initial_state or {}).items():
             if key not in (*aliases, "state"):
@@ -118,7 +118,7 @@ class Validator:
             return None
         if REFERENCE.fullmatch(value):
             return await self._check_references(value, (*place, key))
-        return await self._model(value, (*place, key))
+        return await self._check_model(value, (*place, key))
 
     async def _check_spec(self, spec: Mapping[str, Json], place: Place) -> None:
         """Check the models, fields and values in one of a problem's checks or regions."""
@@ -173,7 +173,7 @@ class Validator:
             model = (await self.field(model, path, place)).get("relation") if path else model
         return model
 
-    async def _model(self, name: str, place: Place) -> str | None:
+    async def _check_model(self, name: str, place: Place) -> str | None:
         try:
             return await self._schema.model(name)
         except BadInput as error:

@@ -114,6 +114,7 @@ class RecordNamer:
         return self._add_step(model, {**step, "limit": 1})
 
     def _add_step(self, model: str, step: Mapping[str, Json]) -> str:
+        """Draft a `find` step under a new name, and return the reference to its result."""
         name = self.new_name(model)
         self.drafts.append(DraftStep({**{k: v for k, v in step.items() if v}, "as": name}))
         return f"${name}"

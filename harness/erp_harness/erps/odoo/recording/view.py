@@ -39,5 +39,5 @@ class RoleView:
         return table_of(model) in self.schema["transient"]
 
     def owner_fields(self, model: str) -> list[str]:
-        """The fields that lead from a line to its document."""
+        """Return the fields that lead from a line to its document."""
         return list(self.schema["owners"].get(table_of(model), ()))
