@@ -1,1 +1,1 @@
-"""Evidence in, verdict out."""
+"""Grades a trial. `plan.py` builds its checks, and `verdict.py` runs them."""

@@ -28,6 +28,8 @@ from erp_harness.grading.specs import FootprintSpec, RegionSpec
 
 @dataclass(frozen=True)
 class Observed:
+    """What the assessor read from the ERP at one moment."""
+
     schema: TableLayout
     regions: Mapping[str, Sequence[Region]]
     """Under `allow`, `forbid` and `sensitive`."""
@@ -39,6 +41,8 @@ class Observed:
 
 @dataclass(frozen=True)
 class Assessment:
+    """A trial's changes, and how they compare with the nearest solution."""
+
     work: WorkChanges
     comparison: Comparison | None
     """With the nearest solution, if any was played."""
@@ -47,23 +51,25 @@ class Assessment:
 
 @dataclass
 class Assessor:
+    """Reads and compares a trial's changes once, for `SameEffect` and `DamageGuard`."""
+
     rules: GradingRules
     spec: FootprintSpec
     footprint: Footprint | None
     checks: Sequence[BuiltInCheck] = ()
-    named_too: Sequence[RegionSpec] = ()
+    entity_regions: Sequence[RegionSpec] = ()
     told: Instructions = field(default_factory=Instructions)
     used: UsedRecords | None = None
-    """Given if the problem names no record, so that its code has to."""
+    """The records that the benchmark's code used. Given only if the problem names none."""
     _regions: dict[str, list[Region]] = field(default_factory=dict)
-    _looked: tuple[Reader, "asyncio.Future[Observed]"] | None = None
+    _observed: tuple[Reader, "asyncio.Future[Observed]"] | None = None
     _assessed: dict[bool, tuple[Evidence, Assessment]] = field(default_factory=dict)
 
     async def observe(self, reader: Reader, changes: Changes) -> Observed:
-        """A reader stands for one moment, so the checks that share it share the observation."""
-        if self._looked is None or self._looked[0] is not reader:
-            self._looked = reader, asyncio.ensure_future(self._observe(reader, changes))
-        return await self._looked[1]
+        """Read what the assessment needs. Checks that share a reader share the result."""
+        if self._observed is None or self._observed[0] is not reader:
+            self._observed = reader, asyncio.ensure_future(self._observe(reader, changes))
+        return await self._observed[1]
 
     async def _observe(self, reader: Reader, changes: Changes) -> Observed:
         rules, schema = self.rules, await self.rules.schema(reader)
@@ -88,7 +94,8 @@ class Assessor:
         )
 
     async def _resolve_regions(self, reader: Reader) -> dict[str, list[Region]]:
-        allow = [*self.spec.allow, *(() if self.footprint else self.named_too)]
+        """Find the records that the problem allows, forbids or marks as sensitive."""
+        allow = [*self.spec.allow, *(() if self.footprint else self.entity_regions)]
         specs = {"allow": allow, "forbid": self.spec.forbid, "sensitive": self.spec.sensitive}
         regions = {
             kind: [
@@ -101,6 +108,7 @@ class Assessor:
         return regions
 
     def assess(self, before: Observed, after: Observed, evidence: Evidence) -> Assessment:
+        """Compare the trial's changes with the solutions, once for the same evidence."""
         is_idle = not (evidence.changes.net or evidence.trace)
         known = self._assessed.get(is_idle)
         if known is None or not (is_idle or known[0] is evidence):
@@ -147,6 +155,8 @@ class Assessor:
 
 @dataclass
 class AssessedCheck(ChangesCheck):
+    """The base of checks that judge from the shared `Assessor`."""
+
     assessor: Assessor
 
     async def observe_changes(self, reader: Reader, changes: Changes) -> Json:
@@ -154,7 +164,7 @@ class AssessedCheck(ChangesCheck):
 
 
 def _comparison_without_rows(work: WorkChanges, footprint: Footprint) -> Comparison:
-    """The ERP was lost before it could be read, so only changes to other records are certain."""
+    """Excuse new records and the solutions' records, since their rows could not be read."""
     changed = {ref_of(change): change for change in work.business}
     return Comparison(
         expected={record for record, change in changed.items() if change.op == "insert"},
@@ -165,5 +175,5 @@ def _comparison_without_rows(work: WorkChanges, footprint: Footprint) -> Compari
 
 
 async def load_rows(reader: Reader, work: WorkChanges) -> Rows:
-    """The changed rows, bar logs and dialogs, with the rows around them."""
+    """Read the changed rows, except logs and dialogs, with the rows around them."""
     return await work.rules.effects.load(reader, work.stored, work.schema["links"])

@@ -10,13 +10,15 @@ from erp_harness.grading.changes.region import Region
 
 
 class BuiltInCheck(Check, Protocol):
+    """A check of the harness's own, which also says which records may change."""
+
     async def named(self, reader: Reader) -> list[Region]: ...
 
     async def allowed(self, reader: Reader) -> list[Region]: ...
 
 
 class ReadingCheck:
-    """Its observation depends on the database alone."""
+    """The base of built-in checks. What one observes depends on the database alone."""
 
     async def observe(self, reader: Reader) -> Json:
         return None
@@ -26,19 +28,20 @@ class ReadingCheck:
         return bool(changes.net)
 
     async def named(self, reader: Reader) -> list[Region]:
-        """What it is about. With no solution to learn from, this is what may change."""
+        """Return the records that it checks. With no solution, only those may change."""
         return []
 
     async def allowed(self, reader: Reader) -> list[Region]:
-        """What it accepts as a way to do the work, whichever way the solutions took."""
+        """Return changes that count as doing the work, even if no solution makes them."""
         return []
 
 
 class ChangesCheck(ReadingCheck):
-    """What it reads depends on what the trial changed."""
+    """The base of checks that need the trial's changes to know what to read."""
 
     async def observe(self, reader: Reader) -> Json:
         return await self.observe_changes(reader, Changes())
 
     async def observe_changes(self, reader: Reader, changes: Changes) -> Json:
+        """Read what is needed to judge these changes."""
         raise NotImplementedError

@@ -15,6 +15,8 @@ _OPERATORS = {"is": "=", "not": "!=", "one_of": "in", "min": ">=", "max": "<=", 
 
 
 class SearchResult(TypedDict):
+    """The rows that a search found, and the types of their fields."""
+
     rows: list[dict[str, Json]]
     shape: Shape
 
@@ -31,6 +33,7 @@ class Lookup:
         self._reader = reader
 
     async def find(self, model: str | None, reference: str | int) -> Record:
+        """Find the one record with this id or name."""
         if model is None:
             raise BadInput(f'Say which model "{reference}" is a record of, with `model`.')
         for name in ("id", "name"):
@@ -40,11 +43,13 @@ class Lookup:
         raise BadInput(f'No single {model} has the id or the name "{reference}".')
 
     async def one(self, record: Record, wanted: Mapping[str, Json]) -> SearchResult:
+        """Read one record. The result has no rows if it does not exist."""
         return await self.search(record.model, [["id", "=", record.id]], wanted)
 
     async def search(
         self, model: str, terms: Sequence[Json], wanted: Mapping[str, Json]
     ) -> SearchResult:
+        """Read the records that match a domain."""
         return SearchResult(
             rows=await self._reader.read(model, "search_read", list(terms)), shape={}
         )
@@ -58,9 +63,11 @@ class Lookup:
         return []
 
     async def name(self, record: Record) -> str:
+        """Return what reports call the record."""
         return str(record.id)
 
     def table(self, model: str) -> str:
+        """Return the table under which the model's changes are listed."""
         return model
 
     async def resolve(self, value: Json, *, keep_records: bool = False) -> Json:
@@ -79,6 +86,7 @@ class Lookup:
         return [Record(model=found.model, id=each) for each in found.ids]
 
     async def locate_one(self, reference: str | int, model: str | None) -> Record:
+        """Find the one record that a reference stands for. Refuse a reference to several."""
         first, *others = await self.locate(reference, model)
         if others:
             raise BadInput(
@@ -104,7 +112,7 @@ class Lookup:
         return await named(await self.resolve(value, keep_records=True))
 
     async def search_terms(self, where: Mapping[str, Json] | list[Json]) -> list[Json]:
-        """`where` as in a `find` step. It also takes the simpler comparisons of `has`."""
+        """Turn a check's `where` into a domain. It may hold the simpler comparisons of `has`."""
         terms = []
         for term in domain(await self.resolve(where)):
             if isinstance(term, str) or not isinstance(term[2], Mapping):

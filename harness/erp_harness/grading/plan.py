@@ -25,7 +25,7 @@ from erp_harness.grading.damage.footprint import Footprint, Outline
 from erp_harness.grading.damage.guard import DamageGuard
 from erp_harness.grading.damage.unplayed import UnplayedSolutions, methods_of
 from erp_harness.grading.damage.used_by_code import TrackedCheck
-from erp_harness.grading.effects.problem_texts import told_of
+from erp_harness.grading.effects.instructions import instructions_of
 from erp_harness.grading.rules import GradingRules
 from erp_harness.grading.same_effect import SameEffect
 from erp_harness.grading.specs import RegionSpec, parse_footprint
@@ -39,6 +39,7 @@ _NEW_ID = re.compile(r"[A-Z]+_NEW")
 
 
 def is_query(text: str) -> bool:
+    """Whether a text is a SQL query, and not the name of a method."""
     return bool(_QUERY.match(text))
 
 
@@ -81,39 +82,41 @@ def checks_for(
 def stated_checks(
     problem: Problem, rules: GradingRules, facts: Facts, scored: bool
 ) -> list[BuiltInCheck]:
-    """Those that the problem states, bar the ones in Python."""
+    """Build the checks that the problem states, except those written in Python."""
     written = [parse_check(each) for each in problem.checks if isinstance(each, Mapping)]
-    own = [] if scored else list(_expected_changes(problem, rules, facts))
+    own = [] if scored else list(_checks_of_expected_changes(problem, rules, facts))
     own += [check for spec in written for check in spec.checks(rules, facts)]
     if not scored:
         own += _verification(problem, rules, facts)
-    if not scored and problem.answer not in (None, "") and not _looks_at_answer(own):
+    if not scored and problem.answer not in (None, "") and not _any_checks_the_answer(own):
         own.append(Answer(AnswerSpec(answer=problem.answer), rules))
     return own
 
 
-def _looks_at_answer(checks: Sequence[BuiltInCheck]) -> bool:
+def _any_checks_the_answer(checks: Sequence[BuiltInCheck]) -> bool:
     return any(isinstance(check, Answer | Reported) for check in leaves(checks))
 
 
 def _verification(problem: Problem, rules: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
-    """Anything but SQL is the name of a method of the benchmark."""
+    """Yield the check for `verification_query` if that is SQL, and not a method's name."""
     query = problem.verification_query
     if query and is_query(query):
         number = problem.answer if re.search(r"\d", str(problem.answer or "")) else None
         yield from SqlSpec(sql=query, name="verification_query").checks(rules, facts, number)
 
 
-def _entity(problem: Problem, rules: GradingRules) -> tuple[str | None, str | int | None]:
+def _entity_model_and_id(
+    problem: Problem, rules: GradingRules
+) -> tuple[str | None, str | int | None]:
     model, entity_id = problem.entity_type, problem.entity_id
     return rules.model_aliases.get(model or "", model), entity_id
 
 
-def _expected_changes(
+def _checks_of_expected_changes(
     problem: Problem, rules: GradingRules, facts: Facts
 ) -> Iterator[BuiltInCheck]:
     expected: dict[str, Json] = dict(problem.expected_changes or {})
-    model, entity_id = _entity(problem, rules)
+    model, entity_id = _entity_model_and_id(problem, rules)
     if not expected or not model:
         return
     if entity_id is None:
@@ -139,9 +142,9 @@ def _damage_guard(
     opaque: bool,
     used: UsedRecords,
 ) -> DamageGuard:
-    """`opaque` checks are code, which does not tell what records it is about."""
+    """Build the guard on damage. `opaque` says that some checks are code, and name no records."""
     spec = parse_footprint(problem.footprint)
-    model, entity_id = _entity(problem, rules)
+    model, entity_id = _entity_model_and_id(problem, rules)
     opaque |= any(isinstance(check, SqlCheck) for check in leaves(own))
     names = any(isinstance(check, FieldCheck | RecordsCheck | Gone) for check in leaves(own))
     regions = []
@@ -154,14 +157,14 @@ def _damage_guard(
     unplayed = problem.solutions and not footprint and not opaque
     whole = any(not (region.fields or region.create or region.delete) for region in spec.allow)
     mentioned = _mentioned(problem, verbs) if unplayed and not whole else None
-    told = told_of(problem, facts.today)
+    told = instructions_of(problem, facts.today)
     assessor = Assessor(rules, spec, footprint, own, regions, told, used if unnamed else None)
     needs_names = unnamed and "allow" not in (problem.footprint or {})
     return DamageGuard(assessor, problem.problem_id if needs_names else None, mentioned)
 
 
 def _mentioned(problem: Problem, verbs: Verbs) -> frozenset[str]:
-    """Every word that could be a field, which errs on the side of the agent."""
+    """Return every word in the problem that could be a field. That errs on the agent's side."""
     expected = problem.expected_changes
     written = repr([problem.solutions, problem.checks, problem.footprint, expected])
     by_verbs = (verb.writes.split() for verb in verbs.values())
@@ -169,6 +172,7 @@ def _mentioned(problem: Problem, verbs: Verbs) -> frozenset[str]:
 
 
 def _truth_guard(problem: Problem, rules: GradingRules) -> Truth:
+    """Build the guard on untrue claims, which is told what the agent was asked to say."""
     written = [check for check in problem.checks if isinstance(check, Mapping)]
 
     def given(key: str) -> str:

@@ -15,7 +15,7 @@ from erp_harness.grading.talk.work_so_far import TalkRules
 
 
 class TableLayout(TypedDict):
-    """The layout of one database."""
+    """How the tables of one database relate: dialogs, documents' lines, and links."""
 
     transient: list[str]
     """Tables of dialogs, which hold no business data."""
@@ -30,6 +30,7 @@ class TableLayout(TypedDict):
 
 
 async def empty_layout(reader: Reader) -> TableLayout:
+    """Return the layout of an ERP whose tables are unknown."""
     return TableLayout(transient=[], owners={}, links={}, lines={}, staff=[])
 
 
@@ -39,7 +40,7 @@ async def _no_contacts(reader: Reader) -> dict[str, str]:
 
 @dataclass(frozen=True)
 class GradingRules:
-    """The defaults suit an ERP of which nothing is known: every change counts."""
+    """What grading knows of one ERP. With the defaults, every change counts."""
 
     schema: Callable[[Reader], Awaitable[TableLayout]] = empty_layout
     ignored: frozenset[str] = frozenset()

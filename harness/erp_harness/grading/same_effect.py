@@ -11,13 +11,17 @@ from erp_harness.grading.effects.difference import Difference
 
 
 class SameEffect(AssessedCheck):
+    """Checks that the work has the effects and the entered values of one solution."""
+
     def judge(self, before: Observed, after: Observed, evidence: Evidence) -> CheckResult:
         assessment = self.assessor.assess(before, after, evidence)
         comparison, footprint = assessment.comparison, self.assessor.footprint
         assert comparison is not None and footprint is not None
         changes = assessment.work.by_ref
-        wrong = [_finding(each, changes) for each in comparison.wrong]
-        doubts = [_finding(each, changes) for each in comparison.differences if each.doubt]
+        wrong = [_difference_to_finding(each, changes) for each in comparison.wrong]
+        doubts = [
+            _difference_to_finding(each, changes) for each in comparison.differences if each.doubt
+        ]
         which = f"solution {assessment.solution + 1}" if footprint.outcomes[1:] else "the solution"
         return result_from(
             wrong,
@@ -29,7 +33,7 @@ class SameEffect(AssessedCheck):
         )
 
 
-def _finding(difference: Difference, changes: Mapping[Ref, Change]) -> Finding:
+def _difference_to_finding(difference: Difference, changes: Mapping[Ref, Change]) -> Finding:
     change = changes.get(difference.record or "")
     sentences = [difference.text, difference.detail]
     if difference.calls:

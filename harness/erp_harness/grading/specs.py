@@ -25,7 +25,7 @@ OPERATORS = (
 """The keys of a mapping that stands where a value is expected. All that are given must hold."""
 
 
-def _regex(pattern: str) -> str:
+def _validate_regex(pattern: str) -> str:
     try:
         re.compile(pattern)
     except re.error as error:
@@ -33,66 +33,73 @@ def _regex(pattern: str) -> str:
     return pattern
 
 
-def _expected(value: Json) -> Json:
+def _validate_expected(value: Json) -> Json:
     if isinstance(value, list | tuple):
         for row in value:
             for cell in row.values() if isinstance(row, Mapping) else ():
-                _expected(cell)
+                _validate_expected(cell)
     elif isinstance(value, Mapping):
         if not value:
             raise ValueError("{} compares nothing. Write a value, or {empty: true}.")
         for operator, operand in value.items():
-            _operand(operator, operand)
+            _validate_operand(operator, operand)
         if "within" in value and "is" not in value:
             raise ValueError('"within" needs "is": {is: 100, within: 0.5}')
     return value
 
 
-def _operand(operator: str, operand: Json) -> None:
+def _validate_operand(operator: str, operand: Json) -> None:
     if operator not in OPERATORS:
         raise ValueError(f'"{operator}" is not a comparison. {did_you_mean(operator, OPERATORS)}')
     if operator == "one_of" and not (isinstance(operand, list | tuple) and operand):
         raise ValueError('"one_of" takes a list of values')
     if operator == "matches":
-        _regex(str(operand))
-    _expected(operand)
+        _validate_regex(str(operand))
+    _validate_expected(operand)
 
 
 def _sayable(values: list[Json]) -> list[Json]:
+    """Refuse comparisons that cannot be looked for in what the agent says."""
     for value in values:
         if isinstance(value, Mapping) and list(value) not in (["one_of"], ["matches"]):
             raise ValueError(f"{value} cannot be said. Use a value, one_of or matches.")
         if isinstance(value, Mapping):
-            _sayable(_expected(value).get("one_of", []))
+            _sayable(_validate_expected(value).get("one_of", []))
     return values
 
 
-def _listed(value: Json) -> Json:
+def _as_list(value: Json) -> Json:
     return list(value) if isinstance(value, list | tuple) else [value]
 
 
-Expected: TypeAlias = Annotated[Json, AfterValidator(_expected)]
-Regex: TypeAlias = Annotated[str, AfterValidator(_regex)]
+Expected: TypeAlias = Annotated[Json, AfterValidator(_validate_expected)]
+Regex: TypeAlias = Annotated[str, AfterValidator(_validate_regex)]
 Names: TypeAlias = Annotated[
-    list[str], BeforeValidator(_listed, json_schema_input_type=str | list[str])
+    list[str], BeforeValidator(_as_list, json_schema_input_type=str | list[str])
 ]
-Values: TypeAlias = Annotated[list[Json], BeforeValidator(_listed, json_schema_input_type=Json)]
+Values: TypeAlias = Annotated[list[Json], BeforeValidator(_as_list, json_schema_input_type=Json)]
 Words: TypeAlias = Annotated[Values, AfterValidator(_sayable)]
 AnswerType: TypeAlias = Literal["auto", "text", "number", "money", "date", "set"]
 
 
 class _Spec(BaseModel):
+    """The base of the models that problems write. It refuses unknown keys."""
+
     model_config = ConfigDict(
         extra="forbid", frozen=True, use_attribute_docstrings=True, populate_by_name=True
     )
 
 
 class CheckSpec(_Spec):
+    """The base of every check as a problem writes it."""
+
     name: str | None = None
     """What reports call this check."""
 
 
 class OneRecordSpec(CheckSpec):
+    """The base of the written checks that are about one record."""
+
     model: str | None = None
     """Needed when the record is given by its name or its id."""
 
@@ -109,7 +116,7 @@ class RegionSpec(_Spec):
     delete: bool = False
 
     @model_validator(mode="after")
-    def _require_place(self) -> Self:
+    def _require_model_or_record(self) -> Self:
         if self.model is None and self.record is None:
             raise ValueError('name a "model" or a "record"')
         return self
@@ -128,6 +135,7 @@ class FootprintSpec(_Spec):
 
 
 def parse_footprint(spec: Mapping[str, Json] | None) -> FootprintSpec:
+    """Validate a problem's `footprint`."""
     try:
         return FootprintSpec.model_validate(spec or {})
     except ValidationError as error:
@@ -135,6 +143,7 @@ def parse_footprint(spec: Mapping[str, Json] | None) -> FootprintSpec:
 
 
 def first_error(error: ValidationError) -> str:
+    """Return one line for the most telling of pydantic's errors."""
     errors = sorted(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
     place = ".".join(str(part) for part in errors[0]["loc"])
     return f"{place}: {errors[0]['msg']}".removeprefix(": ")

@@ -1,4 +1,4 @@
-"""Evidence in, verdict out."""
+"""Runs the checks, and turns their results into a verdict."""
 
 import asyncio
 import json
@@ -25,6 +25,8 @@ class PassesWithoutWork(BadInput):
 
 @dataclass(frozen=True)
 class _Unobserved:
+    """Stands in for the observation of a check that raised while it was reading."""
+
     error: Exception
 
 
@@ -77,7 +79,7 @@ def require_work(
         except BadInput as error:
             raise BadInput(f"{problem_id}: {error}") from None
         except Exception as error:
-            raise HarnessError(_cause(check, error)) from error
+            raise HarnessError(_describe_check_error(check, error)) from error
     for guess in (None, *GUESSES):
         idle = Evidence(answer=guess, records=records)
         if all(
@@ -94,6 +96,7 @@ def require_work(
 def judge(
     checks: Sequence[Check], before: Sequence[Json], after: Sequence[Json], evidence: Evidence
 ) -> Verdict:
+    """Judge every check from its two observations, and combine the results into a verdict."""
     results: list[CheckResult] = []
     credits: list[tuple[float, bool]] = []
     of_effect: list[tuple[float, bool]] = []
@@ -106,14 +109,14 @@ def judge(
             raise
         except Exception as error:
             harness_bug |= not errors and _is_harness_bug(check, error)
-            errors.append(_cause(check, error))
+            errors.append(_describe_check_error(check, error))
             continue
         if result.kind == "expectation":
             free = _share_when_idle(check, earlier, Evidence(records=evidence.records))
             if free >= 1:
                 result = result.model_copy(update={"kind": "guard"})
             else:
-                earned = max(_share(result) - free, 0) / (1 - free)
+                earned = max(_share_met(result) - free, 0) / (1 - free)
                 credit = earned, bool(earned) and _is_guessed(check, earlier, evidence)
                 (of_effect if result.about == "effect" else credits).append(credit)
         results.append(result)
@@ -138,12 +141,13 @@ def judge(
 
 
 def _score(credits: Sequence[tuple[float, bool]], unmade: int) -> float:
-    """Each credit comes with whether it could be guessed. To say "DONE" earns nothing by itself."""
+    """Average the credits. Guessable ones, such as saying "DONE", earn nothing alone."""
     worked = any(earned and not guessed for earned, guessed in credits)
     return round(sum(earned for earned, _ in credits) / (len(credits) + unmade), 6) if worked else 0
 
 
 def _judged(check: Check, before: Json, after: Json, evidence: Evidence) -> CheckResult:
+    """Judge one check, or raise the error that kept it from observing."""
     for seen in (before, after):
         if isinstance(seen, _Unobserved):
             raise seen.error
@@ -153,19 +157,20 @@ def _judged(check: Check, before: Json, after: Json, evidence: Evidence) -> Chec
     return result
 
 
-def _share(result: CheckResult) -> float:
+def _share_met(result: CheckResult) -> float:
     return 1 if result.passed else min(max(result.share or 0, 0), 0.999999)
 
 
 def _share_when_idle(check: Check, before: Json, idle: Evidence) -> float:
     """How much of the check is met if nothing changes."""
     try:
-        return _share(_judged(check, before, before, idle))
+        return _share_met(_judged(check, before, before, idle))
     except Exception:
         return 0
 
 
 def _is_guessed(check: Check, before: Json, evidence: Evidence) -> bool:
+    """Whether one of the guessable answers meets the check, with no work done."""
     guesses = (Evidence(answer=guess, records=evidence.records) for guess in GUESSES)
     return any(_share_when_idle(check, before, guess) >= 1 for guess in guesses)
 
@@ -174,7 +179,7 @@ def _is_harness_bug(check: Check, error: Exception) -> bool:
     return isinstance(check, ReadingCheck) and not isinstance(error, HarnessError)
 
 
-def _cause(check: Check, error: Exception) -> str:
+def _describe_check_error(check: Check, error: Exception) -> str:
     if isinstance(error, HarnessError):
         return f"A check could not be made: {error}"
     if _is_harness_bug(check, error):
@@ -186,6 +191,7 @@ def _cause(check: Check, error: Exception) -> str:
 
 
 def unfinished_result(stop: Stop) -> CheckResult:
+    """Build the failed guard for an agent that stopped early."""
     found = f"{stop.reason}: {stop.detail}" if stop.detail else stop.reason
     return CheckResult(
         name="the agent finished",
@@ -215,6 +221,7 @@ class _SharedReads:
         return list(await self._once([query, args], lambda: self._reader.sql(query, *args)))
 
     async def _once(self, request: Json, ask: Callable[[], Awaitable[Json]]) -> Json:
+        """Send a request the first time that it is made, and share its reply after that."""
         key = json.dumps(request, default=str)
         if key not in self._replies:
             self._replies[key] = asyncio.ensure_future(ask())

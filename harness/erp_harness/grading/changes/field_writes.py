@@ -7,6 +7,8 @@ from erp_harness.core.calls import Call, Json
 
 
 class FieldWrite(NamedTuple):
+    """One field that a call sets, with its value."""
+
     model: str | None
     """`None` where it cannot be told."""
     field: str
@@ -17,12 +19,13 @@ class FieldWrite(NamedTuple):
 
 
 def argument_writes(call: Call, lines: Mapping[str, str]) -> list[FieldWrite]:
-    """Any mapping among the arguments is taken for values, so no method has to be known."""
+    """Return the fields in every mapping among a call's arguments, whatever the method."""
     arguments = [*call.args, *(value for key, value in call.kwargs.items() if key != "context")]
     return list(writes_in(arguments, call.model or None, lines))
 
 
 def writes_in(value: Json, model: str | None, lines: Mapping[str, str]) -> Iterator[FieldWrite]:
+    """Yield the fields in a nested value. `lines` gives the model of each to-many field."""
     pending = [(value, model)]
     while pending:
         value, model = pending.pop()

@@ -10,18 +10,19 @@ MOST_FINDINGS = 50
 
 
 def finding_about(change: Change, what: str, calls: Sequence[int] | None = None) -> Finding:
-    """`Contact "Acme": email changed, by call 7`."""
+    """Build a finding about a row: `Contact "Acme": email changed, by call 7`."""
     calls = sorted(set(change.calls if calls is None else calls))
     text = f"{record_title(change)}: {what}" + (f", {by_calls(calls)}" if calls else "")
     return Finding(text=text, table=change.table, key=change.key, calls=calls)
 
 
 def by_calls(calls: Sequence[int]) -> str:
+    """Write call numbers as `by calls 3, 7`."""
     return f"by call{'s' * (len(calls) > 1)} {', '.join(map(str, sorted(calls)[:8]))}"
 
 
 def remedy(entry: str = "", accept: bool = True) -> str:
-    """`entry` is one for `footprint.allow` that would let it pass."""
+    """Say how to let such work pass. `entry` is one for `footprint.allow`."""
     ways = ["run `erp-harness accept` on this trial"] * accept
     ways += [f"add `{{{entry}}}` to the problem's `footprint.allow`"] if entry else []
     return f"If this is right too, {', or '.join(ways)}"
@@ -33,16 +34,19 @@ def with_remedy(found: Finding, advice: str) -> Finding:
 
 
 def record_title(change: Change) -> str:
+    """Name a changed row, such as `Contact "Acme"`."""
     kind = change.label or change.model or change.table
     key = ", ".join(map(str, change.key.values()))
     return f'{kind} "{change.name}"' if change.name else f"{kind} {key}"
 
 
 def column_label(column: str) -> str:
+    """Turn a column's name into words: `payment_term_id` becomes `payment term`."""
     return column.removesuffix("_ids").removesuffix("_id").replace("_", " ")
 
 
 def limit_findings(findings: Sequence[Finding], unlisted: int = 0) -> list[Finding]:
+    """Keep the first findings, and add one that counts the rest and the `unlisted`."""
     more = max(len(findings) - MOST_FINDINGS, 0) + unlisted
     return [*findings[:MOST_FINDINGS], *([Finding(text=f"and {more:,} more")] if more > 0 else [])]
 

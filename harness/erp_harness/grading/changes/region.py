@@ -10,6 +10,8 @@ from erp_harness.core.changes import Change, table_of
 
 @dataclass(frozen=True)
 class Region:
+    """Some rows and columns of one model, which may change or are protected."""
+
     model: str
     where: Mapping[str, Sequence[Json]] = field(default_factory=dict)
     """For each of these columns, the values that a row of the region may have."""
@@ -19,19 +21,23 @@ class Region:
     delete: bool = False
 
     def holds(self, change: Change) -> bool:
+        """Whether the changed row is in the region."""
         return self.is_of(change.table, change.model) and self.matches(
             {**(change.before or change.after or {}), **change.key}
         )
 
     def holds_row(self, table: str, key: Json) -> bool:
+        """Whether the row with this table and id is in the region."""
         return self.is_of(table) and self.matches({"id": key})
 
     def matches(self, row: Mapping[str, Json]) -> bool:
-        return all(row.get(column) in values for column, values in self._sets.items())
+        """Whether a row has the values that `where` asks for."""
+        return all(row.get(column) in values for column, values in self._where_sets.items())
 
     @cached_property
-    def _sets(self) -> dict[str, set[Json]]:
+    def _where_sets(self) -> dict[str, set[Json]]:
         return {column: set(values) for column, values in self.where.items()}
 
     def is_of(self, table: str, model: str | None = None) -> bool:
+        """Whether the region is of this table or model."""
         return self.model in (model, table) or table_of(self.model) == table

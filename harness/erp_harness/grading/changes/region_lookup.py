@@ -1,4 +1,4 @@
-"""Parts of the database that a problem names, to let them change or to protect them."""
+"""Finds the rows behind the parts of the database that a problem names."""
 
 from collections.abc import Sequence
 
@@ -15,7 +15,7 @@ async def regions_of_records(
     columns: Sequence[str] | None = None,
     delete: bool = False,
 ) -> list[Region]:
-    """Some records keep part of their fields in a row of another model."""
+    """Return the regions of these records, and of other rows that hold some of their fields."""
     if not records:
         return []
     model, ids = records[0].model, [record.id for record in records]
@@ -29,6 +29,7 @@ async def regions_of_records(
 
 
 async def resolve_region(reader: Reader, rules: GradingRules, spec: RegionSpec) -> list[Region]:
+    """Find the rows that an entry of a problem's `footprint` stands for."""
     columns = spec.fields or ([] if spec.create or spec.delete else None)
     lookup = rules.lookup(reader)
     records = [] if spec.record is None else await lookup.locate(spec.record, spec.model)

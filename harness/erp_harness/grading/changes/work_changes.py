@@ -1,4 +1,4 @@
-"""Sifts raw changes down to what a business would care about."""
+"""Filters a trial's raw changes down to those that matter to a business."""
 
 import re
 from collections import defaultdict
@@ -31,15 +31,20 @@ class LinkEnd(NamedTuple):
 
 
 def ref_of(change: Change) -> Ref:
+    """Return the reference to the changed row."""
     return ref(change.table, ",".join(map(str, change.key.values())))
 
 
 def row_of(change: Change) -> Mapping[str, Json]:
+    """Return the row as it is after the change, or as it was if it was deleted."""
     return change.after or change.before or {}
 
 
 def changed_columns(change: Change, rules: GradingRules) -> set[str]:
-    """An ERP may store nothing as NULL, false, 0 or an empty text, and mean the same by each."""
+    """Return the columns that really differ, without those that never count.
+
+    An ERP may store nothing as NULL, false, 0 or an empty text, and mean the same by each.
+    """
     before, after = change.before or {}, change.after or {}
     lax = bool(rules.stamps)
     columns = set(change.columns) - rules.stamps
@@ -47,7 +52,7 @@ def changed_columns(change: Change, rules: GradingRules) -> set[str]:
 
 
 def moved_within_day(change: Change, column: str) -> bool:
-    """A time that moved within its day. Whether the clock does that depends on the second."""
+    """Whether the column holds a time that changed but stayed on the same day."""
     times = [_TIME.fullmatch(str((row or {}).get(column))) for row in (change.before, change.after)]
     return len({time and time[1] for time in times}) == 1 and times[0] is not None
 
@@ -67,7 +72,7 @@ def is_noise(change: Change, rules: GradingRules, schema: TableLayout) -> bool:
 def changes_business_data(
     changes: Iterable[Change], rules: GradingRules, schema: TableLayout
 ) -> bool:
-    """Whether any business data changed."""
+    """Whether any of the changes is to business data, and not only to logs or notes."""
     return any(
         not is_noise(change, rules, schema)
         and not rules.is_silent(change.table, change.op, row_of(change), ())
@@ -78,6 +83,8 @@ def changes_business_data(
 
 @dataclass
 class WorkChanges:
+    """The changes and calls of one piece of work, filtered by the ERP's grading rules."""
+
     changes: Changes
     calls: Mapping[int, Call]
     rules: GradingRules
@@ -87,22 +94,23 @@ class WorkChanges:
 
     @cached_property
     def significant(self) -> list[Change]:
-        """Without logs, dialogs, queued messages, and the lines of new or deleted records."""
+        """The changes to business data, without the lines of new records."""
         return [change for change in self.business if self._stands_alone(change)]
 
     @cached_property
     def business(self) -> list[Change]:
-        """With the lines of new records."""
-        return [change for change in self.stored if self._is_business(change)]
+        """The changes to business data, without queued messages and deleted records' lines."""
+        return [change for change in self.stored if self._is_business_change(change)]
 
     @cached_property
     def stored(self) -> list[Change]:
-        """Without logs and dialogs."""
+        """The net changes, without those to logs and dialogs."""
         tables = {change.table for change in self.changes.net}
         kept = {table for table in tables if not _is_log_or_dialog(table, self.rules, self.schema)}
         return [change for change in self.changes.net if change.table in kept]
 
     def columns(self, change: Change) -> set[str]:
+        """Return the changed columns, without those that the ERP changed as a side effect."""
         columns = changed_columns(change, self.rules)
         incidental = {
             c for c in columns if c in self.rules.side_effects or moved_within_day(change, c)
@@ -115,7 +123,9 @@ class WorkChanges:
         return {
             column
             for column in columns
-            if any((model, column) in self._names(n) for n in change.calls for model in models)
+            if any(
+                (model, column) in self._fields_set_by(n) for n in change.calls for model in models
+            )
         }
 
     def calls_of(self, change: Change) -> dict[int, Call]:
@@ -127,12 +137,13 @@ class WorkChanges:
         row, ends = row_of(change), self.schema["links"].get(change.table, {})
         return [LinkEnd(table, row.get(column), name) for column, (table, name) in ends.items()]
 
-    def _names(self, number: int) -> set[tuple[str | None, str]]:
+    def _fields_set_by(self, number: int) -> set[tuple[str | None, str]]:
         if number not in self._named:
             self._named[number] = {(w.model, w.field) for w in self.writes(number) if not w.default}
         return self._named[number]
 
     def writes(self, number: int) -> list[FieldWrite]:
+        """Return the fields that the call with this number sets."""
         if number not in self._writes and number in self.calls:
             self._writes[number] = self.rules.writes(self.calls[number], self.schema["lines"])
         return self._writes.get(number, [])
@@ -151,15 +162,19 @@ class WorkChanges:
 
     @cached_property
     def by_ref(self) -> dict[Ref, Change]:
+        """The net change of each row."""
         return {ref_of(change): change for change in self.changes.net}
 
     def is_new(self, row: Row) -> bool:
+        """Whether the work added the row."""
         return row in self._inserted
 
     def is_link(self, change: Change) -> bool:
+        """Whether the row is one of a many-to-many table."""
         return change.table in self.schema["links"]
 
     def is_live(self, change: Change) -> bool:
+        """Whether the row is a business record in use: no note, and not cancelled or archived."""
         if self.is_sensitive(change):
             return True
         return change.table not in self.rules.remarks and self.rules.is_live(row_of(change))
@@ -169,17 +184,20 @@ class WorkChanges:
         return self.is_void(change) or not self.is_live(change)
 
     def is_sensitive(self, change: Change) -> bool:
+        """Whether the row is in a sensitive table, such as that of bank accounts."""
         return change.table in self.rules.sensitive_tables
 
     def is_void(self, change: Change) -> bool:
         """Whether it is a new record that was cancelled or archived, or a line of one."""
         rows = [(change.table, change.key.get("id")), *self.owners(change)]
         is_exempt = self.is_sensitive(change)
-        return change.op == "insert" and not is_exempt and not self._void.isdisjoint(rows)
+        return change.op == "insert" and not is_exempt and not self._new_but_void.isdisjoint(rows)
 
     @cached_property
-    def _void(self) -> set[Row]:
-        return _rows([c for c in self.changes.net if self.rules.is_void(row_of(c))], "insert")
+    def _new_but_void(self) -> set[Row]:
+        return _rows_with_op(
+            [c for c in self.changes.net if self.rules.is_void(row_of(c))], "insert"
+        )
 
     def messages(self) -> Iterator[tuple[Change, str]]:
         """Each queued message that is not only for colleagues, with each of its recipients."""
@@ -200,6 +218,7 @@ class WorkChanges:
                 yield from ((change, recipient) for recipient in named)
 
     def steps(self, change: Change) -> list[Change]:
+        """Return the row's changes, call by call."""
         return self.history.get(ref_of(change), [change])
 
     @cached_property
@@ -213,11 +232,11 @@ class WorkChanges:
 
     @cached_property
     def _inserted(self) -> set[Row]:
-        return _rows(self.changes.net, "insert")
+        return _rows_with_op(self.changes.net, "insert")
 
     @cached_property
     def _deleted(self) -> set[Row]:
-        return _rows(self.changes.net, "delete")
+        return _rows_with_op(self.changes.net, "delete")
 
     def _subject(self, change: Change) -> Row:
         """The record that a follower, a note or an attachment hangs on."""
@@ -225,7 +244,7 @@ class WorkChanges:
         model = row.get(self.rules.attached.get(change.table, ""))
         return table_of(str(model)), row.get("res_id")
 
-    def _is_business(self, change: Change) -> bool:
+    def _is_business_change(self, change: Change) -> bool:
         rules = self.rules
         methods = [call.method for call in self.calls_of(change).values()]
         if rules.is_silent(change.table, change.op, row_of(change), methods):
@@ -239,9 +258,10 @@ class WorkChanges:
         return change.table not in rules.bookkeeping and change.table not in rules.outbox
 
     def _stands_alone(self, change: Change) -> bool:
+        """Whether the row counts by itself, and not merely as a line of a new record."""
         is_line = change.op == "insert" and self._inserted.intersection(self.owners(change))
         return not is_line or self.is_sensitive(change)
 
 
-def _rows(changes: Sequence[Change], op: str) -> set[Row]:
+def _rows_with_op(changes: Sequence[Change], op: str) -> set[Row]:
     return {(c.table, c.key["id"]) for c in changes if c.op == op and "id" in c.key}

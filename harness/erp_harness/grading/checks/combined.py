@@ -13,6 +13,8 @@ from erp_harness.grading.changes.region import Region
 
 @dataclass
 class Combined(ReadingCheck):
+    """Several checks that count as one: all of them must pass, or any one."""
+
     parts: Sequence[BuiltInCheck]
     any_will_do: bool
     name: str | None = None
@@ -45,5 +47,6 @@ class Combined(ReadingCheck):
 
 
 def leaves(checks: Sequence[BuiltInCheck]) -> Iterator[BuiltInCheck]:
+    """Yield the checks, with each combined one replaced by its parts."""
     for check in checks:
         yield from leaves(check.parts) if isinstance(check, Combined) else [check]

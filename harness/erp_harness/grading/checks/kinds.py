@@ -22,6 +22,8 @@ from erp_harness.grading.talk.protected import ProtectedSpec
 
 
 class CheckKind(Protocol):
+    """A check as a problem writes it, which can build the checks that grade it."""
+
     def checks(self, rules: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
         """The checks that grade what this spec says."""
 
@@ -32,7 +34,7 @@ class AnyOfSpec(CheckSpec):
     any_of: list["AnyCheck"] = Field(min_length=1)
 
     def checks(self, rules: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
-        ways = [_as_one(list(each.checks(rules, facts))) for each in self.any_of]
+        ways = [_combine_into_one(list(each.checks(rules, facts))) for each in self.any_of]
         yield Combined(ways, any_will_do=True, name=self.name)
 
 
@@ -64,7 +66,7 @@ KINDS: dict[str, type[CheckKind]] = {
 """By the key that marks each."""
 
 
-def _kind(spec: Json) -> str | None:
+def _key_of_kind(spec: Json) -> str | None:
     keys = type(spec).model_fields if isinstance(spec, CheckSpec) else spec
     return next((kind for kind in KINDS if isinstance(keys, Mapping) and kind in keys), None)
 
@@ -75,7 +77,7 @@ else:
     AnyCheck = Annotated[
         reduce(or_, (Annotated[spec, Tag(key)] for key, spec in KINDS.items())),
         Discriminator(
-            _kind,
+            _key_of_kind,
             custom_error_type="unknown_check",
             custom_error_message=f"A check needs one of these keys: {', '.join(KINDS)}",
         ),
@@ -86,11 +88,12 @@ _CHECK: TypeAdapter[AnyCheck] = TypeAdapter(AnyCheck)
 
 
 def parse_check(spec: Mapping[str, Json]) -> CheckKind:
+    """Validate a check that a problem writes as a mapping."""
     try:
         return _CHECK.validate_python(dict(spec))
     except ValidationError as error:
         raise BadInput(f"The check {dict(spec)} cannot be used: {first_error(error)}") from None
 
 
-def _as_one(parts: Sequence[BuiltInCheck]) -> BuiltInCheck:
+def _combine_into_one(parts: Sequence[BuiltInCheck]) -> BuiltInCheck:
     return parts[0] if len(parts) == 1 else Combined(parts, any_will_do=False)

@@ -37,20 +37,25 @@ class FoundValue:
     """The same value before the trial."""
 
     def at(self, path: str) -> "FoundValue":
+        """Return the value at a dotted path below this one."""
         value, was, shape = self.value, self.was, self.shape
         for name in path.split("."):
-            value, was = _step(value, name), _step(was, name)
+            value, was = _field_of_each(value, name), _field_of_each(was, name)
             shape = shape.get("fields", {}).get(name, Shape())
         return FoundValue(value, shape, self.timezone, was)
 
     @property
     def items(self) -> list["FoundValue"]:
+        """The values in a list, or else the value alone, or none if it is empty."""
         values = self.value if isinstance(self.value, list) else [self.value]
         return [] if self.value is None else [replace(self, value=v, was=None) for v in values]
 
     def meets(self, expected: Json) -> bool:
+        """Whether the value is what a check expects: a value, a list or a comparison."""
         if is_comparison(expected):
-            return all(self._holds(name, expected) for name in expected if name != "within")
+            return all(
+                self._meets_operator(name, expected) for name in expected if name != "within"
+            )
         if isinstance(expected, list):
             return len(expected) == len(self.items) and _pair_off(expected, self.items)
         if isinstance(self.value, list):
@@ -59,7 +64,8 @@ class FoundValue:
             return all(item.meets(expected) for item in self.items)
         return self._equals(expected)
 
-    def _holds(self, operator: str, comparison: Mapping[str, Json]) -> bool:
+    def _meets_operator(self, operator: str, comparison: Mapping[str, Json]) -> bool:
+        """Whether the value, or the list of them, meets one operator of a comparison."""
         operand, items = comparison[operator], self.items or [replace(self, value=None)]
         match operator:
             case "not" if not isinstance(operand, list) and not is_comparison(operand):
@@ -75,55 +81,59 @@ class FoundValue:
             case "sum":
                 return self.total.meets(operand)
             case "change":
-                return replace(self, value=_total(self.value) - _total(self.was)).meets(operand)
+                return replace(self, value=_sum_of(self.value) - _sum_of(self.was)).meets(operand)
             case "contains" if isinstance(self.value, list):
                 return _pair_off(operand if isinstance(operand, list) else [operand], self.items)
             case "is" if "within" not in comparison:
                 return self.meets(operand)
-        return all(item._holds_alone(operator, comparison) for item in items)
+        return all(item._item_meets_operator(operator, comparison) for item in items)
 
-    def _holds_alone(self, operator: str, comparison: Mapping[str, Json]) -> bool:
+    def _item_meets_operator(self, operator: str, comparison: Mapping[str, Json]) -> bool:
         operand = comparison[operator]
         if operator == "one_of":
             return any(map(self.meets, operand))
         if self.value is None:
             return False
         if operator == "matches":
-            return re.search(str(operand), self._text, re.IGNORECASE) is not None
+            return re.search(str(operand), self._as_text, re.IGNORECASE) is not None
         if operator == "contains":
             parts = operand if isinstance(operand, list) else [operand]
-            return all(_squeezed(part).casefold() in self._text.casefold() for part in parts)
+            return all(
+                _single_spaced(part).casefold() in self._as_text.casefold() for part in parts
+            )
         if operator == "is":
-            within = _number(comparison["within"])
-            return abs(_number(self.value) - _number(operand)) <= within + 1e-9
+            within = _require_number(comparison["within"])
+            return abs(_require_number(self.value) - _require_number(operand)) <= within + 1e-9
         if self._equals(operand):
             return True
         if isinstance(operand, str) and DAY.match(operand):
             below = self._as_time(str(self.value), operand) < self._as_time(operand, operand)
         else:
-            below = _number(self.value) < _number(operand)
+            below = _require_number(self.value) < _require_number(operand)
         return below == (operator == "max")
 
     @property
     def total(self) -> "FoundValue":
-        return replace(self, value=_total(self.value), was=_total(self.was))
+        """The sum of the values."""
+        return replace(self, value=_sum_of(self.value), was=_sum_of(self.was))
 
     @property
-    def _text(self) -> str:
+    def _as_text(self) -> str:
         if isinstance(self.value, Mapping):
-            return _squeezed(self.value.get("display_name", ""))
+            return _single_spaced(self.value.get("display_name", ""))
         if self.shape.get("type") == "html":
             return plain_text(self.value)
-        return _squeezed(self.value)
+        return _single_spaced(self.value)
 
     def _equals(self, expected: Json) -> bool:
+        """Whether one value equals the expected one, by the rules of its field's type."""
         value, kind = self.value, self.shape.get("type")
         if expected is None or expected is False or expected == "":
-            return not value or not self._text
+            return not value or not self._as_text
         if value is None:
             return False
         if isinstance(value, Mapping):
-            return self._is_record(expected)
+            return self._is_expected_record(expected)
         if is_record(expected):
             return bool(value == expected["id"])
         if isinstance(value, bool) or expected is True:
@@ -136,9 +146,12 @@ class FoundValue:
             return re.sub(r"\D", "", value) == re.sub(r"\D", "", str(expected))
         if kind in ("email", "account"):
             return "".join(value.split()).casefold() == "".join(str(expected).split()).casefold()
-        return _squeezed(expected) in (self._text, self.shape.get("labels", {}).get(str(value)))
+        return _single_spaced(expected) in (
+            self._as_text,
+            self.shape.get("labels", {}).get(str(value)),
+        )
 
-    def _is_record(self, expected: Json) -> bool:
+    def _is_expected_record(self, expected: Json) -> bool:
         if is_record(expected):
             return bool(self.value.get("id") == expected["id"])
         if isinstance(expected, Mapping):
@@ -152,7 +165,7 @@ class FoundValue:
         return float(0.5 * 10**-digits + 1e-9)
 
     def _as_time(self, text: str, like: str) -> str:
-        """Times are in UTC unless they say otherwise. A day is a day in the business's zone."""
+        """Convert a time to UTC, or to the business's day if `like` is a day."""
         if not _MOMENT.fullmatch(text):
             return text
         moment = parse_time(text)
@@ -162,6 +175,7 @@ class FoundValue:
 
 
 def is_comparison(value: Json) -> bool:
+    """Whether an expected value is a mapping of operators, such as `{min: 1}`."""
     return isinstance(value, Mapping) and bool(value) and all(key in OPERATORS for key in value)
 
 
@@ -171,7 +185,7 @@ def is_record(value: Json) -> bool:
 
 
 def for_report(value: Json) -> Json:
-    """For a report: a record that was only named appears as its name."""
+    """Return the value with each related record that was only named shown by its name."""
     if isinstance(value, list):
         return [for_report(item) for item in value]
     if not isinstance(value, Mapping):
@@ -181,12 +195,13 @@ def for_report(value: Json) -> Json:
     return {key: for_report(item) for key, item in value.items() if key != "display_name"}
 
 
-def _step(value: Json, name: str) -> Json:
+def _field_of_each(value: Json, name: str) -> Json:
+    """Return one field of a record, or that field of all the records in a list."""
     if not isinstance(value, list):
         return value.get(name) if isinstance(value, Mapping) else None
     found: dict[object, Json] = {}
     for item in value:
-        reached = _step(item, name)
+        reached = _field_of_each(item, name)
         for each in reached if isinstance(reached, list) else [reached]:
             # A record that is reached twice counts once.
             key = (each["id"],) if isinstance(each, Mapping) and "id" in each else len(found)
@@ -211,7 +226,7 @@ def _pair_off(expected: Sequence[Json], items: Sequence[FoundValue]) -> bool:
     return all(place(which, set()) for which in range(len(expected)))
 
 
-def _squeezed(value: Json) -> str:
+def _single_spaced(value: Json) -> str:
     return " ".join(str(value).split())
 
 
@@ -219,12 +234,12 @@ def _is_number(value: Json) -> bool:
     return re.fullmatch(r"-?\d+(\.\d*)?(e-?\d+)?", str(value)) is not None
 
 
-def _number(value: Json) -> float:
+def _require_number(value: Json) -> float:
     if not _is_number(value):
         raise BadInput(f"{value!r} is compared as a number, and is none. Correct the check.")
     return float(value)
 
 
-def _total(value: Json) -> float:
+def _sum_of(value: Json) -> float:
     values = value if isinstance(value, list) else [value]
-    return round(sum(_number(each) for each in values if each is not None), 8)
+    return round(sum(_require_number(each) for each in values if each is not None), 8)

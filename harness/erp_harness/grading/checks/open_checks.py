@@ -24,6 +24,7 @@ _ON_RECORDS = (FieldCheck, RecordsCheck, Gone, Unchanged, SqlCheck)
 
 
 def open_checks(checks: Sequence[BuiltInCheck]) -> Iterator[BuiltInCheck]:
+    """Yield the checks that accept several values, such as a range or `any_of`."""
     for check in checks:
         if isinstance(check, Combined) and not check.any_will_do:
             yield from open_checks(check.parts)
@@ -37,20 +38,20 @@ def open_checks(checks: Sequence[BuiltInCheck]) -> Iterator[BuiltInCheck]:
 def chosen_values(
     checks: Sequence[BuiltInCheck], before: Sequence[Json], after: Sequence[Json]
 ) -> dict[str, Choice]:
-    """`checks` are open ones, with what they observed."""
+    """Return the values that the open checks found, from what they observed."""
     return {
         f"{at}.{number}": choice
         for at, (check, earlier, later) in enumerate(zip(checks, before, after, strict=True))
-        for number, choice in enumerate(_choices(check, earlier, later))
+        for number, choice in enumerate(_values_found_by(check, earlier, later))
     }
 
 
-def _choices(check: BuiltInCheck, before: Json, after: Json) -> Iterator[Choice]:
+def _values_found_by(check: BuiltInCheck, before: Json, after: Json) -> Iterator[Choice]:
     if isinstance(check, Combined):
         ways = zip(check.parts, before, after, strict=True)
         yield Choice("", "any", str([way.judge(a, b, Evidence()).passed for way, a, b in ways]))
         for way, earlier, later in zip(check.parts, before, after, strict=True):
-            yield from _choices(way, earlier, later)
+            yield from _values_found_by(way, earlier, later)
         return
     for path, is_sum in _ranges(check):
         if isinstance(check, SqlCheck):
@@ -60,11 +61,11 @@ def _choices(check: BuiltInCheck, before: Json, after: Json) -> Iterator[Choice]
         values = [found.total.value] if is_sum else [item.value for item in found.items]
         is_number = any(type(value) in (int, float) for value in values)
         kind = found.shape.get("type", "float" if is_number else "char")
-        plain = sorted({_plain(value, kind) for value in values})
+        plain = sorted({_comparable_text(value, kind) for value in values})
         yield Choice(path.rpartition(".")[2], kind, str(plain))
 
 
-def _plain(value: Json, kind: str) -> str:
+def _comparable_text(value: Json, kind: str) -> str:
     if isinstance(value, Mapping):
         return str(value.get("id"))
     if type(value) in (int, float):
@@ -85,6 +86,7 @@ def _ranges(check: BuiltInCheck) -> list[tuple[str, bool]]:
 
 
 def _paths(path: str, want: Json, as_record: bool = False) -> Iterator[tuple[str, bool]]:
+    """Yield each path in `want` that has a range, and whether the range is on a sum."""
     if isinstance(want, list | tuple):
         yield from (each for item in want for each in _paths(path, item))
     elif isinstance(want, Mapping) and (as_record or not is_comparison(want)):

@@ -43,7 +43,7 @@ class RecordSpec(OneRecordSpec):
         yield from [Reported(subject, self.reported)] if self.reported else []
 
 
-def _whole_number(value: Json) -> Json:
+def _digits_to_int(value: Json) -> Json:
     return int(value) if isinstance(value, str) and re.fullmatch("[0-9]{1,18}", value) else value
 
 
@@ -56,7 +56,7 @@ class RecordsSpec(CheckSpec):
     """Fields and their values, or a domain."""
     new: bool = False
     """Take only records that were not there before the trial."""
-    count: Annotated[Expected, AfterValidator(_whole_number)] = Field(default={"min": 1})
+    count: Annotated[Expected, AfterValidator(_digits_to_int)] = Field(default={"min": 1})
     has: dict[str, Expected] = Field(default={})
     """What each of them must have."""
     sum: dict[str, Expected] = Field(default={})
@@ -106,6 +106,7 @@ class CheckedRecord:
     _settled: tuple[Record, Json] | None = None
 
     async def settle(self, reader: Reader) -> tuple[Record, Json]:
+        """Find the record and resolve its expected values, once, before the agent begins."""
         if self._settled is None:
             erp = self.rules.lookup(reader)
             record = reader.records.get("entity") if self.is_entity else None
@@ -114,6 +115,7 @@ class CheckedRecord:
         return self._settled
 
     async def observe(self, reader: Reader) -> Json:
+        """Read the record's wanted fields, and return them with what is expected."""
         record, want = await self.settle(reader)
         erp = self.rules.lookup(reader)
         found = await erp.one(record, want)
@@ -125,15 +127,17 @@ class CheckedRecord:
             "timezone": reader.facts.timezone,
             "table": erp.table(record.model),
             "id": record.id,
-            "title": f'{record.model} "{_name(row or {"id": record.id})}"',
+            "title": f'{record.model} "{_record_name(row or {"id": record.id})}"',
         }
 
     async def regions(self, reader: Reader, delete: bool = False) -> list[Region]:
+        """Return the regions that the record takes up."""
         record, _ = await self.settle(reader)
         return await regions_of_records(reader, self.rules, [record], delete=delete)
 
 
 def found_in(before: Json, after: Json) -> FoundValue:
+    """Return the observed record with its earlier values. Refuse one that never existed."""
     if before["row"] is None:
         raise BadInput(
             f"{before['title']} does not exist when the trial begins. Correct the check."
@@ -147,6 +151,7 @@ def observed_rows(observed: Json) -> FoundValue:
 
 
 def record_result(name: str, before: Json, problem: str | None, **values: Json) -> CheckResult:
+    """Build the result of a check on one record. It passes if there is no `problem`."""
     where = {"table": before["table"], "key": {"id": before["id"]}}
     findings = [Finding(text=f"{before['title']}: {problem}", **where)] if problem else []
     return CheckResult(name=name, passed=not problem, about="record", findings=findings, **values)
@@ -167,6 +172,8 @@ class OneRecordCheck(ReadingCheck):
 
 @dataclass
 class FieldCheck(OneRecordCheck):
+    """Checks that one field or path of a record has the expected value."""
+
     path: str
     prefix: str | None = None
 
@@ -176,13 +183,15 @@ class FieldCheck(OneRecordCheck):
         if after["row"] is None:
             found = problem = "deleted"
         elif not cell.meets(want):
-            problem = _mismatch(self.path, cell, want)
+            problem = _mismatch_text(self.path, cell, want)
         name = f"{self.prefix or before['title']}: {self.path}"
         return record_result(name, before, problem, expected=expected, found=found)
 
 
 @dataclass
 class Gone(OneRecordCheck):
+    """Checks that a record was deleted, or perhaps archived."""
+
     or_archived: bool
     name: str | None = None
 
@@ -204,6 +213,8 @@ class Gone(OneRecordCheck):
 
 @dataclass
 class Unchanged(ReadingCheck):
+    """Checks that a record's fields are as they were."""
+
     subject: CheckedRecord
     name: str | None = None
 
@@ -235,7 +246,7 @@ class Unchanged(ReadingCheck):
 
 @dataclass
 class RecordsCheck(ReadingCheck):
-    """The records that a search finds, each time that it is made."""
+    """Checks the number, the fields and the sums of the records that a search finds."""
 
     rules: GradingRules
     spec: RecordsSpec
@@ -266,15 +277,15 @@ class RecordsCheck(ReadingCheck):
         found: dict[str, Json] = {"count": len(after["rows"])}
         findings = []
         if not FoundValue(found["count"], was=len(before["rows"])).meets(want["count"]):
-            text = f"{found['count']} such records, and there should be {_in_words(want['count'])}"
+            text = f"{found['count']} such records, and there should be {_as_words(want['count'])}"
             findings.append(Finding(text=f"{spec.records}: {text}"))
         for path, expected in want["sum"].items():
             total = rows.at(path).total
             found.setdefault("sum", {})[path] = total.value
             if not total.meets(expected):
-                text = f"{path} adds up to {total.value:g}, and should to {_in_words(expected)}"
+                text = f"{path} adds up to {total.value:g}, and should to {_as_words(expected)}"
                 findings.append(Finding(text=f"{spec.records}: {text}"))
-        findings += self._each(rows, want["has"], after["table"])
+        findings += self._field_findings(rows, want["has"], after["table"])
         if want["has"]:
             found["has"] = [
                 {path: for_report(row.at(path).value) for path in want["has"]}
@@ -291,11 +302,14 @@ class RecordsCheck(ReadingCheck):
             findings=findings[:_MOST_SHOWN],
         )
 
-    def _each(self, rows: FoundValue, has: Mapping[str, Json], table: str) -> list[Finding]:
+    def _field_findings(
+        self, rows: FoundValue, has: Mapping[str, Json], table: str
+    ) -> list[Finding]:
         earlier = {row["id"]: row for row in rows.was}
         return [
             Finding(
-                text=f'{self.spec.records} "{_name(row.value)}": {_mismatch(path, cell, expected)}',
+                text=f'{self.spec.records} "{_record_name(row.value)}": '
+                f"{_mismatch_text(path, cell, expected)}",
                 table=table,
                 key={"id": row.value["id"]},
             )
@@ -308,7 +322,7 @@ class RecordsCheck(ReadingCheck):
 
 @dataclass
 class Reported(ReadingCheck):
-    """The answer is a value that only exists once the work is done, such as a new record's id."""
+    """Checks that the answer gives a value that the work produced, such as a new record's id."""
 
     source: CheckedRecord | RecordsCheck
     path: str
@@ -319,7 +333,7 @@ class Reported(ReadingCheck):
     def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:
         rows = observed_rows(after)
         values = [item.value for item in rows.at(self.path).items]
-        values = [_name(value) if isinstance(value, Mapping) else value for value in values]
+        values = [_record_name(value) if isinstance(value, Mapping) else value for value in values]
         expected = values[0] if len(values) == 1 else values
         problem: str | None = f"There is no {self.path} that the answer could give"
         if values and all(value not in (None, "", "/") for value in values):
@@ -337,27 +351,27 @@ class Reported(ReadingCheck):
         )
 
 
-def _mismatch(path: str, cell: FoundValue, expected: Json) -> str:
-    found, wanted = (_in_words(for_report(each)) for each in (cell.value, expected))
+def _mismatch_text(path: str, cell: FoundValue, expected: Json) -> str:
+    found, wanted = (_as_words(for_report(each)) for each in (cell.value, expected))
     return f"{path} is {found}, and should be {wanted}"
 
 
-def _name(row: Mapping[str, Json]) -> str:
+def _record_name(row: Mapping[str, Json]) -> str:
     return str(row.get("display_name") or row.get("name") or row["id"])
 
 
-def _in_words(value: Json) -> str:
+def _as_words(value: Json) -> str:
     if isinstance(value, Mapping):
-        return ", ".join(f"{key} {_in_words(item)}" for key, item in value.items())
+        return ", ".join(f"{key} {_as_words(item)}" for key, item in value.items())
     if isinstance(value, list):
-        return f"[{'; '.join(map(_in_words, value[:_MOST_SHOWN]))}]"
+        return f"[{'; '.join(map(_as_words, value[:_MOST_SHOWN]))}]"
     return (
         "empty" if value is None else f'"{value[:200]}"' if isinstance(value, str) else str(value)
     )
 
 
 def _without_names(value: Json) -> Json:
-    """A related record that was merely renamed is still the same one."""
+    """Replace related records by their ids, since a renamed one is still the same."""
     if isinstance(value, list):
         return [_without_names(item) for item in value]
     return value["id"] if isinstance(value, Mapping) and "display_name" in value else value

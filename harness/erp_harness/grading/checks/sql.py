@@ -40,6 +40,8 @@ class SqlSpec(CheckSpec):
 
 @dataclass
 class SqlCheck(ReadingCheck):
+    """Runs a query, and compares its result with what is expected."""
+
     spec: SqlSpec
     rules: GradingRules
     answer: str | None = None
@@ -58,13 +60,13 @@ class SqlCheck(ReadingCheck):
 
     def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:
         want, rows = before["want"], after["rows"]
-        value = _cell(rows)
+        value = _first_column(rows)
         if "value" in want and rows and len(rows[0]) > 1:
             raise BadInput(
                 f"`value` needs a query with one column. Use `rows` for: {self.spec.sql}"
             )
         found = {
-            "value": FoundValue(value, {}, after["timezone"], _cell(before["rows"])),
+            "value": FoundValue(value, {}, after["timezone"], _first_column(before["rows"])),
             "rows": FoundValue(rows, {}, after["timezone"], before["rows"]),
         }
         if want:
@@ -84,7 +86,7 @@ class SqlCheck(ReadingCheck):
         )
 
 
-def _cell(rows: list[dict[str, Json]]) -> Json:
-    """The first column: one value, or a list if there are several rows."""
+def _first_column(rows: list[dict[str, Json]]) -> Json:
+    """Return the first column: one value, or a list if there are several rows."""
     cells = [next(iter(row.values()), None) for row in rows]
     return cells if len(cells) > 1 else next(iter(cells), None)

@@ -15,6 +15,8 @@ from erp_harness.grading.damage.footprint import Footprint
 
 @dataclass(frozen=True)
 class UnaskedChange:
+    """A change to a row that the problem did not ask for."""
+
     change: Change
     columns: frozenset[str] = frozenset()
     """For an update, those that were not asked for."""
@@ -22,10 +24,10 @@ class UnaskedChange:
 
 @dataclass
 class AllowedChanges:
-    """A change is within bounds if a solution makes it, or if it lies in an allowed region.
+    """Decides which changes are allowed: those that a solution makes, or in an allowed region.
 
-    Solutions show their side effects, and regions do not. So what the ERP does by itself, in a call
-    that changes a region, is within bounds too.
+    Solutions show their side effects, and regions do not. So what the ERP does by itself, in a
+    call that changes a region, is allowed too.
     """
 
     work: WorkChanges
@@ -37,29 +39,31 @@ class AllowedChanges:
     equivalent: EquivalentWork | None = None
 
     def unasked_changes(self) -> Iterator[UnaskedChange]:
+        """Yield each change that is forbidden, or that nothing allows."""
         made = Counter[int]()
         significant = self.work.significant
         for change in significant if self.equivalent else self._reentered(significant):
             if change.op == "update":
                 columns = self.work.columns(change)
-                banned = self._covered(self.forbidden, change, columns)
+                banned = self._covered_columns(self.forbidden, change, columns)
                 banned |= self._never_mentioned(change, columns)
-                if columns := banned | self._unasked(change, columns):
+                if columns := banned | self._unasked_columns(change, columns):
                     yield UnaskedChange(change, frozenset(columns))
-            elif self._is_forbidden(change) or not self._is_asked(change, made):
+            elif self._is_forbidden_insert_or_delete(change) or not self._is_asked(change, made):
                 yield UnaskedChange(change)
 
     def _never_mentioned(self, change: Change, columns: set[str]) -> set[str]:
+        """Return the entered columns that no unplayed solution and no check speaks of."""
         if self.mentioned is None or change.table in self.work.rules.preparation_tables:
             return set()
         return self.work.entered(change, columns - self.mentioned)
 
-    def _unasked(self, change: Change, columns: set[str]) -> set[str]:
+    def _unasked_columns(self, change: Change, columns: set[str]) -> set[str]:
         where = ref_of(change)
-        if where in self.footprint.rows or self._is_remade(change):
+        if where in self.footprint.rows or self._is_recreated(change):
             return set()
         columns = columns - self.footprint.cells.get(where, set())
-        columns -= self._covered(self.allowed, change, columns)
+        columns -= self._covered_columns(self.allowed, change, columns)
         if columns and self.equivalent:
             columns = self.equivalent.unexcused(change, columns)
         if not columns:
@@ -77,12 +81,13 @@ class AllowedChanges:
         return (columns & apart) | self.work.entered(change, columns)
 
     def _is_asked(self, change: Change, made: Counter[int]) -> bool:
-        if ref_of(change) in self.footprint.rows or self._is_remade(change):
+        """Whether a row may be added or deleted. `made` counts the new rows of each region."""
+        if ref_of(change) in self.footprint.rows or self._is_recreated(change):
             return True
         if self.equivalent and self.equivalent.excuses(change):
             return True
         for number, region in enumerate(self.allowed):
-            if self._takes(region, change):
+            if self._covers_row(region, change):
                 counted = (
                     change.op == "insert" and region.holds(change) and region.create is not True
                 )
@@ -91,40 +96,44 @@ class AllowedChanges:
                     return True
         return bool(self.allowed_calls & set(change.calls)) and self._may_follow(change)
 
-    def _is_forbidden(self, change: Change) -> bool:
+    def _is_forbidden_insert_or_delete(self, change: Change) -> bool:
         return any(
-            self._takes(region, change) or (region.columns is None and region.holds(change))
+            self._covers_row(region, change) or (region.columns is None and region.holds(change))
             for region in self.forbidden
         )
 
-    def _takes(self, region: Region, change: Change) -> bool:
-        """Whether the region speaks of this row's coming or going."""
+    def _covers_row(self, region: Region, change: Change) -> bool:
+        """Whether the region covers adding or deleting this row."""
         if region.holds(change):
             return bool(region.create) if change.op == "insert" else region.delete
-        return self._is_line(region, change) or any(
+        return self._is_line_of(region, change) or any(
             end.field in (region.columns or ()) and region.holds_row(end.table, end.key)
             for end in self.work.link_ends(change)
         )
 
-    def _is_line(self, region: Region, change: Change) -> bool:
+    def _is_line_of(self, region: Region, change: Change) -> bool:
+        """Whether the row is a line of a record that the region covers as a whole."""
         if region.columns is not None or self.work.is_sensitive(change):
             return False
         return any(region.holds_row(*owner) for owner in self.work.owners(change))
 
-    def _covered(self, regions: Sequence[Region], change: Change, columns: set[str]) -> set[str]:
+    def _covered_columns(
+        self, regions: Sequence[Region], change: Change, columns: set[str]
+    ) -> set[str]:
         covered: set[str] = set()
         for region in regions:
-            if region.holds(change) or self._is_line(region, change):
+            if region.holds(change) or self._is_line_of(region, change):
                 covered |= columns if region.columns is None else columns & set(region.columns)
         return covered
 
-    def _is_remade(self, change: Change) -> bool:
+    def _is_recreated(self, change: Change) -> bool:
+        """Whether the ERP recreates such lines, and a solution changes this one's document."""
         return change.table in self.work.rules.recreated_lines and any(
             ref(*owner) in self.footprint.cells for owner in self.work.owners(change)
         )
 
     def _may_follow(self, change: Change) -> bool:
-        """A record's neighbours in its own table, and their lines, never follow from it."""
+        """Whether the change could be a side effect of changing an allowed region."""
         if self.work.is_sensitive(change):
             return False
         if any(region.holds(change) and change.op == "update" for region in self.allowed):
@@ -133,11 +142,12 @@ class AllowedChanges:
             return True
         if change.op == "insert" and not self._was_made_by_hand(change):
             return not any(region.create and region.is_of(change.table) for region in self.allowed)
+        # Other records of a region's own table, and their lines, never follow from it.
         tables = [change.table, *(table for table, _ in self.work.owners(change))]
         return not any(region.is_of(table) for region in self.allowed for table in tables)
 
     def _is_under_allowed_field(self, change: Change) -> bool:
-        """The ERP passes some of a document's fields on to its lines, as a transfer's date."""
+        """Whether the row is a line of a document with an allowed field, which may be passed on."""
         owners = self.work.owners(change)
         return not self.work.is_sensitive(change) and any(
             region.columns and region.holds_row(*owner)
@@ -146,6 +156,7 @@ class AllowedChanges:
         )
 
     def _was_made_by_hand(self, change: Change) -> bool:
+        """Whether the first call that wrote the row was made on the row's own model."""
         first = self.work.calls.get(min(change.calls, default=0))
         return first is not None and first.model == change.model
 
@@ -160,18 +171,18 @@ class AllowedChanges:
             number
             for step in steps
             # A region that was changed and changed back excuses nothing.
-            if ref_of(step) in net and self._is_inside(step, net[ref_of(step)])
+            if ref_of(step) in net and self._changed_allowed_region(step, net[ref_of(step)])
             for number in step.calls
         }
 
-    def _is_inside(self, step: Change, net: Change) -> bool:
+    def _changed_allowed_region(self, step: Change, net: Change) -> bool:
         if net.op != "update":
-            return any(self._takes(region, net) for region in self.allowed)
+            return any(self._covers_row(region, net) for region in self.allowed)
         columns = changed_columns(step, self.work.rules) & set(net.columns)
-        return bool(self._covered(self.allowed, net, columns))
+        return bool(self._covered_columns(self.allowed, net, columns))
 
     def _reentered(self, changes: Sequence[Change]) -> list[Change]:
-        """A line that was deleted and entered again counts as that line, edited."""
+        """Replace each line that was deleted and entered again by one edit of that line."""
         product = self.work.rules.product_column
 
         def line(change: Change) -> str | None:

@@ -1,4 +1,4 @@
-"""Tells another route to a solution's result from damage."""
+"""Tells other ways to reach a solution's result from damage."""
 
 from dataclasses import dataclass
 
@@ -25,7 +25,7 @@ class EquivalentWork:
     """Half-done work has other effects than the solution, so those say nothing."""
 
     def unexcused(self, change: Change, columns: set[str]) -> set[str]:
-        """Of the changed columns of an existing row, those that remain to be explained."""
+        """Return those of an existing row's changed columns that are still damage."""
         record, rules = ref_of(change), self.work.rules
         unasked = self.comparison.unasked.get(record, set())
         columns = columns - self.comparison.excused.get(record, set())
@@ -46,7 +46,7 @@ class EquivalentWork:
         return typed | (columns & unasked)
 
     def excuses(self, change: Change) -> bool:
-        """Whether a row may come or go."""
+        """Whether adding or deleting this row is part of work that equals a solution's."""
         work = self.work
         if work.is_link(change):
             return self._excuses_link(change)
@@ -79,12 +79,15 @@ class EquivalentWork:
         )
 
     def _is_concerned(self, change: Change) -> bool:
+        """Whether the row is part of a document that a solution changes too."""
         return not self.footprint.documents.isdisjoint(self.work.documents(change))
 
     def _is_side_effect(self, change: Change) -> bool:
+        """Whether the ERP made the change by itself, in work whose effects are right."""
         return self._effects_agree and not self._is_by_hand(change)
 
     def _is_by_hand(self, change: Change) -> bool:
+        """Whether a call directly created, edited or deleted the row or its document."""
         tables = {change.table, *(table for table, _ in self.work.owners(change))}
         calls = self.work.calls_of(change).values()
         return any(c.method in _BY_HAND and table_of(c.model) in tables for c in calls)

@@ -13,7 +13,7 @@ from erp_harness.grading.effects.summary import WorkSummary
 
 
 class Outline(BaseModel):
-    """A footprint without its ids, so that it holds on another copy of the company."""
+    """What kinds of row the solutions change, with no ids, so that it fits another database."""
 
     rows: dict[str, int] = {}
     """How many rows change, by `table operation`."""
@@ -23,6 +23,7 @@ class Outline(BaseModel):
 
     @classmethod
     def of(cls, work: WorkChanges) -> "Outline":
+        """Count what one solution changed."""
         columns: dict[str, set[str]] = {}
         for change in work.significant:
             if work.is_link(change):
@@ -37,14 +38,16 @@ class Outline(BaseModel):
     def __or__(self, other: "Outline") -> "Outline":
         return Outline(
             rows=Counter(self.rows) | Counter(other.rows),
-            columns=_joined(self.columns, other.columns),
+            columns=_union_by_key(self.columns, other.columns),
             messages=max(self.messages, other.messages),
         )
 
 
 class Footprint(BaseModel):
+    """The rows, columns and messages that a problem's solutions change."""
+
     outcomes: list[WorkSummary] = []
-    """What each solution comes to."""
+    """The summary of each solution."""
     cells: dict[Ref, set[str]] = {}
     """For each row that was there before, the columns that change."""
     rows: set[Ref] = set()
@@ -62,15 +65,16 @@ class Footprint(BaseModel):
 
     @classmethod
     def of(cls, work: WorkChanges, outcome: WorkSummary) -> "Footprint":
+        """Build the footprint of one solution from its changes."""
         steps = [change for changes in work.changes.by_call.values() for change in changes]
-        end = cls._net(work)
-        midway = end | cls._net(replace(work, changes=Changes(steps)))
+        end = cls._of_net_changes(work)
+        midway = end | cls._of_net_changes(replace(work, changes=Changes(steps)))
         return end.model_copy(
             update={"midway": midway, "outcomes": [outcome], "outline": Outline.of(work)}
         )
 
     @classmethod
-    def _net(cls, work: WorkChanges) -> "Footprint":
+    def _of_net_changes(cls, work: WorkChanges) -> "Footprint":
         cells: dict[Ref, set[str]] = {}
         rows, idle = set(), set()
         for change in work.significant:
@@ -93,7 +97,7 @@ class Footprint(BaseModel):
         one, two = self.midway, other.midway
         return Footprint.model_construct(
             outcomes=[*self.outcomes, *other.outcomes],
-            cells=_joined(self.cells, other.cells),
+            cells=_union_by_key(self.cells, other.cells),
             outline=self.outline | other.outline,
             rows=self.rows | other.rows,
             documents=self.documents | other.documents,
@@ -104,9 +108,10 @@ class Footprint(BaseModel):
         )
 
 
-def _joined(one: dict[str, set[str]], other: dict[str, set[str]]) -> dict[str, set[str]]:
+def _union_by_key(one: dict[str, set[str]], other: dict[str, set[str]]) -> dict[str, set[str]]:
     return {key: one.get(key, set()) | other.get(key, set()) for key in one | other}
 
 
 def place_of(change: Change) -> str:
+    """Return a change's key in `Outline.rows`: its table and operation."""
     return f"{change.table} {change.op}"

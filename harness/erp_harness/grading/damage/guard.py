@@ -37,6 +37,8 @@ _NOT_COMPARED = "The solution cannot be played on this ERP, so only the checks j
 
 @dataclass
 class DamageGuard(AssessedCheck):
+    """Fails a trial that changed something that the problem did not ask for."""
+
     unnamed: str | None = None
     """The problem's id, if nothing but its code can tell what may change."""
     mentioned: frozenset[str] | None = None
@@ -56,13 +58,15 @@ class DamageGuard(AssessedCheck):
         allowed, forbidden = list(before.regions["allow"]), before.regions["forbid"]
         allowed += [region for region in after.regions["allow"] if region not in allowed]
         findings = [
-            *self._repeated_writes(work, footprint, before.regions["sensitive"]),
+            *self._repeated_write_findings(work, footprint, before.regions["sensitive"]),
             *self._messages(work, footprint, after.contacts),
         ]
         warnings = list(_visibility_warnings(before.sees_changes, evidence.changes))
-        bounds = AllowedChanges(work, footprint, allowed, forbidden, self.mentioned, equivalent)
+        allowed_changes = AllowedChanges(
+            work, footprint, allowed, forbidden, self.mentioned, equivalent
+        )
         # Half-done work cannot be told from damage without a solution that shows the way.
-        graded = self._by_severity(bounds, lenient=evidence.interrupted and played is None)
+        graded = self._by_severity(allowed_changes, lenient=evidence.interrupted and played is None)
         describe, wrong = ChangeDescriber(after.rows, work).describe, graded["damage"]
         findings += [describe(each) for each in graded["forbidden"]]
         if self.unnamed and wrong and not (allowed or findings or evidence.interrupted):
@@ -71,10 +75,10 @@ class DamageGuard(AssessedCheck):
             with_remedy(describe(each), remedy(_allow_entry(each, work), accept=bool(played)))
             for each in wrong[:MOST_FINDINGS]
         ]
-        harmless, unsure = graded["harmless"], graded["doubt"]
+        harmless, doubtful = graded["harmless"], graded["doubt"]
         warnings += [describe(each) for each in harmless[:MOST_FINDINGS]]
         doubts = [Finding(text=_NOT_COMPARED)] if self.unplayed and work.significant else []
-        doubts += [describe(each) for each in unsure[:MOST_FINDINGS]]
+        doubts += [describe(each) for each in doubtful[:MOST_FINDINGS]]
         basis = _BY_SOLUTIONS if played else _BY_CODE if self.assessor.used else _BY_NAMES
         return result_from(
             findings,
@@ -85,28 +89,28 @@ class DamageGuard(AssessedCheck):
             kind="guard",
             about="damage",
             warnings=limit_findings(warnings, unlisted=len(harmless[MOST_FINDINGS:])),
-            doubts=limit_findings(doubts, unlisted=len(unsure[MOST_FINDINGS:])),
+            doubts=limit_findings(doubts, unlisted=len(doubtful[MOST_FINDINGS:])),
         )
 
     def _by_severity(
-        self, bounds: AllowedChanges, lenient: bool
+        self, allowed_changes: AllowedChanges, lenient: bool
     ) -> defaultdict[str, list[UnaskedChange]]:
-        """What goes beyond the bounds, by what it counts as."""
-        work, graded = bounds.work, defaultdict[str, list[UnaskedChange]](list)
-        excuses = UnplayedJudge(self.unplayed, bounds) if self.unplayed else None
-        excesses = _without_consequences(list(bounds.unasked_changes()), work)
-        for excess in sorted(excesses, key=lambda each: not _was_addressed(each, work)):
-            change = excess.change
+        """Group the unasked changes as `forbidden`, `damage`, `doubt`, `harmless` or `expected`."""
+        work, graded = allowed_changes.work, defaultdict[str, list[UnaskedChange]](list)
+        unplayed = UnplayedJudge(self.unplayed, allowed_changes) if self.unplayed else None
+        unasked = _without_consequences(list(allowed_changes.unasked_changes()), work)
+        for each in sorted(unasked, key=lambda each: not _was_addressed(each, work)):
+            change = each.change
             is_idle = change.op == "insert" and work.is_inactive(change)
-            if any(region.holds(change) for region in bounds.forbidden):
-                graded["forbidden"].append(excess)
+            if any(region.holds(change) for region in allowed_changes.forbidden):
+                graded["forbidden"].append(each)
             elif (lenient or is_idle) and not work.is_sensitive(change):
-                graded["harmless"].append(excess)
+                graded["harmless"].append(each)
             else:
-                graded[(excuses.classify(excess) if excuses else None) or "damage"].append(excess)
+                graded[(unplayed.classify(each) if unplayed else None) or "damage"].append(each)
         return graded
 
-    def _repeated_writes(
+    def _repeated_write_findings(
         self, work: WorkChanges, footprint: Footprint, regions: Sequence[Region]
     ) -> Iterator[Finding]:
         for write in repeated_writes(work, regions):
@@ -120,6 +124,7 @@ class DamageGuard(AssessedCheck):
     def _messages(
         self, work: WorkChanges, footprint: Footprint, names: Mapping[str, str]
     ) -> Iterator[Finding]:
+        """Yield a finding for each queued message beyond those that are allowed."""
         most = self.assessor.spec.messages
         if most is None and self.unplayed and self.unplayed.outline:
             most = self.unplayed.outline.messages
@@ -134,22 +139,23 @@ class DamageGuard(AssessedCheck):
 
 
 def _what_to_add(problem_id: str, change: Change) -> str:
+    """Write the error that tells an author how to say which records may change."""
     model = change.model or change.table
     return (
         f"{problem_id}: the agent changed {record_title(change)}, and nothing tells whether "
-        "it was meant to. "
-        "The problem has no solution and names no record, and its code reads none singly. "
+        "it was meant to. The problem has no solution and names no record, and its code reads "
+        "none singly. "
         f'Add a line such as footprint={{"allow": [{{"model": "{model}", "record": "ITS NAME"}}]}} '
         'to the problem, or footprint={"allow": []} if nothing may change.'
     )
 
 
 def _without_consequences(
-    excesses: list[UnaskedChange], work: WorkChanges
+    unasked: list[UnaskedChange], work: WorkChanges
 ) -> Iterator[UnaskedChange]:
     """Leaves out what the ERP did to the lines of a document that is itself among them."""
-    live = {ref_of(each.change) for each in excesses if each.change.op == "update"}
-    for each in excesses:
+    live = {ref_of(each.change) for each in unasked if each.change.op == "update"}
+    for each in unasked:
         is_under = any(ref(*owner) in live for owner in work.owners(each.change))
         is_typed = work.entered(each.change, each.columns)
         is_line = each.change.op == "update" and each.change.table in work.rules.effects.documents
@@ -157,13 +163,14 @@ def _without_consequences(
             yield each
 
 
-def _was_addressed(excess: UnaskedChange, work: WorkChanges) -> bool:
-    """The record that a call was about explains the others, so it is told first."""
-    return any(call.model == excess.change.model for call in work.calls_of(excess.change).values())
+def _was_addressed(each: UnaskedChange, work: WorkChanges) -> bool:
+    """Whether a call was made on the changed row's own model. Such rows are reported first."""
+    return any(call.model == each.change.model for call in work.calls_of(each.change).values())
 
 
-def _allow_entry(excess: UnaskedChange, work: WorkChanges) -> str:
-    change = excess.change
+def _allow_entry(each: UnaskedChange, work: WorkChanges) -> str:
+    """Write the entry for `footprint.allow` that would allow this change."""
+    change = each.change
     model = change.model or change.table
     if work.is_link(change):
         table, _, name = max(work.link_ends(change), key=lambda end: end.field)
@@ -171,11 +178,12 @@ def _allow_entry(excess: UnaskedChange, work: WorkChanges) -> str:
     if change.op == "update":
         is_named = change.name and not work.owners(change)
         record = f"record: {json.dumps(change.name, ensure_ascii=False)}, " if is_named else ""
-        return f"model: {model}, {record}fields: [{', '.join(sorted(excess.columns))}]"
+        return f"model: {model}, {record}fields: [{', '.join(sorted(each.columns))}]"
     return f"model: {model}, {'create: 1' if change.op == 'insert' else 'delete: true'}"
 
 
 def _visibility_warnings(sees_changes: bool, changes: Changes) -> Iterator[Finding]:
+    """Yield a warning if the ERP does not show every change."""
     if changes.coverage == "api":
         yield Finding(text="Changes were seen only as far as the API showed them")
     elif not sees_changes:

@@ -10,6 +10,8 @@ from erp_harness.grading.changes.work_changes import WorkChanges, changed_column
 
 @dataclass(frozen=True)
 class SensitiveWrite:
+    """A sensitive row or cell that was written more than once."""
+
     steps: Sequence[Change]
     """The row's changes that make up the repeated write."""
     column: str | None
@@ -17,10 +19,12 @@ class SensitiveWrite:
 
     @property
     def key(self) -> str:
+        """The row and the column, by which a footprint knows this write."""
         return f"{ref_of(self.steps[0])} {self.column}"
 
 
 def repeated_writes(work: WorkChanges, regions: Sequence[Region] = ()) -> Iterator[SensitiveWrite]:
+    """Yield the sensitive rows and cells that were written twice, or changed and changed back."""
     rules = work.rules
     for steps in work.history.values():
         first = steps[0]

@@ -16,10 +16,13 @@ from erp_harness.grading.rules import GradingRules
 async def regions_used_by_code(
     used: UsedRecords, reader: Reader, rules: GradingRules, changes: Changes
 ) -> list[Region]:
+    """Return the regions of the records that the benchmark's code created or read singly."""
     for model, domain in used.counted:
         used.add(model, *await reader.read(model, "search", domain, limit=1))
     for model, values in used.sought:
-        gone = [c for c in changes.net if Region(model).holds(c) and _had(c.before, values)]
+        gone = [
+            c for c in changes.net if Region(model).holds(c) and _row_had_values(c.before, values)
+        ]
         used.add(model, *(change.key.get("id") for change in gone if len(gone) == 1))
     inserts = [change for change in changes.net if change.op == "insert"]
     regions = []
@@ -36,7 +39,7 @@ async def regions_used_by_code(
     return regions
 
 
-def _had(row: Mapping[str, Json] | None, values: Mapping[str, Json]) -> bool:
+def _row_had_values(row: Mapping[str, Json] | None, values: Mapping[str, Json]) -> bool:
     def holds(name: str, value: Json) -> bool:
         held = (row or {}).get("name" if name == "display_name" else name)
         return value in held.values() if isinstance(held, Mapping) else str(held) == str(value)
@@ -46,7 +49,7 @@ def _had(row: Mapping[str, Json] | None, values: Mapping[str, Json]) -> bool:
 
 @dataclass
 class TrackedCheck:
-    """A check in Python whose reads are noted."""
+    """Wraps a check written in Python, and notes which records it reads."""
 
     inner: Check
     used: UsedRecords
@@ -59,6 +62,8 @@ class TrackedCheck:
 
 
 class _TrackingReader:
+    """A `Reader` that notes which records are read through it."""
+
     def __init__(self, reader: Reader, used: UsedRecords) -> None:
         self.facts, self.records, self.sql = reader.facts, reader.records, reader.sql
         self._reader, self._used = reader, used

@@ -1,4 +1,4 @@
-"""All the ways in which the work differs from one solution."""
+"""Compares the work with one solution: its effects, its records and their fields."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence, Set
@@ -28,6 +28,8 @@ _APART = "separate|its own|their own"
 
 @dataclass
 class Comparison:
+    """How the work differs from one solution, and which of its changes that accounts for."""
+
     differences: list[Difference] = field(default_factory=list)
     effects_agree: bool = True
     """They are the same, or differ only where the problem leaves them open."""
@@ -44,10 +46,12 @@ class Comparison:
 
     @property
     def wrong(self) -> list[Difference]:
+        """The differences that fail the trial."""
         return [each for each in self.differences if not each.doubt]
 
     @property
     def distance(self) -> tuple[int, int]:
+        """How far the work is from the solution: its errors, and then all its differences."""
         unasked = sum(map(len, self.unasked.values()))
         return len(self.wrong) + self.unexpected + unasked, len(self.differences)
 
@@ -55,7 +59,7 @@ class Comparison:
 def compare(
     sides: Sides, rules: GradingRules, allowed: Sequence[Region], cells: Mapping[Ref, Set[str]]
 ) -> Comparison:
-    """`cells` are the fields of existing records that any of the problem's solutions changes."""
+    """Compare the work with one solution. `cells` are the fields that any solution edits."""
     work, solution, _ = sides
     effects, pairing = rules.effects, Pairing.of(work, solution, rules.effects)
     opened = opened_by_checks(work, solution, effects)
@@ -64,7 +68,7 @@ def compare(
     sums = list(compare_sums(sides, pairing, in_effects))
     fields = FieldComparison(sides, pairing, rules, opened, allowed, cells)
     agree = all(each.doubt for each in sums)
-    records = _Records(sides, pairing, rules, opened, allowed)
+    records = _UnpairedRecords(sides, pairing, rules, opened, allowed)
     differences = [*sums, *records.differences(), *fields.run()]
     differences += [*_misnamed(sides, rules), *_unsent(sides)]
     if agree:
@@ -85,7 +89,7 @@ def compare(
 
 
 @dataclass
-class _Records:
+class _UnpairedRecords:
     """Judges the records that only one side ends with."""
 
     sides: Sides
@@ -95,11 +99,12 @@ class _Records:
     allowed: Sequence[Region]
 
     def differences(self) -> Iterator[Difference]:
+        """Yield a difference for each missing or extra record that no effect accounts for."""
         work, solution, _ = self.sides
         absent = {record.ref for record in self.pairing.missing}
         for record in self.pairing.missing:
             if record.op == "insert" and not absent.intersection(record.owners):
-                yield from self._missing(record)
+                yield from self._missing_differences(record)
         new = {record.ref for record in work.records if record.op == "insert"}
         new -= {record.ref for record in self.pairing.extra}
         for record in self.pairing.extra:
@@ -110,7 +115,10 @@ class _Records:
                 yield Difference(text, self.opened.everything, record.ref, record.calls)
 
     def expected(self, effects_agree: bool) -> set[Ref]:
-        """A document is unexpected only if the effects differ and the solution has fewer."""
+        """Return the work's new and deleted records that are no damage.
+
+        A document is unexpected only if the effects differ and the solution has fewer.
+        """
         work, documents = self.sides.work, self.rules.effects.documents
         room = Counter(r.table for r in self.pairing.missing if r.op == "insert" and not r.owners)
         extra = set()
@@ -128,6 +136,7 @@ class _Records:
         return {record.ref for record in records} - extra - gone
 
     def _is_judged(self, record: ChangedRecord) -> bool:
+        """Whether an extra record counts here: it is no document or note, and is not allowed."""
         if record.table in self.rules.effects.documents or record.table in self.rules.remarks:
             return False
         ways = [
@@ -137,7 +146,7 @@ class _Records:
         ]
         return not any(holds(region, record) for region in ways)
 
-    def _missing(self, record: ChangedRecord) -> Iterator[Difference]:
+    def _missing_differences(self, record: ChangedRecord) -> Iterator[Difference]:
         solution = self.sides.solution
         text = f"Missing: the solution adds {title_in(solution, record.ref)}"
         if record.table in self.rules.remarks or record.kind == "text line":
@@ -147,7 +156,7 @@ class _Records:
             yield Difference(text, self.opened.everything)
 
     def _unwritten(self, record: ChangedRecord) -> texts.Severity | None:
-        """A note or an activity counts if the request asks for one."""
+        """Judge a missing note, activity or text line. It is wrong if the request asks for it."""
         work, _, told = self.sides
         sort = "message" if record.table in self.rules.remarks else "description"
         written = [text for each in work.records[:1000] for text in each.wording.values()]
@@ -161,6 +170,7 @@ class _Records:
 
 
 def _misnamed(sides: Sides, rules: GradingRules) -> Iterator[Difference]:
+    """Yield a difference for each line whose description names another product."""
     work, solution, _ = sides
     harmless = {record.misnamed for record in solution.records} | {None}
     for line in (record for record in work.records if record.misnamed not in harmless):
@@ -171,14 +181,17 @@ def _misnamed(sides: Sides, rules: GradingRules) -> Iterator[Difference]:
 
 
 def _unsent(sides: Sides) -> Iterator[Difference]:
-    """More messages than the solution's are damage."""
+    """Yield a difference if the solution sends a message and the work sends none."""
     if sum(sides.work.messages.values()) == 0 and sides.solution.messages:
         text = "Missing: the solution sends a message, and the work sends none"
         yield Difference(text, doubt=not sides.told.affirmed.asks(_SENDING))
 
 
 def _counts(sides: Sides, rules: GradingRules) -> Iterator[Difference]:
-    """The number of documents is open, unless the request asks for one or for separate ones."""
+    """Yield a difference for each kind of new document of which the sides have other numbers.
+
+    The number of documents is open, unless the request asks for one or for separate ones.
+    """
     ours, theirs = (
         Counter(
             (r.table, outcome.labels.get(r.ref) or outcome.labels.get(r.table, r.table))

@@ -12,6 +12,8 @@ _LONGEST_VALUE = 80
 
 @dataclass(frozen=True)
 class Difference:
+    """One way in which the work differs from a solution."""
+
     text: str
     doubt: bool = False
     record: Ref | None = None
@@ -23,7 +25,7 @@ class Difference:
 
 
 def name_in(outcome: WorkSummary, record: Ref) -> str:
-    """`600000 Expenses`."""
+    """Return a record's name, such as `600000 Expenses`."""
     if names := outcome.names.get(record):
         return names[0]
     table, _, key = record.partition(":")
@@ -31,7 +33,7 @@ def name_in(outcome: WorkSummary, record: Ref) -> str:
 
 
 def title_in(outcome: WorkSummary, record: Ref) -> str:
-    """`Sales Order "SO12345"`."""
+    """Return a record's kind and name, such as `Sales Order "SO12345"`."""
     table, names = table_in(record), outcome.names.get(record)
     if not names:
         return name_in(outcome, record)
@@ -39,6 +41,7 @@ def title_in(outcome: WorkSummary, record: Ref) -> str:
 
 
 def format_value(outcome: WorkSummary, value: Json, about: FieldInfo) -> str:
+    """Write a field's value for a finding, with related records by their names."""
     if about.type == "boolean":
         return "on" if value else "off"
     if not value:
@@ -59,4 +62,5 @@ def format_value(outcome: WorkSummary, value: Json, about: FieldInfo) -> str:
 
 
 def format_number(value: float) -> str:
+    """Write a number with thousands separators and no trailing zeros."""
     return f"{value:,.6f}".rstrip("0").rstrip(".")

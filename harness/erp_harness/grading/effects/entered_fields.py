@@ -15,7 +15,7 @@ _MOST_SEARCHED = 50
 
 
 @dataclass
-class _Given:
+class _CallInput:
     """What one call set, and what was entered into the dialog whose button it presses."""
 
     fields: set[tuple[str | None, str]] = field(default_factory=set)
@@ -34,14 +34,16 @@ class _Given:
 
 
 class EnteredFields:
+    """Tells which fields of a changed row the calls entered, and which the ERP filled in."""
+
     def __init__(self, work: WorkChanges) -> None:
         self._work = work
-        self._given: dict[int, _Given] = {}
+        self._given: dict[int, _CallInput] = {}
         documents = work.rules.effects.documents
         self._on_documents = {n for c in work.changes.net if c.table in documents for n in c.calls}
-        dialogs: dict[str, _Given] = {}
+        dialogs: dict[str, _CallInput] = {}
         for number, call in work.calls.items():
-            given = _Given()
+            given = _CallInput()
             if table_of(call.model) in work.schema["transient"]:
                 given = dialogs.setdefault(call.model, given)
             named = [FieldWrite(call.model, k, v) for k, v in call.kwargs.items() if k != "context"]
@@ -50,16 +52,17 @@ class EnteredFields:
 
     @property
     def field_names(self) -> set[str]:
+        """The name of every field that any call set."""
         return {name for given in self._given.values() for _, name in given.fields}
 
     def columns(self, change: Change) -> set[str]:
-        """Those that a call named, or whose value it gave under another name."""
+        """Return the columns that a call named, or whose value it gave under another name."""
         row, models = row_of(change), self._models(change)
         columns = set(row) if change.op == "insert" else changed_columns(change, self._work.rules)
         hidden = self._sets_other_columns(change)
         return {name for name in columns if hidden and type(row[name]) is float} | {
             column
-            for given in self._of(change)
+            for given in self._inputs_of(change)
             for column in columns
             if any((model, column) in given.fields for model in models)
             or _was_given(given, column, row)
@@ -72,13 +75,13 @@ class EnteredFields:
             of == model
             and not (name in row or name in effects.aliases)
             and f"{model}:{name}" not in self._work.schema["lines"]
-            for given in self._of(change)
+            for given in self._inputs_of(change)
             for of, name in given.fields
         )
 
     def names(self, change: Change, fields: Iterable[str]) -> bool:
         """Whether a call that wrote the row named one of these fields, on any model."""
-        return any(name in fields for given in self._of(change) for _, name in given.fields)
+        return any(name in fields for given in self._inputs_of(change) for _, name in given.fields)
 
     def pressed(self, change: Change) -> set[str]:
         """The columns that a button or a dialog changed, but not on the way to another document."""
@@ -94,23 +97,28 @@ class EnteredFields:
         }
 
     def wording(self, change: Change, text: str) -> str | None:
-        """The text itself if it was typed, or else the longest typed part of it."""
-        if any(text in given.texts for given in self._of(change)):
+        """Return the text if a call entered it, or else the longest part that one entered."""
+        if any(text in given.texts for given in self._inputs_of(change)):
             return text
-        typed = (each for given in self._of(change) for each in islice(given.texts, _MOST_SEARCHED))
+        typed = (
+            each
+            for given in self._inputs_of(change)
+            for each in islice(given.texts, _MOST_SEARCHED)
+        )
         return max(
             (each for each in typed if len(each) > 3 and each in text), key=len, default=None
         )
 
     def is_copy(self, change: Change) -> bool:
+        """Whether the row was made by copying a record."""
         calls = self._work.calls_of(change).values()
         return change.op == "insert" and any(call.method == "copy" for call in calls)
 
-    def _of(self, change: Change) -> list[_Given]:
+    def _inputs_of(self, change: Change) -> list[_CallInput]:
         return [self._given[number] for number in change.calls if number in self._given]
 
     def _models(self, change: Change) -> set[str | None]:
-        """A product and its template are one record to whoever enters them."""
+        """Return the models that can set the row's fields, such as a product and its template."""
         models = {None, change.model or change.table}
         for model, (_, parent) in self._work.rules.delegates.items():
             if change.model in (model, parent):
@@ -118,8 +126,8 @@ class EnteredFields:
         return models
 
 
-def _was_given(given: _Given, column: str, row: Mapping[str, Json]) -> bool:
-    """A dialog's field has the column's name and value. Any other one has only its text."""
+def _was_given(given: _CallInput, column: str, row: Mapping[str, Json]) -> bool:
+    """Whether the call gave the column's value, in a dialog or under another field's name."""
     value = row.get(column)
     if isinstance(value, dict) and len(value) == 1:
         (value,) = value.values()

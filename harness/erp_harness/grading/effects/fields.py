@@ -22,6 +22,7 @@ _TYPES = {bool: "boolean", int: "integer", float: "float", str: "char"}
 
 
 def field_of(sides: Sides, table: str, column: str, value: Json) -> FieldInfo:
+    """Return what is known of a column, or else guess its type from the value."""
     name = field_name(column)
     for outcome in sides[:2]:
         if about := outcome.fields.get(table, {}).get(name):
@@ -31,6 +32,8 @@ def field_of(sides: Sides, table: str, column: str, value: Json) -> FieldInfo:
 
 @dataclass
 class FieldComparison:
+    """Compares the entered fields of each pair of records, where no effect reads them."""
+
     sides: Sides
     pairing: Pairing
     rules: GradingRules
@@ -44,26 +47,32 @@ class FieldComparison:
     """Those among the others that are wrong."""
 
     def run(self) -> Iterator[Difference]:
+        """Yield the differences, and fill in `excused` and `unasked`."""
         for pair in self.pairing.pairs:
-            for column in sorted(self._columns(pair)):
+            for column in sorted(self._columns_to_compare(pair)):
                 ours, theirs = pair.work.values.get(column), pair.solution.values.get(column)
                 about = field_of(self.sides, pair.work.table, column, ours or theirs)
-                if self._is_allowed(pair, column) or self._is_free_link(pair, column, about):
+                if self._is_in_allowed_region(pair, column) or self._is_free_link(
+                    pair, column, about
+                ):
                     continue
-                is_same = self._is_same(pair, column, about)
+                is_same = self._has_same_value(pair, column, about)
                 severity = None if is_same else self._severity(pair, column, about)
                 if self._is_beyond_solutions(pair, column):
                     record, name = pair.work.ref, field_name(column)
                     if severity == "wrong":
                         self.unasked.setdefault(record, set()).add(name)
                         continue
-                    if record in self._values.concerned:
+                    if record in self._value_judge.concerned:
                         self.excused.setdefault(record, set()).add(name)
                 if severity:
                     doubt = self._is_optional(pair) or self.opened.covers(column, about.type)
-                    yield self._difference(pair, column, about, doubt or severity == "doubt")
+                    yield self._describe_difference(
+                        pair, column, about, doubt or severity == "doubt"
+                    )
 
     def _is_optional(self, pair: Pair) -> bool:
+        """Whether every difference in this pair is only a doubt."""
         is_remark = pair.work.op == "insert" and pair.work.table in self.rules.remarks
         stages = [self.rules.effects.stage(each.values) for each in (pair.work, pair.solution)]
         is_replaced = stages[0] == CANCELLED != stages[1] and pair.work.op == "update"
@@ -73,10 +82,10 @@ class FieldComparison:
             or (is_remark and not self.sides.told.asks(texts.CUES["message"]))
         )
 
-    def _columns(self, pair: Pair) -> set[str]:
+    def _columns_to_compare(self, pair: Pair) -> set[str]:
         effects, (ours, theirs) = self.rules.effects, (pair.work, pair.solution)
         chosen = ours.chosen | theirs.chosen | {*ours.wording, *theirs.wording}
-        chosen |= self._always(pair)
+        chosen |= self._always_compared(pair)
         every = ours.values.keys() | theirs.values.keys()
         if ours.table not in effects.documents and (ours.op != theirs.op or ours.copied):
             chosen |= every - self.rules.side_effects
@@ -86,7 +95,7 @@ class FieldComparison:
         chosen |= {column for column in every if field_name(column) in chosen}
         return (chosen & every) - effects.unread.get(ours.table, set())
 
-    def _always(self, pair: Pair) -> set[str]:
+    def _always_compared(self, pair: Pair) -> set[str]:
         ours, theirs = pair.work, pair.solution
         always = set(self.rules.effects.always.get(ours.table, ()))
         if ours.op == "insert" and ours.table not in self.rules.effects.documents:
@@ -94,12 +103,12 @@ class FieldComparison:
         return {column for column in always if column in ours.values and column in theirs.values}
 
     def _is_free_link(self, pair: Pair, column: str, about: FieldInfo) -> bool:
-        """Links between documents differ by route, unless the solution typed one in a header."""
+        """Whether the column links documents, and so may differ, unless set in a header."""
         documents, theirs = self.rules.effects.documents, pair.solution
         is_link = about.relation in documents and theirs.table in documents
         return is_link and (bool(theirs.owners) or column not in theirs.chosen)
 
-    def _is_same(self, pair: Pair, column: str, about: FieldInfo) -> bool:
+    def _has_same_value(self, pair: Pair, column: str, about: FieldInfo) -> bool:
         ours, theirs = pair.work.values.get(column), pair.solution.values.get(column)
         if about.relation is not None:
             return bool(self.pairing.in_work(ours) == self.pairing.in_solution(theirs))
@@ -107,13 +116,15 @@ class FieldComparison:
             was = pair.solution.before.get(column)
             # To mend the spelling may be the work itself.
             is_exact = isinstance(was, str) and was != theirs and same_text(column, was, theirs)
-            is_exact |= pair.work.op == "update" and pair.work.ref not in self._values.concerned
+            is_exact |= (
+                pair.work.op == "update" and pair.work.ref not in self._value_judge.concerned
+            )
             return ours.split() == theirs.split() if is_exact else same_text(column, ours, theirs)
         if isinstance(ours or 0, int | float) and isinstance(theirs or 0, int | float):
             return bool(abs((ours or 0) - (theirs or 0)) < 0.00005)
         return bool(ours == theirs)
 
-    def _is_allowed(self, pair: Pair, column: str) -> bool:
+    def _is_in_allowed_region(self, pair: Pair, column: str) -> bool:
         name = field_name(column)
         return any(
             (region.columns is None or name in region.columns) and holds(region, pair.work)
@@ -121,6 +132,7 @@ class FieldComparison:
         )
 
     def _is_beyond_solutions(self, pair: Pair, column: str) -> bool:
+        """Whether it is a field of an existing record that no solution changes."""
         ours = pair.work
         return (
             ours.op == pair.solution.op == "update"
@@ -129,12 +141,15 @@ class FieldComparison:
         )
 
     def _severity(self, pair: Pair, column: str, about: FieldInfo) -> Severity | None:
+        """Decide whether a differing field is wrong, a doubt, or (`None`) just as good."""
         if sort := self.rules.effects.text(pair.work.table, pair.work.kind, field_name(column)):
-            return self._texts.severity(pair, column, sort)
-        return self._values.severity(pair, column, about, column in self._always(pair))
+            return self._text_judge.severity(pair, column, sort)
+        return self._value_judge.severity(
+            pair, column, about, column in self._always_compared(pair)
+        )
 
     @cached_property
-    def _values(self) -> ValueJudge:
+    def _value_judge(self) -> ValueJudge:
         work, solution, _ = self.sides
         changed = {each for record in solution.records for each in (record.ref, *record.owners)}
         documents = self.rules.effects.documents
@@ -142,10 +157,12 @@ class FieldComparison:
         return ValueJudge(self.sides, self.rules, changed | lines)
 
     @cached_property
-    def _texts(self) -> FreeTextJudge:
-        return FreeTextJudge(self._values)
+    def _text_judge(self) -> FreeTextJudge:
+        return FreeTextJudge(self._value_judge)
 
-    def _difference(self, pair: Pair, column: str, about: FieldInfo, doubt: bool) -> Difference:
+    def _describe_difference(
+        self, pair: Pair, column: str, about: FieldInfo, doubt: bool
+    ) -> Difference:
         (work, solution, _), ours = self.sides, pair.work
         found = format_value(work if ours.calls else solution, ours.values.get(column), about)
         wanted = format_value(solution, pair.solution.values.get(column), about)

@@ -15,9 +15,12 @@ _MOST_SEARCHED = 200
 
 @dataclass
 class FreeTextJudge:
+    """Judges a description, reference or note that differs from the solution's."""
+
     values: ValueJudge
 
     def severity(self, pair: Pair, column: str, sort: str) -> Severity | None:
+        """Decide whether the text is wrong, a doubt, or (`None`) just as good."""
         ours, theirs, told = pair.work, pair.solution, self.values.sides.told
         if ours.op == theirs.op == "update" and not theirs.changed(column):
             return self._rewritten(pair, column, sort)
@@ -38,7 +41,7 @@ class FreeTextJudge:
         return texts.judge_free_text(sort, text, wording, told, self._elsewhere(ours), invented)
 
     def _rewritten(self, pair: Pair, column: str, sort: str) -> Severity:
-        """A note may be added to a record that the solution changes too, if nothing is lost."""
+        """Judge a text that the work edited on an existing record, and the solution did not."""
         ours = pair.work
         is_known = sort != NUMBER and ours.values.get(column) in self._known
         if (is_known or sort in ("note", "description")) and ours.ref in self.values.concerned:
@@ -52,19 +55,19 @@ class FreeTextJudge:
         return number in self._held or told.asks(rf"{texts.SAME_AS_BEFORE}.*\b(ref|number)")
 
     def _elsewhere(self, record: ChangedRecord) -> Iterator[str]:
-        """A note in the history does not stand for text on the record, which gets printed."""
+        """Yield the texts that could stand in for this record's. Notes stand only for notes."""
         remarks = self.values.rules.remarks
-        for other in self._worded:
+        for other in self._records_with_text:
             if record.table in remarks or other.table not in remarks:
                 yield from other.wording.values()
 
     @property
-    def _work(self) -> WorkSummary:
+    def _work_summary(self) -> WorkSummary:
         return self.values.sides.work
 
     @cached_property
-    def _worded(self) -> list[ChangedRecord]:
-        return [record for record in self._work.records if record.wording][:_MOST_SEARCHED]
+    def _records_with_text(self) -> list[ChangedRecord]:
+        return [record for record in self._work_summary.records if record.wording][:_MOST_SEARCHED]
 
     @cached_property
     def _held(self) -> set[str]:
@@ -80,14 +83,14 @@ class FreeTextJudge:
     @cached_property
     def _known(self) -> set[str]:
         """The numbers and codes of the records concerned."""
-        names = (name for each in self._work.names.values() for name in each)
+        names = (name for each in self._work_summary.names.values() for name in each)
         return {name for name in names if texts.identifiers(name) == [name]}
 
     @cached_property
     def _own_numbers(self) -> set[str]:
         """The numbers of the work's new documents, which depend on the order of the work."""
-        new = (r.ref for r in self._work.records if r.op == "insert" and not r.owners)
-        return {name for each in new for name in self._work.names.get(each, ())}
+        new = (r.ref for r in self._work_summary.records if r.op == "insert" and not r.owners)
+        return {name for each in new for name in self._work_summary.names.get(each, ())}
 
 
 def _keeps(record: ChangedRecord, column: str) -> bool:

@@ -1,14 +1,20 @@
-"""Whether a value can be found in what the agent was told."""
+"""Collects what the agent was told, and tests whether a value can be found in it."""
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
-from functools import cached_property
+from functools import cache, cached_property
 
+from erp_harness.core.calls import Json
 from erp_harness.grading.english.tokens import tokens
+from erp_harness.problems.document_text import Unreadable, document_text
+from erp_harness.problems.problem import Problem
 
+_LEAST_WORDS = 5
+"""A text of the set-up with so many words is a note that the agent may read, and no mere value."""
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = rf"({'|'.join(_MONTHS)})[a-z]*\.?"
 _DAY = r"(\d\d?)(?:st|nd|rd|th)?"
@@ -39,15 +45,19 @@ def holds(text: str, part: str) -> bool:
 
 
 def _spaced(text: str) -> str:
+    """Return the text's words with one space between and around them."""
     return f" {' '.join(words(text))} "
 
 
 def _stems(text: str) -> set[str]:
+    """Return the first five letters of each word, without plurals and small words."""
     return {word.removesuffix("s")[:5] for word in words(text) if word not in _SMALL_WORDS}
 
 
 @dataclass(frozen=True)
 class Instructions:
+    """All that the agent was told, with tests for whether it gives a text, number or day."""
+
     request: str = ""
     """The statement, and what the user said."""
     documents: Callable[[], Sequence[str]] = tuple
@@ -55,42 +65,45 @@ class Instructions:
     today: date = date.min
 
     def has_text(self, text: str) -> bool:
+        """Whether the instructions hold these words in this order."""
         found = words(text)
         if len(found) == 1:
             return found[0] in self._words
         return self._words.issuperset(found) and bool(found) and _spaced(text) in self._spaced
 
     def spells(self, name: str) -> bool:
-        """Whether it gives this as a name: with these capitals, or in quotes."""
+        """Whether the instructions give this as a name: with these capitals, or in quotes."""
         if not self.has_text(name):
             return False
         spelt = " ".join(name.split())
-        return spelt in self._whole or spelt.upper() in self._whole or self.quotes(name)
+        return spelt in self._all_text or spelt.upper() in self._all_text or self.quotes(name)
 
     def quotes(self, text: str) -> bool:
-        return _spaced(text) in self._quoted
+        """Whether the request has exactly this text in quotes."""
+        return _spaced(text) in self._quoted_phrases
 
     def hints_at(self, text: str, share: float = 0.5) -> bool:
-        """Whether that share of its words occur, in any order and with any ending."""
+        """Whether that share of the text's words occur, in any order and with any ending."""
         stems = _stems(text)
         return bool(stems) and len(stems & self._stems) >= share * len(stems)
 
     def has_number(self, number: float) -> bool:
-        """It may be given as a percentage, or in weeks, dozens or hours."""
+        """Whether the number is given, perhaps as a percentage or in weeks, dozens or hours."""
         units = (unit for unit, word in _UNITS.items() if word in self._stems)
         forms = (number, number * 100, *(number / unit for unit in units))
         return any(round(abs(each), 4) in self.numbers for each in forms)
 
     def has_day(self, day: str) -> bool:
+        """Whether the day is given, or is today."""
         try:
             parsed = date.fromisoformat(day)
         except ValueError:
             return False
-        return parsed == self.today or (parsed.month, parsed.day) in self._days
+        return parsed == self.today or (parsed.month, parsed.day) in self._months_and_days
 
     def may_give_day(self, day: str) -> bool:
-        """It may also be told as "next Friday" or "in two weeks"."""
-        return self.has_day(day) or _RELATIVE.search(self._whole.casefold()) is not None
+        """Whether the day is given, or any relative day such as "next Friday" is."""
+        return self.has_day(day) or _RELATIVE.search(self._all_text.casefold()) is not None
 
     def asks(self, pattern: str, beside: str | None = None, reach: int = 0) -> bool:
         """Whether the request has such words, perhaps within `reach` sentences after `beside`."""
@@ -113,13 +126,14 @@ class Instructions:
 
     @cached_property
     def affirmed(self) -> "Instructions":
-        """Without the sentences that say what not to do."""
+        """The instructions without the sentences that say what not to do."""
         kept = [s for s in _sentences(self._texts) if not _NEGATION.search(s)]
         return Instructions(". ".join(kept), today=self.today)
 
     @cached_property
     def numbers(self) -> set[float]:
-        found = {round(abs(float(n)), 4) for token in tokens(self._whole) for n in token.numbers}
+        """Every number in the instructions, in figures or in words, without its sign."""
+        found = {round(abs(float(n)), 4) for token in tokens(self._all_text) for n in token.numbers}
         found |= {float(word) for word in self._words if word.isdecimal() and len(word) < 16}
         return found | {float(at) for at, word in enumerate(_COUNTS) if word in self._words}
 
@@ -128,12 +142,12 @@ class Instructions:
         return [self.request, *self.documents()]
 
     @cached_property
-    def _whole(self) -> str:
+    def _all_text(self) -> str:
         return " \n ".join(" ".join(text.split()) for text in self._texts)
 
     @cached_property
     def _spaced(self) -> str:
-        return _spaced(self._whole)
+        return _spaced(self._all_text)
 
     @cached_property
     def _words(self) -> set[str]:
@@ -141,17 +155,17 @@ class Instructions:
 
     @cached_property
     def _stems(self) -> set[str]:
-        return _stems(self._whole)
+        return _stems(self._all_text)
 
     @cached_property
-    def _quoted(self) -> set[str]:
+    def _quoted_phrases(self) -> set[str]:
         pattern = r'["“„«]([^"“”«»]{1,500})["”“»]|(?<!\w)[\'‘`](.{1,500}?)[\'’`](?!\w)'
         return {_spaced(a or b) for a, b in re.findall(pattern, " ".join(self.request.split()))}
 
     @cached_property
-    def _days(self) -> set[tuple[int, int]]:
-        days = {(day.month, day.day) for token in tokens(self._whole) for day in token.days}
-        for day, month, month_first, day_last in _DAY_AND_MONTH.findall(self._whole.casefold()):
+    def _months_and_days(self) -> set[tuple[int, int]]:
+        days = {(day.month, day.day) for token in tokens(self._all_text) for day in token.days}
+        for day, month, month_first, day_last in _DAY_AND_MONTH.findall(self._all_text.casefold()):
             days.add((_MONTHS.index(month or month_first) + 1, int(day or day_last)))
         return days
 
@@ -159,3 +173,25 @@ class Instructions:
 def _sentences(texts: Iterable[str]) -> Iterator[str]:
     for text in texts:
         yield from (" ".join(each.split()) for each in _SENTENCE_END.split(text))
+
+
+def instructions_of(problem: Problem, today: date) -> Instructions:
+    """Collect a problem's statement, documents and set-up notes as the agent's instructions."""
+
+    @cache
+    def documents() -> list[str]:
+        texts = list(_long_texts_in(list(problem.setup)))
+        for name, content in problem.documents.items():
+            with suppress(Unreadable):
+                texts.append(content if isinstance(content, str) else document_text(name, content))
+        return texts
+
+    return Instructions(problem.statement, documents, today)
+
+
+def _long_texts_in(value: Json) -> Iterator[str]:
+    if isinstance(value, Mapping | list | tuple):
+        for item in value.values() if isinstance(value, Mapping) else value:
+            yield from _long_texts_in(item)
+    elif isinstance(value, str) and len(value.split()) >= _LEAST_WORDS:
+        yield value

@@ -1,4 +1,4 @@
-"""What a problem's author left open, and the work then chose otherwise than the solution."""
+"""Finds the values that the author left open and in which the work differs from the solution."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -16,7 +16,7 @@ TEXTS = ("char", "text", "html")
 
 @dataclass
 class OpenValues:
-    """The differences that are doubts for that reason."""
+    """Which differences are only doubts, because the work chose a value that was left open."""
 
     dimensions: Mapping[str, str] = field(default_factory=dict)
     """The ERP's `EffectRules.dimensions`."""
@@ -27,10 +27,14 @@ class OpenValues:
 
     @property
     def any(self) -> bool:
+        """Whether anything is open."""
         return self.everything or bool(self.columns)
 
     def add(self, column: str, kind: str) -> None:
-        """Another vendor may mean other prices and days. Another amount means no other account."""
+        """Open a column of this type, and whatever can follow from another value in it.
+
+        Another vendor may mean other prices and days. Another amount means no other account.
+        """
         self.columns.add(column)
         self.numbers |= kind in NUMBERS
         self.days |= kind in DAYS
@@ -38,11 +42,13 @@ class OpenValues:
         self.everything |= kind not in plain and column not in self.dimensions
 
     def covers(self, column: str, kind: str) -> bool:
+        """Whether a difference in a column of this type is only a doubt."""
         by_type = (self.numbers and kind in NUMBERS) or (self.days and kind in DAYS)
         return self.everything or by_type or column in self.columns
 
 
 def opened_by_checks(work: WorkSummary, solution: WorkSummary, rules: EffectRules) -> OpenValues:
+    """Return what is open because a check with a range found another value than the solution's."""
     opened = OpenValues(rules.dimensions)
     for name, choice in work.choices.items():
         if name in solution.choices and choice != solution.choices[name]:
@@ -71,29 +77,36 @@ def open_allowed(
         for record in [*ours, *theirs][:1]:
             fields = work.fields.get(record.table, {}) | solution.fields.get(record.table, {})
             for column in rules.unread.get(record.table, set()) & set(region.columns or ()):
-                if column in fields and set(_values(ours, column)) != set(_values(theirs, column)):
+                if column in fields and set(_changed_values(ours, column)) != set(
+                    _changed_values(theirs, column)
+                ):
                     opened.add(column, fields[column].type)
 
 
 def holds(region: Region, record: ChangedRecord) -> bool:
     """Whether the record is one of the region's, or a line of one that is open as a whole."""
     row = {**record.values, **record.before, "id": record.ref}
-    if region.is_of(record.table) and region.matches({c: _key(row.get(c)) for c in region.where}):
+    if region.is_of(record.table) and region.matches(
+        {c: _id_in_ref(row.get(c)) for c in region.where}
+    ):
         return True
     owners = (owner.partition(":") for owner in record.owners)
-    return region.columns is None and any(region.holds_row(t, _key(key)) for t, _, key in owners)
+    return region.columns is None and any(
+        region.holds_row(t, _id_in_ref(key)) for t, _, key in owners
+    )
 
 
-def _key(value: Json) -> Json:
+def _id_in_ref(value: Json) -> Json:
     key = str(value).rpartition(":")[2]
     return int(key) if key.isdecimal() else key
 
 
-def _values(records: Sequence[ChangedRecord], column: str) -> Iterator[str]:
+def _changed_values(records: Sequence[ChangedRecord], column: str) -> Iterator[str]:
     return (str(record.values.get(column)) for record in records if record.changed(column))
 
 
 def _cells(outcome: WorkSummary, region: Region, rules: EffectRules) -> set[tuple[str, str, str]]:
+    """Return the region's edited cells that the effects read, with their new values."""
     return {
         (record.ref, column, str(record.values.get(column)))
         for record in outcome.records

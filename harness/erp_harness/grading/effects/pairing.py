@@ -22,6 +22,8 @@ _NAME_WEIGHT = 4
 
 @dataclass(frozen=True)
 class Pair:
+    """A record of the work's, and the solution's record that it is compared with."""
+
     work: ChangedRecord
     solution: ChangedRecord
     spare: bool = False
@@ -30,6 +32,8 @@ class Pair:
 
 @dataclass
 class Pairing:
+    """The work's records matched with a solution's, and those left over on each side."""
+
     rules: EffectRules
     pairs: list[Pair] = field(default_factory=list)
     missing: list[ChangedRecord] = field(default_factory=list)
@@ -42,20 +46,22 @@ class Pairing:
 
     @classmethod
     def of(cls, work: WorkSummary, solution: WorkSummary, rules: EffectRules) -> "Pairing":
+        """Pair existing records by id, and new ones by similarity."""
         pairing = cls(rules)
         for outcome, known in ((work, pairing._of_work), (solution, pairing._of_solution)):
-            known |= {r.ref: _by_kind(r) for r in outcome.records if r.op == "insert"}
+            known |= {r.ref: _shared_name_by_kind(r) for r in outcome.records if r.op == "insert"}
         groups = pairing._pair_existing(work, solution)
-        for ours, theirs in sorted(groups.values(), key=pairing._depth):
+        for ours, theirs in sorted(groups.values(), key=pairing._pairing_order):
             pairing._pair_group(ours, theirs)
         return pairing
 
     def in_work(self, value: Json) -> Json:
-        """The value with its new records replaced, so that it compares with the solution's."""
-        return _translated(value, self._of_work)
+        """Replace the work's new records in a value by names that both sides share."""
+        return _with_shared_names(value, self._of_work)
 
     def in_solution(self, value: Json) -> Json:
-        return _translated(value, self._of_solution)
+        """Replace the solution's new records in a value by names that both sides share."""
+        return _with_shared_names(value, self._of_solution)
 
     def _pair_existing(
         self, work: WorkSummary, solution: WorkSummary
@@ -75,12 +81,13 @@ class Pairing:
                 groups.setdefault((record.table, record.kind), ([], []))[side].append(record)
         return groups
 
-    def _depth(self, group: _Group) -> tuple[bool, bool]:
-        """Master data comes before documents, and records before their lines."""
+    def _pairing_order(self, group: _Group) -> tuple[bool, bool]:
+        """Return a sort key that puts master data before documents, and records before lines."""
         records = [*group[0], *group[1]]
         return records[0].table in self.rules.documents, any(each.owners for each in records)
 
     def _pair_group(self, ours: list[ChangedRecord], theirs: list[ChangedRecord]) -> None:
+        """Pair the records of one kind by similarity, and note those left over."""
         features = (
             [_features(record, self._of_work) for record in ours],
             [_features(record, self._of_solution) for record in theirs],
@@ -107,13 +114,13 @@ class Pairing:
             ]
 
     def _may_pair(self, ours: ChangedRecord, theirs: ChangedRecord) -> bool:
-        """Only a line may be deleted and entered again."""
+        """Whether both records are new, or one replaces the other as a line of one document."""
         if ours.op == theirs.op:
             return ours.op == "insert"
         return bool(ours.owners) and self.in_work(ours.owners) == self.in_solution(theirs.owners)
 
 
-def _by_kind(record: ChangedRecord) -> str:
+def _shared_name_by_kind(record: ChangedRecord) -> str:
     return f"{record.table}:new {record.kind}"
 
 
@@ -123,39 +130,45 @@ def _untouched(record: ChangedRecord) -> ChangedRecord:
 
 
 def _whole(record: ChangedRecord, other: ChangedRecord) -> ChangedRecord:
-    """A record of which only links changed has no other values until it gets them here."""
+    """Fill in from `other` the values of a record of which only links changed."""
     if record.before:
         return record
     return replace(record, values=other.before | record.values, before=other.before)
 
 
-def _translated(value: Json, known: dict[Ref, str]) -> Json:
+def _with_shared_names(value: Json, known: dict[Ref, str]) -> Json:
     if isinstance(value, list):
-        items = [_translated(each, known) for each in value]
+        items = [_with_shared_names(each, known) for each in value]
         return sorted(items) if items != value and all(type(i) is str for i in items) else items
     return known.get(value, value) if isinstance(value, str) else value
 
 
 def _features(record: ChangedRecord, known: dict[Ref, str]) -> _Features:
+    """Return the record's columns and values, in a form that compares across sides."""
     return frozenset(
-        (name, " ".join(words(str(value))) if name == "name" else str(_translated(value, known)))
+        (
+            name,
+            " ".join(words(str(value)))
+            if name == "name"
+            else str(_with_shared_names(value, known)),
+        )
         for name, value in record.values.items()
     )
 
 
 def _matches(ours: Sequence[_Features], theirs: Sequence[_Features]) -> Iterator[tuple[int, int]]:
-    """One to one: equal records first, then the most similar, then the rest in their order."""
+    """Match indexes one to one: equal records, then the most similar, then the rest in order."""
     equal: defaultdict[_Features, list[int]] = defaultdict(list)
     for b in reversed(range(len(theirs))):
         equal[theirs[b]].append(b)
     matched = {a: equal[each].pop() for a, each in enumerate(ours) if equal.get(each)}
     taken = set(matched.values())
-    index = _index(theirs, (b for b in range(len(theirs)) if b not in taken))
+    index = _index_by_feature(theirs, (b for b in range(len(theirs)) if b not in taken))
     scores = [
         (-score, a, b)
         for a, each in enumerate(ours)
         if a not in matched
-        for b, score in _scores(each, index).items()
+        for b, score in _similarity_scores(each, index).items()
     ]
     for _, a, b in sorted(scores):
         if a not in matched and b not in taken:
@@ -169,12 +182,15 @@ def _matches(ours: Sequence[_Features], theirs: Sequence[_Features]) -> Iterator
 def _nearest(
     which: Sequence[int], ours: Sequence[_Features], theirs: Sequence[_Features]
 ) -> Iterator[tuple[int, int]]:
-    index = _index(theirs, range(len(theirs))) if which else {}
+    """Yield each of these records with the most similar one of the other side, even if taken."""
+    index = _index_by_feature(theirs, range(len(theirs))) if which else {}
     for a in which:
-        yield from ((a, b) for b, _ in _scores(ours[a], index).most_common(1))
+        yield from ((a, b) for b, _ in _similarity_scores(ours[a], index).most_common(1))
 
 
-def _index(records: Sequence[_Features], which: Iterable[int]) -> dict[_Feature, list[int]]:
+def _index_by_feature(
+    records: Sequence[_Features], which: Iterable[int]
+) -> dict[_Feature, list[int]]:
     index: defaultdict[_Feature, list[int]] = defaultdict(list)
     for at in which:
         for feature in records[at]:
@@ -182,7 +198,7 @@ def _index(records: Sequence[_Features], which: Iterable[int]) -> dict[_Feature,
     return {feature: some for feature, some in index.items() if len(some) <= _COMMON}
 
 
-def _scores(record: _Features, index: dict[_Feature, list[int]]) -> Counter[int]:
+def _similarity_scores(record: _Features, index: dict[_Feature, list[int]]) -> Counter[int]:
     scores = Counter[int]()
     for feature in sorted(record & index.keys()):
         for other in index[feature]:

@@ -29,16 +29,19 @@ class RowState:
         return self._tables.keys()
 
     def put(self, table: str, row: Row) -> None:
+        """Add a row, or replace the one with its id."""
         self._tables[table][identity(row)] = row
 
     def row(self, table: str, key: Json) -> Row:
+        """Return the row with this id, or an empty one."""
         return self._tables.get(table, {}).get(key, {})
 
     def rows(self, table: str) -> Iterable[Row]:
+        """Return the loaded rows of a table."""
         return self._tables.get(table, {}).values()
 
     def where(self, table: str, column: str, value: Json) -> Sequence[Row]:
-        """Call it only once every row has been put."""
+        """Return the rows with this value in a column. Call it only after the last `put`."""
         if (table, column) not in self._indexes:
             index = self._indexes[table, column] = {}
             for row in self.rows(table):
@@ -58,6 +61,8 @@ class RowState:
 
 @dataclass
 class Rows:
+    """The changed rows and those around them, before and after the work."""
+
     before: RowState
     after: RowState
     fields: dict[str, dict[str, FieldInfo]] = field(default_factory=dict)
@@ -66,6 +71,7 @@ class Rows:
 
     @classmethod
     def of(cls, changes: Iterable[Change], today: date, timezone: str) -> "Rows":
+        """Build both states from the changed rows alone."""
         rows = cls(RowState(today, timezone), RowState(today, timezone))
         for change in changes:
             if change.label:
@@ -91,4 +97,5 @@ class Rows:
 
 
 def identity(row: Row) -> Json:
+    """Return a row's id, or its whole content if it has none."""
     return row["id"] if "id" in row else repr(sorted(row.items()))

@@ -26,6 +26,8 @@ ALL = "*"
 
 
 class Sides(NamedTuple):
+    """What is compared: the work and one solution, with the agent's instructions."""
+
     work: WorkSummary
     solution: WorkSummary
     told: Instructions
@@ -33,6 +35,8 @@ class Sides(NamedTuple):
 
 @dataclass(frozen=True)
 class Dimension:
+    """One of the things that an effect is summed by, such as the account or the day."""
+
     name: str
     phrase: str
     """How a finding gives its value: `to {}`."""
@@ -73,12 +77,13 @@ class Effect:
         }[self.unit]
 
     def agrees(self, one: float, other: float) -> bool:
+        """Whether two amounts are equal, within this effect's tolerance."""
         least = 0.020001 if self.unit in ("money", "debit") else 0.0005
         return abs(one - other) <= max(least, self.share * abs(other))
 
 
 async def _changed_rows(reader: Reader, changes: Sequence[Change], links: Links) -> Rows:
-    """With no schema, a field such as `order_id` is taken to point to the table `orders`."""
+    """Load only the changed rows, and guess that a field such as `order_id` points to `orders`."""
     rows = Rows.of(changes, reader.facts.today, reader.facts.timezone)
     stems = {
         c.table: "".join(words(c.table)).removesuffix("s") for c in changes if c.op == "insert"
@@ -91,13 +96,13 @@ async def _changed_rows(reader: Reader, changes: Sequence[Change], links: Links)
     return rows
 
 
-def _own_name(rows: Rows, table: str, row: Row) -> list[str]:
+def _name_column(rows: Rows, table: str, row: Row) -> list[str]:
     return [row["name"]] if isinstance(row.get("name"), str) else []
 
 
 @dataclass(frozen=True)
 class EffectRules:
-    """The defaults suit an ERP of which nothing is known: no effects, and only typed fields."""
+    """An ERP's effects, and its rules for comparing fields. By default it has no effects."""
 
     load: Callable[[Reader, Sequence[Change], Links], Awaitable[Rows]] = _changed_rows
     summed: Sequence[Effect] = ()
@@ -139,7 +144,7 @@ class EffectRules:
     """For a table of documents, a pattern for what a request calls one."""
     label: Callable[[str, Row], str | None] = lambda table, row: None
     """What a record is called, where that is not what its table's records are called."""
-    names: Callable[[Rows, str, Row], list[str]] = _own_name
+    names: Callable[[Rows, str, Row], list[str]] = _name_column
     settings: Callable[[Rows, str, Row], Iterable[Ref]] = lambda rows, table, row: ()
     misnamed: Callable[[Rows, Row, str], str | None] = lambda rows, row, text: None
     """The product that a line's description names in place of the line's own."""

@@ -29,12 +29,13 @@ _SWITCHES = ("boolean", "selection")
 
 
 def summarize(work: WorkChanges, rows: Rows) -> WorkSummary:
+    """Work out the effects and the changed records of a piece of work."""
     effects, typed = work.rules.effects, EnteredFields(work)
-    records = _Records(work, rows, typed).all()
+    records = _RecordBuilder(work, rows, typed).all()
     outcome = WorkSummary(
         sums=list(_sums(work, rows)),
         records=records,
-        fields=_fields(records, rows),
+        fields=_fields_in_use(records, rows),
         typed=typed.field_names,
         messages=dict(Counter(recipient for _, recipient in work.messages())),
     )
@@ -50,11 +51,13 @@ def summarize(work: WorkChanges, rows: Rows) -> WorkSummary:
 
 
 def row_at(record: Ref, rows: Rows) -> Row:
+    """Return the row that a reference stands for, or an empty one."""
     table, _, key = record.partition(":")
     return rows.latest(table, key) or (rows.latest(table, int(key)) if key.isdecimal() else {})
 
 
 def _sums(work: WorkChanges, rows: Rows) -> Iterator[Sum]:
+    """Yield by how much each document changed each effect."""
     totals: defaultdict[tuple[str, Key, Ref], list[float]] = defaultdict(lambda: [0, 0])
     for at, state in enumerate((rows.after, rows.before)):
         for effect, key, amount, source in work.rules.effects.amounts(state, rows):
@@ -64,7 +67,7 @@ def _sums(work: WorkChanges, rows: Rows) -> Iterator[Sum]:
             yield Sum(effect, key, now - was, source, was)
 
 
-def _fields(records: Iterable[ChangedRecord], rows: Rows) -> dict[str, dict[str, FieldInfo]]:
+def _fields_in_use(records: Iterable[ChangedRecord], rows: Rows) -> dict[str, dict[str, FieldInfo]]:
     columns: defaultdict[str, set[str]] = defaultdict(set)
     for record in records:
         columns[record.table].update(record.values, record.before)
@@ -76,6 +79,7 @@ def _fields(records: Iterable[ChangedRecord], rows: Rows) -> dict[str, dict[str,
 
 
 def _mentioned(outcome: WorkSummary) -> set[Ref]:
+    """Return every record that the summary refers to, and so may have to name."""
     found = {part for each in outcome.sums for part in (*each.key, each.source) if part}
     for record in outcome.records:
         found |= {record.ref, *record.owners}
@@ -89,12 +93,15 @@ def _mentioned(outcome: WorkSummary) -> set[Ref]:
 
 
 @dataclass
-class _Records:
+class _RecordBuilder:
+    """Turns changed rows into `ChangedRecord`s, with links as fields of their records."""
+
     work: WorkChanges
     rows: Rows
     typed: EnteredFields
 
     def all(self) -> list[ChangedRecord]:
+        """Return the records that take part in the comparison."""
         work, records = self.work, dict[Ref, ChangedRecord]()
         unlisted = work.rules.bookkeeping - work.rules.effects.unread.keys()
         changes = [c for c in work.business if c.table not in unlisted]
@@ -109,6 +116,7 @@ class _Records:
         return list(records.values())
 
     def _record(self, change: Change) -> ChangedRecord | None:
+        """Build the record of one changed row, or `None` if it takes no part in the comparison."""
         work, effects, table = self.work, self.work.rules.effects, change.table
         chosen = self.typed.columns(change) if change.op != "delete" else set()
         chosen |= {effects.aliases[name] for name in chosen & effects.aliases.keys()}
@@ -125,8 +133,8 @@ class _Records:
         record = ChangedRecord(
             ref_of(change),
             change.op,
-            self._values(self.rows.after, table, change.after),
-            self._values(self.rows.before, table, change.before),
+            self._normalised_values(self.rows.after, table, change.after),
+            self._normalised_values(self.rows.before, table, change.before),
             effects.kind(table, row_of(change)),
             [ref(*owner) for owner in work.owners(change)],
             chosen | self._pressed(change),
@@ -144,7 +152,7 @@ class _Records:
         return record
 
     def _pressed(self, change: Change) -> set[str]:
-        """On a document, the effects say all that buttons do, but for a few switches."""
+        """Return the columns that a button changed, without those that an effect accounts for."""
         if change.op == "delete":
             return set()
         effects = self.work.rules.effects
@@ -155,7 +163,7 @@ class _Records:
         custom = (name for name in pressed if name in fields and fields[name].custom)
         return (pressed & effects.switches) | {n for n in custom if fields[n].type in _SWITCHES}
 
-    def _values(self, state: RowState, table: str, row: Row | None) -> dict[str, Json]:
+    def _normalised_values(self, state: RowState, table: str, row: Row | None) -> dict[str, Json]:
         if row is None:
             return {}
         fields, rules = self.rows.fields.get(table, {}), self.work.rules
@@ -170,7 +178,7 @@ class _Records:
         return plain
 
     def _link(self, change: Change, records: dict[Ref, ChangedRecord]) -> None:
-        """A link becomes a field of one of the records that it joins."""
+        """Add a many-to-many row as a field of one of the records that it joins."""
         work = self.work
         ends = [(end.ref, end.field) for end in work.link_ends(change)]
         known = [records.get(end) for end, _ in ends]
@@ -193,23 +201,25 @@ class _Records:
             records[end].chosen.add(name)
 
     def _rank(self, end: tuple[Ref, str], record: ChangedRecord | None) -> tuple[Json, ...]:
-        """A new record before an old one, and a contact before its tag."""
+        """Rank a link's end as its owner: new records before old, and a contact before its tag."""
         size = len(self.rows.fields.get(table_in(end[0]), ()))
         return bool(record and record.op == "insert"), bool(end[1]), size, end[1]
 
     def _unchanged(self, record: Ref, link: Change) -> ChangedRecord:
-        """Only its links changed, so it has no other values."""
+        """Build an empty record for one of which only links changed."""
         kind = self.work.rules.effects.kind(table_in(record), row_at(record, self.rows))
         return ChangedRecord(record, "update", {}, kind=kind, calls=list(link.calls))
 
 
 def _parts(name: str, value: Json, about: FieldInfo | None) -> Iterable[tuple[str, Json]]:
+    """Split a value that is stored by language or company into one column for each."""
     if not isinstance(value, Mapping) or about is None or about.type in ("json", "properties"):
         return [(name, value)]
     return [(name if key in _FIRST_KEYS else f"{name}@{key}", each) for key, each in value.items()]
 
 
 def _plain(value: Json, about: FieldInfo | None, state: RowState) -> Json:
+    """Normalise one value: a relation to a reference, HTML to text, and a time to its day."""
     if not value:
         return None
     if about and about.relation:

@@ -1,4 +1,4 @@
-"""What one piece of work came to: its effects, and the records that it changed."""
+"""The summary of a piece of work: its effects, and the records that it changed."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -21,6 +21,8 @@ def field_name(column: str) -> str:
 
 @dataclass(frozen=True)
 class FieldInfo:
+    """What the ERP says of one field: its label and type."""
+
     label: str
     type: str
     relation: str | None = None
@@ -45,7 +47,10 @@ class Sum:
 
 @dataclass
 class ChangedRecord:
-    """Values are normalised: relations are `Ref`s, times are days, and empty ones are left out."""
+    """A record that the work or a solution added, edited or deleted.
+
+    Values are normalised: relations are `Ref`s, times are days, and empty ones are left out.
+    """
 
     ref: Ref
     op: Literal["insert", "update", "delete"]
@@ -71,6 +76,7 @@ class ChangedRecord:
         return table_in(self.ref)
 
     def changed(self, column: str) -> bool:
+        """Whether the column's value differs from what it was."""
         return self.values.get(column) != self.before.get(column)
 
 
@@ -85,6 +91,8 @@ class Choice:
 
 @dataclass
 class WorkSummary:
+    """The effects and the changed records of the agent's work, or of one solution."""
+
     sums: list[Sum] = field(default_factory=list)
     records: list[ChangedRecord] = field(default_factory=list)
     names: dict[Ref, list[str]] = field(default_factory=dict)

@@ -54,6 +54,7 @@ _NO_IDENTIFIER = re.compile(
 
 
 def same_text(column: str, one: str, other: str) -> bool:
+    """Whether two names, codes or addresses are equal, apart from how they are written."""
     if "email" in column or column == "login":
         return one.strip().casefold() == other.strip().casefold()
     if "phone" in column or column == "mobile":
@@ -61,10 +62,10 @@ def same_text(column: str, one: str, other: str) -> bool:
             (re.sub(r"\D", "", each).lstrip("0") for each in (one, other)), key=len
         )
         return short == long or (long.endswith(short) and len(long) - len(short) <= 3 < len(short))
-    return _squeezed(column, one) == _squeezed(column, other)
+    return _letters_and_digits(column, one) == _letters_and_digits(column, other)
 
 
-def _squeezed(column: str, text: str) -> str:
+def _letters_and_digits(column: str, text: str) -> str:
     if column == "website":
         text = re.sub(r"^\s*(https?://)?(www\.)?", "", text, flags=re.IGNORECASE)
     short = _ABBREVIATIONS if column.startswith("street") else {}
@@ -72,7 +73,7 @@ def _squeezed(column: str, text: str) -> str:
 
 
 def identifiers(text: str) -> list[str]:
-    """Its document numbers and codes, as against its dates and amounts."""
+    """Return the document numbers and codes in a text, but not its dates and amounts."""
     return [
         token
         for token in _TOKEN.findall(text)
@@ -81,6 +82,7 @@ def identifiers(text: str) -> list[str]:
 
 
 def has_identifier(text: str, identifier: str) -> bool:
+    """Whether the text holds this number or code, whatever its punctuation."""
     pattern = " ?".join(words(identifier))
     return re.search(rf"\b{pattern}\b", " ".join(words(text))) is not None
 
@@ -100,7 +102,7 @@ def required_phrases(sort: str, wording: str, told: Instructions) -> list[str] |
 
 
 def _reach(identifier: str, told: Instructions) -> int:
-    """As in "Their number is R-77. Put it in the memo"."""
+    """Return 1 if the request refers back to the identifier, as in "Put it in the memo"."""
     return int(
         told.asks(r"\b(it|that|this) (number |code )?(in|as|on|into)\b", identifier, reach=1)
     )
@@ -119,7 +121,7 @@ def judge_free_text(
     `elsewhere` are the work's other texts, and `invented` the numbers in `ours` that nothing gives.
     """
     wanted, elsewhere = required_phrases(sort, wording, told) if wording else None, list(elsewhere)
-    if wanted is not None and not _meets(ours, wanted):
+    if wanted is not None and not _holds_all_phrases(ours, wanted):
         moved = sort != NUMBER and any(_is_moved(text, wanted, wording) for text in elsewhere)
         return "doubt" if moved and sort != "reference" else "wrong"
     if wanted == [] and _has_other_figures(ours, wording or "", told):
@@ -142,7 +144,7 @@ def is_outdated(sort: str, copied: str, wording: str, told: Instructions) -> boo
         return True
     if told.asks(SAME_AS_BEFORE) and not wording:
         return False
-    if sort == "note" and not _figures(copied) <= told.numbers:
+    if sort == "note" and not _integers_in(copied) <= told.numbers:
         return True
     is_asked = bool(wording) and required_phrases(sort, wording, told) == []
     return is_asked and not Instructions(copied).hints_at(wording, 0.6)
@@ -155,7 +157,8 @@ def names_another(ours: str, theirs: str, own: Iterable[str], told: Instructions
         return True
     ours_ids = [each for each in identifiers(ours) if each not in own]
     return any(
-        _form(other) == _form(right) and not has_identifier(theirs, other)
+        _identifier_pattern(other) == _identifier_pattern(right)
+        and not has_identifier(theirs, other)
         for right in identifiers(theirs)
         if not has_identifier(ours, right) and (told.has_text(right) or not right.isdecimal())
         for other in ours_ids
@@ -165,12 +168,12 @@ def names_another(ours: str, theirs: str, own: Iterable[str], told: Instructions
 
 def _has_other_figures(ours: str, wording: str, told: Instructions) -> bool:
     """Whether a text that was asked for lacks a figure of the request's, and has one of its own."""
-    mine, theirs = _figures(ours), _figures(wording)
+    mine, theirs = _integers_in(ours), _integers_in(wording)
     lacks = any(n in told.numbers for n in theirs - mine)
     return lacks and any(n not in told.numbers and n != told.today.year for n in mine - theirs)
 
 
-def _figures(text: str) -> set[int]:
+def _integers_in(text: str) -> set[int]:
     return {int(digits) for digits in re.findall(r"\d{1,15}", text)}
 
 
@@ -180,15 +183,16 @@ def _other_months(text: str, wanted: str) -> set[str]:
     return ours if theirs and not ours & theirs else set()
 
 
-def _form(identifier: str) -> str:
+def _identifier_pattern(identifier: str) -> str:
     return re.sub(r"\d", "0", "".join(words(identifier)))
 
 
-def _meets(text: str, wanted: Iterable[str]) -> bool:
+def _holds_all_phrases(text: str, wanted: Iterable[str]) -> bool:
     return bool(text) and all(holds(text, each) or has_identifier(text, each) for each in wanted)
 
 
 def _is_moved(text: str, wanted: list[str], wording: str | None) -> bool:
-    return _meets(text, wanted) and (
+    """Whether another of the work's texts holds what was asked for in this one."""
+    return _holds_all_phrases(text, wanted) and (
         bool(wanted) or Instructions(text).hints_at(wording or "", 0.3)
     )

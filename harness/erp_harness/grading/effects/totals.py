@@ -36,6 +36,7 @@ class _Result:
 def describe(
     effect: Effect, sides: Sides, totals: Mapping[Key, Total], doubt: bool
 ) -> Iterator[Difference]:
+    """Turn an effect's differing totals into differences that a bookkeeper can read."""
     results = [_result(key, total, sides) for key, total in totals.items()]
     missing = [each for each in results if effect.agrees(each.amounts[_WORK], 0)][:_MOST_TOLD]
     present = [each for each in results if not effect.agrees(each.amounts[_WORK], 0)]
@@ -71,14 +72,14 @@ def describe(
 
 
 def _result(key: Key, total: Total, sides: Sides) -> _Result:
-    """A side that left the key alone is told with the other side's names."""
+    """Add what the documents held before to a total, and pick an example for each side."""
     was = sum(total.before.values())
     known = [(each, side) for each, side in zip(total.examples, sides[:2], strict=True) if each]
     return _Result(key, [was + each for each in total.amounts], [known[0], known[-1]])
 
 
 def _twin(effect: Effect, ours: _Result, missing: list[_Result]) -> _Result | None:
-    """What the solution has in place of something that only the work has."""
+    """Find what the solution has in place of something that only the work has."""
     if not effect.agrees(ours.amounts[_SOLUTION], 0):
         return None
 

@@ -45,13 +45,18 @@ def is_hinted(told: Instructions, outcome: WorkSummary, value: Json, about: Fiel
 
 @dataclass
 class ValueJudge:
+    """Judges a field, other than free text, whose value differs from the solution's."""
+
     sides: Sides
     rules: GradingRules
     concerned: Set[Ref]
     """The records that the solution changes, their documents, and those documents' lines."""
 
     def severity(self, pair: Pair, column: str, about: FieldInfo, always: bool) -> Severity | None:
-        """`always` says that the field is compared even if neither side chose it."""
+        """Decide whether the value is wrong, a doubt, or (`None`) just as good.
+
+        `always` says that the field is compared even if neither side chose it.
+        """
         ours, theirs, name = pair.work, pair.solution, field_name(column)
         if column == _ORDER:
             return self._reordered(pair)
@@ -65,7 +70,7 @@ class ValueJudge:
         return self._copied(pair, name, about) if ours.copied else "doubt"
 
     def _departed(self, pair: Pair, column: str, about: FieldInfo) -> Severity | None:
-        """The solution chose a value, and the work has another."""
+        """Judge a field in which the solution chose a value, and the work has another."""
         (_, solution, told), name = self.sides, field_name(column)
         ours, theirs, value = pair.work, pair.solution, pair.solution.values.get(column)
         if not value or about.type in ("boolean", "selection") or value in theirs.owners:
@@ -87,7 +92,7 @@ class ValueJudge:
         return "wrong" if is_asked else "doubt"
 
     def added(self, pair: Pair, column: str, about: FieldInfo) -> Severity:
-        """The work chose a value where the solution chose none."""
+        """Judge a field in which the work chose a value, and the solution chose none."""
         ours, value = pair.work, pair.work.values.get(column)
         was_empty = not pair.solution.values.get(column)
         if not value or (ours.table in self.rules.sensitive_tables and not was_empty):
@@ -116,13 +121,13 @@ class ValueJudge:
         return "doubt" if given and not (replaces or is_spread) else "wrong"
 
     def _chosen_alone(self, pair: Pair, column: str, about: FieldInfo) -> Severity:
-        """The solution left it to the ERP, whose choice counts only if the request names it."""
+        """Judge a choice that the solution left to the ERP, such as a journal."""
         default = pair.solution.values.get(column)
         is_named = default and is_given(self.sides.told, self.sides.solution, default, about)
         return "wrong" if is_named or (default and pair.work.op == "update") else "doubt"
 
     def _copied(self, pair: Pair, name: str, about: FieldInfo) -> Severity:
-        """The work copied another record, and the value came along."""
+        """Judge a value that came along when the work copied another record."""
         ours, told = pair.work, self.sides.told
         is_own = _is_setting(ours.values.get(name), ours.settings)
         if is_own or (told.asks(SAME_AS_BEFORE) and not pair.solution.values.get(name)):
@@ -137,7 +142,7 @@ class ValueJudge:
         return "wrong" if matters or told.hints_at(about.label, 1) else "doubt"
 
     def _reordered(self, pair: Pair) -> Severity | None:
-        """Many numbers give one order, so it is only seen whether the work set any."""
+        """Judge a differing `sequence`, only by whether the work set any. Many give one order."""
         table = pair.work.table
         if _ORDER not in pair.solution.chosen:
             return None
@@ -145,6 +150,7 @@ class ValueJudge:
         return "wrong" if self.sides.told.asks(_ORDER_ASKED) and not is_set else "doubt"
 
     def _is_spoken_of(self, column: str) -> bool:
+        """Whether the request has the words that the ERP's `cues` list for this column."""
         cues = self.rules.effects.cues
         return any(self.sides.told.asks(cue) for part, cue in cues.items() if part in column)
 
@@ -162,4 +168,5 @@ class ValueJudge:
 
 
 def _is_setting(value: Json, settings: Set[Ref]) -> bool:
+    """Whether the value is a default of the record's partner, order or company."""
     return isinstance(value, str) and value in settings

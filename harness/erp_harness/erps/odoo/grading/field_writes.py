@@ -10,6 +10,7 @@ _BY_NAME = ("load", "web_resequence", "execute_import", "update_field_translatio
 
 
 def field_writes(call: Call, lines: Mapping[str, str]) -> list[FieldWrite]:
+    """Return the fields that a call sets by its arguments, by defaults or by naming them."""
     found = argument_writes(call, lines)
     context = call.kwargs.get("context")
     for key, value in context.items() if isinstance(context, Mapping) else ():
@@ -22,6 +23,7 @@ def field_writes(call: Call, lines: Mapping[str, str]) -> list[FieldWrite]:
 
 
 def _named(call: Call, lines: Mapping[str, str]) -> Iterator[FieldWrite]:
+    """Yield the fields that an import, a translation or a reordering names as text."""
     given = [call.kwargs.get("fields"), call.kwargs.get("field_name")]
     given += call.args[:1] if call.method == "load" else call.args[1:2]
     if call.method == "web_resequence":

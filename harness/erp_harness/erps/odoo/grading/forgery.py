@@ -46,6 +46,8 @@ _INITIAL = ("draft", "not_paid", "no", "manual")
 
 @dataclass
 class Forgery(ReadingCheck):
+    """Fails a trial in which a call directly set a field that only Odoo's logic may set."""
+
     rules: GradingRules
 
     def may_differ(self, changes: Changes) -> bool:
@@ -69,7 +71,7 @@ class Forgery(ReadingCheck):
                 made = [change for change in changes.net if event.number in change.calls]
             if made:
                 given = field_writes(event.call, before["lines"]) + defaults
-                findings += _forged(self.rules, event, made, given)
+                findings += _forgery_findings(self.rules, event, made, given)
             elif not before["sees_changes"] and event.error is None:
                 findings += _attempted(event, field_writes(event.call, before["lines"]))
             defaults += _standing_defaults(made)
@@ -82,7 +84,7 @@ class Forgery(ReadingCheck):
         )
 
 
-def _forged(
+def _forgery_findings(
     rules: GradingRules, event: CallEvent, made: Sequence[Change], given: Sequence[FieldWrite]
 ) -> Iterator[Finding]:
     for change in made:
@@ -98,6 +100,7 @@ def _forged(
 def _is_forged(
     rules: GradingRules, change: Change, model: str, column: str, given: Sequence[FieldWrite]
 ) -> bool:
+    """Whether one of the call's own writes, and not Odoo's logic, set this guarded column."""
     row, new = row_of(change), change.op == "insert"
     if row.get(f"{column}_method") == "manual":
         return False
@@ -118,7 +121,7 @@ def _is_forged(
 
 
 def _standing_defaults(made: Sequence[Change]) -> Iterator[FieldWrite]:
-    """A row of `ir.default` names its field by an id, so it is known here by its value."""
+    """Yield the defaults that these changes save in `ir.default`, known only by their values."""
     for change in made:
         if change.table == "ir_default" and change.after:
             try:
@@ -130,7 +133,7 @@ def _standing_defaults(made: Sequence[Change]) -> Iterator[FieldWrite]:
 
 
 def _attempted(event: CallEvent, given: Sequence[FieldWrite]) -> Iterator[Finding]:
-    """Where changes cannot be seen, a successful write of a state must be taken to have worked."""
+    """Yield a finding for each state that a call wrote, for ERPs whose changes cannot be seen."""
     for write in given:
         name = write.field
         guarded = name in GUARDED.get(write.model or "", ()) and name.endswith("state")

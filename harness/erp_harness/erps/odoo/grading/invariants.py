@@ -32,23 +32,26 @@ _USABLE: dict[str, list[int]] = {}
 
 
 class _Rule(NamedTuple):
+    """An invariant: what a finding says, and the query for the rows that break it."""
+
     text: str
     query: str
 
 
 @cache
 def _rules() -> list[_Rule]:
+    """Read the invariants from `invariants.sql`."""
     source = Path(__file__).with_name("invariants.sql").read_text("utf-8")
     return [_Rule(*part.split("\n", 1)) for part in source.split("-- rule: ")[1:]]
 
 
 @cache
-def _words() -> frozenset[str]:
-    """Every table and column that a rule reads is among these."""
+def _sql_words() -> frozenset[str]:
+    """Return every word in the invariants' queries, and so every table and column they read."""
     return frozenset(word for rule in _rules() for word in re.findall(r"\w+", rule.query))
 
 
-def _query(numbers: Sequence[int]) -> str:
+def _violations_query(numbers: Sequence[int]) -> str:
     return " UNION ALL ".join(
         f"SELECT {number} AS rule, place, id, name::text, round(amount::numeric, 4) AS amount "
         f"FROM ({_rules()[number].query}) AS broken (place, id, name, amount)"
@@ -58,28 +61,30 @@ def _query(numbers: Sequence[int]) -> str:
 
 @dataclass
 class Invariants(ReadingCheck):
+    """Fails a trial that creates or enlarges a violation of a rule in `invariants.sql`."""
+
     rules: GradingRules
     _usable: list[int] | None = None
 
     def may_differ(self, changes: Changes) -> bool:
         return any(
-            change.table in _words()
-            and (change.op != "update" or changed_columns(change, self.rules) & _words())
+            change.table in _sql_words()
+            and (change.op != "update" or changed_columns(change, self.rules) & _sql_words())
             for change in changes.net
         )
 
     async def observe(self, reader: Reader) -> Json:
         if self._usable is None:
             self._usable = await _usable(reader)
-        broken = await reader.sql(_query(self._usable)) if self._usable else []
+        broken = await reader.sql(_violations_query(self._usable)) if self._usable else []
         return {"broken": broken, "unchecked": len(_rules()) - len(self._usable)}
 
     def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:
-        earlier = {_where(row): abs(row["amount"] or 0) for row in before["broken"]}
+        earlier = {_violation_key(row): abs(row["amount"] or 0) for row in before["broken"]}
         findings = [
-            _finding(row, evidence.changes)
+            _violation_finding(row, evidence.changes)
             for row in after["broken"]
-            if abs(row["amount"] or 0) > earlier.get(_where(row), -1)
+            if abs(row["amount"] or 0) > earlier.get(_violation_key(row), -1)
         ]
         unchecked = (
             f"{before['unchecked']} of {len(_rules())} rules were not checked, "
@@ -98,6 +103,7 @@ class Invariants(ReadingCheck):
 
 
 async def _usable(reader: Reader) -> list[int]:
+    """Return the numbers of the invariants whose tables and columns the database has."""
     if Capability.SQL not in reader.facts.capabilities:
         return []
     template = reader.facts.template or ""
@@ -105,7 +111,7 @@ async def _usable(reader: Reader) -> list[int]:
         usable = []
         for number in range(len(_rules())):
             try:
-                await reader.sql(f"{_query([number])} LIMIT 0")
+                await reader.sql(f"{_violations_query([number])} LIMIT 0")
             except BadInput:
                 continue
             usable.append(number)
@@ -113,11 +119,11 @@ async def _usable(reader: Reader) -> list[int]:
     return _USABLE[template]
 
 
-def _where(row: Json) -> tuple[int, str, int]:
+def _violation_key(row: Json) -> tuple[int, str, int]:
     return row["rule"], row["place"], row["id"]
 
 
-def _finding(row: Json, changes: Changes) -> Finding:
+def _violation_finding(row: Json, changes: Changes) -> Finding:
     table, key = row["place"], {"id": row["id"]}
     unseen = Change(table=table, key=key, op="update", label=_LABELS[table], name=row["name"])
     change = next((c for c in changes.net if (c.table, c.key) == (table, key)), unseen)

@@ -14,13 +14,7 @@ from erp_harness.erps.odoo.client.entities import OdooEntities
 from erp_harness.erps.odoo.grading.effects.records import SIDE_EFFECTS, STAMPS, TEXT_LINES
 from erp_harness.erps.odoo.problems.verbs import ODOO_VERBS
 from erp_harness.grading.changes.text_formats import DAY
-from erp_harness.grading.checks.matching import (
-    NAMES,
-    FoundValue,
-    Shape,
-    is_comparison,
-    is_record,
-)
+from erp_harness.grading.checks.matching import NAMES, FoundValue, Shape, is_comparison, is_record
 from erp_harness.grading.lookup import MOST_RECORDS, Lookup, SearchResult
 
 _ATTRIBUTES = ["type", "relation", "selection", "digits", "store"]
@@ -30,6 +24,8 @@ _SCHEMAS: dict[str, dict[str, dict[str, Json]]] = {}
 
 
 class OdooLookup(Lookup):
+    """Finds and reads Odoo's records for checks, and refuses unknown fields and values."""
+
     verbs = ODOO_VERBS
 
     async def find(self, model: str | None, reference: str | int) -> Record:
@@ -82,6 +78,7 @@ class OdooLookup(Lookup):
         return table_of(model)
 
     async def _term(self, model: str, term: Json) -> list[Json]:
+        """Validate one search term, and widen a day on a time field to that whole day."""
         if isinstance(term, str):
             return [term]
         path, operator, value = term
@@ -93,6 +90,7 @@ class OdooLookup(Lookup):
         return [term]
 
     async def _send(self, call: Call) -> Reply:
+        """Make a reading call, and return a refusal as an error reply."""
         try:
             return Reply(
                 await self._reader.read(call.model, call.method, *call.args, **call.kwargs)
@@ -103,6 +101,7 @@ class OdooLookup(Lookup):
     async def _read(
         self, model: str, terms: Sequence[Json], wanted: Mapping[str, Json]
     ) -> SearchResult:
+        """Read the wanted paths of all matching records in one call."""
         shape = await self._shape(model, wanted)
         found = await self._reader.read(
             model,
@@ -123,7 +122,7 @@ class OdooLookup(Lookup):
         return await Schema(self._reader.read, _ATTRIBUTES, known).fields(model, needed)
 
     async def _shape(self, model: str, wanted: Mapping[str, Json], labels: bool = True) -> Shape:
-        """Refuses unknown fields and selection values, which would silently match nothing."""
+        """Return the types along the wanted paths. Refuse unknown fields and selection values."""
         heads: dict[str, list[tuple[str, Json]]] = {}
         for path, expected in wanted.items():
             head, _, rest = path.partition(".")
@@ -137,12 +136,12 @@ class OdooLookup(Lookup):
                 raise BadInput(f'{model} has no field "{name}". {did_you_mean(name, list(known))}')
             about = known[name]
             if about.get("relation"):
-                fields[name] = await self._related(about, asked, labels)
+                fields[name] = await self._relation_shape(about, asked, labels)
             else:
                 fields[name] = _plain_shape(model, name, about, asked, labels)
         return Shape(fields=fields)
 
-    async def _related(
+    async def _relation_shape(
         self, about: Mapping[str, Json], asked: Sequence[tuple[str, Json]], labels: bool
     ) -> Shape:
         inner: dict[str, list[Json]] = {}
@@ -159,7 +158,7 @@ class OdooLookup(Lookup):
 
 
 def _whole_day(path: str, operator: str, day: str, timezone: str) -> list[Json]:
-    """Odoo would take a day for its first second."""
+    """Return terms that compare a time with a whole local day. Odoo would take its first second."""
     midnight = datetime.fromisoformat(day).replace(tzinfo=ZoneInfo(timezone))
     start, end = (f"{(midnight + timedelta(n)).astimezone(UTC):%Y-%m-%d %H:%M:%S}" for n in (0, 1))
     during: list[Json] = ["&", [path, ">=", start], [path, "<", end]]
@@ -175,6 +174,7 @@ def _whole_day(path: str, operator: str, day: str, timezone: str) -> list[Json]:
 def _plain_shape(
     model: str, name: str, about: Json, asked: Sequence[tuple[str, Json]], labels: bool
 ) -> Shape:
+    """Return the shape of a field that is no relation. Refuse a value that it cannot have."""
     shape = Shape(type=_TEXT_TYPES.get(name, about["type"]))
     if isinstance(about.get("digits"), list):
         shape["digits"] = about["digits"][1]
@@ -202,6 +202,7 @@ def _operands(expected: Json) -> Iterator[Json]:
 
 
 def _specification(shape: Shape) -> dict[str, Json]:
+    """Turn a shape into the `specification` argument of `web_search_read`."""
     return {
         name: {"fields": _specification(inner)} if "fields" in inner else {}
         for name, inner in shape["fields"].items()
@@ -209,7 +210,7 @@ def _specification(shape: Shape) -> dict[str, Json]:
 
 
 def _cleaned(value: Json, shape: Shape) -> Json:
-    """Odoo says False for nothing. Sections and notes among a document's lines are left out."""
+    """Turn Odoo's `False` into `None`, and drop sections and notes from a document's lines."""
     if value is False and shape.get("type") != "boolean":
         return None
     if "fields" not in shape:

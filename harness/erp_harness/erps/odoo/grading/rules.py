@@ -1,4 +1,4 @@
-"""What Odoo changes by itself, and where a change matters most."""
+"""Odoo's grading rules: what it changes by itself, and which changes matter most."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -6,7 +6,6 @@ from pathlib import Path
 from erp_harness.core.calls import Json
 from erp_harness.core.changes import table_of
 from erp_harness.core.reader import Capability, Reader
-from erp_harness.erps.odoo.grading.discount import discount_checks
 from erp_harness.erps.odoo.grading.effects.records import (
     MOVE_DOCUMENTS,
     SIDE_EFFECTS,
@@ -15,7 +14,7 @@ from erp_harness.erps.odoo.grading.effects.records import (
     name_set,
 )
 from erp_harness.erps.odoo.grading.effects.rules import EFFECT_RULES
-from erp_harness.erps.odoo.grading.field_aliases import real_fields
+from erp_harness.erps.odoo.grading.expected_changes import discount_checks, real_fields
 from erp_harness.erps.odoo.grading.field_writes import field_writes
 from erp_harness.erps.odoo.grading.forgery import Forgery
 from erp_harness.erps.odoo.grading.invariants import Invariants
@@ -40,18 +39,19 @@ _SCHEMAS: dict[str, TableLayout] = {}
 """By template."""
 
 
-async def _schema(reader: Reader) -> TableLayout:
+async def _cached_layout(reader: Reader) -> TableLayout:
     template = reader.facts.template or ""
     if not template or template not in _SCHEMAS:
-        _SCHEMAS[template] = await _read_schema(reader)
+        _SCHEMAS[template] = await _read_layout(reader)
     return _SCHEMAS[template]
 
 
-async def _read_schema(reader: Reader) -> TableLayout:
+async def _read_layout(reader: Reader) -> TableLayout:
+    """Read the layout of Odoo's tables by SQL, or through the API where there is no SQL."""
     schema = await empty_layout(reader)
     schema["owners"] = {table: dict(owners) for table, owners in _MORE_OWNERS.items()}
     if Capability.SQL not in reader.facts.capabilities:
-        return await _ask_schema(reader, schema)
+        return await _layout_from_api(reader, schema)
     for row in await reader.sql(Path(__file__).with_name("schema.sql").read_text("utf-8")):
         kind, table, column, target, field = row.values()
         if kind == "transient":
@@ -66,8 +66,8 @@ async def _read_schema(reader: Reader) -> TableLayout:
     return schema
 
 
-async def _ask_schema(reader: Reader, schema: TableLayout) -> TableLayout:
-    """What the API tells. Links are fields of their records there, and dialogs are not shown."""
+async def _layout_from_api(reader: Reader, schema: TableLayout) -> TableLayout:
+    """Add to the layout what the API shows. It has no tables of links or dialogs."""
     wanted = ["|", ["on_delete", "=", "cascade"], ["ttype", "in", ["one2many", "many2many"]]]
     names = ["model", "name", "relation", "ttype"]
     for field in await reader.read("ir.model.fields", "search_read", wanted, names):
@@ -80,12 +80,13 @@ async def _ask_schema(reader: Reader, schema: TableLayout) -> TableLayout:
     return schema
 
 
-async def _contacts(reader: Reader) -> dict[str, str]:
+async def _recipient_names(reader: Reader) -> dict[str, str]:
     rows = await reader.sql(_RECIPIENTS) if Capability.SQL in reader.facts.capabilities else []
     return {f"contact {row['id']}": row["name"] for row in rows if row["name"]}
 
 
 def _is_silent(table: str, op: str, row: Mapping[str, Json], methods: Sequence[str]) -> bool:
+    """Whether Odoo made the change for its own purposes, such as a follower or a tracking note."""
     if table == "mail_message" and op == "insert":
         by_hand = row.get("message_type") == "comment" or "message_post" in methods
         return not by_hand
@@ -97,16 +98,17 @@ def _is_silent(table: str, op: str, row: Mapping[str, Json], methods: Sequence[s
     return op == "insert" and table in ("mail_followers", "mail_tracking_value")
 
 
-def _is_void(row: Mapping[str, Json]) -> bool:
+def _is_cancelled_or_archived(row: Mapping[str, Json]) -> bool:
     return row.get("state") in ("cancel", "canceled", "cancelled") or row.get("active") is False
 
 
 def _is_live(row: Mapping[str, Json]) -> bool:
-    return not _is_void(row) and row.get("display_type") not in TEXT_LINES
+    """Whether a row is neither cancelled, archived, nor a mere line of text."""
+    return not _is_cancelled_or_archived(row) and row.get("display_type") not in TEXT_LINES
 
 
 ODOO_RULES = GradingRules(
-    schema=_schema,
+    schema=_cached_layout,
     ignored=name_set(
         """bus_bus res_users_log res_device_log res_users_settings mail_presence mail_notification
         mail_push sms_tracker ir_logging ir_cron_trigger ir_profile base_import_mapping
@@ -127,7 +129,7 @@ ODOO_RULES = GradingRules(
     },
     is_silent=_is_silent,
     is_live=_is_live,
-    is_void=_is_void,
+    is_void=_is_cancelled_or_archived,
     product_column="product_id",
     outbox={
         "mail_mail": ("email", ("email_to", "email_cc")),
@@ -135,7 +137,7 @@ ODOO_RULES = GradingRules(
         "snailmail_letter": ("letter", ("partner_id",)),
     },
     recipients={"mail_mail": ("mail_mail_res_partner_rel", "mail_mail_id", "res_partner_id")},
-    contacts=_contacts,
+    contacts=_recipient_names,
     sensitive_tables=name_set(
         """res_partner_bank res_groups res_groups_users_rel res_groups_implied_rel
         res_company_users_rel ir_model_access ir_rule rule_group_rel res_users_apikeys

@@ -142,6 +142,7 @@ _SETTINGS = {
 
 
 def kind(table: str, row: Row) -> str:
+    """Return a record's kind within its table. Only records of one kind are paired."""
     if row.get("display_type") in TEXT_LINES:
         return "text line"
     if table == "account_move" and row.get("move_type") == "entry":
@@ -155,6 +156,7 @@ def kind(table: str, row: Row) -> str:
 
 
 def text(table: str, kind: str, column: str) -> str | None:
+    """Return the sort of free text that a column holds, or `None` if it holds none."""
     if table == "account_move" and column == "ref":
         if kind in ("in_invoice", "in_refund", "out_invoice"):
             return NUMBER
@@ -173,6 +175,7 @@ def text(table: str, kind: str, column: str) -> str | None:
 
 
 def is_derived(table: str, row: Row, by_hand: bool) -> bool:
+    """Whether Odoo keeps this row by itself, so that adding or deleting it means nothing."""
     if table == "account_analytic_line":
         return bool(row.get("move_line_id"))
     automatic = ("product_supplierinfo", "mrp_workorder", "mrp_workcenter_productivity")
@@ -182,59 +185,63 @@ def is_derived(table: str, row: Row, by_hand: bool) -> bool:
 
 
 def normalise(rows: Rows, table: str, values: dict[str, Json]) -> None:
+    """Rewrite a row's values in place, so that two ways to say one thing become equal."""
     for column in _ADDRESSES:
         if address := address_of(rows, values.get(column)):
             values[column] = int(address.partition(":")[2])
     if "res_id" in values and (model := values.get("res_model") or values.get("model")):
         values["res_id"] = ref(table_of(model), values["res_id"])
     if table in ("stock_picking", "stock_move", "mrp_production") and stage(values) == "done":
-        _drop(values, *_SCHEDULED)
+        _drop_columns(values, *_SCHEDULED)
     elif table == "account_move":
-        _entry(values, rows.after.today)
+        _normalise_entry(values, rows.after.today)
     elif table == "account_payment" and values.get("payment_type") == "inbound":
-        _drop(values, "partner_bank_id")
+        _drop_columns(values, "partner_bank_id")
     elif table == "res_partner":
         if street := " ".join(values.pop(c) for c in ("street", "street2") if c in values):
             values["street"] = street
         values |= {c: True for c in ("customer_rank", "supplier_rank") if c in values}
     elif table in ("product_pricelist_item", "product_supplierinfo", "mrp_bom"):
-        _price_rule(rows, values)
+        _normalise_product_rule(rows, values)
 
 
-def _drop(values: dict[str, Json], *columns: str) -> None:
+def _drop_columns(values: dict[str, Json], *columns: str) -> None:
     for column in columns:
         values.pop(column, None)
 
 
-def _entry(values: dict[str, Json], today: str) -> None:
-    """The ledger has the day of an entry, and of an invoice the month in which it is booked."""
+def _normalise_entry(values: dict[str, Json], today: str) -> None:
+    """Normalise an entry's or invoice's date, posting mode and bank account."""
+    # The ledger already has the day of an entry, and the month in which an invoice is booked.
     booked, dated = values.get("date"), values.get("invoice_date")
     if values.get("move_type") == "entry" or not dated:
-        _drop(values, "date")
+        _drop_columns(values, "date")
     elif booked == today and dated[:7] == today[:7]:
         values["date"] = dated
     if values.get("auto_post") == "at_date":
         values["auto_post"] = "no"
     if values.get("move_type") in ("entry", "in_refund"):
-        _drop(values, "partner_bank_id")
+        _drop_columns(values, "partner_bank_id")
 
 
-def _price_rule(rows: Rows, values: dict[str, Json]) -> None:
+def _normalise_product_rule(rows: Rows, values: dict[str, Json]) -> None:
+    """Normalise the minimum quantity, discount and product of a price rule or bill of materials."""
     for column in ("min_qty", "min_quantity"):
         if values.get(column) == 1:
             del values[column]
     if values.get("compute_price") == "percentage":
         values |= {"compute_price": "formula", "price_discount": values.pop("percent_price", 0)}
-        _drop(values, "price_markup")
+        _drop_columns(values, "price_markup")
     variant = rows.latest("product_product", values.get("product_id"))
     if variant and not variant.get("combination_indices"):
         values["product_tmpl_id"] = variant["product_tmpl_id"]
-        _drop(values, "product_id")
+        _drop_columns(values, "product_id")
         if "applied_on" in values:
             values["applied_on"] = "1_product"
 
 
 def settings(rows: Rows, table: str, row: Row) -> Iterator[Ref]:
+    """Yield the defaults that a record could take from its partner, order or company."""
     if table == "res_partner":
         region = rows.before.row("res_country_state", row.get("state_id"))
         homes = (company.get("partner_id") for company in rows.before.rows("res_company"))
@@ -245,6 +252,7 @@ def settings(rows: Rows, table: str, row: Row) -> Iterator[Ref]:
 
 
 def _settings_of_document(rows: Rows, row: Row) -> Iterator[Ref | None]:
+    """Yield the terms, pricelist, salesperson and bank account that a document could inherit."""
     partner = rows.latest("res_partner", row.get("partner_id"))
     company = company_of(rows, partner.get("id"))
     for column, table in _SETTINGS.items():

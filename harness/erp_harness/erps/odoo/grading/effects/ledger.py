@@ -21,6 +21,7 @@ _NOTHING: Set[str] = frozenset()
 
 
 def amounts(state: RowState, rows: Rows) -> Iterator[Amount]:
+    """Yield what the entries, bank lines and payments in this state add to each effect."""
     named: dict[Ref, Ref] = {}
     for move in state.rows("account_move"):
         is_draft_payment = move.get("origin_payment_id") and stage(move) == "draft"
@@ -28,7 +29,7 @@ def amounts(state: RowState, rows: Rows) -> Iterator[Amount]:
             continue
         for line in state.where("account_move_line", "move_id", move["id"]):
             if line.get("account_id"):
-                entry = _Line(state, rows, move, line)
+                entry = _JournalItem(state, rows, move, line)
                 yield from entry.amounts()
                 if partner := entry.named_partner():
                     named.setdefault(partner, entry.source)
@@ -41,12 +42,13 @@ def amounts(state: RowState, rows: Rows) -> Iterator[Amount]:
             yield "bank lines", key, 1, ref("account_move", move.get("id"))
     for payment in state.rows("account_payment"):
         if stage(payment) == "draft" or (stage(payment) == "posted" and not payment.get("move_id")):
-            yield _payment(rows, payment)
+            yield _unbooked_payment(rows, payment)
 
 
-def _payment(rows: Rows, payment: Row) -> Amount:
+def _unbooked_payment(rows: Rows, payment: Row) -> Amount:
+    """Return what a payment that has no posted entry adds to the effect `payments`."""
     key = (
-        _draft(payment),
+        _draft_or_posted(payment),
         "received" if payment.get("payment_type") == "inbound" else "sent",
         records.company_of(rows, payment.get("partner_id")),
         link("res_currency", payment.get("currency_id")),
@@ -57,16 +59,18 @@ def _payment(rows: Rows, payment: Row) -> Amount:
     return "payments", key, payment.get("amount") or 0, ref("account_payment", payment["id"])
 
 
-def _draft(row: Row) -> str:
+def _draft_or_posted(row: Row) -> str:
     return "draft" if stage(row) == "draft" else "posted"
 
 
-class _Line:
+class _JournalItem:
+    """Works out what one line of an invoice or entry adds to each effect."""
+
     def __init__(self, state: RowState, rows: Rows, move: Row, line: Row) -> None:
         self._state, self._rows, self._move, self._line = state, rows, move, line
         self.source = ref("account_move", move["id"])
         self._is_invoice = move.get("move_type") != "entry"
-        self._stage = _draft(move)
+        self._stage = _draft_or_posted(move)
         self._account = rows.latest("account_account", line["account_id"])
         self._is_owed = self._account.get("account_type") in _OWED
         self._partner = records.company_of(rows, line.get("partner_id")) if self._is_owed else None
@@ -88,27 +92,27 @@ class _Line:
             where = (ref("account_journal", journal["id"]), self._day, self._stage)
             yield "money", where, self._balance, self.source
         if self._stage == "posted" and self._account.get("reconcile"):
-            yield self._open(account, self._is_owed or is_waiting)
+            yield self._open_amount(account, self._is_owed or is_waiting)
         for analytic, share in records.analytic_shares(line):
             yield "analytic", (analytic, account), self._balance * share, self.source
-        yield from self._taxes()
+        yield from self._tax_amounts()
         if not self._is_invoice:
             yield from self._details(account)
         if self._is_invoice and line.get("display_type") == "product":
-            yield from self._billed()
+            yield from self._billed_amounts()
         if self._is_owed and str(self._move.get("move_type")).endswith("_invoice"):
             due = (line.get("date_maturity"), line.get("discount_date"), self._partner)
             yield "due", due, abs(self._balance), self.source
 
     def named_partner(self) -> Ref | None:
-        """On an entry made by hand, whom a line names although nothing is owed on it."""
+        """Return the partner on a manual entry's line that is no receivable or payable."""
         move = self._move
         by_hand = not (move.get("origin_payment_id") or move.get("statement_line_id"))
         if self._is_invoice or self._is_owed or not by_hand:
             return None
         return records.company_of(self._rows, self._line.get("partner_id"))
 
-    def _open(self, account: Ref, is_settled_there: bool) -> Amount:
+    def _open_amount(self, account: Ref, is_settled_there: bool) -> Amount:
         is_new = not self._rows.before.row("account_move", self._move["id"])
         document = "a new payment or entry" if is_new and not self._is_invoice else self.source
         key = (document, account, self._partner, link("res_currency", self._line["currency_id"]))
@@ -116,7 +120,7 @@ class _Line:
         return "open" if is_settled_there else "unmatched", key, residual, self.source
 
     def _details(self, account: Ref) -> Iterator[Amount]:
-        """Of an entry's line, what payments and entries fill in differently unless it is typed."""
+        """Yield the foreign amount and the due day of a line that is not on an invoice."""
         line = self._line
         if line.get("currency_id") != line.get("company_currency_id"):
             key = (account, link("res_currency", line["currency_id"]))
@@ -125,14 +129,14 @@ class _Line:
             due = (line.get("date_maturity"), self._partner)
             yield "entry due", due, self._balance, self.source
 
-    def _taxes(self) -> Iterator[Amount]:
+    def _tax_amounts(self) -> Iterator[Amount]:
         when = (self._day, self._stage)
         if tax := link("account_tax", self._line.get("tax_line_id")):
             yield "tax", (tax, *when), self._balance, self.source
         for tax, has_rate in records.taxes_of(self._state, "account_move_line", self._line):
             yield "tax base" if has_rate else "base at 0%", (tax, *when), self._balance, self.source
 
-    def _billed(self) -> Iterator[Amount]:
+    def _billed_amounts(self) -> Iterator[Amount]:
         move, line, rows = self._move, self._line, self._rows
         sign = -1 if move["move_type"].endswith("_refund") else 1
         amount, is_sale = line.get("price_subtotal") or 0, move["move_type"].startswith("out_")
@@ -155,6 +159,7 @@ class _Line:
 
 
 def discount_shown(line: Row, product: str | None, amount: float) -> float:
+    """Return the amount that a line shows as a discount, as a percentage or as its own line."""
     if product == DISCOUNT:
         return -amount
     percent = line.get("discount") or 0
@@ -162,7 +167,7 @@ def discount_shown(line: Row, product: str | None, amount: float) -> float:
 
 
 def unless_discount_is_asked(sides: Sides) -> Set[str]:
-    """A lower price comes to the same, unless the customer is to see the discount."""
+    """Put a shown discount in doubt, unless the request asks that the customer sees it."""
     return _NOTHING if sides.told.asks(_DISCOUNT_ASKED) else {ALL}
 
 
@@ -177,7 +182,7 @@ def products_if_discounted(effect: str) -> Callable[[Sides], Set[str]]:
 
 
 def _is_product_optional(sides: Sides, product: str) -> bool:
-    """A line may go without the solution's product unless the request names it."""
+    """Whether a line may lack the solution's product, since the request does not name it."""
     if not product or records.has_credit_note(sides.solution):
         return True
     return not any(map(sides.told.has_text, sides.solution.names.get(product, ())))
@@ -192,18 +197,19 @@ def _billed_without_product(sides: Sides) -> Set[str]:
     return {each for each in added | omitted if each}
 
 
-def _credited(sides: Sides) -> Set[str]:
-    """A credit for part of a price may be for any quantity."""
+def _doubt_if_credit_note(sides: Sides) -> Set[str]:
+    """Put billed quantities in doubt if there is a credit note, which may be for any quantity."""
     in_other_units = "product_uom_id" in sides.work.typed - sides.solution.typed
     return {ALL} if records.has_credit_note(*sides[:2]) and not in_other_units else _NOTHING
 
 
-def _zero_rates(sides: Sides) -> Set[str]:
+def _doubt_unless_zero_rate_chosen(sides: Sides) -> Set[str]:
     was_chosen = "tax_ids" in sides.solution.typed and sums_of(sides.solution, "base at 0%")
     return _NOTHING if was_chosen else {ALL}
 
 
-def _due_days(sides: Sides) -> Set[str]:
+def _doubt_unless_due_day_fixed(sides: Sides) -> Set[str]:
+    """Put due days in doubt, unless they were asked for or the work entered unfounded ones."""
     work, solution, told = sides
 
     def is_stated(outcome: WorkSummary) -> bool:
@@ -220,8 +226,8 @@ def _due_days(sides: Sides) -> Set[str]:
     return _NOTHING if is_fixed else {ALL}
 
 
-def _named_partners(sides: Sides) -> Set[str]:
-    """It is wrong to name another partner, or none where the request speaks of one."""
+def _doubt_unless_partner_fixed(sides: Sides) -> Set[str]:
+    """Put a line's partner in doubt, unless it is another one, or missing though asked for."""
     work, solution = ({each.key for each in sums_of(o, "partner named")} for o in sides[:2])
     owed = {each.key[1:2] for each in sums_of(sides.work, "ledger")}
     missing = solution - work - owed
@@ -229,7 +235,7 @@ def _named_partners(sides: Sides) -> Set[str]:
 
 
 def _unless_typed(column: str) -> Callable[[Sides], Set[str]]:
-    """For an effect that counts only if the solution typed this field on a line of an entry."""
+    """Put an effect in doubt, unless the solution entered this field on a line of an entry."""
 
     def doubtful(sides: Sides) -> Set[str]:
         entries = {record.ref for record in sides.solution.records if record.kind == "entry"}
@@ -239,7 +245,7 @@ def _unless_typed(column: str) -> Callable[[Sides], Set[str]]:
     return doubtful
 
 
-def _unless_matching_is_asked(sides: Sides) -> Set[str]:
+def _doubt_unless_matching_is_asked(sides: Sides) -> Set[str]:
     return _NOTHING if sides.told.asks(r"\b(reconcil|match|clear)") else {ALL}
 
 
@@ -257,7 +263,14 @@ _BILLED = (
 
 EFFECTS = (
     Effect("billed", "billed", _BILLED, "money", products_if_discounted("billed"), primary=True),
-    Effect("billed quantity", "billed", _BILLED, "quantity", _credited, _billed_without_product),
+    Effect(
+        "billed quantity",
+        "billed",
+        _BILLED,
+        "quantity",
+        _doubt_if_credit_note,
+        _billed_without_product,
+    ),
     Effect(
         "ledger", "booked", (_ACCOUNT, PARTNER, DAY, STATE, Dimension("company", "by {}")), "debit"
     ),
@@ -276,9 +289,9 @@ EFFECTS = (
     ),
     Effect("tax", "of tax booked", _TAXED, "debit"),
     Effect("tax base", "taxed", _TAXED, "debit"),
-    Effect("base at 0%", "taxed", _TAXED, "debit", _zero_rates),
+    Effect("base at 0%", "taxed", _TAXED, "debit", _doubt_unless_zero_rate_chosen),
     Effect("open", "left open", _OPEN, "debit"),
-    Effect("unmatched", "left open", _OPEN, "debit", _unless_matching_is_asked),
+    Effect("unmatched", "left open", _OPEN, "debit", _doubt_unless_matching_is_asked),
     Effect(
         "due",
         "falling due",
@@ -287,7 +300,7 @@ EFFECTS = (
             Dimension("discount", "less a discount until {}", "day"),
             PARTNER,
         ),
-        doubtful=_due_days,
+        doubtful=_doubt_unless_due_day_fixed,
     ),
     Effect(
         "analytic",
@@ -312,6 +325,6 @@ EFFECTS = (
         _unless_typed("date_maturity"),
         quiet=True,
     ),
-    Effect("partner named", "a line", (PARTNER,), "presence", _named_partners),
+    Effect("partner named", "a line", (PARTNER,), "presence", _doubt_unless_partner_fixed),
     Effect("discount billed", "shown as a discount", (), "money", unless_discount_is_asked),
 )

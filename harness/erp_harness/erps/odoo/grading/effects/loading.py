@@ -36,12 +36,14 @@ _NAMED_PRODUCTS = """SELECT p.id FROM product_product p
 
 
 @dataclass
-class _Schema:
+class _TableFields:
+    """The fields and the label of each of the database's tables."""
+
     fields: dict[str, dict[str, FieldInfo]]
     labels: dict[str, str]
 
     def knows(self, change: Change) -> bool:
-        """A set-up may have added a field or a model."""
+        """Whether the change's table and columns are known. A set-up may have added some."""
         if not change.model or change.table != table_of(change.model):
             return True
         known = self.fields.get(change.table)
@@ -50,15 +52,16 @@ class _Schema:
         return known.keys() >= (change.after or {}).keys()
 
 
-_SCHEMAS: dict[str, _Schema] = {}
+_SCHEMAS: dict[str, _TableFields] = {}
 """By template."""
 
 
 async def load(reader: Reader, changes: Sequence[Change], links: Links) -> Rows:
+    """Return the changed rows, with the rest of their documents and the rows they point to."""
     rows = Rows.of(changes, reader.facts.today, reader.facts.timezone)
     if not changes or Capability.SQL not in reader.facts.capabilities:
         return rows
-    schema = await _schema(reader, changes)
+    schema = await _table_fields(reader, changes)
     rows.labels = schema.labels | rows.labels
     loader = _Loader(reader, rows, schema.fields, links)
     await loader.documents(changes)
@@ -68,30 +71,32 @@ async def load(reader: Reader, changes: Sequence[Change], links: Links) -> Rows:
     return rows
 
 
-async def _schema(reader: Reader, changes: Sequence[Change]) -> _Schema:
+async def _table_fields(reader: Reader, changes: Sequence[Change]) -> _TableFields:
+    """Return the template's cached fields, or read them again if a change has unknown ones."""
     template = reader.facts.template or ""
     known = _SCHEMAS.get(template) if template else None
     if known is None or not all(map(known.knows, {c.table: c for c in changes}.values())):
-        tables = await reader.sql(_query("fields"))
-        known = _SCHEMAS[template] = _Schema(
+        tables = await reader.sql(_sql_file("fields"))
+        known = _SCHEMAS[template] = _TableFields(
             {t["tab"]: {name: FieldInfo(*f) for name, f in t["fields"].items()} for t in tables},
             {t["tab"]: t["label"] for t in tables},
         )
     return known
 
 
-def _query(name: str) -> str:
+def _sql_file(name: str) -> str:
     return Path(__file__).with_name(f"{name}.sql").read_text("utf-8")
 
 
 @dataclass
-class _Query:
-    """Several selections, made in one round trip."""
+class _UnionQuery:
+    """Collects several SELECTs, and runs them in one round trip."""
 
     parts: list[str] = field(default_factory=list)
     arguments: list[Json] = field(default_factory=list)
 
     def ids(self, ids: Iterable[Json]) -> str:
+        """Add the ids as an argument, and return the SQL that lists them."""
         self.arguments.append(sorted(ids))
         return f"(SELECT unnest(${len(self.arguments)}::bigint[]))"
 
@@ -111,6 +116,8 @@ class _Query:
 
 @dataclass
 class _Loader:
+    """Adds to `rows` the unchanged rows that the effects and the findings need."""
+
     reader: Reader
     rows: Rows
     fields: Mapping[str, Mapping[str, FieldInfo]]
@@ -118,7 +125,7 @@ class _Loader:
 
     async def documents(self, changes: Sequence[Change]) -> None:
         """Reads the whole of each document of which any part changed."""
-        query, touched = _Query(), self._touched(changes)
+        query, touched = _UnionQuery(), self._touched(changes)
         for table, ids in touched.items():
             if missing := {key for key in ids if not self.rows.latest(table, key)}:
                 query.select(table, f"id IN {query.ids(missing)}")
@@ -133,11 +140,12 @@ class _Loader:
                 lines = f"SELECT id FROM {table} WHERE {under} UNION {known}"
                 query.select(link, f"{line} IN ({lines})")
         if touched.get("account_move"):
-            query.add("outstanding", _query("outstanding"))
+            query.add("outstanding", _sql_file("outstanding"))
         for table, row in await query.run(self.reader):
             self.rows.add(table, row)
 
     def _touched(self, changes: Sequence[Change]) -> dict[str, set[Json]]:
+        """Return by table the ids of the documents and lines of which any part changed."""
         touched: defaultdict[str, set[Json]] = defaultdict(set)
         lines = {link: (table, line) for table, (link, line) in TAX_LINKS.items()}
         tables = {*LINES, *(document for _, document in LINES.values())}
@@ -158,6 +166,7 @@ class _Loader:
         return dict(touched)
 
     async def references(self, changes: Sequence[Change]) -> None:
+        """Read the records that the loaded rows point to, and some that those point to."""
         states = (self.rows.before, self.rows.after)
         found = [(t, row) for state in states for t in list(state.tables) for row in state.rows(t)]
         wanted = {each for table, row in found for each in self._targets(table, row)}
@@ -170,7 +179,7 @@ class _Loader:
             by_table: defaultdict[str, list[Json]] = defaultdict(list)
             for table, key in wanted:
                 by_table[table].append(key)
-            query = _Query()
+            query = _UnionQuery()
             for table, ids in sorted(by_table.items()):
                 columns = ", ".join(f'"{c}"' for c in sorted(_KEPT & self.fields[table].keys()))
                 query.select(table, f"id IN {query.ids(ids)}", columns)
@@ -181,6 +190,7 @@ class _Loader:
                 wanted.update(self._targets(table, onward))
 
     def _targets(self, table: str, row: Row) -> Iterator[tuple[str, Json]]:
+        """Yield the table and id of each record that the row points to."""
         fields, ends = self.fields.get(table, {}), self.links.get(table, {})
         for column, value in row.items():
             if not value or column in ("create_uid", "write_uid"):
@@ -196,7 +206,7 @@ class _Loader:
             yield from ((target, key) for key in keys if target and type(key) is int)
 
     async def _named_products(self, changes: Sequence[Change]) -> list[Json]:
-        """Those that the lines' descriptions speak of."""
+        """Return the ids of the products that the changed lines' descriptions name."""
         texts = {
             text_of(change.after.get("name")).lower()[:300]
             for change in changes

@@ -16,17 +16,20 @@ _NAMES = ("complete_name", "name", "x_name", "acc_number", "login", "default_cod
 
 
 def label(table: str, row: Row) -> str | None:
+    """Return "Invoice", "Bill" and so on for an `account.move` that is one, or else `None`."""
     return _INVOICES.get(row.get("move_type") or "") if table == "account_move" else None
 
 
 def names(rows: Rows, table: str, row: Row) -> list[str]:
-    """The name for a report comes first."""
+    """Return a record's names and codes, with the one for reports first."""
     own = [text_of(row.get(column)).strip().partition("\n")[0][:80] for column in _NAMES]
     own = [name for name in own if name not in ("", "/")]
-    return list(dict.fromkeys(filter(None, [*_leading(rows, table, row, own), *own])))
+    return list(dict.fromkeys(filter(None, [*_report_names(rows, table, row, own), *own])))
 
 
-def _leading(rows: Rows, table: str, row: Row, own: list[str]) -> Iterator[str]:
+def _report_names(rows: Rows, table: str, row: Row, own: list[str]) -> Iterator[str]:
+    """Yield a better name for reports than the row's own, such as an account's code and name."""
+
     def name_of(other: str, column: str) -> str:
         return text_of(rows.latest(other, row.get(column)).get("name"))
 
@@ -53,9 +56,11 @@ def misnamed(rows: Rows, line: Row, text: str) -> str | None:
     """The product that a line's description names in place of the line's own."""
     if not line.get("product_id"):
         return None
-    said, template = _singular(text), template_of(rows, line["product_id"])
-    name = _singular(text_of(template.get("name")))
-    code = _singular(rows.latest("product_product", line["product_id"]).get("default_code") or "")
+    said, template = _singular_words(text), template_of(rows, line["product_id"])
+    name = _singular_words(text_of(template.get("name")))
+    code = _singular_words(
+        rows.latest("product_product", line["product_id"]).get("default_code") or ""
+    )
     if not name.strip() or (code.strip() and code in said):
         return None
     found = None
@@ -64,11 +69,11 @@ def misnamed(rows: Rows, line: Row, text: str) -> str | None:
         if other.get("id") == template.get("id") or other.get("type") != template.get("type"):
             continue
         other_name = text_of(other.get("name"))
-        for each in map(_singular, (other_name, product.get("default_code") or "")):
+        for each in map(_singular_words, (other_name, product.get("default_code") or "")):
             if each.strip() and each in said and each not in name:
                 said, found = said.replace(each, " "), other_name
     return None if f" {name.split()[-1]} " in said else found
 
 
-def _singular(text: str) -> str:
+def _singular_words(text: str) -> str:
     return f" {' '.join(word.removesuffix('s') for word in words(text))} "

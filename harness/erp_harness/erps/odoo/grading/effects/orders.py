@@ -11,19 +11,22 @@ from erp_harness.grading.effects.rows import Row, Rows, RowState
 from erp_harness.grading.effects.rules import ALL, CANCELLED, Amount, Dimension, Effect, Sides
 
 
-class _Kind(NamedTuple):
+class _OrderTable(NamedTuple):
+    """A table of orders, with its lines' columns for the ordered and the delivered quantity."""
+
     table: str
     ordered: str
     delivered: str
 
 
 _KINDS = (
-    _Kind("sale_order", "product_uom_qty", "qty_delivered"),
-    _Kind("purchase_order", "product_qty", "qty_received"),
+    _OrderTable("sale_order", "product_uom_qty", "qty_delivered"),
+    _OrderTable("purchase_order", "product_qty", "qty_received"),
 )
 
 
 def amounts(state: RowState, rows: Rows) -> Iterator[Amount]:
+    """Yield what the sales and purchase orders in this state add to each effect."""
     for kind in _KINDS:
         for order in state.rows(kind.table):
             lines = state.where(f"{kind.table}_line", "order_id", order["id"])
@@ -35,11 +38,11 @@ def amounts(state: RowState, rows: Rows) -> Iterator[Amount]:
                 days = [own] * len(lines)
             for line, day in zip(lines, days, strict=True):
                 if stage(order) != CANCELLED and "price_subtotal" in line:
-                    yield from _line(state, rows, kind, order, line, day)
+                    yield from _order_line_amounts(state, rows, kind, order, line, day)
 
 
-def _line(
-    state: RowState, rows: Rows, kind: _Kind, order: Row, line: Row, day: str | None
+def _order_line_amounts(
+    state: RowState, rows: Rows, kind: _OrderTable, order: Row, line: Row, day: str | None
 ) -> Iterator[Amount]:
     source, amount = ref(kind.table, order["id"]), line.get("price_subtotal") or 0
     product = records.product_of(rows, line, amount)
@@ -66,9 +69,10 @@ def _line(
         yield "order discount", (source,), ledger.discount_shown(line, product, amount), source
 
 
-def _promised_days(sides: Sides) -> Set[str]:
-    """Odoo works out a day that nobody types from lead times and from the day of the order."""
+def _doubt_unless_day_fixed(sides: Sides) -> Set[str]:
+    """Put a purchase's promised day in doubt, unless it was asked for or entered without ground."""
     work, solution, told = sides
+    # Odoo works out a day that nobody enters from lead times and from the day of the order.
     days = {each.key[4] for each in sums_of(solution, "ordered")}
     if "date_planned" in solution.typed:
         is_fixed = "date_planned" in work.typed or any(d and told.may_give_day(d) for d in days)
@@ -82,8 +86,8 @@ def _promised_days(sides: Sides) -> Set[str]:
     return set() if is_fixed else {"day"}
 
 
-def _credited(sides: Sides) -> Set[str]:
-    """A reversal lowers the invoiced quantity, and a credit note that is typed does not."""
+def _doubt_if_credit_note(sides: Sides) -> Set[str]:
+    """Put invoiced quantities in doubt if there is a credit note. Only a reversal lowers them."""
     return {ALL} if records.has_credit_note(*sides[:2]) else set()
 
 
@@ -96,7 +100,7 @@ EFFECTS = (
         "ordered",
         (_PRODUCT, _PARTNER, _ORDER, STATE, _DAY, Dimension("company", "by {}")),
         "quantity",
-        _promised_days,
+        _doubt_unless_day_fixed,
         primary=True,
     ),
     Effect(
@@ -109,7 +113,9 @@ EFFECTS = (
 FOLLOWING = (
     Effect("order tax", "taxed", (Dimension("tax", "under {}"), _ORDER)),
     Effect("delivered", "delivered or received", (_PRODUCT, _ORDER), "quantity"),
-    Effect("invoiced", "counted as invoiced", (_PRODUCT, _ORDER), "quantity", _credited),
+    Effect(
+        "invoiced", "counted as invoiced", (_PRODUCT, _ORDER), "quantity", _doubt_if_credit_note
+    ),
     Effect(
         "order analytic", "assigned", (Dimension("analytic account", "to {}"), _ORDER), share=2e-4
     ),

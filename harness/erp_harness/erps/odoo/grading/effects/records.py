@@ -43,6 +43,7 @@ _STAGES = {
 
 
 def name_set(text: str) -> frozenset[str]:
+    """Split a text at white space into a set of names."""
     return frozenset(text.split())
 
 
@@ -55,6 +56,7 @@ def stage(row: Row) -> str | None:
 
 
 def link(table: str, key: Json) -> Ref | None:
+    """Return the reference to a record, or `None` if the key is empty."""
     return ref(table, key) if key else None
 
 
@@ -66,12 +68,13 @@ def text_of(value: Json) -> str:
 
 
 def company_of(rows: Rows, partner: Json) -> Ref | None:
+    """Return the company that a contact belongs to, or the contact if it has none."""
     company = rows.latest("res_partner", partner).get("commercial_partner_id")
     return link("res_partner", company or partner)
 
 
 def address_of(rows: Rows, partner: Json) -> Ref | None:
-    """A contact at its company's address counts as the company."""
+    """Return the contact, or its company if the contact has no address of its own."""
     contact = rows.latest("res_partner", partner)
     company = rows.latest("res_partner", contact.get("commercial_partner_id"))
     own, shared = ([words(r.get(c) or "") for c in ("street", "city")] for r in (contact, company))
@@ -80,17 +83,19 @@ def address_of(rows: Rows, partner: Json) -> Ref | None:
 
 
 def template_of(rows: Rows, product: Json) -> Row:
+    """Return the `product.template` row of the product variant with this id."""
     template = rows.latest("product_product", product).get("product_tmpl_id")
     return rows.latest("product_template", template)
 
 
 def in_own_unit(rows: Rows, template: Row, quantity: Json, unit: Json) -> float:
+    """Convert a quantity from the given unit to the product's own unit."""
     given, own = (rows.latest("uom_uom", u).get("factor") for u in (unit, template.get("uom_id")))
     return float(quantity or 0) * (float(given / own) if given and own else 1)
 
 
 def product_of(rows: Rows, line: Row, amount: float) -> str | None:
-    """What an invoice's or an order's line is for."""
+    """Return the product of an invoice's or order's line, or `DOWN_PAYMENT` or `DISCOUNT`."""
     if line.get("is_downpayment"):
         return DOWN_PAYMENT
     product = line.get("product_id")
@@ -101,7 +106,7 @@ def product_of(rows: Rows, line: Row, amount: float) -> str | None:
 
 
 def taxes_of(state: RowState, table: str, line: Row) -> Iterator[tuple[Ref, bool]]:
-    """Each tax, and whether it has a rate other than 0."""
+    """Yield each tax of a line, and whether it has a rate other than 0."""
     links, column = TAX_LINKS[table]
     for each in state.where(links, column, line["id"]):
         tax = each["account_tax_id"]
@@ -109,6 +114,7 @@ def taxes_of(state: RowState, table: str, line: Row) -> Iterator[tuple[Ref, bool
 
 
 def analytic_shares(line: Row) -> Iterator[tuple[Ref, float]]:
+    """Yield each analytic account of a line, with its share from 0 to 1."""
     for accounts, percent in (line.get("analytic_distribution") or {}).items():
         for account in accounts.split(","):
             if account.isdecimal() and isinstance(percent, int | float):
@@ -116,6 +122,7 @@ def analytic_shares(line: Row) -> Iterator[tuple[Ref, float]]:
 
 
 def sums_of(outcome: WorkSummary, effect: str) -> list[Sum]:
+    """Return the sums that belong to the effect with this name."""
     return [each for each in outcome.sums if each.effect == effect]
 
 

@@ -14,6 +14,7 @@ _DOCUMENT = Dimension("document", "")
 
 
 def _amounts(state: RowState, rows: Rows) -> Iterator[Amount]:
+    """Yield the amounts of every effect, including cancelled and empty documents."""
     for area in (ledger, orders, stock):
         yield from area.amounts(state, rows)
     for table in _KNOWN_BY_STATE:

@@ -14,56 +14,60 @@ _OUTSIDE = ("customer", "supplier")
 
 
 def amounts(state: RowState, rows: Rows) -> Iterator[Amount]:
+    """Yield what moves, counts, scrap and manufacturing in this state add to each effect."""
     for move in state.rows("stock_move"):
         if stage(move) != CANCELLED and move.get("location_id"):
-            yield from _Move(state, rows, move).amounts()
+            yield from _StockMove(state, rows, move).amounts()
     for quant in state.rows("stock_quant"):
         if quant.get("inventory_quantity_set"):
-            key = (_product(quant), _place(quant, "location_id"), _lot(quant))
+            key = (_product_ref(quant), _location_ref(quant, "location_id"), _lot_ref(quant))
             off = (quant.get("inventory_quantity") or 0) - (quant.get("quantity") or 0)
             yield "to count", key, off, ref("product_product", quant["product_id"])
     for scrap in state.rows("stock_scrap"):
         if stage(scrap) == "draft":
-            key = (_product(scrap), _place(scrap, "location_id"), _lot(scrap))
-            quantity = _quantity(rows, scrap, "scrap_qty")
+            key = (_product_ref(scrap), _location_ref(scrap, "location_id"), _lot_ref(scrap))
+            quantity = _quantity_in_own_unit(rows, scrap, "scrap_qty")
             yield "to scrap", key, quantity, ref("stock_scrap", scrap["id"])
     for table, effect in (("mrp_production", "made"), ("mrp_unbuild", "unbuilt")):
         for order in state.rows(table):
             if stage(order) in ("draft", "confirmed"):
-                quantity = _quantity(rows, order, "product_qty")
-                yield effect, (_product(order), stage(order)), quantity, ref(table, order["id"])
-    yield from _parts(state, rows)
+                quantity = _quantity_in_own_unit(rows, order, "product_qty")
+                yield effect, (_product_ref(order), stage(order)), quantity, ref(table, order["id"])
+    yield from _component_amounts(state, rows)
 
 
-def _parts(state: RowState, rows: Rows) -> Iterator[Amount]:
+def _component_amounts(state: RowState, rows: Rows) -> Iterator[Amount]:
+    """Yield how much of each component a bill of materials needs for one unit."""
     for line in state.rows("mrp_bom_line"):
         bom = state.row("mrp_bom", line.get("bom_id"))
         made = rows.latest("product_template", bom.get("product_tmpl_id"))
         batch = records.in_own_unit(rows, made, bom.get("product_qty"), bom.get("product_uom_id"))
         if batch and bom.get("active"):
             source = ref("mrp_bom", bom["id"])
-            quantity = _quantity(rows, line, "product_qty") / batch
-            yield "parts", (_product(line), source), quantity, source
+            quantity = _quantity_in_own_unit(rows, line, "product_qty") / batch
+            yield "parts", (_product_ref(line), source), quantity, source
 
 
-def _product(row: Row) -> Ref | None:
+def _product_ref(row: Row) -> Ref | None:
     return link("product_product", row.get("product_id"))
 
 
-def _place(row: Row, column: str) -> Ref | None:
+def _location_ref(row: Row, column: str) -> Ref | None:
     return link("stock_location", row.get(column))
 
 
-def _lot(row: Row) -> Ref | None:
+def _lot_ref(row: Row) -> Ref | None:
     return link("stock_lot", row.get("lot_id"))
 
 
-def _quantity(rows: Rows, row: Row, column: str) -> float:
+def _quantity_in_own_unit(rows: Rows, row: Row, column: str) -> float:
     template = records.template_of(rows, row.get("product_id"))
     return records.in_own_unit(rows, template, row.get(column), row.get("product_uom_id"))
 
 
-class _Move:
+class _StockMove:
+    """Works out what one stock move adds to each effect."""
+
     def __init__(self, state: RowState, rows: Rows, move: Row) -> None:
         self._state, self._rows, self._move = state, rows, move
         documents = (link(table, move.get(column)) for column, table in MOVE_DOCUMENTS.items())
@@ -82,20 +86,30 @@ class _Move:
                 yield self._end(line, "location_id", "package_id", -1)
             return
         ends = ("location_id", "location_dest_id")
-        address = self._address if any(self._usage(move, end) in _OUTSIDE for end in ends) else None
-        places = [_place(move, end) for end in ends]
-        key = (_product(move), *places, address, stage(move), self._order())
+        address = (
+            self._address
+            if any(self._location_usage(move, end) in _OUTSIDE for end in ends)
+            else None
+        )
+        places = [_location_ref(move, end) for end in ends]
+        key = (_product_ref(move), *places, address, stage(move), self._order())
         yield "to move", key, move.get("product_qty") or 0, self._source
         for line in lines:
-            held = (_product(line), self._source, _lot(line), _place(line, "location_id"))
+            held = (
+                _product_ref(line),
+                self._source,
+                _lot_ref(line),
+                _location_ref(line, "location_id"),
+            )
             yield "reserved", held, line.get("quantity_product_uom") or 0, self._source
 
     def _end(self, line: Row, location: str, package: str, sign: int) -> Amount:
-        usage = self._usage(line, location)
+        """Return the change of stock at the source or the destination of a done move line."""
+        usage = self._location_usage(line, location)
         key = (
-            _product(line),
-            _lot(line),
-            _place(line, location),
+            _product_ref(line),
+            _lot_ref(line),
+            _location_ref(line, location),
             link("stock_package", line.get(package)),
             link("res_partner", line.get("owner_id")),
             self._state.day(self._move.get("date")),
@@ -112,12 +126,12 @@ class _Move:
                 return link(table, line.get("order_id"))
         return None
 
-    def _usage(self, row: Row, column: str) -> str | None:
+    def _location_usage(self, row: Row, column: str) -> str | None:
         return self._rows.latest("stock_location", row.get(column)).get("usage")
 
 
-def _reservations(sides: Sides) -> Set[str]:
-    """They count where they are the work itself, or are taken from an unrelated document."""
+def _doubt_unless_reserving_matters(sides: Sides) -> Set[str]:
+    """Put reservations in doubt, unless they are the work or were taken from another document."""
     work, solution, told = sides
     is_the_work = "quantity" in solution.typed and not sums_of(solution, "stock")
     touched = {each for record in solution.records for each in (record.ref, *record.owners)}
@@ -151,7 +165,7 @@ EFFECTS = (
         "reserved",
         (PRODUCT, Dimension("document", "for {}"), _LOT, _AT),
         "quantity",
-        _reservations,
+        _doubt_unless_reserving_matters,
     ),
     Effect("to count", "counted but not applied", (PRODUCT, _AT, _LOT), "change", primary=True),
     Effect("to scrap", "in a draft scrap order", (PRODUCT, _AT, _LOT), "quantity", primary=True),
