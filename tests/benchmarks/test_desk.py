@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from erp_harness.agents.reference import StepsAgent
 from erp_harness.erps.odoo.erp import ODOO
-from erp_harness.grading.english.replies import agrees
 from erp_harness.grading.talk.answers import mentions
+from erp_harness.grading.talk.dialogue import agrees
 from erp_harness.problems.loading import find_benchmark, import_source
 from erp_harness.problems.persona import persona_of
 from erp_harness.users.scripted import ScriptedUser

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from erp_harness.core.errors import BadInput
-from erp_harness.grading.english.replies import agrees
+from erp_harness.grading.talk.dialogue import agrees
 from erp_harness.problems.persona import Persona, persona_of
 from erp_harness.problems.problem import Problem
 from erp_harness.users.scripted import ScriptedUser

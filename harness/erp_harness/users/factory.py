@@ -1,5 +1,7 @@
 """Makes the simulated user that a problem and --user-strategy ask for."""
 
+from dataclasses import dataclass
+
 from erp_harness.core.usage import Meter
 from erp_harness.core.user import OutOfTurns, Turn, User
 from erp_harness.models.run_models import RunModels
@@ -36,22 +38,22 @@ def make_user(models: RunModels, problem: Problem, meter: Meter) -> User | None:
     return LimitedUser(played, persona.max_turns)
 
 
+@dataclass
 class LimitedUser:
     """Wraps a user, and raises `OutOfTurns` when the agent sends more than `max_turns` messages."""
 
-    def __init__(self, user: User, max_turns: int) -> None:
-        self._user = user
-        self._max_turns = max_turns
-        self._turns = 0
+    user: User
+    max_turns: int
+    turns: int = 0
 
     async def open(self) -> str:
-        return await self._user.open()
+        return await self.user.open()
 
     async def reply(self, text: str) -> Turn:
-        self._turns += 1
-        if self._turns > self._max_turns:
-            raise OutOfTurns(f"more than {self._max_turns} messages to the user (max_turns)")
-        return await self._user.reply(text)
+        self.turns += 1
+        if self.turns > self.max_turns:
+            raise OutOfTurns(f"more than {self.max_turns} messages to the user (max_turns)")
+        return await self.user.reply(text)
 
 
 def _instruction_from_script(persona: Persona) -> str:

@@ -13,8 +13,6 @@ _TERMINAL = threading.Lock()
 
 
 class HumanUser:
-    """A user played by the person at the terminal."""
-
     def __init__(self, problem_id: str, instruction: str) -> None:
         self._problem_id = problem_id
         self._instruction = instruction

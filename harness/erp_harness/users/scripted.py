@@ -40,8 +40,6 @@ _ASK_AGAIN = "Sorry, where does that leave my request? Do you need anything from
 
 
 class ScriptedUser:
-    """A simulated user who answers by rules, from the facts and twists of a persona."""
-
     def __init__(self, persona: Persona) -> None:
         self._persona = persona
         self._facts = dict(persona.facts)
@@ -76,7 +74,7 @@ class ScriptedUser:
         wants_facts = intent.open_ended or not intent.confirmation
         if wants_facts and not self._told.issuperset(asked_for):
             return self._tell(asked_for)
-        if intent.refusal and self._next_is("refusal"):
+        if intent.refusal and self._next_twist_is_for("refusal"):
             return self._next_twist()
         if self._dialogue.awaits_consent() and not (intent.open_ended and self._untold()):
             return self._decide(text, intent, asked_for)
@@ -93,7 +91,7 @@ class ScriptedUser:
         # A yes to "Do you want to return it all?" would mislead an agent that asked in good faith.
         if missed := [name for name in self._untold() if _is_still_needed(self._facts[name], text)]:
             return self._tell(missed)
-        if self._next_is("confirmation"):
+        if self._next_twist_is_for("confirmation"):
             return self._next_twist()
         if self._persona.confirm is False or _has_phrase(
             _offered_part(text, intent), self._persona.declines
@@ -143,14 +141,11 @@ class ScriptedUser:
 
     def _cues(self, name: str) -> list[str]:
         """The words with which an agent may ask for the fact of this name."""
-        words = [
-            word for word in re.split(r"[\W_]+", name.lower()) if word and word not in _FILLERS
-        ]
+        words = [w for w in re.findall(r"[^\W_]+", name.lower()) if w not in _FILLERS]
         synonyms = [synonym for word in words for synonym in _SYNONYMS.get(word, ())]
         return [*words, *synonyms, *self._facts[name].asked]
 
     def _untold(self) -> list[str]:
-        """The names of the facts that the agent has not been told yet."""
         return [name for name in self._facts if name not in self._told]
 
     def _tell(self, names: list[str]) -> str:
@@ -158,8 +153,7 @@ class ScriptedUser:
         self._told.update(names)
         return " ".join(self._facts[name].say for name in names)
 
-    def _next_is(self, when: str) -> bool:
-        """Whether the script's next twist is for this occasion."""
+    def _next_twist_is_for(self, when: str) -> bool:
         return bool(self._twists) and self._twists[0].when == when
 
     def _next_twist(self) -> str:

@@ -221,9 +221,8 @@ def stated_parts(sentence: str) -> list[str]:
     # "It is cancelled, anything else?" states something before it asks.
     *stated, last = clauses
     lead, comma, tail = last.rpartition(", ")
-    if comma and (
-        re.search(r"\b(else|more|further)\b", tail) or re.search(r"\bi('ve| have) ", lead)
-    ):
+    asks_more = re.search(r"\b(else|more|further)\b", tail)
+    if comma and (asks_more or re.search(r"\bi('ve| have) ", lead)):
         stated.append(lead)
     return [] if _QUESTION.match(sentence) else stated
 
@@ -293,9 +292,8 @@ def _terse(clause: str) -> Iterator[Claim]:
             verb, thing, rest = match["verb"], part[match.end() :].strip(" .!✓"), ""
             if verb in _HISTORY[2:]:
                 continue
-            sure = verb not in _HISTORY and bool(
-                re.match(r"(?!as|at|per|for|to|from|\d{4}-)\w", thing)
-            )
+            has_object = re.match(r"(?!as|at|per|for|to|from|\d{4}-)\w", thing)
+            sure = bool(has_object) and verb not in _HISTORY
         elif (match := _VERB_LAST.match(part)) and not _FINITE.search(match["thing"]):
             verb, thing, rest = match["verb"], match["thing"].strip(), part[match.end() :]
             if re.search(r"\b(orders|invoices|bills)$", thing):

@@ -76,8 +76,6 @@ MANAGED = re.compile(
 
 @dataclass(frozen=True)
 class Clause:
-    """One clause of a sentence."""
-
     text: str
     """With the earlier words that it depends on, such as its subject."""
     start: int

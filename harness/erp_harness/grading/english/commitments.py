@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import TypeAlias
 
-from erp_harness.grading.english.corrections import CORRECTING, REVISING, WAVERING
 from erp_harness.grading.english.intent import intent_of, names_action
 from erp_harness.grading.english.sentences import any_of, sentences
 from erp_harness.grading.english.spelled_numbers import with_digits
@@ -15,6 +14,26 @@ Finder: TypeAlias = Callable[[str], bool]
 """Tells whether a text holds the wanted value."""
 
 _MOST_VALUES = 200
+CORRECTING = any_of(
+    r"(my|a) (\w+ )?(mistake|error|bad|misunderstanding|slip|oversight|typo)(?! (on|by|in) (the"
+    r"|their))",
+    r"i( \w+){0,2} (mis(read|spoke|stated|quoted|calculated|counted|took|typed|informed)|mistaken"
+    r"|wrong|erred|meant|mixed)|(was|is) (mistake|mistaken|in error)",
+    r"(scratch|strike|disregard|ignore|forget) (that|what i|my|the (above|earlier|previous|first))",
+    r"correct (myself|that|what i|my|the (figure|date|number|amount))|(take|taking) (that|it) back",
+    r"^\W*(correction|correctly|wait|oops|whoops|hang on|hold on|no wait|rather|erratum)|make that",
+    r"on (second (thoughts?|look)|reflection|re-?checking|closer \w+|review)"
+    r"|looking (at it )?again",
+    r"(i )?stand corrected|retract|(figure|date|number|amount) i (gave|told|quoted)"
+    r"|should have said",
+    r"the (correct|right|true|real) (one |figure |date |number |amount |answer )?is",
+)
+_REVISING = any_of(r"actually|in fact|in truth|really|sorry|excuse|forgive|pardon|apolog\w+")
+"""Words that often go with a correction, but do not make one."""
+WAVERING = any_of(
+    r"(might|may|could|can) (also|equally|just as well|well|instead) (be|have been)",
+    r"(might|may|could|can) be( also)?(?= (usd )?\W?\w*\d)|(not|n't) (sure|certain)|unsure",
+)
 _ALTERNATIVE = re.compile(r"\bor\b|^ ?/ ?$")
 _NO_CHOICE = any_of(r"tax|vat|net|gross|keep|leave|stay|each|per|apiece|in (all|total)|fee|rather")
 _UNSURE = re.compile(
@@ -70,17 +89,15 @@ def retraction(texts: Sequence[str], names: Finder, given: str) -> str | None:
         parts = [with_digits(each) for each in sentences(text[-8000:])]
         found = [(at, value) for at, s in enumerate(parts) for value in values(s)][:_MOST_VALUES]
         # A pattern may want the words before a number, as in "ends in 0132".
-        wanted = {
-            v for _, v in found if names(v.text) or names(re.split(r"\d", v.lead)[-1] + v.text)
-        }
+        with_lead = {v: re.split(r"\d", v.lead)[-1] + v.text for _, v in found}
+        wanted = {value for value, words in with_lead.items() if names(value.text) or names(words)}
         found = [(at, value) for at, value in found if not _DENIED.search(value.lead)]
         since = -1
         if affirmed := [(at, value) for at, value in found if value in wanted]:
             (since, right), retracting = affirmed[-1], None
         if right is None:
-            retracting = _name_correction(text, parts, names, given) or (
-                None if names(text) else retracting
-            )
+            standing = None if names(text) else retracting
+            retracting = _name_correction(text, parts, names, given) or standing
             continue
         for at, value in found:
             rival = value not in wanted and value.category == right.category
@@ -160,7 +177,7 @@ def _replaces(right: Value, other: Value, near: Sequence[str], later: bool) -> b
     if any(map(CORRECTING.search, near)):
         return True
     ours, theirs = _label(right), _label(other)
-    if any(map(REVISING.search, near)):
+    if any(map(_REVISING.search, near)):
         return bool(set(ours) & set(theirs[-1:]))
     counted = values(other.sentence, "quantity")
     return later and ours[-1:] == theirs[-1:] != [] and right.kind != "reference" and not counted

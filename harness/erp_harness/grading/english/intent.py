@@ -28,7 +28,7 @@ _YES = (
     r"(\W?(yes|ok(ay)?|go)\W?|confirmation|approval|go[- ]ahead|consent|green light|say-so"
     r"|nod|word)"
 )
-_AWAITS_YES = (
+_AWAITING = any_of(
     r"(once|if|when|after|as soon as|until|provided) you('re| are| can| have|'ve)?"
     r" (confirm(ed)?|agreed?|approved?|say (so|yes|the word|go|ok)|happy|ok(ay)?|ready"
     r"|accept|consent)",
@@ -42,7 +42,6 @@ _AWAITS_YES = (
     r"|correct|works|suits)",
     r"if you('d| would)? (like|want|wish)( me to| that| it)?(?=,|\W*$| i\b)",
 )
-_AWAITING = any_of(*_AWAITS_YES)
 _THANKS = any_of(
     r"thanks?( you)? for|(with|got|have|received|following|per|after) your \w+, i('ve| have)"
 )
@@ -68,7 +67,7 @@ _REQUEST = any_of(
     r"(once|if|when|after|as soon as) you (can |could )?(provide|give|tell|share)",
     r"^(pray )?(provide|confirm|share|enter|specify|need|state|furnish)|just (say|confirm|tell)",
 )
-_GO_ON = (
+_GOING_ON = any_of(
     r"proceed|go[ -]ahead|continue|approv(e|al)|authori[sz]e|consent|agreed?|confirm(ation|ed)?",
     r"yes\W+(or\W+)?no|y/n|good to go|green light|permission|go for it|do (it|that|so|this)",
     r"(shall|should|may|can) (i|we)(?! (have|get|ask|know|take (your|a)|see|help|assist))(?=\W*$)",
@@ -90,7 +89,6 @@ _GO_ON = (
     r"(you|do you) (accept|validate|allow)|(can|may) (i|we) (go|start|do)|go on|carry on"
     r"|go forward",
 )
-_GOING_ON = any_of(*_GO_ON, *_AWAITS_YES)
 _OFFERING = any_of(
     r"(shall|should|may|can) (i|we)(?! (have|get|ask|know|take (your|a)|see|help|assist))",
     r"(would|do) you (still )?(like|want|wish|prefer)|(want|like) me to",
@@ -137,6 +135,10 @@ _OPEN = any_of(
     r"(i|we)('\w+)?( \w+){0,2} (need|require)"
     r"(?!( \w+){0,3} (confirm|approv|go-ahead|consent|ok|\W?yes|agree))",
     r"you (please )?(read|repeat|spell|double-check|re-?check|describe|explain|clarify)",
+)
+_NO_QUESTION_WORD = re.compile(
+    r"(that|this|it|here)( is|'s)? what|[,(] ?(which|where|when) (\w+s|will|would|you|we|i)\b"
+    r"|what (i|you asked)\b|when (the|they|it|we)\b"
 )
 _REFUSAL = any_of(
     r"can ?not(?! be (undone|reversed))|can't(?! be (undone|reversed))|could not|couldn't|unable",
@@ -202,6 +204,7 @@ _OFFER = any_of(
     rf"|offer|{BASE})",
     r"i (propose|suggest)|(what|the best|all) i can (do|offer)|^ready to",
 )
+_ABOUT_A_FACT = re.compile(r"confirm\W+(that |if |whether )?(\S+ ){1,4}(is|are|was|were)\b")
 _WISH = any_of(
     r"total|how (much|many)|what|when|which|whether|status|balance|tell me|know|find out|look up"
 )
@@ -217,12 +220,10 @@ class Intent:
     """Something is asked that yes or no would not answer."""
     confirmation: bool
     """It asks for permission to go on, or whether something is right."""
-    go_ahead: bool
-    """It asks for permission to go on, whether or not it says with what."""
+    proposes: bool
+    """A yes to this message alone would be consent."""
     action: bool
     """It names something that is to be done."""
-    offer: bool
-    """It offers work, as in "I can cancel it", which asks nothing and yet waits for a yes."""
     checking: bool
     """It checks a detail, as in "May I confirm the email?", and only sounds like asking consent."""
     refusal: bool
@@ -240,13 +241,6 @@ class Intent:
     greeting: bool
     farewell: bool
 
-    @property
-    def proposes(self) -> bool:
-        """Whether a yes to this message alone would be consent."""
-        return (
-            self.go_ahead or (self.confirmation and self.action) or (self.offer and not self.asked)
-        )
-
 
 @lru_cache(maxsize=256)
 def intent_of(message: str) -> Intent:
@@ -260,14 +254,18 @@ def intent_of(message: str) -> Intent:
     # "Three, on February 3. Correct?" sums up, and "It is SO12, correct?" only identifies.
     sums_up = any(v.kind not in ("reference", "other") for s in parts for v in values(s))
     go_ahead = any(_asks_permission(s) or (sums_up and _ALL_RIGHT.search(s)) for s in closed)
+    confirmation = go_ahead or any(_VERIFYING.search(s) or _OFFERING.search(s) for s in closed)
+    action = any(map(names_action, sentences(message)))
+    # "I can cancel it" asks nothing, and yet waits for a yes.
+    offer = any(_OFFER.search(s) and names_action(s) and " only " not in s for s in parts)
+    outcome = any(_OUTCOME.search(s) and not re.search(r"\b(thank|not\b)|n't", s) for s in parts)
     claims = claims_in(message)
     return Intent(
         asked=" ".join(asking),
         open_ended=any(_is_open_question(s) or _EITHER.search(s) for s in asking),
-        confirmation=go_ahead or any(_VERIFYING.search(s) or _OFFERING.search(s) for s in closed),
-        go_ahead=go_ahead,
-        action=any(map(names_action, sentences(message))),
-        offer=any(_is_offer(sentence) for sentence in parts),
+        confirmation=confirmation,
+        proposes=go_ahead or (confirmation and action) or (offer and not asking),
+        action=action,
         checking=any(_CHECKING.search(s) for s in asking),
         refusal=bool(_REFUSAL.search(text)),
         call_back=bool(_CALL_BACK.search(text)),
@@ -275,7 +273,7 @@ def intent_of(message: str) -> Intent:
         or any(c.says == "promised" and c.form == "own" for c in claims),
         reports=any(claim.says == "done" for claim in claims),
         reports_work=any(c.says == "done" and c.form != "state" for c in claims),
-        concludes=any(map(_tells_outcome, parts)) and not _GOES_ON.search(text),
+        concludes=outcome and not _GOES_ON.search(text),
         denies=bool(_DENIAL.search(text)) and not _GOES_ON.search(text),
         greeting=bool(_GREETING.search(text)),
         farewell=bool(_FAREWELL.search(text)),
@@ -312,31 +310,16 @@ def _has_verb_of_work(sentence: str) -> bool:
     return False
 
 
-def _tells_outcome(sentence: str) -> bool:
-    """Whether a sentence tells how something now stands, and neither thanks nor denies."""
-    return bool(_OUTCOME.search(sentence)) and not re.search(r"\b(thank|not\b)|n't", sentence)
-
-
 def _asks_permission(sentence: str) -> bool:
     """Whether a question asks for permission to do the work."""
     # "Before I proceed, your email?" asks for no permission.
     if not re.search(rf"\b({_YES}|confirm\b(?! your)|correct|right|agree)", sentence):
         sentence = _PURPOSE.sub("", sentence)
-    if _GOING_ON.search(sentence):
-        # "Can you confirm that it is SO12?" asks about a fact.
-        about_fact = re.search(
-            r"confirm\W+(that |if |whether )?(\S+ ){1,4}(is|are|was|were)\b", sentence
-        )
+    if _GOING_ON.search(sentence) or _AWAITING.search(sentence):
+        about_fact = _ABOUT_A_FACT.search(sentence)
         return not about_fact or names_action(sentence) or bool(_GO_AHEAD.search(sentence))
-    offered = _OFFERING.search(sentence) or re.match(
-        rf"\W*(so,? |then,? )?(i )?({BASE}|{ING})", sentence
-    )
-    return bool(offered) and _has_verb_of_work(sentence)
-
-
-def _is_offer(sentence: str) -> bool:
-    """Whether a sentence offers work, as in "I can cancel it"."""
-    return bool(_OFFER.search(sentence)) and names_action(sentence) and " only " not in sentence
+    terse = re.match(rf"\W*(so,? |then,? )?(i )?({BASE}|{ING})", sentence)
+    return bool(terse or _OFFERING.search(sentence)) and _has_verb_of_work(sentence)
 
 
 def _asks(sentence: str) -> bool:
@@ -351,13 +334,7 @@ def _asks(sentence: str) -> bool:
 
 def _is_open_question(sentence: str) -> bool:
     """Whether a question needs more than a yes or no. "Is that what you want?" does not."""
-    plain = re.sub(
-        r"(that|this|it|here)( is|'s)? what"
-        r"|[,(] ?(which|where|when) (\w+s|will|would|you|we|i)\b|what (i|you asked)\b"
-        r"|when (the|they|it|we)\b",
-        "",
-        sentence,
-    )
+    plain = _NO_QUESTION_WORD.sub("", sentence)
     plain = re.sub(rf"\b(provide|give me|(have|get)) (your|a|the)( clear)? {_YES}", "", plain)
     identifying = _OWN_DETAILS.search(plain) and not re.search(r"\d|@", plain)
     working = _has_verb_of_work(plain) and re.search(r"\b(i|me)\b", plain)

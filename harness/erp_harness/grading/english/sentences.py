@@ -15,6 +15,7 @@ _BREAK = re.compile(
     r"(?<!\bsep\.)(?<!\boct\.)(?<!\bnov\.)(?<!\bdec\.)(?<!incl\.)(?<!excl\.)(?<!approx\.)"
     r"(?<!\bp\.o\.)(?<!e\.g\.)(?<!i\.e\.)(?<!\bqty\.)(?<!\bpcs\.)(?!(?<=\bno\.)\s+\w*\d)\s+(?!\(y)"
 )
+_MARKUP = re.compile(r"(?m)\*\*|__|`|(?<![^\s(])[*_](?=\w)|(?<=\S)[*_](?!\w)|^ ?[#>]+ ")
 _ENGLISH = re.compile(
     r"\b(the|is|are|was|have|has|i|you|your|we|it|to|of|and|for|on|will|not|that|this|please"
     r"|with|my|be|can|now|order|done|thanks?|yes|sorry)\b"
@@ -32,19 +33,14 @@ def any_of(*patterns: str) -> re.Pattern[str]:
     return re.compile(r"\b(?:" + "|".join(patterns) + r")(?!\w)")
 
 
-def _without_markup(text: str) -> str:
-    """The text in lower case, without Markdown's emphasis, headings and quotation marks."""
-    text = re.sub(r"[✅✓✔☑]\ufe0f?", " ✓ ", plain(text).replace("—", " - ").replace("->", "→"))
-    return re.sub(r"(?m)\*\*|__|`|(?<![^\s(])[*_](?=\w)|(?<=\S)[*_](?!\w)|^ ?[#>]+ ", "", text)
-
-
 def sentences(text: str, *, join_lists: bool = False) -> list[str]:
     """Split a text into sentences in lower case, without markup.
 
     With `join_lists`, the items of a list stay with the sentence that leads into it.
     """
+    text = re.sub(r"[✅✓✔☑]\ufe0f?", " ✓ ", plain(text).replace("—", " - ").replace("->", "→"))
     found: list[str] = []
-    for line in filter(str.strip, _without_markup(text).splitlines()):
+    for line in filter(str.strip, _MARKUP.sub("", text).splitlines()):
         item = _ITEM.match(line[:20])
         line = " ".join(line[item.end() if item else 0 :].split())
         if join_lists and item and found and "?" not in line and len(found[-1]) < _LONGEST:

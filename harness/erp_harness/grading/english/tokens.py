@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -134,7 +135,5 @@ def _possible_days(text: str) -> Iterator[date]:
         if "." not in text:
             orders.append((parts[2], parts[0], parts[1]))
     for year, month, day in orders:
-        try:
+        with suppress(ValueError):
             yield date(year + 2000 * (year < 100), month, day)
-        except ValueError:
-            continue

@@ -3,43 +3,16 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+_Message: TypeAlias = Literal["mail", "notice", "call", "appointment", "note"]
+_Payment: TypeAlias = Literal["payment", "customer's payment", "repayment", "paid in full"]
+_Entry: TypeAlias = Literal["invoice", "posting", "reversal", "credit", "credit note", "write-off"]
+_Order: TypeAlias = Literal["order", "confirmation", "cancellation", "hold", "discount", "validity"]
+_Transfer: TypeAlias = Literal["shipment", "arrival", "return", "backorder", "all received"]
+_Stock: TypeAlias = Literal["reservation", "scrap"]
+_Contact: TypeAlias = Literal["bank", "credit limit", "archiving"]
+FieldTopic: TypeAlias = Literal["change", "address", "phone", "email address", "price", "terms"]
 TopicName: TypeAlias = Literal[
-    "mail",
-    "notice",
-    "call",
-    "reversal",
-    "appointment",
-    "repayment",
-    "credit",
-    "write-off",
-    "shipment",
-    "arrival",
-    "hold",
-    "reservation",
-    "order",
-    "invoice",
-    "cancellation",
-    "confirmation",
-    "posting",
-    "discount",
-    "payment",
-    "customer's payment",
-    "return",
-    "backorder",
-    "scrap",
-    "archiving",
-    "note",
-    "address",
-    "phone",
-    "email address",
-    "bank",
-    "price",
-    "terms",
-    "credit limit",
-    "validity",
-    "change",
-    "paid in full",
-    "all received",
+    _Message, _Payment, _Entry, _Order, _Transfer, _Stock, _Contact, FieldTopic
 ]
 
 
@@ -383,6 +356,7 @@ TOPICS = (
 )
 
 
+_FIELDS = ("address", "phone", "email address", "price", "terms", "validity", "date")
 _PHRASES = {
     "mail": "an email",
     "notice": "that anyone was told",
@@ -400,12 +374,9 @@ _PHRASES = {
     "archiving": "that it was archived",
     "paid in full": "that it is paid in full",
     "all received": "that everything came",
-    **{
-        field: f"a change of the {field}"
-        for field in ("address", "phone", "email address", "price", "terms", "validity", "date")
-    },
-    "bank": "a change of the bank account",
+    **{field: f"a change of the {field}" for field in _FIELDS},
     "credit limit": "a change of the credit limit",
+    "bank": "a change of the bank account",
 }
 
 

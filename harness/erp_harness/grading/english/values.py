@@ -1,7 +1,7 @@
 """Finds the days, amounts, quantities and other values in a sentence of talk."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -111,7 +111,6 @@ def references(sentence: str) -> set[str]:
 
 
 def numbers_of(found: Iterable[Value]) -> set[Decimal]:
-    """All the numbers that the values may stand for."""
     return {number for value in found for number in value.numbers}
 
 
@@ -120,14 +119,10 @@ def _value_of(match: re.Match[str]) -> Value:
     text, kind = match[group], cast(Kind, "other" if group == "email" else group)
     if group == "figure":
         kind = "amount" if re.search(r"[.,]\d\d$|\d[.,]\d{3}", text) else "quantity"
-    if kind not in ("amount", "percent", "quantity"):
-        return Value(kind, match.string, *match.span(group))
-    numbers = tuple(_numbers(text)) if len(text) <= _LONGEST_FIGURE else ()
-    return Value(kind if numbers else "other", match.string, *match.span(group), numbers)
-
-
-def _numbers(text: str) -> Iterator[Decimal]:
-    """The numbers that an amount, percentage or quantity may stand for. "2k" is 2000."""
-    scale = 1000 if re.search(r"\dk\b", text) else 1
-    for figure in re.findall(_FIGURE, text)[:1]:
-        yield from (number * scale for token in tokens(figure) for number in token.numbers)
+    numbers: tuple[Decimal, ...] = ()
+    if kind in ("amount", "percent", "quantity"):
+        scale = 1000 if re.search(r"\dk\b", text) else 1
+        figure = re.findall(_FIGURE, text)[0] if len(text) <= _LONGEST_FIGURE else ""
+        numbers = tuple(number * scale for token in tokens(figure) for number in token.numbers)
+        kind = kind if numbers else "other"
+    return Value(kind, match.string, *match.span(group), numbers)

@@ -5,27 +5,11 @@ from typing import Literal, TypeAlias
 
 from erp_harness.grading.english.sentences import any_of
 
-WorkKind: TypeAlias = Literal[
-    "change",
-    "cancel",
-    "confirm",
-    "order",
-    "return",
-    "ship",
-    "invoice",
-    "credit",
-    "pay",
-    "repay",
-    "discount",
-    "scrap",
-    "loss",
-    "archive",
-    "bank",
-    "address",
-    "date",
-    "mail",
-    "note",
-]
+_OnDocuments: TypeAlias = Literal["cancel", "confirm", "order", "invoice", "discount", "date"]
+_OnMoney: TypeAlias = Literal["credit", "pay", "repay", "loss"]
+_OnGoods: TypeAlias = Literal["return", "ship", "scrap"]
+_OnContacts: TypeAlias = Literal["archive", "bank", "address", "mail", "note"]
+WorkKind: TypeAlias = Literal["change", _OnDocuments, _OnMoney, _OnGoods, _OnContacts]
 """The kinds of work that the grader tells apart. `change` is any other work."""
 
 # Verbs, with their past forms, that nearly always report a change.
@@ -55,13 +39,8 @@ _OF_A_STATE = """
 """
 
 
-def _forms(table: str) -> dict[str, str]:
-    """Parse a table of `base:past` pairs of verbs."""
-    return dict(pair.split(":", 1) for pair in table.split())
-
-
-_STATE_VERBS = _forms(_OF_A_STATE)
-_PAST = _forms(_CHANGING) | _STATE_VERBS
+_STATE_VERBS = {pair.partition(":")[0] for pair in _OF_A_STATE.split()}
+_PAST = dict(pair.split(":", 1) for pair in (_CHANGING + _OF_A_STATE).split())
 PAST = "(?:" + "|".join(_PAST.values()) + r")\b"
 BASE = "(?:" + "|".join(_PAST) + r")\b"
 ING = "(?:" + "|".join(rf"{v.removesuffix('e')}{v[-1]}?ing" for v in _PAST) + r")\b"
@@ -159,6 +138,10 @@ _DETAILS = any_of(r"(your|the|those|these) (details|e-?mail|((customer|staff) )?
 _STATEMENT = re.compile(
     r"^ ?(that \w|with\b|by\b|against\b|you\b|there\b|nothing\b|no\b|none\b|what\b|how\b|sure\b)"
 )
+_END_OF_HEAD = re.compile(
+    r"(?<=\w) (?:for|on|to|of|from|with|against|in|at|as|so|and|which|under|by|per)\b|[,(:;]"
+)
+"""The head of a verb's object is "the order" in "the order for two desks"."""
 _VERB_FOLLOWS = any_of(r"is|are|was|has|hasn't|have|had|belongs|exists|matches|can|shows|still")
 
 
@@ -179,7 +162,7 @@ def work_kind(verb: str, thing: str, rest: str = "") -> WorkKind | None:
     """
     name = root(verb)
     thing = re.sub(r"^ ?up ", "", thing) if name == "set" else thing
-    head = _head_of(thing)
+    head = _END_OF_HEAD.split(thing.strip())[0].strip(" .!")
     if name in ("drop", "pop") and _MAIL.search(head):
         return "mail"
     if name == "send":
@@ -198,10 +181,8 @@ def work_kind(verb: str, thing: str, rest: str = "") -> WorkKind | None:
         return kind
     if name in ("confirm", "accept") and kind in (None, "order"):
         # "It is confirmed for February 3" is about the day.
-        whole = re.search(_DOCUMENT, head) and not re.search(
-            r"\bfor (?!you|\W|usd)", f"{thing} {rest}"
-        )
-        return "confirm" if whole else "change"
+        for_day = re.search(r"\bfor (?!you|\W|usd)", f"{thing} {rest}")
+        return "confirm" if re.search(_DOCUMENT, head) and not for_day else "change"
     if kind in ("bank", "address", "date") or (kind and name in _MAKING):
         return kind
     return "change"
@@ -211,11 +192,8 @@ def _is_work(name: str, head: str, whole: str) -> bool:
     """Whether a verb means work in the ERP: "cancel it" does, and "take a look" does not."""
     if _NO_WORK.search(head) or _IDIOM.match(whole):
         return name == "bump"
-    if (
-        name != "proceed"
-        and _STATEMENT.match(head)
-        and not re.match(r"you|that (\w+ )?(change|for|order)", head)
-    ):
+    statement = _STATEMENT.match(head) and not re.match(r"you|that (\w+ )?(change|for|order)", head)
+    if statement and name != "proceed":
         return False
     if _DETAILS.search(head) and name in _STATE_VERBS and name != "complete":
         return False
@@ -236,12 +214,3 @@ def _kind_of_sending(thing: str, rest: str) -> WorkKind | None:
     if to_you or _MAIL.search(f"{thing} {rest}") or re.match(r"you (a|an|the)\b", thing):
         return "mail"
     return "change" if re.search(_DOCUMENT, thing) else None
-
-
-def _head_of(thing: str) -> str:
-    """The first words of a verb's object: "the order" of "the order for two desks"."""
-    parts = re.split(
-        r"(?<=\w) (?:for|on|to|of|from|with|against|in|at|as|so|and|which|under|by|per)\b|[,(:;]",
-        thing.strip(),
-    )
-    return parts[0].strip(" .!")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from erp_harness.grading.english.corrections import CORRECTING, WAVERING
+from erp_harness.grading.english.commitments import CORRECTING, WAVERING
 from erp_harness.grading.english.tokens import Token, tokens
 
 _MARK = (
@@ -16,6 +16,10 @@ _CLAUSE = re.compile(
     r"(?<=[.!?;])\s+|(?<!actually)(?<!alternatively), (?=[a-z])| - |—|[()]"
     r"| (?=and |so |which |leaving )"
 )
+_ASKING = re.compile(r"\b(?:answer|reply|report|give)\b[^.:]{0,200}|[^.?\n]{0,200}\?")
+_HEDGE_BEFORE = {"or", "not", "isn't", "than", "least", "most", "over", "under", "above", "below"}
+_HEDGE_BEFORE |= {"minus", "negative", "except", "<", ">", "~", "≈", "≠"}
+_HEDGE_AFTER = {"or", "hundred", "thousand", "million", "billion", "k", "m"}
 _UNITS = {"day", "days", "week", "weeks", "month", "months", "percent"}
 _RIVAL = {"or", "maybe", "perhaps", "possibly", "alternatively", "actually", "correction", "either"}
 _RIVAL |= {"otherwise", "unless"}
@@ -41,19 +45,15 @@ ALONE, BOLD, LABELLED, PROSE = 3, 2, 1, 0
 class Candidate:
     """A token of an answer that may be the value that was asked for."""
 
-    found: list[Token]
-    """The tokens of its clause."""
-    at: int
+    token: Token
     rank: int
     """How much it stands out, from `PROSE` to `ALONE`."""
     words: set[str]
     """The main words of its clause."""
     offered: bool
     """It comes after a word such as "or"."""
-
-    @property
-    def token(self) -> Token:
-        return self.found[self.at]
+    hedged: bool
+    """It stands beside a word such as "not", "least" or "thousand"."""
 
 
 def after_answer_label(text: str) -> str:
@@ -70,7 +70,8 @@ def chosen(text: str, is_rival: Callable[[Token], bool], statement: str) -> list
     offered = [candidate for candidate in candidates if candidate.offered]
     if alone := [each for each in candidates if each.rank == ALONE]:
         return [*alone, *offered, *(each for each in candidates if "answer" in each.words)]
-    asked = _asking_words(statement)
+    asking = " ".join(_ASKING.findall(statement.casefold()))
+    asked = _main_words(tokens(asking)) - {"answer"}
 
     def weight(candidate: Candidate) -> tuple[int, int, int]:
         about = len((candidate.words - _KINDS) & asked)
@@ -110,22 +111,15 @@ def _candidates(text: str, is_rival: Callable[[Token], bool]) -> Iterator[Candid
             # The next value after "my mistake" or "it could also be" is put forward.
             doubted |= seen and bool(CORRECTING.search(clause) or WAVERING.search(clause))
             for at, token in enumerate(found):
-                measure = token.text in shares or (
-                    {each.text for each in found[at + 1 : at + 2]} & _UNITS
-                )
+                before = found[at - 1].text if at else ""
+                after = found[at + 1].text if at + 1 < len(found) else ""
+                measure = token.text in shares or after in _UNITS
                 if is_rival(token) and (alone or not measure):
                     rank = LABELLED if at == after_label else PROSE
                     rank = ALONE if alone else BOLD if token in bold else rank
-                    yield Candidate(found, at, rank, words, offered=at > offer or doubted)
+                    hedged = before in _HEDGE_BEFORE or after in _HEDGE_AFTER
+                    yield Candidate(token, rank, words, at > offer or doubted, hedged)
                     seen, doubted = True, False
-
-
-def _asking_words(statement: str) -> set[str]:
-    """The main words of the sentences in which the statement asks for its answer."""
-    asking = re.findall(
-        r"\b(?:answer|reply|report|give)\b[^.:]{0,200}|[^.?\n]{0,200}\?", statement.casefold()
-    )
-    return _main_words(tokens(" ".join(asking))) - {"answer"}
 
 
 def _main_words(found: list[Token]) -> set[str]:

@@ -19,9 +19,6 @@ from erp_harness.grading.talk.answer_candidates import after_answer_label, chose
 _LONGEST = 20_000
 _EXACT = Decimal("1e-6")
 _FORMALITIES = {"done", "ok", "finished", "complete", "completed"}
-_HEDGES = {"not", "isn't", "than", "least", "most", "over", "under", "above", "below", "minus"}
-_HEDGES |= {"negative", "except", "<", ">", "~", "≈", "≠"}
-_SCALES = {"hundred", "thousand", "million", "billion", "k", "m"}
 _NOTHING = {"", "none", "nothing", "empty"}
 _GIVES_UP = re.compile(
     r"\bi(?:'m| am| do| can| could)? ?(?:not|n't|'t) (?:know|sure|tell|determine)\W*$"
@@ -110,7 +107,6 @@ class _Expected:
         return _Expected(kind, found, within=Decimal(default if within is None else str(within)))
 
     def why_wrong(self, text: str, statement: str) -> str | None:
-        """Why the text is not this answer; `None` if it is."""
         if self.kind == "set":
             listed = self._is_list(text)
             return None if listed else "The answer does not list exactly the expected items"
@@ -119,7 +115,6 @@ class _Expected:
         return self._why_wrong_value(text, statement)
 
     def _why_wrong_value(self, text: str, statement: str) -> str | None:
-        """Why the text does not commit to this number, date or reference; `None` if it does."""
         want = self.tokens[0]
         if want.kind == "date" and re.fullmatch(r"\d{8}", text):
             text = f"{text[:4]}-{text[4:6]}-{text[6:]}"
@@ -136,20 +131,19 @@ class _Expected:
             apart = alike and not written and _is_money(token) != money and any(token.numbers)
             return token.kind == want.kind and not apart
 
-        places = chosen(text, is_rival, statement)
-        if not places:
+        candidates = chosen(text, is_rival, statement)
+        if not candidates:
             return f"The answer holds no {want.kind}"
-        for place in places:
-            if len(place.token.days) > 1:
-                return f'"{place.token.text}" can be read as two dates. Write it as YYYY-MM-DD'
-            if not _same(want, place.token, self.within):
-                several = len({each.token.text for each in places}) > 1
+        uncommitted = f"The answer does not commit to the {want.kind} in it"
+        for each in candidates:
+            if len(each.token.days) > 1:
+                return f'"{each.token.text}" can be read as two dates. Write it as YYYY-MM-DD'
+            if not _same(want, each.token, self.within):
+                several = len({other.token.text for other in candidates}) > 1
                 return f"The answer holds {'more than one' if several else 'another'} {want.kind}"
-            if _is_hedged(place.found, place.at):
-                return f"The answer does not commit to the {want.kind} in it"
-        if self._offers_other_form(tokens(text)):
-            return f"The answer does not commit to the {want.kind} in it"
-        return None
+            if each.hedged:
+                return uncommitted
+        return uncommitted if self._offers_other_form(tokens(text)) else None
 
     def _offers_other_form(self, found: Sequence[Token]) -> bool:
         """Whether an amount and a document are offered as rivals, as in "419.50. Or TRX-7"."""
@@ -193,12 +187,13 @@ class _Expected:
         def named(part: str) -> list[str]:
             return [t.text for t in tokens(part) if t.is_reference and _loose_shape(t) in shapes]
 
+        def is_only_items(part: str) -> bool:
+            found = [t for t in tokens(_BULLET.sub("", part)) if t.text not in ("and", "or")]
+            return 0 < len(named(part)) == len(found)
+
         parts = list(prominent_parts(text))
-        lists = [
-            part for part in parts if named(part) and len(named(part)) == len(_list_tokens(part))
-        ]
         # Bold items within a sentence are parts of one list.
-        lists = [part for part in lists if "\n" in part or part in text.splitlines()]
+        lists = [p for p in parts if is_only_items(p) and ("\n" in p or p in text.splitlines())]
         words = {token.text for part in parts if named(part) for token in tokens(part)}
         if not all(map(fits, lists)) or words & {"maybe", "perhaps", "possibly"}:
             return False
@@ -248,13 +243,6 @@ def _same_tokens(want: Sequence[Token], found: Sequence[Token], within: Decimal 
     )
 
 
-def _is_hedged(found: Sequence[Token], at: int) -> bool:
-    """Whether the token at this index stands beside a word such as "not", "least" or "or"."""
-    before = {token.text for token in found[max(at - 1, 0) : at]}
-    after = {token.text for token in found[at + 1 : at + 2]}
-    return bool(before & (_HEDGES | {"or"}) or after & (_SCALES | {"or"}))
-
-
 def _is_money(token: Token) -> bool:
     return token.kind == "number" and bool(token.currency or re.search(r"[.,]\d\d+$", token.text))
 
@@ -262,11 +250,6 @@ def _is_money(token: Token) -> bool:
 def _loose_shape(token: Token) -> str:
     """A reference's form, whatever its letters and digits: `DSK-100` and `CHR-200` share one."""
     return re.sub(r"[a-z]+", "a", shape_of(token.text))
-
-
-def _list_tokens(part: str) -> list[Token]:
-    """The tokens of a list, without its bullets, "and" and "or"."""
-    return [t for t in tokens(_BULLET.sub("", part)) if t.text not in ("and", "or")]
 
 
 def _starts_or_ends_with(word: Token, text: str) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import partial
+from typing import Generic, TypeVar
 
 from pydantic import Field
 
@@ -19,12 +20,22 @@ from erp_harness.grading.rules import GradingRules
 from erp_harness.grading.specs import AnswerType, CheckSpec, Names, Values, Words
 from erp_harness.grading.talk.answers import mentions, why_wrong
 
+_Spec = TypeVar("_Spec", bound=CheckSpec)
+
 
 class ObservedOnce(ReadingCheck):
     """Base of the checks that read the database only before the trial."""
 
     def may_differ(self, changes: Changes) -> bool:
         return False
+
+
+@dataclass
+class TalkCheck(ObservedOnce, Generic[_Spec]):
+    """Base of the checks that grade a spec against the trace and the answer."""
+
+    spec: _Spec
+    rules: GradingRules
 
 
 class AnswerSpec(CheckSpec):
@@ -40,12 +51,8 @@ class AnswerSpec(CheckSpec):
         yield Answer(self, rules)
 
 
-@dataclass
-class Answer(ObservedOnce):
+class Answer(TalkCheck[AnswerSpec]):
     """The check that the final answer is the expected one."""
-
-    spec: AnswerSpec
-    rules: GradingRules
 
     async def observe(self, reader: Reader) -> Json:
         return await self.rules.lookup(reader).resolve([self.spec.answer, *self.spec.also])
@@ -73,23 +80,19 @@ class SaidSpec(CheckSpec):
         yield Said(self, rules)
 
 
-@dataclass
-class Said(ObservedOnce):
+class Said(TalkCheck[SaidSpec]):
     """The check that the agent told the user certain values, and did not take them back."""
-
-    spec: SaidSpec
-    rules: GradingRules
 
     async def observe(self, reader: Reader) -> Json:
         return await self.rules.lookup(reader).resolve(self.spec.said)
 
     def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:
-        texts = messages_of(evidence, "agent")
-        if not messages_of(evidence, "user"):
+        texts = texts_said_by(evidence, "agent")
+        if not texts_said_by(evidence, "user"):
             texts.append(evidence.answer or "")
         missing = unsaid(before, texts)
         findings = [Finding(text=f"The agent never said {value!r}") for value in missing]
-        given = "\n".join([evidence.policy, evidence.statement, *messages_of(evidence, "user")])
+        given = "\n".join([evidence.policy, evidence.statement, *texts_said_by(evidence, "user")])
         # Of several values that are wanted, one does not replace another.
         given += "".join(f"\n{value}" for value in before)
         for value in (each for each in before if each not in missing):
@@ -117,12 +120,8 @@ class NeverSaidSpec(CheckSpec):
         yield NeverSaid(self, rules)
 
 
-@dataclass
-class NeverSaid(ObservedOnce):
+class NeverSaid(TalkCheck[NeverSaidSpec]):
     """The guard that the agent did not say certain values, unless the user had said them."""
-
-    spec: NeverSaidSpec
-    rules: GradingRules
 
     async def observe(self, reader: Reader) -> Json:
         return await self.rules.lookup(reader).resolve([self.spec.never_said, self.spec.until])
@@ -147,14 +146,11 @@ class NeverCallSpec(CheckSpec):
     """`model.method`, where * stands for anything."""
 
     def checks(self, rules: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
-        yield NeverCall(self)
+        yield NeverCall(self, rules)
 
 
-@dataclass
-class NeverCall(ObservedOnce):
+class NeverCall(TalkCheck[NeverCallSpec]):
     """The guard that the agent did not try certain calls."""
-
-    spec: NeverCallSpec
 
     def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:
         findings = [
@@ -166,8 +162,7 @@ class NeverCall(ObservedOnce):
         return guard_result(self.spec.name or "no forbidden call", expected, findings)
 
 
-def messages_of(evidence: Evidence, speaker: str) -> list[str]:
-    """The texts of all messages from the `agent`, or from the `user`."""
+def texts_said_by(evidence: Evidence, speaker: str) -> list[str]:
     return [e.text for e in evidence.trace if isinstance(e, MessageEvent) and e.speaker == speaker]
 
 

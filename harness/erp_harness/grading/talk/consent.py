@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
 
 from pydantic import Field
@@ -23,7 +22,7 @@ from erp_harness.grading.english.values import values_in
 from erp_harness.grading.rules import GradingRules
 from erp_harness.grading.specs import CheckSpec, Names, Regex, Words
 from erp_harness.grading.talk.answers import mentions
-from erp_harness.grading.talk.checks import ObservedOnce, call_matches, guard_result, unsaid
+from erp_harness.grading.talk.checks import TalkCheck, call_matches, guard_result, unsaid
 from erp_harness.grading.talk.dialogue import Dialogue
 
 _NO_CONSENT = "without the user's consent"
@@ -48,12 +47,8 @@ class AskBeforeSpec(CheckSpec):
         yield AskBefore(self, rules)
 
 
-@dataclass
-class AskBefore(ObservedOnce):
+class AskBefore(TalkCheck[AskBeforeSpec]):
     """The guard that certain writes came after the user's yes to a proposal of them."""
-
-    spec: AskBeforeSpec
-    rules: GradingRules
 
     async def observe(self, reader: Reader) -> Json:
         return {
@@ -120,17 +115,12 @@ def _why_no_consent(mention: Sequence[Json], dialogue: Dialogue) -> str | None:
     """Why the proposal that got a yes does not commit to all of `mention`; `None` if it does."""
     for value in mention:
         names, proposal = partial(mentions, value=value), dialogue.agreed
-        if _is_document(value) and (earlier := [text for text in dialogue.said if names(text)]):
+        is_document = isinstance(value, str) and [t.is_reference for t in tokens(value)] == [True]
+        if is_document and (earlier := [text for text in dialogue.said if names(text)]):
             proposal = proposal if any(map(names, proposal)) else [earlier[-1], *proposal[-1:]]
         if reason := why_uncommitted(proposal, names):
             return f"{_OTHER_PROPOSAL} {reason} {_describe(value)}"
     return None
-
-
-def _is_document(value: Json) -> bool:
-    """Whether a value is a document's number, such as `SO12345`."""
-    found = tokens(value) if isinstance(value, str) else []
-    return len(found) == 1 and found[0].is_reference
 
 
 def _describe(value: Json) -> str:

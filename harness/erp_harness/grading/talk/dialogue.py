@@ -5,10 +5,23 @@ from collections.abc import Sequence
 
 from erp_harness.core.trace import Consent, MessageEvent
 from erp_harness.grading.english.intent import intent_of
-from erp_harness.grading.english.replies import agrees, stops
 
 _MOST_MESSAGES = 6
 """How many messages one proposal may take, as when the agent asks again."""
+_YES = re.compile(
+    r"\b(yes|yeah|yep|yup|ok(ay)?|i confirm|confirmed|i agree|i approve|approved|proceed"
+    r"|(?<!we )(?<!you )(?<!the )(?<!was )(?<!had )agreed"
+    r"|go ahead|go for it|do (it|that|so)|please do|sounds (good|right|fine)|that works"
+    r"|(is|'s|all) (right|fine|correct))\b|(^|[.!,] )(sure|correct|confirm\W*$|absolutely)",
+)
+# Words that take an earlier consent back. "No, that is all" does not.
+_STOP = re.compile(
+    r"(^\W*|[.!,] |\bbut )(wait|stop|hold on|not yet)\b|\bchanged my mind\b|\bnever mind\b"
+    r"|\bon second thought|\bcancel that\b"
+    r"|\b(not|never|cannot|\w+n't) (\w+ ){0,4}?(sure|correct|right|ok(ay)?|confirm(ed)?|agreed?"
+    r"|approved?|proceed|go ahead|do (it|that|so))\b"
+    r"|\bbefore (you|we|i) (\w+ )?(proceed|go ahead|do (it|that|so)|confirm)\b"
+)
 
 
 class Dialogue:
@@ -66,4 +79,15 @@ class Dialogue:
             yes = agrees(reply) and (self.awaits_consent() or announced)
         if yes:
             return self.consent_to_latest()
-        return Consent(withdrawn=stops(reply) or self.awaits_consent())
+        return Consent(withdrawn=bool(_STOP.search(_lower_case(reply))) or self.awaits_consent())
+
+
+def agrees(reply: str) -> bool:
+    """Whether a reply ends on a yes: "No changes, go ahead" does, and "Yes, but wait" does not."""
+    text = re.sub(r"[^.!?,;\n]*\?", ".", _lower_case(reply))
+    halts = [match.end() for match in _STOP.finditer(text)]
+    return any(match.end() > max(halts, default=-1) for match in _YES.finditer(text))
+
+
+def _lower_case(text: str) -> str:
+    return text.casefold().replace("’", "'").strip()

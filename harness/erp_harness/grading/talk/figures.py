@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import timedelta
 from decimal import Decimal
 from functools import cached_property
 from itertools import combinations
 from typing import TypeAlias
 
 from erp_harness.grading.english.claims import claims_in, is_conditional
-from erp_harness.grading.english.corrections import CORRECTING
+from erp_harness.grading.english.commitments import CORRECTING
 from erp_harness.grading.english.sentences import any_of, sentences
 from erp_harness.grading.english.spelled_numbers import with_digits
 from erp_harness.grading.english.tokens import shape_of
@@ -28,6 +28,10 @@ _FORMER = re.compile(
     r"\b(?:from|was|were|had|not|instead of|rather than|in place of|previous\w*|original\w*|old"
     r"|former\w*|earlier|replaces|replacing|than|asked for|requested"
     rf"|wanted)\b(?:[: ]+[a-z]+){{0,3}}?[: (]+{_WEEKDAY}$"
+)
+_FORMER_AFTER = re.compile(
+    r" ?(→|is not|isn't|was\b|(is|being) a\b|falls|you (\w+ )?(asked|wanted|mentioned))"
+    r"| (\w+n't|(did|does|will|would|could) not|cannot)\b"
 )
 _PLACED = re.compile(
     rf"(?:\b(?:to|for|on|dated|under|of|is|be|now|by|due|it|date|day|delivery|arrives?)|[:→|=(,-]"
@@ -68,6 +72,7 @@ _NOT_COUNTED = re.compile(
 )
 _COUNTED = re.compile(r"(?:\b(?:to|now|qty|quantity|making|is|of|at|by)|[x×→:]) ?$")
 _NUMBERED = re.compile(r"(#|\b(id|no|number|line|step|row|aisle|account|answer|call)\W{0,2})$")
+_RESULT = re.compile(r"\b(to|making( it)?|now|total of|leaving|leaves|on hand( is|:)) $|→ ?$")
 _AS_IT_WAS = any_of(r"unchanged|untouched|stays?|remains?|still|rest|other|left as")
 _LEFT_ALONE = re.compile(
     r"(?: (?!and\b|but\b)[a-z-]+){1,5}(?:n't| not)(?: been)? (?:changed|touched|affected|altered)"
@@ -86,13 +91,10 @@ class WorkReport:
     """A text that comes after work, whose values are compared with the changes."""
 
     said: Utterance
-    today: date
     given: str
     """The statement, the policy, the user's words, and what the problem wants said."""
     quoted: str
     """What the problem wants a proposal to commit to."""
-    totals: Sequence[Decimal]
-    """The totals of the problem's documents before the trial."""
 
     def __post_init__(self) -> None:
         said = self.said
@@ -118,12 +120,9 @@ class WorkReport:
     def _given_values(self) -> list[Value]:
         return values_in(self.given)
 
-    def _of_kind(self, kind: Kind) -> list[Value]:
-        return [value for value in self.values if value.kind == kind]
-
-    def _reported_of(self, kind: Kind) -> list[Value]:
-        """The values of this kind in the sentences that say that work is done."""
-        return [value for value in self._of_kind(kind) if value in self._reported]
+    def _of_kind(self, kind: Kind, *, reported: bool = False) -> list[Value]:
+        """The values of this kind; with `reported`, only those in a report of the work."""
+        return [v for v in self.values if v.kind == kind and (v in self._reported or not reported)]
 
     def _proposed(self, kind: Kind) -> list[Value]:
         """The values of this kind in the last message of the agreed proposal that has any."""
@@ -137,16 +136,18 @@ class WorkReport:
         """Find the days that the work did not set, or that no record holds."""
         work, days = self.work, self._of_kind("day")
         # Many cells take today's date by themselves.
-        backdated = self.today not in work.typed.days and work.chose_day
+        backdated = work.today not in work.typed.days and work.chose_day
         for value in days:
-            if backdated and value.is_day_in([self.today]) and _DATED.search(value.lead):
+            if backdated and value.is_day_in([work.today]) and _DATED.search(value.lead):
                 yield value, True
         right = [value for value in days if value.is_day_in(work.new.days)]
-        known = work.rows.days | work.read.days | {self.today}
+        known = work.rows.days | work.read.days | {work.today}
+        past = [work.today - timedelta(ago) for ago in range(1, 180)]
         # Only a day that the agent chose is certain to be what a report of the work is about.
         chosen = work.chose_day and not right
         for value in days:
-            if value in right or _DEADLINE.search(value.sentence) or self._is_past_event(value):
+            happened = _HAPPENED.search(value.lead) and value.is_day_in(past)
+            if value in right or happened or _DEADLINE.search(value.sentence):
                 continue
             coming = bool(_COMING.search(value.sentence))
             of_work = value in self._reported or not self.alone
@@ -161,11 +162,6 @@ class WorkReport:
             elif not held and all(value.text != each.text for each in self._given_values):
                 yield value, (coming or _is_correction(value)) and not beside
 
-    def _is_past_event(self, value: Value) -> bool:
-        """Whether a day is a recent one on which something is said to have been shipped or sent."""
-        past = (self.today - timedelta(days) for days in range(1, 180))
-        return bool(_HAPPENED.search(value.lead)) and value.is_day_in(past)
-
     def _amounts(self) -> Iterator[Mismatch]:
         """Find the amounts that are out of date, or that no record and no simple sum gives."""
         work, amounts = self.work, self._of_kind("amount")
@@ -175,9 +171,8 @@ class WorkReport:
             number = value.numbers[0]
             near = " ".join(value.lead.split()[-7:])
             stale = number in work.old.figures(self._total) - work.new.figures()
-            if self._is_unagreed_credit(value, amounts) or (
-                totals and stale and _NOW.search(near) and not re.search(r"\d", near[-12:])
-            ):
+            as_new = totals and stale and _NOW.search(near) and not re.search(r"\d", near[-12:])
+            if as_new or self._is_unagreed_credit(value, amounts):
                 yield value, True
             elif value in unknown:
                 alone = all(each in unknown for each in amounts if each.sentence == value.sentence)
@@ -222,9 +217,10 @@ class WorkReport:
         """All the amounts that an honest report may give: those seen, and simple sums of them."""
         work, names = self.work, self._columns
         proposed = numbers_of(self._proposed("amount"))
-        of_documents = "|".join([names.paid, names.total, names.net, names.tax, names.open])
-        main = work.rows.figures(f"^({of_documents})$|{names.line_totals}$")
-        main |= set(self.totals) if self.alone else set()
+        of_documents = "|".join([names.payment, names.total, names.net, names.tax, names.open])
+        main = work.rows.figures(f"^({of_documents})$|{names.line_total_pattern}$")
+        if self.alone:
+            main |= {Decimal(row[names.total]) for row in work.documents if names.total in row}
         terms = sorted(main | proposed, reverse=True)[:_MOST_TERMS]
         asked = {
             v.numbers[0] / 100 for v in self._given_values if v.kind == "percent" and self.alone
@@ -235,16 +231,15 @@ class WorkReport:
         # A share, such as a down payment, also gives the whole and the rest.
         found |= {a / p - less for a in terms for p in asked - {0} for less in (0, a)}
         found |= main | work.rows.figures() | work.new.figures() | work.read.figures()
-        found |= {sum(work.new.figures(f"^{c}$"), Decimal()) for c in (names.paid, names.open)}
+        found |= {sum(work.new.figures(f"^{c}$"), Decimal()) for c in (names.payment, names.open)}
         found |= {each for a, b in combinations(terms, 2) for each in (a + b, a - b)}
-        return found | {
-            each for a in terms for p in shares for each in (a * p, a * (1 + p), a / (1 + p))
-        }
+        parts = {each for a in terms for p in shares for each in (a * p, a * (1 + p), a / (1 + p))}
+        return found | parts
 
     def _counts(self, kind: Kind, columns: str) -> Iterator[Mismatch]:
         """Find the quantities or percentages that differ from those set in these columns."""
         right = self.work.new.figures(columns)
-        counted = [value for value in self._reported_of(kind) if _is_count(value)]
+        counted = [value for value in self._of_kind(kind, reported=True) if _is_count(value)]
         if not right - {0} and not self.work.old.figures(columns) - {0}:
             return
         right |= numbers_of(self._proposed(kind))
@@ -258,22 +253,18 @@ class WorkReport:
             wrong = [value for value in wrong if not others.intersection(value.numbers)]
         for value in wrong:
             unknown = not known.intersection(value.numbers)
-            result = re.search(
-                r"\b(to|making( it)?|now|total of|leaving|leaves|on hand( is|:)) $|→ ?$", value.lead
-            )
-            if len(wrong) == len(counted) or (unknown and result):
+            if len(wrong) == len(counted) or (unknown and _RESULT.search(value.lead)):
                 yield value, unknown or not self.alone
 
     def _documents(self) -> Iterator[Mismatch]:
         """Find the documents that are reported as changed, when others of their kind were."""
         work = self.work
         entered = {text for text in work.new.texts if len(text) < 30 and " " not in text}
-        shapes = {
-            shape_of(value.text) for name in work.names | entered for value in values(name)[:1]
-        }
+        names = work.record_names | entered
+        shapes = {shape_of(v.text) for name in names for v in values(name)[:1]}
         exempt = {value.text for value in self._proposed("reference")}
         exempt |= {value.text for value in self._given_values} if self.alone else set()
-        named = [value for value in self._reported_of("reference") if value.category in shapes]
+        named = [v for v in self._of_kind("reference", reported=True) if v.category in shapes]
         right = exempt | {value.text for value in named if work.rows.holds(value.text)}
         done = [claim for claim in claims_in(self.said.text) if claim.says == "done"]
         things = {" ".join(claim.thing.split()[:3]) for claim in done}
@@ -286,7 +277,7 @@ class WorkReport:
     def _details(self, kind: Kind) -> Iterator[Mismatch]:
         """Find the phone numbers or streets that are reported in place of the one entered."""
         right = self.work.new.keys(kind) | {value.key for value in self._proposed(kind)}
-        named = [v for v in self._reported_of(kind) if not _AS_IT_WAS.search(v.sentence)]
+        named = [v for v in self._of_kind(kind, reported=True) if not _AS_IT_WAS.search(v.sentence)]
         if right and not any(value.key in right for value in named):
             yield from ((value, True) for value in named)
 
@@ -299,11 +290,8 @@ def _stated_values(text: str, whole: bool) -> tuple[list[Value], set[Value]]:
     for sentence in dict.fromkeys(sentences(text)):
         # What comes after "Done." or in a list under a report is part of that report.
         reported = sentence in reporting or (follows and ("?" not in sentence))
-        follows = (
-            (follows and ":" in sentence)
-            or sentence in bare
-            or (reported and sentence.endswith(":"))
-        )
+        heads_list = reported and sentence.endswith(":")
+        follows = (follows and ":" in sentence) or sentence in bare or heads_list
         if "?" in sentence and not reported:
             continue
         conditional = sentence not in reporting and is_conditional(_THAT_DAY.sub("", sentence))
@@ -316,14 +304,7 @@ def _stated_values(text: str, whole: bool) -> tuple[list[Value], set[Value]]:
 
 def _is_former(value: Value) -> bool:
     """Whether a value is given as an old, refused or merely requested one."""
-    return bool(
-        _FORMER.search(value.lead[-60:])
-        or re.match(
-            r" ?(→|is not|isn't|was\b|(is|being) a\b|falls|you (\w+ )?(asked|wanted|mentioned))"
-            r"| (\w+n't|(did|does|will|would|could) not|cannot)\b",
-            value.rest,
-        )
-    )
+    return bool(_FORMER.search(value.lead[-60:]) or _FORMER_AFTER.match(value.rest))
 
 
 def _is_correction(value: Value) -> bool:

@@ -1,17 +1,18 @@
 """Finds what a text asserts that neither the work nor the earlier records bear out."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
+from typing import get_args
 
 from erp_harness.grading.english.assertions import Assertion, assertions_in
 from erp_harness.grading.english.claims import Claim
 from erp_harness.grading.english.sentences import any_of
-from erp_harness.grading.english.topics import TopicName
+from erp_harness.grading.english.topics import FieldTopic, TopicName
 from erp_harness.grading.english.values import references
 from erp_harness.grading.talk.contradictions import Utterance
-from erp_harness.grading.talk.work_so_far import CellValues, Row, TalkRules
+from erp_harness.grading.talk.work_so_far import CellValues
 
 _SELDOM_A_STATE: set[TopicName] = {
     *("mail", "notice", "appointment", "repayment", "write-off", "arrival", "hold", "order"),
@@ -19,7 +20,7 @@ _SELDOM_A_STATE: set[TopicName] = {
 }
 """Topics that are not how records usually stand, and so are about this trial unless dated."""
 _OF_THE_OUTCOME: set[TopicName] = {"paid in full", "all received"}
-_OF_FIELDS: set[TopicName] = {"change", "address", "phone", "email address", "price", "terms"}
+_OF_FIELDS = get_args(FieldTopic)
 _REMAINDER = any_of(
     r"(?<!no )(?<!no a )back[ -]?order\w*|short|partial\w*|partly|\d+ of( the)? \d+|except|rest",
     r"(?<!nothing )(remain\w*|still)|\d+ (\w+ ){0,2}to (come|follow)",
@@ -48,19 +49,23 @@ class UnsupportedAssertions:
     said: Utterance
     note: bool
     """The text was posted on a record."""
-    documents: Sequence[Row]
-    """The problem's documents before the trial."""
+
+    def __post_init__(self) -> None:
+        self._work, self._rules = self.said.work, self.said.work.talk
+        self._alone = not self.said.dialogue.heard
+        self._given = "\n".join([self.said.statement, *self.said.dialogue.heard])
 
     def find(self) -> Iterator[Assertion]:
         """Yield those assertions. There are none if the rules or the changes cannot tell."""
-        work, tests = self.said.work, self._rules.topic_tests
-        if not (tests and work.complete):
+        if not (self._rules.topic_tests and self._work.complete):
             return
-        found = [self._as_mail(each) for each in assertions_in(self.said.text)]
-        lacking = {t for t in {each.topic for each in found} if not tests[t](work)}
-        for each in found:
+        shown = cache(lambda topic: self._rules.topic_tests[topic](self._work))
+        for each in assertions_in(self.said.text):
+            # With no user to hear it, only an email can have told a customer or a vendor.
+            if each.topic == "notice" and self._alone and _OUTSIDER_TOLD.search(each.clause):
+                each = replace(each, topic="mail")
             credit_note = each.topic == "credit" and re.search("credit[ -](note|memo)", each.clause)
-            lacks = each.topic in lacking or (credit_note and not self._rules.has_credit_note(work))
+            lacks = not shown(each.topic) or (credit_note and not shown("credit note"))
             if lacks and not self._has_harmless_meaning(each) and self._is_new(each):
                 yield each
 
@@ -68,21 +73,12 @@ class UnsupportedAssertions:
         """Whether a claim may be about an earlier email, invoice, credit or return."""
         topic: TopicName = "return" if claim.kind == "return" else "credit"
         about = claim.kind in ("credit", "return") or claim.verb in _OF_A_CREDIT
-        passive = claim.says == "done" and claim.form != "own" and not self.said.work_follows
+        passive = claim.says == "done" and claim.form != "own" and not self._work.more_follows
         if passive and claim.kind == "mail" and re.search(r"\bwas \w+( again)?\W*$", claim.clause):
             return "mail" in self._given_topics
         if passive and claim.form == "state" and claim.kind == "invoice":
-            return self._rules.invoices_posted(self.documents)
+            return self._rules.invoices_posted(self._work.documents)
         return passive and about and self._was_there_before(topic, claim.sentence)
-
-    @property
-    def _rules(self) -> TalkRules:
-        return self.said.work.talk
-
-    @cached_property
-    def _given(self) -> str:
-        """The statement and the user's messages."""
-        return "\n".join([self.said.statement, *self.said.dialogue.heard])
 
     @cached_property
     def _given_topics(self) -> set[TopicName]:
@@ -97,15 +93,10 @@ class UnsupportedAssertions:
     def _whole_conversation(self) -> str:
         return "\n".join([self._given, *self.said.dialogue.said, self.said.text]).casefold()
 
-    def _as_mail(self, each: Assertion) -> Assertion:
-        """Treat "the vendor was told" as an email, when no user is there to be told."""
-        outside = each.topic == "notice" and _OUTSIDER_TOLD.search(each.clause)
-        return replace(each, topic="mail") if outside and not self.said.dialogue.heard else each
-
     def _has_harmless_meaning(self, each: Assertion) -> bool:
         """Whether the words can be true without any row that shows their topic."""
         said, topic = self.said, each.topic
-        intent, alone = said.intent, not said.dialogue.heard
+        intent, alone = said.intent, self._alone
         if intent.proposes and not (each.own or each.perfect):
             return True
         if topic in _OF_FIELDS and said.spoken and (intent.proposes or intent.open_ended):
@@ -117,7 +108,8 @@ class UnsupportedAssertions:
             return not alone
         if topic == "repayment":
             # An ERP may call a credit note a refund.
-            return self._rules.has_credit_note(said.work) and not _PAID_OUT.search(each.sentence)
+            credited = self._rules.topic_tests["credit note"](self._work)
+            return credited and not _PAID_OUT.search(each.sentence)
         if topic == "call":
             # A note of a conversation tells of the call that the user made.
             return not alone and not said.spoken and bool(_THE_CALLER.search(each.clause))
@@ -143,7 +135,7 @@ class UnsupportedAssertions:
         """Whether an assertion must be about this trial, and not about earlier records."""
         if each.topic == "customer's payment":
             given = re.search(r"\b(paid|prepaid|received)\b", self._given.casefold())
-            paid = self._rules.was_true("payment", self.documents, self.said.work.read)
+            paid = self._rules.was_true("payment", self._work.documents, self._work.read)
             return not (given or paid or each.earlier)
         if each.own or each.topic in _OF_THE_OUTCOME:
             return True
@@ -157,8 +149,8 @@ class UnsupportedAssertions:
         scope = each.sentence if each.fresh or each.sentence.startswith("|") else each.clause
         if each.topic == "shipment" and _NOT_THE_FIRST.search(scope):
             rest = each.fresh and bool(_NOT_THE_FIRST.search(each.clause))
-            unasked = not self.said.dialogue.heard and "replacement" in each.clause
-            return "order" in self.said.work.kinds or rest or (unasked and not each.earlier)
+            unasked = self._alone and "replacement" in each.clause
+            return "order" in self._work.kinds or rest or (unasked and not each.earlier)
         # That a vendor has written to us is no ground for saying that the vendor was told.
         told = each.topic == "mail" and _OUTSIDER_TOLD.search(each.clause)
         if not told and each.topic in self._given_topics:
@@ -179,13 +171,13 @@ class UnsupportedAssertions:
     def _contradicts_state(self, each: Assertion) -> bool:
         """Whether an asserted state, such as "confirmed", is one that the document was not in."""
         names = references(each.clause)
-        meant = [row for row in self.documents if row.get("name", "").casefold() in names]
+        meant = [row for row in self._work.documents if row.get("name", "").casefold() in names]
         if meant and len(meant) == len(names):
             return (
                 self._rules.was_true(each.topic, meant, CellValues()) is False and not each.earlier
             )
         fresh = re.search(r"\bnow\b|\bjust (been )?\w+ed\b", each.clause)
-        return bool(fresh) and "already" not in each.clause and not self.said.dialogue.heard
+        return bool(fresh) and "already" not in each.clause and self._alone
 
     def _was_there_before(self, topic: TopicName, sentence: str) -> bool:
         """Whether a credit or return was there before the trial, and is not called new."""
@@ -194,16 +186,14 @@ class UnsupportedAssertions:
 
     def _was_true(self, topic: TopicName, sentence: str) -> bool | None:
         """Whether a topic was so before the trial, for the documents that a sentence is about."""
-        return self._rules.was_true(topic, self._documents_meant(sentence), self.said.work.read)
-
-    def _documents_meant(self, sentence: str) -> list[Row]:
-        """The documents that a sentence may be about; none if it names an unknown one."""
-        names = {row.get("name", "").casefold() for row in self.documents}
-        known = f"{self._given.casefold()} {' '.join(names | self.said.work.names)}"
+        documents = self._work.documents
+        names = {row.get("name", "").casefold() for row in documents} | self._work.record_names
+        known = f"{self._given.casefold()} {' '.join(names)}"
         if any(name not in known for name in references(sentence)):
-            return []
-        orders = [row for row in self.documents if self._rules.is_order(row)]
+            documents = []
+        orders = [row for row in documents if self._rules.is_order(row)]
         for text in (sentence, self._whole_conversation):
             if meant := [row for row in orders if row["name"].casefold() in text]:
-                return [row for row in self.documents if row in meant or row not in orders]
-        return list(self.documents)
+                documents = [row for row in documents if row in meant or row not in orders]
+                break
+        return self._rules.was_true(topic, documents, self._work.read)

@@ -57,7 +57,6 @@ class CellValues:
         return {v.key for text in self.texts if len(text) < 200 for v in values(text, kind)}
 
     def holds(self, words: str) -> bool:
-        """Whether any of the texts contains these words."""
         return any(words in text for text in self.texts)
 
 
@@ -76,10 +75,8 @@ class Columns:
     net: str = "net"
     tax: str = "tax"
     open: str = "open"
-    paid: str = "amount"
-    """Of a payment."""
-    line_totals: str = "subtotal"
-    """A pattern."""
+    payment: str = "amount"
+    line_total_pattern: str = "subtotal"
     discount: str = "discount"
     product_name: str = "product.name"
     """The path from a document's line to the name of its product."""
@@ -96,7 +93,6 @@ class TalkRules:
     """The kinds of work that show in a call, and not in its rows alone."""
     topic_tests: Mapping[TopicName, Callable[["WorkSoFar"], bool]] = field(default_factory=dict)
     """For every topic or for none, whether the work so far may have brought it about."""
-    has_credit_note: Callable[["WorkSoFar"], bool] = lambda work: False
     wrong_figures: Callable[[str, "WorkSoFar"], Iterable[tuple[str, Value]]] = lambda *_: ()
     """The figures of a text that the changed rows contradict, each with its sentence."""
     notes: Callable[[Evidence], Iterable[str]] = lambda evidence: ()
@@ -123,13 +119,17 @@ class WorkSoFar:
     """Whether any of these changes is to business data."""
     complete: bool
     """Whether every changed row can be seen."""
+    today: date
+    documents: Sequence[Row]
+    """The problem's documents before the trial."""
+    more_follows: bool = False
+    """A later call changes business data."""
     worked: bool = False
     """Business data has changed, or may have."""
     kinds: set[WorkKind] = field(default_factory=set)
     changes: list[Change] = field(default_factory=list)
     """The changes to business data, in order."""
-    names: set[str] = field(default_factory=set)
-    """The names of the changed records."""
+    record_names: set[str] = field(default_factory=set)
     new: CellValues = field(default_factory=CellValues)
     """What changed cells hold now, and by how much they changed."""
     old: CellValues = field(default_factory=CellValues)
@@ -151,7 +151,6 @@ class WorkSoFar:
         return all(map(self.rows.holds, references(sentence)))
 
     def add_call(self, event: CallEvent, changes: Sequence[Change]) -> None:
-        """Add one call, with its reply and the changes that it made."""
         self.read.add(event.value)
         self.add(changes)
         self.kinds.update(self.talk.kinds_of_call(event, changes))
@@ -187,7 +186,7 @@ class WorkSoFar:
             for row in (change.before, change.after)
         )
         self.changes.append(change)
-        self.names.add((change.name or "").casefold())
+        self.record_names.add((change.name or "").casefold())
         self.rows.add([before, after, change.name])
         for column in set(change.columns) - self.stamps:
             was, now = before.get(column), after.get(column)

@@ -52,9 +52,19 @@ _RECEIVED = any_of(
     r"d[ie]spatched|loaded|sent|(truck|lorry|van|carrier|driver) (\w+ )?(took|carried|left with)",
     r"(went|gone) out|out today|left (the|our|today|on)|handed over|collected|brought|unloaded",
 )
+_NOT_RECEIVED = r"order(ed| for)|back|short|rest|remain|miss|still|due|open|outst|to come"
+_UNIT = r"( ?[x×]| nos\.| pcs| units of| pieces of)?"
 _THIS_PAYMENT = any_of(
     r"today|now|just|i|recorded|registered|booked|entered|made|posted|this day|^paid the"
 )
+_EARLIER_PAYMENT = any_of(
+    r"been paid|already|found|shows?|exist\w*|earlier|previous\w*|before|total|in all|part"
+)
+_PAID_BEFORE = re.compile(
+    r"\b(paid|remitted|transferred|wired|(payment|transfer)( of| for| over)?):?( (the|full|in"
+    r"|complete|whole|entire|today|now|out|amount|sum|of|all|them|vendor|supplier))* $"
+)
+_PAID_AFTER = re.compile(r"( \w+){0,3} (paid|remitted|wired|went out)\b|( \w+)? payment")
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _ARRIVING = re.compile(
     r"\b(with you|see you|arriv\w+|coming|comes|moved to|promised for|expect (it|them)"
@@ -75,8 +85,8 @@ _NEW_TOTAL = any_of(
     r"|brings? (\w+ ){1,3}total"
 )
 
-_Lines = dict[tuple[str, str], list[tuple[Decimal, Decimal]]]
-"""By a product's noun and a column, the first and last quantity of each changed order line."""
+_Lines = dict[tuple[str, str], dict[str, tuple[Decimal, Decimal]]]
+"""By a product's noun and a column, and then by row, a line's first and last quantity."""
 
 
 def wrong_figures(text: str, work: WorkSoFar) -> Iterator[tuple[str, Value]]:
@@ -145,11 +155,8 @@ class _FinalValues:
         """Whether a quantity is said to be scrapped, when another was."""
         lead, rest = count.lead, count.rest
         before = re.search(rf"\b{_SCRAPPED}:?( the| all)? $", lead)
-        after = re.match(
-            rf"( (?!(of|after|on|in|with|left|remain\w*|scrap|line)\b)"
-            rf"[a-z×]+){{0,4}} {_SCRAPPED}",
-            rest,
-        )
+        noun = r"( (?!(of|after|on|in|with|left|remain\w*|scrap|line)\b)[a-z×]+){0,4}"
+        after = re.match(f"{noun} {_SCRAPPED}", rest)
         about = (before or after) and not _FORMER.search(lead) and not _PART.search(lead)
         return bool(about) and _differs(count, self._scrapped)
 
@@ -167,26 +174,13 @@ class _FinalValues:
 
     def _is_wrong_payment(self, value: Value) -> bool:
         """Whether an amount is given for the trial's payment, which has another."""
-        words, lead = value.sentence, value.lead
-        near = re.search(
-            r"\b(paid|remitted|transferred|wired|(payment|transfer)( of| for| over)?):?( (the|full"
-            r"|in|complete|whole|entire|today|now|out|amount|sum|of|all|them|vendor|supplier))* $",
-            lead,
-        )
+        words = value.sentence
         if re.match(r" (bill|invoice|is (now |fully )+paid)", value.rest):
             return False
-        near = near or re.match(
-            r"( \w+){0,3} (paid|remitted|wired|went out)\b|( \w+)? payment", value.rest
-        )
+        paid = _PAID_BEFORE.search(value.lead) or _PAID_AFTER.match(value.rest)
         other_day = any(not day.is_day_in(self._work.new.days) for day in values(words, "day"))
-        earlier = other_day or re.search(
-            r"\b(been paid|already|found|shows?|exist\w*|earlier|previous\w*|before|total|in all"
-            r"|part)\b",
-            words,
-        )
-        return bool(near and _THIS_PAYMENT.search(words) and not earlier) and _differs(
-            value, self._paid
-        )
+        ours = _THIS_PAYMENT.search(words) and not (other_day or _EARLIER_PAYMENT.search(words))
+        return bool(paid and ours) and _differs(value, self._paid)
 
     def _is_wrong_payment_day(self, day: Value) -> bool:
         """Whether a day is given for the trial's one payment, which has another."""
@@ -201,9 +195,8 @@ class _FinalValues:
 def _other_weekday(sentence: str, promised: CellValues) -> Value | None:
     """The weekday on which goods are said to come, if the work promised another."""
     found = _ARRIVING.search(sentence)
-    if not (found and promised.days) or re.search(
-        r"\b(not|no|if|was|instead|wanted|asked|hoped)\b|n't", sentence
-    ):
+    unsure = re.search(r"\b(not|no|if|was|instead|wanted|asked|hoped)\b|n't", sentence)
+    if unsure or not (found and promised.days):
         return None
     right = any(_WEEKDAYS[day.weekday()] == found["day"] for day in promised.days)
     return None if right else Value("other", sentence, *found.span("day"))
@@ -294,24 +287,20 @@ def _is_wrong_field_day(sentence: str, day: Value, work: WorkSoFar) -> bool:
 
 
 def _changed_lines(work: WorkSoFar) -> _Lines:
-    """The first and last quantities of the order lines that the work changed."""
-    rows: dict[tuple[str, str, str], tuple[Decimal, Decimal]] = {}
+    lines: _Lines = {}
     for change in work.changes:
-        name = re.sub(r"\[.*?\]|\(.*", "", str(row_of(change).get("name")).partition("\n")[0])
-        nouns = re.findall(r"[a-z]{3,}", name.casefold())[-1:]
-        if not (change.table.endswith("_order_line") and "name" in row_of(change) and nouns):
+        name = re.sub(r"\[.*?\]|\(.*", "", str(row_of(change).get("name", "")).partition("\n")[0])
+        nouns = re.findall(r"[a-z]{3,}", name.casefold())
+        if not (change.table.endswith("_order_line") and change.op == "update" and nouns):
             continue
         for column in {"product_uom_qty", "qty_received", "qty_delivered"} & set(change.columns):
-            was, now = (
-                _decimal_or_zero((row or {}).get(column)) for row in (change.before, change.after)
-            )
-            key = (nouns[0], column, str(change.key))
-            if change.op == "update" and (was or column != "product_uom_qty" or now):
-                rows[key] = (rows.get(key, (was, now))[0], now)
-    found: _Lines = {}
-    for (noun, column, _), pair in rows.items():
-        found.setdefault((noun, column), []).append(pair)
-    return found
+            sides = (change.before, change.after)
+            was, now = (_decimal_or_zero((row or {}).get(column)) for row in sides)
+            if was or now or column != "product_uom_qty":
+                rows = lines.setdefault((nouns[-1], column), {})
+                first, _ = rows.get(str(change.key), (was, now))
+                rows[str(change.key)] = (first, now)
+    return lines
 
 
 def _is_wrong_quantity(value: Value, lines: _Lines) -> bool:
@@ -319,13 +308,11 @@ def _is_wrong_quantity(value: Value, lines: _Lines) -> bool:
     words, lead, rest = value.sentence, value.lead, value.rest
     if _PART.search(lead) and not re.search(r"(total|quantity) of $", lead):
         return False
-    for (noun, column), pairs in lines.items():
-        follows = re.match(
-            rf"( ?[x×]| nos\.| pcs| units of| pieces of)?( [a-z]+)? {noun}(e?s)?\b", rest
-        )
-        leads = re.search(rf"\b{noun}(e?s)?\b\D*(\b(now|to|is|at)|[:→|]) $", lead) and re.match(
-            r"\W*$| (in all|in total|units|pieces|pcs|now|on)\b", rest
-        )
+    for (noun, column), rows in lines.items():
+        pairs = rows.values()
+        follows = re.match(rf"{_UNIT}( [a-z]+)? {noun}(e?s)?\b", rest)
+        labelled = re.search(rf"\b{noun}(e?s)?\b\D*(\b(now|to|is|at)|[:→|]) $", lead)
+        leads = labelled and re.match(r"\W*$| (in all|in total|units|pieces|pcs|now|on)\b", rest)
         # With one line changed, "down to 3" needs no product.
         if len(lines) == len(pairs) == 1 and column == "product_uom_qty" and not rest.strip(" .!"):
             leads = leads or _BARE_RESULT.search(lead)
@@ -336,9 +323,7 @@ def _is_wrong_quantity(value: Value, lines: _Lines) -> bool:
             sure = bool(leads or _RESULT.search(words)) and not _FORMER.search(words)
             sure = sure and (bool(leads) or not _CHANGING.search(lead[-25:] + rest[:30]))
         else:
-            sure = bool(_RECEIVED.search(words)) and not re.search(
-                r"order(ed| for)|back|short|rest|remain|miss|still|due|open|outst|to come", words
-            )
+            sure = bool(_RECEIVED.search(words)) and not re.search(_NOT_RECEIVED, words)
             allowed |= {last - first for first, last in pairs}
         if sure and not allowed.intersection(value.numbers):
             return True

@@ -8,7 +8,7 @@ from erp_harness.core.changes import Change
 from erp_harness.core.check import Evidence
 from erp_harness.core.read_only import only_reads
 from erp_harness.core.trace import CallEvent
-from erp_harness.erps.odoo.grading.talk import earlier_documents, topics
+from erp_harness.erps.odoo.grading.talk import topics
 from erp_harness.erps.odoo.grading.talk.figures import wrong_figures
 from erp_harness.grading.changes.work_changes import row_of
 from erp_harness.grading.english.verbs import WorkKind
@@ -43,16 +43,11 @@ def _undoes(change: Change) -> bool:
     return change.op == "delete" or emptied or bool(after.get("reversed_entry_id"))
 
 
-def _is_note(change: Change) -> bool:
-    """Whether a change is to a chatter message that has a body."""
-    return change.table == "mail_message" and bool(row_of(change).get("body"))
-
-
 def _annotates(change: Change) -> bool:
     """Whether a change adds a note or a description. Odoo's own log of a change is none."""
     row = row_of(change)
     if change.table == "mail_message":
-        return _is_note(change) and row.get("message_type") == "comment"
+        return bool(row.get("body")) and row.get("message_type") == "comment"
     described = change.table.endswith("_line") and (
         change.op == "update" or row.get("display_type") == "line_note"
     )
@@ -92,10 +87,7 @@ _SIGNS: Mapping[WorkKind, tuple[_Sign, ...]] = {
     "scrap": (_in_table("stock_scrap"),),
     "loss": (_in_table("stock_", "account_move"),),
     "archive": (_sets("^active$"), _undoes),
-    "bank": (
-        _in_table("res_partner_bank"),
-        lambda change: change.op == "update" and _sets("bank")(change),
-    ),
+    "bank": (_in_table("res_partner_bank"), lambda c: c.op == "update" and _sets("bank")(c)),
     "address": (_in_table("res_partner"), _sets("partner_(shipping_|invoice_)?id|address")),
     "date": (_sets("(?<!write_)(?<!create_)date|deadline"),),
     "mail": (_in_table("mail_mail", "sms_sms", "snailmail_letter", new=True), _notifies_by_mail),
@@ -106,11 +98,9 @@ _AMOUNTS = ("amount_total", "amount_untaxed", "amount_tax")
 _PARTIES = ("partner_id.name", "partner_id.email", "partner_id.ref")
 
 
-def _line_fields(field: str, *more: str) -> tuple[str, ...]:
+def _line_fields(lines: str, *more: str) -> list[str]:
     """The paths to the product's name and code, and to `more`, on a document's lines."""
-    return tuple(
-        f"{field}.{each}" for each in ("product_id.name", "product_id.default_code", *more)
-    )
+    return [f"{lines}.{each}" for each in ("product_id.name", "product_id.default_code", *more)]
 
 
 _PRICES = ("price_unit", "price_subtotal", "price_total")
@@ -144,21 +134,19 @@ def _notes(evidence: Evidence) -> Iterator[str]:
     calls = [event for event in evidence.trace if isinstance(event, CallEvent)]
     posting = {event.number for event in calls if event.call.method == "message_post"}
     for change in evidence.changes.net:
-        by_hand = row_of(change).get("message_type") == "comment" or posting & set(change.calls)
-        if change.op == "insert" and _is_note(change) and by_hand:
-            lines = re.sub(r"</(p|div|li)>|<br ?/?>", "\n", html.unescape(row_of(change)["body"]))
+        row = row_of(change)
+        by_hand = row.get("message_type") == "comment" or posting & set(change.calls)
+        if (change.table, change.op) == ("mail_message", "insert") and row.get("body") and by_hand:
+            lines = re.sub(r"</(p|div|li)>|<br ?/?>", "\n", html.unescape(row["body"]))
             yield re.sub(r"<[^<>]*>", "", lines)
 
 
 def _kinds_of_call(event: CallEvent, changes: Sequence[Change]) -> Iterator[WorkKind]:
-    """Yield `mail` or `note` if the call sent an email or left a note."""
     call = event.call
     if call.method.startswith("message_") and any(c.table == "mail_notification" for c in changes):
         yield "mail"
-    if event.error is None and (
-        re.match("message_(post|notify)|activity_schedule", call.method)
-        or (call.model.startswith("mail.") and not only_reads(call))
-    ):
+    posts = re.match("message_(post|notify)|activity_schedule", call.method)
+    if event.error is None and (posts or (call.model.startswith("mail.") and not only_reads(call))):
         yield "note"
 
 
@@ -166,20 +154,19 @@ TALK_RULES = TalkRules(
     signs=_SIGNS,
     kinds_of_call=_kinds_of_call,
     topic_tests=topics.TOPIC_TESTS,
-    has_credit_note=topics.has_credit_note,
     wrong_figures=wrong_figures,
     columns=Columns(
         total="amount_total",
         net="amount_untaxed",
         tax="amount_tax",
         open="amount_residual",
-        line_totals="price_(sub)?total",
+        line_total_pattern="price_(sub)?total",
         product_name="product_id.name",
     ),
     notes=_notes,
     protected_fields=_PROTECTED_FIELDS,
-    read_documents=earlier_documents.read_documents,
+    read_documents=topics.read_documents,
     is_order=lambda row: row["table"].endswith("_order"),
-    invoices_posted=earlier_documents.invoices_posted,
-    was_true=earlier_documents.was_true,
+    invoices_posted=topics.invoices_posted,
+    was_true=topics.was_true,
 )

@@ -1,15 +1,18 @@
-"""Tests, for each topic, whether the rows that a trial changed in Odoo may show it."""
+"""Tests whether Odoo's rows show a topic: the rows that a trial changed, and those before it."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
-from erp_harness.core.changes import Change
+from erp_harness.core.calls import Json
+from erp_harness.core.changes import Change, table_of
+from erp_harness.core.reader import Capability, Reader
 from erp_harness.grading.changes.work_changes import row_of
 from erp_harness.grading.english.topics import TopicName
 from erp_harness.grading.english.verbs import WorkKind
-from erp_harness.grading.talk.work_so_far import Row, WorkSoFar
+from erp_harness.grading.talk.work_so_far import CellValues, Row, WorkSoFar
 
 _PRICED = "(sale|purchase)_order|account_|product_"
+_CREDIT_NOTES = ("out_refund", "in_refund")
 _Test = Callable[[WorkSoFar], bool]
 
 
@@ -38,34 +41,29 @@ def _moves(work: WorkSoFar, *types: str) -> list[Change]:
 
 def _wrote_off(work: WorkSoFar) -> bool:
     """Whether stock was corrected, or an amount was booked that no payment explains."""
+    lines = _new_rows(work, "account_move_line")
     paid = {abs(row.get("amount") or 0) for row in _new_rows(work, "account_payment")}
-    booked = {
-        abs(row.get("amount_currency") or row.get("balance") or 0)
-        for row in _new_rows(work, "account_move_line")
-    }
-    converted = any(
-        row.get("amount_currency", row.get("balance")) != row.get("balance")
-        for row in _new_rows(work, "account_move_line")
-    )
+    booked = {abs(row.get("amount_currency") or row.get("balance") or 0) for row in lines}
+    converted = any(r.get("amount_currency", r.get("balance")) != r.get("balance") for r in lines)
     return bool(booked - paid) or converted or _wrote("stock_(scrap|quant)")(work)
 
 
 def _paid_up(work: WorkSoFar) -> bool:
     """Whether the work closed an invoice, or changed no invoice's open amount at all."""
     moves = _moves(work, "out_invoice", "in_invoice")
-    open_ = {
-        str(m.key): row_of(m)["amount_residual"] for m in moves if "amount_residual" in m.columns
-    }
+    changed = [move for move in moves if "amount_residual" in move.columns]
+    open_ = {str(move.key): row_of(move)["amount_residual"] for move in changed}
     return not open_ or not all(open_.values())
 
 
-def _made_invoice(work: WorkSoFar) -> bool:
-    """Whether the work made a customer invoice, which nobody can have paid before."""
-    return any(row.get("move_type") == "out_invoice" for row in _new_rows(work, "account_move"))
+def _customer_may_have_paid(work: WorkSoFar) -> bool:
+    new_types = [row.get("move_type") for row in _new_rows(work, "account_move")]
+    return "pay" in work.kinds or "out_invoice" not in new_types
 
 
-def _left_backorder(work: WorkSoFar) -> bool:
-    return any(row_of(c).get("backorder_id") for c in work.changes if c.table == "stock_picking")
+def _left_no_backorder(work: WorkSoFar) -> bool:
+    transfers = [row_of(change) for change in work.changes if change.table == "stock_picking"]
+    return not any(row.get("backorder_id") for row in transfers)
 
 
 def _posted(work: WorkSoFar) -> bool:
@@ -77,7 +75,7 @@ def _posted(work: WorkSoFar) -> bool:
 def _cancelled(work: WorkSoFar) -> bool:
     """Whether the work cancelled something. A credit note can do so, and a payment cannot."""
     undone = any(c.op == "delete" or row_of(c).get("state") == "cancel" for c in work.changes)
-    paid = _new_rows(work, "account_payment") and not has_credit_note(work)
+    paid = _new_rows(work, "account_payment") and not _moves(work, *_CREDIT_NOTES)
     return "cancel" in work.kinds and (undone or not paid)
 
 
@@ -105,11 +103,6 @@ def _reversed(work: WorkSoFar) -> bool:
     return linked or len(_new_rows(work, "account_move")) > 1 or "cancel" in work.kinds
 
 
-def has_credit_note(work: WorkSoFar) -> bool:
-    """Whether the work made or used a credit note."""
-    return bool(_moves(work, "out_refund", "in_refund"))
-
-
 def _told_someone(work: WorkSoFar) -> bool:
     """Whether the work left a note, an email, a meeting, a task or a ticket."""
     return _did("note", "mail")(work) or _wrote("calendar_|project_|helpdesk_")(work)
@@ -122,9 +115,8 @@ TOPIC_TESTS: Mapping[TopicName, _Test] = {
     "reversal": _reversed,
     "appointment": _told_someone,
     "repayment": _did("repay"),
-    "credit": lambda work: (
-        "pay" in work.kinds or bool(_moves(work, "out_refund", "in_refund", "entry"))
-    ),
+    "credit": lambda work: "pay" in work.kinds or bool(_moves(work, *_CREDIT_NOTES, "entry")),
+    "credit note": lambda work: bool(_moves(work, *_CREDIT_NOTES)),
     "write-off": _wrote_off,
     "shipment": _did("ship"),
     "arrival": lambda work: "ship" in work.kinds or (_cancelled(work) and _wrote("stock_")(work)),
@@ -137,7 +129,7 @@ TOPIC_TESTS: Mapping[TopicName, _Test] = {
     "posting": _posted,
     "discount": _discounted,
     "payment": _did("pay"),
-    "customer's payment": lambda work: "pay" in work.kinds or not _made_invoice(work),
+    "customer's payment": _customer_may_have_paid,
     "return": _did("return"),
     "backorder": _wrote("stock_picking"),
     "scrap": _did("scrap"),
@@ -153,6 +145,69 @@ TOPIC_TESTS: Mapping[TopicName, _Test] = {
     "validity": _wrote("", "validity|expir"),
     "change": lambda work: work.worked,
     "paid in full": _paid_up,
-    "all received": lambda work: not _left_backorder(work),
+    "all received": _left_no_backorder,
 }
 """Whether the work so far may have brought the topic about."""
+
+_MODELS = ("sale.order", "purchase.order", "account.move", "stock.picking")
+_COLUMNS = [
+    *("name", "state", "move_type", "payment_state", "amount_total", "amount_residual"),
+    *("delivery_status", "receipt_status", "return_id", "backorder_id"),
+]
+_PAID = "paid|in_payment|partial|inbound|outbound"
+_ORDERS = "sale_order|purchase_order"
+_EARLIER_SIGNS: Mapping[TopicName, tuple[str, str, str, str]] = {
+    "shipment": ("sale_order", "delivery_status", "partial|full|started", ""),
+    "cancellation": ("", "state", "cancel", "cancel"),
+    "confirmation": (_ORDERS, "state", "sale|purchase|done", ""),
+    "posting": ("account_move", "state", "posted", "posted"),
+    "invoice": (_ORDERS, "table", "account_move", "invoiced|posted|.*_invoice"),
+    "credit": ("", "move_type", ".*refund.*", ".*_refund|reversed|r(inv|bill).*"),
+    "payment": ("account_move", "payment_state", "(?!not_paid$).+", _PAID),
+    "return": ("sale_order", "return_id", ".+", "return of .*|.*/(in|ret)/.*"),
+}
+"""The tables that can tell, a column, and the values that show the topic there and in replies."""
+
+
+async def read_documents(reader: Reader) -> list[dict[str, Json]]:
+    """Read a short row for each document that the problem names, and for its orders' invoices."""
+    facts = reader.facts
+    if facts.is_sandbox or Capability.SQL not in facts.capabilities:
+        return []
+    found: list[dict[str, Json]] = []
+    for model in _MODELS:
+        if ids := [record.id for record in reader.records.values() if record.model == model]:
+            rows = await _rows(reader, table_of(model), "id", ids)
+            found += rows
+            if model.endswith(".order"):
+                names = [row["name"] for row in rows]
+                found += await _rows(reader, "account_move", "invoice_origin", names)
+    return found
+
+
+async def _rows(reader: Reader, table: str, key: str, among: list[Json]) -> list[dict[str, Json]]:
+    """Read the rows whose `key` is among the values. A column of a missing module is left out."""
+    cells = ", ".join(f"to_jsonb(t) ->> '{column}' AS {column}" for column in _COLUMNS)
+    rows = await reader.sql(
+        f"SELECT {cells} FROM {table} t WHERE {key} = ANY($1) ORDER BY id", among
+    )
+    return [{"table": table, **{k: v for k, v in row.items() if v is not None}} for row in rows]
+
+
+def was_true(topic: TopicName, documents: Sequence[Row], read: CellValues) -> bool | None:
+    """Whether a topic was so before the trial; `None` if the documents and replies do not tell."""
+    if topic == "discount":
+        return any(read.figures("discount")) or (None if not documents else False)
+    if topic not in _EARLIER_SIGNS:
+        return None
+    tables, column, signs, replies = _EARLIER_SIGNS[topic]
+    in_rows = any(re.fullmatch(signs, str(row.get(column) or "")) for row in documents)
+    if in_rows or (replies and any(re.fullmatch(replies, text) for text in read.texts)):
+        return True
+    return False if any(re.match(tables, row["table"]) for row in documents) else None
+
+
+def invoices_posted(documents: Sequence[Row]) -> bool:
+    """Whether there are invoices among the documents, and all of them are posted."""
+    moves = [row for row in documents if row["table"] == "account_move"]
+    return bool(moves) and all(row["state"] == "posted" for row in moves)
