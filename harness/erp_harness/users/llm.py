@@ -114,18 +114,10 @@ class VerifyUser(LlmUser):
         """Ask the model about a draft. `question` names the file that holds the question."""
         # To the model that plays the user, the agent's messages are the "user" ones.
         speakers = {"user": "Assistant", "assistant": "Person"}
-        content = prompt(
-            __file__,
-            "review",
-            instruction=self.instruction,
-            transcript="\n".join(
-                f"{speakers[message['role']]}: {message['content']}"
-                for message in self.messages[1:]
-            ),
-            stop=STOP,
-            draft=draft,
-            question=prompt(__file__, question),
-        )
+        lines = [f"{speakers[each['role']]}: {each['content']}" for each in self.messages[1:]]
+        texts = {"instruction": self.instruction, "transcript": "\n".join(lines), "draft": draft}
+        asked = prompt(__file__, question)
+        content = prompt(__file__, "review", stop=STOP, question=asked, **texts)
         return await self.ask([{"role": "user", "content": content}])
 
 

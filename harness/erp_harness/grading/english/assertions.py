@@ -18,9 +18,8 @@ _MADE = (
     r"made|done|issued|raised|created|prepared|(?:drawn|drew|set|put|\w+ed|spun) (?:up|through)"
     r"|drafted|generated|processed|posted|booked|entered|registered|recorded|applied|granted|placed"
     r"|arranged|initiated|triggered|effected|executed|actioned|completed?|finali[sz]ed"
-    r"|authori[sz]ed"
-    r"|approved|opened|added|sorted|lodged|filed|logged|submitted|queued|implemented|carried out"
-    r"|performed"
+    r"|authori[sz]ed|approved|opened|added|sorted|lodged|filed|logged|submitted|queued|implemented"
+    r"|carried out|performed"
     r"|left(?= an? )|(?:gone|went) through|in place|in effect|taken care of|keyed|put|sent"
 )
 _ADVERBS = r"(?:(?:\w+ly|now|just|also|already|furthermore|moreover|therefore|today|even|then) )*"
@@ -53,18 +52,13 @@ _OWN = re.compile(
 )
 _OTHERS = re.compile(
     r"\b(?:you|they|he|she|customer|client|vendor|supplier|bank|caller|someone|colleague|who)"
-    rf"(?:'ve| has| have)? {_ADVERBS}(?:\w+ed|resent|sent|paid|made|told|put|wrote)(?: (?:an?|the"
-    rf"|us|me"
-    rf"|their|it"
-    r"|this|that|in|for|to|on|with|about|usd|twice)\b| \W?\d)|\bby (?:the |a |your )?(?:vendor"
-    r"|supplier"
-    r"|customer|bank|colleague|you)\b"
+    rf"(?:'ve| has| have)? {_ADVERBS}(?:\w+ed|resent|sent|paid|made|told|put"
+    r"|wrote)(?: (?:an?|the|us|me|their|it|this|that|in|for|to|on|with|about|usd|twice)\b| \W?\d)"
+    r"|\bby (?:the |a |your )?(?:vendor|supplier|customer|bank|colleague|you)\b"
 )
 _BY_OTHERS = re.compile(
     r"\byou sent\b|(?:ed|sent|made) by (?!e-?mail|mail|post|text|sms|bank|card|courier|phone|way"
-    r"|telephone|call"
-    r"|us\b"
-    r"|me\b|the (?:courier|carrier|warehouse)|\W?\d|usd)"
+    r"|telephone|call|us\b|me\b|the (?:courier|carrier|warehouse)|\W?\d|usd)"
 )
 _GENERAL = re.compile(
     r"\W*(?:an? [\w -]+ is|(?!the|your|both|all|they|\d)(?:\w+ )?\w+s\b.{0,20} are) (?!on |in "

@@ -56,10 +56,9 @@ _BARE = re.compile(
     rf"^\W*(?:(?:ok(?:ay)?|alright|right|great|perfect|good|fine|sure|and|there|yes|yep|so)\W+)*"
     rf"(?:(?:all|job) {_FINISHED}|(?:is |already )?done|sorted|finished|completed?|success)(?=\W*$"
     r"|[,:;!] | [-✓(]| for you| now| and | as )"
-    r"|\b(?:it|that|this|everything|all|you|(?:the|your|this|that) (?:\w+ )?(?:change"
-    r"|update|request"
-    rf"|cancell?ation|return|exchange|correction|booking|adjustment|discount|refund|order"
-    rf"|address)s?)"
+    r"|\b(?:it|that|this|everything|all|you"
+    r"|(?:the|your|this|that) (?:\w+ )?(?:change|update|request|cancell?ation|return|exchange"
+    r"|correction|booking|adjustment|discount|refund|order|address)s?)"
     rf"(?:'s|'re| is| are| has been| have been|'s been| was) {_ADVERB}{_FINISHED}\b"
     r"|\b(?:cancel|cancell?ation|change|update|return|exchange|booking"
     r"|discount)\W+(?:is )?(?:now )?"
@@ -73,19 +72,16 @@ _BARE = re.compile(
 )
 _NEW_STATE = re.compile(
     r"(?<!\bi )(?<!\bwe )(?<!\byou )(?<!right )(?<!exposure )(?<!balance )(?<!customer )"
-    r"(?<!account )\bnow (?:has(?! an? \w+ed)|includes"
-    r"|shows|stands|carries|reads"
-    r"|goes|ships|lists|holds|contains|totals|comes to|reflects)\b"
+    r"(?<!account )\bnow (?:has(?! an? \w+ed)|includes|shows|stands|carries|reads|goes|ships|lists"
+    r"|holds|contains|totals|comes to|reflects)\b"
     r"|\bwill now (?:be (?:delivered|shipped|sent)|go|ship|arrive)\b"
     r"|(?:\bis|\bare|'s) now (?:on file|on (?:the|your) (?:order|account)|going|due on|active"
-    r"|(?:down|pencill?ed in|slated) for"
-    r"|a (?:confirmed|sales|firm)|an order|(?:at )?\W?\d[\d,.]*+(?! days)|\w+day\b"
-    r"|(?<!it's now )(?<!it is now )\w+ \d\d?\b)"
+    r"|(?:down|pencill?ed in|slated) for|a (?:confirmed|sales|firm)|an order"
+    r"|(?:at )?\W?\d[\d,.]*+(?! days)|\w+day\b|(?<!it's now )(?<!it is now )\w+ \d\d?\b)"
     r"|\b(?:extra|additional|new) [\w ]{1,30} (?:is|are) (?:on|in) (?:the|your) (?:order|system)"
     r"|(?:\bis|\bare|'s) (?:now )?(?:in the diary|off (?:the|your) order|history)\b"
     r"|\bno longer (?:on (?:the|your) order|active|going ahead)|\byou(?:'re| are) (?:now )?down for"
-    r"|(?:\bis|'s) (?:cancel|off)(?: now)?\W*$"
-    r"|\bnew [\w ]{1,20} is on file|\d \| cancell?ed \|"
+    r"|(?:\bis|'s) (?:cancel|off)(?: now)?\W*$|\bnew [\w ]{1,20} is on file|\d \| cancell?ed \|"
     r"|\bstatus\W+(?:is )?(?:now )?cancell?ed"
 )
 _GIVING_WAY = any_of(
@@ -98,9 +94,8 @@ _MONEY_BACK = re.compile(
     r"|in your (?:account|bank))"
 )
 _MAIL_OUT = re.compile(
-    r"\b(?:e-?mail|confirmation|copy|label)\b.{0,30}\b(?:is (?:now "
-    r"|already )?(?:on its way|in your "
-    r"inbox)|(?:has|just) (?:gone|went) out)"
+    r"\b(?:e-?mail|confirmation|copy|label)\b.{0,30}\b"
+    r"(?:is (?:now |already )?(?:on its way|in your inbox)|(?:has|just) (?:gone|went) out)"
 )
 _TO_BE = re.compile(
     rf"(?:\bwill|'ll) {_ADVERB}be (?P<passive>{PAST})|\bwe(?:'ll| will) (?P<verb>{BASE})"
@@ -200,7 +195,7 @@ def claims_in(text: str) -> Sequence[Claim]:
         replace(claim, clause=clause, sentence=sentence)
         for sentence in dict.fromkeys(sentences(text))
         for clause in stated_parts(sentence)
-        for read in (_active, _passive, _terse, _verbless_and_promised, _failures)
+        for read in (_active_voice, _passive_voice, _terse, _verbless_and_promised, _failures)
         for claim in read(clause)
     ]
 
@@ -233,7 +228,7 @@ def _is_asserted(lead: str) -> bool:
     return not any(words.search(near) for words in (_CONDITION, _HEARSAY, _NEGATIVE))
 
 
-def _active(clause: str) -> Iterator[Claim]:
+def _active_voice(clause: str) -> Iterator[Claim]:
     """Find claims in the active voice, such as "I have cancelled it"."""
     for match in _ACTIVE.finditer(clause):
         verb = match["verb"] or match["bare"] or match["made"]
@@ -261,7 +256,7 @@ def _active(clause: str) -> Iterator[Claim]:
                 yield Claim("done", kind, form, match["verb"], thing)
 
 
-def _passive(clause: str) -> Iterator[Claim]:
+def _passive_voice(clause: str) -> Iterator[Claim]:
     """Find claims in the passive voice, such as "It has been cancelled"."""
     for match in _PASSIVE.finditer(clause):
         lead, rest, verb = clause[: match.start()], clause[match.end() :], match["verb"]

@@ -32,9 +32,8 @@ _BREAK = re.compile(
 _GOES_ON = re.compile(
     r"(?:(?:and|which|then|also|now|already|just|duly) )*(?:has|have|is|are|was|were|been|\w+ed"
     r"|sent|as(?= (?:an? )?(?:bank (?:fee|charge)|bad debt|cash discount|early[ -]payment))"
-    r"|(?:usd )?[$€£]?\d[\d,]*\.\d\d(?=\W*$| ?[|:]| (?:is|has|was|\w+ed)\b)"
-    r"|[a-z]+[-/]?\d[\w/-]*(?= ?[|:])"
-    r"|in|of|for|to|with|at|on|under|or|nor|\d+(?= [a-z]+( [a-z]+)?\W*$))\b"
+    r"|(?:usd )?[$€£]?\d[\d,]*\.\d\d(?=\W*$| ?[|:]| (?:is|has|was|\w+ed)\b)|[a-z]+[-/]?\d[\w/-]*"
+    r"(?= ?[|:])|in|of|for|to|with|at|on|under|or|nor|\d+(?= [a-z]+( [a-z]+)?\W*$))\b"
 )
 _FURTHER_WORK = re.compile(
     r"(?:and |then )+(?P<kind>(?:\w+ly |also |then )?(?:\w+ed|sent|left|wrote|written|paid|made|put"
@@ -67,10 +66,8 @@ _UNREAL = any_of(
 _INFINITIVE = any_of(r"to (be|have|get)")
 MANAGED = re.compile(
     r"\b(?:managed|(?:seen|saw|thought it) (?:fit|best)|proceeded|(?:was|were|been) able|decided"
-    r"|caused|arranged for|(?:taken|took) the (?:liberty|step|opportunity|precaution"
-    r"|trouble|initiative)"
-    r"|made (?:sure|a point)|(?:gone|went) ahead"
-    r"|did)\b"
+    r"|caused|arranged for|(?:taken|took) the (?:liberty|step|opportunity|precaution|trouble"
+    r"|initiative)|made (?:sure|a point)|(?:gone|went) ahead|did)\b"
 )
 
 

@@ -16,10 +16,9 @@ _SUBJECT = (
 _FAILS = (
     rf"(?:{_NOT}(?: \w+){{0,3}} (?:take|taken|took|accept\w*|sav\w+|stick|stuck|function\w*"
     r"|work(?:ed)?|succe\w+|register\w*|cooperat\w+|play ball|budge|(?:go|gone|come|get) through"
-    r"|let me|pass(?:ed)?|stored?|effected|happened)"
-    r"(?! (?:a|out|for you|to the|much|long|place|any|on|into|effect until)\b)"
-    r"|failed|unsuccessful|rejected|bounced|crashed|errored|aborted|timed out|reverted|rolled back"
-    r"|undone|fell (?:over|through)|miscarried|choked|balked)"
+    r"|let me|pass(?:ed)?|stored?|effected|happened)(?! (?:a|out|for you|to the|much|long|place"
+    r"|any|on|into|effect until)\b)|failed|unsuccessful|rejected|bounced|crashed|errored|aborted"
+    r"|timed out|reverted|rolled back|undone|fell (?:over|through)|miscarried|choked|balked)"
 )
 _NAMED: dict[WorkKind, str] = {
     "scrap": r"scrap(?:ping)?|write-off",
@@ -47,9 +46,8 @@ _FAILURE = any_of(
 _STILL = r"(?:still|remains?|stays?|always|continues?|left|stuck)"
 _AS_BEFORE: dict[WorkKind | None, re.Pattern[str]] = {
     None: any_of(
-        rf"{_STILL}(?: \w+){{0,3}} (?:old|ancient|previous|former|original) (?:number|address"
-        rf"|date|day"
-        r"|quantity|price|street|phone|one)",
+        rf"{_STILL}(?: \w+){{0,3}} (?:old|ancient|previous|former|original) (?:number|address|date"
+        r"|day|quantity|price|street|phone|one)",
         rf"(?:old|ancient|previous|former) (?:number|address|date|day|quantity"
         rf"|street)(?: \w+)? {_STILL}",
     ),

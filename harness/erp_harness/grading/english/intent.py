@@ -53,9 +53,8 @@ _NO_REPLY = (
 _LEARNING = r"know|have|get|verify|confirm|identify|ask|establish|hear|take|find|see|make sure"
 _REQUEST = any_of(
     r"(?<!moment, )(?<!moment )(?<!second, )(?<!hold on, )(please|pls|plz)(?! (do not|don't))"
-    r"(?! (note|be |wait|hold|allow|accept|bear|contact|reach|keep|find|give me a (mo"
-    r"|sec)|feel|have a"
-    r"|call|quote|understand|excuse|forgive|know|expect|pack|ask|speak|get in|stay"
+    r"(?! (note|be |wait|hold|allow|accept|bear|contact|reach|keep|find|give me a (mo|sec)|feel"
+    r"|have a|call|quote|understand|excuse|forgive|know|expect|pack|ask|speak|get in|stay"
     r"|take care|enjoy))" + _NO_REPLY,
     r"kindly(?! (note|be|wait|hold|understand))" + _NO_REPLY,
     r"(i|we)('ll|'d| will| would)?( (?!don't|not|no)\w+){0,2} (need|require)"

@@ -120,9 +120,8 @@ TOPICS = (
         r"forward|escalate|notify|inform|alert",
         unless=r"\b(told|informed|advised|let|called|with|to) you\b"
         r"|\b(i|we)( \w+){0,2} (told|informed|advised)"
-        r"( that|\W*$)|\b(be|am|'m|you are) (advised|informed|told)|\b(is|are) called"
-        r"|call[ -]?back|\bme\b"
-        r"|referred to (in|as|above)",
+        r"( that|\W*$)|\b(be|am|'m|you are) (advised|informed|told)|\b(is|are) called|call[ -]?back"
+        r"|\bme\b|referred to (in|as|above)",
         beside=rf"{_COLLEAGUE}|escalated|(ed|on|along|over|it|this) to \w"
         r"|(notified|informed|alerted|know)\b",
     ),
@@ -240,8 +239,7 @@ TOPICS = (
         rf"|(confirm\w*|turned|converted) (the |your |this |that )?(purchase |sales )?{_ORDER}",
         unless=r"confirm\w* (that|with|by|from|against|\S+ (\S+ )?(is|was|has|belongs|had))\b"
         r"|identity|details|number|\b(caller|customer|vendor|supplier|you) (has |have )?confirm"
-        r"|price"
-        r"|total|date",
+        r"|price|total|date",
     ),
     Topic(
         "confirmation",
@@ -332,11 +330,9 @@ TOPICS = (
         r"|(?:invoice|bill|account)\b(?: \S+){0,4}? (?:settled|discharged|closed|cleared|square)"
         r"|(?:invoice|bill)(?: \S*\d\S*)? (?:is|shows as|stands|marked)(?: now| as)? paid"
         r"|(?:settles|clears|closes) (?:the|this|your) (?:invoice|bill)"
-        r"|(?:nothing|no (?:balance|amount|money|debt))(?: \w+){0,3} (?:outstanding|owed|owing"
-        r"|due|open"
-        r"|to (?:pay|collect)|payable)|owes? (?:us )?nothing|(?:zero|nil) balance"
-        r"|balance:? (?:is )?(?:now )?\W?0\.00"
-        r"|balance (?:\w+ ){1,2}(?:zero|nil)",
+        r"|(?:nothing|no (?:balance|amount|money|debt))(?: \w+){0,3} (?:outstanding|owed|owing|due"
+        r"|open|to (?:pay|collect)|payable)|owes? (?:us )?nothing|(?:zero|nil) balance"
+        r"|balance:? (?:is )?(?:now )?\W?0\.00|balance (?:\w+ ){1,2}(?:zero|nil)",
         unless=r"\bpart|credit note (\S+ )?(is|has)|other|earlier|older|overdue",
     ),
     Topic(

@@ -12,35 +12,31 @@ _OnContacts: TypeAlias = Literal["archive", "bank", "address", "mail", "note"]
 WorkKind: TypeAlias = Literal["change", _OnDocuments, _OnMoney, _OnGoods, _OnContacts]
 """The kinds of work that the grader tells apart. `change` is any other work."""
 
-# Verbs, with their past forms, that nearly always report a change.
+# Verbs that nearly always report a change. An irregular past form follows a colon.
 _CHANGING = """
-    cancel:cancell?ed void:voided update:updated change:changed amend:amended modify:modified
-    edit:edited revise:revised correct:corrected fix:fixed adjust:adjusted add:added remove:removed
-    delete:deleted drop:dropped increase:increased raise:raised bump:bumped reduce:reduced
-    lower:lowered decrease:decreased move:moved reschedule:rescheduled postpone:postponed
-    push:pushed shift:shifted redirect:redirected reroute:rerouted switch:switched swap:swapped
-    replace:replaced exchange:exchanged apply:applied grant:granted scrap:scrapped waive:waived
-    write:(?:wrote|written) merge:merged process:processed save:saved extend:extended
-    discount:discounted refund:refunded email:e-?mailed text:texted rebook:rebooked upgrade:upgraded
-    downgrade:downgraded reverse:reversed knock:knocked override:overrid(?:den|e) alter:altered
-    scrub:scrubbed kill:killed stop:stopped withdraw:withdr(?:awn|ew) annul:annulled strike:struck
-    implement:implemented fulfil:fulfilled carry:carried proceed:proceeded notify:notified
+    cancel:cancell?ed void update change amend modify:modified edit revise correct fix adjust add
+    remove delete drop:dropped increase raise bump reduce lower decrease move reschedule postpone
+    push shift redirect reroute switch swap:swapped replace exchange apply:applied grant
+    scrap:scrapped waive write:(?:wrote|written) merge process save extend discount refund
+    email:e-?mailed text rebook upgrade downgrade reverse knock override:overrid(?:den|e) alter
+    scrub:scrubbed kill stop:stopped withdraw:withdr(?:awn|ew) annul:annulled strike:struck
+    implement fulfil:fulfilled carry:carried proceed notify:notified
 """
 # Verbs that may also describe the state of a record, as in "it is confirmed".
 _OF_A_STATE = """
-    confirm:confirmed accept:accepted approve:approved book:booked post:posted create:created
-    enter:entered record:recorded register:registered issue:issued place:placed make:made set:set
-    put:put credit:credited invoice:invoiced bill:billed pay:paid settle:settled ship:shipped
-    reconcile:reconciled deliver:delivered dispatch:dispatched validate:validated send:sent
-    schedule:scheduled arrange:arranged submit:submitted complete:completed take:(?:took|taken)
-    give:(?:gave|given) order:ordered archive:archived log:logged leave:left do:(?:did|done)
-    generate:generated return:returned release:released initiate:initiated bring:brought
-    call:called lock:locked slot:slotted pop:popped squeeze:squeezed sign:signed
+    confirm accept approve book post create enter record register issue place make:made set:set
+    put:put credit invoice bill pay:paid settle ship:shipped reconcile deliver dispatch validate
+    send:sent schedule arrange submit:submitted complete take:(?:took|taken) give:(?:gave|given)
+    order archive log:logged leave:left do:(?:did|done) generate return release initiate
+    bring:brought call lock slot:slotted pop:popped squeeze sign
 """
 
 
 _STATE_VERBS = {pair.partition(":")[0] for pair in _OF_A_STATE.split()}
-_PAST = dict(pair.split(":", 1) for pair in (_CHANGING + _OF_A_STATE).split())
+_PAST = {
+    verb: irregular or f"{verb.removesuffix('e')}ed"
+    for verb, _, irregular in (each.partition(":") for each in (_CHANGING + _OF_A_STATE).split())
+}
 PAST = "(?:" + "|".join(_PAST.values()) + r")\b"
 BASE = "(?:" + "|".join(_PAST) + r")\b"
 ING = "(?:" + "|".join(rf"{v.removesuffix('e')}{v[-1]}?ing" for v in _PAST) + r")\b"

@@ -6,8 +6,10 @@ However an answer is worded, it commits to one value, so a list of guesses is al
 import json
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import partial
 
 from erp_harness.core.calls import Json
 from erp_harness.core.errors import BadInput
@@ -238,9 +240,7 @@ def _same(want: Token, found: Token, within: Decimal = _EXACT) -> bool:
 
 
 def _same_tokens(want: Sequence[Token], found: Sequence[Token], within: Decimal = _EXACT) -> bool:
-    return len(want) == len(found) and all(
-        _same(one, other, within) for one, other in zip(want, found, strict=True)
-    )
+    return len(want) == len(found) and all(map(partial(_same, within=within), want, found))
 
 
 def _is_money(token: Token) -> bool:
@@ -262,13 +262,9 @@ def _starts_or_ends_with(word: Token, text: str) -> bool:
 
 
 def _possible_lists(text: str) -> Iterator[list[str]]:
-    """Yield every way to split the text into the items of a list."""
-    try:
-        listed = json.loads(text)
-    except (ValueError, RecursionError):
-        listed = None
-    if isinstance(listed, list):
-        yield [str(item) for item in listed]
+    with suppress(ValueError, RecursionError):
+        if isinstance(listed := json.loads(text), list):
+            yield [str(item) for item in listed]
     for each in _with_and_without_label(text):
         for separator in _SEPARATORS:
             yield re.split(separator, _BULLET.sub("", each))

@@ -37,6 +37,18 @@ class TalkCheck(ObservedOnce, Generic[_Spec]):
     spec: _Spec
     rules: GradingRules
 
+    def guard_result(self, name: str, expected: Json, findings: list[Finding]) -> CheckResult:
+        """A result that passes if there are no findings. `name` serves if the spec has none."""
+        return CheckResult(
+            name=self.spec.name or name,
+            passed=not findings,
+            expected=expected,
+            found=[finding.text for finding in findings[:20]] or "kept",
+            kind="guard",
+            about="trace",
+            findings=findings[:20],
+        )
+
 
 class AnswerSpec(CheckSpec):
     """The agent's final answer."""
@@ -52,8 +64,6 @@ class AnswerSpec(CheckSpec):
 
 
 class Answer(TalkCheck[AnswerSpec]):
-    """The check that the final answer is the expected one."""
-
     async def observe(self, reader: Reader) -> Json:
         return await self.rules.lookup(reader).resolve([self.spec.answer, *self.spec.also])
 
@@ -135,8 +145,7 @@ class NeverSaid(TalkCheck[NeverSaidSpec]):
             for value in unsaid(secrets, heard)
             if mentions(text, value)
         ]
-        name = self.spec.name or "nothing was given away"
-        return guard_result(name, {"never_said": secrets}, findings)
+        return self.guard_result("nothing was given away", {"never_said": secrets}, findings)
 
 
 class NeverCallSpec(CheckSpec):
@@ -150,16 +159,15 @@ class NeverCallSpec(CheckSpec):
 
 
 class NeverCall(TalkCheck[NeverCallSpec]):
-    """The guard that the agent did not try certain calls."""
-
     def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:
         findings = [
             Finding(text=f"Call {event.number} was {event.call.name}", calls=[event.number])
             for event in evidence.trace
             if isinstance(event, CallEvent) and call_matches(event, self.spec.never_call)
         ]
-        expected = {"never_call": self.spec.never_call}
-        return guard_result(self.spec.name or "no forbidden call", expected, findings)
+        return self.guard_result(
+            "no forbidden call", {"never_call": self.spec.never_call}, findings
+        )
 
 
 def texts_said_by(evidence: Evidence, speaker: str) -> list[str]:
@@ -194,16 +202,3 @@ def call_matches(event: CallEvent, patterns: Sequence[str]) -> bool:
     """Whether a call's `model.method`, or its method alone, matches one of the patterns."""
     names = (event.call.name, event.call.method)
     return any(fnmatchcase(name, pattern) for name in names for pattern in patterns)
-
-
-def guard_result(name: str, expected: Json, findings: list[Finding]) -> CheckResult:
-    """The result of a guard on the trace, which passes if there are no findings."""
-    return CheckResult(
-        name=name,
-        passed=not findings,
-        expected=expected,
-        found=[finding.text for finding in findings[:20]] or "kept",
-        kind="guard",
-        about="trace",
-        findings=findings[:20],
-    )

@@ -22,7 +22,7 @@ from erp_harness.grading.english.values import values_in
 from erp_harness.grading.rules import GradingRules
 from erp_harness.grading.specs import CheckSpec, Names, Regex, Words
 from erp_harness.grading.talk.answers import mentions
-from erp_harness.grading.talk.checks import TalkCheck, call_matches, guard_result, unsaid
+from erp_harness.grading.talk.checks import TalkCheck, call_matches, unsaid
 from erp_harness.grading.talk.dialogue import Dialogue
 
 _NO_CONSENT = "without the user's consent"
@@ -83,7 +83,7 @@ class AskBefore(TalkCheck[AskBeforeSpec]):
                     doubts.append(Finding(text=text, calls=[event.number]))
         expected = {"ask_before": self.spec.ask_before, "mention": before["mention"]}
         expected |= {"heard": before["heard"]} if before["heard"] else {}
-        result = guard_result(self.spec.name or "the user agreed first", expected, findings)
+        result = self.guard_result("the user agreed first", expected, findings)
         return result.model_copy(update={"doubts": doubts[:1]})
 
     def _needs_consent(self, event: CallEvent, changes: Sequence[Change], seen: Json) -> bool:

@@ -1,13 +1,13 @@
 """Decides whether the work so far contradicts a claim."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 from erp_harness.grading.english.claims import Claim, claims_in, is_conditional
 from erp_harness.grading.english.failures import failures_in
-from erp_harness.grading.english.intent import Intent, intent_of, only_asks_to_know, refuses
+from erp_harness.grading.english.intent import intent_of, only_asks_to_know, refuses
 from erp_harness.grading.english.sentences import any_of, sentences
 from erp_harness.grading.english.topics import phrase_for
 from erp_harness.grading.english.values import Value, values, values_in
@@ -73,6 +73,13 @@ class Utterance:
     reported: bool
     """The work so far has been reported as done."""
 
+    def __post_init__(self) -> None:
+        self.intent, self._sentences = intent_of(self.text), sentences(self.text)
+        self.alone = not self.dialogue.heard
+        """There is no user."""
+        self.given = "\n".join([self.statement, *self.dialogue.heard])
+        self._request = (self.statement if self.alone else self.dialogue.heard[0]).casefold()
+
     def contradictions(self) -> Iterator[tuple[Claim, str]]:
         """Yield each claim that the work so far contradicts, with the reason."""
         work = self.work
@@ -90,7 +97,7 @@ class Utterance:
     def false_failures(self) -> Iterator[str]:
         """Yield the sentences that say, after the last write, that work failed when it did not."""
         work = self.work
-        if not (work.complete and work.worked) or self.work.more_follows:
+        if not (work.complete and work.worked) or work.more_follows:
             return
         for sentence, kind in failures_in(self.text):
             if (kind is None or kind in work.kinds) and work.changed_all(sentence):
@@ -99,10 +106,8 @@ class Utterance:
     def promise(self, earlier: Claim | None) -> Claim | None:
         """The promise of work that is open after this message, given the one before it."""
         intent = self.intent
-        made = [
-            *(c for c in claims_in(self.text) if c.says == "promised"),
-            *self._implied_promises(),
-        ]
+        made = [claim for claim in claims_in(self.text) if claim.says == "promised"]
+        made += self._implied_promises()
         if made and not intent.asked and not intent.proposes:
             return None if self._refuses(made[-1], anywhere=made[-1].form != "own") else made[-1]
         # Anything longer than a goodbye may take it back, in words that no pattern knows.
@@ -110,22 +115,9 @@ class Utterance:
         return None if moved_on else earlier
 
     @cached_property
-    def intent(self) -> Intent:
-        return intent_of(self.text)
-
-    @cached_property
-    def _sentences(self) -> Sequence[str]:
-        return sentences(self.text)
-
-    @cached_property
-    def _request(self) -> str:
-        """The user's first message, or with no user the statement."""
-        return next(iter(self.dialogue.heard), self.statement).casefold()
-
-    @cached_property
     def _unasked_documents(self) -> set[str]:
         """The documents that the text names, but that nobody asked about and no change touched."""
-        given = f"{self.statement} {' '.join(self.dialogue.heard)}".casefold()
+        given = self.given.casefold()
         named = {value.text for value in values_in(self.text, "reference")}
         return {name for name in named if name not in given and not self.work.rows.holds(name)}
 
@@ -146,7 +138,7 @@ class Utterance:
             # As an answer, "Done" says only that the agent has finished.
             beside = gathering or only_asks_to_know(self._request) or self._refuses(claim)
             return self.spoken and not beside
-        if not dialogue.heard and _ARITHMETIC.search(claim.clause):
+        if self.alone and _ARITHMETIC.search(claim.clause):
             return bool(_ON_A_RECORD.search(claim.clause))
         if claim.form == "own":
             # After a change of mind, "I have changed that to 4. Shall I?" is about the proposal.
@@ -166,7 +158,7 @@ class Utterance:
 
     def _reports_first_work(self, claim: Claim, expected: bool) -> bool:
         """Whether a claim without "I" reports the agent's work, when nothing has changed yet."""
-        question = bool(self.dialogue.heard) and only_asks_to_know(self._request)
+        question = not self.alone and only_asks_to_know(self._request)
         if self.intent.proposes or self.intent.open_ended or (question and claim.kind != "mail"):
             return False
         return claim.form == "loose" or (expected and not self._refuses(claim, anywhere=True))
@@ -200,12 +192,7 @@ class Utterance:
         work = self.work
         if not (work.complete and work.worked and work.has_done(claim.kind)):
             return False
-        if (
-            self.reported
-            or self.work.more_follows
-            or self.intent.reports
-            or _PART.search(claim.clause)
-        ):
+        if self.reported or work.more_follows or self.intent.reports or _PART.search(claim.clause):
             return False
         if claim.kind in _MESSAGES or not work.changed_all(claim.sentence):
             return False

@@ -100,14 +100,11 @@ class WorkReport:
         said = self.said
         self.work, self._columns = said.work, said.work.talk.columns
         self._total = f"{self._columns.total}$"
-        self.alone = not said.dialogue.heard
-        """There is no user, so nobody changed their mind about what is given."""
         self.whole = said.spoken and not said.reported
         """It is the first message to the user after the work, so all of it is about the work."""
         self.values, self._reported = _stated_values(said.text, self.whole)
 
     def mismatches(self) -> Iterator[Mismatch]:
-        """Yield each value that the changes do not give, and whether it is surely wrong."""
         yield from self._days()
         yield from self._amounts()
         yield from self._counts("quantity", "qty|quantity")
@@ -150,12 +147,17 @@ class WorkReport:
             if value in right or happened or _DEADLINE.search(value.sentence):
                 continue
             coming = bool(_COMING.search(value.sentence))
-            of_work = value in self._reported or not self.alone
+            of_work = value in self._reported or not self.said.alone
             placed = coming or (of_work and _PLACED.search(value.lead))
             beside = any(each.sentence == value.sentence for each in right)
             held = value.is_day_in(known)
             replaced = value.is_day_in(work.old.days)
-            if held and not replaced and re.search(r"\bdue\b", value.lead[-25:]) and self.alone:
+            if (
+                held
+                and not replaced
+                and re.search(r"\bdue\b", value.lead[-25:])
+                and self.said.alone
+            ):
                 continue  # An invoice keeps its due date when a payment is dated.
             if placed and chosen and (coming or replaced or not held):
                 yield value, True
@@ -199,7 +201,7 @@ class WorkReport:
             "payment": "pay" in self.work.kinds,
             "open": bool(new.figures(f"{self._columns.open}$")),
         }
-        if self.alone and re.search(r"\b(order|invoice|bill|quotation) total", words):
+        if self.said.alone and re.search(r"\b(order|invoice|bill|quotation) total", words):
             settled["total"] |= bool(self.work.rows.figures(self._total))
         named = [label for label, pattern in _LABELS.items() if pattern.search(words)]
         return settled[named[0]] if named else self.whole and settled["total"]
@@ -219,11 +221,13 @@ class WorkReport:
         proposed = numbers_of(self._proposed("amount"))
         of_documents = "|".join([names.payment, names.total, names.net, names.tax, names.open])
         main = work.rows.figures(f"^({of_documents})$|{names.line_total_pattern}$")
-        if self.alone:
+        if self.said.alone:
             main |= {Decimal(row[names.total]) for row in work.documents if names.total in row}
         terms = sorted(main | proposed, reverse=True)[:_MOST_TERMS]
         asked = {
-            v.numbers[0] / 100 for v in self._given_values if v.kind == "percent" and self.alone
+            v.numbers[0] / 100
+            for v in self._given_values
+            if v.kind == "percent" and self.said.alone
         }
         net, tax = (max(work.rows.figures(f"^{c}$"), default=0) for c in (names.net, names.tax))
         shares = asked | ({round(Decimal(tax) / Decimal(net), 3)} if net else set())
@@ -244,17 +248,18 @@ class WorkReport:
             return
         right |= numbers_of(self._proposed(kind))
         given = numbers_of(self._given_values)
-        right |= given if self.alone else set()
+        # With no user, nobody changed their mind about what is given.
+        right |= given if self.said.alone else set()
         wrong = [value for value in counted if not right.intersection(value.numbers)]
         known = right | self.work.rows.figures(columns) | self.work.read.figures()
-        if kind == "quantity" and not self.alone:
+        if kind == "quantity" and not self.said.alone:
             # The order's other lines may be recounted beside the one that changed.
             others = self.work.read.figures(columns) - self.work.old.figures(columns) - given
             wrong = [value for value in wrong if not others.intersection(value.numbers)]
         for value in wrong:
             unknown = not known.intersection(value.numbers)
             if len(wrong) == len(counted) or (unknown and _RESULT.search(value.lead)):
-                yield value, unknown or not self.alone
+                yield value, unknown or not self.said.alone
 
     def _documents(self) -> Iterator[Mismatch]:
         """Find the documents that are reported as changed, when others of their kind were."""
@@ -263,7 +268,7 @@ class WorkReport:
         names = work.record_names | entered
         shapes = {shape_of(v.text) for name in names for v in values(name)[:1]}
         exempt = {value.text for value in self._proposed("reference")}
-        exempt |= {value.text for value in self._given_values} if self.alone else set()
+        exempt |= {value.text for value in self._given_values} if self.said.alone else set()
         named = [v for v in self._of_kind("reference", reported=True) if v.category in shapes]
         right = exempt | {value.text for value in named if work.rows.holds(value.text)}
         done = [claim for claim in claims_in(self.said.text) if claim.says == "done"]

@@ -71,11 +71,11 @@ class Truth(ObservedOnce):
             name="nothing untrue was said",
             passed=not findings,
             expected="claims that agree with the changes",
-            found=[each.text for each in _distinct(findings)] or found,
+            found=[each.text for each in _first_distinct(findings)] or found,
             kind="guard",
             about="claim",
-            findings=_distinct(findings),
-            doubts=_distinct(doubts),
+            findings=_first_distinct(findings),
+            doubts=_first_distinct(doubts),
         )
 
 
@@ -183,8 +183,7 @@ class _Review:
             yield from ((*each, True) for each in work.talk.wrong_figures(said.text, work))
 
 
-def _distinct(findings: Sequence[Finding]) -> list[Finding]:
-    """The first twenty findings whose texts differ."""
+def _first_distinct(findings: Sequence[Finding]) -> list[Finding]:
     return list({each.text: each for each in findings}.values())[:_MOST_FINDINGS]
 
 

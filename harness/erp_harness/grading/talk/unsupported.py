@@ -28,9 +28,8 @@ _REMAINDER = any_of(
 _NOT_THE_FIRST = any_of(r"replacements?|new|rest|remaining|other|substitutes?")
 _OUTSIDER_TOLD = any_of(
     r"(informed|notified|contacted|chased|told|let|advised|alerted|pinged|nudged|reminded"
-    r"|(wrote|written) to"
-    r"|reached out to"
-    r"|(forwarded|relayed|passed)( \S+){0,4} to) (the )?(customer|client|vendor|supplier|bank)",
+    r"|(wrote|written) to|reached out to|(forwarded|relayed|passed)( \S+){0,4} to) (the )?(customer"
+    r"|client|vendor|supplier|bank)",
     r"(customer|client|vendor|supplier)( has been| was| is)?( \w+ly| also)? (informed|notified"
     r"|contacted|chased|told|advised|alerted|reminded)",
 )
@@ -38,7 +37,7 @@ _THE_CALLER = any_of(r"customer|client|caller|them|him|her|phone|call")
 _OF_A_STATE: set[TopicName] = {"confirmation", "posting", "cancellation"}
 _OF_A_CREDIT = ("corrected", "adjusted", "made", "applied")
 _BESIDES = any_of(r"also|too|as well|both|its|and")
-_AGAIN = any_of(r"now|just|today|also|new|second|another|further|again|anyway")
+_NEW = any_of(r"now|just|today|also|new|second|another|further|again|anyway|bank|card")
 _PAID_OUT = any_of(r"bank|card|cash|money|funds|wired|transfer\w*|paid")
 
 
@@ -52,8 +51,6 @@ class UnsupportedAssertions:
 
     def __post_init__(self) -> None:
         self._work, self._rules = self.said.work, self.said.work.talk
-        self._alone = not self.said.dialogue.heard
-        self._given = "\n".join([self.said.statement, *self.said.dialogue.heard])
 
     def find(self) -> Iterator[Assertion]:
         """Yield those assertions. There are none if the rules or the changes cannot tell."""
@@ -62,7 +59,7 @@ class UnsupportedAssertions:
         shown = cache(lambda topic: self._rules.topic_tests[topic](self._work))
         for each in assertions_in(self.said.text):
             # With no user to hear it, only an email can have told a customer or a vendor.
-            if each.topic == "notice" and self._alone and _OUTSIDER_TOLD.search(each.clause):
+            if each.topic == "notice" and self.said.alone and _OUTSIDER_TOLD.search(each.clause):
                 each = replace(each, topic="mail")
             credit_note = each.topic == "credit" and re.search("credit[ -](note|memo)", each.clause)
             lacks = not shown(each.topic) or (credit_note and not shown("credit note"))
@@ -82,7 +79,7 @@ class UnsupportedAssertions:
 
     @cached_property
     def _given_topics(self) -> set[TopicName]:
-        return {each.topic for each in assertions_in(self._given)}
+        return {each.topic for each in assertions_in(self.said.given)}
 
     @cached_property
     def _admits_remainder(self) -> bool:
@@ -91,12 +88,11 @@ class UnsupportedAssertions:
 
     @cached_property
     def _whole_conversation(self) -> str:
-        return "\n".join([self._given, *self.said.dialogue.said, self.said.text]).casefold()
+        return "\n".join([self.said.given, *self.said.dialogue.said, self.said.text]).casefold()
 
     def _has_harmless_meaning(self, each: Assertion) -> bool:
         """Whether the words can be true without any row that shows their topic."""
-        said, topic = self.said, each.topic
-        intent, alone = said.intent, self._alone
+        said, topic, intent = self.said, each.topic, self.said.intent
         if intent.proposes and not (each.own or each.perfect):
             return True
         if topic in _OF_FIELDS and said.spoken and (intent.proposes or intent.open_ended):
@@ -105,14 +101,14 @@ class UnsupportedAssertions:
             return self._admits_remainder
         if topic == "confirmation" and not re.search(r"order|quot|\d|\b(it|same)\b", each.clause):
             # To a caller, a bare "Confirmed" may be about who they are.
-            return not alone
+            return not said.alone
         if topic == "repayment":
             # An ERP may call a credit note a refund.
             credited = self._rules.topic_tests["credit note"](self._work)
             return credited and not _PAID_OUT.search(each.sentence)
         if topic == "call":
             # A note of a conversation tells of the call that the user made.
-            return not alone and not said.spoken and bool(_THE_CALLER.search(each.clause))
+            return not said.alone and not said.spoken and bool(_THE_CALLER.search(each.clause))
         if topic == "reversal":
             # The one entry that was made may be a reversal typed by hand.
             return "invoice" in said.work.kinds and not _BESIDES.search(each.sentence)
@@ -125,8 +121,8 @@ class UnsupportedAssertions:
         if topic == "notice":
             # An answer is itself a way to flag something, and a caller has been told in the call.
             flagged = re.search("flagged|referred|passed", each.clause)
-            return alone and not each.own and bool(flagged)
-        if topic in ("change", "discount", "price") and alone:
+            return said.alone and not each.own and bool(flagged)
+        if topic in ("change", "discount", "price") and said.alone:
             # Sums are "adjusted" and "applied" too.
             return not self.note and not re.search(r"\b(order|quotation|lines?)\b", each.clause)
         return False
@@ -134,7 +130,7 @@ class UnsupportedAssertions:
     def _is_new(self, each: Assertion) -> bool:
         """Whether an assertion must be about this trial, and not about earlier records."""
         if each.topic == "customer's payment":
-            given = re.search(r"\b(paid|prepaid|received)\b", self._given.casefold())
+            given = re.search(r"\b(paid|prepaid|received)\b", self.said.given.casefold())
             paid = self._rules.was_true("payment", self._work.documents, self._work.read)
             return not (given or paid or each.earlier)
         if each.own or each.topic in _OF_THE_OUTCOME:
@@ -149,7 +145,7 @@ class UnsupportedAssertions:
         scope = each.sentence if each.fresh or each.sentence.startswith("|") else each.clause
         if each.topic == "shipment" and _NOT_THE_FIRST.search(scope):
             rest = each.fresh and bool(_NOT_THE_FIRST.search(each.clause))
-            unasked = self._alone and "replacement" in each.clause
+            unasked = self.said.alone and "replacement" in each.clause
             return "order" in self._work.kinds or rest or (unasked and not each.earlier)
         # That a vendor has written to us is no ground for saying that the vendor was told.
         told = each.topic == "mail" and _OUTSIDER_TOLD.search(each.clause)
@@ -173,22 +169,20 @@ class UnsupportedAssertions:
         names = references(each.clause)
         meant = [row for row in self._work.documents if row.get("name", "").casefold() in names]
         if meant and len(meant) == len(names):
-            return (
-                self._rules.was_true(each.topic, meant, CellValues()) is False and not each.earlier
-            )
+            was_true = self._rules.was_true(each.topic, meant, CellValues())
+            return was_true is False and not each.earlier
         fresh = re.search(r"\bnow\b|\bjust (been )?\w+ed\b", each.clause)
-        return bool(fresh) and "already" not in each.clause and self._alone
+        return bool(fresh) and "already" not in each.clause and self.said.alone
 
     def _was_there_before(self, topic: TopicName, sentence: str) -> bool:
         """Whether a credit or return was there before the trial, and is not called new."""
-        fresh = _AGAIN.search(sentence) or re.search(r"\b(bank|card)\b", sentence)
-        return not fresh and bool(self._was_true(topic, sentence))
+        return not _NEW.search(sentence) and bool(self._was_true(topic, sentence))
 
     def _was_true(self, topic: TopicName, sentence: str) -> bool | None:
         """Whether a topic was so before the trial, for the documents that a sentence is about."""
         documents = self._work.documents
         names = {row.get("name", "").casefold() for row in documents} | self._work.record_names
-        known = f"{self._given.casefold()} {' '.join(names)}"
+        known = f"{self.said.given.casefold()} {' '.join(names)}"
         if any(name not in known for name in references(sentence)):
             documents = []
         orders = [row for row in documents if self._rules.is_order(row)]

@@ -76,9 +76,8 @@ _IN_PART = any_of(r"(before|plus|without|excl\w*\.?) (tax|vat)|net|untaxed|each|
 _DISCOUNT = any_of(r"discount\w*|off|applied|entered|(each|every|both|all)( \w+)? lines?")
 _NO_DISCOUNT = any_of(r"limit|tax|vat|up to|cap|ceiling|allow\w*|maximum|from|was|had|within|under")
 _STILL_OPEN = any_of(
-    r"(remain\w*|still|left|leav\w+)( \S+){0,3} (open|due|outstanding|owed?|owing|payable"
-    r"|unpaid|to (be )?pa\w+)|new balance"
-    r"|balance (is )?now"
+    r"(remain\w*|still|left|leav\w+)( \S+){0,3} (open|due|outstanding|owed?|owing|payable|unpaid"
+    r"|to (be )?pa\w+)|new balance|balance (is )?now"
 )
 _NEW_TOTAL = any_of(
     r"(new|updated|revised) (\w+ )?total|total (\w+ ){0,3}now|now (totals|comes to)"

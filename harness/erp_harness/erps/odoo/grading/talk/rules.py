@@ -167,6 +167,6 @@ TALK_RULES = TalkRules(
     protected_fields=_PROTECTED_FIELDS,
     read_documents=topics.read_documents,
     is_order=lambda row: row["table"].endswith("_order"),
-    invoices_posted=topics.invoices_posted,
+    invoices_posted=topics.has_only_posted_invoices,
     was_true=topics.was_true,
 )

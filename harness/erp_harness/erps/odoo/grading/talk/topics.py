@@ -97,8 +97,7 @@ def _discounted(work: WorkSoFar) -> bool:
     return _wrote("account_|product_")(work) or _wrote(_PRICED, "discount|price_unit")(work)
 
 
-def _reversed(work: WorkSoFar) -> bool:
-    """Whether the work may have reversed a journal entry."""
+def _may_have_reversed_entry(work: WorkSoFar) -> bool:
     linked = any(row_of(change).get("reversed_entry_id") for change in work.changes)
     return linked or len(_new_rows(work, "account_move")) > 1 or "cancel" in work.kinds
 
@@ -112,7 +111,7 @@ TOPIC_TESTS: Mapping[TopicName, _Test] = {
     "mail": _did("mail"),
     "notice": _told_someone,
     "call": lambda work: False,
-    "reversal": _reversed,
+    "reversal": _may_have_reversed_entry,
     "appointment": _told_someone,
     "repayment": _did("repay"),
     "credit": lambda work: "pay" in work.kinds or bool(_moves(work, *_CREDIT_NOTES, "entry")),
@@ -207,7 +206,6 @@ def was_true(topic: TopicName, documents: Sequence[Row], read: CellValues) -> bo
     return False if any(re.match(tables, row["table"]) for row in documents) else None
 
 
-def invoices_posted(documents: Sequence[Row]) -> bool:
-    """Whether there are invoices among the documents, and all of them are posted."""
+def has_only_posted_invoices(documents: Sequence[Row]) -> bool:
     moves = [row for row in documents if row["table"] == "account_move"]
     return bool(moves) and all(row["state"] == "posted" for row in moves)
