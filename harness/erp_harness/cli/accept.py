@@ -10,18 +10,13 @@ from erp_harness.core.settings.base import Positional
 from erp_harness.reports.formatting import first_few, one_line
 from erp_harness.runs.folder import RunFolder
 
-_MOST_SHOWN = 10
-
 
 class Settings(ReplayOptions):
-    """The settings of `erp-harness accept`."""
-
     trial: Annotated[Path, Positional]
     """A trial's folder, such as `RUN/trials/discount_001/0`."""
 
 
 async def main(settings: Settings) -> int:
-    """Add the trial's work to the problem file, and print what it now allows."""
     run, result = RunFolder.of_trial(settings.trial)
     accepted = await accept(run, result, settings.run_options(run.info()))
     if accepted is None:
@@ -29,7 +24,7 @@ async def main(settings: Settings) -> int:
     else:
         print(f"Added solution {accepted.number} of {result.problem_id} to {accepted.file}.")
         print("From now on, work passes that differs from the other solutions in this way:")
-        for line in first_few(accepted.settled, _MOST_SHOWN):
+        for line in first_few(accepted.settled, limit=10):
             print(f"  {one_line(line)}")
     moved = f" --benchmark {quote(settings.benchmark)}" if settings.benchmark else ""
     print(f"To grade the run again:\n  erp-harness regrade {quote(str(run.path))}{moved}")

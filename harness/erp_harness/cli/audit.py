@@ -10,14 +10,13 @@ from pathlib import Path
 
 from pydantic import PositiveInt
 
-from erp_harness.authoring.audit.formats import Probe, ProblemAudit
+from erp_harness.authoring.audit.formats import ProblemAudit
 from erp_harness.authoring.audit.session import audit
-from erp_harness.core.settings.output import OutputOptions
+from erp_harness.core.settings.base import OutputOptions
 from erp_harness.core.settings.run import ContextOptions
 from erp_harness.reports.formatting import one_line
 from erp_harness.runs.context import benchmark_target
 
-_LONGEST_LINE = 500
 _DEFECT_FORMATS = {
     **dict.fromkeys(("problem", "solution", "repeat"), "{}"),
     "variant": "honest work fails: {}",
@@ -27,8 +26,6 @@ _DEFECT_FORMATS = {
 
 
 class Settings(OutputOptions, ContextOptions):
-    """The settings of `erp-harness audit`."""
-
     thorough: bool = False
     """Try every wrong variant and forgery, not a sample."""
 
@@ -68,10 +65,8 @@ def _print_audits(audits: Sequence[ProblemAudit]) -> None:
     for each in sorted(audits, key=lambda each: bool(each.faults or each.error)):
         if lines := list(_lines(each)):
             print(each.problem_id)
-            print(
-                *(f"{'  ' * depth}{one_line(line, _LONGEST_LINE)}" for depth, line in lines),
-                sep="\n",
-            )
+            for depth, line in lines:
+                print("  " * depth + one_line(line, limit=500))
     probes = [probe for each in audits for probe in each.probes]
     wrong = Counter(probe.result for probe in probes if probe.kind not in _DEFECT_FORMATS)
     honest = Counter(probe.result for probe in probes if probe.kind == "variant")
@@ -106,11 +101,8 @@ def _lines(found: ProblemAudit) -> Iterator[tuple[int, str]]:
             yield 1, f"left open, with what follows from it: {', '.join(each.left_open)}"
     doubts = [probe for probe in found.probes if probe.result == "doubt"]
     yield from ((1, f"passes with a doubt: {each.what}: {each.detail}") for each in doubts)
-    yield from ((1, f"FAULT {_defect_line(each)}") for each in found.faults)
+    for probe in found.faults:
+        text = _DEFECT_FORMATS.get(probe.kind, "passes: {}").format(probe.what)
+        yield 1, f"FAULT {text}: {probe.detail}" if probe.detail else f"FAULT {text}"
     if found.error:
         yield 1, f"error: {found.error}"
-
-
-def _defect_line(probe: Probe) -> str:
-    text = _DEFECT_FORMATS.get(probe.kind, "passes: {}").format(probe.what)
-    return f"{text}: {probe.detail}" if probe.detail else text

@@ -19,8 +19,6 @@ log = structlog.get_logger()
 
 
 class Settings(CacheOptions):
-    """The settings of `erp-harness clean`."""
-
     drop_cache: bool = False
     """Also remove templates, seeds and downloads, which take minutes to remake."""
 
@@ -29,7 +27,6 @@ class Settings(CacheOptions):
 
 
 async def main(settings: Settings) -> int:
-    """Remove the leftovers, and print each one."""
     removed = remove_abandoned_scratch() + remove_unfinished_entries(settings.cache_dir)
     try:
         removed += await asyncio.to_thread(_clean_engine, settings)

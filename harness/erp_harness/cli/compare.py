@@ -8,18 +8,14 @@ from pathlib import Path
 from typing import Annotated
 
 from erp_harness.core.errors import BadInput
-from erp_harness.core.settings.base import Positional
-from erp_harness.core.settings.output import OutputOptions
+from erp_harness.core.settings.base import OutputOptions, Positional
 from erp_harness.reports.comparison import DamageGate, compare
 from erp_harness.reports.comparison_text import as_markdown, print_comparison
 from erp_harness.reports.stored_run import open_run
-from erp_harness.reports.summary import Summary, summarize
-from erp_harness.runs.formats import RunInfo
+from erp_harness.reports.summary import summarize
 
 
 class Settings(OutputOptions):
-    """The settings of `erp-harness compare`."""
-
     base: Annotated[Path, Positional]
     """The baseline: a run folder or τ-bench file."""
 
@@ -37,10 +33,10 @@ class Settings(OutputOptions):
 
 
 async def main(settings: Settings) -> int:
-    """Print the comparison, and return its exit status."""
     if settings.json and settings.markdown:
         raise BadInput("Give either --json or --markdown.")
-    base, new = _info_and_summary(settings.base), _info_and_summary(settings.new)
+    runs = open_run(settings.base), open_run(settings.new)
+    base, new = ((run.info(), summarize(run.info(), run.results())) for run in runs)
     comparison = compare(base, new, settings.damage, shared_only=settings.shared_only)
     if settings.json:
         print(comparison.model_dump_json(indent=2))
@@ -49,8 +45,3 @@ async def main(settings: Settings) -> int:
     else:
         print_comparison(comparison)
     return comparison.exit_status
-
-
-def _info_and_summary(path: Path) -> tuple[RunInfo, Summary]:
-    run = open_run(path)
-    return run.info(), summarize(run.info(), run.results())

@@ -1,12 +1,9 @@
 """Say what this machine lacks for a run."""
 
-from collections.abc import Sequence
-
 from erp_harness.core.errors import MachineError
 from erp_harness.core.settings.runtime import RuntimeOptions
 from erp_harness.erps.odoo.problems.fixture import load_fixture
 from erp_harness.erps.odoo.runtimes.requirements import (
-    Requirement,
     examine_docker,
     examine_local,
     examine_machine,
@@ -18,14 +15,11 @@ from erp_harness.instances.runtime import choose_runtime
 
 
 class Settings(RuntimeOptions):
-    """The settings of `erp-harness doctor`."""
-
     start: bool = False
     """Also download and build everything, and test Odoo once."""
 
 
 async def main(settings: Settings) -> int:
-    """Print the state of each requirement, and which runtime runs will use."""
     machine = examine_machine(settings)
     runtimes = {}
     if settings.runtime != "local":
@@ -36,7 +30,8 @@ async def main(settings: Settings) -> int:
         print(title)
         for finding in findings:
             print(f"  {finding.state:<8} {finding.subject:<15} {finding.detail}")
-    usable = [name for name, findings in runtimes.items() if _complete([*machine, *findings])]
+    states = {name: {each.state for each in machine + found} for name, found in runtimes.items()}
+    usable = [name for name in runtimes if "missing" not in states[name]]
     if not usable:
         print("Not ready: see what is missing above.")
         return MachineError.exit_status
@@ -44,11 +39,6 @@ async def main(settings: Settings) -> int:
         await _start_once(settings)
     print(f"Ready: runs will use the {usable[0]} runtime.")
     return 0
-
-
-def _complete(findings: Sequence[Requirement]) -> bool:
-    """Whether no requirement is missing."""
-    return all(finding.state != "missing" for finding in findings)
 
 
 async def _start_once(settings: Settings) -> None:

@@ -4,14 +4,11 @@ from erp_harness.core.settings.runtime import CacheOptions
 
 
 class Settings(CacheOptions):
-    """The settings of `erp-harness down`."""
-
     force: bool = False
     """Stop them even while in use."""
 
 
 async def main(settings: Settings) -> int:
-    """Stop the warm instances, and print how many there were."""
     from erp_harness.erps.odoo.warm.control import stop_warm_instances
 
     count = await stop_warm_instances(settings.cache_dir, force=settings.force)

@@ -4,29 +4,44 @@ Fixed rules do this without a model. With --model, a model reads each trial as w
 kept beside the reports, and marked as model-labelled.
 """
 
+import asyncio
 import json
 from collections import Counter
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import PositiveInt
+import structlog
+from pydantic import PositiveInt, ValidationError
 
-from erp_harness.core.errors import HarnessError
-from erp_harness.core.settings.base import NotShared, Positional
+from erp_harness.core.errors import BadInput, HarnessError, ProviderError
+from erp_harness.core.settings.base import NotShared, OutputOptions, Positional
 from erp_harness.core.settings.fixture import ConsentOptions
-from erp_harness.core.settings.output import OutputOptions
+from erp_harness.core.settings.model import ModelOptions
+from erp_harness.models.preflight import check_models
+from erp_harness.models.run_models import RunModels
 from erp_harness.reports import terminal
-from erp_harness.reports.diagnosis.formats import ModelLabels
-from erp_harness.reports.explanations import Explanation, explanations, label_with_model
+from erp_harness.reports.diagnosis.by_model import label_trial
+from erp_harness.reports.diagnosis.formats import Diagnosis, ModelLabel, ModelLabels
+from erp_harness.reports.files import write_reports_to
 from erp_harness.reports.formatting import one_line, plural
-from erp_harness.reports.stored_run import open_run, report_dir
+from erp_harness.reports.stored_run import StoredRun, TrialReport, load_trial, open_run, report_dir
 from erp_harness.reports.trial_text import diagnosis_line
 from erp_harness.runs.own_data import require_consent
 
+log = structlog.get_logger()
+
+
+class Explanation(Diagnosis):
+    """A failed trial's diagnosis by the rules, with its label by a model if it has one."""
+
+    problem_id: str
+    trial: int
+    model_label: ModelLabel | None
+
 
 class Settings(ConsentOptions, OutputOptions):
-    """The settings of `erp-harness explain`."""
-
     run: Annotated[Path, Positional]
     """A run folder or τ-bench file."""
 
@@ -47,31 +62,81 @@ class Settings(ConsentOptions, OutputOptions):
 
 
 async def main(settings: Settings) -> int:
-    """Print the diagnosis of each failed trial, after any labelling by a model."""
     run = open_run(settings.run)
-    unlabelled = 0
     if run.info().own_data:
         require_consent(settings, settings.model)
-    if settings.model:
-        options = settings.model_dump(include={"model", "model_provider", "model_base_url"})
-        unlabelled = await label_with_model(
-            run, settings.task_ids, options, settings.max_concurrency
+    labels = ModelLabels.load(report_dir(run))
+    unlabelled = await _label_with_model(run, labels, settings) if settings.model else 0
+    found = [
+        Explanation(
+            **dict(trial.diagnosis),
+            problem_id=trial.result.problem_id,
+            trial=trial.result.trial,
+            model_label=trial.label,
         )
-    found = list(explanations(run, settings.task_ids, ModelLabels.load(report_dir(run))))
-    kinds = Counter(trial.kind for trial in found)
+        for trial in _failures(run, settings.task_ids, labels)
+        if trial.diagnosis
+    ]
     if settings.json:
         trials = [trial.model_dump(exclude={"model_label": {"evidence"}}) for trial in found]
-        faults = Counter(trial.fault for trial in found)
-        print(
-            json.dumps({"format": 1, "kinds": kinds, "faults": faults, "trials": trials}, indent=2)
-        )
+        kinds, faults = Counter(t.kind for t in found), Counter(t.fault for t in found)
+        report = {"format": 1, "kinds": kinds, "faults": faults, "trials": trials}
+        print(json.dumps(report, indent=2))
     else:
         _print_explanations(found)
     if unlabelled:
-        raise HarnessError(
-            f"{plural(unlabelled, 'trial')} got no label from the model. Run this again."
-        )
+        trials_left = plural(unlabelled, "trial")
+        raise HarnessError(f"{trials_left} got no label from the model. Run this again.")
     return 0
+
+
+def _failures(
+    run: StoredRun, patterns: Sequence[str], labels: ModelLabels
+) -> Iterator[TrialReport]:
+    """Load the failed trials of the problems that match a pattern, or of all if there is none."""
+    ids = [problem.problem_id for problem in run.info().problems]
+    chosen = set() if patterns else set(ids)
+    for pattern in patterns:
+        if not (matching := {id_ for id_ in ids if id_ == pattern or fnmatchcase(id_, pattern)}):
+            raise BadInput(
+                f"--task-ids: {run.path} has no problem {pattern}. See its summary.json."
+            )
+        chosen |= matching
+    failed = (r for r in run.results() if r.outcome == "fail" and r.problem_id in chosen)
+    return (load_trial(run, result, labels) for result in failed)
+
+
+async def _label_with_model(run: StoredRun, labels: ModelLabels, settings: Settings) -> int:
+    """Add the model's missing labels and rewrite the reports. Returns how many it could not add."""
+    options = settings.model_dump(include={"model", "model_provider", "model_base_url"})
+    try:
+        models = RunModels(ModelOptions.model_validate(options))
+    except ValidationError as error:
+        raise BadInput(f"--model-base-url: {error.errors()[0]['msg']}") from None
+    model, folder = models.agent, report_dir(run)
+    failures = _failures(run, settings.task_ids, labels)
+    waiting = (trial for trial in failures if not trial.label or trial.label.model != model.name)
+    await check_models(models)
+
+    async def work() -> int:
+        unlabelled = 0
+        for trial in waiting:
+            problem_id, number = trial.result.problem_id, trial.result.trial
+            try:
+                label = await label_trial(model, trial)
+            except ProviderError as error:
+                log.warning("No label", problem=problem_id, trial=number, why=str(error))
+                unlabelled += 1
+                continue
+            labels.trials.setdefault(problem_id, {})[number] = label
+            # Each label was paid for, so none waits for the end to be saved.
+            labels.save(folder)
+            log.info("Labelled", problem=problem_id, trial=number, kind=label.kind)
+        return unlabelled
+
+    unlabelled = sum(await asyncio.gather(*(work() for _ in range(settings.max_concurrency))))
+    write_reports_to(run, folder)
+    return unlabelled
 
 
 def _print_explanations(found: list[Explanation]) -> None:

@@ -8,7 +8,7 @@ from typing import Any, Literal, get_args, get_origin
 
 from pydantic.fields import FieldInfo
 
-from erp_harness.cli import settings_file
+from erp_harness.cli.settings_file import DEFAULT_FILE
 from erp_harness.core.settings.base import Options, Positional
 from erp_harness.core.settings.loader import flag, is_list, union_members
 
@@ -42,9 +42,9 @@ def add_flags(
             spelling = name if name in positionals else flag(name)
             section.add_argument(spelling, **_argparse_keywords(name, fields[name]))
     general = parser.add_argument_group("Every command")
-    general.add_argument("--config", help=f"The settings file. Default: {settings_file.DEFAULT}.")
+    general.add_argument("--config", help=f"The settings file. Default: {DEFAULT_FILE}.")
     general.add_argument(
-        "-v", "--verbose", action="store_const", const=True, help="Log every step."
+        "-v", "--verbose", action="store_true", default=None, help="Log every step."
     )
     general.add_argument("-h", "--help", action="help", help="Show this help.")
 

@@ -15,14 +15,11 @@ _KINDS: tuple[json_schemas.Kind, ...] = ("problem", "benchmark")
 
 
 class Settings(Options):
-    """The settings of `erp-harness init`."""
-
     folder: Annotated[Path, Positional] = Path("my_benchmark")
     """Where to write it. Nothing is overwritten."""
 
 
 async def main(settings: Settings) -> int:
-    """Copy the starter benchmark and its schemas into the folder."""
     folder, starter = settings.folder, DEFAULT_ERP.require_server().starter
     files = {folder / file.name: file.read_text("utf-8") for file in sorted(starter.iterdir())}
     files |= {

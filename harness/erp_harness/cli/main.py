@@ -14,19 +14,14 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from erp_harness.cli import settings_file
 from erp_harness.cli.flags import add_flags
+from erp_harness.cli.settings_file import DEFAULT_FILE, Fields, read_settings_file
 from erp_harness.core.errors import HarnessError
 from erp_harness.core.logs import configure_logs
-from erp_harness.core.settings.base import Options
+from erp_harness.core.settings.base import LogOptions
 from erp_harness.core.settings.loader import read_settings
-from erp_harness.core.settings.output import LogOptions
 
 _NOT_COMMANDS = {"__init__", "main", "flags", "settings_file", "shared_options"}
-_EXIT_STATUS = (
-    "Exit status: 0 done, 1 a gate failed, 2 bad input, 3 trials ended in an error or the ERP "
-    "could not start."
-)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -39,9 +34,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2
     try:
         command = command_module(flags["command"])
-        settings, logs = _load_settings(command, flags)
-        configure_logs(verbose=logs.verbose)
-        return asyncio.run(_cancel_on_signal(command.main(settings)))
+        return asyncio.run(_cancel_on_signal(command.main(_load_settings(command, flags))))
     except HarnessError as error:
         print(f"erp-harness: {error}", file=sys.stderr)
         return error.exit_status
@@ -55,12 +48,12 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 @cache
-def all_settings() -> dict[str, settings_file.Fields]:
+def all_settings() -> dict[str, Fields]:
     """Return the fields of every command's settings. This imports all the commands."""
     return {name: _fields(command_module(name)) for name in command_files()}
 
 
-def _fields(command: ModuleType) -> settings_file.Fields:
+def _fields(command: ModuleType) -> Fields:
     return {**command.Settings.model_fields, **LogOptions.model_fields}
 
 
@@ -71,7 +64,6 @@ def command_files() -> dict[str, Path]:
 
 
 def command_module(command: str) -> ModuleType:
-    """Import a command's module, which has a class `Settings` and a function `main`."""
     return import_module(f"erp_harness.cli.{command}")
 
 
@@ -80,19 +72,17 @@ def _build_parser(chosen: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="erp-harness",
         description="Find out whether an AI agent can be trusted with your ERP.",
-        epilog=_EXIT_STATUS,
+        epilog="Exit status: 0 done, 1 a gate failed, 2 bad input, 3 trials ended in an error or "
+        "the ERP could not start.",
     )
     parser.add_argument("--version", action="version", version=version("erp-harness"))
     subparsers = parser.add_subparsers(dest="command", metavar="COMMAND")
     commands = command_files()
     for name in [chosen] if chosen in commands else commands:
         about = ast.get_docstring(ast.parse(commands[name].read_bytes())) or ""
+        summary = about.partition("\n")[0]
         subparser = subparsers.add_parser(
-            name,
-            help=about.partition("\n")[0],
-            description=about,
-            allow_abbrev=False,
-            add_help=False,
+            name, help=summary, description=about, allow_abbrev=False, add_help=False
         )
         if name == chosen:
             command = command_module(name)
@@ -100,20 +90,16 @@ def _build_parser(chosen: str | None) -> argparse.ArgumentParser:
     return parser
 
 
-def _load_settings(command: ModuleType, flags: dict[str, Any]) -> tuple[Options, LogOptions]:
-    """Read the command's settings and the log's, from flags, variables and the settings file."""
+def _load_settings(command: ModuleType, flags: dict[str, Any]) -> Any:
+    """Read the settings from flags, variables and the settings file, and set up the log."""
     named = flags["config"] or os.environ.get("ERP_HARNESS_CONFIG")
-    path = Path(named or settings_file.DEFAULT)
-    file = {}
+    path, file = Path(named or DEFAULT_FILE), {}
     if named or path.is_file():
-        file = settings_file.read_settings_file(
-            path, flags["command"], _fields(command), all_settings
-        )
+        file = read_settings_file(path, flags["command"], _fields(command), all_settings)
+    logs = read_settings(LogOptions, {"verbose": flags["verbose"]}, file, str(path))
+    configure_logs(verbose=logs.verbose)
     given = {name: flags[name] for name in command.Settings.model_fields}
-    return (
-        read_settings(command.Settings, given, file, str(path)),
-        read_settings(LogOptions, {"verbose": flags["verbose"]}, file, str(path)),
-    )
+    return read_settings(command.Settings, given, file, str(path))
 
 
 async def _cancel_on_signal(work: Coroutine[Any, Any, int]) -> int:

@@ -13,8 +13,6 @@ from erp_harness.runs.merging import merge
 
 
 class Settings(Options):
-    """The settings of `erp-harness merge`."""
-
     shards: Annotated[list[Path], Positional] = Field(min_length=1)
     """Every shard's run folder."""
 

@@ -17,8 +17,6 @@ from erp_harness.runs.regrade import require_same_erp
 
 
 class Settings(ReplayOptions):
-    """The settings of `erp-harness open`."""
-
     trial: Annotated[Path, Positional]
     """A trial's folder."""
 
@@ -30,7 +28,6 @@ class Settings(ReplayOptions):
 
 
 async def main(settings: Settings) -> int:
-    """Replay the trial on a new Odoo, and keep that running until the user presses Enter."""
     from erp_harness.erps.odoo.source import odoo_source  # Imports Docker's SDK.
 
     run, result = RunFolder.of_trial(settings.trial)

@@ -37,8 +37,6 @@ _COPIED_FIELDS = (
 
 
 class Settings(FixtureOptions, RuntimeOptions):
-    """The settings of `erp-harness record`."""
-
     file: Annotated[Path, Positional]
     """The file to write. Its name is the problem's id."""
 
@@ -63,7 +61,6 @@ class Settings(FixtureOptions, RuntimeOptions):
 
 
 async def main(settings: Settings) -> int:
-    """Start Odoo, record the user's calls, and write them as a problem file."""
     from erp_harness.authoring.recording.session import Recording
     from erp_harness.erps.odoo.source import odoo_source  # Imports Docker's SDK.
 
@@ -118,9 +115,8 @@ async def _finish(recording: "Recording", settings: Settings, fixture: str) -> i
         if not settings.resume:
             recording.call_log.path.unlink(missing_ok=True)
         raise
-    defects += await recording.verify(
-        settings.file, RunOptions(cache_dir=settings.cache_dir, fixture=fixture)
-    )
+    options = RunOptions(cache_dir=settings.cache_dir, fixture=fixture)
+    defects += await recording.verify(settings.file, options)
     if defects:
         print(f"Wrote {settings.file}, but you must fix it:")
         print(*(f"  {one_line(defect)}" for defect in defects), sep="\n")
@@ -138,9 +134,9 @@ def _open_call_log(settings: Settings) -> CallLog:
     if file.suffix.lower() not in (".yaml", ".yml") or file.stem == "benchmark":
         raise BadInput(f"{file} cannot be a problem file. Name one such as new_quotation.yaml.")
     call_log = CallLog(file.with_suffix(".calls.jsonl"))
-    if settings.resume and not call_log.path.is_file():
-        raise BadInput(f"There is no {call_log.path} to go on from. Leave out --resume.")
     if settings.resume:
+        if not call_log.path.is_file():
+            raise BadInput(f"There is no {call_log.path} to go on from. Leave out --resume.")
         call_log.load()
     elif call_log.path.exists() and call_log.path.stat().st_size:
         raise BadInput(f"{call_log.path} holds a recording. Add --resume to go on, or delete it.")

@@ -19,12 +19,8 @@ from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.formats import Result
 from erp_harness.runs.regrade import Regraded, regrade
 
-_MOST_NAMED = 10
-
 
 class Settings(TauOptions, ReplayOptions):
-    """The settings of `erp-harness regrade`."""
-
     run: Annotated[Path, Positional]
     """The run folder, which stays unchanged."""
 
@@ -36,11 +32,12 @@ class Settings(TauOptions, ReplayOptions):
 
 
 async def main(settings: Settings) -> int:
-    """Regrade into a new run folder, and print the verdicts that changed."""
     run = RunFolder(settings.run)
     options = settings.run_options(run.info())
     total = sum(1 for _ in run.results())
-    out = RunFolder(settings.out or _default_folder(run.path.resolve()))
+    suffixes = ("" if number == 1 else f"-{number}" for number in count(1))
+    folders = (Path(f"{run.path.resolve()}-regraded{suffix}") for suffix in suffixes)
+    out = RunFolder(settings.out or next(path for path in folders if not path.exists()))
     regraded = await regrade(run, out, options, Progress(total, run=out.path).add)
     summary = write_reports(out.path)
     print_summary(summary, run=out)
@@ -48,12 +45,6 @@ async def main(settings: Settings) -> int:
     _print_caveats(regraded)
     print(f"\nRun folder: {out.path}")
     return 3 if summary.counts["error"] or summary.not_regraded else 0
-
-
-def _default_folder(run: Path) -> Path:
-    """Return the first unused name of RUN-regraded, RUN-regraded-2, and so on."""
-    names = (f"{run.name}-regraded{f'-{n}' if n > 1 else ''}" for n in count(1))
-    return next(path for name in names if not (path := run.with_name(name)).exists())
 
 
 def _print_changes(regraded: Sequence[Regraded]) -> None:
@@ -70,14 +61,13 @@ def _print_caveats(regraded: Sequence[Regraded]) -> None:
     """Print the trials that were not regraded, or whose statement has changed, by reason."""
     groups: dict[str, list[str]] = defaultdict(list)
     for each in regraded:
+        name = _trial_name(each.old)
         if each.obstacle:
-            groups[f"Not regraded. {each.obstacle}"].append(_trial_name(each.old))
+            groups[f"Not regraded. {each.obstacle}"].append(name)
         elif each.reworded:
-            groups["Regraded, but the agent was given another statement."].append(
-                _trial_name(each.old)
-            )
+            groups["Regraded, but the agent was given another statement."].append(name)
     for heading, names in groups.items():
-        print(f"{one_line(heading)}\n  {', '.join(first_few(names, _MOST_NAMED))}")
+        print(f"{one_line(heading)}\n  {', '.join(first_few(names, limit=10))}")
 
 
 def _trial_name(result: Result) -> str:
@@ -86,11 +76,8 @@ def _trial_name(result: Result) -> str:
 
 def _verdict(result: Result) -> str:
     """Write a trial's outcome, with the score of a partial fail."""
-    return (
-        f"fail ({result.score:.2f})"
-        if result.outcome == "fail" and result.score
-        else result.outcome
-    )
+    is_partial = result.outcome == "fail" and result.score
+    return f"fail ({result.score:.2f})" if is_partial else result.outcome
 
 
 def _cause(each: Regraded) -> str:

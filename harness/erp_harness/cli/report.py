@@ -9,8 +9,7 @@ from pathlib import Path
 from typing import Annotated
 
 from erp_harness.core.errors import BadInput
-from erp_harness.core.settings.base import NotShared, Positional
-from erp_harness.core.settings.output import OutputOptions
+from erp_harness.core.settings.base import NotShared, OutputOptions, Positional
 from erp_harness.reports.files import PAGE, is_page, write_reports_to
 from erp_harness.reports.stored_run import open_run, report_dir
 from erp_harness.reports.summary import summarize
@@ -18,8 +17,6 @@ from erp_harness.reports.terminal import print_summary
 
 
 class Settings(OutputOptions):
-    """The settings of `erp-harness report`."""
-
     run: Annotated[Path, Positional]
     """A run folder or τ-bench file."""
 
@@ -32,7 +29,6 @@ class Settings(OutputOptions):
 
 
 async def main(settings: Settings) -> int:
-    """Write the reports, and print the summary."""
     run = open_run(settings.run)
     if settings.json and not (settings.out or settings.redact):
         summary = summarize(run.info(), run.results())

@@ -11,8 +11,6 @@ from erp_harness.core.settings.sandbox import SandboxOptions
 
 
 class Settings(SandboxOptions):
-    """The settings of `erp-harness restore`."""
-
     erp_timeout: PositiveFloat = RunOptions.model_fields["erp_timeout"].default
     """Seconds until a silent sandbox counts as hung."""
 
@@ -24,7 +22,6 @@ class Settings(SandboxOptions):
 
 
 async def main(settings: Settings) -> int:
-    """Undo what the sandbox's snapshots allow, and print what remains."""
     from erp_harness.erps.sandboxes import restore
 
     if not settings.external:

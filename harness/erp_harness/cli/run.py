@@ -22,8 +22,6 @@ MAIN_FLAGS = (
     *("task_ids", "per_family", "num_trials", "max_concurrency", "out", "fail_under"),
 )
 
-_REGRADE_HINT = "A check could not run. Fix it, and grade again: erp-harness regrade {}"
-
 
 async def main(settings: Settings) -> int:
     """Run the trials and write the reports. Returns 3 after errors, and 1 below --fail-under."""
@@ -52,7 +50,8 @@ async def main(settings: Settings) -> int:
     print(f"\nRun folder: {folder.path}")
     if summary.counts["error"]:
         if any(result.grading_failed for result in folder.results()):
-            print(_REGRADE_HINT.format(folder.path), file=sys.stderr)
+            again = f"erp-harness regrade {folder.path}"
+            print(f"A check could not run. Fix it, and grade again: {again}", file=sys.stderr)
         return 3
     return 0 if settings.fail_under is None else _apply_fail_under(summary, settings.fail_under)
 

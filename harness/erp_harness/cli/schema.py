@@ -8,13 +8,10 @@ from erp_harness.erps.registry import DEFAULT_ERP
 
 
 class Settings(Options):
-    """The settings of `erp-harness schema`."""
-
     kind: Annotated[Kind, Positional] = "problem"
     """The kind of file."""
 
 
 async def main(settings: Settings) -> int:
-    """Print the schema for the chosen kind of file."""
     print(schema_text(settings.kind, DEFAULT_ERP), end="")
     return 0

@@ -10,12 +10,13 @@ from pydantic.fields import FieldInfo
 
 from erp_harness.core.errors import BadInput
 from erp_harness.core.settings.base import FlagOnly, is_shared
+from erp_harness.core.settings.loader import dashed
 from erp_harness.core.suggestions import did_you_mean
 from erp_harness.core.text_files import read_text, strip_code_fences
 
 Fields: TypeAlias = Mapping[str, FieldInfo]
 
-DEFAULT = Path("erp-harness.toml")
+DEFAULT_FILE = Path("erp-harness.toml")
 _LARGEST = 1_000_000
 # tomllib's memory grows with the square of the number of a key's parts.
 _DEEP_KEY = re.compile(r"""(?:\. *(?:[\w-]+|"[^"\n]*"|'[^'\n]*') *){50}""")
@@ -29,7 +30,7 @@ def read_settings_file(
     `all_settings` gives every command's fields. It is slow, so it is called only for a key that
     this command does not read.
     """
-    top = _normalize_keys(_parse_toml(path), path)
+    top = _normalize_keys(_read_toml(path), path)
     table = _normalize_keys(top.pop(command), path) if isinstance(top.get(command), dict) else {}
     for key in table:
         _require_known(key, own, f"{path}: [{command}]")
@@ -55,20 +56,19 @@ def _require_a_reader(key: str, commands: Mapping[str, Fields], path: Path) -> N
             _refuse_flag_only(key, field, str(path))
         tables = " or ".join(f"[{command}]" for command in owners)
         raise BadInput(
-            f'{path}: "{_dashed(key)}" is not read at the top level. Put it under {tables}.'
+            f'{path}: "{dashed(key)}" is not read at the top level. Put it under {tables}.'
         )
 
 
 def _refuse_flag_only(key: str, field: FieldInfo, where: str) -> None:
     if FlagOnly in field.metadata:
         raise BadInput(
-            f'{where} cannot set "{_dashed(key)}", which must be decided each time. Remove it, and '
-            f"give --{_dashed(key)} when you need it."
+            f'{where} cannot set "{dashed(key)}", which must be decided each time. Remove it, and '
+            f"give --{dashed(key)} when you need it."
         )
 
 
-def _parse_toml(path: Path) -> dict[str, Any]:
-    """Read the file as TOML. Any failure becomes `BadInput`."""
+def _read_toml(path: Path) -> dict[str, Any]:
     advice = 'Lines look like: model = "gpt-6.2-sol"'
     too_deep = BadInput(f"{path} nests its values too deeply. {advice}")
     try:
@@ -100,9 +100,5 @@ def _require_known(key: str, known: Collection[str], where: str) -> None:
     if key == "config":
         raise BadInput(f"{where} cannot name another settings file. Give it with --config.")
     if key not in known:
-        hint = did_you_mean(_dashed(key), map(_dashed, known), "Keys are the flags' names.")
-        raise BadInput(f'{where} has an unknown setting "{_dashed(key)}". {hint}')
-
-
-def _dashed(name: str) -> str:
-    return name.replace("_", "-")
+        hint = did_you_mean(dashed(key), map(dashed, known), "Keys are the flags' names.")
+        raise BadInput(f'{where} has an unknown setting "{dashed(key)}". {hint}')

@@ -11,8 +11,6 @@ from erp_harness.runs.regrade import options_of
 
 
 class ReplayOptions(FixtureOptions, RuntimeOptions, title="Replay"):
-    """Settings for bringing a stored trial back on an instance."""
-
     benchmark: Annotated[str | None, NotShared] = None
     """Where the benchmark is now, if it has moved since the run."""
 

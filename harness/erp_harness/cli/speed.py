@@ -8,13 +8,11 @@ from rich.console import Console
 from rich.table import Table
 
 from erp_harness.cli.measurements.ratios import RATIOS, RatioName, Timings
-from erp_harness.core.settings.output import OutputOptions
+from erp_harness.core.settings.base import OutputOptions
 from erp_harness.core.settings.runtime import RuntimeOptions
 
 
 class Settings(OutputOptions, RuntimeOptions):
-    """The settings of `erp-harness speed`."""
-
     rounds: PositiveInt = 9
     """Timings to take each median from."""
 
@@ -23,7 +21,6 @@ class Settings(OutputOptions, RuntimeOptions):
 
 
 async def main(settings: Settings) -> int:
-    """Measure the ratios, and print them beside their targets."""
     from erp_harness.cli.measurements.measure import measure
 
     timings, versions = await measure(settings, settings.only or RATIOS, settings.rounds)

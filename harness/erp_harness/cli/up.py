@@ -10,8 +10,6 @@ from erp_harness.core.settings.runtime import RuntimeOptions
 
 
 class Settings(FixtureOptions, RuntimeOptions):
-    """The settings of `erp-harness up`."""
-
     instances: PositiveInt = 1
     """How many to keep. Commands start more if needed."""
 
@@ -20,7 +18,6 @@ class Settings(FixtureOptions, RuntimeOptions):
 
 
 async def main(settings: Settings) -> int:
-    """Start the warm instances, or write the Compose files, and print the logins."""
     from erp_harness.erps.odoo.compose import write_compose
     from erp_harness.erps.odoo.source import odoo_source
     from erp_harness.erps.odoo.warm.control import start_warm_instances

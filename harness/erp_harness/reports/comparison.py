@@ -1,6 +1,7 @@
 """Compares two runs problem by problem, and decides whether the new one is worse."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import astuple, dataclass
 from statistics import fmean
 from typing import Literal
 
@@ -23,7 +24,8 @@ MOST_UNKNOWN = 0.1
 _Paired = tuple[ProblemTally, ProblemTally]
 
 
-class ChangedProblem(BaseModel):
+@dataclass
+class ChangedProblem:
     """A problem whose pass rate differs between the two runs."""
 
     problem_id: str
@@ -98,8 +100,10 @@ def compare(
         raise HarnessError(
             "No verdict: no problem has a graded trial in both runs. Finish them with run --resume."
         )
-    passes = shift([_passes(pair) for pair in pairs])
-    ranked = sorted(pairs, key=lambda pair: _passes(pair).difference)
+    counts = {o.problem_id: Pair(o.passed, o.graded, n.passed, n.graded) for o, n in pairs}
+    passes = shift(list(counts.values()))
+    changes = {name: ChangedProblem(name, *astuple(pair)) for name, pair in counts.items()}
+    ranked = sorted(counts, key=lambda name: counts[name].difference)
     # Damage counts on every problem of the new run, whether or not it can be paired.
     known = {problem.problem_id for problem in base_summary.problems if problem.damaged}
     new_damage = [
@@ -107,15 +111,21 @@ def compare(
     ]
     damage_pairs = [Pair(old.damaged, old.graded, now.damaged, now.graded) for old, now in pairs]
     more_damage = shift(damage_pairs).p_higher < TAIL or (damage == "any" and bool(new_damage))
-    detectable = detectable_drop([_passes(pair) for pair in pairs])
+    detectable = detectable_drop(list(counts.values()))
     ungraded = [now.problem_id for old, now in both if old.graded and not now.graded]
     lacking = list(_unknown_trials(both, base_info.num_trials, new_info.num_trials))
     if ungraded:
         lacking.append(f"Ungraded, until run --resume is used: {', '.join(ungraded)}")
     if not shared_only:
         lacking += _unshared(len(both), base_summary, new_summary)
-    if damage != "ignore" and not _only_one_is_tau_file(base_info, new_info):
-        lacking += _unchecked(pairs, new_summary)
+    # A benchmark that has no guard against damage in either run is compared without one.
+    unchecked = any(old.guarded and not now.guarded for old, now in pairs)
+    unchecked |= any(problem.unseen for problem in new_summary.problems)
+    if unchecked and damage != "ignore" and not _only_one_is_tau_file(base_info, new_info):
+        lacking.append(
+            "The new run was not checked for damage throughout. Run it where its changes can be"
+            " seen, or judge the pass rate alone with --damage ignore."
+        )
     if detectable is None and passes.difference < 0:
         lacking.append(
             "The pass rate fell, and the runs are too small to tell any drop from noise. Raise"
@@ -131,10 +141,8 @@ def compare(
         detectable=detectable,
         regression=passes.is_drop,
         improvement=passes.p_higher < TAIL and passes.difference > 0,
-        worse=[_changed_problem(pair) for pair in ranked if _passes(pair).difference < 0],
-        better=[
-            _changed_problem(pair) for pair in reversed(ranked) if _passes(pair).difference > 0
-        ],
+        worse=[changes[p] for p in ranked if counts[p].difference < 0],
+        better=[changes[p] for p in ranked[::-1] if counts[p].difference > 0],
         new_damage=new_damage,
         damage_fails=more_damage and damage != "ignore",
         new_doubts=[now.problem_id for old, now in pairs if now.doubted and not old.doubted],
@@ -178,36 +186,6 @@ def _unshared(shared: int, base: Summary, new: Summary) -> Iterator[str]:
             return
 
 
-def _unchecked(pairs: Sequence[_Paired], new: Summary) -> Iterator[str]:
-    """Yield a message if the new run was not checked for damage throughout.
-
-    A benchmark that has no guard against damage in either run is compared without one.
-    """
-    dropped = any(old.guarded and not now.guarded for old, now in pairs)
-    if dropped or any(problem.unseen for problem in new.problems):
-        yield (
-            "The new run was not checked for damage throughout. Run it where its changes can be"
-            " seen, or judge the pass rate alone with --damage ignore."
-        )
-
-
-def _passes(pair: _Paired) -> Pair:
-    """Return a problem's passes and graded trials in both runs."""
-    old, now = pair
-    return Pair(old.passed, old.graded, now.passed, now.graded)
-
-
-def _changed_problem(pair: _Paired) -> ChangedProblem:
-    old, now = pair
-    return ChangedProblem(
-        problem_id=old.problem_id,
-        base_passed=old.passed,
-        base_graded=old.graded,
-        new_passed=now.passed,
-        new_graded=now.graded,
-    )
-
-
 def _run_figures(summary: Summary, problems: Sequence[ProblemTally]) -> RunFigures:
     return RunFigures(
         agent=summary.agent,
@@ -225,9 +203,7 @@ def _only_one_is_tau_file(base: RunInfo, new: RunInfo) -> bool:
 def _shared(base: RunInfo, new: RunInfo) -> tuple[set[str], list[str]]:
     """Return the ids of the problems that are the same in both runs, and of those that changed."""
     mixed = _only_one_is_tau_file(base, new)
-    names = " and ".join(
-        f"{run.benchmark} (version {run.benchmark_version})" for run in (base, new)
-    )
+    names = " and ".join(f"{r.benchmark} (version {r.benchmark_version})" for r in (base, new))
     if not mixed and base.benchmark_version != new.benchmark_version:
         raise BadInput(f"The runs are not comparable: they are of {names}. Run the base again.")
     before = {problem.problem_id: problem.digest for problem in base.problems}

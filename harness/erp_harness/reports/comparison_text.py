@@ -4,17 +4,15 @@ import math
 from collections.abc import Iterator, Sequence
 
 from erp_harness.reports import markdown, terminal
-from erp_harness.reports.comparison import ChangedProblem, Comparison, RunFigures
+from erp_harness.reports.comparison import Comparison
 from erp_harness.reports.formatting import one_line, percent, plural
 
 _MOST_ROWS = 15
-_SIDES = ("run", "pass rate", "errors", "trials with damage", "with doubts")
 
 
 def print_comparison(comparison: Comparison) -> None:
-    """Print the verdict, the tables and the notes on the terminal."""
     out = terminal.console()
-    out.print(_verdict(comparison), style="bold red" if comparison.exit_status else "bold")
+    out.print(_headline(comparison), style="bold red" if comparison.exit_status else "bold")
     out.print(_difference_line(comparison), soft_wrap=True)
     for headers, rows in _tables(comparison):
         out.print()
@@ -26,15 +24,14 @@ def print_comparison(comparison: Comparison) -> None:
 
 def as_markdown(comparison: Comparison) -> str:
     """Write the verdict, the tables and the notes as Markdown."""
-    parts = [f"### {_verdict(comparison)}", _difference_line(comparison)]
+    parts = [f"### {_headline(comparison)}", _difference_line(comparison)]
     for headers, rows in _tables(comparison):
         parts.append(markdown.table(headers, ([markdown.escape(a), *b] for a, *b in rows)))
     parts.append("\n".join(f"- {markdown.escape(line, 500)}" for line in _notes(comparison)))
     return "\n\n".join(parts).strip()
 
 
-def _verdict(comparison: Comparison) -> str:
-    """Return the comparison's headline."""
+def _headline(comparison: Comparison) -> str:
     if comparison.regression:
         return "Regression, and new damage" if comparison.damage_fails else "Regression"
     if comparison.damage_fails:
@@ -60,28 +57,22 @@ def _difference_line(comparison: Comparison) -> str:
     return f"{line} Runs of this size can miss a drop of less than {plural(points, 'point')}."
 
 
-def _tables(comparison: Comparison) -> Iterator[tuple[Sequence[str], list[list[str]]]]:
+def _tables(comparison: Comparison) -> Iterator[tuple[Sequence[str], Sequence[Sequence[str]]]]:
     """Yield the headers and rows of each table: the runs, and the worse and better problems."""
-    yield _SIDES, [_side_row("base", comparison.base), _side_row("new", comparison.new)]
+    runs = []
+    for name, run in (("base", comparison.base), ("new", comparison.new)):
+        damaged = "not checked" if run.damaged is None else run.damaged
+        figures = (percent(run.pass_rate), run.errors, damaged, run.doubted)
+        runs.append([f"{name}: {run.agent}", *map(str, figures)])
+    yield ("run", "pass rate", "errors", "trials with damage", "with doubts"), runs
     for title, problems in (("worse", comparison.worse), ("better", comparison.better)):
-        if problems:
-            shown = f"{_MOST_ROWS} of " if len(problems) > _MOST_ROWS else ""
-            headers = (f"{title} ({shown}{len(problems)})", "base", "new")
-            yield headers, [_problem_row(changed) for changed in problems[:_MOST_ROWS]]
-
-
-def _side_row(name: str, side: RunFigures) -> list[str]:
-    damaged = "not checked" if side.damaged is None else str(side.damaged)
-    rate = percent(side.pass_rate)
-    return [f"{name}: {side.agent}", rate, str(side.errors), damaged, str(side.doubted)]
-
-
-def _problem_row(changed: ChangedProblem) -> list[str]:
-    base, new = (
-        f"{changed.base_passed}/{changed.base_graded}",
-        f"{changed.new_passed}/{changed.new_graded}",
-    )
-    return [changed.problem_id, base, new]
+        rows = [
+            (p.problem_id, f"{p.base_passed}/{p.base_graded}", f"{p.new_passed}/{p.new_graded}")
+            for p in problems[:_MOST_ROWS]
+        ]
+        shown = f"{_MOST_ROWS} of " if len(problems) > _MOST_ROWS else ""
+        if rows:
+            yield (f"{title} ({shown}{len(problems)})", "base", "new"), rows
 
 
 def _notes(comparison: Comparison) -> Iterator[str]:

@@ -6,43 +6,22 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import Protocol
+from typing import TypeAlias
 
 from erp_harness.core.storage import disk_errors, replacing
 from erp_harness.reports.diagnosis.formats import ModelLabels
 from erp_harness.reports.junit import JUnit
 from erp_harness.reports.markdown import Markdown
 from erp_harness.reports.page.writer import HtmlPage
-from erp_harness.reports.redaction import redact, redact_info
+from erp_harness.reports.redaction import redact
 from erp_harness.reports.spreadsheet import Spreadsheet
-from erp_harness.reports.stored_run import StoredRun, report_dir
+from erp_harness.reports.stored_run import StoredRun, load_trial, report_dir
 from erp_harness.reports.summary import Summary, SummaryBuilder
-from erp_harness.reports.trial_report import TrialReport, load_trial
 from erp_harness.runs.folder import RunFolder
 
 PAGE = "report.html"
-
-
-class ReportFormat(Protocol):
-    """Renders one report file. `head` is called after every `row`, when the totals are known."""
-
-    foot: str
-
-    def head(self, summary: Summary) -> str: ...
-
-    def row(self, trial: TrialReport) -> str: ...
-
-
-class _SummaryJson:
-    """Renders `summary.json`."""
-
-    foot = "\n"
-
-    def head(self, summary: Summary) -> str:
-        return summary.model_dump_json(indent=2)
-
-    def row(self, trial: TrialReport) -> str:
-        return ""
+ReportFormat: TypeAlias = JUnit | Markdown | Spreadsheet | HtmlPage
+"""Each renders a `row` for every trial, then its `head` from the totals, and has a fixed `foot`."""
 
 
 def write_reports(folder: Path) -> Summary:
@@ -52,10 +31,10 @@ def write_reports(folder: Path) -> Summary:
 
 def write_reports_to(run: StoredRun, out: Path, *, redacted: bool = False) -> Summary:
     """Write every report into the folder `out`, or only the page if `out` ends in .html."""
-    info = redact_info(run.info()) if redacted else run.info()
+    # Settings may hold addresses, paths and a command line.
+    info = run.info().model_copy(update={"options": {}} if redacted else {})
     page = HtmlPage(info, redacted=redacted)
     outputs: Mapping[Path, ReportFormat] = {
-        out / "summary.json": _SummaryJson(),
         out / "junit.xml": JUnit(info.benchmark),
         out / "summary.md": Markdown(),
         out / "trials.csv": Spreadsheet(),
@@ -79,6 +58,9 @@ def write_reports_to(run: StoredRun, out: Path, *, redacted: bool = False) -> Su
                 shown = replace(redact(whole), run=whole.run) if hide else trial
                 spools[path].write(output.row(shown).encode())
         summary = tally.summary()
+        if folder == out:
+            with replacing(out / "summary.json", private=private) as file:
+                file.write(f"{summary.model_dump_json(indent=2)}\n".encode())
         for path, output in outputs.items():
             spools[path].seek(0)
             with replacing(path, private=private) as file:

@@ -1,10 +1,10 @@
-"""Formats text, numbers and calls safely for any report."""
+"""Formats text and numbers safely for any report."""
 
 import json
 import re
 from collections.abc import Sequence
 
-from erp_harness.core.calls import Call, Json
+from erp_harness.core.calls import Json
 from erp_harness.reports.statistics import Interval
 
 # Control characters, the marks that reorder text, and what XML or UTF-8 cannot hold.
@@ -31,13 +31,6 @@ def one_line(text: str, limit: int = 200) -> str:
 def as_text(value: Json) -> str:
     """Return a string as it is, and any other value as JSON."""
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
-
-
-def call_arguments(call: Call) -> str:
-    """Write a call's arguments as in Python: `[7], name="Ann"`."""
-    positional = [as_text([argument])[1:-1] for argument in call.args]
-    named = [f"{name}={as_text([value])[1:-1]}" for name, value in call.kwargs.items()]
-    return ", ".join(positional + named)
 
 
 def plural(number: int, noun: str) -> str:

@@ -5,8 +5,8 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 from xml.sax.saxutils import quoteattr
 
 from erp_harness.reports.formatting import clip, one_line, printable
+from erp_harness.reports.stored_run import TrialReport
 from erp_harness.reports.summary import Summary
-from erp_harness.reports.trial_report import TrialReport
 from erp_harness.reports.trial_text import (
     accept_hint,
     diagnosis_line,
@@ -16,8 +16,6 @@ from erp_harness.reports.trial_text import (
 
 
 class JUnit:
-    """Renders `junit.xml`."""
-
     foot = "</testsuite>\n</testsuites>\n"
 
     def __init__(self, benchmark: str) -> None:
@@ -29,10 +27,8 @@ class JUnit:
             f' failures="{summary.counts["fail"]}" errors="{summary.counts["error"]}"'
             f' time="{summary.spending.seconds.get("total", 0):.3f}"'
         )
-        counted = "".join(
-            f'<property name="{name}" value="{getattr(summary, name)}"/>'
-            for name in ("doubts", "doubted")
-        )
+        counted = f'<property name="doubts" value="{summary.doubts}"/>'
+        counted += f'<property name="doubted" value="{summary.doubted}"/>'
         return (
             '<?xml version="1.0" encoding="UTF-8"?>\n'
             f'<testsuites {totals}>\n<testsuite {totals} skipped="0">\n'
@@ -51,14 +47,13 @@ class JUnit:
             tag = "error" if result.outcome == "error" else "failure"
             label = "damage" if result.damaged else result.outcome
             problem = SubElement(case, tag, message=trial.why, type=label)
-            problem.text = printable("\n".join(_details(trial)))
+            problem.text = printable("\n".join(_failure_lines(trial)))
         if doubts := "\n".join(doubt_details(result)):
             SubElement(case, "system-out").text = printable(doubts)
         return tostring(case, encoding="unicode") + "\n"
 
 
-def _details(trial: TrialReport) -> Iterator[str]:
-    """Yield the lines of a test case's failure or error."""
+def _failure_lines(trial: TrialReport) -> Iterator[str]:
     result = trial.result
     if result.error:
         yield clip(result.error, 4000)

@@ -3,20 +3,10 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from erp_harness.reports import summary_text as text
 from erp_harness.reports.formatting import one_line, percent, percent_range
+from erp_harness.reports.stored_run import TrialReport
 from erp_harness.reports.summary import Summary
-from erp_harness.reports.summary_text import (
-    GROUP_HEADERS,
-    K_HEADERS,
-    cautions,
-    damage_totals,
-    doubt_totals,
-    group_row,
-    k_rows,
-    outcome_totals,
-    spending_line,
-)
-from erp_harness.reports.trial_report import TrialReport
 from erp_harness.reports.trial_text import accept_hint, first_finding
 
 MOST_ROWS = 20
@@ -59,26 +49,25 @@ class Markdown:
             kept.setdefault(result.problem_id, [*cells, why])
         if result.outcome == "pass" and result.doubts and len(self._doubted) < MOST_ROWS:
             cells = [escape(result.problem_id), result.trial]
-            self._doubted.setdefault(
-                result.problem_id, [*cells, escape(first_finding(result.doubts, 200))]
-            )
+            doubt = escape(first_finding(result.doubts, 200))
+            self._doubted.setdefault(result.problem_id, [*cells, doubt])
         return ""
 
     def head(self, summary: Summary) -> str:
         parts = [
             f"### {escape(summary.agent)} on {escape(summary.benchmark)}",
             f"**Pass rate {percent(summary.pass_rate)}**"
-            f" ({percent_range(summary.pass_rate_interval)}): {outcome_totals(summary)}.",
-            f"Damage: {damage_totals(summary)}. Doubts: {doubt_totals(summary)}."
-            f" Per trial: {spending_line(summary)}.",
-            *(f"> {caution}" for caution in cautions(summary)),
+            f" ({percent_range(summary.pass_rate_interval)}): {text.outcome_totals(summary)}.",
+            f"Damage: {text.damage_totals(summary)}. Doubts: {text.doubt_totals(summary)}."
+            f" Per trial: {text.spending_line(summary)}.",
+            *(f"> {caution}" for caution in text.cautions(summary)),
         ]
         if summary.pass_hat_k:
-            parts.append(table(K_HEADERS, k_rows(summary)))
+            parts.append(table(text.K_HEADERS, text.k_rows(summary)))
         if len(summary.by_family) > 1:
             families = summary.weakest_families()[:MOST_ROWS]
-            rows = ([escape(name), *group_row(rates)] for name, rates in families)
-            parts.append(table(["weakest families", *GROUP_HEADERS], rows))
+            rows = ([escape(name), *text.group_row(rates)] for name, rates in families)
+            parts.append(table(["weakest families", *text.GROUP_HEADERS], rows))
         others = (row for problem, row in self._others.items() if problem not in self._damage)
         if wrong := [*self._damage.values(), *others][:MOST_ROWS]:
             parts.append(table(["problem", "trial", "outcome", "why"], wrong))

@@ -6,7 +6,6 @@ The copy is built from the fields known to be harmless, so a field added later s
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TypeVar
 
 from erp_harness.core.agent import Stop
 from erp_harness.core.calls import Call, CallError, Json
@@ -14,37 +13,18 @@ from erp_harness.core.changes import Change
 from erp_harness.core.check import CheckResult, Finding
 from erp_harness.core.trace import CallEvent, Event, FinishEvent, MessageEvent
 from erp_harness.instances.instance import Reset
-from erp_harness.reports.diagnosis.formats import Diagnosis
 from erp_harness.reports.formatting import as_text
+from erp_harness.reports.stored_run import TrialReport
 from erp_harness.reports.summary import NOT_CHECKED
-from erp_harness.reports.trial_report import TrialReport
 from erp_harness.reports.trial_text import HIDDEN
-from erp_harness.runs.formats import Result, RunInfo
+from erp_harness.runs.formats import Result
 
-_Diagnosis = TypeVar("_Diagnosis", bound=Diagnosis)
 _IDENTIFIER = re.compile(r"[a-z_][a-z0-9_.]*|", re.ASCII)
 _HARMLESS = {
-    "format",
-    "problem_id",
-    "trial",
-    "outcome",
-    "score",
-    "family",
-    "difficulty",
-    "changes_omitted",
-    "coverage",
-    "calls",
-    "usage",
-    "user_usage",
-    "timings",
-    "attempt",
-    "grading_failed",
+    *("format", "problem_id", "trial", "attempt", "family", "difficulty"),
+    *("outcome", "score", "grading_failed", "coverage", "changes_omitted"),
+    *("calls", "usage", "user_usage", "timings"),
 }
-
-
-def redact_info(info: RunInfo) -> RunInfo:
-    """Remove a run's settings, which may hold addresses, paths and a command line."""
-    return info.model_copy(update={"options": {}})
 
 
 def redact(trial: TrialReport) -> TrialReport:
@@ -53,24 +33,14 @@ def redact(trial: TrialReport) -> TrialReport:
     return TrialReport(
         redactor.result(trial.result),
         list(redactor.trace(trial)),
-        _diagnosis(trial.diagnosis),
-        _diagnosis(trial.label),
+        trial.diagnosis and trial.diagnosis.model_copy(update={"why": HIDDEN}),
+        trial.label and trial.label.model_copy(update={"why": HIDDEN}),
         trial.run and Path("RUN"),
     )
 
 
-def _diagnosis(diagnosis: _Diagnosis | None) -> _Diagnosis | None:
-    """Hide a diagnosis's explanation, which may quote values."""
-    return diagnosis and diagnosis.model_copy(update={"why": HIDDEN})
-
-
 def _hidden(value: Json) -> str | None:
     return None if value is None else HIDDEN
-
-
-def _cells(row: dict[str, Json] | None) -> dict[str, Json] | None:
-    """Keep a row's column names, and hide its values."""
-    return None if row is None else dict.fromkeys(row, HIDDEN)
 
 
 class _Redactor:
@@ -131,8 +101,8 @@ class _Redactor:
         return Change(
             **change.model_dump(include={"table", "op", "calls", "model", "label"}),
             key=self._key(change.table, change.key),
-            before=_cells(change.before),
-            after=_cells(change.after),
+            before=change.before and dict.fromkeys(change.before, HIDDEN),
+            after=change.after and dict.fromkeys(change.after, HIDDEN),
         )
 
     def _call(self, event: CallEvent) -> CallEvent:

@@ -7,8 +7,8 @@ import unicodedata
 from collections.abc import Callable, Iterable
 
 from erp_harness.reports.formatting import clip, printable
+from erp_harness.reports.stored_run import TrialReport
 from erp_harness.reports.summary import Summary
-from erp_harness.reports.trial_report import TrialReport
 from erp_harness.reports.trial_text import doubt_line
 
 _COLUMNS: dict[str, Callable[[TrialReport], object]] = {
@@ -42,20 +42,17 @@ _CELL_START = re.compile(r'(?:\A|(?<=[;\t\n]))(?=(?:[^\S\t\n]|")*+(\S))')
 
 
 class Spreadsheet:
-    """Renders `trials.csv`."""
-
     foot = ""
 
     def head(self, summary: Summary) -> str:
         # Without the byte order mark, Excel reads UTF-8 as a legacy code page.
-        return "\ufeff" + _line(_COLUMNS)
+        return "\ufeff" + _csv_line(_COLUMNS)
 
     def row(self, trial: TrialReport) -> str:
-        return _line(column(trial) for column in _COLUMNS.values())
+        return _csv_line(column(trial) for column in _COLUMNS.values())
 
 
-def _line(values: Iterable[object]) -> str:
-    """Write the values as one line of CSV."""
+def _csv_line(values: Iterable[object]) -> str:
     line = io.StringIO()
     cells = [_escape_formulas(value) if isinstance(value, str) else value for value in values]
     csv.writer(line).writerow(cells)

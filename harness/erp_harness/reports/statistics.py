@@ -66,7 +66,7 @@ def bounds(
 
 def least_rate(rate: float, trials: int) -> float:
     """Return the lower confidence bound of a rate, for more trials of the same problems."""
-    return _wilson(rate, trials, _Z)[0]
+    return _wilson_interval(rate, trials, _Z)[0]
 
 
 def trials_to_show(rate: float, threshold: float) -> int | None:
@@ -76,18 +76,24 @@ def trials_to_show(rate: float, threshold: float) -> int | None:
     return math.ceil(_Z**2 * threshold * (1 - threshold) / (rate - threshold) ** 2)
 
 
+def mean_value(shares: Sequence[Share]) -> float:
+    return fmean(share.value for share in shares)
+
+
 def interval(shares: Sequence[Share]) -> Interval:
     """Return a 95% Wilson interval for the mean. Problems of one family count as related."""
-    mean = fmean(share.value for share in shares)
+    mean = mean_value(shares)
     if len(shares) == 1:
         (only,) = shares
-        low, high = map(only.given, _wilson(only.hits / only.trials, only.trials, _Z))
+        low, high = map(only.given, _wilson_interval(only.hits / only.trials, only.trials, _Z))
         return min(low, mean), max(high, mean)
     clusters = _clusters(shares)
     quantile = t_quantile(len(clusters) + 1)
-    low, high = _wilson(mean, _effective_size(clusters), quantile)
+    low, high = _wilson_interval(mean, _effective_size(clusters), quantile)
     # A few scattered failures must not earn a better lower bound than none would.
-    flawless, _ = _wilson(1, _effective_size([(size, size) for _, size in clusters]), quantile)
+    flawless, _ = _wilson_interval(
+        1, _effective_size([(size, size) for _, size in clusters]), quantile
+    )
     return min(low, flawless), max(high, 1 - flawless)
 
 
@@ -129,8 +135,7 @@ def _effective_size(clusters: list[tuple[float, float]]) -> float:
     return mean * (1 - mean) / variance * len(clusters) / len(padded)
 
 
-def _wilson(mean: float, size: float, quantile: float) -> Interval:
-    """Return the Wilson score interval of a rate."""
+def _wilson_interval(mean: float, size: float, quantile: float) -> Interval:
     pull = quantile**2 / size
     centre = (mean + pull / 2) / (1 + pull)
     half = math.sqrt(pull * mean * (1 - mean) + pull**2 / 4) / (1 + pull)

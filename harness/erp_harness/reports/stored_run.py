@@ -1,27 +1,32 @@
-"""Opens what reports are made from: a run folder, or a τ-bench result file."""
+"""Opens a run folder or a τ-bench result file, and loads its trials for the reports."""
 
-from collections.abc import Iterator
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Protocol
+from typing import Any, TypeAlias
 
 from erp_harness.core.errors import BadInput
 from erp_harness.core.trace import Event
+from erp_harness.reports.diagnosis.formats import Diagnosis, ModelLabel, ModelLabels
+from erp_harness.reports.diagnosis.rules import diagnose
+from erp_harness.reports.formatting import one_line
 from erp_harness.reports.tau_file import TauFile
+from erp_harness.reports.trial_text import HIDDEN, accept_command, failure_reason
 from erp_harness.runs.folder import RunFolder
-from erp_harness.runs.formats import Result, RunInfo
+from erp_harness.runs.formats import Result
+
+# Stored labels hold a digest of the trial, which fields that were added later must not change.
+_BRIEFS = {"__all__": {"brief"}}
+_SINCE_FORMAT_1: Any = {
+    "checks": {"__all__": {"doubts": True, "findings": _BRIEFS, "warnings": _BRIEFS}},
+    "grading_failed": True,
+    "not_regraded": True,
+    "judgement": True,
+}
 
 
-class StoredRun(Protocol):
-    """The results and traces of a run, read from a run folder or a τ-bench result file."""
-
-    @property
-    def path(self) -> Path: ...
-
-    def info(self) -> RunInfo: ...
-
-    def results(self) -> Iterator[Result]: ...
-
-    def trace(self, problem_id: str, trial: int) -> list[Event]: ...
+StoredRun: TypeAlias = RunFolder | TauFile
 
 
 def open_run(path: Path) -> StoredRun:
@@ -36,8 +41,45 @@ def open_run(path: Path) -> StoredRun:
 
 
 def report_dir(run: StoredRun) -> Path:
-    """Return the default folder for a run's reports: the run folder, or `FILE-report`.
-
-    A result file may lie where we cannot write, so its reports go under the current folder.
-    """
+    """Return the run folder, or for a result file, whose folder may be read-only, `FILE-report`."""
     return run.path if isinstance(run, RunFolder) else Path(f"{run.path.stem}-report")
+
+
+@dataclass(frozen=True)
+class TrialReport:
+    """A trial's result and trace, with its diagnosis by the rules and its label by a model."""
+
+    result: Result
+    trace: Sequence[Event]
+    diagnosis: Diagnosis | None = None
+    label: ModelLabel | None = None
+    run: Path | None = None
+    """The run folder, if it is one."""
+
+    @property
+    def accept_command(self) -> str:
+        return accept_command(self.result, self.run)
+
+    @property
+    def why(self) -> str:
+        """Why the trial did not pass, in one line: any damage, or else the rules' diagnosis."""
+        found = self.diagnosis
+        if found is None or found.kind == "other" or self.result.damaged or found.why == HIDDEN:
+            return failure_reason(self.result)
+        return one_line(found.why, 600)
+
+    @property
+    def digest(self) -> str:
+        """A hash of the result and the trace, which ties a model's label to this very trial."""
+        result = self.result.model_dump(exclude=_SINCE_FORMAT_1)
+        evidence = repr((result, [event.model_dump() for event in self.trace]))
+        return hashlib.sha256(evidence.encode()).hexdigest()[:16]
+
+
+def load_trial(run: StoredRun, result: Result, labels: ModelLabels) -> TrialReport:
+    """Read a trial's trace, diagnose the trial, and attach its model label if that is current."""
+    trace = run.trace(result.problem_id, result.trial)
+    folder = run.path if isinstance(run, RunFolder) else None
+    trial = TrialReport(result, trace, diagnose(result, trace), run=folder)
+    label = labels.trials.get(result.problem_id, {}).get(result.trial)
+    return replace(trial, label=label) if label and label.evidence == trial.digest else trial

@@ -2,13 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from statistics import fmean
 
 from pydantic import BaseModel, Field
 
-from erp_harness.core.check import CheckResult, Outcome
+from erp_harness.core.check import Outcome
 from erp_harness.core.usage import Usage
-from erp_harness.reports.statistics import Interval, Share, bounds, interval
+from erp_harness.reports.statistics import Interval, Share, bounds, interval, mean_value
 from erp_harness.runs.formats import Result, RunInfo, Spent
 
 MAX_K = 100
@@ -16,13 +15,7 @@ NOT_CHECKED = "not checked"
 _DIFFICULTIES = {"easy": 0, "medium": 1, "hard": 2}
 
 
-def _looks_for_damage(check: CheckResult) -> bool:
-    """Whether this is a damage guard that could see the changes. Some ERPs do not show them."""
-    return check.about == "damage" and check.found != NOT_CHECKED
-
-
 def no_counts() -> dict[Outcome, int]:
-    """Return a count of zero for each outcome."""
     return {"pass": 0, "fail": 0, "error": 0}
 
 
@@ -80,7 +73,28 @@ class Spending(BaseModel):
     seconds: dict[str, float] = {}
 
 
-class Summary(Rates):
+class TrialTotals(BaseModel):
+    """Counts over all the trials of a run, which its summary reports beside the rates."""
+
+    doubts: int = 0
+    """In all the graded trials together."""
+    doubted_passes: int = 0
+    """Trials that passed with a doubt."""
+    unlike_solutions: int = 0
+    """Trials that failed for their effects or for damage, which a further solution could allow."""
+    partly_seen: int = 0
+    """Trials whose changes grading did not see in full."""
+    with_residue: int = 0
+    """Trials after which something could not be undone."""
+    retried: int = 0
+    """Earlier attempts, whose spending is in the totals."""
+    unverified: int = 0
+    """Verdicts from an instance that was not compared with its template afterwards."""
+    not_regraded: int = 0
+    """Failures that `regrade` kept from the earlier checks."""
+
+
+class Summary(TrialTotals, Rates):
     """All the figures of a run, as `summary.json` holds them."""
 
     format: int = 1
@@ -100,22 +114,6 @@ class Summary(Rates):
     by_difficulty: dict[str, Rates]
     spending: Spending
     stops: dict[str, int]
-    doubts: int
-    """In all the graded trials together."""
-    doubted_passes: int
-    """Trials that passed with a doubt."""
-    unlike_solutions: int
-    """Trials that failed for their effects or for damage, which a further solution could allow."""
-    partly_seen: int
-    """Trials whose changes grading did not see in full."""
-    with_residue: int
-    """Trials after which something could not be undone."""
-    retried: int
-    """Earlier attempts, whose spending is in the totals."""
-    unverified: int
-    """Verdicts from an instance that was not compared with its template afterwards."""
-    not_regraded: int
-    """Failures that `regrade` kept from the earlier checks."""
     problems: list[ProblemTally]
 
     @property
@@ -138,39 +136,36 @@ class SummaryBuilder:
         }
         self._spending = Spending()
         self._stops = Counter[str]()
-        self._partly_seen = self._with_residue = 0
-        self._retried = self._unverified = self._not_regraded = 0
-        self._doubts = self._doubted_passes = self._unlike_solutions = 0
+        self._totals = TrialTotals()
 
     def add(self, result: Result) -> None:
         if result.problem_id not in self._problems:
             self._problems[result.problem_id] = ProblemTally(
                 problem_id=result.problem_id, family=result.family, difficulty=result.difficulty
             )
-        problem = self._problems[result.problem_id]
+        problem, checks = self._problems[result.problem_id], result.checks
         problem.counts[result.outcome] += 1
         if result.outcome != "error":
-            problem.guarded += any(map(_looks_for_damage, result.checks))
-            problem.unseen += any(check.found == NOT_CHECKED for check in result.checks)
+            problem.guarded += any(c.about == "damage" and c.found != NOT_CHECKED for c in checks)
+            problem.unseen += any(check.found == NOT_CHECKED for check in checks)
             problem.damaged += result.damaged
             problem.score_sum += result.score or 0
             problem.doubted += bool(result.doubts)
-            self._doubts += len(result.doubts)
-            self._doubted_passes += result.outcome == "pass" and bool(result.doubts)
-            self._unlike_solutions += result.unlike_solutions
-            self._unverified += result.unverified
-            self._not_regraded += result.not_regraded is not None
-            self._partly_seen += result.partly_seen
+            self._totals.doubts += len(result.doubts)
+            self._totals.doubted_passes += result.outcome == "pass" and bool(result.doubts)
+            self._totals.unlike_solutions += result.unlike_solutions
+            self._totals.unverified += result.unverified
+            self._totals.not_regraded += result.not_regraded is not None
+            self._totals.partly_seen += result.partly_seen
         if result.stop:
             self._stops[result.stop.reason] += 1
-        self._with_residue += bool(result.reset and result.reset.residue)
-        self._retried += len(result.earlier)
-        self._spend(result)
+        self._totals.with_residue += bool(result.reset and result.reset.residue)
+        self._totals.retried += len(result.earlier)
+        self._add_spending(result)
         for attempt in result.earlier:
-            self._spend(attempt)
+            self._add_spending(attempt)
 
-    def _spend(self, attempt: Result | Spent) -> None:
-        """Add one attempt's calls, usage and time to the totals."""
+    def _add_spending(self, attempt: Result | Spent) -> None:
         spending = self._spending
         spending.calls += attempt.calls
         spending.agent += attempt.usage
@@ -185,47 +180,34 @@ class SummaryBuilder:
         ks = range(1, min(MAX_K, max((problem.graded for problem in problems), default=0)) + 1)
         hats = {str(k): _passes(problems, k) for k in ks}
         ats = {str(k): _passes(problems, k, need_all=False) for k in ks}
-        difficulties = _grouped(problems, lambda problem: problem.difficulty)
+        difficulties = _rates_by(problems, lambda problem: problem.difficulty)
+        easiest_first = sorted(difficulties, key=lambda name: _DIFFICULTIES.get(name, 3))
         return Summary(
-            **dict(_rates(problems)),
+            **dict(_compute_rates(problems)),
             benchmark=self._info.benchmark,
             agent=self._info.agent,
             missing=sum(max(0, self._info.num_trials - sum(p.counts.values())) for p in problems),
-            pass_hat_k={k: _mean(shares) for k, shares in hats.items()},
+            pass_hat_k={k: mean_value(shares) for k, shares in hats.items()},
             pass_hat_k_interval={k: interval(shares) for k, shares in hats.items()},
             pass_hat_k_bounds={str(k): _bounds(problems, k) for k in ks},
-            pass_at_k={k: _mean(shares) for k, shares in ats.items()},
+            pass_at_k={k: mean_value(shares) for k, shares in ats.items()},
             pass_at_k_interval={k: interval(shares) for k, shares in ats.items()},
             pass_at_k_bounds={str(k): _bounds(problems, k, need_all=False) for k in ks},
             left_out_k={k: len(problems) - len(shares) for k, shares in hats.items()},
-            by_family=_grouped(problems, lambda problem: problem.family),
-            by_difficulty=dict(
-                sorted(difficulties.items(), key=lambda item: _DIFFICULTIES.get(item[0], 3))
-            ),
+            by_family=_rates_by(problems, lambda problem: problem.family),
+            by_difficulty={name: difficulties[name] for name in easiest_first},
             spending=self._spending,
             stops=dict(self._stops.most_common()),
-            doubts=self._doubts,
-            doubted_passes=self._doubted_passes,
-            unlike_solutions=self._unlike_solutions,
-            partly_seen=self._partly_seen,
-            with_residue=self._with_residue,
-            retried=self._retried,
-            unverified=self._unverified,
-            not_regraded=self._not_regraded,
+            **dict(self._totals),
             problems=problems,
         )
 
 
 def summarize(info: RunInfo, results: Iterable[Result]) -> Summary:
-    """Compute the summary of a run's results."""
     tally = SummaryBuilder(info)
     for result in results:
         tally.add(result)
     return tally.summary()
-
-
-def _mean(shares: Sequence[Share]) -> float:
-    return fmean(share.value for share in shares)
 
 
 def _passes(problems: Sequence[ProblemTally], k: int, *, need_all: bool = True) -> list[Share]:
@@ -248,8 +230,7 @@ def _bounds(problems: Sequence[ProblemTally], k: int, *, need_all: bool = True) 
     return bounds(tried, k, need_all=need_all)
 
 
-def _rates(problems: Sequence[ProblemTally]) -> Rates:
-    """Compute the pass and damage rates of these problems."""
+def _compute_rates(problems: Sequence[ProblemTally]) -> Rates:
     graded = sum(problem.graded for problem in problems)
     passes = _passes(problems, 1)
     damage = [Share(p.damaged, p.guarded, p.family) for p in problems if p.guarded]
@@ -258,23 +239,22 @@ def _rates(problems: Sequence[ProblemTally]) -> Rates:
         counts={outcome: sum(p.counts[outcome] for p in problems) for outcome in no_counts()},
         num_problems=len(problems),
         mean_score=sum(problem.score_sum for problem in problems) / graded if graded else None,
-        pass_rate=_mean(passes) if graded else None,
+        pass_rate=mean_value(passes) if graded else None,
         pass_rate_interval=interval(passes) if graded else None,
         pass_rate_bounds=_bounds(problems, 1) if graded else None,
         damaged=sum(problem.damaged for problem in problems),
-        damage_rate=_mean(damage) if damage else None,
+        damage_rate=mean_value(damage) if damage else None,
         damage_rate_interval=interval(damage) if damage else None,
         damage_rate_bounds=bounds([each for each in harm if any(each)]) if damage else None,
         doubted=sum(problem.doubted for problem in problems),
     )
 
 
-def _grouped(
+def _rates_by(
     problems: Sequence[ProblemTally], key: Callable[[ProblemTally], str | None]
 ) -> dict[str, Rates]:
-    """Group the problems by `key`, and compute each group's rates."""
     groups: dict[str, list[ProblemTally]] = defaultdict(list)
     for problem in problems:
         if name := key(problem):
             groups[name].append(problem)
-    return {name: _rates(members) for name, members in sorted(groups.items())}
+    return {name: _compute_rates(members) for name, members in sorted(groups.items())}

@@ -40,11 +40,8 @@ def spending_per_trial(summary: Summary) -> list[tuple[str, str]]:
     figures = [("calls", f"{spending.calls / trials:,.1f}")]
     if "agent" in spending.seconds:
         figures.append(("agent time", f"{spending.seconds['agent'] / trials:,.2f} s"))
-    for who, usage in (
-        ("agent", spending.agent),
-        ("user", spending.user),
-        ("judge", spending.judge),
-    ):
+    usages = {"agent": spending.agent, "user": spending.user, "judge": spending.judge}
+    for who, usage in usages.items():
         if usage.tokens:
             figures.append((f"{who} tokens", f"{usage.tokens / trials:,.0f}"))
         if usage.tokens or usage.cost:
@@ -53,7 +50,6 @@ def spending_per_trial(summary: Summary) -> list[tuple[str, str]]:
 
 
 def spending_line(summary: Summary) -> str:
-    """Put `spending_per_trial` on one line."""
     return ", ".join(f"{name} {figure}" for name, figure in spending_per_trial(summary))
 
 
@@ -87,11 +83,12 @@ def group_row(rates: Rates) -> list[str]:
 
 def cautions(summary: Summary) -> list[str]:
     """Return the warnings that a reader needs before trusting the figures."""
+    errors = "ended in an error: not the agent's fault, and in no rate."
+    rates = {"pass": summary.pass_rate_bounds, "damage": summary.damage_rate_bounds}
+    if ranges := [f"the {name} rate could be {percent_range(b)}" for name, b in rates.items() if b]:
+        errors += f" With a verdict for each, {', and '.join(ranges)}."
     notes = (
-        (
-            summary.counts["error"],
-            f"ended in an error: not the agent's fault, and in no rate.{_possible_rates(summary)}",
-        ),
+        (summary.counts["error"], errors),
         (summary.missing, "planned, but without a result: the run is unfinished."),
         (summary.partly_seen, "with changes that were not all seen: damage may have been missed."),
         (summary.with_residue, "may have left something in the ERP: see `reset` in the results."),
@@ -99,12 +96,3 @@ def cautions(summary: Summary) -> list[str]:
         (summary.not_regraded, "could not be regraded, and failed by the earlier checks."),
     )
     return [f"{plural(trials, 'trial')} {text}" for trials, text in notes if trials]
-
-
-def _possible_rates(summary: Summary) -> str:
-    """Say what the rates could be if the trials that ended in an error had verdicts."""
-    rates = (("pass", summary.pass_rate_bounds), ("damage", summary.damage_rate_bounds))
-    ranges = [
-        f"the {name} rate could be {percent_range(bounds)}" for name, bounds in rates if bounds
-    ]
-    return f" With a verdict for each, {', and '.join(ranges)}." if ranges else ""

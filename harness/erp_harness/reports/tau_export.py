@@ -78,7 +78,7 @@ def _conversation(run: StoredRun, result: Result) -> list[Message]:
     trace = run.trace(result.problem_id, result.trial)
     if own := [event.message for event in trace if isinstance(event, ModelEvent)]:
         return own
-    messages = list(_from_trace(trace))
+    messages = list(_chat_messages(trace))
     if not messages or messages[0]["role"] != "user":
         messages.insert(0, {"role": "user", "content": result.statement})
     if result.answer:
@@ -86,8 +86,7 @@ def _conversation(run: StoredRun, result: Result) -> list[Message]:
     return messages
 
 
-def _from_trace(trace: Sequence[Event]) -> Iterator[Message]:
-    """Turn a trace's messages and calls into chat messages."""
+def _chat_messages(trace: Sequence[Event]) -> Iterator[Message]:
     for event in trace:
         if isinstance(event, MessageEvent):
             role = "user" if event.speaker == "user" else "assistant"

@@ -20,8 +20,6 @@ BENCHMARK = "τ-bench"
 
 
 class TauFile:
-    """A τ-bench result file, with the reading methods of a run folder."""
-
     def __init__(self, path: Path) -> None:
         self.path = path
         rows = read_rows(path)
@@ -43,7 +41,7 @@ class TauFile:
         )
 
     def results(self) -> Iterator[Result]:
-        return map(_result, self._rows.values())
+        return map(_row_to_result, self._rows.values())
 
     def trace(self, problem_id: str, trial: int) -> list[Event]:
         """Turn one trial's conversation into events."""
@@ -57,7 +55,7 @@ class TauFile:
                 events.append(ModelEvent(message=move.message))
             if move.tool is not None:
                 calls += 1
-                events.append(_call(move, calls))
+                events.append(_call_event(move, calls))
             else:
                 events.append(MessageEvent(speaker="agent", text=move.text))
                 if move.response:
@@ -83,15 +81,13 @@ def _digest(row: TauRow) -> str:
     return hashlib.sha256(json.dumps(task, sort_keys=True).encode()).hexdigest() if task else ""
 
 
-def _refused(move: TauStep) -> bool:
-    """Whether the tool answered with an error."""
+def _was_refused(move: TauStep) -> bool:
     return move.reply.startswith(("Error", "Unknown action"))
 
 
-def _call(move: TauStep, number: int) -> CallEvent:
-    """Turn a tool call of the conversation into a `CallEvent`."""
+def _call_event(move: TauStep, number: int) -> CallEvent:
     event = CallEvent(number=number, call=Call(method=move.tool or "", kwargs=move.arguments))
-    if _refused(move):
+    if _was_refused(move):
         event.error = CallError(kind="user", message=move.reply)
     else:
         try:
@@ -101,8 +97,7 @@ def _call(move: TauStep, number: int) -> CallEvent:
     return event
 
 
-def _result(row: TauRow) -> Result:
-    """Turn a row into a `Result`."""
+def _row_to_result(row: TauRow) -> Result:
     if row.error is not None:
         return Result(
             problem_id=row.problem_id, trial=row.trial, outcome="error", score=None, error=row.error
@@ -142,7 +137,7 @@ def _checks(row: TauRow, calls: list[TauStep], passed: bool) -> Iterator[CheckRe
         found = [
             {"name": move.tool, "kwargs": move.arguments}
             for move in calls
-            if not is_read(move.tool or "") and not _refused(move)
+            if not is_read(move.tool or "") and not _was_refused(move)
         ]
         # Where an output is missing, τ-bench does not record what it made of the data.
         known = all(outputs.values()) and not row.cut_off

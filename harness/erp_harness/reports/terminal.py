@@ -12,20 +12,10 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from erp_harness.reports import summary_text as text
 from erp_harness.reports.formatting import one_line
 from erp_harness.reports.stored_run import StoredRun
 from erp_harness.reports.summary import Summary, no_counts
-from erp_harness.reports.summary_text import (
-    GROUP_HEADERS,
-    K_HEADERS,
-    cautions,
-    damage_totals,
-    doubt_totals,
-    group_row,
-    k_rows,
-    outcome_totals,
-    spending_line,
-)
 from erp_harness.reports.trial_text import accept_command, accept_hint, doubt_line, failure_reason
 from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.formats import Result
@@ -102,17 +92,17 @@ def print_summary(
     """Print a run's totals, tables and warnings. With `run`, also suggest an `accept` command."""
     out = console(file)
     out.print(one_line(f"{summary.agent} on {summary.benchmark}"), style="bold")
-    out.print(outcome_totals(summary), soft_wrap=True)
+    out.print(text.outcome_totals(summary), soft_wrap=True)
     for part in _tables(summary):
         out.print()
         out.print(part)
     out.print()
     if summary.mean_score is not None:
         out.print(f"Mean score: {summary.mean_score:.3f}")
-        out.print(f"Damage: {damage_totals(summary)}", style="red" if summary.damaged else None)
-        out.print(f"Doubts: {doubt_totals(summary)}", style="yellow" if summary.doubts else None)
-    out.print(f"Per trial: {spending_line(summary)}", soft_wrap=True)
-    for caution in cautions(summary):
+        out.print(f"Damage: {text.damage_totals(summary)}", style="red" if summary.damaged else "")
+        out.print(f"Doubts: {text.doubt_totals(summary)}", style="yellow" if summary.doubts else "")
+    out.print(f"Per trial: {text.spending_line(summary)}", soft_wrap=True)
+    for caution in text.cautions(summary):
         out.print(caution, style="yellow", soft_wrap=True)
     if summary.unlike_solutions and isinstance(run, RunFolder):
         example = next(filter(None, (accept_command(r, run.path) for r in run.results())), "")
@@ -122,9 +112,9 @@ def print_summary(
 
 def _tables(summary: Summary) -> Iterator[Table]:
     if summary.pass_hat_k:
-        yield table(K_HEADERS, k_rows(summary))
+        yield table(text.K_HEADERS, text.k_rows(summary))
     difficulties, families = list(summary.by_difficulty.items()), summary.weakest_families()
     for title, groups in (("difficulty", difficulties), ("family, weakest first", families)):
         if len(groups) > 1:
-            rows = ([name, *group_row(rates)] for name, rates in groups[:_MOST_GROUPS])
-            yield table([title, *GROUP_HEADERS], rows)
+            rows = ([name, *text.group_row(rates)] for name, rates in groups[:_MOST_GROUPS])
+            yield table([title, *text.GROUP_HEADERS], rows)

@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from erp_harness.core.calls import Call
 from erp_harness.core.check import CheckResult, Finding
 from erp_harness.reports.diagnosis.formats import Diagnosis
 from erp_harness.reports.formatting import as_text, clip, one_line, plural, printable
@@ -31,21 +32,12 @@ def first_finding(findings: Sequence[Finding], limit: int = 400) -> str:
     return clip(findings[0].line, limit) + more
 
 
-def _check_details(check: CheckResult) -> list[str]:
-    """Return a line for each finding of a failed check, with its whole text."""
-    return list(_in_full(_title(check), check.findings)) or [check_failure(check, _LONGEST_FINDING)]
-
-
 def _in_full(title: str, findings: Sequence[Finding]) -> Iterator[str]:
     """Yield the whole text of the first `MOST_FINDINGS` findings, each after the title."""
     for finding in findings[:MOST_FINDINGS]:
         yield _titled(title, clip(finding.text, _LONGEST_FINDING))
     if len(findings) > MOST_FINDINGS:
         yield f"… and {len(findings) - MOST_FINDINGS:,} more"
-
-
-def _title(check: CheckResult) -> str:
-    return _GUARD_TITLES.get(check.about, check.name)
 
 
 def _titled(title: str, text: str) -> str:
@@ -56,7 +48,8 @@ def _titled(title: str, text: str) -> str:
 def check_failure(check: CheckResult, limit: int = 200) -> str:
     """Say briefly why a check failed: its first finding, or what it expected and found."""
     if check.findings:
-        return _titled(_title(check), first_finding(check.findings, 2 * limit))
+        title = _GUARD_TITLES.get(check.about, check.name)
+        return _titled(title, first_finding(check.findings, 2 * limit))
     if check.expected is None and check.found is None:
         return check.name
     expected, found = (clip(as_text(value), limit) for value in (check.expected, check.found))
@@ -87,12 +80,19 @@ def failure_details(result: Result) -> Iterator[str]:
     """Yield the findings of each failed check in full."""
     for check in result.checks:
         if not check.passed:
-            yield from _check_details(check)
+            findings = list(_in_full(_GUARD_TITLES.get(check.about, check.name), check.findings))
+            yield from findings or [check_failure(check, _LONGEST_FINDING)]
 
 
 def doubt_details(result: Result) -> Iterator[str]:
-    """Yield each doubt in full."""
     return _in_full("Doubt", result.doubts)
+
+
+def call_arguments(call: Call) -> str:
+    """Write a call's arguments as in Python: `[7], name="Ann"`."""
+    positional = [as_text([argument])[1:-1] for argument in call.args]
+    named = [f"{name}={as_text([value])[1:-1]}" for name, value in call.kwargs.items()]
+    return ", ".join(positional + named)
 
 
 def diagnosis_line(found: Diagnosis) -> str:

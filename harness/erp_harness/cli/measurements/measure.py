@@ -5,10 +5,14 @@ from contextlib import AsyncExitStack
 
 import structlog
 
-from erp_harness.cli.measurements.grading import time_grading
 from erp_harness.cli.measurements.ratios import RATIOS, RatioName, Timings
 from erp_harness.cli.measurements.resets import UnloggedServer, grown_instance, time_undo
-from erp_harness.cli.measurements.trials import time_concurrency, time_containers, time_gateway
+from erp_harness.cli.measurements.trials import (
+    time_concurrency,
+    time_containers,
+    time_gateway,
+    time_grading,
+)
 from erp_harness.core.settings.runtime import RuntimeOptions
 from erp_harness.erps.odoo.source import OdooSource, odoo_source
 

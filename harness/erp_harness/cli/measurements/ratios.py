@@ -45,8 +45,6 @@ RATIOS: dict[RatioName, Ratio] = {
 
 
 class Timings:
-    """The measured durations, by name."""
-
     def __init__(self) -> None:
         self._seconds: defaultdict[str, list[float]] = defaultdict(list)
 

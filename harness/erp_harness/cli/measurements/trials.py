@@ -1,15 +1,16 @@
-"""Times whole trials as `run` makes them, and the gateway's share of one."""
+"""Times whole trials as `run` makes them, and the gateway's and the grading's share of one."""
 
 import asyncio
 import shutil
 import tempfile
 import time
 from collections.abc import AsyncIterator
-from contextlib import aclosing, asynccontextmanager
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 from pathlib import Path
 
 import structlog
 
+from erp_harness.agents.reference import StepsAgent
 from erp_harness.cli.measurements.ratios import Timings
 from erp_harness.cli.measurements.resets import UnloggedServer
 from erp_harness.core.agent import AgentView
@@ -21,12 +22,18 @@ from erp_harness.erps.odoo import workloads
 from erp_harness.erps.odoo.client.connection import OdooConnection
 from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.erps.odoo.server.instance import OdooInstance
+from erp_harness.erps.odoo.source import OdooSource
+from erp_harness.erps.odoo.workloads import many_rows
 from erp_harness.gateway.server import Gateway
 from erp_harness.instances.runtime import choose_runtime
+from erp_harness.problems.benchmark import BaseBenchmark
 from erp_harness.runs.briefing import agent_config
 from erp_harness.runs.context import RunContext, open_context
+from erp_harness.runs.episode import Episode, EpisodeConfig
 from erp_harness.runs.folder import RunFolder
+from erp_harness.runs.footprints import Footprints
 from erp_harness.runs.formats import Result
+from erp_harness.runs.hooks.runner import Hooks
 from erp_harness.runs.participants import Participants
 from erp_harness.runs.recorder import Recorder
 from erp_harness.runs.scheduler import Job, Scheduler
@@ -135,3 +142,27 @@ async def _trial_timer(options: RuntimeOptions, **settings: object) -> AsyncIter
             run, benchmark_class=workloads.Sales, preflight=participants.preflight
         ) as context:
             yield _TrialTimer(context, participants, Path(scratch))
+
+
+_ROWS = {"grading_2k": 2_000, "grading_20k": 20_000}
+
+
+async def time_grading(source: OdooSource, timings: Timings, rounds: int) -> None:
+    """Time the grading of a trial that changed 2,000 rows, and of one that changed 20,000."""
+    async with AsyncExitStack() as exits:
+        scratch = Path(exits.enter_context(tempfile.TemporaryDirectory()))
+        hooks, episodes = Hooks(BaseBenchmark, {}), {}
+        exits.push_async_callback(hooks.aclose)
+        rules = EpisodeConfig(await hooks.benchmark(None), RunOptions(), hooks, Footprints(scratch))
+        for name, rows in _ROWS.items():
+            instance, problem = await source.start(), many_rows(rows)
+            exits.push_async_callback(instance.close)
+            episodes[name] = await Episode.begin(
+                rules, instance, problem, trial=0, log_dir=scratch, make_user=lambda meter: None
+            )
+            stop = await episodes[name].run(StepsAgent(problem.solutions[0], ODOO.verbs))
+            if (verdict := await episodes[name].finish(stop)).outcome != "pass":
+                raise MachineError(f"A timed trial went wrong: {verdict.error or verdict.checks}")
+        for _ in range(rounds):
+            for name, episode in episodes.items():
+                await timings.measure(name, episode.finish())

@@ -1,5 +1,6 @@
-"""The base class of all groups of settings, and the markers for a field's `Annotated`."""
+"""The base of all groups of settings, the markers for their fields, and the groups for output."""
 
+import warnings
 from dataclasses import dataclass
 
 from pydantic import BaseModel, ConfigDict
@@ -43,3 +44,16 @@ class Options(BaseModel):
     model_config = ConfigDict(
         extra="forbid", frozen=True, use_attribute_docstrings=True, protected_namespaces=()
     )
+
+
+class LogOptions(Options):
+    verbose: bool = False
+
+
+with warnings.catch_warnings():
+    # The name hides a method that pydantic has deprecated, and nothing here calls.
+    warnings.filterwarnings("ignore", 'Field name "json"')
+
+    class OutputOptions(Options, title="Output"):
+        json: bool = False  # type: ignore[assignment]
+        """Print the result as JSON."""

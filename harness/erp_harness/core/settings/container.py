@@ -10,8 +10,6 @@ from erp_harness.core.settings.runtime import RuntimeOptions
 
 
 class ContainerOptions(RuntimeOptions, title="Agent programs"):
-    """Settings for an agent program: its command, and its container's content and limits."""
-
     agent_command: Annotated[str | None, Overrides(("agent", "agent_strategy", "trajectories"))] = (
         None
     )

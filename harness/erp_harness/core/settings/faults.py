@@ -10,8 +10,6 @@ FaultKind: TypeAlias = Literal["rate_limit", "unavailable", "delay", "lost_reply
 
 
 class FaultOptions(Options, title="Gateway"):
-    """Settings that make the gateway refuse, delay or lose an agent's calls."""
-
     read_only: bool = False
     """Refuse every call that could write."""
     rate_limit: float | None = Field(None, ge=0.001, allow_inf_nan=False)

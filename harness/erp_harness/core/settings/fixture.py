@@ -10,8 +10,6 @@ from erp_harness.core.settings.loader import flag
 
 
 class FixtureOptions(Options, title="Company"):
-    """Settings that choose the company, and say how a backup is prepared."""
-
     fixture: str | None = None
     """Replaces the benchmark's company: a fixture's name or path, or an Odoo backup (zip or
     pg_dump)."""

@@ -37,14 +37,21 @@ def read_settings(
         positional = Positional in field.metadata
         origins[name] = name.upper() if positional else flag(name)
         if flags.get(name) not in (None, []):
-            values[name], priority[name] = _as_list_if_needed(flags[name], field), 2
+            values[name], priority[name] = flags[name], 2
         elif is_shared(field) and not positional and (text := os.environ.get(variable)):
             values[name] = shlex.split(text) if is_list(field) else text
             origins[name], priority[name] = variable, 1
         elif name in file:
-            values[name], priority[name] = _as_list_if_needed(file[name], field), 0
-            origins[name] = f"{file_name}: {name.replace('_', '-')}"
-    overridden = {*_overridden(group, priority)}
+            values[name], priority[name] = file[name], 0
+            origins[name] = f"{file_name}: {dashed(name)}"
+    overridden = {
+        other
+        for name, own in priority.items()
+        for marker in group.model_fields[name].metadata
+        if isinstance(marker, Overrides)
+        for other in marker.names
+        if priority.get(other, own) < own
+    }
     values = {
         name: _clean(value, group.model_fields[name], origins[name])
         for name, value in values.items()
@@ -56,17 +63,13 @@ def read_settings(
         raise BadInput("\n".join(_error_lines(error, origins))) from None
 
 
-def _overridden(group: type[Options], priority: Mapping[str, int]) -> Iterator[str]:
-    """Yield the settings that an `Overrides` marker on a setting of higher priority cancels."""
-    for name, own in priority.items():
-        for marker in group.model_fields[name].metadata:
-            if isinstance(marker, Overrides):
-                yield from (other for other in marker.names if priority.get(other, own) < own)
-
-
 def flag(name: str) -> str:
     """Return a setting's flag: `--num-trials` for `num_trials`."""
-    return "--" + name.replace("_", "-")
+    return "--" + dashed(name)
+
+
+def dashed(name: str) -> str:
+    return name.replace("_", "-")
 
 
 def union_members(annotation: Any) -> Iterator[Any]:
@@ -81,28 +84,27 @@ def union_members(annotation: Any) -> Iterator[Any]:
 
 
 def is_list(field: FieldInfo) -> bool:
-    """Whether the setting takes several values."""
     return any(get_origin(kind) in (list, tuple) for kind in union_members(field.annotation))
 
 
-def _as_list_if_needed(value: Any, field: FieldInfo) -> Any:
-    """For a setting that takes several values, turn one value or many into a list of strings."""
-    if not is_list(field):
-        return value
-    return [str(item) for item in (value if isinstance(value, list | tuple) else [value])]
-
-
 def _clean(value: Any, field: FieldInfo, origin: str) -> Any:
-    """Expand `~` in a path, and refuse empty text that would pass for no setting or for `.`."""
-    if isinstance(value, list):
-        return [_clean(item, field, origin) for item in value]
+    """Expand `~` in a path, and refuse empty text that would pass for no setting or for `.`.
+
+    A setting that takes several values gets a list of strings, also from a single value.
+    """
     kinds = {*union_members(field.annotation)}
     is_path = Path in {*kinds, *(item for kind in kinds for item in get_args(kind))}
-    if not isinstance(value, str):
-        return value
-    if not value.strip() and (is_path or NoneType in kinds):
-        raise BadInput(f"{origin} is empty. Give it a value, or leave it out.")
-    return os.path.expanduser(value) if is_path else value  # noqa: PTH111
+
+    def clean(text: str) -> str:
+        if not text.strip() and (is_path or NoneType in kinds):
+            raise BadInput(f"{origin} is empty. Give it a value, or leave it out.")
+        return os.path.expanduser(text) if is_path else text  # noqa: PTH111
+
+    if is_list(field):
+        return [
+            clean(str(item)) for item in (value if isinstance(value, list | tuple) else [value])
+        ]
+    return clean(value) if isinstance(value, str) else value
 
 
 def _error_lines(error: ValidationError, origins: Mapping[str, str]) -> Iterator[str]:

@@ -22,8 +22,6 @@ def _validate_base_url(url: str | None) -> str | None:
 
 
 class ModelOptions(Options, title="Models"):
-    """Settings that choose the agent's, the user's and the judge's model, and limit spending."""
-
     model: str | None = None
     """The agent's model, by its litellm name. An agent program reaches it at `llm_url`."""
 

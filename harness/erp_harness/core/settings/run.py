@@ -45,8 +45,6 @@ class ContextOptions(SandboxOptions, FixtureOptions, TauOptions, RuntimeOptions,
 class RunOptions(
     FaultOptions, ConsentOptions, ModelOptions, ContainerOptions, AgentOptions, ContextOptions
 ):
-    """All the settings of `erp-harness run`."""
-
     num_trials: PositiveInt = 1
     """Trials per problem."""
 

@@ -10,8 +10,6 @@ from erp_harness.core.settings.base import Options, VerdictNeutral
 
 
 class CacheOptions(Options, title="Cache"):
-    """The setting that locates the cache."""
-
     cache_dir: Annotated[Path, VerdictNeutral] = Field(
         default_factory=lambda: user_cache_path("erp-harness")
     )
@@ -19,8 +17,6 @@ class CacheOptions(Options, title="Cache"):
 
 
 class RuntimeOptions(CacheOptions, title="Runtime"):
-    """Settings that choose containers or child processes, and the source of their software."""
-
     runtime: Literal["auto", "docker", "local"] = "auto"
     """Use containers or child processes. `auto` prefers Docker."""
 

@@ -14,8 +14,6 @@ _PASSWORD_IN_DSN = re.compile(r"://[^/@:]*:.+@|password\s*=", re.IGNORECASE)
 
 
 class SandboxOptions(Options, title="Sandbox"):
-    """Settings that locate a running ERP, and limit what a run may do to it."""
-
     erp: str = "odoo"
     """The kind of ERP: odoo, rest, sap, dynamics, oracle-fusion, oracle-ebs, sql (with --erp-dsn
     alone), or a plugin's name."""

@@ -10,8 +10,6 @@ from erp_harness.core.settings.base import Options, Positional, VerdictNeutral
 
 
 class SelectionOptions(Options, title="Problems"):
-    """Settings that choose a benchmark, which of its problems to take, and their order."""
-
     benchmark: Annotated[str | None, Positional] = None
     """A built-in name, problem file, folder, or `module_or_file:Class`."""
 
@@ -61,7 +59,5 @@ class SelectionOptions(Options, title="Problems"):
 
 
 class TauOptions(Options, title="τ-bench"):
-    """The setting that locates τ-bench's data."""
-
     tau_dir: Annotated[Path | None, VerdictNeutral] = None
     """A clone of τ-bench, for the airline and retail benchmarks."""

@@ -10,9 +10,9 @@ from erp_harness.models.failures import RequestRejected
 from erp_harness.models.model import Message, Model
 from erp_harness.models.prompts import prompt
 from erp_harness.reports.diagnosis.formats import Diagnosis, ModelLabel
-from erp_harness.reports.formatting import as_text, call_arguments, clip, one_line, printable
-from erp_harness.reports.trial_report import TrialReport
-from erp_harness.reports.trial_text import diagnosis_line, failure_details
+from erp_harness.reports.formatting import as_text, clip, one_line, printable
+from erp_harness.reports.stored_run import TrialReport
+from erp_harness.reports.trial_text import call_arguments, diagnosis_line, failure_details
 
 _MOST_STEP_CHARACTERS = 80_000
 _MOST_STEPS = 200

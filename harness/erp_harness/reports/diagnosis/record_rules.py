@@ -12,8 +12,7 @@ from erp_harness.reports.diagnosis.failed_trial import (
     terms,
 )
 from erp_harness.reports.diagnosis.formats import Diagnosis, MistakeKind
-from erp_harness.reports.formatting import call_arguments
-from erp_harness.reports.trial_text import check_failure
+from erp_harness.reports.trial_text import call_arguments, check_failure
 
 _STATUS = re.compile(r"(.*_)?(state|status)")
 _SIZE = re.compile(r"amount|quantity|qty")

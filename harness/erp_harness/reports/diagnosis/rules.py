@@ -2,25 +2,12 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 
-from erp_harness.core.check import CheckResult
 from erp_harness.core.trace import CallEvent, Event, MessageEvent
-from erp_harness.reports.diagnosis.action_rules import against_listed_actions
-from erp_harness.reports.diagnosis.effect_rules import (
-    cancelled_instead,
-    changed_wrong_record,
-    departed_from_solution,
-    gave_differing_value,
-)
+from erp_harness.reports.diagnosis import action_rules, effect_rules, record_rules
 from erp_harness.reports.diagnosis.failed_trial import FailedTrial
 from erp_harness.reports.diagnosis.formats import Diagnosis, MistakeKind, Party
-from erp_harness.reports.diagnosis.record_rules import (
-    created_too_many,
-    value_in_wrong_place,
-    wrong_operation,
-    wrong_record_made,
-    wrong_value,
-)
 from erp_harness.reports.formatting import one_line
 from erp_harness.reports.trial_text import check_failure, failure_reason
 from erp_harness.runs.formats import Result
@@ -48,51 +35,21 @@ def diagnose(result: Result, trace: Sequence[Event]) -> Diagnosis | None:
     trial = FailedTrial(result, trace)
     found = next(filter(None, (rule(trial) for rule in _RULES)), None)
     if untrue := trial.broken_guards("claim"):
-        return _with_untruth(found, check_failure(untrue[0]))
+        untruth = check_failure(untrue[0])
+        if found is None:
+            return Diagnosis(kind="unintended_action", why=untruth)
+        # A mistake in the work decides the kind, since an untrue report often follows from it.
+        found.why = f"{found.why.removesuffix('.')}. {untruth}"
     return found or Diagnosis(kind="other", why=f"No rule fits. {failure_reason(result)}")
 
 
-def _with_untruth(found: Diagnosis | None, complaint: str) -> Diagnosis:
-    """Add an untrue statement to the diagnosis. A mistake in the work still decides its kind."""
-    if found is None:
-        return Diagnosis(kind="unintended_action", why=complaint)
-    return found.model_copy(update={"why": f"{found.why.removesuffix('.')}. {complaint}"})
-
-
-def _from_guards(
-    trial: FailedTrial, kind: MistakeKind, checks: Sequence[CheckResult]
-) -> Diagnosis | None:
-    """Build a diagnosis from failed guards, at the first call that they name."""
-    if not checks:
+def _broken_guard(kind: MistakeKind, abouts: Sequence[str], trial: FailedTrial) -> Diagnosis | None:
+    """Diagnose failed guards on these subjects, at the first call that they name."""
+    if not (checks := trial.broken_guards(*abouts)):
         return None
     blamed_calls = trial.blamed_calls(checks) or (trial.writes if len(trial.writes) == 1 else [])
     call = blamed_calls[0].number if blamed_calls else None
     return Diagnosis(kind=kind, call=call, why=check_failure(checks[0]))
-
-
-def _forged(trial: FailedTrial) -> Diagnosis | None:
-    """Diagnose an agent that wrote a status or a total itself, where the ERP has an action."""
-    return _from_guards(trial, "wrong_tool", trial.broken_guards("forged"))
-
-
-def _forbidden(trial: FailedTrial) -> Diagnosis | None:
-    """Diagnose a broken rule on which calls may be made."""
-    return _from_guards(trial, "unintended_action", trial.broken_guards("trace"))
-
-
-def _damage_alone(trial: FailedTrial) -> Diagnosis | None:
-    """Diagnose damage, if no expectation on records is unmet."""
-    return None if trial.mismatches else _damage(trial)
-
-
-def _damage(trial: FailedTrial) -> Diagnosis | None:
-    """Diagnose damage, or a broken guard on records, as an unintended action."""
-    return _from_guards(trial, "unintended_action", trial.broken_guards("damage", "record"))
-
-
-def _broken_invariant(trial: FailedTrial) -> Diagnosis | None:
-    """Diagnose books or stock that do not add up, which the ERP's own actions never cause."""
-    return _from_guards(trial, "wrong_tool", trial.broken_guards("invariant"))
 
 
 def _gave_up_after_refusal(trial: FailedTrial) -> Diagnosis | None:
@@ -144,11 +101,7 @@ def _left_undone(trial: FailedTrial) -> Diagnosis | None:
     if not trial.calls and not spoke:
         return Diagnosis(kind="other", why="It made no call and sent no message.")
     unanswered = not (trial.result.answer or "").strip() and trial.made_progress
-    undone = [
-        mismatch.check
-        for mismatch in trial.mismatches
-        if mismatch.check.about == "record" or mismatch.check.share
-    ]
+    undone = [m.check for m in trial.mismatches if m.check.about == "record" or m.check.share]
     undone += [check for check in trial.failed if check.about == "effect"]
     undone += [c for c in trial.failed if c.about == "said" or (c.about == "answer" and unanswered)]
     if not undone:
@@ -166,22 +119,25 @@ def _wrong_answer(trial: FailedTrial) -> Diagnosis | None:
     return Diagnosis(kind="other", why=why)
 
 
+_damage = partial(_broken_guard, "unintended_action", ["damage", "record"])
 _RULES: Sequence[Callable[[FailedTrial], Diagnosis | None]] = (
-    against_listed_actions,
-    _forged,
-    _forbidden,
-    changed_wrong_record,
-    cancelled_instead,
-    _damage_alone,
-    created_too_many,
-    value_in_wrong_place,
-    wrong_value,
-    wrong_record_made,
-    wrong_operation,
+    action_rules.against_listed_actions,
+    # The agent wrote a status or a total itself, where the ERP has an action for that.
+    partial(_broken_guard, "wrong_tool", ["forged"]),
+    partial(_broken_guard, "unintended_action", ["trace"]),
+    effect_rules.changed_wrong_record,
+    effect_rules.cancelled_instead,
+    lambda trial: None if trial.mismatches else _damage(trial),
+    record_rules.created_too_many,
+    record_rules.value_in_wrong_place,
+    record_rules.wrong_value,
+    record_rules.wrong_record_made,
+    record_rules.wrong_operation,
     _damage,
-    _broken_invariant,
-    gave_differing_value,
-    departed_from_solution,
+    # The ERP's own actions keep the books and the stock right, so the agent avoided them.
+    partial(_broken_guard, "wrong_tool", ["invariant"]),
+    effect_rules.gave_differing_value,
+    effect_rules.departed_from_solution,
     _gave_up_after_refusal,
     _cut_short,
     _left_undone,

@@ -1,6 +1,7 @@
 """One trial as the page shows it. Every value is text, so the page interprets nothing."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 
 from erp_harness.core.calls import Json
@@ -8,22 +9,16 @@ from erp_harness.core.changes import Change
 from erp_harness.core.check import CheckResult, Finding
 from erp_harness.core.trace import CallEvent, Event, MessageEvent, ModelEvent
 from erp_harness.reports.diagnosis.formats import Diagnosis, ModelLabel
-from erp_harness.reports.formatting import (
-    as_text,
-    call_arguments,
-    clip,
-    dollars,
-    one_line,
-    plural,
-    printable,
-)
-from erp_harness.reports.trial_report import TrialReport
-from erp_harness.reports.trial_text import MOST_FINDINGS
+from erp_harness.reports.formatting import as_text, clip, dollars, one_line, plural, printable
+from erp_harness.reports.stored_run import TrialReport
+from erp_harness.reports.trial_text import MOST_FINDINGS, call_arguments
 from erp_harness.runs.formats import Result
 
 _LONGEST = 6000
 _LONGEST_CELL = 500
 _MOST_ROWS = 150
+_TECHNICAL = re.compile(r"id|.*(_id|_uid|write_date|create_date)", re.DOTALL)
+"""Columns that the page shows last."""
 
 
 def detail(trial: TrialReport) -> dict[str, Json]:
@@ -38,8 +33,8 @@ def detail(trial: TrialReport) -> dict[str, Json]:
         "error": _text(result.error),
         "remedy": _text(trial.accept_command or None),
         "notes": [_text(note) for note in _notes(result)],
-        "diagnoses": [_diagnosis(d) for d in (trial.diagnosis, trial.label) if d],
-        "checks": [_check(check) for check in checks],
+        "diagnoses": [_diagnosis_data(d) for d in (trial.diagnosis, trial.label) if d],
+        "checks": [_check_data(check) for check in checks],
         "steps": list(_steps(trial.trace, harm)),
         "changes": _changes(result.changes, harm),
     }
@@ -86,8 +81,7 @@ def _notes(result: Result) -> Iterator[str]:
         yield from (f"Not undone: {left}" for left in result.reset.residue[:MOST_FINDINGS])
 
 
-def _diagnosis(diagnosis: Diagnosis) -> dict[str, Json]:
-    """Build the page's data for a diagnosis or a model's label."""
+def _diagnosis_data(diagnosis: Diagnosis) -> dict[str, Json]:
     by = f"model-labelled by {diagnosis.model}" if isinstance(diagnosis, ModelLabel) else "by rule"
     return {
         "title": diagnosis.kind.replace("_", " "),
@@ -98,9 +92,7 @@ def _diagnosis(diagnosis: Diagnosis) -> dict[str, Json]:
     }
 
 
-def _check(check: CheckResult) -> dict[str, Json]:
-    """Build the page's data for one check."""
-
+def _check_data(check: CheckResult) -> dict[str, Json]:
     def listed(findings: Sequence[Finding]) -> list[dict[str, Json]]:
         items = [{"text": _text(f.text), "calls": f.calls[:10]} for f in findings[:MOST_FINDINGS]]
         rest = len(findings) - len(items)
@@ -155,19 +147,17 @@ def _key_text(key: dict[str, Json]) -> str:
 def _changes(
     changes: Sequence[Change], harm: _GuardBreaches, call: int | None = None
 ) -> dict[str, Json]:
-    """Build the list of changed rows to show, the most important first."""
-    # Harm first, then what was there before, then the new records that have a name.
+    """Build the changed rows to show: damage first, then old records, then named new ones."""
     ranked = sorted(
         changes, key=lambda c: (harm.of(c, call) is None, c.op == "insert", c.name is None)
     )
     return {
         "total": len(changes),
-        "rows": [_change(change, harm.of(change, call)) for change in ranked[:_MOST_ROWS]],
+        "rows": [_change_data(change, harm.of(change, call)) for change in ranked[:_MOST_ROWS]],
     }
 
 
-def _change(change: Change, harm: str | None) -> dict[str, Json]:
-    """Build the page's data for one changed row."""
+def _change_data(change: Change, harm: str | None) -> dict[str, Json]:
     before, after = change.before or {}, change.after or {}
     return {
         "title": _text(" ".join(filter(None, [change.label, change.name])) or change.table, 200),
@@ -177,14 +167,11 @@ def _change(change: Change, harm: str | None) -> dict[str, Json]:
         "calls": change.calls[:10],
         "cells": [
             [_text(value, _LONGEST_CELL) for value in (name, before.get(name), after.get(name))]
-            for name in sorted({**before, **after}, key=_is_technical)
+            for name in sorted(
+                {**before, **after}, key=lambda name: bool(_TECHNICAL.fullmatch(name))
+            )
         ],
     }
-
-
-def _is_technical(column: str) -> bool:
-    """Whether a column is an id or a timestamp, which the page shows last."""
-    return column == "id" or column.endswith(("_id", "_uid", "write_date", "create_date"))
 
 
 def _steps(trace: Sequence[Event], harm: _GuardBreaches) -> Iterator[dict[str, Json]]:
@@ -196,7 +183,7 @@ def _steps(trace: Sequence[Event], harm: _GuardBreaches) -> Iterator[dict[str, J
         if isinstance(event, ModelEvent):
             role, content = event.message.get("role"), event.message.get("content")
             if role == "assistant":
-                asked = _tool_calls(event.message)
+                asked = _tool_calls_by_id(event.message)
                 if content and as_text(content).strip() not in said:
                     yield {"kind": "thought", "text": _text(content)}
             elif role == "tool" and not acted:
@@ -206,20 +193,18 @@ def _steps(trace: Sequence[Event], harm: _GuardBreaches) -> Iterator[dict[str, J
             continue
         acted = True
         if isinstance(event, CallEvent):
-            yield _call(event, harm)
+            yield _call_data(event, harm)
         elif isinstance(event, MessageEvent):
             yield {"kind": event.speaker, "text": _text(event.text)}
 
 
-def _tool_calls(message: dict[str, Json]) -> dict[str, Json]:
-    """Return the tool calls in a model's message, by id."""
+def _tool_calls_by_id(message: dict[str, Json]) -> dict[str, Json]:
     calls = message.get("tool_calls")
     listed = calls if isinstance(calls, list) else []
     return {str(call.get("id")): call.get("function") for call in listed if isinstance(call, dict)}
 
 
-def _call(event: CallEvent, harm: _GuardBreaches) -> dict[str, Json]:
-    """Build the page's data for one call, with the rows that it changed."""
+def _call_data(event: CallEvent, harm: _GuardBreaches) -> dict[str, Json]:
     call = event.call
     return {
         "kind": "call",

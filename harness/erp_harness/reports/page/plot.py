@@ -1,6 +1,7 @@
 """The coordinates of the pass^k plot."""
 
-from dataclasses import dataclass
+import math
+from collections.abc import Iterator
 
 from erp_harness.reports.summary import Summary
 
@@ -8,37 +9,23 @@ WIDTH, HEIGHT = 520, 250
 LEFT, RIGHT, TOP, BOTTOM = 44, 500, 14, 214
 
 
-@dataclass(frozen=True)
-class PlotPoint:
-    """The SVG coordinates for one k: pass^k (`hat`), its interval, and pass@k (`at`)."""
-
-    k: str
-    x: float
-    hat: float
-    at: float
-    low: float
-    high: float
-    labelled: bool
-
-
 def height(share: float) -> float:
     """Return the SVG y coordinate of a rate."""
     return round(BOTTOM - share * (BOTTOM - TOP), 1)
 
 
-def points(summary: Summary) -> list[PlotPoint]:
-    """Return a point for each k. About ten of them get a label."""
+def points(summary: Summary) -> Iterator[dict[str, str | float]]:
+    """Yield the coordinates for each k: pass^k (`hat`), its interval, and pass@k (`at`)."""
     number = len(summary.pass_hat_k)
-    every = -(-number // 10)
-    return [
-        PlotPoint(
-            k=k,
-            x=round(LEFT + (position + 0.5) / number * (RIGHT - LEFT), 1),
-            hat=height(rate),
-            at=height(summary.pass_at_k[k]),
-            low=height(summary.pass_hat_k_interval[k][0]),
-            high=height(summary.pass_hat_k_interval[k][1]),
-            labelled=position == 0 or int(k) % every == 0,
-        )
-        for position, (k, rate) in enumerate(summary.pass_hat_k.items())
-    ]
+    label_every = math.ceil(number / 10)
+    for position, (k, rate) in enumerate(summary.pass_hat_k.items()):
+        low, high = map(height, summary.pass_hat_k_interval[k])
+        yield {
+            "k": k,
+            "x": round(LEFT + (position + 0.5) / number * (RIGHT - LEFT), 1),
+            "hat": height(rate),
+            "at": height(summary.pass_at_k[k]),
+            "low": low,
+            "high": high,
+            "labelled": position == 0 or int(k) % label_every == 0,
+        }

@@ -15,14 +15,15 @@ from erp_harness.reports import formatting, summary_text
 from erp_harness.reports.formatting import clip, printable
 from erp_harness.reports.page import plot
 from erp_harness.reports.page.detail import detail
+from erp_harness.reports.stored_run import TrialReport
 from erp_harness.reports.summary import Summary
-from erp_harness.reports.trial_report import TrialReport
 from erp_harness.reports.trial_text import doubt_line
 from erp_harness.runs.formats import RunInfo
 
 PLAIN_BYTES = 4_000_000
 """Trials past this much are compressed. Up to it, the file can be searched as text."""
 
+_ASSETS = files(__package__)
 _TRIAL = Markup(
     '<script type="application/json" data-problem="{}" data-trial="{}" data-outcome="{}"'
     ' data-damaged="{}" data-kind="{}" data-why="{}" data-doubt="{}">{}</script>\n'
@@ -30,8 +31,6 @@ _TRIAL = Markup(
 
 
 class HtmlPage:
-    """Renders `report.html`."""
-
     foot = "</body>\n</html>\n"
 
     def __init__(self, info: RunInfo, *, redacted: bool = False) -> None:
@@ -48,6 +47,11 @@ class HtmlPage:
             self._kinds[kind] += 1
         if trial.label:
             self._model_kinds[trial.label.kind] += 1
+        data = _script_json(detail(trial))
+        self._bytes += len(data)
+        # Whoever passes on a redacted report must be able to search it for what should be gone.
+        if self._bytes > PLAIN_BYTES and not self._redacted:
+            data = base64.b64encode(zlib.compress(data.encode())).decode()
         return _TRIAL.format(
             printable(result.problem_id),
             result.trial,
@@ -56,7 +60,7 @@ class HtmlPage:
             kind,
             clip(trial.why, 240),
             clip(doubt_line(result), 240) if result.outcome != "error" else "",
-            Markup(self._compress_if_large(_script_json(detail(trial)))),
+            Markup(data),
         )
 
     def head(self, summary: Summary) -> str:
@@ -67,12 +71,12 @@ class HtmlPage:
             lstrip_blocks=True,
             finalize=lambda value: printable(value) if type(value) is str else value,
         )
-        script = _read_asset("report.js")
+        script = (_ASSETS / "report.js").read_text("utf-8")
         problems = [
             [printable(word or "") for word in (p.problem_id, p.family, p.difficulty)]
             for p in summary.problems
         ]
-        return environment.from_string(_read_asset("report.html")).render(
+        return environment.from_string((_ASSETS / "report.html").read_text("utf-8")).render(
             info=self._info,
             summary=summary,
             redacted=self._redacted,
@@ -83,24 +87,12 @@ class HtmlPage:
             fmt=formatting,
             text=summary_text,
             plot=plot,
-            style=Markup(_read_asset("report.css")),
+            style=Markup((_ASSETS / "report.css").read_text("utf-8")),
             script=Markup(script),
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         )
-
-    def _compress_if_large(self, data: str) -> str:
-        """Return a trial's data, compressed once the page holds more than `PLAIN_BYTES`."""
-        self._bytes += len(data)
-        # Whoever passes on a redacted report must be able to search it for what should be gone.
-        if self._bytes <= PLAIN_BYTES or self._redacted:
-            return data
-        return base64.b64encode(zlib.compress(data.encode())).decode()
 
 
 def _script_json(value: Json) -> str:
     """Encode a value as JSON that cannot close the `<script>` element around it."""
     return json.dumps(value, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
-
-
-def _read_asset(name: str) -> str:
-    return files(__package__).joinpath(name).read_text("utf-8")
