@@ -1,7 +1,4 @@
-"""Remove what ended runs left behind, but no run folder.
-
-Runs that are still going are not touched.
-"""
+"""Remove what ended runs left behind, but no run folder."""
 
 import asyncio
 

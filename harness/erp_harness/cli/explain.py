@@ -140,7 +140,6 @@ async def _label_with_model(run: StoredRun, labels: ModelLabels, settings: Setti
 
 
 def _print_explanations(found: list[Explanation]) -> None:
-    """Print each trial's diagnosis, and a table of the kinds of mistake."""
     out = terminal.console()
     if not found:
         out.print("No trial failed.")

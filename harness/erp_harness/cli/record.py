@@ -1,7 +1,4 @@
-"""Record your own work in Odoo as a problem file.
-
-Work in Odoo's web pages, or through its API.
-"""
+"""Record your work in Odoo's pages or API as a problem file."""
 
 import asyncio
 import sys

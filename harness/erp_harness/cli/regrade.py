@@ -41,14 +41,13 @@ async def main(settings: Settings) -> int:
     regraded = await regrade(run, out, options, Progress(total, run=out.path).add)
     summary = write_reports(out.path)
     print_summary(summary, run=out)
-    _print_changes(regraded)
+    _print_changed_verdicts(regraded)
     _print_caveats(regraded)
     print(f"\nRun folder: {out.path}")
     return 3 if summary.counts["error"] or summary.not_regraded else 0
 
 
-def _print_changes(regraded: Sequence[Regraded]) -> None:
-    """Print each trial whose verdict changed, and why."""
+def _print_changed_verdicts(regraded: Sequence[Regraded]) -> None:
     graded = [each for each in regraded if not each.obstacle]
     changed = [each for each in graded if _verdict(each.old) != _verdict(each.new)]
     print(f"\nRegraded {len(graded)} of {len(regraded)} trials. Verdicts changed: {len(changed)}.")

@@ -23,7 +23,8 @@ class Settings(OutputOptions, RuntimeOptions):
 async def main(settings: Settings) -> int:
     from erp_harness.cli.measurements.measure import measure
 
-    timings, versions = await measure(settings, settings.only or RATIOS, settings.rounds)
+    timings = Timings(settings.rounds)
+    versions = await measure(settings, settings.only or RATIOS, timings)
     if settings.json:
         report = {
             "format": 1,
@@ -44,11 +45,8 @@ def _table(timings: Timings) -> Table:
     times = dict(timings.milliseconds())
     for name, ratio in RATIOS.items():
         if (value := timings.ratio(name)) is not None:
-            medians = " ÷ ".join(
-                f"{times[key]['median']:,.0f}" for key in (ratio.over, ratio.under)
-            )
+            over, under = (times[key]["median"] for key in (ratio.over, ratio.under))
             target = f"{'≥' if ratio.at_least else '≤'} {ratio.target:g}"
-            table.add_row(
-                name, medians, f"{value:.2f}", target + " (missed)" * (not ratio.holds(value))
-            )
+            missed = "" if ratio.holds(value) else " (missed)"
+            table.add_row(name, f"{over:,.0f} ÷ {under:,.0f}", f"{value:.2f}", target + missed)
     return table

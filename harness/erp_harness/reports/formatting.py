@@ -52,7 +52,6 @@ def percent_range(interval: Interval | None) -> str:
 
 
 def dollars(cost: float | None) -> str:
-    """Write a cost, with four decimals if it is below one dollar."""
     return "unknown" if cost is None else f"${cost:,.{4 if 0 < cost < 1 else 2}f}"
 
 

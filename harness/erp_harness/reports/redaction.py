@@ -1,7 +1,4 @@
-"""Removes records' values, answers and messages from a trial.
-
-The copy is built from the fields known to be harmless, so a field added later stays out.
-"""
+"""Copies a trial with only the fields known to be harmless, so a field added later stays out."""
 
 import re
 from collections.abc import Iterator

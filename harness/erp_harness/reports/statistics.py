@@ -201,7 +201,9 @@ def detectable_drop(pairs: Sequence[Pair]) -> float | None:
     """
     if _chance_of_fewer_hits([replace(pair, new_hits=0) for pair in pairs]) >= TAIL:
         return None
-    rates = [_rate_and_square(pair) for pair in pairs]
+    # Unbiased estimates of each problem's pass rate and of its square, if the agents are equal.
+    pooled = [(p.base_hits + p.new_hits, p.base_trials + p.new_trials) for p in pairs]
+    rates = [(hits / n, hits * (hits - 1) / (n * (n - 1))) for hits, n in pooled]
     total = sum(rate for rate, _ in rates)
 
     def shows(kept: float) -> bool:
@@ -220,12 +222,6 @@ def detectable_drop(pairs: Sequence[Pair]) -> float | None:
         middle = (shown + missed) / 2
         shown, missed = (middle, missed) if shows(middle) else (shown, middle)
     return (1 - shown) * total / len(pairs)
-
-
-def _rate_and_square(pair: Pair) -> tuple[float, float]:
-    """Unbiased estimates of a problem's pass rate and of its square, if the agents are equal."""
-    hits, trials = pair.base_hits + pair.new_hits, pair.base_trials + pair.new_trials
-    return hits / trials, hits * (hits - 1) / (trials * (trials - 1))
 
 
 def _chance_of_fewer_hits(pairs: Sequence[Pair]) -> float:

@@ -8,8 +8,7 @@ from erp_harness.core.calls import Json
 from erp_harness.core.trace import CallEvent, Event, MessageEvent, ModelEvent
 from erp_harness.reports.formatting import as_text
 from erp_harness.reports.stored_run import StoredRun
-from erp_harness.reports.tau_actions import expected_actions
-from erp_harness.reports.tau_file import TauFile
+from erp_harness.reports.tau_file import TauFile, expected_actions
 from erp_harness.runs.formats import Result
 
 Message = dict[str, Json]

@@ -1,10 +1,13 @@
-"""A τ-bench result file, read as if it were a run folder."""
+"""Reads a τ-bench result file as if it were a run folder, and the actions that its tasks list."""
 
 import hashlib
 import json
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
+
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from erp_harness.agents.tau_results import TauRow, TauStep, read_rows
 from erp_harness.core.agent import Stop
@@ -12,11 +15,46 @@ from erp_harness.core.calls import Call, CallError, Json
 from erp_harness.core.check import CheckResult
 from erp_harness.core.trace import CallEvent, Event, MessageEvent, ModelEvent
 from erp_harness.core.usage import Usage
-from erp_harness.reports.tau_actions import actions_in, is_read
 from erp_harness.runs.formats import ProblemInfo, Result, RunInfo
 
 BENCHMARK = "τ-bench"
 """The file does not say which domain it is of."""
+
+
+_READS = re.compile(
+    r"(web_|name_|formatted_)?(get|find|list|search|read|fetch|lookup|describe|check|query)(_.*)?"
+    r"|.*_get|has_.*|onchange|exists|calculate|think|respond|transfer_to_human_agents",
+    re.IGNORECASE,
+)
+
+
+class Action(BaseModel):
+    """A tool call that a τ-bench task expects."""
+
+    name: str
+    arguments: dict[str, Json] = Field(alias="kwargs")
+
+
+_ACTIONS = TypeAdapter(list[Action])
+
+
+def is_read(method: str) -> bool:
+    """Guess from its name whether a method only reads, for traces that show no changes."""
+    return bool(_READS.fullmatch(method))
+
+
+def actions_in(value: Json) -> list[Action] | None:
+    """Parse the value as a list of actions, or return `None` if it is not one."""
+    try:
+        return _ACTIONS.validate_python(value)
+    except ValidationError:
+        return None
+
+
+def expected_actions(checks: Iterable[CheckResult]) -> list[Action] | None:
+    """Return the first list of actions that a check on records expects, if there is one."""
+    lists = (actions_in(check.expected) for check in checks if check.about == "record")
+    return next((actions for actions in lists if actions is not None), None)
 
 
 class TauFile:
@@ -29,9 +67,11 @@ class TauFile:
 
     def info(self) -> RunInfo:
         """Describe the file as a run. The file's name stands for the agent."""
-        digests: dict[str, str] = {}
+        digests = {row.problem_id: "" for row in self._rows.values()}
         for row in self._rows.values():
-            digests[row.problem_id] = digests.get(row.problem_id) or _digest(row)
+            if not digests[row.problem_id] and (task := _dict_at(row.info, "task")):
+                encoded = json.dumps(task, sort_keys=True).encode()
+                digests[row.problem_id] = hashlib.sha256(encoded).hexdigest()
         return RunInfo(
             benchmark=BENCHMARK,
             agent=self.path.stem,
@@ -44,7 +84,6 @@ class TauFile:
         return map(_row_to_result, self._rows.values())
 
     def trace(self, problem_id: str, trial: int) -> list[Event]:
-        """Turn one trial's conversation into events."""
         row = self._rows[problem_id, trial]
         events: list[Event] = []
         if (opening := row.opening) is not None:
@@ -65,20 +104,14 @@ class TauFile:
         return events
 
     def row(self, problem_id: str, trial: int) -> TauRow:
-        """Return one trial as the file holds it."""
         return self._rows[problem_id, trial]
 
 
-def _dict_at(holder: Json, name: str) -> dict[str, Json]:
-    """Return `holder[name]` if that is a dict, and otherwise an empty one."""
-    value = holder.get(name)
+def _dict_at(value: Json, *path: str) -> dict[str, Json]:
+    """Return the dict at this path of keys, or an empty one if there is none."""
+    for key in path:
+        value = value.get(key) if isinstance(value, dict) else None
     return value if isinstance(value, dict) else {}
-
-
-def _digest(row: TauRow) -> str:
-    """Hash a row's task, so that two runs can tell whether they had the same problem."""
-    task = _dict_at(row.info, "task")
-    return hashlib.sha256(json.dumps(task, sort_keys=True).encode()).hexdigest() if task else ""
 
 
 def _was_refused(move: TauStep) -> bool:
@@ -122,18 +155,12 @@ def _row_to_result(row: TauRow) -> Result:
 def _checks(row: TauRow, calls: list[TauStep], passed: bool) -> Iterator[CheckResult]:
     """Rebuild a trial's checks from what the file records: step limit, data and outputs."""
     if row.cut_off:
-        yield CheckResult(
-            name="The conversation ends within the step limit",
-            passed=False,
-            kind="guard",
-            about="stop",
-        )
-    outputs = _dict_at(_dict_at(_dict_at(row.info, "reward_info"), "info"), "outputs")
+        name = "The conversation ends within the step limit"
+        yield CheckResult(name=name, passed=False, kind="guard", about="stop")
+    outputs = _dict_at(row.info, "reward_info", "info", "outputs")
     asked = actions_in(_dict_at(row.info, "task").get("actions"))
     if asked is not None:
-        expected = [
-            action.model_dump(by_alias=True) for action in asked if not is_read(action.name)
-        ]
+        expected = [each.model_dump(by_alias=True) for each in asked if not is_read(each.name)]
         found = [
             {"name": move.tool, "kwargs": move.arguments}
             for move in calls

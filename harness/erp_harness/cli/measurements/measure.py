@@ -1,45 +1,72 @@
 """Takes the timings that the wanted ratios need. The two sides of a ratio take turns."""
 
-from collections.abc import Collection, Mapping
-from contextlib import AsyncExitStack
+import asyncio
+import shutil
+import tempfile
+import time
+from collections.abc import AsyncIterator, Collection, Mapping
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 
 import structlog
 
+from erp_harness.agents.reference import StepsAgent
 from erp_harness.cli.measurements.ratios import RATIOS, RatioName, Timings
 from erp_harness.cli.measurements.resets import UnloggedServer, grown_instance, time_undo
-from erp_harness.cli.measurements.trials import (
-    time_concurrency,
-    time_containers,
-    time_gateway,
-    time_grading,
-)
+from erp_harness.core.agent import AgentView
+from erp_harness.core.calls import Send
+from erp_harness.core.errors import MachineError
+from erp_harness.core.settings.run import RunOptions
 from erp_harness.core.settings.runtime import RuntimeOptions
+from erp_harness.core.usage import Meter
+from erp_harness.erps.odoo import workloads
+from erp_harness.erps.odoo.client.connection import OdooConnection
+from erp_harness.erps.odoo.erp import ODOO
+from erp_harness.erps.odoo.server.instance import OdooInstance
 from erp_harness.erps.odoo.source import OdooSource, odoo_source
+from erp_harness.gateway.server import Gateway
+from erp_harness.instances.runtime import choose_runtime
+from erp_harness.problems.benchmark import BaseBenchmark
+from erp_harness.runs.briefing import agent_config
+from erp_harness.runs.context import RunContext, open_context
+from erp_harness.runs.episode import Episode, EpisodeConfig
+from erp_harness.runs.folder import RunFolder
+from erp_harness.runs.footprints import Footprints
+from erp_harness.runs.formats import Result
+from erp_harness.runs.hooks.runner import Hooks
+from erp_harness.runs.participants import Participants
+from erp_harness.runs.recorder import Recorder
+from erp_harness.runs.scheduler import Job, Scheduler
+from erp_harness.runs.workers import LocalWorkers
 
 log = structlog.get_logger()
 
+_CONTAINERS_IN_A_ROW = 8
+_SALES_PER_INSTANCE = 3
+
 
 async def measure(
-    options: RuntimeOptions, wanted: Collection[RatioName], rounds: int
-) -> tuple[Timings, Mapping[str, str]]:
-    """Take the timings for the wanted ratios. Returns them, and the versions of the software."""
-    timings = Timings()
+    options: RuntimeOptions, wanted: Collection[RatioName], timings: Timings
+) -> Mapping[str, str]:
+    """Take the timings for the wanted ratios, and return the versions of the software."""
     source = await odoo_source(options, "default")
-    versions = await _time_resets_and_gateway(source, wanted, timings, rounds)
+    versions = await _time_resets_and_gateway(source, wanted, timings)
     if "overhead_over_docker_run" in wanted:
         log.info("timing containers")
-        await time_containers(options, timings, rounds)
+        await _time_containers(options, timings)
     if "two_over_one" in wanted:
         log.info("timing one instance against two")
-        await time_concurrency(options, timings, rounds)
+        await _time_concurrency(options, timings)
     if "grading_20k_over_2k" in wanted:
         log.info("timing the grading of many rows")
-        await time_grading(source, timings, rounds)
-    return timings, versions
+        await _time_grading(source, timings)
+    return versions
 
 
 async def _time_resets_and_gateway(
-    source: OdooSource, wanted: Collection[RatioName], timings: Timings, rounds: int
+    source: OdooSource, wanted: Collection[RatioName], timings: Timings
 ) -> Mapping[str, str]:
     """Time the resets and the gateway, which share two servers. Returns the versions."""
     async with AsyncExitStack() as exits:
@@ -50,7 +77,8 @@ async def _time_resets_and_gateway(
             log.info("growing a database to ten times its size")
             grown = await grown_instance(source)
             exits.push_async_callback(grown.close)
-        for number in range(rounds if any(RATIOS[name].under == "undo" for name in wanted) else 0):
+        rounds = timings.rounds if any(RATIOS[name].under == "undo" for name in wanted) else 0
+        for number in range(rounds):
             log.info("timing resets", round=f"{number + 1}/{rounds}")
             await time_undo("undo", instance, timings)
             if grown:
@@ -61,5 +89,117 @@ async def _time_resets_and_gateway(
                 await unlogged.time_clone("clone", timings)
         if "gateway_over_direct" in wanted:
             log.info("timing the gateway")
-            await time_gateway(instance, unlogged, timings, rounds)
+            await _time_gateway(instance, unlogged, timings)
         return instance.facts.versions
+
+
+async def _time_gateway(instance: OdooInstance, unlogged: UnloggedServer, timings: Timings) -> None:
+    """Time a sale through the gateway and directly. Neither is reset, so caches stay warm."""
+    today, checkpoint = instance.facts.today, await instance.seed(workloads.SALE)
+    await unlogged.seed()
+    recorder = Recorder(instance, workloads.ROLE, meter=Meter(), max_calls=10**6)
+    view = AgentView(
+        "sale", 0, "", recorder, agent_config(workloads.SALE, instance, workloads.ROLE, checkpoint)
+    )
+    async with Gateway(ODOO.api) as gateway:
+        with gateway.grant_access(view, await gateway.url()) as config:
+            async with aclosing(OdooConnection(config["erp_url"], config["db"])) as connection:
+                send = partial(connection.send, uid=config["uid"], key=config["api_key"])
+                ways: dict[str, Send] = {"sale_by_gateway": send, "sale_direct": unlogged.send}
+                # The difference is small, so it takes more rounds to see.
+                for number in range(2 + 3 * timings.rounds):
+                    for name in sorted(ways, reverse=number % 2 == 0):
+                        kept = timings if number >= 2 else Timings()
+                        await kept.measure(name, workloads.sell(ways[name], today))
+
+
+async def _time_containers(options: RuntimeOptions, timings: Timings) -> None:
+    """Time trials of an empty agent program, set-up and removal included, and `docker run`."""
+    docker = shutil.which("docker")
+    if not docker or await choose_runtime(options) != "docker":
+        log.warning("overhead_over_docker_run needs Docker and its `docker` command")
+        return
+    from erp_harness.instances.docker.images import agent_image
+
+    image = await agent_image(options)
+    async with _trial_timer(options, agent_command="true") as timer:
+        for _ in range(timings.rounds):
+            timings.add("container_trial", await timer.seconds_per_trial(1, _CONTAINERS_IN_A_ROW))
+            began = time.perf_counter()
+            for _ in range(_CONTAINERS_IN_A_ROW):
+                process = await asyncio.create_subprocess_exec(docker, "run", "--rm", image, "true")
+                if await process.wait():
+                    raise MachineError(f"`docker run --rm {image} true` failed.")
+            timings.add("docker_run", (time.perf_counter() - began) / _CONTAINERS_IN_A_ROW)
+
+
+async def _time_concurrency(options: RuntimeOptions, timings: Timings) -> None:
+    """Time trials on one instance, and on two at once."""
+    seller = f"{workloads.__name__}:seller"
+    async with _trial_timer(options, agent=seller, max_concurrency=2) as timer:
+        if timer.context.pool.size < 2:
+            log.warning("two_over_one needs the memory for two instances")
+            return
+        await timer.seconds_per_trial(2, 1)
+        for _ in range(timings.rounds):
+            for name, workers in (("trial_of_one", 1), ("trial_of_two", 2)):
+                timings.add(name, await timer.seconds_per_trial(workers, _SALES_PER_INSTANCE))
+
+
+@dataclass
+class _TrialTimer:
+    """Runs batches of trials through the real scheduler, and times them."""
+
+    context: RunContext
+    participants: Participants
+    scratch: Path
+
+    async def seconds_per_trial(self, workers: int, each: int) -> float:
+        """Return the mean time between results, after each worker's first."""
+        ends: list[float] = []
+
+        def note(result: Result) -> None:
+            ends.append(time.perf_counter())
+            if result.outcome != ("fail" if self.context.rules.options.agent_command else "pass"):
+                raise MachineError(f"A timed trial went wrong: {result.error or result.checks}")
+
+        self.context.pool.size = workers
+        problem_id = self.context.problems[0].problem_id
+        jobs = [Job(problem_id, trial) for trial in range(workers * (each + 1))]
+        folder = RunFolder(Path(tempfile.mkdtemp(dir=self.scratch)))
+        await Scheduler(LocalWorkers(self.context, self.participants), folder, 0, note).run(jobs)
+        return (ends[-1] - ends[workers - 1]) / (workers * each)
+
+
+@asynccontextmanager
+async def _trial_timer(options: RuntimeOptions, **settings: object) -> AsyncIterator[_TrialTimer]:
+    """Start the instances for a run with these settings, and yield a timer for its trials."""
+    runtime = {name: getattr(options, name) for name in RuntimeOptions.model_fields}
+    run = RunOptions.model_validate(runtime | settings)
+    participants = Participants(run)
+    with tempfile.TemporaryDirectory() as scratch:
+        async with open_context(
+            run, benchmark_class=workloads.Sales, preflight=participants.preflight
+        ) as context:
+            yield _TrialTimer(context, participants, Path(scratch))
+
+
+async def _time_grading(source: OdooSource, timings: Timings) -> None:
+    """Time the grading of a trial that changed 2,000 rows, and of one that changed 20,000."""
+    async with AsyncExitStack() as exits:
+        scratch = Path(exits.enter_context(tempfile.TemporaryDirectory()))
+        hooks, episodes = Hooks(BaseBenchmark, {}), {}
+        exits.push_async_callback(hooks.aclose)
+        rules = EpisodeConfig(await hooks.benchmark(None), RunOptions(), hooks, Footprints(scratch))
+        for name, rows in (("grading_2k", 2_000), ("grading_20k", 20_000)):
+            instance, problem = await source.start(), workloads.many_rows(rows)
+            exits.push_async_callback(instance.close)
+            episodes[name] = await Episode.begin(
+                rules, instance, problem, trial=0, log_dir=scratch, make_user=lambda meter: None
+            )
+            stop = await episodes[name].run(StepsAgent(problem.solutions[0], ODOO.verbs))
+            if (verdict := await episodes[name].finish(stop)).outcome != "pass":
+                raise MachineError(f"A timed trial went wrong: {verdict.error or verdict.checks}")
+        for _ in range(timings.rounds):
+            for name, episode in episodes.items():
+                await timings.measure(name, episode.finish())

@@ -29,7 +29,6 @@ class Ratio:
     at_least: bool
 
     def holds(self, value: float) -> bool:
-        """Whether the value meets the target."""
         return value >= self.target if self.at_least else value <= self.target
 
 
@@ -45,7 +44,8 @@ RATIOS: dict[RatioName, Ratio] = {
 
 
 class Timings:
-    def __init__(self) -> None:
+    def __init__(self, rounds: int = 1) -> None:
+        self.rounds = rounds
         self._seconds: defaultdict[str, list[float]] = defaultdict(list)
 
     def add(self, name: str, seconds: float) -> None:

@@ -1,20 +1,19 @@
 """Rules for a problem that lists the actions it expects, as τ-bench's do."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from erp_harness.core.calls import Json
 from erp_harness.core.trace import CallEvent
 from erp_harness.reports.diagnosis.failed_trial import FailedTrial
 from erp_harness.reports.diagnosis.formats import Diagnosis
 from erp_harness.reports.formatting import as_text, one_line
-from erp_harness.reports.tau_actions import Action, expected_actions, is_read
+from erp_harness.reports.tau_file import Action, expected_actions, is_read
 from erp_harness.reports.trial_text import check_failure
 
 
 def against_listed_actions(trial: FailedTrial) -> Diagnosis | None:
     """Diagnose by comparing the agent's writing calls with the actions that the task lists."""
-    listed = expected_actions(trial.failed)
-    if listed is None:
+    if (listed := expected_actions(trial.failed)) is None:
         return None
     missing = [action for action in listed if not is_read(action.name)]
     extra = []
@@ -29,16 +28,17 @@ def against_listed_actions(trial: FailedTrial) -> Diagnosis | None:
         return _diagnose_missing_actions(trial, missing)
     if unsaid := [check for check in trial.failed if check.about == "said"]:
         return Diagnosis(kind="goal_partly_completed", why=check_failure(unsaid[0]))
-    return Diagnosis(
-        kind="other", why="The writing calls are those expected, yet the data differs."
-    )
+    why = "The writing calls are those expected, yet the data differs."
+    return Diagnosis(kind="other", why=why)
 
 
 def _diagnose_extra_calls(extra: Sequence[CallEvent], missing: Sequence[Action]) -> Diagnosis:
     """Diagnose the first unexpected call: wrong arguments, wrong tool, or not asked for."""
     event, name = extra[0], extra[0].call.name
     if alike := [action for action in missing if action.name == name]:
-        nearest = min(alike, key=lambda action: len(_differences(event, action)))
+        nearest = min(
+            alike, key=lambda action: len(_differences(event.call.kwargs, action.arguments))
+        )
         return _wrong_argument(event, nearest)
     untried = [a for a in missing if all(other.call.name != a.name for other in extra)]
     if instead := next((action for action in untried if _same_subject(event, action)), None):
@@ -70,30 +70,25 @@ def _diagnose_missing_actions(trial: FailedTrial, missing: Sequence[Action]) -> 
 
 
 def _wrong_argument(event: CallEvent, action: Action) -> Diagnosis:
-    differences = "; ".join(_differences(event, action)[:3])
+    differences = "; ".join(_differences(event.call.kwargs, action.arguments)[:3])
     return Diagnosis(kind="wrong_argument", call=event.number, why=f"{action.name}: {differences}.")
 
 
 def _matches(event: CallEvent, action: Action) -> bool:
     """Whether the call is this action, with the same arguments."""
-    return event.call.name == action.name and not _differences(event, action)
+    return event.call.name == action.name and not _differences(event.call.kwargs, action.arguments)
 
 
-def _differences(event: CallEvent, action: Action) -> list[str]:
-    return list(_differing("", event.call.kwargs, action.arguments))
-
-
-def _differing(path: str, given: Json, wanted: Json) -> Iterator[str]:
-    """Yield a phrase for each argument that differs. Extra keys do not count: tools ignore them."""
+def _differences(given: Json, wanted: Json, path: str = "") -> list[str]:
+    """Return a phrase for each argument that differs. Tools ignore extra keys, and so does this."""
     if isinstance(given, dict) and isinstance(wanted, dict):
-        for key, value in wanted.items():
-            yield from _differing(f"{path}.{key}".lstrip("."), given.get(key), value)
+        parts = [(given.get(k), value, f"{path}.{k}".lstrip(".")) for k, value in wanted.items()]
     elif isinstance(given, list) and isinstance(wanted, list) and len(given) == len(wanted):
-        for position, pair in enumerate(zip(given, wanted, strict=True)):
-            yield from _differing(f"{path}[{position}]", *pair)
-    elif given != wanted:
+        parts = [(given[n], value, f"{path}[{n}]") for n, value in enumerate(wanted)]
+    else:
         was, due = (one_line(as_text(value), 120) for value in (given, wanted))
-        yield f"{path} was {was}, not {due}"
+        return [f"{path} was {was}, not {due}"] if given != wanted else []
+    return [phrase for part in parts for phrase in _differences(*part)]
 
 
 def _same_subject(event: CallEvent, action: Action) -> bool:

@@ -1,17 +1,9 @@
 """Rules that tie a difference from the solution to the call behind it."""
 
 import re
-from dataclasses import dataclass
-from functools import cached_property
 
 from erp_harness.core.check import Finding
-from erp_harness.reports.diagnosis.failed_trial import (
-    FailedTrial,
-    WrittenCell,
-    is_edit,
-    is_undoing,
-    terms,
-)
+from erp_harness.reports.diagnosis.failed_trial import FailedTrial, WrittenCell, terms
 from erp_harness.reports.diagnosis.formats import Diagnosis, MistakeKind
 from erp_harness.reports.trial_text import check_failure, first_finding
 
@@ -20,44 +12,22 @@ _UNFINISHED = re.compile(
 )
 
 
-@dataclass(frozen=True)
 class _Difference:
-    """A finding on effects, split into what the agent left and what the solution has.
+    """A finding on effects, which reads `Record: this. The solution has that`, in its parts."""
 
-    Such a finding reads `Record: this. The solution has that`.
-    """
-
-    finding: Finding
-    ours: str
-    theirs: str
-
-    @classmethod
-    def all(cls, trial: FailedTrial) -> list["_Difference"]:
-        """Split each of the trial's findings on effects."""
-        lines = ((each, *each.line.partition(". The solution has ")) for each in trial.differences)
-        return [cls(finding, ours, theirs) for finding, ours, _, theirs in lines]
-
-    @property
-    def is_unfinished(self) -> bool:
-        """Whether the difference is work that was left undone."""
-        return _UNFINISHED.search(self.ours) is not None
-
-    @property
-    def is_extra(self) -> bool:
-        """Whether the agent made something that the solution does not have."""
-        return self.theirs == "none" or self.ours.endswith("is not in the solution")
-
-    @cached_property
-    def _found(self) -> set[str]:
-        """The values that the agent's work has and the solution lacks."""
-        return terms(self.ours.split('": ', 1)[-1]) - terms(self.theirs)
+    def __init__(self, finding: Finding) -> None:
+        ours, _, self.theirs = finding.line.partition(". The solution has ")
+        self.finding = finding
+        self.is_unfinished = _UNFINISHED.search(ours) is not None
+        self.is_extra = self.theirs == "none" or ours.endswith("is not in the solution")
+        self._values_only_in_work = terms(ours.split('": ', 1)[-1]) - terms(self.theirs)
 
     def is_explained_by(self, cell: WrittenCell) -> bool:
         """Whether the cell holds a value that the work has and the solution has not."""
         # A document whose lines alone were edited has no calls of its own.
         calls = self.finding.calls
         is_near = cell.event.number in calls if calls else cell.change.op == "update"
-        return is_near and bool(cell.values & self._found)
+        return is_near and bool(cell.values & self._values_only_in_work)
 
     def diagnosis(self, kind: MistakeKind, call: int) -> Diagnosis:
         """Build a diagnosis that puts this difference down to the call."""
@@ -68,13 +38,7 @@ def changed_wrong_record(trial: FailedTrial) -> Diagnosis | None:
     """Diagnose an agent that did the work on another record than the solution's."""
     damage = trial.broken_guards("damage")
     harmful, undone = trial.blamed_calls(damage), [f for f in trial.differences if not f.calls]
-    if (
-        trial.mismatches
-        or trial.made_progress
-        or not undone
-        or not harmful
-        or harmful != trial.writes
-    ):
+    if trial.mismatches or trial.made_progress or not harmful or harmful != trial.writes:
         return None
     event, kinds = harmful[0], {each.line.partition(' "')[0] for each in damage[0].findings}
     is_alike = any(f'{kind} "' in each.line for kind in kinds for each in undone)
@@ -86,15 +50,10 @@ def changed_wrong_record(trial: FailedTrial) -> Diagnosis | None:
 
 def cancelled_instead(trial: FailedTrial) -> Diagnosis | None:
     """Diagnose an agent whose last write cancels or deletes, while the wanted result is missing."""
-    if (
-        trial.mismatches
-        or trial.made_progress
-        or not trial.writes
-        or not is_undoing(trial.writes[-1])
-    ):
+    missing = [finding for finding in trial.differences if not finding.calls]
+    if trial.mismatches or trial.made_progress or not missing or not trial.cancellations:
         return None
-    event, missing = trial.writes[-1], [f for f in trial.differences if not f.calls]
-    if not missing:
+    if (event := trial.cancellations[-1]) is not trial.writes[-1]:
         return None
     why = f"{event.call.name} does not do what was asked. {first_finding(missing)}"
     return Diagnosis(kind="wrong_tool", call=event.number, why=why)
@@ -102,18 +61,17 @@ def cancelled_instead(trial: FailedTrial) -> Diagnosis | None:
 
 def gave_differing_value(trial: FailedTrial) -> Diagnosis | None:
     """Diagnose a call whose arguments hold the value that differs from the solution."""
-    for each in _Difference.all(trial):
+    for each in map(_Difference, trial.differences):
         cells = [] if each.is_unfinished or each.is_extra else trial.cells
-        if given := next(
-            filter(None, (trial.call_that_gave(c) for c in cells if each.is_explained_by(c))), None
-        ):
+        calls = (trial.call_that_gave(cell) for cell in cells if each.is_explained_by(cell))
+        if given := next(filter(None, calls), None):
             return each.diagnosis("wrong_argument", given.number)
     return None
 
 
 def departed_from_solution(trial: FailedTrial) -> Diagnosis | None:
     """Diagnose work that meets the checks, but adds to the solution or differs from it."""
-    every = _Difference.all(trial)
+    every = [_Difference(finding) for finding in trial.differences]
     for each in every:
         if trial.mismatches or each.is_unfinished or not each.finding.calls:
             continue
@@ -123,8 +81,8 @@ def departed_from_solution(trial: FailedTrial) -> Diagnosis | None:
         if all(other.is_extra for other in every):
             return each.diagnosis("unintended_action", calls[0])
         if _was_changed(trial, each):
-            edits = [e.number for e in trial.writes if e.number <= calls[-1] and is_edit(e)]
-            return each.diagnosis("wrong_argument", (edits or calls)[-1])
+            edit = trial.last_edit(calls[-1])
+            return each.diagnosis("wrong_argument", edit.number if edit else calls[-1])
     return None
 
 

@@ -10,7 +10,7 @@ from erp_harness.core.changes import Change
 from erp_harness.core.check import CheckResult
 from erp_harness.core.trace import CallEvent, Event
 from erp_harness.reports.formatting import as_text, one_line
-from erp_harness.reports.tau_actions import actions_in, is_read
+from erp_harness.reports.tau_file import actions_in, is_read
 from erp_harness.runs.formats import Result
 
 _EDIT = re.compile(r"write|create|web_save|load|(update|set|put|patch)(_.*)?", re.IGNORECASE)
@@ -53,16 +53,6 @@ def terms(value: Json) -> set[str]:
     return {normalize(item) for item in (*whole, *quoted, *words)}
 
 
-def is_edit(event: CallEvent) -> bool:
-    """Whether the call sets fields, as `write` does, instead of running an action."""
-    return bool(_EDIT.fullmatch(event.call.method))
-
-
-def is_undoing(event: CallEvent) -> bool:
-    """Whether the call cancels, deletes or archives."""
-    return bool(_UNDOING.search(event.call.method))
-
-
 @dataclass(frozen=True)
 class WrittenCell:
     """One value that a call left in one row."""
@@ -86,12 +76,11 @@ class WrittenCell:
         return self.column in leaves([self.event.call.args, self.event.call.kwargs], keys=True)
 
     @property
-    def row(self) -> str:
-        """The row's name, for a message."""
+    def row_name(self) -> str:
         return one_line(self.change.name or f"{self.change.table} {self.change.key}", 80)
 
     def __str__(self) -> str:
-        return f"{self.column} of {self.row} to {one_line(as_text(self.value), 80)}"
+        return f"{self.column} of {self.row_name} to {one_line(as_text(self.value), 80)}"
 
 
 @dataclass(frozen=True)
@@ -127,14 +116,6 @@ class Mismatch:
         wanted, found = self.counts
         return found - wanted if isinstance(wanted, int) and isinstance(found, int) else 0
 
-    @property
-    def is_about_one_field(self) -> bool:
-        return not isinstance(self.check.found, dict | list)
-
-    def keys_in(self, table: str) -> list[dict[str, Json]]:
-        """Return the keys of this table's rows that the check's findings name."""
-        return [f.key for f in self.check.findings if f.table == table and f.key]
-
     def names(self, column: str) -> bool:
         """Whether the check's name or its expected value mentions this column."""
         return column in self.words or set(column.removesuffix("_id").split("_")) <= self.words
@@ -151,26 +132,28 @@ class FailedTrial:
         self.attempts = [e for e in self.calls if e.changes or not is_read(e.call.method)]
         """The calls that were meant to change something."""
         self.writes = [e for e in self.attempts if e.changes or not e.error]
+        self.edits = [e for e in self.calls if _EDIT.fullmatch(e.call.method)]
+        """The calls that set fields, instead of running an action."""
+        self.cancellations = [e for e in self.writes if _UNDOING.search(e.call.method)]
         self.stopped = result.stop is not None and result.stop.reason != "finished"
         met = [check for check in result.checks if check.passed and check.kind == "expectation"]
         # An answer of "DONE" costs nothing, and shows no work.
         self.met = [check for check in met if check.about in ("record", "other")]
         unmet = [check for check in self.failed if check.kind == "expectation"]
-        self.mismatches = [
-            Mismatch.of(check) for check in unmet if check.about in ("record", "other")
-        ]
+        self.mismatches = [Mismatch.of(c) for c in unmet if c.about in ("record", "other")]
         self.differences = [f for check in unmet if check.about == "effect" for f in check.findings]
-        """From the solution."""
-        self._has_effect = bool(self.writes) and any(check.about == "effect" for check in met)
+        """The findings on how the effects differ from the solution's."""
+        has_effect = self.writes and any(check.about == "effect" for check in met)
+        partly_met = any(each.check.share for each in self.mismatches)
+        self.made_progress = bool(self.met or has_effect or partly_met)
+        self._given = {
+            event.number: {normalize(leaf) for leaf in leaves([event.call.args, event.call.kwargs])}
+            for event in self.writes
+        }
 
-    @property
-    def made_progress(self) -> bool:
-        """Whether the agent did at least a part of the expected work."""
-        return (
-            bool(self.met)
-            or self._has_effect
-            or any(mismatch.check.share for mismatch in self.mismatches)
-        )
+    def last_edit(self, up_to_call: int) -> CallEvent | None:
+        done = (event for event in reversed(self.edits) if event.changes or not event.error)
+        return next((event for event in done if event.number <= up_to_call), None)
 
     def broken_guards(self, *abouts: str) -> list[CheckResult]:
         """Return the failed guards whose `about` is one of these."""
@@ -203,9 +186,8 @@ class FailedTrial:
             for change in own:
                 for column in change.columns:
                     if not _BOOKKEEPING.fullmatch(column) and len(last) < _MOST_CELLS:
-                        last[change.table, str(change.key), column] = WrittenCell(
-                            event, change, column
-                        )
+                        place = (change.table, str(change.key), column)
+                        last[place] = WrittenCell(event, change, column)
         return sorted(last.values(), key=lambda cell: cell.event.number)
 
     def call_that_gave(self, cell: WrittenCell) -> CallEvent | None:
@@ -214,11 +196,3 @@ class FailedTrial:
             if event.number <= cell.event.number and cell.values & self._given[event.number]:
                 return event
         return None
-
-    @cached_property
-    def _given(self) -> dict[int, set[str]]:
-        """The normalized values in each writing call's arguments, by call number."""
-        return {
-            event.number: {normalize(leaf) for leaf in leaves([event.call.args, event.call.kwargs])}
-            for event in self.writes
-        }

@@ -1,16 +1,9 @@
 """Rules that tie an unmet expectation on the records to the call behind it."""
 
 import re
+from itertools import product
 
-from erp_harness.core.trace import CallEvent
-from erp_harness.reports.diagnosis.failed_trial import (
-    FailedTrial,
-    Mismatch,
-    WrittenCell,
-    is_edit,
-    is_undoing,
-    terms,
-)
+from erp_harness.reports.diagnosis.failed_trial import FailedTrial, Mismatch, WrittenCell, terms
 from erp_harness.reports.diagnosis.formats import Diagnosis, MistakeKind
 from erp_harness.reports.trial_text import call_arguments, check_failure
 
@@ -24,9 +17,8 @@ _UNFINISHED_STATUS = re.compile(
 
 def value_in_wrong_place(trial: FailedTrial) -> Diagnosis | None:
     """Diagnose a wanted value that was written to another record or another field."""
-    harmful = {
-        event.number for event in trial.blamed_calls(trial.broken_guards("damage", "record"))
-    }
+    damage = trial.broken_guards("damage", "record")
+    harmful = {event.number for event in trial.blamed_calls(damage)}
     for cell in trial.cells:
         harmless = cell.event.number not in harmful and (trial.made_progress or harmful)
         if harmless or cell.change.op != "update":
@@ -68,7 +60,8 @@ def wrong_record_made(trial: FailedTrial) -> Diagnosis | None:
             if cell.column in str(mismatch.check.expected)
         ]
         if all(cell.values <= wanted for cell in statuses):
-            why = f"It made {made[0].row}, which is not as asked. {check_failure(mismatch.check)}"
+            name, failure = made[0].row_name, check_failure(mismatch.check)
+            why = f"It made {name}, which is not as asked. {failure}"
             return Diagnosis(kind="wrong_argument", call=made[0].event.number, why=why)
     return None
 
@@ -82,24 +75,19 @@ def _made_for(trial: FailedTrial, mismatch: Mismatch) -> list[WrittenCell]:
 
 def wrong_value(trial: FailedTrial) -> Diagnosis | None:
     """Diagnose a wrong value that the check found and that a call wrote."""
-    pairs = [
-        (mismatch, cell)
-        for mismatch in trial.mismatches
-        for cell in trial.cells
-        if _explains(mismatch, cell)
-    ]
+    pairs = [pair for pair in product(trial.mismatches, trial.cells) if _explains(*pair)]
     pairs.sort(key=lambda pair: not pair[0].names(pair[1].column))
-    return next(
-        filter(None, (_diagnose_cell(trial, mismatch, cell) for mismatch, cell in pairs)), None
-    )
+    return next(filter(None, (_diagnose_cell(trial, *pair) for pair in pairs)), None)
 
 
 def _explains(mismatch: Mismatch, cell: WrittenCell) -> bool:
     """Whether this written cell can be the wrong value that the check found."""
-    if keys := mismatch.keys_in(cell.change.table):
+    check = mismatch.check
+    if keys := [f.key for f in check.findings if f.table == cell.change.table and f.key]:
         if cell.change.key not in keys:
             return False
-        if mismatch.names(cell.column) and cell.is_given and mismatch.is_about_one_field:
+        is_one_field = not isinstance(check.found, dict | list)
+        if mismatch.names(cell.column) and cell.is_given and is_one_field:
             return True
     if cell.column.endswith("_id"):
         # The check shows the related record's name, and the row only its id.
@@ -114,11 +102,9 @@ def _diagnose_cell(trial: FailedTrial, mismatch: Mismatch, cell: WrittenCell) ->
         return _diagnose_status(trial, mismatch, cell) if mismatch.names(cell.column) else None
     given = trial.call_that_gave(cell)
     # A total that the ERP worked out may be off only because a later step is missing.
-    unfinished = mismatch.check.share or any(
-        each.got & {"draft", "not_paid"} for each in trial.mismatches
-    )
-    if given is None and mismatch.names(cell.column) and not unfinished:
-        given = _last_edit(trial, cell)
+    has_draft = any(each.got & {"draft", "not_paid"} for each in trial.mismatches)
+    if given is None and mismatch.names(cell.column) and not (has_draft or mismatch.check.share):
+        given = trial.last_edit(cell.event.number)
     if given is None:
         return None
     why = f"It set {cell}. {check_failure(mismatch.check)}"
@@ -129,54 +115,34 @@ def _diagnose_status(trial: FailedTrial, mismatch: Mismatch, cell: WrittenCell) 
     """Diagnose a wrong status. Returns `None` if the work is only unfinished."""
     why = f"It set {cell}. {check_failure(mismatch.check)}"
     status = " ".join(cell.values)
+    # The agent had reached the wanted status, and then changed it again.
+    before = (cell.change.before or {}).get(cell.column)
+    was_right = str(before).lower() in mismatch.wanted and cell.event is not trial.writes[0]
+    kind: MistakeKind = "unintended_action" if was_right else "wrong_tool"
+    diagnosis = Diagnosis(kind=kind, call=cell.event.number, why=why)
     if _UNDONE.search(status):
-        kind: MistakeKind = (
-            "unintended_action" if _was_right(trial, mismatch, cell) else "wrong_tool"
-        )
-        return Diagnosis(kind=kind, call=cell.event.number, why=why)
-    edit = _last_edit(trial, cell)
+        return diagnosis
+    edit = trial.last_edit(cell.event.number)
     if status.startswith("partial") and edit and _SIZE.search(call_arguments(edit.call)):
         return Diagnosis(kind="wrong_argument", call=edit.number, why=why)
     if cell.change.op == "insert" or _UNFINISHED_STATUS.fullmatch(status):
         return None
-    if _was_right(trial, mismatch, cell):
-        return Diagnosis(kind="unintended_action", call=cell.event.number, why=why)
-    if trial.met:
-        return None
-    return Diagnosis(kind="wrong_tool", call=cell.event.number, why=why)
-
-
-def _was_right(trial: FailedTrial, mismatch: Mismatch, cell: WrittenCell) -> bool:
-    """Whether the agent had reached the wanted status, and then changed it again."""
-    before = (cell.change.before or {}).get(cell.column)
-    return str(before).lower() in mismatch.wanted and cell.event is not trial.writes[0]
-
-
-def _last_edit(trial: FailedTrial, cell: WrittenCell) -> CallEvent | None:
-    """Return the latest call that sets fields, up to the one that wrote the cell."""
-    edits = [e for e in trial.writes if e.number <= cell.event.number and is_edit(e)]
-    return edits[-1] if edits else None
+    return diagnosis if was_right or not trial.met else None
 
 
 def wrong_operation(trial: FailedTrial) -> Diagnosis | None:
     """Diagnose an agent that damaged, cancelled or only sent a note, instead of doing the work."""
     harmful = trial.blamed_calls(trial.broken_guards("damage"))
-    never_made = any(
-        mismatch.surplus < 0 and not _made_for(trial, mismatch) for mismatch in trial.mismatches
-    )
-    if (
-        not trial.mismatches
-        or not trial.writes
-        or (trial.made_progress and not (harmful and never_made))
-    ):
+    never_made = any(each.surplus < 0 and not _made_for(trial, each) for each in trial.mismatches)
+    on_track = trial.made_progress and not (harmful and never_made)
+    if not trial.mismatches or not trial.writes or on_track:
         return None
-    undoing = [event for event in trial.writes if is_undoing(event)]
     notes = [e for e in trial.writes if re.search(r"message|note|activity|send|print", e.call.name)]
-    instead = harmful or undoing or (notes if len(notes) == len(trial.writes) else [])
+    instead = harmful or trial.cancellations or (notes if len(notes) == len(trial.writes) else [])
     if not instead:
         return None
     event, check = instead[0], trial.mismatches[0].check
-    if is_edit(event) and harmful:
+    if harmful and event in trial.edits:
         touched = [cell for cell in trial.cells if cell.event is event]
         updated = [cell.column for cell in touched if cell.change.op == "update"]
         if any(mismatch.names(column) for mismatch in trial.mismatches for column in updated):
