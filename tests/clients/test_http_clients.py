@@ -11,10 +11,10 @@ from erp_harness import BadInput, ERPClient, ERPError, MockERPClient, OdooClient
 from erp_harness.core.calls import Call, CallError, Reply
 from erp_harness.core.errors import InstanceLost
 from erp_harness.core.retry_after import retry_after
-from erp_harness.erps.generic import backoff
+from erp_harness.erps.generic import http as http_clients
 from erp_harness.erps.generic.entity_calls import serve
+from erp_harness.erps.odoo.client.codec import from_fault
 from erp_harness.erps.odoo.client.connection import OdooConnection
-from erp_harness.erps.odoo.client.errors import from_fault
 from support.doors import RecordingDoor, served
 
 
@@ -47,7 +47,7 @@ async def test_a_read_is_given_up_in_the_end():
     async with scripted(*[429] * 20) as (client, seen):
         with pytest.raises(ERPError, match="GET /api/order/1: HTTP 429"):
             await client.get_entity("order", 1)
-    assert len(seen) == backoff.ATTEMPTS
+    assert len(seen) == http_clients.ATTEMPTS
 
 
 @pytest.mark.parametrize("failure", [429, 500, 503, 504, "drop"])

@@ -13,7 +13,7 @@ import erp_harness as package
 from erp_harness import BadInput, Call, MockERPClient, Problem
 from erp_harness.core.reader import Capability
 from erp_harness.core.settings.run import RunOptions
-from erp_harness.erps.generic.memory_instance import MemorySource
+from erp_harness.erps.in_memory import MemorySource
 from erp_harness.erps.odoo.source import OdooSource
 from erp_harness.erps.sandboxes import sandbox_source
 from erp_harness.instances.instance import (
@@ -23,7 +23,7 @@ from erp_harness.instances.instance import (
     require_replayable,
     undo_trial,
 )
-from erp_harness.instances.sandbox.credentials import KEY
+from erp_harness.instances.sandbox.safety import KEY
 from support import vendors
 from support.commands import erp_harness
 from support.odoo_calls import EMPTY, do
@@ -180,11 +180,11 @@ async def on_sql(folder, patch, theirs):
 # The class under test, how to reach one, and the fixtures that this takes.
 IMPLEMENTATIONS = {
     "memory": ("MemoryInstance", in_memory, []),
-    "vendor_snapshots": ("SnapshotInstance", on_a_vendor, []),
+    "vendor_snapshots": ("EntitySnapshots", on_a_vendor, []),
     "odoo": ("OdooInstance", on_odoo, ["odoo_source"]),
     "lease": ("BorrowedInstance", on_a_lease, ["odoo_source"]),
     "logged_sandbox": ("LoggedInstance", on_their_database, ["theirs"]),
-    "odoo_snapshots": ("SnapshotInstance", on_their_odoo, ["theirs"]),
+    "odoo_snapshots": ("OdooSnapshots", on_their_odoo, ["theirs"]),
     "sql_rollback": ("RollbackInstance", on_sql, ["theirs"]),
 }
 

@@ -5,10 +5,10 @@ import pytest
 from erp_harness import BadInput, Call
 from erp_harness.agents.reference import StepsAgent
 from erp_harness.erps.odoo.erp import ODOO
-from erp_harness.erps.odoo.sandbox import backend
+from erp_harness.erps.odoo.sandbox import snapshots
 from erp_harness.erps.odoo.server.credentials import create_api_key
 from erp_harness.erps.odoo.versions import ODOO_19
-from erp_harness.instances.sandbox.credentials import KEY
+from erp_harness.instances.sandbox.safety import KEY
 from erp_harness.problems.problem import Problem
 from support.sandboxes import Does, opened, results_of, with_a_key_only
 from support.their_odoo import CONTRACT, MAIL_SERVER, PROBLEM
@@ -107,7 +107,7 @@ async def test_a_watched_model_is_read_whole_or_refused(theirs, options, monkeyp
         agent = Does(call("test.rental", "action_return", [drill]))
         async with opened(options, erp_watch=["test.rental"]) as instance:
             result = (await try_agent(instance, Problem("back", checks=[BACK]), agent)).result
-        monkeypatch.setattr(backend, "_MOST_WATCHED", 5000)
+        monkeypatch.setattr(snapshots, "_MOST_WATCHED", 5000)
         with pytest.raises(BadInput, match=r"test\.rental has over 5,000 records"):
             await results_of(options, erp_watch=["test.rental"])
     finally:

@@ -12,7 +12,7 @@ from erp_harness.core.calls import Call
 from erp_harness.core.errors import BadInput, InstanceLost
 from erp_harness.core.settings.run import RunOptions
 from erp_harness.erps.odoo.erp import ODOO
-from erp_harness.erps.odoo.sandbox import database
+from erp_harness.erps.odoo.sandbox import access
 from erp_harness.erps.odoo.sandbox.interference import Interference
 from erp_harness.erps.odoo.sandbox.logged_instance import Stopped
 from erp_harness.erps.sandboxes import restore
@@ -79,10 +79,10 @@ class TestWhileInstalled:
     @pytest.fixture(scope="class")
     @classmethod
     async def sandbox(cls, options):
-        instance = await database.open_instance(sandbox_of(options))
+        instance = await access.open_logged(sandbox_of(options))
         yield instance
         await instance.close()
-        await database.restore(sandbox_of(options), accept=True)
+        await access.restore_logged(sandbox_of(options), accept=True)
 
     async def test_damage_is_found_and_a_colleagues_work_is_neither_blamed_nor_undone(
         self, sandbox, theirs, problem_file
@@ -186,7 +186,7 @@ class TestWhileInstalled:
         with pytest.raises(Interference):
             await sandbox.changes(checkpoint)
         with pytest.raises(BadInput, match="Another run is using"):
-            await database.restore(sandbox_of(options))
+            await access.restore_logged(sandbox_of(options))
 
 
 async def test_it_is_left_as_found_also_after_sigkill_and_restore(
@@ -231,19 +231,19 @@ async def test_too_few_rights_are_named(theirs, options, monkeypatch):
     monkeypatch.setenv("PGPASSWORD", theirs.server.cluster.passwords["odoo"])
     plain = options.model_copy(update={"erp_dsn": options.erp_dsn.replace("postgres@", "odoo@")})
     with pytest.raises(BadInput, match="That takes a superuser"):
-        await database.open_instance(sandbox_of(plain))
+        await access.open_logged(sandbox_of(plain))
     assert not await theirs.sql("SELECT FROM ir_config_parameter WHERE key ~ 'erp_harness'")
 
 
 async def test_a_wrong_password_and_a_silent_postgres_are_named(options, monkeypatch):
     monkeypatch.setenv("PGPASSWORD", "wrong")
     with pytest.raises(BadInput, match=r"password authentication failed.*PGPASSWORD"):
-        await database.open_instance(sandbox_of(options))
+        await access.open_logged(sandbox_of(options))
     with socket.create_server(("127.0.0.1", 0)) as silent:
         dsn = f"postgresql://postgres@127.0.0.1:{silent.getsockname()[1]}/{options.erp_db}"
         hung = options.model_copy(update={"erp_dsn": dsn, "erp_timeout": 0.5})
         with pytest.raises(InstanceLost, match="The Postgres at --erp-dsn does not answer"):
-            await database.restore(sandbox_of(hung))
+            await access.restore_logged(sandbox_of(hung))
 
 
 async def test_a_dsn_of_a_copy_with_the_same_name_gets_no_log(
@@ -255,7 +255,7 @@ async def test_a_dsn_of_a_copy_with_the_same_name_gets_no_log(
         dsn = f"postgresql://postgres@{copy.cluster.port.address}/{copy.database}"
         mixed = options.model_copy(update={"erp_dsn": dsn})
         with pytest.raises(BadInput, match="leads to another database"):
-            await database.open_instance(sandbox_of(mixed))
+            await access.open_logged(sandbox_of(mixed))
         async with copy.cluster.connect(copy.database) as connection:
             assert await connection.fetchval("SELECT to_regnamespace('erp_undo')") is None
     finally:

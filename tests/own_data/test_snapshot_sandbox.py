@@ -14,7 +14,7 @@ from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.erps.odoo.server.credentials import create_api_key
 from erp_harness.erps.odoo.versions import ODOO_19
 from erp_harness.erps.sandboxes import restore
-from erp_harness.instances.sandbox.credentials import KEY
+from erp_harness.instances.sandbox.safety import KEY
 from erp_harness.problems.files import read_problems
 from erp_harness.problems.problem import Problem
 from support.commands import COMMAND, erp_harness, results_in

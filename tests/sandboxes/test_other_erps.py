@@ -12,13 +12,13 @@ from erp_harness import BadInput, Call, ERPClient, ERPProblem
 from erp_harness.core.errors import InstanceLost
 from erp_harness.core.settings.loader import read_settings
 from erp_harness.core.settings.run import RunOptions
-from erp_harness.erps.generic import backoff
+from erp_harness.erps.generic import http as http_clients
 from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.erps.sandboxes import restore
 from erp_harness.gateway.server import Gateway
 from erp_harness.gateway.tools.toolbox import Toolbox
-from erp_harness.instances.sandbox.restorer import Restorer
 from erp_harness.instances.sandbox.safety import database_tls
+from erp_harness.instances.sandbox.snapshots import SnapshotInstance
 from support.commands import erp_harness
 from support.sandboxes import EXAMPLES, Does, opened, results_of, sandbox_of
 from support.trials import try_agent
@@ -39,7 +39,7 @@ DELETE = Call(model="customer", method="unlink", args=[[102]])
 @pytest.fixture
 def options_for(tmp_path, monkeypatch):
     monkeypatch.setenv("ERP_HARNESS_ERP_KEY", KEY)
-    monkeypatch.setattr(backoff, "ATTEMPTS", 1)
+    monkeypatch.setattr(http_clients, "ATTEMPTS", 1)
     places = {"snapshot_dir": tmp_path / "state", "cache_dir": tmp_path / "cache"}
     return lambda erp, /, **more: RunOptions(
         **{**erp.options(), **places, "runtime": "local", **more}
@@ -163,13 +163,13 @@ async def test_a_model_can_work_on_each_erp_with_the_standard_tools(name, option
 
 
 async def test_taking_snapshots_is_not_the_agents_time(erp, options_for, monkeypatch):
-    prepare = Restorer.prepare
+    prepare = SnapshotInstance.prepare
 
     async def slowly(*arguments):
         await asyncio.sleep(1.5)
         return await prepare(*arguments)
 
-    monkeypatch.setattr(Restorer, "prepare", slowly)
+    monkeypatch.setattr(SnapshotInstance, "prepare", slowly)
     async with opened(options_for(erp)) as instance:
         result = (await try_agent(instance, PROBLEM, Does(WORK), timeout=1)).result
     assert result.outcome == "pass", result.stop

@@ -7,8 +7,7 @@ from tempfile import mkdtemp
 from erp_harness import Stop
 from erp_harness.core.settings.run import RunOptions
 from erp_harness.erps.sandboxes import sandbox_access, sandbox_source
-from erp_harness.instances.sandbox.credentials import KEY
-from erp_harness.instances.sandbox.safety import declared_sandbox
+from erp_harness.instances.sandbox.safety import KEY, declared_sandbox
 from erp_harness.runs.run import choose_folder, run
 from support.their_odoo import MAIL_SERVER
 

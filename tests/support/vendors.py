@@ -11,7 +11,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
 from urllib.parse import parse_qsl, quote, unquote, urlsplit
 
-from erp_harness.erps.generic.client_classes import client_class
+from erp_harness.erps.registry import client_class
 
 KEY = "tester:test-secret-1"
 PAGE = 2

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeAlias
+from typing import Protocol, TypeAlias
 
 from pydantic import BaseModel
 
@@ -12,10 +12,11 @@ from erp_harness.core.changes import Change
 from erp_harness.core.errors import BadInput
 from erp_harness.core.reader import Reader
 from erp_harness.core.settings.runtime import RuntimeOptions
+from erp_harness.core.settings.sandbox import SandboxOptions
 from erp_harness.gateway.api import Api
 from erp_harness.grading.rules import GradingRules
-from erp_harness.instances.instance import InstanceSource
-from erp_harness.instances.sandbox.access import SandboxAccess
+from erp_harness.instances.instance import Instance, InstanceSource, Reset
+from erp_harness.instances.sandbox.safety import Sandbox
 from erp_harness.problems.problem import Problem, Step
 from erp_harness.problems.seeding import seed_steps
 from erp_harness.problems.steps import Verbs
@@ -95,14 +96,27 @@ class AuditRules:
     """The model of units of measure, and a domain for those that hold several pieces."""
 
 
+class SandboxAccess(Protocol):
+    """Opens and restores the sandboxes of one kind of ERP."""
+
+    numbers_documents: bool
+    """Whether the ERP names a record that is given no `name`, so that it needs no prefix."""
+
+    def name(self, options: SandboxOptions) -> str:
+        """Return the name that --erp-sandbox must give. Raises `BadInput` for wrong flags."""
+
+    async def open(self, sandbox: Sandbox) -> Instance: ...
+
+    async def restore(self, sandbox: Sandbox, *, take_over: bool, accept: bool) -> Reset:
+        """Undo what an interrupted run left. The result also lists what earlier trials left."""
+
+
 async def _no_validation(problems: Sequence[Problem], reader: Reader) -> None:
     pass
 
 
 @dataclass(frozen=True)
 class Erp:
-    """One kind of ERP: its server, API, verbs, grading rules and sandboxes."""
-
     name: str
     server: ServerFactory | None
     api: Api
@@ -120,7 +134,6 @@ class Erp:
     """For messages."""
 
     def require_server(self) -> ServerFactory:
-        """Return `server`, or raise `BadInput` if the harness cannot start this ERP."""
         if self.server is None:
             raise BadInput(f"The harness cannot start {self.name}. Name a sandbox with --erp-url.")
         return self.server

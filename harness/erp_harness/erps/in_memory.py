@@ -1,26 +1,32 @@
 """Benchmarks that bring an ERP of their own, held in memory."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+
 from erp_harness.core.errors import BadInput
 from erp_harness.erps.generic.memory import MockERPClient
-from erp_harness.erps.generic.memory_instance import MemoryInstance, MemorySource
-from erp_harness.instances.instance import Instance, InstanceSource
+from erp_harness.erps.generic.memory_instance import MemoryInstance
+from erp_harness.instances.instance import Instance
 from erp_harness.problems.benchmark import BaseBenchmark
 
 
 def has_memory_erp(benchmark: type[BaseBenchmark]) -> bool:
-    """Tell whether a benchmark defines `memory()`, and so runs on an ERP in memory."""
     return benchmark.memory is not BaseBenchmark.memory
 
 
-def memory_source(benchmark: BaseBenchmark) -> InstanceSource:
-    return MemorySource(benchmark.memory)
+@dataclass(frozen=True)
+class MemorySource:
+    make: Callable[[], object]
+
+    def capacity(self) -> int:
+        return 256
+
+    async def open(self) -> Instance:
+        return MemoryInstance(self.make)
 
 
 def share_memory(benchmark: BaseBenchmark, instance: Instance) -> None:
-    """Replace a benchmark's own `MockERPClient` attributes by the instance's client.
-
-    Its hooks then see the ERP that the agent works on.
-    """
+    """Give a benchmark's hooks the agent's ERP, in place of a `MockERPClient` of their own."""
     for name, value in list(vars(benchmark).items()):
         if not isinstance(value, MockERPClient):
             continue

@@ -2,18 +2,27 @@
 
 from dataclasses import replace
 from functools import cache, partial
+from importlib.metadata import EntryPoint, entry_points
 
-from erp_harness.erps.erp import AuditRules, Erp
-from erp_harness.erps.generic.client_classes import client_class
+from erp_harness.core.errors import BadInput
+from erp_harness.erps.erp import AuditRules, Erp, SandboxAccess
 from erp_harness.erps.generic.rest import ERPClient
 from erp_harness.erps.odoo.api.tools import record_tools
 from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.gateway.tools.schema import NUMBER, TEXT
 from erp_harness.grading.rules import GradingRules
 from erp_harness.grading.talk.work_so_far import TalkRules
-from erp_harness.instances.sandbox.access import SandboxAccess
 from erp_harness.problems.steps import Verbs
 
+GROUP = "erp_harness.erps"
+_HOME = "erp_harness.erps.generic"
+_BUILT_IN = {
+    "rest": "rest:ERPClient",
+    "sap": "odata:SAPClient",
+    "dynamics": "odata:DynamicsClient",
+    "oracle-fusion": "oracle:FusionClient",
+    "oracle-ebs": "oracle:EBSClient",
+}
 DEFAULT_ERP = ODOO
 
 # Other ERPs have GUIDs, hashes and numbers with leading zeros.
@@ -55,3 +64,18 @@ def find_erp(name: str) -> Erp:
         if erp.name == name:
             return erp
     return replace(IN_MEMORY, name=name, sandbox=partial(_api_sandbox, client_class(name)))
+
+
+def client_class(kind: str) -> type[ERPClient]:
+    """Load the client class that --erp names: a built-in one, or another package's."""
+    known = {point.name: point for point in entry_points(group=GROUP)}
+    known |= {n: EntryPoint(n, f"{_HOME}.{place}", GROUP) for n, place in _BUILT_IN.items()}
+    if kind not in known:
+        raise BadInput(f'--erp: "{kind}" is none of odoo, sql, {", ".join(sorted(known))}.')
+    try:
+        found = known[kind].load()
+    except Exception as error:
+        raise BadInput(f"--erp {kind}: {known[kind].value} cannot be loaded: {error}") from error
+    if not (isinstance(found, type) and issubclass(found, ERPClient)):
+        raise BadInput(f"--erp {kind}: {known[kind].value} must be a subclass of ERPClient.")
+    return found

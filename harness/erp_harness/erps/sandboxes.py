@@ -7,16 +7,14 @@ from dataclasses import dataclass
 from erp_harness.core.errors import BadInput
 from erp_harness.core.settings.run import RunOptions
 from erp_harness.core.settings.sandbox import SandboxOptions
+from erp_harness.erps.erp import SandboxAccess
 from erp_harness.erps.registry import find_erp
 from erp_harness.instances.instance import Instance, Reset
-from erp_harness.instances.sandbox.access import SandboxAccess
 from erp_harness.instances.sandbox.safety import Sandbox, declared_sandbox
 
 
 @dataclass(frozen=True)
 class SandboxSource:
-    """A sandbox as a source of instances. It serves one at a time."""
-
     access: SandboxAccess
     sandbox: Sandbox
 
@@ -28,7 +26,6 @@ class SandboxSource:
 
 
 def sandbox_access(options: SandboxOptions) -> SandboxAccess:
-    """Return the access to sandboxes of the ERP that --erp names."""
     if make := find_erp(options.erp).sandbox:
         return make()
     raise BadInput(f"--erp {options.erp} cannot be a sandbox. Name the ERP at --erp-url.")

@@ -9,13 +9,16 @@ from erp_harness.core.reader import Facts
 from erp_harness.core.settings.run import ContextOptions, RunOptions
 from erp_harness.core.settings.selection import SelectionOptions
 from erp_harness.erps.erp import Erp
-from erp_harness.erps.in_memory import has_memory_erp, memory_source
+from erp_harness.erps.in_memory import MemorySource, has_memory_erp
 from erp_harness.erps.registry import IN_MEMORY, find_erp
 from erp_harness.erps.sandboxes import sandbox_access, sandbox_source
 from erp_harness.instances.instance import InstanceSource
 from erp_harness.instances.pool import Pool
-from erp_harness.instances.sandbox.credentials import require_own_accounts, require_own_keys
-from erp_harness.instances.sandbox.prefix import require_prefix
+from erp_harness.instances.sandbox.safety import (
+    require_own_accounts,
+    require_own_keys,
+    require_prefix,
+)
 from erp_harness.problems.benchmark import BaseBenchmark
 from erp_harness.problems.loading import builtin_names, find_benchmark
 from erp_harness.problems.problem import Problem
@@ -146,7 +149,7 @@ async def _source(
         return await _real_source(options, benchmark.fixture, stack)
     if options.external:
         raise BadInput("This benchmark runs in memory, not on a sandbox. Leave out --erp-url.")
-    return memory_source(benchmark)
+    return MemorySource(benchmark.memory)
 
 
 async def _real_source(options: RunOptions, fixture: str, stack: AsyncExitStack) -> InstanceSource:

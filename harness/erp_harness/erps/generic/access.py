@@ -6,13 +6,12 @@ from urllib.parse import unquote, urlsplit
 
 from erp_harness.core.errors import BadInput
 from erp_harness.core.settings.sandbox import SandboxOptions
-from erp_harness.erps.generic.entity_backend import EntityBackend
+from erp_harness.erps.generic.entity_snapshots import EntitySnapshots
 from erp_harness.erps.generic.rest import ERPClient
 from erp_harness.erps.generic.rollback import RollbackInstance
 from erp_harness.instances.instance import Instance, Reset
 from erp_harness.instances.postgres.masking import SecretTables
 from erp_harness.instances.sandbox.safety import Sandbox
-from erp_harness.instances.sandbox.snapshots import open_snapshots, restore_snapshots
 
 
 @dataclass
@@ -28,11 +27,11 @@ class ApiSandbox:
         return urlsplit(options.erp_url or "").hostname or ""
 
     async def open(self, sandbox: Sandbox) -> Instance:
-        return await open_snapshots(EntityBackend(self.client, sandbox))
+        return await EntitySnapshots(self.client, sandbox).open()
 
     async def restore(self, sandbox: Sandbox, *, take_over: bool, accept: bool) -> Reset:
-        backend = EntityBackend(self.client, sandbox)
-        return await restore_snapshots(backend, take_over=take_over, accept=accept)
+        instance = EntitySnapshots(self.client, sandbox)
+        return await instance.recover(take_over=take_over, accept=accept)
 
 
 @dataclass
@@ -45,9 +44,8 @@ class SqlSandbox:
     def name(self, options: SandboxOptions) -> str:
         if options.erp_url:
             raise BadInput("--erp sql works on the database alone. Leave out --erp-url.")
-        if name := re.fullmatch(
-            r"postgres(?:ql)?://[^/?]*/([^/?]+)(?:\?.*)?", options.erp_dsn or ""
-        ):
+        dsn = options.erp_dsn or ""
+        if name := re.fullmatch(r"postgres(?:ql)?://[^/?]*/([^/?]+)(?:\?.*)?", dsn):
             return unquote(name[1])
         raise BadInput("--erp-dsn must name its database, as in postgresql://user@host/name.")
 

@@ -18,15 +18,11 @@ _CANNOT_CONNECT = (OSError, ValueError, asyncpg.PostgresError, asyncpg.Interface
 
 
 class ERPDatabase:
-    """An asynchronous client for an ERP's Postgres. Nothing is retried.
-
-    Queries share a pool, or `conn` while that is in a transaction.
-    """
+    """Queries Postgres through a pool, or through `conn` in a transaction. Nothing is retried."""
 
     conn: "asyncpg.Connection[asyncpg.Record]"
 
     def __init__(self, dsn: str | None = None, *, tls: ssl.SSLContext | None = None) -> None:
-        """With a `dsn`, the first query connects."""
         self._dsn = dsn
         self._tls = tls
         self._pool: asyncpg.Pool[asyncpg.Record] | None = None
@@ -138,7 +134,6 @@ class ERPDatabase:
 
 
 def quoted_table(name: str) -> str:
-    """Quote a table's name, with its schema if it has one, for use in SQL."""
     return ".".join(_quoted(part) for part in name.split("."))
 
 

@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Protocol
 
 from erp_harness.core.calls import Call, CallError, Json, Reply
@@ -15,8 +16,6 @@ WRITES = frozenset({"create", "write", "unlink"})
 
 
 class EntityStore(Protocol):
-    """Anything that can get, list, create, update and delete entities."""
-
     async def get_entity(self, entity_type: str, entity_id: Id) -> Entity | None: ...
 
     async def list_entities(self, entity_type: str) -> list[Entity]: ...
@@ -56,12 +55,12 @@ def reading_call(model: str, method: str, args: Sequence[Json], kwargs: dict[str
     return Call(model=model, method=method, args=list(args), kwargs=kwargs)
 
 
+@dataclass
 class _Model:
     """The record API for one entity type. Its parameters have Odoo's names, as callers do."""
 
-    def __init__(self, store: EntityStore, name: str) -> None:
-        self._store = store
-        self._name = name
+    store: EntityStore
+    name: str
 
     async def read(self, ids: Id | list[Id], fields: Sequence[str] | None = None) -> list[Entity]:
         return [_with_fields(entity, fields) for entity in await self._existing(ids)]
@@ -74,7 +73,7 @@ class _Model:
         limit: int | None = None,
         order: str | None = None,
     ) -> list[Entity]:
-        found = [e for e in await self._store.list_entities(self._name) if _matches(e, domain)]
+        found = [e for e in await self.store.list_entities(self.name) if _matches(e, domain)]
         for term in reversed((order or "").split(",")):
             if words := term.split():
                 descending = words[-1].lower() == "desc"
@@ -98,7 +97,7 @@ class _Model:
     ) -> dict[str, Entity]:
         """Describe the fields. Entities have no schema, so types are guessed from the values."""
         kinds = dict.fromkeys(allfields or (), "char")
-        for entity in await self._store.list_entities(self._name):
+        for entity in await self.store.list_entities(self.name):
             for name, value in entity.items():
                 if value is not None and (not allfields or name in allfields):
                     kinds[name] = _KINDS.get(type(value), "json")
@@ -107,24 +106,24 @@ class _Model:
     async def create(self, vals_list: Entity | list[Entity]) -> Json:
         if isinstance(vals_list, list):
             return [await self.create(values) for values in vals_list]
-        return (await self._store.create_entity(self._name, vals_list))["id"]
+        return (await self.store.create_entity(self.name, vals_list))["id"]
 
     async def write(self, ids: Id | list[Id], vals: Entity) -> bool:
         for entity in await self._existing(ids):
-            await self._store.update_entity(self._name, entity["id"], vals)
+            await self.store.update_entity(self.name, entity["id"], vals)
         return True
 
     async def unlink(self, ids: Id | list[Id]) -> bool:
         for entity in await self._existing(ids):
-            await self._store.delete_entity(self._name, entity["id"])
+            await self.store.delete_entity(self.name, entity["id"])
         return True
 
     async def _existing(self, ids: Id | list[Id]) -> list[Entity]:
         found = []
         for entity_id in ids if isinstance(ids, list) else [ids]:
-            entity = await self._store.get_entity(self._name, entity_id)
+            entity = await self.store.get_entity(self.name, entity_id)
             if entity is None:
-                raise _Missing(f"There is no {self._name} {entity_id}.")
+                raise _Missing(f"There is no {self.name} {entity_id}.")
             found.append({**entity, "id": entity_id})
         return found
 

@@ -6,12 +6,17 @@ from contextlib import contextmanager
 from typing import Any, Literal
 
 import httpx
+from tenacity import RetryCallState, retry_if_exception, stop_after_attempt, wait_random_exponential
 
 from erp_harness.core.calls import CallError, Json
 from erp_harness.core.errors import BadInput, ERPError
 from erp_harness.core.retry_after import retry_after
 from erp_harness.core.tls import certificates, is_loopback
 
+ATTEMPTS = 6
+LONGEST_WAIT = 300
+
+_exponential = wait_random_exponential(multiplier=0.25, max=10)
 STATUS_KINDS: dict[int, Literal["access", "missing", "rate_limit", "unavailable", "lost"]] = {
     401: "access",
     403: "access",
@@ -26,7 +31,6 @@ MAX_REPLY_BYTES = 64 * 2**20
 
 
 def checked_url(url: str) -> str:
-    """Return the URL without a final slash. Raises `BadInput` unless it is HTTP or HTTPS."""
     if not url.lower().startswith(("http://", "https://")):
         raise BadInput("An ERP's address must begin with http:// or https://.")
     return url.rstrip("/")
@@ -38,7 +42,6 @@ def settings(url: str, timeout: float, tls: ssl.SSLContext | None = None) -> dic
 
 
 def too_large(what: str) -> CallError:
-    """Build the error for a reply over `MAX_REPLY_BYTES`."""
     message = (
         f"{what} was carried out, but its reply is over {MAX_REPLY_BYTES >> 20} MiB. "
         "Ask for fewer records or fields."
@@ -76,7 +79,6 @@ def unanswered(what: str, error: httpx.RequestError) -> ERPError:
 
 
 def refused(what: str, response: httpx.Response) -> ERPError:
-    """Build the error for an HTTP failure, with the ERP's own reason."""
     try:
         reason = _reason(response.json())
     except (ValueError, LookupError, TypeError):
@@ -102,7 +104,6 @@ def _reason(body: Json) -> str:
 
 
 def json_of(what: str, response: httpx.Response) -> Json:
-    """Parse a response's JSON, or return `None` if it is empty. Raises `ERPError`."""
     try:
         return response.json() if response.content else None
     except ValueError as error:
@@ -130,3 +131,29 @@ def bad_values(what: str) -> Iterator[None]:
         yield
     except ValueError as error:
         raise ERPError(CallError(kind="user", message=f"{what}: {error}")) from None
+
+
+def retry_policy(*, reads: bool, throttled: bool = False) -> dict[str, Any]:
+    """Arguments for tenacity. A write is sent once, since a failed one may still have happened.
+
+    With `throttled`, the ERP is known to run nothing that it answers with 429.
+    """
+
+    def may_retry(error: BaseException) -> bool:
+        if not (isinstance(error, ERPError) and error.transient):
+            return False
+        allowed = reads or error.kind == "rate_limit"
+        return allowed and (error.error.retry_after or 0) <= LONGEST_WAIT
+
+    return {
+        "retry": retry_if_exception(may_retry),
+        "stop": stop_after_attempt(ATTEMPTS if reads or throttled else 1),
+        "wait": _seconds_to_wait,
+        "reraise": True,
+    }
+
+
+def _seconds_to_wait(state: RetryCallState) -> float:
+    error = state.outcome.exception() if state.outcome else None
+    asked = error.error.retry_after if isinstance(error, ERPError) else None
+    return _exponential(state) if asked is None else asked

@@ -27,7 +27,7 @@ class MockERPClient:
     def scan(self, entity_type: str) -> Iterator[tuple[str, Mapping[str, Json]]]:
         """Yield a type's ids and entities quickly. To change one, take it from `entities`."""
         prefix = f"{entity_type}:"
-        for key, entity in getattr(self.entities, "untracked", self.entities).items():
+        for key, entity in getattr(self.entities, "data", self.entities).items():
             if key.startswith(prefix):
                 yield key[len(prefix) :], entity
 

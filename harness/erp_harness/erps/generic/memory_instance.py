@@ -4,6 +4,8 @@ import copy
 import json
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
 
 from erp_harness.core.calls import Call, CallError, Json, Reply
 from erp_harness.core.changes import Change, Changes
@@ -12,7 +14,7 @@ from erp_harness.core.reader import Capability, Facts, Reader, Record, natural_i
 from erp_harness.erps.generic.entity_calls import reading_call, serve
 from erp_harness.erps.generic.memory import Entity, MockERPClient
 from erp_harness.erps.generic.tracked_entities import TrackedEntities
-from erp_harness.instances.instance import ADMIN, Account, Checkpoint, Instance, Reset
+from erp_harness.instances.instance import ADMIN, Account, Checkpoint, Reset
 from erp_harness.instances.record_changes import CallChanges, record_change, with_call_numbers
 from erp_harness.problems.playing import play
 from erp_harness.problems.problem import Problem
@@ -33,9 +35,11 @@ class _Checkpoint:
 class MemoryInstance:
     """A `MockERPClient` as an instance that can reset and replay. It is its own `Reader`."""
 
-    def __init__(self, make: Callable[[], MockERPClient]) -> None:
+    def __init__(self, make: Callable[[], Any]) -> None:
         self._make = make
-        self.client = make()
+        if not isinstance(client := make(), MockERPClient):
+            raise BadInput(f"A benchmark's memory() must return a MockERPClient, not {client!r}.")
+        self.client = client
         self.client.entities = self._entities = TrackedEntities(self.client.entities)
         self.facts = Facts("memory", _CAPABILITIES, self.client.today)
         self.records: Mapping[str, Record] = {}
@@ -47,11 +51,8 @@ class MemoryInstance:
 
     async def seed(self, problem: Problem) -> Checkpoint:
         await self.reset(_Checkpoint())
-        steps = seed_steps(problem)
-        played = await play(
-            steps, lambda call: self.call(call, ADMIN), Verbs(), today=self.facts.today
-        )
-        self.records = played.records
+        steps, send = seed_steps(problem), partial(self.call, role=ADMIN)
+        self.records = (await play(steps, send, Verbs(), today=self.facts.today)).records
         return await self.checkpoint()
 
     async def checkpoint(self) -> Checkpoint:
@@ -109,14 +110,14 @@ class MemoryInstance:
 
     async def verify(self) -> None:
         await self.reset(_Checkpoint())
-        if self._entities.untracked != self._make().entities:
+        if self._entities.data != self._make().entities:
             raise InstanceDirty(
                 "The ERP in memory differs from a new one. Change entities only through "
                 "`entities`, never through `scan`, and make each ERP from data of its own."
             )
 
     async def close(self) -> None:
-        self._entities.untracked.clear()
+        self._entities.data.clear()
 
     async def read(self, model: str, method: str, *args: Json, **kwargs: Json) -> Json:
         reply = await self.call(reading_call(model, method, args, kwargs), ADMIN)
@@ -128,7 +129,6 @@ class MemoryInstance:
         raise BadInput("An ERP in memory has no SQL. Check its records instead, or use Odoo.")
 
     async def _dispatch(self, call: Call, role: str) -> Reply:
-        """Carry out a call, as one of the client's `operations` or as a record method."""
         operations = self.client.operations
         if not call.model and call.method in operations:
             try:
@@ -154,22 +154,3 @@ class MemoryInstance:
                 self._entities.pop(key, None)
             else:
                 self._entities[key] = entity
-
-
-@dataclass(frozen=True)
-class MemorySource:
-    """Makes instances in memory from a benchmark's `memory()`."""
-
-    make: Callable[[], object]
-
-    def capacity(self) -> int:
-        return 256
-
-    async def open(self) -> Instance:
-        return MemoryInstance(self._client)
-
-    def _client(self) -> MockERPClient:
-        client = self.make()
-        if not isinstance(client, MockERPClient):
-            raise BadInput(f"A benchmark's memory() must return a MockERPClient, not {client!r}.")
-        return client

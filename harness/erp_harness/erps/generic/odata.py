@@ -15,6 +15,7 @@ from erp_harness.erps.generic.odata_schema import EntitySet, entity_sets
 from erp_harness.erps.generic.rest import Entity, require_few
 from erp_harness.erps.generic.vendor import VendorClient, escaped, segments
 
+_EDM_TYPES = {bool: "Boolean", int: "Int32", float: "Decimal"}
 _LOOKUP = re.compile(r"_\w+_value")
 
 
@@ -34,14 +35,7 @@ class ODataClient(VendorClient):
             path += schema.predicate(entity_id)
         except ValueError:
             return None
-        try:
-            entity = await self.request("GET", path)
-        except ERPError as error:
-            if error.kind == "missing":
-                return None
-            raise
-        with http.known_shape(entity_type):
-            return schema.decoded(_unwrapped(entity))
+        return await self._find(entity_type, path, lambda sent: schema.decoded(_unwrapped(sent)))
 
     async def list_entities(
         self, entity_type: str, filters: Mapping[str, Json] | None = None
@@ -59,14 +53,12 @@ class ODataClient(VendorClient):
                 rows = page if isinstance(page, list) else page.get("results", page.get("value"))
                 found += map(schema.decoded, rows)
             require_few(entity_type, found)
-            if isinstance(page, list) or not (
-                more := page.get("__next") or page.get("@odata.nextLink")
-            ):
+            more = isinstance(page, dict) and (page.get("__next") or page.get("@odata.nextLink"))
+            if not more:
                 return found
             link, query = urljoin(self._address(link, {}), more), {}
-        raise ERPError(
-            CallError(kind="server", message=f"{entity_type}: its pages go in a circle.")
-        )
+        message = f"{entity_type}: its pages go in a circle."
+        raise ERPError(CallError(kind="server", message=message))
 
     async def create_entity(self, entity_type: str, values: Mapping[str, Json]) -> Entity:
         path, schema = await self._entity_set(entity_type)
@@ -100,8 +92,8 @@ class ODataClient(VendorClient):
             path += f"/{escaped(name)}"
         else:
             given = schema.key_values(entity_id) | arguments
-            kinds = {name: _edm_type(value) for name, value in given.items()} | dict(schema.types)
-            typed = EntitySet(2, "", [], kinds)
+            kinds = {name: _EDM_TYPES.get(type(value), "String") for name, value in given.items()}
+            typed = EntitySet(2, "", [], kinds | dict(schema.types))
             with http.bad_values(action):
                 request = {"params": {name: typed.literal(name, v) for name, v in given.items()}}
             path = _service_path(entity_type) + escaped(action)
@@ -122,10 +114,7 @@ class ODataClient(VendorClient):
     async def _locate(
         self, entity_type: str, entity_id: str | int
     ) -> tuple[str, EntitySet, dict[str, str]]:
-        """Return an entity's path and schema, and the If-Match header for writing to it.
-
-        It reads the entity, which also keeps a PATCH from creating what is not there.
-        """
+        """Return path, schema and If-Match header. Its read keeps a PATCH from creating one."""
         path, schema = await self._entity_set(entity_type)
         with http.bad_values(entity_type):
             path += schema.predicate(entity_id)
@@ -137,10 +126,8 @@ class ODataClient(VendorClient):
         return path, schema, {"If-Match": etag} if etag else {}
 
     async def _entity_set(self, entity_type: str) -> tuple[str, EntitySet]:
-        sets, name = (
-            await self._entity_sets(_service_path(entity_type)),
-            entity_type.rpartition(".")[2],
-        )
+        sets = await self._entity_sets(_service_path(entity_type))
+        name = entity_type.rpartition(".")[2]
         if name not in sets:
             message = f'The service has no entity set "{name}". It has: {", ".join(sets):.400}'
             raise ERPError(CallError(kind="missing", message=message))
@@ -220,10 +207,8 @@ class DynamicsClient(ODataClient):
             for table in (table for table, each in sets.items() if kind in each.type_names):
                 if await self.get_entity(service + dot + table, key):
                     return {f"{link}@odata.bind": f"/{table}{sets[table].predicate(key)}"}
-        message = (
-            f'{name} cannot be {key!r}. Give a record\'s id, or "NAME@odata.bind": "/set(id)".'
-        )
-        raise ERPError(CallError(kind="user", message=message))
+        advice = 'Give a record\'s id, or "NAME@odata.bind": "/set(id)".'
+        raise ERPError(CallError(kind="user", message=f"{name} cannot be {key!r}. {advice}"))
 
 
 def _service_path(entity_type: str) -> str:
@@ -233,7 +218,3 @@ def _service_path(entity_type: str) -> str:
 def _unwrapped(body: Json) -> Json:
     """Remove the `d` envelope of an OData v2 reply."""
     return body["d"] if isinstance(body, dict) and body.keys() == {"d"} else body
-
-
-def _edm_type(value: Json) -> str:
-    return {bool: "Boolean", int: "Int32", float: "Decimal"}.get(type(value), "String")

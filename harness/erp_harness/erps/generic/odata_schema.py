@@ -43,7 +43,6 @@ class EntitySet:
         return ",".join(f"{name}={_quoted(entity[name])}" for name in self.keys)
 
     def key_values(self, entity_id: str | int) -> dict[str, Json]:
-        """Split an id into the values of its key fields."""
         if len(self.keys) == 1:
             return {self.keys[0]: entity_id}
         found = {
@@ -62,10 +61,7 @@ class EntitySet:
         return quote(f"({','.join(parts)})", safe="(),='")
 
     def literal(self, name: str, value: Json) -> str:
-        """Write a field's value for a URL. Raises `ValueError` if it has another type.
-
-        So text never becomes syntax.
-        """
+        """Write a value for a URL. A wrong type raises `ValueError`, so text is never syntax."""
         kind, is_v2 = self.types.get(name), self.version == 2
         if kind is None:
             raise ValueError(f'there is no field "{name}"')
@@ -96,7 +92,6 @@ class EntitySet:
         return entity | {"id": self.id_of(entity)}
 
     def encoded(self, values: Mapping[str, Json]) -> dict[str, Json]:
-        """Convert plain values to OData's form, for the body of a request."""
         given = {n: value for n, value in values.items() if n != "id" or n in self.types}
         return {name: self._encoded(self.types.get(name), v) for name, v in given.items()}
 

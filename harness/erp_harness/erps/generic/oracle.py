@@ -36,12 +36,7 @@ class FusionClient(VendorClient):
     headers = (("REST-Framework-Version", "2"),)
 
     async def get_entity(self, entity_type: str, entity_id: str | int) -> Entity | None:
-        try:
-            return _item(entity_type, await self.request("GET", _resource(entity_type, entity_id)))
-        except ERPError as error:
-            if error.kind == "missing":
-                return None
-            raise
+        return await self._find(entity_type, _resource(entity_type, entity_id), _item)
 
     async def list_entities(
         self, entity_type: str, filters: Mapping[str, Json] | None = None
@@ -54,7 +49,7 @@ class FusionClient(VendorClient):
             paging = {"limit": _PAGE, "offset": len(found)}
             page = await self.request("GET", _resource(entity_type), params=query | paging)
             with http.known_shape(entity_type):
-                found += [_item(entity_type, item) for item in page["items"]]
+                found += map(_item, page["items"])
             require_few(entity_type, found)
             if not (page.get("hasMore") and page["items"]):
                 return found
@@ -62,15 +57,15 @@ class FusionClient(VendorClient):
     async def create_entity(self, entity_type: str, values: Mapping[str, Json]) -> Entity:
         path = _resource(entity_type)
         made = await self.request("POST", path, json=_without_id(values), headers=_ITEM)
-        return _item(entity_type, made)
+        with http.known_shape(entity_type):
+            return _item(made)
 
     async def update_entity(
         self, entity_type: str, entity_id: str | int, values: Mapping[str, Json]
     ) -> None:
         path = _resource(entity_type, entity_id)
-        await self.request(
-            "PATCH", path, json=_without_id(values), headers=_ITEM | await self._etag(path)
-        )
+        headers = _ITEM | await self._etag(path)
+        await self.request("PATCH", path, json=_without_id(values), headers=headers)
 
     async def delete_entity(self, entity_type: str, entity_id: str | int) -> None:
         path = _resource(entity_type, entity_id)
@@ -127,9 +122,8 @@ class EBSClient(VendorClient):
             raise _user_error(f"A new row of {table} needs a plain {key}, to be found by.")
         if await self.get_entity(entity_type, values[key]):
             raise _user_error(f"{table} has a row with the {key} {values[key]} already.")
-        await self._output(
-            "POST", path, json=self._input(table, {f"{table}_REC": [_without_id(values)]})
-        )
+        body = self._input(table, {f"{table}_REC": [_without_id(values)]})
+        await self._output("POST", path, json=body)
         return await self._existing(entity_type, values[key])
 
     async def update_entity(
@@ -186,12 +180,11 @@ def _resource(entity_type: str, *entity_id: str | int) -> str:
     return "/".join([".", *segments(entity_type), *map(escaped, entity_id)])
 
 
-def _item(entity_type: str, sent: Mapping[str, Json]) -> Entity:
+def _item(sent: Mapping[str, Json]) -> Entity:
     """Convert a Fusion item to an entity, with the `id` from its own link."""
-    with http.known_shape(entity_type):
-        own = {link["rel"]: link["href"] for link in sent["links"]}["self"]
-        entity = {name: value for name, value in sent.items() if name != "links"}
-        return entity | {"id": unquote(urlsplit(own).path.rpartition("/")[2])}
+    own = {link["rel"]: link["href"] for link in sent["links"]}["self"]
+    entity = {name: value for name, value in sent.items() if name != "links"}
+    return entity | {"id": unquote(urlsplit(own).path.rpartition("/")[2])}
 
 
 def _without_id(values: Mapping[str, Json]) -> Entity:

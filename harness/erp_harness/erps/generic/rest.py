@@ -3,7 +3,7 @@
 import asyncio
 import json
 import ssl
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, ClassVar, Self
 from urllib.parse import quote
 
@@ -13,7 +13,7 @@ from tenacity import AsyncRetrying
 
 from erp_harness.core.calls import CallError, Json
 from erp_harness.core.errors import BadInput, ERPError
-from erp_harness.erps.generic import backoff, http
+from erp_harness.erps.generic import http
 
 log = structlog.get_logger()
 
@@ -27,6 +27,7 @@ class ERPClient:
 
     headers: ClassVar[tuple[tuple[str, str], ...]] = ()
     """Sent with every request."""
+    _throttled: ClassVar = False
 
     def __init__(
         self, url: str, api_key: str, *, timeout: float = 120, tls: ssl.SSLContext | None = None
@@ -38,24 +39,14 @@ class ERPClient:
         self._pool: tuple[asyncio.AbstractEventLoop, httpx.AsyncClient] | None = None
 
     async def entity_types(self) -> list[str]:
-        """Return the entity types that the ERP lists, if it does."""
         return []
 
     async def get_entity(self, entity_type: str, entity_id: str | int) -> Entity | None:
-        """Return an entity, or `None` if it does not exist."""
-        try:
-            entity = await self.request("GET", _path(entity_type, entity_id))
-        except ERPError as error:
-            if error.kind == "missing":
-                return None
-            raise
-        with http.known_shape(entity_type):
-            return {**entity}
+        return await self._find(entity_type, _path(entity_type, entity_id), lambda sent: {**sent})
 
     async def list_entities(
         self, entity_type: str, filters: Mapping[str, Json] | None = None
     ) -> list[Entity]:
-        """Return every entity whose fields equal `filters`, from all pages."""
         query = {
             name: value if isinstance(value, str) else json.dumps(value)
             for name, value in (filters or {}).items()
@@ -103,8 +94,8 @@ class ERPClient:
 
     async def exchange(self, method: str, path: str, **options: Any) -> httpx.Response:
         """Like `request`, but gives the whole response."""
-        retrying = AsyncRetrying(**backoff.policy(reads=method in ("GET", "HEAD")))
-        return await retrying(self._exchange_once, method, path, **options)
+        policy = http.retry_policy(reads=method in ("GET", "HEAD"), throttled=self._throttled)
+        return await AsyncRetrying(**policy)(self._exchange_once, method, path, **options)
 
     async def aclose(self) -> None:
         pool, self._pool = self._pool, None
@@ -116,6 +107,17 @@ class ERPClient:
 
     async def __aexit__(self, *_: object) -> None:
         await self.aclose()
+
+    async def _find(self, what: str, path: str, decode: Callable[[Json], Entity]) -> Entity | None:
+        """GET and decode one entity, or return `None` if it does not exist."""
+        try:
+            sent = await self.request("GET", path)
+        except ERPError as error:
+            if error.kind == "missing":
+                return None
+            raise
+        with http.known_shape(what):
+            return decode(sent)
 
     async def _exchange_once(self, method: str, path: str, **options: Any) -> httpx.Response:
         what = f"{method} {path.removeprefix('./')}"
@@ -139,15 +141,12 @@ class ERPClient:
     def _client(self) -> httpx.AsyncClient:
         loop = asyncio.get_running_loop()
         if self._pool is None or self._pool[0] is not loop:  # Connections belong to one loop.
-            self._pool = (
-                loop,
-                httpx.AsyncClient(**http.settings(self.url, self._timeout, self._tls)),
-            )
+            settings = http.settings(self.url, self._timeout, self._tls)
+            self._pool = loop, httpx.AsyncClient(**settings)
         return self._pool[1]
 
 
 def require_few(entity_type: str, found: list[Entity]) -> None:
-    """Raise `ERPError` if a search has found more than `MOST_ENTITIES`."""
     if len(found) > MOST_ENTITIES:
         message = f"Over {MOST_ENTITIES:,} of {entity_type} match. Narrow the search."
         raise ERPError(CallError(kind="server", message=message))

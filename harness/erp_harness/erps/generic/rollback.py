@@ -5,6 +5,7 @@ import re
 from collections.abc import AsyncIterator, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Self
 
 import asyncpg
@@ -59,16 +60,13 @@ class _Checkpoint:
 
 
 class RollbackInstance:
-    """A Postgres database as an instance, in one transaction that is never committed.
-
-    It is its own `Reader`, since no other connection sees the trial.
-    """
+    """One transaction on a Postgres database. It is its own `Reader`: nobody else sees it."""
 
     facts: Facts
 
     def __init__(self, sandbox: Sandbox, secrets: SecretTables) -> None:
         self._secrets = secrets
-        self._sandbox = sandbox
+        self._name, self._options = sandbox.name, sandbox.options
         self._timeout = sandbox.options.erp_timeout
         dsn, tls = sandbox.options.erp_dsn, database_tls(sandbox)
         self._database, self._second = ERPDatabase(dsn, tls=tls), ERPDatabase(dsn, tls=tls)
@@ -112,11 +110,8 @@ class RollbackInstance:
 
     async def seed(self, problem: Problem) -> Checkpoint:
         await self.restore()
-        steps = seed_steps(problem)
-        played = await play(
-            steps, lambda call: self.call(call, ADMIN), Verbs(), today=self.facts.today
-        )
-        self.records = played.records
+        steps, send = seed_steps(problem), partial(self.call, role=ADMIN)
+        self.records = (await play(steps, send, Verbs(), today=self.facts.today)).records
         return await self.checkpoint()
 
     async def checkpoint(self) -> Checkpoint:
@@ -124,13 +119,9 @@ class RollbackInstance:
             return _Checkpoint(await self._diff.written(), len(self._calls), self.records)
 
     async def call(self, call: Call, role: str, number: int | None = None) -> Reply:
-        outlasts = call.name == "sql.execute" and _SURVIVES_ROLLBACK.search(
-            str([call.args, call.kwargs])
-        )
-        if outlasts and not self._sandbox.options.erp_with_residue:
-            found = Irreversible(
-                f"use {outlasts[1]}, which outlasts a rollback", steps=[outlasts[1]]
-            )
+        statement = str([call.args, call.kwargs]) if call.name == "sql.execute" else ""
+        if (used := _SURVIVES_ROLLBACK.search(statement)) and not self._options.erp_with_residue:
+            found = Irreversible(f"use {used[1]}, which outlasts a rollback", steps=[used[1]])
             if number is not None:
                 self._refused.append(Refusal(number, found.what, steps=found.steps))
             return found.reply(call)
@@ -157,9 +148,8 @@ class RollbackInstance:
             await self._transaction.aclose()
             await self._transaction.enter_async_context(self._database.rollback())
             if deferred := [name for (name,) in await self._database.fetch(_DEFERRED)]:
-                await self._database.conn.execute(
-                    f"SET CONSTRAINTS {', '.join(deferred)} IMMEDIATE"
-                )
+                check_at_once = f"SET CONSTRAINTS {', '.join(deferred)} IMMEDIATE"
+                await self._database.conn.execute(check_at_once)
             await self._diff.begin()
             sequences = await self._database.fetch(_SEQUENCES)
         # A sequence that was turned back will hand out ids that are taken.
@@ -191,11 +181,10 @@ class RollbackInstance:
 
     async def _read_only(self, call: Call) -> Json:
         async with self._exclusive():
-            await self._database.conn.execute(
-                "SAVEPOINT looking; SET LOCAL transaction_read_only = on"
-            )
+            connection = self._database.conn
+            await connection.execute("SAVEPOINT looking; SET LOCAL transaction_read_only = on")
             reply = await self._dispatch(call)
-            await self._database.conn.execute("ROLLBACK TO looking; RELEASE looking")
+            await connection.execute("ROLLBACK TO looking; RELEASE looking")
         if reply.error:
             raise BadInput(f"Postgres refused the query: {reply.error.message}")
         return reply.value
@@ -216,7 +205,7 @@ class RollbackInstance:
     @asynccontextmanager
     async def _exclusive(self) -> AsyncIterator[None]:
         """Run a block alone and within the timeout. A database failure raises `InstanceLost`."""
-        name = self._sandbox.name
+        name = self._name
         try:
             async with self._lock, asyncio.timeout(self._timeout):
                 yield

@@ -80,7 +80,6 @@ class TransactionDiff:
 
 
 def changes_between(earlier: Written, later: Written, secrets: SecretTables) -> Iterator[Change]:
-    """Yield the masked changes from one result of `TransactionDiff.written` to a later one."""
     for row_id, (first, after) in later.items():
         before = earlier[row_id][1] if row_id in earlier else first
         if before != after:

@@ -21,10 +21,8 @@ class SqlEntities:
     database: ERPDatabase
 
     async def get_entity(self, entity_type: str, entity_id: Id) -> Entity | None:
-        found = await self._rows(
-            f"FROM {quoted_table(entity_type)} r WHERE id::text = $1", entity_id
-        )
-        return next(iter(found), None)
+        source = f"FROM {quoted_table(entity_type)} r WHERE id::text = $1"
+        return next(iter(await self._rows(source, entity_id)), None)
 
     async def list_entities(self, entity_type: str) -> list[Entity]:
         found = await self._rows(f"FROM {quoted_table(entity_type)} r LIMIT {MOST_ENTITIES + 1}")

@@ -7,11 +7,10 @@ from typing import Any
 from urllib.parse import parse_qsl, quote, urlencode, urljoin, urlsplit
 
 import httpx
-from tenacity import AsyncRetrying
 
 from erp_harness.core.calls import CallError, Json
 from erp_harness.core.errors import BadInput, ERPError
-from erp_harness.erps.generic import backoff, http
+from erp_harness.erps.generic import http
 from erp_harness.erps.generic.rest import ERPClient
 
 _RENEW_SECONDS = 60
@@ -24,6 +23,8 @@ class VendorClient(ERPClient):
     in `url`, such as `?sap-client=100`, goes with every request. A `scope` in the query of
     `token_url` is the scope to ask for.
     """
+
+    _throttled = True  # These ERPs run nothing that they answer with 429.
 
     def __init__(
         self,
@@ -44,22 +45,15 @@ class VendorClient(ERPClient):
         if token_url and ":" not in api_key:
             raise BadInput("With a token endpoint, the key must be CLIENT_ID:CLIENT_SECRET.")
 
-    async def exchange(self, method: str, path: str, **options: Any) -> httpx.Response:
-        """Send a request to a path or to a link from the ERP. A write is retried only if unrun."""
-        retrying = AsyncRetrying(**backoff.policy(reads=method in ("GET", "HEAD"), throttled=True))
-        return await retrying(self._exchange_renewing_token, method, path, **options)
-
-    async def _exchange_renewing_token(
-        self, method: str, path: str, **options: Any
-    ) -> httpx.Response:
+    async def _exchange_once(self, method: str, path: str, **options: Any) -> httpx.Response:
         had_token = bool(self._token)
         try:
-            return await self._exchange_once(method, path, **options)
+            return await super()._exchange_once(method, path, **options)
         except ERPError as error:
             if error.status != 401 or not had_token:
                 raise
         self._token = ""
-        return await self._exchange_once(method, path, **options)
+        return await super()._exchange_once(method, path, **options)
 
     def _address(self, path: str, params: dict[str, Json]) -> str:
         link = urlsplit(urljoin(f"{self.url}/", path))
@@ -100,9 +94,8 @@ class VendorClient(ERPClient):
         try:
             granted = response.json()
             self._token = granted["access_token"]
-            self._expires = (
-                time.monotonic() + float(granted.get("expires_in", 300)) - _RENEW_SECONDS
-            )
+            lifetime = float(granted.get("expires_in", 300))
+            self._expires = time.monotonic() + lifetime - _RENEW_SECONDS
         except (ValueError, LookupError, TypeError):
             message = f"{what}: the reply holds none. Check the token endpoint's address."
             raise ERPError(CallError(kind="access", message=message), 401) from None

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from erp_harness.core.settings.runtime import RuntimeOptions
-from erp_harness.erps.erp import Erp, ServerFactory
+from erp_harness.erps.erp import Erp, SandboxAccess, ServerFactory
 from erp_harness.erps.odoo.api.routes import ODOO_API
 from erp_harness.erps.odoo.audit_rules import ODOO_AUDIT
 from erp_harness.erps.odoo.grading.rules import ODOO_RULES
@@ -12,7 +12,6 @@ from erp_harness.erps.odoo.problems.seeding import odoo_seed_steps
 from erp_harness.erps.odoo.problems.validation import validate
 from erp_harness.erps.odoo.problems.verbs import ODOO_VERBS
 from erp_harness.instances.instance import InstanceSource
-from erp_harness.instances.sandbox.access import SandboxAccess
 
 
 async def _source(options: RuntimeOptions, fixture: str) -> InstanceSource:

@@ -15,8 +15,6 @@ _DELETES_PARTS = {"remove", "merge", "clear", "unreconcile", "unsubscribe", "dis
 
 @dataclass(frozen=True)
 class Irreversible:
-    """The effect of a call that no reset could undo."""
-
     what: str
     """Completes "The call would"."""
     edits: Mapping[str, Edit] = field(default_factory=dict)
@@ -45,18 +43,14 @@ def deletion_by_name(method: str, rows: Rows) -> Irreversible | None:
 
 
 def deletion(rows: Rows) -> Irreversible | None:
-    """Describe the deletion of these records, or return `None` if there are none."""
     edits = {key: Edit(before=row, after=None) for key, row in rows.items()}
     return Irreversible(f"delete {describe_keys(rows)}", edits) if rows else None
 
 
 def overwrite(what: str, rows: Rows, fields: Collection[str]) -> Irreversible | None:
     """Describe a lasting change to these records' fields, or return `None` for no records."""
-    return (
-        Irreversible(f"{what} {describe_keys(rows)}", placeholder_edits(rows, fields))
-        if rows
-        else None
-    )
+    edits = placeholder_edits(rows, fields)
+    return Irreversible(f"{what} {describe_keys(rows)}", edits) if rows else None
 
 
 def placeholder_edits(rows: Rows, fields: Collection[str]) -> dict[str, Edit]:
@@ -66,6 +60,5 @@ def placeholder_edits(rows: Rows, fields: Collection[str]) -> dict[str, Edit]:
 
 
 def describe_keys(keys: Collection[str]) -> str:
-    """List the first three keys for a message, and count the rest."""
     more = f" and {len(keys) - 3} more" if len(keys) > 3 else ""
     return ", ".join(sorted(keys)[:3]) + more

@@ -1,9 +1,9 @@
-"""Keys such as "sale.order 41", by which snapshots name records."""
+"""Keys such as "sale.order 41", by which snapshots name records, and the calls' arguments."""
 
 from collections.abc import Iterable
 from typing import TypeAlias
 
-from erp_harness.core.calls import Json
+from erp_harness.core.calls import Call, Json
 from erp_harness.core.reader import natural_id
 
 Row: TypeAlias = dict[str, Json]
@@ -28,3 +28,11 @@ def ids_by_model(keys: Iterable[str]) -> dict[str, list[int | str]]:
     for key in keys:
         grouped.setdefault(model_of(key), []).append(id_of(key))
     return grouped
+
+
+def argument(call: Call, position: int, name: str) -> Json:
+    return call.args[position] if len(call.args) > position else call.kwargs.get(name)
+
+
+def as_list(value: Json) -> list[Json]:
+    return value if isinstance(value, list) else [value]

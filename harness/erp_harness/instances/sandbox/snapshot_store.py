@@ -1,20 +1,20 @@
 """The snapshots of one trial, kept on disk until the sandbox has been put back."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Self
 
 from pydantic import BaseModel, ValidationError
 
-from erp_harness.core.calls import Call, Json
+from erp_harness.core.calls import Call
 from erp_harness.core.errors import BadInput
 from erp_harness.core.storage import write_file
-from erp_harness.instances.sandbox.record_keys import Row, Rows
+from erp_harness.instances.sandbox.record_keys import Row, Rows, model_of
 
 
-def differing_fields(before: Mapping[str, Json], after: Mapping[str, Json]) -> set[str]:
-    """Return the names whose values differ between two versions of a record."""
-    return {name for name in before.keys() | after.keys() if before.get(name) != after.get(name)}
+def differing_fields(before: Row | None, after: Row | None) -> set[str]:
+    old, new = before or {}, after or {}
+    return {name for name in old.keys() | new.keys() if old.get(name) != new.get(name)}
 
 
 class Edit(BaseModel):
@@ -51,6 +51,15 @@ class TrackedWrite(BaseModel):
         """
         return {} if self.call is None or self.call.method in ("create", "write") else self.watched
 
+    def with_side_effects(self) -> Self:
+        return self.model_copy(update={"edits": self.side_effects | self.edits})
+
+    def is_bulk(self, key: str) -> bool:
+        """Tell whether the call changed a record of its model without ids, as an import does."""
+        if self.call is None or self.call.method == "create" or model_of(key) != self.call.model:
+            return False
+        return self.call.model not in map(model_of, self.addressed)
+
 
 class StoredFile(BaseModel):
     """A JSON file in the sandbox's folder."""
@@ -59,7 +68,6 @@ class StoredFile(BaseModel):
 
     @classmethod
     def load(cls, path: Path) -> Self | None:
-        """Read the file, or return `None` if there is none. Raises `BadInput` if damaged."""
         try:
             stored = cls.model_validate_json(path.read_bytes())
         except FileNotFoundError:
@@ -95,12 +103,10 @@ class SnapshotStore(StoredFile):
     notes: list[str] = []
 
     def note(self, text: str) -> None:
-        """Add a remark to the reset's report, once."""
         if text not in self.notes:
             self.notes.append(text)
 
     def mark_theirs(self, key: str, fields: Iterable[str]) -> None:
-        """Remember that someone else has changed these fields of a record."""
         self.theirs.setdefault(key, set()).update(fields)
 
     @property
@@ -129,8 +135,7 @@ def net_edits(writes: Sequence[TrackedWrite]) -> dict[str, Edit]:
             first = found.setdefault(key, edit)
             after = edit.after
             if first.after and edit.before and after:
-                after = first.after | {
-                    n: after.get(n) for n in differing_fields(edit.before, after)
-                }
+                changed = differing_fields(edit.before, after)
+                after = first.after | {name: after.get(name) for name in changed}
             found[key] = first.model_copy(update={"after": after})
     return {key: edit for key, edit in found.items() if edit.before or edit.after}

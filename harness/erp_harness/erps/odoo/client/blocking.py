@@ -15,7 +15,7 @@ from tenacity import Retrying
 from erp_harness.core.calls import Call, HttpReply, Json, Reply
 from erp_harness.core.errors import BadInput, ERPError
 from erp_harness.core.read_only import only_reads
-from erp_harness.erps.generic import backoff, http
+from erp_harness.erps.generic import http
 from erp_harness.erps.odoo.client.codec import decode, encode
 from erp_harness.erps.odoo.client.entities import OdooEntities
 
@@ -26,10 +26,7 @@ _ON_RECORDS = ("read", "write", "unlink", "copy")
 
 
 class OdooClient:
-    """A blocking client for Odoo. It logs in at once, and retries reads but never writes.
-
-    `password` may be an API key.
-    """
+    """Logs in to Odoo at once, with a password or an API key. Retries reads, but never writes."""
 
     def __init__(
         self, url: str, db: str, username: str, password: str, *, timeout: float = 120
@@ -57,7 +54,7 @@ class OdooClient:
         if reads and given and isinstance(given[-1], dict):
             kwargs = {**given.pop(), **kwargs}
         if given and (method in _ON_RECORDS or method.startswith(("action_", "button_"))):
-            given[0] = self._ids(model, given[0])
+            given[0] = self._names_to_ids(model, given[0])
         return _run_blocking(self._entities.call(model, method, *given, **kwargs))
 
     def read_record(
@@ -92,9 +89,7 @@ class OdooClient:
         self, entity_type: str, filters: Mapping[str, Json] | None = None
     ) -> list[dict[str, Json]]:
         domain = [[name, "=", value] for name, value in (filters or {}).items()]
-        return await asyncio.to_thread(
-            lambda: _run_blocking(self._entities.search(entity_type, domain))
-        )
+        return await asyncio.to_thread(_run_blocking, self._entities.search(entity_type, domain))
 
     async def create_entity(self, entity_type: str, values: Mapping[str, Json]) -> dict[str, Json]:
         made = await asyncio.to_thread(self.execute, entity_type, "create", dict(values))
@@ -122,19 +117,18 @@ class OdooClient:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _ids(self, model: str, given: Json) -> Json:
-        """Replace names and external ids by ids."""
+    def _names_to_ids(self, model: str, given: Json) -> Json:
         if isinstance(given, str):
             return _run_blocking(self._entities.resolve(model, given))
         if isinstance(given, list | tuple):
-            return [self._ids(model, item) for item in given]
+            return [self._names_to_ids(model, item) for item in given]
         return given
 
     def _log_in(self) -> int:
         account = [self.db, self.username, self.password, {}]
         params = {"service": "common", "method": "authenticate", "args": account}
         envelope = {"jsonrpc": "2.0", "method": "call", "params": params}
-        retrying = Retrying(**backoff.policy(reads=True))
+        retrying = Retrying(**http.retry_policy(reads=True))
         uid = retrying(self._post, Call(method="authenticate"), "/jsonrpc", json=envelope).value
         if not uid:
             raise BadInput(
@@ -145,7 +139,7 @@ class OdooClient:
 
     async def _send(self, call: Call) -> Reply:
         path, headers, body = encode(call, self.db, self.uid, self.password)
-        retrying = Retrying(**backoff.policy(reads=only_reads(call)))
+        retrying = Retrying(**http.retry_policy(reads=only_reads(call)))
         return retrying(self._post, call, path, headers=headers, content=body)
 
     def _post(self, call: Call, path: str, **options: Any) -> Reply:

@@ -4,12 +4,24 @@ import json
 import re
 import xmlrpc.client
 from collections.abc import Mapping
+from typing import Literal
 
 from erp_harness.core.calls import Call, CallError, HttpReply, Json, Reply
 from erp_harness.core.retry_after import retry_after
 from erp_harness.erps.generic.http import STATUS_KINDS
-from erp_harness.erps.odoo.client import errors, xml_rpc
+from erp_harness.erps.odoo.client import xml_rpc
 
+_Kind = Literal["user", "access", "missing", "server"]
+
+_LONGEST = 1000
+_KINDS: dict[str, _Kind] = {
+    **dict.fromkeys(["AccessDenied", "AccessError", "Forbidden", "Unauthorized"], "access"),
+    **dict.fromkeys(["MissingError", "NotFound"], "missing"),
+    **dict.fromkeys(["BadRequest", "LockError", "RedirectWarning", "UnprocessableEntity"], "user"),
+    **dict.fromkeys(["UserError", "ValidationError"], "user"),
+}
+_FAULT_KINDS: dict[int, _Kind] = {2: "user", 3: "access", 4: "access"}
+_LAST_FRAME = re.compile(r'.*^  File "[^\n]*\n(?:  [^\n]*\n)*', re.DOTALL | re.MULTILINE)
 _NAME = re.compile(r"\w[\w.]*", re.ASCII)
 _FROM_A_PROXY = (429, 502, 503, 504)
 _JSON = {"Content-Type": "application/json"}
@@ -41,7 +53,6 @@ def encode(call: Call, database: str, uid: int, key: str) -> tuple[str, Mapping[
 
 
 def decode(call: Call, http: HttpReply) -> Reply:
-    """Turn Odoo's HTTP response to a call into a reply, with its value or its error."""
     try:
         value, error = _decode(call, http)
     except (ValueError, LookupError, AttributeError, TypeError):
@@ -56,12 +67,12 @@ def _decode(call: Call, http: HttpReply) -> tuple[Json, CallError | None]:
         try:
             return xml_rpc.load(http.body)[0][0], None
         except xmlrpc.client.Fault as fault:
-            return None, errors.from_fault(fault)
+            return None, from_fault(fault)
     body = json.loads(http.body)
     if call.protocol == "json2":
-        return (body, None) if http.status == 200 else (None, errors.from_exception(body))
+        return (body, None) if http.status == 200 else (None, from_exception(body))
     if "error" in body:
-        return None, errors.from_exception(body["error"]["data"])
+        return None, from_exception(body["error"]["data"])
     return body.get("result"), None
 
 
@@ -71,3 +82,29 @@ def _http_error(http: HttpReply) -> CallError:
     wait = retry_after(http.headers.get("retry-after")) if http.status in (429, 503) else None
     kind = STATUS_KINDS[http.status] if http.status in _FROM_A_PROXY else "server"
     return CallError(kind=kind, message=message, retry_after=wait)
+
+
+def from_exception(data: Json) -> CallError:
+    """Build the error from the serialised exception of JSON-RPC and JSON-2."""
+    name = str(data.get("name", "")).rpartition(".")[2]
+    message = str(data.get("message", ""))
+    if name in _KINDS:
+        return _error(_KINDS[name], message)
+    return _error("server", f"{name}: {message}" if name else message)
+
+
+def from_fault(fault: xmlrpc.client.Fault) -> CallError | None:
+    """Return a fault's error, or `None` if Odoo committed and only failed to send the result."""
+    text = str(fault.faultString)
+    if fault.faultCode in _FAULT_KINDS:
+        gone = text.startswith("Record does not exist")
+        return _error("missing" if gone else _FAULT_KINDS[fault.faultCode], text)
+    frames = _LAST_FRAME.match(text)
+    raised = text[frames.end() :] if frames else text
+    if raised.startswith("TypeError: cannot marshal") or "\n    return dumps((result,))\n" in text:
+        return None
+    return _error("server", re.sub(r"^(?:\w+\.)+(?=\w+:)", "", raised))
+
+
+def _error(kind: _Kind, message: str) -> CallError:
+    return CallError(kind=kind, message=" ".join(message.split())[:_LONGEST])

@@ -1,7 +1,7 @@
 """Sends one call to Odoo, once, by the protocol that the call names."""
 
 import ssl
-from collections.abc import Mapping
+from dataclasses import dataclass
 
 import aiohttp
 
@@ -13,17 +13,15 @@ from erp_harness.erps.odoo.client.codec import decode, encode
 _KEPT_HEADERS = ("content-type", "retry-after")
 
 
+@dataclass(eq=False)
 class OdooConnection:
     """An HTTP connection to Odoo, for one event loop. `url` and `database` may be changed."""
 
-    def __init__(
-        self, url: str, database: str, *, timeout: float = 300, tls: ssl.SSLContext | None = None
-    ) -> None:
-        self.url = url
-        self.database = database
-        self._timeout = timeout
-        self._tls = tls
-        self._session: aiohttp.ClientSession | None = None
+    url: str
+    database: str
+    timeout: float = 300
+    tls: ssl.SSLContext | None = None
+    _session: aiohttp.ClientSession | None = None
 
     async def send(self, call: Call, uid: int, key: str) -> Reply:
         """Send a call once, and return Odoo's reply. Raises `InstanceLost` if none comes."""
@@ -32,38 +30,30 @@ class OdooConnection:
         except (TypeError, ValueError, RecursionError) as error:
             message = f"{call.name} cannot be sent: {error}"
             return Reply(error=CallError(kind="user", message=message))
-        answer = await self._post(path, headers, body, call)
-        return decode(call, answer) if answer else Reply(error=too_large(call.name))
-
-    async def aclose(self) -> None:
-        session, self._session = self._session, None
-        if session:
-            await session.close()
-
-    async def _post(
-        self, path: str, headers: Mapping[str, str], body: bytes, call: Call
-    ) -> HttpReply | None:
-        """POST a request and return the response, or `None` if that is too large."""
         if self._session is None:
             self._session = aiohttp.ClientSession(
                 cookie_jar=aiohttp.DummyCookieJar(),
-                timeout=aiohttp.ClientTimeout(total=self._timeout),
+                timeout=aiohttp.ClientTimeout(total=self.timeout),
             )
         url = self.url.rstrip("/") + path
         try:
             async with self._session.post(
-                url, data=body, headers=headers, allow_redirects=False, ssl=self._tls or True
+                url, data=body, headers=headers, allow_redirects=False, ssl=self.tls or True
             ) as response:
                 kept = {n: response.headers[n] for n in _KEPT_HEADERS if n in response.headers}
                 content = bytearray()
                 async for chunk in response.content.iter_any():
                     content += chunk
                     if len(content) > MAX_REPLY_BYTES:
-                        return None
-                return HttpReply(response.status, bytes(content), kept)
+                        return Reply(error=too_large(call.name))
         except TimeoutError as error:
-            raise InstanceLost(
-                f"Odoo did not answer {call.name} within {self._timeout:g} seconds."
-            ) from error
+            message = f"Odoo did not answer {call.name} within {self.timeout:g} seconds."
+            raise InstanceLost(message) from error
         except (aiohttp.ClientError, OSError) as error:
             raise InstanceLost(f"Odoo's connection broke during {call.name}: {error}") from error
+        return decode(call, HttpReply(response.status, bytes(content), kept))
+
+    async def aclose(self) -> None:
+        session, self._session = self._session, None
+        if session:
+            await session.close()

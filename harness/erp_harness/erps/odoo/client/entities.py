@@ -89,17 +89,13 @@ class OdooEntities:
         # `display_name` also finds references such as a product's code, and `id` the entities of
         # an ERP in memory, whose ids may be text.
         for field, archived in (("name", False), ("display_name", True), ("id", True)):
-            context = {"active_test": not archived}
+            options = {"limit": 10, "context": {"active_test": not archived}}
             try:
-                found = await self.call(
-                    model, "search", [[field, "=", name]], limit=10, context=context
-                )
+                if found := await self.call(model, "search", [[field, "=", name]], **options):
+                    return list(found)
             except ERPError as error:
                 if error.kind != "server":  # That is how Odoo says it cannot search so.
                     raise
-            else:
-                if found:
-                    return list(found)
         return []
 
 

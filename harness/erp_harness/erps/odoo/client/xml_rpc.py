@@ -46,20 +46,19 @@ def load(document: bytes) -> tuple[list[Json], str | None]:
     try:
         parser.feed(document)
         parser.close()
-        return _plain(list(target.close())), target.getmethodname()
+        return _as_json(list(target.close())), target.getmethodname()
     except xmlrpc.client.Fault:
         raise
     except Exception as error:  # The standard library's reader raises nearly every kind.
         raise ValueError(f"not an XML-RPC document ({type(error).__name__}: {error})") from error
 
 
-def _plain(value: Any) -> Json:
-    """Convert XML-RPC's dates, bytes and decimals to JSON values."""
+def _as_json(value: Any) -> Json:
     match value:
         case list():
-            return [_plain(item) for item in value]
+            return [_as_json(item) for item in value]
         case dict():
-            return {str(key): _plain(item) for key, item in value.items()}
+            return {str(key): _as_json(item) for key, item in value.items()}
         case datetime():
             return value.isoformat(" ", "seconds")
         case bytes():

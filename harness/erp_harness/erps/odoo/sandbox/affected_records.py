@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from erp_harness.core.calls import Call, Json
 from erp_harness.erps.odoo.sandbox.rows import TO_MANY, RowReader, gather_all
-from erp_harness.instances.sandbox.prefix import has_prefix
-from erp_harness.instances.sandbox.record_keys import Row, Rows, key_of, model_of
+from erp_harness.instances.sandbox.record_keys import Row, Rows, argument, as_list, key_of, model_of
+from erp_harness.instances.sandbox.safety import has_prefix
 from erp_harness.instances.sandbox.snapshot_store import TrackedWrite
 
 _DEPTH = 4
@@ -23,19 +23,15 @@ _SETTINGS = (
 
 @dataclass
 class AffectedRecords:
-    """Follows Odoo's relations to find the records that a call may change."""
-
     rows: RowReader
 
     async def addressed(self, call: Call) -> list[str]:
         """Return the keys of the records that a call names in its ids, context or values."""
-        first = call.args[0] if call.args else call.kwargs.get("ids")
-        keys = [] if call.method == "create" else keys_of(call.model, first)
+        keys = [] if call.method == "create" else keys_of(call.model, argument(call, 0, "ids"))
         context = call.kwargs.get("context")
         if isinstance(context, Mapping) and isinstance(model := context.get("active_model"), str):
-            keys += keys_of(model, context.get("active_ids")) + keys_of(
-                model, context.get("active_id")
-            )
+            keys += keys_of(model, context.get("active_ids"))
+            keys += keys_of(model, context.get("active_id"))
         given = [*call.args, *(value for name, value in call.kwargs.items() if name != "context")]
         return list(dict.fromkeys([*keys, *await self._keys_in_values(call.model, given)]))
 
@@ -47,9 +43,10 @@ class AffectedRecords:
             next_level = set()
             for key, row in (await self.rows.read(level, lines=True)).items():
                 model = model_of(key)
-                found[key] = await self.rows.without_lines(model, row)
+                fields = await self.rows.fields(model)
+                found[key] = {n: v for n, v in row.items() if fields[n]["type"] != "one2many"}
                 if depth == 0 or await self._is_document(model):
-                    next_level |= await self._linked(model, row)
+                    next_level |= await self._linked_keys(model, row)
                 elif model == "res.partner":
                     # Odoo passes some of a company's fields on to its contacts.
                     family = [row.get("parent_id"), *row.get("child_ids", [])[-_MOST_LINKED:]]
@@ -79,10 +76,7 @@ class AffectedRecords:
     async def real_record(
         self, write: TrackedWrite, made: Collection[str], prefix: str
     ) -> str | None:
-        """Name a record of the write that is no test record, and belongs to none.
-
-        A test record is one that the trial made, or whose name has the prefix.
-        """
+        """Name a record of the write that, like its owners, is not new and lacks the prefix."""
         assert write.call
         if not write.addressed and write.call.method != "create":
             return f"whatever {write.call.name} changes"
@@ -95,10 +89,8 @@ class AffectedRecords:
             if model in self.rows.dialogs:
                 pending += await self._keys_in_values(model, [row])
             elif not (row.get("name") and has_prefix(row, prefix)):
-                owners = await self._keys_in_values(
-                    model, [_only(row, self.rows.owners.get(model, ()))]
-                )
-                if not owners:
+                links = {n: v for n, v in row.items() if n in self.rows.owners.get(model, ())}
+                if not (owners := await self._keys_in_values(model, [links])):
                     return key
                 pending += owners
         return None
@@ -107,7 +99,7 @@ class AffectedRecords:
         """Find the lines that values edit, the documents they add to, and a dialog's subjects."""
         keys: list[str] = []
         fields = await self.rows.fields(model)
-        for values in _mappings(given):
+        for values in _nested_mappings(given):
             for name, value in values.items():
                 if not (target := fields.get(name, {}).get("relation")):
                     continue
@@ -122,8 +114,7 @@ class AffectedRecords:
                     keys += await self._keys_in_values(target, [value])
         return keys
 
-    async def _linked(self, model: str, row: Row) -> set[str]:
-        """Return the keys of the records that a row links to, apart from settings."""
+    async def _linked_keys(self, model: str, row: Row) -> set[str]:
         keys = set()
         for name, about in (await self.rows.fields(model)).items():
             target = about.get("relation")
@@ -143,29 +134,22 @@ class AffectedRecords:
 
 
 def keys_of(model: str, ids: Json) -> list[str]:
-    """Return the keys for an id or a list of ids. What is no id is skipped."""
-    listed = ids if isinstance(ids, list) else [ids]
     # Odoo takes an id that comes as text too.
-    return [key_of(model, int(i)) for i in listed if str(i).isascii() and str(i).isdecimal()]
+    return [key_of(model, int(i)) for i in as_list(ids) if str(i).isascii() and str(i).isdecimal()]
 
 
-def _only(row: Row, names: Collection[str]) -> Row:
-    return {name: value for name, value in row.items() if name in names}
-
-
-def _mappings(value: Json) -> Iterator[Mapping[str, Json]]:
-    """Yield the mappings in a value and in its nested lists."""
+def _nested_mappings(value: Json) -> Iterator[Mapping[str, Json]]:
     if isinstance(value, Mapping):
         yield value
     elif isinstance(value, list):
         for item in value:
-            yield from _mappings(item)
+            yield from _nested_mappings(item)
 
 
 def _ids_in_commands(value: Json, *, edited: bool = False) -> list[Json]:
     """Return the ids in a relation's value. With `edited`, only those changed or deleted."""
     ids = []
-    for item in value if isinstance(value, list) else [value]:
+    for item in as_list(value):
         match item:
             case [1 | 2, target, *_]:
                 ids.append(target)

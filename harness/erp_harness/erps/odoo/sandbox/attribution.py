@@ -5,7 +5,7 @@ whose account Odoo stamped its rows with, and whether it wrote the records that 
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -72,7 +72,6 @@ class Transaction:
 
     @property
     def is_job(self) -> bool:
-        """Whether a scheduled job wrote it."""
         return _JOB_PROGRESS in self.tables
 
     def add(self, entry: LogEntry, layout: Layout) -> None:
@@ -91,7 +90,6 @@ class Transaction:
 def transactions(
     entries: Iterable[LogEntry], layouts: Mapping[str, Layout]
 ) -> dict[str, Transaction]:
-    """Group the log's entries by the id of their transaction."""
     found: dict[str, Transaction] = defaultdict(Transaction)
     for entry in entries:
         if entry.kind in ("schema", "sequence"):
@@ -121,7 +119,8 @@ def attribute(call: CallSummary, during: Mapping[str, Transaction]) -> tuple[lis
     for name, each in candidates.items():
         if name in ours:
             continue
-        if _is_follow_up(each, [during[own] for own in ours]):
+        # Odoo sends a call's mail after its commit, in a transaction that touches nothing else.
+        if each.replaced and each.replaced <= {row for own in ours for row in during[own].written}:
             ours.append(name)
         elif name in stamped or (call.may_write and not ours and each.tables - _JOBS):
             unexplained.append(each)
@@ -129,15 +128,6 @@ def attribute(call: CallSummary, during: Mapping[str, Transaction]) -> tuple[lis
         return ours, None
     rows = describe_rows(row for each in unexplained for row in each.written)
     return ours, f"Whether {call.name} or someone else wrote {rows} is not known."
-
-
-def _is_follow_up(later: Transaction, ours: Sequence[Transaction]) -> bool:
-    """Tell whether a transaction changed only rows that the call had already written.
-
-    Odoo sends a call's mail in such a transaction, after its commit.
-    """
-    written = {row for each in ours for row in each.written}
-    return bool(later.replaced) and later.replaced <= written
 
 
 def conflicting_rows(ours: Iterable[Transaction], theirs: Iterable[Transaction]) -> set[RowId]:

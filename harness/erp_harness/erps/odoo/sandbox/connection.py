@@ -10,19 +10,17 @@ from erp_harness.core.calls import Call, Json, Reply
 from erp_harness.core.errors import BadInput, ERPError, InstanceLost
 from erp_harness.core.reader import Capability, Facts
 from erp_harness.erps.odoo.client.connection import OdooConnection
+from erp_harness.erps.odoo.client.entities import OdooEntities
 from erp_harness.erps.odoo.server.credentials import ApiAccount
 from erp_harness.erps.odoo.versions import ODOO_19
 from erp_harness.instances.instance import ADMIN
-from erp_harness.instances.sandbox.credentials import KEY, credential_of
-from erp_harness.instances.sandbox.safety import Sandbox
+from erp_harness.instances.sandbox.safety import KEY, Sandbox, credential_of
 
 _CLAIM = "erp_harness.in_use"
 _PARAMETERS = "ir.config_parameter"
 
 
 class SandboxConnection:
-    """Sends calls to an Odoo sandbox with the keys in the environment."""
-
     def __init__(self, sandbox: Sandbox) -> None:
         self.sandbox = sandbox
         self.url = (sandbox.options.erp_url or "").split("?")[0].split("#")[0].rstrip("/")
@@ -30,14 +28,16 @@ class SandboxConnection:
         self.url = self.url.removesuffix("/odoo").removesuffix("/web")
         timeout = sandbox.options.erp_timeout
         self._odoo = OdooConnection(self.url, sandbox.name, timeout=timeout, tls=sandbox.tls)
-        self._accounts: dict[str, ApiAccount] = {}
+        self.accounts: dict[str, ApiAccount] = {}
+        self.ask = OdooEntities(self.send).call
+        """Calls a method as the administrator. Raises `ERPError` if Odoo refuses."""
 
     async def connect(self, capabilities: frozenset[Capability]) -> Facts:
         """Check every key in the environment, and return the ERP's facts. It only reads."""
         credential_of(ADMIN)
         for variable, key in os.environ.items():
             if (variable == KEY or variable.startswith(f"{KEY}_")) and key.strip():
-                self._accounts[variable] = await self._account(variable, key.strip())
+                self.accounts[variable] = await self._account(variable, key.strip())
         admin = self.account(ADMIN)
         if not await self.ask("res.users", "has_group", [admin.uid], "base.group_system"):
             raise BadInput(
@@ -50,7 +50,7 @@ class SandboxConnection:
         return Facts("odoo", capabilities, today, timezone, versions={"odoo": ODOO_19.series})
 
     def account(self, role: str) -> ApiAccount:
-        return self._accounts[credential_of(role)[0]]
+        return self.accounts[credential_of(role)[0]]
 
     async def send(self, call: Call, role: str = ADMIN) -> Reply:
         """Send a call as a role. Raises `BadInput` if the role's key has expired."""
@@ -58,21 +58,11 @@ class SandboxConnection:
         reply = await self._send(call, account.uid, account.key)
         if reply.error and reply.error.kind == "access":
             # Keys expire, and that must not pass for the agent's lack of a right.
-            await self._uid(credential_of(role)[0], account.key)
+            await self._uid_of_key(credential_of(role)[0], account.key)
         return reply
 
-    async def ask(self, model: str, method: str, /, *args: Json, **kwargs: Json) -> Json:
-        """Call a method as the administrator. Raises `ERPError` if Odoo refuses."""
-        reply = await self.send(Call(model=model, method=method, args=list(args), kwargs=kwargs))
-        if reply.error:
-            raise ERPError(reply.error)
-        return reply.value
-
     async def claim(self, *, take_over: bool = False) -> None:
-        """Mark the sandbox as in use with a system parameter, to keep other machines out.
-
-        Hold the sandbox's lock first.
-        """
+        """Keep other machines out with a system parameter. Hold the sandbox's lock first."""
         # Each way of undoing finishes only what it began.
         mode = "with" if self.sandbox.options.erp_dsn else "without"
         holder = f"{socket.gethostname()}:{self.sandbox.folder}, {mode} --erp-dsn"
@@ -100,15 +90,9 @@ class SandboxConnection:
 
     @staticmethod
     def is_claim(key: str, row: Mapping[str, Json]) -> bool:
-        """Tell whether a record is the system parameter that `claim` made."""
         return key.startswith(f"{_PARAMETERS} ") and row["key"] == _CLAIM
 
-    @property
-    def uids(self) -> set[int]:
-        return {account.uid for account in self._accounts.values()}
-
     async def release(self) -> None:
-        """Remove the mark that `claim` made."""
         await self.ask(_PARAMETERS, "set_param", _CLAIM, False)
 
     async def aclose(self) -> None:
@@ -130,14 +114,12 @@ class SandboxConnection:
     async def _account(self, variable: str, key: str) -> ApiAccount:
         if not (key.isascii() and key.isprintable()):
             raise BadInput(f"{variable} holds characters that no API key has. Copy the key anew.")
-        uid = await self._uid(variable, key)
-        user = await self._send(
-            Call(model="res.users", method="read", args=[[uid], ["login"]]), uid, key
-        )
+        uid = await self._uid_of_key(variable, key)
+        read_login = Call(model="res.users", method="read", args=[[uid], ["login"]])
+        user = await self._send(read_login, uid, key)
         return ApiAccount(user.value[0]["login"] if user.value else str(uid), uid, key)
 
-    async def _uid(self, variable: str, key: str) -> int:
-        """Return the id of the user that a key belongs to. Raises `BadInput` for a wrong key."""
+    async def _uid_of_key(self, variable: str, key: str) -> int:
         asking = Call(model="res.users", method="context_get", protocol="json2")
         reply = await self._send(asking, 0, key)
         if reply.error and reply.error.kind == "access":

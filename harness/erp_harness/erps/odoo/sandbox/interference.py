@@ -2,7 +2,10 @@
 
 import json
 import re
-from collections.abc import Awaitable, Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
+from functools import reduce
+from itertools import chain
+from operator import xor
 
 from erp_harness.core.calls import Json
 from erp_harness.core.changes import table_of
@@ -42,8 +45,11 @@ class InterferenceReader:
     async def read(self, model: str, method: str, *args: Json, **kwargs: Json) -> Json:
         result = await self._reader.read(model, method, *args, **kwargs)
         if results := self._changed_results([model, method, args, kwargs], result):
-            table = table_of(model)
-            own, related = set(_own_ids(results)), set(_related_ids(results))
+            table, lists = table_of(model), [_records(each) for each in results]
+            ids = (each.get("id") if isinstance(each, dict) else each for each in chain(*lists))
+            own = {one for one in ids if isinstance(one, int)}
+            # The nested records that differ between the results. Their tables are unknown.
+            related = {one for one, _ in reduce(xor, (set(_nested(each, 0)) for each in lists))}
             await self._raise_if_theirs(
                 lambda row: (
                     row[1] in related
@@ -75,23 +81,9 @@ class InterferenceReader:
             )
 
 
-def _records(results: Collection[Json]) -> Iterator[Json]:
-    for result in results:
-        found = result.get("records") if isinstance(result, dict) else result
-        yield from found if isinstance(found, list) else ()
-
-
-def _own_ids(results: Collection[Json]) -> Iterator[int]:
-    """Yield the ids of the records that the results list."""
-    ids = (each.get("id") if isinstance(each, dict) else each for each in _records(results))
-    return (one for one in ids if isinstance(one, int))
-
-
-def _related_ids(results: Collection[Json]) -> Iterator[int]:
-    """Yield the ids of nested records that differ between results. Their tables are unknown."""
-    seen = [set(_nested(list(_records([result])), depth=0)) for result in results]
-    changed = seen[0] ^ seen[1] if len(seen) > 1 else seen[0]
-    return (one for one, _ in changed)
+def _records(result: Json) -> list[Json]:
+    found = result.get("records") if isinstance(result, dict) else result
+    return found if isinstance(found, list) else []
 
 
 def _nested(value: Json, depth: int) -> Iterator[tuple[int, str]]:

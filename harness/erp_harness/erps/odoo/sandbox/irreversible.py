@@ -14,7 +14,14 @@ from erp_harness.instances.sandbox.irreversible import (
     describe_keys,
     overwrite,
 )
-from erp_harness.instances.sandbox.record_keys import Rows, id_of, key_of, model_of
+from erp_harness.instances.sandbox.record_keys import (
+    Rows,
+    argument,
+    as_list,
+    id_of,
+    key_of,
+    model_of,
+)
 from erp_harness.instances.sandbox.snapshot_store import SnapshotStore, TrackedWrite, net_edits
 
 _OUTSIDE_UNDO_LOG = {
@@ -75,7 +82,7 @@ _PASSWORDS = ("password", "new_password")
 
 def outside_undo_log(call: Call) -> Irreversible | None:
     """Predict a call's effect that not even the undo log can reverse, such as sending an SMS."""
-    return _by_name(call, _OUTSIDE_UNDO_LOG)
+    return _effect_by_name(call, _OUTSIDE_UNDO_LOG)
 
 
 @dataclass
@@ -86,16 +93,16 @@ class IrreversibleCalls:
     affected: AffectedRecords
 
     async def irreversible(self, write: TrackedWrite, store: SnapshotStore) -> Irreversible | None:
-        """Return what the write would do that cannot be undone, or `None`."""
         call = write.call
         assert call
-        if (
-            found := outside_undo_log(call)
-            or _by_name(call, _OUTSIDE_SNAPSHOTS)
+        found = (
+            outside_undo_log(call)
+            or _effect_by_name(call, _OUTSIDE_SNAPSHOTS)
             or _moves_stock(call)
-        ):
+        )
+        if found:
             return found
-        columns = _argument(call, 0, "fields") if call.method == "load" else None
+        columns = argument(call, 0, "fields") if call.method == "load" else None
         if {"id", ".id"} & {*map(str, columns or ())}:
             return Irreversible("overwrite records of which there is no snapshot", steps=["load"])
         subjects, snapshot = await self.affected.subjects(write), write.snapshot or {}
@@ -112,13 +119,12 @@ class IrreversibleCalls:
         if _matches(call, _RESERVES):
             return overwrite("change the reservations of", old, ["state"])
         if _matches(call, _POSTS):
-            return await self._posts_to_sealed_journal(subjects, snapshot)
+            return await self._sealed_posting(subjects, snapshot)
         if _reconciles_old_entries(call, made):
             return overwrite("reconcile", old, ["amount_residual"])
         if call.method == "update_field_translations":
-            return overwrite(
-                "overwrite a translation of", old, [str(_argument(call, 1, "field_name"))]
-            )
+            field = str(argument(call, 1, "field_name"))
+            return overwrite("overwrite a translation of", old, [field])
         return await self._destroyed_by_values(call, made) if call.method in _WRITES else None
 
     def _old_lines_of(self, keys: Collection[str], snapshot: Rows, made: Collection[str]) -> Rows:
@@ -132,9 +138,7 @@ class IrreversibleCalls:
             if key_of(owner, row.get(name)) in new
         }
 
-    async def _posts_to_sealed_journal(
-        self, keys: Collection[str], snapshot: Rows
-    ) -> Irreversible | None:
+    async def _sealed_posting(self, keys: Collection[str], snapshot: Rows) -> Irreversible | None:
         moves = (snapshot.get(key, {}) for key in keys if model_of(key) == "account.move")
         journals = [move["journal_id"] for move in moves if move.get("journal_id")]
         sealed = [["id", "in", journals], ["restrict_mode_hash_table", "=", True]]
@@ -145,8 +149,8 @@ class IrreversibleCalls:
 
     async def _destroyed_by_values(self, call: Call, made: Collection[str]) -> Irreversible | None:
         """Predict the files, passwords and lines that a write's values would destroy."""
-        ids = [] if call.method in ("create", "copy") else _argument(call, 0, "ids")
-        pending = [(call.model, keys_of(call.model, ids), values) for values in _values(call)]
+        ids = [] if call.method in ("create", "copy") else argument(call, 0, "ids")
+        pending = [(call.model, keys_of(call.model, ids), values) for values in _field_values(call)]
         removed: set[str] = set()
         while pending:
             model, keys, values = pending.pop()
@@ -154,28 +158,22 @@ class IrreversibleCalls:
             for name, value in values.items():
                 about = fields.get(name, {})
                 if about.get("type") == "binary" or (model == "res.users" and name in _PASSWORDS):
-                    old = await self.rows.read([key for key in keys if key not in made])
-                    if found := overwrite(
-                        f"overwrite {name}, which no snapshot holds, of", old, [name]
-                    ):
-                        return found
+                    if old := await self.rows.read([key for key in keys if key not in made]):
+                        what = f"overwrite {name}, which no snapshot holds, of"
+                        return overwrite(what, old, [name])
                 elif about.get("type") in TO_MANY:
-                    removed |= await self._deleted_lines(keys, name, about, value)
+                    removed |= await self._lost_lines(keys, name, about, value)
                     pending += _nested_values(about["relation"], value)
         removed = {key for key in removed if model_of(key) not in self.rows.dialogs}
         return deletion(await self.rows.read(removed.difference(made)))
 
-    async def _deleted_lines(
-        self, keys: list[str], name: str, about: Json, value: Json
-    ) -> set[str]:
+    async def _lost_lines(self, keys: list[str], name: str, about: Json, value: Json) -> set[str]:
         """Return the records that a to-many value deletes, or takes off their document."""
         target, removed = about["relation"], set()
         owned = about.get("relation_field") in self.rows.owners.get(target, ())
         for command in _commands(value):
             match command:
-                case [2, line, *_]:
-                    removed.update(keys_of(target, line))
-                case [3, line, *_] if owned:
+                case [2 | 3 as kind, line, *_] if kind == 2 or owned:
                     removed.update(keys_of(target, line))
                 case [5 | 6, *rest] if owned and keys:
                     model, ids = model_of(keys[0]), [id_of(key) for key in keys]
@@ -190,14 +188,13 @@ def _matches(call: Call, patterns: Collection[str]) -> bool:
     return any(fnmatchcase(call.name, pattern) for pattern in patterns)
 
 
-def _by_name(call: Call, kinds: Mapping[str, Collection[str]]) -> Irreversible | None:
-    """Return the effect whose patterns match the call's name, if any does."""
+def _effect_by_name(call: Call, kinds: Mapping[str, Collection[str]]) -> Irreversible | None:
     what = next((what for what, patterns in kinds.items() if _matches(call, patterns)), None)
     return Irreversible(what, steps=[call.model]) if what else None
 
 
 def _moves_stock(call: Call) -> Irreversible | None:
-    named = {name for values in _values(call) for name in values}
+    named = {name for values in _field_values(call) for name in values}
     counts = call.method in _WRITES and named & _STOCK_FIELDS
     if not (counts or _matches(call, _MOVES_STOCK)):
         return None
@@ -216,29 +213,19 @@ def _past_draft(rows: Rows, store: SnapshotStore) -> Rows:
 
 
 def _reconciles_old_entries(call: Call, made: Collection[str]) -> bool:
-    """Tell whether a call reconciles only entries that the trial did not create.
-
-    A reconciliation is undone only by resetting a new entry that is part of it.
-    """
-    keys = keys_of(call.model, _argument(call, 0, "ids"))
+    """Tell whether no reconciled entry is new. Only resetting a new one would undo the call."""
+    keys = keys_of(call.model, argument(call, 0, "ids"))
     if call.name == "account.move.js_assign_outstanding_line":
-        keys += keys_of("account.move.line", _argument(call, 1, "line_id"))
+        keys += keys_of("account.move.line", argument(call, 1, "line_id"))
     elif call.name != "account.move.line.reconcile":
         return False
     return not any(key in made for key in keys)
 
 
-def _argument(call: Call, position: int, name: str) -> Json:
-    return call.args[position] if len(call.args) > position else call.kwargs.get(name)
-
-
-def _values(call: Call) -> Iterator[Mapping[str, Json]]:
-    """Yield each mapping of field values among a call's arguments."""
+def _field_values(call: Call) -> Iterator[Mapping[str, Json]]:
     named = (call.kwargs.get(name) for name in ("vals", "vals_list", "default"))
     for given in (*call.args[:2], *named):
-        yield from (
-            v for v in (given if isinstance(given, list) else [given]) if isinstance(v, dict)
-        )
+        yield from (values for values in as_list(given) if isinstance(values, dict))
 
 
 def _commands(value: Json) -> list[Json]:

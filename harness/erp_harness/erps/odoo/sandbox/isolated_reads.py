@@ -16,8 +16,6 @@ _LISTS_RECORDS = ("read", "search_read", "web_read", "web_search_read")
 
 @dataclass
 class IsolatedReads:
-    """Serves checks' reads on a snapshot sandbox, without the records that colleagues added."""
-
     rows: RowReader
     _schema_replies: dict[str, Reply] = field(default_factory=dict)
 

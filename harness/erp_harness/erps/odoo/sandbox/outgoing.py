@@ -30,31 +30,27 @@ _NO_SERVER = ("Connection Test Failed", "No response received", "Missing SMTP Se
 
 async def require_no_outgoing(sandbox: Sandbox) -> None:
     """Refuse a sandbox that can send mail, or has a live webhook or payment provider."""
-    async with aclosing(SandboxConnection(sandbox)) as connection:
-        await connection.connect(frozenset())
+    async with aclosing(SandboxConnection(sandbox)) as odoo:
+        await odoo.connect(frozenset())
         if not sandbox.options.erp_with_residue:
-            await _require_no_services(connection)
-        await _require_no_mail(connection)
+            await _require_no_services(odoo)
+        await _require_no_mail(odoo)
 
 
-async def _require_no_services(connection: SandboxConnection) -> None:
+async def _require_no_services(odoo: SandboxConnection) -> None:
     for what, (model, domain) in _SERVICES.items():
-        installed = await connection.ask("ir.model", "search_count", [["model", "=", model]])
-        if installed and (
-            live := await connection.ask(model, "search_read", domain, ["name"], limit=1)
-        ):
+        installed = await odoo.ask("ir.model", "search_count", [["model", "=", model]])
+        if installed and (live := await odoo.ask(model, "search_read", domain, ["name"], limit=1)):
             raise BadInput(
-                f'The sandbox "{connection.sandbox.name}" has the live {what} "{live[0]["name"]}", '
+                f'The sandbox "{odoo.sandbox.name}" has the live {what} "{live[0]["name"]}", '
                 "and nothing that an agent sets off there can be undone. Neutralise the database "
                 "(`odoo neutralize -d NAME`), or allow it with --erp-with-residue."
             )
 
 
-async def _require_no_mail(connection: SandboxConnection) -> None:
-    sandbox = connection.sandbox
-    servers = await connection.ask(
-        _SERVERS, "search_read", [], ["smtp_host", "smtp_authentication"]
-    )
+async def _require_no_mail(odoo: SandboxConnection) -> None:
+    sandbox = odoo.sandbox
+    servers = await odoo.ask(_SERVERS, "search_read", [], ["smtp_host", "smtp_authentication"])
     hosts = [s["smtp_host"] or "" for s in servers if s["smtp_authentication"] != "cli"]
     for host in hosts:
         if not f".{host}".endswith(".invalid") and host != sandbox.options.erp_mail_catcher:
@@ -63,20 +59,20 @@ async def _require_no_mail(connection: SandboxConnection) -> None:
                 "that server delivers nothing, name it with --erp-mail-catcher."
             )
     # Odoo then turns to the server in its settings file, which the API does not show.
-    if (not hosts or len(hosts) < len(servers)) and await _default_server_answers(connection):
+    if (not hosts or len(hosts) < len(servers)) and await _default_server_answers(odoo):
         raise BadInput(
             f'The sandbox "{sandbox.name}" can send mail through the server in Odoo\'s '
             f"settings file, {_ADVICE}"
         )
 
 
-async def _default_server_answers(connection: SandboxConnection) -> bool:
+async def _default_server_answers(odoo: SandboxConnection) -> bool:
     """Tell whether the mail server in Odoo's settings file answers. No mail is sent."""
-    probe = await connection.ask(_SERVERS, "create", _PROBE)
+    probe = await odoo.ask(_SERVERS, "create", _PROBE)
     try:
-        await connection.ask(_SERVERS, "test_smtp_connection", [probe], context={"lang": "en_US"})
+        await odoo.ask(_SERVERS, "test_smtp_connection", [probe], context={"lang": "en_US"})
     except ERPError as error:
         return not any(words in str(error) for words in _NO_SERVER)
     finally:
-        await connection.ask(_SERVERS, "unlink", [probe])
+        await odoo.ask(_SERVERS, "unlink", [probe])
     return True

@@ -9,16 +9,12 @@ from erp_harness.core.calls import Call, Json
 from erp_harness.core.errors import ERPError, InstanceLost
 from erp_harness.core.schema import Schema
 from erp_harness.erps.odoo.sandbox.connection import SandboxConnection
-from erp_harness.instances.sandbox.record_keys import (
-    Row,
-    Rows,
-    ids_by_model,
-    key_of,
-)
+from erp_harness.instances.sandbox.record_keys import Row, Rows, ids_by_model, key_of
 
 _T = TypeVar("_T")
 TO_MANY = ("one2many", "many2many")
 WITH_ARCHIVED = {"active_test": False}
+_CHATTER = ("mail.", "rating.")
 _AT_ONCE = 4
 _PAGE = 2000
 _ATTRIBUTES = ["type", "store", "relation", "relation_field", "readonly", "required"]
@@ -44,11 +40,9 @@ class RowReader:
         self._limit = asyncio.Semaphore(_AT_ONCE)
 
     async def load(self) -> None:
-        """Read Odoo's models and the relations between them."""
         ask = self.connection.ask
-        for model in await ask(
-            "ir.model", "search_read", [["abstract", "=", False]], ["model", "name", "transient"]
-        ):
+        names = ["model", "name", "transient"]
+        for model in await ask("ir.model", "search_read", [["abstract", "=", False]], names):
             self.labels[model["model"]] = model["name"]
             self.dialogs.update([model["model"]] * model["transient"])
         wanted = [["store", "=", True], ["ttype", "in", ["many2one", "many2many"]]]
@@ -62,7 +56,6 @@ class RowReader:
                 self.stamped.add(model)
 
     async def all_fields(self, model: str) -> dict[str, Json]:
-        """Return all of a model's fields, or none if Odoo has no such model."""
         return await self._schema.fields(model) if model in self.labels else {}
 
     async def fields(self, model: str) -> dict[str, Json]:
@@ -71,22 +64,24 @@ class RowReader:
             self._fields[model] = {
                 name: about
                 for name, about in (await self.all_fields(model)).items()
-                if about.get("store") and about["type"] != "binary" and not _is_chatter(about)
+                if about.get("store") and about["type"] != "binary"
+                if not (about["type"] == "one2many" and str(about["relation"]).startswith(_CHATTER))
             }
         return self._fields.get(model, {})
 
     async def binary_fields_in(self, call: Call) -> list[str]:
-        """Return the names of the file fields that a call writes."""
         names = [n for v in (*call.args, *call.kwargs.values()) if isinstance(v, dict) for n in v]
         fields = await self.all_fields(call.model) if call.method == "write" else {}
         return [name for name in names if fields.get(name, {}).get("type") == "binary"]
 
     async def ids(self, model: str, domain: list[Json], limit: int | None = None) -> list[int]:
         """Search a model, newest first, archived records included."""
-        found = await self.ask(
-            model, "search", domain, limit=limit, order="id desc", context=WITH_ARCHIVED
-        )
-        return list(found or ())
+        options = {"limit": limit, "order": "id desc", "context": WITH_ARCHIVED}
+        return list(await self.ask(model, "search", domain, **options) or ())
+
+    async def search_all(self, models: Collection[str], domain: list[Json]) -> set[str]:
+        found = await gather_all(self.ids(model, domain) for model in models)
+        return {key_of(model, i) for model, ids in zip(models, found, strict=True) for i in ids}
 
     async def read(self, keys: Collection[str], *, lines: bool = False) -> Rows:
         """Read the records with these keys. With `lines`, rows also list their lines' ids."""
@@ -96,10 +91,6 @@ class RowReader:
             for start in range(0, len(ids), _PAGE)
         )
         return {key: row for rows in read for key, row in rows.items()}
-
-    async def without_lines(self, model: str, row: Row) -> Row:
-        fields = await self.fields(model)
-        return {name: value for name, value in row.items() if fields[name]["type"] != "one2many"}
 
     async def _read(self, model: str, ids: list[Json], lines: bool) -> Rows:
         fields = await self.fields(model)
@@ -143,12 +134,7 @@ async def gather_all(jobs: Iterable[Awaitable[_T]]) -> list[_T]:
 
 
 def as_stamp(moment: float) -> str:
-    """Format a POSIX time as Odoo's `write_date`."""
     return f"{datetime.fromtimestamp(moment, UTC):%Y-%m-%d %H:%M:%S}"
-
-
-def _is_chatter(about: Json) -> bool:
-    return about["type"] == "one2many" and str(about["relation"]).startswith(("mail.", "rating."))
 
 
 def _as_stored(row: Row, fields: dict[str, Json]) -> Row:

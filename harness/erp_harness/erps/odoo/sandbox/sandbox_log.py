@@ -1,11 +1,9 @@
-"""Finds the harness's writes in a sandbox's undo log, and undoes them.
-
-All that this needs is in the sandbox's database, so another process can finish after a crash.
-"""
+"""Finds and undoes the harness's writes. After a crash, the sandbox's database is all it needs."""
 
 import asyncio
 import ssl
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Self
 from urllib.parse import parse_qs, urlencode, urlsplit
 
@@ -31,6 +29,7 @@ _UNLOGGED = (
     "^(orm_signaling_.*|bus_bus|mail_presence|res_device_log|res_users_log|ir_cron_trigger"
     "|ir_logging)$"
 )
+_REFUSED = (asyncpg.InvalidAuthorizationSpecificationError, asyncpg.InvalidCatalogNameError)
 _OUTBOXES = ("mail_mail", "sms_sms", "snailmail_letter")
 _NEEDS_SUPERUSER = (
     "The role in --erp-dsn may not install the undo log ({}). That takes a superuser, for event "
@@ -49,12 +48,12 @@ def dsn_with_tls(sandbox: Sandbox) -> str:
     return f"{dsn}{'&' if parts.query else '?'}{urlencode(more)}"
 
 
+@dataclass
 class SandboxLog:
     """The undo log of an Odoo that colleagues use too. It undoes only the harness's calls."""
 
-    def __init__(self, log: SharedLog, timeout: float) -> None:
-        self.log = log
-        self._timeout = timeout
+    log: SharedLog
+    _timeout: float
 
     @classmethod
     async def connect(cls, sandbox: Sandbox) -> Self:
@@ -65,13 +64,9 @@ class SandboxLog:
                 log = await SharedLog.connect(dsn_with_tls(sandbox))
         except asyncpg.InsufficientPrivilegeError as error:
             raise BadInput(_NEEDS_SUPERUSER.format(error)) from error
-        except (
-            asyncpg.InvalidAuthorizationSpecificationError,
-            asyncpg.InvalidCatalogNameError,
-        ) as error:
-            raise BadInput(
-                f"Postgres refuses --erp-dsn: {error}. Check it and PGPASSWORD."
-            ) from error
+        except _REFUSED as error:
+            message = f"Postgres refuses --erp-dsn: {error}. Check it and PGPASSWORD."
+            raise BadInput(message) from error
         except ValueError as error:
             raise BadInput(f"--erp-dsn cannot be used: {error}") from error
         except DATABASE_FAILURES as error:
@@ -125,7 +120,6 @@ class SandboxLog:
         return self._grouped(await self.log.theirs(since))
 
     async def ours(self, position: int) -> list[Transaction]:
-        """Return the harness's own transactions after this position of the log."""
         return self._grouped(await self.log.ours(position))
 
     async def undo_calls(self, to: SharedLogState) -> tuple[list[str], str | None]:
@@ -137,17 +131,15 @@ class SandboxLog:
         if not ours:
             return [], None
         theirs = await self.theirs(to)
-        why = await self._undo(to.position, theirs)
-        if why:
+        if why := await self._undo(to.position, theirs):
             for start in await self.log.call_starts(to.position):
                 if why := await self._undo(start, theirs):
                     break
-        await self.log.connection.execute(await clearing_statement(self.log.connection, ODOO_19))
+        database = self.log.connection
+        await database.execute(await clearing_statement(database, ODOO_19))
         rows = [row for each in ours for row in each.written]
         if any(table.startswith("ir_model_fields") for table, _ in rows):
-            await self.log.connection.execute(
-                f"INSERT INTO {ODOO_19.registry_signal} DEFAULT VALUES"
-            )
+            await database.execute(f"INSERT INTO {ODOO_19.registry_signal} DEFAULT VALUES")
         effects = []
         if sent := [row for row in rows if row[0] in _OUTBOXES]:
             effects.append(f"Messages were queued, and may have been sent: {describe_rows(sent)}.")

@@ -1,6 +1,5 @@
 """Edits that are a write's own although Odoo has not stamped them with its account."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 
 from erp_harness.erps.odoo.sandbox.rows import RowReader
@@ -13,8 +12,6 @@ _FOLLOWERS = "mail.followers"
 
 @dataclass
 class UnattributedEdits:
-    """Finds a write's edits that Odoo has not stamped with the write's account."""
-
     rows: RowReader
 
     async def newest_follower(self) -> Rows:
@@ -31,15 +28,12 @@ class UnattributedEdits:
             edit.incidental = model_of(key) == _FOLLOWERS and key not in write.addressed
 
     async def add_made_as_odoobot(self, write: TrackedWrite, store: SnapshotStore) -> None:
-        """Add to a write's edits the records that it made as OdooBot, such as a receipt.
-
-        Such a record was created at the same time as a new record that points to it.
-        """
+        """Add OdooBot's records, such as receipts, made together with a new record of ours."""
         created_at = {
             target: edit.after.get("create_date")
             for key, edit in write.edits.items()
             if edit.before is None and edit.after
-            for target in (await self._targets(key, edit.after)).values()
+            for target in (await self._many2one_targets(key, edit.after)).values()
             if store.doubts.get(target) == {}
         }
         for key, row in (await self.rows.read(created_at)).items():
@@ -50,16 +44,12 @@ class UnattributedEdits:
     async def only_lost_links(
         self, key: str, before: Row, names: set[str], write: TrackedWrite
     ) -> bool:
-        """Tell whether all these fields pointed to records that the write deleted.
-
-        Postgres itself empties such fields, and leaves no stamp.
-        """
+        """Tell whether Postgres emptied these fields, as the write deleted their targets."""
         deleted = {each for each, edit in write.edits.items() if edit.after is None}
-        targets = await self._targets(key, before)
+        targets = await self._many2one_targets(key, before)
         return bool(names) and all(targets.get(name) in deleted for name in names)
 
-    async def _targets(self, key: str, row: Row) -> dict[str, str]:
-        """Return the key that each of a row's many2one fields points to."""
+    async def _many2one_targets(self, key: str, row: Row) -> dict[str, str]:
         return {
             name: key_of(about["relation"], row[name])
             for name, about in (await self.rows.fields(model_of(key))).items()
@@ -71,8 +61,3 @@ class UnattributedEdits:
             return {}
         ids = await self.rows.ids(_FOLLOWERS, [["id", ">", newest]], limit)
         return await self.rows.read([key_of(_FOLLOWERS, one) for one in ids])
-
-
-def is_note_on(row: Row, keys: Collection[str]) -> bool:
-    """Tell whether a row is a message attached to one of these records."""
-    return key_of(row.get("model") or "", row.get("res_id")) in keys

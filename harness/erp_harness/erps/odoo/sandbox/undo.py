@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from erp_harness.core.calls import Json
 from erp_harness.core.errors import ERPError
-from erp_harness.erps.odoo.sandbox.rows import WITH_ARCHIVED, RowReader, as_stamp, gather_all
-from erp_harness.instances.sandbox.record_keys import Row, id_of, ids_by_model, key_of, model_of
+from erp_harness.erps.odoo.sandbox.rows import WITH_ARCHIVED, RowReader, as_stamp
+from erp_harness.instances.sandbox.record_keys import Row, as_list, id_of, key_of, model_of
 from erp_harness.instances.sandbox.snapshot_store import Edit, SnapshotStore, differing_fields
 
 STAMPS = frozenset({"id", "create_date", "create_uid", "write_date", "write_uid"})
@@ -85,7 +85,7 @@ class UndoRound:
         fields = await self.rows.fields(model_of(key))
         now = (await self.rows.read([key])).get(key)
         values = {
-            name: _as_written(before[name], fields[name])
+            name: _for_write(before[name], fields[name])
             for name in sorted(names - STAMPS)
             if now and name in fields and now.get(name) != before.get(name)
             if self._may_set(key, name, fields[name])
@@ -106,7 +106,6 @@ class UndoRound:
         return not (about.get("readonly") or name.endswith("state") or state == "done")
 
     def _is_new_and_final(self, key: str) -> bool:
-        """Tell whether the trial created this document, and it is now done or posted."""
         state = (self.store.latest.get(key) or {}).get("state")
         return key.startswith(_APPS) and state in _FINAL and self.edits[key].before is None
 
@@ -115,19 +114,14 @@ class UndoRound:
         row = (await self.rows.read([key])).get(key)
         if row is None or (row.get("state") or row.get("parent_state")) in _FINAL:
             return
-        if await self._is_part_of_new(key, row):
-            return
-        if model_of(key) == "purchase.order" and row["state"] != "cancel":
+        model = model_of(key)
+        owners = self.rows.owners.get(model, {}) if model.endswith(".line") else {}
+        if any(key_of(owner, row.get(name)) in self.store.made for name, owner in owners.items()):
+            return  # A line goes or stays with its new document.
+        if model == "purchase.order" and row["state"] != "cancel":
             await self._call(key, "button_cancel")  # Not even a draft can be deleted.
         if not await self._call(key, "unlink") and row.get("active"):
             await self._call(key, "write", {"active": False})
-
-    async def _is_part_of_new(self, key: str, row: Row) -> bool:
-        """Tell whether a record is a line of a new document, and must go or stay with it."""
-        model = model_of(key)
-        fields, made = await self.rows.fields(model), self.store.made
-        owners = self.rows.owners.get(model, {}) & row.keys() if model.endswith(".line") else ()
-        return any(key_of(fields[name].get("relation"), row[name]) in made for name in owners)
 
     def _is_line(self, key: str) -> bool:
         model = model_of(key)
@@ -139,17 +133,19 @@ class UndoRound:
         theirs: list[Json] = ["|"]
         for act in ("create", "write"):
             theirs += ["&", [f"{act}_date", ">=", since], [f"{act}_uid", "not in", ours]]
-        made = ids_by_model(key for key in keys if not self._is_line(key))
-        holders = {holder for model in made for holder in self.rows.referrers.get(model, ())}
-        searched = sorted({*holders, *_NOTES} & self.rows.stamped) if made else []
-        found = await gather_all(self.rows.ids(holder, theirs) for holder in searched)
+        made = [key for key in keys if not self._is_line(key)]
+        holders = {holder for key in made for holder in self.rows.referrers.get(model_of(key), ())}
+        searched = {*holders, *_NOTES} & self.rows.stamped if made else set()
         used: set[str] = set()
-        for holder, ids in zip(searched, found, strict=True):
-            fields = await self.rows.fields(holder) if ids else {}
-            for row in (await self.rows.read([key_of(holder, one) for one in ids])).values():
-                used |= _pointed_to(row, fields)
-                used |= {key_of(row[_NOTES[holder]], row["res_id"])} if holder in _NOTES else set()
-        return used.intersection(key for key in keys if not self._is_line(key))
+        found = await self.rows.search_all(searched, theirs)
+        for key, row in (await self.rows.read(found)).items():
+            holder = model_of(key)
+            for name, about in (await self.rows.fields(holder)).items():
+                if row.get(name) and about.get("relation"):
+                    used.update(key_of(about["relation"], one) for one in as_list(row[name]))
+            if holder in _NOTES:
+                used.add(key_of(row[_NOTES[holder]], row["res_id"]))
+        return used.intersection(made)
 
     async def _call(self, key: str, method: str, *args: Json) -> bool:
         """Call a method on a record. If Odoo refuses, keep the reason and return False."""
@@ -162,18 +158,7 @@ class UndoRound:
         return True
 
 
-def _as_written(value: Json, about: Json) -> Json:
-    """Convert a snapshot's value to the form that Odoo's `write` takes."""
+def _for_write(value: Json, about: Json) -> Json:
     if about["type"] == "many2many":
         return [[6, 0, value or []]]
     return False if value is None else value
-
-
-def _pointed_to(row: Row, fields: Mapping[str, Json]) -> set[str]:
-    """Return the keys of all the records that a row's relations point to."""
-    return {
-        key_of(fields[name]["relation"], one)
-        for name, value in row.items()
-        if value and fields[name].get("relation")
-        for one in (value if isinstance(value, list) else [value])
-    }

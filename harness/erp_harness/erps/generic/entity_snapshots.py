@@ -3,6 +3,7 @@
 import inspect
 import re
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from datetime import UTC, datetime
 
 from erp_harness.core.calls import Call, CallError, Json, Reply
@@ -13,30 +14,30 @@ from erp_harness.core.reader import Capability, Facts, natural_id
 from erp_harness.core.secret_fields import is_secret_name
 from erp_harness.erps.generic.entity_calls import READS, WRITES, serve
 from erp_harness.erps.generic.filtered_store import FilteredStore, with_natural_id
-from erp_harness.erps.generic.rest import Entity, ERPClient
+from erp_harness.erps.generic.rest import ERPClient
 from erp_harness.instances.instance import ADMIN, Account
 from erp_harness.instances.postgres.masking import SecretTables, masked
 from erp_harness.instances.record_changes import record_change
-from erp_harness.instances.sandbox.backend import SnapshotBackend
-from erp_harness.instances.sandbox.credentials import credential_of
 from erp_harness.instances.sandbox.irreversible import Irreversible, deletion_by_name, overwrite
-from erp_harness.instances.sandbox.prefix import has_prefix
 from erp_harness.instances.sandbox.record_keys import (
     Row,
     Rows,
+    argument,
+    as_list,
     id_of,
     key_of,
     model_of,
 )
-from erp_harness.instances.sandbox.safety import Sandbox
+from erp_harness.instances.sandbox.safety import Sandbox, credential_of, has_prefix
 from erp_harness.instances.sandbox.snapshot_store import (
     Edit,
-    SnapshotStore,
     StoredFile,
     TrackedWrite,
     differing_fields,
 )
+from erp_harness.instances.sandbox.snapshots import SnapshotInstance
 
+_CAPABILITIES = frozenset({Capability.CHANGES})
 _TYPE = re.compile(r"[\w;=-]+(\.[\w;=-]+)*")
 _STAMP = re.compile(
     r"last_?(change|update|modif)|(modified|updated|changed)_?(on|at|by|date)|version_?number"
@@ -59,24 +60,20 @@ class _FalseStamps(StoredFile):
     fields: dict[str, set[str]] = {}  # noqa: RUF012
 
 
-class EntityBackend(SnapshotBackend):
+class EntitySnapshots(SnapshotInstance):
     """Finds and undoes a trial's edits through an `ERPClient`."""
 
     def __init__(self, client: type[ERPClient], sandbox: Sandbox) -> None:
         super().__init__(sandbox)
-        self.facts = self._facts_now()
+        self.facts = Facts(self.options.erp, _CAPABILITIES, datetime.now(UTC).date())
         self._class = client
         self._clients: dict[str, ERPClient] = {}
         self._unreadable_call: tuple[Call, _Unreadable] | None = None
         self._false_stamps_path = sandbox.folder / "unstamped.json"
         self._false_stamps = _FalseStamps.load(self._false_stamps_path) or _FalseStamps()
 
-    def _facts_now(self) -> Facts:
-        today = datetime.now(UTC).date()
-        return Facts(self.sandbox.options.erp, frozenset({Capability.CHANGES}), today)
-
-    async def open(self, *, take_over: bool = False) -> None:
-        for model in self.sandbox.options.erp_watch:
+    async def connect(self, *, take_over: bool = False) -> None:
+        for model in self.options.erp_watch:
             if error := (await self.send(Call(model=model, method="search"), ADMIN)).error:
                 raise BadInput(f"--erp-watch {model}: {error.message}")
 
@@ -101,10 +98,10 @@ class EntityBackend(SnapshotBackend):
         except (BadInput, TypeError, ValueError) as error:
             return Reply(error=CallError(kind="user", message=str(error)))
 
-    async def begin(self) -> None:
+    async def begin_trial(self) -> None:
         self._false_stamps = _FalseStamps()
         self._false_stamps_path.unlink(missing_ok=True)
-        self.store, self.facts = SnapshotStore(), self._facts_now()
+        self.facts = replace(self.facts, today=datetime.now(UTC).date())
 
     async def addressed(self, call: Call) -> list[str]:
         """Return the keys of the records that a call names, with ids as the ERP spells them."""
@@ -112,13 +109,13 @@ class EntityBackend(SnapshotBackend):
         if call.method == "create" or not _TYPE.fullmatch(call.model):
             return []
         try:
-            return list(await self.read([key_of(call.model, each) for each in _ids(call)]))
+            return list(await self.read_records([key_of(call.model, each) for each in _ids(call)]))
         except _Unreadable as unreadable:
             self._unreadable_call = call, unreadable
             return []
 
-    async def real_record(self, write: TrackedWrite, prefix: str) -> str | None:
-        rows, made = write.snapshot or {}, self.store.made
+    async def real_record(self, write: TrackedWrite) -> str | None:
+        rows, made, prefix = write.snapshot or {}, self.store.made, self.options.erp_prefix
         keys = (key for key in write.addressed if key not in made)
         return next((key for key in keys if not has_prefix(rows.get(key, {}), prefix)), None)
 
@@ -131,7 +128,7 @@ class EntityBackend(SnapshotBackend):
         hidden = [name for name in _written_values(call) if is_secret_name(name)]
         return overwrite(f"overwrite {hidden[0]} of", old, hidden) if hidden else None
 
-    async def read(self, keys: Collection[str]) -> Rows:
+    async def read_records(self, keys: Collection[str]) -> Rows:
         rows: Rows = {}
         for key in keys:
             model, entity_id = model_of(key), id_of(key)
@@ -161,29 +158,29 @@ class EntityBackend(SnapshotBackend):
         snapshot, call = write.snapshot or {}, write.call
         similar = await self._similar_records(write)
         rows = await self._addressed_and_watched(write) | similar
-        rows |= await self.read(snapshot.keys() - rows.keys())
+        rows |= await self.read_records(snapshot.keys() - rows.keys())
         ours = {*write.addressed}
         if call and call.method == "create" and reply and not reply.error:
-            ids = reply.value if isinstance(reply.value, list) else [reply.value]
-            rows |= (made := await self.read([key_of(call.model, each) for each in ids]))
+            ids = as_list(reply.value)
+            rows |= (made := await self.read_records([key_of(call.model, each) for each in ids]))
             ours |= made.keys()
         elif call and call.method == "create":
             ours |= similar.keys() - snapshot.keys()
         for key in snapshot | rows:
-            if snapshot.get(key) == rows.get(key):
+            edit = Edit(before=snapshot.get(key), after=rows.get(key))
+            if edit.before == edit.after:
                 continue
             # A record that the trial made or names is taken to follow from its own writes.
             if key in ours or key in self.store.latest:
-                write.edits[key] = Edit(before=snapshot.get(key), after=rows.get(key))
+                write.edits[key] = edit
                 self._note_false_stamps(key, write)
             else:
                 self.store.doubts.setdefault(key, snapshot.get(key, {}))
-                if model_of(key) in self.sandbox.options.erp_watch:
-                    write.watched[key] = Edit(before=snapshot.get(key), after=rows.get(key))
+                if model_of(key) in self.options.erp_watch:
+                    write.watched[key] = edit
         if call and call.method not in WRITES and not (reply and reply.error):
-            self.store.note(
-                f"What {call.name} did to other records was seen only under --erp-watch."
-            )
+            note = f"What {call.name} did to other records was seen only under --erp-watch."
+            self.store.note(note)
         return rows
 
     async def undo(self, edits: Mapping[str, Edit]) -> Mapping[str, str]:
@@ -196,10 +193,9 @@ class EntityBackend(SnapshotBackend):
                 calls = []
                 reasons[key] = "a copy would lack its lines and links"
             else:
-                now = (await self.read([key])).get(key, edit.before)
-                names = self.changed_fields(key, edit.before, edit.after) & differing_fields(
-                    edit.before, now
-                )
+                now = (await self.read_records([key])).get(key, edit.before)
+                names = self.changed_fields(key, edit.before, edit.after)
+                names &= differing_fields(edit.before, now)
                 earlier = {name: edit.before.get(name) for name in sorted(names)}
                 # Some fields go only together, as an amount and its currency. Others are read-only.
                 together = Call(model=model, method="write", args=[[entity_id], earlier])
@@ -212,7 +208,7 @@ class EntityBackend(SnapshotBackend):
                     reasons[key] = error.message[:200]
         return reasons
 
-    def changed_fields(self, key: str, before: Row, after: Row) -> set[str]:
+    def changed_fields(self, key: str, before: Row | None, after: Row | None) -> set[str]:
         return {name for name in differing_fields(before, after) if not self._is_stamp(key, name)}
 
     def as_change(self, key: str, edit: Edit) -> Change:
@@ -228,15 +224,14 @@ class EntityBackend(SnapshotBackend):
             await client.aclose()
 
     def _is_stamp(self, key: str, name: str) -> bool:
-        """Tell whether a field is one that the ERP updates at every write, by its name."""
         return bool(_STAMP.search(name)) and name not in self._false_stamps.fields.get(key, ())
 
     def _note_false_stamps(self, key: str, write: TrackedWrite) -> None:
         """Remember the fields that look like stamps, but took the value that the call wrote."""
-        call, edit = write.call, write.edits[key]
+        edit = write.edits[key]
         if not (edit.before and edit.after):
             return
-        for name, sent in _written_values(call).items():
+        for name, sent in _written_values(write.call).items():
             # The ERP may add a time to a date.
             was, now = (str(r.get(name)).split("T00:00")[0] for r in (edit.before, edit.after))
             if self._is_stamp(key, name) and was != now == str(sent).split("T00:00")[0]:
@@ -246,16 +241,12 @@ class EntityBackend(SnapshotBackend):
     def _client(self, role: str) -> ERPClient:
         variable, key = credential_of(role)
         if variable not in self._clients:
-            options = self.sandbox.options
+            options, tls = self.options, self.sandbox.tls
             more = {"token_url": options.erp_token_url} if options.erp_token_url else {}
             if more and "token_url" not in inspect.signature(self._class).parameters:
                 raise BadInput(f"--erp {options.erp} has no use for --erp-token-url.")
             self._clients[variable] = self._class(
-                options.erp_url or "",
-                key,
-                timeout=options.erp_timeout,
-                tls=self.sandbox.tls,
-                **more,
+                options.erp_url or "", key, timeout=options.erp_timeout, tls=tls, **more
             )
         return self._clients[variable]
 
@@ -268,7 +259,6 @@ class EntityBackend(SnapshotBackend):
             raise InstanceLost(f'The sandbox "{self.sandbox.name}" does not answer. {error}{hint}')
 
     async def _dispatch(self, client: ERPClient, call: Call) -> Reply:
-        """Carry out a call with the client, as a record method or as an entity's action."""
         if call.method == "get_available_models":
             return Reply([{"model": n, "display_name": n} for n in await client.entity_types()])
         if call.method in READS | WRITES or only_reads(call) or len(_ids(call)) != 1:
@@ -279,15 +269,14 @@ class EntityBackend(SnapshotBackend):
         return Reply(await client.call_action(call.model, _ids(call)[0], call.method, **named))
 
     async def _addressed_and_watched(self, write: TrackedWrite) -> Rows:
-        rows = await self.read(write.addressed)
-        for model in self.sandbox.options.erp_watch:
+        rows = await self.read_records(write.addressed)
+        for model in self.options.erp_watch:
             rows |= await self._search(model, [])
         return rows
 
     async def _search(self, model: str, domain: list[Json]) -> Rows:
-        reply = await self.send(
-            read := Call(model=model, method="search_read", args=[domain]), ADMIN
-        )
+        read = Call(model=model, method="search_read", args=[domain])
+        reply = await self.send(read, ADMIN)
         # A failed read must not be taken for a deleted record.
         if reply.error and reply.error.kind not in ("missing", "user"):
             raise _Unreadable(read, reply.error.message)
@@ -297,27 +286,19 @@ class EntityBackend(SnapshotBackend):
         """Read the records with a create's texts, to find the new one if no reply comes."""
         rows: Rows = {}
         if (call := write.call) and call.method == "create":
-            given = call.args[0] if call.args else call.kwargs.get("vals_list")
-            for values in given if isinstance(given, list) else [given]:
-                if terms := _text_conditions(values):
-                    rows |= await self._search(call.model, terms)
+            for values in as_list(argument(call, 0, "vals_list")):
+                items = values.items() if isinstance(values, Mapping) else ()
+                texts = {n: v for n, v in items if isinstance(v, str) and v and n.isidentifier()}
+                if texts:
+                    rows |= await self._search(call.model, [[n, "=", v] for n, v in texts.items()])
         return rows
 
 
 def _ids(call: Call) -> list[int | str]:
-    given = call.args[0] if call.args else call.kwargs.get("ids")
-    listed = given if isinstance(given, list) else [given]
-    return [natural_id(str(each)) for each in listed if each not in (None, "", ".", "..")]
+    given = as_list(argument(call, 0, "ids"))
+    return [natural_id(str(each)) for each in given if each not in (None, "", ".", "..")]
 
 
 def _written_values(call: Call | None) -> Mapping[str, Json]:
-    if call is None or call.method != "write":
-        return {}
-    given = call.args[1] if len(call.args) > 1 else call.kwargs.get("vals")
+    given = argument(call, 1, "vals") if call and call.method == "write" else None
     return given if isinstance(given, Mapping) else {}
-
-
-def _text_conditions(values: Entity | Json) -> list[Json]:
-    """Build a domain that matches each non-empty text among these values."""
-    items = values.items() if isinstance(values, Mapping) else ()
-    return [[n, "=", v] for n, v in items if isinstance(v, str) and v and n.isidentifier()]

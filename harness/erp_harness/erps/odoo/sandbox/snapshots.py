@@ -17,15 +17,13 @@ from erp_harness.erps.odoo.sandbox.affected_records import AffectedRecords
 from erp_harness.erps.odoo.sandbox.connection import SandboxConnection
 from erp_harness.erps.odoo.sandbox.irreversible import IrreversibleCalls
 from erp_harness.erps.odoo.sandbox.isolated_reads import IsolatedReads
-from erp_harness.erps.odoo.sandbox.rows import RowReader, as_stamp, gather_all
-from erp_harness.erps.odoo.sandbox.unattributed_edits import UnattributedEdits, is_note_on
+from erp_harness.erps.odoo.sandbox.rows import RowReader, as_stamp
+from erp_harness.erps.odoo.sandbox.unattributed_edits import UnattributedEdits
 from erp_harness.erps.odoo.sandbox.undo import ODOOBOT, STAMPS, UndoRound
 from erp_harness.erps.odoo.server.database import SECRET_TABLES
 from erp_harness.instances.instance import Account
 from erp_harness.instances.postgres.masking import masked
 from erp_harness.instances.record_changes import record_change
-from erp_harness.instances.sandbox.backend import SnapshotBackend
-from erp_harness.instances.sandbox.credentials import KEY
 from erp_harness.instances.sandbox.irreversible import Irreversible
 from erp_harness.instances.sandbox.record_keys import (
     Row,
@@ -35,13 +33,14 @@ from erp_harness.instances.sandbox.record_keys import (
     key_of,
     model_of,
 )
-from erp_harness.instances.sandbox.safety import Sandbox
+from erp_harness.instances.sandbox.safety import KEY, Sandbox
 from erp_harness.instances.sandbox.snapshot_store import (
     Edit,
     SnapshotStore,
     TrackedWrite,
     differing_fields,
 )
+from erp_harness.instances.sandbox.snapshots import SnapshotInstance
 
 _MOST_WATCHED = 100_000
 _MOST_QUANTS = 5000
@@ -57,7 +56,7 @@ _HARMLESS_FIELDS = {
 _LINK_MODELS = ("stock.reference", "mrp.production.group")
 
 
-class OdooBackend(SnapshotBackend):
+class OdooSnapshots(SnapshotInstance):
     """Finds and undoes a trial's edits in Odoo, and tells them from colleagues' by the stamps."""
 
     verbs = ODOO_VERBS
@@ -76,7 +75,7 @@ class OdooBackend(SnapshotBackend):
         self._clock_offset = self._clock_error = 0.0
         self._claimed = False
 
-    async def open(self, *, take_over: bool = False) -> None:
+    async def connect(self, *, take_over: bool = False) -> None:
         ask = self._connection.ask
         self.facts = await self._connection.connect(frozenset({Capability.CHANGES}))
         await self._rows.load()
@@ -100,11 +99,12 @@ class OdooBackend(SnapshotBackend):
     async def read_for_check(self, call: Call) -> Reply:
         return await self._isolated.read_for_check(call, self.store)
 
-    async def begin(self) -> None:
+    async def begin_trial(self) -> None:
         # Stamps are in whole seconds, so the trial takes a second that nothing earlier shares.
         since = await self._sync_clock() + 1
         await asyncio.sleep(1)
-        self.store = SnapshotStore(since=since, accounts=sorted(self._connection.uids))
+        uids = {account.uid for account in self._connection.accounts.values()}
+        self.store = SnapshotStore(since=since, accounts=sorted(uids))
 
     def now(self) -> float:
         """Return the earliest time that Odoo's clock may show. It may be `_clock_error` later."""
@@ -113,25 +113,27 @@ class OdooBackend(SnapshotBackend):
     async def addressed(self, call: Call) -> list[str]:
         return await self._affected.addressed(call)
 
-    async def real_record(self, write: TrackedWrite, prefix: str) -> str | None:
-        return await self._affected.real_record(write, self.store.made, prefix)
+    async def real_record(self, write: TrackedWrite) -> str | None:
+        return await self._affected.real_record(write, self.store.made, self.options.erp_prefix)
 
     async def irreversible(self, write: TrackedWrite) -> Irreversible | None:
         return await self._irreversible.irreversible(write, self.store)
 
-    async def read(self, keys: Collection[str]) -> Rows:
+    async def read_records(self, keys: Collection[str]) -> Rows:
         return await self._rows.read(keys)
 
     async def snapshot(self, write: TrackedWrite) -> Rows:
         rows = await self._affected.snapshot(write.addressed)
         rows |= await self._unattributed.newest_follower()
         for model in self._watched:
-            rows |= await self.read([key_of(model, i) for i in await self._watched_ids(model)])
+            rows |= await self.read_records(
+                [key_of(model, i) for i in await self._watched_ids(model)]
+            )
         return rows | await self._stock_snapshot(rows)
 
     async def find_edits(self, write: TrackedWrite, reply: Reply | None) -> Rows:
         snapshot = write.snapshot or {}
-        rows = await self.read(snapshot)
+        rows = await self.read_records(snapshot)
         # Deletions come first, since they explain other edits.
         for key, before in sorted(snapshot.items(), key=lambda item: item[0] in rows):
             if model_of(key) not in self._rows.dialogs and rows.get(key) != before:
@@ -144,19 +146,17 @@ class OdooBackend(SnapshotBackend):
             models = await self._search_edits(models, [write], snapshot)
         await self._unattributed.add_made_as_odoobot(write, self.store)
         await self._unattributed.add_followers(write)
-        if write.call and write.call.model in self._rows.dialogs:
-            self.store.note(
-                f"The dialog {write.call.model} keeps its records until Odoo clears them."
-            )
-        if write.call and (unstamped := {write.call.model} & self._unstamped_models()):
-            self.store.note(f"Records that were added to {unstamped.pop()} could not be seen.")
-        if write.call and (files := await self._rows.binary_fields_in(write.call)):
-            self.store.note(
-                f"No snapshot is taken of files: {write.call.model}.{', '.join(files)}."
-            )
+        if write.call:
+            model, note = write.call.model, self.store.note
+            if model in self._rows.dialogs:
+                note(f"The dialog {model} keeps its records until Odoo clears them.")
+            elif model in self._rows.labels and model not in self._rows.stamped:
+                note(f"Records that were added to {model} could not be seen.")
+            if files := await self._rows.binary_fields_in(write.call):
+                note(f"No snapshot is taken of files: {model}.{', '.join(files)}.")
         return rows
 
-    async def sweep(self) -> None:
+    async def find_missed_edits(self) -> None:
         await self._search_edits(self._rows.stamped, self.store.writes[self.store.swept :], {})
         self.store.notes = [note for note in self.store.notes if not note.startswith("Not seen")]
         unreadable = self._rows.unreadable - self._rows.dialogs
@@ -164,19 +164,18 @@ class OdooBackend(SnapshotBackend):
             self.store.note(f"Not seen, for lack of the right to read them: {', '.join(models)}.")
 
     async def undo(self, edits: Mapping[str, Edit]) -> Mapping[str, str]:
-        for key, edit in edits.items():
-            after = edit.after or {}
-            if edit.before is None and model_of(key) in ("mail.mail", "sms.sms"):
+        made = {key: edit.after or {} for key, edit in edits.items() if edit.before is None}
+        for key, row in made.items():
+            if model_of(key) in ("mail.mail", "sms.sms"):
                 self.store.note(f"{key} was queued, and may have been sent.")
-            elif (
-                edit.before is None and after.get("state") and after.get("name") not in (None, "/")
-            ):
+            elif row.get("state") and row.get("name") not in (None, "/"):
                 self.store.note("The numbers that new documents took may stay used up.")
         return await UndoRound(self._rows, self.store, edits).run()
 
-    def changed_fields(self, key: str, before: Row, after: Row) -> set[str]:
+    def changed_fields(self, key: str, before: Row | None, after: Row | None) -> set[str]:
         """Return the fields that differ, apart from stamps, and from one empty value to another."""
         names = differing_fields(before, after) - STAMPS
+        before, after = before or {}, after or {}
         names &= before.keys() & after.keys() if before and after else names
         return {name for name in names if before.get(name) or after.get(name)}
 
@@ -190,11 +189,8 @@ class OdooBackend(SnapshotBackend):
                 return not any(after.get(name) for name in ("product_id", "lot_id", "move_id"))
             state = after.get("state") or after.get("parent_state")
             return after.get("active") is False or state in ("cancel", "canceled")
-        return bool(
-            edit.after
-            and not edit.unseen
-            and self.changed_fields(key, edit.before, edit.after) <= _HARMLESS_FIELDS
-        )
+        fields = self.changed_fields(key, edit.before, edit.after)
+        return bool(edit.after) and not edit.unseen and fields <= _HARMLESS_FIELDS
 
     def as_change(self, key: str, edit: Edit) -> Change:
         """Turn an edit into a masked change. A mail's recipients outside the staff are shown."""
@@ -216,12 +212,10 @@ class OdooBackend(SnapshotBackend):
             await self._connection.aclose()
 
     async def _watched_ids(self, model: str) -> list[int]:
-        """Return all ids of a model under --erp-watch. Refuse one too large, or unreadable."""
         ids = await self._rows.ids(model, [], _MOST_WATCHED + 1)
         if model in self._rows.unreadable:
-            raise BadInput(
-                f"--erp-watch: the key in {KEY} may not read {model}. Give it the right."
-            )
+            message = f"--erp-watch: the key in {KEY} may not read {model}. Give it the right."
+            raise BadInput(message)
         if len(ids) > _MOST_WATCHED:
             raise BadInput(
                 f"--erp-watch: {model} has over {_MOST_WATCHED:,} records, too many to read around "
@@ -237,54 +231,45 @@ class OdooBackend(SnapshotBackend):
         if len(ids) > _MOST_QUANTS:
             products = ids_by_model(near).get("product.product", [])
             ids = await self._rows.ids("stock.quant", [["product_id", "in", products]])
-        return await self.read([key_of("stock.quant", each) for each in ids])
+        return await self.read_records([key_of("stock.quant", each) for each in ids])
 
     async def _sync_clock(self) -> float:
         """Measure Odoo's clock against ours, update today's date, and return Odoo's time."""
         asked = time.monotonic()
         stamp = (await self._connection.clock()).timestamp()
-        self._clock_offset, self._clock_error = (
-            stamp - time.monotonic(),
-            1 + time.monotonic() - asked,
-        )
+        self._clock_offset = stamp - time.monotonic()
+        self._clock_error = 1 + time.monotonic() - asked
         today = datetime.fromtimestamp(stamp, ZoneInfo(self.facts.timezone)).date()
         self.facts = replace(self.facts, today=today)
         return stamp
 
-    def _unstamped_models(self) -> set[str]:
-        return self._rows.labels.keys() - self._rows.stamped - self._rows.dialogs
-
     def _is_during(self, write: TrackedWrite, stamp: Json) -> bool:
-        """Tell whether a record's timestamp falls within a write."""
-        timeout = self.sandbox.options.erp_timeout
-        ended = write.began + timeout if write.ended is None else write.ended
+        ended = write.began + self.options.erp_timeout if write.ended is None else write.ended
         return bool(stamp) and as_stamp(write.began) <= stamp <= as_stamp(ended + self._clock_error)
 
     async def _attribute_edit(self, key: str, edit: Edit, write: TrackedWrite) -> None:
         """File the edit of a record in the snapshot as the write's, someone else's, or a doubt."""
         assert edit.before
-        after = edit.after
+        before, after = edit.before, edit.after
         if after is None:
-            ours = (
-                key in write.addressed
-                or key in self.store.latest
-                or _points_to_addressed(edit.before, write)
-            )
+            # A deletion leaves no stamp. It is the write's if the record pointed to a named one.
+            ids = {id_of(each) for each in write.addressed}
+            links = {v for name, v in before.items() if name.endswith("_id") and type(v) is int}
+            ours = key in write.addressed or key in self.store.latest or bool(links & ids)
         else:
             stamped = after.get("write_uid") in self.store.accounts
-            ours = "write_uid" not in after or (
-                stamped and self._is_during(write, after["write_date"])
-            )
-        fields = self.changed_fields(key, edit.before, after or {})
-        unstamped = after and all(after.get(name) == edit.before.get(name) for name in STAMPS)
-        if ours or (
-            unstamped and await self._unattributed.only_lost_links(key, edit.before, fields, write)
-        ):
+            in_time = stamped and self._is_during(write, after["write_date"])
+            ours = in_time or "write_uid" not in after
+        fields = self.changed_fields(key, before, after)
+        unstamped = after and all(after.get(name) == before.get(name) for name in STAMPS)
+        if unstamped and not ours:
+            ours = await self._unattributed.only_lost_links(key, before, fields, write)
+        if ours:
             write.edits[key] = edit
-        elif after and unstamped and _are_links(after, fields):
+        elif after and unstamped and all(isinstance(after.get(name), list) for name in fields):
             pass  # The other end of a link, where the edit is seen and undone.
         elif not after or unstamped or after["write_uid"] == ODOOBOT or key in write.addressed:
-            self.store.doubts.setdefault(key, edit.before)
+            self.store.doubts.setdefault(key, before)
             if fields and model_of(key) in self._watched:
                 write.watched[key] = edit
             if key in write.addressed and fields:
@@ -293,25 +278,16 @@ class OdooBackend(SnapshotBackend):
             self.store.mark_theirs(key, fields)
 
     async def _search_edits(
-        self,
-        models: Collection[str],
-        writes: Sequence[TrackedWrite],
-        known: Rows,
+        self, models: Collection[str], writes: Sequence[TrackedWrite], known: Rows
     ) -> set[str]:
         """Find edits of records that have no snapshot. Return the models that had any."""
-        since, authors = (
-            as_stamp(max(self.store.since, writes[0].began)),
-            [*self.store.accounts, ODOOBOT],
-        )
-        domain = [
-            ["write_date", ">=", since],
-            *("|", ["write_uid", "in", authors], ["create_uid", "in", authors]),
-        ]
-        searched = sorted(self._rows.stamped.intersection(models) - self._rows.unreadable)
-        found = await gather_all(self._rows.ids(model, domain) for model in searched)
-        keys = {key_of(m, each) for m, ids in zip(searched, found, strict=True) for each in ids}
+        since = as_stamp(max(self.store.since, writes[0].began))
+        authors = [*self.store.accounts, ODOOBOT]
+        by_us = ["|", ["write_uid", "in", authors], ["create_uid", "in", authors]]
+        searched = self._rows.stamped.intersection(models) - self._rows.unreadable
+        keys = await self._rows.search_all(searched, [["write_date", ">=", since], *by_us])
         keys -= {*known, *self.store.latest, *(key for write in writes for key in write.edits)}
-        rows = await self.read(keys)
+        rows = await self.read_records(keys)
         for key, row in sorted(rows.items(), key=lambda item: item[1]["id"]):
             if not self._connection.is_claim(key, row):
                 self._attribute_found(key, row, writes)
@@ -322,28 +298,14 @@ class OdooBackend(SnapshotBackend):
         new = (row["create_date"] or "") >= as_stamp(self.store.since)
         new = new and row["create_uid"] in (*self.store.accounts, ODOOBOT)
         author, stamp = (row[f"{'create' if new else 'write'}_{n}"] for n in ("uid", "date"))
+        note_on = key_of(row.get("model") or "", row.get("res_id"))
         for write in (write for write in writes if self._is_during(write, stamp)):
             # Scheduled jobs write as OdooBot, and so do a few steps of workflows.
             if author == ODOOBOT and not model_of(key).startswith(_LOGS):
                 self.store.doubts.setdefault(key, {})
                 if new and model_of(key) in self._watched:
                     write.watched[key] = Edit(before=None, after=row)
-            elif author in self.store.accounts or (new and is_note_on(row, self.store.made)):
+            elif author in self.store.accounts or (new and note_on in self.store.made):
                 write.edits[key] = Edit(before=None if new else row, after=row, unseen=not new)
                 if row["write_uid"] not in (*self.store.accounts, ODOOBOT):
                     self.store.mark_theirs(key, row)
-
-
-def _are_links(row: Row, fields: set[str]) -> bool:
-    return all(isinstance(row.get(name), list) for name in fields)
-
-
-def _points_to_addressed(row: Row, write: TrackedWrite) -> bool:
-    """Tell whether a row pointed to a record that the write names.
-
-    A deletion leaves no stamp, so this decides whether it was the write's.
-    """
-    ids = {id_of(key) for key in write.addressed}
-    return any(
-        name.endswith("_id") and value in ids for name, value in row.items() if type(value) is int
-    )
