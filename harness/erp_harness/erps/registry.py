@@ -44,26 +44,20 @@ IN_MEMORY = Erp(
 )
 
 
-def _sql_sandbox() -> SandboxAccess:
-    from erp_harness.erps.generic.access import SqlSandbox
+def _sandbox(client: type[ERPClient] | None = None) -> SandboxAccess:
+    from erp_harness.erps.generic.access import ApiSandbox, SqlSandbox
     from erp_harness.erps.odoo.server.database import SECRET_TABLES
 
-    return SqlSandbox(SECRET_TABLES)  # The database may be an Odoo's.
-
-
-def _api_sandbox(client: type[ERPClient]) -> SandboxAccess:
-    from erp_harness.erps.generic.access import ApiSandbox
-
-    return ApiSandbox(client)
+    return ApiSandbox(client) if client else SqlSandbox(SECRET_TABLES)  # It may be an Odoo's.
 
 
 @cache
 def find_erp(name: str) -> Erp:
     """Return the ERP of this name: a built-in one, or an entry point of `erp_harness.erps`."""
-    for erp in (ODOO, IN_MEMORY, replace(IN_MEMORY, name="sql", sandbox=_sql_sandbox)):
+    for erp in (ODOO, IN_MEMORY, replace(IN_MEMORY, name="sql", sandbox=_sandbox)):
         if erp.name == name:
             return erp
-    return replace(IN_MEMORY, name=name, sandbox=partial(_api_sandbox, client_class(name)))
+    return replace(IN_MEMORY, name=name, sandbox=partial(_sandbox, client_class(name)))
 
 
 def client_class(kind: str) -> type[ERPClient]:

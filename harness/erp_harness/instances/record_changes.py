@@ -1,14 +1,25 @@
 """Builds changes for the instances that compare records, and have no undo log."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from typing import TypeAlias
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
 
 from erp_harness.core.calls import Json
 from erp_harness.core.changes import Change, Changes
+from erp_harness.core.reader import Record
 
 CallChanges: TypeAlias = tuple[int, list[Change]]
 """A call's number, and what that call changed."""
+
+
+@dataclass(frozen=True)
+class RecordCheckpoint:
+    records: Mapping[str, Record]
+    calls: int = 0
+    """How many calls the instance had noted by then."""
+    state: Any = 0
+    """What else the instance needs to compare with that moment."""
 
 
 def record_change(model: str, key: dict[str, Json], before: Json, after: Json) -> Change:

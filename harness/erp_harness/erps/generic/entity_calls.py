@@ -10,6 +10,9 @@ from erp_harness.core.errors import BadInput
 
 Entity = dict[str, Json]
 Id = int | str
+Values = Mapping[str, Json]
+_Domain = Sequence[Json] | None
+_Names = Sequence[str] | None
 
 READS = frozenset({"read", "search", "search_read", "search_count", "fields_get"})
 WRITES = frozenset({"create", "write", "unlink"})
@@ -20,11 +23,9 @@ class EntityStore(Protocol):
 
     async def list_entities(self, entity_type: str) -> list[Entity]: ...
 
-    async def create_entity(self, entity_type: str, values: Mapping[str, Json]) -> Entity: ...
+    async def create_entity(self, entity_type: str, values: Values) -> Entity: ...
 
-    async def update_entity(
-        self, entity_type: str, entity_id: Id, values: Mapping[str, Json]
-    ) -> object: ...
+    async def update_entity(self, entity_type: str, entity_id: Id, values: Values) -> object: ...
 
     async def delete_entity(self, entity_type: str, entity_id: Id) -> object: ...
 
@@ -62,13 +63,13 @@ class _Model:
     store: EntityStore
     name: str
 
-    async def read(self, ids: Id | list[Id], fields: Sequence[str] | None = None) -> list[Entity]:
+    async def read(self, ids: Id | list[Id], fields: _Names = None) -> list[Entity]:
         return [_with_fields(entity, fields) for entity in await self._existing(ids)]
 
     async def search_read(
         self,
-        domain: Sequence[Json] | None = None,
-        fields: Sequence[str] | None = None,
+        domain: _Domain = None,
+        fields: _Names = None,
         offset: int = 0,
         limit: int | None = None,
         order: str | None = None,
@@ -82,18 +83,18 @@ class _Model:
 
     async def search(
         self,
-        domain: Sequence[Json] | None = None,
+        domain: _Domain = None,
         offset: int = 0,
         limit: int | None = None,
         order: str | None = None,
     ) -> list[Id]:
         return [e["id"] for e in await self.search_read(domain, ["id"], offset, limit, order)]
 
-    async def search_count(self, domain: Sequence[Json] | None = None) -> int:
+    async def search_count(self, domain: _Domain = None) -> int:
         return len(await self.search(domain))
 
     async def fields_get(
-        self, allfields: Sequence[str] | None = None, attributes: Json = None
+        self, allfields: _Names = None, attributes: Json = None
     ) -> dict[str, Entity]:
         """Describe the fields. Entities have no schema, so types are guessed from the values."""
         kinds = dict.fromkeys(allfields or (), "char")
@@ -144,7 +145,7 @@ _OPERATORS: dict[str, Callable[[Json, Json], bool]] = {
 }
 
 
-def _matches(entity: Entity, domain: Sequence[Json] | None) -> bool:
+def _matches(entity: Entity, domain: _Domain) -> bool:
     terms = iter(domain or ())
     return all([_matches_term(entity, term, terms) for term in terms])  # noqa: C419
 
@@ -173,5 +174,5 @@ def _sort_key(value: Json) -> tuple[int, Json]:
     return (0, value) if isinstance(value, int | float) else (1, str(value))
 
 
-def _with_fields(entity: Entity, fields: Sequence[str] | None) -> Entity:
+def _with_fields(entity: Entity, fields: _Names) -> Entity:
     return {name: entity.get(name) for name in ("id", *fields)} if fields else entity

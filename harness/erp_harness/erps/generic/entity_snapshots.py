@@ -70,7 +70,7 @@ class EntitySnapshots(SnapshotInstance):
         self._clients: dict[str, ERPClient] = {}
         self._unreadable_call: tuple[Call, _Unreadable] | None = None
         self._false_stamps_path = sandbox.folder / "unstamped.json"
-        self._false_stamps = _FalseStamps.load(self._false_stamps_path) or _FalseStamps()
+        self._false_stamps = _FalseStamps.load(self._false_stamps_path)
 
     async def connect(self, *, take_over: bool = False) -> None:
         for model in self.options.erp_watch:

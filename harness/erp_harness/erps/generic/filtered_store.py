@@ -1,22 +1,20 @@
 """Asks an ERP only for the entities that a search can match, and not for all of them."""
 
-from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 
 from erp_harness.core.calls import Call, Json
 from erp_harness.core.errors import ERPError
 from erp_harness.core.reader import natural_id
-from erp_harness.erps.generic.entity_calls import Entity, Id
+from erp_harness.erps.generic.entity_calls import Entity, Id, Values
 from erp_harness.erps.generic.rest import ERPClient
 
 
-@dataclass(frozen=True)
 class FilteredStore:
     """An `EntityStore` for one call, which passes the call's equality filters to the ERP."""
 
-    client: ERPClient
-    call: Call
+    def __init__(self, client: ERPClient, call: Call) -> None:
+        self.client, self.call = client, call
+        self.update_entity, self.delete_entity = client.update_entity, client.delete_entity
 
     async def get_entity(self, entity_type: str, entity_id: Id) -> Entity | None:
         entity = await self.client.get_entity(entity_type, entity_id)
@@ -47,16 +45,8 @@ class FilteredStore:
             return []
         return [*map(with_natural_id, await self.client.list_entities(entity_type))]
 
-    async def create_entity(self, entity_type: str, values: Mapping[str, Json]) -> Entity:
+    async def create_entity(self, entity_type: str, values: Values) -> Entity:
         return with_natural_id(await self.client.create_entity(entity_type, values))
-
-    async def update_entity(
-        self, entity_type: str, entity_id: Id, values: Mapping[str, Json]
-    ) -> None:
-        await self.client.update_entity(entity_type, entity_id, values)
-
-    async def delete_entity(self, entity_type: str, entity_id: Id) -> None:
-        await self.client.delete_entity(entity_type, entity_id)
 
     async def _by_id(self, entity_type: str, entity_id: Json) -> Entity | None:
         with suppress(ValueError):

@@ -3,7 +3,6 @@
 import copy
 import json
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -11,11 +10,15 @@ from erp_harness.core.calls import Call, CallError, Json, Reply
 from erp_harness.core.changes import Change, Changes
 from erp_harness.core.errors import BadInput, InstanceDirty
 from erp_harness.core.reader import Capability, Facts, Reader, Record, natural_id
-from erp_harness.erps.generic.entity_calls import reading_call, serve
-from erp_harness.erps.generic.memory import Entity, MockERPClient
-from erp_harness.erps.generic.tracked_entities import TrackedEntities
+from erp_harness.erps.generic.entity_calls import Entity, reading_call, serve
+from erp_harness.erps.generic.memory import MockERPClient, TrackedEntities
 from erp_harness.instances.instance import ADMIN, Account, Checkpoint, Reset
-from erp_harness.instances.record_changes import CallChanges, record_change, with_call_numbers
+from erp_harness.instances.record_changes import (
+    CallChanges,
+    RecordCheckpoint,
+    record_change,
+    with_call_numbers,
+)
 from erp_harness.problems.playing import play
 from erp_harness.problems.problem import Problem
 from erp_harness.problems.seeding import seed_steps
@@ -23,13 +26,6 @@ from erp_harness.problems.steps import Verbs
 
 _CAPABILITIES = frozenset({Capability.CHANGES, Capability.EXACT_RESET})
 _BUNDLE_FORMAT = 1
-
-
-@dataclass(frozen=True)
-class _Checkpoint:
-    layer: int = 0
-    calls: int = 0
-    records: Mapping[str, Record] = field(default_factory=dict)
 
 
 class MemoryInstance:
@@ -50,13 +46,13 @@ class MemoryInstance:
         return Account(role, 1)
 
     async def seed(self, problem: Problem) -> Checkpoint:
-        await self.reset(_Checkpoint())
+        await self.reset(RecordCheckpoint({}))
         steps, send = seed_steps(problem), partial(self.call, role=ADMIN)
         self.records = (await play(steps, send, Verbs(), today=self.facts.today)).records
         return await self.checkpoint()
 
     async def checkpoint(self) -> Checkpoint:
-        return _Checkpoint(self._entities.mark(), len(self._calls), self.records)
+        return RecordCheckpoint(self.records, len(self._calls), self._entities.mark())
 
     async def call(self, call: Call, role: str, number: int | None = None) -> Reply:
         mark = self._entities.mark()
@@ -67,20 +63,20 @@ class MemoryInstance:
         return Reply(copy.deepcopy(reply.value), reply.error)
 
     async def changes(self, since: Checkpoint) -> Changes:
-        assert isinstance(since, _Checkpoint)
-        return with_call_numbers(self._changes(since.layer), self._calls[since.calls :])
+        assert isinstance(since, RecordCheckpoint)
+        return with_call_numbers(self._changes(since.state), self._calls[since.calls :])
 
     async def reset(self, to: Checkpoint) -> Reset:
-        assert isinstance(to, _Checkpoint)
-        self._entities.rewind(to.layer)
+        assert isinstance(to, RecordCheckpoint)
+        self._entities.rewind(to.state)
         del self._calls[to.calls :]
         return Reset(method="memory")
 
     async def bundle(self, since: Checkpoint) -> bytes | None:
-        assert isinstance(since, _Checkpoint)
+        assert isinstance(since, RecordCheckpoint)
         by_call = (await self.changes(since)).by_call
         state = {key: after for key, _, after in self._entities.differences(0)}
-        trial = list(self._entities.differences(since.layer))
+        trial = list(self._entities.differences(since.state))
         bundle = {
             "format": _BUNDLE_FORMAT,
             "records": {name: record.model_dump() for name, record in since.records.items()},
@@ -98,7 +94,7 @@ class MemoryInstance:
             stored = json.loads(bundle)
         except ValueError as error:
             raise BadInput(f"The trial's bundle is damaged: {error}.") from None
-        await self.reset(_Checkpoint())
+        await self.reset(RecordCheckpoint({}))
         self._put(stored["seed"])
         self.records = {name: Record(**record) for name, record in stored["records"].items()}
         checkpoint = await self.checkpoint()
@@ -109,7 +105,7 @@ class MemoryInstance:
         return checkpoint
 
     async def verify(self) -> None:
-        await self.reset(_Checkpoint())
+        await self.reset(RecordCheckpoint({}))
         if self._entities.data != self._make().entities:
             raise InstanceDirty(
                 "The ERP in memory differs from a new one. Change entities only through "

@@ -1,18 +1,18 @@
 """OData v2 and v4 services, as SAP and Microsoft Dynamics 365 have them."""
 
 import re
-from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
-import httpx
+from httpx import Response
 
 from erp_harness.core.calls import CallError, Json
 from erp_harness.core.errors import ERPError
 from erp_harness.erps.generic import http
+from erp_harness.erps.generic.entity_calls import Entity, Id, Values
 from erp_harness.erps.generic.odata_schema import EntitySet, entity_sets
-from erp_harness.erps.generic.rest import Entity, require_few
+from erp_harness.erps.generic.rest import require_few
 from erp_harness.erps.generic.vendor import VendorClient, escaped, segments
 
 _EDM_TYPES = {bool: "Boolean", int: "Int32", float: "Decimal"}
@@ -29,7 +29,7 @@ class ODataClient(VendorClient):
     async def entity_types(self) -> list[str]:
         return sorted(await self._entity_sets(""))
 
-    async def get_entity(self, entity_type: str, entity_id: str | int) -> Entity | None:
+    async def get_entity(self, entity_type: str, entity_id: Id) -> Entity | None:
         path, schema = await self._entity_set(entity_type)
         try:
             path += schema.predicate(entity_id)
@@ -37,9 +37,7 @@ class ODataClient(VendorClient):
             return None
         return await self._find(entity_type, path, lambda sent: schema.decoded(_unwrapped(sent)))
 
-    async def list_entities(
-        self, entity_type: str, filters: Mapping[str, Json] | None = None
-    ) -> list[Entity]:
+    async def list_entities(self, entity_type: str, filters: Values | None = None) -> list[Entity]:
         link, schema = await self._entity_set(entity_type)
         with http.bad_values(entity_type):
             terms = [f"{name} eq {schema.literal(name, v)}" for name, v in (filters or {}).items()]
@@ -60,7 +58,7 @@ class ODataClient(VendorClient):
         message = f"{entity_type}: its pages go in a circle."
         raise ERPError(CallError(kind="server", message=message))
 
-    async def create_entity(self, entity_type: str, values: Mapping[str, Json]) -> Entity:
+    async def create_entity(self, entity_type: str, values: Values) -> Entity:
         path, schema = await self._entity_set(entity_type)
         body = await self._body(entity_type, schema, values)
         response = await self._write("POST", entity_type, path, json=body)
@@ -70,19 +68,17 @@ class ODataClient(VendorClient):
                 response = await self.exchange("GET", made)
             return schema.decoded(_unwrapped(http.json_of(f"POST {path}", response)))
 
-    async def update_entity(
-        self, entity_type: str, entity_id: str | int, values: Mapping[str, Json]
-    ) -> None:
+    async def update_entity(self, entity_type: str, entity_id: Id, values: Values) -> None:
         path, schema, headers = await self._locate(entity_type, entity_id)
         body = await self._body(entity_type, schema, values)
         await self._write("PATCH", entity_type, path, json=body, headers=headers)
 
-    async def delete_entity(self, entity_type: str, entity_id: str | int) -> None:
+    async def delete_entity(self, entity_type: str, entity_id: Id) -> None:
         path, _, headers = await self._locate(entity_type, entity_id)
         await self._write("DELETE", entity_type, path, headers=headers)
 
     async def call_action(
-        self, entity_type: str, entity_id: str | int, action: str, /, **arguments: Json
+        self, entity_type: str, entity_id: Id, action: str, /, **arguments: Json
     ) -> Json:
         """Call a bound action in v4, or in v2 a function import that takes the entity's key."""
         path, schema, headers = await self._locate(entity_type, entity_id)
@@ -100,19 +96,15 @@ class ODataClient(VendorClient):
         response = await self._write("POST", entity_type, path, headers=headers, **request)
         return _unwrapped(http.json_of(f"POST {path}", response))
 
-    async def _body(
-        self, entity_type: str, schema: EntitySet, values: Mapping[str, Json]
-    ) -> dict[str, Json]:
+    async def _body(self, entity_type: str, schema: EntitySet, values: Values) -> Entity:
         with http.bad_values(entity_type):
             return schema.encoded(values)
 
-    async def _write(
-        self, method: str, entity_type: str, path: str, **options: Any
-    ) -> httpx.Response:
+    async def _write(self, method: str, entity_type: str, path: str, **options: Any) -> Response:
         return await self.exchange(method, path, **options)
 
     async def _locate(
-        self, entity_type: str, entity_id: str | int
+        self, entity_type: str, entity_id: Id
     ) -> tuple[str, EntitySet, dict[str, str]]:
         """Return path, schema and If-Match header. Its read keeps a PATCH from creating one."""
         path, schema = await self._entity_set(entity_type)
@@ -154,9 +146,7 @@ class SAPClient(ODataClient):
 
     _csrf = ""
 
-    async def _write(
-        self, method: str, entity_type: str, path: str, **options: Any
-    ) -> httpx.Response:
+    async def _write(self, method: str, entity_type: str, path: str, **options: Any) -> Response:
         headers, fresh = options.pop("headers", {}), not self._csrf
         if fresh:
             asking = {"X-CSRF-Token": "Fetch"}
@@ -183,11 +173,9 @@ class DynamicsClient(ODataClient):
         scope = f"{own.scheme}://{own.netloc}/.default"
         return {"data": form | {"grant_type": "client_credentials", "scope": scope}}
 
-    async def _body(
-        self, entity_type: str, schema: EntitySet, values: Mapping[str, Json]
-    ) -> dict[str, Json]:
+    async def _body(self, entity_type: str, schema: EntitySet, values: Values) -> Entity:
         """Encode values, with each lookup `_name_value` as the link that Dataverse requires."""
-        body: dict[str, Json] = {}
+        body: Entity = {}
         for name, value in values.items():
             if _LOOKUP.fullmatch(name):
                 body |= await self._lookup_as_link(entity_type, schema, name, value)
@@ -197,7 +185,7 @@ class DynamicsClient(ODataClient):
 
     async def _lookup_as_link(
         self, entity_type: str, schema: EntitySet, name: str, key: Json
-    ) -> dict[str, Json]:
+    ) -> Entity:
         """Turn a lookup's key into an `@odata.bind` link, to whichever table has that key."""
         service, dot, _ = entity_type.rpartition(".")
         sets = await self._entity_sets(_service_path(entity_type))

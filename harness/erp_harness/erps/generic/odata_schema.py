@@ -45,9 +45,8 @@ class EntitySet:
     def key_values(self, entity_id: str | int) -> dict[str, Json]:
         if len(self.keys) == 1:
             return {self.keys[0]: entity_id}
-        found = {
-            n: bare or text.replace("''", "'") for n, text, bare in _PAIR.findall(str(entity_id))
-        }
+        pairs = _PAIR.findall(str(entity_id))
+        found = {name: bare or text.replace("''", "'") for name, text, bare in pairs}
         if found.keys() != set(self.keys):
             raise ValueError(f"an id here looks like {self.id_of(dict.fromkeys(self.keys, '…'))}")
         return found
@@ -136,22 +135,19 @@ def entity_sets(metadata: bytes) -> dict[str, EntitySet]:
     return sets
 
 
-def _entity_set(
-    version: int, hierarchy: list[tuple[str, Element]], names: frozenset[str]
-) -> EntitySet:
-    keys = [ref.get("Name", "") for _, kind in hierarchy for ref in kind.iterfind("{*}Key/*")]
-    fields = {
-        each.get("Name", ""): each.get("Type", "").removeprefix("Edm.")
-        for _, kind in hierarchy
-        for each in kind.iterfind("{*}Property")
-    }
+def _entity_set(version: int, kinds: list[tuple[str, Element]], names: frozenset[str]) -> EntitySet:
+    def found(path: str) -> list[Element]:
+        return [each for _, kind in kinds for each in kind.iterfind(path)]
+
+    keys = [ref.get("Name", "") for ref in found("{*}Key/*")]
+    fields = found("{*}Property")
+    types = {each.get("Name", ""): each.get("Type", "").removeprefix("Edm.") for each in fields}
     links: dict[str, list[tuple[str, str]]] = {}
-    for _, kind in hierarchy:
-        for link in kind.iterfind("{*}NavigationProperty"):
-            for bound in link.iterfind("{*}ReferentialConstraint"):
-                way = link.get("Name", ""), link.get("Type", "")
-                links.setdefault(bound.get("Property", ""), []).append(way)
-    return EntitySet(version, hierarchy[0][0], keys, fields, names, links)
+    for link in found("{*}NavigationProperty"):
+        for bound in link.iterfind("{*}ReferentialConstraint"):
+            way = link.get("Name", ""), link.get("Type", "")
+            links.setdefault(bound.get("Property", ""), []).append(way)
+    return EntitySet(version, kinds[0][0], keys, types, names, links)
 
 
 def _decoded(kind: str | None, value: Json) -> Json:

@@ -1,14 +1,14 @@
 """Oracle Fusion Cloud's REST resources, and E-Business Suite's REST services."""
 
 import re
-from collections.abc import Mapping
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from erp_harness.core.calls import CallError, Json
 from erp_harness.core.errors import ERPError
 from erp_harness.erps.generic import http
-from erp_harness.erps.generic.rest import Entity, require_few
+from erp_harness.erps.generic.entity_calls import Entity, Id, Values
+from erp_harness.erps.generic.rest import require_few
 from erp_harness.erps.generic.vendor import VendorClient, escaped, segments
 
 _PAGE = 200
@@ -35,12 +35,10 @@ class FusionClient(VendorClient):
     # From version 2 on, `q` takes quoted text.
     headers = (("REST-Framework-Version", "2"),)
 
-    async def get_entity(self, entity_type: str, entity_id: str | int) -> Entity | None:
+    async def get_entity(self, entity_type: str, entity_id: Id) -> Entity | None:
         return await self._find(entity_type, _resource(entity_type, entity_id), _item)
 
-    async def list_entities(
-        self, entity_type: str, filters: Mapping[str, Json] | None = None
-    ) -> list[Entity]:
+    async def list_entities(self, entity_type: str, filters: Values | None = None) -> list[Entity]:
         with http.bad_values(entity_type):
             terms = [_condition(name, value) for name, value in (filters or {}).items()]
         query = {"q": " and ".join(terms)} if terms else {}
@@ -54,25 +52,23 @@ class FusionClient(VendorClient):
             if not (page.get("hasMore") and page["items"]):
                 return found
 
-    async def create_entity(self, entity_type: str, values: Mapping[str, Json]) -> Entity:
+    async def create_entity(self, entity_type: str, values: Values) -> Entity:
         path = _resource(entity_type)
         made = await self.request("POST", path, json=_without_id(values), headers=_ITEM)
         with http.known_shape(entity_type):
             return _item(made)
 
-    async def update_entity(
-        self, entity_type: str, entity_id: str | int, values: Mapping[str, Json]
-    ) -> None:
+    async def update_entity(self, entity_type: str, entity_id: Id, values: Values) -> None:
         path = _resource(entity_type, entity_id)
         headers = _ITEM | await self._etag(path)
         await self.request("PATCH", path, json=_without_id(values), headers=headers)
 
-    async def delete_entity(self, entity_type: str, entity_id: str | int) -> None:
+    async def delete_entity(self, entity_type: str, entity_id: Id) -> None:
         path = _resource(entity_type, entity_id)
         await self.request("DELETE", path, headers=await self._etag(path))
 
     async def call_action(
-        self, entity_type: str, entity_id: str | int, action: str, /, **arguments: Json
+        self, entity_type: str, entity_id: Id, action: str, /, **arguments: Json
     ) -> Json:
         path = f"{_resource(entity_type, entity_id)}/action/{escaped(action)}"
         reply = await self.request("POST", path, json=arguments, headers=_ACTION)
@@ -90,7 +86,7 @@ class EBSClient(VendorClient):
     `ALIAS.TABLE.KEY`: a deployed open interface, a table of it, and a unique column.
     """
 
-    async def get_entity(self, entity_type: str, entity_id: str | int) -> Entity | None:
+    async def get_entity(self, entity_type: str, entity_id: Id) -> Entity | None:
         if _FILTER_SYNTAX.search(str(entity_id)):
             return None
         found = await self.list_entities(entity_type, {_table(entity_type)[2]: entity_id})
@@ -98,9 +94,7 @@ class EBSClient(VendorClient):
             raise _user_error(f"{len(found)} rows of {entity_type} have the key {entity_id}.")
         return next(iter(found), None)
 
-    async def list_entities(
-        self, entity_type: str, filters: Mapping[str, Json] | None = None
-    ) -> list[Entity]:
+    async def list_entities(self, entity_type: str, filters: Values | None = None) -> list[Entity]:
         path, table, key = _table(entity_type)
         query = {"filter": _filter(filters)} if filters else {}
         found: list[Entity] = []
@@ -116,7 +110,7 @@ class EBSClient(VendorClient):
             if not rows or len(found) >= total:
                 return found
 
-    async def create_entity(self, entity_type: str, values: Mapping[str, Json]) -> Entity:
+    async def create_entity(self, entity_type: str, values: Values) -> Entity:
         path, table, key = _table(entity_type)
         if values.get(key) is None or _FILTER_SYNTAX.search(str(values[key])):
             raise _user_error(f"A new row of {table} needs a plain {key}, to be found by.")
@@ -126,9 +120,7 @@ class EBSClient(VendorClient):
         await self._output("POST", path, json=body)
         return await self._existing(entity_type, values[key])
 
-    async def update_entity(
-        self, entity_type: str, entity_id: str | int, values: Mapping[str, Json]
-    ) -> None:
+    async def update_entity(self, entity_type: str, entity_id: Id, values: Values) -> None:
         path, table, key = _table(entity_type)
         await self._existing(entity_type, entity_id)
         if str(values.get(key, entity_id)) != str(entity_id):
@@ -136,13 +128,13 @@ class EBSClient(VendorClient):
         update = {"Filter": _filter({key: entity_id}), f"{table}_REC": _without_id(values)}
         await self._output("PUT", path, json=self._input(table, {"Update": [update]}))
 
-    async def delete_entity(self, entity_type: str, entity_id: str | int) -> None:
+    async def delete_entity(self, entity_type: str, entity_id: Id) -> None:
         path, _, key = _table(entity_type)
         await self._existing(entity_type, entity_id)
         await self._output("DELETE", path, params={"filter": _filter({key: entity_id})})
 
     async def call_action(
-        self, entity_type: str, entity_id: str | int, action: str, /, **arguments: Json
+        self, entity_type: str, entity_id: Id, action: str, /, **arguments: Json
     ) -> Json:
         """Call an operation of the table's service. The entity must exist, but is not passed."""
         await self._existing(entity_type, entity_id)
@@ -153,11 +145,11 @@ class EBSClient(VendorClient):
         path = f"{escaped(alias)}/{escaped(operation)}/"
         return await self._output("POST", path, json=self._input(operation.upper(), parameters))
 
-    def _input(self, name: str, parameters: Mapping[str, Json]) -> Json:
+    def _input(self, name: str, parameters: Values) -> Json:
         header = {field: self.query[key] for key, field in _CONTEXT.items() if key in self.query}
         return {f"{name}_Input": {"RESTHeader": header, "InputParameters": parameters}}
 
-    async def _existing(self, entity_type: str, entity_id: str | int) -> Entity:
+    async def _existing(self, entity_type: str, entity_id: Id) -> Entity:
         if entity := await self.get_entity(entity_type, entity_id):
             return entity
         raise ERPError(CallError(kind="missing", message=f"There is no {entity_type} {entity_id}."))
@@ -176,18 +168,18 @@ class EBSClient(VendorClient):
         return output
 
 
-def _resource(entity_type: str, *entity_id: str | int) -> str:
+def _resource(entity_type: str, *entity_id: Id) -> str:
     return "/".join([".", *segments(entity_type), *map(escaped, entity_id)])
 
 
-def _item(sent: Mapping[str, Json]) -> Entity:
+def _item(sent: Values) -> Entity:
     """Convert a Fusion item to an entity, with the `id` from its own link."""
     own = {link["rel"]: link["href"] for link in sent["links"]}["self"]
     entity = {name: value for name, value in sent.items() if name != "links"}
     return entity | {"id": unquote(urlsplit(own).path.rpartition("/")[2])}
 
 
-def _without_id(values: Mapping[str, Json]) -> Entity:
+def _without_id(values: Values) -> Entity:
     """Drop the `id` that the client adds, so that what was read can be sent back."""
     return {name: value for name, value in values.items() if name != "id"}
 
@@ -210,7 +202,7 @@ def _table(entity_type: str) -> tuple[str, str, str]:
     raise ERPError(CallError(kind="missing", message=message))
 
 
-def _filter(equal: Mapping[str, Json]) -> str:
+def _filter(equal: Values) -> str:
     for name, value in equal.items():
         if not name.isidentifier() or value in (None, "") or _FILTER_SYNTAX.search(str(value)):
             raise _user_error(f"{name} cannot be filtered by {value!r}.")
@@ -222,7 +214,7 @@ def _as_list(value: Json) -> list[Json]:
     return value if isinstance(value, list) else [value] if value else []
 
 
-def _row(sent: Mapping[str, Json], key: str) -> Entity:
+def _row(sent: Values, key: str) -> Entity:
     row = {name: None if v in ("", {"@xsi:nil": "true"}) else v for name, v in sent.items()}
     if key not in row:
         raise _user_error(f"The table has no column {key}.")

@@ -3,7 +3,7 @@
 import asyncio
 import json
 import ssl
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any, ClassVar, Self
 from urllib.parse import quote
 
@@ -14,10 +14,10 @@ from tenacity import AsyncRetrying
 from erp_harness.core.calls import CallError, Json
 from erp_harness.core.errors import BadInput, ERPError
 from erp_harness.erps.generic import http
+from erp_harness.erps.generic.entity_calls import Entity, Id, Values
 
 log = structlog.get_logger()
 
-Entity = dict[str, Json]
 MOST_ENTITIES = 100_000
 _PAGE = 200
 
@@ -41,12 +41,10 @@ class ERPClient:
     async def entity_types(self) -> list[str]:
         return []
 
-    async def get_entity(self, entity_type: str, entity_id: str | int) -> Entity | None:
+    async def get_entity(self, entity_type: str, entity_id: Id) -> Entity | None:
         return await self._find(entity_type, _path(entity_type, entity_id), lambda sent: {**sent})
 
-    async def list_entities(
-        self, entity_type: str, filters: Mapping[str, Json] | None = None
-    ) -> list[Entity]:
+    async def list_entities(self, entity_type: str, filters: Values | None = None) -> list[Entity]:
         query = {
             name: value if isinstance(value, str) else json.dumps(value)
             for name, value in (filters or {}).items()
@@ -64,22 +62,20 @@ class ERPClient:
             require_few(entity_type, found)
             previous = page
 
-    async def create_entity(self, entity_type: str, values: Mapping[str, Json]) -> Entity:
+    async def create_entity(self, entity_type: str, values: Values) -> Entity:
         """Create an entity. Return `values`, with the new `id` and the rest of the reply."""
         created = await self.request("POST", _path(entity_type), json=dict(values))
         with http.known_shape(entity_type):
             return {**values, **(created or {})}
 
-    async def update_entity(
-        self, entity_type: str, entity_id: str | int, values: Mapping[str, Json]
-    ) -> None:
+    async def update_entity(self, entity_type: str, entity_id: Id, values: Values) -> None:
         await self.request("PATCH", _path(entity_type, entity_id), json=dict(values))
 
-    async def delete_entity(self, entity_type: str, entity_id: str | int) -> None:
+    async def delete_entity(self, entity_type: str, entity_id: Id) -> None:
         await self.request("DELETE", _path(entity_type, entity_id))
 
     async def call_action(
-        self, entity_type: str, entity_id: str | int, action: str, /, **arguments: Json
+        self, entity_type: str, entity_id: Id, action: str, /, **arguments: Json
     ) -> Json:
         """Press one of the entity's buttons, such as `action_confirm`."""
         reply = await self.request("POST", _path(entity_type, entity_id, action), json=arguments)

@@ -4,7 +4,7 @@ import asyncio
 import re
 from collections.abc import AsyncIterator, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Self
 
@@ -16,11 +16,11 @@ from erp_harness.core.errors import BadInput, ERPError, InstanceLost
 from erp_harness.core.reader import Capability, Facts, Reader, Record
 from erp_harness.erps.generic.database import ERPDatabase
 from erp_harness.erps.generic.entity_calls import READS, reading_call, serve
-from erp_harness.erps.generic.sql_changes import TransactionDiff, Written, changes_between
+from erp_harness.erps.generic.sql_changes import TransactionDiff, changes_between
 from erp_harness.erps.generic.sql_entities import SqlEntities
 from erp_harness.instances.instance import ADMIN, Account, Checkpoint, Reset
 from erp_harness.instances.postgres.masking import SecretTables
-from erp_harness.instances.record_changes import CallChanges, with_call_numbers
+from erp_harness.instances.record_changes import CallChanges, RecordCheckpoint, with_call_numbers
 from erp_harness.instances.sandbox.irreversible import Irreversible
 from erp_harness.instances.sandbox.safety import Sandbox, database_tls
 from erp_harness.problems.playing import play
@@ -50,13 +50,6 @@ _DEFERRED = """SELECT DISTINCT format('%s.%I', connamespace::regnamespace, conna
 _SURVIVES_ROLLBACK = re.compile(r'\b(setval|dblink\w*)"?\s*\(', re.IGNORECASE)
 _SEQUENCES = """SELECT format('%I.%I', schemaname, sequencename), last_value, increment_by
     FROM pg_sequences WHERE last_value IS NOT NULL"""
-
-
-@dataclass(frozen=True)
-class _Checkpoint:
-    written: Written
-    calls: int
-    records: Mapping[str, Record]
 
 
 class RollbackInstance:
@@ -116,7 +109,7 @@ class RollbackInstance:
 
     async def checkpoint(self) -> Checkpoint:
         async with self._exclusive():
-            return _Checkpoint(await self._diff.written(), len(self._calls), self.records)
+            return RecordCheckpoint(self.records, len(self._calls), await self._diff.written())
 
     async def call(self, call: Call, role: str, number: int | None = None) -> Reply:
         statement = str([call.args, call.kwargs]) if call.name == "sql.execute" else ""
@@ -136,9 +129,9 @@ class RollbackInstance:
         return reply
 
     async def changes(self, since: Checkpoint) -> Changes:
-        assert isinstance(since, _Checkpoint)
+        assert isinstance(since, RecordCheckpoint)
         async with self._exclusive():
-            net = changes_between(since.written, await self._diff.written(), self._secrets)
+            net = changes_between(since.state, await self._diff.written(), self._secrets)
         changes = with_call_numbers(net, self._calls[since.calls :])
         return replace(changes, refused=list(self._refused))
 

@@ -7,19 +7,18 @@ from pathlib import Path
 
 import asyncpg
 
-from erp_harness.core.calls import Json
 from erp_harness.core.changes import Change
 from erp_harness.erps.generic.database import ERPDatabase
 from erp_harness.instances.postgres.masking import SecretTables, masked
 from erp_harness.instances.record_changes import record_change
+from erp_harness.instances.sandbox.record_keys import Row
 
-Row = dict[str, Json]
 RowId = tuple[str, str, int]
 """A table, a key, and which copy it is, since a table with no primary key can hold a row twice."""
 Written = dict[RowId, tuple[Row | None, Row | None]]
 """Each row when the transaction began, and now."""
 
-_TABLES = Path(__file__).with_name("tables.sql")
+_TABLES = Path(__file__).with_name("tables.sql").read_text("utf-8")
 
 
 @dataclass
@@ -38,19 +37,16 @@ class TransactionDiff:
             "ROLLBACK; BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; "
             f"SET TRANSACTION SNAPSHOT '{snapshot}'"
         )
-        self._counts = {t["name"]: t["written"] for t in await self._tables()}
+        self._counts = {t["name"]: t["written"] for t in await self.database.fetch(_TABLES)}
         self._written = {}
 
     async def written(self) -> Written:
         """Return every row that the transaction has touched, as it was and as it is."""
-        for table in await self._tables():
+        for table in await self.database.fetch(_TABLES):
             if table["written"] != self._counts.get(table["name"], 0):
                 self._counts[table["name"]] = table["written"]
                 self._written = self._written | await self._rows(table)
         return self._written
-
-    async def _tables(self) -> list[asyncpg.Record]:
-        return await self.database.fetch(_TABLES.read_text("utf-8"))
 
     async def _rows(self, table: asyncpg.Record) -> Written:
         """Compare one table. New rows have a young `xmin`, and those they replace an `xmax`."""

@@ -2,12 +2,12 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from erp_harness.core.calls import Json
 from erp_harness.erps.generic.database import ERPDatabase, quoted_table
-from erp_harness.erps.generic.entity_calls import Entity, Id
+from erp_harness.erps.generic.entity_calls import Entity, Id, Values
 from erp_harness.erps.generic.rest import MOST_ENTITIES, require_few
 
 _STATEMENT = re.compile(r"[\s(]*(select|with|values|insert|update|delete|merge)\b", re.IGNORECASE)
@@ -29,16 +29,14 @@ class SqlEntities:
         require_few(entity_type, found)
         return found
 
-    async def create_entity(self, entity_type: str, values: Mapping[str, Json]) -> Entity:
+    async def create_entity(self, entity_type: str, values: Values) -> Entity:
         table = quoted_table(entity_type)
         source = f"({_columns(values)}) {_given(table, values)}" if values else "DEFAULT VALUES"
         query = f"INSERT INTO {table} AS r {source} RETURNING to_jsonb(r)::text"
         rows = await self.database.fetch(query, *[json.dumps(values)] * bool(values))
         return dict(json.loads(rows[0][0]))
 
-    async def update_entity(
-        self, entity_type: str, entity_id: Id, values: Mapping[str, Json]
-    ) -> None:
+    async def update_entity(self, entity_type: str, entity_id: Id, values: Values) -> None:
         if values:
             table = quoted_table(entity_type)
             setting = f"SET ({_columns(values)}) = ({_given(table, values)})"
@@ -66,11 +64,11 @@ class SqlEntities:
         return [json.loads(row[0]) for row in rows]
 
 
-def _columns(values: Mapping[str, Json]) -> str:
+def _columns(values: Values) -> str:
     return ", ".join(map(quoted_table, values))
 
 
-def _given(table: str, values: Mapping[str, Json]) -> str:
+def _given(table: str, values: Values) -> str:
     """Return a SELECT that converts the JSON in $1 to these columns of the table."""
     return f"SELECT {_columns(values)} FROM jsonb_populate_record(NULL::{table}, $1::text::jsonb)"
 

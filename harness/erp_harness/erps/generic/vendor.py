@@ -1,7 +1,6 @@
 """What the clients of vendors' APIs share: signing in, waiting out 429, and staying on one host."""
 
 import base64
-import ssl
 import time
 from typing import Any
 from urllib.parse import parse_qsl, quote, urlencode, urljoin, urlsplit
@@ -27,16 +26,10 @@ class VendorClient(ERPClient):
     _throttled = True  # These ERPs run nothing that they answer with 429.
 
     def __init__(
-        self,
-        url: str,
-        api_key: str,
-        *,
-        timeout: float = 120,
-        tls: ssl.SSLContext | None = None,
-        token_url: str | None = None,
+        self, url: str, api_key: str, *, token_url: str | None = None, **options: Any
     ) -> None:
         address, _, query = url.partition("?")
-        super().__init__(address, api_key, timeout=timeout, tls=tls)
+        super().__init__(address, api_key, **options)
         self.query = dict(parse_qsl(query))
         if token_url:
             http.checked_url(token_url)

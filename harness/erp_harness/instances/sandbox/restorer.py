@@ -28,7 +28,7 @@ class Restorer(ABC):
         self.options = sandbox.options
         self.store_path = sandbox.folder / "journal.json"
         self.residue_path = sandbox.folder / "residue.json"
-        self.store = SnapshotStore.load(self.store_path) or SnapshotStore()
+        self.store = SnapshotStore.load(self.store_path)
 
     def now(self) -> float:
         """Return the earliest time that the ERP's clock may show."""
@@ -71,10 +71,6 @@ class Restorer(ABC):
         self.store.writes.append(write)
         self.store.save(self.store_path)
 
-    async def after_write(self, write: TrackedWrite, reply: Reply | None = None) -> None:
-        write.ended = self.now()
-        await self._save_edits(write, reply)
-
     async def refresh(self, known: Rows | None = None) -> Rows:
         """Read tracked records again, unless just read (`known`), and note others' changes."""
         store, known = self.store, known or {}
@@ -97,7 +93,7 @@ class Restorer(ABC):
                         f"{write.call.name} got no reply. What it had done was looked for, but "
                         f"not what the ERP may have done later{about}."
                     )
-                await self._save_edits(write, None)
+                await self.save_edits(write, None)
         if not self.store.is_swept:
             await self.find_missed_edits()
             self.store.swept = len(self.store.writes)
@@ -119,11 +115,12 @@ class Restorer(ABC):
             await self.before_write(write)
             tried = self._to_undo()
             reasons |= await self.undo(tried)
-            await self.after_write(write)
+            write.ended = self.now()
+            await self.save_edits(write, None)
         await self.sweep()
         return await self._finish(reasons)
 
-    async def _save_edits(self, write: TrackedWrite, reply: Reply | None) -> None:
+    async def save_edits(self, write: TrackedWrite, reply: Reply | None) -> None:
         rows = await self.find_edits(write, reply)
         latest = self.store.latest
         for key in latest.keys() & (write.snapshot or {}).keys():
@@ -183,7 +180,7 @@ class Restorer(ABC):
                     f"{key}: changed during a call, perhaps by someone else, and was left alone"
                 )
         if harmful:
-            residue = Residue.load(self.residue_path) or Residue()
+            residue = Residue.load(self.residue_path)
             residue.lines += [lines[key] for key in harmful if lines[key] not in residue.lines]
             residue.edits.append(harmful)
             residue.save(self.residue_path)

@@ -3,8 +3,8 @@
 import os
 import re
 import ssl
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import parse_qsl, unquote, urlsplit
@@ -38,21 +38,16 @@ class Sandbox:
     """For what `restore` needs. It is the same however the ERP is reached or its path is spelt."""
     tls: ssl.SSLContext
 
-    @contextmanager
-    def lock(self) -> Iterator[None]:
+    def lock(self) -> AbstractContextManager[object]:
         """Keep this machine's other commands off the sandbox, until the block or process ends."""
         lock = FileLock(self.folder / "lock", thread_local=False)
         with disk_errors(self.folder):
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             try:
-                lock.acquire(blocking=False)
+                return lock.acquire(blocking=False)
             except Timeout:
                 message = f'Another command is using the sandbox "{self.name}". Wait for it to end.'
                 raise BadInput(message) from None
-        try:
-            yield
-        finally:
-            lock.release()
 
 
 def declared_sandbox(options: RunOptions, name: str) -> Sandbox:
@@ -68,7 +63,12 @@ def declared_sandbox(options: RunOptions, name: str) -> Sandbox:
             raise BadInput(
                 f"{url} would get the key unencrypted. Use https://, or add --erp-plain-http."
             )
-    folder = options.snapshot_dir / "sandboxes" / cache_key(_address(options), name)
+    address = urlsplit(options.erp_dsn or "").netloc.rpartition("@")[2]
+    if options.erp_url:
+        parts = urlsplit(options.erp_url)
+        host = "localhost" if is_loopback(options.erp_url) else parts.hostname
+        address = f"{host}:{parts.port or (443 if parts.scheme == 'https' else 80)}"
+    folder = options.snapshot_dir / "sandboxes" / cache_key(address, name)
     return Sandbox(options, name, folder, certificates(options.erp_ca_file))
 
 
@@ -86,15 +86,6 @@ def is_on_this_machine(dsn: str) -> bool:
         host.startswith("/") or host == "::1" or is_loopback(f"//{host}")
         for host in (hosts or os.environ.get("PGHOST") or "localhost").split(",")
     )
-
-
-def _address(options: RunOptions) -> str:
-    """Return the sandbox's host and port, spelt the same however it is reached."""
-    if not options.erp_url:
-        return urlsplit(options.erp_dsn or "").netloc.rpartition("@")[2]
-    parts = urlsplit(options.erp_url)
-    host = "localhost" if is_loopback(options.erp_url) else parts.hostname
-    return f"{host}:{parts.port or (443 if parts.scheme == 'https' else 80)}"
 
 
 def credential_of(role: str) -> tuple[str, str]:

@@ -62,16 +62,16 @@ class TrackedWrite(BaseModel):
 
 
 class StoredFile(BaseModel):
-    """A JSON file in the sandbox's folder."""
+    """A JSON file in the sandbox's folder. A missing one loads as empty."""
 
     format: int = 1
 
     @classmethod
-    def load(cls, path: Path) -> Self | None:
+    def load(cls, path: Path) -> Self:
         try:
             stored = cls.model_validate_json(path.read_bytes())
         except FileNotFoundError:
-            return None
+            return cls()
         except (OSError, ValidationError):
             stored = None
         if stored is None or stored.format != 1:

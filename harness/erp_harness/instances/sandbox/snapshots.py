@@ -4,7 +4,7 @@ import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import aclosing, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Self
 
@@ -16,6 +16,7 @@ from erp_harness.core.errors import BadInput, HarnessError, InstanceLost
 from erp_harness.core.read_only import only_reads
 from erp_harness.core.reader import Facts, Reader, Record
 from erp_harness.instances.instance import ADMIN, Checkpoint, Reset
+from erp_harness.instances.record_changes import RecordCheckpoint
 from erp_harness.instances.sandbox.irreversible import (
     Irreversible,
     deletion_by_name,
@@ -31,12 +32,6 @@ from erp_harness.problems.seeding import seed_steps
 from erp_harness.problems.steps import Verbs
 
 log = structlog.get_logger()
-
-
-@dataclass(frozen=True)
-class _Checkpoint:
-    writes: int
-    records: Mapping[str, Record]
 
 
 class SnapshotInstance(Restorer, ABC):
@@ -99,8 +94,8 @@ class SnapshotInstance(Restorer, ABC):
         async with aclosing(self):
             await self.connect(take_over=take_over)
             reset = await self.undo_all()
-        if residue := Residue.load(self.residue_path):
-            reset.residue = list(dict.fromkeys([*residue.lines, *reset.residue]))
+        if left := Residue.load(self.residue_path).lines:
+            reset.residue = list(dict.fromkeys([*left, *reset.residue]))
             if accept:
                 self.residue_path.unlink()
             else:
@@ -109,7 +104,7 @@ class SnapshotInstance(Restorer, ABC):
 
     async def seed(self, problem: Problem) -> Checkpoint:
         await self.verify()
-        left = residue.lines if (residue := Residue.load(self.residue_path)) else []
+        left = Residue.load(self.residue_path).lines
         count = f"{len(left)} change{'s' * (len(left) > 1)}"
         if left and not self.options.erp_with_residue:
             raise BadInput(
@@ -131,7 +126,7 @@ class SnapshotInstance(Restorer, ABC):
             named = {key_of(record.model, record.id) for record in self.records.values()}
             self.store.latest |= await self.read_records(named - self.store.latest.keys())
             self.store.save(self.store_path)
-            return _Checkpoint(len(self.store.writes), self.records)
+            return RecordCheckpoint(self.records, len(self.store.writes))
 
     async def call(self, call: Call, role: str, number: int | None = None) -> Reply:
         async with self._lock:
@@ -147,11 +142,12 @@ class SnapshotInstance(Restorer, ABC):
             except InstanceLost as error:
                 self._unanswered = error
                 raise
-            await self.after_write(write, reply)
+            write.ended = self.now()
+            await self.save_edits(write, reply)
             return reply
 
     async def changes(self, since: Checkpoint) -> Changes:
-        assert isinstance(since, _Checkpoint)
+        assert isinstance(since, RecordCheckpoint)
         async with self._lock:
             # The call may yet commit, so its snapshot is kept for as long as possible.
             if self._unanswered:
@@ -163,7 +159,7 @@ class SnapshotInstance(Restorer, ABC):
                 f"Someone else changed {', '.join(list(self.store.theirs)[:5])} during the trial, "
                 "so the agent cannot be judged by it. Try again when nobody works on that."
             )
-        writes = [write.with_side_effects() for write in self.store.writes[since.writes :]]
+        writes = [write.with_side_effects() for write in self.store.writes[since.calls :]]
         by_call = {w.number: self._net_changes([w]) for w in writes if w.number is not None}
         by_call = {number: changes for number, changes in by_call.items() if changes}
         return Changes(

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import xmlrpc.client
-from collections.abc import Coroutine, Mapping, Sequence
+from collections.abc import Coroutine, Sequence
 from functools import cached_property
 from typing import Any, Self, TypeVar
 from urllib.parse import urlsplit
@@ -16,6 +16,7 @@ from erp_harness.core.calls import Call, HttpReply, Json, Reply
 from erp_harness.core.errors import BadInput, ERPError
 from erp_harness.core.read_only import only_reads
 from erp_harness.erps.generic import http
+from erp_harness.erps.generic.entity_calls import Entity, Id, Values
 from erp_harness.erps.odoo.client.codec import decode, encode
 from erp_harness.erps.odoo.client.entities import OdooEntities
 
@@ -57,9 +58,7 @@ class OdooClient:
             given[0] = self._names_to_ids(model, given[0])
         return _run_blocking(self._entities.call(model, method, *given, **kwargs))
 
-    def read_record(
-        self, model: str, record_id: str | int, fields: Sequence[str] = ()
-    ) -> list[dict[str, Json]]:
+    def read_record(self, model: str, record_id: Id, fields: Sequence[str] = ()) -> list[Entity]:
         """Return a list of the one record with this id, name or external id, or an empty list."""
         try:
             return [_run_blocking(self._entities.get(model, record_id, fields))]
@@ -82,25 +81,21 @@ class OdooClient:
         odoo.login(self.db, self.username, self.password)
         return odoo.env
 
-    async def get_entity(self, entity_type: str, entity_id: str | int) -> dict[str, Json] | None:
+    async def get_entity(self, entity_type: str, entity_id: Id) -> Entity | None:
         return next(iter(await asyncio.to_thread(self.read_record, entity_type, entity_id)), None)
 
-    async def list_entities(
-        self, entity_type: str, filters: Mapping[str, Json] | None = None
-    ) -> list[dict[str, Json]]:
+    async def list_entities(self, entity_type: str, filters: Values | None = None) -> list[Entity]:
         domain = [[name, "=", value] for name, value in (filters or {}).items()]
         return await asyncio.to_thread(_run_blocking, self._entities.search(entity_type, domain))
 
-    async def create_entity(self, entity_type: str, values: Mapping[str, Json]) -> dict[str, Json]:
+    async def create_entity(self, entity_type: str, values: Values) -> Entity:
         made = await asyncio.to_thread(self.execute, entity_type, "create", dict(values))
         return {**values, "id": made}
 
-    async def update_entity(
-        self, entity_type: str, entity_id: str | int, values: Mapping[str, Json]
-    ) -> None:
+    async def update_entity(self, entity_type: str, entity_id: Id, values: Values) -> None:
         await asyncio.to_thread(self.execute, entity_type, "write", [entity_id], dict(values))
 
-    async def delete_entity(self, entity_type: str, entity_id: str | int) -> None:
+    async def delete_entity(self, entity_type: str, entity_id: Id) -> None:
         await asyncio.to_thread(self.execute, entity_type, "unlink", [entity_id])
 
     def close(self) -> None:

@@ -4,6 +4,7 @@ import json
 import re
 import xmlrpc.client
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Literal
 
 from erp_harness.core.calls import Call, CallError, HttpReply, Json, Reply
@@ -53,11 +54,9 @@ def encode(call: Call, database: str, uid: int, key: str) -> tuple[str, Mapping[
 
 
 def decode(call: Call, http: HttpReply) -> Reply:
-    try:
-        value, error = _decode(call, http)
-    except (ValueError, LookupError, AttributeError, TypeError):
-        value, error = None, _http_error(http)
-    return Reply(value, error, http)
+    with suppress(ValueError, LookupError, AttributeError, TypeError):
+        return Reply(*_decode(call, http), http)
+    return Reply(None, _http_error(http), http)
 
 
 def _decode(call: Call, http: HttpReply) -> tuple[Json, CallError | None]:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from erp_harness.core.calls import Call, CallError, Json, Send
 from erp_harness.core.errors import ERPError
+from erp_harness.erps.generic.entity_calls import Entity, Id
 
 _ID = re.compile(r"0|[1-9][0-9]{0,9}")  # With leading zeros, it is a name or another ERP's id.
 _EXTERNAL_ID = re.compile(r"(\w+)\.([\w.-]+)", re.ASCII)
@@ -24,7 +25,7 @@ class OdooEntities:
             raise ERPError(reply.error)
         return reply.value
 
-    async def resolve(self, model: str, reference: str | int) -> int:
+    async def resolve(self, model: str, reference: Id) -> int:
         """Return the id of the one record that an id, an external id or a name refers to."""
         text = str(reference)
         if (model, text) in self._known:
@@ -39,23 +40,19 @@ class OdooEntities:
             raise ERPError(CallError(kind="user", message=message))
         raise _missing(model, text)
 
-    async def get(
-        self, model: str, reference: str | int, fields: Sequence[str] = ()
-    ) -> dict[str, Json]:
-        record_id = await self.resolve(model, reference)
-        rows = await self._read(model, "read", [record_id], fields)
-        if not rows:
-            raise _missing(model, reference)
-        return rows[0]
+    async def get(self, model: str, reference: Id, fields: Sequence[str] = ()) -> Entity:
+        if rows := await self._read(model, "read", [await self.resolve(model, reference)], fields):
+            return rows[0]
+        raise _missing(model, reference)
 
     async def search(
         self, model: str, domain: Sequence[Json], fields: Sequence[str] = (), **paging: Json
-    ) -> list[dict[str, Json]]:
+    ) -> list[Entity]:
         return await self._read(model, "search_read", list(domain), fields, **paging)
 
     async def _read(
         self, model: str, method: str, which: Json, fields: Sequence[str], **paging: Json
-    ) -> list[dict[str, Json]]:
+    ) -> list[Entity]:
         """Read these fields. Without any, read all that the role is allowed to."""
         if fields:
             return list(await self.call(model, method, which, fields=list(fields), **paging))
@@ -99,6 +96,6 @@ class OdooEntities:
         return []
 
 
-def _missing(model: str, reference: str | int) -> ERPError:
+def _missing(model: str, reference: Id) -> ERPError:
     message = f"No {model} has the id, external id or name {reference!r}."
     return ERPError(CallError(kind="missing", message=message))

@@ -67,12 +67,8 @@ class Transaction:
     statements: list[str] = field(default_factory=list)
 
     @property
-    def tables(self) -> set[str]:
-        return {table for table, _ in self.written}
-
-    @property
     def is_job(self) -> bool:
-        return _JOB_PROGRESS in self.tables
+        return any(table == _JOB_PROGRESS for table, _ in self.written)
 
     def add(self, entry: LogEntry, layout: Layout) -> None:
         old, new = (layout.values(image) if image else {} for image in (entry.old, entry.new))
@@ -119,10 +115,11 @@ def attribute(call: CallSummary, during: Mapping[str, Transaction]) -> tuple[lis
     for name, each in candidates.items():
         if name in ours:
             continue
+        tables = {table for table, _ in each.written}
         # Odoo sends a call's mail after its commit, in a transaction that touches nothing else.
         if each.replaced and each.replaced <= {row for own in ours for row in during[own].written}:
             ours.append(name)
-        elif name in stamped or (call.may_write and not ours and each.tables - _JOBS):
+        elif name in stamped or (call.may_write and not ours and tables - _JOBS):
             unexplained.append(each)
     if not unexplained:
         return ours, None

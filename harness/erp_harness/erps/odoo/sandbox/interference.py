@@ -50,11 +50,9 @@ class InterferenceReader:
             own = {one for one in ids if isinstance(one, int)}
             # The nested records that differ between the results. Their tables are unknown.
             related = {one for one, _ in reduce(xor, (set(_nested(each, 0)) for each in lists))}
+            whole = method not in _LISTS_RECORDS
             await self._raise_if_theirs(
-                lambda row: (
-                    row[1] in related
-                    or (row[0] == table and (row[1] in own or method not in _LISTS_RECORDS))
-                )
+                lambda row: row[1] in related or (row[0] == table and (whole or row[1] in own))
             )
         return result
 

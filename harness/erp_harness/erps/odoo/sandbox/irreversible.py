@@ -37,12 +37,11 @@ _OUTSIDE_UNDO_LOG = {
         *("*.payment_action_capture", "*.payment_action_void", "fetchmail.server.fetch_mail"),
     ),
 }
+_RUNS_CODE = ("ir.actions.server.run", "ir.cron.method_direct_trigger")
 _OUTSIDE_SNAPSHOTS = {
     "change settings": ("res.config.settings.execute", "res.config.settings.set_values"),
     "change a password": ("change.password.*.change_password*", "res.users.change_password"),
-    "run code of which no snapshot can be taken": (
-        *("ir.actions.server.run", "ir.cron.method_direct_trigger"),
-    ),
+    "run code of which no snapshot can be taken": _RUNS_CODE,
     "merge contacts": ("base.partner.merge.*process*",),
     "import records of which no snapshot can be taken": ("base_import.import.execute_import",),
 }
@@ -75,7 +74,9 @@ _RESERVES = tuple(
     for model in ("stock.picking", "mrp.production")
     for method in ("action_cancel", "action_confirm", "action_assign", "do_unreserve")
 )
+_DRAFTS = (None, "draft", "sent")
 _POSTS = ("account.move.action_post", "validate.account.move.validate_move")
+_POSTING_STEPS = ("post", "posted", "action_post", "validate_move")
 _WRITES = ("create", "write", "web_save", "web_save_multi", "copy")
 _PASSWORDS = ("password", "new_password")
 
@@ -115,11 +116,18 @@ class IrreversibleCalls:
         if found := deletion_by_name(method, old | self._old_lines_of(subjects, snapshot, made)):
             return found
         if _matches(call, _REOPENS):
-            return overwrite("cancel or reopen", _past_draft(old, store), ["state"])
+            first = {key: edit.before for key, edit in net_edits(store.writes).items()}
+            states = {key: (first.get(key) or row).get("state") for key, row in old.items()}
+            past_draft = {key: old[key] for key in old if states[key] not in _DRAFTS}
+            return overwrite("cancel or reopen", past_draft, ["state"])
         if _matches(call, _RESERVES):
             return overwrite("change the reservations of", old, ["state"])
         if _matches(call, _POSTS):
-            return await self._sealed_posting(subjects, snapshot)
+            moves = (snapshot.get(key, {}) for key in subjects if model_of(key) == "account.move")
+            journals = [move["journal_id"] for move in moves if move.get("journal_id")]
+            sealed = [["id", "in", journals], ["restrict_mode_hash_table", "=", True]]
+            if journals and await self.rows.ids("account.journal", sealed):
+                return Irreversible("post to a sealed journal", steps=_POSTING_STEPS)
         if _reconciles_old_entries(call, made):
             return overwrite("reconcile", old, ["amount_residual"])
         if call.method == "update_field_translations":
@@ -137,15 +145,6 @@ class IrreversibleCalls:
             for name, owner in self.rows.owners.get(model_of(key), {}).items()
             if key_of(owner, row.get(name)) in new
         }
-
-    async def _sealed_posting(self, keys: Collection[str], snapshot: Rows) -> Irreversible | None:
-        moves = (snapshot.get(key, {}) for key in keys if model_of(key) == "account.move")
-        journals = [move["journal_id"] for move in moves if move.get("journal_id")]
-        sealed = [["id", "in", journals], ["restrict_mode_hash_table", "=", True]]
-        if journals and await self.rows.ids("account.journal", sealed):
-            steps = ("post", "posted", "action_post", "validate_move")
-            return Irreversible("post to a sealed journal", steps=steps)
-        return None
 
     async def _destroyed_by_values(self, call: Call, made: Collection[str]) -> Irreversible | None:
         """Predict the files, passwords and lines that a write's values would destroy."""
@@ -202,16 +201,6 @@ def _moves_stock(call: Call) -> Irreversible | None:
     return Irreversible("move stock", steps=[*_STOCK_STEPS, *_STOCK_FIELDS, *methods])
 
 
-def _past_draft(rows: Rows, store: SnapshotStore) -> Rows:
-    """Keep the records that were no longer drafts when the trial began."""
-    first = {key: edit.before for key, edit in net_edits(store.writes).items()}
-    return {
-        key: row
-        for key, row in rows.items()
-        if (first.get(key) or row).get("state") not in (None, "draft", "sent")
-    }
-
-
 def _reconciles_old_entries(call: Call, made: Collection[str]) -> bool:
     """Tell whether no reconciled entry is new. Only resetting a new one would undo the call."""
     keys = keys_of(call.model, argument(call, 0, "ids"))
@@ -228,16 +217,16 @@ def _field_values(call: Call) -> Iterator[Mapping[str, Json]]:
         yield from (values for values in as_list(given) if isinstance(values, dict))
 
 
-def _commands(value: Json) -> list[Json]:
-    """Turn a to-many value into Odoo's commands: ids replace all, and nothing removes all."""
-    if not isinstance(value, list):
-        return [] if value else [[5]]
-    return [[6, 0, value]] if value and not isinstance(value[0], list) else value
-
-
 def _nested_values(model: str, value: Json) -> Iterator[tuple[str, list[str], Mapping[str, Json]]]:
     """Yield the model, keys and values of each line that a to-many value creates or edits."""
     for command in _commands(value):
         match command:
             case [0 | 1, line, dict(values)]:
                 yield model, keys_of(model, line) if command[0] else [], values
+
+
+def _commands(value: Json) -> list[Json]:
+    """Turn a to-many value into Odoo's commands: ids replace all, and nothing removes all."""
+    if not isinstance(value, list):
+        return [] if value else [[5]]
+    return [[6, 0, value]] if value and not isinstance(value[0], list) else value

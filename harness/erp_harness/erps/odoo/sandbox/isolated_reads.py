@@ -11,7 +11,7 @@ from erp_harness.instances.sandbox.record_keys import key_of
 from erp_harness.instances.sandbox.snapshot_store import SnapshotStore
 
 _SEARCHES = ("search", "search_read", "search_count", "web_search_read")
-_LISTS_RECORDS = ("read", "search_read", "web_read", "web_search_read")
+_RETURNS_VALUES = ("read", "search_read", "web_read", "web_search_read")
 
 
 @dataclass
@@ -29,9 +29,14 @@ class IsolatedReads:
             return await self.rows.connection.send(call)
         reply = await self.rows.connection.send(await self._without_theirs(call, store))
         # Before a sweep, a record may hold an edit that watching it would hide.
-        if not reply.error and call.method in _LISTS_RECORDS and store.is_swept:
+        if not reply.error and call.method in _RETURNS_VALUES and store.is_swept:
             found = reply.value["records"] if isinstance(reply.value, dict) else reply.value
-            await self._watch(await self._keys(call.model, found), store)
+            untracked = await self._keys(call.model, found) - store.latest.keys()
+            for key, row in (await self.rows.read(untracked)).items():
+                recent = (row.get("write_date") or "") >= as_stamp(store.since)
+                if recent and row["write_uid"] not in (*store.accounts, ODOOBOT):
+                    raise Interference(f"Someone else changed {key}, which a check reads.")
+                store.latest[key] = row
         return reply
 
     async def _without_theirs(self, call: Call, store: SnapshotStore) -> Call:
@@ -58,11 +63,3 @@ class IsolatedReads:
                     if (target := fields.get(name, {}).get("relation")) and not named:
                         keys |= await self._keys(target, value)
         return keys
-
-    async def _watch(self, keys: set[str], store: SnapshotStore) -> None:
-        """Track these records. Raises `Interference` if a colleague has already changed one."""
-        for key, row in (await self.rows.read(keys - store.latest.keys())).items():
-            recent = (row.get("write_date") or "") >= as_stamp(store.since)
-            if recent and row["write_uid"] not in (*store.accounts, ODOOBOT):
-                raise Interference(f"Someone else changed {key}, which a check reads.")
-            store.latest[key] = row

@@ -17,11 +17,9 @@ _PROBE = {
     "smtp_authentication": "cli",
     "from_filter": "probe@erp-harness.invalid",
 }
+_LIVE_WEBHOOK = [["state", "=", "webhook"], ["webhook_url", "=ilike", "http%"]]
 _SERVICES = {
-    "webhook": (
-        "ir.actions.server",
-        [["state", "=", "webhook"], ["webhook_url", "=ilike", "http%"]],
-    ),
+    "webhook": ("ir.actions.server", _LIVE_WEBHOOK),
     "payment provider": ("payment.provider", [["state", "=", "enabled"], ["code", "!=", "custom"]]),
 }
 # How Odoo's test of a connection says that nothing answered.

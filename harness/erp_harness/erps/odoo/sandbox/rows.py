@@ -99,17 +99,15 @@ class RowReader:
         names = [name for name, about in fields.items() if lines or about["type"] != "one2many"]
         domain = [["id", "in", ids]]
         rows = await self.ask(model, "search_read", domain, names, load=None, context=WITH_ARCHIVED)
-        if rows is None and (hidden := await self._unreadable_fields(fields)):
-            self._fields[model] = {name: fields[name] for name in fields if name not in hidden}
-            self.unreadable.discard(model)
-            return await self._read(model, ids, lines)
+        if rows is None:
+            # Reading a to-many field takes the right to read the model that it leads to.
+            targets = {name: f["relation"] for name, f in fields.items() if f["type"] in TO_MANY}
+            await gather_all(self.ids(target, [], 1) for target in set(targets.values()))
+            if hidden := {name for name, target in targets.items() if target in self.unreadable}:
+                self._fields[model] = {name: fields[name] for name in fields if name not in hidden}
+                self.unreadable.discard(model)
+                return await self._read(model, ids, lines)
         return {key_of(model, row["id"]): _as_stored(row, fields) for row in rows or ()}
-
-    async def _unreadable_fields(self, fields: dict[str, Json]) -> set[str]:
-        """Return the to-many fields that lead to a model which the account may not read."""
-        targets = {name: f["relation"] for name, f in fields.items() if f["type"] in TO_MANY}
-        await gather_all(self.ids(model, [], 1) for model in set(targets.values()))
-        return {name for name, model in targets.items() if model in self.unreadable}
 
     async def ask(self, model: str, method: str, *args: Json, **kwargs: Json) -> Json:
         """Call a method, or return `None` if the harness's account lacks the right."""

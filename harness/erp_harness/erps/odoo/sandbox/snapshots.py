@@ -13,7 +13,7 @@ from erp_harness.core.errors import BadInput
 from erp_harness.core.reader import Capability
 from erp_harness.erps.odoo.problems.seeding import odoo_seed_steps
 from erp_harness.erps.odoo.problems.verbs import ODOO_VERBS
-from erp_harness.erps.odoo.sandbox.affected_records import AffectedRecords
+from erp_harness.erps.odoo.sandbox.affected_records import AffectedRecords, keys_of
 from erp_harness.erps.odoo.sandbox.connection import SandboxConnection
 from erp_harness.erps.odoo.sandbox.irreversible import IrreversibleCalls
 from erp_harness.erps.odoo.sandbox.isolated_reads import IsolatedReads
@@ -76,14 +76,14 @@ class OdooSnapshots(SnapshotInstance):
         self._claimed = False
 
     async def connect(self, *, take_over: bool = False) -> None:
-        ask = self._connection.ask
         self.facts = await self._connection.connect(frozenset({Capability.CHANGES}))
         await self._rows.load()
         for model in self._watched - self._rows.labels.keys():
             raise BadInput(f'--erp-watch: this Odoo has no model "{model}".')
         for model in self._watched:
-            await self._watched_ids(model)
-        staff = await ask("res.users", "search_read", [["share", "=", False]], ["partner_id"])
+            await self._watched_keys(model)
+        internal = [["share", "=", False]]
+        staff = await self._connection.ask("res.users", "search_read", internal, ["partner_id"])
         self._staff = {user["partner_id"][0] for user in staff}
         await self._connection.claim(take_over=take_over)
         self._claimed = True
@@ -124,12 +124,18 @@ class OdooSnapshots(SnapshotInstance):
 
     async def snapshot(self, write: TrackedWrite) -> Rows:
         rows = await self._affected.snapshot(write.addressed)
-        rows |= await self._unattributed.newest_follower()
+        # Followers have no stamps, so the newest one's id tells which are new afterwards.
+        rows |= await self._unattributed.followers_after(0, limit=1)
         for model in self._watched:
-            rows |= await self.read_records(
-                [key_of(model, i) for i in await self._watched_ids(model)]
-            )
-        return rows | await self._stock_snapshot(rows)
+            rows |= await self.read_records(await self._watched_keys(model))
+        if "stock.quant" not in self._rows.stamped:
+            return rows
+        # All of a small stock. Of a large one, that of the products in the snapshot.
+        ids = await self._rows.ids("stock.quant", [], _MOST_QUANTS + 1)
+        if len(ids) > _MOST_QUANTS:
+            products = ids_by_model(rows).get("product.product", [])
+            ids = await self._rows.ids("stock.quant", [["product_id", "in", products]])
+        return rows | await self.read_records(keys_of("stock.quant", ids))
 
     async def find_edits(self, write: TrackedWrite, reply: Reply | None) -> Rows:
         snapshot = write.snapshot or {}
@@ -211,7 +217,7 @@ class OdooSnapshots(SnapshotInstance):
         finally:
             await self._connection.aclose()
 
-    async def _watched_ids(self, model: str) -> list[int]:
+    async def _watched_keys(self, model: str) -> list[str]:
         ids = await self._rows.ids(model, [], _MOST_WATCHED + 1)
         if model in self._rows.unreadable:
             message = f"--erp-watch: the key in {KEY} may not read {model}. Give it the right."
@@ -221,17 +227,7 @@ class OdooSnapshots(SnapshotInstance):
                 f"--erp-watch: {model} has over {_MOST_WATCHED:,} records, too many to read around "
                 "every call. Leave it out, or add --erp-dsn, which sees every row."
             )
-        return ids
-
-    async def _stock_snapshot(self, near: Rows) -> Rows:
-        """Read all stock quantities, or if there are many, those of the products in `near`."""
-        if "stock.quant" not in self._rows.stamped:
-            return {}
-        ids = await self._rows.ids("stock.quant", [], _MOST_QUANTS + 1)
-        if len(ids) > _MOST_QUANTS:
-            products = ids_by_model(near).get("product.product", [])
-            ids = await self._rows.ids("stock.quant", [["product_id", "in", products]])
-        return await self.read_records([key_of("stock.quant", each) for each in ids])
+        return keys_of(model, ids)
 
     async def _sync_clock(self) -> float:
         """Measure Odoo's clock against ours, update today's date, and return Odoo's time."""

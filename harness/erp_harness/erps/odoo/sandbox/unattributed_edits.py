@@ -14,14 +14,10 @@ _FOLLOWERS = "mail.followers"
 class UnattributedEdits:
     rows: RowReader
 
-    async def newest_follower(self) -> Rows:
-        """Read the newest follower. Followers have no stamps, so ids tell which are new."""
-        return await self._followers_after(0, limit=1)
-
     async def add_followers(self, write: TrackedWrite) -> None:
         """Add to a write's edits the new followers of the records that it touched."""
         newest = max(map(int, ids_by_model(write.snapshot or {}).get(_FOLLOWERS, [0])))
-        for key, row in (await self._followers_after(newest)).items():
+        for key, row in (await self.followers_after(newest)).items():
             if key_of(row["res_model"], row["res_id"]) in {*write.addressed, *write.edits}:
                 write.edits[key] = Edit(before=None, after=row)
         for key, edit in write.edits.items():
@@ -56,7 +52,7 @@ class UnattributedEdits:
             if about["type"] == "many2one" and row.get(name)
         }
 
-    async def _followers_after(self, newest: int, limit: int | None = None) -> Rows:
+    async def followers_after(self, newest: int, limit: int | None = None) -> Rows:
         if _FOLLOWERS not in self.rows.labels:
             return {}
         ids = await self.rows.ids(_FOLLOWERS, [["id", ">", newest]], limit)

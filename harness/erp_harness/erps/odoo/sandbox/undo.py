@@ -100,14 +100,13 @@ class UndoRound:
         if any(call and call.method == "write" and f"'{name}':" in str(call) for call in calls):
             return True
         # An addon's workflow has no known way back, but may be set back once its effects are gone.
-        if not key.startswith(_APPS) and not any(map(self._is_new_and_final, self.edits)):
+        new = (k for k, edit in self.edits.items() if edit.before is None and k.startswith(_APPS))
+        if not key.startswith(_APPS) and not any(self._state(each) in _FINAL for each in new):
             return True
-        state = (self.store.latest.get(key) or {}).get("state")
-        return not (about.get("readonly") or name.endswith("state") or state == "done")
+        return not (about.get("readonly") or name.endswith("state") or self._state(key) == "done")
 
-    def _is_new_and_final(self, key: str) -> bool:
-        state = (self.store.latest.get(key) or {}).get("state")
-        return key.startswith(_APPS) and state in _FINAL and self.edits[key].before is None
+    def _state(self, key: str) -> Json:
+        return (self.store.latest.get(key) or {}).get("state")
 
     async def _remove(self, key: str) -> None:
         """Delete a new record, or else archive it. One that is done or posted stays."""
