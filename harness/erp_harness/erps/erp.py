@@ -97,8 +97,6 @@ class AuditRules:
 
 
 class SandboxAccess(Protocol):
-    """Opens and restores the sandboxes of one kind of ERP."""
-
     numbers_documents: bool
     """Whether the ERP names a record that is given no `name`, so that it needs no prefix."""
 

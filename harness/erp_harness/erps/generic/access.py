@@ -16,8 +16,6 @@ from erp_harness.instances.sandbox.safety import Sandbox
 
 @dataclass
 class ApiSandbox:
-    """Opens an ERP through its client, and undoes trials with record snapshots."""
-
     client: type[ERPClient]
     numbers_documents = False
 
@@ -36,8 +34,6 @@ class ApiSandbox:
 
 @dataclass
 class SqlSandbox:
-    """Opens a Postgres database by itself, and undoes each trial with a rollback."""
-
     secrets: SecretTables
     numbers_documents = False
 

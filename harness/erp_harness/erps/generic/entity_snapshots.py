@@ -61,8 +61,6 @@ class _FalseStamps(StoredFile):
 
 
 class EntitySnapshots(SnapshotInstance):
-    """Finds and undoes a trial's edits through an `ERPClient`."""
-
     def __init__(self, client: type[ERPClient], sandbox: Sandbox) -> None:
         super().__init__(sandbox)
         self.facts = Facts(self.options.erp, _CAPABILITIES, datetime.now(UTC).date())

@@ -29,8 +29,6 @@ _BUNDLE_FORMAT = 1
 
 
 class MemoryInstance:
-    """A `MockERPClient` as an instance that can reset and replay. It is its own `Reader`."""
-
     def __init__(self, make: Callable[[], Any]) -> None:
         self._make = make
         if not isinstance(client := make(), MockERPClient):

@@ -15,8 +15,8 @@ from erp_harness.erps.odoo.problems.seeding import odoo_seed_steps
 from erp_harness.erps.odoo.problems.verbs import ODOO_VERBS
 from erp_harness.erps.odoo.sandbox.affected_records import AffectedRecords, keys_of
 from erp_harness.erps.odoo.sandbox.connection import SandboxConnection
+from erp_harness.erps.odoo.sandbox.interference import IsolatedReads
 from erp_harness.erps.odoo.sandbox.irreversible import IrreversibleCalls
-from erp_harness.erps.odoo.sandbox.isolated_reads import IsolatedReads
 from erp_harness.erps.odoo.sandbox.rows import RowReader, as_stamp
 from erp_harness.erps.odoo.sandbox.unattributed_edits import UnattributedEdits
 from erp_harness.erps.odoo.sandbox.undo import ODOOBOT, STAMPS, UndoRound
@@ -57,8 +57,6 @@ _LINK_MODELS = ("stock.reference", "mrp.production.group")
 
 
 class OdooSnapshots(SnapshotInstance):
-    """Finds and undoes a trial's edits in Odoo, and tells them from colleagues' by the stamps."""
-
     verbs = ODOO_VERBS
     seed_steps = staticmethod(odoo_seed_steps)
 

@@ -42,7 +42,6 @@ class UndoRound:
     reasons: dict[str, str] = field(default_factory=dict)
 
     async def run(self) -> dict[str, str]:
-        """Reopen documents, write old values back and delete new records. Return the refusals."""
         edits = {k: e for k, e in self.edits.items() if model_of(k) not in _DERIVED}
         made = [key for key, edit in reversed(edits.items()) if edit.before is None]
         shared = await self._used_by_others(made)
