@@ -23,7 +23,7 @@ _PAGE = 200
 
 
 class ERPClient:
-    """An asynchronous client for an ERP's REST API. It retries reads, but never writes."""
+    """An asynchronous client for an ERP's REST API. It retries a read, and sends a write once."""
 
     headers: ClassVar[tuple[tuple[str, str], ...]] = ()
     """Sent with every request."""

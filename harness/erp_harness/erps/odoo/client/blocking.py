@@ -27,7 +27,7 @@ _ON_RECORDS = ("read", "write", "unlink", "copy")
 
 
 class OdooClient:
-    """Logs in to Odoo at once, with a password or an API key. Retries reads, but never writes."""
+    """Logs in at once, with a password or an API key. It retries a read, and sends a write once."""
 
     def __init__(
         self, url: str, db: str, username: str, password: str, *, timeout: float = 120

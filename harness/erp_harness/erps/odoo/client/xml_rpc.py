@@ -12,9 +12,7 @@ from defusedxml.xmlrpc import DefusedExpatParser
 from erp_harness.core.calls import Json
 
 
-class _Marshaller(xmlrpc.client.Marshaller):
-    """An XML-RPC writer that also takes 64-bit integers."""
-
+class _Int64Marshaller(xmlrpc.client.Marshaller):
     dispatch = dict(xmlrpc.client.Marshaller.dispatch)  # noqa: RUF012
 
     def dump_long(self, value: int, write: Callable[[str], object]) -> None:
@@ -27,7 +25,7 @@ class _Marshaller(xmlrpc.client.Marshaller):
 def _document(tag: str, content: Sequence[Json] | xmlrpc.client.Fault, head: str = "") -> bytes:
     values = content if isinstance(content, xmlrpc.client.Fault) else tuple(content)
     # A parser would read a bare carriage return as a line feed.
-    body = _Marshaller(allow_none=True).dumps(values).replace("\r", "&#13;")
+    body = _Int64Marshaller(allow_none=True).dumps(values).replace("\r", "&#13;")
     return f'<?xml version="1.0"?>\n<{tag}>{head}{body}</{tag}>\n'.encode(errors="replace")
 
 
