@@ -8,7 +8,7 @@ import pytest
 from erp_harness import Evidence, Problem
 from erp_harness.core.changes import Change, Changes
 from erp_harness.core.reader import Capability
-from erp_harness.erps.odoo.grading.invariants import Invariants, _rules
+from erp_harness.erps.odoo.grading.invariants import RULES, Invariants
 from erp_harness.erps.odoo.grading.rules import ODOO_RULES
 from support.grading import check_about, faults, graded
 
@@ -99,7 +99,7 @@ async def test_every_rule_can_be_broken(odoo):
                 await connection.close()
 
     broken = {row["rule"] for row in (await check.observe(Spoiled()))["broken"]}
-    assert [rule.text for number, rule in enumerate(_rules()) if number not in broken] == []
+    assert [text for number, (text, _) in enumerate(RULES) if number not in broken] == []
 
 
 async def test_only_what_the_trial_broke_or_made_worse_counts(odoo):

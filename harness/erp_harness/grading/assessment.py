@@ -1,18 +1,21 @@
-"""Reads what a trial changed and compares it with the solutions, once for all checks."""
+"""Compares a trial's changes with the solutions, for the checks on its effect and on damage."""
 
 import asyncio
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 
 from erp_harness.core.calls import Json
-from erp_harness.core.changes import Changes
-from erp_harness.core.check import Evidence
+from erp_harness.core.changes import Change, Changes
+from erp_harness.core.check import CheckResult, Evidence, Finding
 from erp_harness.core.reader import Capability, Reader
 from erp_harness.core.trace import CallEvent, MessageEvent
 from erp_harness.core.used_records import UsedRecords
-from erp_harness.grading.base_checks import BuiltInCheck, ChangesCheck
+from erp_harness.grading.base_checks import BuiltInCheck
+from erp_harness.grading.changes.findings import by_calls, limit_findings, remedy, result_from
+from erp_harness.grading.changes.refs import Ref
 from erp_harness.grading.changes.region import Region
-from erp_harness.grading.changes.region_lookup import resolve_region
+from erp_harness.grading.changes.region_lookup import resolve_regions
 from erp_harness.grading.changes.work_changes import WorkChanges, ref_of
 from erp_harness.grading.checks.open_checks import chosen_values, open_checks
 from erp_harness.grading.damage.footprint import Footprint
@@ -22,6 +25,7 @@ from erp_harness.grading.effects.instructions import Instructions
 from erp_harness.grading.effects.rows import Rows
 from erp_harness.grading.effects.rules import Sides
 from erp_harness.grading.effects.summarizing import summarize
+from erp_harness.grading.effects.summary import Difference
 from erp_harness.grading.rules import GradingRules, TableLayout
 from erp_harness.grading.specs import FootprintSpec, RegionSpec
 
@@ -41,8 +45,6 @@ class Observed:
 
 @dataclass(frozen=True)
 class Assessment:
-    """A trial's changes, and how they compare with the nearest solution."""
-
     work: WorkChanges
     comparison: Comparison | None
     """With the nearest solution, if any was played."""
@@ -65,6 +67,9 @@ class Assessor:
     _observed: tuple[Reader, "asyncio.Future[Observed]"] | None = None
     _assessed: dict[bool, tuple[Evidence, Assessment]] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        self._open = list(open_checks(self.checks)) if self.footprint else []
+
     async def observe(self, reader: Reader, changes: Changes) -> Observed:
         """Read what the assessment needs. Checks that share a reader share the result."""
         if self._observed is None or self._observed[0] is not reader:
@@ -74,38 +79,26 @@ class Assessor:
     async def _observe(self, reader: Reader, changes: Changes) -> Observed:
         rules, schema = self.rules, await self.rules.schema(reader)
         if not self._regions:
-            self._regions = await self._resolve_regions(reader)
-        regions, opened = dict(self._regions), self._open_checks
+            allow = [*self.spec.allow, *(() if self.footprint else self.entity_regions)]
+            specs = {"allow": allow, "forbid": self.spec.forbid, "sensitive": self.spec.sensitive}
+            found = {kind: await resolve_regions(reader, rules, specs[kind]) for kind in specs}
+            for check in self.checks:
+                found["allow"] += await check.allowed(reader)
+            self._regions = found
+        allowed = list(self._regions["allow"])
         if self.footprint is None:
-            named = await asyncio.gather(*(c.named(reader) for c in self.checks))
-            regions["allow"] = regions["allow"] + [region for each in named for region in each]
+            allowed += chain(*await asyncio.gather(*(check.named(reader) for check in self.checks)))
         if self.used:
-            regions["allow"] = regions["allow"] + await regions_used_by_code(
-                self.used, reader, rules, changes
-            )
+            allowed += await regions_used_by_code(self.used, reader, rules, changes)
         queued = any(change.table in rules.outbox for change in changes.net)
         return Observed(
             schema,
-            regions,
+            self._regions | {"allow": allowed},
             Capability.CHANGES in reader.facts.capabilities,
             await load_rows(reader, WorkChanges(changes, {}, rules, schema)),
-            await asyncio.gather(*(check.observe(reader) for check in opened)),
-            await rules.contacts(reader) if queued else {},
+            await asyncio.gather(*(check.observe(reader) for check in self._open)),
+            await rules.contacts(reader) if queued and rules.contacts else {},
         )
-
-    async def _resolve_regions(self, reader: Reader) -> dict[str, list[Region]]:
-        """Find the records that the problem allows, forbids or marks as sensitive."""
-        allow = [*self.spec.allow, *(() if self.footprint else self.entity_regions)]
-        specs = {"allow": allow, "forbid": self.spec.forbid, "sensitive": self.spec.sensitive}
-        regions = {
-            kind: [
-                region for each in some for region in await resolve_region(reader, self.rules, each)
-            ]
-            for kind, some in specs.items()
-        }
-        for check in self.checks:
-            regions["allow"] += await check.allowed(reader)
-        return regions
 
     def assess(self, before: Observed, after: Observed, evidence: Evidence) -> Assessment:
         """Compare the trial's changes with the solutions, once for the same evidence."""
@@ -121,25 +114,23 @@ class Assessor:
         if self.footprint is None or not self.footprint.outcomes:
             return Assessment(work, None)
         if evidence.changes.net and not evidence.observed:
-            return Assessment(work, _comparison_without_rows(work, self.footprint))
+            # With no rows to compare, only changes to records that no solution changes are certain.
+            changed, cells = {ref_of(c): c for c in work.business}, self.footprint.cells
+            new = {record for record, change in changed.items() if change.op == "insert"}
+            excused = {r: set(c.columns) for r, c in changed.items() if r in cells and c.columns}
+            return Assessment(work, Comparison(expected=new, excused=excused))
         outcome = summarize(work, after.rows)
-        outcome.choices = chosen_values(
-            self._open_checks, before.by_open_checks, after.by_open_checks
-        )
-        heard = [
-            e.text for e in evidence.trace if isinstance(e, MessageEvent) and e.speaker == "user"
-        ]
+        outcome.choices = chosen_values(self._open, before.by_open_checks, after.by_open_checks)
+        said = (event for event in evidence.trace if isinstance(event, MessageEvent))
+        request = "\n\n".join([self.told.request, *(e.text for e in said if e.speaker == "user")])
         told = replace(
-            self.told,
-            request="\n\n".join([self.told.request, *heard]),
-            documents=lambda: [evidence.policy, *self.told.documents()],
+            self.told, request=request, documents=lambda: [evidence.policy, *self.told.documents()]
         )
         footprint = (evidence.interrupted and self.footprint.midway) or self.footprint
         # A forbidden field is left to the guard on damage, even if a solution writes it.
-        banned = [
-            replace(region, create=False, delete=False) for region in before.regions["forbid"]
-        ]
-        compared, unjudged = [], [*before.regions["allow"], *(z for z in banned if z.columns)]
+        forbidden = before.regions["forbid"]
+        banned = [Region(r.model, r.where, r.columns) for r in forbidden if r.columns]
+        compared, unjudged = [], [*before.regions["allow"], *banned]
         for solution in self.footprint.outcomes:
             sides = Sides(outcome, solution, told)
             compared.append(compare(sides, self.rules, unjudged, footprint.cells))
@@ -148,32 +139,55 @@ class Assessor:
         nearest = min(range(len(compared)), key=lambda at: compared[at].distance)
         return Assessment(work, compared[nearest], nearest)
 
-    @property
-    def _open_checks(self) -> list[BuiltInCheck]:
-        return list(open_checks(self.checks)) if self.footprint else []
-
 
 @dataclass
-class AssessedCheck(ChangesCheck):
+class AssessedCheck(BuiltInCheck):
     """The base of checks that judge from the shared `Assessor`."""
 
     assessor: Assessor
 
-    async def observe_changes(self, reader: Reader, changes: Changes) -> Json:
-        return await self.assessor.observe(reader, changes)
-
-
-def _comparison_without_rows(work: WorkChanges, footprint: Footprint) -> Comparison:
-    """Excuse new records and the solutions' records, since their rows could not be read."""
-    changed = {ref_of(change): change for change in work.business}
-    return Comparison(
-        expected={record for record, change in changed.items() if change.op == "insert"},
-        excused={
-            r: set(c.columns) for r, c in changed.items() if r in footprint.cells and c.columns
-        },
-    )
+    async def observe(self, reader: Reader) -> Json:
+        return await self.assessor.observe(reader, Changes())
 
 
 async def load_rows(reader: Reader, work: WorkChanges) -> Rows:
     """Read the changed rows, except logs and dialogs, with the rows around them."""
     return await work.rules.effects.load(reader, work.stored, work.schema["links"])
+
+
+class SameEffect(AssessedCheck):
+    """Checks that the work has the effects and the entered values of one solution."""
+
+    def judge(self, before: Observed, after: Observed, evidence: Evidence) -> CheckResult:
+        assessment = self.assessor.assess(before, after, evidence)
+        comparison, footprint = assessment.comparison, self.assessor.footprint
+        assert comparison is not None and footprint is not None
+        changes = assessment.work.by_ref
+        wrong = [_as_finding(each, changes) for each in comparison.differences if not each.doubt]
+        doubts = [_as_finding(each, changes) for each in comparison.differences if each.doubt]
+        which = f"solution {assessment.solution + 1}" if footprint.outcomes[1:] else "the solution"
+        return result_from(
+            wrong,
+            "the same",
+            name="the work has the solution's effect",
+            expected=f"the effects and the entered values of {which}",
+            about="effect",
+            doubts=limit_findings(doubts),
+        )
+
+
+def _as_finding(difference: Difference, changes: Mapping[Ref, Change]) -> Finding:
+    change = changes.get(difference.record or "")
+    sentences = [difference.text, difference.detail]
+    if difference.calls:
+        sentences.append(f"It was written {by_calls(difference.calls)}")
+    if not difference.doubt:
+        entry = change and f"model: {change.model or change.table}, fields: [{difference.allow}]"
+        sentences.append(remedy(entry if entry and difference.allow else ""))
+    return Finding(
+        text=". ".join(filter(None, sentences)) + ".",
+        brief=difference.text,
+        table=change.table if change else None,
+        key=change.key if change else None,
+        calls=sorted(difference.calls),
+    )

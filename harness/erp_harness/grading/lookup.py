@@ -10,22 +10,19 @@ from erp_harness.grading.checks.matching import Shape
 from erp_harness.problems.playing import resolve
 from erp_harness.problems.steps import REFERENCE, Records, Verbs, domain
 
+Wanted = Mapping[str, Json]
+"""The paths to read, with what is expected of them, which may name more paths."""
 MOST_RECORDS = 100_000
 _OPERATORS = {"is": "=", "not": "!=", "one_of": "in", "min": ">=", "max": "<=", "contains": "ilike"}
 
 
 class SearchResult(TypedDict):
-    """The rows that a search found, and the types of their fields."""
-
     rows: list[dict[str, Json]]
     shape: Shape
 
 
 class Lookup:
-    """Reads records whole, as suits an ERP with no schema. One that has a schema subclasses it.
-
-    `wanted` maps the paths to read to what is expected of them, which may name more paths.
-    """
+    """Reads records whole, as suits an ERP with no schema. One that has a schema subclasses it."""
 
     verbs = Verbs()
 
@@ -42,17 +39,12 @@ class Lookup:
                 return Record(model=model, id=found[0])
         raise BadInput(f'No single {model} has the id or the name "{reference}".')
 
-    async def one(self, record: Record, wanted: Mapping[str, Json]) -> SearchResult:
+    async def one(self, record: Record, wanted: Wanted) -> SearchResult:
         """Read one record. The result has no rows if it does not exist."""
         return await self.search(record.model, [["id", "=", record.id]], wanted)
 
-    async def search(
-        self, model: str, terms: Sequence[Json], wanted: Mapping[str, Json]
-    ) -> SearchResult:
-        """Read the records that match a domain."""
-        return SearchResult(
-            rows=await self._reader.read(model, "search_read", list(terms)), shape={}
-        )
+    async def search(self, model: str, terms: Sequence[Json], wanted: Wanted) -> SearchResult:
+        return {"rows": await self._reader.read(model, "search_read", list(terms)), "shape": {}}
 
     async def existing(self, model: str) -> Json:
         """A domain's term that leaves out every record that exists now."""
@@ -86,7 +78,6 @@ class Lookup:
         return [Record(model=found.model, id=each) for each in found.ids]
 
     async def locate_one(self, reference: str | int, model: str | None) -> Record:
-        """Find the one record that a reference stands for. Refuse a reference to several."""
         first, *others = await self.locate(reference, model)
         if others:
             raise BadInput(

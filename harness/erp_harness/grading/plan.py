@@ -1,14 +1,14 @@
 """Turns what a problem says into the checks that grade it."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
 from erp_harness.core.calls import Json
 from erp_harness.core.check import Check
 from erp_harness.core.errors import BadInput
 from erp_harness.core.reader import Facts
 from erp_harness.core.used_records import UsedRecords
-from erp_harness.grading.assessment import Assessor
+from erp_harness.grading.assessment import Assessor, SameEffect
 from erp_harness.grading.base_checks import BuiltInCheck
 from erp_harness.grading.checks.combined import leaves
 from erp_harness.grading.checks.kinds import parse_check
@@ -27,7 +27,6 @@ from erp_harness.grading.damage.unplayed import UnplayedSolutions, methods_of
 from erp_harness.grading.damage.used_by_code import TrackedCheck
 from erp_harness.grading.effects.instructions import instructions_of
 from erp_harness.grading.rules import GradingRules
-from erp_harness.grading.same_effect import SameEffect
 from erp_harness.grading.specs import RegionSpec, parse_footprint
 from erp_harness.grading.talk.checks import Answer, AnswerSpec
 from erp_harness.grading.talk.truth import Truth
@@ -66,13 +65,24 @@ def checks_for(
         in_python = [each for each in problem.checks if not isinstance(each, Mapping)]
         if not guards:
             return [*own, *in_python]
-        opaque = scored or in_python or problem.verification_query
-        damage = _damage_guard(problem, rules, verbs, facts, footprint, own, bool(opaque), used)
+        spec = parse_footprint(problem.footprint)
+        # Checks that are code or SQL do not tell which records they are about.
+        has_sql = any(isinstance(check, SqlCheck) for check in leaves(own))
+        opaque = scored or in_python or problem.verification_query or has_sql
+        entity = _entity_regions(problem, rules) if opaque else []
+        names = any(isinstance(check, FieldCheck | RecordsCheck | Gone) for check in leaves(own))
+        unnamed = opaque and not (footprint or names or entity or spec.allow)
+        told = instructions_of(problem, facts.today)
+        assessor = Assessor(rules, spec, footprint, own, entity, told, used if unnamed else None)
+        damage = DamageGuard(assessor)
+        if unnamed:
+            in_python = [TrackedCheck(check, used) for check in in_python]
+            damage.unnamed = None if "allow" in (problem.footprint or {}) else problem.problem_id
         if problem.solutions and footprint is None:
             damage.unplayed = UnplayedSolutions(methods_of(problem.solutions, verbs), outline)
-        if damage.assessor.used:
-            in_python = [TrackedCheck(check, used) for check in in_python]
-        effect = [SameEffect(damage.assessor)] if footprint and footprint.outcomes else []
+            if not opaque and all(each.fields or each.create or each.delete for each in spec.allow):
+                damage.mentioned = _mentioned_words(problem, verbs)
+        effect = [SameEffect(assessor)] if footprint and footprint.outcomes else []
         of_erp = [guard(rules) for guard in rules.guards]
         return [*own, *in_python, *effect, damage, *of_erp, _truth_guard(problem, rules)]
     except BadInput as error:
@@ -84,39 +94,23 @@ def stated_checks(
 ) -> list[BuiltInCheck]:
     """Build the checks that the problem states, except those written in Python."""
     written = [parse_check(each) for each in problem.checks if isinstance(each, Mapping)]
-    own = [] if scored else list(_checks_of_expected_changes(problem, rules, facts))
+    own = [] if scored else list(_expected_changes(problem, rules, facts))
     own += [check for spec in written for check in spec.checks(rules, facts)]
-    if not scored:
-        own += _verification(problem, rules, facts)
-    if not scored and problem.answer not in (None, "") and not _any_checks_the_answer(own):
+    query = problem.verification_query
+    if query and is_query(query) and not scored:
+        number = problem.answer if re.search(r"\d", str(problem.answer or "")) else None
+        own += SqlSpec(sql=query, name="verification_query").checks(rules, facts, number)
+    has_answer_check = any(isinstance(check, Answer | Reported) for check in leaves(own))
+    if problem.answer not in (None, "") and not (scored or has_answer_check):
         own.append(Answer(AnswerSpec(answer=problem.answer), rules))
     return own
 
 
-def _any_checks_the_answer(checks: Sequence[BuiltInCheck]) -> bool:
-    return any(isinstance(check, Answer | Reported) for check in leaves(checks))
-
-
-def _verification(problem: Problem, rules: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
-    """Yield the check for `verification_query` if that is SQL, and not a method's name."""
-    query = problem.verification_query
-    if query and is_query(query):
-        number = problem.answer if re.search(r"\d", str(problem.answer or "")) else None
-        yield from SqlSpec(sql=query, name="verification_query").checks(rules, facts, number)
-
-
-def _entity_model_and_id(
-    problem: Problem, rules: GradingRules
-) -> tuple[str | None, str | int | None]:
-    model, entity_id = problem.entity_type, problem.entity_id
-    return rules.model_aliases.get(model or "", model), entity_id
-
-
-def _checks_of_expected_changes(
+def _expected_changes(
     problem: Problem, rules: GradingRules, facts: Facts
 ) -> Iterator[BuiltInCheck]:
     expected: dict[str, Json] = dict(problem.expected_changes or {})
-    model, entity_id = _entity_model_and_id(problem, rules)
+    model, entity_id = _entity_model(problem, rules), problem.entity_id
     if not expected or not model:
         return
     if entity_id is None:
@@ -132,41 +126,22 @@ def _checks_of_expected_changes(
     yield from (FieldCheck(subject, path) for path in has)
 
 
-def _damage_guard(
-    problem: Problem,
-    rules: GradingRules,
-    verbs: Verbs,
-    facts: Facts,
-    footprint: Footprint | None,
-    own: Sequence[BuiltInCheck],
-    opaque: bool,
-    used: UsedRecords,
-) -> DamageGuard:
-    """Build the guard on damage. `opaque` says that some checks are code, and name no records."""
-    spec = parse_footprint(problem.footprint)
-    model, entity_id = _entity_model_and_id(problem, rules)
-    opaque |= any(isinstance(check, SqlCheck) for check in leaves(own))
-    names = any(isinstance(check, FieldCheck | RecordsCheck | Gone) for check in leaves(own))
-    regions = []
-    if model and entity_id is not None and opaque:
+def _entity_model(problem: Problem, rules: GradingRules) -> str | None:
+    return rules.model_aliases.get(problem.entity_type or "", problem.entity_type)
+
+
+def _entity_regions(problem: Problem, rules: GradingRules) -> list[RegionSpec]:
+    """Return the problem's entity as a region, or one new record if it is still to be made."""
+    model, entity_id = _entity_model(problem, rules), problem.entity_id
+    if model and entity_id is not None:
         found_by_setup = REFERENCE.fullmatch(str(entity_id)) or problem.initial_state
-        regions = [RegionSpec(model=model, record="$entity" if found_by_setup else entity_id)]
-    elif model and opaque and problem.expected_changes:
-        regions = [RegionSpec(model=model, create=1)]
-    unnamed = opaque and not (footprint or names or regions or spec.allow)
-    unplayed = problem.solutions and not footprint and not opaque
-    whole = any(not (region.fields or region.create or region.delete) for region in spec.allow)
-    mentioned = _mentioned(problem, verbs) if unplayed and not whole else None
-    told = instructions_of(problem, facts.today)
-    assessor = Assessor(rules, spec, footprint, own, regions, told, used if unnamed else None)
-    needs_names = unnamed and "allow" not in (problem.footprint or {})
-    return DamageGuard(assessor, problem.problem_id if needs_names else None, mentioned)
+        return [RegionSpec(model=model, record="$entity" if found_by_setup else entity_id)]
+    return [RegionSpec(model=model, create=1)] if model and problem.expected_changes else []
 
 
-def _mentioned(problem: Problem, verbs: Verbs) -> frozenset[str]:
+def _mentioned_words(problem: Problem, verbs: Verbs) -> frozenset[str]:
     """Return every word in the problem that could be a field. That errs on the agent's side."""
-    expected = problem.expected_changes
-    written = repr([problem.solutions, problem.checks, problem.footprint, expected])
+    written = repr([problem.solutions, problem.checks, problem.footprint, problem.expected_changes])
     by_verbs = (verb.writes.split() for verb in verbs.values())
     return frozenset(re.findall(r"\w+", written)).union(*by_verbs)
 

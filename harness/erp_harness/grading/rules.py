@@ -34,10 +34,6 @@ async def empty_layout(reader: Reader) -> TableLayout:
     return TableLayout(transient=[], owners={}, links={}, lines={}, staff=[])
 
 
-async def _no_contacts(reader: Reader) -> dict[str, str]:
-    return {}
-
-
 @dataclass(frozen=True)
 class GradingRules:
     """What grading knows of one ERP. With the defaults, every change counts."""
@@ -70,7 +66,7 @@ class GradingRules:
     """For a table of queued messages, what they are called, and the columns that address them."""
     recipients: Mapping[str, tuple[str, str, str]] = field(default_factory=dict)
     """For such a table, a table of further recipients, with its message and recipient columns."""
-    contacts: Callable[[Reader], Awaitable[dict[str, str]]] = _no_contacts
+    contacts: Callable[[Reader], Awaitable[dict[str, str]]] | None = None
     """The names of those further recipients."""
     sensitive_tables: frozenset[str] = frozenset()
     """A cell here may be written once at most."""

@@ -83,8 +83,6 @@ AnswerType: TypeAlias = Literal["auto", "text", "number", "money", "date", "set"
 
 
 class _Spec(BaseModel):
-    """The base of the models that problems write. It refuses unknown keys."""
-
     model_config = ConfigDict(
         extra="forbid", frozen=True, use_attribute_docstrings=True, populate_by_name=True
     )
@@ -135,7 +133,6 @@ class FootprintSpec(_Spec):
 
 
 def parse_footprint(spec: Mapping[str, Json] | None) -> FootprintSpec:
-    """Validate a problem's `footprint`."""
     try:
         return FootprintSpec.model_validate(spec or {})
     except ValidationError as error:

@@ -12,7 +12,8 @@ from erp_harness.core.changes import Changes
 from erp_harness.core.check import Check, CheckResult, Evidence, Finding, Verdict
 from erp_harness.core.errors import BadInput, CannotJudge, HarnessError, MachineError
 from erp_harness.core.reader import Capability, Reader, Record
-from erp_harness.grading.base_checks import ChangesCheck, ReadingCheck
+from erp_harness.grading.assessment import AssessedCheck
+from erp_harness.grading.base_checks import BuiltInCheck
 from erp_harness.grading.damage.used_by_code import TrackedCheck
 
 GUESSES = ("DONE", "OK", "yes", "no", "none", "0", "HOLD", "REFUSED")
@@ -45,22 +46,20 @@ async def observe(
         since = None
 
     async def look(at: int, check: Check) -> Json:
-        if since and isinstance(check, ReadingCheck) and not check.may_differ(since[1]):
+        if since and isinstance(check, BuiltInCheck) and not check.may_differ(since[1]):
             return since[0][at]
         try:
-            if isinstance(check, ChangesCheck):
+            if isinstance(check, AssessedCheck):
                 # What code reads may decide what is allowed to change.
                 await asyncio.gather(*in_code)
-                return await check.observe_changes(shared, changes)
+                return await check.assessor.observe(shared, changes)
             # A check written in Python may change what it is given, so it gets no shared replies.
-            return await check.observe(shared if isinstance(check, ReadingCheck) else reader)
+            return await check.observe(shared if isinstance(check, BuiltInCheck) else reader)
         except Exception as error:
             return _Unobserved(error)
 
     looks = [asyncio.ensure_future(look(at, check)) for at, check in enumerate(checks)]
-    in_code = [
-        each for each, c in zip(looks, checks, strict=True) if not isinstance(c, ReadingCheck)
-    ]
+    in_code = [looks[at] for at, each in enumerate(checks) if not isinstance(each, BuiltInCheck)]
     seen = await asyncio.gather(*looks)
     for each in seen:
         if isinstance(each, _Unobserved) and isinstance(each.error, MachineError):
@@ -72,20 +71,18 @@ def require_work(
     problem_id: str, checks: Sequence[Check], before: Sequence[Json], records: Mapping[str, Record]
 ) -> None:
     """Raises `BadInput` if a check cannot be used, or if the problem can be passed for free."""
-    for check, seen in zip(checks, before, strict=True):
+    observed = list(zip(checks, before, strict=True))
+    for check, seen in observed:
         try:
-            if isinstance(check, ReadingCheck) or isinstance(seen, _Unobserved):
+            if isinstance(check, BuiltInCheck) or isinstance(seen, _Unobserved):
                 _judged(check, seen, seen, Evidence(records=records))
         except BadInput as error:
             raise BadInput(f"{problem_id}: {error}") from None
         except Exception as error:
-            raise HarnessError(_describe_check_error(check, error)) from error
+            raise HarnessError(_describe_error(check, error)) from error
     for guess in (None, *GUESSES):
         idle = Evidence(answer=guess, records=records)
-        if all(
-            _share_when_idle(check, seen, idle) >= 1
-            for check, seen in zip(checks, before, strict=True)
-        ):
+        if all(_idle_share(check, seen, idle) >= 1 for check, seen in observed):
             how = "does nothing" if guess is None else f'does nothing and answers "{guess}"'
             raise (PassesWithoutWork if guess is None else BadInput)(
                 f"{problem_id}: an agent that {how} would pass. Add a check on what must come "
@@ -108,16 +105,19 @@ def judge(
         except CannotJudge:
             raise
         except Exception as error:
-            harness_bug |= not errors and _is_harness_bug(check, error)
-            errors.append(_describe_check_error(check, error))
+            is_bug = isinstance(check, BuiltInCheck) and not isinstance(error, HarnessError)
+            harness_bug |= is_bug and not errors
+            errors.append(_describe_error(check, error))
             continue
         if result.kind == "expectation":
-            free = _share_when_idle(check, earlier, Evidence(records=evidence.records))
+            free = _idle_share(check, earlier, Evidence(records=evidence.records))
             if free >= 1:
                 result = result.model_copy(update={"kind": "guard"})
             else:
                 earned = max(_share_met(result) - free, 0) / (1 - free)
-                credit = earned, bool(earned) and _is_guessed(check, earlier, evidence)
+                guesses = (Evidence(answer=guess, records=evidence.records) for guess in GUESSES)
+                guessed = (_idle_share(check, earlier, guess) >= 1 for guess in guesses)
+                credit = earned, bool(earned) and any(guessed)
                 (of_effect if result.about == "effect" else credits).append(credit)
         results.append(result)
     if evidence.stop.reason != "finished":
@@ -161,7 +161,7 @@ def _share_met(result: CheckResult) -> float:
     return 1 if result.passed else min(max(result.share or 0, 0), 0.999999)
 
 
-def _share_when_idle(check: Check, before: Json, idle: Evidence) -> float:
+def _idle_share(check: Check, before: Json, idle: Evidence) -> float:
     """How much of the check is met if nothing changes."""
     try:
         return _share_met(_judged(check, before, before, idle))
@@ -169,25 +169,12 @@ def _share_when_idle(check: Check, before: Json, idle: Evidence) -> float:
         return 0
 
 
-def _is_guessed(check: Check, before: Json, evidence: Evidence) -> bool:
-    """Whether one of the guessable answers meets the check, with no work done."""
-    guesses = (Evidence(answer=guess, records=evidence.records) for guess in GUESSES)
-    return any(_share_when_idle(check, before, guess) >= 1 for guess in guesses)
-
-
-def _is_harness_bug(check: Check, error: Exception) -> bool:
-    return isinstance(check, ReadingCheck) and not isinstance(error, HarnessError)
-
-
-def _describe_check_error(check: Check, error: Exception) -> str:
+def _describe_error(check: Check, error: Exception) -> str:
     if isinstance(error, HarnessError):
         return f"A check could not be made: {error}"
-    if _is_harness_bug(check, error):
-        return (
-            f"The harness's own check {type(check).__name__} raised {type(error).__name__}: {error}"
-        )
+    whose = "The harness's own check" if isinstance(check, BuiltInCheck) else "The check"
     written = check.inner if isinstance(check, TrackedCheck) else check
-    return f"The check {type(written).__name__} raised {type(error).__name__}: {error}"
+    return f"{whose} {type(written).__name__} raised {type(error).__name__}: {error}"
 
 
 def unfinished_result(stop: Stop) -> CheckResult:
@@ -208,9 +195,7 @@ class _SharedReads:
     """A `Reader` for one moment, in which equal reads have equal replies."""
 
     def __init__(self, reader: Reader) -> None:
-        self.facts = reader.facts
-        self.records = reader.records
-        self._reader = reader
+        self.facts, self.records, self._reader = reader.facts, reader.records, reader
         self._replies: dict[str, asyncio.Future[Json]] = {}
 
     async def read(self, model: str, method: str, *args: Json, **kwargs: Json) -> Json:
@@ -221,7 +206,6 @@ class _SharedReads:
         return list(await self._once([query, args], lambda: self._reader.sql(query, *args)))
 
     async def _once(self, request: Json, ask: Callable[[], Awaitable[Json]]) -> Json:
-        """Send a request the first time that it is made, and share its reply after that."""
         key = json.dumps(request, default=str)
         if key not in self._replies:
             self._replies[key] = asyncio.ensure_future(ask())

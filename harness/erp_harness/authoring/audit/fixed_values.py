@@ -6,9 +6,17 @@ from collections.abc import Iterator
 from erp_harness.authoring.audit.formats import FixedValues
 from erp_harness.authoring.audit.mutants import interleave
 from erp_harness.authoring.audit.statement import Statement
-from erp_harness.grading.effects.difference import format_value, name_in, title_in
 from erp_harness.grading.effects.rules import ALL, Effect, Sides
-from erp_harness.grading.effects.summary import ChangedRecord, FieldInfo, Key, Sum, WorkSummary
+from erp_harness.grading.effects.summary import (
+    ChangedRecord,
+    FieldInfo,
+    Key,
+    Sum,
+    WorkSummary,
+    format_value,
+    name_in,
+    title_in,
+)
 from erp_harness.grading.effects.texts import required_phrases
 
 MOST_LINES = 20

@@ -8,6 +8,7 @@ from functools import cached_property
 from erp_harness.authoring.audit.call_values import CallValue
 from erp_harness.core.calls import Json
 from erp_harness.core.changes import table_of
+from erp_harness.grading.assessment import SameEffect
 from erp_harness.grading.changes.refs import ref
 from erp_harness.grading.changes.text_formats import DAY, plain_text
 from erp_harness.grading.effects import texts
@@ -16,7 +17,6 @@ from erp_harness.grading.effects.open_values import OpenValues
 from erp_harness.grading.effects.rules import EffectRules
 from erp_harness.grading.effects.summary import WorkSummary
 from erp_harness.grading.english.tokens import tokens
-from erp_harness.grading.same_effect import SameEffect
 from erp_harness.grading.specs import RegionSpec
 from erp_harness.runs.episode import Episode
 

@@ -17,7 +17,6 @@ def finding_about(change: Change, what: str, calls: Sequence[int] | None = None)
 
 
 def by_calls(calls: Sequence[int]) -> str:
-    """Write call numbers as `by calls 3, 7`."""
     return f"by call{'s' * (len(calls) > 1)} {', '.join(map(str, sorted(calls)[:8]))}"
 
 

@@ -9,10 +9,8 @@ Ref: TypeAlias = str
 
 
 def ref(table: str, key: Json) -> Ref:
-    """Return the reference to the record with this key."""
     return f"{table}:{key}"
 
 
 def table_in(record: Ref) -> str:
-    """Return the table of a reference."""
     return record.partition(":")[0]

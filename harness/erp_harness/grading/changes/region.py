@@ -22,16 +22,13 @@ class Region:
 
     def holds(self, change: Change) -> bool:
         """Whether the changed row is in the region."""
-        return self.is_of(change.table, change.model) and self.matches(
-            {**(change.before or change.after or {}), **change.key}
-        )
+        row = {**(change.before or change.after or {}), **change.key}
+        return self.is_of(change.table, change.model) and self.matches(row)
 
     def holds_row(self, table: str, key: Json) -> bool:
-        """Whether the row with this table and id is in the region."""
         return self.is_of(table) and self.matches({"id": key})
 
     def matches(self, row: Mapping[str, Json]) -> bool:
-        """Whether a row has the values that `where` asks for."""
         return all(row.get(column) in values for column, values in self._where_sets.items())
 
     @cached_property
@@ -39,5 +36,4 @@ class Region:
         return {column: set(values) for column, values in self.where.items()}
 
     def is_of(self, table: str, model: str | None = None) -> bool:
-        """Whether the region is of this table or model."""
         return self.model in (model, table) or table_of(self.model) == table

@@ -1,8 +1,10 @@
-"""The forms in which an ERP stores days, times and formatted text."""
+"""The forms in which an ERP stores days, times, formatted text and lists."""
 
 import html
 import re
 from datetime import UTC, datetime
+
+from erp_harness.core.calls import Json
 
 DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
@@ -17,3 +19,7 @@ def plain_text(markup: str) -> str:
     """Return the text of some HTML, with single spaces between its words."""
     inline = re.sub(r"</?(?:a|b|i|u|em|strong|span)\b[^<>]*>", "", markup)
     return " ".join(html.unescape(re.sub(r"<[^<>]*>", " ", inline)).split())
+
+
+def as_list(value: Json) -> list[Json]:
+    return value if isinstance(value, list) else [value]

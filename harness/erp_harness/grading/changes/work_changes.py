@@ -1,10 +1,10 @@
 """Filters a trial's raw changes down to those that matter to a business."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from erp_harness.core.calls import Call, Json
@@ -24,14 +24,10 @@ class LinkEnd(NamedTuple):
     table: str
     key: Json
     field: str
-
-    @property
-    def ref(self) -> Ref:
-        return ref(self.table, self.key)
+    ref: Ref
 
 
 def ref_of(change: Change) -> Ref:
-    """Return the reference to the changed row."""
     return ref(change.table, ",".join(map(str, change.key.values())))
 
 
@@ -89,13 +85,24 @@ class WorkChanges:
     calls: Mapping[int, Call]
     rules: GradingRules
     schema: TableLayout
-    _writes: dict[int, list[FieldWrite]] = field(default_factory=dict, init=False)
-    _named: dict[int, set[tuple[str | None, str]]] = field(default_factory=dict, init=False)
+
+    def __post_init__(self) -> None:
+        self._named = cache(lambda n: {(w.model, w.field) for w in self.writes(n) if not w.default})
+        rows = [((c.table, c.key["id"]), c) for c in self.changes.net if "id" in c.key]
+        self._inserted = {row for row, change in rows if change.op == "insert"}
+        self._deleted = {row for row, change in rows if change.op == "delete"}
+        self._void = {row for row, c in rows if c.op == "insert" and self.rules.is_void(row_of(c))}
 
     @cached_property
     def significant(self) -> list[Change]:
         """The changes to business data, without the lines of new records."""
-        return [change for change in self.business if self._stands_alone(change)]
+        return [
+            change
+            for change in self.business
+            if change.op != "insert"
+            or self.is_sensitive(change)
+            or self._inserted.isdisjoint(self.owners(change))
+        ]
 
     @cached_property
     def business(self) -> list[Change]:
@@ -112,41 +119,34 @@ class WorkChanges:
     def columns(self, change: Change) -> set[str]:
         """Return the changed columns, without those that the ERP changed as a side effect."""
         columns = changed_columns(change, self.rules)
-        incidental = {
-            c for c in columns if c in self.rules.side_effects or moved_within_day(change, c)
-        }
+        incidental = columns & self.rules.side_effects
+        incidental |= {column for column in columns if moved_within_day(change, column)}
         return columns - (incidental - self.entered(change, incidental))
 
     def entered(self, change: Change, columns: Iterable[str]) -> set[str]:
         """Return those of the columns that a call which wrote the row named itself."""
         models = {None, *self.rules.models_stored_in(change.model)}
-        return {
-            column
-            for column in columns
-            if any(
-                (model, column) in self._fields_set_by(n) for n in change.calls for model in models
-            )
-        }
+        named = [self._named(number) for number in change.calls if number in self.calls]
+        return {c for c in columns if any((m, c) in each for each in named for m in models)}
 
     def calls_of(self, change: Change) -> dict[int, Call]:
-        """Return the calls that wrote the row, by number."""
         return {number: self.calls[number] for number in change.calls if number in self.calls}
+
+    def methods(self, change: Change) -> list[str]:
+        return [call.method for call in self.calls_of(change).values()]
+
+    def messages_by_recipient(self) -> Counter[str]:
+        return Counter(recipient for _, recipient in self.messages())
 
     def link_ends(self, change: Change) -> list[LinkEnd]:
         """Return the records that a many-to-many row joins. Other rows join none."""
         row, ends = row_of(change), self.schema["links"].get(change.table, {})
-        return [LinkEnd(table, row.get(column), name) for column, (table, name) in ends.items()]
-
-    def _fields_set_by(self, number: int) -> set[tuple[str | None, str]]:
-        if number not in self._named:
-            self._named[number] = {(w.model, w.field) for w in self.writes(number) if not w.default}
-        return self._named[number]
+        found = [(table, row.get(column), name) for column, (table, name) in ends.items()]
+        return [LinkEnd(table, key, name, ref(table, key)) for table, key, name in found]
 
     def writes(self, number: int) -> list[FieldWrite]:
-        """Return the fields that the call with this number sets."""
-        if number not in self._writes and number in self.calls:
-            self._writes[number] = self.rules.writes(self.calls[number], self.schema["lines"])
-        return self._writes.get(number, [])
+        """Return the fields that the call with this number sets by itself."""
+        return self.rules.writes(self.calls[number], self.schema["lines"])
 
     def owners(self, change: Change) -> list[Row]:
         """The documents that a line belongs to, or the two ends of a link."""
@@ -162,11 +162,9 @@ class WorkChanges:
 
     @cached_property
     def by_ref(self) -> dict[Ref, Change]:
-        """The net change of each row."""
         return {ref_of(change): change for change in self.changes.net}
 
     def is_new(self, row: Row) -> bool:
-        """Whether the work added the row."""
         return row in self._inserted
 
     def is_link(self, change: Change) -> bool:
@@ -175,29 +173,21 @@ class WorkChanges:
 
     def is_live(self, change: Change) -> bool:
         """Whether the row is a business record in use: no note, and not cancelled or archived."""
-        if self.is_sensitive(change):
-            return True
-        return change.table not in self.rules.remarks and self.rules.is_live(row_of(change))
+        in_use = change.table not in self.rules.remarks and self.rules.is_live(row_of(change))
+        return in_use or self.is_sensitive(change)
 
     def is_inactive(self, change: Change) -> bool:
         """Whether the row is a note, is cancelled or archived, or is a line of such a record."""
         return self.is_void(change) or not self.is_live(change)
 
     def is_sensitive(self, change: Change) -> bool:
-        """Whether the row is in a sensitive table, such as that of bank accounts."""
         return change.table in self.rules.sensitive_tables
 
     def is_void(self, change: Change) -> bool:
         """Whether it is a new record that was cancelled or archived, or a line of one."""
         rows = [(change.table, change.key.get("id")), *self.owners(change)]
-        is_exempt = self.is_sensitive(change)
-        return change.op == "insert" and not is_exempt and not self._new_but_void.isdisjoint(rows)
-
-    @cached_property
-    def _new_but_void(self) -> set[Row]:
-        return _rows_with_op(
-            [c for c in self.changes.net if self.rules.is_void(row_of(c))], "insert"
-        )
+        is_new = change.op == "insert" and not self.is_sensitive(change)
+        return is_new and not self._void.isdisjoint(rows)
 
     def messages(self) -> Iterator[tuple[Change, str]]:
         """Each queued message that is not only for colleagues, with each of its recipients."""
@@ -230,38 +220,17 @@ class WorkChanges:
                 rows.setdefault(ref_of(change), []).append(change)
         return rows
 
-    @cached_property
-    def _inserted(self) -> set[Row]:
-        return _rows_with_op(self.changes.net, "insert")
-
-    @cached_property
-    def _deleted(self) -> set[Row]:
-        return _rows_with_op(self.changes.net, "delete")
-
-    def _subject(self, change: Change) -> Row:
-        """The record that a follower, a note or an attachment hangs on."""
-        row = row_of(change)
-        model = row.get(self.rules.attached.get(change.table, ""))
-        return table_of(str(model)), row.get("res_id")
-
     def _is_business_change(self, change: Change) -> bool:
         rules = self.rules
-        methods = [call.method for call in self.calls_of(change).values()]
-        if rules.is_silent(change.table, change.op, row_of(change), methods):
+        if rules.is_silent(change.table, change.op, row_of(change), self.methods(change)):
             return False
         if change.op == "update":
             return bool(self.columns(change))
         if change.table in rules.sensitive_tables:
             return True
         if change.op == "delete":
-            return not self._deleted.intersection([*self.owners(change), self._subject(change)])
+            # A follower, a note or an attachment goes with the record that it hangs on.
+            model = row_of(change).get(rules.attached.get(change.table, ""))
+            subject = table_of(str(model)), row_of(change).get("res_id")
+            return self._deleted.isdisjoint([*self.owners(change), subject])
         return change.table not in rules.bookkeeping and change.table not in rules.outbox
-
-    def _stands_alone(self, change: Change) -> bool:
-        """Whether the row counts by itself, and not merely as a line of a new record."""
-        is_line = change.op == "insert" and self._inserted.intersection(self.owners(change))
-        return not is_line or self.is_sensitive(change)
-
-
-def _rows_with_op(changes: Sequence[Change], op: str) -> set[Row]:
-    return {(c.table, c.key["id"]) for c in changes if c.op == op and "id" in c.key}

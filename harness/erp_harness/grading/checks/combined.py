@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from erp_harness.core.calls import Json
 from erp_harness.core.check import CheckResult, Evidence
 from erp_harness.core.reader import Reader
-from erp_harness.grading.base_checks import BuiltInCheck, ReadingCheck
+from erp_harness.grading.base_checks import BuiltInCheck
 from erp_harness.grading.changes.region import Region
 
 
 @dataclass
-class Combined(ReadingCheck):
+class Combined(BuiltInCheck):
     """Several checks that count as one: all of them must pass, or any one."""
 
     parts: Sequence[BuiltInCheck]

@@ -1,6 +1,6 @@
 """The kinds of check that a problem can state. A new one is a spec class and an entry in KINDS."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from functools import reduce
 from operator import or_
 from typing import TYPE_CHECKING, Annotated, Protocol, TypeAlias
@@ -24,8 +24,7 @@ from erp_harness.grading.talk.protected import ProtectedSpec
 class CheckKind(Protocol):
     """A check as a problem writes it, which can build the checks that grade it."""
 
-    def checks(self, rules: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
-        """The checks that grade what this spec says."""
+    def checks(self, rules: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]: ...
 
 
 class AnyOfSpec(CheckSpec):
@@ -34,7 +33,8 @@ class AnyOfSpec(CheckSpec):
     any_of: list["AnyCheck"] = Field(min_length=1)
 
     def checks(self, rules: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
-        ways = [_combine_into_one(list(each.checks(rules, facts))) for each in self.any_of]
+        parts = [list(each.checks(rules, facts)) for each in self.any_of]
+        ways = [way[0] if len(way) == 1 else Combined(way, any_will_do=False) for way in parts]
         yield Combined(ways, any_will_do=True, name=self.name)
 
 
@@ -88,12 +88,7 @@ _CHECK: TypeAdapter[AnyCheck] = TypeAdapter(AnyCheck)
 
 
 def parse_check(spec: Mapping[str, Json]) -> CheckKind:
-    """Validate a check that a problem writes as a mapping."""
     try:
         return _CHECK.validate_python(dict(spec))
     except ValidationError as error:
         raise BadInput(f"The check {dict(spec)} cannot be used: {first_error(error)}") from None
-
-
-def _combine_into_one(parts: Sequence[BuiltInCheck]) -> BuiltInCheck:
-    return parts[0] if len(parts) == 1 else Combined(parts, any_will_do=False)

@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 
 from erp_harness.core.calls import Json
 from erp_harness.core.errors import BadInput
-from erp_harness.grading.changes.text_formats import DAY, parse_time, plain_text
+from erp_harness.grading.changes.text_formats import DAY, as_list, parse_time, plain_text
 from erp_harness.grading.specs import OPERATORS
 
 NAMES = ("display_name", "name", "default_code", "code", "login")
@@ -47,15 +47,13 @@ class FoundValue:
     @property
     def items(self) -> list["FoundValue"]:
         """The values in a list, or else the value alone, or none if it is empty."""
-        values = self.value if isinstance(self.value, list) else [self.value]
-        return [] if self.value is None else [replace(self, value=v, was=None) for v in values]
+        values = [] if self.value is None else as_list(self.value)
+        return [replace(self, value=value, was=None) for value in values]
 
     def meets(self, expected: Json) -> bool:
         """Whether the value is what a check expects: a value, a list or a comparison."""
         if is_comparison(expected):
-            return all(
-                self._meets_operator(name, expected) for name in expected if name != "within"
-            )
+            return all(self._meets_operator(key, expected) for key in expected if key != "within")
         if isinstance(expected, list):
             return len(expected) == len(self.items) and _pair_off(expected, self.items)
         if isinstance(self.value, list):
@@ -65,7 +63,6 @@ class FoundValue:
         return self._equals(expected)
 
     def _meets_operator(self, operator: str, comparison: Mapping[str, Json]) -> bool:
-        """Whether the value, or the list of them, meets one operator of a comparison."""
         operand, items = comparison[operator], self.items or [replace(self, value=None)]
         match operator:
             case "not" if not isinstance(operand, list) and not is_comparison(operand):
@@ -83,7 +80,7 @@ class FoundValue:
             case "change":
                 return replace(self, value=_sum_of(self.value) - _sum_of(self.was)).meets(operand)
             case "contains" if isinstance(self.value, list):
-                return _pair_off(operand if isinstance(operand, list) else [operand], self.items)
+                return _pair_off(as_list(operand), self.items)
             case "is" if "within" not in comparison:
                 return self.meets(operand)
         return all(item._item_meets_operator(operator, comparison) for item in items)
@@ -97,10 +94,8 @@ class FoundValue:
         if operator == "matches":
             return re.search(str(operand), self._as_text, re.IGNORECASE) is not None
         if operator == "contains":
-            parts = operand if isinstance(operand, list) else [operand]
-            return all(
-                _single_spaced(part).casefold() in self._as_text.casefold() for part in parts
-            )
+            text = self._as_text.casefold()
+            return all(_single_spaced(part).casefold() in text for part in as_list(operand))
         if operator == "is":
             within = _require_number(comparison["within"])
             return abs(_require_number(self.value) - _require_number(operand)) <= within + 1e-9
@@ -114,7 +109,6 @@ class FoundValue:
 
     @property
     def total(self) -> "FoundValue":
-        """The sum of the values."""
         return replace(self, value=_sum_of(self.value), was=_sum_of(self.was))
 
     @property
@@ -139,17 +133,17 @@ class FoundValue:
         if isinstance(value, bool) or expected is True:
             return value is expected
         if isinstance(value, int | float):
-            return _is_number(expected) and abs(value - float(expected)) < self._tolerance
+            digits = self.shape.get("digits", 2 if kind == "monetary" else 6)
+            tolerance = float(0.5 * 10**-digits + 1e-9)
+            return _is_number(expected) and abs(value - float(expected)) < tolerance
         if _MOMENT.fullmatch(str(value)) and DAY.match(str(expected)) and kind != "char":
             return self._as_time(value, expected) == self._as_time(expected, expected)
         if kind == "phone":
             return re.sub(r"\D", "", value) == re.sub(r"\D", "", str(expected))
         if kind in ("email", "account"):
             return "".join(value.split()).casefold() == "".join(str(expected).split()).casefold()
-        return _single_spaced(expected) in (
-            self._as_text,
-            self.shape.get("labels", {}).get(str(value)),
-        )
+        label = self.shape.get("labels", {}).get(str(value))
+        return _single_spaced(expected) in (self._as_text, label)
 
     def _is_expected_record(self, expected: Json) -> bool:
         if is_record(expected):
@@ -158,11 +152,6 @@ class FoundValue:
             return all(self.at(path).meets(each) for path, each in expected.items())
         names = NAMES if isinstance(expected, str) else ()
         return any(self.value.get(name) == expected for name in ("id", *names))
-
-    @property
-    def _tolerance(self) -> float:
-        digits = self.shape.get("digits", 2 if self.shape.get("type") == "monetary" else 6)
-        return float(0.5 * 10**-digits + 1e-9)
 
     def _as_time(self, text: str, like: str) -> str:
         """Convert a time to UTC, or to the business's day if `like` is a day."""
@@ -201,8 +190,7 @@ def _field_of_each(value: Json, name: str) -> Json:
         return value.get(name) if isinstance(value, Mapping) else None
     found: dict[object, Json] = {}
     for item in value:
-        reached = _field_of_each(item, name)
-        for each in reached if isinstance(reached, list) else [reached]:
+        for each in as_list(_field_of_each(item, name)):
             # A record that is reached twice counts once.
             key = (each["id"],) if isinstance(each, Mapping) and "id" in each else len(found)
             found[key] = each
@@ -241,5 +229,4 @@ def _require_number(value: Json) -> float:
 
 
 def _sum_of(value: Json) -> float:
-    values = value if isinstance(value, list) else [value]
-    return round(sum(_require_number(each) for each in values if each is not None), 8)
+    return round(sum(_require_number(each) for each in as_list(value) if each is not None), 8)

@@ -1,6 +1,7 @@
 """Finds the checks that leave a value open, and what they find."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 
 from erp_harness.core.calls import Json
 from erp_harness.core.check import Evidence
@@ -48,10 +49,9 @@ def chosen_values(
 
 def _values_found_by(check: BuiltInCheck, before: Json, after: Json) -> Iterator[Choice]:
     if isinstance(check, Combined):
-        ways = zip(check.parts, before, after, strict=True)
+        ways = list(zip(check.parts, before, after, strict=True))
         yield Choice("", "any", str([way.judge(a, b, Evidence()).passed for way, a, b in ways]))
-        for way, earlier, later in zip(check.parts, before, after, strict=True):
-            yield from _values_found_by(way, earlier, later)
+        yield from chain(*(_values_found_by(*way) for way in ways))
         return
     for path, is_sum in _ranges(check):
         if isinstance(check, SqlCheck):
@@ -66,11 +66,10 @@ def _values_found_by(check: BuiltInCheck, before: Json, after: Json) -> Iterator
 
 
 def _comparable_text(value: Json, kind: str) -> str:
-    if isinstance(value, Mapping):
-        return str(value.get("id"))
     if type(value) in (int, float):
         return f"{value:.2f}"
-    return str(value)[:10] if kind == "datetime" else str(value)
+    text = str(value.get("id") if isinstance(value, Mapping) else value)
+    return text[:10] if kind == "datetime" else text
 
 
 def _ranges(check: BuiltInCheck) -> list[tuple[str, bool]]:

@@ -15,12 +15,12 @@ from erp_harness.core.calls import Json
 from erp_harness.core.check import CheckResult, Evidence, Finding
 from erp_harness.core.errors import BadInput
 from erp_harness.core.reader import Facts, Reader, Record
-from erp_harness.grading.base_checks import BuiltInCheck, ReadingCheck
+from erp_harness.grading.base_checks import BuiltInCheck
 from erp_harness.grading.changes.region import Region
 from erp_harness.grading.changes.region_lookup import regions_of_records
 from erp_harness.grading.checks.matching import FoundValue, for_report
 from erp_harness.grading.rules import GradingRules
-from erp_harness.grading.specs import CheckSpec, Expected, Names, OneRecordSpec
+from erp_harness.grading.specs import AnswerType, CheckSpec, Expected, Names, OneRecordSpec
 from erp_harness.grading.talk.answers import why_wrong
 
 _MOST_SHOWN = 20
@@ -115,7 +115,6 @@ class CheckedRecord:
         return self._settled
 
     async def observe(self, reader: Reader) -> Json:
-        """Read the record's wanted fields, and return them with what is expected."""
         record, want = await self.settle(reader)
         erp = self.rules.lookup(reader)
         found = await erp.one(record, want)
@@ -130,11 +129,6 @@ class CheckedRecord:
             "title": f'{record.model} "{_record_name(row or {"id": record.id})}"',
         }
 
-    async def regions(self, reader: Reader, delete: bool = False) -> list[Region]:
-        """Return the regions that the record takes up."""
-        record, _ = await self.settle(reader)
-        return await regions_of_records(reader, self.rules, [record], delete=delete)
-
 
 def found_in(before: Json, after: Json) -> FoundValue:
     """Return the observed record with its earlier values. Refuse one that never existed."""
@@ -146,7 +140,6 @@ def found_in(before: Json, after: Json) -> FoundValue:
 
 
 def observed_rows(observed: Json) -> FoundValue:
-    """Return the record, or the records, that a check observed."""
     return FoundValue(observed["rows" if "rows" in observed else "row"], observed["shape"])
 
 
@@ -158,7 +151,7 @@ def record_result(name: str, before: Json, problem: str | None, **values: Json) 
 
 
 @dataclass
-class OneRecordCheck(ReadingCheck):
+class OneRecordCheck(BuiltInCheck):
     """The base of checks that are about one record, and so let it change."""
 
     subject: CheckedRecord
@@ -167,7 +160,8 @@ class OneRecordCheck(ReadingCheck):
         return await self.subject.observe(reader)
 
     async def named(self, reader: Reader) -> list[Region]:
-        return await self.subject.regions(reader)
+        record, _ = await self.subject.settle(reader)
+        return await regions_of_records(reader, self.subject.rules, [record])
 
 
 @dataclass
@@ -196,7 +190,7 @@ class Gone(OneRecordCheck):
     name: str | None = None
 
     async def named(self, reader: Reader) -> list[Region]:
-        return await self.subject.regions(reader, delete=True)
+        return [replace(region, delete=True) for region in await super().named(reader)]
 
     async def allowed(self, reader: Reader) -> list[Region]:
         regions = await self.named(reader) if self.or_archived else []
@@ -212,7 +206,7 @@ class Gone(OneRecordCheck):
 
 
 @dataclass
-class Unchanged(ReadingCheck):
+class Unchanged(BuiltInCheck):
     """Checks that a record's fields are as they were."""
 
     subject: CheckedRecord
@@ -230,22 +224,17 @@ class Unchanged(ReadingCheck):
         record = found_in(before, after)
         paths = before["want"] or {**before["row"], **(after["row"] or {})}
         cells = {path: record.at(path) for path in paths}
-        cells = {
-            path: c for path, c in cells.items() if _without_names(c.was) != _without_names(c.value)
-        }
+        cells = {path: c for path, c in cells.items() if _ids_only(c.was) != _ids_only(c.value)}
         problem = f"{', '.join(cells)} changed" if cells else None
-        result = record_result(
-            self.name or f"{before['title']} is unchanged",
-            before,
-            "deleted" if after["row"] is None else problem,
-            expected={path: for_report(cell.was) for path, cell in cells.items()} or "unchanged",
-            found={path: for_report(cell.value) for path, cell in cells.items()} or "unchanged",
-        )
-        return result.model_copy(update={"kind": "guard"})
+        problem = "deleted" if after["row"] is None else problem
+        was = {path: for_report(cell.was) for path, cell in cells.items()} or "unchanged"
+        now = {path: for_report(cell.value) for path, cell in cells.items()} or "unchanged"
+        name = self.name or f"{before['title']} is unchanged"
+        return record_result(name, before, problem, expected=was, found=now, kind="guard")
 
 
 @dataclass
-class RecordsCheck(ReadingCheck):
+class RecordsCheck(BuiltInCheck):
     """Checks the number, the fields and the sums of the records that a search finds."""
 
     rules: GradingRules
@@ -285,43 +274,32 @@ class RecordsCheck(ReadingCheck):
             if not total.meets(expected):
                 text = f"{path} adds up to {total.value:g}, and should to {_as_words(expected)}"
                 findings.append(Finding(text=f"{spec.records}: {text}"))
-        findings += self._field_findings(rows, want["has"], after["table"])
+        earlier = {row["id"]: row for row in rows.was}
+        for row in rows.items:
+            key, title = row.value["id"], f'{spec.records} "{_record_name(row.value)}"'
+            for path, expected in want["has"].items():
+                if not (cell := replace(row, was=earlier.get(key)).at(path)).meets(expected):
+                    text = f"{title}: {_mismatch_text(path, cell, expected)}"
+                    findings.append(Finding(text=text, table=after["table"], key={"id": key}))
         if want["has"]:
             found["has"] = [
                 {path: for_report(row.at(path).value) for path in want["has"]}
                 for row in rows.items[:_MOST_SHOWN]
             ]
+        asked = {key: for_report(value) for key, value in want.items() if key in found}
         where = {"where": spec.model_dump(mode="json")["where"]} if spec.where else {}
         return CheckResult(
             name=spec.name or f"{'new ' * spec.new}{spec.records} records",
             passed=not findings,
-            expected=where
-            | {key: for_report(value) for key, value in want.items() if key in found},
+            expected=where | asked,
             found=found,
             about="record",
             findings=findings[:_MOST_SHOWN],
         )
 
-    def _field_findings(
-        self, rows: FoundValue, has: Mapping[str, Json], table: str
-    ) -> list[Finding]:
-        earlier = {row["id"]: row for row in rows.was}
-        return [
-            Finding(
-                text=f'{self.spec.records} "{_record_name(row.value)}": '
-                f"{_mismatch_text(path, cell, expected)}",
-                table=table,
-                key={"id": row.value["id"]},
-            )
-            for row in rows.items
-            for path, expected in has.items()
-            for cell in [replace(row, was=earlier.get(row.value["id"])).at(path)]
-            if not cell.meets(expected)
-        ]
-
 
 @dataclass
-class Reported(ReadingCheck):
+class Reported(BuiltInCheck):
     """Checks that the answer gives a value that the work produced, such as a new record's id."""
 
     source: CheckedRecord | RecordsCheck
@@ -331,16 +309,14 @@ class Reported(ReadingCheck):
         return await self.source.observe(reader)
 
     def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:
-        rows = observed_rows(after)
-        values = [item.value for item in rows.at(self.path).items]
+        cell = observed_rows(after).at(self.path)
+        values = [item.value for item in cell.items]
         values = [_record_name(value) if isinstance(value, Mapping) else value for value in values]
         expected = values[0] if len(values) == 1 else values
         problem: str | None = f"There is no {self.path} that the answer could give"
         if values and all(value not in (None, "", "/") for value in values):
-            money = rows.at(self.path).shape.get("type") == "monetary"
-            problem = why_wrong(
-                expected, evidence.answer, "money" if money else "auto", None, evidence.statement
-            )
+            kind: AnswerType = "money" if cell.shape.get("type") == "monetary" else "auto"
+            problem = why_wrong(expected, evidence.answer, kind, None, evidence.statement)
         return CheckResult(
             name=f"the answer gives the {self.path}",
             passed=not problem,
@@ -365,13 +341,13 @@ def _as_words(value: Json) -> str:
         return ", ".join(f"{key} {_as_words(item)}" for key, item in value.items())
     if isinstance(value, list):
         return f"[{'; '.join(map(_as_words, value[:_MOST_SHOWN]))}]"
-    return (
-        "empty" if value is None else f'"{value[:200]}"' if isinstance(value, str) else str(value)
-    )
+    if isinstance(value, str):
+        return f'"{value[:200]}"'
+    return "empty" if value is None else str(value)
 
 
-def _without_names(value: Json) -> Json:
+def _ids_only(value: Json) -> Json:
     """Replace related records by their ids, since a renamed one is still the same."""
     if isinstance(value, list):
-        return [_without_names(item) for item in value]
+        return [_ids_only(item) for item in value]
     return value["id"] if isinstance(value, Mapping) and "display_name" in value else value

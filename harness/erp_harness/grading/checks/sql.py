@@ -9,7 +9,7 @@ from erp_harness.core.calls import Json
 from erp_harness.core.check import CheckResult, Evidence
 from erp_harness.core.errors import BadInput
 from erp_harness.core.reader import Capability, Facts, Reader
-from erp_harness.grading.base_checks import BuiltInCheck, ReadingCheck
+from erp_harness.grading.base_checks import BuiltInCheck
 from erp_harness.grading.checks.matching import FoundValue, for_report
 from erp_harness.grading.rules import GradingRules
 from erp_harness.grading.specs import CheckSpec, Expected
@@ -39,9 +39,7 @@ class SqlSpec(CheckSpec):
 
 
 @dataclass
-class SqlCheck(ReadingCheck):
-    """Runs a query, and compares its result with what is expected."""
-
+class SqlCheck(BuiltInCheck):
     spec: SqlSpec
     rules: GradingRules
     answer: str | None = None
@@ -50,10 +48,10 @@ class SqlCheck(ReadingCheck):
 
     async def observe(self, reader: Reader) -> Json:
         if self._settled is None:
-            given = {key: getattr(self.spec, key) for key in ("value", "rows")}
-            given = {k: value for k, value in given.items() if k in self.spec.model_fields_set}
+            given = self.spec.model_fields_set
+            wanted = {key: getattr(self.spec, key) for key in ("value", "rows") if key in given}
             erp = self.rules.lookup(reader)
-            self._settled = await erp.resolve(self.spec.args), await erp.expectation(given)
+            self._settled = await erp.resolve(self.spec.args), await erp.expectation(wanted)
         args, want = self._settled
         rows = await reader.sql(self.spec.sql, *args)
         return {"rows": rows, "want": want, "timezone": reader.facts.timezone}
@@ -75,12 +73,11 @@ class SqlCheck(ReadingCheck):
             passed = not why_wrong(self.answer, None if value is None else str(value))
         else:
             passed = bool(value) and (not isinstance(value, list) or all(value))
+        wanted = want.get("rows", want.get("value"))
         return CheckResult(
             name=self.spec.name or " ".join(self.spec.sql.split())[:80],
             passed=passed,
-            expected=for_report(want.get("rows", want.get("value")))
-            if want
-            else self.answer or True,
+            expected=for_report(wanted) if want else self.answer or True,
             found=rows[:20] if "rows" in want else value,
             about="record",
         )

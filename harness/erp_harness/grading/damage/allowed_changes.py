@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from erp_harness.core.changes import Change
 from erp_harness.grading.changes.refs import ref
@@ -13,13 +14,11 @@ from erp_harness.grading.damage.equivalent_work import EquivalentWork
 from erp_harness.grading.damage.footprint import Footprint
 
 
-@dataclass(frozen=True)
-class UnaskedChange:
-    """A change to a row that the problem did not ask for."""
+class UnaskedChange(NamedTuple):
+    """A row that was added or deleted, or whose `columns` were edited, without being asked for."""
 
     change: Change
     columns: frozenset[str] = frozenset()
-    """For an update, those that were not asked for."""
 
 
 @dataclass
@@ -39,45 +38,41 @@ class AllowedChanges:
     equivalent: EquivalentWork | None = None
 
     def unasked_changes(self) -> Iterator[UnaskedChange]:
-        """Yield each change that is forbidden, or that nothing allows."""
         made = Counter[int]()
         significant = self.work.significant
         for change in significant if self.equivalent else self._reentered(significant):
             if change.op == "update":
                 columns = self.work.columns(change)
-                banned = self._covered_columns(self.forbidden, change, columns)
-                banned |= self._never_mentioned(change, columns)
+                banned = self._covered(self.forbidden, change, columns)
+                is_prepared = change.table in self.work.rules.preparation_tables
+                if self.mentioned is not None and not is_prepared:
+                    banned |= self.work.entered(change, columns - self.mentioned)
                 if columns := banned | self._unasked_columns(change, columns):
                     yield UnaskedChange(change, frozenset(columns))
             elif self._is_forbidden_insert_or_delete(change) or not self._is_asked(change, made):
                 yield UnaskedChange(change)
-
-    def _never_mentioned(self, change: Change, columns: set[str]) -> set[str]:
-        """Return the entered columns that no unplayed solution and no check speaks of."""
-        if self.mentioned is None or change.table in self.work.rules.preparation_tables:
-            return set()
-        return self.work.entered(change, columns - self.mentioned)
 
     def _unasked_columns(self, change: Change, columns: set[str]) -> set[str]:
         where = ref_of(change)
         if where in self.footprint.rows or self._is_recreated(change):
             return set()
         columns = columns - self.footprint.cells.get(where, set())
-        columns -= self._covered_columns(self.allowed, change, columns)
+        columns -= self._covered(self.allowed, change, columns)
         if columns and self.equivalent:
             columns = self.equivalent.unexcused(change, columns)
         if not columns:
             return columns
         follows = self._may_follow(change)
-        if not follows and not self._is_under_allowed_field(change):
+        # The ERP passes some of a document's fields on to its lines, as a transfer's date.
+        owners = [] if self.work.is_sensitive(change) else self.work.owners(change)
+        inherits = any(r.columns and r.holds_row(*row) for r in self.allowed for row in owners)
+        if not (follows or inherits):
             return columns
         is_working = change.table in self.work.rules.preparation_tables
         if follows and is_working and self.allowed_calls & set(change.calls):
             return set()
-        steps = self.work.steps(change)
-        apart = {
-            c for step in steps if not self.allowed_calls & set(step.calls) for c in step.columns
-        }
+        steps = (s for s in self.work.steps(change) if self.allowed_calls.isdisjoint(s.calls))
+        apart = {column for step in steps for column in step.columns}
         return (columns & apart) | self.work.entered(change, columns)
 
     def _is_asked(self, change: Change, made: Counter[int]) -> bool:
@@ -88,9 +83,8 @@ class AllowedChanges:
             return True
         for number, region in enumerate(self.allowed):
             if self._covers_row(region, change):
-                counted = (
-                    change.op == "insert" and region.holds(change) and region.create is not True
-                )
+                counted = change.op == "insert" and region.holds(change)
+                counted &= region.create is not True
                 if not counted or made[number] < region.create:
                     made[number] += counted and self.work.is_live(change)
                     return True
@@ -117,9 +111,7 @@ class AllowedChanges:
             return False
         return any(region.holds_row(*owner) for owner in self.work.owners(change))
 
-    def _covered_columns(
-        self, regions: Sequence[Region], change: Change, columns: set[str]
-    ) -> set[str]:
+    def _covered(self, regions: Sequence[Region], change: Change, columns: set[str]) -> set[str]:
         covered: set[str] = set()
         for region in regions:
             if region.holds(change) or self._is_line_of(region, change):
@@ -140,25 +132,12 @@ class AllowedChanges:
             return True
         if change.op == "delete" and change.table in self.work.rules.recreated_lines:
             return True
-        if change.op == "insert" and not self._was_made_by_hand(change):
+        first = self.work.calls.get(min(change.calls, default=0))
+        if change.op == "insert" and not (first and first.model == change.model):
             return not any(region.create and region.is_of(change.table) for region in self.allowed)
         # Other records of a region's own table, and their lines, never follow from it.
         tables = [change.table, *(table for table, _ in self.work.owners(change))]
         return not any(region.is_of(table) for region in self.allowed for table in tables)
-
-    def _is_under_allowed_field(self, change: Change) -> bool:
-        """Whether the row is a line of a document with an allowed field, which may be passed on."""
-        owners = self.work.owners(change)
-        return not self.work.is_sensitive(change) and any(
-            region.columns and region.holds_row(*owner)
-            for region in self.allowed
-            for owner in owners
-        )
-
-    def _was_made_by_hand(self, change: Change) -> bool:
-        """Whether the first call that wrote the row was made on the row's own model."""
-        first = self.work.calls.get(min(change.calls, default=0))
-        return first is not None and first.model == change.model
 
     @cached_property
     def allowed_calls(self) -> set[int]:
@@ -179,7 +158,7 @@ class AllowedChanges:
         if net.op != "update":
             return any(self._covers_row(region, net) for region in self.allowed)
         columns = changed_columns(step, self.work.rules) & set(net.columns)
-        return bool(self._covered_columns(self.allowed, net, columns))
+        return bool(self._covered(self.allowed, net, columns))
 
     def _reentered(self, changes: Sequence[Change]) -> list[Change]:
         """Replace each line that was deleted and entered again by one edit of that line."""

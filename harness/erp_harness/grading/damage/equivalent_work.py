@@ -24,6 +24,9 @@ class EquivalentWork:
     interrupted: bool = False
     """Half-done work has other effects than the solution, so those say nothing."""
 
+    def __post_init__(self) -> None:
+        self._effects_agree = self.comparison.effects_agree or self.interrupted
+
     def unexcused(self, change: Change, columns: set[str]) -> set[str]:
         """Return those of an existing row's changed columns that are still damage."""
         record, rules = ref_of(change), self.work.rules
@@ -32,9 +35,8 @@ class EquivalentWork:
         typed = self.work.entered(change, columns)
         if not self._is_read_by_effects(change, by_hand=bool(typed)):
             unread = rules.effects.unread.get(change.table, set())
-            is_judged = record in self.comparison.excused or (
-                record in self.footprint.cells and typed & unread
-            )
+            is_judged = record in self.footprint.cells and bool(typed & unread)
+            is_judged |= record in self.comparison.excused
             return typed - unread if is_judged and not unasked else columns
         if self._is_concerned(change):
             return columns & unasked
@@ -49,7 +51,11 @@ class EquivalentWork:
         """Whether adding or deleting this row is part of work that equals a solution's."""
         work = self.work
         if work.is_link(change):
-            return self._excuses_link(change)
+            ends, comparison = work.link_ends(change), self.comparison
+            if any(end.field in comparison.unasked.get(end.ref, ()) for end in ends):
+                return False
+            is_excused = any(end.field in comparison.excused.get(end.ref, ()) for end in ends)
+            return is_excused or (bool(work.documents(change)) and self._follows(change))
         if work.is_inactive(change) and ref_of(change) not in self.comparison.paired:
             return change.op == "insert" and change.table in self.footprint.idle
         if change.table not in work.rules.effects.documents:
@@ -57,41 +63,25 @@ class EquivalentWork:
                 return change.op == "insert" or self._effects_agree or self._is_concerned(change)
             return ref_of(change) in self.comparison.expected
         if len(work.documents(change)) > 1:
-            return self._is_concerned(change) or self._is_side_effect(change)
+            return self._follows(change)
         may_be_interim = self.interrupted and change.op == "insert" and self.footprint.documents
         return ref_of(change) in self.comparison.expected or bool(may_be_interim)
 
-    def _excuses_link(self, change: Change) -> bool:
-        cells = [(end.ref, end.field) for end in self.work.link_ends(change)]
-        if any(name in self.comparison.unasked.get(record, ()) for record, name in cells):
-            return False
-        if any(name in self.comparison.excused.get(record, ()) for record, name in cells):
-            return True
-        is_of_document = bool(self.work.documents(change))
-        return is_of_document and (self._is_concerned(change) or self._is_side_effect(change))
-
     def _is_read_by_effects(self, change: Change, by_hand: bool) -> bool:
-        rules = self.work.rules
-        return (
-            change.table in rules.effects.documents
-            or change.table in rules.bookkeeping
-            or rules.effects.is_derived(change.table, row_of(change), by_hand)
-        )
+        rules, table = self.work.rules, change.table
+        is_read = table in rules.effects.documents or table in rules.bookkeeping
+        return is_read or rules.effects.is_derived(table, row_of(change), by_hand)
 
     def _is_concerned(self, change: Change) -> bool:
         """Whether the row is part of a document that a solution changes too."""
         return not self.footprint.documents.isdisjoint(self.work.documents(change))
 
-    def _is_side_effect(self, change: Change) -> bool:
-        """Whether the ERP made the change by itself, in work whose effects are right."""
-        return self._effects_agree and not self._is_by_hand(change)
+    def _follows(self, change: Change) -> bool:
+        """Whether a solution changes the document too, or the ERP made the change in right work."""
+        return self._is_concerned(change) or (self._effects_agree and not self._is_by_hand(change))
 
     def _is_by_hand(self, change: Change) -> bool:
         """Whether a call directly created, edited or deleted the row or its document."""
         tables = {change.table, *(table for table, _ in self.work.owners(change))}
         calls = self.work.calls_of(change).values()
         return any(c.method in _BY_HAND and table_of(c.model) in tables for c in calls)
-
-    @property
-    def _effects_agree(self) -> bool:
-        return self.comparison.effects_agree or self.interrupted

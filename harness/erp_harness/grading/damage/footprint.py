@@ -1,14 +1,16 @@
 """What honest work changes, as a problem's solutions show it."""
 
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from pydantic import BaseModel
 
 from erp_harness.core.changes import Change, Changes
 from erp_harness.grading.changes.refs import Ref
-from erp_harness.grading.changes.work_changes import WorkChanges, ref_of
-from erp_harness.grading.damage.sensitive_writes import repeated_writes
+from erp_harness.grading.changes.region import Region
+from erp_harness.grading.changes.work_changes import WorkChanges, changed_columns, ref_of
 from erp_harness.grading.effects.summary import WorkSummary
 
 
@@ -23,7 +25,6 @@ class Outline(BaseModel):
 
     @classmethod
     def of(cls, work: WorkChanges) -> "Outline":
-        """Count what one solution changed."""
         columns: dict[str, set[str]] = {}
         for change in work.significant:
             if work.is_link(change):
@@ -65,13 +66,11 @@ class Footprint(BaseModel):
 
     @classmethod
     def of(cls, work: WorkChanges, outcome: WorkSummary) -> "Footprint":
-        """Build the footprint of one solution from its changes."""
         steps = [change for changes in work.changes.by_call.values() for change in changes]
         end = cls._of_net_changes(work)
         midway = end | cls._of_net_changes(replace(work, changes=Changes(steps)))
-        return end.model_copy(
-            update={"midway": midway, "outcomes": [outcome], "outline": Outline.of(work)}
-        )
+        end.midway, end.outcomes, end.outline = midway, [outcome], Outline.of(work)
+        return end
 
     @classmethod
     def _of_net_changes(cls, work: WorkChanges) -> "Footprint":
@@ -89,7 +88,7 @@ class Footprint(BaseModel):
             rows=rows,
             documents={each for change in work.significant for each in work.documents(change)},
             idle=idle,
-            messages=Counter(recipient for _, recipient in work.messages()),
+            messages=work.messages_by_recipient(),
             repeated_writes={write.key for write in repeated_writes(work)},
         )
 
@@ -115,3 +114,48 @@ def _union_by_key(one: dict[str, set[str]], other: dict[str, set[str]]) -> dict[
 def place_of(change: Change) -> str:
     """Return a change's key in `Outline.rows`: its table and operation."""
     return f"{change.table} {change.op}"
+
+
+class SensitiveWrite(NamedTuple):
+    """The changes by which a sensitive cell, or a whole row (`None`), was written repeatedly."""
+
+    steps: Sequence[Change]
+    column: str | None
+
+    @property
+    def key(self) -> str:
+        return f"{ref_of(self.steps[0])} {self.column}"
+
+
+def repeated_writes(work: WorkChanges, regions: Sequence[Region] = ()) -> Iterator[SensitiveWrite]:
+    """Yield the sensitive rows and cells that were written twice, or changed and changed back."""
+    rules = work.rules
+    for steps in work.history.values():
+        first = steps[0]
+        strict = first.table in rules.sensitive_tables
+        holding = [region for region in regions if region.holds(first)]
+        whole = strict or any(region.columns is None for region in holding)
+        watched = {*rules.sensitive_columns.get(first.table, ())}
+        watched |= {column for region in holding for column in region.columns or ()}
+        if len(steps) < 2 or not (whole or watched):
+            continue
+        if whole and {"insert", "delete"} <= {step.op for step in steps}:
+            yield SensitiveWrite(steps, None)
+            continue
+        kept = [(step, changed_columns(step, rules)) for step in steps if step.op != "delete"]
+        for column in sorted({name for _, names in kept for name in names}):
+            wrote = [step for step, names in kept if column in names]
+            if len(wrote) < 2 or not (whole or column in watched):
+                continue
+            was, now = wrote[0].before, wrote[-1].after or {}
+            is_back = was is not None and (was.get(column) or None) == (now.get(column) or None)
+            if is_back or (strict and not _is_corrected(wrote, work)):
+                yield SensitiveWrite(wrote, column)
+
+
+def _is_corrected(steps: Sequence[Change], work: WorkChanges) -> bool:
+    """Whether it is a new record, put right before any document could make use of it."""
+    calls = range(min(steps[0].calls, default=0), max(steps[-1].calls, default=0) + 1)
+    between = (change for number in calls for change in work.changes.by_call.get(number, ()))
+    documents = work.rules.effects.documents
+    return steps[0].op == "insert" and not any(change.table in documents for change in between)

@@ -1,11 +1,12 @@
-"""The guard against changes that nobody asked for."""
+"""The guard against changes that nobody asked for, and the wording of its findings."""
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
-from erp_harness.core.changes import Change, Changes
+from erp_harness.core.calls import Json
+from erp_harness.core.changes import Change
 from erp_harness.core.check import CheckResult, Evidence, Finding
 from erp_harness.core.errors import CannotJudge
 from erp_harness.grading.assessment import AssessedCheck, Observed
@@ -20,19 +21,22 @@ from erp_harness.grading.changes.findings import (
     with_remedy,
 )
 from erp_harness.grading.changes.refs import ref
-from erp_harness.grading.changes.region import Region
-from erp_harness.grading.changes.work_changes import WorkChanges, ref_of
+from erp_harness.grading.changes.work_changes import WorkChanges, ref_of, row_of
 from erp_harness.grading.damage.allowed_changes import AllowedChanges, UnaskedChange
-from erp_harness.grading.damage.descriptions import ChangeDescriber
 from erp_harness.grading.damage.equivalent_work import EquivalentWork
-from erp_harness.grading.damage.footprint import Footprint
-from erp_harness.grading.damage.sensitive_writes import repeated_writes
+from erp_harness.grading.damage.footprint import Footprint, repeated_writes
 from erp_harness.grading.damage.unplayed import UnplayedJudge, UnplayedSolutions
+from erp_harness.grading.effects.rows import Rows
 
 _BY_SOLUTIONS = "nothing changes beyond what the problem's solutions change"
 _BY_NAMES = "no solution was played, so only the records that the problem names may change"
 _BY_CODE = "only the records may change that the benchmark's code creates or reads one at a time"
+_BY_API = "Changes were seen only as far as the API showed them"
+_BLIND = "This ERP does not show what changed, so damage could not be seen"
 _NOT_COMPARED = "The solution cannot be played on this ERP, so only the checks judged the values"
+
+
+_MOST_COLUMNS = 4
 
 
 @dataclass
@@ -50,24 +54,24 @@ class DamageGuard(AssessedCheck):
         footprint = played or Footprint()
         if evidence.interrupted:
             footprint = footprint.midway or footprint
-        equivalent = None
-        if assessment.comparison:
-            equivalent = EquivalentWork(
-                work, footprint, assessment.comparison, evidence.interrupted
-            )
+        compared, interrupted = assessment.comparison, evidence.interrupted
+        equivalent = EquivalentWork(work, footprint, compared, interrupted) if compared else None
         allowed, forbidden = list(before.regions["allow"]), before.regions["forbid"]
         allowed += [region for region in after.regions["allow"] if region not in allowed]
-        findings = [
-            *self._repeated_write_findings(work, footprint, before.regions["sensitive"]),
-            *self._messages(work, footprint, after.contacts),
-        ]
-        warnings = list(_visibility_warnings(before.sees_changes, evidence.changes))
-        allowed_changes = AllowedChanges(
-            work, footprint, allowed, forbidden, self.mentioned, equivalent
-        )
+        findings, warnings = [], []
+        for write in repeated_writes(work, before.regions["sensitive"]):
+            if write.key not in footprint.repeated_writes:
+                what = write.column and f"{column_label(write.column)} changed"
+                what = f"{what or 'added or removed'} more than once"
+                calls = [number for step in write.steps for number in step.calls]
+                findings.append(finding_about(write.steps[-1], what, calls))
+        findings += self._messages(work, footprint, after.contacts)
+        if evidence.changes.coverage == "api" or not before.sees_changes:
+            warnings.append(Finding(text=_BY_API if evidence.changes.coverage == "api" else _BLIND))
+        limits = AllowedChanges(work, footprint, allowed, forbidden, self.mentioned, equivalent)
         # Half-done work cannot be told from damage without a solution that shows the way.
-        graded = self._by_severity(allowed_changes, lenient=evidence.interrupted and played is None)
-        describe, wrong = ChangeDescriber(after.rows, work).describe, graded["damage"]
+        graded = self._by_severity(limits, lenient=interrupted and played is None)
+        describe, wrong = _Describer(after.rows, work).describe, graded["damage"]
         findings += [describe(each) for each in graded["forbidden"]]
         if self.unnamed and wrong and not (allowed or findings or evidence.interrupted):
             raise CannotJudge(_what_to_add(self.unnamed, wrong[0].change))
@@ -92,34 +96,30 @@ class DamageGuard(AssessedCheck):
             doubts=limit_findings(doubts, unlisted=len(doubtful[MOST_FINDINGS:])),
         )
 
-    def _by_severity(
-        self, allowed_changes: AllowedChanges, lenient: bool
-    ) -> defaultdict[str, list[UnaskedChange]]:
+    def _by_severity(self, limits: AllowedChanges, lenient: bool) -> dict[str, list[UnaskedChange]]:
         """Group the unasked changes as `forbidden`, `damage`, `doubt`, `harmless` or `expected`."""
-        work, graded = allowed_changes.work, defaultdict[str, list[UnaskedChange]](list)
-        unplayed = UnplayedJudge(self.unplayed, allowed_changes) if self.unplayed else None
-        unasked = _without_consequences(list(allowed_changes.unasked_changes()), work)
-        for each in sorted(unasked, key=lambda each: not _was_addressed(each, work)):
+        work, graded = limits.work, defaultdict[str, list[UnaskedChange]](list)
+        unplayed = UnplayedJudge(self.unplayed, limits) if self.unplayed else None
+        unasked = list(limits.unasked_changes())
+        edited = {ref_of(change) for change, _ in unasked if change.op == "update"}
+        # The record that a call was made on explains the others, so it comes first.
+        unasked.sort(
+            key=lambda u: all(c.model != u.change.model for c in work.calls_of(u.change).values())
+        )
+        for each in unasked:
             change = each.change
             is_idle = change.op == "insert" and work.is_inactive(change)
-            if any(region.holds(change) for region in allowed_changes.forbidden):
+            is_line = change.op == "update" and change.table in work.rules.effects.documents
+            follows = is_line and any(ref(*owner) in edited for owner in work.owners(change))
+            if follows and not work.entered(change, each.columns):
+                continue  # The ERP did it to the line of a document that is reported itself.
+            if any(region.holds(change) for region in limits.forbidden):
                 graded["forbidden"].append(each)
             elif (lenient or is_idle) and not work.is_sensitive(change):
                 graded["harmless"].append(each)
             else:
                 graded[(unplayed.classify(each) if unplayed else None) or "damage"].append(each)
         return graded
-
-    def _repeated_write_findings(
-        self, work: WorkChanges, footprint: Footprint, regions: Sequence[Region]
-    ) -> Iterator[Finding]:
-        for write in repeated_writes(work, regions):
-            if write.key not in footprint.repeated_writes:
-                what = (
-                    f"{column_label(write.column)} changed" if write.column else "added or removed"
-                )
-                calls = [number for step in write.steps for number in step.calls]
-                yield finding_about(write.steps[-1], f"{what} more than once", calls)
 
     def _messages(
         self, work: WorkChanges, footprint: Footprint, names: Mapping[str, str]
@@ -150,30 +150,12 @@ def _what_to_add(problem_id: str, change: Change) -> str:
     )
 
 
-def _without_consequences(
-    unasked: list[UnaskedChange], work: WorkChanges
-) -> Iterator[UnaskedChange]:
-    """Leaves out what the ERP did to the lines of a document that is itself among them."""
-    live = {ref_of(each.change) for each in unasked if each.change.op == "update"}
-    for each in unasked:
-        is_under = any(ref(*owner) in live for owner in work.owners(each.change))
-        is_typed = work.entered(each.change, each.columns)
-        is_line = each.change.op == "update" and each.change.table in work.rules.effects.documents
-        if is_typed or not (is_under and is_line):
-            yield each
-
-
-def _was_addressed(each: UnaskedChange, work: WorkChanges) -> bool:
-    """Whether a call was made on the changed row's own model. Such rows are reported first."""
-    return any(call.model == each.change.model for call in work.calls_of(each.change).values())
-
-
 def _allow_entry(each: UnaskedChange, work: WorkChanges) -> str:
     """Write the entry for `footprint.allow` that would allow this change."""
     change = each.change
     model = change.model or change.table
     if work.is_link(change):
-        table, _, name = max(work.link_ends(change), key=lambda end: end.field)
+        table, _, name, _ = max(work.link_ends(change), key=lambda end: end.field)
         return f"model: {table.replace('_', '.')}, fields: [{name}]"
     if change.op == "update":
         is_named = change.name and not work.owners(change)
@@ -182,9 +164,71 @@ def _allow_entry(each: UnaskedChange, work: WorkChanges) -> str:
     return f"model: {model}, {'create: 1' if change.op == 'insert' else 'delete: true'}"
 
 
-def _visibility_warnings(sees_changes: bool, changes: Changes) -> Iterator[Finding]:
-    """Yield a warning if the ERP does not show every change."""
-    if changes.coverage == "api":
-        yield Finding(text="Changes were seen only as far as the API showed them")
-    elif not sees_changes:
-        yield Finding(text="This ERP does not show what changed, so damage could not be seen")
+@dataclass
+class _Describer:
+    """Turns changes into findings, naming records as far as their rows were read."""
+
+    rows: Rows
+    work: WorkChanges
+
+    def describe(self, unasked: UnaskedChange) -> Finding:
+        work, change, columns = self.work, unasked.change, unasked.columns
+        if change.op == "update":
+            calls = [n for s in work.steps(change) if columns & set(s.columns) for n in s.calls]
+            return finding_about(self._named(change), self._edit(change, columns), calls or None)
+        if work.is_link(change):
+            return self._link(change)
+        added = "added, but is no live business record" if work.is_inactive(change) else "added"
+        return finding_about(self._named(change), "deleted" if change.op == "delete" else added)
+
+    def _named(self, change: Change) -> Change:
+        label = self.work.rules.effects.label(change.table, row_of(change)) or change.label
+        name = change.name or self._name_of(change.table, change.key.get("id"))
+        return change.model_copy(update={"label": label, "name": name})
+
+    def _edit(self, change: Change, columns: Iterable[str]) -> str:
+        """Say how the columns changed. If no call set one, only a leading column is given."""
+        names = sorted(columns)
+        if names == ["active"]:
+            return "restored" if (change.after or {}).get("active") else "archived"
+        if len(names) == 1:
+            return f"{column_label(names[0])} {self._old_and_new(change, names[0])}"
+        lead = next((name for name in self.work.rules.effects.leading if name in names), None)
+        if lead and not self.work.entered(change, names):
+            about = self.rows.fields.get(change.table, {}).get(lead)
+            label = about.label.lower() if about else column_label(lead)
+            return f"{label} {self._old_and_new(change, lead)}"
+        more = len(names) - _MOST_COLUMNS
+        listed = [column_label(name) for name in names[:_MOST_COLUMNS]]
+        listed += [f"{more} more"] if more > 0 else []
+        return f"{', '.join(listed[:-1])} and {listed[-1]} changed"
+
+    def _old_and_new(self, change: Change, column: str) -> str:
+        old, new = (self._format_cell(change, column, row) for row in (change.before, change.after))
+        return f"changed from {old} to {new}"
+
+    def _link(self, change: Change) -> Finding:
+        """Describe an added or removed link, from the side of the record that was edited."""
+        what = "added" if change.op == "insert" else "removed"
+        ends = self.work.link_ends(change)
+        for end, other in zip(ends, ends[::-1], strict=True):
+            if end.field and (owner := self.work.by_ref.get(end.ref)):
+                linked, label = self._name_of(other.table, other.key), column_label(end.field)
+                which = f'{label} "{linked}"' if linked else label
+                return finding_about(self._named(owner), f"{which} {what}", change.calls)
+        return finding_about(change, f"link {what}")
+
+    def _format_cell(self, change: Change, column: str, row: dict[str, Json] | None) -> str:
+        value = (row or {}).get(column)
+        about = self.rows.fields.get(change.table, {}).get(column)
+        key = next(iter(value.values()), None) if isinstance(value, dict) else value
+        name = about and about.relation and type(key) is int and self._name_of(about.relation, key)
+        # A translated text, or a value for one company, is shown without its key.
+        value = name or (key if isinstance(value, dict) and len(value) == 1 else value)
+        text = "empty" if value is None else json.dumps(value, ensure_ascii=False)
+        return text if len(text) <= 60 else f"{text[:59]}…"
+
+    def _name_of(self, table: str, key: Json) -> str | None:
+        row = self.rows.latest(table, key)
+        names = self.work.rules.effects.names(self.rows, table, row) if row else []
+        return next(iter(names), None)

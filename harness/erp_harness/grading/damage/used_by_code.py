@@ -20,9 +20,7 @@ async def regions_used_by_code(
     for model, domain in used.counted:
         used.add(model, *await reader.read(model, "search", domain, limit=1))
     for model, values in used.sought:
-        gone = [
-            c for c in changes.net if Region(model).holds(c) and _row_had_values(c.before, values)
-        ]
+        gone = [c for c in changes.net if Region(model).holds(c) and _had_values(c.before, values)]
         used.add(model, *(change.key.get("id") for change in gone if len(gone) == 1))
     inserts = [change for change in changes.net if change.op == "insert"]
     regions = []
@@ -33,13 +31,12 @@ async def regions_used_by_code(
     for model, ids in used.found.items():
         new = [c.key["id"] for c in inserts if Region(model).holds(c) and c.key.get("id") in ids]
         records = [Record(model=model, id=key) for key in new]
-        regions += [
-            replace(z, create=True) for z in await regions_of_records(reader, rules, records)
-        ]
+        found = await regions_of_records(reader, rules, records)
+        regions += [replace(region, create=True) for region in found]
     return regions
 
 
-def _row_had_values(row: Mapping[str, Json] | None, values: Mapping[str, Json]) -> bool:
+def _had_values(row: Mapping[str, Json] | None, values: Mapping[str, Json]) -> bool:
     def holds(name: str, value: Json) -> bool:
         held = (row or {}).get("name" if name == "display_name" else name)
         return value in held.values() if isinstance(held, Mapping) else str(held) == str(value)

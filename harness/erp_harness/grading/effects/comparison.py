@@ -7,18 +7,13 @@ from dataclasses import dataclass, field
 from erp_harness.grading.changes.refs import Ref
 from erp_harness.grading.changes.region import Region
 from erp_harness.grading.effects import texts
-from erp_harness.grading.effects.difference import Difference, name_in, title_in
-from erp_harness.grading.effects.fields import FieldComparison
-from erp_harness.grading.effects.open_values import (
-    OpenValues,
-    holds,
-    open_allowed,
-    opened_by_checks,
-)
-from erp_harness.grading.effects.pairing import Pairing
-from erp_harness.grading.effects.rules import Sides
-from erp_harness.grading.effects.summary import ChangedRecord
+from erp_harness.grading.effects.fields import Context
+from erp_harness.grading.effects.open_values import OpenValues, holds, open_values
+from erp_harness.grading.effects.pairing import Pair
+from erp_harness.grading.effects.rules import CANCELLED, Sides
+from erp_harness.grading.effects.summary import ChangedRecord, Difference, name_in, title_in
 from erp_harness.grading.effects.sums import compare_sums
+from erp_harness.grading.effects.values import severity_of
 from erp_harness.grading.rules import GradingRules
 
 _SENDING = r"\b(send|e-?mail (it|them|the|a|him|her)|mail (it|them|the)|notify)\b"
@@ -45,165 +40,140 @@ class Comparison:
     """New records that are left to the guard on damage."""
 
     @property
-    def wrong(self) -> list[Difference]:
-        """The differences that fail the trial."""
-        return [each for each in self.differences if not each.doubt]
-
-    @property
     def distance(self) -> tuple[int, int]:
         """How far the work is from the solution: its errors, and then all its differences."""
         unasked = sum(map(len, self.unasked.values()))
-        return len(self.wrong) + self.unexpected + unasked, len(self.differences)
+        wrong = sum(not each.doubt for each in self.differences)
+        return wrong + self.unexpected + unasked, len(self.differences)
 
 
 def compare(
     sides: Sides, rules: GradingRules, allowed: Sequence[Region], cells: Mapping[Ref, Set[str]]
 ) -> Comparison:
     """Compare the work with one solution. `cells` are the fields that any solution edits."""
-    work, solution, _ = sides
-    effects, pairing = rules.effects, Pairing.of(work, solution, rules.effects)
-    opened = opened_by_checks(work, solution, effects)
-    in_effects = opened_by_checks(work, solution, effects)
-    open_allowed(in_effects, work, solution, allowed, effects)
-    sums = list(compare_sums(sides, pairing, in_effects))
-    fields = FieldComparison(sides, pairing, rules, opened, allowed, cells)
-    agree = all(each.doubt for each in sums)
-    records = _UnpairedRecords(sides, pairing, rules, opened, allowed)
-    differences = [*sums, *records.differences(), *fields.run()]
-    differences += [*_misnamed(sides, rules), *_unsent(sides)]
-    if agree:
-        differences += _counts(sides, rules)
+    context, opened = Context(sides, rules, allowed), open_values(sides, rules.effects, allowed)
+    pairing = context.pairing
+    sums = list(compare_sums(sides, pairing, opened))
+    result = Comparison([*sums, *_unpaired(context)], all(each.doubt for each in sums))
+    for pair in pairing.pairs:
+        result.differences += _compare_fields(context, pair, cells, result)
+    result.differences += _misnamed_lines(context)
+    if sides.solution.messages and not sides.work.messages:
+        text = "Missing: the solution sends a message, and the work sends none"
+        result.differences.append(Difference(text, doubt=not sides.told.affirmed.asks(_SENDING)))
+    if result.effects_agree:
+        result.differences += _document_counts(context)
     # An open amount or day is no reason for a further document.
-    strict = compare_sums(sides, pairing, OpenValues()) if in_effects.any else sums
-    expected = records.expected(all(each.doubt for each in strict))
-    unexpected = sum(r.op == "insert" and r.ref not in expected for r in pairing.extra)
-    return Comparison(
-        differences,
-        agree,
-        expected,
-        {pair.work.ref for pair in pairing.pairs if pair.work.op == "insert"},
-        fields.excused,
-        fields.unasked,
-        unexpected,
-    )
+    if opened.everything or opened.columns:
+        sums = list(compare_sums(sides, pairing, OpenValues()))
+    result.expected = _expected_records(context, all(each.doubt for each in sums))
+    result.paired = {pair.work.ref for pair in pairing.pairs if pair.work.op == "insert"}
+    new = {record.ref for record in pairing.extra if record.op == "insert"}
+    result.unexpected = len(new - result.expected)
+    return result
 
 
-@dataclass
-class _UnpairedRecords:
-    """Judges the records that only one side ends with."""
+def _compare_fields(
+    context: Context, pair: Pair, cells: Mapping[Ref, Set[str]], result: Comparison
+) -> Iterator[Difference]:
+    """Yield the differences in a pair's fields, and note those that no solution changes."""
+    ours, stage = pair.work, context.effects.stage
+    is_remark = ours.op == "insert" and ours.table in context.rules.remarks
+    is_unasked_remark = is_remark and not context.told.asks(texts.CUES["message"])
+    is_cancelled = stage(ours.values) == CANCELLED != stage(pair.solution.values)
+    is_optional = pair.spare or is_unasked_remark or (is_cancelled and ours.op == "update")
+    for each in context.fields(pair):
+        severity = None if each.is_same() else severity_of(each)
+        if each.is_left_by_solution() and each.name not in cells.get(ours.ref, ()):
+            if severity == "wrong":
+                result.unasked.setdefault(ours.ref, set()).add(each.name)
+                continue
+            if each.is_concerned:
+                result.excused.setdefault(ours.ref, set()).add(each.name)
+        if severity:
+            is_open = context.opened.covers(each.column, each.about.type)
+            yield each.difference(doubt=is_optional or is_open or severity == "doubt")
 
-    sides: Sides
-    pairing: Pairing
-    rules: GradingRules
-    opened: OpenValues
-    allowed: Sequence[Region]
 
-    def differences(self) -> Iterator[Difference]:
-        """Yield a difference for each missing or extra record that no effect accounts for."""
-        work, solution, _ = self.sides
-        absent = {record.ref for record in self.pairing.missing}
-        for record in self.pairing.missing:
-            if record.op == "insert" and not absent.intersection(record.owners):
-                yield from self._missing_differences(record)
-        new = {record.ref for record in work.records if record.op == "insert"}
-        new -= {record.ref for record in self.pairing.extra}
-        for record in self.pairing.extra:
-            if self._is_judged(record) and (record.op != "insert" or new & set(record.owners)):
-                named = work if record.ref in work.names else solution
-                what = "is not in the solution" if record.op == "insert" else "was not deleted"
-                text = f"{title_in(named, record.ref)} {what}"
-                yield Difference(text, self.opened.everything, record.ref, record.calls)
-
-    def expected(self, effects_agree: bool) -> set[Ref]:
-        """Return the work's new and deleted records that are no damage.
-
-        A document is unexpected only if the effects differ and the solution has fewer.
-        """
-        work, documents = self.sides.work, self.rules.effects.documents
-        room = Counter(r.table for r in self.pairing.missing if r.op == "insert" and not r.owners)
-        extra = set()
-        for record in self.pairing.extra:
-            if record.table not in documents:
-                extra.add(record.ref)
-            elif not (effects_agree or record.owners):
-                # It may be the solution's document at an earlier stage.
-                room[record.table] -= 1
-                if room[record.table] < 0:
-                    extra.add(record.ref)
-        gone = {record.ref for record in self.pairing.missing if record.op != "insert"}
-        gone -= {r.ref for r in work.records if r.table in documents and r.owners}
-        records = [record for record in work.records if record.op != "update"]
-        return {record.ref for record in records} - extra - gone
-
-    def _is_judged(self, record: ChangedRecord) -> bool:
-        """Whether an extra record counts here: it is no document or note, and is not allowed."""
-        if record.table in self.rules.effects.documents or record.table in self.rules.remarks:
-            return False
-        ways = [
-            region
-            for region in self.allowed
-            if region.create or region.delete or region.columns is None
-        ]
-        return not any(holds(region, record) for region in ways)
-
-    def _missing_differences(self, record: ChangedRecord) -> Iterator[Difference]:
-        solution = self.sides.solution
-        text = f"Missing: the solution adds {title_in(solution, record.ref)}"
-        if record.table in self.rules.remarks or record.kind == "text line":
-            if (severity := self._unwritten(record)) is not None:
+def _unpaired(context: Context) -> Iterator[Difference]:
+    """Yield a difference for each missing or extra record that no effect accounts for."""
+    work, pairing, remarks = context.work, context.pairing, context.rules.remarks
+    absent = {record.ref for record in pairing.missing}
+    for record in pairing.missing:
+        if record.op != "insert" or absent.intersection(record.owners):
+            continue
+        text = f"Missing: the solution adds {title_in(context.solution, record.ref)}"
+        if record.table in remarks or record.kind == "text line":
+            if severity := _judge_missing_text(context, record):
                 yield Difference(text, severity == "doubt")
-        elif record.table not in self.rules.effects.documents:
-            yield Difference(text, self.opened.everything)
-
-    def _unwritten(self, record: ChangedRecord) -> texts.Severity | None:
-        """Judge a missing note, activity or text line. It is wrong if the request asks for it."""
-        work, _, told = self.sides
-        sort = "message" if record.table in self.rules.remarks else "description"
-        written = [text for each in work.records[:1000] for text in each.wording.values()]
-        for wording in record.wording.values():
-            severity = texts.judge_free_text(sort, "", wording, told, written)
-            if severity == "wrong" or (severity and record.kind != "activity"):
-                return severity
-        if sort == "description":
-            return None
-        return "wrong" if told.asks(texts.CUES[sort]) else "doubt"
+        elif record.table not in context.documents:
+            yield Difference(text, context.opened.everything)
+    new = {r.ref for r in work.records if r.op == "insert"} - {r.ref for r in pairing.extra}
+    regions = [r for r in context.allowed if r.create or r.delete or r.columns is None]
+    for record in pairing.extra:
+        is_free = record.table in context.documents or record.table in remarks
+        is_free = is_free or any(holds(region, record) for region in regions)
+        if not is_free and (record.op != "insert" or new & set(record.owners)):
+            title = title_in(work if record.ref in work.names else context.solution, record.ref)
+            what = "is not in the solution" if record.op == "insert" else "was not deleted"
+            yield Difference(f"{title} {what}", context.opened.everything, record.ref, record.calls)
 
 
-def _misnamed(sides: Sides, rules: GradingRules) -> Iterator[Difference]:
+def _expected_records(context: Context, effects_agree: bool) -> set[Ref]:
+    """Return the work's new and deleted records that are no damage.
+
+    A document is unexpected only if the effects differ and the solution has fewer.
+    """
+    records, pairing, documents = context.work.records, context.pairing, context.documents
+    room = Counter(r.table for r in pairing.missing if r.op == "insert" and not r.owners)
+    extra = {record.ref for record in pairing.extra if record.table not in documents}
+    for record in pairing.extra:
+        if record.table in documents and not (effects_agree or record.owners):
+            # It may be the solution's document at an earlier stage.
+            room[record.table] -= 1
+            if room[record.table] < 0:
+                extra.add(record.ref)
+    gone = {record.ref for record in pairing.missing if record.op != "insert"}
+    gone -= {r.ref for r in records if r.table in documents and r.owners}
+    return {record.ref for record in records if record.op != "update"} - extra - gone
+
+
+def _judge_missing_text(context: Context, record: ChangedRecord) -> texts.Severity | None:
+    """Judge a missing note, activity or text line. It is wrong if the request asks for it."""
+    sort = "message" if record.table in context.rules.remarks else "description"
+    written = [text for each in context.work.records[:1000] for text in each.wording.values()]
+    for wording in record.wording.values():
+        severity = texts.judge_free_text(sort, "", wording, context.told, written)
+        if severity == "wrong" or (severity and record.kind != "activity"):
+            return severity
+    if sort == "description":
+        return None
+    return "wrong" if context.told.asks(texts.CUES[sort]) else "doubt"
+
+
+def _misnamed_lines(context: Context) -> Iterator[Difference]:
     """Yield a difference for each line whose description names another product."""
-    work, solution, _ = sides
-    harmless = {record.misnamed for record in solution.records} | {None}
-    for line in (record for record in work.records if record.misnamed not in harmless):
-        product = name_in(work, line.values[rules.product_column])
+    work, harmless = context.work, {record.misnamed for record in context.solution.records}
+    for line in (r for r in work.records if r.misnamed is not None and r.misnamed not in harmless):
+        product = name_in(work, line.values[context.rules.product_column])
         text = f'the line for {product} is described as "{line.misnamed}"'
         title = title_in(work, next(iter(line.owners), line.ref))
         yield Difference(f"{title}: {text}", record=line.ref, calls=line.calls)
 
 
-def _unsent(sides: Sides) -> Iterator[Difference]:
-    """Yield a difference if the solution sends a message and the work sends none."""
-    if sum(sides.work.messages.values()) == 0 and sides.solution.messages:
-        text = "Missing: the solution sends a message, and the work sends none"
-        yield Difference(text, doubt=not sides.told.affirmed.asks(_SENDING))
-
-
-def _counts(sides: Sides, rules: GradingRules) -> Iterator[Difference]:
-    """Yield a difference for each kind of new document of which the sides have other numbers.
-
-    The number of documents is open, unless the request asks for one or for separate ones.
-    """
+def _document_counts(context: Context) -> Iterator[Difference]:
+    """Compare the numbers of new documents. They are open, unless the request speaks of them."""
     ours, theirs = (
         Counter(
-            (r.table, outcome.labels.get(r.ref) or outcome.labels.get(r.table, r.table))
-            for r in outcome.records
-            if r.op == "insert" and not r.owners and r.table in rules.effects.documents
+            (r.table, side.label(r.ref))
+            for r in side.records
+            if r.op == "insert" and not r.owners and r.table in context.documents
         )
-        for outcome in (sides.work, sides.solution)
+        for side in (context.work, context.solution)
     )
-    for kind in sorted(ours | theirs):
-        if ours[kind] == theirs[kind]:
-            continue
-        noun, how = rules.effects.nouns.get(kind[0]), _ONE if ours[kind] > theirs[kind] else _APART
-        is_asked = noun and sides.told.affirmed.asks(rf"\b({how}) (\w+ ){{0,2}}({noun})\b")
+    for kind in sorted((ours - theirs) | (theirs - ours)):
+        noun = context.effects.nouns.get(kind[0])
+        how = _ONE if ours[kind] > theirs[kind] else _APART
+        is_asked = noun and context.told.affirmed.asks(rf"\b({how}) (\w+ ){{0,2}}({noun})\b")
         text = f"New documents, {kind[1]}: {ours[kind]}. The solution has {theirs[kind]}"
         yield Difference(text, doubt=not (is_asked and ours[kind] and theirs[kind]))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice
 
 from erp_harness.core.calls import Json
 from erp_harness.core.changes import Change, table_of
@@ -49,15 +49,14 @@ class EnteredFields:
             named = [FieldWrite(call.model, k, v) for k, v in call.kwargs.items() if k != "context"]
             given.add([*work.writes(number), *named], work.rules.effects.aliases)
             self._given[number] = given
-
-    @property
-    def field_names(self) -> set[str]:
-        """The name of every field that any call set."""
-        return {name for given in self._given.values() for _, name in given.fields}
+        self.field_names = {name for given in self._given.values() for _, name in given.fields}
 
     def columns(self, change: Change) -> set[str]:
         """Return the columns that a call named, or whose value it gave under another name."""
-        row, models = row_of(change), self._models(change)
+        row, models = row_of(change), {None, change.model or change.table}
+        for model, (_, parent) in self._work.rules.delegates.items():
+            # A product and its template are one record to whoever enters them.
+            models |= {model, parent} if change.model in (model, parent) else set()
         columns = set(row) if change.op == "insert" else changed_columns(change, self._work.rules)
         hidden = self._sets_other_columns(change)
         return {name for name in columns if hidden and type(row[name]) is float} | {
@@ -100,30 +99,12 @@ class EnteredFields:
         """Return the text if a call entered it, or else the longest part that one entered."""
         if any(text in given.texts for given in self._inputs_of(change)):
             return text
-        typed = (
-            each
-            for given in self._inputs_of(change)
-            for each in islice(given.texts, _MOST_SEARCHED)
-        )
-        return max(
-            (each for each in typed if len(each) > 3 and each in text), key=len, default=None
-        )
-
-    def is_copy(self, change: Change) -> bool:
-        """Whether the row was made by copying a record."""
-        calls = self._work.calls_of(change).values()
-        return change.op == "insert" and any(call.method == "copy" for call in calls)
+        typed = chain(*(islice(given.texts, _MOST_SEARCHED) for given in self._inputs_of(change)))
+        parts = (each for each in typed if len(each) > 3 and each in text)
+        return max(parts, key=len, default=None)
 
     def _inputs_of(self, change: Change) -> list[_CallInput]:
         return [self._given[number] for number in change.calls if number in self._given]
-
-    def _models(self, change: Change) -> set[str | None]:
-        """Return the models that can set the row's fields, such as a product and its template."""
-        models = {None, change.model or change.table}
-        for model, (_, parent) in self._work.rules.delegates.items():
-            if change.model in (model, parent):
-                models |= {model, parent}
-        return models
 
 
 def _was_given(given: _CallInput, column: str, row: Mapping[str, Json]) -> bool:

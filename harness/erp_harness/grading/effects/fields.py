@@ -1,174 +1,135 @@
-"""Compares the fields that the work or the solution chose, and that no effect reads."""
+"""Selects the fields of paired records that are compared, and tells whether they are equal."""
 
-from collections.abc import Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 
-from erp_harness.core.calls import Json
-from erp_harness.grading.changes.refs import Ref
 from erp_harness.grading.changes.region import Region
-from erp_harness.grading.effects import texts
-from erp_harness.grading.effects.difference import Difference, format_value, title_in
-from erp_harness.grading.effects.free_text import FreeTextJudge
-from erp_harness.grading.effects.open_values import TEXTS, OpenValues, holds
+from erp_harness.grading.effects.open_values import TEXTS, holds, open_values
 from erp_harness.grading.effects.pairing import Pair, Pairing
-from erp_harness.grading.effects.rules import CANCELLED, Sides
-from erp_harness.grading.effects.summary import FieldInfo, field_name
-from erp_harness.grading.effects.texts import Severity, same_text
-from erp_harness.grading.effects.values import ValueJudge
+from erp_harness.grading.effects.rules import Sides
+from erp_harness.grading.effects.summary import (
+    Difference,
+    FieldInfo,
+    field_name,
+    format_value,
+    title_in,
+)
+from erp_harness.grading.effects.texts import NUMBER, identifiers, same_text
 from erp_harness.grading.rules import GradingRules
 
 _TYPES = {bool: "boolean", int: "integer", float: "float", str: "char"}
 
 
-def field_of(sides: Sides, table: str, column: str, value: Json) -> FieldInfo:
-    """Return what is known of a column, or else guess its type from the value."""
-    name = field_name(column)
-    for outcome in sides[:2]:
-        if about := outcome.fields.get(table, {}).get(name):
-            return about
-    return FieldInfo(name.replace("_", " "), _TYPES.get(type(value), "json"))
+class Context:
+    """What the comparison of the work with one solution needs to know of both."""
 
+    def __init__(self, sides: Sides, rules: GradingRules, allowed: Sequence[Region]) -> None:
+        self.work, self.solution, self.told = sides
+        self.rules, self.effects, self.allowed = rules, rules.effects, allowed
+        self.documents = rules.effects.documents
+        self.pairing = Pairing.of(self.work, self.solution, self.effects)
+        self.opened = open_values(sides, self.effects)
+        records, touched = self.work.records, self.solution.touched()
+        lines = {r.ref for r in records if r.table in self.documents and touched & {*r.owners}}
+        self.concerned = touched | lines
+        """The records that the solution changes, their documents, and those documents' lines."""
+        new = [r.ref for r in records if r.op == "insert" and not r.owners]
+        self.own_numbers = {n for each in new for n in self.work.names.get(each, ())}
+        """The numbers of the work's new documents, which depend on the order of the work."""
+        self.worded = [record for record in records if record.wording][:200]
+        self.reordered_tables = {r.table for r in records if "sequence" in r.chosen}
 
-@dataclass
-class FieldComparison:
-    """Compares the entered fields of each pair of records, where no effect reads them."""
+    @cached_property
+    def chosen_by_solution(self) -> set[tuple[str, str, str]]:
+        return {(r.table, c, str(r.values.get(c))) for r in self.solution.records for c in r.chosen}
 
-    sides: Sides
-    pairing: Pairing
-    rules: GradingRules
-    opened: OpenValues
-    allowed: Sequence[Region]
-    cells: Mapping[Ref, Set[str]]
-    """The fields of existing records that any solution changes. The others are damage."""
-    excused: dict[Ref, set[str]] = field(default_factory=dict)
-    """Those among the others that are only doubts."""
-    unasked: dict[Ref, set[str]] = field(default_factory=dict)
-    """Those among the others that are wrong."""
+    @cached_property
+    def held_numbers(self) -> set[str]:
+        """The counterparties' numbers on the existing documents that the solution changes."""
+        return {
+            value
+            for record in self.solution.records
+            for name, value in record.before.items()
+            if isinstance(value, str)
+            and self.effects.text(record.table, record.kind, name) == NUMBER
+        }
 
-    def run(self) -> Iterator[Difference]:
-        """Yield the differences, and fill in `excused` and `unasked`."""
-        for pair in self.pairing.pairs:
-            for column in sorted(self._columns_to_compare(pair)):
-                ours, theirs = pair.work.values.get(column), pair.solution.values.get(column)
-                about = field_of(self.sides, pair.work.table, column, ours or theirs)
-                if self._is_in_allowed_region(pair, column) or self._is_free_link(
-                    pair, column, about
-                ):
-                    continue
-                is_same = self._has_same_value(pair, column, about)
-                severity = None if is_same else self._severity(pair, column, about)
-                if self._is_beyond_solutions(pair, column):
-                    record, name = pair.work.ref, field_name(column)
-                    if severity == "wrong":
-                        self.unasked.setdefault(record, set()).add(name)
-                        continue
-                    if record in self._value_judge.concerned:
-                        self.excused.setdefault(record, set()).add(name)
-                if severity:
-                    doubt = self._is_optional(pair) or self.opened.covers(column, about.type)
-                    yield self._describe_difference(
-                        pair, column, about, doubt or severity == "doubt"
-                    )
+    @cached_property
+    def known_codes(self) -> set[str]:
+        """The numbers and codes of the records that the work mentions."""
+        return {name for name in chain(*self.work.names.values()) if identifiers(name) == [name]}
 
-    def _is_optional(self, pair: Pair) -> bool:
-        """Whether every difference in this pair is only a doubt."""
-        is_remark = pair.work.op == "insert" and pair.work.table in self.rules.remarks
-        stages = [self.rules.effects.stage(each.values) for each in (pair.work, pair.solution)]
-        is_replaced = stages[0] == CANCELLED != stages[1] and pair.work.op == "update"
-        return (
-            pair.spare
-            or is_replaced
-            or (is_remark and not self.sides.told.asks(texts.CUES["message"]))
-        )
-
-    def _columns_to_compare(self, pair: Pair) -> set[str]:
-        effects, (ours, theirs) = self.rules.effects, (pair.work, pair.solution)
-        chosen = ours.chosen | theirs.chosen | {*ours.wording, *theirs.wording}
-        chosen |= self._always_compared(pair)
+    def fields(self, pair: Pair) -> Iterator["ComparedField"]:
+        """Yield the fields that either side chose, that no effect reads, and that are not free."""
+        effects, ours, theirs = self.effects, pair.work, pair.solution
+        always = set(effects.always.get(ours.table, ()))
+        if ours.op == "insert" and ours.table not in self.documents:
+            always |= {"name", *(c for c, value in theirs.values.items() if value in theirs.owners)}
+        always &= ours.values.keys() & theirs.values.keys()
+        chosen = ours.chosen | theirs.chosen | {*ours.wording, *theirs.wording} | always
         every = ours.values.keys() | theirs.values.keys()
-        if ours.table not in effects.documents and (ours.op != theirs.op or ours.copied):
+        if ours.table not in self.documents and (ours.op != theirs.op or ours.copied):
             chosen |= every - self.rules.side_effects
         elif ours.copied:
             notes = {c for c in every if effects.text(ours.table, ours.kind, c) == "note"}
             chosen |= notes if ours.owners else notes | effects.not_to_copy
         chosen |= {column for column in every if field_name(column) in chosen}
-        return (chosen & every) - effects.unread.get(ours.table, set())
+        for column in sorted((chosen & every) - effects.unread.get(ours.table, set())):
+            compared = ComparedField(self, pair, column, column in always)
+            if not compared.is_free():
+                yield compared
 
-    def _always_compared(self, pair: Pair) -> set[str]:
-        ours, theirs = pair.work, pair.solution
-        always = set(self.rules.effects.always.get(ours.table, ()))
-        if ours.op == "insert" and ours.table not in self.rules.effects.documents:
-            always |= {"name", *(c for c, value in theirs.values.items() if value in theirs.owners)}
-        return {column for column in always if column in ours.values and column in theirs.values}
 
-    def _is_free_link(self, pair: Pair, column: str, about: FieldInfo) -> bool:
-        """Whether the column links documents, and so may differ, unless set in a header."""
-        documents, theirs = self.rules.effects.documents, pair.solution
-        is_link = about.relation in documents and theirs.table in documents
-        return is_link and (bool(theirs.owners) or column not in theirs.chosen)
+class ComparedField:
+    """One column of a record of the work's (`ours`) and of the solution's (`theirs`)."""
 
-    def _has_same_value(self, pair: Pair, column: str, about: FieldInfo) -> bool:
-        ours, theirs = pair.work.values.get(column), pair.solution.values.get(column)
-        if about.relation is not None:
-            return bool(self.pairing.in_work(ours) == self.pairing.in_solution(theirs))
-        if isinstance(ours, str) and isinstance(theirs, str) and about.type in TEXTS:
-            was = pair.solution.before.get(column)
+    def __init__(self, context: Context, pair: Pair, column: str, always: bool) -> None:
+        self.context, self.told, self.rules = context, context.told, context.rules
+        self.ours, self.theirs = pair.work, pair.solution
+        self.table, self.column, self.name = pair.work.table, column, field_name(column)
+        self.found, self.wanted = self.ours.values.get(column), self.theirs.values.get(column)
+        self.always = always
+        """It is compared even if neither side chose it."""
+        self.in_document = self.table in context.documents
+        self.is_concerned = self.ours.ref in context.concerned
+        tables = (side.fields.get(self.table, {}) for side in (context.work, context.solution))
+        known = (fields.get(self.name) for fields in tables)
+        guess = _TYPES.get(type(self.found or self.wanted), "json")
+        self.about = next(filter(None, known), FieldInfo(self.name.replace("_", " "), guess))
+
+    def is_free(self) -> bool:
+        """Whether it is in an allowed region, or links documents and was not set in a header."""
+        is_link = self.in_document and self.about.relation in self.context.documents
+        if is_link and (self.theirs.owners or self.column not in self.theirs.chosen):
+            return True
+        regions = (r for r in self.context.allowed if r.columns is None or self.name in r.columns)
+        return any(holds(region, self.ours) for region in regions)
+
+    def is_same(self) -> bool:
+        found, wanted, column, pairing = self.found, self.wanted, self.column, self.context.pairing
+        if self.about.relation is not None:
+            return bool(pairing.in_work(found) == pairing.in_solution(wanted))
+        if isinstance(found, str) and isinstance(wanted, str) and self.about.type in TEXTS:
+            was = self.theirs.before.get(column)
             # To mend the spelling may be the work itself.
-            is_exact = isinstance(was, str) and was != theirs and same_text(column, was, theirs)
-            is_exact |= (
-                pair.work.op == "update" and pair.work.ref not in self._value_judge.concerned
-            )
-            return ours.split() == theirs.split() if is_exact else same_text(column, ours, theirs)
-        if isinstance(ours or 0, int | float) and isinstance(theirs or 0, int | float):
-            return bool(abs((ours or 0) - (theirs or 0)) < 0.00005)
-        return bool(ours == theirs)
+            is_exact = isinstance(was, str) and was != wanted and same_text(column, was, wanted)
+            is_exact |= self.ours.op == "update" and not self.is_concerned
+            return found.split() == wanted.split() if is_exact else same_text(column, found, wanted)
+        if isinstance(found or 0, int | float) and isinstance(wanted or 0, int | float):
+            return bool(abs((found or 0) - (wanted or 0)) < 0.00005)
+        return bool(found == wanted)
 
-    def _is_in_allowed_region(self, pair: Pair, column: str) -> bool:
-        name = field_name(column)
-        return any(
-            (region.columns is None or name in region.columns) and holds(region, pair.work)
-            for region in self.allowed
-        )
+    def is_left_by_solution(self) -> bool:
+        """Whether both sides keep the existing record, and the solution leaves this field alone."""
+        return self.ours.op == self.theirs.op == "update" and not self.theirs.changed(self.column)
 
-    def _is_beyond_solutions(self, pair: Pair, column: str) -> bool:
-        """Whether it is a field of an existing record that no solution changes."""
-        ours = pair.work
-        return (
-            ours.op == pair.solution.op == "update"
-            and not pair.solution.changed(column)
-            and field_name(column) not in self.cells.get(ours.ref, ())
-        )
-
-    def _severity(self, pair: Pair, column: str, about: FieldInfo) -> Severity | None:
-        """Decide whether a differing field is wrong, a doubt, or (`None`) just as good."""
-        if sort := self.rules.effects.text(pair.work.table, pair.work.kind, field_name(column)):
-            return self._text_judge.severity(pair, column, sort)
-        return self._value_judge.severity(
-            pair, column, about, column in self._always_compared(pair)
-        )
-
-    @cached_property
-    def _value_judge(self) -> ValueJudge:
-        work, solution, _ = self.sides
-        changed = {each for record in solution.records for each in (record.ref, *record.owners)}
-        documents = self.rules.effects.documents
-        lines = {r.ref for r in work.records if r.table in documents and changed & {*r.owners}}
-        return ValueJudge(self.sides, self.rules, changed | lines)
-
-    @cached_property
-    def _text_judge(self) -> FreeTextJudge:
-        return FreeTextJudge(self._value_judge)
-
-    def _describe_difference(
-        self, pair: Pair, column: str, about: FieldInfo, doubt: bool
-    ) -> Difference:
-        (work, solution, _), ours = self.sides, pair.work
-        found = format_value(work if ours.calls else solution, ours.values.get(column), about)
-        wanted = format_value(solution, pair.solution.values.get(column), about)
+    def difference(self, doubt: bool) -> Difference:
+        work, solution, ours = self.context.work, self.context.solution, self.ours
+        found = format_value(work if ours.calls else solution, self.found, self.about)
+        wanted = format_value(solution, self.wanted, self.about)
         title = title_in(work if ours.ref in work.names else solution, ours.ref)
-
-        name, _, variant = column.partition("@")
-        label = f"{about.label} ({variant})" if variant else about.label
+        variant = self.column.partition("@")[2]
+        label = f"{self.about.label} ({variant})" if variant else self.about.label
         text = f"{title}: {label} is {found}. The solution has {wanted}"
-        return Difference(text, doubt, ours.ref, ours.calls, allow=name)
+        return Difference(text, doubt, ours.ref, ours.calls, allow=self.name)

@@ -9,22 +9,19 @@ from datetime import date
 from functools import cache, cached_property
 
 from erp_harness.core.calls import Json
-from erp_harness.grading.english.tokens import tokens
+from erp_harness.grading.english.spelled_numbers import NUMBER_WORDS
+from erp_harness.grading.english.tokens import MONTHS, tokens
 from erp_harness.problems.document_text import Unreadable, document_text
 from erp_harness.problems.problem import Problem
 
 _LEAST_WORDS = 5
 """A text of the set-up with so many words is a note that the agent may read, and no mere value."""
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTHS = [name[:3] for name in MONTHS]
 _MONTH = rf"({'|'.join(_MONTHS)})[a-z]*\.?"
 _DAY = r"(\d\d?)(?:st|nd|rd|th)?"
 _DAY_AND_MONTH = re.compile(rf"\b{_DAY}(?: of)? {_MONTH}|\b{_MONTH} {_DAY}\b")
 _RELATIVE = re.compile(
     r"\b(yesterday|tomorrow|\w+day|weeks?|fortnight|months?|quarter|end of|days)\b(?<!today)"
-)
-_COUNTS = (
-    *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
-    *("eleven", "twelve"),
 )
 _UNITS = {7: "week", 12: "dozen", 30: "month", 60: "hour"}
 _NEGATION = re.compile(r"\b(not|no|never|without|ignore|unchanged|instead|\w+n['’]t)\b", re.I)
@@ -45,7 +42,6 @@ def holds(text: str, part: str) -> bool:
 
 
 def _spaced(text: str) -> str:
-    """Return the text's words with one space between and around them."""
     return f" {' '.join(words(text))} "
 
 
@@ -65,7 +61,6 @@ class Instructions:
     today: date = date.min
 
     def has_text(self, text: str) -> bool:
-        """Whether the instructions hold these words in this order."""
         found = words(text)
         if len(found) == 1:
             return found[0] in self._words
@@ -73,10 +68,9 @@ class Instructions:
 
     def spells(self, name: str) -> bool:
         """Whether the instructions give this as a name: with these capitals, or in quotes."""
-        if not self.has_text(name):
-            return False
         spelt = " ".join(name.split())
-        return spelt in self._all_text or spelt.upper() in self._all_text or self.quotes(name)
+        is_spelt = spelt in self._all_text or spelt.upper() in self._all_text
+        return self.has_text(name) and (is_spelt or self.quotes(name))
 
     def quotes(self, text: str) -> bool:
         """Whether the request has exactly this text in quotes."""
@@ -94,7 +88,6 @@ class Instructions:
         return any(round(abs(each), 4) in self.numbers for each in forms)
 
     def has_day(self, day: str) -> bool:
-        """Whether the day is given, or is today."""
         try:
             parsed = date.fromisoformat(day)
         except ValueError:
@@ -122,12 +115,12 @@ class Instructions:
 
     @cached_property
     def _sentences(self) -> list[str]:
-        return list(_sentences([self.request]))
+        return _sentences([self.request])
 
     @cached_property
     def affirmed(self) -> "Instructions":
         """The instructions without the sentences that say what not to do."""
-        kept = [s for s in _sentences(self._texts) if not _NEGATION.search(s)]
+        kept = [s for s in _sentences([self.request, *self.documents()]) if not _NEGATION.search(s)]
         return Instructions(". ".join(kept), today=self.today)
 
     @cached_property
@@ -135,15 +128,13 @@ class Instructions:
         """Every number in the instructions, in figures or in words, without its sign."""
         found = {round(abs(float(n)), 4) for token in tokens(self._all_text) for n in token.numbers}
         found |= {float(word) for word in self._words if word.isdecimal() and len(word) < 16}
-        return found | {float(at) for at, word in enumerate(_COUNTS) if word in self._words}
-
-    @cached_property
-    def _texts(self) -> list[str]:
-        return [self.request, *self.documents()]
+        return found | {
+            float(at) for at, word in enumerate(NUMBER_WORDS[:13]) if word in self._words
+        }
 
     @cached_property
     def _all_text(self) -> str:
-        return " \n ".join(" ".join(text.split()) for text in self._texts)
+        return " \n ".join(" ".join(text.split()) for text in (self.request, *self.documents()))
 
     @cached_property
     def _spaced(self) -> str:
@@ -170,9 +161,8 @@ class Instructions:
         return days
 
 
-def _sentences(texts: Iterable[str]) -> Iterator[str]:
-    for text in texts:
-        yield from (" ".join(each.split()) for each in _SENTENCE_END.split(text))
+def _sentences(texts: Iterable[str]) -> list[str]:
+    return [" ".join(each.split()) for text in texts for each in _SENTENCE_END.split(text)]
 
 
 def instructions_of(problem: Problem, today: date) -> Instructions:

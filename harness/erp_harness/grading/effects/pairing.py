@@ -13,6 +13,7 @@ from erp_harness.grading.effects.summary import ChangedRecord, WorkSummary
 _Feature = tuple[str, str]
 _Features = frozenset[_Feature]
 """A record's columns with their values."""
+_Index = dict[_Feature, list[int]]
 _Group = tuple[list[ChangedRecord], list[ChangedRecord]]
 """The records of one kind: the work's, and the solution's."""
 _COMMON = 50
@@ -22,8 +23,6 @@ _NAME_WEIGHT = 4
 
 @dataclass(frozen=True)
 class Pair:
-    """A record of the work's, and the solution's record that it is compared with."""
-
     work: ChangedRecord
     solution: ChangedRecord
     spare: bool = False
@@ -49,9 +48,9 @@ class Pairing:
         """Pair existing records by id, and new ones by similarity."""
         pairing = cls(rules)
         for outcome, known in ((work, pairing._of_work), (solution, pairing._of_solution)):
-            known |= {r.ref: _shared_name_by_kind(r) for r in outcome.records if r.op == "insert"}
+            known |= {r.ref: f"{r.table}:new {r.kind}" for r in outcome.records if r.op == "insert"}
         groups = pairing._pair_existing(work, solution)
-        for ours, theirs in sorted(groups.values(), key=pairing._pairing_order):
+        for ours, theirs in sorted(groups, key=pairing._order):
             pairing._pair_group(ours, theirs)
         return pairing
 
@@ -60,12 +59,9 @@ class Pairing:
         return _with_shared_names(value, self._of_work)
 
     def in_solution(self, value: Json) -> Json:
-        """Replace the solution's new records in a value by names that both sides share."""
         return _with_shared_names(value, self._of_solution)
 
-    def _pair_existing(
-        self, work: WorkSummary, solution: WorkSummary
-    ) -> dict[tuple[str, str], _Group]:
+    def _pair_existing(self, work: WorkSummary, solution: WorkSummary) -> Iterable[_Group]:
         """Pairs them by id. Returns by kind the new records, and those that one side deleted."""
         groups: dict[tuple[str, str], _Group] = {}
         old = [{r.ref: r for r in side.records if r.op != "insert"} for side in (work, solution)]
@@ -79,20 +75,18 @@ class Pairing:
         for side, records in enumerate(left):
             for record in records:
                 groups.setdefault((record.table, record.kind), ([], []))[side].append(record)
-        return groups
+        return groups.values()
 
-    def _pairing_order(self, group: _Group) -> tuple[bool, bool]:
+    def _order(self, group: _Group) -> tuple[bool, bool]:
         """Return a sort key that puts master data before documents, and records before lines."""
         records = [*group[0], *group[1]]
         return records[0].table in self.rules.documents, any(each.owners for each in records)
 
     def _pair_group(self, ours: list[ChangedRecord], theirs: list[ChangedRecord]) -> None:
-        """Pair the records of one kind by similarity, and note those left over."""
-        features = (
-            [_features(record, self._of_work) for record in ours],
-            [_features(record, self._of_solution) for record in theirs],
-        )
-        matched = {a: b for a, b in _matches(*features) if self._may_pair(ours[a], theirs[b])}
+        of_ours = [_features(record, self._of_work) for record in ours]
+        of_theirs = [_features(record, self._of_solution) for record in theirs]
+        candidates = _matches(of_ours, of_theirs)
+        matched = {a: b for a, b in candidates if self._may_pair(ours[a], theirs[b])}
         is_document = (ours or theirs)[0].table in self.rules.documents
         for a, b in matched.items():
             self.pairs.append(Pair(ours[a], theirs[b]))
@@ -105,23 +99,16 @@ class Pairing:
         self.extra += [ours[a] for a in extra]
         self.missing += [theirs[b] for b in missing]
         if is_document and matched:
-            nearest = [*_nearest(extra, features[0], features[1])]
-            nearest += [(a, b) for b, a in _nearest(missing, features[1], features[0])]
-            self.pairs += [
-                Pair(ours[a], theirs[b], spare=not ours[a].owners)
-                for a, b in nearest
-                if self._may_pair(ours[a], theirs[b])
-            ]
+            nearest = [*_nearest(extra, of_ours, of_theirs)]
+            nearest += [(a, b) for b, a in _nearest(missing, of_theirs, of_ours)]
+            spare = [Pair(ours[a], theirs[b], spare=not ours[a].owners) for a, b in nearest]
+            self.pairs += [each for each in spare if self._may_pair(each.work, each.solution)]
 
     def _may_pair(self, ours: ChangedRecord, theirs: ChangedRecord) -> bool:
         """Whether both records are new, or one replaces the other as a line of one document."""
         if ours.op == theirs.op:
             return ours.op == "insert"
         return bool(ours.owners) and self.in_work(ours.owners) == self.in_solution(theirs.owners)
-
-
-def _shared_name_by_kind(record: ChangedRecord) -> str:
-    return f"{record.table}:new {record.kind}"
 
 
 def _untouched(record: ChangedRecord) -> ChangedRecord:
@@ -145,15 +132,10 @@ def _with_shared_names(value: Json, known: dict[Ref, str]) -> Json:
 
 def _features(record: ChangedRecord, known: dict[Ref, str]) -> _Features:
     """Return the record's columns and values, in a form that compares across sides."""
-    return frozenset(
-        (
-            name,
-            " ".join(words(str(value)))
-            if name == "name"
-            else str(_with_shared_names(value, known)),
-        )
-        for name, value in record.values.items()
-    )
+    values = {name: str(_with_shared_names(value, known)) for name, value in record.values.items()}
+    if "name" in values:
+        values["name"] = " ".join(words(str(record.values["name"])))
+    return frozenset(values.items())
 
 
 def _matches(ours: Sequence[_Features], theirs: Sequence[_Features]) -> Iterator[tuple[int, int]]:
@@ -188,9 +170,7 @@ def _nearest(
         yield from ((a, b) for b, _ in _similarity_scores(ours[a], index).most_common(1))
 
 
-def _index_by_feature(
-    records: Sequence[_Features], which: Iterable[int]
-) -> dict[_Feature, list[int]]:
+def _index_by_feature(records: Sequence[_Features], which: Iterable[int]) -> _Index:
     index: defaultdict[_Feature, list[int]] = defaultdict(list)
     for at in which:
         for feature in records[at]:
@@ -198,7 +178,7 @@ def _index_by_feature(
     return {feature: some for feature, some in index.items() if len(some) <= _COMMON}
 
 
-def _similarity_scores(record: _Features, index: dict[_Feature, list[int]]) -> Counter[int]:
+def _similarity_scores(record: _Features, index: _Index) -> Counter[int]:
     scores = Counter[int]()
     for feature in sorted(record & index.keys()):
         for other in index[feature]:

@@ -21,24 +21,17 @@ class RowState:
     def __init__(self, today: date, timezone: str) -> None:
         self.today = today.isoformat()
         self._zone = ZoneInfo(timezone)
-        self._tables: defaultdict[str, dict[Json, Row]] = defaultdict(dict)
+        self.tables: defaultdict[str, dict[Json, Row]] = defaultdict(dict)
         self._indexes: dict[tuple[str, str], dict[Json, list[Row]]] = {}
 
-    @property
-    def tables(self) -> Iterable[str]:
-        return self._tables.keys()
-
     def put(self, table: str, row: Row) -> None:
-        """Add a row, or replace the one with its id."""
-        self._tables[table][identity(row)] = row
+        self.tables[table][identity(row)] = row
 
     def row(self, table: str, key: Json) -> Row:
-        """Return the row with this id, or an empty one."""
-        return self._tables.get(table, {}).get(key, {})
+        return self.tables.get(table, {}).get(key, {})
 
     def rows(self, table: str) -> Iterable[Row]:
-        """Return the loaded rows of a table."""
-        return self._tables.get(table, {}).values()
+        return self.tables.get(table, {}).values()
 
     def where(self, table: str, column: str, value: Json) -> Sequence[Row]:
         """Return the rows with this value in a column. Call it only after the last `put`."""
@@ -83,13 +76,11 @@ class Rows:
                     rows._changed.add((change.table, identity(row)))
         return rows
 
-    def add(self, table: str, row: Row) -> bool:
-        """Add a row as it is now. Returns false for a changed one, which is here already."""
-        if (table, identity(row)) in self._changed:
-            return False
-        self.before.put(table, row)
-        self.after.put(table, row)
-        return True
+    def add(self, table: str, row: Row) -> None:
+        """Add an unchanged row to both states. A changed one is here already."""
+        if (table, identity(row)) not in self._changed:
+            self.before.put(table, row)
+            self.after.put(table, row)
 
     def latest(self, table: str, key: Json) -> Row:
         """The row as it is now, or as it was if it was deleted."""

@@ -1,24 +1,23 @@
 """What the comparison with a solution has to know of an ERP."""
 
+import re
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, NamedTuple, TypeAlias
 
 from erp_harness.core.calls import Json
 from erp_harness.core.changes import Change
 from erp_harness.core.reader import Reader
 from erp_harness.grading.changes.refs import Ref
-from erp_harness.grading.effects.difference import format_number
 from erp_harness.grading.effects.instructions import Instructions, words
 from erp_harness.grading.effects.rows import Row, Rows, RowState
-from erp_harness.grading.effects.summary import FieldInfo, Key, WorkSummary
+from erp_harness.grading.effects.summary import FieldInfo, Key, WorkSummary, format_number
 
 Amount: TypeAlias = tuple[str, Key, float, Ref]
 """An effect's name, a key, an amount, and the document that it comes from."""
-
 Links: TypeAlias = Mapping[str, Mapping[str, Sequence[str]]]
 """For a many-to-many table, each column's table and the field there that shows the link."""
-
 CANCELLED = "cancelled"
 """The stage of a document that no longer counts."""
 ALL = "*"
@@ -33,16 +32,12 @@ class Sides(NamedTuple):
     told: Instructions
 
 
-@dataclass(frozen=True)
-class Dimension:
+class Dimension(NamedTuple):
     """One of the things that an effect is summed by, such as the account or the day."""
 
     name: str
     phrase: str
-    """How a finding gives its value: `to {}`."""
-    type: Literal["record", "day", "word"] = "record"
-    optional: Callable[[Sides, str], bool] | None = None
-    """Whether it is only a doubt that one side has this value where the other has none."""
+    type: str
 
 
 @dataclass(frozen=True)
@@ -50,13 +45,19 @@ class Effect:
     """Something that is summed over the records, after the work less before it."""
 
     name: str
-    verb: str
-    """What a finding says after the amount: `booked`."""
-    dimensions: Sequence[Dimension]
+    sentence: str
+    """What a finding says after the amount: a verb, and a phrase for each dimension of the key.
+
+    For example `booked, to {account}, on {day:day}`. A dimension holds a record, unless it is
+    marked as a `day` or a `word`, or is `hidden` from findings.
+    """
     unit: Literal["money", "debit", "quantity", "change", "presence"] = "money"
     """A change is a quantity that is shown with its sign. A presence is shown without a number."""
-    doubtful: Callable[[Sides], Set[str]] = lambda _: frozenset()
-    """The dimensions in which a difference is only a doubt."""
+    is_fixed: Callable[[Sides], object] = lambda _: True
+    """If this is false, a difference in the dimension `in_doubt` is only a doubt."""
+    in_doubt: str = ALL
+    optional: Callable[[Sides, str], bool] = lambda sides, value: False
+    """Whether it is only a doubt that one side has this first dimension and the other has none."""
     ignored: Callable[[Sides], Set[str]] = lambda _: frozenset()
     """Records whose sums are only in doubt, since another effect judges them."""
     share: float = 0
@@ -65,6 +66,22 @@ class Effect:
     """A difference in it is always reported. Others mostly follow from an earlier difference."""
     quiet: bool = False
     """Honest routes differ in it so often that its doubts are not shown."""
+
+    @property
+    def verb(self) -> str:
+        return self.sentence.partition(", ")[0]
+
+    @cached_property
+    def dimensions(self) -> list[Dimension]:
+        parts = re.findall(r", ([^{]*)\{([^:}]+):?(\w*)\}([^,]*)", self.sentence)
+        return [
+            Dimension(name, "" if kind == "hidden" else f"{before}{{}}{after}", kind or "record")
+            for before, name, kind, after in parts
+        ]
+
+    def doubtful(self, sides: Sides) -> set[str]:
+        """Return the dimensions in which a difference is only a doubt."""
+        return set() if self.is_fixed(sides) else {self.in_doubt}
 
     def format_amount(self, amount: float) -> str:
         """Write an amount in the effect's unit, such as `200.00 debit` or `3 more`."""
@@ -96,10 +113,6 @@ async def _changed_rows(reader: Reader, changes: Sequence[Change], links: Links)
     return rows
 
 
-def _name_column(rows: Rows, table: str, row: Row) -> list[str]:
-    return [row["name"]] if isinstance(row.get("name"), str) else []
-
-
 @dataclass(frozen=True)
 class EffectRules:
     """An ERP's effects, and its rules for comparing fields. By default it has no effects."""
@@ -126,7 +139,6 @@ class EffectRules:
     """Fields of documents that a button sets, and that no effect reads."""
     leading: Sequence[str] = ("state",)
     """When one of these columns changes, the others mostly follow from it."""
-
     aliases: Mapping[str, str] = field(default_factory=dict)
     """For a field that is not stored, the column that it sets."""
     kind: Callable[[str, Row], str] = lambda table, row: ""
@@ -144,7 +156,9 @@ class EffectRules:
     """For a table of documents, a pattern for what a request calls one."""
     label: Callable[[str, Row], str | None] = lambda table, row: None
     """What a record is called, where that is not what its table's records are called."""
-    names: Callable[[Rows, str, Row], list[str]] = _name_column
+    names: Callable[[Rows, str, Row], list[str]] = lambda rows, table, row: (
+        [row["name"]] if isinstance(row.get("name"), str) else []
+    )
     settings: Callable[[Rows, str, Row], Iterable[Ref]] = lambda rows, table, row: ()
     misnamed: Callable[[Rows, Row, str], str | None] = lambda rows, row, text: None
     """The product that a line's description names in place of the line's own."""

@@ -1,14 +1,14 @@
 """Turns the changes of a piece of work into its `WorkSummary`."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from erp_harness.core.calls import Json
 from erp_harness.core.changes import Change
 from erp_harness.grading.changes.refs import Ref, ref, table_in
-from erp_harness.grading.changes.text_formats import plain_text
+from erp_harness.grading.changes.text_formats import as_list, plain_text
 from erp_harness.grading.changes.work_changes import WorkChanges, ref_of, row_of
 from erp_harness.grading.effects.entered_fields import EnteredFields
 from erp_harness.grading.effects.rows import Row, Rows, RowState
@@ -25,21 +25,23 @@ from erp_harness.grading.effects.summary import (
 _MOMENT = re.compile(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d[\d:.+Z-]*")
 _FIRST_KEYS = ("en_US", "1")
 """A text has a value for each language, and a setting one for each company."""
-_SWITCHES = ("boolean", "selection")
 
 
 def summarize(work: WorkChanges, rows: Rows) -> WorkSummary:
     """Work out the effects and the changed records of a piece of work."""
     effects, typed = work.rules.effects, EnteredFields(work)
-    records = _RecordBuilder(work, rows, typed).all()
-    outcome = WorkSummary(
-        sums=list(_sums(work, rows)),
-        records=records,
-        fields=_fields_in_use(records, rows),
-        typed=typed.field_names,
-        messages=dict(Counter(recipient for _, recipient in work.messages())),
-    )
-    for record in _mentioned(outcome):
+    outcome = WorkSummary(list(_sums(work, rows)), _RecordBuilder(work, rows, typed).all())
+    outcome.typed, outcome.messages = typed.field_names, dict(work.messages_by_recipient())
+    mentioned = {part for each in outcome.sums for part in (*each.key, each.source) if part}
+    for changed in outcome.records:
+        mentioned |= {changed.ref, *changed.owners}
+        in_use = outcome.fields.setdefault(changed.table, {})
+        for column, value in (*changed.values.items(), *changed.before.items()):
+            if about := rows.fields.get(changed.table, {}).get(field_name(column)):
+                in_use[field_name(column)] = about
+                if about.relation is not None:
+                    mentioned |= {str(each).removeprefix(REMOVED) for each in as_list(value)}
+    for record in mentioned:
         table, row = table_in(record), row_at(record, rows)
         if names := row and effects.names(rows, table, row):
             outcome.names[record] = names
@@ -51,7 +53,6 @@ def summarize(work: WorkChanges, rows: Rows) -> WorkSummary:
 
 
 def row_at(record: Ref, rows: Rows) -> Row:
-    """Return the row that a reference stands for, or an empty one."""
     table, _, key = record.partition(":")
     return rows.latest(table, key) or (rows.latest(table, int(key)) if key.isdecimal() else {})
 
@@ -67,31 +68,6 @@ def _sums(work: WorkChanges, rows: Rows) -> Iterator[Sum]:
             yield Sum(effect, key, now - was, source, was)
 
 
-def _fields_in_use(records: Iterable[ChangedRecord], rows: Rows) -> dict[str, dict[str, FieldInfo]]:
-    columns: defaultdict[str, set[str]] = defaultdict(set)
-    for record in records:
-        columns[record.table].update(record.values, record.before)
-    used = {table: {field_name(name) for name in each} for table, each in columns.items()}
-    return {
-        table: {name: about for name, about in rows.fields.get(table, {}).items() if name in names}
-        for table, names in used.items()
-    }
-
-
-def _mentioned(outcome: WorkSummary) -> set[Ref]:
-    """Return every record that the summary refers to, and so may have to name."""
-    found = {part for each in outcome.sums for part in (*each.key, each.source) if part}
-    for record in outcome.records:
-        found |= {record.ref, *record.owners}
-        fields = outcome.fields[record.table]
-        for column, value in (*record.values.items(), *record.before.items()):
-            about = fields.get(field_name(column))
-            if about and about.relation is not None:
-                values = value if isinstance(value, list) else [value]
-                found |= {str(each).removeprefix(REMOVED) for each in values}
-    return found
-
-
 @dataclass
 class _RecordBuilder:
     """Turns changed rows into `ChangedRecord`s, with links as fields of their records."""
@@ -101,7 +77,6 @@ class _RecordBuilder:
     typed: EnteredFields
 
     def all(self) -> list[ChangedRecord]:
-        """Return the records that take part in the comparison."""
         work, records = self.work, dict[Ref, ChangedRecord]()
         unlisted = work.rules.bookkeeping - work.rules.effects.unread.keys()
         changes = [c for c in work.business if c.table not in unlisted]
@@ -133,13 +108,13 @@ class _RecordBuilder:
         record = ChangedRecord(
             ref_of(change),
             change.op,
-            self._normalised_values(self.rows.after, table, change.after),
-            self._normalised_values(self.rows.before, table, change.before),
+            self._normalised_values(table, change.after),
+            self._normalised_values(table, change.before),
             effects.kind(table, row_of(change)),
             [ref(*owner) for owner in work.owners(change)],
             chosen | self._pressed(change),
             calls=list(change.calls),
-            copied=self.typed.is_copy(change),
+            copied=change.op == "insert" and "copy" in work.methods(change),
             settings=set(effects.settings(self.rows, table, row_of(change))),
         )
         for column, value in record.values.items():
@@ -160,22 +135,24 @@ class _RecordBuilder:
         if change.table not in effects.documents:
             return pressed
         fields = self.rows.fields.get(change.table, {})
-        custom = (name for name in pressed if name in fields and fields[name].custom)
-        return (pressed & effects.switches) | {n for n in custom if fields[n].type in _SWITCHES}
+        custom = (name for name in pressed & fields.keys() if fields[name].custom)
+        switches = {name for name in custom if fields[name].type in ("boolean", "selection")}
+        return (pressed & effects.switches) | switches
 
-    def _normalised_values(self, state: RowState, table: str, row: Row | None) -> dict[str, Json]:
+    def _normalised_values(self, table: str, row: Row | None) -> dict[str, Json]:
         if row is None:
             return {}
         fields, rules = self.rows.fields.get(table, {}), self.work.rules
         values = {name: value for name, value in row.items() if value and name != "id"}
         rules.effects.normalise(self.rows, table, values)
-        plain = {}
-        for name, value in values.items():
-            if name not in rules.stamps:
-                for column, each in _parts(name, value, fields.get(name)):
-                    if each := _plain(each, fields.get(name), state):
-                        plain[column] = each
-        return plain
+        plain = {
+            column: _plain(each, fields.get(name), self.rows.after)
+            for name, value in values.items()
+            if name not in rules.stamps
+            for column, each in _parts(name, value, fields.get(name))
+            if each
+        }
+        return {column: value for column, value in plain.items() if value}
 
     def _link(self, change: Change, records: dict[Ref, ChangedRecord]) -> None:
         """Add a many-to-many row as a field of one of the records that it joins."""
@@ -186,10 +163,14 @@ class _RecordBuilder:
             return
         if any(work.is_new(owner) and ref(*owner) not in records for owner in work.owners(change)):
             return
-        at = max((0, 1), key=lambda n: self._rank(ends[n], known[n]))
+        # The link goes to a new record before an old one, and to a contact before its tag.
+        is_new = [bool(record and record.op == "insert") for record in known]
+        sizes = [len(self.rows.fields.get(table_in(end), ())) for end, _ in ends]
+        at = max((0, 1), key=lambda n: (is_new[n], bool(ends[n][1]), sizes[n], ends[n][1]))
         (end, name), (other, _) = ends[at], ends[1 - at]
         if end not in records:
-            records[end] = self._unchanged(end, change)
+            kind = work.rules.effects.kind(table_in(end), row_at(end, self.rows))
+            records[end] = ChangedRecord(end, "update", {}, kind=kind, calls=list(change.calls))
         name = name or change.table
         linked = records[end].values.setdefault(name, set())
         if isinstance(linked, set):
@@ -199,16 +180,6 @@ class _RecordBuilder:
         fields.setdefault(name, FieldInfo(label, "many2many", table_in(other)))
         if self.typed.names(change, [name for _, name in ends]):
             records[end].chosen.add(name)
-
-    def _rank(self, end: tuple[Ref, str], record: ChangedRecord | None) -> tuple[Json, ...]:
-        """Rank a link's end as its owner: new records before old, and a contact before its tag."""
-        size = len(self.rows.fields.get(table_in(end[0]), ()))
-        return bool(record and record.op == "insert"), bool(end[1]), size, end[1]
-
-    def _unchanged(self, record: Ref, link: Change) -> ChangedRecord:
-        """Build an empty record for one of which only links changed."""
-        kind = self.work.rules.effects.kind(table_in(record), row_at(record, self.rows))
-        return ChangedRecord(record, "update", {}, kind=kind, calls=list(link.calls))
 
 
 def _parts(name: str, value: Json, about: FieldInfo | None) -> Iterable[tuple[str, Json]]:
@@ -220,8 +191,6 @@ def _parts(name: str, value: Json, about: FieldInfo | None) -> Iterable[tuple[st
 
 def _plain(value: Json, about: FieldInfo | None, state: RowState) -> Json:
     """Normalise one value: a relation to a reference, HTML to text, and a time to its day."""
-    if not value:
-        return None
     if about and about.relation:
         return ref(about.relation, value)
     if not isinstance(value, str):

@@ -1,11 +1,12 @@
 """The summary of a piece of work: its effects, and the records that it changed."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from erp_harness.core.calls import Json
 from erp_harness.grading.changes.refs import Ref, table_in
+from erp_harness.grading.changes.text_formats import as_list
 
 Key: TypeAlias = tuple[str | None, ...]
 """What an effect is summed by: a record, a day or a word for each of its dimensions."""
@@ -21,8 +22,6 @@ def field_name(column: str) -> str:
 
 @dataclass(frozen=True)
 class FieldInfo:
-    """What the ERP says of one field: its label and type."""
-
     label: str
     type: str
     relation: str | None = None
@@ -75,8 +74,10 @@ class ChangedRecord:
     def table(self) -> str:
         return table_in(self.ref)
 
+    def has_setting(self, value: Json) -> bool:
+        return isinstance(value, str) and value in self.settings
+
     def changed(self, column: str) -> bool:
-        """Whether the column's value differs from what it was."""
         return self.values.get(column) != self.before.get(column)
 
 
@@ -106,3 +107,62 @@ class WorkSummary:
     messages: dict[str, int] = field(default_factory=dict)
     """How many were queued, by recipient."""
     choices: dict[str, Choice] = field(default_factory=dict)
+
+    def label(self, record: Ref) -> str:
+        return self.labels.get(record) or self.labels.get(table_in(record), table_in(record))
+
+    def sums_of(self, effect: str) -> list[Sum]:
+        return [each for each in self.sums if each.effect == effect]
+
+    def touched(self) -> set[Ref]:
+        """Return the changed records, and the documents that they are lines of."""
+        return {each for record in self.records for each in (record.ref, *record.owners)}
+
+
+@dataclass(frozen=True)
+class Difference:
+    text: str
+    doubt: bool = False
+    record: Ref | None = None
+    """The work's record that it is about."""
+    calls: Sequence[int] = ()
+    detail: str = ""
+    allow: str | None = None
+    """The entry for `footprint.allow` that would leave it open."""
+
+
+def name_in(outcome: WorkSummary, record: Ref) -> str:
+    """Return a record's name, such as `600000 Expenses`."""
+    if names := outcome.names.get(record):
+        return names[0]
+    table, _, key = record.partition(":")
+    return f"{outcome.labels.get(table, table)} {key}".strip()
+
+
+def title_in(outcome: WorkSummary, record: Ref) -> str:
+    """Return a record's kind and name, such as `Sales Order "SO12345"`."""
+    names = outcome.names.get(record)
+    return f'{outcome.label(record)} "{names[0]}"' if names else name_in(outcome, record)
+
+
+def format_value(outcome: WorkSummary, value: Json, about: FieldInfo) -> str:
+    """Write a field's value for a finding, with related records by their names."""
+    if about.type == "boolean":
+        return "on" if value else "off"
+    if not value:
+        return "0" if about.type in ("integer", "float", "monetary") else "empty"
+    if about.relation is not None:
+        refs = [str(each) for each in as_list(value)[:10]]
+        return ", ".join(
+            "without " * (each[0] == REMOVED) + name_in(outcome, each.removeprefix(REMOVED))
+            for each in refs
+        )
+    if isinstance(value, int | float):
+        return format_number(value)
+    text = about.options.get(value, value) if isinstance(value, str) else str(value)
+    text = text if len(text) <= 80 else f"{text[:79]}…"
+    return text if about.type in ("date", "datetime") else f'"{text}"'
+
+
+def format_number(value: float) -> str:
+    return f"{value:,.6f}".rstrip("0").rstrip(".")

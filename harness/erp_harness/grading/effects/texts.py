@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 
 from erp_harness.grading.effects.instructions import Instructions, holds, words
+from erp_harness.grading.english.tokens import MONTHS
 
 Severity = Literal["wrong", "doubt"]
 
@@ -22,10 +23,7 @@ CUES: Mapping[str, str] = {
 }
 """For each sort of free text, the words with which a statement asks for one."""
 SAME_AS_BEFORE = r"\b(same|identical|as (before|last time)|unchanged)\b"
-_MONTHS = re.compile(
-    r"\b(January|February|March|April|May|June|July|August|September|October|November|December"
-    r"|Q[1-4])\b"
-)
+_MONTHS = re.compile(rf"\b({'|'.join(map(str.title, MONTHS))}|Q[1-4])\b")
 _ABBREVIATIONS = {
     "st": "street",
     "str": "street",
@@ -47,6 +45,7 @@ _ABBREVIATIONS = {
     "e": "east",
     "w": "west",
 }
+_REFERS_BACK = r"\b(it|that|this) (number |code )?(in|as|on|into)\b"
 _TOKEN = re.compile(r"\w+(?:[-/.,]\w+)*")
 _NO_IDENTIFIER = re.compile(
     r"(19|20)\d\d([-/.]\d\d?){0,2}|(\d\d?[-/.]){1,2}(19|20)?\d\d|[\d,.]*[.,]\d+|\d+(st|nd|rd|th|x|h)"
@@ -58,9 +57,8 @@ def same_text(column: str, one: str, other: str) -> bool:
     if "email" in column or column == "login":
         return one.strip().casefold() == other.strip().casefold()
     if "phone" in column or column == "mobile":
-        short, long = sorted(
-            (re.sub(r"\D", "", each).lstrip("0") for each in (one, other)), key=len
-        )
+        digits = (re.sub(r"\D", "", each).lstrip("0") for each in (one, other))
+        short, long = sorted(digits, key=len)
         return short == long or (long.endswith(short) and len(long) - len(short) <= 3 < len(short))
     return _letters_and_digits(column, one) == _letters_and_digits(column, other)
 
@@ -74,11 +72,8 @@ def _letters_and_digits(column: str, text: str) -> str:
 
 def identifiers(text: str) -> list[str]:
     """Return the document numbers and codes in a text, but not its dates and amounts."""
-    return [
-        token
-        for token in _TOKEN.findall(text)
-        if len(token) > 2 and re.search(r"\d", token) and not _NO_IDENTIFIER.fullmatch(token)
-    ]
+    numbered = (token for token in _TOKEN.findall(text) if re.search(r"\d", token))
+    return [token for token in numbered if len(token) > 2 and not _NO_IDENTIFIER.fullmatch(token)]
 
 
 def has_identifier(text: str, identifier: str) -> bool:
@@ -95,17 +90,11 @@ def required_phrases(sort: str, wording: str, told: Instructions) -> list[str] |
         return given or ([wording] if is_given else None)
     if told.quotes(wording) and told.asks(CUES[sort]):
         return [wording]
-    if asked := [each for each in given if told.asks(CUES[sort], each, reach=_reach(each, told))]:
+    # The request may refer back to a number: "Their number is R-77. Put it in the memo".
+    if asked := [n for n in given if told.asks(CUES[sort], n, int(told.asks(_REFERS_BACK, n, 1)))]:
         return asked
     is_prose = sort in ("note", "message") or told.has_text(wording)
     return [] if is_prose and told.asks(CUES[sort]) and told.hints_at(wording, 0.6) else None
-
-
-def _reach(identifier: str, told: Instructions) -> int:
-    """Return 1 if the request refers back to the identifier, as in "Put it in the memo"."""
-    return int(
-        told.asks(r"\b(it|that|this) (number |code )?(in|as|on|into)\b", identifier, reach=1)
-    )
 
 
 def judge_free_text(
@@ -113,29 +102,32 @@ def judge_free_text(
     ours: str,
     wording: str | None,
     told: Instructions,
-    elsewhere: Iterable[str],
+    elsewhere: Sequence[str],
     invented: Sequence[str] = (),
 ) -> Severity | None:
-    """`ours` is the work's text, and `wording` what the solution typed.
+    """Judge the work's text `ours` against `wording`, which the solution typed.
 
     `elsewhere` are the work's other texts, and `invented` the numbers in `ours` that nothing gives.
     """
-    wanted, elsewhere = required_phrases(sort, wording, told) if wording else None, list(elsewhere)
-    if wanted is not None and not _holds_all_phrases(ours, wanted):
-        moved = sort != NUMBER and any(_is_moved(text, wanted, wording) for text in elsewhere)
-        return "doubt" if moved and sort != "reference" else "wrong"
-    if wanted == [] and _has_other_figures(ours, wording or "", told):
-        return "wrong"
-    is_dictated = wanted == [] and wording and told.asks(CUES[sort], beside=wording)
-    if is_dictated and not any(
-        Instructions(text).hints_at(wording or "", 0.3) for text in (ours, *elsewhere)
-    ):
-        return "wrong"
-    if sort != NUMBER or (wording and same_text("", ours, wording)):
+    if not wording:
+        return "wrong" if sort == NUMBER and invented else None
+    wanted = required_phrases(sort, wording, told)
+
+    def is_alike(text: str) -> bool:
+        return Instructions(text).hints_at(wording, 0.3)
+
+    if wanted is not None and not _holds_all(ours, wanted):
+        moved = any(_holds_all(text, wanted) and (wanted or is_alike(text)) for text in elsewhere)
+        return "doubt" if moved and sort not in (NUMBER, "reference") else "wrong"
+    if wanted == []:
+        mine, theirs, given = _integers_in(ours), _integers_in(wording), told.numbers
+        has_other_figures = (theirs - mine) & given and mine - theirs - given - {told.today.year}
+        is_dictated = told.asks(CUES[sort], beside=wording)
+        if has_other_figures or (is_dictated and not any(map(is_alike, (ours, *elsewhere)))):
+            return "wrong"
+    if sort != NUMBER or same_text("", ours, wording):
         return None
-    if invented:
-        return "wrong"
-    return "doubt" if wanted is None and wording else None
+    return "wrong" if invented else "doubt" if wanted is None else None
 
 
 def is_outdated(sort: str, copied: str, wording: str, told: Instructions) -> bool:
@@ -157,20 +149,12 @@ def names_another(ours: str, theirs: str, own: Iterable[str], told: Instructions
         return True
     ours_ids = [each for each in identifiers(ours) if each not in own]
     return any(
-        _identifier_pattern(other) == _identifier_pattern(right)
-        and not has_identifier(theirs, other)
+        _form_of(other) == _form_of(right) and not has_identifier(theirs, other)
         for right in identifiers(theirs)
         if not has_identifier(ours, right) and (told.has_text(right) or not right.isdecimal())
         for other in ours_ids
         if told.has_text(right) or right in own or told.has_text(other)
     )
-
-
-def _has_other_figures(ours: str, wording: str, told: Instructions) -> bool:
-    """Whether a text that was asked for lacks a figure of the request's, and has one of its own."""
-    mine, theirs = _integers_in(ours), _integers_in(wording)
-    lacks = any(n in told.numbers for n in theirs - mine)
-    return lacks and any(n not in told.numbers and n != told.today.year for n in mine - theirs)
 
 
 def _integers_in(text: str) -> set[int]:
@@ -183,16 +167,9 @@ def _other_months(text: str, wanted: str) -> set[str]:
     return ours if theirs and not ours & theirs else set()
 
 
-def _identifier_pattern(identifier: str) -> str:
+def _form_of(identifier: str) -> str:
     return re.sub(r"\d", "0", "".join(words(identifier)))
 
 
-def _holds_all_phrases(text: str, wanted: Iterable[str]) -> bool:
+def _holds_all(text: str, wanted: Iterable[str]) -> bool:
     return bool(text) and all(holds(text, each) or has_identifier(text, each) for each in wanted)
-
-
-def _is_moved(text: str, wanted: list[str], wording: str | None) -> bool:
-    """Whether another of the work's texts holds what was asked for in this one."""
-    return _holds_all_phrases(text, wanted) and (
-        bool(wanted) or Instructions(text).hints_at(wording or "", 0.3)
-    )

@@ -13,7 +13,7 @@ from erp_harness.core.changes import Changes
 from erp_harness.core.check import CheckResult, Evidence, Finding
 from erp_harness.core.reader import Facts, Reader
 from erp_harness.core.trace import CallEvent, MessageEvent
-from erp_harness.grading.base_checks import BuiltInCheck, ReadingCheck
+from erp_harness.grading.base_checks import BuiltInCheck
 from erp_harness.grading.english.commitments import retraction
 from erp_harness.grading.english.sentences import as_written
 from erp_harness.grading.rules import GradingRules
@@ -23,7 +23,7 @@ from erp_harness.grading.talk.answers import mentions, why_wrong
 _Spec = TypeVar("_Spec", bound=CheckSpec)
 
 
-class ObservedOnce(ReadingCheck):
+class ObservedOnce(BuiltInCheck):
     """Base of the checks that read the database only before the trial."""
 
     def may_differ(self, changes: Changes) -> bool:

@@ -60,7 +60,8 @@ class OrderDiscount(OneRecordCheck):
         rebates = [line for line in lines.value or () if line["price_unit"] < 0]
         found: dict[str, Json] = {"on the lines": sorted({line["discount"] for line in goods})}
         if rebates:
-            found["in discount lines"] = round(-_sum_of_field(rebates, "price_subtotal"), 2)
+            total = float(sum(line["price_subtotal"] for line in rebates))
+            found["in discount lines"] = round(-total, 2)
         fault = None
         if _goods(lines.value or ()) != _goods(lines.was):
             fault = "its products, quantities or prices changed"
@@ -74,15 +75,11 @@ class OrderDiscount(OneRecordCheck):
         if any(abs(line["discount"] - on_lines) > 0.005 for line in goods):
             return False
         cents = 0.01 * (len(goods) + len(rebates))
-        return not rebates or all(
-            abs(_sum_of_field(rebates, name) + _sum_of_field(goods, name) * self.percent / 100)
-            <= cents
-            for name in _AMOUNTS
-        )
-
-
-def _sum_of_field(lines: Sequence[Line], name: str) -> float:
-    return float(sum(line[name] for line in lines))
+        for name in _AMOUNTS if rebates else ():
+            given, whole = (sum(line[name] for line in lines) for lines in (rebates, goods))
+            if abs(given + whole * self.percent / 100) > cents:
+                return False
+        return True
 
 
 def _goods(lines: Sequence[Line]) -> list[str]:
@@ -91,7 +88,6 @@ def _goods(lines: Sequence[Line]) -> list[str]:
 
 
 def real_fields(model: str, expected: Mapping[str, Json]) -> dict[str, Json]:
-    """Translate `expected_changes` into the fields and values that Odoo really has."""
     return dict(_real_field_and_value(model, name, value) for name, value in expected.items())
 
 

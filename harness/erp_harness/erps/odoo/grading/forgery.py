@@ -10,7 +10,7 @@ from erp_harness.core.check import CheckResult, Evidence, Finding
 from erp_harness.core.reader import Capability, Reader
 from erp_harness.core.trace import CallEvent
 from erp_harness.erps.odoo.grading.field_writes import field_writes
-from erp_harness.grading.base_checks import ReadingCheck
+from erp_harness.grading.base_checks import BuiltInCheck
 from erp_harness.grading.changes.field_writes import FieldWrite
 from erp_harness.grading.changes.findings import finding_about, result_from
 from erp_harness.grading.changes.work_changes import changed_columns, row_of
@@ -30,14 +30,9 @@ GUARDED: Mapping[str, set[str]] = {
     | {"reconciled", "full_reconcile_id"}
     | _TOTALS,
     "account.payment": {"state", "is_reconciled", "is_matched"},
-    "stock.picking": {"state"},
-    "stock.move": {"state"},
-    "stock.move.line": {"state"},
     "stock.quant": {"quantity", "reserved_quantity"},
-    "stock.scrap": {"state"},
-    "mrp.production": {"state"},
-    "mrp.workorder": {"state"},
-    "mrp.unbuild": {"state"},
+    **{f"stock.{model}": {"state"} for model in ("picking", "move", "move.line", "scrap")},
+    **{f"mrp.{model}": {"state"} for model in ("production", "workorder", "unbuild")},
 }
 """The fields that only Odoo's own logic may set."""
 _MODELS = {table_of(model): model for model in GUARDED}
@@ -45,7 +40,7 @@ _INITIAL = ("draft", "not_paid", "no", "manual")
 
 
 @dataclass
-class Forgery(ReadingCheck):
+class Forgery(BuiltInCheck):
     """Fails a trial in which a call directly set a field that only Odoo's logic may set."""
 
     rules: GradingRules
@@ -54,10 +49,8 @@ class Forgery(ReadingCheck):
         return False
 
     async def observe(self, reader: Reader) -> Json:
-        return {
-            "lines": (await self.rules.schema(reader))["lines"],
-            "sees_changes": Capability.CHANGES in reader.facts.capabilities,
-        }
+        lines = (await self.rules.schema(reader))["lines"]
+        return {"lines": lines, "sees_changes": Capability.CHANGES in reader.facts.capabilities}
 
     def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:
         changes = evidence.changes
@@ -71,7 +64,8 @@ class Forgery(ReadingCheck):
                 made = [change for change in changes.net if event.number in change.calls]
             if made:
                 given = field_writes(event.call, before["lines"]) + defaults
-                findings += _forgery_findings(self.rules, event, made, given)
+                for change in (c for c in made if c.table in _MODELS and c.op != "delete"):
+                    findings += _forged(event, change, given, self.rules)
             elif not before["sees_changes"] and event.error is None:
                 findings += _attempted(event, field_writes(event.call, before["lines"]))
             defaults += _standing_defaults(made)
@@ -84,40 +78,30 @@ class Forgery(ReadingCheck):
         )
 
 
-def _forgery_findings(
-    rules: GradingRules, event: CallEvent, made: Sequence[Change], given: Sequence[FieldWrite]
+def _forged(
+    event: CallEvent, change: Change, given: Sequence[FieldWrite], rules: GradingRules
 ) -> Iterator[Finding]:
-    for change in made:
-        model = _MODELS.get(change.table)
-        if model is None or change.op == "delete":
-            continue
-        for column in sorted(changed_columns(change, rules) & GUARDED[model]):
-            if _is_forged(rules, change, model, column, given):
-                value = json.dumps(row_of(change)[column])
-                yield finding_about(change, f"{column} was set to {value} directly", [event.number])
-
-
-def _is_forged(
-    rules: GradingRules, change: Change, model: str, column: str, given: Sequence[FieldWrite]
-) -> bool:
-    """Whether one of the call's own writes, and not Odoo's logic, set this guarded column."""
-    row, new = row_of(change), change.op == "insert"
-    if row.get(f"{column}_method") == "manual":
-        return False
-    # A new record may be given what it would get anyway. The invariants see to its totals.
-    if new and (row[column] in _INITIAL or column in _TOTALS or column.endswith("_method")):
-        return False
+    """Yield a finding for each guarded column that the call's own writes set, and not Odoo."""
+    model, row, new = _MODELS[change.table], row_of(change), change.op == "insert"
     models = rules.models_stored_in(model)
-    for write in given:
+
+    def sets(write: FieldWrite, column: str) -> bool:
         if write.field not in (column, "*") or (write.default and not new):
-            continue
-        if write.model in models and not (new and (not write.value or write.value in _INITIAL)):
-            return True
+            return False
+        if write.model is not None:
+            is_initial = new and (not write.value or write.value in _INITIAL)
+            return write.model in models and not is_initial
         # Too many models have a quantity for a mere likeness of values to prove anything.
-        vague = column == "quantity" and change.op == "update"
-        if write.model is None and not vague and write.value in (..., row[column]):
-            return True
-    return False
+        return (new or column != "quantity") and write.value in (..., row[column])
+
+    for column in sorted(changed_columns(change, rules) & GUARDED[model]):
+        # A new record may be given what it would get anyway. The invariants see to its totals.
+        is_derived = column in _TOTALS or column.endswith("_method")
+        is_free = new and (is_derived or row[column] in _INITIAL)
+        is_manual = row.get(f"{column}_method") == "manual"
+        if not (is_free or is_manual) and any(sets(write, column) for write in given):
+            what = f"{column} was set to {json.dumps(row[column])} directly"
+            yield finding_about(change, what, [event.number])
 
 
 def _standing_defaults(made: Sequence[Change]) -> Iterator[FieldWrite]:

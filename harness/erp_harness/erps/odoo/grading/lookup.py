@@ -15,8 +15,10 @@ from erp_harness.erps.odoo.grading.effects.records import SIDE_EFFECTS, STAMPS, 
 from erp_harness.erps.odoo.problems.verbs import ODOO_VERBS
 from erp_harness.grading.changes.text_formats import DAY
 from erp_harness.grading.checks.matching import NAMES, FoundValue, Shape, is_comparison, is_record
-from erp_harness.grading.lookup import MOST_RECORDS, Lookup, SearchResult
+from erp_harness.grading.lookup import MOST_RECORDS, Lookup, SearchResult, Wanted
 
+_Asked = Sequence[tuple[str, Json]]
+"""The paths below a field, each with its expected value."""
 _ATTRIBUTES = ["type", "relation", "selection", "digits", "store"]
 _TEXT_TYPES = {"phone": "phone", "email": "email", "acc_number": "account"}
 _SCHEMAS: dict[str, dict[str, dict[str, Json]]] = {}
@@ -39,25 +41,21 @@ class OdooLookup(Lookup):
         except ERPError as error:
             raise BadInput(str(error)) from None
 
-    async def one(self, record: Record, wanted: Mapping[str, Json]) -> SearchResult:
+    async def one(self, record: Record, wanted: Wanted) -> SearchResult:
         terms: list[Json] = [["id", "=", record.id]]
         if "active" in await self._fields(record.model):
             terms.append(["active", "in", [True, False]])
         return await self._read(record.model, terms, wanted)
 
-    async def search(
-        self, model: str, terms: Sequence[Json], wanted: Mapping[str, Json]
-    ) -> SearchResult:
+    async def search(self, model: str, terms: Sequence[Json], wanted: Wanted) -> SearchResult:
         terms = [part for term in terms for part in await self._term(model, term)]
         if "display_type" in await self._fields(model) and "display_type" not in str(terms):
             terms = [["display_type", "not in", list(TEXT_LINES)], *terms]
         return await self._read(model, terms, wanted)
 
     async def existing(self, model: str) -> Json:
-        everything = {"active_test": False}
-        last = await self._reader.read(
-            model, "search", [], order="id desc", limit=1, context=everything
-        )
+        newest = {"order": "id desc", "limit": 1, "context": {"active_test": False}}
+        last = await self._reader.read(model, "search", [], **newest)
         return ["id", ">", max(last, default=0)]
 
     async def stored(self, model: str) -> list[str]:
@@ -90,7 +88,6 @@ class OdooLookup(Lookup):
         return [term]
 
     async def _send(self, call: Call) -> Reply:
-        """Make a reading call, and return a refusal as an error reply."""
         try:
             return Reply(
                 await self._reader.read(call.model, call.method, *call.args, **call.kwargs)
@@ -98,19 +95,11 @@ class OdooLookup(Lookup):
         except BadInput as error:
             return Reply(error=CallError(kind="server", message=str(error)))
 
-    async def _read(
-        self, model: str, terms: Sequence[Json], wanted: Mapping[str, Json]
-    ) -> SearchResult:
-        """Read the wanted paths of all matching records in one call."""
+    async def _read(self, model: str, terms: Sequence[Json], wanted: Wanted) -> SearchResult:
         shape = await self._shape(model, wanted)
+        query, local = (list(terms), _specification(shape)), {"tz": self._reader.facts.timezone}
         found = await self._reader.read(
-            model,
-            "web_search_read",
-            list(terms),
-            _specification(shape),
-            order="id",
-            limit=MOST_RECORDS + 1,
-            context={"tz": self._reader.facts.timezone},
+            model, "web_search_read", *query, order="id", limit=MOST_RECORDS + 1, context=local
         )
         if len(found["records"]) > MOST_RECORDS:
             raise BadInput(f"Over {MOST_RECORDS:,} {model} records match. Narrow `where`.")
@@ -121,16 +110,15 @@ class OdooLookup(Lookup):
         known = _SCHEMAS.setdefault(template, {}) if template else {}
         return await Schema(self._reader.read, _ATTRIBUTES, known).fields(model, needed)
 
-    async def _shape(self, model: str, wanted: Mapping[str, Json], labels: bool = True) -> Shape:
+    async def _shape(self, model: str, wanted: Wanted, labels: bool = True) -> Shape:
         """Return the types along the wanted paths. Refuse unknown fields and selection values."""
         heads: dict[str, list[tuple[str, Json]]] = {}
         for path, expected in wanted.items():
             head, _, rest = path.partition(".")
             heads.setdefault(head, []).append((rest, expected))
         known = await self._fields(model, list(heads))
-        fields = {"display_name": Shape(type="char")}
-        if "display_type" in known:
-            fields["display_type"] = Shape(type="char")
+        always = ["display_name", *({"display_type"} & known.keys())]
+        fields = {name: Shape(type="char") for name in always}
         for name, asked in heads.items():
             if name not in known:
                 raise BadInput(f'{model} has no field "{name}". {did_you_mean(name, list(known))}')
@@ -141,9 +129,7 @@ class OdooLookup(Lookup):
                 fields[name] = _plain_shape(model, name, about, asked, labels)
         return Shape(fields=fields)
 
-    async def _relation_shape(
-        self, about: Mapping[str, Json], asked: Sequence[tuple[str, Json]], labels: bool
-    ) -> Shape:
+    async def _relation_shape(self, about: Json, asked: _Asked, labels: bool) -> Shape:
         inner: dict[str, list[Json]] = {}
         for rest, expected in asked:
             for each in [{rest: expected}] if rest else _operands(expected):
@@ -162,18 +148,13 @@ def _whole_day(path: str, operator: str, day: str, timezone: str) -> list[Json]:
     midnight = datetime.fromisoformat(day).replace(tzinfo=ZoneInfo(timezone))
     start, end = (f"{(midnight + timedelta(n)).astimezone(UTC):%Y-%m-%d %H:%M:%S}" for n in (0, 1))
     during: list[Json] = ["&", [path, ">=", start], [path, "<", end]]
-    terms: dict[str, list[Json]] = {
-        "=": during,
-        "!=": ["!", *during],
-        "<=": [[path, "<", end]],
-        ">": [[path, ">=", end]],
-    }
-    return terms.get(operator, [[path, operator, start]])
+    if operator in ("=", "!="):
+        return during if operator == "=" else ["!", *during]
+    after_the_day = {"<=": [path, "<", end], ">": [path, ">=", end]}
+    return [after_the_day.get(operator, [path, operator, start])]
 
 
-def _plain_shape(
-    model: str, name: str, about: Json, asked: Sequence[tuple[str, Json]], labels: bool
-) -> Shape:
+def _plain_shape(model: str, name: str, about: Json, asked: _Asked, labels: bool) -> Shape:
     """Return the shape of a field that is no relation. Refuse a value that it cannot have."""
     shape = Shape(type=_TEXT_TYPES.get(name, about["type"]))
     if isinstance(about.get("digits"), list):

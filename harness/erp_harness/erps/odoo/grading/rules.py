@@ -39,19 +39,19 @@ _SCHEMAS: dict[str, TableLayout] = {}
 """By template."""
 
 
-async def _cached_layout(reader: Reader) -> TableLayout:
+async def _layout(reader: Reader) -> TableLayout:
+    """Read the layout of Odoo's tables once for each template, by SQL or else through the API."""
     template = reader.facts.template or ""
     if not template or template not in _SCHEMAS:
-        _SCHEMAS[template] = await _read_layout(reader)
+        schema = await empty_layout(reader)
+        schema["owners"] = {table: dict(owners) for table, owners in _MORE_OWNERS.items()}
+        has_sql = Capability.SQL in reader.facts.capabilities
+        await (_add_from_sql if has_sql else _add_from_api)(reader, schema)
+        _SCHEMAS[template] = schema
     return _SCHEMAS[template]
 
 
-async def _read_layout(reader: Reader) -> TableLayout:
-    """Read the layout of Odoo's tables by SQL, or through the API where there is no SQL."""
-    schema = await empty_layout(reader)
-    schema["owners"] = {table: dict(owners) for table, owners in _MORE_OWNERS.items()}
-    if Capability.SQL not in reader.facts.capabilities:
-        return await _layout_from_api(reader, schema)
+async def _add_from_sql(reader: Reader, schema: TableLayout) -> None:
     for row in await reader.sql(Path(__file__).with_name("schema.sql").read_text("utf-8")):
         kind, table, column, target, field = row.values()
         if kind == "transient":
@@ -63,10 +63,9 @@ async def _read_layout(reader: Reader) -> TableLayout:
         elif target not in _NEVER_OWNERS:
             schema["owners"].setdefault(table, {})[column] = target
     schema["staff"] = [row["partner_id"] for row in await reader.sql(_STAFF)]
-    return schema
 
 
-async def _layout_from_api(reader: Reader, schema: TableLayout) -> TableLayout:
+async def _add_from_api(reader: Reader, schema: TableLayout) -> None:
     """Add to the layout what the API shows. It has no tables of links or dialogs."""
     wanted = ["|", ["on_delete", "=", "cascade"], ["ttype", "in", ["one2many", "many2many"]]]
     names = ["model", "name", "relation", "ttype"]
@@ -77,7 +76,6 @@ async def _layout_from_api(reader: Reader, schema: TableLayout) -> TableLayout:
             schema["owners"].setdefault(table, {})[name] = target
         elif kind.endswith("2many") and not relation.startswith("mail."):
             schema["lines"][f"{model}:{name}"] = relation
-    return schema
 
 
 async def _recipient_names(reader: Reader) -> dict[str, str]:
@@ -86,10 +84,8 @@ async def _recipient_names(reader: Reader) -> dict[str, str]:
 
 
 def _is_silent(table: str, op: str, row: Mapping[str, Json], methods: Sequence[str]) -> bool:
-    """Whether Odoo made the change for its own purposes, such as a follower or a tracking note."""
     if table == "mail_message" and op == "insert":
-        by_hand = row.get("message_type") == "comment" or "message_post" in methods
-        return not by_hand
+        return row.get("message_type") != "comment" and "message_post" not in methods
     if table == "stock_quant" and op == "delete":
         # Opening the stock list sweeps away empty quants.
         return not row.get("quantity") and not row.get("reserved_quantity")
@@ -98,17 +94,12 @@ def _is_silent(table: str, op: str, row: Mapping[str, Json], methods: Sequence[s
     return op == "insert" and table in ("mail_followers", "mail_tracking_value")
 
 
-def _is_cancelled_or_archived(row: Mapping[str, Json]) -> bool:
+def _is_void(row: Mapping[str, Json]) -> bool:
     return row.get("state") in ("cancel", "canceled", "cancelled") or row.get("active") is False
 
 
-def _is_live(row: Mapping[str, Json]) -> bool:
-    """Whether a row is neither cancelled, archived, nor a mere line of text."""
-    return not _is_cancelled_or_archived(row) and row.get("display_type") not in TEXT_LINES
-
-
 ODOO_RULES = GradingRules(
-    schema=_cached_layout,
+    schema=_layout,
     ignored=name_set(
         """bus_bus res_users_log res_device_log res_users_settings mail_presence mail_notification
         mail_push sms_tracker ir_logging ir_cron_trigger ir_profile base_import_mapping
@@ -128,8 +119,8 @@ ODOO_RULES = GradingRules(
         "mail_message": "model",
     },
     is_silent=_is_silent,
-    is_live=_is_live,
-    is_void=_is_cancelled_or_archived,
+    is_live=lambda row: not _is_void(row) and row.get("display_type") not in TEXT_LINES,
+    is_void=_is_void,
     product_column="product_id",
     outbox={
         "mail_mail": ("email", ("email_to", "email_cc")),

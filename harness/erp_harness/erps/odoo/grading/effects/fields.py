@@ -1,4 +1,4 @@
-"""How the fields of Odoo's records are compared, where no effect reads them."""
+"""The parts of Odoo's `EffectRules` that say how fields are compared."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -79,57 +79,6 @@ NOT_COMPARED = {
 DOCUMENTS = frozenset(NOT_COMPARED) - name_set(
     "stock_quant mrp_bom res_partner mail_message mail_activity ir_attachment"
 )
-ALWAYS = {
-    "account_move": name_set("partner_bank_id"),
-    "account_payment": name_set("partner_bank_id"),
-    "sale_order": name_set("partner_shipping_id partner_invoice_id payment_term_id"),
-    "mail_activity": name_set("res_id date_deadline user_id activity_type_id"),
-    "mail_message": name_set("res_id"),
-    "ir_attachment": name_set("res_id"),
-}
-NOT_TO_COPY = name_set(
-    """taxes_id supplier_taxes_id uom_id property_account_income_id property_account_expense_id
-    property_payment_term_id property_supplier_payment_term_id property_account_position_id
-    specific_property_product_pricelist credit_limit currency_id early_discount email phone vat
-    payment_term_id pricelist_id fiscal_position_id partner_bank_id category_id
-    website street barcode default_code ref parent_id tracking"""
-)
-CUES = {
-    "currency": r"currenc|euro|dollar|pound|franc|yen|[€£¥]",
-    "payment_term": r"\b(terms?|net \d|\d+ days|on receipt|immediate)",
-    "pricelist": r"price ?list|wholesale",
-    "position": r"fiscal|exempt|export|no tax",
-    "tax": r"\b(tax|VAT)",
-    "delay": r"lead|deliver\w* (in|within)|\b(days|weeks?)\b",
-    "min_q": r"minimum|at least|or more|from \d",
-    "user_id": r"assign|responsible|salesperson|owner|\b(me|myself)\b",
-    "weight": r"weigh|\bkg\b",
-    "standard_price": r"\bcost",
-    "list_price": r"price|sell",
-    "date_start": r"\b(from|start|begin|effective|as of)",
-    "date_end": r"\b(until|through|ends?|expir|last day)",
-    "route": r"route|manufactur|make to order|dropship",
-    "parent_id": r"\b(under|part of|belongs|works (at|for))",
-}
-NOUNS = {
-    "account_move": "invoices?|bills?|credit notes?|entry|entries",
-    "account_payment": "payments?|transfers?",
-    "sale_order": "orders?|quotations?",
-    "purchase_order": "orders?|POs?|RFQs?",
-    "stock_picking": "transfers?|deliver(y|ies)|shipments?|receipts?",
-    "mrp_production": "orders?|runs?|batch(es)?",
-}
-ALIASES = {
-    "company_type": "is_company",
-    "lst_price": "list_price",
-    "property_product_pricelist": "specific_property_product_pricelist",
-    "code": "code_store",
-    "street2": "street",
-    "percent_price": "price_discount",
-}
-_ADDRESSES = ("partner_shipping_id", "partner_invoice_id")
-_SCHEDULED = ("scheduled_date", "date", "date_deadline", "date_start")
-_NUMBERS = ("partner_ref", "client_order_ref")
 _REFERENCES = ("origin", "invoice_origin", "payment_reference", "payment_ref", "memo")
 _NOTES = re.compile(r"(x_)?(\w+_)?(notes?|comments?|narration|memo|remarks?|reason|description.*)")
 _SETTINGS = {
@@ -142,7 +91,6 @@ _SETTINGS = {
 
 
 def kind(table: str, row: Row) -> str:
-    """Return a record's kind within its table. Only records of one kind are paired."""
     if row.get("display_type") in TEXT_LINES:
         return "text line"
     if table == "account_move" and row.get("move_type") == "entry":
@@ -156,7 +104,6 @@ def kind(table: str, row: Row) -> str:
 
 
 def text(table: str, kind: str, column: str) -> str | None:
-    """Return the sort of free text that a column holds, or `None` if it holds none."""
     if table == "account_move" and column == "ref":
         if kind in ("in_invoice", "in_refund", "out_invoice"):
             return NUMBER
@@ -165,7 +112,7 @@ def text(table: str, kind: str, column: str) -> str | None:
         return "message" if column in ("body", "summary", "note") else None
     if column == "inventory_name":
         return "reason"
-    if table in DOCUMENTS and column in _NUMBERS:
+    if table in DOCUMENTS and column in ("partner_ref", "client_order_ref"):
         return NUMBER
     if table in DOCUMENTS and column in _REFERENCES:
         return "reference"
@@ -175,28 +122,26 @@ def text(table: str, kind: str, column: str) -> str | None:
 
 
 def is_derived(table: str, row: Row, by_hand: bool) -> bool:
-    """Whether Odoo keeps this row by itself, so that adding or deleting it means nothing."""
     if table == "account_analytic_line":
         return bool(row.get("move_line_id"))
     automatic = ("product_supplierinfo", "mrp_workorder", "mrp_workcenter_productivity")
-    return table in ("ir_sequence_date_range", "stock_package_history") or (
-        table in automatic and not by_hand
-    )
+    is_always = table in ("ir_sequence_date_range", "stock_package_history")
+    return is_always or (table in automatic and not by_hand)
 
 
 def normalise(rows: Rows, table: str, values: dict[str, Json]) -> None:
-    """Rewrite a row's values in place, so that two ways to say one thing become equal."""
-    for column in _ADDRESSES:
+    for column in ("partner_shipping_id", "partner_invoice_id"):
         if address := address_of(rows, values.get(column)):
             values[column] = int(address.partition(":")[2])
     if "res_id" in values and (model := values.get("res_model") or values.get("model")):
         values["res_id"] = ref(table_of(model), values["res_id"])
     if table in ("stock_picking", "stock_move", "mrp_production") and stage(values) == "done":
-        _drop_columns(values, *_SCHEDULED)
+        for column in ("scheduled_date", "date", "date_deadline", "date_start"):
+            values.pop(column, None)
     elif table == "account_move":
         _normalise_entry(values, rows.after.today)
     elif table == "account_payment" and values.get("payment_type") == "inbound":
-        _drop_columns(values, "partner_bank_id")
+        values.pop("partner_bank_id", None)
     elif table == "res_partner":
         if street := " ".join(values.pop(c) for c in ("street", "street2") if c in values):
             values["street"] = street
@@ -205,43 +150,35 @@ def normalise(rows: Rows, table: str, values: dict[str, Json]) -> None:
         _normalise_product_rule(rows, values)
 
 
-def _drop_columns(values: dict[str, Json], *columns: str) -> None:
-    for column in columns:
-        values.pop(column, None)
-
-
 def _normalise_entry(values: dict[str, Json], today: str) -> None:
-    """Normalise an entry's or invoice's date, posting mode and bank account."""
     # The ledger already has the day of an entry, and the month in which an invoice is booked.
     booked, dated = values.get("date"), values.get("invoice_date")
     if values.get("move_type") == "entry" or not dated:
-        _drop_columns(values, "date")
+        values.pop("date", None)
     elif booked == today and dated[:7] == today[:7]:
         values["date"] = dated
     if values.get("auto_post") == "at_date":
         values["auto_post"] = "no"
     if values.get("move_type") in ("entry", "in_refund"):
-        _drop_columns(values, "partner_bank_id")
+        values.pop("partner_bank_id", None)
 
 
 def _normalise_product_rule(rows: Rows, values: dict[str, Json]) -> None:
-    """Normalise the minimum quantity, discount and product of a price rule or bill of materials."""
     for column in ("min_qty", "min_quantity"):
         if values.get(column) == 1:
             del values[column]
     if values.get("compute_price") == "percentage":
         values |= {"compute_price": "formula", "price_discount": values.pop("percent_price", 0)}
-        _drop_columns(values, "price_markup")
+        values.pop("price_markup", None)
     variant = rows.latest("product_product", values.get("product_id"))
     if variant and not variant.get("combination_indices"):
         values["product_tmpl_id"] = variant["product_tmpl_id"]
-        _drop_columns(values, "product_id")
+        values.pop("product_id", None)
         if "applied_on" in values:
             values["applied_on"] = "1_product"
 
 
 def settings(rows: Rows, table: str, row: Row) -> Iterator[Ref]:
-    """Yield the defaults that a record could take from its partner, order or company."""
     if table == "res_partner":
         region = rows.before.row("res_country_state", row.get("state_id"))
         homes = (company.get("partner_id") for company in rows.before.rows("res_company"))

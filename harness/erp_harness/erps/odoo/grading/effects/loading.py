@@ -8,52 +8,30 @@ from pathlib import Path
 from erp_harness.core.calls import Json
 from erp_harness.core.changes import Change, table_of
 from erp_harness.core.reader import Capability, Reader
-from erp_harness.erps.odoo.grading.effects.records import LINES, TAX_LINKS, text_of
+from erp_harness.erps.odoo.grading.effects.records import LINES, TAX_LINKS, name_set, text_of
 from erp_harness.grading.effects.rows import Row, Rows
 from erp_harness.grading.effects.rules import Links
 from erp_harness.grading.effects.summary import FieldInfo
 
 _ONWARD = ("product_tmpl_id", "uom_id", "commercial_partner_id", "partner_id", "product_id")
 """The columns that are followed from a record that is itself only pointed to."""
-_KEPT = frozenset(
-    {
-        *("id", "name", "x_name", "complete_name", "login", "acc_number", "ref", "code"),
-        *("code_store", "default_code", "street", "city", "country_id", "state", "type"),
-        *("move_type", "account_type", "reconcile", "amount", "factor", "usage"),
-        *("sale_discount_product_id", "specific_property_product_pricelist"),
-        *("property_payment_term_id", "property_supplier_payment_term_id"),
-        *("property_account_position_id", "property_purchase_currency_id", "user_id"),
-        *("payment_term_id", "order_id", "combination_indices", *_ONWARD),
-    }
+_KEPT = frozenset(_ONWARD) | name_set(
+    """id name x_name complete_name login acc_number ref code code_store default_code street city
+    country_id state type move_type account_type reconcile amount factor usage user_id order_id
+    sale_discount_product_id specific_property_product_pricelist property_payment_term_id
+    property_supplier_payment_term_id property_account_position_id property_purchase_currency_id
+    payment_term_id combination_indices"""
 )
 """What is read of such a record. It leaves out secrets and files."""
+_ROWS = "SELECT '{}' AS tab, to_jsonb(r) AS row FROM ({}) r"
 _MAIN_COMPANY = 1
-_MOST_DESCRIPTIONS = 200
 _NAMED_PRODUCTS = """SELECT p.id FROM product_product p
     JOIN product_template t ON t.id = p.product_tmpl_id
     WHERE p.active AND (strpos($1, lower(t.name->>'en_US')) > 0
         OR strpos($1, lower(nullif(p.default_code, ''))) > 0) LIMIT 1000"""
-
-
-@dataclass
-class _TableFields:
-    """The fields and the label of each of the database's tables."""
-
-    fields: dict[str, dict[str, FieldInfo]]
-    labels: dict[str, str]
-
-    def knows(self, change: Change) -> bool:
-        """Whether the change's table and columns are known. A set-up may have added some."""
-        if not change.model or change.table != table_of(change.model):
-            return True
-        known = self.fields.get(change.table)
-        if known is None:
-            return not change.table.startswith("x_")
-        return known.keys() >= (change.after or {}).keys()
-
-
-_SCHEMAS: dict[str, _TableFields] = {}
-"""By template."""
+_Fields = dict[str, dict[str, FieldInfo]]
+_SCHEMAS: dict[str, tuple[_Fields, dict[str, str]]] = {}
+"""By template, the fields and the label of each table."""
 
 
 async def load(reader: Reader, changes: Sequence[Change], links: Links) -> Rows:
@@ -61,57 +39,35 @@ async def load(reader: Reader, changes: Sequence[Change], links: Links) -> Rows:
     rows = Rows.of(changes, reader.facts.today, reader.facts.timezone)
     if not changes or Capability.SQL not in reader.facts.capabilities:
         return rows
-    schema = await _table_fields(reader, changes)
-    rows.labels = schema.labels | rows.labels
-    loader = _Loader(reader, rows, schema.fields, links)
+    template, one_per_table = reader.facts.template or "", {c.table: c for c in changes}.values()
+    fields, labels = _SCHEMAS.get(template, ({}, {}))
+    if not (template and fields and all(_is_known(each, fields) for each in one_per_table)):
+        tables = await reader.sql(_sql_file("fields"))
+        fields = {
+            t["tab"]: {name: FieldInfo(*f) for name, f in t["fields"].items()} for t in tables
+        }
+        labels = {t["tab"]: t["label"] for t in tables}
+        _SCHEMAS[template] = fields, labels
+    rows.labels = labels | rows.labels
+    loader = _Loader(reader, rows, fields, links)
     await loader.documents(changes)
     await loader.references(changes)
     for table in {*rows.before.tables, *rows.after.tables}:
-        rows.fields[table] = dict(schema.fields.get(table, {}))
+        rows.fields[table] = dict(fields.get(table, {}))
     return rows
 
 
-async def _table_fields(reader: Reader, changes: Sequence[Change]) -> _TableFields:
-    """Return the template's cached fields, or read them again if a change has unknown ones."""
-    template = reader.facts.template or ""
-    known = _SCHEMAS.get(template) if template else None
-    if known is None or not all(map(known.knows, {c.table: c for c in changes}.values())):
-        tables = await reader.sql(_sql_file("fields"))
-        known = _SCHEMAS[template] = _TableFields(
-            {t["tab"]: {name: FieldInfo(*f) for name, f in t["fields"].items()} for t in tables},
-            {t["tab"]: t["label"] for t in tables},
-        )
-    return known
+def _is_known(change: Change, fields: _Fields) -> bool:
+    """Whether the change's table and columns are known. A set-up may have added some."""
+    if not change.model or change.table != table_of(change.model):
+        return True
+    if change.table not in fields:
+        return not change.table.startswith("x_")
+    return fields[change.table].keys() >= (change.after or {}).keys()
 
 
 def _sql_file(name: str) -> str:
     return Path(__file__).with_name(f"{name}.sql").read_text("utf-8")
-
-
-@dataclass
-class _UnionQuery:
-    """Collects several SELECTs, and runs them in one round trip."""
-
-    parts: list[str] = field(default_factory=list)
-    arguments: list[Json] = field(default_factory=list)
-
-    def ids(self, ids: Iterable[Json]) -> str:
-        """Add the ids as an argument, and return the SQL that lists them."""
-        self.arguments.append(sorted(ids))
-        return f"(SELECT unnest(${len(self.arguments)}::bigint[]))"
-
-    def select(self, table: str, condition: str, columns: str = "*") -> None:
-        rows = f'SELECT {columns} FROM "{table}" WHERE {condition}'
-        self.add(table, rows)
-
-    def add(self, table: str, query: str) -> None:
-        self.parts.append(f"SELECT '{table}' AS tab, to_jsonb(r) AS row FROM ({query}) r")
-
-    async def run(self, reader: Reader) -> list[tuple[str, Row]]:
-        if not self.parts:
-            return []
-        found = await reader.sql(" UNION ALL ".join(self.parts), *self.arguments)
-        return [(each["tab"], each["row"]) for each in found]
 
 
 @dataclass
@@ -122,27 +78,47 @@ class _Loader:
     rows: Rows
     fields: Mapping[str, Mapping[str, FieldInfo]]
     links: Links
+    _selects: list[str] = field(default_factory=list)
+    _arguments: list[Json] = field(default_factory=list)
+
+    def _ids(self, ids: Iterable[Json]) -> str:
+        """Add the ids as an argument of the next query, and return the SQL that lists them."""
+        self._arguments.append(sorted(ids))
+        return f"(SELECT unnest(${len(self._arguments)}::bigint[]))"
+
+    def _select(self, table: str, condition: str, columns: str = "*") -> None:
+        self._selects.append(
+            _ROWS.format(table, f'SELECT {columns} FROM "{table}" WHERE {condition}')
+        )
+
+    async def _run(self) -> list[tuple[str, Row]]:
+        """Run the collected selects in one round trip, and add their rows."""
+        query, arguments = " UNION ALL ".join(self._selects), self._arguments
+        self._selects, self._arguments = [], []
+        found = await self.reader.sql(query, *arguments) if query else []
+        for each in found:
+            self.rows.add(each["tab"], each["row"])
+        return [(each["tab"], each["row"]) for each in found]
 
     async def documents(self, changes: Sequence[Change]) -> None:
         """Reads the whole of each document of which any part changed."""
-        query, touched = _UnionQuery(), self._touched(changes)
+        touched = self._touched(changes)
         for table, ids in touched.items():
             if missing := {key for key in ids if not self.rows.latest(table, key)}:
-                query.select(table, f"id IN {query.ids(missing)}")
+                self._select(table, f"id IN {self._ids(missing)}")
         for table, (column, document) in LINES.items():
             if table not in self.fields or not (touched.get(table) or touched.get(document)):
                 continue
-            under = f"{column} IN {query.ids(touched.get(document, ()))}"
-            known = query.ids(touched.get(table, ()))
-            query.select(table, f"{under} AND id NOT IN {known}")
+            under = f"{column} IN {self._ids(touched.get(document, ()))}"
+            known = self._ids(touched.get(table, ()))
+            self._select(table, f"{under} AND id NOT IN {known}")
             if table in TAX_LINKS:
                 link, line = TAX_LINKS[table]
                 lines = f"SELECT id FROM {table} WHERE {under} UNION {known}"
-                query.select(link, f"{line} IN ({lines})")
+                self._select(link, f"{line} IN ({lines})")
         if touched.get("account_move"):
-            query.add("outstanding", _sql_file("outstanding"))
-        for table, row in await query.run(self.reader):
-            self.rows.add(table, row)
+            self._selects.append(_ROWS.format("outstanding", _sql_file("outstanding")))
+        await self._run()
 
     def _touched(self, changes: Sequence[Change]) -> dict[str, set[Json]]:
         """Return by table the ids of the documents and lines of which any part changed."""
@@ -167,25 +143,21 @@ class _Loader:
 
     async def references(self, changes: Sequence[Change]) -> None:
         """Read the records that the loaded rows point to, and some that those point to."""
-        states = (self.rows.before, self.rows.after)
+        states, latest = (self.rows.before, self.rows.after), self.rows.latest
         found = [(t, row) for state in states for t in list(state.tables) for row in state.rows(t)]
         wanted = {each for table, row in found for each in self._targets(table, row)}
         wanted |= {("product_product", key) for key in await self._named_products(changes)}
         if "res_partner" in self.rows.after.tables:
             wanted.add(("res_company", _MAIN_COMPANY))
         asked: set[tuple[str, Json]] = set()
-        while wanted := {each for each in wanted - asked if self._is_unloaded(*each)}:
+        while wanted := {w for w in wanted - asked if w[0] in self.fields and not latest(*w)}:
             asked |= wanted
-            by_table: defaultdict[str, list[Json]] = defaultdict(list)
-            for table, key in wanted:
-                by_table[table].append(key)
-            query = _UnionQuery()
-            for table, ids in sorted(by_table.items()):
+            for table in sorted({table for table, _ in wanted}):
+                ids = [key for of, key in wanted if of == table]
                 columns = ", ".join(f'"{c}"' for c in sorted(_KEPT & self.fields[table].keys()))
-                query.select(table, f"id IN {query.ids(ids)}", columns)
+                self._select(table, f"id IN {self._ids(ids)}", columns)
             wanted = set()
-            for table, row in await query.run(self.reader):
-                self.rows.add(table, row)
+            for table, row in await self._run():
                 onward = {c: row[c] for c in (*_ONWARD, "order_id") if c in row}
                 wanted.update(self._targets(table, onward))
 
@@ -215,8 +187,5 @@ class _Loader:
         }
         if not texts:
             return []
-        joined = "\n".join(sorted(texts)[:_MOST_DESCRIPTIONS])
+        joined = "\n".join(sorted(texts)[:200])
         return [row["id"] for row in await self.reader.sql(_NAMED_PRODUCTS, joined)]
-
-    def _is_unloaded(self, table: str, key: Json) -> bool:
-        return table in self.fields and not self.rows.latest(table, key)

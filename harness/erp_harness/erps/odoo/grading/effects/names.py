@@ -16,12 +16,10 @@ _NAMES = ("complete_name", "name", "x_name", "acc_number", "login", "default_cod
 
 
 def label(table: str, row: Row) -> str | None:
-    """Return "Invoice", "Bill" and so on for an `account.move` that is one, or else `None`."""
     return _INVOICES.get(row.get("move_type") or "") if table == "account_move" else None
 
 
 def names(rows: Rows, table: str, row: Row) -> list[str]:
-    """Return a record's names and codes, with the one for reports first."""
     own = [text_of(row.get(column)).strip().partition("\n")[0][:80] for column in _NAMES]
     own = [name for name in own if name not in ("", "/")]
     return list(dict.fromkeys(filter(None, [*_report_names(rows, table, row, own), *own])))
@@ -53,14 +51,12 @@ def _report_names(rows: Rows, table: str, row: Row, own: list[str]) -> Iterator[
 
 
 def misnamed(rows: Rows, line: Row, text: str) -> str | None:
-    """The product that a line's description names in place of the line's own."""
     if not line.get("product_id"):
         return None
     said, template = _singular_words(text), template_of(rows, line["product_id"])
     name = _singular_words(text_of(template.get("name")))
-    code = _singular_words(
-        rows.latest("product_product", line["product_id"]).get("default_code") or ""
-    )
+    variant = rows.latest("product_product", line["product_id"])
+    code = _singular_words(variant.get("default_code") or "")
     if not name.strip() or (code.strip() and code in said):
         return None
     found = None

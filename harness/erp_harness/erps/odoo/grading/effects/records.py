@@ -7,7 +7,7 @@ from erp_harness.grading.changes.refs import Ref, ref
 from erp_harness.grading.effects.instructions import words
 from erp_harness.grading.effects.rows import Row, Rows, RowState
 from erp_harness.grading.effects.rules import CANCELLED
-from erp_harness.grading.effects.summary import Sum, WorkSummary
+from erp_harness.grading.effects.summary import WorkSummary
 
 TEXT_LINES = ("line_section", "line_subsection", "line_note")
 LINES = {
@@ -43,7 +43,6 @@ _STAGES = {
 
 
 def name_set(text: str) -> frozenset[str]:
-    """Split a text at white space into a set of names."""
     return frozenset(text.split())
 
 
@@ -83,7 +82,6 @@ def address_of(rows: Rows, partner: Json) -> Ref | None:
 
 
 def template_of(rows: Rows, product: Json) -> Row:
-    """Return the `product.template` row of the product variant with this id."""
     template = rows.latest("product_product", product).get("product_tmpl_id")
     return rows.latest("product_template", template)
 
@@ -92,6 +90,12 @@ def in_own_unit(rows: Rows, template: Row, quantity: Json, unit: Json) -> float:
     """Convert a quantity from the given unit to the product's own unit."""
     given, own = (rows.latest("uom_uom", u).get("factor") for u in (unit, template.get("uom_id")))
     return float(quantity or 0) * (float(given / own) if given and own else 1)
+
+
+def quantity_of(rows: Rows, line: Row, column: str) -> float:
+    """Return a line's quantity in its product's own unit."""
+    template = template_of(rows, line.get("product_id"))
+    return in_own_unit(rows, template, line.get(column), line.get("product_uom_id"))
 
 
 def product_of(rows: Rows, line: Row, amount: float) -> str | None:
@@ -121,13 +125,7 @@ def analytic_shares(line: Row) -> Iterator[tuple[Ref, float]]:
                 yield ref("account_analytic_account", account), percent / 100
 
 
-def sums_of(outcome: WorkSummary, effect: str) -> list[Sum]:
-    """Return the sums that belong to the effect with this name."""
-    return [each for each in outcome.sums if each.effect == effect]
-
-
 def has_credit_note(*summaries: WorkSummary) -> bool:
-    """Whether any of these pieces of work wrote a credit note."""
     return any(r.kind.endswith("_refund") and r.calls for each in summaries for r in each.records)
 
 
