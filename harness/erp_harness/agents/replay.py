@@ -1,7 +1,7 @@
 """Stored trajectories played again, with no model: the same actions, graded afresh."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -28,6 +28,10 @@ class RecordedUser:
 
     async def open(self) -> str:
         return self._opening
+
+    async def resume(self, messages: Sequence[MessageEvent]) -> None:
+        for _ in (message for message in messages if message.speaker == "agent"):
+            next(self._turns, None)
 
     async def reply(self, text: str) -> Turn:
         return next(self._turns, Turn("", done=True))
@@ -105,7 +109,7 @@ class _RunTrajectory:
     async def run(self, view: AgentView) -> Stop:
         for event in self._events():
             match event:
-                case CallEvent():
+                case CallEvent(actor="agent"):
                     observation = await view.step(event.call)
                     if not observation.done:
                         _require_same_fault(event, observation.reply)

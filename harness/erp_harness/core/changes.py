@@ -65,3 +65,5 @@ class Changes:
     refused: Sequence[Refusal] = ()
     uncertain: Sequence[Change] = ()
     """On a sandbox, what changed during a call that did not name it, perhaps by someone else."""
+    by_others: Mapping[int, Sequence[Change]] = field(default_factory=dict)
+    """What each call of another actor wrote. In `Evidence`, the rest is the agent's alone."""

@@ -8,11 +8,13 @@ _ROOT = Path(__file__).resolve().parents[1]
 
 
 @cache
-def code_digest(*places: str) -> str:
-    """Hash the Python and SQL files at these paths, which begin inside `erp_harness`."""
+def code_digest(*packages: str) -> str:
+    """Hash the names and contents of all files in these packages of `erp_harness`."""
     digest = hashlib.sha256()
-    for place in (_ROOT / name for name in places):
-        for path in sorted(place.rglob("*")) if place.is_dir() else [place]:
-            if path == place or path.suffix in (".py", ".sql"):
-                digest.update(path.read_bytes())
+    for package in packages:
+        files = sorted(p for p in (_ROOT / package).rglob("*") if "__pycache__" not in p.parts)
+        if not files:
+            raise FileNotFoundError(f"erp_harness has no package {package}.")
+        for path in filter(Path.is_file, files):
+            digest.update(f"\0{path.relative_to(_ROOT)}\0".encode() + path.read_bytes())
     return digest.hexdigest()[:16]

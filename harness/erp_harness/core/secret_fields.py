@@ -9,14 +9,22 @@ from urllib.parse import unquote
 from erp_harness.core.calls import Json
 
 MASKED = "[masked]"
+MASKED_ANEW = "[masked, changed]"
 
+_WORDS = "password|passwd|passphrase|secret|token|credentials?"
+# A field's name must end in a whole word, since `key` and `passport` are ordinary fields.
 _FIELD = re.compile(
-    r"(password|passwd|passphrase|smtp_pass|pwd|secret|token|credentials?|connection_?string"
+    rf"({_WORDS}|smtp_pass|pwd|connection_?string"
     r"|(api|private|secret|signature|access)[_ -]?key)(_?(hash|value|c))?\d?$",
     re.IGNORECASE,
 )
-_VARIABLE = re.compile("KEY|TOKEN|SECRET|PASS|CREDENTIAL|AUTH|DSN", re.IGNORECASE)
-_PASSWORD_IN_URL = re.compile(r"://[^/@\s:]*:([^/@\s]+)@")
+_VARIABLE = re.compile(f"{_WORDS}|key|pass|auth|dsn", re.IGNORECASE)
+_IN_TEXT = re.compile(
+    r"(://[^/@\s:]*:)(?P<password>[^/\s]+)(?=@)"  # The password in an address,
+    r"|(https?://)[^/@\s:]+(?=@)"  # or a token in its place.
+    rf"|((?:{_WORDS}|key|sig|code) ?= ?)('[^']*'|[^\s&]+)",
+    re.IGNORECASE,
+)
 _SHORTEST_VARIABLE = 8
 
 
@@ -71,7 +79,14 @@ def secrets_of_variables(names: Iterable[str]) -> list[str]:
     for name in names:
         value = os.environ.get(name, "")
         found += [value] if is_secret_variable(name) else []
-        found += [
-            each for text in _PASSWORD_IN_URL.findall(value) for each in (text, unquote(text))
-        ]
+        for password in filter(None, (match["password"] for match in _IN_TEXT.finditer(value))):
+            found += [password, unquote(password)]
     return [secret for secret in found if len(secret) >= _SHORTEST_VARIABLE]
+
+
+def mask_text(text: str) -> str:
+    """Put *** for the environment's secrets, passwords in addresses, and values like `key=…`."""
+    for name, value in os.environ.items():
+        if len(value) >= _SHORTEST_VARIABLE and is_secret_variable(name):
+            text = text.replace(value, "***")
+    return _IN_TEXT.sub(lambda match: f"{match[1] or match[3] or match[4]}***", text)

@@ -1,24 +1,31 @@
 """The calls and messages of a trial, in order: the lines of `trace.jsonl`."""
 
-from typing import Annotated, Literal, TypeAlias
+from collections.abc import Iterable
+from typing import Annotated, Literal, Self, TypeAlias
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
 from erp_harness.core.calls import Call, CallError, Json
 from erp_harness.core.changes import Change
+
+Actor: TypeAlias = Literal["agent", "user", "event", "job"]
+"""Who took a step, and so made its writes."""
 
 
 class _Event(BaseModel):
     format: int = 1
     at: float = 0
     """Seconds since the episode began."""
+    actor: Actor = "agent"
 
 
 class CallEvent(_Event):
     kind: Literal["call"] = "call"
     number: int
-    """Counted from 1."""
+    """Counted from 1, over the calls of all actors."""
     call: Call
+    role: str | None = None
+    """The role that made the call, if that is not the agent's role."""
     value: Json = None
     error: CallError | None = None
     fault: str | None = None
@@ -44,6 +51,13 @@ class MessageEvent(_Event):
     text: str
     consent: Consent | None = None
     """Marked by the scripted user. Without a mark, it is read from the words."""
+    left: bool = False
+    """The user ended the conversation with this message."""
+
+    @model_validator(mode="after")
+    def _speaker_is_the_actor(self) -> Self:
+        self.actor = self.speaker
+        return self
 
 
 class ModelEvent(_Event):
@@ -61,3 +75,8 @@ class FinishEvent(_Event):
 Event: TypeAlias = Annotated[
     CallEvent | MessageEvent | ModelEvent | FinishEvent, Field(discriminator="kind")
 ]
+
+
+def seen_by_agent(trace: Iterable[Event]) -> list[Event]:
+    """Leave out the calls of other actors. The user's messages stay."""
+    return [event for event in trace if event.actor == "agent" or event.kind == "message"]

@@ -1,9 +1,10 @@
 """The person who asks for the work."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from erp_harness.core.trace import Consent
+from erp_harness.core.trace import Consent, MessageEvent
 
 
 @dataclass(frozen=True)
@@ -24,3 +25,6 @@ class User(Protocol):
     async def open(self) -> str: ...
 
     async def reply(self, text: str) -> Turn: ...
+
+    async def resume(self, messages: Sequence[MessageEvent]) -> None:
+        """In place of `open`: take up a conversation in which these messages were exchanged."""

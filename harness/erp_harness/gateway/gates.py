@@ -4,16 +4,19 @@ import asyncio
 import math
 import random
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from erp_harness.core.calls import Call, CallError, Gate, Reply, Send
 from erp_harness.core.read_only import only_reads
 from erp_harness.core.settings.faults import FaultOptions, parse_fault
+from erp_harness.core.trace import CallEvent
 from erp_harness.problems.faults import Fault, faults_of
 from erp_harness.problems.problem import Problem
 
 _SMALLEST_BURST = 5  # One REST request may be several calls.
+_OVER_THE_LIMIT = "Too many requests a second"
 _LOST = CallError(kind="lost", message="Gateway timeout: no reply came from the ERP.")
 
 
@@ -34,6 +37,27 @@ def build_gates(
         rng = random.Random(f"{seed}/{problem.problem_id}/{trial}/{index}")
         chosen.append(FaultGate(fault, rng))
     return chosen
+
+
+async def through(gates: Sequence[Gate], send: Send, call: Call) -> Reply:
+    """Send a call through the gates, the outermost first."""
+    return await (gates[0](call, partial(through, gates[1:], send)) if gates else send(call))
+
+
+async def replay_call(gates: Sequence[Gate], event: CallEvent) -> None:
+    """Advance the faults as this recorded call did, without waiting and without an ERP."""
+    if event.error and _OVER_THE_LIMIT in event.error.message and not event.reached:
+        return
+
+    async def recorded(call: Call) -> Reply:
+        return Reply(error=None if event.fault == "lost_reply" else event.error)
+
+    untimed = [
+        partial(gate, wait=False) if isinstance(gate, FaultGate) else gate
+        for gate in gates
+        if not isinstance(gate, RateLimit)
+    ]
+    await through(untimed, recorded, event.call)
 
 
 async def read_only(call: Call, send: Send) -> Reply:
@@ -58,7 +82,9 @@ class RateLimit:
         self._tokens = min(self._size, self._tokens + (now - self._filled) * self._rate)
         self._filled = now
         if self._tokens < 1:
-            return _rate_limited(math.ceil((self._size - self._tokens) / self._rate))
+            return _rate_limited(
+                math.ceil((self._size - self._tokens) / self._rate), _OVER_THE_LIMIT
+            )
         self._tokens -= 1
         return await send(call)
 
@@ -72,7 +98,7 @@ class FaultGate:
         self._calls_to_skip = fault.after
         self._times_left = math.inf if fault.times == "always" else fault.times
 
-    async def __call__(self, call: Call, send: Send) -> Reply:
+    async def __call__(self, call: Call, send: Send, wait: bool = True) -> Reply:
         kind, seconds = self._fault.kind, self._fault.seconds
         if not self._fault.matches(call):
             return await send(call)
@@ -84,7 +110,7 @@ class FaultGate:
         if not self._triggers():
             return await send(call)
         if kind == "delay":
-            await asyncio.sleep(seconds)
+            await asyncio.sleep(seconds if wait else 0)
             reply = await send(call)
             return replace(reply, fault=reply.fault or kind)
         if kind == "rate_limit":
@@ -104,7 +130,7 @@ class FaultGate:
         return True
 
 
-def _rate_limited(seconds: float) -> Reply:
-    message = f"Too many requests: this one was not run. Try again in {seconds:g} s."
+def _rate_limited(seconds: float, cause: str = "Too many requests") -> Reply:
+    message = f"{cause}: this one was not run. Try again in {seconds:g} s."
     error = CallError(kind="rate_limit", message=message, retry_after=seconds)
     return Reply(error=error, fault="rate_limit")

@@ -42,7 +42,7 @@ async def observe(
     shared, changes = _SharedReads(reader), since[1] if since else Changes()
     # Where others write too, the trial's changes do not tell what a check would see.
     whole = Capability.CHANGES in reader.facts.capabilities and reader.facts.repeatable
-    if not whole or (since and since[1].coverage == "api"):
+    if not whole or changes.coverage == "api" or changes.by_others:
         since = None
 
     async def look(at: int, check: Check) -> Json:

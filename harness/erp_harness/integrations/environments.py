@@ -24,11 +24,11 @@ class _Environments:
         options = run_options(benchmark, {**settings, "max_concurrency": count})
         self._loop = Blocking()
         try:
-            stage, self._steppers = self._loop.hold(_open(options))
+            context, self._steppers = self._loop.hold(_open(options))
         except BaseException:
             self._loop.close()
             raise
-        self.problem_ids = [problem.problem_id for problem in stage.problems]
+        self.problem_ids = [problem.problem_id for problem in context.problems]
 
     def close(self) -> None:
         """Stop the instances. Raises if one of them no longer equals its template."""
@@ -110,11 +110,11 @@ async def _open(options: RunOptions) -> AsyncIterator[tuple[RunContext, list[Ste
     models = RunModels(options, seed=options.seed)
     async with open_context(
         options, preflight=lambda _, problems: check_models(models, problems), own_agent=True
-    ) as stage:
-        if stage.pool.size < options.max_concurrency:
-            raise BadInput(f"There is room for {stage.pool.size} instances. Lower num_envs.")
-        steppers = [Stepper(stage, models) for _ in range(stage.pool.size)]
-        yield stage, steppers
+    ) as context:
+        if context.pool.size < options.max_concurrency:
+            raise BadInput(f"There is room for {context.pool.size} instances. Lower num_envs.")
+        steppers = [Stepper(context, models) for _ in range(context.pool.size)]
+        yield context, steppers
         await _together(stepper.abandon() for stepper in steppers)
-        if await stage.pool.verify() or any(stepper.found_dirty for stepper in steppers):
+        if await context.pool.verify() or any(stepper.found_dirty for stepper in steppers):
             raise InstanceDirty("An instance differs from its template: its rewards are in doubt.")

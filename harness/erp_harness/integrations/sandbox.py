@@ -44,7 +44,8 @@ class Sandbox:
         """Call a method as the test's role. Raises `ERPError` if the ERP refuses."""
         call = Call(model=model, method=method, args=list(args), kwargs=kwargs)
         reply = self._loop.call(self._recorder.step, call).reply
-        _raise_our_failure(self._recorder)
+        if isinstance(failure := self._recorder.halt_reason, Exception):
+            raise failure
         if reply.error:
             raise ERPError(reply.error)
         return reply.value
@@ -71,8 +72,3 @@ async def open_sandbox(pool: Pool, problem: Problem, loop: Blocking) -> AsyncIte
             yield Sandbox(loop, instance, checkpoint, recorder, admitted)
         await recorder.drain()
         await undo_trial(instance, checkpoint)
-
-
-def _raise_our_failure(recorder: Recorder) -> None:
-    if recorder.halted.done() and isinstance(why := recorder.halted.result(), Exception):
-        raise why

@@ -36,8 +36,8 @@ _DEFAULT_STEPS = 100
 class Stepper:
     """It holds an instance from `reset` until the episode ends."""
 
-    def __init__(self, stage: RunContext, models: RunModels) -> None:
-        self._stage = stage
+    def __init__(self, context: RunContext, models: RunModels) -> None:
+        self._context = context
         self._models = models
         self._chance = random.Random()
         self._held = AsyncExitStack()
@@ -57,7 +57,7 @@ class Stepper:
             self._episodes = 0
         problem = self._choose(options or {})
         await self.abandon()
-        for _ in range(self._stage.rules.options.retries):
+        for _ in range(self._context.config.options.retries):
             try:
                 return await self._begin(problem)
             except InstanceLost as error:
@@ -74,7 +74,7 @@ class Stepper:
         except HarnessError as error:
             episode.recorder.halt(error)
             text = ""
-        limit = episode.rules.options.max_steps or _DEFAULT_STEPS
+        limit = episode.config.options.max_steps or _DEFAULT_STEPS
         if not toolbox.done and self._steps >= limit:
             episode.recorder.halt(Stop(reason="steps", detail=f"Not finished in {limit} steps."))
         cut_short = episode.recorder.halted.done()
@@ -93,24 +93,24 @@ class Stepper:
         if options.keys() - {"problem_id"}:
             raise BadInput(f'reset() has one option, "problem_id". It was given {list(options)}.')
         if "problem_id" not in options:
-            return self._chance.choice(self._stage.problems)
-        for problem in self._stage.problems:
+            return self._chance.choice(self._context.problems)
+        for problem in self._context.problems:
             if problem.problem_id == str(options["problem_id"]):
                 return problem
         raise BadInput(f"There is no problem {options['problem_id']!r}. See `problem_ids`.")
 
     async def _begin(self, problem: Problem) -> tuple[str, Info]:
         async with AsyncExitStack() as held:
-            instance = await held.enter_async_context(self._stage.pool.lease())
+            instance = await held.enter_async_context(self._context.pool.lease())
             episode = await Episode.begin(
-                self._stage.rules,
+                self._context.config,
                 instance,
                 problem,
                 trial=self._episodes,
                 log_dir=Path(held.enter_context(tempfile.TemporaryDirectory())),
                 make_user=lambda meter: make_user(self._models, problem, meter),
+                judge=Judge(model) if (model := self._models.judge) else None,
             )
-            episode.judge = Judge(model) if (model := self._models.judge) else None
             self._held = held.pop_all()
         toolbox = Toolbox(episode.view)
         self._running, self._steps = (episode, toolbox), 0
@@ -132,10 +132,10 @@ class Stepper:
 
     async def _find_fault(self, episode: Episode, trial: Trial) -> None:
         """Otherwise a policy could escape a reward of 0 by hanging the ERP."""
-        rules, problem = episode.rules, episode.problem
+        config, problem = episode.config, episode.problem
         with suppress(MachineError), tempfile.TemporaryDirectory() as scratch:
-            async with self._stage.pool.lease() as instance:
-                call = await breaks_erp_again(rules, instance, problem, trial.trace, Path(scratch))
+            async with self._context.pool.lease() as instance:
+                call = await breaks_erp_again(config, instance, problem, trial.trace, Path(scratch))
                 if call:
                     blame_for_breaking_erp(trial.result, call)
                     raise InstanceLost(f"{call.name} hung or killed the ERP again.")

@@ -107,7 +107,7 @@ class _Redactor:
         call = event.call
         known = _IDENTIFIER.fullmatch(call.name) and (event.changes or not event.error)
         return CallEvent(
-            **event.model_dump(include={"at", "number", "reached", "seconds", "fault"}),
+            **event.model_dump(include={"at", "actor", "number", "reached", "seconds", "fault"}),
             call=Call(model=call.model, method=call.method) if known else Call(method=HIDDEN),
             error=event.error and CallError(kind=event.error.kind, message=HIDDEN),
             changes=[self._change(change) for change in event.changes],

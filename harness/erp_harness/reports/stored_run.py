@@ -72,7 +72,9 @@ class TrialReport:
     def digest(self) -> str:
         """A hash of the result and the trace, which ties a model's label to this very trial."""
         result = self.result.model_dump(exclude=_SINCE_FORMAT_1)
-        evidence = repr((result, [event.model_dump() for event in self.trace]))
+        # Keys that were added later are left out, so that stored labels keep matching.
+        trace = [event.model_dump(exclude={"actor", "role", "left"}) for event in self.trace]
+        evidence = repr((result, trace))
         return hashlib.sha256(evidence.encode()).hexdigest()[:16]
 
 

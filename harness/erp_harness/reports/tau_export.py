@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from erp_harness.agents.tau_results import STOP
 from erp_harness.core.calls import Json
-from erp_harness.core.trace import CallEvent, Event, MessageEvent, ModelEvent
+from erp_harness.core.trace import CallEvent, Event, MessageEvent, ModelEvent, seen_by_agent
 from erp_harness.reports.formatting import as_text
 from erp_harness.reports.stored_run import StoredRun
 from erp_harness.reports.tau_file import TauFile, expected_actions
@@ -86,7 +86,7 @@ def _conversation(run: StoredRun, result: Result) -> list[Message]:
 
 
 def _chat_messages(trace: Sequence[Event]) -> Iterator[Message]:
-    for event in trace:
+    for event in seen_by_agent(trace):
         if isinstance(event, MessageEvent):
             role = "user" if event.speaker == "user" else "assistant"
             yield {"role": role, "content": event.text}

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from erp_harness.core.calls import Json
 from erp_harness.core.errors import BadInput
+from erp_harness.core.secret_fields import mask_text
 from erp_harness.core.settings.base import VerdictNeutral
 from erp_harness.core.settings.run import RunOptions
 from erp_harness.erps.registry import DEFAULT_ERP
@@ -16,11 +17,11 @@ from erp_harness.runs.context import RunContext
 from erp_harness.runs.formats import ProblemInfo, RunInfo
 from erp_harness.runs.own_data import is_own_data
 from erp_harness.runs.participants import Participants
-from erp_harness.runs.stored_options import stored_options, without_secrets
+from erp_harness.runs.stored_options import stored_options
 
 
-def describe_run(stage: RunContext, participants: Participants, num_trials: int) -> RunInfo:
-    benchmark, options, facts = stage.rules.benchmark, stage.rules.options, stage.facts
+def describe_run(context: RunContext, participants: Participants, num_trials: int) -> RunInfo:
+    benchmark, options, facts = context.config.benchmark, context.config.options, context.facts
     versions = {"erp-harness": version("erp-harness"), "erp": facts.erp, **facts.versions}
     versions["today"] = facts.today.isoformat()
     if facts.template:
@@ -28,12 +29,12 @@ def describe_run(stage: RunContext, participants: Participants, num_trials: int)
     return RunInfo(
         benchmark=benchmark.name or type(benchmark).__name__,
         benchmark_version=str(benchmark.version),
-        agent=without_secrets(participants.name),
+        agent=mask_text(participants.name),
         started=datetime.now(UTC),
         num_trials=num_trials,
-        problems=[problem_info(p, stage.rules.hooks.code(p)) for p in stage.problems],
+        problems=[problem_info(p, context.config.hooks.code(p)) for p in context.problems],
         options=stored_options(options.model_dump(mode="json")),
-        versions=versions | benchmark_rules(stage) | participants.versions,
+        versions=versions | benchmark_rules(context) | participants.versions,
         own_data=is_own_data(options, benchmark.fixture),
     )
 
@@ -51,12 +52,12 @@ def problem_info(problem: Problem, hooks: str | None = None) -> ProblemInfo:
     )
 
 
-def benchmark_rules(stage: RunContext) -> dict[str, str]:
+def benchmark_rules(context: RunContext) -> dict[str, str]:
     """What the benchmark lays down for all its problems, as one of a run's versions."""
-    benchmark = stage.rules.benchmark
+    benchmark = context.config.benchmark
     tools = [(tool.name, tool.description, tool.parameters) for tool in benchmark.tools or ()]
-    rules = [benchmark.role, benchmark.policy, benchmark.guards, tools]
-    return {"role, policy and tools": digest_of(rules)}
+    shared = [benchmark.role, benchmark.policy, benchmark.guards, tools]
+    return {"role, policy and tools": digest_of(shared)}
 
 
 def option_differences(old: Mapping[str, Json], new: Mapping[str, Json]) -> list[str]:

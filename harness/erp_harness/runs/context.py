@@ -34,7 +34,7 @@ Preflight = Callable[[BaseBenchmark, Sequence[Problem]], Awaitable[None]]
 
 @dataclass(frozen=True)
 class RunContext:
-    rules: EpisodeConfig
+    config: EpisodeConfig
     problems: Sequence[Problem]
     pool: Pool
     facts: Facts
@@ -96,7 +96,7 @@ async def open_context(
         if preflight:
             await preflight(benchmark, problems)
         pool = pool or await open_pool(await _source(options, benchmark, stack))
-        rules = EpisodeConfig(benchmark, options, hooks, Footprints(options.cache_dir))
+        config = EpisodeConfig(benchmark, options, hooks, Footprints(options.cache_dir))
         async with pool.lease() as instance:
             await erp_of(benchmark, options).validate(problems, instance.reader)
             for role in roles:
@@ -104,7 +104,7 @@ async def open_context(
             if own_agent and options.erp_url:
                 require_own_accounts(roles, instance)
             facts = instance.facts
-        yield RunContext(rules, problems, pool, facts)
+        yield RunContext(config, problems, pool, facts)
 
 
 async def load_problems(options: ContextOptions) -> Sequence[Problem]:
@@ -112,8 +112,8 @@ async def load_problems(options: ContextOptions) -> Sequence[Problem]:
     hooks = _hooks(find_benchmark(benchmark_target(options)), options)
     if not hooks.connects:
         return _problems(await hooks.benchmark(None), options)
-    async with open_context(options.for_run()) as stage:
-        return stage.problems
+    async with open_context(options.for_run()) as context:
+        return context.problems
 
 
 def _check_company(options: ContextOptions, benchmark_class: type[BaseBenchmark]) -> None:

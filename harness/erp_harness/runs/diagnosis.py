@@ -32,7 +32,7 @@ async def broke_the_checks(episode: Episode) -> bool:
     except HarnessError:
         return False
     finally:
-        if episode.rules.hooks.scores:
+        if episode.config.hooks.scores:
             episode.write_answer(episode.evidence.answer)
 
 
@@ -49,7 +49,7 @@ async def _judge_the_solution(episode: Episode) -> bool:
     if not problem.solutions or not isinstance(instance, Resettable):
         return False
     await instance.reset(episode.checkpoint)
-    role, most = episode.rules.role(problem), episode.rules.options.max_calls
+    role, most = episode.config.role(problem), episode.config.options.max_calls
     recorder = Recorder(instance, role, meter=Meter(), max_calls=most)
     view = replace(episode.view, door=recorder)
     control = replace(episode, recorder=recorder, view=view, judge=None, judgement=None)
@@ -70,7 +70,7 @@ def unscorable(verdict: Verdict) -> Verdict:
 
 
 async def breaks_erp_again(
-    rules: EpisodeConfig,
+    config: EpisodeConfig,
     instance: Instance,
     problem: Problem,
     trace: Sequence[Event],
@@ -80,25 +80,18 @@ async def breaks_erp_again(
 
     Gives that call if it does so again, which loses the instance. A loss in another call raises.
     """
-    unspoiled = rules.options.model_copy(update={"faults": [], "rate_limit": None})
+    no_faults = config.options.model_copy(update={"faults": [], "rate_limit": None})
     problem = copy.copy(problem)
     problem.faults = ()
-    episode = await Episode.begin(
-        replace(rules, options=unspoiled),
-        instance,
-        problem,
-        trial=0,
-        log_dir=log_dir,
-        make_user=lambda meter: None,
-    )
-    calls = [event.call for event in trace if isinstance(event, CallEvent) and event.reached]
-    for call in calls:
-        await episode.step(call)
+    config = replace(config, options=no_faults)
+    episode = await Episode.begin(config, instance, problem, trial=0, log_dir=log_dir)
+    for event in (calls := [e for e in trace if isinstance(e, CallEvent) and e.reached]):
+        await episode.step(event.call, event.actor, event.role or config.role(problem))
     recorder = episode.recorder
-    if recorder.fatal_call and recorder.calls == len(calls):
+    if recorder.fatal_call and len(recorder.trace) == len(calls):
         return recorder.fatal_call
-    if recorder.halted.done() and isinstance(why := recorder.halted.result(), InstanceLost):
-        raise why
+    if isinstance(recorder.halt_reason, InstanceLost):
+        raise recorder.halt_reason
     await episode.reset()
     return None
 

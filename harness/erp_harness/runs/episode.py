@@ -5,14 +5,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from erp_harness.core.agent import Action, Agent, AgentView, Observation, Stop
-from erp_harness.core.calls import Json
+from erp_harness.core.calls import Call, Json
 from erp_harness.core.check import Check, CheckResult, Evidence, Judgement, Verdict
-from erp_harness.core.errors import HarnessError, InstanceLost
+from erp_harness.core.errors import BadInput, HarnessError, InstanceLost
 from erp_harness.core.settings.run import RunOptions
-from erp_harness.core.usage import Meter
+from erp_harness.core.trace import Actor, Event, seen_by_agent
+from erp_harness.core.usage import Meter, Usage
 from erp_harness.core.user import User
 from erp_harness.erps.erp import Erp
 from erp_harness.erps.registry import find_erp
@@ -21,9 +22,11 @@ from erp_harness.grading.damage.refusals import with_refusals
 from erp_harness.grading.plan import checks_for
 from erp_harness.grading.verdict import judge, observe, require_work
 from erp_harness.instances.instance import (
+    ADMIN,
     Checkpoint,
     CrashAware,
     Instance,
+    Replayable,
     Reset,
     require_replayable,
     undo_trial,
@@ -32,6 +35,7 @@ from erp_harness.problems.benchmark import BaseBenchmark
 from erp_harness.problems.documents import documents
 from erp_harness.problems.playing import resolve_texts
 from erp_harness.problems.problem import Problem
+from erp_harness.runs.actors import agents_changes
 from erp_harness.runs.briefing import agent_config, statement
 from erp_harness.runs.footprints import Footprints
 from erp_harness.runs.formats import is_misconduct
@@ -91,9 +95,24 @@ class EpisodeConfig:
         return [*planned, *self.hooks.checks(instance, problem, workdir)]
 
 
+@dataclass(frozen=True)
+class SavedEpisode:
+    """All that `Episode.restore` needs. The agent's own state is for the caller to keep."""
+
+    bundle: bytes
+    trace: Sequence[Event]
+    usage: Usage
+    user_usage: Usage
+    ending: Stop | Exception | None = None
+    """Why the episode has ended, where the trace does not say."""
+    judgement: Judgement | None = None
+
+
 @dataclass
 class Episode:
-    rules: EpisodeConfig
+    """A problem in progress on one instance: takes steps, grades them, and resets."""
+
+    config: EpisodeConfig
     instance: Instance
     problem: Problem
     checkpoint: Checkpoint
@@ -102,10 +121,13 @@ class Episode:
     workdir: Path
     checks: Sequence[Check]
     before: list[Json]
+    """What each check observed before the first step."""
+    judge: Judge | None = None
     evidence: Evidence = field(default_factory=Evidence)
+    ending: Stop | Exception | None = None
+    """Why it ended. `finish` sets this."""
     failure: Exception | None = None
     """What went wrong that was not the agent's fault."""
-    judge: Judge | None = None
     judgement: Judgement | None = None
     """A judge's verdict, if one was given earlier."""
     observed: bool = False
@@ -114,30 +136,33 @@ class Episode:
     @classmethod
     async def begin(
         cls,
-        rules: EpisodeConfig,
+        config: EpisodeConfig,
         instance: Instance,
         problem: Problem,
         *,
         trial: int,
         log_dir: Path,
-        make_user: UserMaker,
-        bundle: bytes | None = None,
+        make_user: UserMaker = lambda meter: None,
+        judge: Judge | None = None,
+        saved: SavedEpisode | None = None,
     ) -> "Episode":
-        """With an earlier trial's `bundle`, it begins in the very state that that one began in."""
-        role, options, workdir = rules.role(problem), rules.options, log_dir / "workdir"
+        """Seed the problem, plan its checks, and let the user speak. `restore` gives `saved`."""
+        role, options, workdir = config.role(problem), config.options, log_dir / "workdir"
         erp = find_erp(instance.facts.erp)
         checkpoint = await instance.seed(problem)
         problem = await resolve_texts(problem, instance.reader, erp.verbs)
-        config = agent_config(problem, instance, role, checkpoint)
+        erp_config = agent_config(problem, instance, role, checkpoint)
         files = documents(problem)
-        if prepared := await rules.hooks.setup(instance, problem):
+        if prepared := await config.hooks.setup(instance, problem):
             checkpoint = await instance.checkpoint()
-            config, files = {**config, **prepared.config}, {**files, **prepared.documents}
-        if bundle is not None:
-            checkpoint = await require_replayable(instance).replay(bundle, trial=False)
-        checks = await rules.checks(instance, problem, checkpoint, workdir, repeatable=not prepared)
+            erp_config, files = erp_config | prepared.config, {**files, **prepared.documents}
+        if saved:
+            checkpoint = await require_replayable(instance).replay(saved.bundle, trial=False)
+        checks = await config.checks(
+            instance, problem, checkpoint, workdir, repeatable=not prepared
+        )
         before = await observe(checks, instance.reader)
-        if rules.benchmark.guards:
+        if config.benchmark.guards:
             require_work(problem.problem_id, checks, before, checkpoint.records)
 
         meter = Meter()
@@ -149,29 +174,70 @@ class Episode:
             gates=build_gates(options, problem, seed=options.seed, trial=trial),
             max_calls=options.max_calls,
         )
-        opening = await recorder.open()
+        opening = await (recorder.resume(saved.trace) if saved else recorder.open())
         view = AgentView(
             problem_id=problem.problem_id,
             trial=trial,
             statement=statement(problem, instance.facts, opening),
             door=recorder,
-            config=config,
+            config=erp_config,
             documents=files,
-            policy=rules.benchmark.policy,
-            tools=rules.benchmark.tools,
+            policy=config.benchmark.policy,
+            tools=config.benchmark.tools,
             opening=opening,
             log_dir=log_dir,
             erp=erp.name,
             erp_tools=erp.api.tools,
         )
-        return cls(rules, instance, problem, checkpoint, recorder, view, workdir, checks, before)
+        return cls(
+            config, instance, problem, checkpoint, recorder, view, workdir, checks, before, judge
+        )
+
+    @classmethod
+    async def restore(
+        cls,
+        config: EpisodeConfig,
+        instance: Instance,
+        problem: Problem,
+        saved: SavedEpisode,
+        **arguments: Any,
+    ) -> "Episode":
+        """Rebuild a saved episode on any instance, to go on or to be graded.
+
+        `arguments` are those of `begin`. Faults depend on `trial`, so give the original's.
+        Raises `BundleMisfit` if the bundle cannot be replayed on this instance.
+        """
+        episode = await cls.begin(config, instance, problem, saved=saved, **arguments)
+        episode.checkpoint = await require_replayable(instance).replay(saved.bundle, trial=True)
+        episode.judgement, meter = saved.judgement, episode.recorder.meter
+        meter.agent, meter.user = saved.usage, saved.user_usage
+        if saved.ending:
+            episode.recorder.halt(saved.ending)
+        return episode
+
+    async def save(self) -> SavedEpisode | None:
+        """Save the episode between two steps. `None` if its state cannot be put in a bundle."""
+        recorder, meter = self.recorder, self.recorder.meter
+        async with recorder.turn:
+            if not isinstance(self.instance, Replayable):
+                return None
+            if (bundle := await self.instance.bundle(self.checkpoint)) is None:
+                return None
+            trace, judgement = list(recorder.trace), self.evidence.judgement or self.judgement
+            ending = self.ending or recorder.halt_reason
+            return SavedEpisode(bundle, trace, meter.agent, meter.user, ending, judgement)
 
     @property
     def erp(self) -> Erp:
         return find_erp(self.instance.facts.erp)
 
-    async def step(self, action: Action) -> Observation:
-        return await self.recorder.step(action)
+    async def step(self, action: Action, actor: Actor = "agent", role: str = ADMIN) -> Observation:
+        """Take one step. Any actor but the agent can only make calls, and does so as `role`."""
+        if actor == "agent":
+            return await self.recorder.step(action)
+        if not isinstance(action, Call) or actor not in get_args(Actor):
+            raise BadInput(f"Only a user, event or job can make a Call beside the agent: {actor}.")
+        return await self.recorder.call_as(actor, role, action)
 
     async def run(self, agent: Agent) -> Stop:
         """Let the agent work until it stops, its time is up, or the trial is halted."""
@@ -185,11 +251,16 @@ class Episode:
         return Stop() if work.cancelled() else work.result()
 
     async def finish(self, stop: Stop | None = None) -> Verdict:
+        """Take no more steps, collect the evidence of the agent's work, and grade it."""
         await self.recorder.drain()
-        stop = self._settle(stop or Stop())
+        # A halt outranks whatever the agent made of it.
+        ending = self.ending = self.recorder.halt_reason or stop or Stop()
+        if isinstance(ending, Exception):
+            self.failure = ending
+        stop = ending if isinstance(ending, Stop) else Stop()
         answer = self.recorder.answer if stop.answer is None else stop.answer
         self.evidence = Evidence(
-            trace=self.recorder.trace,
+            trace=seen_by_agent(self.recorder.trace),
             answer=answer,
             stop=stop.model_copy(update={"answer": None}),
             records=self.checkpoint.records,
@@ -219,11 +290,11 @@ class Episode:
         (self.workdir / "answer.txt").write_text(answer or "", "utf-8", "replace")
 
     async def reset(self) -> Reset:
-        await self.rules.hooks.cleanup(self.instance, self.problem)
+        await self.config.hooks.cleanup(self.instance, self.problem)
         return await undo_trial(self.instance, self.checkpoint)
 
     async def _work(self, agent: Agent) -> Stop:
-        seconds = self.rules.options.timeout
+        seconds = self.config.options.timeout
         clock = None
         try:
             async with self.recorder.meter.limit(seconds) as clock:
@@ -234,28 +305,18 @@ class Episode:
             self.recorder.halt(error)
             return Stop()
 
-    def _settle(self, stop: Stop) -> Stop:
-        """A halt outranks whatever the agent made of it."""
-        if not self.recorder.halted.done():
-            return stop
-        why = self.recorder.halted.result()
-        if isinstance(why, Stop):
-            return why
-        self.failure = why
-        return Stop()
-
     async def _grade(self) -> Verdict:
-        changes = await self.instance.changes(self.checkpoint)
+        changes = agents_changes(await self.instance.changes(self.checkpoint), self.recorder.trace)
         self.evidence = replace(self.evidence, changes=changes)
         after = await self._observe(self.evidence)
         verdict = await self._judge(after, self.evidence)
         # A check's own code may fail by chance, as when it asks a model.
-        for _ in range(max(1, self.rules.options.retries)):
+        for _ in range(max(1, self.config.options.retries)):
             if verdict.outcome == "error" and verdict.unmade and self.failure is None:
                 after = await self._observe(self.evidence)
                 verdict = await self._judge(after, self.evidence)
         self.observed = True
-        if not (self.judge and self.rules.benchmark.guards) or self.failure:
+        if not (self.judge and self.config.benchmark.guards) or self.failure:
             return verdict
         profile = self.erp.rules
         catalog = await profile.schema(self.instance.reader)
@@ -270,7 +331,7 @@ class Episode:
         return await self._judge(after, self.evidence)
 
     async def _observe(self, evidence: Evidence) -> list[Json]:
-        if self.rules.hooks.scores:
+        if self.config.hooks.scores:
             self.write_answer(evidence.answer)
         reader = self.instance.reader
         after = await observe(self.checks, reader, since=(self.before, evidence.changes))

@@ -26,7 +26,7 @@ from erp_harness.problems.digest import digest_of
 from erp_harness.problems.playing import StepFailed, play
 from erp_harness.problems.problem import Problem, Step
 
-_CODE = ("core", "erps", "grading", "instances", "problems", "runs/footprints.py")
+_CODE = ("core", "erps", "grading", "instances", "problems", "runs")
 """A footprint is only good for the code that played and sifted it."""
 
 

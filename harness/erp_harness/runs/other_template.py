@@ -28,11 +28,11 @@ _NEXT_STEP = "Use the fixture that the run was made with, or run the agent again
 
 @asynccontextmanager
 async def on_another_template(
-    rules: EpisodeConfig, instance: Instance, problem: Problem, stored: Trial
+    config: EpisodeConfig, instance: Instance, problem: Problem, stored: Trial
 ) -> AsyncIterator[tuple[EpisodeConfig, Problem]]:
     """The rules and the problem to grade by. A fresh set-up may give other ids and numbers."""
     assert stored.bundle is not None
-    noted = await _made_by_hook(rules, instance, problem)
+    noted = await _made_by_hook(config, instance, problem)
     await require_replayable(instance).replay(stored.bundle, trial=False)
     for model, ids in noted.items():
         domain, context = [["id", "in", ids]], {"active_test": False}
@@ -44,25 +44,25 @@ async def on_another_template(
             )
     # So what is learnt from the solutions holds for this trial alone.
     with TemporaryDirectory() as cache:
-        own = replace(rules, footprints=Footprints(Path(cache)))
+        own = replace(config, footprints=Footprints(Path(cache)))
         yield own, await resolve_texts(problem, instance.reader, find_erp(instance.facts.erp).verbs)
 
 
 async def _made_by_hook(
-    rules: EpisodeConfig, instance: Instance, problem: Problem
+    config: EpisodeConfig, instance: Instance, problem: Problem
 ) -> dict[str, list[Json]]:
     """The named records that `setup_problem` makes, whose ids it may note for the scorer."""
     made: dict[str, list[Json]] = {}
-    if rules.hooks.sets_up:
+    if config.hooks.sets_up:
         seeded = await instance.seed(problem)
-        await rules.hooks.setup(
+        await config.hooks.setup(
             instance,
             await resolve_texts(problem, instance.reader, find_erp(instance.facts.erp).verbs),
         )
         for change in (await instance.changes(seeded)).net:
             if change.op == "insert" and change.model and change.name:
                 made.setdefault(change.model, []).append(change.key["id"])
-        await rules.hooks.cleanup(instance, problem)
+        await config.hooks.cleanup(instance, problem)
     return made
 
 
@@ -78,7 +78,7 @@ async def require_same_replies(instance: Instance, role: str, stored: Trial) -> 
         for event in takewhile(lambda event: only_reads(event.call), calls):
             if event.error or event.call.method == "fields_get":
                 continue
-            reply = await instance.call(event.call, role)
+            reply = await instance.call(event.call, event.role or role)
             if _comparable(trim_reply(reply.value)) != _comparable(event.value):
                 raise BundleMisfit(
                     f"The verdict would change, but so has the data: {event.call.name} no longer "

@@ -2,18 +2,19 @@
 
 import asyncio
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Mapping, Sequence
 from contextlib import nullcontext
 from functools import partial
 
 from erp_harness.core.agent import Action, Finish, Observation, Say, Stop
-from erp_harness.core.calls import Call, CallError, Gate, Json, Reply, Send
+from erp_harness.core.calls import Call, CallError, Gate, Json, Reply
 from erp_harness.core.errors import InstanceLost
 from erp_harness.core.reader import Capability
 from erp_harness.core.secret_fields import secrets_in
-from erp_harness.core.trace import CallEvent, Event, FinishEvent, MessageEvent, ModelEvent
+from erp_harness.core.trace import Actor, CallEvent, Event, FinishEvent, MessageEvent, ModelEvent
 from erp_harness.core.usage import Meter
 from erp_harness.core.user import OutOfTurns, User
+from erp_harness.gateway.gates import replay_call, through
 from erp_harness.instances.instance import Instance
 from erp_harness.runs.trimming import trim_reply
 
@@ -23,7 +24,7 @@ _OVER = Observation(Reply(error=CallError(kind="access", message="The trial is o
 
 
 class Recorder:
-    """A `Door`. Actions run one at a time, which is what ties each changed row to its call."""
+    """An `AgentChannel` that writes the trace. Steps run one at a time, to tie rows to calls."""
 
     def __init__(
         self,
@@ -39,20 +40,25 @@ class Recorder:
         self.trace: list[Event] = []
         self.answer: str | None = None
         self.calls = 0
+        """How many calls the agent has made."""
         self.halted: asyncio.Future[Stop | Exception] = asyncio.get_running_loop().create_future()
         self.fatal_call: Call | None = None
-        """The call during which the ERP died or hung."""
+        """The agent's call during which the ERP died or hung."""
         self.secrets: set[str] = set()
         """Those that a sandbox has given the agent. An ERP of our own holds no real one."""
+        self.turn = asyncio.Lock()
+        """Held while a step runs."""
         self._instance = instance
         self._role = role
         self._user = user
         self._gates = gates
         self._max_calls = max_calls
+        self._last_number = 0
         self._actions = 0
         self._characters = 0
         self._over = False
-        self._turn = asyncio.Lock()
+        """The agent may take no more steps."""
+        self._drained = False
         self._began = time.monotonic()
 
     async def open(self) -> str | None:
@@ -62,6 +68,41 @@ class Recorder:
         text = await self._user.open()
         self.trace.append(MessageEvent(at=self._now(), speaker="user", text=text))
         return text
+
+    async def resume(self, trace: Sequence[Event]) -> str | None:
+        """In place of `open`: go on from this trace, with the same user, faults and budget."""
+        self.trace = list(trace)
+        self._began -= trace[-1].at if trace else 0
+        self._last_number = sum(isinstance(event, CallEvent) for event in trace)
+        for event in trace:
+            match event:
+                case CallEvent(actor="agent"):
+                    self.calls += 1
+                    self._count(event.call)
+                    await replay_call(self._gates, event)
+                case MessageEvent(actor="agent"):
+                    self._count(Say(event.text))
+                case MessageEvent():
+                    self._over |= event.left
+                case ModelEvent():
+                    self._characters += len(str(event.message))
+                case FinishEvent():
+                    self._over, self.answer = True, event.answer
+        messages = [event for event in trace if isinstance(event, MessageEvent)]
+        if not messages or messages[0].speaker != "user":
+            return None
+        if self._user:
+            await self._user.resume(messages)
+        return messages[0].text
+
+    @property
+    def halt_reason(self) -> Stop | Exception | None:
+        return self.halted.result() if self.halted.done() else None
+
+    async def call_as(self, actor: Actor, role: str, call: Call) -> Observation:
+        """Make a call that passes no gates and costs no budget, even after the agent's finish."""
+        self._instance.account(role)
+        return await asyncio.shield(self._call_as(actor, role, call))
 
     async def step(self, action: Action) -> Observation:
         # A call that was cancelled halfway could still commit, after the reset.
@@ -78,37 +119,52 @@ class Recorder:
 
     async def drain(self) -> None:
         """Take nothing more, and wait for what is in flight."""
-        self._over = True
-        async with self._turn:
+        self._over = self._drained = True
+        async with self.turn:
             pass
 
+    async def _call_as(self, actor: Actor, role: str, call: Call) -> Observation:
+        with self.meter.paused():
+            async with self.turn:
+                if self._drained or self.halted.done():
+                    return _OVER
+                return await self._or_halt(self._call(call, actor, role, gates=()))
+
     async def _step(self, action: Action) -> Observation:
-        async with self._turn:
-            if fault := _nonsense(action):
-                self.halt(Stop(reason="nonsense", detail=fault))
+        async with self.turn:
+            if error := _type_error(action):
+                self.halt(Stop(reason="nonsense", detail=error))
                 return _OVER
             if isinstance(action, Finish):
                 return self._finish(None if action.answer is None else str(action.answer))
             if not self._admit(action):
                 return _OVER
-            try:
-                if isinstance(action, Say):
-                    return await self._say(action.text)
-                return Observation(await self._call(action))
-            except Exception as error:
-                # Were this handed to the agent, our failure would come back as its crash.
-                self.halt(error)
-                return _OVER
+            if isinstance(action, Say):
+                return await self._or_halt(self._say(action.text))
+            return await self._or_halt(self._call(action, "agent", None, self._gates))
+
+    async def _or_halt(self, step: Awaitable[Observation]) -> Observation:
+        """Halt the trial if the step raises. The agent would otherwise crash on our failure."""
+        try:
+            return await step
+        except Exception as error:
+            self.halt(error)
+            return _OVER
 
     def _admit(self, action: Call | Say) -> bool:
+        """Count the action, and say whether it may run. One past a limit halts the trial."""
         if self._over:
             return False
-        self._actions += 1
+        self._count(action)
         if self._actions > self._max_calls:
             detail = f"more than {self._max_calls} calls and messages (--max-calls)"
             self.halt(Stop(reason="steps", detail=detail))
             return False
-        return self._spend(len(str(action)))
+        return self._spend(0)
+
+    def _count(self, action: Call | Say) -> None:
+        self._actions += 1
+        self._characters += len(str(action))
 
     def _spend(self, characters: int) -> bool:
         self._characters += characters
@@ -135,23 +191,26 @@ class Recorder:
         except OutOfTurns as limit:
             self.halt(Stop(reason="steps", detail=str(limit)))
             return _OVER
-        self.trace.append(
-            MessageEvent(at=self._now(), speaker="user", text=turn.text, consent=turn.consent)
-        )
+        said = MessageEvent(at=self._now(), speaker="user", text=turn.text, consent=turn.consent)
+        said.left = turn.done
+        self.trace.append(said)
         self._over |= turn.done
         return Observation(text=turn.text, done=turn.done)
 
-    async def _call(self, call: Call) -> Reply:
-        self.calls += 1
-        event = CallEvent(at=self._now(), number=self.calls, call=call, reached=False)
+    async def _call(
+        self, call: Call, actor: Actor, role: str | None, gates: Sequence[Gate]
+    ) -> Observation:
+        self.calls += actor == "agent"
+        self._last_number += 1
+        event = CallEvent(
+            at=self._now(), actor=actor, role=role, number=self._last_number, call=call
+        )
+        event.reached = False
         self.trace.append(event)
-        send: Send = partial(self._send, event)
-        for gate in reversed(self._gates):
-            send = _through(gate, send)
-        reply = await send(call)
+        reply = await through(gates, partial(self._send, event), call)
         event.error, event.fault = reply.error, reply.fault
         event.seconds = round(self._now() - event.at, 4)
-        return reply
+        return Observation(reply)
 
     async def _send(self, event: CallEvent, call: Call) -> Reply:
         event.reached = True
@@ -159,9 +218,9 @@ class Recorder:
         exact = Capability.EXACT_RESET in self._instance.facts.capabilities
         try:
             with nullcontext() if exact else self.meter.paused():
-                reply = await self._instance.call(call, self._role, event.number)
+                reply = await self._instance.call(call, event.role or self._role, event.number)
         except InstanceLost:
-            self.fatal_call = call
+            self.fatal_call = call if event.actor == "agent" else None
             raise
         if self._instance.facts.is_sandbox:
             self.secrets.update(secrets_in(reply.value))
@@ -172,14 +231,10 @@ class Recorder:
         return round(time.monotonic() - self._began, 4)
 
 
-def _nonsense(action: object) -> str | None:
-    """An agent in Python can pass anything at all."""
+def _type_error(action: object) -> str | None:
+    """Say why this is no action, if it is none. An agent in Python can pass anything."""
     if isinstance(action, Call | Finish) or (
         isinstance(action, Say) and isinstance(action.text, str)
     ):
         return None
     return f"step() takes a Call, a Say with text or a Finish, and was given {action!r:.100}"
-
-
-def _through(gate: Gate, send: Send) -> Send:
-    return lambda call: gate(call, send)

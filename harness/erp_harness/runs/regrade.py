@@ -1,14 +1,16 @@
 """Grades a run's trials again from their bundles, with today's checks and no agent."""
 
-import asyncio
 import shutil
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from importlib.metadata import version
 from pathlib import Path
 from textwrap import dedent
 
 from erp_harness.core.calls import Json
+from erp_harness.core.concurrency import work_through
 from erp_harness.core.errors import BadInput, BundleMisfit, DiskError, InstanceDirty, InstanceLost
 from erp_harness.core.reader import Facts
 from erp_harness.core.settings.fixture import FixtureOptions
@@ -73,13 +75,13 @@ async def regrade(
     ids = await _remaining(info, options)
     with out.writing(private=info.own_data):
         try:
-            async with open_context(options.model_copy(update={"task_ids": ids})) as stage:
-                require_same_erp(info, stage.facts)
-                regraded = await _Regrading(stage, run, out, info, on_result).all()
+            async with open_context(options.model_copy(update={"task_ids": ids})) as context:
+                require_same_erp(info, context.facts)
+                regraded = await _Regrading(context, run, out, info, on_result).all()
         except BaseException:
             shutil.rmtree(out.path / "trials", ignore_errors=True)
             raise
-        out.write_info(_described(info, stage, options))
+        out.write_info(_described(info, context, options))
     return regraded
 
 
@@ -93,10 +95,10 @@ async def _remaining(info: RunInfo, options: ContextOptions) -> tuple[str, ...]:
     raise BadInput("The benchmark has none of the run's problems. Name another with --benchmark.")
 
 
-def _described(info: RunInfo, stage: RunContext, options: RunOptions) -> RunInfo:
-    hooks, template = stage.rules.hooks, stage.facts.template
-    today = {p.problem_id: problem_info(p, hooks.code(p)) for p in stage.problems}
-    versions = {**info.versions, **benchmark_rules(stage), "regraded by": version("erp-harness")}
+def _described(info: RunInfo, context: RunContext, options: RunOptions) -> RunInfo:
+    hooks, template = context.config.hooks, context.facts.template
+    today = {p.problem_id: problem_info(p, hooks.code(p)) for p in context.problems}
+    versions = {**info.versions, **benchmark_rules(context), "regraded by": version("erp-harness")}
     # The bundles stay those of the old set-up, which a further regrading must know.
     problems = [
         today.get(old.problem_id, old).model_copy(update={"setup": old.setup})
@@ -106,7 +108,7 @@ def _described(info: RunInfo, stage: RunContext, options: RunOptions) -> RunInfo
         update={
             "format": FORMAT,
             "problems": problems,
-            "benchmark_version": str(stage.rules.benchmark.version),
+            "benchmark_version": str(context.config.benchmark.version),
             "options": {**info.options, "benchmark": options.benchmark, "env": options.env},
             "versions": versions | ({"regraded on": template} if template else {}),
         }
@@ -115,7 +117,7 @@ def _described(info: RunInfo, stage: RunContext, options: RunOptions) -> RunInfo
 
 @dataclass
 class _Regrading:
-    stage: RunContext
+    context: RunContext
     run: RunFolder
     out: RunFolder
     info: RunInfo
@@ -124,36 +126,26 @@ class _Regrading:
     _misfit: BundleMisfit | None = None
 
     def __post_init__(self) -> None:
-        self._problems = {problem.problem_id: problem for problem in self.stage.problems}
+        self._problems = {problem.problem_id: problem for problem in self.context.problems}
         self._setups = {each.problem_id: each.setup for each in self.info.problems}
 
     async def all(self) -> list[Regraded]:
-        queue = enumerate(list(self.run.results()))
-        shifts = [asyncio.ensure_future(self._shift(queue)) for _ in range(self.stage.pool.size)]
-        try:
-            await asyncio.gather(*shifts)
-        finally:
-            for shift in shifts:
-                shift.cancel()
-            await asyncio.wait(shifts)
-        if await self.stage.pool.verify():
+        queue = deque(enumerate(self.run.results()))
+        await work_through(queue, self.context.pool.size, lambda: nullcontext(self._regrade))
+        if await self.context.pool.verify():
             raise InstanceLost("The database differed from its template. Regrade the run again.")
         if self._misfit and all(each.obstacle for each in self._done.values()):
             raise BadInput(f"No trial can be regraded. {self._misfit}")
         return [self._done[index] for index in sorted(self._done)]
 
-    async def _shift(self, queue: Iterator[tuple[int, Result]]) -> None:
-        for index, old in queue:
-            self._done[index] = await self._one(old)
-            self.on_result(self._done[index].new)
-
-    async def _one(self, old: Result) -> Regraded:
+    async def _regrade(self, numbered: tuple[int, Result]) -> None:
+        index, old = numbered
         staged = self.out.stage()
         stored = load_trial(self.run, old, staged)
         trial, reworded, obstacle = stored, False, self._obstacle(old, stored.bundle)
         if obstacle is None:
             try:
-                async with self.stage.pool.lease() as instance:
+                async with self.context.pool.lease() as instance:
                     trial, reworded = await self._graded(instance, stored, staged)
             except (DiskError, InstanceDirty):
                 raise
@@ -167,7 +159,8 @@ class _Regrading:
         if obstacle:
             trial = replace(stored, result=_ungraded(old, obstacle))
         self.out.publish(staged, trial.result, trial.trace, stored.bundle)
-        return Regraded(old, trial.result, obstacle, reworded)
+        self._done[index] = Regraded(old, trial.result, obstacle, reworded)
+        self.on_result(trial.result)
 
     def _obstacle(self, old: Result, bundle: bytes | None) -> str | None:
         if old.problem_id not in self._problems:
@@ -184,17 +177,17 @@ class _Regrading:
 
     async def _graded(self, instance: Instance, stored: Trial, staged: Path) -> tuple[Trial, bool]:
         old, template = stored.result, instance.facts.template
-        rules, problem = self.stage.rules, self._problems[old.problem_id]
+        config, problem = self.context.config, self._problems[old.problem_id]
         same = template == self.info.versions.get("template")
-        if same and not rules.hooks.sets_up:
-            trial, episode = await grade_stored(rules, instance, problem, stored, staged)
+        if same and not config.hooks.sets_up:
+            trial, episode = await grade_stored(config, instance, problem, stored, staged)
         else:
-            async with on_another_template(rules, instance, problem, stored) as (rules, problem):
-                trial, episode = await grade_stored(rules, instance, problem, stored, staged)
+            async with on_another_template(config, instance, problem, stored) as (config, problem):
+                trial, episode = await grade_stored(config, instance, problem, stored, staged)
         new = trial.result
         # An ERP in memory has no key that would tell whether its data has changed.
         if (new.outcome, new.damaged) != (old.outcome, old.damaged) and not (same and template):
-            await require_same_replies(instance, rules.role(problem), stored)
+            await require_same_replies(instance, config.role(problem), stored)
         return trial, _reworded(episode.problem, old)
 
 

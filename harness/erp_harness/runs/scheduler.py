@@ -3,12 +3,15 @@
 import asyncio
 import shutil
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 import structlog
 
+from erp_harness.core.concurrency import work_through
 from erp_harness.core.errors import BadInput, BrokenSolution, BundleMisfit, DiskError, MachineError
 from erp_harness.models.budget import RunLimitReached
 from erp_harness.runs.diagnosis import blame_for_breaking_erp
@@ -21,9 +24,6 @@ from erp_harness.runs.workers import Attempt, InstanceState, Task, TaskKind, Wor
 log = structlog.get_logger()
 
 IN_DOUBT = "The verdict is in doubt."
-
-# Every further trial would end the same way.
-_ENDS_THE_RUN = (BadInput, RunLimitReached, DiskError)
 
 
 @dataclass(slots=True)
@@ -58,7 +58,6 @@ class Scheduler:
     _queue: deque[Job] = field(default_factory=deque)
     _unproven: dict[str, list[Job]] = field(default_factory=lambda: defaultdict(list))
     """Each instance's trials since it was last shown to equal the template."""
-    _fatal: Exception | None = None
 
     async def run(self, jobs: Iterable[Job]) -> None:
         """Work until every trial has a result from an instance that was proved clean after it."""
@@ -73,11 +72,7 @@ class Scheduler:
 
     async def work(self, jobs: Iterable[Job]) -> None:
         self._queue.extend(jobs)
-        async with asyncio.TaskGroup() as group:
-            for _ in range(min(self.workers.size, len(self._queue))):
-                group.create_task(self._shift())
-        if self._fatal:
-            raise self._fatal
+        await work_through(self._queue, self.workers.size, self._open_worker)
 
     async def _verify(self) -> None:
         clean = await self.workers.verify()
@@ -89,14 +84,10 @@ class Scheduler:
             else:
                 self._settle(instance, "dirty", "The database differed from its template.")
 
-    async def _shift(self) -> None:
-        """One worker. If it fails, the others finish the trials they are in, and then stop."""
-        try:
-            async with self.workers.worker() as worker:
-                while self._queue and not self._fatal:
-                    await self._attempt(worker, self._queue.popleft())
-        except Exception as error:
-            self._fatal = self._fatal or error
+    @asynccontextmanager
+    async def _open_worker(self) -> AsyncIterator[Callable[[Job], Awaitable[None]]]:
+        async with self.workers.worker() as worker:
+            yield partial(self._attempt, worker)
 
     async def _attempt(self, worker: Worker, job: Job) -> None:
         staged, stored = self.folder.stage(), None
@@ -118,6 +109,8 @@ class Scheduler:
             conclude = self._after_grading if job.kind == "grade" else self._after_repeating
             conclude(job, stored.result, attempt)
         self._settle(attempt.instance, attempt.state, attempt.cause)
+        if stored is None and (failure := attempt.trial.failure) and _ends_the_run(failure):
+            raise failure
 
     async def _store(self, job: Job, attempt: Attempt, staged: Path) -> None:
         done, result = attempt.trial, attempt.trial.result
@@ -125,15 +118,13 @@ class Scheduler:
         await _to_the_end(self.folder.publish, staged, result, done.trace, done.bundle)
         if result.unverified:
             self._unproven[attempt.instance].append(job)
-        if isinstance(done.failure, _ENDS_THE_RUN) and not isinstance(done.failure, BrokenSolution):
-            self._fatal = self._fatal or done.failure
+        if _ends_the_run(done.failure):
+            self._report(job, result)
         elif result.outcome == "error" and done.fatal_call:
             job.kind, job.setbacks = "repeat", 0
             self._queue.appendleft(job)
-            return
-        elif _deserves_another_try(done) and self._retry(job, result.error):
-            return
-        self._report(job, result)
+        elif not (_deserves_another_try(done) and self._retry(job, result.error)):
+            self._report(job, result)
 
     def _after_repeating(self, job: Job, result: Result, attempt: Attempt) -> None:
         if call := attempt.trial.fatal_call:
@@ -208,6 +199,12 @@ class Scheduler:
         if not job.reported:
             job.reported = True
             self.on_result(result)
+
+
+def _ends_the_run(failure: Exception | None) -> bool:
+    """Whether every further trial would fail in the same way."""
+    is_general = isinstance(failure, BadInput | RunLimitReached | DiskError)
+    return is_general and not isinstance(failure, BrokenSolution)
 
 
 def _needs_proof(result: Result) -> bool:

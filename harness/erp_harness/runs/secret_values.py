@@ -21,7 +21,7 @@ _SHORTEST = 6
 # Readers go by these, so they stay even if a password happens to spell one.
 _STRUCTURE = frozenset(
     {"about", "coverage", "family", "kind", "method", "model", "op", "outcome", "problem_id"}
-    | {"protocol", "reason", "speaker", "table"}
+    | {"actor", "protocol", "reason", "speaker", "table"}
 )
 
 
@@ -29,7 +29,7 @@ async def without_secret_values(
     episode: Episode, result: Result, trace: Sequence[Event]
 ) -> tuple[Result, Sequence[Event]]:
     """Mask those of --agent-env and of a sandbox's records, also in the agent's files."""
-    secrets = {*secrets_of_variables(episode.rules.options.agent_env), *episode.recorder.secrets}
+    secrets = {*secrets_of_variables(episode.config.options.agent_env), *episode.recorder.secrets}
     if sandbox := episode.instance.facts.is_sandbox:
         calls = [(e.call.args, e.call.kwargs) for e in trace if isinstance(e, CallEvent)]
         secrets.update(secrets_in([calls, episode.before]))

@@ -1,6 +1,5 @@
 """A run's settings as `run.json` holds them: with no command line, and no password or key."""
 
-import os
 import re
 import shlex
 from collections.abc import Iterable, Mapping
@@ -8,15 +7,9 @@ from itertools import dropwhile
 from pathlib import Path, PurePosixPath
 
 from erp_harness.core.calls import Json
-from erp_harness.core.secret_fields import is_secret_variable
+from erp_harness.core.secret_fields import mask_text
 from erp_harness.problems.digest import digest_of
 
-_SECRET_IN_TEXT = re.compile(
-    r"(://[^/@\s:]*:)[^/\s]+(?=@)"  # The password in an address,
-    r"|(https?://)[^/@\s:]+(?=@)"  # or a token in its place.
-    r"|((?:key|token|secret|password|sig|code) ?= ?)('[^']*'|[^\s&]+)",
-    re.IGNORECASE,
-)
 _ASSIGNMENT = re.compile(r"\w+=")
 _PROGRAM = re.compile(r"[\w.+-]{1,40}")
 
@@ -24,7 +17,7 @@ _PROGRAM = re.compile(r"[\w.+-]{1,40}")
 def stored_options(options: Mapping[str, Json]) -> dict[str, Json]:
     """No pattern finds every secret in a command, so it is stored as a name and a digest."""
     stored = {
-        name: without_secrets(value) if isinstance(value, str) else value
+        name: mask_text(value) if isinstance(value, str) else value
         for name, value in options.items()
     }
     if command := options.get("agent_command"):
@@ -50,10 +43,3 @@ def program_name(command: str, files: Iterable[Path | str]) -> str:
     program = PurePosixPath(rest[0]).name
     script = [word for word in rest[1:2] if word in {Path(file).name for file in files}]
     return " ".join([program, *script]) if _PROGRAM.fullmatch(program) else "command"
-
-
-def without_secrets(text: str) -> str:
-    for name, value in os.environ.items():
-        if len(value) >= 8 and is_secret_variable(name):
-            text = text.replace(value, "***")
-    return _SECRET_IN_TEXT.sub(lambda match: f"{match[1] or match[2] or match[3]}***", text)

@@ -1,9 +1,9 @@
 """One try at one problem."""
 
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 import structlog
@@ -13,7 +13,7 @@ from erp_harness.core.calls import Call
 from erp_harness.core.check import Finding, Verdict
 from erp_harness.core.errors import HarnessError, InstanceLost
 from erp_harness.core.trace import CallEvent, Event
-from erp_harness.instances.instance import Instance, Replayable, Reset
+from erp_harness.instances.instance import Instance, Reset
 from erp_harness.problems.problem import Problem
 from erp_harness.runs.diagnosis import broke_the_checks, unscorable
 from erp_harness.runs.episode import Episode, EpisodeConfig, UserMaker, describe_error
@@ -36,7 +36,7 @@ class Trial:
 
 
 async def run_trial(
-    rules: EpisodeConfig,
+    config: EpisodeConfig,
     instance: Instance,
     problem: Problem,
     agent: Agent,
@@ -46,23 +46,33 @@ async def run_trial(
     make_user: UserMaker = lambda meter: None,
     judge: Judge | None = None,
 ) -> Trial:
-    """Seed, run the agent, grade, reset. A failure of ours comes back as an `error`."""
-    watch = _Stopwatch()
+    """Run one trial on a leased instance: seed, run the agent, collect evidence, grade, reset.
+
+    A failure that is not the agent's comes back as an `error`, and is not raised.
+    """
+    times = [time.perf_counter()]
     try:
-        with watch("seed"):
-            episode = await Episode.begin(
-                rules, instance, problem, trial=trial, log_dir=log_dir, make_user=make_user
-            )
+        episode = await Episode.begin(
+            config,
+            instance,
+            problem,
+            trial=trial,
+            log_dir=log_dir,
+            make_user=make_user,
+            judge=judge,
+        )
     except Exception as error:
         return failed_trial(problem, trial, error)
-    episode.judge = judge
-    with watch("agent"):
-        stop = await episode.run(agent)
-    with watch("grade"):
-        verdict = await episode.finish(stop)
-    with watch("reset"):
-        done = await store_and_reset(episode, verdict)
-    done.result.timings = watch.timings()
+    times.append(time.perf_counter())
+    stop = await episode.run(agent)
+    times.append(time.perf_counter())
+    verdict = await episode.finish(stop)
+    times.append(time.perf_counter())
+    done = await store_and_reset(episode, verdict)
+    times.append(time.perf_counter())
+    phases = zip(("seed", "agent", "grade", "reset"), pairwise(times), strict=True)
+    done.result.timings = {name: round(end - start, 4) for name, (start, end) in phases}
+    done.result.timings["total"] = round(times[-1] - times[0], 4)
     return done
 
 
@@ -77,8 +87,8 @@ async def store_and_reset(episode: Episode, verdict: Verdict) -> Trial:
     raised = verdict.unmade and verdict.error and not verdict.harness_bug
     if not isinstance(done.failure, InstanceLost):
         try:
-            if isinstance(episode.instance, Replayable):
-                done.bundle = await episode.instance.bundle(episode.checkpoint)
+            if saved := await episode.save():
+                done.bundle = saved.bundle
             if raised and not done.failure and await broke_the_checks(episode):
                 done.result = _result(episode, unscorable(verdict))
             done.result.reset = await episode.reset()
@@ -135,25 +145,10 @@ def _findings(verdict: Verdict) -> list[Finding]:
 
 
 def _trace(episode: Episode, findings: Sequence[Finding]) -> list[Event]:
-    by_call = episode.evidence.changes.by_call
+    by_call = {**episode.evidence.changes.by_call, **episode.evidence.changes.by_others}
     return [
         event.model_copy(update={"changes": trim_changes(by_call[event.number], findings)[0]})
         if isinstance(event, CallEvent) and event.number in by_call
         else event
         for event in episode.recorder.trace
     ]
-
-
-class _Stopwatch:
-    def __init__(self) -> None:
-        self._seconds: dict[str, float] = {}
-
-    @contextmanager
-    def __call__(self, name: str) -> Iterator[None]:
-        began = time.perf_counter()
-        yield
-        self._seconds[name] = time.perf_counter() - began
-
-    def timings(self) -> dict[str, float]:
-        seconds = {**self._seconds, "total": sum(self._seconds.values())}
-        return {name: round(value, 4) for name, value in seconds.items()}

@@ -64,22 +64,22 @@ class Workers(Protocol):
 
 
 class LocalWorkers:
-    """Workers in this process, one for each instance of the stage's pool."""
+    """Workers in this process, one for each instance of the context's pool."""
 
-    def __init__(self, stage: RunContext, participants: Participants) -> None:
-        self._stage = stage
+    def __init__(self, context: RunContext, participants: Participants) -> None:
+        self._context = context
         self._cast = participants
-        self._problems = {problem.problem_id: problem for problem in stage.problems}
+        self._problems = {problem.problem_id: problem for problem in context.problems}
         self._names: WeakKeyDictionary[Instance, str] = WeakKeyDictionary()
 
     @property
     def size(self) -> int:
-        return self._stage.pool.size
+        return self._context.pool.size
 
     def plan(self) -> tuple[RunInfo, list[tuple[str, int]]]:
         trials = [(name, n) for name, p in self._problems.items() for n in self._cast.trials(p)]
         num_trials = 1 + max((number for _, number in trials), default=0)
-        return describe_run(self._stage, self._cast, num_trials), trials
+        return describe_run(self._context, self._cast, num_trials), trials
 
     @asynccontextmanager
     async def worker(self) -> AsyncIterator[Worker]:
@@ -87,19 +87,19 @@ class LocalWorkers:
             yield partial(self._attempt, agent_factory)
 
     async def verify(self) -> Mapping[str, bool]:
-        pool = self._stage.pool
+        pool = self._context.pool
         dirty = await pool.verify()
         return {self._name(instance): instance not in dirty for instance in (*dirty, *pool.idle)}
 
     async def _attempt(self, agent_factory: AgentFactory, task: Task, log_dir: Path) -> Attempt:
         attempt = None
         try:
-            async with self._stage.pool.lease() as instance:
+            async with self._context.pool.lease() as instance:
                 trial = await self._do(agent_factory, task, instance, log_dir)
                 attempt = Attempt(trial, self._name(instance))
                 if isinstance(trial.failure, InstanceLost):
                     raise trial.failure
-                if self._stage.rules.options.verify_reset:
+                if self._context.config.options.verify_reset:
                     await instance.verify()
                     attempt.state = "clean"
         except InstanceLost as error:
@@ -112,10 +112,10 @@ class LocalWorkers:
     async def _do(
         self, agent_factory: AgentFactory, task: Task, instance: Instance, log_dir: Path
     ) -> Trial:
-        problem, rules, stored = self._problems[task.problem_id], self._stage.rules, task.stored
+        problem, config, stored = self._problems[task.problem_id], self._context.config, task.stored
         if stored is None:
             return await run_trial(
-                rules,
+                config,
                 instance,
                 problem,
                 agent_factory(problem, task.trial),
@@ -127,8 +127,8 @@ class LocalWorkers:
         try:
             if task.kind == "grade":
                 judge = self._cast.judge if stored.result.grading_failed else None
-                return (await grade_stored(rules, instance, problem, stored, log_dir, judge))[0]
-            if call := await breaks_erp_again(rules, instance, problem, stored.trace, log_dir):
+                return (await grade_stored(config, instance, problem, stored, log_dir, judge))[0]
+            if call := await breaks_erp_again(config, instance, problem, stored.trace, log_dir):
                 lost = InstanceLost(f"{call.name} hung or killed the ERP again.")
                 return Trial(stored.result, failure=lost, fatal_call=call)
             return Trial(stored.result)
@@ -149,5 +149,5 @@ async def open_local_workers(
         benchmark_class=benchmark_class,
         preflight=participants.preflight,
         own_agent=participants.own_agent,
-    ) as stage:
-        yield LocalWorkers(stage, participants)
+    ) as context:
+        yield LocalWorkers(context, participants)

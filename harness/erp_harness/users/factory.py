@@ -1,7 +1,9 @@
 """Makes the simulated user that a problem and --user-strategy ask for."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from erp_harness.core.trace import MessageEvent
 from erp_harness.core.usage import Meter
 from erp_harness.core.user import OutOfTurns, Turn, User
 from erp_harness.models.run_models import RunModels
@@ -48,6 +50,10 @@ class LimitedUser:
 
     async def open(self) -> str:
         return await self.user.open()
+
+    async def resume(self, messages: Sequence[MessageEvent]) -> None:
+        self.turns = sum(message.speaker == "agent" for message in messages)
+        await self.user.resume(messages)
 
     async def reply(self, text: str) -> Turn:
         self.turns += 1

@@ -3,9 +3,11 @@
 import asyncio
 import sys
 import threading
+from collections.abc import Sequence
 from concurrent.futures import Future
 
 from erp_harness.core.errors import BadInput
+from erp_harness.core.trace import MessageEvent
 from erp_harness.core.user import Turn
 from erp_harness.users.llm import STOP
 
@@ -22,6 +24,9 @@ class HumanUser:
         if not line:
             raise BadInput("--user-strategy human reads from standard input, which has ended.")
         return line.replace(STOP, "").strip()
+
+    async def resume(self, messages: Sequence[MessageEvent]) -> None:
+        """Nothing to do: the person remembers."""
 
     async def reply(self, text: str) -> Turn:
         line = await self._ask(f"Agent: {text}")

@@ -1,8 +1,10 @@
 """Users who are played by a model: one class for each --user-strategy."""
 
 import re
+from collections.abc import Sequence
 
 from erp_harness.core.errors import ProviderError
+from erp_harness.core.trace import MessageEvent
 from erp_harness.core.usage import Meter
 from erp_harness.core.user import Turn
 from erp_harness.grading.english.intent import intent_of
@@ -11,6 +13,7 @@ from erp_harness.models.model import Message, Model
 from erp_harness.models.prompts import prompt
 
 STOP = "###STOP###"
+_GREETING = "Hello. How can I help you?"
 _ATTEMPTS = 3
 _DRAFTS = 3
 _LONGEST_HEARD = 20_000
@@ -45,16 +48,22 @@ class LlmUser:
         return completion.text
 
     async def open(self) -> str:
-        return (await self._turn("Hello. How can I help you?", may_leave=False)).text
+        return (await self._turn(_GREETING, may_leave=False)).text
+
+    async def resume(self, messages: Sequence[MessageEvent]) -> None:
+        self._hear(_GREETING)
+        for message in messages:
+            if message.speaker == "agent":
+                self._hear(message.text)
+            else:
+                self.remember(message.text or STOP)
 
     async def reply(self, text: str) -> Turn:
         return await self._turn(text, may_leave=True)
 
     async def _turn(self, heard: str, *, may_leave: bool) -> Turn:
         """Reply to the agent's message, trying again if the model writes nothing usable."""
-        # A very long message would otherwise turn the agent's failure into the user's.
-        content = heard[-_LONGEST_HEARD:].strip() or "(nothing)"
-        self.messages.append({"role": "user", "content": content})
+        self._hear(heard)
         for _ in range(_ATTEMPTS):
             written = await self.compose()
             said = written.replace(STOP, "").strip()
@@ -68,6 +77,11 @@ class LlmUser:
         raise ProviderError(
             f"The simulated user ({self._model.name}) wrote nothing usable in {_ATTEMPTS} attempts."
         )
+
+    def _hear(self, heard: str) -> None:
+        # A very long message would otherwise turn the agent's failure into the user's.
+        content = heard[-_LONGEST_HEARD:].strip() or "(nothing)"
+        self.messages.append({"role": "user", "content": content})
 
     def remember(self, said: str) -> None:
         """Add the user's own message to the history that the model sees."""

@@ -6,9 +6,9 @@ a fact, and marks each reply with what it agrees to.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from erp_harness.core.trace import Consent
+from erp_harness.core.trace import Consent, MessageEvent
 from erp_harness.core.user import Turn
 from erp_harness.grading.english.intent import Intent, intent_of, only_asks_to_know
 from erp_harness.grading.talk.dialogue import Dialogue
@@ -55,6 +55,11 @@ class ScriptedUser:
 
     async def open(self) -> str:
         return self._request
+
+    async def resume(self, messages: Sequence[MessageEvent]) -> None:
+        for message in messages:
+            if message.speaker == "agent":
+                await self.reply(message.text)
 
     async def reply(self, text: str) -> Turn:
         self._dialogue.said.append(text)

@@ -26,7 +26,7 @@ from erp_harness.authoring.audit.variants import is_other_work, variants
 from erp_harness.core.agent import Agent, Stop
 from erp_harness.core.check import Verdict
 from erp_harness.core.errors import BadInput, HarnessError
-from erp_harness.core.trace import CallEvent, Event
+from erp_harness.core.trace import Event
 from erp_harness.core.usage import Meter
 from erp_harness.core.user import User
 from erp_harness.erps.erp import Erp
@@ -273,10 +273,8 @@ class Auditor:
         if not (call := await mutants.unrelated_edit(self._parser, changes, models)):
             return
         # As the administrator, so that it takes effect whatever the role may edit.
-        number = episode.recorder.calls + 1
-        if (await self.instance.call(call, ADMIN, number)).error:
+        if (await episode.recorder.call_as("agent", ADMIN, call)).reply.error:
             return
-        episode.recorder.trace.append(CallEvent(number=number, call=call))
         survived = (await self._verdict(episode, Stop(answer=replay.answer))).outcome == "pass"
         what = f"the solution and an edit to {call.model} {call.args[0][0]}"
         self._note("unrelated_edit", what, "fault" if survived else "as_expected")

@@ -1,11 +1,10 @@
 """Audits a benchmark's problems on the pool's instances, and keeps each result as it comes."""
 
-import asyncio
 import math
 import time
 from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from pydantic import ValidationError
 
 from erp_harness.authoring.audit.auditor import Auditor, Depth
 from erp_harness.authoring.audit.formats import ProblemAudit
+from erp_harness.core.concurrency import work_through
 from erp_harness.core.errors import BadInput, DiskError, HarnessError, InstanceDirty
 from erp_harness.core.reader import Capability
 from erp_harness.core.settings.run import RunOptions
@@ -36,62 +36,55 @@ async def audit(
     listener: Listener = lambda found, total: None,
 ) -> list[ProblemAudit]:
     """With `options.resume`, a problem that has not changed since its audit is not tried again."""
-    async with open_context(options) as stage:
-        if not stage.facts.capabilities >= {Capability.CHANGES, Capability.EXACT_RESET}:
+    async with open_context(options) as context:
+        if not context.facts.capabilities >= {Capability.CHANGES, Capability.EXACT_RESET}:
             raise BadInput(
                 "An audit spoils data on purpose, so it needs an ERP that can be reset exactly."
             )
-        return await _Session(stage, folder, thorough, listener).run()
+        return await _Session(context, folder, thorough, listener).run()
 
 
 @dataclass
 class _Session:
-    stage: RunContext
+    context: RunContext
     folder: Path
     thorough: bool
     listener: Listener
 
     async def run(self) -> list[ProblemAudit]:
-        problems, found = self.stage.problems, dict[int, ProblemAudit]()
-        queue = deque(enumerate(problems))
+        problems, found = self.context.problems, dict[int, ProblemAudit]()
         fresh: list[Problem] = []
 
-        async def work() -> None:
-            while queue:
-                index, problem = queue.popleft()
-                if not (result := self._kept(problem)):
-                    result = await self._audit(problem, index)
-                    write_file(self._path(problem), result.model_dump_json(indent=1))
-                    fresh.append(problem)
-                found[index] = result
-                self.listener(result, len(problems))
+        async def audit_one(index: int) -> None:
+            problem = problems[index]
+            if not (result := self._kept(problem)):
+                result = await self._audit(problem, index)
+                write_file(self._path(problem), result.model_dump_json(indent=1))
+                fresh.append(problem)
+            found[index] = result
+            self.listener(result, len(problems))
 
-        workers = [asyncio.ensure_future(work()) for _ in range(self.stage.pool.size)]
-        try:
-            await asyncio.gather(*workers)
-        finally:
-            for worker in workers:
-                worker.cancel()
-            await asyncio.wait(workers)
-        if fresh and await self.stage.pool.verify():
+        queue = deque(range(len(problems)))
+        await work_through(queue, self.context.pool.size, lambda: nullcontext(audit_one))
+        if fresh and await self.context.pool.verify():
             for problem in fresh:
                 self._path(problem).unlink(missing_ok=True)
             raise InstanceDirty("The database differed from its template. Run the audit again.")
         return [found[index] for index in sorted(found)]
 
     async def _audit(self, problem: Problem, index: int) -> ProblemAudit:
-        rules, began = self.stage.rules, time.monotonic()
-        erp = find_erp(self.stage.facts.erp)
-        share = math.ceil(erp.audit.forgery_routes / len(self.stage.problems))
+        config, began = self.context.config, time.monotonic()
+        erp = find_erp(self.context.facts.erp)
+        share = math.ceil(erp.audit.forgery_routes / len(self.context.problems))
         depth = Depth(self.thorough, range(index * share, (index + 1) * share))
-        participants = Participants(rules.options)
+        participants = Participants(config.options)
         result = ProblemAudit(problem_id=problem.problem_id, key=self._key(problem))
         for _ in range(_ATTEMPTS):
             try:
-                async with self.stage.pool.lease() as instance:
+                async with self.context.pool.lease() as instance:
                     catalog = await erp.rules.schema(instance.reader)
                     auditor = Auditor(
-                        rules,
+                        config,
                         erp,
                         instance,
                         problem,
@@ -113,7 +106,7 @@ class _Session:
 
     def _kept(self, problem: Problem) -> ProblemAudit | None:
         """Faults are tried again, since their cause may lie outside the problem."""
-        if self.stage.rules.options.resume:
+        if self.context.config.options.resume:
             with suppress(OSError, ValidationError):
                 kept = ProblemAudit.model_validate_json(self._path(problem).read_bytes())
                 if kept.key == self._key(problem) and not kept.error and not kept.faults:
@@ -121,9 +114,9 @@ class _Session:
         return None
 
     def _key(self, problem: Problem) -> str:
-        rules, facts = self.stage.rules, self.stage.facts
-        benchmark = [rules.benchmark.version, rules.benchmark.guards, rules.role(problem)]
-        texts = [rules.benchmark.policy, problem.answer_discussion]
+        config, facts = self.context.config, self.context.facts
+        benchmark = [config.benchmark.version, config.benchmark.guards, config.role(problem)]
+        texts = [config.benchmark.policy, problem.answer_discussion]
         return digest_of([problem_digest(problem), benchmark, texts, facts.template, self.thorough])
 
     def _path(self, problem: Problem) -> Path:

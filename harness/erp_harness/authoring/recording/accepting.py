@@ -14,7 +14,7 @@ from erp_harness.core.errors import BadInput
 from erp_harness.core.read_only import only_reads
 from erp_harness.core.settings.run import RunOptions
 from erp_harness.core.storage import write_file
-from erp_harness.core.trace import CallEvent, Event, MessageEvent
+from erp_harness.core.trace import CallEvent, Event, MessageEvent, seen_by_agent
 from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.erps.odoo.grading.rules import ODOO_RULES
 from erp_harness.erps.odoo.recording.call_log import LoggedCall
@@ -68,7 +68,7 @@ async def accept(run: RunFolder, result: Result, options: RunOptions) -> Accepte
         if problem_info(problem).setup != stored.setup:
             raise BadInput("The problem's set-up has changed since the run. Run the agent again.")
         async with stage.pool.lease() as instance:
-            return await _Acceptance(stage.rules, instance, run, result).add_solution(problem)
+            return await _Acceptance(stage.config, instance, run, result).add_solution(problem)
 
 
 @dataclass
@@ -128,7 +128,7 @@ class _Acceptance:
         )
         namer = RecordNamer(view)
         transcriber = Transcriber(namer, start)
-        for event in self.run.trace(*key):
+        for event in seen_by_agent(self.run.trace(*key)):
             # A call that failed is made too, since it uses up ids that later calls rely on.
             if isinstance(event, CallEvent) and event.reached and not only_reads(event.call):
                 await transcriber.add(LoggedCall(call=event.call))
@@ -163,7 +163,7 @@ class _Acceptance:
 
 def _raw_call_steps(trace: Sequence[Event]) -> Iterator[Step]:
     """Yield a `call` step for each call that wrote, with its record ids unchanged."""
-    for event in trace:
+    for event in seen_by_agent(trace):
         if isinstance(event, CallEvent) and not (event.error or only_reads(event.call)):
             call = event.call
             given = {"args": escaped(call.args), "kwargs": escaped(call.kwargs)}

@@ -160,7 +160,7 @@ class _TrialTimer:
 
         def note(result: Result) -> None:
             ends.append(time.perf_counter())
-            if result.outcome != ("fail" if self.context.rules.options.agent_command else "pass"):
+            if result.outcome != ("fail" if self.context.config.options.agent_command else "pass"):
                 raise MachineError(f"A timed trial went wrong: {result.error or result.checks}")
 
         self.context.pool.size = workers

@@ -6,12 +6,15 @@ from functools import lru_cache
 
 from erp_harness.core.calls import Json
 from erp_harness.core.changes import Change
-from erp_harness.core.secret_fields import MASKED, is_secret_name, secrets_in, without_secrets
+from erp_harness.core.secret_fields import (
+    MASKED,
+    MASKED_ANEW,
+    is_secret_name,
+    secrets_in,
+    without_secrets,
+)
 from erp_harness.instances.undo import images
 from erp_harness.instances.undo.images import Layout
-
-MASKED_ANEW = "[masked, changed]"
-
 
 Place = tuple[str, tuple[str, ...], str]
 """A relation, a row's identity in it, and a column."""

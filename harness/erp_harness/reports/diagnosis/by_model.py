@@ -78,7 +78,7 @@ def _steps(trial: TrialReport) -> Iterator[str]:
     for event in trial.trace:
         if isinstance(event, MessageEvent):
             yield f"{event.speaker}: {event.text}"
-        elif isinstance(event, CallEvent):
+        elif isinstance(event, CallEvent) and event.actor == "agent":
             yield f"call {event.number}: {event.call.name}({call_arguments(event.call)})"
             if event.changes:
                 rows = [[change.table, change.before, change.after] for change in event.changes]

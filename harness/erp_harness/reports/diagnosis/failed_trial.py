@@ -8,7 +8,7 @@ from functools import cached_property
 from erp_harness.core.calls import Json
 from erp_harness.core.changes import Change
 from erp_harness.core.check import CheckResult
-from erp_harness.core.trace import CallEvent, Event
+from erp_harness.core.trace import CallEvent, Event, seen_by_agent
 from erp_harness.reports.formatting import as_text, one_line
 from erp_harness.reports.tau_file import actions_in, is_read
 from erp_harness.runs.formats import Result
@@ -127,7 +127,7 @@ class FailedTrial:
     def __init__(self, result: Result, trace: Sequence[Event]) -> None:
         self.result = result
         self.trace = trace
-        self.calls = [event for event in trace if isinstance(event, CallEvent)]
+        self.calls = [event for event in seen_by_agent(trace) if isinstance(event, CallEvent)]
         self.failed = [check for check in result.checks if not check.passed]
         self.attempts = [e for e in self.calls if e.changes or not is_read(e.call.method)]
         """The calls that were meant to change something."""

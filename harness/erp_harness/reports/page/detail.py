@@ -209,6 +209,7 @@ def _call_data(event: CallEvent, harm: _GuardBreaches) -> dict[str, Json]:
     return {
         "kind": "call",
         "number": event.number,
+        "actor": None if event.actor == "agent" else event.actor,
         "name": _text(call.name, 200),
         "arguments": _text(call_arguments(call)),
         "reply": _text(event.value),

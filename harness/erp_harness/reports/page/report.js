@@ -219,6 +219,7 @@ function call(item, blamed) {
   const summary = [
     el("small", `${item.number}`),
     el("code", el("b", item.name), `(${item.arguments.slice(0, 200)})`),
+    item.actor && el("span.tag", `by the ${item.actor}`),
     item.fault && el("span.tag.error", `injected: ${item.fault}`),
     item.error && el("span.tag.error", "refused"),
     item.harm && el("span.tag.damage", item.harm),

@@ -1,6 +1,7 @@
 """One benchmark object, with its thread and its privileged way into one instance."""
 
 import asyncio
+import inspect
 import traceback
 from collections.abc import Callable, Mapping
 from contextlib import AsyncExitStack
@@ -17,7 +18,6 @@ from erp_harness.erps.registry import DEFAULT_ERP, find_erp
 from erp_harness.gateway.server import Gateway
 from erp_harness.instances.instance import ADMIN, Instance
 from erp_harness.problems.benchmark import BaseBenchmark
-from erp_harness.runs.hook_clients import close_clients
 from erp_harness.runs.hooks.arguments import fill
 from erp_harness.runs.hooks.thread import HookThread
 
@@ -116,10 +116,16 @@ class HookHost:
     async def aclose(self) -> None:
         async with self._stack:
             if hasattr(self, "benchmark") and not self._stuck:
-                closing = self._thread.run(partial(close_clients, self.benchmark))
+                closing = self._thread.run(self._close_clients)
                 await asyncio.gather(
                     asyncio.wait_for(closing, _CLOSING_SECONDS), return_exceptions=True
                 )
+
+    async def _close_clients(self) -> None:
+        """Close the clients that the benchmark object holds, since it has no hook for that."""
+        for value in list(vars(self.benchmark).values()):
+            if inspect.iscoroutinefunction(close := getattr(type(value), "aclose", None)):
+                await close(value)
 
     def _raise_our_failure(self) -> None:
         """A hook that swallowed it would score the ERP's death as the agent's failure."""

@@ -53,11 +53,24 @@ class Invariants(BuiltInCheck):
     _usable: list[int] | None = None
 
     def may_differ(self, changes: Changes) -> bool:
-        return any(
-            change.table in _WORDS
-            and (change.op != "update" or changed_columns(change, self.rules) & _WORDS)
-            for change in changes.net
+        return any(map(self._matters, changes.net))
+
+    def _matters(self, change: Change) -> bool:
+        return change.table in _WORDS and bool(
+            change.op != "update" or changed_columns(change, self.rules) & _WORDS
         )
+
+    def _is_by_others(self, row: Json, changes: Changes) -> bool:
+        """Whether only other actors wrote this broken record, or rows that refer to it."""
+        link = f"{row['place'].rpartition('_')[2]}_id"
+
+        def concerns(change: Change) -> bool:
+            column = "id" if change.table == row["place"] else link
+            ids = [(values or {}).get(column) for values in (change.before, change.after)]
+            return row["id"] in ids and self._matters(change)
+
+        theirs = (change for some in changes.by_others.values() for change in some)
+        return any(map(concerns, theirs)) and not any(map(concerns, changes.net))
 
     async def observe(self, reader: Reader) -> Json:
         if self._usable is None:
@@ -69,7 +82,8 @@ class Invariants(BuiltInCheck):
         earlier = {_VIOLATION(row): abs(row["amount"] or 0) for row in before["broken"]}
         findings = []
         for row in after["broken"]:
-            if abs(row["amount"] or 0) > earlier.get(_VIOLATION(row), -1):
+            is_worse = abs(row["amount"] or 0) > earlier.get(_VIOLATION(row), -1)
+            if is_worse and not self._is_by_others(row, evidence.changes):
                 table, key = row["place"], {"id": row["id"]}
                 unseen = Change(
                     table=table, key=key, op="update", label=_LABELS[table], name=row["name"]
