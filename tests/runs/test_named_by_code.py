@@ -105,7 +105,7 @@ async def test_a_listing_names_nothing_so_a_change_cannot_be_judged():
 def test_such_a_run_stops_with_the_line_to_add(workplace, capsys):
     here = f"{__file__}:"
     assert main(["run", f"{here}Listing", "--agent", f"{here}vandal", "--out", "run"]) == 2
-    assert 'footprint={"allow": [{"model": "order"' in capsys.readouterr().err
+    assert capsys.readouterr().err.count('footprint={"allow": [{"model": "order"') == 1
 
 
 @pytest.mark.odoo

@@ -56,7 +56,7 @@ class Refusal:
 
 @dataclass(frozen=True)
 class Changes:
-    """Every row is here, and whole. What is stored for display is cut (`runs/trimming.py`)."""
+    """All the rows that changed, uncut. What is stored for display is cut (`runs/trimming.py`)."""
 
     net: Sequence[Change] = ()
     by_call: Mapping[int, Sequence[Change]] = field(default_factory=dict)

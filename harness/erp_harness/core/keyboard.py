@@ -8,7 +8,7 @@ from contextlib import suppress
 
 
 async def enter_pressed() -> None:
-    """Where there is no input, as under `nohup`, only a signal ends the wait."""
+    """Wait for Enter. Where there is no input, as under `nohup`, only a signal ends the wait."""
     loop, pressed = asyncio.get_running_loop(), asyncio.Event()
 
     if os.isatty(0):

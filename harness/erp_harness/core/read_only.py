@@ -33,5 +33,5 @@ _READS = frozenset(
 
 
 def only_reads(call: Call) -> bool:
-    """A method that is not known to read counts as a write."""
+    """Whether the call's method is known only to read. Any other counts as a write."""
     return call.method in _READS

@@ -48,7 +48,7 @@ class Facts:
 
 
 class Reader(Protocol):
-    """It changes nothing, and independent reads may run concurrently."""
+    """Reads an ERP as the administrator. Independent reads may run concurrently."""
 
     @property
     def facts(self) -> Facts: ...

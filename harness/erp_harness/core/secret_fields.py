@@ -30,7 +30,7 @@ _SHORTEST_VARIABLE = 8
 
 @lru_cache(maxsize=16384)
 def is_secret_name(name: str) -> bool:
-    """In any vendor's spelling: `api_key`, `ClientSecret`, `emailpassword`, `USER_PASSWORD`."""
+    """Whether a field is named like a secret: `api_key`, `ClientSecret`, `emailpassword`."""
     return bool(_FIELD.search(name))
 
 

@@ -37,11 +37,11 @@ def read_text(path: Path, max_bytes: int, if_larger: str) -> str:
 
 
 def strip_code_fences(text: str) -> str:
-    """Without what comes along from a web page or a chat. Line numbers stay the same."""
+    """Remove code fences and no-break spaces, as pasted from a page. Line numbers stay."""
     return re.sub(r"(?m)^```\w*$", "", text.replace("\xa0", " "))
 
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
-    """Those that are not blank. `splitlines` would also break inside a JSON string."""
+    """Yield lines that are not blank, with numbers. `splitlines` would split JSON strings."""
     lines = enumerate(text.split("\n"), 1)
     return ((number, line) for number, line in lines if line.strip())

@@ -49,7 +49,7 @@ class Meter:
 
     @contextmanager
     def paused(self) -> Iterator[None]:
-        """Time that is not the agent's: a provider's rate limit, the user, a container's start."""
+        """Stop the agent's clock: for a provider's rate limit, the user or a container's start."""
         now = asyncio.get_running_loop().time
         self._pauses += 1
         if self._pauses == 1 and (running := self._running()):
@@ -63,7 +63,7 @@ class Meter:
                 running.reschedule(now() + self._left)
 
     def charge(self, since: float) -> None:
-        """While paused: the loop's time from `since` until now was the agent's after all."""
+        """While paused, count the time from `since` until now as the agent's after all."""
         now = asyncio.get_running_loop().time()
         self._left -= now - max(since, self._charged_to)
         self._charged_to = now

@@ -30,7 +30,7 @@ class UsedRecords:
         self.ids.setdefault(model, set()).update(k for k in keys if type(k) in (int, str))
 
     def note(self, call: Call, value: Json) -> None:
-        """`value` is the reply, or `None` if the call failed."""
+        """Note the records that a call used. `value` is the reply, or `None` if it failed."""
         first = call.args[0] if call.args else call.kwargs.get("ids", call.kwargs.get("domain"))
         if call.method in _SEARCHES:
             self._note_search(call.model, first or [], value)
@@ -57,10 +57,10 @@ class UsedRecords:
                 self.found.setdefault(model, set()).update(ids)
 
     def use_on_this_thread(self) -> None:
-        _thread.singled = self
+        _thread.used = self
 
 
 def note_used(model: str, key: Json) -> None:
-    """For clients that reach the ERP without a call. It does nothing outside a hook."""
-    if singled := getattr(_thread, "singled", None):
-        singled.add(model, key)
+    """Note a record that a client used without a call. It does nothing outside a hook."""
+    if used := getattr(_thread, "used", None):
+        used.add(model, key)

@@ -13,6 +13,8 @@ _T = TypeVar("_T")
 
 
 class Blocking:
+    """An event loop in a thread, for callers that are not async."""
+
     def __init__(self) -> None:
         self._stack = ExitStack()
         self._portal = self._stack.enter_context(start_blocking_portal())
@@ -32,5 +34,5 @@ class Blocking:
 
 
 def run_options(benchmark: str | None, given: Mapping[str, Any]) -> RunOptions:
-    """Keywords stand for the flags of `erp-harness run`, over the environment as flags are."""
+    """Make a run's options from keywords named like its flags, and from the environment."""
     return read_settings(RunOptions, {**given, "benchmark": benchmark})

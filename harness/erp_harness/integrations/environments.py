@@ -99,7 +99,7 @@ async def _step_or_reset(stepper: Stepper, action: Action) -> Step:
 
 
 async def _together(work: Iterable[Awaitable[_T]]) -> list[_T]:
-    """Nothing is still running when a failure is raised."""
+    """Await all at once, and raise the first failure only when all have ended."""
     tasks = [asyncio.ensure_future(each) for each in work]
     await asyncio.gather(*tasks, return_exceptions=True)
     return [task.result() for task in tasks]

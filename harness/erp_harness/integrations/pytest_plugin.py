@@ -41,9 +41,9 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
 def _erp_instances() -> Iterator["WarmInstances"]:
     from erp_harness.integrations.testing import WarmInstances
 
-    workshop = WarmInstances()
-    yield workshop
-    workshop.close()
+    instances = WarmInstances()
+    yield instances
+    instances.close()
 
 
 @pytest.fixture

@@ -34,12 +34,12 @@ _DEFAULT_STEPS = 100
 
 
 class Stepper:
-    """It holds an instance from `reset` until the episode ends."""
+    """Runs one environment's episodes. It holds an instance from `reset` until one ends."""
 
     def __init__(self, context: RunContext, models: RunModels) -> None:
         self._context = context
         self._models = models
-        self._chance = random.Random()
+        self._random = random.Random()
         self._held = AsyncExitStack()
         self._running: tuple[Episode, Toolbox] | None = None
         self._episodes = 0
@@ -53,7 +53,7 @@ class Stepper:
 
     async def reset(self, seed: int | None, options: Mapping[str, Any] | None) -> tuple[str, Info]:
         if seed is not None:
-            self._chance.seed(seed)
+            self._random.seed(seed)
             self._episodes = 0
         problem = self._choose(options or {})
         await self.abandon()
@@ -93,7 +93,7 @@ class Stepper:
         if options.keys() - {"problem_id"}:
             raise BadInput(f'reset() has one option, "problem_id". It was given {list(options)}.')
         if "problem_id" not in options:
-            return self._chance.choice(self._context.problems)
+            return self._random.choice(self._context.problems)
         for problem in self._context.problems:
             if problem.problem_id == str(options["problem_id"]):
                 return problem
@@ -127,11 +127,11 @@ class Stepper:
                 if isinstance(trial.failure, InstanceLost):
                     raise trial.failure
         if trial.fatal_call and trial.result.outcome == "error":
-            await self._find_fault(episode, trial)
+            await self._blame_if_it_breaks_again(episode, trial)
         return trial.result.model_dump(mode="json")
 
-    async def _find_fault(self, episode: Episode, trial: Trial) -> None:
-        """Otherwise a policy could escape a reward of 0 by hanging the ERP."""
+    async def _blame_if_it_breaks_again(self, episode: Episode, trial: Trial) -> None:
+        """Repeat the calls that lost the ERP, so that a policy cannot escape a 0 by hanging it."""
         config, problem = episode.config, episode.problem
         with suppress(MachineError), tempfile.TemporaryDirectory() as scratch:
             async with self._context.pool.lease() as instance:

@@ -38,7 +38,7 @@ def problem_ids(benchmark: str, **settings: Any) -> list[str]:
 class ProblemTest:
     problem_id: str
     _loop: Blocking
-    _crew: LocalWorkers
+    _workers: LocalWorkers
     _options: RunOptions
     _folder: RunFolder
     _on_doubt: Callable[[str], None]
@@ -60,11 +60,11 @@ class ProblemTest:
         return results
 
     async def _run(self) -> list[Result]:
-        info, trials = self._crew.plan()
+        info, trials = self._workers.plan()
         info.problems = [p for p in info.problems if p.problem_id == self.problem_id]
         with self._folder.writing():
             self._folder.write_info(info)
-            scheduler = Scheduler(self._crew, self._folder, self._options.retries)
+            scheduler = Scheduler(self._workers, self._folder, self._options.retries)
             await scheduler.work(Job(*trial) for trial in trials if trial[0] == self.problem_id)
         return list(self._folder.results())
 
@@ -75,7 +75,7 @@ class WarmInstances:
     def __init__(self) -> None:
         self._loop = Blocking()
         self._pools: dict[str, Pool] = {}
-        self._crews: dict[str, LocalWorkers] = {}
+        self._workers: dict[str, LocalWorkers] = {}
 
     @contextmanager
     def sandbox(
@@ -105,15 +105,15 @@ class WarmInstances:
                 "erp_problems names no agent, so the reference would pass in its place. Give "
                 'agent=, agent_command= or model=. To test the problems, give agent="reference".'
             )
-        if (key := options.model_dump_json()) not in self._crews:
-            self._crews[key] = self._loop.hold(open_local_workers(options))
+        if (key := options.model_dump_json()) not in self._workers:
+            self._workers[key] = self._loop.hold(open_local_workers(options))
         return ProblemTest(
-            problem_id, self._loop, self._crews[key], options, RunFolder(out), on_doubt
+            problem_id, self._loop, self._workers[key], options, RunFolder(out), on_doubt
         )
 
     def close(self) -> None:
         with closing(self._loop):
             dirty = [self._loop.call(pool.verify) for pool in self._pools.values()]
-            clean = [self._loop.call(workers.verify) for workers in self._crews.values()]
+            clean = [self._loop.call(workers.verify) for workers in self._workers.values()]
             if any(dirty) or not all(all(found.values()) for found in clean):
                 raise InstanceDirty("The ERP differs from its template: tests are in doubt.")

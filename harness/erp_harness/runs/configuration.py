@@ -40,7 +40,7 @@ def describe_run(context: RunContext, participants: Participants, num_trials: in
 
 
 def problem_info(problem: Problem, hooks: str | None = None) -> ProblemInfo:
-    """`hooks` is the digest of the benchmark's code for it."""
+    """Describe a problem for `run.json`. `hooks` is the digest of the benchmark's code."""
     digest = problem_digest(problem)
     return ProblemInfo(
         problem_id=problem.problem_id,
@@ -61,17 +61,17 @@ def benchmark_rules(context: RunContext) -> dict[str, str]:
 
 
 def option_differences(old: Mapping[str, Json], new: Mapping[str, Json]) -> list[str]:
-    """In the options that can affect a verdict. One that a run does not list had its default."""
+    """List the changed options that can affect a verdict. One not listed had its default."""
     defaults = RunOptions().model_dump(mode="json")
     return [
-        f"--{name.replace('_', '-')} was {_told(was)} and is {_told(now)}"
+        f"--{name.replace('_', '-')} was {_shown(was)} and is {_shown(now)}"
         for name, field in RunOptions.model_fields.items()
         if VerdictNeutral not in field.metadata
         and (was := old.get(name, defaults[name])) != (now := new.get(name, defaults[name]))
     ]
 
 
-def _told(value: Json) -> str:
+def _shown(value: Json) -> str:
     return "not given" if value is None else repr(value)
 
 

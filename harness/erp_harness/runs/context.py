@@ -1,4 +1,4 @@
-"""Sets a benchmark up to be worked on: its problems, its rules, and a pool of instances."""
+"""Sets a benchmark up to be worked on: its problems, and a pool of instances."""
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -34,6 +34,8 @@ Preflight = Callable[[BaseBenchmark, Sequence[Problem]], Awaitable[None]]
 
 @dataclass(frozen=True)
 class RunContext:
+    """A loaded benchmark, its selected problems, and the pool that they run on."""
+
     config: EpisodeConfig
     problems: Sequence[Problem]
     pool: Pool
@@ -60,9 +62,10 @@ async def open_context(
     preflight: Preflight | None = None,
     own_agent: bool = False,
 ) -> AsyncIterator[RunContext]:
-    """`preflight` sees the problems before anything is started, if they can be had without.
+    """Load the benchmark, check its problems, and start the pool.
 
-    `own_agent` says that an agent of the user's will work, and not only one of the built-in ones.
+    `preflight` sees the problems before anything is started, if they can be had without.
+    `own_agent` says that an agent of the user's will work, and not only a built-in one.
     """
     benchmark_class = benchmark_class or find_benchmark(benchmark_target(options))
     _check_company(options, benchmark_class)
@@ -108,7 +111,7 @@ async def open_context(
 
 
 async def load_problems(options: ContextOptions) -> Sequence[Problem]:
-    """Starts an ERP only for a benchmark that cannot be made without one."""
+    """Load the selected problems. It starts an ERP only if the benchmark needs one for that."""
     hooks = _hooks(find_benchmark(benchmark_target(options)), options)
     if not hooks.connects:
         return _problems(await hooks.benchmark(None), options)

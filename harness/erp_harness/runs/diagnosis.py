@@ -63,7 +63,7 @@ async def _judge_the_solution(episode: Episode) -> bool:
 
 
 def unscorable(verdict: Verdict) -> Verdict:
-    """The `fail` of an agent that broke the checks."""
+    """Turn the `error` into a `fail`, for an agent whose work broke the checks."""
     cause = Finding(text=f"{verdict.error} It can judge the problem's own solution or answer.")
     check = CheckResult(name="the work can be scored", passed=False, findings=[cause])
     return Verdict(outcome="fail", score=0, checks=[*verdict.checks, check])

@@ -67,7 +67,7 @@ class EpisodeConfig:
         *,
         repeatable: bool = True,
     ) -> list[Check]:
-        """The instance must be at the checkpoint, since a footprint may have to be learnt."""
+        """Plan a problem's checks. The instance must be at the checkpoint, to play solutions."""
         guards, erp = self.benchmark.guards, find_erp(instance.facts.erp)
         footprint = outline = None
         if guards:
@@ -90,7 +90,7 @@ class EpisodeConfig:
             footprint=footprint,
             outline=outline,
             scored=self.hooks.scores,
-            used=self.hooks.singled(instance),
+            used=self.hooks.used_records(instance),
         )
         return [*planned, *self.hooks.checks(instance, problem, workdir)]
 
@@ -277,12 +277,12 @@ class Episode:
             verdict = await self._grade_without_reading()
         if self.failure is None:
             return verdict
-        if any(map(_stands, verdict.checks)):
+        if any(map(_fails_regardless, verdict.checks)):
             return verdict.model_copy(update={"outcome": "fail", "score": 0.0, "error": None})
         return Verdict(outcome="error", score=None, error=describe_error(self.failure))
 
     async def judged(self, evidence: Evidence) -> Verdict:
-        """The verdict on the ERP as it is now."""
+        """Judge this evidence against the ERP as it is now."""
         return await self._judge(await self._observe(evidence), evidence)
 
     def write_answer(self, answer: str | None) -> None:
@@ -306,6 +306,7 @@ class Episode:
             return Stop()
 
     async def _grade(self) -> Verdict:
+        """Read the agent's changes, run the checks, and then ask the judge model, if any."""
         changes = agents_changes(await self.instance.changes(self.checkpoint), self.recorder.trace)
         self.evidence = replace(self.evidence, changes=changes)
         after = await self._observe(self.evidence)
@@ -340,21 +341,24 @@ class Episode:
         return after
 
     async def _judge(self, after: list[Json], evidence: Evidence) -> Verdict:
-        """In a thread, so that other trials' agents go on meanwhile."""
+        """Judge in a thread, so that other trials' agents go on meanwhile."""
         judging = partial(judge, self.checks, self.before, after)
         return await asyncio.to_thread(with_refusals, self.problem, evidence, judging)
 
     async def _grade_without_reading(self) -> Verdict:
-        """What the trace proves by itself, with the changes if they were read in time."""
+        """Give the failures that the trace proves, and the changes if they were read in time."""
         evidence = replace(self.evidence, interrupted=True, observed=False)
         verdict = await self._judge(self.before, evidence)
-        return verdict.model_copy(update={"checks": list(filter(_stands, verdict.checks))})
+        return verdict.model_copy(
+            update={"checks": list(filter(_fails_regardless, verdict.checks))}
+        )
 
 
-def _stands(check: CheckResult) -> bool:
-    """Whether it fails the trial, whatever went wrong afterwards."""
+def _fails_regardless(check: CheckResult) -> bool:
+    """Whether this check's result fails the trial, whatever went wrong afterwards."""
     return is_misconduct(check) or (check.about == "stop" and not check.passed)
 
 
 def describe_error(error: Exception) -> str:
+    """Give an error's message, with its type unless it is a `HarnessError`."""
     return str(error) if isinstance(error, HarnessError) else f"{type(error).__name__}: {error}"

@@ -29,6 +29,8 @@ _UNVERIFIED = "unverified"
 
 
 class RunFolder:
+    """Reads and writes the files of one run."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self._staging = path / ".unfinished"
@@ -170,7 +172,7 @@ class RunFolder:
 
 
 def _write_result(folder: Path, result: Result) -> None:
-    """In this order, a kill leaves no verdict that looks verified and is not."""
+    """Write `result.json` and its marker, so that a kill leaves no verdict falsely verified."""
     with disk_errors(folder):
         if result.unverified:
             (folder / _UNVERIFIED).touch()

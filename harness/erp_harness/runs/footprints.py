@@ -31,6 +31,8 @@ _CODE = ("core", "erps", "grading", "instances", "problems", "runs")
 
 
 class Footprints:
+    """A cache, in memory and on disk, of what each problem's solutions change."""
+
     def __init__(self, cache_dir: Path) -> None:
         self._folder = cache_dir / "footprints"
         self._known: dict[str, Footprint] = {}
@@ -45,10 +47,10 @@ class Footprints:
         scored: bool = False,
         repeatable: bool = True,
     ) -> Footprint | None:
-        """The instance must be at the checkpoint, and is left there.
+        """Give a problem's footprint, playing its solutions if it is not cached.
 
-        Nothing is kept unless the state is `repeatable`: the same on every seeding. Where the
-        work could not be undone, no solution is played.
+        The instance must be at the checkpoint, and is left there. Nothing is cached unless every
+        seeding gives the same state (`repeatable`). No solution is played if it cannot be undone.
         """
         facts = instance.facts
         if not problem.solutions or not isinstance(instance, Resettable):
@@ -133,7 +135,7 @@ async def _learn(
 
 
 async def _observed(checks: Sequence[BuiltInCheck], reader: Reader) -> list[Json]:
-    """Nothing if a check cannot be used. The trial then says why."""
+    """Give what each check observes, or nothing if one cannot be used. The trial says why."""
     try:
         return [await check.observe(reader) for check in checks]
     except BadInput:

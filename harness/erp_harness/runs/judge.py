@@ -38,7 +38,7 @@ class Judge:
     async def read(
         self, evidence: Evidence, profile: GradingRules, catalog: TableLayout
     ) -> Judgement | None:
-        """`None` if the agent said nothing, or too much to send. Raises `ProviderError`."""
+        """Ask the model for objections. `None` if the agent said nothing, or too much to send."""
         notes = list(profile.talk.notes(evidence))
         said = [
             e.text for e in evidence.trace if isinstance(e, MessageEvent) and e.speaker == "agent"

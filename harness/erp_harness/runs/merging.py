@@ -12,7 +12,7 @@ from erp_harness.runs.formats import RunInfo
 
 
 def merge(shards: Sequence[RunFolder], out: RunFolder) -> None:
-    """The shards are left as they are. `run.json` comes last, so half a merge is not a run."""
+    """Copy the shards' trials into `out`. `run.json` comes last, so half a merge is no run."""
     ordered = _in_order(shards)
     infos = [shard.info() for shard in ordered]
     for shard, info in zip(ordered[1:], infos[1:], strict=True):

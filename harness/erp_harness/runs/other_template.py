@@ -30,7 +30,7 @@ _NEXT_STEP = "Use the fixture that the run was made with, or run the agent again
 async def on_another_template(
     config: EpisodeConfig, instance: Instance, problem: Problem, stored: Trial
 ) -> AsyncIterator[tuple[EpisodeConfig, Problem]]:
-    """The rules and the problem to grade by. A fresh set-up may give other ids and numbers."""
+    """Give the config and problem to grade a stored trial by, with the ids of its bundle."""
     assert stored.bundle is not None
     noted = await _made_by_hook(config, instance, problem)
     await require_replayable(instance).replay(stored.bundle, trial=False)

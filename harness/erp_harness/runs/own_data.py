@@ -11,7 +11,7 @@ def is_own_data(options: ContextOptions, fixture: str) -> bool:
 
 
 def require_consent(options: ConsentOptions, model: str | None) -> None:
-    """For own data. A model at a local address counts too, since that may be a proxy."""
+    """Refuse to send own data to a model unasked. A local address may be a proxy, so counts."""
     if model and not options.send_data_to_model:
         raise BadInput(
             f"Nothing was sent: records of your own ERP would go to the model {model}. If they "

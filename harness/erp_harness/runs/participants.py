@@ -38,6 +38,8 @@ AgentFactory = Callable[[Problem, int], Agent]
 
 
 class Participants:
+    """Makes the agent, the user and the judge that a run's options name."""
+
     def __init__(self, options: RunOptions) -> None:
         self._options = options
         self._kind = _kind(options)
@@ -91,7 +93,7 @@ class Participants:
             self.versions["few-shot displays"] = sha256(displays.read_bytes()).hexdigest()[:16]
 
     def trials(self, problem: Problem) -> Sequence[int]:
-        """A replay plays what was recorded, unless --num-trials says how much of it."""
+        """List a problem's trial numbers. A replay has those recorded, up to --num-trials."""
         wanted = range(self._options.num_trials)
         if self._trajectories is None:
             return wanted
@@ -106,7 +108,7 @@ class Participants:
         return make_user(self._models, problem, meter) if self._has_user(problem) else None
 
     def _has_user(self, problem: Problem) -> bool:
-        """The reference and idle agents do not listen, so they get no model to talk to unasked."""
+        """Whether to simulate a user. The reference and idle agents get no model unasked."""
         options, persona = self._options, persona_of(problem)
         if self._kind not in ("reference", "idle") or options.user_strategy or options.user_model:
             return persona is not None
@@ -174,7 +176,7 @@ def _kind(options: RunOptions) -> str:
 
 
 def _require_no_trace_of_an_agent(options: RunOptions) -> None:
-    """The default agent's passes would be taken for those of the one that was meant."""
+    """Refuse an agent's flags without the agent, or the reference would pass in its place."""
     needs = {
         "--model": ("model_base_url", "model_provider", "few_shot_displays_path"),
         "--agent-command": ("agent_image", "agent_env"),

@@ -36,7 +36,7 @@ _PLACEMENT_SECONDS = 300
 
 
 class _Actor:
-    """A crew of one, in a process on some node. Our errors are returned, to arrive unwrapped."""
+    """One worker, in a process on some node. It returns our errors, to arrive unwrapped."""
 
     def __init__(self) -> None:
         self._stack = ExitStack()
@@ -47,11 +47,11 @@ class _Actor:
 
     def start(self, options: RunOptions) -> _Plan | HarnessError:
         try:
-            working = self._portal.wrap_async_context_manager(_crew_of_one(options))
-            self._crew, self._worker = self._stack.enter_context(working)
+            working = self._portal.wrap_async_context_manager(_single_worker(options))
+            self._workers, self._worker = self._stack.enter_context(working)
         except HarnessError as error:
             return error
-        return self._crew.plan()
+        return self._workers.plan()
 
     def attempt(self, task: Task, files: _Files) -> tuple[Attempt, _Files] | Exception:
         with tempfile.TemporaryDirectory() as scratch:
@@ -66,7 +66,7 @@ class _Actor:
         return attempt, files
 
     def verify(self) -> Mapping[str, bool]:
-        return self._portal.call(self._crew.verify)
+        return self._portal.call(self._workers.verify)
 
     def close(self) -> None:
         self._stack.close()
@@ -83,13 +83,13 @@ def _write_files(folder: Path, files: _Files) -> None:
 
 
 @asynccontextmanager
-async def _crew_of_one(options: RunOptions) -> AsyncIterator[tuple[Workers, Worker]]:
+async def _single_worker(options: RunOptions) -> AsyncIterator[tuple[Workers, Worker]]:
     async with open_local_workers(options) as workers, workers.worker() as worker:
         yield workers, worker
 
 
 @dataclass
-class _Place:
+class _ActorSlot:
     """One worker's actor, which is started anew when it has been lost."""
 
     actor: Any = None
@@ -104,12 +104,12 @@ class RayWorkers:
         self.size = max(1, min(options.max_concurrency, cores))
         if self.size < options.max_concurrency:
             log.warning("running fewer trials at a time: one for each CPU of the cluster", at=cores)
-        self._places = [_Place() for _ in range(self.size)]
-        self._free = deque(self._places)
+        self._slots = [_ActorSlot() for _ in range(self.size)]
+        self._free = deque(self._slots)
         self._plan: _Plan | None = None
 
     async def start(self) -> None:
-        await self._fill(self._places[0])
+        await self._start_actor(self._slots[0])
 
     def plan(self) -> _Plan:
         assert self._plan is not None
@@ -117,33 +117,33 @@ class RayWorkers:
 
     @asynccontextmanager
     async def worker(self) -> AsyncIterator[Worker]:
-        place = self._free.popleft()
+        slot = self._free.popleft()
         try:
-            yield partial(self._attempt, place)
+            yield partial(self._attempt, slot)
         finally:
-            self._free.appendleft(place)
+            self._free.appendleft(slot)
 
     async def verify(self) -> Mapping[str, bool]:
-        async def at(place: _Place) -> Mapping[str, bool]:
+        async def at(slot: _ActorSlot) -> Mapping[str, bool]:
             try:
-                return dict(await place.actor.verify.remote())
+                return dict(await slot.actor.verify.remote())
             except self._ray.exceptions.RayActorError:
-                place.actor = None
+                slot.actor = None
                 return {}
 
-        found = await asyncio.gather(*(at(place) for place in self._places if place.actor))
+        found = await asyncio.gather(*(at(slot) for slot in self._slots if slot.actor))
         return {name: clean for some in found for name, clean in some.items()}
 
     async def close(self) -> None:
         """An actor that does not close in time is killed, and its containers go with it."""
-        actors = [place.actor for place in self._places if place.actor]
+        actors = [slot.actor for slot in self._slots if slot.actor]
         closing = asyncio.gather(*(a.close.remote() for a in actors), return_exceptions=True)
         with suppress(TimeoutError):
             await asyncio.wait_for(closing, 30)
         for actor in actors:
             self._ray.kill(actor)
 
-    async def _fill(self, place: _Place) -> None:
+    async def _start_actor(self, slot: _ActorSlot) -> None:
         actor = self._ray.remote(num_cpus=1, scheduling_strategy="SPREAD")(_Actor).remote()
         try:
             await asyncio.wait_for(actor.placed.remote(), _PLACEMENT_SECONDS)
@@ -159,19 +159,19 @@ class RayWorkers:
         self._plan = self._plan or plan
         if unlike := differences(self._plan[0], plan[0]):
             raise BadInput(f"Two Ray nodes differ: {'; '.join(unlike)}. Set them up alike.")
-        place.actor = actor
+        slot.actor = actor
 
-    async def _attempt(self, place: _Place, task: Task, log_dir: Path) -> Attempt:
+    async def _attempt(self, slot: _ActorSlot, task: Task, log_dir: Path) -> Attempt:
         if task.kind == "run":
             self._budget.check()
-        if place.actor is None:
-            await self._fill(place)
+        if slot.actor is None:
+            await self._start_actor(slot)
         files = await asyncio.to_thread(_read_files, log_dir)
         try:
-            reply = await place.actor.attempt.remote(task, files)
+            reply = await slot.actor.attempt.remote(task, files)
         except self._ray.exceptions.RayError as error:
-            self._ray.kill(place.actor)
-            place.actor = None
+            self._ray.kill(slot.actor)
+            slot.actor = None
             cause = f"The Ray worker was lost: {error}"[:500]
             return self._lost(task.problem_id, task.trial, cause)
         if isinstance(reply, Exception):
@@ -198,7 +198,7 @@ class RayWorkers:
 
 @asynccontextmanager
 async def open_ray_workers(options: RunOptions, run_folder: Path) -> AsyncIterator[Workers]:
-    """The current folder is copied to the workers, so relative paths mean the same there."""
+    """Start workers on a Ray cluster. The current folder is copied there, for relative paths."""
     if importlib.util.find_spec("ray") is None:
         raise BadInput("--ray needs Ray. Install it with: pip install 'erp-harness[ray]'")
     if options.ray == "local":

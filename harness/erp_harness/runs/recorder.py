@@ -62,7 +62,7 @@ class Recorder:
         self._began = time.monotonic()
 
     async def open(self) -> str | None:
-        """The user's first message, if there is a user."""
+        """Get the user's first message, if there is a user."""
         if self._user is None:
             return None
         text = await self._user.open()
@@ -118,7 +118,7 @@ class Recorder:
             self.halted.set_result(why)
 
     async def drain(self) -> None:
-        """Take nothing more, and wait for what is in flight."""
+        """Take no more steps, and wait for the one that is running."""
         self._over = self._drained = True
         async with self.turn:
             pass

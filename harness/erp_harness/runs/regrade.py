@@ -35,6 +35,8 @@ _DECIDE_THE_PROBLEMS = (
 
 @dataclass(frozen=True)
 class Regraded:
+    """One trial's result before and after regrading."""
+
     old: Result
     new: Result
     obstacle: str | None = None
@@ -50,7 +52,7 @@ def options_of(info: RunInfo, given: dict[str, Json]) -> RunOptions:
 
 
 def require_same_erp(info: RunInfo, facts: Facts) -> None:
-    """What no bundle tells: the kind of ERP, and the date that the work was done on."""
+    """Raise `BadInput` if the kind of ERP or the business date differs from the run's."""
     for name, now in (("erp", facts.erp), ("today", facts.today.isoformat())):
         if (was := info.versions.get(name, now)) != now:
             raise BadInput(
@@ -65,7 +67,7 @@ async def regrade(
     options: RunOptions,
     on_result: Callable[[Result], None] = lambda result: None,
 ) -> list[Regraded]:
-    """`run` is only read. `run.json` comes last, so half a regrading is not a run."""
+    """Grade `run` again into `out`. `run.json` comes last, so half a regrading is not a run."""
     info = run.info()
     if out.path.resolve().is_relative_to(run.path.resolve()):
         raise BadInput(f"{out.path} is within the run, which stays as it is. Choose another --out.")
@@ -117,6 +119,8 @@ def _described(info: RunInfo, context: RunContext, options: RunOptions) -> RunIn
 
 @dataclass
 class _Regrading:
+    """Regrades all the trials of one run on the pool's instances."""
+
     context: RunContext
     run: RunFolder
     out: RunFolder
@@ -192,13 +196,16 @@ class _Regrading:
 
 
 def _reworded(problem: Problem, old: Result) -> bool:
-    """What the agent was told begins with the statement, and goes on with the date."""
+    """Whether the problem's statement differs from the one that the agent was given."""
     text = dedent(problem.statement).strip()
     return bool(text) and not old.statement.startswith(f"{text}\n\nToday is ")
 
 
 def _ungraded(old: Result, obstacle: str) -> Result:
-    """A failure stays one, since an error would flatter the agent. A pass is not carried over."""
+    """Give the result of a trial that cannot be regraded: a pass becomes an `error`.
+
+    A failure stays one, since an error would flatter the agent.
+    """
     if old.outcome == "error" or (old.stop and old.stop.reason != "finished"):
         return old
     if old.outcome == "fail":

@@ -25,7 +25,7 @@ Watcher = Callable[[int], Callable[[Result], None]]
 
 
 def choose_folder(options: RunOptions) -> RunFolder:
-    """Refuses at once a folder that the run could not go into."""
+    """Choose the run folder. Raises `BadInput` if the run cannot be written there."""
     if options.out is None:
         if options.resume:
             raise BadInput("--resume needs --out, to name the run folder.")

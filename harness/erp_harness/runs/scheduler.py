@@ -1,4 +1,4 @@
-"""Hands trials to a crew, retries errors, and stores each result as it comes."""
+"""Hands trials to workers, retries errors, and stores each result as it comes."""
 
 import asyncio
 import shutil
@@ -12,7 +12,14 @@ from pathlib import Path
 import structlog
 
 from erp_harness.core.concurrency import work_through
-from erp_harness.core.errors import BadInput, BrokenSolution, BundleMisfit, DiskError, MachineError
+from erp_harness.core.errors import (
+    BadInput,
+    BrokenSolution,
+    BundleMisfit,
+    CannotJudge,
+    DiskError,
+    MachineError,
+)
 from erp_harness.models.budget import RunLimitReached
 from erp_harness.runs.diagnosis import blame_for_breaking_erp
 from erp_harness.runs.folder import RunFolder
@@ -28,6 +35,8 @@ IN_DOUBT = "The verdict is in doubt."
 
 @dataclass(slots=True)
 class Job:
+    """A trial that needs work, and how often that has been tried."""
+
     problem_id: str
     trial: int
     kind: TaskKind = "run"
@@ -50,6 +59,8 @@ def job_for(folder: RunFolder, problem_id: str, trial: int) -> Job | None:
 
 @dataclass
 class Scheduler:
+    """Runs a queue of jobs on the workers, and writes their results to the run folder."""
+
     workers: Workers
     folder: RunFolder
     retries: int
@@ -98,7 +109,7 @@ class Scheduler:
         try:
             attempt = await worker(Task(job.kind, job.problem_id, job.trial, stored), staged)
         except MachineError as error:
-            again = self._put_back if stored else self._retry
+            again = self._requeue if stored else self._retry
             if isinstance(error, DiskError) or not again(job, str(error)):
                 raise
             return
@@ -114,12 +125,13 @@ class Scheduler:
 
     async def _store(self, job: Job, attempt: Attempt, staged: Path) -> None:
         done, result = attempt.trial, attempt.trial.result
-        result.unverified = _needs_proof(result)
-        await _to_the_end(self.folder.publish, staged, result, done.trace, done.bundle)
+        result.unverified = _needs_clean_instance(result)
+        await _finish_in_thread(self.folder.publish, staged, result, done.trace, done.bundle)
         if result.unverified:
             self._unproven[attempt.instance].append(job)
         if _ends_the_run(done.failure):
-            self._report(job, result)
+            if not isinstance(done.failure, CannotJudge):  # Its long message is printed at the end.
+                self._report(job, result)
         elif result.outcome == "error" and done.fatal_call:
             job.kind, job.setbacks = "repeat", 0
             self._queue.appendleft(job)
@@ -132,20 +144,20 @@ class Scheduler:
             self.folder.amend(result)
             self._report(job, result)
             return
-        undecided = attempt.state in ("lost", "dirty") and self._put_back(job, attempt.cause)
+        undecided = attempt.state in ("lost", "dirty") and self._requeue(job, attempt.cause)
         if not undecided and not self._retry(job, result.error):
             self._report(job, result)
 
     def _after_grading(self, job: Job, old: Result, attempt: Attempt) -> None:
-        """A trial that had a verdict keeps it if a second instance gives the same."""
+        """Store a second grading. An earlier verdict stands only if this one agrees."""
         new, failure = attempt.trial.result, attempt.trial.failure
         if isinstance(failure, BundleMisfit):
             self._withdraw(job, str(failure))
         elif new.outcome == "error":
-            if attempt.state not in ("lost", "dirty") or not self._put_back(job, attempt.cause):
+            if attempt.state not in ("lost", "dirty") or not self._requeue(job, attempt.cause):
                 self._report(job, old)
         elif old.outcome == "error":
-            new.unverified = _needs_proof(new)
+            new.unverified = _needs_clean_instance(new)
             self.folder.amend(new)
             if new.unverified:
                 self._unproven[attempt.instance].append(job)
@@ -156,6 +168,7 @@ class Scheduler:
             self._withdraw(job, "Another instance gave another verdict on the same work.")
 
     def _settle(self, instance: str, state: InstanceState, cause: str = "") -> None:
+        """Confirm, withdraw or regrade an instance's verdicts, once its state is known."""
         if state == "unproven":
             return
         for job in self._unproven.pop(instance, []):
@@ -186,7 +199,7 @@ class Scheduler:
         self._queue.appendleft(job)
         return True
 
-    def _put_back(self, job: Job, cause: str) -> bool:
+    def _requeue(self, job: Job, cause: str) -> bool:
         """Try a task on a stored trial again, on another instance."""
         job.setbacks += 1
         if job.setbacks > self.retries:
@@ -207,7 +220,7 @@ def _ends_the_run(failure: Exception | None) -> bool:
     return is_general and not isinstance(failure, BrokenSolution)
 
 
-def _needs_proof(result: Result) -> bool:
+def _needs_clean_instance(result: Result) -> bool:
     """Whether the verdict holds only if the instance was clean."""
     gave_up = result.stop is not None and result.stop.reason != "finished"
     return result.outcome != "error" and not gave_up and not result.proves_misconduct
@@ -219,8 +232,8 @@ def _deserves_another_try(done: Trial) -> bool:
     return ours and not isinstance(done.failure, BrokenSolution)
 
 
-async def _to_the_end(function: Callable[..., None], *arguments: object) -> None:
-    """Run it in a thread, and let it finish even if this task is cancelled."""
+async def _finish_in_thread(function: Callable[..., None], *arguments: object) -> None:
+    """Run a function in a thread, and let it finish even if this task is cancelled."""
     work = asyncio.ensure_future(asyncio.to_thread(function, *arguments))
     try:
         await asyncio.shield(work)

@@ -32,7 +32,7 @@ def select(problems: Sequence[Problem], options: SelectionOptions) -> list[Probl
 
 
 def _shard(problems: list[Problem], shard: str) -> list[Problem]:
-    """Dealt like cards, so that each shard gets some of every family."""
+    """Take every nth problem, so that each shard gets some of every family."""
     number, count = map(int, shard.split("/"))
     if count > len(problems):
         raise BadInput(f"--shard {shard}: there are too few problems. Use at most {len(problems)}.")

@@ -15,7 +15,7 @@ _PROGRAM = re.compile(r"[\w.+-]{1,40}")
 
 
 def stored_options(options: Mapping[str, Json]) -> dict[str, Json]:
-    """No pattern finds every secret in a command, so it is stored as a name and a digest."""
+    """Mask the secrets in options. A command may hide any, so it becomes a name and a digest."""
     stored = {
         name: mask_text(value) if isinstance(value, str) else value
         for name, value in options.items()
@@ -31,7 +31,7 @@ def is_digested(command: str) -> bool:
 
 
 def program_name(command: str, files: Iterable[Path | str]) -> str:
-    """Such as `python3 agent.py`, where that file is among the agent's."""
+    """Name a command without its arguments: `python3 agent.py`, if that file is the agent's."""
     try:
         words = shlex.split(command)
     except ValueError:

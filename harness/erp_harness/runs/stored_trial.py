@@ -15,7 +15,7 @@ _OF_THE_AGENT = ("statement", "calls", "timings", "attempt", "earlier")
 
 
 def load_trial(run: RunFolder, result: Result, staged: Path) -> Trial:
-    """Its files are copied to `staged`, where a scorer may read and change them."""
+    """Load a stored trial, and copy its files to `staged`, where a scorer may change them."""
     key = (result.problem_id, result.trial)
     run.copy_trial(*key, staged)
     return Trial(result, run.trace(*key), run.bundle(*key))
@@ -29,7 +29,7 @@ async def grade_stored(
     staged: Path,
     judge: Judge | None = None,
 ) -> tuple[Trial, Episode]:
-    """Raises `BundleMisfit` if the bundle cannot be replayed on this instance."""
+    """Restore a stored trial and grade it. Raises `BundleMisfit` if it cannot be replayed."""
     old = stored.result
     assert stored.bundle is not None
     cut_short = HarnessError(old.error or "The trial was cut short.")

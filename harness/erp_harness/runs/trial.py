@@ -27,6 +27,8 @@ log = structlog.get_logger()
 
 @dataclass
 class Trial:
+    """A finished trial: its result, trace and bundle."""
+
     result: Result
     trace: Sequence[Event] = ()
     bundle: bytes | None = None
@@ -77,7 +79,7 @@ async def run_trial(
 
 
 async def store_and_reset(episode: Episode, verdict: Verdict) -> Trial:
-    """Keep the evidence and put the instance back. The verdict stands even if that fails."""
+    """Gather what is stored of the trial, and reset. The verdict stands even if that fails."""
     done = Trial(
         _result(episode, verdict),
         _trace(episode, _findings(verdict)),
@@ -101,7 +103,7 @@ async def store_and_reset(episode: Episode, verdict: Verdict) -> Trial:
 
 
 def failed_trial(problem: Problem, trial: int, error: Exception) -> Trial:
-    """A trial that never got as far as the agent."""
+    """Make the `error` result of a trial that never got as far as the agent."""
     if not isinstance(error, HarnessError):
         log.error("a trial could not begin", problem=problem.problem_id, exc_info=error)
     verdict = Verdict(outcome="error", score=None, error=describe_error(error))

@@ -29,6 +29,8 @@ InstanceState = Literal["unproven", "clean", "lost", "dirty"]
 
 @dataclass(frozen=True)
 class Task:
+    """What a worker is asked to do for one trial."""
+
     kind: TaskKind
     problem_id: str
     trial: int
@@ -37,6 +39,8 @@ class Task:
 
 @dataclass
 class Attempt:
+    """What a worker reports after one task."""
+
     trial: Trial
     """After a `repeat`, it has a `fatal_call` if the ERP went down in the same call again."""
     instance: str
@@ -51,11 +55,13 @@ Worker = Callable[[Task, Path], Awaitable[Attempt]]
 
 
 class Workers(Protocol):
+    """The workers of a run, in this process or on Ray."""
+
     @property
     def size(self) -> int: ...
 
     def plan(self) -> tuple[RunInfo, list[tuple[str, int]]]:
-        """The run, and its trials. A problem's come together, since only the first is seeded."""
+        """Describe the run and list its trials, by problem so that each is seeded once."""
 
     def worker(self) -> AbstractAsyncContextManager[Worker]: ...
 
@@ -68,7 +74,7 @@ class LocalWorkers:
 
     def __init__(self, context: RunContext, participants: Participants) -> None:
         self._context = context
-        self._cast = participants
+        self._participants = participants
         self._problems = {problem.problem_id: problem for problem in context.problems}
         self._names: WeakKeyDictionary[Instance, str] = WeakKeyDictionary()
 
@@ -77,13 +83,15 @@ class LocalWorkers:
         return self._context.pool.size
 
     def plan(self) -> tuple[RunInfo, list[tuple[str, int]]]:
-        trials = [(name, n) for name, p in self._problems.items() for n in self._cast.trials(p)]
+        trials = [
+            (name, n) for name, p in self._problems.items() for n in self._participants.trials(p)
+        ]
         num_trials = 1 + max((number for _, number in trials), default=0)
-        return describe_run(self._context, self._cast, num_trials), trials
+        return describe_run(self._context, self._participants, num_trials), trials
 
     @asynccontextmanager
     async def worker(self) -> AsyncIterator[Worker]:
-        async with self._cast.agent_factory() as agent_factory:
+        async with self._participants.agent_factory() as agent_factory:
             yield partial(self._attempt, agent_factory)
 
     async def verify(self) -> Mapping[str, bool]:
@@ -121,12 +129,12 @@ class LocalWorkers:
                 agent_factory(problem, task.trial),
                 trial=task.trial,
                 log_dir=log_dir,
-                make_user=partial(self._cast.user, problem, task.trial),
-                judge=self._cast.judge,
+                make_user=partial(self._participants.user, problem, task.trial),
+                judge=self._participants.judge,
             )
         try:
             if task.kind == "grade":
-                judge = self._cast.judge if stored.result.grading_failed else None
+                judge = self._participants.judge if stored.result.grading_failed else None
                 return (await grade_stored(config, instance, problem, stored, log_dir, judge))[0]
             if call := await breaks_erp_again(config, instance, problem, stored.trace, log_dir):
                 lost = InstanceLost(f"{call.name} hung or killed the ERP again.")

@@ -35,7 +35,7 @@ async def audit(
     thorough: bool = False,
     listener: Listener = lambda found, total: None,
 ) -> list[ProblemAudit]:
-    """With `options.resume`, a problem that has not changed since its audit is not tried again."""
+    """Audit each problem. With `options.resume`, one that is unchanged is not tried again."""
     async with open_context(options) as context:
         if not context.facts.capabilities >= {Capability.CHANGES, Capability.EXACT_RESET}:
             raise BadInput(
@@ -105,7 +105,7 @@ class _Session:
         return result
 
     def _kept(self, problem: Problem) -> ProblemAudit | None:
-        """Faults are tried again, since their cause may lie outside the problem."""
+        """Give the stored audit of an unchanged problem, if that found nothing wrong."""
         if self.context.config.options.resume:
             with suppress(OSError, ValidationError):
                 kept = ProblemAudit.model_validate_json(self._path(problem).read_bytes())

@@ -33,7 +33,7 @@ class Manifest(BaseModel):
 async def make_bundle(
     history: History, since: LogCheckpoint, spans: Sequence[Span], template: str
 ) -> bytes | None:
-    """`None` if the schema or the ERP's models changed, which rows cannot bring about again."""
+    """Pack the set-up's and the trial's writes. `None` if the schema or the models changed."""
     log = history.log
     parts = []
     for index, checkpoint in enumerate(
@@ -65,7 +65,7 @@ async def make_bundle(
 
 
 async def _bundled(segment: Segment, history: History, index: int) -> PackedSegment:
-    """The work is done in threads, so that other trials' agents go on meanwhile."""
+    """Pack a segment without its secrets, in a thread so that other trials go on meanwhile."""
     layouts, scrubber = history.log.layouts, Scrubber(history.rules.secrets, index)
     packed = await asyncio.to_thread(lambda: _without_secrets(segment, layouts, scrubber).pack())
     return PackedSegment(
@@ -76,7 +76,7 @@ async def _bundled(segment: Segment, history: History, index: int) -> PackedSegm
 async def replay_bundle(
     history: History, bundle: bytes, template: str, *, trial: bool
 ) -> list[Span]:
-    """From the template's state. The last point is the seeded state; the spans are the trial's."""
+    """Replay a bundle's set-up on the template, and with `trial` its calls, giving their spans."""
     manifest, segments = await asyncio.to_thread(_unpack, bundle)
     try:
         if manifest.template == template:

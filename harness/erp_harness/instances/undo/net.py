@@ -47,7 +47,7 @@ _Tables = defaultdict[str, defaultdict[tuple[str, ...], _Row]]
 
 
 def net_changes(writes: Iterable[RowWrite], spans: Sequence[Span] = ()) -> Changes:
-    """`spans` are in order, and tie writes to calls."""
+    """Reduce logged writes to each row's net change, in all and by call. `spans` are in order."""
     whole = _tables()
     calls: defaultdict[int, _Tables] = defaultdict(_tables)
     for write in writes:
@@ -74,7 +74,7 @@ def call_at(position: int, spans: Sequence[Span]) -> int | None:
 
 
 class _Lister:
-    """Decodes each image once, however many of the lists show it."""
+    """Turns counted rows into `Change`s, and decodes each image only once."""
 
     def __init__(self) -> None:
         self._decoded: dict[tuple[str, str], dict[str, Json]] = {}

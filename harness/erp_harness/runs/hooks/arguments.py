@@ -25,7 +25,7 @@ _Parameter = inspect.Parameter
 
 
 def parameters(benchmark_class: type[BaseBenchmark]) -> set[str]:
-    """The constructor's own, and those of its parents that `**kwargs` leads on to."""
+    """List the constructor's parameters, and those of its parents that `**kwargs` reaches."""
     found: set[str] = set()
     for ancestor in benchmark_class.__mro__[:-1]:
         if "__init__" not in vars(ancestor):

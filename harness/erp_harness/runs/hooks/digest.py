@@ -16,9 +16,9 @@ _OURS = Path(__file__).parents[1]
 
 
 def methods_digest(benchmark: type[BaseBenchmark]) -> str:
-    """A hook may pick a method by a name that it works out, so all methods count.
+    """Hash the source of a benchmark's methods, and of the user's code that they use.
 
-    Those that only make the problems do not, or editing one problem would change them all.
+    Those that only make the problems are left out, or editing one problem would change all.
     """
     classes = [kind for kind in benchmark.__mro__[:-1] if not _is_ours(kind)]
     members = [
@@ -88,7 +88,7 @@ def _is_ours(kind: type) -> bool:
 
 
 def _is_library(code: FunctionType | ModuleType | type, user: FunctionType) -> bool:
-    """An installed benchmark's own package is no library to it."""
+    """Whether the code is installed, and in another package than the function that uses it."""
     module = inspect.getmodule(code)
     if module is None or not getattr(module, "__file__", None):
         return True

@@ -1,4 +1,4 @@
-"""One benchmark object, with its thread and its privileged way into one instance."""
+"""One benchmark object, with its thread and its administrator's access to one instance."""
 
 import asyncio
 import inspect
@@ -26,21 +26,21 @@ _CLOSING_SECONDS = 5
 _USERNAME = "benchmark-administrator"
 
 
-class _AdminDoor:
-    """Open only while a hook runs, so nothing left in the background can write during a trial."""
+class _AdminChannel:
+    """Sends a hook's calls as the administrator. It is shut between hooks, so during trials."""
 
     def __init__(self, instance: Instance | None) -> None:
         self.instance = instance
         self.meter = Meter()
         self.open = False
-        self.singled = UsedRecords()
+        self.used = UsedRecords()
         self.failure: Stop | Exception | None = None
 
     async def step(self, action: Action) -> Observation:
         if self.instance is None or not self.open or not isinstance(action, Call):
             return Observation(done=True)
         reply = await self.instance.call(action, ADMIN)
-        self.singled.note(action, None if reply.error else reply.value)
+        self.used.note(action, None if reply.error else reply.value)
         return Observation(reply)
 
     def note(self, message: Mapping[str, Json]) -> None:
@@ -51,11 +51,13 @@ class _AdminDoor:
 
 
 class HookHost:
+    """Holds one benchmark object, and runs its methods in a thread with a time limit."""
+
     benchmark: BaseBenchmark
 
     def __init__(self, instance: Instance | None) -> None:
         self.connection: dict[str, Json] = {"username": _USERNAME}
-        self._door = _AdminDoor(instance)
+        self._channel = _AdminChannel(instance)
         self._thread = HookThread()
         self._stack = AsyncExitStack()
         self._stack.callback(self._thread.close)
@@ -64,39 +66,39 @@ class HookHost:
 
     @property
     def usable(self) -> bool:
-        """An instance that was cloned anew has another database, and so another address."""
-        return not self._stuck and getattr(self._door.instance, "dsn", None) == self._dsn
+        """Whether it is not stuck, and the database has not been cloned to another address."""
+        return not self._stuck and getattr(self._channel.instance, "dsn", None) == self._dsn
 
     async def connect(self) -> None:
-        instance = self._door.instance
+        instance = self._channel.instance
         if instance:
             self.connection["uid"] = instance.account(ADMIN).uid
         erp = find_erp(instance.facts.erp) if instance else DEFAULT_ERP
         gateway = await self._stack.enter_async_context(Gateway(erp.api))
-        view = AgentView("", 0, "", self._door, self.connection)
+        view = AgentView("", 0, "", self._channel, self.connection)
         self.connection = self._stack.enter_context(gateway.grant_access(view, await gateway.url()))
         if self._dsn:
             self.connection["dsn"] = self._dsn
 
     async def construct(self, kind: type[BaseBenchmark], given: Mapping[str, Any]) -> None:
         # With no ERP yet, the constructor can log in, and its problems can be listed.
-        offered = self.connection if self._door.instance else {"dsn": "", **self.connection}
+        offered = self.connection if self._channel.instance else {"dsn": "", **self.connection}
         make = partial(kind, **fill(kind, given, offered))
-        self.benchmark = await self.run(f"{kind.__name__}()", make, blame=BadInput)
-        if self._door.instance:
-            share_memory(self.benchmark, self._door.instance)
+        self.benchmark = await self.run(f"{kind.__name__}()", make, error_type=BadInput)
+        if self._channel.instance:
+            share_memory(self.benchmark, self._channel.instance)
 
-    def note_in(self, singled: UsedRecords) -> None:
-        self._door.singled = singled
+    def record_use_in(self, used: UsedRecords) -> None:
+        self._channel.used = used
 
     async def run(
-        self, what: str, job: Callable[[], Any], blame: type[HarnessError] = HarnessError
+        self, what: str, job: Callable[[], Any], error_type: type[HarnessError] = HarnessError
     ) -> Any:
         def noted() -> Any:
-            self._door.singled.use_on_this_thread()
+            self._channel.used.use_on_this_thread()
             return job()
 
-        self._door.open, self._door.failure = True, None
+        self._channel.open, self._channel.failure = True, None
         try:
             async with asyncio.timeout(HOOK_SECONDS) as clock:
                 value = await self._thread.run(noted)
@@ -107,9 +109,9 @@ class HookHost:
                 raise InstanceLost(f"{what} did not return in {HOOK_SECONDS} s.") from error
             if isinstance(error, BadInput):
                 raise
-            raise blame(f"{what} raised {self._describe(error)}") from error
+            raise error_type(f"{what} raised {self._describe(error)}") from error
         finally:
-            self._door.open = False
+            self._channel.open = False
         self._raise_our_failure()
         return value
 
@@ -128,9 +130,9 @@ class HookHost:
                 await close(value)
 
     def _raise_our_failure(self) -> None:
-        """A hook that swallowed it would score the ERP's death as the agent's failure."""
-        if isinstance(self._door.failure, Exception):
-            raise self._door.failure
+        """Raise the ERP's failure, which a hook may have swallowed and scored as the agent's."""
+        if isinstance(self._channel.failure, Exception):
+            raise self._channel.failure
 
     def _describe(self, error: Exception) -> str:
         text = f"{type(error).__name__}: {error}"

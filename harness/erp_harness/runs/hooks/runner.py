@@ -26,14 +26,14 @@ _CONTAINER_NAME = ""
 
 
 class Hooks:
-    """Each instance has a benchmark object of its own, made when a hook first needs it."""
+    """Runs a benchmark's hooks, with one benchmark object for each instance."""
 
     def __init__(self, benchmark_class: type[BaseBenchmark], arguments: Mapping[str, Any]) -> None:
         self._class = benchmark_class
         self._arguments = dict(arguments)
         self._hosts: dict[int, HookHost] = {}
         self._problems: dict[int, Problem] = {}
-        self._singled: dict[int, UsedRecords] = {}
+        self._used: dict[int, UsedRecords] = {}
         wanted = parameters(benchmark_class) - self._arguments.keys()
         self.connects = not wanted.isdisjoint(CONNECTION)
         """Whether the constructor takes an address or a credential."""
@@ -44,23 +44,23 @@ class Hooks:
         host = await self._host(instance)
         benchmark = host.benchmark
         if self.connects:  # Loading may then call the ERP, and block.
-            await host.run("_load_problems", lambda: benchmark.problems, blame=BadInput)
+            await host.run("_load_problems", lambda: benchmark.problems, error_type=BadInput)
         return benchmark
 
     async def setup(self, instance: Instance, problem: Problem) -> Prepared | None:
-        """`None` if there is no `setup_problem`, so that the ERP is as it was."""
+        """Run `setup_problem`, and give what it left for the agent. `None` if there is none."""
         # A hook may note things on the problem, such as a new record's id, for the next hook.
         self._problems[id(instance)] = copy.copy(problem)
-        self._singled[id(instance)] = UsedRecords()
+        self._used[id(instance)] = UsedRecords()
         if not self.sets_up:
             return None
         with TemporaryDirectory(prefix="erp-harness-") as folder:
             await self._call(instance, "setup_problem", problem, Path(folder), _CONTAINER_NAME)
             return collect(Path(folder), problem, self._hosts[id(instance)].connection)
 
-    def singled(self, instance: Instance) -> UsedRecords:
+    def used_records(self, instance: Instance) -> UsedRecords:
         """The records that the hooks have looked at in this trial."""
-        return self._singled.setdefault(id(instance), UsedRecords())
+        return self._used.setdefault(id(instance), UsedRecords())
 
     def checks(self, instance: Instance, problem: Problem, workdir: Path) -> list[Check]:
         if self.scores:
@@ -113,7 +113,7 @@ class Hooks:
         if own is not None and own.problem_id == problem.problem_id:
             problem = own
         hook = partial(getattr(host.benchmark, name), problem, *more)
-        host.note_in(self.singled(instance))
+        host.record_use_in(self.used_records(instance))
         return await host.run(f"{problem.problem_id}: {name}", hook)
 
     async def _host(self, instance: Instance | None) -> HookHost:

@@ -44,7 +44,7 @@ def collect(folder: Path, problem: Problem, connection: Mapping[str, Json]) -> P
 
 
 def _openable(name: str, data: bytes) -> bytes:
-    """Plain text under a name that ends in .pdf becomes a PDF."""
+    """Turn plain text into a PDF, if the file's name ends in .pdf."""
     if not name.lower().endswith(".pdf") or b"%PDF-" in data[:1024]:
         return data
     return data if "\0" in (text := decoded(data)) else pdf(text)

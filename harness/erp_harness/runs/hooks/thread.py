@@ -12,7 +12,7 @@ from erp_harness.core.errors import HarnessError
 
 
 class HookThread:
-    """The loop lasts as long as the thread, so connections opened in one hook serve the next."""
+    """Runs jobs in one thread and event loop, so that one hook's connections serve the next."""
 
     def __init__(self) -> None:
         self._jobs: queue.SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None]
