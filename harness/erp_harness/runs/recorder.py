@@ -126,7 +126,8 @@ class Recorder:
     async def _call_as(self, actor: Actor, role: str, call: Call) -> Observation:
         with self.meter.paused():
             async with self.turn:
-                if self._drained or self.halted.done():
+                # The audit adds a call of the agent's to work that has been graded.
+                if self.halted.done() or (self._drained and actor != "agent"):
                     return _OVER
                 return await self._or_halt(self._call(call, actor, role, gates=()))
 
