@@ -24,16 +24,14 @@ def schema_text(kind: Kind, erp: Erp) -> str:
     """Return the JSON Schema of one kind of file, with this ERP's verbs."""
     if kind == "benchmark":
         body = BenchmarkFile.model_json_schema()
+    elif kind == "problem":
+        body = _problem_schema(erp)
     else:
-        body = _problem_schema(erp) if kind == "problem" else _fixture_schema(erp)
+        body = erp.require_server().fixture_file.model_json_schema()
+        body["properties"]["steps"] |= _STEPS
+        body["$defs"] = {"Step": step_schema(erp.verbs)}
     schema = {"$schema": _DIALECT, **body, "title": f"erp-harness {kind} file"}
     return json.dumps(schema, indent=1) + "\n"
-
-
-def _fixture_schema(erp: Erp) -> dict[str, Json]:
-    schema = erp.require_server().fixture_file.model_json_schema()
-    schema["properties"]["steps"] |= _STEPS
-    return {**schema, "$defs": {"Step": step_schema(erp.verbs)}}
 
 
 def _problem_schema(erp: Erp) -> dict[str, Json]:
@@ -57,7 +55,6 @@ def _problem_schema(erp: Erp) -> dict[str, Json]:
     # These also take a short form, which their validators turn into the long one.
     for name in ("Fact", "FollowUp"):
         definitions[name] = {"anyOf": [{"type": ["string", "number"]}, definitions[name]]}
-    call = definitions["Fault"]["properties"]["call"]
-    call["type"] = ["string", "array"]
+    definitions["Fault"]["properties"]["call"]["type"] = ["string", "array"]
     one = {"$ref": "#/$defs/Problem"}
     return {"anyOf": [one, {"type": "array", "items": one}], "$defs": definitions}

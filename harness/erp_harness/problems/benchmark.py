@@ -1,4 +1,4 @@
-"""A named set of problems, and the policy by which they are graded."""
+"""The base class of benchmarks, with their policy and hooks."""
 
 from collections.abc import Sequence
 from pathlib import Path

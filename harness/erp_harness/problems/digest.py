@@ -13,14 +13,13 @@ from erp_harness.core.calls import Json
 from erp_harness.problems.problem import Problem
 
 _LABELS = ("origin", "family", "difficulty", "answer_discussion")
+_EMPTY: Json = (None, (), [], {})
 
 
 def problem_digest(problem: Problem) -> str:
     """Hash all that can affect a problem's verdict, including a subclass's own fields."""
     fields = {name: value for name, value in vars(problem).items() if name not in _LABELS}
-    return digest_of(
-        {name: value for name, value in fields.items() if value not in (None, (), [], {})}
-    )
+    return digest_of({name: each for name, each in fields.items() if each not in _EMPTY})
 
 
 def digest_of(value: object) -> str:

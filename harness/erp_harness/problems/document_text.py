@@ -63,12 +63,9 @@ def _pdf_text(content: bytes) -> str:
     # Readers accept up to 1,024 bytes before the header, and count offsets from the header.
     if (start := content.find(b"%PDF-", 0, 1024)) < 0:
         raise Unreadable("is no PDF. Give a real one, or write its text in the problem.")
-    limits = dict.fromkeys(
-        ("zlib_maximum_output_length", "array_based_stream_maximum_output_length"),
-        _MAX_STREAM_BYTES,
-    )
+    limits = ("zlib_maximum_output_length", "array_based_stream_maximum_output_length")
     try:
-        with apply_configuration(None, **limits):
+        with apply_configuration(None, **dict.fromkeys(limits, _MAX_STREAM_BYTES)):
             return "\n".join(_pdf_parts(PdfReader(io.BytesIO(content[start:])))).strip()
     except FileNotDecryptedError:
         raise Unreadable("is locked. Save a copy without a password.") from None

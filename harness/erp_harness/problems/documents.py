@@ -9,8 +9,7 @@ from xml.sax.saxutils import escape
 from erp_harness.core.errors import BadInput
 from erp_harness.problems.problem import Problem
 
-APPROVAL = "approval.pdf"
-_APPROVAL_TEXT = Path(__file__).with_name("approval.txt").read_text("utf-8")
+_APPROVAL = Path(__file__).with_name("approval.txt").read_text("utf-8")
 
 
 def documents(problem: Problem) -> dict[str, bytes]:
@@ -18,14 +17,12 @@ def documents(problem: Problem) -> dict[str, bytes]:
     given = dict(problem.documents)
     if problem.needs_approval_doc:
         request = dedent(problem.statement).strip()
-        given.setdefault(APPROVAL, _APPROVAL_TEXT.format(id=problem.problem_id, request=request))
-    return {name: _file_bytes(name, content) for name, content in given.items()}
-
-
-def _file_bytes(name: str, content: str | bytes) -> bytes:
-    if isinstance(content, bytes):
-        return content
-    return pdf(content) if name.lower().endswith(".pdf") else content.encode()
+        given.setdefault("approval.pdf", _APPROVAL.format(id=problem.problem_id, request=request))
+    files = {}
+    for name, content in given.items():
+        encode = pdf if name.lower().endswith(".pdf") else str.encode
+        files[name] = content if isinstance(content, bytes) else encode(content)
+    return files
 
 
 def unprintable(text: str) -> str:

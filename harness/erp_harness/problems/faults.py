@@ -1,7 +1,7 @@
 """A problem's `faults`: the errors and delays that the gateway injects into calls."""
 
 from fnmatch import fnmatchcase
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
@@ -10,9 +10,7 @@ from erp_harness.core.errors import BadInput
 from erp_harness.core.settings.faults import FaultKind
 from erp_harness.problems.problem import Problem
 
-_Patterns: TypeAlias = Annotated[
-    list[str], BeforeValidator(lambda given: [given] if isinstance(given, str) else given)
-]
+_AS_LIST = BeforeValidator(lambda given: [given] if isinstance(given, str) else given)
 
 
 class Fault(BaseModel):
@@ -21,7 +19,7 @@ class Fault(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
     kind: FaultKind
-    call: _Patterns = Field(["*"], min_length=1)
+    call: Annotated[list[str], _AS_LIST] = Field(["*"], min_length=1)
     """Patterns for `model.method`. A reply is lost only if the call could write, and succeeded."""
     after: int = Field(0, ge=0)
     """How many such calls go through first."""
@@ -31,7 +29,6 @@ class Fault(BaseModel):
     """The delay, or the `Retry-After`."""
 
     def matches(self, call: Call) -> bool:
-        """Whether the call's `model.method` fits one of the patterns."""
         return any(fnmatchcase(call.name, pattern) for pattern in self.call)
 
 

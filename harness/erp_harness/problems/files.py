@@ -3,13 +3,13 @@
 from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal
 
 from pydantic import Field, StrictInt, StrictStr, WithJsonSchema
 
 from erp_harness.core.calls import Json
 from erp_harness.core.errors import BadInput
-from erp_harness.problems.origin import Origin, Place
+from erp_harness.problems.origin import Origin
 from erp_harness.problems.problem import ERPProblem
 from erp_harness.problems.specs import Spec, parse
 from erp_harness.problems.yaml_file import Document, read_yaml
@@ -18,7 +18,7 @@ MAX_DOCUMENT_BYTES = 20_000_000
 MAX_PROBLEM_BYTES = 200_000_000
 
 _Text = Annotated[str, WithJsonSchema({"type": ["string", "number", "boolean"]})]
-_Read: TypeAlias = Callable[[Path], bytes]
+_Read = Callable[[Path], bytes]
 _TEXT_KEYS = ("problem_id", "statement", "answer", "answer_discussion", "family", "version", "name")
 
 
@@ -93,62 +93,49 @@ class BenchmarkFile(Spec):
 def read_problems(path: Path | str) -> list[ERPProblem]:
     """Read the problems of a YAML file: one, a list of them, or several YAML documents."""
     path = Path(path)
-    found = [
-        (document, place) for document in read_yaml(path) for place in _problem_places(document)
-    ]
+    found = []
+    for document in read_yaml(path):
+        if not isinstance(document.data, list):
+            found.append(document)
+            continue
+        for index, item in enumerate(document.data):
+            if item is not None:
+                found.append(Document(item, document.origin.within(index), document.typed))
     if not found:
         raise BadInput(f"{path} holds no problem. `erp-harness init` writes one to start from.")
     default_id = path.stem if len(found) == 1 else None
     read = cache(Path.read_bytes)  # Problems that name one document share its bytes.
-    return [_parse_problem(each, place, default_id, read) for each, place in found]
+    return [_parse_problem(each, default_id, read) for each in found]
 
 
-def with_texts_as_typed(document: Document, place: Place = ()) -> Json:
+def with_texts_as_typed(document: Document) -> Json:
     """Return a mapping without its empty keys. Where text is due, `1500.00` stays as typed."""
-    data = document.data[place[0]] if place else document.data
-    if not isinstance(data, Mapping):
-        return data
+    if not isinstance(document.data, Mapping):
+        return document.data
     return {
-        key: document.typed.get((*place, key), value) if key in _TEXT_KEYS else value
-        for key, value in data.items()
+        key: (document.spelling(key) or value) if key in _TEXT_KEYS else value
+        for key, value in document.data.items()
         if value is not None or key not in {*ProblemFile.model_fields, *BenchmarkFile.model_fields}
     }
 
 
-def _problem_places(document: Document) -> list[Place]:
-    if not isinstance(document.data, list):
-        return [()]
-    return [(index,) for index, item in enumerate(document.data) if item is not None]
-
-
-def _parse_problem(
-    document: Document, place: Place, default_id: str | None, read: _Read
-) -> ERPProblem:
-    origin = document.origin.within(*place)
-    data = with_texts_as_typed(document, place)
+def _parse_problem(document: Document, default_id: str | None, read: _Read) -> ERPProblem:
+    origin, data = document.origin, with_texts_as_typed(document)
     if isinstance(data, dict) and isinstance(data.get("entity_id"), float):
-        data["entity_id"] = document.typed[*place, "entity_id"]
+        data["entity_id"] = document.spelling("entity_id")
     spec = parse(ProblemFile, data, origin)
     if not (problem_id := spec.problem_id or default_id):
-        raise BadInput(f'{origin.at()}: "problem_id" is missing.')
+        raise origin.error('"problem_id" is missing.')
     if spec.solutions and all(isinstance(step, Mapping) for step in spec.solutions):
-        raise BadInput(
-            f'{origin.at(("solutions",))}: "solutions" is a list of solutions, each a list of '
-            'steps. Begin the first step of each with "- - ".'
-        )
-    given = {
-        name: _read_document(
-            document.typed.get((*place, "documents", name), content),
-            origin.within("documents", name),
-            read,
-        )
-        for name, content in spec.documents.items()
-    }
+        rule = '"solutions" is a list of solutions, each a list of steps.'
+        raise origin.error(f'{rule} Begin the first step of each with "- - ".', "solutions")
+    given = {}
+    for name, content in spec.documents.items():
+        typed = document.spelling("documents", name) or content
+        given[name] = _read_document(typed, origin.within("documents", name), read)
     if sum(map(len, given.values())) > MAX_PROBLEM_BYTES:
-        raise BadInput(
-            f"{origin.at(('documents',))}: the documents hold over {MAX_PROBLEM_BYTES:,} bytes. "
-            "Give only those that the work needs."
-        )
+        size = f"the documents hold over {MAX_PROBLEM_BYTES:,} bytes."
+        raise origin.error(f"{size} Give only those that the work needs.", "documents")
     fields = {**spec.model_dump(), "problem_id": problem_id, "documents": given}
     return ERPProblem(**fields, origin=origin)
 
@@ -161,12 +148,12 @@ def _read_document(content: Json, origin: Origin, read: _Read) -> str | bytes:
     path = (folder / parse(DocumentFile, content, origin).file.replace("\0", "")).resolve()
     # A downloaded benchmark must not be able to hand this machine's files to an agent.
     if not path.is_relative_to(folder):
-        raise BadInput(f"{origin.at()}: {path} is outside {folder}. Copy it into that folder.")
+        raise origin.error(f"{path} is outside {folder}. Copy it into that folder.")
     if not path.is_file():
-        raise BadInput(f"{origin.at()}: there is no file {path}.")
+        raise origin.error(f"there is no file {path}.")
     if path.stat().st_size > MAX_DOCUMENT_BYTES:
-        raise BadInput(f"{origin.at()}: {path} is larger than {MAX_DOCUMENT_BYTES:,} bytes.")
+        raise origin.error(f"{path} is larger than {MAX_DOCUMENT_BYTES:,} bytes.")
     try:
         return read(path)
     except OSError as error:
-        raise BadInput(f"{origin.at()}: cannot read {path}: {error.strerror}.") from None
+        raise origin.error(f"cannot read {path}: {error.strerror}.") from None

@@ -26,6 +26,5 @@ def fixture_file(name: str, base: Path) -> Path:
     for path in (built_in.get(name), named, named / "fixture.yaml", named / "dump.sql"):
         if path and path.is_file():
             return path.resolve()
-    raise BadInput(
-        f'The fixture "{name}" is no file and not built in. {did_you_mean(name, built_in)}'
-    )
+    advice = did_you_mean(name, built_in)
+    raise BadInput(f'The fixture "{name}" is no file and not built in. {advice}')

@@ -16,7 +16,6 @@ from erp_harness.problems.problem import Problem
 
 _T = TypeVar("_T")
 _SPLITS = ("test", "dev", "train")
-_FOLDER = "families"
 
 
 class Draw(random.Random):
@@ -32,7 +31,6 @@ class Draw(random.Random):
         return pool[self._share :: len(_SPLITS)]
 
     def shuffled(self, items: Sequence[_T]) -> list[_T]:
-        """Return the items in a random order, as a new list."""
         return self.sample(items, len(items))
 
 
@@ -49,19 +47,17 @@ class GeneratedBenchmark(BaseBenchmark):
     def _load_problems(self) -> Sequence[Problem]:
         if self.split not in self.sizes:
             raise BadInput(f'There is no split "{self.split}". Take {", ".join(self.sizes)}.')
-        return [
-            problem for family in self._import_families() for problem in self._problems_of(family)
-        ]
+        return [each for family in self._import_families() for each in self._problems_of(family)]
 
     def _import_families(self) -> Iterator[ModuleType]:
         owner = next(c for c in type(self).__mro__ if GeneratedBenchmark in c.__bases__)
         home = sys.modules[owner.__module__]
-        folder = Path(home.__file__ or "").with_name(_FOLDER)
+        folder = Path(home.__file__ or "").with_name("families")
         names = sorted(each.name for each in pkgutil.iter_modules([str(folder)]))
         if not (names := [name for name in names if not name.startswith("_")]):
             raise BadInput(f"{folder} holds no families. Add a Python file for each.")
         for name in names:
-            family = import_module(f"{home.__package__ or ''}.{_FOLDER}.{name}".lstrip("."))
+            family = import_module(f"{home.__package__ or ''}.families.{name}".lstrip("."))
             if not getattr(family, "CASES", None) or not hasattr(family, "problem"):
                 raise BadInput(f"{family.__file__} must define CASES and problem(draw).")
             yield family

@@ -29,7 +29,6 @@ _NOT_SEARCHED = {"documents", "fixture", "fixtures", "runs", "node_modules", "ve
 
 
 def builtin_names() -> list[str]:
-    """Return the names of the built-in benchmarks."""
     return sorted(_built_in_paths())
 
 
@@ -46,19 +45,17 @@ def find_benchmark(target: str) -> type[BaseBenchmark]:
     path = _built_in_paths().get(target) or Path(target).expanduser()
     if path.is_dir():
         return _benchmark_of_folder(path)
+    if path.is_file() and path.name == _SETTINGS:
+        return _benchmark_of_folder(path.parent)
     if path.is_file() and path.suffix == ".py":
         return _benchmark_class(_import_file(path), None, target)
     if path.is_file():
-        return (
-            _benchmark_of_folder(path.parent) if path.name == _SETTINGS else benchmark_of_file(path)
-        )
+        return benchmark_of_file(path)
     source, _, name = target.rpartition(":")
     if source and name.isidentifier():
         return _benchmark_class(import_source(source), name, source)
-    raise BadInput(
-        f'"{target}" is no built-in benchmark, file, folder or module:Class. '
-        f"{did_you_mean(target, builtin_names())}"
-    )
+    advice = did_you_mean(target, builtin_names())
+    raise BadInput(f'"{target}" is no built-in benchmark, file, folder or module:Class. {advice}')
 
 
 def import_source(source: str) -> ModuleType:
@@ -120,9 +117,8 @@ def _benchmark_class(module: ModuleType, name: str | None, shown: str) -> type[B
             raise BadInput(f"{shown} defines {len(own)} subclasses of BaseBenchmark. {which}.")
         name = own[0]
     if name not in classes:
-        raise BadInput(
-            f'{shown} has no subclass of BaseBenchmark "{name}". {did_you_mean(name, classes)}'
-        )
+        advice = did_you_mean(name, classes)
+        raise BadInput(f'{shown} has no subclass of BaseBenchmark "{name}". {advice}')
     return classes[name]
 
 
@@ -133,10 +129,8 @@ def _benchmark_of_folder(folder: Path) -> type[BaseBenchmark]:
     fixture = fixture_file(settings.fixture, folder)
     files = [file for file in _problem_files(folder) if file.resolve() != fixture]
     if not files:
-        raise BadInput(
-            f"{folder} holds no problem files (.yaml) and no {_CODE}. "
-            "`erp-harness init` starts a benchmark."
-        )
+        advice = "`erp-harness init` starts a benchmark."
+        raise BadInput(f"{folder} holds no problem files (.yaml) and no {_CODE}. {advice}")
     return _file_benchmark(settings, folder, folder.resolve().name, files)
 
 
@@ -170,7 +164,6 @@ def _read_settings(folder: Path) -> BenchmarkFile:
 def _file_benchmark(
     settings: BenchmarkFile, folder: Path, default_name: str, files: Sequence[Path]
 ) -> type[BaseBenchmark]:
-    """Make a benchmark class from problem files and the settings of their `benchmark.yaml`."""
     file = fixture_file(settings.fixture, folder)
     built_in = file.is_relative_to(asset_dir("erp_fixtures"))
 

@@ -9,11 +9,9 @@ from erp_harness.core.errors import BadInput
 
 Place: TypeAlias = tuple[str | int, ...]
 """The keys and positions that lead to a value."""
-
 Mistake: TypeAlias = tuple[Place, str]
 """Where something is wrong, and a sentence that says what."""
-
-_SHOWN = 20
+_MOST_SHOWN = 20
 
 
 @dataclass(frozen=True)
@@ -35,11 +33,14 @@ class Origin:
             place = place[:-1]
         return f"{self.file}:{self.lines.get(place, 1)}"
 
+    def error(self, text: str, *place: str | int) -> BadInput:
+        return BadInput(f"{self.at(place)}: {text}")
+
 
 def raise_if_any(messages: Iterable[str]) -> None:
     """Raise `BadInput` with a line for each message, if there are any."""
     lines = [message.rstrip() for message in dict.fromkeys(messages)]
-    if len(lines) > _SHOWN:
-        lines[_SHOWN:] = [f"... and {len(lines) - _SHOWN} more."]
+    if len(lines) > _MOST_SHOWN:
+        lines[_MOST_SHOWN:] = [f"... and {len(lines) - _MOST_SHOWN} more."]
     if lines:
         raise BadInput("\n".join(lines))

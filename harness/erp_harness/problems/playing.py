@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from erp_harness.core.calls import Call, CallError, Json, Reply, Send
 from erp_harness.core.errors import BadInput
@@ -33,7 +33,7 @@ class StepFailed(BadInput):
 
 @dataclass(frozen=True)
 class Played:
-    """The result of playing steps: the records that they named, and their answer."""
+    """The result of playing steps."""
 
     records: dict[str, Record]
     """What the steps named. Several records under one name are `name.0`, `name.1` and so on."""
@@ -90,19 +90,23 @@ async def resolve_texts(problem: _P, reader: Reader, verbs: Verbs) -> _P:
     """Fill in each `${...}` in a seeded problem's statement, answer, documents and user."""
 
     async def fill(value: Json) -> Json:
-        if isinstance(value, Mapping):
-            return {key: await fill(item) for key, item in value.items()}
-        if isinstance(value, list | tuple):
-            return [await fill(item) for item in value]
-        if isinstance(value, str) and INLINE_REFERENCE.search(value):
-            return await resolve(value, reader, verbs)
-        return value
+        has_reference = isinstance(value, str) and INLINE_REFERENCE.search(value)
+        return await resolve(value, reader, verbs) if has_reference else value
 
     told = {name: getattr(problem, name) for name in ("statement", "answer", "documents", "user")}
-    filled = await fill(told)
+    filled = await map_leaves(told, fill)
     if isinstance(problem.answer, str) and REFERENCE.fullmatch(problem.answer):
         filled["answer"] = await fill(f"${{{problem.answer[1:]}}}")
     return problem if filled == told else replace(problem, **filled)
+
+
+async def map_leaves(value: Json, convert: Callable[[Json], Awaitable[Json]]) -> Json:
+    """Copy nested lists and mappings, and convert every other value in them."""
+    if isinstance(value, Mapping):
+        return {key: await map_leaves(item, convert) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [await map_leaves(item, convert) for item in value]
+    return await convert(value)
 
 
 def _player_names(records: Mapping[str, Record]) -> dict[str, Json]:
@@ -123,9 +127,7 @@ async def _drive(playing: Play[_T], send: Send, say: SayToUser | None = None) ->
             if isinstance(request, Message):
                 request = playing.send(await say(request.text) if say else "")
                 continue
-            call = Call(
-                model=request.model, method=request.method, args=request.args, kwargs=request.kwargs
-            )
+            call = Call(**vars(request))
             reply = await send(call)
             if reply.error:
                 kind = ReplyLost if reply.error.kind == "lost" else StepError
@@ -133,7 +135,6 @@ async def _drive(playing: Play[_T], send: Send, say: SayToUser | None = None) ->
             else:
                 request = playing.send(reply.value)
     except StopIteration as end:
-        result: _T = end.value
-        return result
+        return cast(_T, end.value)
     except ValueError as error:
         raise StepFailed(str(error)) from error

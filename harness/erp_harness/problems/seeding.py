@@ -29,22 +29,14 @@ def seed_steps(
     find_entity: Callable[[str, str | int], Step] = _find_entity,
     reach_state: Callable[[str, Mapping[str, Json]], Iterable[Step]] = _write_state,
 ) -> list[Step]:
-    """Return the steps that seed a problem: `setup`, finding `entity`, and `initial_state`.
-
-    An ERP may pass its own `find_entity` and `reach_state`.
-    """
-    steps = list(problem.setup)
+    """Return the steps that seed a problem: `setup`, finding `entity`, and `initial_state`."""
     model, entity_id = problem.entity_type, problem.entity_id
     if entity_id is None or not model:
-        return steps
+        return list(problem.setup)
     # A problem with none of these may rely on `setup_problem`, which runs later, to create it.
     needed = problem.initial_state or problem.solutions or problem.checks or problem.origin
-    found = (
-        {"find": entity_id}
-        if REFERENCE.fullmatch(str(entity_id))
-        else find_entity(model, entity_id)
-    )
-    steps.append(
-        {**found, "optional": not needed, "context": {"active_test": False}, "as": "entity"}
-    )
-    return [*steps, *(reach_state(model, problem.initial_state) if problem.initial_state else ())]
+    is_reference = REFERENCE.fullmatch(str(entity_id))
+    find = {"find": entity_id} if is_reference else find_entity(model, entity_id)
+    find = {**find, "optional": not needed, "context": {"active_test": False}, "as": "entity"}
+    state = reach_state(model, problem.initial_state) if problem.initial_state else ()
+    return [*problem.setup, find, *state]

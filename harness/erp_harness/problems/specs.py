@@ -1,6 +1,6 @@
 """Validates what was written against a pydantic model, and says where and why it does not fit."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache, reduce
 from operator import getitem
 from typing import TypeVar
@@ -19,11 +19,7 @@ class Spec(BaseModel):
 
 
 _S = TypeVar("_S", bound=Spec)
-
-
-@cache
-def _adapter(kind: Json) -> TypeAdapter[Json]:
-    return TypeAdapter(kind)
+_adapter: Callable[[Json], TypeAdapter[Json]] = cache(TypeAdapter)
 
 
 def parse(kind: type[_S], data: Json, origin: Origin) -> _S:
@@ -36,10 +32,9 @@ def spec_mistakes(kind: Json, data: Json, start: Place = ()) -> Iterator[Mistake
     """Yield pydantic's errors for data of type `kind`, reworded for the file's author."""
     try:
         _adapter(kind).validate_python(data)
+        return
     except ValidationError as error:
         errors = error.errors()
-    else:
-        return
     # A misspelt key also makes the right one go missing, which is no news.
     misspelt = {each["loc"][:-1] for each in errors if each["type"] == "extra_forbidden"}
     seen = set()
@@ -89,11 +84,8 @@ def _has_key(data: Json, part: str | int) -> bool:
 def _known_keys(kind: Json, location: Place, given: Mapping[str, Json]) -> list[str]:
     """Return the keys of the schema's object that has most in common with the given one."""
     schema = _adapter(kind).json_schema()
-    objects = [
-        each["properties"]
-        for each in (schema, *schema.get("$defs", {}).values())
-        if "properties" in each
-    ]
     if not location and "properties" in schema:
         return list(schema["properties"])
+    parts = (schema, *schema.get("$defs", {}).values())
+    objects = [each["properties"] for each in parts if "properties" in each]
     return list(max(objects, key=lambda keys: len(keys.keys() & given.keys())))

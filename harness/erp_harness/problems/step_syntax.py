@@ -13,13 +13,6 @@ from erp_harness.problems.origin import Mistake, Place
 from erp_harness.problems.steps import INLINE_REFERENCE, REFERENCE, Verb, Verbs
 
 _NAME = re.compile(r"[A-Za-z_]\w*")
-_KINDS: dict[object, str] = {
-    str: "string",
-    bool: "boolean",
-    Mapping: "object",
-    **dict.fromkeys((list, Sequence), "array"),
-    **dict.fromkeys((int, float), "number"),
-}
 _TYPES: dict[str, tuple[tuple[type, ...], str]] = {
     "string": ((str,), "text"),
     "boolean": ((bool,), "true or false"),
@@ -27,6 +20,8 @@ _TYPES: dict[str, tuple[tuple[type, ...], str]] = {
     "array": ((list, tuple), "a list"),
     "number": ((int, float), "a number such as 1500.5"),
 }
+_KINDS: dict[object, str] = {each: kind for kind, (types, _) in _TYPES.items() for each in types}
+_KINDS[Sequence] = "array"
 
 
 class VerbKey(NamedTuple):
@@ -40,17 +35,14 @@ class VerbKey(NamedTuple):
 @cache
 def keys_of(verb: Verb) -> dict[str, VerbKey]:
     """Return the keys that a verb takes, read from its function's signature."""
-    own = list(inspect.signature(verb.play).parameters.values())[1 if verb.is_workflow else 2 :]
-    keys = {
-        each.name: VerbKey(each.default is each.empty, _json_types(each.annotation)) for each in own
-    }
+    keys = {}
+    parameters = list(inspect.signature(verb.play).parameters.values())
+    for key in parameters[1 if verb.is_workflow else 2 :]:
+        hint = key.annotation
+        options = get_args(hint) if isinstance(hint, UnionType) else [hint]
+        kinds = (_KINDS.get(get_origin(option) or option) for option in options)
+        keys[key.name] = VerbKey(key.default is key.empty, tuple(filter(None, kinds)))
     return {**keys, "as": VerbKey(False, ("string",))}
-
-
-def _json_types(annotation: Json) -> tuple[str, ...]:
-    options = get_args(annotation) if isinstance(annotation, UnionType) else [annotation]
-    classes = (get_origin(option) or option for option in options)
-    return tuple(_KINDS[each] for each in classes if each in _KINDS)
 
 
 def bound_names(step: Json) -> list[str]:
@@ -71,9 +63,8 @@ def references(value: Json, place: Place = ()) -> Iterator[tuple[Place, re.Match
         for index, item in enumerate(value):
             yield from references(item, (*place, index))
     elif isinstance(value, str):
-        found = (
-            [whole] if (whole := REFERENCE.fullmatch(value)) else INLINE_REFERENCE.finditer(value)
-        )
+        whole = REFERENCE.fullmatch(value)
+        found = [whole] if whole else INLINE_REFERENCE.finditer(value)
         yield from ((place, match) for match in found if match[0] != "$${")
 
 
@@ -112,19 +103,15 @@ def step_mistakes(
             yield from unknown_names({**step, "as": None}, names, here)
         else:
             first = next(iter(step), "") if isinstance(step, Mapping) else step
-            yield (
-                here,
-                f'a step begins with a verb, and "{first}" is none. {did_you_mean(first, verbs)}',
-            )
+            advice = did_you_mean(first, verbs)
+            yield here, f'a step begins with a verb, and "{first}" is none. {advice}'
         for name in bound_names(step):
             if name == "today" or not _NAME.fullmatch(name):
                 yield here, f'"{name}" cannot be a name. Use letters, digits and _, without the $.'
             names.add(name)
 
 
-def _key_mistakes(
-    verb: str, verbs: Verbs, step: Mapping[str, Json], place: Place
-) -> Iterator[Mistake]:
+def _key_mistakes(verb: str, verbs: Verbs, step: Json, place: Place) -> Iterator[Mistake]:
     """Yield the unknown, missing and wrongly typed keys of one step."""
     keys = keys_of(verbs[verb])
     unknown = [key for key in step if key != verb and key not in keys]
@@ -161,22 +148,12 @@ def _has_json_type(value: Json, kinds: tuple[str, ...]) -> bool:
 
 def step_schema(verbs: Verbs) -> dict[str, Json]:
     """Return the JSON Schema of a step that uses one of these verbs."""
-    reference = {"type": "string", "pattern": r"^\$"}
-
-    def value(key: VerbKey) -> Json:
-        return {"anyOf": [{"type": list(key.kinds)}, reference]} if key.kinds else {}
-
-    return {
-        "anyOf": [
-            {
-                "type": "object",
-                "properties": {
-                    word: {"description": inspect.getdoc(verb.play)},
-                    **{name: value(key) for name, key in keys_of(verb).items()},
-                },
-                "required": [word, *(name for name, key in keys_of(verb).items() if key.required)],
-                "additionalProperties": False,
-            }
-            for word, verb in verbs.items()
-        ]
-    }
+    reference, options = {"type": "string", "pattern": r"^\$"}, []
+    for word, verb in verbs.items():
+        properties: dict[str, Json] = {word: {"description": inspect.getdoc(verb.play)}}
+        for name, (_, kinds) in keys_of(verb).items():
+            properties[name] = {"anyOf": [{"type": list(kinds)}, reference]} if kinds else {}
+        required = [word, *(name for name, key in keys_of(verb).items() if key.required)]
+        option = {"type": "object", "properties": properties, "required": required}
+        options.append({**option, "additionalProperties": False})
+    return {"anyOf": options}

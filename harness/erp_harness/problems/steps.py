@@ -70,7 +70,6 @@ class Records:
         return Records(model, distinct, many=len(distinct) != 1)
 
     def call(self, method: str, /, *args: Any, **kwargs: Any) -> Play[Any]:
-        """Call a method of the records or of the model, and return its result."""
         ids = [] if self.ids is None else [list(self.ids)]
         kwargs = {key: value for key, value in kwargs.items() if key != "context" or value}
         return (yield Request(self.model, method, ids + to_json(args), to_json(kwargs)))
@@ -93,16 +92,13 @@ class Records:
         return self.of(self.model, ids)
 
     def write(self, values: Mapping[str, Any], context: Any = None) -> Play[Any]:
-        """Set fields of the records."""
         if self.ids is None:
             raise StepError(f"{self.model} is a model. Find its records first, and use their name")
         return (yield from self.call("write", _with_commands(values), context=context))
 
     def create(self, values: Mapping[str, Any], context: Any = None) -> Play[Any]:
-        """Create one record of the model, and return it."""
-        made = yield from Records(self.model).call(
-            "create", _with_commands(values), context=context
-        )
+        row = _with_commands(values)
+        made = yield from Records(self.model).call("create", row, context=context)
         return self.of(self.model, [made])
 
     def wizard(
@@ -113,11 +109,8 @@ class Records:
         if not isinstance(action, Mapping) or "res_model" not in action:
             raise StepError(f"no wizard was opened: the call returned {dialog!r}")
         active = {"active_model": self.model, "active_ids": list(self.ids or ())}
-        context = {
-            **({**active, "active_id": self.ids[0]} if self.ids else {}),
-            **(action.get("context") or {}),
-            **(context or {}),
-        }
+        opened_from = {**active, "active_id": self.ids[0]} if self.ids else {}
+        context = {**opened_from, **(action.get("context") or {}), **(context or {})}
         wizard = self.of(action["res_model"], [action["res_id"]] if action.get("res_id") else [])
         if not wizard:
             wizard = yield from wizard.create(values or {}, context)
@@ -158,9 +151,7 @@ def _with_commands(values: Mapping[str, Any]) -> dict[str, Any]:
         if all(isinstance(item, Records | int) for item in value):
             ids = [(item.ids or ()) if isinstance(item, Records) else [item] for item in value]
             return [[6, 0, [one for some in ids for one in some]]]
-        return [
-            [0, 0, _with_commands(item)] if isinstance(item, Mapping) else item for item in value
-        ]
+        return [[0, 0, _with_commands(v)] if isinstance(v, Mapping) else v for v in value]
 
     return {name: convert(value) for name, value in values.items()}
 
@@ -258,12 +249,8 @@ class Player:
             return value[1:]
         found = []
         for match in INLINE_REFERENCE.finditer(value):
-            escaped = match[0] == "$${"
-            found.append(
-                "${"
-                if escaped
-                else _as_text((yield from self._resolve_reference(match)), match["format"])
-            )
+            item = "${" if match[0] == "$${" else (yield from self._resolve_reference(match))
+            found.append(_as_text(item, match["format"]))
         return INLINE_REFERENCE.sub(lambda _: found.pop(0), value)
 
     def _resolve_reference(self, reference: re.Match[str]) -> Play[Any]:
@@ -272,9 +259,14 @@ class Player:
         if name in self.names:
             value = self.names[name]
         elif name != "today":
-            value = yield from self._by_external_id(
-                reference["xmlid"] or f"{FIXTURE_MODULE}.{name}"
-            )
+            xmlid = reference["xmlid"] or f"{FIXTURE_MODULE}.{name}"
+            try:
+                if xmlid not in self._external:
+                    self._external[xmlid] = yield from self.verbs.find_external_id(xmlid)
+            except StepError as error:
+                name = xmlid.removeprefix(f"{FIXTURE_MODULE}.")
+                raise StepError(f'nothing is named "{name}" ({error})') from error
+            value = self._external[xmlid]
         for part in reference["path"].split(".")[1:]:
             try:
                 value = yield from self._follow(value, part)
@@ -284,15 +276,6 @@ class Player:
             days = timedelta(int(reference["days"].replace(" ", "")))
             value = f"{date.fromisoformat(str(value)[:10]) + days}{value[10:]}"
         return value
-
-    def _by_external_id(self, xmlid: str) -> Play[Records]:
-        if xmlid not in self._external:
-            try:
-                self._external[xmlid] = yield from self.verbs.find_external_id(xmlid)
-            except StepError as error:
-                name = xmlid.removeprefix(f"{FIXTURE_MODULE}.")
-                raise StepError(f'nothing is named "{name}" ({error})') from error
-        return self._external[xmlid]
 
     def _follow(self, value: Any, part: str) -> Play[Any]:
         """Follow one part of a reference's path: a field, an index, `count`, `sum` or `id`."""
@@ -409,19 +392,14 @@ class Verb:
 
     play: Callable[..., Play[Any]]
     """The verb's function. Its parameters after the subject are the step's keys."""
-
     calls: str = ""
     """The methods by which it changes the ERP, with spaces between them."""
-
     writes: str = ""
     """The fields that it sets, though the step does not spell them out."""
-
     makes: str | None = None
     """The model of its result, if that is not the subject's."""
-
     fills: str | None = None
     """The model whose fields `values` holds, if that is not the result's."""
-
     is_workflow: bool = True
     """`play` is given the subject's records. Otherwise it is a method of the `Player`."""
 
@@ -442,7 +420,6 @@ class Verbs(dict[str, Verb]):
         )
 
     def of_step(self, step: Any) -> str | None:
-        """Return the step's verb, or `None` if it has none."""
         keys = step if isinstance(step, Mapping) else ()
         return next((key for key in keys if key in self), None)
 
@@ -451,5 +428,4 @@ class Verbs(dict[str, Verb]):
         raise StepError("this ERP has no external ids")
 
     def give_external_ids(self, records: Mapping[str, Records]) -> Play[None]:
-        """Register an external id for each of these records."""
         raise StepError("this ERP has no external ids")

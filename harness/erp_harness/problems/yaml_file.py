@@ -10,7 +10,6 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeAlias
 
 from ruamel.yaml import YAML, events
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
@@ -29,13 +28,10 @@ _INTEGER = re.compile(r"-?(0|[1-9][0-9]{0,17})")
 _DECIMAL = re.compile(r"-?(0|[1-9][0-9]{0,17})\.[0-9]+([eE][-+]?[0-9]{1,2})?")
 _NUMBER_SIGN = re.compile(r"[ \t]+(#\S*[0-9]\S*)")
 _WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
-_Events: TypeAlias = Iterator[events.Event]
 
 
 @dataclass
 class _Node:
-    """A parsed YAML value with its line."""
-
     line: int
     value: "str | list[_Node] | dict[str, _Node]"
     plain: bool = False
@@ -60,50 +56,32 @@ class Document:
     data: Json
     origin: Origin
     typed: dict[Place, str]
-    """How each number and truth value was spelt: `1500.00`."""
+    """How each number and truth value was spelt, by its place in the whole document."""
+
+    def spelling(self, *place: str | int) -> str | None:
+        """Return how the number or truth value at a place was typed, such as `1500.00`."""
+        return self.typed.get((*self.origin.start, *place))
 
 
 def read_yaml(path: Path) -> list[Document]:
     """Read the documents of a YAML file, without the empty ones."""
-    text = _read_source(path)
-    try:
-        roots = list(_Parser(path, text).documents())
-    except MarkedYAMLError as error:
-        raise BadInput(_syntax_error_message(path, text, error)) from None
-    except (YAMLError, AssertionError) as error:
-        line = text.count("\n", 0, getattr(error, "position", 0)) + 1
-        raise BadInput(f"{path}:{line}: not YAML: {str(error).splitlines()[0]}") from None
-    documents = []
-    for root in roots:
-        lines: dict[Place, int] = {}
-        typed: dict[Place, str] = {}
-        documents.append(Document(_to_data(root, (), lines, typed), Origin(path, lines), typed))
-    return [document for document in documents if document.data is not None]
-
-
-def only_document(documents: list[Document], path: Path) -> Document:
-    """Return the file's one YAML document. Raise `BadInput` if it has none or several."""
-    if len(documents) != 1:
-        raise BadInput(f"{path} must hold one YAML document, and holds {len(documents)}.")
-    return documents[0]
-
-
-def _read_source(path: Path) -> str:
     try:
         text = read_text(path, MAX_BYTES, "Split it into several files.")
     except OSError as error:
         raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
-    return strip_code_fences(unicodedata.normalize("NFC", text))
+    documents = []
+    for root in _Parser(path, strip_code_fences(unicodedata.normalize("NFC", text))).roots():
+        lines: dict[Place, int] = {}
+        typed: dict[Place, str] = {}
+        if (data := _to_data(root, (), lines, typed)) is not None:
+            documents.append(Document(data, Origin(path, lines), typed))
+    return documents
 
 
-def _syntax_error_message(path: Path, text: str, error: MarkedYAMLError) -> str:
-    unclosed = any(word in (error.context or "") for word in ("quoted", "simple key"))
-    number = (error.context_mark if unclosed else error.problem_mark or error.context_mark).line
-    line = [*text.split("\n"), ""][number]
-    advice = 'Check the indentation, and put text that holds ": ", "{" or "#" in quotes.'
-    if re.match(r" *\t", line):
-        advice = "Indent with spaces, not tabs."
-    return f"{path}:{number + 1}: not YAML: {error.problem}. {advice}"
+def only_document(documents: list[Document], path: Path) -> Document:
+    if len(documents) != 1:
+        raise BadInput(f"{path} must hold one YAML document, and holds {len(documents)}.")
+    return documents[0]
 
 
 class _Parser:
@@ -112,14 +90,24 @@ class _Parser:
     def __init__(self, path: Path, text: str) -> None:
         self._path = path
         self._text = text
-        self._stream: _Events = YAML(typ="safe", pure=True).parse(text)
+        self._stream: Iterator[events.Event] = YAML(typ="safe", pure=True).parse(text)
         self._anchors: dict[str, _Node] = {}
         self._values = self._characters = 0
 
-    def documents(self) -> Iterator[_Node]:
-        for event in self._stream:
-            if isinstance(event, events.NodeEvent):
-                yield self._node(event, 0)
+    def roots(self) -> list[_Node]:
+        """Parse each document. A syntax error raises `BadInput` with its line."""
+        try:
+            return [self._node(e, 0) for e in self._stream if isinstance(e, events.NodeEvent)]
+        except MarkedYAMLError as error:
+            unclosed = any(word in (error.context or "") for word in ("quoted", "simple key"))
+            mark = error.context_mark if unclosed else error.problem_mark or error.context_mark
+            advice = 'Check the indentation, and put text that holds ": ", "{" or "#" in quotes.'
+            if re.match(r" *\t", [*self._text.split("\n"), ""][mark.line]):
+                advice = "Indent with spaces, not tabs."
+            raise self._error(mark.line + 1, f"not YAML: {error.problem}. {advice}") from None
+        except (YAMLError, AssertionError) as error:
+            line = self._text.count("\n", 0, getattr(error, "position", 0)) + 1
+            raise self._error(line, f"not YAML: {str(error).splitlines()[0]}") from None
 
     def _error(self, line: int, text: str) -> BadInput:
         return BadInput(f"{self._path}:{line}: {text}")

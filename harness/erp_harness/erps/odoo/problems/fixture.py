@@ -1,6 +1,6 @@
 """A company as data: the modules to install, the roles, and the steps that fill it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -14,11 +14,11 @@ from erp_harness.erps.odoo.problems.verbs import ODOO_VERBS
 from erp_harness.erps.odoo.versions import ODOO_19
 from erp_harness.problems.digest import digest_of
 from erp_harness.problems.fixture_paths import fixture_file, is_backup
-from erp_harness.problems.origin import Origin, Place, raise_if_any
+from erp_harness.problems.origin import raise_if_any
 from erp_harness.problems.problem import Step
 from erp_harness.problems.specs import Spec, parse
 from erp_harness.problems.step_syntax import bound_names, step_mistakes
-from erp_harness.problems.yaml_file import only_document, read_yaml
+from erp_harness.problems.yaml_file import Document, only_document, read_yaml
 
 MAX_PARTS = 1000
 MAX_BYTES = 20_000_000
@@ -42,16 +42,6 @@ class FixtureFile(Spec):
 
 
 @dataclass(frozen=True)
-class Part:
-    """A list of steps, and where it was written."""
-
-    steps: Sequence[Step]
-    origin: Origin
-    typed: Mapping[Place, str]
-    """How each number and truth value in the steps was spelt."""
-
-
-@dataclass(frozen=True)
 class Fixture:
     """A loaded fixture, merged with the fixtures that it extends."""
 
@@ -61,7 +51,8 @@ class Fixture:
     """Logins and their groups. The steps create these users, without a password."""
     steps: tuple[Step, ...]
     timezone: str = "UTC"
-    parts: tuple[Part, ...] = field(default=(), compare=False, repr=False)
+    parts: tuple[Document, ...] = field(default=(), compare=False, repr=False)
+    """The lists of steps, with where and how they were written."""
 
     @property
     def spelling_digest(self) -> str | None:
@@ -72,7 +63,6 @@ class Fixture:
 
     @property
     def digest(self) -> str:
-        """A hash of all that decides the fixture's database."""
         return digest_of([_LANGUAGE, self.modules, self.steps])
 
     @property
@@ -84,25 +74,16 @@ class Fixture:
 def load_fixture(name: str) -> Fixture:
     """Load a fixture by built-in name, by file, or by a folder with a `fixture.yaml`."""
     file = fixture_file(name, Path())
-    return (
-        _load_built_in(file) if file.is_relative_to(asset_dir("erp_fixtures")) else _load(file, ())
-    )
+    is_built_in = file.is_relative_to(asset_dir("erp_fixtures"))
+    return _load_built_in(file) if is_built_in else _load(file)
 
 
 def fixture_names(name: str) -> set[str]:
-    """Return the names of a fixture's records. A backup is assumed to have the default's.
-
-    What a backup really names is known only once it runs, and is checked then.
-    """
+    """Return the names of a fixture's records. Until it runs, a backup has the default's."""
     return load_fixture("default" if is_backup(name) else name).names
 
 
-@cache
-def _load_built_in(file: Path) -> Fixture:
-    return _load(file, ())
-
-
-def _load(file: Path, extended_by: tuple[Path, ...]) -> Fixture:
+def _load(file: Path, extended_by: tuple[Path, ...] = ()) -> Fixture:
     """Read and check a fixture file, after the one that it extends."""
     if file in extended_by:
         raise BadInput(f"{file} extends itself.")
@@ -112,19 +93,20 @@ def _load(file: Path, extended_by: tuple[Path, ...]) -> Fixture:
     if spec.extends:
         base = _load(fixture_file(spec.extends, file.parent), (*extended_by, file))
     if taken := spec.roles.keys() & {"admin", *base.roles}:
-        raise BadInput(f"{document.origin.at(('roles',))}: the role {min(taken)} exists already.")
+        raise document.origin.error(f"the role {min(taken)} exists already.", "roles")
     steps = [*base.steps, *([_create_users_step(spec.roles)] if spec.roles else [])]
-    typed = {place[1:]: text for place, text in document.typed.items() if place[0] == "steps"}
-    parts = [
-        *_read_parts(file, spec.parts),
-        Part(spec.steps, document.origin.within("steps"), typed),
-    ]
+    paths = [file.parent / name for name in spec.parts]
+    if len(paths) > MAX_PARTS or sum(p.stat().st_size for p in paths if p.is_file()) > MAX_BYTES:
+        size = f"{file} has over {MAX_PARTS:,} parts or {MAX_BYTES:,} bytes of them."
+        raise BadInput(f"{size} For that much data, give a backup with --fixture.")
+    parts = [part for path in paths for part in read_yaml(path)]
+    parts.append(Document(spec.steps, document.origin.within("steps"), document.typed))
     known = {name for step in steps for name in bound_names(step)}
     for part in parts:
-        mistakes = step_mistakes(part.steps, ODOO_VERBS, known, ())
+        mistakes = step_mistakes(part.data, ODOO_VERBS, known, ())
         raise_if_any(f"{part.origin.at(place)}: {text}" for place, text in mistakes)
-        steps += part.steps
-        known |= {name for step in part.steps for name in bound_names(step)}
+        steps += part.data
+        known |= {name for step in part.data for name in bound_names(step)}
     return Fixture(
         name=file.parent.name if file.stem == "fixture" else file.stem,
         modules=tuple(dict.fromkeys([*base.modules, *spec.modules])),
@@ -134,14 +116,7 @@ def _load(file: Path, extended_by: tuple[Path, ...]) -> Fixture:
     )
 
 
-def _read_parts(file: Path, names: Sequence[str]) -> list[Part]:
-    paths = [file.parent / name for name in names]
-    if len(paths) > MAX_PARTS or sum(p.stat().st_size for p in paths if p.is_file()) > MAX_BYTES:
-        raise BadInput(
-            f"{file} has over {MAX_PARTS:,} parts or {MAX_BYTES:,} bytes of them. For that much "
-            "data, give a backup with --fixture."
-        )
-    return [Part(each.data, each.origin, each.typed) for path in paths for each in read_yaml(path)]
+_load_built_in = cache(_load)
 
 
 def _create_users_step(roles: Mapping[str, list[str]]) -> Step:

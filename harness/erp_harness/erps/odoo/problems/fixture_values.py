@@ -14,18 +14,19 @@ from erp_harness.erps.odoo.problems.validation import Validator
 from erp_harness.problems.origin import Mistake, Place, raise_if_any
 from erp_harness.problems.problem import Step
 from erp_harness.problems.step_syntax import references
+from erp_harness.problems.yaml_file import Document
 
 _YES = ("true", "yes", "y", "on", "x", "1")
 _NO = ("false", "no", "n", "off")
 
 
-async def validate_values(fixture: Fixture, catalogue: SchemaLookup) -> None:
+async def validate_values(fixture: Fixture, schema: SchemaLookup) -> None:
     """Raise `BadInput` with the file and line of each value that Odoo would misread."""
-    validator = _FixtureValidator(catalogue)
+    validator = _FixtureValidator(schema)
     messages = []
     for part in fixture.parts:
-        validator.typed, validator.misread = part.typed, []
-        await validator.check_steps(part.steps, ())
+        validator.part, validator.misread = part, []
+        await validator.check_steps(part.data, ())
         messages += [f"{part.origin.at(place)}: {text}" for place, text in validator.misread]
     raise_if_any(messages)
 
@@ -33,15 +34,12 @@ async def validate_values(fixture: Fixture, catalogue: SchemaLookup) -> None:
 class _FixtureValidator(Validator):
     """Collects the values in a fixture's steps that Odoo would misread."""
 
-    typed: Mapping[Place, str]
+    part: Document
     misread: list[Mistake]
 
-    def check_value(
-        self, place: Place, name: str, field: Mapping[str, Json], value: Json, use: Use
-    ) -> None:
-        if not any(references(value)) and (
-            why := _misread_error(field.get("type"), value, self.typed.get(place), use)
-        ):
+    def check_value(self, place: Place, name: str, field: Json, value: Json, use: Use) -> None:
+        why = _misread_error(field.get("type"), value, self.part.spelling(*place), use)
+        if why and not any(references(value)):
             self.misread.append((place, f"{name} {why}"))
 
     async def check_step(self, step: Step, place: Place) -> str | None:

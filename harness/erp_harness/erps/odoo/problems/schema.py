@@ -70,9 +70,7 @@ class SchemaLookup:
         return {} if rest else field
 
 
-def type_error(
-    name: str, field: Mapping[str, Json], value: Json, use: Use = "written"
-) -> str | None:
+def type_error(name: str, field: Mapping[str, Json], value: Json, use: Use) -> str | None:
     """Say why Odoo would refuse a value for this field, or take it for something else."""
     kind = field.get("type")
     is_empty = value is None or value is False or value == ""

@@ -16,8 +16,6 @@ FIELD_ALIASES = {
     "res.partner": {"customer": "customer_rank", "supplier": "supplier_rank"},
 }
 
-_EXTERNAL_ID = re.compile(r"[a-z_][a-z0-9_]*\.\w[\w.-]*")
-
 # For each state, the button that leads to it: writing `state` would have none of its effects.
 _BUTTONS = {
     "sale.order": {"draft": "action_draft", "sale": "action_confirm", "cancel": "action_cancel"},
@@ -34,14 +32,13 @@ _CONFIRMED = {"sale.order": "sale", "purchase.order": "purchase"}
 
 
 def odoo_seed_steps(problem: Problem) -> list[Step]:
-    """Return the steps that seed a problem on Odoo."""
     return seed_steps(problem, _find_entity, _reach_state)
 
 
 def _find_entity(model: str, entity_id: str | int) -> Step:
     """Return the step that finds a record by external id, id or display name."""
     model, text = MODEL_ALIASES.get(model, model), str(entity_id)
-    if _EXTERNAL_ID.fullmatch(text):
+    if re.fullmatch(r"[a-z_][a-z0-9_]*\.\w[\w.-]*", text):
         return {"find": f"$ref({text})"}
     by_id, by_name = ["id", "=", as_id(text)], ["display_name", "=", escaped(text)]
     if isinstance(entity_id, int):

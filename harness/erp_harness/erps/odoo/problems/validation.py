@@ -1,6 +1,7 @@
 """Checks problems against Odoo's own models and fields, before any trial."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Iterator, Mapping, Sequence
+from typing import TypeVar
 
 from erp_harness.core.calls import Json
 from erp_harness.core.errors import BadInput
@@ -15,6 +16,7 @@ from erp_harness.problems.step_syntax import bound_names, references
 from erp_harness.problems.steps import FIXTURE_MODULE, REFERENCE
 
 _OF_UNKNOWN_RESULT = ("call", "wizard", "say", "answer", "delete")
+_T = TypeVar("_T")
 _PICKS = ("count", "sum", "last", "ids")
 
 
@@ -71,7 +73,9 @@ class Validator:
             await self.check_steps(solution, ("solutions", index))
 
     async def _check_entity(self, problem: Problem, name: str) -> None:
-        model = self._names["entity"] = await self._check_model(name, ("entity_type",))
+        model = self._names["entity"] = await self._look_up(
+            ("entity_type",), self._schema.model(name)
+        )
         aliases = FIELD_ALIASES.get(name, {})
         for key, value in (problem.initial_state or {}).items():
             if key not in (*aliases, "state"):
@@ -90,9 +94,8 @@ class Validator:
         """Check one step, and return the model that it is about."""
         verb = ODOO_VERBS.of_step(step) or ""
         await self._check_references(step, place)
-        subject = (
-            None if verb in ("say", "answer") else await self._subject_model(step, verb, place)
-        )
+        is_text = verb in ("say", "answer")
+        subject = None if is_text else await self._subject_model(step, verb, place)
         made = None if verb in _OF_UNKNOWN_RESULT else ODOO_VERBS[verb].makes or subject
         filled = subject if verb == "wizard" else ODOO_VERBS[verb].fills or made
         await self.check_values(filled, step.get("values"), (*place, "values"))
@@ -104,9 +107,7 @@ class Validator:
         self._given_ids.add(step.get("id", ""))
         return subject
 
-    def check_value(
-        self, place: Place, name: str, field: Mapping[str, Json], value: Json, use: Use
-    ) -> None:
+    def check_value(self, place: Place, name: str, field: Json, value: Json, use: Use) -> None:
         if why := type_error(name, field, value, use):
             self.mistakes.append((place, why))
 
@@ -118,7 +119,7 @@ class Validator:
             return None
         if REFERENCE.fullmatch(value):
             return await self._check_references(value, (*place, key))
-        return await self._check_model(value, (*place, key))
+        return await self._look_up((*place, key), self._schema.model(value))
 
     async def _check_spec(self, spec: Mapping[str, Json], place: Place) -> None:
         """Check the models, fields and values in one of a problem's checks or regions."""
@@ -127,9 +128,8 @@ class Validator:
                 await self._check_spec(inner, (*place, group, index))
         await self._check_references(spec, place)
         named = [key for key in ("model", "records") if spec.get(key)]
-        named += [
-            k for k in ("record", "gone", "unchanged") if REFERENCE.fullmatch(str(spec.get(k)))
-        ]
+        single = ("record", "gone", "unchanged")
+        named += [key for key in single if REFERENCE.fullmatch(str(spec.get(key)))]
         model = await self._subject_model(spec, named[0], place) if named else None
         await self._check_where(model, spec.get("where"), (*place, "where"))
         for part in ("has", "sum"):
@@ -139,9 +139,7 @@ class Validator:
             for path in [paths] if isinstance(paths, str) else paths:
                 await self.field(model, path, (*place, part, path))
 
-    async def _check_expected(
-        self, model: str | None, has: Mapping[str, Json], start: Place
-    ) -> None:
+    async def _check_expected(self, model: str | None, has: Json, start: Place) -> None:
         """Check that a record could hold the expected values. Otherwise every agent would fail."""
         for path, expected in has.items():
             place = (*start, path)
@@ -153,7 +151,7 @@ class Validator:
                     self.check_value(place, path, field, value, "expected")
 
     async def _check_references(
-        self, value: Json, start: Place, *, inline: bool = False
+        self, value: Json, start: Place, inline: bool = False
     ) -> str | None:
         """Check the references in a value, and return the model that the last one leads to."""
         model = None
@@ -162,31 +160,25 @@ class Validator:
             xmlid = match["xmlid"] or f"{FIXTURE_MODULE}.{name}"
             if name == "today" or xmlid in self._given_ids or (inline and match[0][1] != "{"):
                 continue
-            try:
-                is_bound = name in self._names
-                model = self._names[name] if is_bound else await self._schema.model_of(xmlid)
-            except BadInput as error:
-                self.mistakes.append((place, str(error)))
-                continue
+            if name in self._names:
+                model = self._names[name]
+            else:
+                model = await self._look_up(place, self._schema.model_of(xmlid))
             parts = match["path"].split(".")[1:]
             path = ".".join(each for each in parts if not (each.isdigit() or each in _PICKS))
             model = (await self.field(model, path, place)).get("relation") if path else model
         return model
 
-    async def _check_model(self, name: str, place: Place) -> str | None:
+    async def _look_up(self, place: Place, lookup: Awaitable[_T]) -> _T | None:
+        """Return a lookup's result. For an unknown name, note a mistake and return `None`."""
         try:
-            return await self._schema.model(name)
+            return await lookup
         except BadInput as error:
             self.mistakes.append((place, str(error)))
             return None
 
     async def field(self, model: str | None, path: str, place: Place) -> Mapping[str, Json]:
-        """Return a field's description. For an unknown field, note a mistake and return `{}`."""
-        try:
-            return await self._schema.field(model, path) if model else {}
-        except BadInput as error:
-            self.mistakes.append((place, str(error)))
-            return {}
+        return (await self._look_up(place, self._schema.field(model, path)) or {}) if model else {}
 
     async def check_values(self, model: str | None, values: Json, start: Place) -> None:
         """Check the fields and values that are written to a record and to its lines."""

@@ -146,9 +146,8 @@ def apply(credit: Records, to: Records) -> Play[Records]:
     if credit.model == "account.payment":
         credit = yield from credit.related("move_id", "account.move")
     kinds = ["account_type", "in", ["asset_receivable", "liability_payable"]]
-    lines = yield from Records("account.move.line").search(
-        [["move_id", "in", credit.ids], kinds, ["reconciled", "=", False]]
-    )
+    unpaid = [["move_id", "in", credit.ids], kinds, ["reconciled", "=", False]]
+    lines = yield from Records("account.move.line").search(unpaid)
     if not lines:
         raise ValueError("nothing of it is left to apply, or it is not posted")
     for line in lines.ids:
@@ -174,9 +173,7 @@ def credit(
         lines = yield from note.related("invoice_line_ids", "account.move.line")
         lines = yield from lines.search([["display_type", "=", "product"]])
         kept = yield from _quantities_by_line(lines, quantities)
-        edits = [
-            [1, one, {"quantity": kept[one]}] if kept.get(one) else [2, one] for one in lines.ids
-        ]
+        edits = [[1, n, {"quantity": kept[n]}] if kept.get(n) else [2, n] for n in lines.ids]
         yield from note.write({"invoice_line_ids": edits})
     return (yield from _fill_in_and_post(note, None, values, posted))
 
@@ -187,12 +184,10 @@ def count(product: Records, quantity: float, location: Any = None) -> Play[Recor
     if not location:
         warehouse = yield from Records("stock.warehouse").search([], limit=1)
         location = yield from warehouse.related("lot_stock_id", "stock.location")
-    where = {"product_id": product, "location_id": location}
+    given = {"product_id": product, "location_id": location, "inventory_quantity": quantity}
     # Without this context a new quant adds to the stock instead of setting it.
     counting = {"inventory_mode": True}
-    quant: Records = yield from Records("stock.quant").create(
-        {**where, "inventory_quantity": quantity}, counting
-    )
+    quant: Records = yield from Records("stock.quant").create(given, counting)
     yield from quant.call("action_apply_inventory", context=counting)
     return quant
 
@@ -273,10 +268,8 @@ def _quantities_by_line(lines: Records, quantities: Any) -> Play[dict[int, Any]]
     for product, quantity in quantities.items():
         where: list[Any] = [["product_id", "=", product]]
         if isinstance(product, str):
-            where = [
-                "|",
-                *([f"product_id.{key}", "=", product] for key in ("default_code", "name")),
-            ]
+            keys = ("product_id.default_code", "product_id.name")
+            where = ["|", *([key, "=", product] for key in keys)]
         line = yield from lines.search(where)
         if len(line) != 1:
             raise ValueError(f"{len(line)} lines have the product {product}, and one should")
@@ -285,8 +278,6 @@ def _quantities_by_line(lines: Records, quantities: Any) -> Play[dict[int, Any]]
 
 
 class OdooVerbs(Verbs):
-    """The basic verbs, with Odoo's workflows and external ids."""
-
     def __init__(self) -> None:
         super().__init__()
         self.update(_WORKFLOWS)
@@ -303,10 +294,9 @@ class OdooVerbs(Verbs):
             module, _, name = xmlid.partition(".")
             if not name or record.many:
                 raise StepError(f'"{xmlid}" must be of the form module.name, and name one record')
-            rows.append({"module": module, "name": name, "model": record.model, "res_id": record})
-        yield from Records("ir.model.data").call(
-            "create", [{**row, "noupdate": True} for row in rows]
-        )
+            row = {"module": module, "name": name, "model": record.model, "res_id": record}
+            rows.append({**row, "noupdate": True})
+        yield from Records("ir.model.data").call("create", rows)
 
 
 ODOO_VERBS = OdooVerbs()
