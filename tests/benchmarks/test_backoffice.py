@@ -14,7 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from erp_harness.agents.reference import StepsAgent
-from erp_harness.authoring.audit.mutants import is_guessable
+from erp_harness.authoring.audit.talk_mutants import is_guessable
 from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.erps.odoo.problems.validation import validate
 from erp_harness.problems.digest import digest_of, problem_digest

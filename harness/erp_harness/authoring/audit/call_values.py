@@ -1,7 +1,7 @@
 """Finds the values and record ids in a solution's calls, and replaces them."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+import dataclasses
+from collections.abc import Iterable, Iterator, Mapping
 from functools import reduce
 from operator import getitem
 
@@ -10,6 +10,7 @@ from erp_harness.core.calls import Call, Json
 from erp_harness.core.reader import Reader
 from erp_harness.core.schema import Schema
 from erp_harness.erps.erp import AuditRules
+from erp_harness.grading.changes.text_formats import DAY
 
 Path = tuple[str | int, ...]
 OMITTED = ...
@@ -18,7 +19,7 @@ _ATTRIBUTES = ["type", "string", "relation", "selection", "required", "readonly"
 _TYPES = {bool: "boolean", int: "float", float: "float", str: "char"}
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class CallValue:
     """One value or record id in a call's arguments."""
 
@@ -31,15 +32,20 @@ class CallValue:
     """Set if the value is the id of a record."""
     owner: str = ""
     """The model that has the field."""
-    field_info: Mapping[str, Json] | None = None
+    field_info: Mapping[str, Json] = dataclasses.field(default_factory=dict)
     """What `fields_get` says of the field. Nothing for a method's own argument."""
 
     @property
     def type(self) -> str:
-        return str((self.field_info or {}).get("type", ""))
+        return str(self.field_info.get("type", ""))
+
+    @property
+    def is_number_or_day(self) -> bool:
+        is_day = isinstance(self.value, str) and DAY.match(self.value) is not None
+        return not self.model and (is_day or type(self.value) in (int, float))
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class RecordValues:
     """The values that a call gives for one record."""
 
@@ -51,8 +57,8 @@ class RecordValues:
 
     def value(self, name: str) -> CallValue:
         """Return a field's value with its place in the call, even if the call leaves it out."""
-        info, value = self.fields.get(name), self.values.get(name)
-        related = info.get("relation") if info and _are_ids(value) else None
+        info, value = self.fields.get(name, {}), self.values.get(name)
+        related = info.get("relation") if _are_ids(value) else None
         return CallValue(self.step, (*self.path, name), name, value, related, self.model, info)
 
 
@@ -62,7 +68,7 @@ class CallParser:
     def __init__(self, reader: Reader, rules: AuditRules) -> None:
         self.reader = reader
         self.rules = rules
-        self._schema = Schema(reader.read, _ATTRIBUTES)
+        self.fields = Schema(reader.read, _ATTRIBUTES).fields
 
     async def values(self, replay: Replay) -> list[CallValue]:
         """Return every single value and record id in the replay's calls, in order."""
@@ -71,7 +77,7 @@ class CallParser:
             found += _target_ids(step)
             for record in await self.records(step):
                 for given in map(record.value, record.values):
-                    is_relation = given.field_info and given.field_info.get("relation")
+                    is_relation = given.field_info.get("relation")
                     found += _related_ids(given) if is_relation else _scalars_in(given)
         return found
 
@@ -82,10 +88,6 @@ class CallParser:
         found = await self._records_in(step, ("args",), call.args, call.model)
         return found + await self._records_in(step, ("kwargs",), named, call.model)
 
-    async def fields(self, model: str) -> Mapping[str, Mapping[str, Json]]:
-        """Return a model's fields by name, as `fields_get` describes them."""
-        return await self._schema.fields(model) if model else {}
-
     async def _records_in(
         self, step: ReplayStep, path: Path, value: Json, model: str
     ) -> list[RecordValues]:
@@ -94,9 +96,11 @@ class CallParser:
             for index, item in enumerate(value):
                 found += await self._records_in(step, (*path, index), item, model)
         elif isinstance(value, Mapping) and value:
-            fields = await self.fields(model)
-            if not self.rules.has_schema:
-                fields = {name: {"type": _guess_type(name, item)} for name, item in value.items()}
+            if self.rules.has_schema:
+                fields = await self.fields(model) if model else {}
+            else:
+                fields = {n: {"type": _TYPES.get(type(item), "json")} for n, item in value.items()}
+                fields |= {n: {"type": "selection"} for n in ("state", "status") if n in value}
             found.append(RecordValues(step, path, model, value, fields))
             for name, item in value.items():
                 related = fields.get(name, {}).get("relation") or ""
@@ -120,42 +124,30 @@ def with_values(replay: Replay, edits: Iterable[tuple[CallValue, Json]]) -> Repl
     return replay.replacing(calls)
 
 
-def _guess_type(name: str, value: Json) -> str:
-    """Guess a field's type from its name and value, for an ERP without a schema."""
-    return "selection" if name in ("state", "status") else _TYPES.get(type(value), "json")
-
-
 def _are_ids(value: Json) -> bool:
-    items: Sequence[Json] = value if isinstance(value, list) else [value]
-    return all(type(item) in (int, str) for item in items)
+    return all(type(item) in (int, str) for item in (value if isinstance(value, list) else [value]))
 
 
 def _list_items(given: CallValue) -> Iterator[CallValue]:
-    return (
-        replace(given, path=(*given.path, at), value=item) for at, item in enumerate(given.value)
-    )
-
-
-def _each_id(given: CallValue) -> Iterator[CallValue]:
-    return _list_items(given) if isinstance(given.value, list) else iter([given])
+    for at, item in enumerate(given.value if isinstance(given.value, list) else ()):
+        yield dataclasses.replace(given, path=(*given.path, at), value=item)
 
 
 def _scalars_in(given: CallValue) -> Iterator[CallValue]:
-    if isinstance(given.value, list):
-        yield from (each for item in _list_items(given) for each in _scalars_in(item))
-    elif not isinstance(given.value, Mapping):
+    if not isinstance(given.value, Mapping | list):
         yield given
+    for item in _list_items(given):
+        yield from _scalars_in(item)
 
 
 def _related_ids(given: CallValue) -> Iterator[CallValue]:
     """Yield the ids in a relational field. Command 4 links one record, and 6 a list of them."""
     if given.model:
-        yield from _each_id(given)
-    elif isinstance(given.value, list) and given.field_info:
-        for command in _list_items(replace(given, model=given.field_info["relation"])):
-            parts = list(_list_items(command)) if isinstance(command.value, list) else []
-            if parts and parts[0].value in (4, 6):
-                yield from _each_id(parts[1] if parts[0].value == 4 else parts[-1])
+        yield from _scalars_in(given)
+    for command in _list_items(dataclasses.replace(given, model=given.field_info["relation"])):
+        parts = list(_list_items(command))
+        if parts and parts[0].value in (4, 6):
+            yield from _scalars_in(parts[1] if parts[0].value == 4 else parts[-1])
 
 
 def _target_ids(step: ReplayStep) -> Iterator[CallValue]:
@@ -164,7 +156,7 @@ def _target_ids(step: ReplayStep) -> Iterator[CallValue]:
     context: Json = call.kwargs.get("context")
     for key in ("active_id", "active_ids") if isinstance(context, Mapping) else ():
         if key in context and context.get("active_model"):
-            path = ("kwargs", "context", key)
-            yield from _each_id(CallValue(step, path, "id", context[key], context["active_model"]))
+            path, model = ("kwargs", "context", key), context["active_model"]
+            yield from _scalars_in(CallValue(step, path, "id", context[key], model))
     if call.model and call.args and _are_ids(call.args[0]):
-        yield from _each_id(CallValue(step, ("args", 0), "id", call.args[0], call.model))
+        yield from _scalars_in(CallValue(step, ("args", 0), "id", call.args[0], call.model))

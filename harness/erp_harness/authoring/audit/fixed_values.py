@@ -57,7 +57,7 @@ def _describe_sums(effect: Effect, summary: WorkSummary, statement: Statement) -
     doubtful = effect.doubtful(Sides(summary, summary, statement.told)) if by_key else {ALL}
     if ALL in doubtful:
         return
-    hidden = set(doubtful)
+    hidden, amount = set(doubtful), effect.format_amount
     for at, dimension in enumerate(effect.dimensions):
         if dimension.name == "company" and len({key[at] for key in by_key}) == 1:
             hidden.add(dimension.name)
@@ -70,20 +70,16 @@ def _describe_sums(effect: Effect, summary: WorkSummary, statement: Statement) -
             for dimension, part in zip(effect.dimensions, key, strict=True)
             if part and dimension.name not in hidden
         ]
+        what = " ".join(filter(None, [effect.verb, *where]))
         if effect.unit == "presence" and not any(where):
-            where, verb = [effect.verb], title_in(summary, by_key[key][0].source)
-        else:
-            verb = effect.verb
-        what = " ".join(filter(None, [verb, *where]))
+            what = f"{title_in(summary, by_key[key][0].source)} {what}".strip()
         if effect.unit == "change":
-            yield f"{effect.format_amount(now[key] - was[key])} {what}"
+            yield f"{amount(now[key] - was[key])} {what}"
         elif not effect.agrees(now[key], 0):
-            earlier = (
-                "" if effect.agrees(was[key], 0) else f" (was {effect.format_amount(was[key])})"
-            )
-            yield f"{effect.format_amount(now[key])} {what}{earlier}".strip()
+            earlier = "" if effect.agrees(was[key], 0) else f" (was {amount(was[key])})"
+            yield f"{amount(now[key])} {what}{earlier}".strip()
         elif any(each.source not in remaining for each in by_key[key]):
-            yield f"No longer {effect.format_amount(was[key])} {what}"
+            yield f"No longer {amount(was[key])} {what}"
 
 
 def _describe_record(
@@ -97,15 +93,13 @@ def _describe_record(
     parts = []
     for column in sorted(record.chosen - hidden - set(rules.unread.get(record.table, ()))):
         about = summary.fields.get(record.table, {}).get(column)
-        value = record.values.get(column)
+        value, wording = record.values.get(column), record.wording.get(column, "")
         about = about or FieldInfo(column, "boolean" if isinstance(value, bool) else "json")
         if not record.changed(column) or about.relation in rules.documents:
             continue
         if not (kind := rules.text(record.table, record.kind, column)):
             parts.append(f"{about.label} is {format_value(summary, value, about)}")
-        elif (
-            held := required_phrases(kind, record.wording.get(column, ""), statement.told)
-        ) is not None:
+        elif (held := required_phrases(kind, wording, statement.told)) is not None:
             quoted = " and ".join(format_value(summary, each, about) for each in held)
             parts.append(f"{about.label} holds {quoted or 'a text in any words'}")
     if record.op == "insert" and not is_document:

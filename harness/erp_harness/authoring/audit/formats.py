@@ -54,8 +54,6 @@ class FixedValues(BaseModel):
 
 
 class ProblemAudit(BaseModel):
-    """The result of auditing one problem."""
-
     format: int = 1
     problem_id: str
     key: str
@@ -69,7 +67,6 @@ class ProblemAudit(BaseModel):
 
     @property
     def faults(self) -> list[Probe]:
-        """The probes that show something wrong with the problem."""
         return [probe for probe in self.probes if probe.result == "fault"]
 
     @property

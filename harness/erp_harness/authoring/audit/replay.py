@@ -14,7 +14,6 @@ from erp_harness.grading.changes.text_formats import DAY
 from erp_harness.grading.changes.work_changes import (
     changed_columns,
     changes_business_data,
-    is_noise,
     moved_within_day,
     ref_of,
     row_of,
@@ -34,8 +33,8 @@ class ReplayStep:
     number: int = 0
     """A call's number in the solution's trace."""
     changes: Sequence[Change] = ()
-    is_work: bool = False
-    """Whether it changed business data, and not only a dialog."""
+    written: frozenset[str] = frozenset()
+    """The business records that it changed. A dialog is none."""
 
     @property
     def call(self) -> Call:
@@ -62,8 +61,9 @@ class Replay:
                 steps.append(ReplayStep(Say(event.text)))
             elif isinstance(event, CallEvent) and event.number in evidence.changes.by_call:
                 changes = evidence.changes.by_call[event.number]
-                is_work = changes_business_data(changes, rules, schema)
-                steps.append(ReplayStep(event.call, event.number, changes, is_work))
+                work = (each for each in changes if changes_business_data([each], rules, schema))
+                written = frozenset(map(ref_of, work))
+                steps.append(ReplayStep(event.call, event.number, changes, written))
         return cls(steps, evidence.answer)
 
     async def run(self, view: AgentView) -> Stop:
@@ -73,7 +73,6 @@ class Replay:
 
     @property
     def calls(self) -> list[ReplayStep]:
-        """The steps that are calls, and not messages."""
         return [step for step in self.steps if isinstance(step.action, Call)]
 
     @property
@@ -87,11 +86,9 @@ class Replay:
 
     def replacing(self, calls: Mapping[int, Sequence[Call]]) -> "Replay":
         """Return a copy in which each call of these numbers is replaced by any number of others."""
-        steps = [
-            new
-            for step in self.steps
-            for new in (map(ReplayStep, calls[step.number]) if step.number in calls else [step])
-        ]
+        steps: list[ReplayStep] = []
+        for step in self.steps:
+            steps += map(ReplayStep, calls[step.number]) if step.number in calls else [step]
         return replace(self, steps=steps)
 
 
@@ -102,25 +99,23 @@ class BusinessData:
         self._rows: dict[str, Change] = {}
         self.cells: dict[Cell, Json] = {}
         for change in changes.net:
-            is_business = changes_business_data([change], rules, schema)
-            if not is_business or is_noise(change, rules, schema):
+            if not changes_business_data([change], rules, schema):
                 continue
-            columns = changed_columns(change, rules) - rules.side_effects
-            columns = {column for column in columns if not moved_within_day(change, column)}
             self._rows[ref_of(change)] = change
             if change.op != "update":
                 self.cells[ref_of(change), ""] = change.op
-            for column in columns:
+            for column in changed_columns(change, rules) - rules.side_effects:
+                if moved_within_day(change, column):
+                    continue
                 value = None if change.op == "delete" else row_of(change).get(column)
                 value = _TIME_OF_DAY.sub("", value) if isinstance(value, str) else value
                 self.cells[ref_of(change), column] = value
 
     def differences(self, other: "BusinessData") -> list[Cell]:
-        """Return the cells whose values differ."""
         cells = sorted({*self.cells, *other.cells})
         return [cell for cell in cells if self.cells.get(cell) != other.cells.get(cell)]
 
-    def describe_differences(self, other: "BusinessData", cells: Sequence[Cell]) -> Iterator[str]:
+    def describe(self, other: "BusinessData", cells: Sequence[Cell]) -> Iterator[str]:
         """Yield a sentence for each of these cells on how `other` differs."""
         whole = {row for row, column in cells if not column}
         for row, column in cells:
@@ -128,7 +123,5 @@ class BusinessData:
             if not column:
                 yield f"{name} is {'also' if row in other._rows else 'not'} written"
             elif row not in whole:
-                ours, theirs = (
-                    each.cells.get((row, column), "as before") for each in (self, other)
-                )
+                ours, theirs = (d.cells.get((row, column), "as before") for d in (self, other))
                 yield f"{name}: {column_label(column)} is {theirs!s:.40} instead of {ours!s:.40}"

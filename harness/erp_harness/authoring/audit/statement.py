@@ -21,7 +21,6 @@ from erp_harness.grading.specs import RegionSpec
 from erp_harness.runs.episode import Episode
 
 _LIMITS = r"at (least|most)|up to|between|(more|less|later|earlier) than|either|or|about|\w+imum"
-_NEAR = r"( \S+){0,3}"
 
 
 @dataclass
@@ -43,10 +42,9 @@ class Statement:
         assessor = next((c.assessor for c in episode.checks if isinstance(c, SameEffect)), None)
         if not assessor or not assessor.footprint:
             return cls()
-        script = (each for each in leaves(episode.problem.user) if isinstance(each, str))
         told = replace(
             assessor.told,
-            request="\n\n".join([assessor.told.request, *script]),
+            request="\n\n".join([assessor.told.request, *leaves(episode.problem.user, str)]),
             documents=lambda: [episode.view.policy or "", *assessor.told.documents()],
         )
         return cls(told, assessor.footprint.outcomes, assessor.rules.effects, assessor.spec.allow)
@@ -75,9 +73,8 @@ class Statement:
     def ranges(self) -> OpenValues:
         """The fields that the first solution's checks leave open with a range."""
         opened = OpenValues(self.rules.dimensions)
-        for outcome in self.summaries[:1]:
-            for choice in outcome.choices.values():
-                opened.add(choice.column, choice.type)
+        for choice in self.summaries[0].choices.values() if self.summaries else ():
+            opened.add(choice.column, choice.type)
         return opened
 
     def free_text_kind(self, text: Json) -> str | None:
@@ -91,8 +88,7 @@ class Statement:
         kind = self.free_text_kind(text)
         return texts.required_phrases(kind, plain_text(text), self.told) if kind else None
 
-    def names(self, model: str, key: Json) -> list[str]:
-        """Return the names by which the solutions' summaries know a record."""
+    def record_names(self, model: str, key: Json) -> list[str]:
         record = ref(table_of(model), key)
         return next((each.names[record] for each in self.summaries if record in each.names), [])
 
@@ -100,7 +96,7 @@ class Statement:
     def _free_texts(self) -> dict[str, str]:
         """Map the first solution's free texts to their kinds. A number stays one when copied."""
         found, names = dict[str, str](), set[str]()
-        for record in (record for outcome in self.summaries[:1] for record in outcome.records):
+        for record in self.summaries[0].records if self.summaries else ():
             for column, value in record.values.items():
                 kind = self.rules.text(record.table, record.kind, column)
                 text = record.wording.get(column)
@@ -114,7 +110,7 @@ class Statement:
         """Yield each spelling in which the agent is told the value."""
         value = given.value
         if given.model:
-            yield from filter(self.told.has_text, self.names(given.model, value))
+            yield from filter(self.told.has_text, self.record_names(given.model, value))
         elif type(value) in (int, float):
             # Almost any text holds a 0 or a 1.
             if value not in (0, 1) and abs(value) in self.numbers:
@@ -132,7 +128,7 @@ class Statement:
     def _is_limit(self, spelling: str) -> bool:
         """Whether the text gives this spelling as a bound or an option: "at least 5", "5 or 6"."""
         value = " ".join(re.sub(r"^0", "0?", word) for word in words(spelling))
-        pattern = rf"\b({_LIMITS}){_NEAR} {value}\b|\b{value}( \S+){{0,2}} ({_LIMITS})\b"
+        pattern = rf"\b({_LIMITS})( \S+){{0,3}} {value}\b|\b{value}( \S+){{0,2}} ({_LIMITS})\b"
         return any(re.search(pattern, sentence) for sentence in self._sentences)
 
     @cached_property
@@ -147,10 +143,10 @@ def numbers_in(text: str) -> set[float]:
     return {round(abs(float(number)), 4) for number in found}
 
 
-def leaves(value: Json) -> Iterator[Json]:
-    """Yield every value in nested lists and mappings, but not the keys."""
+def leaves(value: Json, kind: type) -> Iterator[Json]:
+    """Yield every value of that type in nested lists and mappings, but not the keys."""
     if isinstance(value, Mapping | list | tuple):
         for item in value.values() if isinstance(value, Mapping) else value:
-            yield from leaves(item)
-    else:
+            yield from leaves(item, kind)
+    elif isinstance(value, kind):
         yield value

@@ -1,15 +1,14 @@
 """Finds the values that a solution types, and that an agent has no way to know."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import replace
 from itertools import combinations
 
-from erp_harness.authoring.audit.call_values import CallParser, CallValue
+from erp_harness.authoring.audit.call_values import CallValue
+from erp_harness.authoring.audit.mutants import TEXTS, Mutator
 from erp_harness.authoring.audit.replay import Replay
-from erp_harness.authoring.audit.statement import Statement, leaves, numbers_in
-from erp_harness.authoring.audit.value_mutants import TEXTS, is_amount, wrong_values
+from erp_harness.authoring.audit.statement import leaves, numbers_in
 from erp_harness.core.calls import Json
 from erp_harness.core.errors import BadInput
 from erp_harness.core.trace import CallEvent, Event
@@ -30,77 +29,68 @@ _LEAST_RARE = 100
 _NAMED_SHARE = 0.66
 
 
-@dataclass
 class UnknownValueFinder:
     """Finds the values in a solution that neither the problem nor the ERP gives the agent.
 
     Use it before the work begins, since it reads the records as the agent finds them.
     """
 
-    problem: Problem
-    statement: Statement
-    parser: CallParser
-    replay: Replay
-    trace: Sequence[Event]
-    _in_erp: set[Json] = field(default_factory=set)
-    """The texts, days, counts and records that the records concerned hold."""
-    _amounts: set[float] = field(default_factory=set)
+    def __init__(self, problem: Problem, mutator: Mutator) -> None:
+        self._mutator, self._parser, self._statement = mutator, mutator.parser, mutator.statement
+        derived = [str(each) for each in (problem.answer_discussion, problem.answer) if each]
+        text = "\n\n".join([self._statement.text, *derived])
+        self._told = replace(self._statement.told, request=text, documents=tuple)
+        self._squeezed = "".join(words(text))
+        in_words = Instructions(" ".join(word for word in words(text) if not word.isdecimal()))
+        in_csv = (number for part in text.split(",") for number in numbers_in(part))
+        self._numbers: set[float] = {*numbers_in(text), *in_words.numbers, *in_csv}
+        # The texts, days, counts and records, and the amounts, that the agent can read in the ERP.
+        self._in_erp: set[Json] = set()
+        self._amounts: set[float] = set()
 
-    async def unknown(self, values: list[CallValue], others: Sequence[Replay]) -> list[CallValue]:
-        """Return the unknown ones of the solution's values, each once.
-
-        A value that one of the `others` does without is a choice, and is left out.
-        """
-        typed = list(filter(self._needs_source, values))
-        for replay in others:
-            theirs = set(
-                map(_comparable, filter(self._needs_source, await self.parser.values(replay)))
-            )
+    async def unknown(self, trace: Sequence[Event], others: Sequence[Replay]) -> list[CallValue]:
+        """Return each unknown value once, but no choice: one that the `others` do without."""
+        values, replay = self._mutator.values, self._mutator.replay
+        typed = self._to_be_given(values)
+        for other in others:
+            theirs = set(map(_comparable, self._to_be_given(await self._parser.values(other))))
             typed = [given for given in typed if _comparable(given) in theirs]
-        found, created = dict[Json, CallValue](), self.replay.created
+        found, created = dict[Json, CallValue](), replay.created
         for given in typed:
-            if not (self.statement.opens(given) or _comparable(given) in created):
+            if not (self._statement.opens(given) or _comparable(given) in created):
                 found.setdefault((given.field, _comparable(given)), given)
         untold = [given for given in found.values() if not await self._is_told(given)]
         if untold:
-            await self._read_replies()
-            await self._read_related_records(values, untold)
+            await self._read_replies(trace)
+            # The records that the solution names or changes, and then their lines.
+            named = [(given.model, given.value) for given in values]
+            named += [(change.model, change.key.get("id")) for change in replay.changes]
+            left_out = created | set(map(_comparable, untold))
+            lines = await self._read_records([each for each in named if each not in left_out])
+            await self._read_records(lines)
         return [given for given in untold if not self._is_in_erp(given)]
 
-    def _needs_source(self, given: CallValue) -> bool:
-        """Whether the agent must be given this value. Ticks and selections do not count."""
-        if not given.field_info or self.statement.free_text_kind(given.value):
-            return False
-        wrong = given.type in _PLAIN and wrong_values(
-            given, self.statement, self.parser.rules.names
-        )
-        return bool(given.model or wrong)
-
-    @cached_property
-    def _text(self) -> str:
-        """What the agent is told, with the answer and its discussion."""
-        derived = [self.problem.answer_discussion, self.problem.answer]
-        return "\n\n".join([self.statement.text, *(str(each) for each in derived if each)])
-
-    @cached_property
-    def _told(self) -> Instructions:
-        return replace(self.statement.told, request=self._text, documents=tuple)
-
-    @cached_property
-    def _numbers(self) -> set[float]:
-        """The numbers in the text, also those in words and in comma-separated files."""
-        spelt = Instructions(" ".join(word for word in words(self._text) if not word.isdecimal()))
-        in_files = (n for part in self._text.split(",") for n in numbers_in(part))
-        return {*numbers_in(self._text), *spelt.numbers, *in_files}
+    def _to_be_given(self, values: Sequence[CallValue]) -> list[CallValue]:
+        """Keep the values that an agent must be given: no ticks, selections or free texts."""
+        return [
+            given
+            for given in values
+            if given.field_info and not self._statement.free_text_kind(given.value)
+            if given.model or (given.type in _PLAIN and self._mutator.wrong_values(given))
+        ]
 
     async def _is_told(self, given: CallValue) -> bool:
         """Whether the problem's text gives the value, or it follows from the text's numbers."""
         if given.model:
-            return any(map(self._mentions, await self._record_names(given.model, given.value)))
+            known = await self._parser.fields(given.model)
+            fields = [name for name in self._parser.rules.names.names if name in known]
+            read = leaves(await self._read_rows(given.model, [given.value], fields), str)
+            names = [*self._statement.record_names(given.model, given.value), *read]
+            return any(map(self._mentions, names))
         if not isinstance(given.value, str):
             return given.value in (0, 1) or is_derived(given.value, self._numbers, self._numbers)
-        if is_amount(given):
-            local = RowState(self._told.today, self.parser.reader.facts.timezone).day(given.value)
+        if given.is_number_or_day:
+            local = RowState(self._told.today, self._parser.reader.facts.timezone).day(given.value)
             return any(self._told.may_give_day(str(day)[:10]) for day in (given.value, local))
         squeezed = "".join(words(given.value))
         return self._mentions(given.value) or (len(squeezed) > 5 and squeezed in self._squeezed)
@@ -112,19 +102,6 @@ class UnknownValueFinder:
             self._told.hints_at(text, _NAMED_SHARE) and all(map(self._told.has_text, digits))
         )
 
-    @cached_property
-    def _squeezed(self) -> str:
-        """The text without spaces and punctuation."""
-        return "".join(words(self._text))
-
-    async def _record_names(self, model: str, key: Json) -> list[str]:
-        known = await self.parser.fields(model)
-        rows = await self._read_rows(
-            model, [key], [name for name in self.parser.rules.names.names if name in known]
-        )
-        read = [value for value in leaves(rows) if isinstance(value, str)]
-        return [*self.statement.names(model, key), *read]
-
     def _is_in_erp(self, given: CallValue) -> bool:
         """Whether the records that were read hold the value, or it follows from their amounts."""
         if _comparable(given) in self._in_erp:
@@ -135,16 +112,14 @@ class UnknownValueFinder:
         operands = self._numbers | self._amounts if is_rare else self._numbers
         return is_derived(given.value, operands, self._numbers | self._amounts)
 
-    async def _read_replies(self) -> None:
+    async def _read_replies(self, trace: Sequence[Event]) -> None:
         """Remember what the solution read, and what it found by searching for something given."""
-        for event in self.trace:
-            if not isinstance(event, CallEvent):
-                continue
+        for event in (each for each in trace if isinstance(each, CallEvent)):
             call = event.call
             if call.method == "search" and self._is_guided(event):
                 self._in_erp |= {(call.model, key) for key in event.value or ()}
             elif call.method in ("read", "search_read"):
-                fields = await self.parser.fields(call.model)
+                fields = await self._parser.fields(call.model) if call.model else {}
                 for row in event.value or ():
                     self._remember_row(row, fields)
 
@@ -153,45 +128,30 @@ class UnknownValueFinder:
         terms = [each for each in (search.call.args or [[]])[0] if isinstance(each, list)]
         if terms and search.call.kwargs.get("limit") and not search.call.kwargs.get("order"):
             return False
-        texts = [v for *_, value in terms for v in leaves(value) if isinstance(v, str)]
-        return not texts or any(
-            self._mentions(each)
-            or _normalized_text(each) in self._in_erp
-            or self._told.has_day(each[:10])
-            for each in texts
-        )
-
-    async def _read_related_records(self, values: list[CallValue], untold: list[CallValue]) -> None:
-        """Read the records that the solution names or changes, with their lines."""
-        named: list[_Record] = [(given.model, given.value) for given in values]
-        named += [(change.model, change.key.get("id")) for change in self.replay.changes]
-        left_out = self.replay.created | set(map(_comparable, untold))
-        lines = await self._read_records([each for each in named if each not in left_out])
-        await self._read_records(lines)
+        texts = [text for *_, value in terms for text in leaves(value, str)]
+        was_read = any(_normalized_text(text) in self._in_erp for text in texts)
+        is_told = any(self._mentions(text) or self._told.has_day(text[:10]) for text in texts)
+        return not texts or was_read or is_told
 
     async def _read_records(self, records: Sequence[_Record]) -> list[_Record]:
         """Read and remember these records, and return the records that are their lines."""
         by_model: dict[str, dict[Json, None]] = {}
         for model, key in records:
-            if model and key and not model.startswith(self.parser.rules.technical_models):
+            if model and key and not model.startswith(self._parser.rules.technical_models):
                 by_model.setdefault(model, {})[key] = None
         lines: list[_Record] = []
-        known = self.parser.rules.names
+        known = self._parser.rules.names
         to_many = (*known.related_lines, *known.taxes)
         for model, keys in by_model.items():
-            fields = await self.parser.fields(model)
+            fields = await self._parser.fields(model)
             names = [n for n, f in fields.items() if f["type"] in _PLAIN or n in to_many]
             for row in await self._read_rows(model, list(keys)[:_MOST_READ], names):
                 self._remember_row(row, fields)
-                lines += _related_records(
-                    {n: row[n] for n in known.related_lines if n in row}, fields
-                )
+                lines += _related_records(row, fields, known.related_lines)
         return lines
 
-    def _remember_row(
-        self, row: Mapping[str, Json], fields: Mapping[str, Mapping[str, Json]]
-    ) -> None:
-        self._in_erp.update(_related_records(row, fields))
+    def _remember_row(self, row: Json, fields: Json) -> None:
+        self._in_erp.update(_related_records(row, fields, row))
         for name, value in row.items():
             field_info = fields.get(name, {})
             if isinstance(value, str):
@@ -201,11 +161,9 @@ class UnknownValueFinder:
             elif type(value) is int and name != "id" and not field_info.get("relation"):
                 self._in_erp.add(value)
 
-    async def _read_rows(self, model: str, keys: list[Json], names: list[str]) -> list[Json]:
+    async def _read_rows(self, model: str, keys: list[Json], names: list[str]) -> Json:
         with suppress(BadInput):
-            return list(
-                await self.parser.reader.read(model, "read", keys, names or ["id"], load="")
-            )
+            return await self._parser.reader.read(model, "read", keys, names or ["id"], load="")
         return []
 
 
@@ -220,9 +178,8 @@ def is_derived(value: float, firsts: set[float], seconds: set[float]) -> bool:
         return True
     if len(firsts) > _MOST_PAIRED:
         return False
-    if any(
-        any(map(is_near, _arithmetic_results(a, b))) for a in firsts for b in seconds - {0, a} if a
-    ):
+    pairs = ((a, b) for a in firsts - {0} for b in seconds - {0, a})
+    if any(is_near(result) for a, b in pairs for result in _arithmetic_results(a, b)):
         return True
     sums = (a + b for a, b in combinations(firsts, 2)) if value >= _LEAST_RARE else ()
     return any(round(value - each, 4) in seconds for each in sums)
@@ -247,9 +204,7 @@ def _normalized_text(text: str) -> str:
     return text[:10] if DAY.match(text) else "".join(words(text))
 
 
-def _related_records(
-    row: Mapping[str, Json], fields: Mapping[str, Mapping[str, Json]]
-) -> Iterator[_Record]:
-    for name, value in row.items():
+def _related_records(row: Json, fields: Json, names: Iterable[str]) -> Iterator[_Record]:
+    for name in names:
         if model := fields.get(name, {}).get("relation"):
-            yield from ((model, key) for key in leaves(value) if type(key) is int)
+            yield from ((model, key) for key in leaves(row.get(name), int) if type(key) is int)

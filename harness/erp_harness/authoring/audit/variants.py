@@ -1,8 +1,7 @@
 """Other honest ways to do what a solution does, each of which a sound problem must pass."""
 
-import copy
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
@@ -13,9 +12,12 @@ from erp_harness.core.check import Verdict
 from erp_harness.erps.erp import FieldNames
 from erp_harness.grading.effects.texts import NUMBER
 from erp_harness.problems.problem import Step
+from erp_harness.problems.steps import to_json
 
 Steps = Sequence[Step]
 _Lines = list[dict[str, Json]]
+_Edit = Callable[[_Lines], _Lines]
+_OF_A_LINE = {"product_id", "account_id", "price_unit"}
 _AMOUNTS = ("debit", "credit", "balance")
 _NAME = re.compile(r"\$\{?([A-Za-z_]\w*)")
 _BY_POSITION = re.compile(r"\$\{?[\w.]+\.(\d+|last)\b")
@@ -42,9 +44,9 @@ def variants(
 ) -> list[Variant]:
     """Return the variants that apply. `written` holds the business records that each step wrote."""
     told, by_position = statement.told, _BY_POSITION.search(str(steps)) is not None
-    found = [Variant("free text in other words", lambda s: _reworded(list(s), statement))]
+    found = [Variant("free text in other words", lambda s: _reworded(s, statement))]
     if not (told.asks(_ORDER_ASKED) or by_position):
-        reverse = partial(_edit_lines, list.reverse, names)
+        reverse = partial(_edit_lines, lambda lines: lines[::-1], names)
         found.append(Variant("the lines in another order", reverse))
     if not (told.asks(_LINES_ASKED) or by_position):
         # A smaller quantity may get another price, and later steps may expect a single line.
@@ -52,7 +54,7 @@ def variants(
         found.append(Variant("a line split in two", split, False))
     if not told.asks(_ORDER_ASKED) and (order := _other_order(steps, written)):
         found.append(Variant("the steps in another order", lambda s: [s[n] for n in order], False))
-    return [each for each in found if list(each.change(steps)) != _unshared(list(steps))]
+    return [each for each in found if to_json(each.change(steps)) != to_json(steps)]
 
 
 def is_other_work(verdict: Verdict, certain: bool, same_answer: bool) -> bool:
@@ -81,35 +83,19 @@ def _reworded(value: Json, statement: Statement) -> Json:
     return f"As requested: {' '.join(reversed(value.split()))}"
 
 
-def _edit_lines(edit: Callable[[_Lines], None], names: FieldNames, steps: Steps) -> Steps:
-    edited = _unshared(list(steps))
-    for lines in list(_lists_of_lines(edited, names)):
-        edit(lines)
-    return list(edited)
+def _edit_lines(edit: _Edit, names: FieldNames, value: Json, field: str = "") -> Json:
+    """Copy the steps, and edit each list of new lines that has no sections or notes."""
+    if isinstance(value, Mapping):
+        return {key: _edit_lines(edit, names, item, key) for key, item in value.items()}
+    if not isinstance(value, list | tuple):
+        return value
+    keys = [set(line) if isinstance(line, Mapping) else set() for line in value]
+    if field in names.new_lines and all(k & _OF_A_LINE and "display_type" not in k for k in keys):
+        return edit(list(value))
+    return [_edit_lines(edit, names, item) for item in value]
 
 
-def _unshared(value: Json) -> Json:
-    """Return a deep copy in which no part occurs twice, as one with a YAML anchor does."""
-    return _reworded(value, Statement())
-
-
-def _lists_of_lines(value: Json, names: FieldNames, name: str = "") -> Iterator[_Lines]:
-    """Yield each list of new lines, unless sections or notes give its order a meaning."""
-    if isinstance(value, dict):
-        yield from (found for key in value for found in _lists_of_lines(value[key], names, key))
-    elif isinstance(value, list):
-        if name in names.new_lines and all(map(_is_line, value)):
-            yield value
-        else:
-            yield from (found for each in value for found in _lists_of_lines(each, names))
-
-
-def _is_line(line: Json) -> bool:
-    names = line.keys() if isinstance(line, dict) else set()
-    return bool(names & {"product_id", "account_id", "price_unit"}) and "display_type" not in names
-
-
-def _split_line(names: FieldNames, lines: _Lines) -> None:
+def _split_line(names: FieldNames, lines: _Lines) -> _Lines:
     """Split the first possible line in two: by amount, by quantity or, for one unit, by price."""
     for at, line in enumerate(lines):
         is_single = names.product not in line and line.get("quantity", 1) == 1
@@ -117,8 +103,8 @@ def _split_line(names: FieldNames, lines: _Lines) -> None:
             whole = line.get(name)
             if isinstance(whole, int | float) and whole >= 2 and "amount_currency" not in line:
                 parts = (whole // 2, round(whole - whole // 2, 6))
-                lines[at : at + 1] = [{**copy.deepcopy(line), name: part} for part in parts]
-                return
+                return [*lines[:at], *({**line, name: part} for part in parts), *lines[at + 1 :]]
+    return lines
 
 
 def _other_order(steps: Steps, written: Sequence[set[str]]) -> list[int] | None:
@@ -159,7 +145,6 @@ def _used_names(run: range, steps: Steps) -> set[str]:
     """Return the names that the run takes from earlier steps."""
     used, bound = set[str](), set[Json]()
     for at in run:
-        texts = (each for each in leaves(steps[at]) if isinstance(each, str))
-        used |= {name for text in texts for name in _NAME.findall(text)} - bound
+        used |= {name for text in leaves(steps[at], str) for name in _NAME.findall(text)} - bound
         bound.add(steps[at].get("as"))
     return used

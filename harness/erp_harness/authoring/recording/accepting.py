@@ -2,7 +2,7 @@
 
 import copy
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from erp_harness.core.errors import BadInput
 from erp_harness.core.read_only import only_reads
 from erp_harness.core.settings.run import RunOptions
 from erp_harness.core.storage import write_file
-from erp_harness.core.trace import CallEvent, Event, MessageEvent, seen_by_agent
+from erp_harness.core.trace import CallEvent, MessageEvent, seen_by_agent
 from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.erps.odoo.grading.rules import ODOO_RULES
 from erp_harness.erps.odoo.recording.call_log import LoggedCall
@@ -40,8 +40,6 @@ _BY_HAND = "To accept the work by hand, add this to the problem's solutions:"
 
 @dataclass(frozen=True)
 class Accepted:
-    """The result of adding a trial's work to a problem file as a solution."""
-
     file: Path
     number: int
     """The new solution's number, counted from 1."""
@@ -50,13 +48,16 @@ class Accepted:
 
 
 async def accept(run: RunFolder, result: Result, options: RunOptions) -> Accepted | None:
-    """Add a trial's work to its problem's solutions, but only if the trial then passes.
-
-    Return `None` if the trial passes as it is.
-    """
+    """Add a trial's work to its problem's solutions if it then passes. `None` if it does now."""
     info = run.info()
     if info.versions.get("erp") != ODOO.name or run.bundle(result.problem_id, result.trial) is None:
-        steps = list(_raw_call_steps(run.trace(result.problem_id, result.trial)))
+        steps = []
+        for event in seen_by_agent(run.trace(result.problem_id, result.trial)):
+            if isinstance(event, CallEvent) and not (event.error or only_reads(event.call)):
+                call = event.call
+                given = {"args": escaped(call.args), "kwargs": escaped(call.kwargs)}
+                step = {"call": call.model, "method": call.method}
+                steps.append(step | {key: value for key, value in given.items() if value})
         raise BadInput(
             "A problem file can be edited only for a trial that has a bundle, on an Odoo that the "
             f"harness started. {_BY_HAND}\n{solution_yaml(steps)}"
@@ -87,12 +88,8 @@ class _Acceptance:
             "A further solution would not make the trial pass",
             "If that is one of the problem's own checks and is wrong, change it and regrade.",
         )
-        settled = [
-            each.line
-            for check in checks
-            if check.about in _SETTLED_BY_A_SOLUTION
-            for each in (*check.findings, *check.doubts)
-        ]
+        about_work = [check for check in checks if check.about in _SETTLED_BY_A_SOLUTION]
+        settled = [each.line for check in about_work for each in (*check.findings, *check.doubts)]
         if not settled:
             return None
         steps = await self._transcribe(problem)
@@ -117,16 +114,13 @@ class _Acceptance:
 
     async def _transcribe(self, problem: Problem) -> list[Step]:
         """Make the trial's calls again from where it began, and return them as steps."""
-        instance, key = self.instance, (self.result.problem_id, self.result.trial)
+        instance = require_replayable(self.instance)
+        key = (self.result.problem_id, self.result.trial)
         await instance.seed(problem)
         problem = await resolve_texts(problem, instance.reader, ODOO.verbs)
-        start = await require_replayable(instance).replay(self.run.bundle(*key) or b"", trial=False)
-        view = RoleView(
-            require_replayable(instance),
-            self.rules.role(problem),
-            await ODOO_RULES.schema(instance.reader),
-        )
-        namer = RecordNamer(view)
+        start = await instance.replay(self.run.bundle(*key) or b"", trial=False)
+        schema = await ODOO_RULES.schema(instance.reader)
+        namer = RecordNamer(RoleView(instance, self.rules.role(problem), schema))
         transcriber = Transcriber(namer, start)
         for event in seen_by_agent(self.run.trace(*key)):
             # A call that failed is made too, since it uses up ids that later calls rely on.
@@ -134,24 +128,20 @@ class _Acceptance:
                 await transcriber.add(LoggedCall(call=event.call))
             elif isinstance(event, MessageEvent) and event.speaker == "agent":
                 namer.drafts.append(DraftStep({"say": escaped(event.text)}, needed=True))
-        await require_replayable(instance).reset(start)
+        await instance.reset(start)
         answer = self.result.answer
         return [*namer.steps(), *([{"answer": escaped(answer)}] if answer else [])]
 
     def _add_to_file(self, problem: Problem, steps: Sequence[Step]) -> Path:
-        origin = problem.origin
-        remark = (
-            f"Accepted from trial {self.result.trial} of the run {self.run.path.resolve().name}."
-        )
+        origin, run = problem.origin, self.run.path.resolve().name
+        remark = f"Accepted from trial {self.result.trial} of the run {run}."
         try:
             if origin is None:
                 raise CannotAdd(f"{problem.problem_id} is written in Python.")
             file = origin.file.resolve()
             if file.is_relative_to(asset_dir("benchmarks").resolve()):
-                raise CannotAdd(
-                    f"{problem.problem_id} is built in. Copy {file.parent}, and name the copy with "
-                    "--benchmark."
-                )
+                advice = f"Copy {file.parent}, and name the copy with --benchmark."
+                raise CannotAdd(f"{problem.problem_id} is built in. {advice}")
             content = with_solution(origin, steps, remark)
         except CannotAdd as error:
             raise BadInput(f"{error} {_BY_HAND}\n{solution_yaml(steps)}") from None
@@ -161,23 +151,7 @@ class _Acceptance:
         return origin.file
 
 
-def _raw_call_steps(trace: Sequence[Event]) -> Iterator[Step]:
-    """Yield a `call` step for each call that wrote, with its record ids unchanged."""
-    for event in seen_by_agent(trace):
-        if isinstance(event, CallEvent) and not (event.error or only_reads(event.call)):
-            call = event.call
-            given = {"args": escaped(call.args), "kwargs": escaped(call.kwargs)}
-            yield {"call": call.model, "method": call.method} | {
-                k: v for k, v in given.items() if v
-            }
-
-
 def _require_passed(checks: Sequence[CheckResult], verdict: str, advice: str) -> None:
-    """Raise `BadInput` that lists the failed checks, if there are any."""
-    failed = [
-        f"  {check.findings[0].line if check.findings else check.name}"
-        for check in checks
-        if not check.passed
-    ]
-    if failed:
-        raise BadInput("\n".join([f"{verdict}:", *failed, f"Nothing was changed. {advice}"]))
+    if failed := [check for check in checks if not check.passed]:
+        lines = [f"  {each.findings[0].line if each.findings else each.name}" for each in failed]
+        raise BadInput("\n".join([f"{verdict}:", *lines, f"Nothing was changed. {advice}"]))

@@ -45,7 +45,9 @@ def with_solution(origin: Origin, steps: Sequence[Step], remark: str) -> bytes:
     documents = [each.data for each in read_yaml(origin.file)]
     # The parser must see what the loader sees, at the same positions.
     plain = re.sub(r"(?m)^```\w*|[\xa0\x1a]", lambda found: " " * len(found[0]), text)
-    roots = [root for root in _parse_documents(plain) if root.children]
+    stream = YAML(typ="safe", pure=True).parse(plain)
+    parsed = (_parse_node(event, stream) for event in stream if isinstance(event, events.NodeEvent))
+    roots = [root for root in parsed if root.children]
     line = origin.lines[origin.start] - 1
     number = max(at for at, root in enumerate(roots) if root.event.start_mark.line <= line)
     problem, data = roots[number], documents[number]
@@ -57,7 +59,13 @@ def with_solution(origin: Origin, steps: Sequence[Step], remark: str) -> bytes:
     byte_order_mark = content[: len(content) - len(text.encode(encoding))]
     edited = byte_order_mark + (text[:at] + addition + text[at:]).encode(encoding)
     data[_KEY] = [*(data.get(_KEY) or ()), list(steps)]
-    if _load_documents(edited) != documents:
+    with tempfile.TemporaryDirectory(prefix="erp-harness-") as scratch:
+        (path := Path(scratch, "problem.yaml")).write_bytes(edited)
+        try:
+            read_back = [each.data for each in read_yaml(path)]
+        except BadInput as error:
+            raise CannotAdd(f"With the solution, the file could not be read: {error}") from None
+    if read_back != documents:
         raise CannotAdd(f"{origin.at()}: the solutions are shared or merged through an anchor.")
     return edited
 
@@ -99,11 +107,6 @@ def _indented(lines: str, indent: int) -> str:
     return re.sub(r"(?m)^(?=.)", " " * indent, lines)
 
 
-def _parse_documents(text: str) -> Iterator[_Node]:
-    stream = YAML(typ="safe", pure=True).parse(text)
-    return (_parse_node(event, stream) for event in stream if isinstance(event, events.NodeEvent))
-
-
 def _parse_node(event: Json, stream: Iterator[Json]) -> _Node:
     node = _Node(event, event.end_mark.index)
     if isinstance(event, events.CollectionStartEvent):
@@ -111,14 +114,3 @@ def _parse_node(event: Json, stream: Iterator[Json]) -> _Node:
             node.children.append(_parse_node(inner, stream))
         node.end = inner.end_mark.index if node.is_flow else node.children[-1].end
     return node
-
-
-def _load_documents(content: bytes) -> Json:
-    """Read YAML bytes exactly as a problem file with that content would be read."""
-    with tempfile.TemporaryDirectory(prefix="erp-harness-") as scratch:
-        path = Path(scratch, "problem.yaml")
-        path.write_bytes(content)
-        try:
-            return [each.data for each in read_yaml(path)]
-        except BadInput as error:
-            raise CannotAdd(f"With the solution, the file could not be read: {error}") from None

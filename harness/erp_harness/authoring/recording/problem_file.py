@@ -26,11 +26,11 @@ _DONE = {"insert": "new", "update": "edited", "delete": "deleted"}
 def write_problem(path: Path, problem: Problem, work: WorkChanges) -> None:
     """Write a problem file, ending with a comment on what its solution's `work` changes."""
     data = {key: value for key in _KEYS if (value := getattr(problem, key))}
-    if problem.documents:
-        data["documents"] = {
-            name: content if isinstance(content, str) else _save_document(path, name, content)
-            for name, content in problem.documents.items()
-        }
+    for name, content in problem.documents.items():
+        if isinstance(content, bytes):
+            relative = Path("documents", path.stem, name)
+            write_file(path.parent / relative, content)
+            data["documents"] = {**data["documents"], name: {"file": relative.as_posix()}}
     document = _styled(data)
     document.fa.set_block_style()
     write_file(path, _dump(document) + _changes_comment(work))
@@ -46,13 +46,6 @@ def _dump(document: Json, is_unicode: bool = True) -> str:
     yaml.width, yaml.allow_unicode = 4096, is_unicode
     yaml.dump(document, text)
     return text.getvalue()
-
-
-def _save_document(path: Path, name: str, content: bytes) -> dict[str, str]:
-    """Save a binary document beside the problem file, and return its `{file: PATH}`."""
-    relative = Path("documents", path.stem, name)
-    write_file(path.parent / relative, content)
-    return {"file": relative.as_posix()}
 
 
 def _changes_comment(work: WorkChanges) -> str:

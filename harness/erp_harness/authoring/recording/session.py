@@ -1,7 +1,7 @@
 """One recording, from the seeded sandbox to a problem file that was shown to work."""
 
 import tempfile
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -15,6 +15,7 @@ from erp_harness.core.agent import AgentView
 from erp_harness.core.calls import Json
 from erp_harness.core.changes import Changes
 from erp_harness.core.errors import BadInput
+from erp_harness.core.reader import Record
 from erp_harness.core.settings.run import RunOptions
 from erp_harness.core.usage import Meter
 from erp_harness.erps.odoo.erp import ODOO
@@ -22,7 +23,7 @@ from erp_harness.erps.odoo.grading.rules import ODOO_RULES
 from erp_harness.erps.odoo.problems.fixture import load_fixture
 from erp_harness.erps.odoo.problems.validation import validate
 from erp_harness.erps.odoo.recording.call_log import CallLog
-from erp_harness.erps.odoo.recording.expectations import CheckWriter, with_references
+from erp_harness.erps.odoo.recording.expectations import CheckWriter
 from erp_harness.erps.odoo.recording.naming import RecordNamer
 from erp_harness.erps.odoo.recording.solution import Transcriber
 from erp_harness.erps.odoo.recording.view import RoleView
@@ -34,7 +35,7 @@ from erp_harness.grading.changes.work_changes import WorkChanges
 from erp_harness.instances.instance import ADMIN, Checkpoint
 from erp_harness.problems.fixture_paths import is_backup
 from erp_harness.problems.loading import find_benchmark
-from erp_harness.problems.playing import resolve_texts
+from erp_harness.problems.playing import map_leaves, resolve_texts
 from erp_harness.problems.problem import Problem
 from erp_harness.problems.step_syntax import bound_names, escaped
 from erp_harness.runs.briefing import agent_config
@@ -44,8 +45,6 @@ from erp_harness.runs.hooks.runner import Hooks
 from erp_harness.runs.recorder import Recorder
 from erp_harness.runs.static_checks import require_sound
 from erp_harness.runs.trial import run_trial
-
-_MOST_CALLS = 100_000
 
 
 class NothingRecorded(BadInput):
@@ -88,9 +87,8 @@ class Recording:
     async def open(self) -> AsyncIterator[Access]:
         """Serve the web pages and the API, and log the calls that come through them."""
         instance, role = self.instance, str(self.problem.role)
-        recorder = Recorder(
-            instance, role, meter=Meter(), gates=[self.call_log.gate], max_calls=_MOST_CALLS
-        )
+        gates = [self.call_log.gate]
+        recorder = Recorder(instance, role, meter=Meter(), gates=gates, max_calls=100_000)
         config = agent_config(self.problem, instance, role, self.start)
         view = AgentView(self.problem.problem_id, 0, self.problem.statement, recorder, config)
         async with (
@@ -110,14 +108,28 @@ class Recording:
         schema = await ODOO_RULES.schema(instance.reader)
         admin = RoleView(instance, ADMIN, schema)
         transcriber = Transcriber(RecordNamer(RoleView(instance, str(problem.role), schema)), start)
-        steps = await transcriber.steps(self.call_log.entries)
+        for entry in self.call_log.entries:
+            await transcriber.add(entry)
+        steps = transcriber.namer.steps()
         work = WorkChanges(await instance.changes(start), transcriber.calls, ODOO_RULES, schema)
-        missed = list(_missed_changes(done, work))
+        jobs = ([c for c in job.net if is_persons_work(c, schema)] for job in (done, work.changes))
+        theirs, ours = (BusinessData(Changes(job), ODOO_RULES, schema) for job in jobs)
+        missed = list(islice(theirs.describe(ours, theirs.differences(ours)), 10))
         if not steps and answer is None and not missed:
             raise NothingRecorded("Nothing was changed, and there is no --answer to check.")
         checks = await CheckWriter(admin, work).checks()
-        namer = _namer_for_checks(admin, problem, await instance.seed(problem), fixture)
-        checks = await with_references(checks, namer)
+        # Checks may use the names of the set-up and of the fixture.
+        seeded = (await instance.seed(problem)).records
+        known = {(r.model, int(r.id)): f"${name}" for name, r in reversed(list(seeded.items()))}
+        bound = {name for step in problem.setup for name in bound_names(step)}
+        bound |= set() if is_backup(fixture) else load_fixture(fixture).names
+        namer = RecordNamer(admin, bound, known, knows_fixture=True)
+
+        async def refer_to(value: Json) -> Json:
+            is_record = isinstance(value, Record)
+            return await namer.reference(value.model, int(value.id)) if is_record else value
+
+        checks = await map_leaves(checks, refer_to)
         recorded = replace(
             problem,
             setup=[*problem.setup, *namer.steps(checks)],
@@ -125,7 +137,7 @@ class Recording:
             solutions=[[*steps, *([] if answer is None else [{"answer": escaped(answer)}])]],
         )
         write_problem(path, recorded, work)
-        return missed
+        return [f"In the replay, {text}" for text in missed]
 
     async def verify(self, path: Path, options: RunOptions) -> list[str]:
         """Run the file's solution as `run` would, and return what is wrong with it."""
@@ -148,25 +160,3 @@ class Recording:
         failed = [check for check in trial.result.checks if not check.passed]
         told = [check.findings[0].text if check.findings else check.name for check in failed]
         return [trial.result.error] if trial.result.error else told
-
-
-def _namer_for_checks(
-    view: RoleView, problem: Problem, seeded: Checkpoint, fixture: str
-) -> RecordNamer:
-    """Return a namer that may use the names of the set-up and of the fixture."""
-    bound = {name for step in problem.setup for name in bound_names(step)}
-    known = {(r.model, int(r.id)): f"${name}" for name, r in reversed(list(seeded.records.items()))}
-    bound |= set() if is_backup(fixture) else load_fixture(fixture).names
-    return RecordNamer(view, bound, known, knows_fixture=True)
-
-
-def _missed_changes(done: Changes, work: WorkChanges) -> Iterator[str]:
-    """Describe up to ten differences between the person's work and its replay."""
-    theirs, ours = (
-        BusinessData(
-            Changes([c for c in net if is_persons_work(c, work.schema)]), ODOO_RULES, work.schema
-        )
-        for net in (done.net, work.changes.net)
-    )
-    for text in islice(theirs.describe_differences(ours, theirs.differences(ours)), 10):
-        yield f"In the replay, {text}"

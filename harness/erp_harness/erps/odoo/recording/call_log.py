@@ -19,8 +19,6 @@ _PAGE_MODELS = ("res.users.settings", "ir.filters", "ir.ui.", "ir.http", "web_to
 
 
 class LoggedCall(BaseModel):
-    """One line of a call log."""
-
     format: Literal[1] = 1
     call: Call
     web: bool = False
@@ -36,13 +34,10 @@ class CallLog:
         self._lock = asyncio.Lock()
 
     def load(self) -> None:
-        """Read the calls of an earlier recording, and drop a last line that is cut short."""
         # What follows the last line ending was cut off by a crash, and never sent.
         *lines, rest = self.path.read_bytes().split(b"\n")
         try:
-            self.entries = [
-                LoggedCall.model_validate(json.loads(line)) for line in lines if line.strip()
-            ]
+            self.entries = [LoggedCall.model_validate(json.loads(x)) for x in lines if x.strip()]
         except ValueError:
             raise BadInput(f"{self.path} is damaged. Restore it, or record the job anew.") from None
         if rest:

@@ -4,17 +4,16 @@ Lines, wording and the number of documents are left to the comparison with the s
 knows when two of them come to the same.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
 from erp_harness.core.calls import Json
 from erp_harness.core.changes import Change, table_of
 from erp_harness.core.reader import Record
 from erp_harness.erps.odoo.grading.rules import ODOO_RULES
-from erp_harness.erps.odoo.recording.naming import RecordNamer
 from erp_harness.erps.odoo.recording.view import RoleView
+from erp_harness.grading.changes.text_formats import parse_time
 from erp_harness.grading.changes.work_changes import WorkChanges, row_of
 from erp_harness.grading.effects.entered_fields import EnteredFields
 from erp_harness.problems.step_syntax import escaped
@@ -28,7 +27,6 @@ _KINDS = {
     "mrp.production": ("product_id",),
 }
 """What tells a new document of each model from the others."""
-_TOTALS = ("amount_total", "amount")
 _OF_DOCUMENTS = ("state", "locked", "amount_total", "amount_residual")
 _COMPARED = ("boolean", "selection", "integer", "float", "monetary", "date", "datetime", "many2one")
 _SPELT_ONE_WAY = ("email", "zip", "vat", "default_code", "barcode", "acc_number")
@@ -47,38 +45,35 @@ class CheckWriter:
         typed, checks = EnteredFields(self.work), list[dict[str, Json]]()
         new: dict[str, dict[str, Json]] = {}
         for change in filter(self._needs_check, self.work.significant):
+            record = Record(model=str(change.model), id=change.key["id"])
             is_document = change.table in ODOO_RULES.effects.documents
             if change.op == "delete":
-                checks.append({"gone": _record(change)})
+                checks.append({"gone": record})
             elif change.op == "update":
                 changed = self.work.columns(change)
                 entered = typed.columns(change) - ODOO_RULES.effects.unread.get(change.table, set())
                 results = _OF_DOCUMENTS if is_document else ("state", "active")
                 names = [*(name for name in results if name in changed), *sorted(entered)]
                 if has := await self._expected_values(change, names):
-                    checks.append({"record": _record(change), "has": has})
+                    checks.append({"record": record, "has": has})
             elif not is_document or change.model in _KINDS:
                 names = sorted(_KINDS.get(str(change.model)) or typed.columns(change))
                 where = await self._expected_values(change, names, searchable=True)
-                check = new.setdefault(
-                    repr([change.model, where]), _new_records_check(change, where)
-                )
-                _add_total(check, change)
+                label = ODOO_RULES.effects.label(change.table, row_of(change)) or change.label
+                check: dict[str, Json] = {"name": f"New {label}", "records": change.model}
+                check |= {"where": where, "new": True} if where else {"new": True}
+                _add_total(new.setdefault(repr([change.model, where]), check), change)
         return [*checks, *new.values()]
 
     def _needs_check(self, change: Change) -> bool:
         """Whether every honest way makes this change. Lines and transfers may differ."""
         row, table = row_of(change), change.table
-        if (
-            not change.model
-            or "id" not in change.key
-            or table in ODOO_RULES.remarks | ODOO_RULES.bookkeeping
-        ):
+        is_remark = table in ODOO_RULES.remarks | ODOO_RULES.bookkeeping
+        if not change.model or "id" not in change.key or is_remark:
             return False
         if table in ODOO_RULES.effects.documents:
-            is_under_another = (
-                len(self.work.documents(change)) > 1 or table in ODOO_RULES.preparation_tables
-            )
+            is_under_another = len(self.work.documents(change)) > 1
+            is_under_another |= table in ODOO_RULES.preparation_tables
             is_entry = row.get("move_type") == "entry" and row.get("statement_line_id")
             return not (is_under_another or is_entry) and not self.work.is_void(change)
         is_derived = ODOO_RULES.effects.is_derived(table, row, False)
@@ -89,7 +84,8 @@ class CheckWriter:
     ) -> dict[str, Json]:
         """Read the fields worth checking. With `searchable`, only those fit for a `where`."""
         fields, has = await self.view.fields(str(change.model)), {}
-        kept = [n for n in dict.fromkeys(names) if n in fields and _is_checked(n, fields[n])]
+        known = [name for name in dict.fromkeys(names) if name in fields and name not in _NEVER]
+        kept = [n for n in known if fields[n]["type"] in _COMPARED or n in _SPELT_ONE_WAY]
         row = await self.view.row(str(change.model), change.key["id"], kept)
         for name in kept if row else ():
             about, value = fields[name], row[name]
@@ -107,49 +103,16 @@ class CheckWriter:
         if not value:
             return value if kind in ("boolean", "integer", "float", "monetary") else None
         if kind == "datetime":
-            moment = datetime.fromisoformat(value).replace(tzinfo=UTC)
-            value = moment.astimezone(ZoneInfo(facts.timezone)).date().isoformat()
+            value = parse_time(value).astimezone(ZoneInfo(facts.timezone)).date().isoformat()
         if kind in ("date", "datetime") and value == facts.today.isoformat():
             return "$today"
         return round(value, 6) if isinstance(value, float) else escaped(value)
 
 
-def _is_checked(name: str, about: Mapping[str, Json]) -> bool:
-    return name not in _NEVER and (about["type"] in _COMPARED or name in _SPELT_ONE_WAY)
-
-
-def _new_records_check(change: Change, where: Mapping[str, Json]) -> dict[str, Json]:
-    label = ODOO_RULES.effects.label(change.table, row_of(change)) or change.label
-    check = {"name": f"New {label}", "records": change.model, "where": where, "new": True}
-    return {key: value for key, value in check.items() if value}
-
-
 def _add_total(check: dict[str, Json], change: Change) -> None:
     """Add a document's total to the check's sum. An entry's depends on how it is split."""
     row = row_of(change)
-    total = next((name for name in _TOTALS if name in row), None)
+    total = next((name for name in ("amount_total", "amount") if name in row), None)
     if total and change.model in _KINDS and row.get("move_type") != "entry":
         sums = check.setdefault("sum", {total: 0})
         sums[total] = round(sums[total] + (row[total] or 0), 6)
-
-
-async def with_references(
-    checks: list[dict[str, Json]], namer: RecordNamer
-) -> list[dict[str, Json]]:
-    """Replace each `Record` in the checks by a reference. The database must be freshly seeded.
-
-    The namer's steps then go into the problem's set-up.
-    """
-
-    async def convert(value: Json) -> Json:
-        if isinstance(value, Record):
-            return await namer.reference(value.model, int(value.id))
-        if isinstance(value, Mapping):
-            return {key: await convert(item) for key, item in value.items()}
-        return [await convert(item) for item in value] if isinstance(value, list) else value
-
-    return [await convert(check) for check in checks]
-
-
-def _record(change: Change) -> Record:
-    return Record(model=str(change.model), id=change.key["id"])

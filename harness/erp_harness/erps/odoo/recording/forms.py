@@ -4,6 +4,7 @@ A form sends every value that Odoo proposed. Which of them Odoo would reach agai
 found by trying: the record must come out the same.
 """
 
+import re
 from collections.abc import Iterator, Mapping
 
 from erp_harness.core.calls import Call, Json
@@ -11,40 +12,32 @@ from erp_harness.erps.odoo.recording.view import RoleView
 
 _Path = tuple[str, ...]
 _ROUNDS = 4
-_PAGE_CONTEXT = ("lang", "tz", "uid", "allowed_company_ids", "bin_size", "params", "active_domain")
+_PAGE_CONTEXT = re.compile(
+    r"lang|tz|uid|allowed_company_ids|bin_size|params|active_domain"
+    r"|(default|search_default|show|display|hide)_.*|.*_view_ref"
+)
+"""The keys of a context that only change what a page shows."""
 _NEVER_ENTERED = ("technical_price_unit",)
 
 
 async def as_entered(view: RoleView, call: Call) -> Call:
     """Rewrite a web page's call as a program would make it. The database is left as it was."""
     given = call.kwargs.get("context") or {}
-    context = {key: value for key, value in given.items() if _affects_result(key)}
-    kwargs = {**call.kwargs, "context": context}
+    context = {key: value for key, value in given.items() if not _PAGE_CONTEXT.fullmatch(key)}
     if call.method != "web_save" or len(call.args) != 2:
-        return call.model_copy(update={"kwargs": kwargs})
+        return call.model_copy(update={"kwargs": {**call.kwargs, "context": context}})
     ids, values = call.args
     if not ids:
-        fields = await view.fields(call.model)
-        defaults = {
-            name: given[f"default_{name}"]
-            for name, about in fields.items()
-            if f"default_{name}" in given and not about["type"].endswith("2many")
-        }
-        context |= {
-            key: value
-            for key, value in given.items()
-            if key.startswith("default_") and key[8:] in fields and key[8:] not in defaults
-        }
+        defaults = {}
+        for name, about in (await view.fields(call.model)).items():
+            if (key := f"default_{name}") in given and about["type"].endswith("2many"):
+                context[key] = given[key]
+            elif key in given:
+                defaults[name] = given[key]
         values = defaults | values
     values = await _without_proposed(view, call.model, ids, values, context)
     method, args = ("write", [ids, values]) if ids else ("create", [values])
     return Call(model=call.model, method=method, args=args, kwargs={"context": context})
-
-
-def _affects_result(key: str) -> bool:
-    """Whether a key of the context can change what a call does, and not only what a page shows."""
-    shapes_a_view = key.startswith(("default_", "search_default_", "show_", "display_", "hide_"))
-    return not (shapes_a_view or key in _PAGE_CONTEXT or key.endswith("_view_ref"))
 
 
 async def _without_proposed(
@@ -56,10 +49,13 @@ async def _without_proposed(
     kept = {path for path in paths if path not in proposed}
     if not proposed:
         return values
+    shape: dict[str, Json] = {path[0]: {} for path in paths}  # What `web_save` reads back.
+    for name, inner in (path for path in paths if len(path) == 2):
+        shape[name].setdefault("fields", {})[inner] = {}
+    compared = [(path, proposed.get(path)) for path in paths if path[-1] not in _NEVER_ENTERED]
     instance, start = view.instance, await view.instance.checkpoint()
 
     async def outcome(some: Json) -> Json:
-        shape = _read_specification(paths)
         rows = await view.call(model, "web_save", ids, some, shape, context=context)
         await instance.reset(start)
         return rows
@@ -67,13 +63,7 @@ async def _without_proposed(
     wanted = await outcome(values)
     for _ in range(_ROUNDS if wanted else 0):
         found = await outcome(lean := _keep_fields(values, kept))
-        differing = {
-            path
-            for path in paths
-            if path[-1] not in _NEVER_ENTERED
-            and _value_at(found, path, proposed.get(path))
-            != _value_at(wanted, path, proposed.get(path))
-        }
+        differing = {at[0] for at in compared if _value_at(found, *at) != _value_at(wanted, *at)}
         if not differing:
             return lean
         if differing <= kept:
@@ -98,9 +88,7 @@ def _field_paths(values: Mapping[str, Json]) -> Iterator[tuple[_Path, list[Json]
             yield (name, inner), [line[inner] for line in lines if inner in line]
 
 
-async def _proposed_fields(
-    view: RoleView, model: str, paths: Mapping[_Path, Json]
-) -> dict[_Path, bool]:
+async def _proposed_fields(view: RoleView, model: str, paths: Json) -> dict[_Path, bool]:
     """Map the fields that Odoo may have filled in to whether their default is the time now."""
     fields, found = await view.fields(model), {}
     for head in dict.fromkeys(path[:-1] for path in paths):
@@ -113,16 +101,6 @@ async def _proposed_fields(
             if about.get("depends") or name in (*defaults, *_NEVER_ENTERED) or not any(given):
                 found[*head, name] = about.get("type") == "datetime" and name in defaults
     return found
-
-
-def _read_specification(paths: Mapping[_Path, Json]) -> dict[str, Json]:
-    """Return the `specification` with which `web_save` reads these fields back."""
-    shape: dict[str, Json] = {}
-    for name, *inner in paths:
-        shape.setdefault(name, {})
-        for each in inner:
-            shape[name].setdefault("fields", {})[each] = {}
-    return shape
 
 
 def _keep_fields(values: Mapping[str, Json], kept: set[_Path]) -> dict[str, Json]:

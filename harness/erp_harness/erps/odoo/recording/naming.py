@@ -3,9 +3,11 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import count
 
 from erp_harness.core.calls import Json
+from erp_harness.core.changes import table_of
 from erp_harness.erps.odoo.recording.view import RoleView
 from erp_harness.problems.step_syntax import escaped, references
 from erp_harness.problems.steps import FIXTURE_MODULE
@@ -74,62 +76,48 @@ class RecordNamer:
         if external and self.knows_fixture:
             return external
         within, terms = await self._search_scope(model, key)
-        where: dict[str, Json] = {}
-        row = await self.view.row(model, key, [*self._identifying_fields(model, key), "active"])
+        names = self._identifying_fields(model, key)
+        row = await self.view.row(model, key, [*names, "active"])
         options = {"context": {"active_test": False}} if row.pop("active", True) is False else {}
-        matches = await self._search(model, terms, options) if terms else None
-        for name in self._identifying_fields(model, key):
+        search = partial(self.view.call, model, "search", order="id desc", **options)
+        matches = (await search(terms) or []) if terms else None
+        where: dict[str, Json] = {}
+        for name in names:
             if matches != [key] and row.get(name):
                 term = [name, "=", row[name]]
-                fewer = await self._search(model, [*terms, term], options)
+                fewer = await search([*terms, term]) or []
                 if key in fewer and fewer != matches:
                     where[name], terms, matches = row[name], [*terms, term], fewer
         if matches != [key] and external:
             return external
-        step = {"find": within, "where": await self._with_references(model, where), **options}
-        if matches != [key]:
-            return await self._find_by_position(step, model, key, terms, matches)
-        return self._add_step(model, step)
+        for name, value in where.items():
+            related = (await self.view.fields(model))[name].get("relation")
+            where[name] = await self.reference(related, value) if related else escaped(value)
+        step = {"find": within, "where": where, **options}
+        if matches == [key]:
+            return self._add_step(model, step)
+        # Nothing tells the record apart, so it is taken by its position, from the newest.
+        matches = matches if matches is not None else await search(terms) or []
+        if key not in matches:
+            return self._add_step(model, {"find": model, "where": {"id": key}})
+        if position := matches.index(key):
+            return f"{self._add_step(model, {**step, 'order': 'id desc', 'many': True})}.{position}"
+        return self._add_step(model, {**step, "order": "id desc", "limit": 1})
 
     def _identifying_fields(self, model: str, key: int) -> list[str]:
         """Return the fields to search by, best first. A line's or new record's name is last."""
-        owner = self.view.owner_fields(model)[:1]
+        owner = list(self.view.schema["owners"].get(table_of(model), ()))[:1]
         is_line = model.endswith(".line") or model == "stock.move"
         keys = [*owner * is_line, *_IDENTIFYING, *owner * (not is_line), *_TELLING_APART]
         if is_line or (model, key) in self.made:
             keys.sort(key=lambda name: name == "name")
         return keys
 
-    async def _find_by_position(
-        self, step: dict[str, Json], model: str, key: int, terms: Json, matches: list[int] | None
-    ) -> str:
-        """Refer to a record by its position, from the newest, among those that look the same."""
-        if matches is None:
-            matches = await self._search(model, terms, {"context": step.get("context") or {}})
-        if key not in matches:
-            return self._add_step(model, {"find": model, "where": {"id": key}})
-        step["order"] = "id desc"
-        if position := matches.index(key):
-            return f"{self._add_step(model, {**step, 'many': True})}.{position}"
-        return self._add_step(model, {**step, "limit": 1})
-
     def _add_step(self, model: str, step: Mapping[str, Json]) -> str:
         """Draft a `find` step under a new name, and return the reference to its result."""
         name = self.new_name(model)
         self.drafts.append(DraftStep({**{k: v for k, v in step.items() if v}, "as": name}))
         return f"${name}"
-
-    async def _search(self, model: str, terms: Json, options: Json) -> list[int]:
-        return await self.view.call(model, "search", terms, order="id desc", **options) or []
-
-    async def _with_references(self, model: str, where: Mapping[str, Json]) -> dict[str, Json]:
-        fields = await self.view.fields(model)
-        return {
-            name: await self.reference(fields[name]["relation"], value)
-            if fields[name].get("relation")
-            else escaped(value)
-            for name, value in where.items()
-        }
 
     async def _search_scope(self, model: str, key: int) -> tuple[str, list[Json]]:
         """Return where to search, with its domain: `$order.picking_ids`, or else the model."""
@@ -152,12 +140,9 @@ class RecordNamer:
 
     async def _external_id(self, model: str, key: int) -> str | None:
         """Return a reference by external id, if the record has one that may be used."""
-        rows = await self.view.instance.reader.read(
-            "ir.model.data",
-            "search_read",
-            [["model", "=", model], ["res_id", "=", key], ["module", "not like", "\\_\\_"]],
-            ["module", "name"],
-        )
+        terms = [["model", "=", model], ["res_id", "=", key], ["module", "not like", "\\_\\_"]]
+        read = self.view.instance.reader.read
+        rows = await read("ir.model.data", "search_read", terms, ["module", "name"])
         own = [row["name"] for row in rows if row["module"] == FIXTURE_MODULE]
         shadowed = {str(reference)[1:].partition(".")[0] for reference in self.known.values()}
         if own and self.knows_fixture and own[0] not in shadowed:

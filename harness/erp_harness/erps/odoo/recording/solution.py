@@ -1,6 +1,6 @@
 """Replays logged calls, and writes each call that matters as a step."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from erp_harness.core.calls import Call, Json
@@ -32,19 +32,11 @@ class Transcriber:
     _filled_in: dict[Key, dict[str, Json]] = field(default_factory=dict)
     """Dialogs that wait for their button, each as all of a `wizard` step but the method."""
 
-    async def steps(self, entries: Sequence[LoggedCall]) -> list[dict[str, Json]]:
-        """Transcribe all the calls. The instance must be at `start`, and keeps their work."""
-        for entry in entries:
-            await self.add(entry)
-        return self.namer.steps()
-
     async def add(self, entry: LoggedCall) -> None:
-        """Make one call again, and draft its step."""
+        """Make one call again, and draft its step. The instance must have begun at `start`."""
         call = _positional(entry.call)
-        await self._replay(await as_entered(self.namer.view, call) if entry.web else call)
-
-    async def _replay(self, call: Call) -> None:
         view, number = self.namer.view, len(self.calls) + 1
+        call = await as_entered(view, call) if entry.web else call
         ids = _record_ids(call)
         step = await self._to_step(call, ids)
         reply = await view.instance.call(call, view.role, number)
@@ -56,16 +48,14 @@ class Transcriber:
         new = [each for each in changes if each.op == "insert" and each.model]
         self.namer.made |= {(str(each.model), each.key["id"]) for each in new}
         edits_dialog = "write" in step and view.is_dialog(call.model)
-        draft = DraftStep(
-            step, edits_dialog or changes_business_data(changes, ODOO_RULES, view.schema)
-        )
-        self.namer.drafts.append(draft)
+        is_work = changes_business_data(changes, ODOO_RULES, view.schema)
+        self.namer.drafts.append(DraftStep(step, needed=edits_dialog or is_work))
         for key in ids:
             self._filled_in.pop((call.model, key), None)
         if "create" in step:
-            await self._name_created(step, call, reply.value)
+            self._name_created(step, call, reply.value)
         elif isinstance(reply.value, Mapping) and reply.value.get("res_model"):
-            await self._name_opened(step, call, reply.value)
+            self._name_opened(step, call, reply.value)
 
     async def _to_step(self, call: Call, ids: list[int]) -> dict[str, Json]:
         model, args = call.model, call.args[1:] if ids else call.args
@@ -74,28 +64,29 @@ class Transcriber:
         is_button = ids and not args and not kwargs and call.method != "unlink"
         if is_button and (model, ids[0]) in self._filled_in:
             return {**self._filled_in[model, ids[0]], "method": call.method}
+        found = [await self.namer.reference(model, key) for key in ids]
+        target = found[0] if len(found) == 1 else found or model
         if call.method == "create" and len(args) == 1:
             rows = args[0] if isinstance(args[0], list) else args
             values = [await self._values(model, row, lines_as_mappings=True) for row in rows]
-            step = {
-                "create": model,
-                **({"values": values[0]} if len(rows) == 1 else {"each": values}),
-            }
+            step: dict[str, Json] = {"create": model}
+            step |= {"values": values[0]} if len(rows) == 1 else {"each": values}
         elif ids and call.method == "write" and len(args) == 1:
-            target = await self._records(model, ids)
             values = await self._values(model, args[0], lines_as_mappings=True)
             return {"write": target, "values": values, **await self._context(model, context)}
         elif ids and call.method == "unlink":
-            step = {"delete": await self._records(model, ids)}
+            step = {"delete": target}
         else:
-            target = await self._records(model, ids) if ids else model
-            step = {"call": target, "method": call.method}
-            step["args"] = [await self._argument(call, each) for each in args]
+            step = {"call": target, "method": call.method, "args": []}
+            for each in args:
+                related = None if isinstance(each, Mapping) else _TAKES_A_RECORD.get(call.method)
+                convert = self._related if related else self._values
+                step["args"].append(await convert(related or model, each))
             step["kwargs"] = await self._values(model, kwargs)
         step |= await self._context(model, context)
         return {key: value for key, value in step.items() if value}
 
-    async def _name_created(self, step: dict[str, Json], call: Call, value: Json) -> None:
+    def _name_created(self, step: dict[str, Json], call: Call, value: Json) -> None:
         """Name the records that a `create` made. A dialog is kept for a later `wizard` step."""
         ids = value if isinstance(value, list) else [value]
         name = step["as"] = self.namer.new_name(call.model)
@@ -114,7 +105,7 @@ class Transcriber:
             wizard["values"] = step.get("values")
             self._filled_in[call.model, ids[0]] = {k: v for k, v in wizard.items() if v}
 
-    async def _name_opened(self, step: dict[str, Json], call: Call, action: Json) -> None:
+    def _name_opened(self, step: dict[str, Json], call: Call, action: Json) -> None:
         """Name the action that a call returned, so that later steps can use what it opens."""
         model, is_dialog = action["res_model"], self.namer.view.is_dialog(action["res_model"])
         name = step["as"] = self.namer.new_name("dialog" if is_dialog else "opened")
@@ -123,11 +114,6 @@ class Transcriber:
         elif is_dialog and isinstance(action.get("context") or {}, Mapping):
             records = step.get("call") if _record_ids(call) else None
             self._openers[model] = {"wizard": f"${name}", "records": records}
-
-    async def _records(self, model: str, ids: Sequence[int]) -> Json:
-        """Return references to the records: one, or a list."""
-        found = [await self.namer.reference(model, key) for key in ids]
-        return found[0] if len(found) == 1 else found
 
     async def _context(self, model: str, context: Mapping[str, Json]) -> dict[str, Json]:
         """Return a step's `context` key. The active records are kept only for a dialog."""
@@ -142,26 +128,16 @@ class Transcriber:
                 converted[key] = await self._related(active, value)
         return {"context": converted} if converted else {}
 
-    async def _argument(self, call: Call, value: Json) -> Json:
-        """Return a method's argument with references in place of record ids."""
-        if isinstance(value, Mapping):
-            return await self._values(call.model, value)
-        if call.method in _TAKES_A_RECORD:
-            return await self._related(_TAKES_A_RECORD[call.method], value)
-        return escaped(value)
-
     async def _values(self, model: str, values: Json, lines_as_mappings: bool = False) -> Json:
         """Return field values with references in place of record ids."""
         if not isinstance(values, Mapping):
             return escaped(values)
         fields, converted = await self.namer.view.fields(model), {}
         for name, value in values.items():
-            if relation := fields.get(name, {}).get("relation"):
-                # To Odoo an empty list changes nothing; in a step it would empty the field.
-                if value != []:
-                    converted[name] = await self._related(relation, value, lines_as_mappings)
-            else:
+            if not (relation := fields.get(name, {}).get("relation")):
                 converted[name] = escaped(value)
+            elif value != []:  # To Odoo that changes nothing; in a step it would empty the field.
+                converted[name] = await self._related(relation, value, lines_as_mappings)
         return converted
 
     async def _related(self, model: str, value: Json, lines_as_mappings: bool = False) -> Json:

@@ -37,7 +37,3 @@ class RoleView:
     def is_dialog(self, model: str) -> bool:
         """Whether the model is a wizard, whose records are temporary."""
         return table_of(model) in self.schema["transient"]
-
-    def owner_fields(self, model: str) -> list[str]:
-        """Return the fields that lead from a line to its document."""
-        return list(self.schema["owners"].get(table_of(model), ()))

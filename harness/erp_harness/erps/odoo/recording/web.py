@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import AsyncIterator, Mapping
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from functools import partial
 
 from aiohttp import ClientError, ClientSession, ClientTimeout, DummyCookieJar, web
@@ -30,13 +30,11 @@ def is_persons_work(change: Change, schema: TableLayout) -> bool:
 
 
 def login_lines(login: WebLogin, facts: Facts) -> list[str]:
-    """Return the lines that tell a person where and how to log in."""
     lines = [f"  Web pages: {login.url}", f"  Login:     {login.username}"]
     lines.append(f"  Password:  {login.password}")
     if facts.versions.get("runtime") == "local":
-        lines.append(
-            "  Without Docker, the pages need Debian's packages: see docs/reference/runtimes.md."
-        )
+        advice = "the pages need Debian's packages: see docs/reference/runtimes.md."
+        lines.append(f"  Without Docker, {advice}")
     return lines
 
 
@@ -61,35 +59,26 @@ async def recording_proxy(odoo_url: str, call_log: CallLog) -> AsyncIterator[str
 
 
 async def _relay(
-    client: ClientSession, url: str, call_log: CallLog, request: web.Request
+    client: ClientSession, url: str, log: CallLog, request: web.Request
 ) -> web.Response:
     """Forward one request to Odoo, and log it first if it is a call."""
     if "upgrade" in request.headers:
         return web.Response(status=501, text="Live chat is off while recording.")
     body = await request.read()
+    call = _parse_call(body) if request.path.startswith(_CALLS) else None
+    # The browser's own Host goes along, so Odoo's redirects lead back here.
+    headers, url = _to_forward(request.headers), url + request.rel_url.raw_path_qs
+    send = partial(client.request, request.method, url, headers=headers, allow_redirects=False)
     try:
-        async with AsyncExitStack() as stack:
-            if request.path.startswith(_CALLS) and (call := _parse_call(body)):
-                await stack.enter_async_context(
-                    call_log.logging_call(LoggedCall(call=call, web=True))
-                )
-            # The browser's own Host goes along, so Odoo's redirects lead back here.
-            async with client.request(
-                request.method,
-                url + request.rel_url.raw_path_qs,
-                headers=_forwarded_headers(request.headers),
-                data=body or None,
-                allow_redirects=False,
-            ) as reply:
-                content = await reply.read()
+        logging = log.logging_call(LoggedCall(call=call, web=True)) if call else nullcontext()
+        async with logging, send(data=body or None) as reply:
+            content = await reply.read()
     except (ClientError, DiskError) as error:
         return web.Response(status=502, text=str(error))
-    return web.Response(
-        status=reply.status, headers=_forwarded_headers(reply.headers), body=content
-    )
+    return web.Response(status=reply.status, headers=_to_forward(reply.headers), body=content)
 
 
-def _forwarded_headers(headers: Mapping[str, str]) -> list[tuple[str, str]]:
+def _to_forward(headers: Mapping[str, str]) -> list[tuple[str, str]]:
     return [(name, value) for name, value in headers.items() if name.lower() not in _HOP_HEADERS]
 
 
