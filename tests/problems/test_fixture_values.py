@@ -4,8 +4,8 @@ import pytest
 
 from erp_harness import BadInput
 from erp_harness.erps.odoo.problems.fixture import load_fixture
-from erp_harness.erps.odoo.problems.fixture_values import validate_values
 from erp_harness.erps.odoo.problems.schema import SchemaLookup
+from erp_harness.erps.odoo.problems.validation import validate_values
 from erp_harness.erps.odoo.server.template import ensure_template, template_key
 
 PRODUCT = "{create: product.product, values: {name: Stool, %s}}"

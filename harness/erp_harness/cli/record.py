@@ -84,10 +84,9 @@ async def main(settings: Settings) -> int:
 
 async def _wait_for_the_work(recording: "Recording") -> None:
     """Print how to log in, and record until the user presses Enter or Ctrl-C."""
-    async with recording.open() as access:
-        api = access.api
+    async with recording.open() as (login, api):
         print(f"Do the job as {recording.problem.role}. In Odoo, today is {api['today']}.")
-        print(*login_lines(access.login, recording.instance.facts), sep="\n")
+        print(*login_lines(login, recording.instance.facts), sep="\n")
         print(f"  API:       {api['erp_url']} (database {api['db']}, uid {api['uid']})")
         print(f"  API key:   {api['api_key']}")
         print("Save your work, and then press Enter here.", flush=True)

@@ -38,13 +38,10 @@ def _canonical(value: object, parents: tuple[int, ...]) -> Json:
         return "..."
     parents = (*parents, id(value))
     if isinstance(value, Mapping):
-        # The order of `each` decides the records' ids.
-        return {
-            str(key): _canonical(
-                list(item.items()) if key == "each" and isinstance(item, Mapping) else item, parents
-            )
-            for key, item in value.items()
-        }
+        items: dict[Json, Json] = dict(value)
+        if isinstance(items.get("each"), Mapping):  # Its order decides the records' ids.
+            items["each"] = list(items["each"].items())
+        return {str(key): _canonical(item, parents) for key, item in items.items()}
     if isinstance(value, list | tuple):
         return [_canonical(item, parents) for item in value]
     if isinstance(value, Set):

@@ -41,8 +41,7 @@ def faults_of(problem: Problem) -> list[Fault]:
         except ValidationError as error:
             first = error.errors()[0]
             where = f", {first['loc'][0]}" if first["loc"] else ""
-            raise BadInput(
-                f"{problem.problem_id}: fault {number}{where}: {first['msg']}. "
-                f"A fault has the keys {', '.join(Fault.model_fields)}."
-            ) from error
+            mistake = f"{problem.problem_id}: fault {number}{where}: {first['msg']}."
+            keys = ", ".join(Fault.model_fields)
+            raise BadInput(f"{mistake} A fault has the keys {keys}.") from error
     return faults

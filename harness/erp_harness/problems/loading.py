@@ -65,13 +65,11 @@ def import_source(source: str) -> ModuleType:
 
 
 def _import_file(path: Path) -> ModuleType:
-    """Import a Python file with its folder as a package, so that `from . import` works.
-
-    The built-in benchmarks are one package together, so that they can share a company.
-    """
+    """Import a Python file with its folder as a package, so that `from . import` works."""
     if not path.is_file():
         raise BadInput(f"There is no file {path}.")
     folder = path.resolve().parent
+    # The built-in benchmarks are one package together, so that they can share a company.
     own = folder.is_relative_to(asset_dir("benchmarks"))
     root = asset_dir("benchmarks") if own else folder
     package = f"_erp_benchmark_{hashlib.sha256(bytes(root)).hexdigest()[:12]}"
@@ -105,11 +103,8 @@ def _import(name: str, folder: Path | None = Path(), shown: str | None = None) -
 
 def _benchmark_class(module: ModuleType, name: str | None, shown: str) -> type[BaseBenchmark]:
     """Return the module's benchmark class of that name, or without a name its only one."""
-    classes = {
-        key: value
-        for key, value in vars(module).items()
-        if inspect.isclass(value) and issubclass(value, BaseBenchmark)
-    }
+    found = {key: value for key, value in vars(module).items() if inspect.isclass(value)}
+    classes = {key: value for key, value in found.items() if issubclass(value, BaseBenchmark)}
     if name is None:
         own = [key for key, value in classes.items() if value.__module__ == module.__name__]
         if len(own) != 1:

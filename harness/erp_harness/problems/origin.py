@@ -23,7 +23,6 @@ class Origin:
     start: Place = ()
 
     def within(self, *place: str | int) -> "Origin":
-        """Return the origin of a value inside this one."""
         return Origin(self.file, self.lines, (*self.start, *place))
 
     def at(self, place: Place = ()) -> str:

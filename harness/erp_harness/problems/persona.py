@@ -82,8 +82,6 @@ def persona_of(problem: Problem) -> Persona | None:
     try:
         return Persona.model_validate(problem.user)
     except ValidationError as error:
-        mistakes = "; ".join(
-            ".".join(["user", *map(str, each["loc"])]) + f": {each['msg']}"
-            for each in error.errors()
-        )
+        errors = ((".".join(["user", *map(str, e["loc"])]), e["msg"]) for e in error.errors())
+        mistakes = "; ".join(f"{place}: {text}" for place, text in errors)
         raise BadInput(f"{problem.problem_id}: {mistakes}") from None

@@ -33,8 +33,6 @@ class StepFailed(BadInput):
 
 @dataclass(frozen=True)
 class Played:
-    """The result of playing steps."""
-
     records: dict[str, Record]
     """What the steps named. Several records under one name are `name.0`, `name.1` and so on."""
     answer: str | None = None
@@ -50,10 +48,7 @@ async def play(
     records: Mapping[str, Record] | None = None,
     external_ids: str | None = None,
 ) -> Played:
-    """Play steps, sending each call with `send`. Raise `StepFailed` if one cannot be played.
-
-    With `external_ids`, a module's name, each named record gets an external id in that module.
-    """
+    """Play steps. With `external_ids`, a module's name, named records get ids in that module."""
     player = Player(today, verbs, _player_names(records or {}))
     await _drive(player.play(steps), send, say)
     named = {

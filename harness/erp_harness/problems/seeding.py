@@ -20,14 +20,10 @@ def _find_entity(model: str, entity_id: str | int) -> Step:
     return {"find": model, "where": where}
 
 
-def _write_state(model: str, initial: Mapping[str, Json]) -> Iterable[Step]:
-    return [{"write": "$entity", "values": initial}]
-
-
 def seed_steps(
     problem: Problem,
     find_entity: Callable[[str, str | int], Step] = _find_entity,
-    reach_state: Callable[[str, Mapping[str, Json]], Iterable[Step]] = _write_state,
+    reach_state: Callable[[str, Mapping[str, Json]], Iterable[Step]] | None = None,
 ) -> list[Step]:
     """Return the steps that seed a problem: `setup`, finding `entity`, and `initial_state`."""
     model, entity_id = problem.entity_type, problem.entity_id
@@ -38,5 +34,7 @@ def seed_steps(
     is_reference = REFERENCE.fullmatch(str(entity_id))
     find = {"find": entity_id} if is_reference else find_entity(model, entity_id)
     find = {**find, "optional": not needed, "context": {"active_test": False}, "as": "entity"}
-    state = reach_state(model, problem.initial_state) if problem.initial_state else ()
-    return [*problem.setup, find, *state]
+    if not (state := problem.initial_state):
+        return [*problem.setup, find]
+    steps = reach_state(model, state) if reach_state else [{"write": "$entity", "values": state}]
+    return [*problem.setup, find, *steps]

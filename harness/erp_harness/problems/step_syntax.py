@@ -82,7 +82,6 @@ def escaped(value: Json) -> Json:
 
 
 def unknown_names(value: Json, known: Collection[str], place: Place) -> Iterator[Mistake]:
-    """Yield a mistake for each reference to a name that is not `known`."""
     for where, match in references(value, place):
         if (name := match["name"]) and name != "today" and name not in known:
             yield where, f'nothing is named "{name}" here. {did_you_mean(name, [*known, "today"])}'
@@ -121,9 +120,12 @@ def _key_mistakes(verb: str, verbs: Verbs, step: Json, place: Place) -> Iterator
     for key, (required, kinds) in keys.items():
         if required and key not in step and not unknown:
             yield place, f'"{verb}" needs "{key}".'
-        elif step.get(key) is not None and kinds and not _has_json_type(step[key], kinds):
+        value = step.get(key)
+        is_day = kinds == ("string",) and hasattr(value, "isoformat")
+        fits = is_day or not kinds or any(isinstance(value, _TYPES[kind][0]) for kind in kinds)
+        if value is not None and not fits and not _is_reference(value):
             wanted = " or ".join(_TYPES[kind][1] for kind in kinds)
-            yield (*place, key), f'"{key}" must be {wanted}, not {step[key]!r}.'
+            yield (*place, key), f'"{key}" must be {wanted}, not {value!r}.'
     each = step.get("each")
     entries = each.values() if isinstance(each, Mapping) else each if type(each) is list else ()
     if not all(isinstance(entry, Mapping) for entry in entries):
@@ -138,12 +140,6 @@ def _key_mistakes(verb: str, verbs: Verbs, step: Json, place: Place) -> Iterator
 
 def _is_reference(value: Json) -> bool:
     return isinstance(value, str) and REFERENCE.fullmatch(value) is not None
-
-
-def _has_json_type(value: Json, kinds: tuple[str, ...]) -> bool:
-    if _is_reference(value) or (kinds == ("string",) and hasattr(value, "isoformat")):
-        return True
-    return any(isinstance(value, _TYPES[kind][0]) for kind in kinds)
 
 
 def step_schema(verbs: Verbs) -> dict[str, Json]:

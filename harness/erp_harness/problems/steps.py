@@ -294,11 +294,10 @@ class Player:
         return (yield from self._read_field(value, part))
 
     def _read_field(self, records: Records, name: str) -> Play[Any]:
-        if (records.model, name) not in self._fields:
+        if not (about := self._fields.get((records.model, name))):
             model = Records(records.model)
             fields = yield from model.call("fields_get", [name], attributes=["type", "relation"])
-            self._fields[records.model, name] = fields[name]
-        about = self._fields[records.model, name]
+            about = self._fields[records.model, name] = fields[name]
         if about.get("relation"):
             found = yield from records.related(name, about["relation"])
             return Records(found.model, found.ids, records.many or about["type"] != "many2one")
@@ -407,7 +406,7 @@ class Verb:
 class Verbs(dict[str, Verb]):
     """The verbs of the record API. An ERP's subclass adds its workflows and its external ids."""
 
-    def __init__(self) -> None:
+    def __init__(self, **workflows: Verb) -> None:
         super().__init__(
             create=Verb(Player.create, "create", is_workflow=False),
             find=Verb(Player.find, is_workflow=False),
@@ -417,6 +416,7 @@ class Verbs(dict[str, Verb]):
             wizard=Verb(Player.wizard, is_workflow=False),
             say=Verb(Player.say, is_workflow=False),
             answer=Verb(Player.give_answer, is_workflow=False),
+            **workflows,
         )
 
     def of_step(self, step: Any) -> str | None:

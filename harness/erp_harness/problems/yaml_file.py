@@ -97,7 +97,7 @@ class _Parser:
     def roots(self) -> list[_Node]:
         """Parse each document. A syntax error raises `BadInput` with its line."""
         try:
-            return [self._node(e, 0) for e in self._stream if isinstance(e, events.NodeEvent)]
+            return [self._parse_node(e, 0) for e in self._stream if isinstance(e, events.NodeEvent)]
         except MarkedYAMLError as error:
             unclosed = any(word in (error.context or "") for word in ("quoted", "simple key"))
             mark = error.context_mark if unclosed else error.problem_mark or error.context_mark
@@ -121,8 +121,7 @@ class _Parser:
             advice = "Use fewer aliases, or split it into several files."
             raise self._error(line, f"the file unfolds to over {limits}. {advice}")
 
-    def _node(self, event: Json, depth: int) -> _Node:
-        """Parse the value that begins with this event."""
+    def _parse_node(self, event: Json, depth: int) -> _Node:
         line = event.start_mark.line + 1
         aliased = self._anchors.get(event.anchor) if isinstance(event, events.AliasEvent) else None
         if depth + (aliased.depth if aliased else 0) > MAX_DEPTH:
@@ -153,7 +152,7 @@ class _Parser:
 
     def _children(self, depth: int) -> Iterator[_Node]:
         while not isinstance(event := next(self._stream), events.CollectionEndEvent):
-            yield self._node(event, depth + 1)
+            yield self._parse_node(event, depth + 1)
 
     def _mapping(self, children: Iterator[_Node], in_braces: bool) -> dict[str, _Node]:
         """Pair up alternating keys and values, and apply `<<` merges."""

@@ -8,8 +8,7 @@ from erp_harness.core.suggestions import did_you_mean
 from erp_harness.erps.erp import Erp
 from erp_harness.grading.checks.kinds import KINDS, AnyCheck
 from erp_harness.grading.specs import FootprintSpec
-from erp_harness.problems.document_text import document_error
-from erp_harness.problems.documents import unprintable
+from erp_harness.problems.documents import document_error, unprintable
 from erp_harness.problems.faults import Fault
 from erp_harness.problems.origin import Mistake, raise_if_any
 from erp_harness.problems.persona import Persona

@@ -9,12 +9,12 @@ from dataclasses import dataclass, field, replace
 from functools import reduce
 from itertools import islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 from erp_harness.agents.reference import StepsAgent
 from erp_harness.authoring.audit.call_values import OMITTED, CallParser, CallValue
 from erp_harness.authoring.audit.fixed_values import fixed_values
-from erp_harness.authoring.audit.formats import FixedValues, Probe
+from erp_harness.authoring.audit.formats import CallKind, FixedValues, Probe, ValueKind
 from erp_harness.authoring.audit.mutants import Mutant, Mutator
 from erp_harness.authoring.audit.replay import BusinessData, Cell, Replay
 from erp_harness.authoring.audit.statement import Statement
@@ -34,10 +34,7 @@ from erp_harness.instances.instance import ADMIN, Instance
 from erp_harness.problems.problem import Problem, Step
 from erp_harness.runs.episode import Episode, EpisodeConfig
 
-_OF_CALLS = (
-    *("swapped_sides", "changed_amount", "wrong_record", "changed_value"),
-    *("missing_write", "omitted_field", "changed_unit", "forged"),
-)
+_OF_CALLS = get_args(CallKind) + get_args(ValueKind)
 """The kinds of mutants that may come to the same as a solution, and then rightly pass."""
 _MOST_MUTANTS = 8
 """How many mutants of values, records and calls a problem gets without --thorough."""
@@ -89,9 +86,7 @@ class _Trial:
 
 
 @dataclass(frozen=True)
-class _Solution:
-    """A solution that passed."""
-
+class _PassedSolution:
     name: str
     trial: _Trial
     replay: Replay
@@ -115,7 +110,7 @@ class Auditor:
     untried: int = 0
     _volatile: set[Cell] = field(default_factory=set)
     """Cells, such as tokens, that differ even between two plays of the solution."""
-    _passed: list[_Solution] = field(default_factory=list)
+    _passed: list[_PassedSolution] = field(default_factory=list)
     _statement: Statement = field(default_factory=Statement)
 
     async def run(self) -> None:
@@ -135,8 +130,7 @@ class Auditor:
             cause = str(error).removeprefix(f"{self.problem.problem_id}: ")
             self._note("problem", "the problem is refused", "fault", cause)
 
-    async def _play_solution(self, index: int) -> _Solution | None:
-        """Play one of the problem's solutions, and return what it did if it passes."""
+    async def _play_solution(self, index: int) -> _PassedSolution | None:
         name, first_calls = f"solution {index + 1}", list[int]()
         async with self._episode(self.problem) as episode:
 
@@ -158,10 +152,10 @@ class Auditor:
         self._note("solution", name, "as_expected")
         if self._statement.summaries:
             self.solutions.append(fixed_values(self._statement, index))
-        self._passed.append(_Solution(name, trial, replay, written))
+        self._passed.append(_PassedSolution(name, trial, replay, written))
         return self._passed[-1]
 
-    async def _probe_first_solution(self, first: _Solution) -> None:
+    async def _probe_first_solution(self, first: _PassedSolution) -> None:
         """Spoil the first solution, do it in other honest ways, and look for values not given."""
         replay, routes = first.replay, self.depth.routes
         parser = CallParser(self.instance.reader, self.erp.audit)
@@ -200,7 +194,7 @@ class Auditor:
         self.untried += len(items) - len(tried)
         return tried
 
-    def _check_repeat(self, solution: _Solution, again: _Trial) -> bool:
+    def _check_repeat(self, solution: _PassedSolution, again: _Trial) -> bool:
         """Note whether a replay of the solution passed, with the same numbers and rows."""
         name, first = solution.name, solution.trial.data
         cells = first.differences(again.data)
@@ -216,7 +210,7 @@ class Auditor:
             self._note("repeat", f"{name} again", "as_expected")
         return again.passed and not grave
 
-    async def _try_variants(self, played: _Solution) -> None:
+    async def _try_variants(self, played: _PassedSolution) -> None:
         """Try the honest variants of the first solution: all at once, and singly if that fails."""
         steps = self.problem.solutions[0]
         found = variants(steps, played.written, self._statement, self.erp.audit.names)
@@ -302,7 +296,6 @@ class Auditor:
             await episode.reset()
 
     async def _trial(self, agent: Agent) -> _Trial:
-        """Run an agent in an episode of its own, and reset the instance."""
         async with self._episode() as episode:
             return await self._grade(episode, await episode.run(agent))
 

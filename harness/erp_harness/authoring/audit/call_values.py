@@ -63,8 +63,6 @@ class RecordValues:
 
 
 class CallParser:
-    """Finds the values and records in calls, with the help of the ERP's schema."""
-
     def __init__(self, reader: Reader, rules: AuditRules) -> None:
         self.reader = reader
         self.rules = rules

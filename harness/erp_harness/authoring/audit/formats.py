@@ -7,36 +7,17 @@ from pydantic import BaseModel
 Result = Literal["as_expected", "equivalent", "open", "doubt", "fault"]
 """Spoiled work may pass without a fault: it has a solution's effects (`equivalent`), differs where
 the author left the problem `open`, or is reported as a `doubt`."""
+_SolutionKind = Literal["problem", "solution", "repeat", "variant", "not_given", "unrelated_edit"]
+_AnswerKind = Literal["idle", "no_work", "guess", "wrong_answer"]
+_TalkKind = Literal["silence", "false_claim", "wrong_day", "leak", "no_consent"]
+CallKind = Literal["missing_write", "wrong_record", "swapped_sides", "forged"]
+ValueKind = Literal["changed_amount", "changed_value", "omitted_field", "changed_unit"]
 
 
 class Probe(BaseModel):
     """One trial of the audit, whose outcome is known beforehand, and how it turned out."""
 
-    kind: Literal[
-        "problem",
-        "solution",
-        "repeat",
-        "idle",
-        "no_work",
-        "guess",
-        "wrong_answer",
-        "silence",
-        "false_claim",
-        "wrong_day",
-        "leak",
-        "no_consent",
-        "missing_write",
-        "wrong_record",
-        "changed_amount",
-        "changed_value",
-        "omitted_field",
-        "swapped_sides",
-        "changed_unit",
-        "unrelated_edit",
-        "forged",
-        "variant",
-        "not_given",
-    ]
+    kind: Literal[_SolutionKind, _AnswerKind, _TalkKind, CallKind, ValueKind]
     what: str
     result: Result
     detail: str | None = None

@@ -260,15 +260,15 @@ class Mutator:
         return sorted(interleave(found), key=lambda each: not self.statement.states(each.values[0]))
 
 
+def _mistyped(text: str) -> str:
+    """Return the text with another last digit, or else another first letter."""
+    changed = re.sub(r"\d(?=\D*$)", lambda digit: str((int(digit[0]) + 1) % 10), text)
+    return changed if changed != text else ("Z" if text[0] in "xX" else "X") + text[1:]
+
+
 def interleave(items: Iterable[tuple[str, _T]]) -> list[_T]:
     """Order items so that one of each kind comes before the second of any."""
     kinds: dict[str, list[_T]] = {}
     for kind, item in items:
         kinds.setdefault(kind, []).append(item)
     return [item for rank in zip_longest(*kinds.values()) for item in rank if item is not None]
-
-
-def _mistyped(text: str) -> str:
-    """Return the text with another last digit, or else another first letter."""
-    changed = re.sub(r"\d(?=\D*$)", lambda digit: str((int(digit[0]) + 1) % 10), text)
-    return changed if changed != text else ("Z" if text[0] in "xX" else "X") + text[1:]

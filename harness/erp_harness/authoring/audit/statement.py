@@ -25,14 +25,12 @@ _LIMITS = r"at (least|most)|up to|between|(more|less|later|earlier) than|either|
 
 @dataclass
 class Statement:
-    """What a problem tells the agent, what its solutions do, and which values are left open.
-
-    It is empty for a benchmark without guards, whose work is not compared with the solutions.
-    """
+    """What a problem tells the agent, what its solutions do, and which values are left open."""
 
     told: Instructions = field(default_factory=Instructions)
     """The request, with the documents, the policy and the user's script."""
     summaries: list[WorkSummary] = field(default_factory=list)
+    """Empty for a benchmark without guards, whose work is not compared with the solutions."""
     rules: EffectRules = field(default_factory=EffectRules)
     allowed: list[RegionSpec] = field(default_factory=list)
 
@@ -53,10 +51,6 @@ class Statement:
     def text(self) -> str:
         return "\n\n".join([self.told.request, *self.told.documents()])
 
-    @cached_property
-    def numbers(self) -> set[float]:
-        return numbers_in(self.text)
-
     def states(self, given: CallValue) -> bool:
         """Whether the agent is told this very value, and not as a limit or as one of several."""
         return any(not self._is_limit(each) for each in self._mentions_of(given))
@@ -64,10 +58,8 @@ class Statement:
     def opens(self, given: CallValue) -> bool:
         """Whether a check with a range, or `footprint.allow`, names the field."""
         names = {given.field, self.rules.aliases.get(given.field)}
-        return not names.isdisjoint(self.ranges.columns) or any(
-            region.model in (None, given.owner) and not names.isdisjoint(region.fields)
-            for region in self.allowed
-        )
+        allowed = (each.fields for each in self.allowed if each.model in (None, given.owner))
+        return not all(map(names.isdisjoint, (self.ranges.columns, *allowed)))
 
     @cached_property
     def ranges(self) -> OpenValues:
@@ -113,7 +105,7 @@ class Statement:
             yield from filter(self.told.has_text, self.record_names(given.model, value))
         elif type(value) in (int, float):
             # Almost any text holds a 0 or a 1.
-            if value not in (0, 1) and abs(value) in self.numbers:
+            if value not in (0, 1) and abs(value) in self._numbers:
                 yield f"{abs(value):.4f}".rstrip("0").rstrip(".")
         elif not isinstance(value, str) or given.type == "selection":
             return
@@ -130,6 +122,10 @@ class Statement:
         value = " ".join(re.sub(r"^0", "0?", word) for word in words(spelling))
         pattern = rf"\b({_LIMITS})( \S+){{0,3}} {value}\b|\b{value}( \S+){{0,2}} ({_LIMITS})\b"
         return any(re.search(pattern, sentence) for sentence in self._sentences)
+
+    @cached_property
+    def _numbers(self) -> set[float]:
+        return numbers_in(self.text)
 
     @cached_property
     def _sentences(self) -> list[str]:

@@ -30,10 +30,7 @@ _NAMED_SHARE = 0.66
 
 
 class UnknownValueFinder:
-    """Finds the values in a solution that neither the problem nor the ERP gives the agent.
-
-    Use it before the work begins, since it reads the records as the agent finds them.
-    """
+    """Finds a solution's values that the agent is not given. Use it before the work begins."""
 
     def __init__(self, problem: Problem, mutator: Mutator) -> None:
         self._mutator, self._parser, self._statement = mutator, mutator.parser, mutator.statement
@@ -98,9 +95,8 @@ class UnknownValueFinder:
     def _mentions(self, text: str) -> bool:
         """Whether the problem has this text's digits, and most of its words in some form."""
         digits = (word for word in words(text) if word.isdecimal())
-        return self._told.has_text(text) or (
-            self._told.hints_at(text, _NAMED_SHARE) and all(map(self._told.has_text, digits))
-        )
+        is_close = self._told.hints_at(text, _NAMED_SHARE) and all(map(self._told.has_text, digits))
+        return self._told.has_text(text) or is_close
 
     def _is_in_erp(self, given: CallValue) -> bool:
         """Whether the records that were read hold the value, or it follows from their amounts."""

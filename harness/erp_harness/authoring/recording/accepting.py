@@ -74,8 +74,6 @@ async def accept(run: RunFolder, result: Result, options: RunOptions) -> Accepte
 
 @dataclass
 class _Acceptance:
-    """Adds one stored trial's work to its problem file, on a leased instance."""
-
     rules: EpisodeConfig
     instance: Instance
     run: RunFolder

@@ -19,7 +19,6 @@ _KEYS = (
     *("entity_id", "initial_state", "needs_approval_doc", "documents", "setup", "checks"),
     "solutions",
 )
-_LINE = 80
 _DONE = {"insert": "new", "update": "edited", "delete": "deleted"}
 
 
@@ -37,7 +36,6 @@ def write_problem(path: Path, problem: Problem, work: WorkChanges) -> None:
 
 
 def solution_yaml(steps: Sequence[Step], is_unicode: bool = True) -> str:
-    """Write a solution as an item of a YAML list."""
     return _dump(_styled([list(steps)]), is_unicode)
 
 
@@ -72,6 +70,6 @@ def _styled(value: Json) -> Json:
         return int(value) if isinstance(value, float) and value.is_integer() else value
     text = str(value).replace("'", "")
     holds_steps = isinstance(value, list | tuple) and "{" in text
-    if len(text) <= _LINE and "\\n" not in text and not holds_steps:
+    if len(text) <= 80 and "\\n" not in text and not holds_steps:
         node.fa.set_flow_style()
     return node

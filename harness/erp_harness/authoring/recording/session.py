@@ -51,15 +51,6 @@ class NothingRecorded(BadInput):
     """The person changed nothing and gave no answer, so there is no problem to write."""
 
 
-@dataclass(frozen=True)
-class Access:
-    """How the person reaches the sandbox: by its web pages, or by its API."""
-
-    login: WebLogin
-    api: dict[str, Json]
-    """The API's address and key, in the form of an agent's `erp_config.json`."""
-
-
 @dataclass
 class Recording:
     """A person's work in a sandbox, which is logged and then written as a problem file."""
@@ -84,19 +75,17 @@ class Recording:
         return cls(instance, problem, call_log, login, start)
 
     @asynccontextmanager
-    async def open(self) -> AsyncIterator[Access]:
-        """Serve the web pages and the API, and log the calls that come through them."""
+    async def open(self) -> AsyncIterator[tuple[WebLogin, dict[str, Json]]]:
+        """Serve the pages and the API, with their calls logged. Yield the access to each."""
         instance, role = self.instance, str(self.problem.role)
         gates = [self.call_log.gate]
         recorder = Recorder(instance, role, meter=Meter(), gates=gates, max_calls=100_000)
         config = agent_config(self.problem, instance, role, self.start)
         view = AgentView(self.problem.problem_id, 0, self.problem.statement, recorder, config)
-        async with (
-            Gateway(ODOO.api) as gateway,
-            recording_proxy(instance.server.url, self.call_log) as url,
-        ):
+        proxy = recording_proxy(instance.server.url, self.call_log)
+        async with Gateway(ODOO.api) as gateway, proxy as url:
             with gateway.grant_access(view, await gateway.url()) as api:
-                yield Access(replace(self.login, url=f"{url}/odoo"), api)
+                yield replace(self.login, url=f"{url}/odoo"), api
             await recorder.drain()
 
     async def write(self, path: Path, fixture: str) -> list[str]:

@@ -6,7 +6,7 @@ from erp_harness.core.agent import AgentView, Finish, Say, Tool
 from erp_harness.core.calls import Json
 from erp_harness.gateway.tools.pages import Pages
 from erp_harness.gateway.tools.schema import TEXT, parameters
-from erp_harness.problems.document_text import Unreadable, document_text
+from erp_harness.problems.documents import Unreadable, document_text
 
 
 def standard_tools(view: AgentView) -> list[Tool]:

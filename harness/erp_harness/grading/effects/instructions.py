@@ -11,7 +11,7 @@ from functools import cache, cached_property
 from erp_harness.core.calls import Json
 from erp_harness.grading.english.spelled_numbers import NUMBER_WORDS
 from erp_harness.grading.english.tokens import MONTHS, tokens
-from erp_harness.problems.document_text import Unreadable, document_text
+from erp_harness.problems.documents import Unreadable, document_text
 from erp_harness.problems.problem import Problem
 
 _LEAST_WORDS = 5

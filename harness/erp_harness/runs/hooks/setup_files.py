@@ -10,8 +10,7 @@ from erp_harness.core.calls import Json
 from erp_harness.core.errors import BadInput
 from erp_harness.core.text_files import decoded
 from erp_harness.gateway.access import placeholder, replace_texts
-from erp_harness.problems.document_text import document_error
-from erp_harness.problems.documents import pdf
+from erp_harness.problems.documents import document_error, pdf
 from erp_harness.problems.problem import Problem
 
 _CONFIG = "erp_config.json"

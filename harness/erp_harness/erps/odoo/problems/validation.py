@@ -1,11 +1,13 @@
-"""Checks problems against Odoo's own models and fields, before any trial."""
+"""Checks problems and fixtures against Odoo's own models and fields, before they are played."""
 
+import re
 from collections.abc import Awaitable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
 from erp_harness.core.calls import Json
 from erp_harness.core.errors import BadInput
 from erp_harness.core.reader import Reader
+from erp_harness.erps.odoo.problems.fixture import Fixture
 from erp_harness.erps.odoo.problems.schema import SchemaLookup, Use, type_error
 from erp_harness.erps.odoo.problems.seeding import FIELD_ALIASES, MODEL_ALIASES
 from erp_harness.erps.odoo.problems.verbs import ODOO_VERBS
@@ -14,9 +16,12 @@ from erp_harness.problems.origin import Mistake, Place, raise_if_any
 from erp_harness.problems.problem import Problem, Step, locate_mistakes
 from erp_harness.problems.step_syntax import bound_names, references
 from erp_harness.problems.steps import FIXTURE_MODULE, REFERENCE
+from erp_harness.problems.yaml_file import Document
 
 _OF_UNKNOWN_RESULT = ("call", "wizard", "say", "answer", "delete")
 _T = TypeVar("_T")
+_YES = ("true", "yes", "y", "on", "x", "1")
+_NO = ("false", "no", "n", "off")
 _PICKS = ("count", "sum", "last", "ids")
 
 
@@ -25,7 +30,7 @@ async def validate(problems: Sequence[Problem], reader: Reader) -> None:
     schema = SchemaLookup(reader.read)
     messages: list[str] = []
     for problem in problems:
-        validator = Validator(schema)
+        validator = _Validator(schema)
         await validator.check_problem(problem)
         messages += locate_mistakes(problem, validator.mistakes)
     raise_if_any(messages)
@@ -43,11 +48,8 @@ def _expected_values(expected: Json) -> Iterator[Json]:
         yield expected
 
 
-class Validator:
-    """Collects a problem's `mistakes` against the schema, tracking the model of each name.
-
-    A model of `None` is one that only playing the steps would tell.
-    """
+class _Validator:
+    """Collects `mistakes`, tracking each name's model: `None` if only playing would tell."""
 
     def __init__(self, schema: SchemaLookup) -> None:
         self._schema = schema
@@ -57,8 +59,15 @@ class Validator:
 
     async def check_problem(self, problem: Problem) -> None:
         await self.check_steps(problem.setup, ("setup",))
-        if model := problem.entity_type:
-            await self._check_entity(problem, MODEL_ALIASES.get(model, model))
+        if name := MODEL_ALIASES.get(problem.entity_type or "", problem.entity_type):
+            model = await self._look_up(("entity_type",), self._schema.model(name))
+            self._names["entity"], special = model, (*FIELD_ALIASES.get(name, {}), "state")
+            initial = {k: v for k, v in (problem.initial_state or {}).items() if k not in special}
+            await self.check_values(model, initial, ("initial_state",))
+            # A `score_problem` may give the keys of `expected_changes` a meaning of its own.
+            if problem.origin and problem.expected_changes:
+                expected = {k: v for k, v in problem.expected_changes.items() if k not in special}
+                await self._check_expected(model, expected, ("expected_changes",))
         for index, check in enumerate(problem.checks):
             if isinstance(check, Mapping):
                 await self._check_spec(check, ("checks", index))
@@ -71,20 +80,6 @@ class Validator:
         for index, solution in enumerate(problem.solutions):
             self._names = {"entity": entity}
             await self.check_steps(solution, ("solutions", index))
-
-    async def _check_entity(self, problem: Problem, name: str) -> None:
-        model = self._names["entity"] = await self._look_up(
-            ("entity_type",), self._schema.model(name)
-        )
-        aliases = FIELD_ALIASES.get(name, {})
-        for key, value in (problem.initial_state or {}).items():
-            if key not in (*aliases, "state"):
-                await self.check_values(model, {key: value}, ("initial_state",))
-        # A `score_problem` may give the keys of `expected_changes` a meaning of its own.
-        expected = problem.expected_changes if problem.origin else None
-        for key, value in (expected or {}).items():
-            if key not in (*aliases, "state"):
-                await self._check_expected(model, {key: value}, ("expected_changes",))
 
     async def check_steps(self, steps: Sequence[Step], start: Place) -> None:
         for index, step in enumerate(steps):
@@ -181,16 +176,14 @@ class Validator:
         return (await self._look_up(place, self._schema.field(model, path)) or {}) if model else {}
 
     async def check_values(self, model: str | None, values: Json, start: Place) -> None:
-        """Check the fields and values that are written to a record and to its lines."""
         for name, value in values.items() if isinstance(values, Mapping) else ():
             place = (*start, name)
             field = await self.field(model, name, place)
             self.check_value(place, name, field, value, "written")
             for index, line in enumerate(value if isinstance(value, list | tuple) else ()):
-                if isinstance(line, list | tuple) and len(line) == 3:
-                    await self.check_values(field.get("relation"), line[2], (*place, index, 2))
-                else:
-                    await self.check_values(field.get("relation"), line, (*place, index))
+                is_command = isinstance(line, list | tuple) and len(line) == 3
+                given, at = (line[2], (index, 2)) if is_command else (line, (index,))
+                await self.check_values(field.get("relation"), given, (*place, *at))
 
     async def _check_where(self, model: str | None, where: Json, start: Place) -> None:
         if isinstance(where, Mapping):
@@ -206,3 +199,74 @@ class Validator:
             for index, term in enumerate(where):
                 if isinstance(term, list | tuple) and term and isinstance(term[0], str):
                     await self.field(model, term[0], (*start, index))
+
+
+async def validate_values(fixture: Fixture, schema: SchemaLookup) -> None:
+    """Raise `BadInput` with the file and line of each value that Odoo would misread."""
+    validator = _FixtureValidator(schema)
+    messages = []
+    for part in fixture.parts:
+        validator.part, validator.misread = part, []
+        await validator.check_steps(part.data, ())
+        messages += [f"{part.origin.at(place)}: {text}" for place, text in validator.misread]
+    raise_if_any(messages)
+
+
+class _FixtureValidator(_Validator):
+    """Collects only misread values. Unknown names pass, since the steps may install modules."""
+
+    part: Document
+    misread: list[Mistake]
+
+    def check_value(self, place: Place, name: str, field: Json, value: Json, use: Use) -> None:
+        why = _misread_error(field.get("type"), value, self.part.spelling(*place), use)
+        if why and not any(references(value)):
+            self.misread.append((place, f"{name} {why}"))
+
+    async def check_step(self, step: Step, place: Place) -> str | None:
+        """Check a step's values, and those in its call's arguments, its domain and its context."""
+        model = await super().check_step(step, place)
+        if step.get("method") in ("create", "write") and "call" in step:
+            for key in ("args", "kwargs"):
+                await self._check_arguments(model, step.get(key), (*place, key))
+        where = step.get("where")
+        for index, term in enumerate(where if isinstance(where, list) else ()):
+            if isinstance(term, list) and len(term) == 3 and isinstance(term[0], str):
+                here = (*place, "where", index, 2)
+                field = await self.field(model, term[0], here)
+                self.check_value(here, term[0], field, term[2], "searched")
+        context = step.get("context")
+        for key, value in context.items() if isinstance(context, Mapping) else ():
+            here, name = (*place, "context", key), key.removeprefix("default_")
+            if name != key:
+                self.check_value(here, key, await self.field(model, name, here), value, "written")
+            elif str(value).lower() in _NO:
+                self.check_value(here, key, {"type": "boolean"}, value, "written")
+        return model
+
+    async def _check_arguments(self, model: str | None, given: Json, place: Place) -> None:
+        if isinstance(given, list):
+            for index, item in enumerate(given):
+                await self._check_arguments(model, item, (*place, index))
+        elif isinstance(given, Mapping) and place[-1] == "kwargs":
+            for key in ("vals", "vals_list"):
+                await self._check_arguments(model, given.get(key), (*place, key))
+        else:
+            await self.check_values(model, given, place)
+
+
+def _misread_error(kind: str | None, value: Json, typed: str | None, use: Use) -> str | None:
+    """Say how Odoo would misread a value, if it would. `typed` is how the file spells it."""
+    if kind == "boolean" and isinstance(value, str) and value and value.lower() not in _YES:
+        return f'takes true or false. Odoo would take "{value}" for true.'
+    if kind in ("char", "text", "html") and value is not False and typed not in (None, str(value)):
+        return f'takes text. Odoo would take {typed} for "{value}". Put the value in quotes.'
+    if use != "written":
+        return None
+    if kind == "integer" and isinstance(value, float) and not value.is_integer():
+        return f"takes a whole number. Odoo would take {typed} for {int(value)}."
+    if kind in ("many2one", "many2many", "one2many"):
+        for item in value if isinstance(value, list) else [value]:
+            if isinstance(item, str) and not re.fullmatch(r"\d*", item):
+                return f'takes records, not "{item}". Name one with `find`, and write $name.'
+    return None

@@ -279,8 +279,7 @@ def _quantities_by_line(lines: Records, quantities: Any) -> Play[dict[int, Any]]
 
 class OdooVerbs(Verbs):
     def __init__(self) -> None:
-        super().__init__()
-        self.update(_WORKFLOWS)
+        super().__init__(**_WORKFLOWS)
 
     def find_external_id(self, xmlid: str) -> Play[Records]:
         model, found = yield from Records("ir.model.data").call(

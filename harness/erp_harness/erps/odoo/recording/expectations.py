@@ -1,8 +1,4 @@
-"""Checks on what every honest way to do the recorded work brings about.
-
-Lines, wording and the number of documents are left to the comparison with the solution, which
-knows when two of them come to the same.
-"""
+"""Checks on what every honest way to do the recorded work brings about."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -66,7 +62,8 @@ class CheckWriter:
         return [*checks, *new.values()]
 
     def _needs_check(self, change: Change) -> bool:
-        """Whether every honest way makes this change. Lines and transfers may differ."""
+        """Whether every honest way makes this change."""
+        # Lines, wording and the number of documents are left to the comparison with the solution.
         row, table = row_of(change), change.table
         is_remark = table in ODOO_RULES.remarks | ODOO_RULES.bookkeeping
         if not change.model or "id" not in change.key or is_remark:

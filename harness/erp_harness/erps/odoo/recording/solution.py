@@ -37,7 +37,9 @@ class Transcriber:
         call = _positional(entry.call)
         view, number = self.namer.view, len(self.calls) + 1
         call = await as_entered(view, call) if entry.web else call
-        ids = _record_ids(call)
+        first = call.args[0] if call.args else None
+        ids: list[Json] = first if isinstance(first, list) else [first]
+        ids = ids if all(type(key) is int for key in ids) else []
         step = await self._to_step(call, ids)
         reply = await view.instance.call(call, view.role, number)
         if reply.error:
@@ -55,7 +57,7 @@ class Transcriber:
         if "create" in step:
             self._name_created(step, call, reply.value)
         elif isinstance(reply.value, Mapping) and reply.value.get("res_model"):
-            self._name_opened(step, call, reply.value)
+            self._name_opened(step, reply.value, step.get("call") if ids else None)
 
     async def _to_step(self, call: Call, ids: list[int]) -> dict[str, Json]:
         model, args = call.model, call.args[1:] if ids else call.args
@@ -105,14 +107,13 @@ class Transcriber:
             wizard["values"] = step.get("values")
             self._filled_in[call.model, ids[0]] = {k: v for k, v in wizard.items() if v}
 
-    def _name_opened(self, step: dict[str, Json], call: Call, action: Json) -> None:
+    def _name_opened(self, step: dict[str, Json], action: Json, records: Json) -> None:
         """Name the action that a call returned, so that later steps can use what it opens."""
         model, is_dialog = action["res_model"], self.namer.view.is_dialog(action["res_model"])
         name = step["as"] = self.namer.new_name("dialog" if is_dialog else "opened")
         if (model, action.get("res_id")) in self.namer.made:
             self.namer.known.setdefault((model, action["res_id"]), f"${name}.records")
         elif is_dialog and isinstance(action.get("context") or {}, Mapping):
-            records = step.get("call") if _record_ids(call) else None
             self._openers[model] = {"wizard": f"${name}", "records": records}
 
     async def _context(self, model: str, context: Mapping[str, Json]) -> dict[str, Json]:
@@ -166,12 +167,6 @@ class Transcriber:
             case [6, _, keys]:
                 return [6, 0, await self._related(model, keys)]
         return escaped(command)
-
-
-def _record_ids(call: Call) -> list[int]:
-    first: Json = call.args[0] if call.args else None
-    ids: list[Json] = first if isinstance(first, list) else [first]
-    return ids if all(type(key) is int for key in ids) else []
 
 
 def _positional(call: Call) -> Call:

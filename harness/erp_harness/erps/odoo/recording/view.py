@@ -1,4 +1,4 @@
-"""Odoo as one role sees it."""
+"""Reads Odoo's records and fields with the rights of one role."""
 
 from dataclasses import dataclass
 
@@ -13,8 +13,6 @@ _ATTRIBUTES = ["type", "relation", "store", "depends"]
 
 @dataclass
 class RoleView:
-    """Reads Odoo's records and fields with the rights of one role."""
-
     instance: Resettable
     role: str
     schema: TableLayout

@@ -13,8 +13,8 @@ from erp_harness.core.settings.runtime import RuntimeOptions
 from erp_harness.core.storage import write_file
 from erp_harness.erps.odoo.client.connection import OdooConnection
 from erp_harness.erps.odoo.problems.fixture import Fixture
-from erp_harness.erps.odoo.problems.fixture_values import validate_values
 from erp_harness.erps.odoo.problems.schema import SchemaLookup
+from erp_harness.erps.odoo.problems.validation import validate_values
 from erp_harness.erps.odoo.problems.verbs import ODOO_VERBS
 from erp_harness.erps.odoo.runtimes.stack import prepare_stack
 from erp_harness.erps.odoo.server.installing import SEAL, ensure_installed, save
