@@ -18,5 +18,5 @@ def test_business_hours_lie_on_the_date_both_in_utc_and_in_the_company(today, ti
 
 def test_a_clock_expires_before_the_date_changes():
     opens, closes = business_hours(BUSINESS_DATE, "America/New_York")
-    assert not Clock.showing(opens, closes).expired
-    assert Clock.showing(closes - timedelta(minutes=30), closes).expired
+    assert not Clock.showing(opens, closes).ends_within(hours=1)
+    assert Clock.showing(closes - timedelta(minutes=30), closes).ends_within(hours=1)

@@ -126,7 +126,7 @@ async def start_their_odoo(options, folder):
 async def _install_addon(theirs):
     server = theirs.server
     pack_addons(find_addons([ADDONS]), theirs.folder / "addons.tar.gz")
-    await server.files.load_addons(theirs.folder / "addons.tar.gz")
+    await server.unpack(theirs.folder / "addons.tar.gz", "addons")
     await server.program.stop()
     process = await server.program.start(
         f"--database={server.database}", "--init=test_rental", "--stop-after-init", "--no-http"

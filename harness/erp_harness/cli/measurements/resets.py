@@ -92,6 +92,6 @@ class UnloggedServer:
         await self.seed()
         await sell(self.send, server.today)
         self._connection.database = next(self._names)
-        await server.files.clone(self._connection.database)
+        await server.clone_files(self._connection.database)
         await timings.measure(name, reset())
         await server.cluster.execute(f"DROP DATABASE {last} WITH (FORCE)")

@@ -1,6 +1,8 @@
 """Where Odoo instances come from: those kept warm by `up`, or else new ones."""
 
 import sys
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
@@ -15,8 +17,6 @@ from erp_harness.erps.odoo.server.server import Server
 from erp_harness.erps.odoo.server.template import ensure_template
 from erp_harness.erps.odoo.server.template_files import Template
 from erp_harness.erps.odoo.warm.lease import borrow
-from erp_harness.erps.odoo.warm.rpc import address_path
-from erp_harness.instances.postgres.seeds import SeedCache
 from erp_harness.instances.runtime import choose_runtime
 from erp_harness.problems.fixture_paths import is_backup
 
@@ -36,41 +36,31 @@ async def odoo_source(options: RuntimeOptions, fixture: str) -> "OdooSource":
         company = load_fixture(fixture)
         fixture_options.reject_backup_flags()
         template = await ensure_template(options, company)
-    return OdooSource(options, template, await _memory_limit(options))
-
-
-async def _memory_limit(options: RuntimeOptions) -> int:
-    """The bytes of memory that the engine's machine, or a container around the harness, has."""
+    # The engine's machine, or a container around the harness, may have less memory than is free.
     if await choose_runtime(options) == "docker":
         from erp_harness.instances.docker.engine import ask_engine
 
         engine = await ask_engine("ask for the engine's memory", lambda api: api.info())
-        return int(engine["MemTotal"])
-    try:
-        return int(_CGROUP_LIMIT.read_text())
-    except (OSError, ValueError):
-        return sys.maxsize
+        return OdooSource(options, template, engine["MemTotal"])
+    with suppress(OSError, ValueError):
+        return OdooSource(options, template, int(_CGROUP_LIMIT.read_text()))
+    return OdooSource(options, template)
 
 
+@dataclass(eq=False)
 class OdooSource:
     """Opens instances of one template: a warm one if there is one, or else a new one."""
 
-    def __init__(
-        self, options: RuntimeOptions, template: Template, memory_limit: int = sys.maxsize
-    ) -> None:
-        self.options = options
-        self.template = template
-        self._memory_limit = memory_limit
-        self.seeds = SeedCache(options.cache_dir / "seeds")
+    options: RuntimeOptions
+    template: Template
+    memory_limit: int = sys.maxsize
 
     def capacity(self) -> int:
         each = _PROCESSES_BYTES + _BYTES_PER_DUMP_BYTE * self.template.dump.stat().st_size
-        return max(1, min(psutil.virtual_memory().available, self._memory_limit) // each)
+        return max(1, min(psutil.virtual_memory().available, self.memory_limit) // each)
 
     async def open(self) -> OdooInstance:
-        address = await address_path(self.options, self.template)
-        warm = await borrow(address, self.template.manifest, self.seeds, self.options.erp_timeout)
-        return warm or await self.start()
+        return await borrow(self.options, self.template) or await self.start()
 
     async def start(self) -> OdooInstance:
         """Start a new server, and open an instance on it."""
@@ -78,6 +68,4 @@ class OdooSource:
 
     async def on(self, server: Server) -> OdooInstance:
         """Open an instance on a running server of this template. The instance then owns it."""
-        return await OdooInstance.open(
-            server, self.template.manifest, self.seeds, self.options.erp_timeout
-        )
+        return await OdooInstance(server, self.template.manifest, self.options).open()

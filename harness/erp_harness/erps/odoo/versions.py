@@ -1,35 +1,27 @@
-"""What depends on Odoo's version or edition."""
+"""All that differs between versions of Odoo, in one record for each version."""
 
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
 class Version:
-    """All that differs between versions of Odoo. There is one record for each version."""
-
     series: str
     image: str
     """The official Docker image."""
-
     newest_python: tuple[int, int]
     key_index_length: int
     """How many leading characters of an API key Odoo stores in the clear, to find its row."""
-
     cache_signals: str
     """A pattern for the tables in which a new row makes Odoo drop a cache.
 
     Odoo compares their last id with the one it saw, so they may never go back.
     """
-
     routing_signal: str
     """The one of those tables that drops the cache of URL routes, which is slow to fill."""
-
     registry_signal: str
     """The table in which a new row means that the models in Odoo's memory have changed."""
-
     groups_field: str
     """The field of an account that holds its groups."""
-
     privilege_field: str
     """The field that is set on a group which grants rights, and not on a feature's switch."""
 

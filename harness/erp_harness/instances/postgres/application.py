@@ -45,7 +45,7 @@ class DatabaseRules:
     unlogged: str
     """A pattern for the tables that are neither logged nor undone."""
 
-    clearing: Callable[["asyncpg.Connection[asyncpg.Record]"], Awaitable[str]]
+    clearing: Callable[[asyncpg.Connection], Awaitable[str]]
     """Gives the statement that makes the ERP drop its caches."""
 
     models: str

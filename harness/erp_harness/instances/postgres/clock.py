@@ -45,17 +45,12 @@ class Clock:
         opens, closes = business_hours(today, timezone)
         return cls.showing(opens - _HOUR, closes)
 
-    @classmethod
-    def for_installing(cls, today: date) -> Self:
-        return cls.showing(datetime.combine(today, time(), UTC))
-
     def now(self) -> datetime:
         return datetime.now(UTC) + timedelta(seconds=self.offset_seconds)
 
-    @property
-    def expired(self) -> bool:
-        """Whether less than an hour of the business day is left, kept for the trial in progress."""
-        return self.closes is not None and self.now() > self.closes - _HOUR
+    def ends_within(self, hours: int) -> bool:
+        """Whether less than this many hours of the business day are left."""
+        return self.closes is not None and self.now() > self.closes - hours * _HOUR
 
 
 REAL_CLOCK = Clock(0)

@@ -49,7 +49,7 @@ class UndoLog:
     Use it from one task at a time. Failures of the connection are asyncpg's own exceptions.
     """
 
-    def __init__(self, connection: "asyncpg.Connection[asyncpg.Record]") -> None:
+    def __init__(self, connection: asyncpg.Connection) -> None:
         self.connection = connection
         """Nothing written through it is logged. Name tables with their schema."""
         self._baseline = Baseline(sequences={}, layouts={}, checksum={})

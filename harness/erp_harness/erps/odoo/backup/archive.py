@@ -12,7 +12,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Literal, Self
 
 from erp_harness.core.errors import BadInput
-from erp_harness.erps.odoo.server.files import STORED_NAME, pack_files
+from erp_harness.erps.odoo.server.processes import STORED_NAME, pack_files
 
 DUMP = "dump.sql"
 _ADVICE = "Give the zip that Odoo's database manager makes, or a pg_dump file of one database."

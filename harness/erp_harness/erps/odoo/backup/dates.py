@@ -16,18 +16,16 @@ _STAMPED = """
 """
 
 
-async def usual_timezone(database: asyncpg.Connection) -> str:
-    """The time zone that most of the staff have."""
-    known = available_timezones()
-    return next((zone for (zone,) in await database.fetch(_ZONES) if zone in known), "UTC")
-
-
-async def day_after_last_write(database: asyncpg.Connection, timezone: str) -> date:
-    """The day after the newest `write_date` in the database.
+async def business_date(database: asyncpg.Connection, chosen: date | None) -> tuple[date, str]:
+    """Return the chosen date or the day after the last write, and most of the staff's time zone.
 
     On that day, what was due is still due, no record lies in the future, and every run agrees.
     """
+    known = available_timezones()
+    timezone = next((zone for (zone,) in await database.fetch(_ZONES) if zone in known), "UTC")
+    if chosen:
+        return chosen, timezone
     tables = await database.fetch(_STAMPED)
     each = " UNION ALL ".join(f"SELECT max(write_date) FROM ONLY {table}" for (table,) in tables)
     last: datetime = await database.fetchval(f"SELECT max(max) FROM ({each}) writes")
-    return last.replace(tzinfo=UTC).astimezone(ZoneInfo(timezone)).date() + timedelta(days=1)
+    return last.replace(tzinfo=UTC).astimezone(ZoneInfo(timezone)).date() + timedelta(1), timezone

@@ -4,7 +4,7 @@ import asyncio
 import json
 from collections.abc import Mapping
 from contextlib import AsyncExitStack, suppress
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from datetime import date
 from importlib.metadata import version
 from pathlib import Path
@@ -27,9 +27,8 @@ from erp_harness.erps.odoo.problems.fixture import load_fixture
 from erp_harness.erps.odoo.runtimes.hosts import ServerHosts
 from erp_harness.erps.odoo.runtimes.stack import prepare_stack
 from erp_harness.erps.odoo.server.database import ODOO_ROLE
-from erp_harness.erps.odoo.server.files import Files
-from erp_harness.erps.odoo.server.installing import SEAL, start_empty
 from erp_harness.erps.odoo.server.managed import postgres_errors
+from erp_harness.erps.odoo.server.processes import SEAL, ServerProcesses
 from erp_harness.erps.odoo.server.program import OdooProgram
 from erp_harness.erps.odoo.server.template_files import Template, TemplateManifest
 from erp_harness.erps.odoo.versions import ODOO_19
@@ -37,7 +36,6 @@ from erp_harness.instances.cache import build_once, cache_key
 from erp_harness.instances.instance import ADMIN
 from erp_harness.instances.local.scratch import scratch
 from erp_harness.instances.postgres.clock import REAL_CLOCK, Clock
-from erp_harness.instances.postgres.cluster import Cluster
 from erp_harness.instances.runtime import choose_runtime
 from erp_harness.problems.benchmark import BaseBenchmark
 
@@ -47,7 +45,6 @@ _HERE = Path(__file__).parent
 _NEUTRALISE = (_HERE / "neutralise.sql").read_text("utf-8")
 # Raise it when the same backup comes to give another template.
 _RECIPE = 1
-_DATABASE = "restoring"
 _ADMIN_LOGIN = "erp_harness"
 # The template and its clone, with their indexes.
 _MEMORY_PER_DUMP_BYTE = 4
@@ -60,7 +57,6 @@ _Roles = Mapping[str, list[str]]
 
 
 async def backup_template(options: RuntimeOptions, path: Path, choices: FixtureOptions) -> Template:
-    """Return the template of the backup at `path`, and build it if it is not cached."""
     backup, theirs = Backup.at(path), addons.find_addons(choices.addons)
     if options.runtime != "local" and await choose_runtime(options) == "local":
         raise BadInput(
@@ -79,13 +75,7 @@ async def backup_template(options: RuntimeOptions, path: Path, choices: FixtureO
     )
     # The build fills in the rest, as it learns it from the backup.
     manifest = TemplateManifest(
-        key=key,
-        fixture=backup.path.name,
-        odoo_build=stack.odoo_build,
-        modules=[],
-        today=date.min,
-        timezone="UTC",
-        offline=True,
+        key=key, fixture=backup.path.name, odoo_build=stack.odoo_build, offline=True
     )
 
     async def build(folder: Path) -> None:
@@ -94,10 +84,10 @@ async def backup_template(options: RuntimeOptions, path: Path, choices: FixtureO
         summary = None if backup.form == "custom" else await _check(backup, backup.path)
         async with AsyncExitStack() as exits:
             hosts = await stack.open(exits, offline=True)
-            restorer = _Restorer(backup, theirs, hosts, Template(folder, manifest))
-            exits.push_async_callback(restorer.cluster.stop)
+            server = ServerProcesses(exits, hosts, REAL_CLOCK)
+            restorer = _Restorer(backup, hosts, server, Template(folder, manifest))
             with postgres_errors("while the backup was restored"):
-                await restorer.restore(summary)
+                await restorer.restore(summary, theirs)
                 await restorer.prepare(today, masks, roles)
 
     template = Template.read(await build_once(templates / key, build))
@@ -133,43 +123,47 @@ async def _check(dump: Backup, name: Path) -> DumpSummary:
     return summary
 
 
+@dataclass
 class _Restorer:
     """Makes one backup into a template, on a Postgres and an Odoo that have no network."""
 
-    def __init__(
-        self, backup: Backup, theirs: Mapping[str, Path], hosts: ServerHosts, template: Template
-    ) -> None:
-        self._backup, self._addons, self._hosts = backup, theirs, hosts
-        self._template, self._manifest = template, template.manifest
-        self._name = backup.path
-        self._clock = REAL_CLOCK
-        self.cluster = Cluster(hosts.postgres, hosts.postgres_port, REAL_CLOCK, ODOO_ROLE)
+    backup: Backup
+    hosts: ServerHosts
+    server: ServerProcesses
+    template: Template
+    clock: Clock = REAL_CLOCK
 
-    async def restore(self, summary: DumpSummary | None) -> None:
+    async def restore(self, summary: DumpSummary | None, theirs: Mapping[str, Path]) -> None:
         """Load the dump, if this Odoo has its modules. A custom dump has no `summary` yet."""
-        if self._addons:
-            await asyncio.to_thread(addons.pack_addons, self._addons, self._template.addons)
-            await Files(self._hosts.odoo).load_addons(self._template.addons)
+        name, server = self.backup.path, self.server
+        if theirs:
+            await asyncio.to_thread(addons.pack_addons, theirs, self.template.addons)
+            await server.unpack(self.template.addons, "addons")
         available: dict[str, str] = await self._in_odoo()
         with scratch() as folder:
-            dump = await as_plain(self._backup, self._hosts.postgres, folder)
-            needed = addons.installed((summary or await _check(dump, self._name)).modules)
-            addons.require_matching(needed, available, self._addons, self._name)
-            await start_empty(self.cluster, _DATABASE)
-            async with self.cluster.connect(_DATABASE, ODOO_ROLE) as database:
-                await load(dump, database, self._name)
-        async with self.cluster.connect(_DATABASE, ODOO_ROLE) as database:
-            needed = addons.installed(map(dict, await database.fetch("TABLE ir_module_module")))
+            dump = await as_plain(self.backup, self.hosts.postgres, folder)
+            needed = addons.installed((summary or await _check(dump, name)).modules)
+            addons.require_matching(needed, available, theirs, name)
+            await server.start_empty()
+            async with server.cluster.connect(server.database, ODOO_ROLE) as database:
+                await load(dump, database, name)
+                needed = addons.installed(map(dict, await database.fetch("TABLE ir_module_module")))
         if "base" not in needed:
-            raise BadInput(f"The backup {self._name} has tables but no data. Make a whole one.")
+            raise BadInput(f"The backup {name} has tables but no data. Make a whole one.")
         # Again, since a dump of INSERT statements shows its modules only once it is loaded.
-        addons.require_matching(needed, available, self._addons, self._name)
-        self._manifest.modules = sorted(needed)
+        addons.require_matching(needed, available, theirs, name)
+        self.template.manifest.modules = sorted(needed)
 
     async def prepare(self, today: date | None, masks: list[str], roles: _Roles) -> None:
         """Neutralise, mask and seal the restored database, add the roles, and save the template."""
-        async with self.cluster.connect(_DATABASE, ODOO_ROLE) as database:
-            await self._set_clock(database, today)
+        cluster, name, manifest = self.server.cluster, self.server.database, self.template.manifest
+        async with cluster.connect(name, ODOO_ROLE) as database:
+            today, timezone = await dates.business_date(database, today)
+            log.info("the backup's business date", date=today.isoformat(), timezone=timezone)
+            manifest.today, manifest.timezone = today, timezone
+            self.clock = Clock.for_populating(today, timezone)
+            offset = self.clock.offset_seconds
+            await cluster.execute(f"ALTER DATABASE {name} SET erp_harness.clock_offset = {offset}")
             await database.execute(_DROP_SECRET)
             await database.execute(_NEUTRALISE)
             accounts = await database.fetch(_ACCOUNTS)
@@ -178,22 +172,10 @@ class _Restorer:
             await self._add_roles(database, roles, accounts)
             await database.execute(SEAL)
             names = {name for (name,) in await database.fetch(_STORED_FILES)}
-        copy, target = self._backup.copy_files, self._template.filestore
-        self._manifest.missing_files = await asyncio.to_thread(copy, names, target)
-        await self.cluster.dump(_DATABASE, self._template.dump)
-        self._template.write_manifest()
-
-    async def _set_clock(self, database: asyncpg.Connection, today: date | None) -> None:
-        """Choose the time zone and the business date, and set the database's clock to it."""
-        timezone = await dates.usual_timezone(database)
-        today = today or await dates.day_after_last_write(database, timezone)
-        self._manifest.today, self._manifest.timezone = today, timezone
-        log.info("the backup's business date", date=today.isoformat(), timezone=timezone)
-        self._clock = Clock.for_populating(today, timezone)
-        await self.cluster.execute(
-            f"ALTER DATABASE {_DATABASE} "
-            f"SET erp_harness.clock_offset = {self._clock.offset_seconds}"
-        )
+        copy, target = self.backup.copy_files, self.template.filestore
+        manifest.missing_files = await asyncio.to_thread(copy, names, target)
+        await cluster.dump(name, self.template.dump)
+        self.template.write_manifest()
 
     async def _add_roles(
         self, database: asyncpg.Connection, roles: _Roles, accounts: list[asyncpg.Record]
@@ -208,19 +190,19 @@ class _Restorer:
         while admin in taken:
             admin += "_"
         done = await self._in_odoo(
-            database=_DATABASE,
+            database=self.server.database,
             roles={role: groups for role, groups in roles.items() if role not in taken},
             generalist=BaseBenchmark.role,
             admin=admin,
-            timezone=self._manifest.timezone,
+            timezone=self.template.manifest.timezone,
         )
         if lacking := done.get("lacking"):
             raise BadInput(
-                f"This Odoo's code does not match the backup {self._name}, which has no column "
-                f"for {', '.join(lacking[:10])}. Use the addons and the image that it was made "
-                "with: see --addons and --odoo-image."
+                f"This Odoo's code does not match the backup {self.backup.path}, which has no "
+                f"column for {', '.join(lacking[:10])}. Use the addons and the image that it was "
+                "made with: see --addons and --odoo-image."
             )
-        self._manifest.logins = {
+        self.template.manifest.logins = {
             **{row["login"]: logins[row["id"]] for row in accounts if row["staff"]},
             **{role: role for role in done["roles"]},
             ADMIN: admin,
@@ -229,13 +211,13 @@ class _Restorer:
     async def _in_odoo(self, **arguments: Json) -> Json:
         """Run inside.py in Odoo's shell with these arguments, and return its result."""
         request = json.dumps({**asdict(ODOO_19), "arguments": arguments})
-        program = OdooProgram(self._hosts, self.cluster, self._clock)
+        program = OdooProgram(self.hosts, self.server.cluster, self.clock)
         try:
             output = await program.run(_HERE / "inside.py", {"ERP_HARNESS_REQUEST": request})
         except MachineError as error:
             last = "\n".join(str(error).strip().splitlines()[-6:])
             raise BadInput(
-                f"Odoo cannot load the backup {self._name}. If an addon lacks a Python package, "
-                f"name an image that has it with --odoo-image. Odoo's last lines:\n{last}"
+                f"Odoo cannot load the backup {self.backup.path}. If an addon lacks a Python "
+                f"package, name an image that has it with --odoo-image. Odoo's last lines:\n{last}"
             ) from error
         return json.loads(output.splitlines()[-1])

@@ -1,7 +1,7 @@
 """A sandbox as an instance. Its changes are the rows that its own calls wrote, and no others."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import structlog
 
@@ -46,7 +46,7 @@ class Stopped(BadInput):
 @dataclass(frozen=True)
 class _SandboxCheckpoint:
     state: SharedLogState
-    records: Mapping[str, Record] = field(default_factory=dict)
+    records: Mapping[str, Record]
 
 
 class LoggedInstance(BaseOdooInstance):
@@ -78,7 +78,6 @@ class LoggedInstance(BaseOdooInstance):
 
     @operation("installing the undo log")
     async def begin(self) -> None:
-        """Install the undo log in the sandbox."""
         self.watchdog.extend_deadline(SLOW)
         log.info("installing the undo log in the sandbox")
         await self._sandbox_log.install()
@@ -110,14 +109,16 @@ class LoggedInstance(BaseOdooInstance):
 
     @operation("reading the changes")
     async def changes(self, since: Checkpoint) -> Changes:
+        assert isinstance(since, _SandboxCheckpoint)
         self.reader.begin()
         await self._require_undisturbed()
-        changes = await self._changes_after(self._sandbox_log.log, _state_of(since).position)
+        changes = await self._changes_after(self._sandbox_log.log, since.state.position)
         return replace(changes, refused=list(self._refused))
 
     @operation("resetting")
     async def reset(self, to: Checkpoint) -> Reset:
-        return await self._reset_to(_state_of(to))
+        assert isinstance(to, _SandboxCheckpoint)
+        return await self._reset_to(to.state)
 
     @operation("comparing the sandbox with the log")
     async def verify(self) -> None:
@@ -218,8 +219,3 @@ class LoggedInstance(BaseOdooInstance):
         await self._new_checkpoint()
         residue = [*effects, *await self._sandbox_log.log.doubts(), *([left] if left else [])]
         return Reset(method="undo", residue=residue)
-
-
-def _state_of(checkpoint: Checkpoint) -> SharedLogState:
-    assert isinstance(checkpoint, _SandboxCheckpoint)
-    return checkpoint.state

@@ -1,10 +1,10 @@
 """API keys and web passwords for Odoo's accounts."""
 
-import asyncio
 import base64
 import hashlib
 import secrets
 from dataclasses import dataclass, field
+from functools import cache
 
 import asyncpg
 
@@ -20,8 +20,6 @@ _PASSWORD_ROUNDS = 600_000
 
 @dataclass(frozen=True)
 class ApiAccount:
-    """An account of Odoo, with the API key that calls are sent with."""
-
     login: str
     uid: int
     key: str = field(repr=False)
@@ -46,25 +44,16 @@ async def create_api_key(
 
 
 @dataclass(frozen=True)
-class Password:
-    """A password for Odoo's web pages, and its hash. No account has one by default."""
-
-    text: str = field(repr=False)
-    hashed: str = field(repr=False)
-
-
-@dataclass(frozen=True)
 class WebLogin:
-    """What a person needs to log in to Odoo's web pages."""
-
     url: str
     username: str
     password: str = field(repr=False)
 
 
-async def new_password() -> Password:
-    text = secrets.token_hex(8)
-    return Password(text, await asyncio.to_thread(_passlib_hash, text, _PASSWORD_ROUNDS))
+@cache
+def hash_password(password: str) -> str:
+    """Hash a web password. It blocks, and is cached since a daemon sets one again and again."""
+    return _passlib_hash(password, _PASSWORD_ROUNDS)
 
 
 def _passlib_hash(secret: str, rounds: int) -> str:

@@ -1,5 +1,6 @@
 """What the code for checkpoints, bundles and masking has to know about Odoo's database."""
 
+from functools import partial
 from pathlib import Path
 
 import asyncpg
@@ -13,10 +14,8 @@ from erp_harness.instances.undo.images import Layout
 
 ODOO_ROLE = "odoo"
 """The plain role of Postgres that Odoo connects as."""
-
 TEMPLATE_DATABASE = "template"
 """The restored template. Close every connection to it before a clone is made."""
-
 SECRET_TABLES = SecretTables(
     keys=dict.fromkeys(("res_users_apikeys", "auth_totp_device"), ("key", "index")),
     parameters="ir_config_parameter",
@@ -26,29 +25,21 @@ _SIGNALS = Path(__file__).with_name("signals.sql").read_text("utf-8")
 
 
 async def clearing_statement(database: asyncpg.Connection, version: Version) -> str:
-    """The SQL that makes Odoo drop every cache that can hold something from the database.
-
-    Odoo drops a cache when a row appears in that cache's signalling table.
-    """
+    """The SQL that makes Odoo drop every cache that can hold something from the database."""
     signals = (version.cache_signals, version.routing_signal, version.series)
-    return ";".join(statement for (statement,) in await database.fetch(_SIGNALS, *signals))
+    if statements := await database.fetch(_SIGNALS, *signals):
+        return ";".join(statement for (statement,) in statements)
+    raise MachineError(
+        f"This Odoo has no table like {version.routing_signal}, so its caches cannot be cleared "
+        f"after a reset. Use {version.name}."
+    )
 
 
 def database_rules(version: Version) -> DatabaseRules:
-    """Describe the database of this version of Odoo for `History`."""
-
-    async def clearing(database: asyncpg.Connection) -> str:
-        if statement := await clearing_statement(database, version):
-            return statement
-        raise MachineError(
-            f"This Odoo has no table like {version.routing_signal}, so its caches cannot be "
-            f"cleared after a reset. Use {version.name}."
-        )
-
     return DatabaseRules(
         erp="Odoo",
         unlogged=version.cache_signals,
-        clearing=clearing,
+        clearing=partial(clearing_statement, version=version),
         models=version.registry_signal,
         modules="public.ir_module_module",
         files=("public.ir_attachment", "store_fname"),

@@ -1,6 +1,7 @@
 """One running Odoo, with every write logged."""
 
 import asyncio
+import secrets
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Self, TypeVar
 
@@ -12,12 +13,13 @@ from erp_harness.core.code_digest import code_digest
 from erp_harness.core.errors import BadInput, InstanceDirty, InstanceLost, MachineError
 from erp_harness.core.read_only import only_reads
 from erp_harness.core.reader import Capability, Facts, Record
+from erp_harness.core.settings.runtime import RuntimeOptions
 from erp_harness.core.suggestions import did_you_mean
 from erp_harness.erps.odoo.client.connection import OdooConnection
 from erp_harness.erps.odoo.problems.seeding import odoo_seed_steps
 from erp_harness.erps.odoo.problems.verbs import ODOO_VERBS
 from erp_harness.erps.odoo.server.base_instance import BaseOdooInstance, operation
-from erp_harness.erps.odoo.server.credentials import ApiAccount, Password, WebLogin, new_password
+from erp_harness.erps.odoo.server.credentials import ApiAccount, WebLogin, hash_password
 from erp_harness.erps.odoo.server.database import ODOO_ROLE, SECRET_TABLES, database_rules
 from erp_harness.erps.odoo.server.server import Server
 from erp_harness.erps.odoo.server.template_files import TemplateManifest
@@ -34,16 +36,13 @@ from erp_harness.problems.problem import Problem, Step
 log = structlog.get_logger()
 
 _T = TypeVar("_T")
-
 _PROBE = "erp_harness.self_test"
 
 
 class OdooInstance(BaseOdooInstance):
     """An Odoo that the harness runs itself, on a clone of a template. It can be reset exactly."""
 
-    def __init__(
-        self, server: Server, template: TemplateManifest, seeds: SeedCache, deadline: float
-    ) -> None:
+    def __init__(self, server: Server, template: TemplateManifest, options: RuntimeOptions) -> None:
         facts = Facts(
             erp="odoo",
             capabilities=frozenset(Capability),
@@ -52,14 +51,14 @@ class OdooInstance(BaseOdooInstance):
             template=template.key,
             versions=server.versions,
         )
-        super().__init__(facts, deadline)
+        super().__init__(facts, options.erp_timeout)
         self.server = server
         self.reader = PostgresReader(facts, lambda: self.dsn, self.watchdog, self._read, ODOO_ROLE)
         self.history = History(server, database_rules(ODOO_19), self.watchdog, self._parameter)
         self._template = template.key
         self._origin = ""
-        self._seeds = seeds
-        self._connection = OdooConnection(server.url, server.database, timeout=deadline)
+        self._seeds = SeedCache(options.cache_dir / "seeds")
+        self._connection = OdooConnection(server.url, server.database, timeout=options.erp_timeout)
         self._position = 0
         """Where the log stood when this instance last did something."""
         self._has_web_login = False
@@ -67,19 +66,15 @@ class OdooInstance(BaseOdooInstance):
         """Whether anything else wrote between its calls, since the last reset or checkpoint."""
         self._was_dirty = False
 
-    @classmethod
-    async def open(
-        cls, server: Server, template: TemplateManifest, seeds: SeedCache, deadline: float
-    ) -> Self:
-        """Make an instance in the template's state on a server. If that fails, close the server."""
-        instance = cls(server, template, seeds, deadline)
+    async def open(self) -> Self:
+        """Bring the server to the template's state. If that fails, close the server."""
         try:
-            await instance._begin()
+            await self._begin()
         except BaseException:
-            instance.watchdog.give_up("The instance did not start.")
-            await instance.close()
+            self.watchdog.give_up("The instance did not start.")
+            await self.close()
             raise
-        return instance
+        return self
 
     @property
     def dsn(self) -> str:
@@ -128,16 +123,21 @@ class OdooInstance(BaseOdooInstance):
     async def verify(self) -> None:
         await self._verify()
 
-    async def web_login(self, role: str = ADMIN, password: Password | None = None) -> WebLogin:
+    @operation("setting a password")
+    async def web_login(self, role: str = ADMIN, password: str = "") -> WebLogin:
         """Let a person into Odoo's web pages as this role.
 
         The password is a change like any other: a checkpoint taken afterwards keeps it out of
         `changes`, and a reset to an earlier one ends the login. What the person writes is logged,
         but tied to no call.
         """
-        account, chosen = self._api_account(role), password or await new_password()
-        await self._set_password(account.uid, chosen)
-        return WebLogin(f"{self.server.url}/odoo", account.login, chosen.text)
+        account, password = self._api_account(role), password or secrets.token_hex(8)
+        hashed = await asyncio.to_thread(hash_password, password)
+        # By SQL, since Odoo would also queue a mail about it.
+        statement = "UPDATE public.res_users SET password = $2 WHERE id = $1"
+        await self.history.log.execute_logged(statement, account.uid, hashed)
+        self._has_web_login = True
+        return WebLogin(f"{self.server.url}/odoo", account.login, password)
 
     async def detach(self) -> None:
         """Close the connections to the server, and leave it running."""
@@ -149,13 +149,6 @@ class OdooInstance(BaseOdooInstance):
             await self.detach()
         finally:
             await self.server.close()
-
-    @operation("setting a password")
-    async def _set_password(self, uid: int, password: Password) -> None:
-        """Set an account's password by SQL, since Odoo would also queue a mail about it."""
-        statement = "UPDATE public.res_users SET password = $2 WHERE id = $1"
-        await self.history.log.execute_logged(statement, uid, password.hashed)
-        self._has_web_login = True
 
     async def _run(self, doing: str, work: Callable[[], Awaitable[_T]]) -> _T:
         try:
@@ -182,7 +175,7 @@ class OdooInstance(BaseOdooInstance):
 
     async def _send(self, call: Call, role: str = ADMIN) -> Reply:
         account = self._api_account(role)
-        self._connection.url, self._connection.database = self.server.url, self.server.database
+        self._connection.database = self.server.database
         return await self._connection.send(call, account.uid, account.key)
 
     async def _send_logged(self, call: Call, role: str) -> tuple[Reply, int, int]:
@@ -239,9 +232,8 @@ class OdooInstance(BaseOdooInstance):
                 self._has_web_login = False
         reset = await self.history.reset_to(checkpoint)
         self._position, self._others_wrote = self.history.checkpoints[-1].state.position, False
-        self._spans = [span for span in self._spans if span.end <= self._position]
-        if reset.method != "undo":
-            self._spans.clear()
+        kept = self._spans if reset.method == "undo" else []
+        self._spans = [span for span in kept if span.end <= self._position]
         return reset
 
     async def _read_position(self) -> int:
@@ -251,7 +243,6 @@ class OdooInstance(BaseOdooInstance):
         return self._position
 
     async def _require_no_other_writes(self) -> None:
-        """Raise `InstanceDirty` if anything but this instance has written, or is writing."""
         await self._read_position()
         if self._others_wrote or (
             not self._has_web_login and await self.history.log.has_open_writes()

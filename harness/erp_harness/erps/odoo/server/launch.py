@@ -16,7 +16,6 @@ from typing import Any, NoReturn
 
 
 def pin_clock(offset_seconds: int) -> None:
-    """Shift Python's clock by an offset, so that it shows the business date."""
     sys.path.append(str(Path("clock").resolve()))
     traveller = importlib.import_module("time_machine").travel(time.time() + offset_seconds)
     traveller.start()
@@ -44,23 +43,12 @@ def refuse_connections() -> None:
         setattr(socket.socket, method, refuse)
 
 
-def keep_one_registry() -> None:
-    """Make Odoo keep one database's models in memory, or those of dropped clones pile up."""
-    registry = importlib.import_module("odoo.modules.registry").Registry
-    registry.registries = importlib.import_module("odoo.tools.lru").LRU(1)
-
-
-def addons_of_image() -> list[str]:
-    """The addons path in the image's own settings. No other setting is taken from there."""
+def write_settings(settings: dict[str, str]) -> str:
+    # The addons path is the only setting that is taken from the image.
     theirs = configparser.RawConfigParser(strict=False)
     theirs.read(os.environ.get("ODOO_RC", "/etc/odoo/odoo.conf"))
     paths = os.environ.get("ODOO_ADDONS_PATH") or theirs.get("options", "addons_path", fallback="")
-    return [path.strip() for path in paths.split(",") if path.strip()]
-
-
-def write_settings(settings: dict[str, str]) -> str:
-    """Write odoo.conf, and return its path."""
-    folders = [Path("addons").resolve(), *map(Path, addons_of_image())]
+    folders = [Path("addons").resolve(), *(Path(p.strip()) for p in paths.split(",") if p.strip())]
     if addons := [str(folder) for folder in folders if any(folder.glob("*/__manifest__.py"))]:
         settings["addons_path"] = ",".join(addons)
     # These would take precedence over the file.
@@ -82,7 +70,9 @@ def main() -> None:
     if script := shutil.which("odoo") or shutil.which("odoo-bin"):
         sys.path.append(str(Path(script).resolve().parent))
     command_line = importlib.import_module("odoo.cli")
-    keep_one_registry()
+    # Each clone has a new name, and the registries of dropped ones would pile up in memory.
+    registry = importlib.import_module("odoo.modules.registry").Registry
+    registry.registries = importlib.import_module("odoo.tools.lru").LRU(1)
     command_line.main()
 
 

@@ -3,34 +3,52 @@
 import asyncio
 import os
 import secrets
-from collections.abc import Collection, Coroutine, Iterator, Mapping
-from contextlib import AsyncExitStack, contextmanager
+from collections.abc import AsyncIterator, Coroutine, Iterator
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager, contextmanager
+from datetime import datetime, timedelta
 from itertools import count
 from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
 
+import structlog
+
+from erp_harness.core.calls import Call, Send
 from erp_harness.core.errors import InstanceLost, MachineError
 from erp_harness.core.settings.runtime import RuntimeOptions
+from erp_harness.erps.odoo.client.connection import OdooConnection
 from erp_harness.erps.odoo.runtimes.hosts import ServerHosts, Stack
 from erp_harness.erps.odoo.runtimes.stack import prepare_stack
-from erp_harness.erps.odoo.server.credentials import ApiAccount, create_api_key
+from erp_harness.erps.odoo.server.credentials import create_api_key
 from erp_harness.erps.odoo.server.database import ODOO_ROLE, TEMPLATE_DATABASE
-from erp_harness.erps.odoo.server.files import Files
-from erp_harness.erps.odoo.server.program import CLONE_PREFIX, OdooProgram
-from erp_harness.erps.odoo.server.self_test import self_test
+from erp_harness.erps.odoo.server.processes import ServerProcesses
+from erp_harness.erps.odoo.server.program import CLONE_PREFIX
+from erp_harness.erps.odoo.server.server import Server
 from erp_harness.erps.odoo.server.template_files import Template
 from erp_harness.erps.odoo.versions import ODOO_19
 from erp_harness.instances.cache import build_once, cache_key, discard
 from erp_harness.instances.postgres.clock import Clock
-from erp_harness.instances.postgres.cluster import Cluster
 from erp_harness.instances.postgres.watchdog import DATABASE_FAILURES
 
+log = structlog.get_logger()
+
 _SNAPSHOTS_KEPT = 6
+_SET_SECRET = "UPDATE ir_config_parameter SET value = $1 WHERE key = 'database.secret'"
 _ADMIN_LOGIN = """
     SELECT login FROM res_users JOIN ir_model_data ON res_id = res_users.id
     WHERE module = 'base' AND ir_model_data.name = 'user_admin'
 """
+_FACTS = """
+    SELECT now(), (SELECT rolsuper FROM pg_roles WHERE rolname = current_user) AS superuser,
+        split_part(current_setting('server_version'), ' ', 1) AS postgres,
+        (SELECT latest_version FROM ir_module_module WHERE name = 'base') AS base,
+        EXISTS (SELECT FROM ir_module_module WHERE name = 'web_enterprise' AND state = 'installed')
+            AS enterprise
+"""
+# The default of this field is the time on Odoo's own clock, and asking for it writes nothing.
+_TIME = Call(model="ir.cron", method="default_get", args=[["nextcall"]])
+# An engine's virtual machine can lag a little behind the harness's.
+_TOLERANCE = timedelta(minutes=10)
 
 
 async def start_server(
@@ -41,10 +59,9 @@ async def start_server(
     clock = clock or Clock.for_work(manifest.today, manifest.timezone)
     async with AsyncExitStack() as exits:
         hosts = await stack.open(exits, offline=manifest.offline)
-        server = ManagedServer(stack, hosts, template, clock)
-        exits.push_async_callback(server.stop)
+        server = ManagedServer(exits, hosts, template, clock)
         with postgres_errors("as the server started"):
-            await server.start(options.cache_dir / "clusters")
+            await server.start(stack, options.cache_dir / "clusters")
         server.exits = exits.pop_all()
     return server
 
@@ -58,51 +75,73 @@ def postgres_errors(when: str) -> Iterator[None]:
         raise InstanceLost(f"Postgres failed {when}: {error!r}") from error
 
 
-class ManagedServer:
+class ManagedServer(ServerProcesses, Server):
     """A `Server` whose Odoo and Postgres this process has started and will stop."""
 
-    def __init__(self, stack: Stack, hosts: ServerHosts, template: Template, clock: Clock) -> None:
-        self._stack, self._template, self._clock = stack, template, clock
+    def __init__(
+        self, exits: AsyncExitStack, hosts: ServerHosts, template: Template, clock: Clock
+    ) -> None:
+        ServerProcesses.__init__(self, exits, hosts, clock)
+        today = clock.now().astimezone(ZoneInfo(template.manifest.timezone)).date()
+        Server.__init__(self, self.program.url, self.cluster.dsn("postgres"), clock, today)
+        self.exits, self._template = exits, template
         self._clone_names = (f"{CLONE_PREFIX}{number}" for number in count(1))
-        self.cluster = Cluster(hosts.postgres, hosts.postgres_port, clock, ODOO_ROLE)
-        self.program = OdooProgram(hosts, self.cluster, clock)
-        self.files = Files(hosts.odoo)
-        self.exits = AsyncExitStack()
-        self.accounts: Mapping[str, ApiAccount] = {}
-        self.versions: Mapping[str, str] = {}
-        self.url, self.database = self.program.url, ""
-        self.today = clock.now().astimezone(ZoneInfo(template.manifest.timezone)).date()
 
-    @property
-    def expired(self) -> bool:
-        return self._clock.expired
-
-    def dsn(self, database: str) -> str:
-        return self.cluster.dsn(database)
-
-    async def start(self, snapshots: Path) -> None:
-        await _run_together(self._start_postgres(snapshots), self._start_odoo())
+    async def start(self, stack: Stack, snapshots: Path) -> None:
+        await _run_together(self._start_postgres(stack, snapshots), self._start_odoo())
         await _run_together(self.clone(), self.program.wait_until_ready())
         try:
-            tested = await self_test(self, self.cluster, self._clock)
+            tested = await self._self_test()
         except MachineError as error:
             raise MachineError(f"{error}\n{await self.logs()}") from error
         self.versions = {
-            "runtime": self._stack.runtime,
-            "odoo_build": self._stack.odoo_build,
+            "runtime": stack.runtime,
+            "odoo_build": stack.odoo_build,
             **tested,
             "template": self._template.key,
             "clock": "pinned",
             "today": self.today.isoformat(),
         }
 
+    @asynccontextmanager
+    async def as_admin(self) -> AsyncIterator[Send]:
+        """Yield a function that sends calls to the present clone as the administrator."""
+        admin = self.accounts["admin"]
+        async with aclosing(OdooConnection(self.url, self.database)) as connection:
+            yield lambda call: connection.send(call, admin.uid, admin.key)
+
+    async def _self_test(self) -> dict[str, str]:
+        """Check the clocks and Odoo's role, and return the versions. Odoo loads its database."""
+        async with self.cluster.connect(self.database, ODOO_ROLE) as connection:
+            [facts] = await connection.fetch(_FACTS)
+        if facts["superuser"]:
+            raise MachineError(
+                "Odoo's database role is a superuser, so it could alter the undo log."
+            )
+        async with self.as_admin() as send:
+            reply = await send(_TIME)
+        if reply.error:
+            raise MachineError(f"Odoo refused its first call: {reply.error.message}")
+        odoo_time, now = datetime.fromisoformat(f"{reply.value['nextcall']}Z"), self.clock.now()
+        for name, shown in (("Postgres", facts["now"]), ("Odoo", odoo_time)):
+            if abs(shown - now) > _TOLERANCE:
+                raise MachineError(
+                    f"{name}'s clock shows {shown:%F %R} and should show {now:%F %R} UTC. "
+                    "Check that the Docker engine's machine has the right time."
+                )
+        series = ".".join(facts["base"].split(".")[:2])
+        odoo = f"{series} {'Enterprise' if facts['enterprise'] else 'Community'}"
+        if odoo != (tried := f"{ODOO_19.series} Community"):
+            log.warning(f"only Odoo {tried} was tried; audit your problems", found=odoo)
+        return {"odoo": odoo, "postgres": facts["postgres"]}
+
     async def _start_odoo(self) -> None:
         if self._template.addons.exists():
-            await self.files.load_addons(self._template.addons)
+            await self.unpack(self._template.addons, "addons")
         await self.program.start()
-        await self.files.load_template(self._template.filestore)
+        await self.unpack(self._template.filestore, "template")
 
-    async def _start_postgres(self, snapshots: Path) -> None:
+    async def _start_postgres(self, stack: Stack, snapshots: Path) -> None:
         """Start Postgres from a cached data directory, made from the template's dump if need be."""
 
         async def restore(folder: Path) -> None:
@@ -120,24 +159,18 @@ class ManagedServer:
 
         # A template that was built again under the same key has other bytes, so the file counts.
         dump = self._template.dump.stat()
-        key = cache_key(
-            self._template.key, dump.st_size, dump.st_mtime_ns, self._stack.postgres_build
-        )
+        key = cache_key(self._template.key, dump.st_size, dump.st_mtime_ns, stack.postgres_build)
         folder = await build_once(snapshots / key, restore)
         os.utime(folder)
         if self.cluster.process is None:
             await self.cluster.start(folder / "data.tar")
         else:
-            _discard_old_snapshots(snapshots)
-        await self._create_credentials()
-
-    async def _create_credentials(self) -> None:
-        """Give this server its own database secret, and an API key for each role."""
+            folders = [entry for entry in snapshots.iterdir() if not entry.suffix]
+            for old in sorted(folders, key=os.path.getmtime)[:-_SNAPSHOTS_KEPT]:
+                discard(old)
+        # Each server gets its own database secret and API keys.
         async with self.cluster.connect(TEMPLATE_DATABASE) as connection:
-            await connection.execute(
-                "UPDATE ir_config_parameter SET value = $1 WHERE key = 'database.secret'",
-                secrets.token_hex(16),
-            )
+            await connection.execute(_SET_SECRET, secrets.token_hex(16))
             logins = {"admin": await connection.fetchval(_ADMIN_LOGIN)}
             self.accounts = {
                 role: await create_api_key(connection, ODOO_19, login)
@@ -149,7 +182,7 @@ class ManagedServer:
         with postgres_errors("to clone the template"):
             await _run_together(
                 self.cluster.copy(TEMPLATE_DATABASE, self.database, replacing=last),
-                self.files.clone(self.database),
+                self.clone_files(self.database),
             )
 
     async def restart(self) -> None:
@@ -157,22 +190,9 @@ class ManagedServer:
         await self.program.start()
         await self.program.wait_until_ready()
 
-    async def restore_files(self, names: Collection[str]) -> None:
-        await self.files.restore(self.database, names)
-
-    async def read_files(self, names: Collection[str]) -> dict[str, bytes]:
-        return await self.files.read(self.database, names)
-
-    async def write_files(self, files: Mapping[str, bytes]) -> None:
-        await self.files.write(self.database, files)
-
-    async def purge_sessions(self) -> None:
-        await self.files.purge_sessions()
-
     async def alive(self) -> bool:
-        return all(
-            p is not None and p.running for p in (self.cluster.process, self.program.process)
-        )
+        """Whether both processes are running. It sends them no request."""
+        return all(each and each.running for each in (self.cluster.process, self.program.process))
 
     async def logs(self) -> str:
         parts = {"Odoo": self.program.process, "Postgres": self.cluster.process}
@@ -180,9 +200,6 @@ class ManagedServer:
         for secret in [*self.cluster.passwords.values(), *(a.key for a in self.accounts.values())]:
             text = text.replace(secret, "***")
         return text
-
-    async def stop(self) -> None:
-        await asyncio.gather(self.program.stop(), self.cluster.stop())
 
     async def close(self) -> None:
         await asyncio.shield(self.exits.aclose())
@@ -197,9 +214,3 @@ async def _run_together(*steps: Coroutine[Any, Any, None]) -> None:
     except ExceptionGroup as failures:
         first = failures.exceptions[0]
         raise first from first.__cause__
-
-
-def _discard_old_snapshots(snapshots: Path) -> None:
-    folders = [entry for entry in snapshots.iterdir() if not entry.suffix]
-    for folder in sorted(folders, key=lambda entry: entry.stat().st_mtime)[:-_SNAPSHOTS_KEPT]:
-        discard(folder)

@@ -1,13 +1,11 @@
 """Adds Odoo's model and the record's name to changed rows."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
 import asyncpg
 
-from erp_harness.core.calls import Json
 from erp_harness.core.changes import Change, Changes, table_of
 from erp_harness.erps.odoo.server.database import SECRET_TABLES
 from erp_harness.instances.postgres.masking import masked
@@ -24,7 +22,7 @@ _TABLES = {
 }
 _NAME_COLUMNS = ("login", "name", "acc_number", "subject", "complete_name", "key")
 _LONGEST_NAME = 120
-_PRODUCTS = Path(__file__).with_name("product_names.sql")
+_PRODUCTS = Path(__file__).with_name("product_names.sql").read_text("utf-8")
 
 
 class ChangeNamer:
@@ -33,9 +31,7 @@ class ChangeNamer:
     def __init__(self) -> None:
         self._models: dict[str, tuple[str, str]] = {}
 
-    async def name(
-        self, changes: Changes, database: "asyncpg.Connection[asyncpg.Record]"
-    ) -> Changes:
+    async def name(self, changes: Changes, database: asyncpg.Connection) -> Changes:
         """Return the changes with each row's model and name set, and its secrets masked."""
         rows = [*changes.net, *chain.from_iterable(changes.by_call.values())]
         if not rows:
@@ -46,7 +42,11 @@ class ChangeNamer:
                 _TABLES.get(model, table_of(model)): (model, label) for model, label in models
             }
         rows = [masked(row, SECRET_TABLES) for row in rows]
-        products = await self._products(rows, database)
+        # A variant, a stock move or a quant has no name but its product's.
+        ids = {_product(row) for row in rows if not _own_name(row)} - {None}
+        products = {}
+        if ids and "product_product" in self._models:
+            products = {row["id"]: row["name"] for row in await database.fetch(_PRODUCTS, ids)}
         for row in rows:
             row.model, row.label = self._models.get(row.table, (None, None))
             row.name = row.model and (_own_name(row) or products.get(_product(row)))
@@ -57,24 +57,11 @@ class ChangeNamer:
             by_call={call: [next(named) for _ in own] for call, own in changes.by_call.items()},
         )
 
-    async def _products(
-        self, rows: list[Change], database: "asyncpg.Connection[asyncpg.Record]"
-    ) -> Mapping[int | None, str]:
-        """Look up product names, by id, for rows without a name, such as stock moves."""
-        ids = {_product(row) for row in rows if not _own_name(row)} - {None}
-        if not ids or "product_product" not in self._models:
-            return {}
-        found = await database.fetch(_PRODUCTS.read_text(encoding="utf-8"), list(ids))
-        return {row["id"]: row["name"] for row in found}
-
-
-def _values(change: Change) -> Mapping[str, Json]:
-    return change.after or change.before or {}
-
 
 def _product(change: Change) -> int | None:
     """The id of the product variant that a changed row is or refers to."""
-    product = _values(change).get("id" if change.table == "product_product" else "product_id")
+    values = change.after or change.before or {}
+    product = values.get("id" if change.table == "product_product" else "product_id")
     return product if isinstance(product, int) else None
 
 

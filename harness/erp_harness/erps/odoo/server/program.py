@@ -4,8 +4,10 @@ import asyncio
 import json
 import secrets
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
+import httpx
 import structlog
 
 from erp_harness.erps.odoo.runtimes.hosts import ServerHosts
@@ -36,18 +38,16 @@ _SETTINGS = {
 
 
 class OdooProgram:
-    """Starts and stops Odoo's process on a host, with the harness's settings and clock."""
-
     def __init__(self, hosts: ServerHosts, cluster: Cluster, clock: Clock) -> None:
-        self._host, self._port = hosts.odoo, hosts.odoo_port
-        self.url = f"http://{self._port.address}"
+        self._host, port = hosts.odoo, hosts.odoo_port
+        self.url = f"http://{port.address}"
         self.process: Process | None = None
         settings = _SETTINGS | {
             "db_port": str(cluster.port.number),
             "db_password": cluster.passwords[ODOO_ROLE],
             "admin_passwd": secrets.token_hex(16),
-            "http_interface": self._port.interface,
-            "http_port": str(self._port.number),
+            "http_interface": port.interface,
+            "http_port": str(port.number),
             "data_dir": f"{self._host.folder}/data",
         }
         start = {"settings": settings, "offset_seconds": clock.offset_seconds}
@@ -70,21 +70,12 @@ class OdooProgram:
 
     async def wait_until_ready(self) -> None:
         assert self.process
-        await self.process.wait_until_ready("Odoo", self._probe, OSError, EOFError)
-
-    async def _probe(self) -> None:
-        """Ask Odoo for a static file, which needs no database."""
-        host, _, port = self._port.address.rpartition(":")
-        async with asyncio.timeout(60):
-            reader, writer = await asyncio.open_connection(host, port)
-            try:
-                writer.write(b"HEAD /web/static/img/favicon.ico HTTP/1.0\r\nHost: odoo\r\n\r\n")
-                await reader.readuntil(b"\r\n\r\n")
-            finally:
-                writer.close()
+        async with httpx.AsyncClient(trust_env=False, timeout=60) as client:
+            # A static file needs no database.
+            probe = partial(client.head, f"{self.url}/web/static/img/favicon.ico")
+            await self.process.wait_until_ready("Odoo", probe, httpx.TransportError)
 
     async def install(self, database: str, modules: Sequence[str]) -> None:
-        """Run Odoo until it has installed these modules in a database."""
         process = await self.start(
             f"--database={database}",
             f"--init={','.join(['base', *modules])}",

@@ -12,7 +12,7 @@ from erp_harness.core.errors import BundleMisfit
 from erp_harness.instances.postgres.references import ForeignKeys, has_id, images_where
 from erp_harness.instances.postgres.segments import Segment, SegmentContents
 from erp_harness.instances.undo import images
-from erp_harness.instances.undo.images import Layout, quoted
+from erp_harness.instances.undo.images import quoted
 from erp_harness.instances.undo.log import UndoLog
 from erp_harness.instances.undo.states import Redo, RedoWrite
 
@@ -30,8 +30,8 @@ async def freeing_ids(segments: Sequence[Segment], log: UndoLog, keys: ForeignKe
     writes = [write for segment in segments for write in segment.writes]
     taken = {}
     for relation, first in _first_ids(writes, log).items():
-        rows = await log.connection.fetch(f"SELECT id FROM ONLY {relation} WHERE id >= $1", first)
-        if rows:
+        query = f"SELECT id FROM ONLY {relation} WHERE id >= $1"
+        if rows := await log.connection.fetch(query, first):
             taken[relation] = [id_ for (id_,) in rows]
     fixed = {table for (table,) in await log.connection.fetch(_IDS_IN_TEXT)}
     for layout in (log.layouts[relation] for relation in taken):
@@ -41,22 +41,17 @@ async def freeing_ids(segments: Sequence[Segment], log: UndoLog, keys: ForeignKe
     async for relation, column, found in _rows_with_ids(taken, log, keys):
         for image in found:
             moved[relation, image].add(column)
-    numbers = _document_numbers(writes, log)
-    renumbered: list[RedoWrite] = [
-        (relation, image, _renumbered(log.layouts[relation], image, columns, numbers[relation]))
-        for (relation, image), columns in moved.items()
-    ]
+    names = {(table, log.layouts[table].fields(new).get("name")) for table, _, new in writes}
+    renumbered: list[RedoWrite] = []
+    for (relation, image), columns in moved.items():
+        fields = log.layouts[relation].fields(image)
+        fields |= {column: f"-{fields[column]}" for column in columns}
+        name = fields.get("name") or ""
+        # A document's number, such as WH/OUT/00006, ends in a digit.
+        if "id" in columns and name[-1:].isdigit() and (relation, name) in names:
+            fields["name"] = f"{name}*"
+        renumbered.append((relation, image, images.join(list(fields.values()))))
     return Segment(SegmentContents(redo=Redo(writes=renumbered)))
-
-
-def _document_numbers(writes: Sequence[RedoWrite], log: UndoLog) -> Mapping[str, set[str]]:
-    """The document numbers that the writes use, such as WH/OUT/00006, by relation."""
-    numbers: dict[str, set[str]] = defaultdict(set)
-    for relation, _, new in writes:
-        name = log.layouts[relation].fields(new).get("name")
-        if name and name[-1].isdigit():
-            numbers[relation].add(name)
-    return numbers
 
 
 def _first_ids(writes: Sequence[RedoWrite], log: UndoLog) -> dict[str, int]:
@@ -91,13 +86,3 @@ async def _rows_with_ids(
                     log.layouts[target].table,
                 )
                 yield relation, "res_id", [image for (image,) in rows]
-
-
-def _renumbered(layout: Layout, image: str, columns: set[str], numbers: set[str]) -> str:
-    """A row's image with the ids in `columns` negated, and a star after a number in use."""
-    fields = layout.fields(image)
-    if "id" in columns and fields.get("name") in numbers:
-        fields["name"] = f"{fields['name']}*"
-    return images.join(
-        [f"-{field}" if name in columns else field for name, field in fields.items()]
-    )

@@ -1,7 +1,8 @@
-"""Builds a fixture's template once: its modules, then its records."""
+"""Builds a fixture's template once: its modules, which fixtures share, then its records."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
+from datetime import UTC, datetime, time
 from importlib.metadata import version
 from pathlib import Path
 
@@ -11,14 +12,14 @@ from erp_harness.core.calls import Call, Json, Send
 from erp_harness.core.errors import BadInput
 from erp_harness.core.settings.runtime import RuntimeOptions
 from erp_harness.core.storage import write_file
-from erp_harness.erps.odoo.client.connection import OdooConnection
 from erp_harness.erps.odoo.problems.fixture import Fixture
 from erp_harness.erps.odoo.problems.schema import SchemaLookup
 from erp_harness.erps.odoo.problems.validation import validate_values
 from erp_harness.erps.odoo.problems.verbs import ODOO_VERBS
+from erp_harness.erps.odoo.runtimes.hosts import Stack
 from erp_harness.erps.odoo.runtimes.stack import prepare_stack
-from erp_harness.erps.odoo.server.installing import SEAL, ensure_installed, save
 from erp_harness.erps.odoo.server.managed import ManagedServer, postgres_errors, start_server
+from erp_harness.erps.odoo.server.processes import SEAL, ServerProcesses
 from erp_harness.erps.odoo.server.template_files import Template, TemplateManifest
 from erp_harness.instances.cache import build_once, cache_key
 from erp_harness.instances.postgres.clock import BUSINESS_DATE, Clock
@@ -26,6 +27,10 @@ from erp_harness.problems.playing import play
 from erp_harness.problems.steps import FIXTURE_MODULE
 
 log = structlog.get_logger()
+
+# Raise it when a change to `_install` or to prepare.sql changes what is installed.
+_RECIPE = 1
+_INSTALLED = "SELECT name FROM ir_module_module WHERE state = 'installed'"
 
 
 def template_key(odoo_build: str, fixture: Fixture) -> str:
@@ -41,40 +46,32 @@ async def ensure_template(options: RuntimeOptions, fixture: Fixture) -> Template
         fixture=fixture.name,
         odoo_build=stack.odoo_build,
         modules=sorted(fixture.modules),
-        today=BUSINESS_DATE,
         timezone=fixture.timezone,
         logins={role: role for role in fixture.roles},
     )
 
     async def build(folder: Path) -> None:
-        installed = await ensure_installed(stack, templates, fixture.modules, BUSINESS_DATE)
-        await _populate(options, installed, fixture, Template(folder, manifest))
+        installed = await _install(stack, templates, sorted(set(fixture.modules)))
+        log.info("building the company's template, once", fixture=fixture.name)
+        async with _running(options, installed, fixture) as (server, send):
+            await _check_values(fixture, send)
+            steps = fixture.steps
+            await play(steps, send, ODOO_VERBS, today=BUSINESS_DATE, external_ids=FIXTURE_MODULE)
+            # Again, for the fields that the steps have added or made visible.
+            await _check_values(fixture, send)
+            await server.program.stop()
+            with postgres_errors("to save the template"):
+                await server.save_as(Template(folder, manifest))
+        write_file(folder / checked, "")
 
-    template = Template.read(await build_once(templates / key, build))
     # 1.10 and 1.1 give one key, so a template in the cache does not show that its text was checked.
-    if fixture.spelling_digest and not _checked_marker(template, fixture).exists():
+    checked = f"checked-{fixture.spelling_digest}"
+    template = Template.read(await build_once(templates / key, build))
+    if fixture.spelling_digest and not (template.folder / checked).exists():
         async with _running(options, template, fixture) as (_, send):
             await _check_values(fixture, send)
-        write_file(_checked_marker(template, fixture), "")
+        write_file(template.folder / checked, "")
     return template
-
-
-async def _populate(
-    options: RuntimeOptions, installed: Template, fixture: Fixture, template: Template
-) -> None:
-    """Create a fixture's records on top of the installed modules, and save that as `template`."""
-    log.info("building the company's template, once", fixture=fixture.name)
-    async with _running(options, installed, fixture) as (server, send):
-        await _check_values(fixture, send)
-        today = template.manifest.today
-        await play(fixture.steps, send, ODOO_VERBS, today=today, external_ids=FIXTURE_MODULE)
-        # Again, for the fields that the steps have added or made visible.
-        await _check_values(fixture, send)
-        await server.program.stop()
-        with postgres_errors("to save the template"):
-            await save(template, server.cluster, server.files, server.database)
-    if fixture.spelling_digest:
-        write_file(_checked_marker(template, fixture), "")
 
 
 @asynccontextmanager
@@ -84,13 +81,12 @@ async def _running(
     """Start a server on a template. Yield it, and a function that calls it as the administrator."""
     clock = Clock.for_populating(template.manifest.today, fixture.timezone)
     server = await start_server(options, template, clock)
-    connection, admin = OdooConnection(server.url, server.database), server.accounts["admin"]
     try:
-        yield server, lambda call: connection.send(call, admin.uid, admin.key)
+        async with server.as_admin() as send:
+            yield server, send
     except BadInput as error:
         raise BadInput(f"Fixture {fixture.name}: {error}") from error
     finally:
-        await connection.aclose()
         await server.close()
 
 
@@ -107,6 +103,28 @@ async def _check_values(fixture: Fixture, send: Send) -> None:
         await validate_values(fixture, SchemaLookup(read))
 
 
-def _checked_marker(template: Template, fixture: Fixture) -> Path:
-    """The file whose presence says that this text of the fixture has been checked."""
-    return template.folder / f"checked-{fixture.spelling_digest}"
+async def _install(stack: Stack, templates: Path, modules: list[str]) -> Template:
+    """Return a template with these modules and no records, and build it if it is not cached."""
+    key = cache_key(_RECIPE, stack.odoo_build, modules, BUSINESS_DATE)
+    manifest = TemplateManifest(key=key, odoo_build=stack.odoo_build, modules=modules)
+
+    async def build(folder: Path) -> None:
+        log.info("installing Odoo's modules, once; it takes a few minutes", modules=modules)
+        clock = Clock.showing(datetime.combine(BUSINESS_DATE, time(), UTC))
+        async with AsyncExitStack() as exits:
+            server = ServerProcesses(exits, await stack.open(exits, offline=False), clock)
+            with postgres_errors("while the modules were installed"):
+                await server.start_empty()
+                # With no country set, the company gets Odoo's generic chart of accounts, in USD.
+                await server.program.install(server.database, modules)
+                async with server.cluster.connect(server.database) as connection:
+                    installed = {name for (name,) in await connection.fetch(_INSTALLED)}
+                # Odoo ignores names that it does not know.
+                if missing := [name for name in modules if name not in installed]:
+                    raise BadInput(
+                        f"This Odoo has no module {', '.join(missing)} that it can install. Check "
+                        "the fixture's `modules`, or pass an image that has it with --odoo-image."
+                    )
+                await server.save_as(Template(folder, manifest))
+
+    return Template.read(await build_once(templates / key, build))

@@ -7,18 +7,17 @@ from typing import Literal, Self
 from pydantic import BaseModel, ValidationError
 
 from erp_harness.core.errors import MachineError
+from erp_harness.instances.postgres.clock import BUSINESS_DATE
 
 
 class TemplateManifest(BaseModel):
-    """A template's `manifest.json`: what it was built from, its date and its roles."""
-
     format: Literal[1] = 1
     key: str
-    fixture: str
+    fixture: str = ""
     odoo_build: str
-    modules: list[str]
-    today: date
-    timezone: str
+    modules: list[str] = []
+    today: date = BUSINESS_DATE
+    timezone: str = "UTC"
     logins: dict[str, str] = {}
     """Each role's login. Every template also has the role `admin`."""
     offline: bool = False

@@ -9,11 +9,10 @@ from pathlib import Path
 from erp_harness.core.errors import BadInput, InstanceLost, MachineError
 from erp_harness.core.settings.runtime import RuntimeOptions
 from erp_harness.core.storage import disk_errors
-from erp_harness.erps.odoo import warm
 from erp_harness.erps.odoo.server.credentials import WebLogin
 from erp_harness.erps.odoo.source import OdooSource
 from erp_harness.erps.odoo.warm.daemon import DaemonConfig
-from erp_harness.erps.odoo.warm.rpc import RpcConnection, address_path, addresses_folder
+from erp_harness.erps.odoo.warm.lease import RpcConnection, address_path
 from erp_harness.instances.cache import locked
 
 
@@ -36,7 +35,7 @@ async def start_warm_instances(source: OdooSource, count: int) -> list[WebLogin]
 
 async def stop_warm_instances(cache_dir: Path, *, force: bool) -> int:
     """Stop every daemon of this cache. Return how many instances they had."""
-    files = sorted(addresses_folder(cache_dir).glob("*.json"))
+    files = sorted(cache_dir.glob("warm/*.json"))
     return sum([await _stop(address_file, force=force) for address_file in files])
 
 
@@ -57,23 +56,16 @@ async def _stop(address_file: Path, *, force: bool) -> int:
 
 async def _spawn(source: OdooSource, address_file: Path) -> RpcConnection:
     """Start a daemon that outlives this process, and connect to it."""
-    settings = {name: getattr(source.options, name) for name in RuntimeOptions.model_fields}
-    config = DaemonConfig(
-        options=RuntimeOptions(
-            **{k: v.resolve() if isinstance(v, Path) else v for k, v in settings.items()}
-        ),
-        template=source.template.folder.resolve(),
-        address_file=address_file,
-    )
+    values = {name: getattr(source.options, name) for name in RuntimeOptions.model_fields}
+    values |= {name: path.resolve() for name, path in values.items() if isinstance(path, Path)}
+    options, template = RuntimeOptions(**values), source.template.folder.resolve()
+    config = DaemonConfig(options=options, template=template, address_file=address_file)
     log_file = address_file.with_suffix(".log")
+    command = [sys.executable, "-P", "-m", DaemonConfig.__module__]
     with disk_errors(log_file), log_file.open("wb") as output:
         # Not asyncio's, which kills its children when the loop closes.
         process = subprocess.Popen(
-            [sys.executable, "-P", "-m", f"{warm.__name__}.daemon"],
-            stdin=subprocess.PIPE,
-            stdout=output,
-            stderr=output,
-            start_new_session=True,
+            command, stdin=subprocess.PIPE, stdout=output, stderr=output, start_new_session=True
         )
     assert process.stdin
     with process.stdin:

@@ -1,44 +1,104 @@
-"""A warm instance, borrowed for as long as the connection to its daemon stays open."""
+"""How a command finds the daemon, and borrows an instance for as long as it stays connected."""
 
 import asyncio
-import time
+import json
 from base64 import b64decode, b64encode
 from collections.abc import Collection, Mapping
 from contextlib import suppress
-from datetime import date
+from dataclasses import dataclass, field
+from importlib.metadata import version
 from pathlib import Path
-from urllib.parse import urlsplit
+from typing import Literal, Self
 
 import structlog
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
+from erp_harness.core.calls import Json
 from erp_harness.core.changes import Changes
 from erp_harness.core.errors import InstanceDirty, InstanceLost
-from erp_harness.erps.odoo.server.credentials import ApiAccount
+from erp_harness.core.settings.runtime import RuntimeOptions
 from erp_harness.erps.odoo.server.instance import OdooInstance
-from erp_harness.erps.odoo.server.template_files import TemplateManifest
-from erp_harness.erps.odoo.warm.rpc import RpcConnection
+from erp_harness.erps.odoo.server.server import Server, ServerDetails
+from erp_harness.erps.odoo.server.template_files import Template
+from erp_harness.instances.cache import cache_key
 from erp_harness.instances.instance import Checkpoint
-from erp_harness.instances.postgres.seeds import SeedCache
+from erp_harness.instances.ownership import is_abandoned
+from erp_harness.instances.runtime import choose_runtime
 
 log = structlog.get_logger()
 
-LIFE_SECONDS = 5 * 3600
-"""A server's business day lasts at least this long."""
-
+LONGEST_LINE = 2**31
+"""A line may carry the files of a seed."""
+DETAILS = TypeAdapter(ServerDetails)
 _PATIENCE_SECONDS = 120
 
 
-class ServerDetails(BaseModel):
-    """All that a borrower needs to know of a server."""
+class DaemonAddress(BaseModel):
+    """The port and the token of a daemon, kept in a file that only its user may read."""
 
-    url: str
-    database: str
-    dsn: str = Field(repr=False)
-    today: date
-    started: float
-    accounts: Mapping[str, ApiAccount]
-    versions: Mapping[str, str]
+    format: Literal[1] = 1
+    owner: str
+    port: int
+    token: str = Field(repr=False)
+
+
+async def address_path(options: RuntimeOptions, template: Template) -> Path:
+    """The address file of the daemon whose instances suit these options and this template."""
+    key = cache_key(
+        version("erp-harness"),
+        template.key,
+        template.dump.stat().st_mtime_ns,
+        await choose_runtime(options),
+        options.odoo_image,
+    )
+    return options.cache_dir / "warm" / f"{key}.json"
+
+
+@dataclass
+class RpcConnection:
+    _reader: asyncio.StreamReader
+    _writer: asyncio.StreamWriter
+    _token: str = field(default="", repr=False)
+    _lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+    @classmethod
+    async def to_daemon(cls, path: Path) -> Self | None:
+        """Connect to the daemon of an address file. Return `None` if it is not running."""
+        try:
+            address = DaemonAddress.model_validate_json(path.read_bytes())
+            if is_abandoned(address.owner):
+                return None
+            streams = await asyncio.open_connection("127.0.0.1", address.port, limit=LONGEST_LINE)
+        except (OSError, ValidationError):
+            return None
+        return cls(*streams, address.token)
+
+    async def send(self, message: Json) -> None:
+        self._writer.write(json.dumps(message).encode() + b"\n")
+        await self._writer.drain()
+
+    async def receive(self) -> Json:
+        """Read one message. Raises `EOFError` if the other side has closed the connection."""
+        return json.loads(await self._reader.readuntil())
+
+    async def ask(self, request: str, *arguments: Json) -> Json:
+        """Send a request, and return the reply's value. Raises `InstanceLost` for any failure."""
+        try:
+            async with self._lock:
+                await self.send({"token": self._token, "request": request, "with": arguments})
+                reply = await self.receive()
+        except (OSError, EOFError, ValueError) as error:
+            raise InstanceLost("The process that `erp-harness up` started has ended.") from error
+        except asyncio.CancelledError:
+            # The reply would be taken for the next request's.
+            self.close()
+            raise
+        if "error" in reply:
+            raise InstanceLost(reply["error"])
+        return reply["value"]
+
+    def close(self) -> None:
+        self._writer.close()
 
 
 def encode_files(files: Mapping[str, bytes]) -> dict[str, str]:
@@ -49,21 +109,12 @@ def decode_files(files: Mapping[str, str]) -> dict[str, bytes]:
     return {name: b64decode(text) for name, text in files.items()}
 
 
-class BorrowedServer:
+class BorrowedServer(Server):
     """A `Server` lent by the daemon. Calls and SQL go to it directly, all else via the daemon."""
 
     def __init__(self, daemon: RpcConnection, details: ServerDetails) -> None:
         self.daemon = daemon
-        self._details = details
-        self.url, self.database = details.url, details.database
-        self.today, self.accounts, self.versions = details.today, details.accounts, details.versions
-
-    @property
-    def expired(self) -> bool:
-        return time.time() - self._details.started > LIFE_SECONDS
-
-    def dsn(self, database: str) -> str:
-        return urlsplit(self._details.dsn)._replace(path=f"/{database}").geturl()
+        super().__init__(**vars(details))
 
     async def clone(self) -> None:
         self.database = await self.daemon.ask("clone")
@@ -82,11 +133,6 @@ class BorrowedServer:
 
     async def purge_sessions(self) -> None:
         await self.daemon.ask("purge_sessions")
-
-    async def alive(self) -> bool:
-        with suppress(InstanceLost):
-            return bool(await self.daemon.ask("alive"))
-        return False
 
     async def logs(self) -> str:
         with suppress(InstanceLost, TimeoutError):
@@ -122,18 +168,16 @@ class BorrowedInstance(OdooInstance):
             await super().close()
 
 
-async def borrow(
-    address_file: Path, template: TemplateManifest, seeds: SeedCache, deadline: float
-) -> OdooInstance | None:
+async def borrow(options: RuntimeOptions, template: Template) -> OdooInstance | None:
     """Borrow a warm instance. Return `None` if there is no daemon, or it has none to spare."""
-    daemon = await RpcConnection.to_daemon(address_file)
+    daemon = await RpcConnection.to_daemon(await address_path(options, template))
     if daemon is None:
         return None
     try:
         if details := await asyncio.wait_for(daemon.ask("borrow"), _PATIENCE_SECONDS):
-            server = BorrowedServer(daemon, ServerDetails.model_validate(details))
+            server = BorrowedServer(daemon, DETAILS.validate_python(details))
             log.info("using a warm instance", url=server.url)
-            return await BorrowedInstance.open(server, template, seeds, deadline)
+            return await BorrowedInstance(server, template.manifest, options).open()
     except (InstanceLost, TimeoutError) as error:
         log.warning("a warm instance could not be used", cause=str(error) or "no answer")
     daemon.close()
