@@ -182,7 +182,7 @@ async def test_a_published_port_that_cannot_be_reached_is_done_without(
         monkeypatch.setattr(ports, "published", published_elsewhere)
         monkeypatch.setattr(ports, "_reachable", {})
         stack = await prepare_stack(runtime_options.model_copy(update={"runtime": "docker"}))
-        site = await stack.open(exits, offline=False)
+        site = await stack.open(exits, False)
         cluster = Cluster(site.postgres, site.postgres_port, REAL_CLOCK, ODOO_ROLE)
         await cluster.start()
         async with cluster.connect() as connection:

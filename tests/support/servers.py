@@ -4,11 +4,10 @@ import asyncio
 
 from erp_harness.core.calls import Call
 from erp_harness.erps.odoo.client.connection import OdooConnection
-from erp_harness.erps.odoo.runtimes.image import ODOO_IMAGE
+from erp_harness.erps.odoo.runtimes.docker import ODOO_IMAGE
 from erp_harness.instances.cache import cache_key
-from erp_harness.instances.docker.building import image_id
 from erp_harness.instances.docker.engine import connect, in_background
-from erp_harness.instances.docker.images import POSTGRES_IMAGE, stock_image
+from erp_harness.instances.docker.images import POSTGRES_IMAGE, image_id, stock_image
 from erp_harness.instances.ownership import labels
 
 # What `odoo:19` does, by its Dockerfile, and an addon where a team's own image would have one.

@@ -110,7 +110,7 @@ async def program_versions(options: ContainerOptions, runtime: Runtime) -> dict[
     versions = {"agent_files": digest(files)} if files else {}
     if runtime == "docker":
         from erp_harness.agents.container.runner import image_for
-        from erp_harness.instances.docker.building import image_id
+        from erp_harness.instances.docker.images import image_id
 
         image = await image_for(options.agent_image, options)
         versions["agent_image"] = str(await asyncio.to_thread(image_id, image))

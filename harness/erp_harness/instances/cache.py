@@ -24,7 +24,6 @@ _KEY = re.compile(r"[0-9a-f]{12,}\b")
 
 
 def cache_key(*ingredients: object) -> str:
-    """A short hash of all that an entry depends on."""
     return hashlib.sha256(json.dumps(ingredients, default=str).encode()).hexdigest()[:16]
 
 
@@ -145,6 +144,5 @@ def _live_users(cache: Path) -> list[str]:
 
 
 def _unwritable(folder: Path, error: OSError) -> MachineError:
-    return MachineError(
-        f"Cannot write to {folder}: {error.strerror}. Name another folder with --cache-dir."
-    )
+    advice = "Name another folder with --cache-dir."
+    return MachineError(f"Cannot write to {folder}: {error.strerror}. {advice}")

@@ -94,8 +94,6 @@ class Process:
 
 
 class Host(Protocol):
-    """A place that runs shell scripts and programs in a private folder."""
-
     @property
     def folder(self) -> str:
         """The private, writable working directory of everything that runs here."""
@@ -116,8 +114,6 @@ class Host(Protocol):
 
 @dataclass(frozen=True)
 class Port:
-    """A port on a host, and the address at which the harness reaches it."""
-
     interface: str
     number: int
     """Where the program listens. The ERP finds Postgres at this number on its own loopback."""

@@ -17,7 +17,7 @@ _OWNER = re.compile(r"(?P<machine>[0-9a-f]{12})-(?P<pid>\d{1,9})-(?P<birth>\d+)"
 def owner(pid: int | None = None) -> str:
     """A name for a process, by default this one, that a reused process id cannot match."""
     pid = pid or os.getpid()
-    return f"{_machine()}-{pid}-{_birth(pid)}"
+    return f"{_machine()}-{pid}-{_start_time(pid)}"
 
 
 def labels(kind: str) -> dict[str, str]:
@@ -46,8 +46,7 @@ def _machine() -> str:
     return hashlib.sha256(where.encode()).hexdigest()[:12]
 
 
-def _birth(pid: int) -> int:
-    """The time at which a process started."""
+def _start_time(pid: int) -> int:
     if psutil.LINUX:
         # psutil's create_time moves when the system clock is set; ticks since boot do not.
         return int(Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[19])

@@ -25,7 +25,6 @@ async def choose_runtime(options: RuntimeOptions) -> Runtime:
 
 @functools.cache
 def _choose(wanted: str) -> Runtime:
-    reason = "asked for"
     if wanted != "local":
         from erp_harness.instances.docker.engine import connect, engine_address
         from erp_harness.instances.docker.leftovers import remove_leftovers
@@ -35,18 +34,16 @@ def _choose(wanted: str) -> Runtime:
         except MachineError as error:
             if wanted == "docker" or sys.platform != "linux":
                 raise
-            reason = str(error)
-        else:
-            log.info("runtime: docker", engine=engine_address())
-            _report(remove_leftovers() + remove_abandoned_scratch())
-            return "docker"
+            return _use("local", [], reason=str(error))
+        return _use("docker", remove_leftovers(), engine=engine_address())
     if sys.platform != "linux":
         raise BadInput("--runtime local needs Linux. Start Docker and leave the flag out.")
-    log.info("runtime: local", reason=reason)
-    _report(remove_abandoned_scratch())
-    return "local"
+    return _use("local", [], reason="asked for")
 
 
-def _report(removed: list[str]) -> None:
-    if removed:
+def _use(runtime: Runtime, removed: list[str], **details: str) -> Runtime:
+    """Announce the chosen runtime, and finish removing what ended runs left."""
+    log.info(f"runtime: {runtime}", **details)
+    if removed := removed + remove_abandoned_scratch():
         log.info("removed what an earlier run left", removed=removed)
+    return runtime

@@ -7,7 +7,7 @@ from pathlib import Path
 from erp_harness.core.assets import asset_dir
 from erp_harness.core.errors import BadInput
 from erp_harness.core.storage import disk_errors
-from erp_harness.erps.odoo.runtimes.image import odoo_image
+from erp_harness.erps.odoo.runtimes.docker import odoo_image
 from erp_harness.erps.odoo.runtimes.stack import prepare_stack
 from erp_harness.erps.odoo.server import launch
 from erp_harness.erps.odoo.server.credentials import WebLogin

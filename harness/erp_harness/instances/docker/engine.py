@@ -38,23 +38,19 @@ def connect() -> docker.DockerClient:
         )
         client.ping()
     except (DockerException, OSError, ValueError) as error:
-        advice = (
-            "Add your account to the group `docker`"
-            if "Permission denied" in str(error)
-            else "Start Docker, or choose another engine with `docker context use`"
-        )
+        advice = "Start Docker, or choose another engine with `docker context use`"
+        if "Permission denied" in str(error):
+            advice = "Add your account to the group `docker`"
+        # The HTTP libraries wrap the reason in several errors of their own.
+        cause: BaseException = error
+        while inner := cause.__cause__ or cause.__context__:
+            cause = inner
+        reason = getattr(cause, "strerror", None) or cause
         raise MachineError(
-            f"No Docker engine answers at {engine_address()} ({_cause(error)}). {advice}; on "
+            f"No Docker engine answers at {engine_address()} ({reason}). {advice}; on "
             "Linux, --runtime local needs none."
         ) from error
     return client
-
-
-def _cause(error: BaseException) -> str:
-    """The innermost reason, without the layers that the HTTP libraries wrap around it."""
-    while inner := error.__cause__ or error.__context__:
-        error = inner
-    return getattr(error, "strerror", None) or str(error)
 
 
 @contextmanager

@@ -6,6 +6,7 @@ import shlex
 import socket
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AsyncExitStack, ExitStack, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO, Self
 
@@ -35,10 +36,14 @@ class Execution:
         self._id = made["Id"]
         self.stream = api.exec_start(self._id, socket=True)
         self._socket = socket_of(self.stream)
-        self.write(b"\n")
+        self._socket.sendall(b"\n")
 
-    def write(self, data: bytes) -> None:
-        self._socket.sendall(data)
+    def write(self, source: Path | bytes) -> None:
+        content = source.open("rb") if isinstance(source, Path) else io.BytesIO(source)
+        # A program that has ended takes no more input, and its status says why.
+        with suppress(OSError), content:
+            while chunk := content.read(1 << 20):
+                self._socket.sendall(chunk)
 
     def follow(self, stdout: Callable[[bytes], object], stderr: Callable[[bytes], object]) -> int:
         """Pass on the program's output until it ends, and return its exit status."""
@@ -55,37 +60,34 @@ class Execution:
         return _KILLED
 
 
+@dataclass
 class ContainerHost:
     """A `Host` that is a container. It removes itself when the harness's process ends."""
 
     folder = _FOLDER
-
-    def __init__(self, image: str, kind: str, settings: Mapping[str, Any]) -> None:
-        self._image, self._kind, self._settings = image, kind, dict(settings)
-        self._stdin: Any = None
-        self.id = ""
+    image: str
+    kind: str
+    id: str = ""
+    _stdin: Any = None
 
     @classmethod
     async def open(cls, exits: AsyncExitStack, image: str, kind: str, **settings: Any) -> Self:
         """Start a container until `exits` closes. `settings` go to `containers.create`."""
-        host = cls(image, kind, settings)
-        starting = in_background(host._start)
-
-        async def remove() -> None:
-            await asyncio.wait([starting])
-            await in_background(host._remove)
-
-        exits.push_async_callback(remove)
+        host = cls(image, kind)
+        starting = in_background(host._start, settings)
+        # In reverse order: a start that was interrupted still ends before the removal.
+        exits.push_async_callback(in_background, host._remove)
+        exits.push_async_callback(asyncio.wait, [starting])
         await asyncio.shield(starting)
         return host
 
-    def _start(self) -> None:
+    def _start(self, settings: dict[str, Any]) -> None:
         # Ryuk is itself an image to pull. The attached stdin and the labels do its work.
         testcontainers_config.ryuk_disabled = True
-        with engine_errors(f"start a container of {self._image}"):
-            container = DockerContainer(self._image)
-            container.image = self._image
-            container.ports = self._settings.pop("ports", {})
+        with engine_errors(f"start a container of {self.image}"):
+            container = DockerContainer(self.image)
+            container.image = self.image
+            container.ports = settings.pop("ports", {})
             container.tmpfs = {self.folder: "mode=1777,exec"}
             container.with_kwargs(
                 entrypoint=["sh", "-c", "cat >/dev/null"],
@@ -95,10 +97,10 @@ class ContainerHost:
                 healthcheck={"test": ["NONE"]},
                 cap_drop=["ALL"],
                 security_opt=["no-new-privileges"],
-                labels=labels(self._kind),
+                labels=labels(self.kind),
                 # Naming the key keeps testcontainers from choosing a network of its own.
                 network=None,
-                **self._settings,
+                **settings,
             )
             try:
                 container.start()
@@ -116,8 +118,7 @@ class ContainerHost:
                 connect().api.remove_container(self.id, force=True, v=True)
 
     async def execute(self, command: Sequence[str], env: Mapping[str, str]) -> Execution:
-        """Start a command in the container, with its standard streams attached."""
-        with engine_errors(f"run a program in the {self._kind} container"):
+        with engine_errors(f"run a program in the {self.kind} container"):
             return await in_background(Execution, self.id, command, env)
 
     async def shell(
@@ -136,8 +137,8 @@ class ContainerHost:
         with ExitStack() as files:
             sink: BinaryIO = files.enter_context(stdout.open("wb")) if stdout else output
             if size:
-                in_background(_write_input, execution, stdin or b"")
-            with engine_errors(f"run a program in the {self._kind} container"):
+                in_background(execution.write, stdin or b"")
+            with engine_errors(f"run a program in the {self.kind} container"):
                 status = await in_background(execution.follow, sink.write, errors.add)
         if status:
             raise shell_failure(script, status, errors.text())
@@ -151,17 +152,7 @@ class ContainerHost:
                 return execution.follow(output.add, output.add)
             return _KILLED
 
-        return Process(output, in_background(follow), lambda: _write_input(execution, b"\n"))
-
-
-def _write_input(execution: Execution, source: Path | bytes) -> None:
-    # A program that has ended takes no more input, and its status says why.
-    with (
-        suppress(OSError),
-        source.open("rb") if isinstance(source, Path) else io.BytesIO(source) as content,
-    ):
-        while chunk := content.read(1 << 20):
-            execution.write(chunk)
+        return Process(output, in_background(follow), lambda: execution.write(b"\n"))
 
 
 def _close_stream(stream: Any) -> None:

@@ -1,4 +1,4 @@
-"""Removes containers, volumes and networks whose owner has ended."""
+"""Removes containers, volumes and networks whose owner has ended, and says which. It blocks."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -12,7 +12,6 @@ from erp_harness.instances.ownership import OWNER_LABEL, is_abandoned
 
 
 def remove_leftovers() -> list[str]:
-    """Remove what ended processes left on the engine, and return what that was. It blocks."""
     api = connect().api
     ours: dict[str, Any] = {"label": OWNER_LABEL}
     remove: dict[str, Callable[[str], None]] = {

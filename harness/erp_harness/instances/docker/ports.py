@@ -1,18 +1,23 @@
-"""Published ports, and whether the harness can reach them.
+"""Reaches a port in a container: published if that works, or else tunnelled through the engine.
 
 A port is only ever published on the loopback of the engine's machine. That is not the harness's
 own if the engine is remote, or if the harness runs in a container beside the engine's socket.
 """
 
 import asyncio
+import inspect
 import secrets
+import socket
+from contextlib import AsyncExitStack, closing
 from urllib.parse import urlsplit
 
 import structlog
 
 from erp_harness.core.errors import MachineError
+from erp_harness.instances.docker import relay_link
 from erp_harness.instances.docker.engine import ask_engine, engine_address
 from erp_harness.instances.docker.host import ContainerHost
+from erp_harness.instances.docker.stdio import Stdio
 from erp_harness.instances.host import Port
 
 log = structlog.get_logger()
@@ -26,9 +31,14 @@ with socket.create_server(("0.0.0.0", int(sys.argv[1]))) as server:
     client.recv(1)
 """
 _PROBE_SECONDS = 3
-
 # Whether published ports were found to be reachable, by the engine's address.
 _reachable: dict[str, bool] = {}
+_FAR_END = """
+async def serve(port):
+    await Link(await stdio_streams(), partial(asyncio.open_connection, "127.0.0.1", port)).run()
+
+asyncio.run(serve(int(sys.argv[1])))
+"""
 
 
 def may_be_reachable() -> bool:
@@ -65,11 +75,34 @@ async def _answers(host: ContainerHost, port: Port) -> bool:
             await asyncio.sleep(0.01)
         async with asyncio.timeout(_PROBE_SECONDS):
             reader, writer = await asyncio.open_connection(*port.address.split(":"))
-            try:
+            with closing(writer):
                 return await reader.readexactly(len(word)) == word.encode()
-            finally:
-                writer.close()
     except (OSError, EOFError):
         return False
     finally:
         await probe.stop()
+
+
+async def tunnelled(exits: AsyncExitStack, host: ContainerHost, number: int) -> Port:
+    """Forward a new port on the harness's loopback to a port in the container."""
+    source = inspect.getsource(relay_link) + _FAR_END
+    execution = await host.execute(["python3", "-ISc", source, str(number)], {})
+    stdio = await Stdio.over(execution.stream)
+    exits.callback(stdio.close)
+    listener = exits.enter_context(socket.create_server(("127.0.0.1", 0)))
+    link = relay_link.Link((stdio.stdout, stdio.stdin))
+
+    async def carry() -> None:
+        listening = asyncio.create_task(relay_link.listen(link, listener))
+        try:
+            await link.run()
+        finally:
+            # Callers are then refused, and do not wait for a container that has gone.
+            listening.cancel()
+            await asyncio.wait([listening])
+            listener.close()
+
+    carrying = asyncio.create_task(carry())
+    exits.push_async_callback(asyncio.wait, [carrying])
+    exits.callback(carrying.cancel)
+    return Port("127.0.0.1", number, f"127.0.0.1:{listener.getsockname()[1]}")

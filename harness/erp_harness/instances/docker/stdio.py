@@ -15,8 +15,6 @@ _STDOUT = 1
 
 @dataclass(frozen=True)
 class Stdio:
-    """The standard streams of a process in a container."""
-
     stdin: asyncio.StreamWriter
     stdout: asyncio.StreamReader
     stderr: asyncio.StreamReader

@@ -15,8 +15,6 @@ from erp_harness.instances.local.scratch import scratch
 
 
 class LocalHost:
-    """A `Host` that is a private folder on this machine."""
-
     def __init__(
         self,
         exits: AsyncExitStack,
@@ -73,9 +71,8 @@ class LocalHost:
                 stderr=pipe,
             )
         try:
-            output, errors = await child.communicate(
-                None if isinstance(stdin, Path) else stdin or b"\n"
-            )
+            data = None if isinstance(stdin, Path) else stdin or b"\n"
+            output, errors = await child.communicate(data)
         finally:
             if child.returncode is None:
                 with suppress(ProcessLookupError):

@@ -5,21 +5,19 @@ import pwd
 import re
 import shutil
 import subprocess
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from erp_harness.core.errors import MachineError
 
 OLDEST = 14
-
 _NEEDED = ("postgres", "initdb", "pg_ctl", "pg_dump", "psql")
 _USUAL_FOLDERS = ("usr/lib/postgresql/*/bin", "usr/pgsql-*/bin")
 
 
 @dataclass(frozen=True)
 class Postgres:
-    """An installation of Postgres on this machine."""
-
     major: int
     programs: Path
     version: str
@@ -45,10 +43,8 @@ def unprivileged_account() -> pwd.struct_passwd | None:
     if os.geteuid():
         return None
     for name in ("postgres", "nobody"):
-        try:
+        with suppress(KeyError):
             return pwd.getpwnam(name)
-        except KeyError:
-            continue
     raise MachineError("Postgres refuses to run as root. Run the harness as another user.")
 
 

@@ -22,7 +22,6 @@ def new_scratch() -> Path:
 
 @contextmanager
 def scratch() -> Iterator[Path]:
-    """Make a private temporary folder, and remove it afterwards."""
     folder = new_scratch()
     try:
         yield folder

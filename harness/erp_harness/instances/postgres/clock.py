@@ -32,12 +32,7 @@ class Clock:
 
     @classmethod
     def showing(cls, moment: datetime, closes: datetime | None = None) -> Self:
-        """A clock that shows `moment` now, and whose business day ends at `closes`."""
         return cls(int((moment - datetime.now(UTC)).total_seconds()) + 1, closes)
-
-    @classmethod
-    def for_work(cls, today: date, timezone: str) -> Self:
-        return cls.showing(*business_hours(today, timezone))
 
     @classmethod
     def for_populating(cls, today: date, timezone: str) -> Self:

@@ -54,26 +54,18 @@ _RESTORE = (
 
 
 class Cluster:
-    """One Postgres server on a host, with a superuser and the plain role of the ERP."""
+    """One Postgres server on a host. `owner` is the plain role that the ERP connects as."""
 
     def __init__(self, host: Host, port: Port, clock: Clock, owner: str) -> None:
-        """`owner` is the plain role that the ERP connects as."""
         self.host, self.port, self._clock, self._owner = host, port, clock, owner
         self.passwords = {role: secrets.token_hex(16) for role in (_SUPERUSER, owner)}
         self.process: Process | None = None
+        address = {"PGHOST": "127.0.0.1", "PGPORT": str(port.number)}
+        self._client_env = address | {"PGUSER": owner, "PGPASSWORD": self.passwords[owner]}
 
     def dsn(self, database: str, role: str = _SUPERUSER) -> str:
         login = f"{role}:{self.passwords[role]}"
         return f"postgresql://{login}@{self.port.address}/{database}?sslmode=disable"
-
-    def _client_env(self) -> dict[str, str]:
-        """The variables with which Postgres's own programs connect as the owner."""
-        return {
-            "PGHOST": "127.0.0.1",
-            "PGPORT": str(self.port.number),
-            "PGUSER": self._owner,
-            "PGPASSWORD": self.passwords[self._owner],
-        }
 
     @asynccontextmanager
     async def connect(
@@ -128,23 +120,17 @@ class Cluster:
         await self.execute(f"CREATE DATABASE {database} OWNER {self._owner} TEMPLATE template0")
 
     async def dump(self, database: str, file: Path) -> None:
-        await self.host.shell(_DUMP, database, env=self._client_env(), stdout=file)
+        await self.host.shell(_DUMP, database, env=self._client_env, stdout=file)
 
-    async def restore(self, database: str, file: Path) -> None:
-        """Create a database from a dump. The ERP's role runs the dump, and so owns everything."""
+    async def restore_template(self, database: str, file: Path) -> None:
+        """Restore a dump so that the ERP's role owns all in it, but can connect only to copies."""
         await self.create(database)
-        await self.host.shell(_RESTORE, database, env=self._client_env(), stdin=file)
+        await self.host.shell(_RESTORE, database, env=self._client_env, stdin=file)
         await self.execute("VACUUM (FREEZE, ANALYZE)", database=database)
-
-    async def hide_from_owner(self, database: str) -> None:
-        """Let only the superuser connect to a database."""
-        await self.execute(
-            f"ALTER DATABASE {database} OWNER TO {_SUPERUSER}",
-            f"REVOKE ALL ON DATABASE {database} FROM PUBLIC",
-        )
+        await self.execute(f"ALTER DATABASE {database} OWNER TO {_SUPERUSER}")
+        await self.execute(f"REVOKE ALL ON DATABASE {database} FROM PUBLIC")
 
     async def copy(self, source: str, database: str, replacing: str | None) -> None:
-        """Create `database` as a copy of `source`, after dropping `replacing`."""
         async with self.connect() as connection:
             if replacing:
                 await connection.execute(f"DROP DATABASE IF EXISTS {replacing} WITH (FORCE)")

@@ -18,10 +18,7 @@ _Columns = Mapping[str, Sequence[str]]
 async def convert_columns(
     segments: Sequence[Segment], theirs: _Columns, log: UndoLog
 ) -> list[Segment]:
-    """Rewrite the segments' rows from the bundle's columns, `theirs`, to this database's.
-
-    A column that the bundle lacks keeps the template's value, and is empty in a new row.
-    """
+    """Rewrite rows from the bundle's columns to ours. A column it lacks keeps our value."""
     for relation in set[str]().union(*(segment.relations for segment in segments)):
         if relation not in log.layouts:
             raise BundleMisfit(f"The table {relation.removeprefix('public.')} is gone.")
@@ -81,10 +78,8 @@ async def require_same_records(
         name = f"{log.layouts[row[0]].table} {row[1]}"
         if row not in ours:
             raise BundleMisfit(f"It refers to {name}, which is not there.")
-        if theirs.get(row, ours[row]) != ours[row]:
-            raise BundleMisfit(
-                f'It refers to {name}, which was "{theirs[row]}" and is "{ours[row]}".'
-            )
+        if (was := theirs.get(row, ours[row])) != ours[row]:
+            raise BundleMisfit(f'It refers to {name}, which was "{was}" and is "{ours[row]}".')
 
 
 async def aligning_segment(segments: Sequence[Segment], log: UndoLog, label: Label) -> Segment:

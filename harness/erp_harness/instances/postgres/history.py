@@ -2,14 +2,17 @@
 
 import asyncio
 from collections import ChainMap, Counter
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
+
+import asyncpg
 
 from erp_harness.core.errors import HarnessError
 from erp_harness.core.reader import Record
 from erp_harness.instances.instance import Checkpoint, Reset
-from erp_harness.instances.postgres.application import ClonedServer, DatabaseRules
-from erp_harness.instances.postgres.references import References, TouchedRows
+from erp_harness.instances.postgres.masking import SecretTables
+from erp_harness.instances.postgres.references import ForeignKeys, Label, References, TouchedRows
 from erp_harness.instances.postgres.segments import Segment, SegmentContents, file_references
 from erp_harness.instances.postgres.watchdog import SLOW, Watchdog
 from erp_harness.instances.undo.log import END, UndoLog
@@ -19,8 +22,52 @@ MOST_UNDONE = 5000
 """Past this many logged rows, a clone is quicker."""
 
 
+class ClonedServer(Protocol):
+    """An ERP's process, Postgres and files. It serves one clone of a template at a time."""
+
+    database: str
+    """The clone that the ERP serves now."""
+
+    def dsn(self, database: str) -> str:
+        """A superuser's DSN for a database. The ERP itself connects as a plain role."""
+
+    async def clone(self) -> None:
+        """Serve a new clone of the template, filestore included, and drop the last one."""
+
+    async def restart(self) -> None: ...
+
+    async def restore_files(self, names: Collection[str]) -> None:
+        """Copy these files of the template's filestore back into the clone's, if it has them."""
+
+    async def read_files(self, names: Collection[str]) -> dict[str, bytes]:
+        """Those of these files that the clone's filestore has."""
+
+    async def write_files(self, files: Mapping[str, bytes]) -> None: ...
+
+
 @dataclass(frozen=True)
-class PackedSegment:
+class DatabaseRules:
+    """The tables of an ERP that resets and bundles must treat in a special way."""
+
+    erp: str
+    """What messages call the ERP."""
+    unlogged: str
+    """A pattern for the tables that are neither logged nor undone."""
+    clearing: Callable[[asyncpg.Connection], Awaitable[str]]
+    """Gives the statement that makes the ERP drop its caches."""
+    models: str
+    """A write to this relation has changed the models in the ERP's memory."""
+    modules: str
+    """A write to this relation may have loaded code, which only a restart unloads."""
+    files: tuple[str, str]
+    """The relation and the column that name the files of the filestore."""
+    secrets: SecretTables
+    label: Label
+    freeing_ids: Callable[[Sequence[Segment], UndoLog, ForeignKeys], Awaitable[Segment]]
+    """The writes that free the ids of a bundle's new rows, on a template that has taken them."""
+
+
+class PackedSegment(NamedTuple):
     """A segment as a bundle stores it, with the relations and rows that it touches."""
 
     packed: bytes
@@ -42,35 +89,31 @@ class LogCheckpoint:
     bundled: PackedSegment | None = None
 
 
+@dataclass
 class History:
-    """The checkpoints of one instance, from its template onwards, and the resets to them.
+    """The checkpoints of one instance, from its template onwards, and the resets to them."""
 
-    `load_database` makes the ERP load a new clone. What that writes counts as the template's.
-    """
+    _server: ClonedServer
+    rules: DatabaseRules
+    _watchdog: Watchdog
+    _load_database: Callable[[], Awaitable[object]]
+    """Makes the ERP load a new clone. What that writes counts as the template's."""
+    checkpoints: list[LogCheckpoint] = field(default_factory=list)
+    called: bool = False
+    """Whether the ERP may have cached something since its caches were last cleared."""
 
-    log: UndoLog
-
-    def __init__(
-        self,
-        server: ClonedServer,
-        rules: DatabaseRules,
-        watchdog: Watchdog,
-        load_database: Callable[[], Awaitable[object]],
-    ) -> None:
-        self.checkpoints: list[LogCheckpoint] = []
-        self.rules = rules
-        self.references = References(rules.label)
-        self.called = False
-        """Whether the ERP may have cached something since its caches were last cleared."""
-        self._server = server
-        self._watchdog = watchdog
-        self._load_database = load_database
-        self._clearing = ""
+    def __post_init__(self) -> None:
+        self.references = References(self.rules.label)
 
     async def open(self) -> bool:
         """Connect to the undo log, and install it if there is none. Return whether it is new."""
-        fresh = await self._connect()
-        self.checkpoints = [LogCheckpoint(self.log.origin)]
+        self.log = await UndoLog.connect(self._server.dsn(self._server.database))
+        if fresh := not await self.log.attach():
+            await self._load_database()
+            await self.log.install(ignored=self.rules.unlogged)
+        self._clearing = await self.rules.clearing(self.log.connection)
+        self.checkpoints = self.checkpoints or [LogCheckpoint(self.log.origin)]
+        self.checkpoints[0].state = self.log.origin
         return fresh
 
     def disconnect(self) -> None:
@@ -91,9 +134,8 @@ class History:
         if records is None and state == last.state:
             return last
         records = last.records if records is None else records
-        self.checkpoints.append(
-            LogCheckpoint(state, records, await self.segment(last.state, state, records))
-        )
+        segment = await self.segment(last.state, state, records)
+        self.checkpoints.append(LogCheckpoint(state, records, segment))
         return self.checkpoints[-1]
 
     async def segment(
@@ -128,31 +170,32 @@ class History:
         """Return to a checkpoint by the undo log if possible, or else by a new clone."""
         del self.checkpoints[self.checkpoints.index(checkpoint) + 1 :]
         summary = await self.log.summary(checkpoint.state.position)
-        reason = self._why_not_undo(summary)
-        if reason is None:
+        redone = sum(len(each.segment.writes) for each in self.checkpoints if each.segment)
+        can_redo = all(each.segment or each.replay for each in self.checkpoints[1:])
+        if summary.schema_ddl:
+            reason = f"the schema changed ({summary.schema_ddl})"
+        elif self.rules.models in summary.relations:
+            reason = f"{self.rules.erp}'s models changed"
+        elif summary.rows > MOST_UNDONE + redone and can_redo:
+            reason = f"{summary.rows:,} rows were written"
+        else:
             await self._undo(checkpoint, summary)
             return Reset(method="undo")
         self._watchdog.extend_deadline(SLOW)
         residue = await self._clone(restart=self.rules.modules in summary.relations)
         return Reset(method="clone", reason=reason, residue=residue)
 
-    def _why_not_undo(self, summary: LogSummary) -> str | None:
-        if summary.schema_ddl:
-            return f"the schema changed ({summary.schema_ddl})"
-        if self.rules.models in summary.relations:
-            return f"{self.rules.erp}'s models changed"
-        redone = sum(len(each.segment.writes) for each in self.checkpoints if each.segment)
-        can_redo = all(each.segment or each.replay for each in self.checkpoints[1:])
-        if summary.rows > MOST_UNDONE + redone and can_redo:
-            return f"{summary.rows:,} rows were written"
-        return None
-
     async def _undo(self, checkpoint: LogCheckpoint, summary: LogSummary) -> None:
         dropped: Sequence[str] = []
         if self.rules.files[0] in summary.relations:
             dropped = list(-await self._file_references(checkpoint.state.position))
         await self.log.undo(checkpoint.state, summary)
-        await self._restore_files(dropped)
+        # The ERP may have deleted the files that no attachment referred to for a while.
+        ours = ChainMap(*(dict(each.segment.files) for each in self.checkpoints if each.segment))
+        if seeded := {name: ours[name] for name in dropped if name in ours}:
+            await self._server.write_files(seeded)
+        if others := [name for name in dropped if name not in ours]:
+            await self._server.restore_files(others)
         # A call that was rolled back logs nothing, yet the ERP may have cached what it wrote.
         if summary.rows or self.called:
             await self._clear_caches()
@@ -163,31 +206,19 @@ class History:
         writes = await self.log.writes(after, until, relation=relation)
         return await asyncio.to_thread(file_references, writes, column)
 
-    async def _restore_files(self, names: Sequence[str]) -> None:
-        """Put stored files back, which the ERP may have deleted while nothing referred to them."""
-        ours = ChainMap(*(dict(each.segment.files) for each in self.checkpoints if each.segment))
-        if seeded := {name: ours[name] for name in names if name in ours}:
-            await self._server.write_files(seeded)
-        if others := [name for name in names if name not in ours]:
-            await self._server.restore_files(others)
-
     async def _clear_caches(self) -> None:
         await self.log.connection.execute(self._clearing)
         self.called = False
 
     async def _clone(self, *, restart: bool) -> list[str]:
-        """Move to a new clone, and redo the checkpoints. Return notes on what could not be redone.
-
-        `restart` is for a module's code, which stays in the process once it is imported.
-        """
+        """Move to a new clone, and redo the checkpoints. Return what could not be redone."""
         self.log.close()
         await self._server.clone()
         if restart:
             await self._server.restart()
-        await self._connect()
+        await self.open()
         later = self.checkpoints[1:]
         del self.checkpoints[1:]
-        self.checkpoints[0].state = self.log.origin
         for checkpoint in later:
             if checkpoint.segment:
                 checkpoint.state, _ = await self.redo(checkpoint.segment)
@@ -198,12 +229,3 @@ class History:
                 return ["A set-up that changed the schema was undone too, and has to run again."]
             self.checkpoints.append(checkpoint)
         return []
-
-    async def _connect(self) -> bool:
-        self.log = await UndoLog.connect(self._server.dsn(self._server.database))
-        fresh = not await self.log.attach()
-        if fresh:
-            await self._load_database()
-            await self.log.install(ignored=self.rules.unlogged)
-        self._clearing = await self.rules.clearing(self.log.connection)
-        return fresh

@@ -4,6 +4,7 @@ import asyncio
 import json
 import re
 from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, field
 from datetime import date, time, timedelta
 from decimal import Decimal
 from uuid import UUID
@@ -15,18 +16,16 @@ from erp_harness.core.errors import BadInput, InstanceLost
 from erp_harness.core.reader import Facts, Record
 from erp_harness.instances.postgres.watchdog import DATABASE_FAILURES, Watchdog
 
-_CONNECTIONS = 4
-_QUERY_SECONDS = 60
 _SESSION = {
     "default_transaction_read_only": "on",
-    "statement_timeout": f"{_QUERY_SECONDS}s",
+    "statement_timeout": "60s",
     "DateStyle": "ISO, YMD",
     "TimeZone": "UTC",
     "jit": "off",
 }
 # The classes of SQLSTATE that the server causes: connection, resources, shutdown, internal.
 _SERVER_ERRORS = ("08", "3D", "53", "57P", "58", "XX")
-# Postgres evaluates these keywords itself, so the pinned now() cannot hide them.
+# Postgres evaluates these keywords itself, so queries get now() for them, outside quotes.
 _PINNED = {
     "current_date": "(now()::date)",
     "current_timestamp": "now()",
@@ -38,26 +37,19 @@ _CLOCK_WORDS = re.compile(
 )
 
 
+@dataclass(eq=False)
 class PostgresReader:
     """The `Reader` for checks. It sends calls to the ERP, and read-only SQL to Postgres."""
 
-    def __init__(
-        self,
-        facts: Facts,
-        dsn: Callable[[], str],
-        watchdog: Watchdog,
-        send: Callable[[Call], Awaitable[Reply]],
-        role: str,
-    ) -> None:
-        self.facts = facts
-        self.records: Mapping[str, Record] = {}
-        self._dsn = dsn
-        self._role = role
-        self._watchdog = watchdog
-        self._send = send
-        self._pool: asyncpg.Pool[asyncpg.Record] | None = None
-        self._connected_to = ""
-        self._opening = asyncio.Lock()
+    facts: Facts
+    _dsn: Callable[[], str]
+    _watchdog: Watchdog
+    _send: Callable[[Call], Awaitable[Reply]]
+    role: str
+    records: Mapping[str, Record] = field(default_factory=dict)
+    _pool: asyncpg.Pool | None = None
+    _connected_to: str = field(default="", repr=False)
+    _opening: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     async def read(self, model: str, method: str, *args: Json, **kwargs: Json) -> Json:
         call = Call(model=model, method=method, args=list(args), kwargs=kwargs)
@@ -71,11 +63,12 @@ class PostgresReader:
     async def sql(self, query: str, *args: Json) -> list[dict[str, Json]]:
         if self._watchdog.lost:
             raise InstanceLost(self._watchdog.lost)
+        query = _CLOCK_WORDS.sub(lambda m: _PINNED[m[1].lower()] if m[1] else m[0], query)
         why = f"Postgres did not answer a query within {self._watchdog.deadline:g} seconds."
         loop = asyncio.get_running_loop()
         timer = loop.call_later(self._watchdog.deadline, self._watchdog.give_up, why)
         try:
-            rows = await (await self._connections()).fetch(_with_pinned_clock(query), *args)
+            rows = await (await self._connections()).fetch(query, *args)
         except DATABASE_FAILURES as error:
             if self._watchdog.lost or not _is_caused_by_query(error):
                 self._watchdog.give_up(f"Postgres failed during a query: {error}")
@@ -86,11 +79,11 @@ class PostgresReader:
         return [{name: _as_json(value) for name, value in row.items()} for row in rows]
 
     def disconnect(self) -> None:
-        pool, self._pool = self._pool, None
-        if pool:
-            pool.terminate()
+        if self._pool:
+            self._pool.terminate()
+        self._pool = None
 
-    async def _connections(self) -> "asyncpg.Pool[asyncpg.Record]":
+    async def _connections(self) -> asyncpg.Pool:
         """The pool of connections. It is opened again when the DSN has changed."""
         async with self._opening:
             if self._pool is None or self._connected_to != self._dsn():
@@ -99,8 +92,8 @@ class PostgresReader:
                 self._pool = await asyncpg.create_pool(
                     self._connected_to,
                     min_size=0,
-                    max_size=_CONNECTIONS,
-                    server_settings={**_SESSION, "role": self._role},
+                    max_size=4,
+                    server_settings={**_SESSION, "role": self.role},
                     init=_set_codecs,
                     timeout=self._watchdog.deadline,
                 )
@@ -120,11 +113,6 @@ async def _set_codecs(connection: asyncpg.Connection) -> None:
     await decode_json(connection)
     for name in ("date", "timestamp", "timestamptz"):
         await connection.set_type_codec(name, schema="pg_catalog", encoder=str, decoder=str)
-
-
-def _with_pinned_clock(query: str) -> str:
-    """Replace CURRENT_DATE and its like with now(), outside quotes and comments."""
-    return _CLOCK_WORDS.sub(lambda m: _PINNED[m[1].lower()] if m[1] else m[0], query)
 
 
 def _is_caused_by_query(error: Exception) -> bool:

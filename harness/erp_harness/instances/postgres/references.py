@@ -13,10 +13,8 @@ from erp_harness.instances.undo.log import UndoLog
 
 Row = tuple[str, int]
 """A relation, and an id in it."""
-
 ForeignKeys = Mapping[str, Mapping[str, str]]
 """By relation and column, the relation that is referred to."""
-
 Label = Callable[[Layout, str], str]
 """What tells a row from another that has its id in another template. It may be empty."""
 
@@ -48,7 +46,6 @@ class References:
         return self._keys
 
     async def rows(self, segment: Segment, log: UndoLog) -> TouchedRows:
-        """The rows that a segment writes, and those that its foreign keys refer to."""
         return await asyncio.to_thread(_rows, segment, log.layouts, await self.foreign_keys(log))
 
     async def labels(self, parts: Collection[TouchedRows], log: UndoLog) -> dict[Row, str]:
@@ -70,18 +67,10 @@ def only_referred(parts: Collection[TouchedRows]) -> set[Row]:
     return referred.difference(*(part.written for part in parts))
 
 
-def has_id(layout: Layout) -> bool:
-    """Whether a table's primary key is an integer column `id`."""
-    return list(layout.key) == ["id"] and layout.types[layout.columns.index("id")][:3] == "int"
-
-
 async def images_where(log: UndoLog, relation: str, column: str, ids: Iterable[int]) -> list[str]:
     """The images of a relation's rows whose `column` holds one of these ids."""
-    rows = await log.connection.fetch(
-        f"SELECT (t.*)::text FROM ONLY {relation} t WHERE t.{quoted(column)} = ANY($1::bigint[])",
-        list(ids),
-    )
-    return [image for (image,) in rows]
+    query = f"SELECT (t.*)::text FROM ONLY {relation} t WHERE {quoted(column)} = ANY($1::bigint[])"
+    return [image for (image,) in await log.connection.fetch(query, list(ids))]
 
 
 def _rows(segment: Segment, layouts: Mapping[str, Layout], keys: ForeignKeys) -> TouchedRows:
@@ -91,8 +80,8 @@ def _rows(segment: Segment, layouts: Mapping[str, Layout], keys: ForeignKeys) ->
         for relation in segment.relations & keys.keys()
     }
     for relation, old, new in segment.writes:
-        if has_id(layout := layouts[relation]):
-            rows.written.add((relation, int(layout.identity(old or new or "")[0])))
+        if (own_id := layouts[relation].id_of(old or new or "")) is not None:
+            rows.written.add((relation, own_id))
         if new and relation in places:
             fields = images.raw_fields(new)
             referred = ((target, fields[place]) for place, target in places[relation])

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
@@ -17,24 +18,20 @@ log = structlog.get_logger()
 
 
 def origin_key(template: str, today: date, origin: LogState, code: str) -> str:
-    """A key for an instance's start, equal for two only if a set-up gives the same ids on both.
-
-    `code` is a digest of the code that plays it: after an upgrade, steps may mean other calls.
-    """
+    """A key that two instances share only if their data, date, ids and set-up `code` agree."""
     return cache_key(template, today, code, sorted(origin.sequences.items()))
 
 
 def seed_key(origin: str, steps: Sequence[Step]) -> str:
-    """The cache key of a set-up's steps, played from the state that `origin_key` names."""
     # Unsorted, since the order of a mapping's keys decides the order in which records are made.
     return cache_key(origin, repr(list(steps)))
 
 
+@dataclass
 class SeedCache:
     """A folder with the rows that each set-up wrote. Several processes may share it."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    folder: Path
 
     def get(self, key: str) -> Segment | None:
         try:
@@ -56,4 +53,4 @@ class SeedCache:
         return locked(self._path(key))
 
     def _path(self, key: str) -> Path:
-        return self._folder / f"{key}.zip"
+        return self.folder / f"{key}.zip"

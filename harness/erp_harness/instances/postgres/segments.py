@@ -18,7 +18,6 @@ from erp_harness.instances.undo.states import Redo, RedoWrite, RowWrite
 
 MOST_BYTES = 2 * 2**30
 """The most that an archive may unpack to."""
-
 _FILE_NAME = re.compile(r"[0-9a-f]{2,3}/[0-9a-f]{40}")
 _LARGE = 2**14
 """A cell of this many characters is stored once, however many of a segment's images hold it."""
@@ -40,8 +39,6 @@ class SegmentContents(BaseModel):
 
 @dataclass(frozen=True)
 class Segment:
-    """The writes and the new files that lead from one state of an instance to the next."""
-
     contents: SegmentContents
     files: Mapping[str, bytes] = field(default_factory=dict)
     """New files of the filestore, which the database only names."""
@@ -62,7 +59,6 @@ class Segment:
         return Segment(self.contents.model_copy(update={"redo": redo}), self.files)
 
     def pack(self) -> bytes:
-        """Return the segment as a zip archive."""
         contents, cells = _without_large_cells(self)
         members = {f"files/{name}": data for name, data in self.files.items()}
         return zipped({"segment.json": contents.model_dump_json().encode(), **cells, **members})
@@ -126,10 +122,9 @@ def file_references(writes: Iterable[RowWrite], column: str) -> Counter[str]:
     references: Counter[str] = Counter()
     for write in writes:
         for image, sign in ((write.old, -1), (write.new, 1)):
-            if image:
-                name = write.layout.values(image)[column]
-                if name and _FILE_NAME.fullmatch(name):
-                    references[name] += sign
+            name = image and write.layout.values(image)[column]
+            if name and _FILE_NAME.fullmatch(name):
+                references[name] += sign
     return references
 
 
@@ -137,9 +132,8 @@ def zipped(members: Mapping[str, bytes]) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, data in members.items():
-            method = (
-                zipfile.ZIP_DEFLATED if name.endswith((".json", ".txt")) else zipfile.ZIP_STORED
-            )
+            is_text = name.endswith((".json", ".txt"))
+            method = zipfile.ZIP_DEFLATED if is_text else zipfile.ZIP_STORED
             archive.writestr(zipfile.ZipInfo(name), data, method, compresslevel=1)
     return buffer.getvalue()
 

@@ -4,18 +4,13 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar
 
-import asyncpg
+from asyncpg import InterfaceError, InternalClientError, PostgresError
 
 from erp_harness.core.errors import InstanceDirty, InstanceLost
 
 _T = TypeVar("_T")
 
-DATABASE_FAILURES = (
-    asyncpg.PostgresError,
-    asyncpg.InterfaceError,
-    asyncpg.InternalClientError,
-    OSError,
-)
+DATABASE_FAILURES = (PostgresError, InterfaceError, InternalClientError, OSError)
 
 SLOW = 10
 """How many deadlines an operation gets that takes longer the larger the database is."""
@@ -30,11 +25,9 @@ class Watchdog:
     """
 
     def __init__(self, erp: str, deadline: float, disconnect: Callable[[], None]) -> None:
-        self._erp = erp
-        self.deadline = deadline
+        self._erp, self.deadline, self._disconnect = erp, deadline, disconnect
         self.lost: str | None = None
         """Why nothing more can be asked of the instance."""
-        self._disconnect = disconnect
         self._lock = asyncio.Lock()
         self._tasks: set[asyncio.Task[Any]] = set()
         self._running: asyncio.Task[Any] | None = None
@@ -59,10 +52,9 @@ class Watchdog:
         if self._timer:
             self._timer.cancel()
         seconds = self.deadline * times
-        why = f"{self._erp} or Postgres did not answer within {seconds:g} seconds"
-        self._timer = asyncio.get_running_loop().call_later(
-            seconds, self.give_up, f"{why} while {self._doing}."
-        )
+        why = f"did not answer within {seconds:g} seconds while {self._doing}."
+        loop = asyncio.get_running_loop()
+        self._timer = loop.call_later(seconds, self.give_up, f"{self._erp} or Postgres {why}")
 
     def give_up(self, why: str) -> None:
         """Declare the instance lost, disconnect from it, and cancel the running operation."""

@@ -68,7 +68,6 @@ def join(fields: Sequence[str | None]) -> str:
 
 
 def quoted(name: str) -> str:
-    """Quote the name of a table or column for SQL."""
     return '"' + name.replace('"', '""') + '"'
 
 
@@ -98,6 +97,11 @@ class Layout:
     def fields(self, image: str | None) -> dict[str, str | None]:
         """A row's values as text, by column."""
         return dict(zip(self.columns, split(image), strict=True)) if image else {}
+
+    def id_of(self, image: str) -> int | None:
+        """A row's id, if the table's primary key is an integer column `id`."""
+        has_id = list(self.key) == ["id"] and self.types[self._key_places[0]].startswith("int")
+        return int(self.identity(image)[0]) if has_id else None
 
     def identity(self, image: str) -> tuple[str, ...]:
         """A row's primary key as text, or its whole image if the table has no key."""

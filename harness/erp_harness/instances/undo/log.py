@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Self
 
 import asyncpg
+from asyncpg import DataError, IntegrityConstraintViolationError, RaiseError
 
 from erp_harness.core.errors import InstanceDirty
 from erp_harness.instances.undo.images import Layout, quoted
@@ -39,7 +40,6 @@ _TABLES = "FROM erp_undo.relations WHERE relkind = 'r'"
 
 @cache
 def sql(name: str) -> str:
-    """The text of a .sql file beside this module."""
     return Path(__file__).with_name(f"{name}.sql").read_text(encoding="utf-8")
 
 
@@ -112,7 +112,6 @@ class UndoLog:
             await self.connection.execute(statement, *arguments)
 
     async def position(self) -> int:
-        """The position of the log's last row, or 0."""
         return await self.connection.fetchval("SELECT max(position) FROM erp_undo.log") or 0
 
     async def state(self, after: LogState) -> LogState:
@@ -150,11 +149,8 @@ class UndoLog:
 
     async def positions(self, since: LogState) -> list[int]:
         """The positions of the rows logged since a state, without the cost of fetching the rows."""
-        rows = await self.connection.fetch(
-            "SELECT position FROM erp_undo.log WHERE position > $1 AND kind = 'row' ORDER BY 1",
-            since.position,
-        )
-        return [position for (position,) in rows]
+        query = "SELECT position FROM erp_undo.log WHERE position > $1 AND kind = 'row' ORDER BY 1"
+        return [position for (position,) in await self.connection.fetch(query, since.position)]
 
     async def images(
         self, relation: str, identities: Collection[tuple[str, ...]]
@@ -171,38 +167,30 @@ class UndoLog:
         return {layout.identity(image): image for (image,) in found}
 
     async def undo(self, to: LogState, summary: LogSummary | None = None) -> None:
-        """Undo all that was logged after a state, or nothing.
-
-        Raises `InstanceDirty` if the database does not agree with the log.
-        """
+        """Undo all that follows a state, or raise `InstanceDirty` and undo nothing."""
         summary = summary or await self.summary(to.position)
         if summary.schema_ddl:
             raise InstanceDirty(f"The undo log cannot undo {summary.schema_ddl}.")
         if summary.rows or summary.sequence_ddl:
             async with self.connection.transaction():
                 await self._apply_rows(to.position, -1)
-                await self.connection.execute(
-                    "DELETE FROM erp_undo.log WHERE position > $1", to.position
-                )
+                forget = "DELETE FROM erp_undo.log WHERE position > $1"
+                await self.connection.execute(forget, to.position)
                 if summary.sequence_ddl:
                     await self._set_sequences(await self._sequences(), to.sequences)
         await self.connection.execute(sql("rewind"), *to.arrays)
 
     async def export(self, since: LogState, until: LogState) -> Redo | None:
         """The writes that lead from one state to another, or `None` after a schema change."""
-        if await self.connection.fetchval(
-            "SELECT 1 FROM erp_undo.log WHERE kind = 'schema' AND position <= $1", until.position
-        ):
+        query = "SELECT 1 FROM erp_undo.log WHERE kind = 'schema' AND position <= $1"
+        if await self.connection.fetchval(query, until.position):
             return None
         writes = await self.writes(since.position, until.position)
         names = sorted({*since.sequences, *until.sequences})
+        moved = [name for name in names if until.sequences.get(name) != since.sequences.get(name)]
         return Redo(
             writes=[(write.relation, write.old, write.new) for write in writes],
-            sequences={
-                name: until.sequences.get(name)
-                for name in names
-                if until.sequences.get(name) != since.sequences.get(name)
-            },
+            sequences={name: until.sequences.get(name) for name in moved},
         )
 
     async def redo(self, redo: Redo, since: LogState) -> tuple[LogState, list[int]]:
@@ -233,11 +221,7 @@ class UndoLog:
         """Apply the rows logged after a position: direction 1 redoes them, -1 undoes them."""
         try:
             await self.connection.execute("SELECT erp_undo.shift($1, $2)", since, direction)
-        except (
-            asyncpg.RaiseError,
-            asyncpg.IntegrityConstraintViolationError,
-            asyncpg.DataError,
-        ) as error:
+        except (RaiseError, IntegrityConstraintViolationError, DataError) as error:
             raise InstanceDirty(f"The database and its undo log disagree: {error}") from error
 
     async def _sequences(self) -> dict[str, SequenceState]:
@@ -271,11 +255,8 @@ def _sequence_ddl(
     for name in now.keys() - wanted.keys():
         yield f"DROP SEQUENCE {name}"
     for name, sequence in wanted.items():
-        present = now.get(name)
-        if not present or (present.definition, present.owner) != (
-            sequence.definition,
-            sequence.owner,
-        ):
+        was = now.get(name)
+        if not was or (was.definition, was.owner) != (sequence.definition, sequence.owner):
             yield f"CREATE SEQUENCE IF NOT EXISTS {name}"
             yield f"ALTER SEQUENCE {name} {sequence.definition} RESTART"
             yield f"ALTER SEQUENCE {name} OWNER TO {sequence.owner}"

@@ -53,8 +53,6 @@ class UndoBlocked(Exception):
 
 
 class SharedLog(UndoLog):
-    """An undo log that tells the harness's writes from other people's, and undoes only ours."""
-
     async def take(self) -> bool:
         """Lock the log until this connection ends. Return False if another session has it."""
         await self.connection.execute(_LOCK_TIMEOUT)
@@ -82,9 +80,8 @@ class SharedLog(UndoLog):
         await _retry_while_locked(self.uninstall, "the log", patience)
 
     async def shared_state(self) -> SharedLogState:
-        [row] = await self.connection.fetch(
-            "SELECT coalesce(max(position), 0), pg_current_snapshot()::text FROM erp_undo.log"
-        )
+        query = "SELECT coalesce(max(position), 0), pg_current_snapshot()::text FROM erp_undo.log"
+        [row] = await self.connection.fetch(query)
         return SharedLogState(*row)
 
     async def enter_call(self, about: str) -> int:
@@ -103,16 +100,13 @@ class SharedLog(UndoLog):
 
     async def may_be_running(self, call: int, seconds: float) -> bool:
         """Whether a transaction is open that began within `seconds` of the call."""
-        return bool(
-            await self.connection.fetchval(
-                "SELECT count(*) FROM pg_stat_activity, erp_undo.calls c WHERE c.id = $1 "
-                "AND datname = current_database() AND pid <> pg_backend_pid() "
-                "AND backend_type = 'client backend' "
-                "AND xact_start BETWEEN began AND began + make_interval(secs => $2)",
-                call,
-                seconds,
-            )
+        query = (
+            "SELECT count(*) FROM pg_stat_activity, erp_undo.calls c WHERE c.id = $1 "
+            "AND datname = current_database() AND pid <> pg_backend_pid() "
+            "AND backend_type = 'client backend' "
+            "AND xact_start BETWEEN began AND began + make_interval(secs => $2)"
         )
+        return bool(await self.connection.fetchval(query, call, seconds))
 
     async def during(self, call: int, seconds: float) -> list[LogEntry]:
         """The entries of the committed transactions that began within `seconds` of a call."""
@@ -125,16 +119,14 @@ class SharedLog(UndoLog):
 
     async def settle(self, call: int, transactions: Collection[str], doubt: str | None) -> None:
         """Record which transactions a call made, and what is in doubt about that."""
-        async with self.connection.transaction():
-            await self.connection.execute(
-                "UPDATE erp_undo.log SET call = $1, kind = replace(kind, 'seen', 'row') "
-                "WHERE xid = ANY ($2::text[]::xid8[])",
-                call,
-                list(transactions),
-            )
-            await self.connection.execute(
-                "UPDATE erp_undo.calls SET settled = true, doubt = $2 WHERE id = $1", call, doubt
-            )
+        await self.connection.execute(
+            "WITH noted AS (UPDATE erp_undo.calls SET settled = true, doubt = $3 WHERE id = $1) "
+            "UPDATE erp_undo.log SET call = $1, kind = replace(kind, 'seen', 'row') "
+            "WHERE xid = ANY ($2::text[]::xid8[])",
+            call,
+            list(transactions),
+            doubt,
+        )
 
     async def doubts(self) -> list[str]:
         """The notes on calls whose rows could not be identified for certain."""
@@ -197,9 +189,8 @@ class SharedLog(UndoLog):
                     )
             for statement in created:
                 await self.connection.execute(f"DROP SEQUENCE {statement.removeprefix(_CREATED)}")
-            await self.connection.execute(
-                "DELETE FROM erp_undo.log WHERE call IS NOT NULL AND position > $1", position
-            )
+            forget = "DELETE FROM erp_undo.log WHERE call IS NOT NULL AND position > $1"
+            await self.connection.execute(forget, position)
 
     async def _entries(self, condition: str, *arguments: object) -> list[LogEntry]:
         rows = await self.connection.fetch(f"{_ENTRIES} {condition} ORDER BY position", *arguments)

@@ -34,7 +34,6 @@ def find_addons(paths: Sequence[Path]) -> dict[str, Path]:
 
 
 def digest_addons(addons: Mapping[str, Path]) -> str:
-    """Hash the names and contents of the addons' files."""
     digest = hashlib.sha256()
     for name, file in _files(addons):
         try:
@@ -45,7 +44,6 @@ def digest_addons(addons: Mapping[str, Path]) -> str:
 
 
 def pack_addons(addons: Mapping[str, Path], target: Path) -> None:
-    """Write the addons to a tar archive, each as a folder at its top."""
     with tarfile.open(target, "w:gz", compresslevel=1, dereference=True) as tar:
         for name, file in _files(addons):
             tar.add(file, name)
@@ -76,7 +74,12 @@ def require_matching(
 
     `needed` and `available` give each module's version. `theirs` came with --addons.
     """
-    _require_same_series(needed, available, name)
+    was, now = (".".join(side.get("base", "").split(".")[:2]) for side in (needed, available))
+    if was and was != now:
+        raise BadInput(
+            f"The backup {name} is of Odoo {was}, and this is Odoo {now}. The harness does not "
+            f"upgrade databases: use a backup of {now}, or name your own Odoo with --odoo-image."
+        )
     if missing := sorted(needed.keys() - available.keys() - _WITHOUT_CODE):
         more = f" and {len(missing) - _SHOWN} more" if len(missing) > _SHOWN else ""
         edition = " It is of Odoo Enterprise." if "web_enterprise" in missing else ""
@@ -97,14 +100,3 @@ def require_matching(
         )
     if differing:
         log.warning("some modules differ in version", which=list(differing.values())[:_SHOWN])
-
-
-def _require_same_series(
-    needed: Mapping[str, str], available: Mapping[str, str], name: object
-) -> None:
-    was, now = (".".join(side.get("base", "").split(".")[:2]) for side in (needed, available))
-    if was and was != now:
-        raise BadInput(
-            f"The backup {name} is of Odoo {was}, and this is Odoo {now}. The harness does not "
-            f"upgrade databases: use a backup of {now}, or name your own Odoo with --odoo-image."
-        )

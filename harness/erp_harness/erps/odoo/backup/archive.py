@@ -23,15 +23,13 @@ _MAX_LINE = 300_000_000
 _READING_FAILS = (EOFError, zlib.error, zipfile.BadZipFile, gzip.BadGzipFile)
 
 
-def cut_short(name: object, detail: object) -> BadInput:
-    """The error for a backup that is truncated or damaged."""
+def damaged_backup(name: object, detail: object) -> BadInput:
     return BadInput(
         f"The backup {name} is truncated or damaged ({detail}). Copy it again, or make a new one."
     )
 
 
-def wrong_kind(name: object, detail: str) -> BadInput:
-    """The error for a file that is not a backup of Odoo."""
+def not_a_backup(name: object, detail: str) -> BadInput:
     return BadInput(f"{name} is not a backup of an Odoo database: {detail}. {_ADVICE}")
 
 
@@ -41,7 +39,6 @@ def unpacked_limit(path: Path) -> int:
 
 
 def too_compressed(path: Path) -> BadInput:
-    """The error for a backup that unpacks to more than `unpacked_limit`."""
     return BadInput(
         f"{path} unpacks to over {_MAX_RATIO} times its size, which no usual backup does. If it "
         "is one, unpack it, and give the folder or the plain dump."
@@ -50,8 +47,6 @@ def too_compressed(path: Path) -> BadInput:
 
 @dataclass(frozen=True)
 class Backup:
-    """A backup's file, and the form that it has."""
-
     path: Path
     form: Literal["zip", "gzip", "plain", "custom"]
     """`custom` stands for whatever pg_restore reads from one file."""
@@ -69,7 +64,7 @@ class Backup:
         if head.startswith((b"PGDMP", b"toc.dat\0")):
             return cls(path, "custom")
         if not head:
-            raise cut_short(path, "it is empty")
+            raise damaged_backup(path, "it is empty")
         return cls(path, "gzip" if head.startswith(b"\x1f\x8b") else "plain")
 
     @property
@@ -113,13 +108,12 @@ class Backup:
             yield self._bounded(text)
 
     def _bounded(self, text: IO[str]) -> Iterator[str]:
-        """Yield the lines of a text. Raises `BadInput` if it or a line is too long."""
         room = unpacked_limit(self.path)
         while line := text.readline(min(room, _MAX_LINE) + 1):
             if (room := room - len(line)) < 0:
                 raise too_compressed(self.path)
             if len(line) > _MAX_LINE:
-                raise wrong_kind(self.path, f"it has a line of over {_MAX_LINE:,} characters")
+                raise not_a_backup(self.path, f"it has a line of over {_MAX_LINE:,} characters")
             yield line
 
     def copy_files(self, names: Collection[str], target: Path) -> int:
@@ -147,7 +141,7 @@ def _root(path: Path) -> str:
         raise too_compressed(path)
     dumps = [entry for entry in entries if PurePosixPath(entry.filename).name == DUMP]
     if len(dumps) != 1:
-        raise wrong_kind(path, f"it holds {'more than one' if dumps else 'no'} {DUMP}")
+        raise not_a_backup(path, f"it holds {'more than one' if dumps else 'no'} {DUMP}")
     if dumps[0].flag_bits & 1:
         raise BadInput(f"{path} is encrypted. Unpack it, and give the folder.")
     return dumps[0].filename.removesuffix(DUMP)
@@ -160,12 +154,12 @@ def _errors(path: Path) -> Iterator[None]:
         yield
     except _READING_FAILS as error:
         unfinished = "not a zip file" in str(error)
-        raise cut_short(path, "the zip has no end" if unfinished else error) from error
+        raise damaged_backup(path, "the zip has no end" if unfinished else error) from error
     except UnicodeError as error:
         if "unexpected end" in str(error):
-            raise cut_short(path, "it ends within a character") from error
+            raise damaged_backup(path, "it ends within a character") from error
         detail = "it is not SQL in UTF-8 (PowerShell's > writes UTF-16: use pg_dump --file)"
-        raise wrong_kind(path, detail) from error
+        raise not_a_backup(path, detail) from error
     except NotImplementedError as error:
         raise BadInput(f"Unpack {path}, and give the folder: {error}.") from error
     except OSError as error:

@@ -10,7 +10,6 @@ from typing import Any
 
 _REQUEST = json.loads(os.environ["ERP_HARNESS_REQUEST"])
 """The arguments of `prepare`, if any, and the names of the fields that depend on the version."""
-
 _COLUMNS = """SELECT relname, attname FROM pg_attribute JOIN pg_class c ON c.oid = attrelid
     WHERE relnamespace = 'public'::regnamespace AND attnum > 0 AND NOT attisdropped"""
 
@@ -57,10 +56,7 @@ def missing_columns(env: Any) -> list[str]:
 
 
 def admin_groups(env: Any) -> Any:
-    """The groups that give every right, except those that switch a feature on.
-
-    A feature would change what a set-up does.
-    """
+    """The groups that give every right. Not those that switch on features, which alter set-ups."""
     groups = env["res.groups"].search([(_REQUEST["privilege_field"], "!=", False)])
     groups |= env.ref("base.group_system")
     outsiders = env.ref("base.group_portal") | env.ref("base.group_public")

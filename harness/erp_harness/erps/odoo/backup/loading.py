@@ -9,7 +9,12 @@ import asyncpg
 import structlog
 
 from erp_harness.core.errors import BadInput, MachineError
-from erp_harness.erps.odoo.backup.archive import Backup, cut_short, too_compressed, unpacked_limit
+from erp_harness.erps.odoo.backup.archive import (
+    Backup,
+    damaged_backup,
+    too_compressed,
+    unpacked_limit,
+)
 from erp_harness.erps.odoo.backup.statements import Statement, statements
 from erp_harness.instances.host import Host
 
@@ -54,7 +59,7 @@ async def as_plain(backup: Backup, postgres: Host, folder: Path) -> Backup:
                 f"{backup.path} was made by a newer pg_dump than this Postgres can read ({said}). "
                 "Make a plain one, with pg_dump --format=plain."
             ) from error
-        raise cut_short(backup.path, said) from error
+        raise damaged_backup(backup.path, said) from error
     return Backup(plain, "plain")
 
 
@@ -62,16 +67,14 @@ async def load(backup: Backup, database: asyncpg.Connection, name: object) -> No
     """Run a plain dump's statements, except those that concern the server it came from."""
     with backup.lines() as lines:
         for statement in statements(lines, name):
-            if _LEFT_OUT.match(statement.text):
-                continue
             try:
-                await _run(statement, database)
+                if not _LEFT_OUT.match(statement.text):
+                    await _run(statement, database)
             except asyncpg.PostgresError as error:
                 _handle_failure(statement, error, name)
 
 
 async def _run(statement: Statement, database: asyncpg.Connection) -> None:
-    """Run one statement of a dump, with its rows if it is a COPY."""
     if statement.rows is None or not (target := _COPY.match(statement.text)):
         await database.execute(statement.text)
         return

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ from erp_harness.instances.undo.images import quoted
 log = structlog.get_logger()
 
 _COLUMNS = Path(__file__).with_name("columns.sql")
+_Edit = Callable[[str], str]
 _TRACKING = "mail_tracking_value"
 # Odoo's technical tables, which a customer called "Sale" must not rewrite.
 _TECHNICAL_TABLE = re.compile(
@@ -57,9 +58,8 @@ class Column(NamedTuple):
         return self.type in ("text", "varchar", "jsonb", "json") and self.kind in _TEXT_KINDS
 
     @property
-    def may_hold_copies(self) -> bool:
-        technical = _TECHNICAL_TABLE.match(self.table) or _TECHNICAL_COLUMN.fullmatch(self.name)
-        return self.is_text and not technical
+    def is_technical(self) -> bool:
+        return bool(_TECHNICAL_TABLE.match(self.table) or _TECHNICAL_COLUMN.fullmatch(self.name))
 
 
 async def mask(database: asyncpg.Connection, fields: Sequence[str]) -> None:
@@ -75,11 +75,13 @@ async def mask(database: asyncpg.Connection, fields: Sequence[str]) -> None:
                 values += [(column.name, text) for text in await _values(database, column, tracked)]
             else:
                 await _blank(database, column, tracked)
-        pseudonyms, tables = Pseudonyms(values), defaultdict(list)
+        pseudonyms = Pseudonyms(values)
+        tables: dict[str, dict[Column, _Edit]] = defaultdict(dict)
         for column in columns:
-            if column.is_text and (column in chosen or column.may_hold_copies):
-                tables[column.table].append(column)
-        rows = [await _mask_table(database, texts, chosen, pseudonyms) for texts in tables.values()]
+            if column.is_text and (column in chosen or not column.is_technical):
+                edit = pseudonyms.of if column in chosen else pseudonyms.within
+                tables[column.table][column] = edit
+        rows = [await _mask_table(database, edits) for edits in tables.values()]
         # Nothing can tell what a PDF or a photograph shows.
         await database.execute(_EMPTY_FILES)
     log.info("masked the backup", values=len(values), rows=sum(rows))
@@ -95,9 +97,8 @@ def _column(field: str, columns: Sequence[Column]) -> Column:
             f"--mask {field}: name a model and its field, as in res.partner.email. {hint}".strip()
         )
     if name not in siblings:
-        raise BadInput(
-            f'--mask {field}: {owner} stores no "{name}". {did_you_mean(name, siblings)}'
-        )
+        hint = did_you_mean(name, siblings)
+        raise BadInput(f'--mask {field}: {owner} stores no "{name}". {hint}')
     column = siblings[name]
     if not (column.is_text or column.kind in _QUANTITIES) or name == "id":
         raise BadInput(f"--mask {field}: only text, numbers, dates and files can be masked.")
@@ -115,7 +116,9 @@ async def _values(database: asyncpg.Connection, column: Column, tracked: bool) -
             column.field_id,
         )
     # In the order of the rows, since that of the alphabet would give something away.
-    return list(dict.fromkeys(text for row in rows for text in _texts(list(row)) if text.strip()))
+    return list(
+        dict.fromkeys(text for row in rows for text in _strings_in(list(row)) if text.strip())
+    )
 
 
 async def _blank(database: asyncpg.Connection, column: Column, tracked: bool) -> None:
@@ -125,10 +128,9 @@ async def _blank(database: asyncpg.Connection, column: Column, tracked: bool) ->
         await database.execute(query, column.model, column.name)
         return
     blank = _BLANK.get(column.type, "0") if column.required else "NULL"
+    table, name = quoted(column.table), quoted(column.name)
     try:
-        await database.execute(
-            f"UPDATE ONLY {quoted(column.table)} SET {quoted(column.name)} = {blank}"
-        )
+        await database.execute(f"UPDATE ONLY {table} SET {name} = {blank}")
     except asyncpg.IntegrityConstraintViolationError as error:
         raise BadInput(
             f"--mask: {column.model}.{column.name} cannot be emptied: {error.args[0]}."
@@ -137,27 +139,21 @@ async def _blank(database: asyncpg.Connection, column: Column, tracked: bool) ->
         await database.execute(f"DELETE FROM {_TRACKING} WHERE field_id = $1", column.field_id)
 
 
-async def _mask_table(
-    database: asyncpg.Connection,
-    columns: Sequence[Column],
-    chosen: Sequence[Column],
-    pseudonyms: Pseudonyms,
-) -> int:
-    """Put pseudonyms in the text columns of one table. Return how many rows changed."""
+async def _mask_table(database: asyncpg.Connection, edits: Mapping[Column, _Edit]) -> int:
+    """Edit the text columns of one table. Return how many rows changed."""
+    columns = list(edits)
     table, names = quoted(columns[0].table), [quoted(column.name) for column in columns]
-    edits = [pseudonyms.of if column in chosen else pseudonyms.within for column in columns]
     changed = []
     query = f"SELECT ctid, {', '.join(names)} FROM ONLY {table}"
     async for place, *old in database.cursor(query, prefetch=1000):
-        new = [_edited(value, edit) for value, edit in zip(old, edits, strict=True)]
+        new = [_map_strings(value, edit) for value, edit in zip(old, edits.values(), strict=True)]
         if new != old:
             changed.append((place, *new))
     settings = ", ".join(f"{name} = ${number}" for number, name in enumerate(names, 2))
+    if not changed:
+        return 0
     try:
-        if changed:
-            await database.executemany(
-                f"UPDATE ONLY {table} SET {settings} WHERE ctid = $1", changed
-            )
+        await database.executemany(f"UPDATE ONLY {table} SET {settings} WHERE ctid = $1", changed)
     except (asyncpg.IntegrityConstraintViolationError, asyncpg.DataError) as error:
         raise BadInput(
             f"--mask: the table {table} does not accept the masked values: {error.args[0]}. "
@@ -166,19 +162,17 @@ async def _mask_table(
     return len(changed)
 
 
-def _texts(value: Json) -> Iterator[str]:
-    """Yield every string in a JSON value."""
+def _strings_in(value: Json) -> Iterator[str]:
     if isinstance(value, str):
         yield value
     elif isinstance(value, dict | list):
         for item in value.values() if isinstance(value, dict) else value:
-            yield from _texts(item)
+            yield from _strings_in(item)
 
 
-def _edited(value: Json, edit: Callable[[str], str]) -> Json:
-    """Apply `edit` to every string in a JSON value."""
+def _map_strings(value: Json, edit: _Edit) -> Json:
     if isinstance(value, dict):
-        return {key: _edited(item, edit) for key, item in value.items()}
+        return {key: _map_strings(item, edit) for key, item in value.items()}
     if isinstance(value, list):
-        return [_edited(item, edit) for item in value]
+        return [_map_strings(item, edit) for item in value]
     return edit(value) if isinstance(value, str) else value

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from erp_harness.core.errors import BadInput
-from erp_harness.erps.odoo.backup.archive import Backup, cut_short, wrong_kind
+from erp_harness.erps.odoo.backup.archive import Backup, damaged_backup, not_a_backup
 
 _HEADER = "-- PostgreSQL database dump\n"
 _TRAILER = "-- PostgreSQL database dump complete"
@@ -30,8 +30,6 @@ class Statement(NamedTuple):
 
 
 class DumpSummary(NamedTuple):
-    """A dump's size, and the modules that it lists."""
-
     size: int
     """In characters."""
     modules: list[dict[str, str]]
@@ -49,13 +47,18 @@ def check_dump(backup: Backup, name: object) -> DumpSummary:
                 modules = [dict(zip(columns, row.split("\t"), strict=False)) for row in table]
             size += len(text) + sum(map(len, rows or ()))
     if not is_odoo:
-        raise wrong_kind(name, "it creates no table ir_module_module")
+        raise not_a_backup(name, "it creates no table ir_module_module")
     return DumpSummary(size, modules)
 
 
 def statements(file: Iterator[str], name: object) -> Iterator[Statement]:
     """Yield a dump's statements. Raises `BadInput` for a psql command or a truncated dump."""
-    _require_header(file, name)
+    next(file, "")
+    second = next(file, "")
+    if "database cluster dump" in second:
+        raise not_a_backup(name, "pg_dumpall made it, of a whole server")
+    if second != _HEADER:
+        raise not_a_backup(name, "it does not begin as pg_dump's files do")
     lines, complete, blank = enumerate(file, 3), False, 0
     for number, line in lines:
         # A last line that was cut short is no command.
@@ -67,29 +70,19 @@ def statements(file: Iterator[str], name: object) -> Iterator[Statement]:
         if line.startswith(("--", "\\")) or line.isspace():
             complete = complete or line.rstrip() == _TRAILER
             if (blank := blank + 1) > _MAX_BLANK_LINES:
-                raise wrong_kind(name, f"it has {_MAX_BLANK_LINES:,} lines in a row without SQL")
+                raise not_a_backup(name, f"it has {_MAX_BLANK_LINES:,} lines in a row without SQL")
             continue
         blank = 0
-        text = _to_its_end(line, lines, name)
-        rows = _rows(lines, name) if _COPY.fullmatch(text) else None
+        text = _whole_statement(line, lines, name)
+        rows = _copy_data(lines, name) if _COPY.fullmatch(text) else None
         yield Statement(number, text, rows)
         for _ in rows or ():
             pass
     if not complete:
-        raise cut_short(name, "pg_dump's last line is missing")
+        raise damaged_backup(name, "pg_dump's last line is missing")
 
 
-def _require_header(file: Iterator[str], name: object) -> None:
-    next(file, "")
-    second = next(file, "")
-    if "database cluster dump" in second:
-        raise wrong_kind(name, "pg_dumpall made it, of a whole server")
-    if second != _HEADER:
-        raise wrong_kind(name, "it does not begin as pg_dump's files do")
-
-
-def _to_its_end(line: str, lines: Iterator[tuple[int, str]], name: object) -> str:
-    """Read on from a statement's first line, and return the whole statement."""
+def _whole_statement(line: str, lines: Iterator[tuple[int, str]], name: object) -> str:
     parts, quote, in_body = [line], "", False
     while True:
         if not quote:
@@ -99,10 +92,10 @@ def _to_its_end(line: str, lines: Iterator[tuple[int, str]], name: object) -> st
             return "".join(parts)
         _, line = next(lines, (0, ""))
         if not line:
-            raise cut_short(name, "it ends within a statement")
+            raise damaged_backup(name, "it ends within a statement")
         parts.append(line)
         if len(parts) > _MAX_STATEMENT_LINES:
-            raise wrong_kind(name, f"it has a statement of over {_MAX_STATEMENT_LINES:,} lines")
+            raise not_a_backup(name, f"it has a statement of over {_MAX_STATEMENT_LINES:,} lines")
 
 
 def _open_quote(line: str, quote: str) -> str:
@@ -119,8 +112,7 @@ def _open_quote(line: str, quote: str) -> str:
         quote, at = opening[0], opening.end()
 
 
-def _rows(lines: Iterator[tuple[int, str]], name: object) -> Iterator[str]:
-    """Yield the data of a COPY statement in chunks."""
+def _copy_data(lines: Iterator[tuple[int, str]], name: object) -> Iterator[str]:
     chunk, size = list[str](), 0
     for _, line in lines:
         if line == "\\.\n":
@@ -130,4 +122,4 @@ def _rows(lines: Iterator[tuple[int, str]], name: object) -> Iterator[str]:
         if (size := size + len(line)) > _CHUNK:
             yield "".join(chunk)
             chunk, size = [], 0
-    raise cut_short(name, "it ends within a table's rows")
+    raise damaged_backup(name, "it ends within a table's rows")

@@ -1,13 +1,14 @@
-"""Builds a backup's template once: restored, neutralised, masked, given roles, and sealed."""
+"""Builds a backup's template once: restored, dated, neutralised, masked, given roles, sealed."""
 
 import asyncio
 import json
 from collections.abc import Mapping
 from contextlib import AsyncExitStack, suppress
 from dataclasses import asdict, dataclass
-from datetime import date
+from datetime import UTC, date, datetime, timedelta
 from importlib.metadata import version
 from pathlib import Path
+from zoneinfo import ZoneInfo, available_timezones
 
 import asyncpg
 import psutil
@@ -18,7 +19,7 @@ from erp_harness.core.errors import BadInput, MachineError
 from erp_harness.core.settings.fixture import FixtureOptions
 from erp_harness.core.settings.runtime import RuntimeOptions
 from erp_harness.core.storage import write_file
-from erp_harness.erps.odoo.backup import addons, dates
+from erp_harness.erps.odoo.backup import addons
 from erp_harness.erps.odoo.backup.archive import Backup
 from erp_harness.erps.odoo.backup.loading import as_plain, load
 from erp_harness.erps.odoo.backup.masks import mask
@@ -54,6 +55,15 @@ _ACCOUNTS = "SELECT id, login, active AND NOT share AS staff FROM res_users ORDE
 _STORED_FILES = "SELECT store_fname FROM ir_attachment WHERE store_fname > ''"
 
 _Roles = Mapping[str, list[str]]
+_ZONES = """
+    SELECT tz FROM res_users u JOIN res_partner p ON p.id = u.partner_id
+    WHERE u.active AND NOT u.share GROUP BY tz ORDER BY count(*) DESC, tz
+"""
+_STAMPED = """
+    SELECT attrelid::regclass::text FROM pg_attribute JOIN pg_class c ON c.oid = attrelid
+    WHERE relnamespace = 'public'::regnamespace AND relkind = 'r'
+      AND attname = 'write_date' AND atttypid = 'timestamp'::regtype
+"""
 
 
 async def backup_template(options: RuntimeOptions, path: Path, choices: FixtureOptions) -> Template:
@@ -83,7 +93,7 @@ async def backup_template(options: RuntimeOptions, path: Path, choices: FixtureO
         folder.chmod(0o700)
         summary = None if backup.form == "custom" else await _check(backup, backup.path)
         async with AsyncExitStack() as exits:
-            hosts = await stack.open(exits, offline=True)
+            hosts = await stack.open(exits, True)
             server = ServerProcesses(exits, hosts, REAL_CLOCK)
             restorer = _Restorer(backup, hosts, server, Template(folder, manifest))
             with postgres_errors("while the backup was restored"):
@@ -158,7 +168,7 @@ class _Restorer:
         """Neutralise, mask and seal the restored database, add the roles, and save the template."""
         cluster, name, manifest = self.server.cluster, self.server.database, self.template.manifest
         async with cluster.connect(name, ODOO_ROLE) as database:
-            today, timezone = await dates.business_date(database, today)
+            today, timezone = await _business_date(database, today)
             log.info("the backup's business date", date=today.isoformat(), timezone=timezone)
             manifest.today, manifest.timezone = today, timezone
             self.clock = Clock.for_populating(today, timezone)
@@ -221,3 +231,18 @@ class _Restorer:
                 f"package, name an image that has it with --odoo-image. Odoo's last lines:\n{last}"
             ) from error
         return json.loads(output.splitlines()[-1])
+
+
+async def _business_date(database: asyncpg.Connection, chosen: date | None) -> tuple[date, str]:
+    """Return the chosen date or the day after the last write, and most of the staff's time zone.
+
+    On that day, what was due is still due, no record lies in the future, and every run agrees.
+    """
+    known = available_timezones()
+    timezone = next((zone for (zone,) in await database.fetch(_ZONES) if zone in known), "UTC")
+    if chosen:
+        return chosen, timezone
+    tables = await database.fetch(_STAMPED)
+    each = " UNION ALL ".join(f"SELECT max(write_date) FROM ONLY {table}" for (table,) in tables)
+    last: datetime = await database.fetchval(f"SELECT max(max) FROM ({each}) writes")
+    return last.replace(tzinfo=UTC).astimezone(ZoneInfo(timezone)).date() + timedelta(1), timezone

@@ -4,11 +4,10 @@ import hashlib
 import os
 import tarfile
 import time
-import urllib.error
-import urllib.request
 from pathlib import Path, PurePosixPath
 from threading import Event
-from typing import BinaryIO
+from urllib.error import URLError
+from urllib.request import urlopen
 
 import structlog
 from pydantic import BaseModel
@@ -24,8 +23,6 @@ _PROGRESS_SECONDS = 10
 
 
 class Package(BaseModel):
-    """The path of Odoo's package on a Debian mirror, and its checksum."""
-
     format: int
     path: str
     sha256: str
@@ -64,20 +61,16 @@ def given_package(options: RuntimeOptions) -> Path | None:
 
 
 def download(package: Package, mirror: str, file: Path, cancelled: Event) -> None:
-    """Download the package to `file`, and verify its checksum."""
     log.info("downloading Odoo, once", package=package.path)
     try:
-        with (
-            urllib.request.urlopen(mirror + package.path, timeout=60) as reply,
-            file.open("wb") as out,
-        ):
+        with urlopen(mirror + package.path, timeout=60) as reply, file.open("wb") as out:
             reported = time.monotonic()
             while not cancelled.is_set() and (chunk := reply.read(1 << 20)):
                 out.write(chunk)
                 if time.monotonic() - reported > _PROGRESS_SECONDS:
                     reported = time.monotonic()
                     log.info("still downloading", megabytes=out.tell() >> 20)
-    except (urllib.error.URLError, TimeoutError, ConnectionError, ValueError) as error:
+    except (URLError, TimeoutError, ConnectionError, ValueError) as error:
         raise MachineError(f"Odoo could not be downloaded ({error}). {package.remedy}") from error
     if not package.matches(file):
         raise MachineError(
@@ -89,7 +82,11 @@ def unpack(file: Path, target: Path, cancelled: Event) -> None:
     """Extract Odoo's Python package from a verified file, without its translations."""
     log.info("unpacking Odoo, once")
     with file.open("rb") as archive:
-        _seek_data(archive)
+        # It is an `ar` archive: a header of 60 bytes, then a member padded to an even length.
+        archive.seek(8)
+        while not (header := archive.read(60)).startswith(b"data.tar"):
+            size = int(header[48:58])
+            archive.seek(size + size % 2, 1)
         with tarfile.open(fileobj=archive, mode="r:xz") as data:
             for member in data:
                 if cancelled.is_set():
@@ -108,14 +105,3 @@ def _extract(data: tarfile.TarFile, member: tarfile.TarInfo, path: Path) -> None
         path.symlink_to(member.linkname if inside else installed)
     elif content := data.extractfile(member):
         path.write_bytes(content.read())
-
-
-def _seek_data(archive: BinaryIO) -> None:
-    """Move to the member `data.tar` of a Debian package, which is an `ar` archive.
-
-    Each member has a header of 60 bytes, and is padded to an even length.
-    """
-    archive.seek(8)
-    while not (header := archive.read(60)).startswith(b"data.tar"):
-        size = int(header[48:58])
-        archive.seek(size + size % 2, 1)

@@ -11,19 +11,13 @@ import psutil
 
 from erp_harness.core.errors import HarnessError, MachineError
 from erp_harness.core.settings.runtime import RuntimeOptions
-from erp_harness.erps.odoo.runtimes.image import ODOO_IMAGE
+from erp_harness.erps.odoo.runtimes.docker import ODOO_IMAGE
 from erp_harness.erps.odoo.runtimes.package import given_package
 from erp_harness.instances.debian_mirror import debian_mirror
-from erp_harness.instances.docker.building import image_id
+from erp_harness.instances.docker import images
 from erp_harness.instances.docker.engine import ask_engine, engine_address, in_background
-from erp_harness.instances.docker.images import (
-    AGENT_IMAGE,
-    POSTGRES_IMAGE,
-    StockImage,
-    present_image,
-)
 
-_IMAGES = (AGENT_IMAGE, POSTGRES_IMAGE, ODOO_IMAGE)
+_IMAGES = (images.AGENT_IMAGE, images.POSTGRES_IMAGE, ODOO_IMAGE)
 _GIB = 1 << 30
 _DISK_GIB, _MEMORY_GIB = 2, 1
 
@@ -39,7 +33,6 @@ class Requirement:
 
 
 def examine_machine(options: RuntimeOptions) -> list[Requirement]:
-    """Check the cache folder, the free disk space and the free memory."""
     cache = options.cache_dir.resolve()
     nearest = next(folder for folder in (cache, *cache.parents) if folder.exists())
     disk, memory = shutil.disk_usage(nearest).free / _GIB, psutil.virtual_memory().available / _GIB
@@ -55,7 +48,6 @@ def examine_machine(options: RuntimeOptions) -> list[Requirement]:
 
 
 async def examine_docker(options: RuntimeOptions) -> list[Requirement]:
-    """Check the Docker engine and the three images."""
     try:
         about = await ask_engine("give its version", lambda api: api.version())
     except MachineError as error:
@@ -66,13 +58,13 @@ async def examine_docker(options: RuntimeOptions) -> list[Requirement]:
     return [engine, *[await _examine_image(stock, options) for stock in _IMAGES]]
 
 
-async def _examine_image(stock: StockImage, options: RuntimeOptions) -> Requirement:
+async def _examine_image(stock: images.StockImage, options: RuntimeOptions) -> Requirement:
     subject, own = f"{stock.name} image", options.odoo_image
     if stock is ODOO_IMAGE and own:
-        if await in_background(image_id, own):
+        if await in_background(images.image_id, own):
             return Requirement(subject, "ok", own)
         return Requirement(subject, "later", f"{own} is not on the engine, and will be pulled")
-    if image := await present_image(stock, options):
+    if image := await images.present_image(stock, options):
         return Requirement(subject, "ok", image)
     built = "built from Debian's packages"
     if not shutil.which("mmdebstrap"):
@@ -83,10 +75,9 @@ async def _examine_image(stock: StockImage, options: RuntimeOptions) -> Requirem
 
 
 def examine_local(options: RuntimeOptions) -> list[Requirement]:
-    """Check the Postgres programs and the Odoo that the local runtime needs."""
     if sys.platform != "linux":
         return [Requirement("system", "missing", "The local runtime needs Linux. Use Docker.")]
-    from erp_harness.erps.odoo.runtimes.virtualenv import odoo_folder
+    from erp_harness.erps.odoo.runtimes.local import odoo_folder
     from erp_harness.instances.local.postgres import find_postgres
 
     try:

@@ -7,7 +7,6 @@ from erp_harness.instances.runtime import choose_runtime
 
 
 async def prepare_stack(options: RuntimeOptions) -> Stack:
-    """Choose the runtime, and return its Odoo and Postgres, ready to start."""
     mark_in_use(options.cache_dir)
     if await choose_runtime(options) == "docker":
         from erp_harness.erps.odoo.runtimes.docker import docker_stack

@@ -8,7 +8,7 @@ import asyncpg
 from erp_harness.core.errors import MachineError
 from erp_harness.erps.odoo.server.renumbering import freeing_ids
 from erp_harness.erps.odoo.versions import Version
-from erp_harness.instances.postgres.application import DatabaseRules
+from erp_harness.instances.postgres.history import DatabaseRules
 from erp_harness.instances.postgres.masking import SecretTables
 from erp_harness.instances.undo.images import Layout
 

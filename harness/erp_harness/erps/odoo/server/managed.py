@@ -27,7 +27,7 @@ from erp_harness.erps.odoo.server.server import Server
 from erp_harness.erps.odoo.server.template_files import Template
 from erp_harness.erps.odoo.versions import ODOO_19
 from erp_harness.instances.cache import build_once, cache_key, discard
-from erp_harness.instances.postgres.clock import Clock
+from erp_harness.instances.postgres.clock import Clock, business_hours
 from erp_harness.instances.postgres.watchdog import DATABASE_FAILURES
 
 log = structlog.get_logger()
@@ -56,9 +56,9 @@ async def start_server(
 ) -> "ManagedServer":
     """Start and test a server on the first clone of a template. The caller closes it."""
     stack, manifest = await prepare_stack(options), template.manifest
-    clock = clock or Clock.for_work(manifest.today, manifest.timezone)
+    clock = clock or Clock.showing(*business_hours(manifest.today, manifest.timezone))
     async with AsyncExitStack() as exits:
-        hosts = await stack.open(exits, offline=manifest.offline)
+        hosts = await stack.open(exits, manifest.offline)
         server = ManagedServer(exits, hosts, template, clock)
         with postgres_errors("as the server started"):
             await server.start(stack, options.cache_dir / "clusters")
@@ -148,13 +148,12 @@ class ManagedServer(ServerProcesses, Server):
             folder.chmod(0o700)
             await self.cluster.start()
             try:
-                await self.cluster.restore(TEMPLATE_DATABASE, self._template.dump)
+                await self.cluster.restore_template(TEMPLATE_DATABASE, self._template.dump)
             except MachineError as error:
                 raise MachineError(
                     f"The template in {self._template.folder} could not be restored. If it is "
                     f"damaged, delete that folder, and the next run builds it again. {error}"
                 ) from error
-            await self.cluster.hide_from_owner(TEMPLATE_DATABASE)
             await self.cluster.snapshot(folder / "data.tar")
 
         # A template that was built again under the same key has other bytes, so the file counts.

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import AsyncIterator, Mapping, Sequence
 
 from erp_harness.core.errors import BundleMisfit
-from erp_harness.instances.postgres.references import ForeignKeys, has_id, images_where
+from erp_harness.instances.postgres.references import ForeignKeys, images_where
 from erp_harness.instances.postgres.segments import Segment, SegmentContents
 from erp_harness.instances.undo import images
 from erp_harness.instances.undo.images import quoted
@@ -59,8 +59,7 @@ def _first_ids(writes: Sequence[RedoWrite], log: UndoLog) -> dict[str, int]:
     first: dict[str, int] = {}
     seen = set()
     for relation, old, new in writes:
-        if has_id(layout := log.layouts[relation]):
-            id_ = int(layout.identity(old or new or "")[0])
+        if (id_ := log.layouts[relation].id_of(old or new or "")) is not None:
             if old is None and (relation, id_) not in seen:
                 first[relation] = min(id_, first.get(relation, id_))
             seen.add((relation, id_))

@@ -7,8 +7,8 @@ from datetime import date
 from urllib.parse import urlsplit
 
 from erp_harness.erps.odoo.server.credentials import ApiAccount
-from erp_harness.instances.postgres.application import ClonedServer
 from erp_harness.instances.postgres.clock import Clock
+from erp_harness.instances.postgres.history import ClonedServer
 
 
 @dataclass(eq=False)

@@ -112,7 +112,7 @@ async def _install(stack: Stack, templates: Path, modules: list[str]) -> Templat
         log.info("installing Odoo's modules, once; it takes a few minutes", modules=modules)
         clock = Clock.showing(datetime.combine(BUSINESS_DATE, time(), UTC))
         async with AsyncExitStack() as exits:
-            server = ServerProcesses(exits, await stack.open(exits, offline=False), clock)
+            server = ServerProcesses(exits, await stack.open(exits, False), clock)
             with postgres_errors("while the modules were installed"):
                 await server.start_empty()
                 # With no country set, the company gets Odoo's generic chart of accounts, in USD.

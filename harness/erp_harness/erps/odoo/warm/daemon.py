@@ -31,8 +31,22 @@ from erp_harness.erps.odoo.warm.lease import (
     decode_files,
     encode_files,
 )
-from erp_harness.erps.odoo.warm.manual_work import has_manual_work
 from erp_harness.instances.ownership import owner
+from erp_harness.instances.undo.log import UndoLog
+from erp_harness.instances.undo.states import RowWrite
+
+# What Odoo writes when someone logs in and opens pages.
+_VISIT_TABLES = (
+    *("bus_bus", "discuss_channel_member", "ir_cron_trigger", "mail_presence"),
+    *("res_device_log", "res_users_log"),
+)
+_VISIT_COLUMNS = {"last_interest_dt", "odoobot_state", "tz", "write_date", "write_uid"}
+_VISIT_ROWS: dict[str, dict[str, object]] = {
+    "ir_attachment": {"res_model": "ir.ui.view", "public": True},  # The pages' scripts.
+    "discuss_channel": {"channel_type": "chat"},
+    "mail_message": {"model": "discuss.channel", "author_id": 2},  # OdooBot's greeting.
+}
+_MOST_VISIT_ROWS = 1000
 
 
 class DaemonConfig(BaseModel):
@@ -63,7 +77,7 @@ class WarmServer:
 
     async def has_manual_work(self) -> bool:
         if self._instance and not self.lent and self._preparing.done():
-            look = partial(has_manual_work, self._instance.history.log, self._opened)
+            look = partial(_holds_manual_work, self._instance.history.log, self._opened)
             with suppress(InstanceLost):
                 return await self._instance.watchdog.run("looking for work done by hand", look)
         return False
@@ -221,6 +235,24 @@ async def _run_on_server(server: Server, request: str, *arguments: Json) -> Json
         case "restart" | "restore_files" | "purge_sessions" | "logs":
             return await getattr(server, request)(*arguments)
     raise HarnessError(f"The daemon has no request {request}. Run `erp-harness down`, then `up`.")
+
+
+async def _holds_manual_work(log: UndoLog, since: int) -> bool:
+    """Whether the log holds, after a position, a write that viewing pages does not explain."""
+    summary = await log.summary(since)
+    if summary.schema_ddl or summary.rows > _MOST_VISIT_ROWS:
+        return True
+    return not all(map(_comes_from_a_visit, await log.writes(since)))
+
+
+def _comes_from_a_visit(write: RowWrite) -> bool:
+    table = write.layout.table
+    if table in _VISIT_TABLES:
+        return True
+    old, new = (write.layout.values(image) if image else {} for image in (write.old, write.new))
+    if table in _VISIT_ROWS and _VISIT_ROWS[table].items() <= (old or new).items():
+        return True
+    return bool(old and new) and {name for name in new if new[name] != old[name]} <= _VISIT_COLUMNS
 
 
 if __name__ == "__main__":
