@@ -10,8 +10,7 @@ from erp_harness.core.secret_fields import MASKED
 from erp_harness.erps.odoo.workloads import SALE, sell
 from erp_harness.instances.postgres.bundles import Manifest, pack_bundle
 from erp_harness.instances.postgres.masking import MASKED_ANEW
-from erp_harness.instances.postgres.seeds import SeedCache, origin_key
-from erp_harness.instances.postgres.segments import unzipped, zipped
+from erp_harness.instances.postgres.segments import SeedCache, origin_key, unzipped, zipped
 from erp_harness.instances.undo.states import LogState
 from erp_harness.problems.problem import Problem
 from support.odoo_calls import EMPTY, digests, do, numbered, server_action

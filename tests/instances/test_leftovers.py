@@ -14,8 +14,7 @@ from erp_harness.erps.odoo.problems.fixture import load_fixture
 from erp_harness.erps.odoo.server.template import ensure_template
 from erp_harness.instances.docker.engine import connect
 from erp_harness.instances.docker.images import agent_image
-from erp_harness.instances.local.scratch import scratch
-from erp_harness.instances.ownership import OWNER_LABEL, is_abandoned, labels, owner
+from erp_harness.instances.ownership import OWNER_LABEL, is_abandoned, labels, owner, scratch
 from support.commands import COMMAND, erp_harness
 from support.servers import eventually
 

@@ -6,7 +6,7 @@ from erp_harness import BadInput, Call
 from erp_harness.agents.reference import StepsAgent
 from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.erps.odoo.sandbox import snapshots
-from erp_harness.erps.odoo.server.credentials import create_api_key
+from erp_harness.erps.odoo.server.server import create_api_key
 from erp_harness.erps.odoo.versions import ODOO_19
 from erp_harness.instances.sandbox.safety import KEY
 from erp_harness.problems.problem import Problem

@@ -11,7 +11,7 @@ import pytest
 from erp_harness import BadInput, Call
 from erp_harness.agents.reference import StepsAgent
 from erp_harness.erps.odoo.erp import ODOO
-from erp_harness.erps.odoo.server.credentials import create_api_key
+from erp_harness.erps.odoo.server.server import create_api_key
 from erp_harness.erps.odoo.versions import ODOO_19
 from erp_harness.erps.sandboxes import restore
 from erp_harness.instances.sandbox.safety import KEY

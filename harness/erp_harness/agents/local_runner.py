@@ -15,7 +15,7 @@ from erp_harness.agents.program import Exit, Program
 from erp_harness.core.storage import disk_errors
 from erp_harness.core.usage import Meter
 from erp_harness.gateway.server import Gateway
-from erp_harness.instances.local.scratch import new_scratch
+from erp_harness.instances.ownership import new_scratch
 
 # Its stdin closes when the harness dies, however that happens, and ends the process group.
 _KILL_GROUP_ON_EOF = """

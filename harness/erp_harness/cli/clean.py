@@ -7,10 +7,9 @@ import structlog
 from erp_harness.core.errors import MachineError
 from erp_harness.core.settings.runtime import CacheOptions
 from erp_harness.instances.cache import empty_cache, remove_unfinished_entries
-from erp_harness.instances.docker.engine import connect
+from erp_harness.instances.docker.engine import connect, remove_leftovers
 from erp_harness.instances.docker.images import remove_built
-from erp_harness.instances.docker.leftovers import remove_leftovers
-from erp_harness.instances.local.scratch import remove_abandoned_scratch
+from erp_harness.instances.ownership import remove_abandoned_scratch
 
 log = structlog.get_logger()
 

@@ -82,7 +82,6 @@ def discard(entry: Path) -> None:
 
 
 def remove_unfinished_entries(cache: Path) -> list[str]:
-    """Remove the half-built entries of ended processes. Return what was removed."""
     removed = []
     for partial in _entries(cache):
         if partial.suffix == ".partial":

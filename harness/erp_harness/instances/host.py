@@ -1,20 +1,16 @@
 """A place to run Postgres's or an ERP's programs: a container, or a folder on this machine."""
 
 import asyncio
+from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryFile
 from textwrap import shorten
-from typing import Protocol
+from typing import BinaryIO
 
-from tenacity import (
-    AsyncRetrying,
-    RetryError,
-    retry_if_exception_type,
-    stop_after_delay,
-    wait_fixed,
-)
+from tenacity import AsyncRetrying, retry_if_exception_type, stop_after_delay, wait_fixed
 
 from erp_harness.core.errors import MachineError
 
@@ -33,10 +29,6 @@ def tied_to_stdin(command: Sequence[str], signal: str) -> list[str]:
     return ["sh", "-c", script, "sh", *command]
 
 
-def shell_failure(script: str, status: int, errors: str) -> MachineError:
-    return MachineError(f"`{shorten(script, 60)}` ended with status {status}:\n{errors}")
-
-
 class Tail:
     """The last lines of a program's output, in bounded memory."""
 
@@ -53,8 +45,6 @@ class Tail:
 
 @dataclass(frozen=True)
 class Process:
-    """A program that was started on a host: its last output, its status, and how to stop it."""
-
     output: Tail
     status: asyncio.Future[int]
     """Done when the process has ended, or its container has."""
@@ -72,19 +62,16 @@ class Process:
     async def wait_until_ready(
         self, name: str, probe: Callable[[], Awaitable[object]], *not_yet: type[Exception]
     ) -> None:
-        """Repeat `probe` while it raises one of `not_yet`, unless the process ends or time is up.
-
-        Only a real reply counts: a published port accepts connections before its server listens.
-        """
+        """Repeat `probe` while it raises one of `not_yet`. An open port alone proves nothing."""
         retry, stop = retry_if_exception_type(not_yet), stop_after_delay(_START_SECONDS)
+        attempts = AsyncRetrying(retry=retry, stop=stop, wait=wait_fixed(0.05), reraise=True)
         try:
-            async for attempt in AsyncRetrying(retry=retry, stop=stop, wait=wait_fixed(0.05)):
+            async for attempt in attempts:
                 if not self.running:
                     raise self.error(f"{name} ended with status {await self.status} as it started")
                 with attempt:
                     await probe()
-        except RetryError as error:
-            last = error.last_attempt.exception()
+        except not_yet as last:
             why = f"{name} did not answer within {_START_SECONDS} s ({last!r})"
             raise self.error(why) from last
 
@@ -93,10 +80,9 @@ class Process:
         return MachineError(f"{what}. Its last lines:\n{self.output.text()}")
 
 
-class Host(Protocol):
-    @property
-    def folder(self) -> str:
-        """The private, writable working directory of everything that runs here."""
+class Host(ABC):
+    folder: str
+    """The private, writable working directory of everything that runs here."""
 
     async def shell(
         self,
@@ -107,7 +93,21 @@ class Host(Protocol):
         stdout: Path | None = None,
     ) -> str:
         """Run a script with `sh -e`. Return its output, unless that goes to a file, or raise."""
+        command = ["sh", "-ec", script, "sh", *arguments]
+        with stdout.open("wb") if stdout else TemporaryFile() as output:
+            status, errors = await self._run(command, env or {}, stdin or b"", output)
+            if status:
+                raise MachineError(f"`{shorten(script, 60)}` ended with status {status}:\n{errors}")
+            output.seek(0)
+            return "" if stdout else output.read().decode(errors="replace")
 
+    @abstractmethod
+    async def _run(
+        self, command: Sequence[str], env: Mapping[str, str], stdin: Path | bytes, stdout: BinaryIO
+    ) -> tuple[int, str]:
+        """Run a command to its end. Return its status and the end of its stderr."""
+
+    @abstractmethod
     async def start(self, command: Sequence[str], env: Mapping[str, str], signal: str) -> Process:
         """Start a program in the background. `signal` is the one that stops it."""
 

@@ -1,9 +1,13 @@
-"""Marks what this process starts, so that others can tell a leftover from a live run's own."""
+"""Marks containers and temporary folders with their process, so that leftovers can be found."""
 
 import hashlib
 import os
 import re
+import shutil
 import socket
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import psutil
@@ -12,6 +16,9 @@ OWNER_LABEL = "erp-harness.owner"
 KIND_LABEL = "erp-harness.kind"
 
 _OWNER = re.compile(r"(?P<machine>[0-9a-f]{12})-(?P<pid>\d{1,9})-(?P<birth>\d+)")
+_PREFIX = "erp-harness."
+_MEMORY = Path("/dev/shm")
+_ROOM_BYTES = 2 << 30
 
 
 def owner(pid: int | None = None) -> str:
@@ -51,3 +58,29 @@ def _start_time(pid: int) -> int:
         # psutil's create_time moves when the system clock is set; ticks since boot do not.
         return int(Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[19])
     return int(psutil.Process(pid).create_time())
+
+
+def new_scratch() -> Path:
+    """Make a private temporary folder. The next run or `clean` removes it if it is left."""
+    roomy = os.access(_MEMORY, os.W_OK) and shutil.disk_usage(_MEMORY).free > _ROOM_BYTES
+    return Path(tempfile.mkdtemp(prefix=f"{_PREFIX}{owner()}.", dir=_MEMORY if roomy else None))
+
+
+@contextmanager
+def scratch() -> Iterator[Path]:
+    folder = new_scratch()
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def remove_abandoned_scratch() -> list[str]:
+    removed = []
+    for parent in (_MEMORY, Path(tempfile.gettempdir())):
+        for folder in parent.glob(f"{_PREFIX}*.*"):
+            if is_abandoned(folder.name.split(".")[1]):
+                shutil.rmtree(folder, ignore_errors=True)
+                if not folder.exists():
+                    removed.append(f"folder {folder}")
+    return removed

@@ -25,7 +25,7 @@ class Pool:
         self._source = source
         self._places = asyncio.Semaphore(self.size)
         self._open: list[Instance] = []
-        self._idle: list[Instance] = []
+        self.idle: list[Instance] = []
 
     async def __aenter__(self) -> Self:
         return self
@@ -33,16 +33,12 @@ class Pool:
     async def __aexit__(self, *_: object) -> None:
         await asyncio.gather(*map(self._discard, list(self._open)))
 
-    @property
-    def idle(self) -> list[Instance]:
-        return list(self._idle)
-
     @asynccontextmanager
     async def lease(self) -> AsyncIterator[Instance]:
         """Lend an instance for the `async with` block. `InstanceLost` in the block discards it."""
         async with self._places:
-            if self._idle:
-                instance = self._idle.pop()
+            if self.idle:
+                instance = self.idle.pop()
             else:
                 self._open.append(instance := await self._source.open())
             try:
@@ -52,16 +48,15 @@ class Pool:
                 raise
             finally:
                 if instance in self._open:
-                    self._idle.append(instance)
+                    self.idle.append(instance)
 
     async def verify(self) -> list[Instance]:
         """Compare each idle instance with its template. Discards and returns those that differ."""
-        instances, self._idle = self._idle, []
-        clean = await asyncio.gather(*map(self._verify, instances))
+        instances, self.idle = self.idle, []
+        clean = await asyncio.gather(*map(self._is_not_dirty, instances))
         return [instance for instance, ok in zip(instances, clean, strict=True) if not ok]
 
-    async def _verify(self, instance: Instance) -> bool:
-        """Verify one instance, and discard it on failure. Return False only if it was dirty."""
+    async def _is_not_dirty(self, instance: Instance) -> bool:
         async with self._places:
             try:
                 await instance.verify()
@@ -69,7 +64,7 @@ class Pool:
                 log.warning("an instance could not be proved clean", cause=str(error))
                 await self._discard(instance)
                 return not isinstance(error, InstanceDirty)
-            self._idle.append(instance)
+            self.idle.append(instance)
             return True
 
     async def _discard(self, instance: Instance) -> None:

@@ -9,7 +9,7 @@ import structlog
 
 from erp_harness.core.errors import BadInput, MachineError
 from erp_harness.core.settings.runtime import RuntimeOptions
-from erp_harness.instances.local.scratch import remove_abandoned_scratch
+from erp_harness.instances.ownership import remove_abandoned_scratch
 
 log = structlog.get_logger()
 
@@ -26,8 +26,7 @@ async def choose_runtime(options: RuntimeOptions) -> Runtime:
 @functools.cache
 def _choose(wanted: str) -> Runtime:
     if wanted != "local":
-        from erp_harness.instances.docker.engine import connect, engine_address
-        from erp_harness.instances.docker.leftovers import remove_leftovers
+        from erp_harness.instances.docker.engine import connect, engine_address, remove_leftovers
 
         try:
             connect()

@@ -28,8 +28,8 @@ from erp_harness.erps.odoo.recording.naming import RecordNamer
 from erp_harness.erps.odoo.recording.solution import Transcriber
 from erp_harness.erps.odoo.recording.view import RoleView
 from erp_harness.erps.odoo.recording.web import is_persons_work, recording_proxy
-from erp_harness.erps.odoo.server.credentials import WebLogin
 from erp_harness.erps.odoo.server.instance import OdooInstance
+from erp_harness.erps.odoo.server.server import WebLogin
 from erp_harness.gateway.server import Gateway
 from erp_harness.grading.changes.work_changes import WorkChanges
 from erp_harness.instances.instance import ADMIN, Checkpoint

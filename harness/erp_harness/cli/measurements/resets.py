@@ -14,7 +14,7 @@ from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.erps.odoo.server.database import TEMPLATE_DATABASE
 from erp_harness.erps.odoo.server.instance import OdooInstance
 from erp_harness.erps.odoo.server.managed import ManagedServer, start_server
-from erp_harness.erps.odoo.server.program import CLONE_PREFIX
+from erp_harness.erps.odoo.server.processes import CLONE_PREFIX
 from erp_harness.erps.odoo.source import OdooSource
 from erp_harness.erps.odoo.workloads import FIRST_CALL, GROWTH, ROLE, SALE, sell
 from erp_harness.instances.instance import ADMIN

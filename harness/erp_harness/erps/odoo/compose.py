@@ -10,7 +10,7 @@ from erp_harness.core.storage import disk_errors
 from erp_harness.erps.odoo.runtimes.docker import odoo_image
 from erp_harness.erps.odoo.runtimes.stack import prepare_stack
 from erp_harness.erps.odoo.server import launch
-from erp_harness.erps.odoo.server.credentials import WebLogin
+from erp_harness.erps.odoo.server.server import WebLogin
 from erp_harness.erps.odoo.source import OdooSource
 from erp_harness.instances.postgres.clock import business_hours
 

@@ -49,8 +49,6 @@ async def odoo_source(options: RuntimeOptions, fixture: str) -> "OdooSource":
 
 @dataclass(eq=False)
 class OdooSource:
-    """Opens instances of one template: a warm one if there is one, or else a new one."""
-
     options: RuntimeOptions
     template: Template
     memory_limit: int = sys.maxsize
@@ -63,7 +61,6 @@ class OdooSource:
         return await borrow(self.options, self.template) or await self.start()
 
     async def start(self) -> OdooInstance:
-        """Start a new server, and open an instance on it."""
         return await self.on(await start_server(self.options, self.template))
 
     async def on(self, server: Server) -> OdooInstance:

@@ -11,8 +11,6 @@ from erp_harness.problems.playing import play
 from erp_harness.problems.problem import Problem
 
 ROLE = "clerk"
-
-
 FIRST_CALL = Call(model="res.partner", method="search_count", args=[[("id", "=", 1)]])
 GROWTH = Path(__file__).with_name("grow.sql")
 
@@ -56,18 +54,14 @@ SALE = Problem(
 
 
 class Sales(BaseBenchmark):
-    """A benchmark with the one problem `SALE`."""
-
     _problems = (SALE,)
 
 
 def seller() -> StepsAgent:
-    """An agent that plays the solution of `SALE`."""
     return StepsAgent(SALE.solutions[0], ODOO_VERBS)
 
 
 async def sell(send: Send, today: date) -> None:
-    """Make the calls that solve `SALE`."""
     await play(SALE.solutions[0], send, ODOO_VERBS, today=today)
 
 

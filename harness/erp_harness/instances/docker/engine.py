@@ -1,4 +1,4 @@
-"""The connection to the Docker engine, and the way to wait for its blocking client."""
+"""Connects to the Docker engine, waits for its blocking client, and removes leftovers."""
 
 import asyncio
 import functools
@@ -7,13 +7,15 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
-from typing import TypeVar, TypeVarTuple
+from functools import partial
+from typing import Any, TypeVar, TypeVarTuple
 
 import docker
 from docker.context import ContextAPI
-from docker.errors import DockerException
+from docker.errors import APIError, DockerException
 
 from erp_harness.core.errors import MachineError
+from erp_harness.instances.ownership import OWNER_LABEL, is_abandoned
 
 T = TypeVar("T")
 Ts = TypeVarTuple("Ts")
@@ -82,3 +84,28 @@ async def ask_engine(doing: str, request: Callable[[docker.APIClient], T]) -> T:
     """Make one request to the engine without blocking. `doing` is as for `engine_errors`."""
     with engine_errors(doing):
         return await in_background(lambda: request(connect().api))
+
+
+def remove_leftovers() -> list[str]:
+    """Remove the containers, volumes and networks of ended processes, and say which."""
+    api = connect().api
+    ours: dict[str, Any] = {"label": OWNER_LABEL}
+    remove: dict[str, Callable[[str], None]] = {
+        "container": partial(api.remove_container, force=True, v=True),
+        "volume": api.remove_volume,
+        "network": api.remove_network,
+    }
+    removed = []
+    with engine_errors("list what earlier runs left"):
+        found = [
+            *(("container", c["Id"][:12], c) for c in api.containers(all=True, filters=ours)),
+            *(("volume", v["Name"], v) for v in api.volumes(filters=ours)["Volumes"] or []),
+            *(("network", n["Name"], n) for n in api.networks(filters=ours)),
+        ]
+        for kind, name, details in found:
+            if is_abandoned(details["Labels"][OWNER_LABEL]):
+                # It may be removing itself, or another process may be. The next run tries again.
+                with suppress(APIError):
+                    remove[kind](name)
+                    removed.append(f"{kind} {name}")
+    return removed

@@ -2,10 +2,9 @@
 
 import asyncio
 import io
-import shlex
 import socket
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import AsyncExitStack, ExitStack, suppress
+from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO, Self
@@ -17,7 +16,7 @@ from testcontainers.core.container import DockerContainer
 
 from erp_harness.instances.docker.engine import connect, engine_errors, in_background
 from erp_harness.instances.docker.stdio import socket_of
-from erp_harness.instances.host import Process, Tail, shell_failure, tied_to_stdin
+from erp_harness.instances.host import Host, Process, Tail, tied_to_stdin
 from erp_harness.instances.ownership import labels
 
 _FOLDER = "/run/erp-harness"
@@ -61,9 +60,7 @@ class Execution:
 
 
 @dataclass
-class ContainerHost:
-    """A `Host` that is a container. It removes itself when the harness's process ends."""
-
+class ContainerHost(Host):
     folder = _FOLDER
     image: str
     kind: str
@@ -121,28 +118,17 @@ class ContainerHost:
         with engine_errors(f"run a program in the {self.kind} container"):
             return await in_background(Execution, self.id, command, env)
 
-    async def shell(
-        self,
-        script: str,
-        *arguments: str,
-        env: Mapping[str, str] | None = None,
-        stdin: Path | bytes | None = None,
-        stdout: Path | None = None,
-    ) -> str:
-        size = stdin.stat().st_size if isinstance(stdin, Path) else len(stdin or b"")
+    async def _run(
+        self, command: Sequence[str], env: Mapping[str, str], stdin: Path | bytes, stdout: BinaryIO
+    ) -> tuple[int, str]:
+        size = stdin.stat().st_size if isinstance(stdin, Path) else len(stdin)
         # Not every kind of connection to an engine can be half closed, so the input has a length.
-        command = f'head -c {size} | sh -ec {shlex.quote(script)} sh "$@"'
-        execution = await self.execute(["sh", "-c", command, "sh", *arguments], env or {})
-        errors, output = Tail(), io.BytesIO()
-        with ExitStack() as files:
-            sink: BinaryIO = files.enter_context(stdout.open("wb")) if stdout else output
-            if size:
-                in_background(execution.write, stdin or b"")
-            with engine_errors(f"run a program in the {self.kind} container"):
-                status = await in_background(execution.follow, sink.write, errors.add)
-        if status:
-            raise shell_failure(script, status, errors.text())
-        return output.getvalue().decode(errors="replace")
+        limited = ["sh", "-c", f'head -c {size} | "$@"', "sh", *command]
+        execution, errors = await self.execute(limited, env), Tail()
+        if size:
+            in_background(execution.write, stdin)
+        with engine_errors(f"run a program in the {self.kind} container"):
+            return await in_background(execution.follow, stdout.write, errors.add), errors.text()
 
     async def start(self, command: Sequence[str], env: Mapping[str, str], signal: str) -> Process:
         execution, output = await self.execute(tied_to_stdin(command, signal), env), Tail()

@@ -22,7 +22,7 @@ from erp_harness.instances.cache import locked
 from erp_harness.instances.debian_mirror import debian_mirror
 from erp_harness.instances.docker.engine import connect, engine_errors, in_background
 from erp_harness.instances.host import tied_to_stdin
-from erp_harness.instances.local.scratch import scratch
+from erp_harness.instances.ownership import scratch
 
 log = structlog.get_logger()
 
@@ -56,7 +56,6 @@ POSTGRES_IMAGE = StockImage("postgres", "postgres:17")
 
 
 async def agent_image(options: RuntimeOptions) -> str:
-    """Get the default image for agents, which has `python3`, and return its name."""
     return await stock_image(AGENT_IMAGE, options)
 
 
@@ -106,7 +105,6 @@ async def _made_once(tag: str, options: RuntimeOptions, make: Callable[[], None]
 
 
 async def _base_image(options: RuntimeOptions) -> str:
-    """Find, bootstrap or pull the Debian image that our images are built on."""
     if await in_background(image_id, _OWN_BASE):
         return _OWN_BASE
     if shutil.which("mmdebstrap") and not await in_background(image_id, _OFFICIAL_BASE):

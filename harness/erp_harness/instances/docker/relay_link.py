@@ -34,10 +34,7 @@ class _Connection:
 
 
 class Link:
-    """One end of a byte stream that carries many TCP connections.
-
-    `connect` is called for each connection that the other end opens.
-    """
+    """One end of the stream. `connect` is called for each connection that the other end opens."""
 
     def __init__(self, streams: Streams, connect: Connect | None = None) -> None:
         self._reader, self._writer = streams
@@ -47,7 +44,6 @@ class Link:
         self.greeted = asyncio.Event()
 
     def greet(self) -> None:
-        """Tell the other end that this one is ready."""
         self._send(0, HELLO)
 
     def carry(self, connect: Connect) -> asyncio.Task[None]:

@@ -29,9 +29,13 @@ class Stdio:
         """
         (near, far), (near_errors, far_errors) = socket.socketpair(), socket.socketpair()
         engine = socket_of(attached)
-        receiver = threading.Thread(target=_receive, args=(engine, far, far_errors), daemon=True)
+        receiver = threading.Thread(
+            target=_split_output, args=(engine, far, far_errors), daemon=True
+        )
         receiver.start()
-        threading.Thread(target=_send, args=(attached, engine, far, receiver), daemon=True).start()
+        threading.Thread(
+            target=_copy_input, args=(attached, engine, far, receiver), daemon=True
+        ).start()
         stdout, stdin = await asyncio.open_connection(sock=near)
         stderr, errors = await asyncio.open_connection(sock=near_errors)
         return cls(stdin, stdout, stderr, errors)
@@ -49,9 +53,7 @@ def socket_of(stream: Any) -> Any:
     return raw
 
 
-def _receive(engine: Any, stdout: socket.socket, stderr: socket.socket) -> None:
-    """Split the engine's output into stdout and stderr, until it ends."""
-
+def _split_output(engine: Any, stdout: socket.socket, stderr: socket.socket) -> None:
     def exactly(size: int) -> bytes:
         data = b""
         while len(data) < size:
@@ -68,7 +70,9 @@ def _receive(engine: Any, stdout: socket.socket, stderr: socket.socket) -> None:
         stdout.shutdown(socket.SHUT_WR)
 
 
-def _send(attached: Any, engine: Any, stdin: socket.socket, receiver: threading.Thread) -> None:
+def _copy_input(
+    attached: Any, engine: Any, stdin: socket.socket, receiver: threading.Thread
+) -> None:
     """Copy stdin to the engine until it ends, and then close the connection."""
     with contextlib.suppress(OSError, ValueError):
         while data := stdin.recv(256 * 1024):

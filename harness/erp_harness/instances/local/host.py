@@ -1,20 +1,29 @@
-"""Runs programs as children of the harness, in a private folder."""
+"""Finds the machine's own Postgres, and runs programs as children of the harness."""
 
 import asyncio
 import os
 import pwd
+import re
+import shutil
+import subprocess
+from asyncio.subprocess import PIPE
 from collections.abc import Mapping, Sequence
-from contextlib import AsyncExitStack, ExitStack, suppress
+from contextlib import AsyncExitStack, nullcontext, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from signal import SIGKILL
-from typing import Any
+from typing import Any, BinaryIO
 
 from erp_harness.core.errors import MachineError
-from erp_harness.instances.host import Process, Tail, shell_failure, tied_to_stdin
-from erp_harness.instances.local.scratch import scratch
+from erp_harness.instances.host import Host, Process, Tail, tied_to_stdin
+from erp_harness.instances.ownership import scratch
+
+OLDEST = 14
+_NEEDED = ("postgres", "initdb", "pg_ctl", "pg_dump", "psql")
+_USUAL_FOLDERS = ("usr/lib/postgresql/*/bin", "usr/pgsql-*/bin")
 
 
-class LocalHost:
+class LocalHost(Host):
     def __init__(
         self,
         exits: AsyncExitStack,
@@ -53,44 +62,26 @@ class LocalHost:
         except OSError as error:
             raise MachineError(f"Cannot start a program in {self.folder}: {error}") from error
 
-    async def shell(
-        self,
-        script: str,
-        *arguments: str,
-        env: Mapping[str, str] | None = None,
-        stdin: Path | bytes | None = None,
-        stdout: Path | None = None,
-    ) -> str:
-        pipe = asyncio.subprocess.PIPE
-        with ExitStack() as files:
-            child = await self._spawn(
-                ["sh", "-ec", script, "sh", *arguments],
-                env or {},
-                stdin=files.enter_context(stdin.open("rb")) if isinstance(stdin, Path) else pipe,
-                stdout=files.enter_context(stdout.open("wb")) if stdout else pipe,
-                stderr=pipe,
-            )
+    async def _run(
+        self, command: Sequence[str], env: Mapping[str, str], stdin: Path | bytes, stdout: BinaryIO
+    ) -> tuple[int, str]:
+        with stdin.open("rb") if isinstance(stdin, Path) else nullcontext(PIPE) as source:
+            child = await self._spawn(command, env, stdin=source, stdout=stdout, stderr=PIPE)
         try:
-            data = None if isinstance(stdin, Path) else stdin or b"\n"
-            output, errors = await child.communicate(data)
+            _, errors = await child.communicate(None if isinstance(stdin, Path) else stdin or b"\n")
         finally:
             if child.returncode is None:
                 with suppress(ProcessLookupError):
                     os.killpg(child.pid, SIGKILL)
                 await child.wait()
-        if child.returncode:
-            said = errors.decode(errors="replace")[-2000:]
-            raise shell_failure(script, child.returncode, said)
-        return (output or b"").decode(errors="replace")
+        return await child.wait(), errors.decode(errors="replace")[-2000:]
 
     async def start(self, command: Sequence[str], env: Mapping[str, str], signal: str) -> Process:
         # Not a pipe of asyncio's, which would wait for it to close before it reports the exit.
         far, near = os.pipe()
         stdin, output = os.fdopen(near, "wb", buffering=0), Tail()
         try:
-            child = await self._spawn(
-                tied_to_stdin(command, signal), env, stdin=far, stdout=asyncio.subprocess.PIPE
-            )
+            child = await self._spawn(tied_to_stdin(command, signal), env, stdin=far, stdout=PIPE)
         finally:
             os.close(far)
 
@@ -102,3 +93,46 @@ class LocalHost:
                 return await child.wait()
 
         return Process(output, asyncio.ensure_future(follow()), stdin.close)
+
+
+@dataclass(frozen=True)
+class Postgres:
+    major: int
+    programs: Path
+    version: str
+
+
+def find_postgres() -> Postgres:
+    """Find Postgres on the path, or else the newest in the folders that distributions use."""
+    on_path = shutil.which("postgres")
+    if on_path and (found := _examine(Path(on_path).resolve().parent)):
+        return found
+    usual = (_examine(folder) for pattern in _USUAL_FOLDERS for folder in Path("/").glob(pattern))
+    if newest := max(filter(None, usual), key=lambda one: one.major, default=None):
+        return newest
+    raise MachineError(
+        f"The local runtime needs the programs of PostgreSQL {OLDEST} or later. Install them "
+        "(`apt-get install postgresql`, or `dnf install postgresql-server postgresql-contrib`), "
+        "or put their folder on PATH. No service has to run."
+    )
+
+
+def unprivileged_account() -> pwd.struct_passwd | None:
+    """The account to run Postgres as if the harness is root, which Postgres refuses."""
+    if os.geteuid():
+        return None
+    for name in ("postgres", "nobody"):
+        with suppress(KeyError):
+            return pwd.getpwnam(name)
+    raise MachineError("Postgres refuses to run as root. Run the harness as another user.")
+
+
+def _examine(folder: Path) -> Postgres | None:
+    """The Postgres in a folder, or `None` if it is incomplete or too old."""
+    if not all(os.access(folder / name, os.X_OK) for name in _NEEDED):
+        return None
+    said = subprocess.run([folder / "postgres", "--version"], capture_output=True, text=True).stdout
+    major = re.search(r"\d+", said)
+    if major is None or int(major[0]) < OLDEST:
+        return None
+    return Postgres(int(major[0]), folder, said.strip())

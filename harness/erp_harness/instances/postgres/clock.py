@@ -44,7 +44,6 @@ class Clock:
         return datetime.now(UTC) + timedelta(seconds=self.offset_seconds)
 
     def ends_within(self, hours: int) -> bool:
-        """Whether less than this many hours of the business day are left."""
         return self.closes is not None and self.now() > self.closes - hours * _HOUR
 
 

@@ -11,8 +11,8 @@ import asyncpg
 from erp_harness.core.errors import HarnessError
 from erp_harness.core.reader import Record
 from erp_harness.instances.instance import Checkpoint, Reset
+from erp_harness.instances.postgres.fitting import ForeignKeys, Label, References, TouchedRows
 from erp_harness.instances.postgres.masking import SecretTables
-from erp_harness.instances.postgres.references import ForeignKeys, Label, References, TouchedRows
 from erp_harness.instances.postgres.segments import Segment, SegmentContents, file_references
 from erp_harness.instances.postgres.watchdog import SLOW, Watchdog
 from erp_harness.instances.undo.log import END, UndoLog
@@ -91,8 +91,6 @@ class LogCheckpoint:
 
 @dataclass
 class History:
-    """The checkpoints of one instance, from its template onwards, and the resets to them."""
-
     _server: ClonedServer
     rules: DatabaseRules
     _watchdog: Watchdog

@@ -39,8 +39,6 @@ _CLOCK_WORDS = re.compile(
 
 @dataclass(eq=False)
 class PostgresReader:
-    """The `Reader` for checks. It sends calls to the ERP, and read-only SQL to Postgres."""
-
     facts: Facts
     _dsn: Callable[[], str]
     _watchdog: Watchdog

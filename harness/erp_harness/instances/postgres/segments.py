@@ -1,4 +1,4 @@
-"""Segments: the rows and files that lead from one state of an instance to the next."""
+"""Segments, the rows and files that lead from one state to the next, and the set-ups' cache."""
 
 import io
 import re
@@ -6,15 +6,24 @@ import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
+from datetime import date
+from pathlib import Path
 from typing import Literal, Self
 
+import structlog
 from pydantic import BaseModel
 
 from erp_harness.core.reader import Record
+from erp_harness.core.storage import write_file
+from erp_harness.instances.cache import cache_key, locked
 from erp_harness.instances.postgres.masking import Place
 from erp_harness.instances.undo.images import raw_fields
-from erp_harness.instances.undo.states import Redo, RedoWrite, RowWrite
+from erp_harness.instances.undo.states import LogState, Redo, RedoWrite, RowWrite
+from erp_harness.problems.problem import Step
+
+log = structlog.get_logger()
 
 MOST_BYTES = 2 * 2**30
 """The most that an archive may unpack to."""
@@ -103,7 +112,6 @@ def _without_large_cells(segment: Segment) -> tuple[SegmentContents, dict[str, b
 
 
 def _restore_large_cells(contents: SegmentContents, members: dict[str, bytes]) -> None:
-    """Put the large values back into the rows, and remove their files from `members`."""
     if sum(len(members[name]) for *_, name in contents.cells) > MOST_BYTES:
         raise ValueError(f"it unpacks to more than {MOST_BYTES >> 30} GiB")
     cells = {name: members.pop(name).decode() for name in {name for *_, name in contents.cells}}
@@ -146,3 +154,42 @@ def unzipped(data: bytes) -> dict[str, bytes]:
             return {name: archive.read(name) for name in archive.namelist()}
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError) as error:
         raise ValueError(f"it is not a whole zip archive ({error})") from error
+
+
+def origin_key(template: str, today: date, origin: LogState, code: str) -> str:
+    """A key that two instances share only if their data, date, ids and set-up `code` agree."""
+    return cache_key(template, today, code, sorted(origin.sequences.items()))
+
+
+def seed_key(origin: str, steps: Sequence[Step]) -> str:
+    # Unsorted, since the order of a mapping's keys decides the order in which records are made.
+    return cache_key(origin, repr(list(steps)))
+
+
+@dataclass
+class SeedCache:
+    """A folder with the rows that each set-up wrote. Several processes may share it."""
+
+    folder: Path
+
+    def get(self, key: str) -> Segment | None:
+        try:
+            return Segment.unpack(self._path(key).read_bytes())
+        except FileNotFoundError:
+            return None
+        except (OSError, ValueError) as error:
+            log.warning("setting a problem up again: its cached seed is damaged", cause=str(error))
+            return None
+
+    def put(self, key: str, segment: Segment) -> None:
+        write_file(self._path(key), segment.pack())
+
+    def remove(self, key: str) -> None:
+        self._path(key).unlink(missing_ok=True)
+
+    def lock(self, key: str) -> AbstractAsyncContextManager[None]:
+        """Lock a key while its set-up is played, since two plays differ in their time stamps."""
+        return locked(self._path(key))
+
+    def _path(self, key: str) -> Path:
+        return self.folder / f"{key}.zip"

@@ -63,7 +63,6 @@ def split(image: str) -> list[str | None]:
 
 
 def join(fields: Sequence[str | None]) -> str:
-    """Make a row's image from its values as text."""
     return f"({','.join(map(_quote, fields))})"
 
 

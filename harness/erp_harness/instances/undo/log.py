@@ -130,7 +130,6 @@ class UndoLog:
         return LogSummary(*row)
 
     async def has_open_writes(self) -> bool:
-        """Whether another session has written something and not yet committed."""
         return bool(await self.connection.fetchval(sql("writers")))
 
     async def writes(
@@ -251,7 +250,6 @@ class UndoLog:
 def _sequence_ddl(
     now: Mapping[str, SequenceState], wanted: Mapping[str, SequenceState]
 ) -> Iterator[str]:
-    """Yield the statements that drop, create and alter sequences to match `wanted`."""
     for name in now.keys() - wanted.keys():
         yield f"DROP SEQUENCE {name}"
     for name, sequence in wanted.items():

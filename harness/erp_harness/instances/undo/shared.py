@@ -8,13 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 import asyncpg
-from tenacity import (
-    AsyncRetrying,
-    RetryError,
-    retry_if_exception_type,
-    stop_after_delay,
-    wait_fixed,
-)
+from tenacity import AsyncRetrying, retry_if_exception_type, stop_after_delay, wait_fixed
 
 from erp_harness.core.errors import InstanceDirty, MachineError
 from erp_harness.instances.undo.log import UndoLog, sql
@@ -27,8 +21,6 @@ _CREATED = "CREATE SEQUENCE "
 
 
 class SharedLogState(NamedTuple):
-    """A position in a shared log, and which transactions had committed at that time."""
-
     position: int
     snapshot: str
     """Postgres's snapshot. A position cannot tell which transactions had committed."""
@@ -200,14 +192,11 @@ class SharedLog(UndoLog):
 async def _retry_while_locked(
     attempt: Callable[[], Awaitable[object]], what: str, seconds: float
 ) -> None:
-    """Repeat an attempt for some seconds while another transaction holds a lock on `what`."""
-    retrying = AsyncRetrying(
-        retry=retry_if_exception_type(_LOCKED), wait=wait_fixed(0.2), stop=stop_after_delay(seconds)
-    )
+    retry, stop = retry_if_exception_type(_LOCKED), stop_after_delay(seconds)
     try:
-        await retrying(attempt)
-    except RetryError as error:
+        await AsyncRetrying(retry=retry, stop=stop, wait=wait_fixed(0.2), reraise=True)(attempt)
+    except _LOCKED as error:
         raise MachineError(
             f"Another transaction has kept {what} locked for {seconds:g} seconds. Wait "
             "for it to end, or find it in pg_stat_activity."
-        ) from error.last_attempt.exception()
+        ) from error

@@ -15,8 +15,6 @@ _SequenceName = Annotated[str, StringConstraints(pattern=rf"^{_IDENTIFIER}\.{_ID
 
 
 class SequenceState(NamedTuple):
-    """The state of a Postgres sequence."""
-
     value: int
     called: bool
     definition: Annotated[str, StringConstraints(pattern=r"^AS( [A-Za-z]+| -?[0-9]+)+$")]
@@ -52,8 +50,6 @@ class RowWrite(NamedTuple):
 
 
 class LogSummary(NamedTuple):
-    """How many rows were logged after a position, in which relations, and what DDL ran."""
-
     rows: int
     relations: list[str]
     sequence_ddl: bool

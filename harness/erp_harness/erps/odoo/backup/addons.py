@@ -70,10 +70,7 @@ def installed(modules: Iterable[Mapping[str, object]]) -> dict[str, str]:
 def require_matching(
     needed: Mapping[str, str], available: Mapping[str, str], theirs: Collection[str], name: object
 ) -> None:
-    """Raise `BadInput` unless this Odoo has the modules that the backup `name` needs.
-
-    `needed` and `available` give each module's version. `theirs` came with --addons.
-    """
+    """Check that this Odoo has a backup's modules and versions. `theirs` came with --addons."""
     was, now = (".".join(side.get("base", "").split(".")[:2]) for side in (needed, available))
     if was and was != now:
         raise BadInput(

@@ -55,7 +55,6 @@ class Backup:
 
     @classmethod
     def at(cls, path: Path) -> Self:
-        """Recognise the form of the backup at a path from its first bytes."""
         path = path / DUMP if path.is_dir() else path
         with _errors(path), path.open("rb") as file:
             head = file.read(512)
@@ -149,7 +148,6 @@ def _root(path: Path) -> str:
 
 @contextmanager
 def _errors(path: Path) -> Iterator[None]:
-    """Turn failures to read a backup into `BadInput`."""
     try:
         yield
     except _READING_FAILS as error:

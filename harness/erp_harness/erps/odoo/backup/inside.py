@@ -43,7 +43,6 @@ def prepare(
 
 
 def missing_columns(env: Any) -> list[str]:
-    """The stored fields of Odoo's models that have no column in the database."""
     env.cr.execute(_COLUMNS)
     columns = set(env.cr.fetchall())
     return [

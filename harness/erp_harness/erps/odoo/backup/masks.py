@@ -42,8 +42,6 @@ _EMPTY_FILES = """
 
 
 class Column(NamedTuple):
-    """A column of the backup's database, with what Odoo knows of its field."""
-
     table: str
     name: str
     type: str | None

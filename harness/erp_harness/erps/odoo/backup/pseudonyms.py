@@ -21,14 +21,11 @@ def _key(text: str) -> str:
     return "".join(_TOKEN.findall(text)).casefold()
 
 
-def _as_letter(entity: re.Match[str]) -> str:
-    """Decode an HTML entity if it stands for a letter or a digit."""
+def _decode_if_alphanumeric(entity: re.Match[str]) -> str:
     return letter if (letter := html.unescape(entity[0])).isalnum() else entity[0]
 
 
 class Pseudonyms:
-    """An invented replacement for each value that is to be masked."""
-
     def __init__(self, values: Iterable[tuple[str, str]]) -> None:
         """Each value comes with the name of its field. Equal values get one stand-in."""
         self._by_key: dict[str, str] = {}
@@ -55,7 +52,7 @@ class Pseudonyms:
 
     def within(self, written: str) -> str:
         """Replace every masked value that occurs inside a text."""
-        text = re.sub(r"&#?\w+;", _as_letter, written)
+        text = re.sub(r"&#?\w+;", _decode_if_alphanumeric, written)
         tokens = [token for token in _TOKEN.finditer(text) if token[1]]
         parts, done, at = [], 0, 0
         while at < len(tokens):

@@ -21,8 +21,6 @@ _MAX_STATEMENT_LINES = 1_000_000
 
 
 class Statement(NamedTuple):
-    """One SQL statement of a dump, and the line on which it begins."""
-
     line: int
     text: str
     rows: Iterator[str] | None = None

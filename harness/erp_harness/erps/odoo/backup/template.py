@@ -29,13 +29,12 @@ from erp_harness.erps.odoo.runtimes.hosts import ServerHosts
 from erp_harness.erps.odoo.runtimes.stack import prepare_stack
 from erp_harness.erps.odoo.server.database import ODOO_ROLE
 from erp_harness.erps.odoo.server.managed import postgres_errors
-from erp_harness.erps.odoo.server.processes import SEAL, ServerProcesses
-from erp_harness.erps.odoo.server.program import OdooProgram
+from erp_harness.erps.odoo.server.processes import SEAL, OdooProgram, ServerProcesses
 from erp_harness.erps.odoo.server.template_files import Template, TemplateManifest
 from erp_harness.erps.odoo.versions import ODOO_19
 from erp_harness.instances.cache import build_once, cache_key
 from erp_harness.instances.instance import ADMIN
-from erp_harness.instances.local.scratch import scratch
+from erp_harness.instances.ownership import scratch
 from erp_harness.instances.postgres.clock import REAL_CLOCK, Clock
 from erp_harness.instances.runtime import choose_runtime
 from erp_harness.problems.benchmark import BaseBenchmark
@@ -91,7 +90,9 @@ async def backup_template(options: RuntimeOptions, path: Path, choices: FixtureO
     async def build(folder: Path) -> None:
         log.info("restoring the backup as a template, once", backup=str(backup.path))
         folder.chmod(0o700)
-        summary = None if backup.form == "custom" else await _check(backup, backup.path)
+        summary = (
+            None if backup.form == "custom" else await _check_dump_and_memory(backup, backup.path)
+        )
         async with AsyncExitStack() as exits:
             hosts = await stack.open(exits, True)
             server = ServerProcesses(exits, hosts, REAL_CLOCK)
@@ -121,8 +122,7 @@ def _digest(backup: Backup, templates: Path) -> str:
     return digest
 
 
-async def _check(dump: Backup, name: Path) -> DumpSummary:
-    """Check that a dump is complete, and that it fits in the free memory."""
+async def _check_dump_and_memory(dump: Backup, name: Path) -> DumpSummary:
     summary = await asyncio.to_thread(check_dump, dump, name)
     needed = _MEMORY_PER_DUMP_BYTE * summary.size
     if needed > (free := psutil.virtual_memory().available):
@@ -152,7 +152,7 @@ class _Restorer:
         available: dict[str, str] = await self._in_odoo()
         with scratch() as folder:
             dump = await as_plain(self.backup, self.hosts.postgres, folder)
-            needed = addons.installed((summary or await _check(dump, name)).modules)
+            needed = addons.installed((summary or await _check_dump_and_memory(dump, name)).modules)
             addons.require_matching(needed, available, theirs, name)
             await server.start_empty()
             async with server.cluster.connect(server.database, ODOO_ROLE) as database:
@@ -190,10 +190,7 @@ class _Restorer:
     async def _add_roles(
         self, database: asyncpg.Connection, roles: _Roles, accounts: list[asyncpg.Record]
     ) -> None:
-        """Create the administrator's and the roles' accounts, and list all logins in the manifest.
-
-        `accounts` are the backup's own, with the logins that they had before masking.
-        """
+        """Add the roles' accounts, and list all logins. `accounts` have those before masking."""
         logins = {row["id"]: row["login"] for row in await database.fetch(_ACCOUNTS)}
         taken = {*logins.values(), *(row["login"] for row in accounts)}
         admin = _ADMIN_LOGIN

@@ -12,7 +12,7 @@ from erp_harness.core.changes import Change
 from erp_harness.core.errors import DiskError
 from erp_harness.core.reader import Facts
 from erp_harness.erps.odoo.recording.call_log import CallLog, LoggedCall
-from erp_harness.erps.odoo.server.credentials import WebLogin
+from erp_harness.erps.odoo.server.server import WebLogin
 from erp_harness.grading.rules import TableLayout
 
 _CALLS = ("/web/dataset/call_kw", "/web/dataset/call_button")

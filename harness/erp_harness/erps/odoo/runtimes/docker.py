@@ -119,7 +119,6 @@ async def _cached_output(
 
 
 async def docker_stack(options: RuntimeOptions) -> Stack:
-    """Pull or build the images of Odoo and Postgres, if the engine lacks them."""
     odoo = await odoo_image(options)
     postgres = str(await in_background(image_id, await stock_image(POSTGRES_IMAGE, options)))
     return Stack("docker", odoo.build, postgres, partial(_start_containers, odoo, postgres))

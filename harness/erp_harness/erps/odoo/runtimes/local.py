@@ -22,8 +22,7 @@ from erp_harness.erps.odoo.versions import ODOO_19
 from erp_harness.instances.cache import build_once, cache_key
 from erp_harness.instances.debian_mirror import debian_mirror
 from erp_harness.instances.host import Port
-from erp_harness.instances.local.host import LocalHost
-from erp_harness.instances.local.postgres import find_postgres, unprivileged_account
+from erp_harness.instances.local.host import LocalHost, find_postgres, unprivileged_account
 
 log = structlog.get_logger()
 
@@ -62,7 +61,6 @@ def _reserve_port(exits: AsyncExitStack) -> Port:
 
 
 def odoo_folder(options: RuntimeOptions) -> Path:
-    """The cache folder of the virtual environment for this Odoo and this Python."""
     requirements = _REQUIREMENTS.read_text("utf-8")
     key = cache_key(pinned_package().sha256, requirements, sys.version, sys.base_prefix)
     return options.cache_dir.resolve() / "odoo" / key

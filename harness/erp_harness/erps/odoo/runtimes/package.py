@@ -23,7 +23,6 @@ _PROGRESS_SECONDS = 10
 
 
 class Package(BaseModel):
-    format: int
     path: str
     sha256: str
 
@@ -34,7 +33,6 @@ class Package(BaseModel):
 
     @property
     def remedy(self) -> str:
-        """What to tell a user who cannot get the package from a mirror."""
         return (
             f"Mirrors drop {PurePosixPath(self.path).name} once a newer one comes, but Debian's "
             "snapshot archive keeps it. Download it there and pass --odoo-package FILE; it is "

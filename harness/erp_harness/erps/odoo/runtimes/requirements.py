@@ -24,8 +24,6 @@ _DISK_GIB, _MEMORY_GIB = 2, 1
 
 @dataclass(frozen=True)
 class Requirement:
-    """One thing that a run needs, and whether this machine has it."""
-
     subject: str
     state: Literal["ok", "later", "missing"]
     """`later` is what the first run fetches or builds by itself."""
@@ -78,7 +76,7 @@ def examine_local(options: RuntimeOptions) -> list[Requirement]:
     if sys.platform != "linux":
         return [Requirement("system", "missing", "The local runtime needs Linux. Use Docker.")]
     from erp_harness.erps.odoo.runtimes.local import odoo_folder
-    from erp_harness.instances.local.postgres import find_postgres
+    from erp_harness.instances.local.host import find_postgres
 
     try:
         postgres = find_postgres()

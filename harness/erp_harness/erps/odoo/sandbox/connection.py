@@ -11,7 +11,7 @@ from erp_harness.core.errors import BadInput, ERPError, InstanceLost
 from erp_harness.core.reader import Capability, Facts
 from erp_harness.erps.odoo.client.connection import OdooConnection
 from erp_harness.erps.odoo.client.entities import OdooEntities
-from erp_harness.erps.odoo.server.credentials import ApiAccount
+from erp_harness.erps.odoo.server.server import ApiAccount
 from erp_harness.erps.odoo.versions import ODOO_19
 from erp_harness.instances.instance import ADMIN
 from erp_harness.instances.sandbox.safety import KEY, Sandbox, credential_of

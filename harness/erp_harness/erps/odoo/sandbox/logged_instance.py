@@ -12,18 +12,14 @@ from erp_harness.core.read_only import only_reads
 from erp_harness.core.reader import Facts, Record
 from erp_harness.erps.odoo.problems.seeding import odoo_seed_steps
 from erp_harness.erps.odoo.problems.verbs import ODOO_VERBS
-from erp_harness.erps.odoo.sandbox.attribution import (
-    CallSummary,
-    Transaction,
-    conflicting_rows,
-    describe_rows,
-)
+from erp_harness.erps.odoo.sandbox import attribution
+from erp_harness.erps.odoo.sandbox.attribution import describe_rows
 from erp_harness.erps.odoo.sandbox.connection import SandboxConnection
 from erp_harness.erps.odoo.sandbox.interference import Interference, InterferenceReader
 from erp_harness.erps.odoo.sandbox.irreversible import outside_undo_log
 from erp_harness.erps.odoo.sandbox.sandbox_log import SandboxLog, dsn_with_tls
 from erp_harness.erps.odoo.server.base_instance import BaseOdooInstance, operation
-from erp_harness.erps.odoo.server.credentials import ApiAccount
+from erp_harness.erps.odoo.server.server import ApiAccount
 from erp_harness.instances.instance import Checkpoint, Reset
 from erp_harness.instances.postgres.reader import PostgresReader
 from erp_harness.instances.postgres.watchdog import SLOW
@@ -53,15 +49,10 @@ class LoggedInstance(BaseOdooInstance):
     """A team's own running Odoo, with an undo log that the harness installs and later removes."""
 
     def __init__(
-        self,
-        connection: SandboxConnection,
-        sandbox_log: SandboxLog,
-        facts: Facts,
-        owner: str,
-        deadline: float,
+        self, connection: SandboxConnection, sandbox_log: SandboxLog, facts: Facts, owner: str
     ) -> None:
         """`owner` is the Postgres role that Odoo uses."""
-        super().__init__(replace(facts, repeatable=False), deadline)
+        super().__init__(replace(facts, repeatable=False), connection.sandbox.options.erp_timeout)
         self._connection, self._sandbox_log = connection, sandbox_log
         dsn = dsn_with_tls(connection.sandbox)
         self._sql_reader = PostgresReader(
@@ -163,14 +154,13 @@ class LoggedInstance(BaseOdooInstance):
         return _SandboxCheckpoint(self._latest, self.reader.records)
 
     @operation("reading the log")
-    async def _transactions_of_others(self) -> list[Transaction]:
+    async def _transactions_of_others(self) -> list[attribution.Transaction]:
         return await self._sandbox_log.theirs(self._latest)
 
     def _api_account(self, role: str) -> ApiAccount:
         return self._connection.account(role)
 
     async def _read(self, call: Call) -> Reply:
-        """Make a check's call. Known reads need not wait for each other."""
         if only_reads(call):
             return await self._connection.send(call)
         return await self._call_without_writes(call)
@@ -183,7 +173,7 @@ class LoggedInstance(BaseOdooInstance):
             raise Interference(self._stopped)
         account, shared = self._connection.account(role), self._sandbox_log.log
         self._accounts[account.uid] = account.login
-        summary, start = CallSummary.of(call, account.uid), await shared.position()
+        summary, start = attribution.CallSummary.of(call, account.uid), await shared.position()
         call_id = await shared.enter_call(summary.model_dump_json())
         reply = await self._connection.send(call, role)
         self._stopped = await self._sandbox_log.settle(call_id, summary.answered(reply))
@@ -206,7 +196,9 @@ class LoggedInstance(BaseOdooInstance):
                 )
         if self._stopped:
             raise Interference(self._stopped)
-        if rows := conflicting_rows(await self._sandbox_log.ours(self._start.position), theirs):
+        if rows := attribution.conflicting_rows(
+            await self._sandbox_log.ours(self._start.position), theirs
+        ):
             raise Interference(f"Someone else has worked on the trial's {describe_rows(rows)}.")
 
     async def _reset_to(self, state: SharedLogState) -> Reset:

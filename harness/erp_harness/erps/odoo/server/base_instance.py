@@ -10,8 +10,8 @@ from erp_harness.core.calls import Call, Reply
 from erp_harness.core.changes import Changes
 from erp_harness.core.errors import BadInput
 from erp_harness.core.reader import Facts
-from erp_harness.erps.odoo.server.credentials import ApiAccount
 from erp_harness.erps.odoo.server.naming import ChangeNamer
+from erp_harness.erps.odoo.server.server import ApiAccount
 from erp_harness.instances.instance import ADMIN, Account
 from erp_harness.instances.postgres.watchdog import Watchdog
 from erp_harness.instances.undo.log import UndoLog
@@ -22,10 +22,7 @@ _Method = TypeVar("_Method", bound=Callable[..., Awaitable[Any]])
 
 
 def operation(doing: str) -> Callable[[_Method], _Method]:
-    """Make a method run under the instance's watchdog. `doing` names it in error messages.
-
-    Operations run one at a time, so one must never call another.
-    """
+    """Run a method under the watchdog, as `doing` in errors. It must not call another such."""
 
     def decorate(method: _Method) -> _Method:
         @wraps(method)
@@ -57,9 +54,9 @@ class BaseOdooInstance(ABC):
     async def _send_logged(self, call: Call, role: str) -> tuple[Reply, int, int]:
         """Send a call. Return its reply, and the log's positions before and after it."""
 
-    @abstractmethod
     async def _wrote_between(self, start: int, end: int) -> bool:
         """Whether a call of this instance wrote a row between two positions of the log."""
+        return end != start
 
     def account(self, role: str) -> Account:
         account = self._api_account(role)

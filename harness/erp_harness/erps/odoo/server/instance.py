@@ -19,16 +19,15 @@ from erp_harness.erps.odoo.client.connection import OdooConnection
 from erp_harness.erps.odoo.problems.seeding import odoo_seed_steps
 from erp_harness.erps.odoo.problems.verbs import ODOO_VERBS
 from erp_harness.erps.odoo.server.base_instance import BaseOdooInstance, operation
-from erp_harness.erps.odoo.server.credentials import ApiAccount, WebLogin, hash_password
 from erp_harness.erps.odoo.server.database import ODOO_ROLE, SECRET_TABLES, database_rules
-from erp_harness.erps.odoo.server.server import Server
+from erp_harness.erps.odoo.server.server import ApiAccount, Server, WebLogin, hash_password
 from erp_harness.erps.odoo.server.template_files import TemplateManifest
 from erp_harness.erps.odoo.versions import ODOO_19
 from erp_harness.instances.instance import ADMIN, Checkpoint, Reset
 from erp_harness.instances.postgres.bundles import make_bundle, replay_bundle
 from erp_harness.instances.postgres.history import History, LogCheckpoint
 from erp_harness.instances.postgres.reader import PostgresReader
-from erp_harness.instances.postgres.seeds import SeedCache, origin_key, seed_key
+from erp_harness.instances.postgres.segments import SeedCache, origin_key, seed_key
 from erp_harness.instances.postgres.watchdog import SLOW
 from erp_harness.problems.playing import play
 from erp_harness.problems.problem import Problem, Step
@@ -185,9 +184,6 @@ class OdooInstance(BaseOdooInstance):
         self._position = await self.history.log.position()
         return reply, start, self._position
 
-    async def _wrote_between(self, start: int, end: int) -> bool:
-        return end != start
-
     async def _read(self, call: Call) -> Reply:
         """Make a check's call. Known reads need not wait for each other."""
         if self.watchdog.lost or not only_reads(call):
@@ -220,9 +216,8 @@ class OdooInstance(BaseOdooInstance):
             await self._parameter("get_param")
         await self._reset_to(self.history.checkpoints[0])
         if fresh and await self._parameter("get_param"):
-            raise MachineError(
-                f"This Odoo still shows a value after it was undone. Use {ODOO_19.name}."
-            )
+            advice = f"Use {ODOO_19.name}."
+            raise MachineError(f"This Odoo still shows a value after it was undone. {advice}")
 
     async def _reset_to(self, checkpoint: LogCheckpoint) -> Reset:
         if self._has_web_login:
@@ -244,9 +239,8 @@ class OdooInstance(BaseOdooInstance):
 
     async def _require_no_other_writes(self) -> None:
         await self._read_position()
-        if self._others_wrote or (
-            not self._has_web_login and await self.history.log.has_open_writes()
-        ):
+        writing = not self._has_web_login and await self.history.log.has_open_writes()
+        if self._others_wrote or writing:
             self._others_wrote = False
             raise InstanceDirty("Something wrote to the database between two trials.")
 
@@ -274,10 +268,8 @@ class OdooInstance(BaseOdooInstance):
     async def _cached_seed(self, key: str) -> LogCheckpoint | None:
         """Apply the cached rows of a set-up. Return `None` if there are none that fit."""
         segment = self._seeds.get(key)
-        if segment is None:
-            return None
         try:
-            return await self.history.advance(segment)
+            return await self.history.advance(segment) if segment else None
         except InstanceDirty as error:
             # Either the seed is stale, or the database is not clean. This tells which.
             await self._verify()

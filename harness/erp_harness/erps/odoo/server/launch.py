@@ -24,10 +24,7 @@ def pin_clock(offset_seconds: int) -> None:
 
 
 def refuse_connections() -> None:
-    """Make Python's sockets fail, so that Odoo reaches no mail server, webhook or service.
-
-    Postgres's driver is not written in Python, and still connects.
-    """
+    """Block Python's sockets, and so mail and webhooks. Postgres's driver does not use them."""
 
     def refuse(*_: object, **__: object) -> NoReturn:
         raise ConnectionRefusedError("This Odoo is a sandbox and opens no connections.")

@@ -19,11 +19,9 @@ from erp_harness.core.settings.runtime import RuntimeOptions
 from erp_harness.erps.odoo.client.connection import OdooConnection
 from erp_harness.erps.odoo.runtimes.hosts import ServerHosts, Stack
 from erp_harness.erps.odoo.runtimes.stack import prepare_stack
-from erp_harness.erps.odoo.server.credentials import create_api_key
 from erp_harness.erps.odoo.server.database import ODOO_ROLE, TEMPLATE_DATABASE
-from erp_harness.erps.odoo.server.processes import ServerProcesses
-from erp_harness.erps.odoo.server.program import CLONE_PREFIX
-from erp_harness.erps.odoo.server.server import Server
+from erp_harness.erps.odoo.server.processes import CLONE_PREFIX, ServerProcesses
+from erp_harness.erps.odoo.server.server import Server, create_api_key
 from erp_harness.erps.odoo.server.template_files import Template
 from erp_harness.erps.odoo.versions import ODOO_19
 from erp_harness.instances.cache import build_once, cache_key, discard
@@ -76,8 +74,6 @@ def postgres_errors(when: str) -> Iterator[None]:
 
 
 class ManagedServer(ServerProcesses, Server):
-    """A `Server` whose Odoo and Postgres this process has started and will stop."""
-
     def __init__(
         self, exits: AsyncExitStack, hosts: ServerHosts, template: Template, clock: Clock
     ) -> None:
@@ -190,7 +186,6 @@ class ManagedServer(ServerProcesses, Server):
         await self.program.wait_until_ready()
 
     async def alive(self) -> bool:
-        """Whether both processes are running. It sends them no request."""
         return all(each and each.running for each in (self.cluster.process, self.program.process))
 
     async def logs(self) -> str:

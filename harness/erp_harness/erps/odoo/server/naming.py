@@ -43,13 +43,13 @@ class ChangeNamer:
             }
         rows = [masked(row, SECRET_TABLES) for row in rows]
         # A variant, a stock move or a quant has no name but its product's.
-        ids = {_product(row) for row in rows if not _own_name(row)} - {None}
+        ids = {_product_id(row) for row in rows if not _own_name(row)} - {None}
         products = {}
         if ids and "product_product" in self._models:
             products = {row["id"]: row["name"] for row in await database.fetch(_PRODUCTS, ids)}
         for row in rows:
             row.model, row.label = self._models.get(row.table, (None, None))
-            row.name = row.model and (_own_name(row) or products.get(_product(row)))
+            row.name = row.model and (_own_name(row) or products.get(_product_id(row)))
         named = iter(rows)
         return replace(
             changes,
@@ -58,8 +58,7 @@ class ChangeNamer:
         )
 
 
-def _product(change: Change) -> int | None:
-    """The id of the product variant that a changed row is or refers to."""
+def _product_id(change: Change) -> int | None:
     values = change.after or change.before or {}
     product = values.get("id" if change.table == "product_product" else "product_id")
     return product if isinstance(product, int) else None

@@ -1,27 +1,104 @@
-"""One server's Postgres, its Odoo, and the files on Odoo's host."""
+"""One server's processes: Odoo with its settings, its Postgres, and the files on Odoo's host."""
 
 import asyncio
 import io
+import json
 import re
+import secrets
 import tarfile
 import tempfile
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import AsyncExitStack
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
+
+import httpx
+import structlog
 
 from erp_harness.core.errors import BadInput
 from erp_harness.erps.odoo.runtimes.hosts import ServerHosts
 from erp_harness.erps.odoo.server.database import ODOO_ROLE
-from erp_harness.erps.odoo.server.program import OdooProgram
 from erp_harness.erps.odoo.server.template_files import Template
+from erp_harness.instances.host import Process
 from erp_harness.instances.postgres.clock import Clock
 from erp_harness.instances.postgres.cluster import Cluster
 
+log = structlog.get_logger()
+
+CLONE_PREFIX = "erp_"
+
+_LAUNCH = Path(__file__).with_name("launch.py")
+_SETTINGS = {
+    "db_host": "127.0.0.1",
+    "db_user": ODOO_ROLE,
+    "db_sslmode": "disable",
+    "dbfilter": rf"^{CLONE_PREFIX}\d+$",
+    "list_db": "False",
+    "workers": "0",
+    "max_cron_threads": "0",
+    "log_level": "warn",
+    # Past this limit or the soft one Odoo restarts itself. The caller's deadline rules instead.
+    "limit_time_real": "0",
+    "limit_memory_soft": "0",
+    "limit_memory_hard": str(8 << 30),
+}
 # A folder and a checksum. Names come from a table that an administrator can write to.
 STORED_NAME = re.compile(r"\w+/\w+", re.ASCII)
 SEAL = Path(__file__).with_name("seal.sql").read_text("utf-8")
 _PREPARE = Path(__file__).with_name("prepare.sql").read_text("utf-8")
+
+
+class OdooProgram:
+    def __init__(self, hosts: ServerHosts, cluster: Cluster, clock: Clock) -> None:
+        self._host, port = hosts.odoo, hosts.odoo_port
+        self.url = f"http://{port.address}"
+        self.process: Process | None = None
+        settings = _SETTINGS | {
+            "db_port": str(cluster.port.number),
+            "db_password": cluster.passwords[ODOO_ROLE],
+            "admin_passwd": secrets.token_hex(16),
+            "http_interface": port.interface,
+            "http_port": str(port.number),
+            "data_dir": f"{self._host.folder}/data",
+        }
+        start = {"settings": settings, "offset_seconds": clock.offset_seconds}
+        self._env = {"ERP_HARNESS_ODOO": json.dumps(start), "HOME": hosts.odoo.folder, "TZ": "UTC"}
+
+    async def start(self, *flags: str) -> Process:
+        await self._host.shell("cat >launch.py", stdin=_LAUNCH)
+        self.process = await self._host.start(["python3", "launch.py", *flags], self._env, "KILL")
+        return self.process
+
+    async def run(self, script: Path, env: Mapping[str, str]) -> str:
+        """Run a Python script in Odoo's shell, and return what it prints."""
+        await self._host.shell("cat >launch.py", stdin=_LAUNCH)
+        command = "python3 launch.py shell --no-http"
+        return await self._host.shell(command, env={**self._env, **env}, stdin=script)
+
+    async def stop(self) -> None:
+        if self.process:
+            await self.process.stop()
+
+    async def wait_until_ready(self) -> None:
+        assert self.process
+        async with httpx.AsyncClient(trust_env=False, timeout=60) as client:
+            # A static file needs no database.
+            probe = partial(client.head, f"{self.url}/web/static/img/favicon.ico")
+            await self.process.wait_until_ready("Odoo", probe, httpx.TransportError)
+
+    async def install(self, database: str, modules: Sequence[str]) -> None:
+        process = await self.start(
+            f"--database={database}",
+            f"--init={','.join(['base', *modules])}",
+            "--stop-after-init",
+            "--no-http",
+            "--log-level=info",
+        )
+        while not (await asyncio.wait([process.status], timeout=15))[0]:
+            log.info("still installing", at=process.output.text(1).rpartition(": ")[2])
+        if process.status.result():
+            raise process.error(f"Odoo could not install {', '.join(modules)}")
 
 
 class ServerProcesses:
@@ -67,13 +144,15 @@ class ServerProcesses:
             'while read -r name; do if [ -f "template/$name" ]; then '
             'mkdir -p "$1/${name%/*}"; rm -f "$1/$name"; ln "template/$name" "$1/$name"; fi; done'
         )
-        await self._shell(script, self._filestore, stdin=_lines(names))
+        await self._shell(script, self._filestore, stdin=_valid_name_lines(names))
 
     async def read_files(self, names: Collection[str]) -> dict[str, bytes]:
         script = 'cd "$1"; while read -r n; do [ ! -f "$n" ] || echo "$n"; done | tar -cf - -T -'
         with tempfile.TemporaryDirectory() as folder:
             archive = Path(folder, "files.tar")
-            await self._shell(script, self._filestore, stdin=_lines(names), stdout=archive)
+            await self._shell(
+                script, self._filestore, stdin=_valid_name_lines(names), stdout=archive
+            )
             with tarfile.open(archive) as tar:
                 return {one.name: file.read() for one in tar if (file := tar.extractfile(one))}
 
@@ -89,7 +168,6 @@ class ServerProcesses:
 
 
 def pack_files(files: Iterable[tuple[str, bytes]], archive: BinaryIO) -> None:
-    """Write pairs of a name and its content as a compressed tar archive."""
     with tarfile.open(fileobj=archive, mode="w:gz", compresslevel=1) as tar:
         for name, content in files:
             entry = tarfile.TarInfo(name)
@@ -97,6 +175,5 @@ def pack_files(files: Iterable[tuple[str, bytes]], archive: BinaryIO) -> None:
             tar.addfile(entry, io.BytesIO(content))
 
 
-def _lines(names: Collection[str]) -> bytes:
-    """The valid file names among these, one on a line, as input for a script."""
+def _valid_name_lines(names: Collection[str]) -> bytes:
     return "".join(f"{name}\n" for name in set(names) if STORED_NAME.fullmatch(name)).encode()

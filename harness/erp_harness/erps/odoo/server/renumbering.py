@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import AsyncIterator, Mapping, Sequence
 
 from erp_harness.core.errors import BundleMisfit
-from erp_harness.instances.postgres.references import ForeignKeys, images_where
+from erp_harness.instances.postgres.fitting import ForeignKeys, images_where
 from erp_harness.instances.postgres.segments import Segment, SegmentContents
 from erp_harness.instances.undo import images
 from erp_harness.instances.undo.images import quoted
@@ -26,10 +26,9 @@ _MODEL_COLUMNS = ("res_model", "model")
 
 
 async def freeing_ids(segments: Sequence[Segment], log: UndoLog, keys: ForeignKeys) -> Segment:
-    """Return the writes that renumber the template's rows whose ids the segments need."""
     writes = [write for segment in segments for write in segment.writes]
     taken = {}
-    for relation, first in _first_ids(writes, log).items():
+    for relation, first in _lowest_new_ids(writes, log).items():
         query = f"SELECT id FROM ONLY {relation} WHERE id >= $1"
         if rows := await log.connection.fetch(query, first):
             taken[relation] = [id_ for (id_,) in rows]
@@ -54,8 +53,7 @@ async def freeing_ids(segments: Sequence[Segment], log: UndoLog, keys: ForeignKe
     return Segment(SegmentContents(redo=Redo(writes=renumbered)))
 
 
-def _first_ids(writes: Sequence[RedoWrite], log: UndoLog) -> dict[str, int]:
-    """The lowest id that the writes insert, by relation."""
+def _lowest_new_ids(writes: Sequence[RedoWrite], log: UndoLog) -> dict[str, int]:
     first: dict[str, int] = {}
     seen = set()
     for relation, old, new in writes:

@@ -38,7 +38,6 @@ def template_key(odoo_build: str, fixture: Fixture) -> str:
 
 
 async def ensure_template(options: RuntimeOptions, fixture: Fixture) -> Template:
-    """Return a fixture's template, and build it if it is not cached."""
     stack, templates = await prepare_stack(options), options.cache_dir / "templates"
     key = template_key(stack.odoo_build, fixture)
     manifest = TemplateManifest(

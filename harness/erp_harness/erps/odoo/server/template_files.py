@@ -27,8 +27,6 @@ class TemplateManifest(BaseModel):
 
 
 class Template:
-    """A template's folder in the cache: its manifest, database dump and filestore."""
-
     def __init__(self, folder: Path, manifest: TemplateManifest) -> None:
         self.folder, self.manifest, self.key = folder, manifest, manifest.key
         self.dump = folder / "dump.sql.gz"
@@ -38,7 +36,6 @@ class Template:
 
     @classmethod
     def read(cls, folder: Path) -> Self:
-        """Open a template's folder. Raises `MachineError` if a file is missing or damaged."""
         try:
             manifest = TemplateManifest.model_validate_json((folder / "manifest.json").read_bytes())
             template = cls(folder, manifest)

@@ -9,7 +9,7 @@ from pathlib import Path
 from erp_harness.core.errors import BadInput, InstanceLost, MachineError
 from erp_harness.core.settings.runtime import RuntimeOptions
 from erp_harness.core.storage import disk_errors
-from erp_harness.erps.odoo.server.credentials import WebLogin
+from erp_harness.erps.odoo.server.server import WebLogin
 from erp_harness.erps.odoo.source import OdooSource
 from erp_harness.erps.odoo.warm.daemon import DaemonConfig
 from erp_harness.erps.odoo.warm.lease import RpcConnection, address_path
@@ -55,7 +55,6 @@ async def _stop(address_file: Path, *, force: bool) -> int:
 
 
 async def _spawn(source: OdooSource, address_file: Path) -> RpcConnection:
-    """Start a daemon that outlives this process, and connect to it."""
     values = {name: getattr(source.options, name) for name in RuntimeOptions.model_fields}
     values |= {name: path.resolve() for name, path in values.items() if isinstance(path, Path)}
     options, template = RuntimeOptions(**values), source.template.folder.resolve()

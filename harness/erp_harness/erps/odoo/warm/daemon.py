@@ -17,20 +17,13 @@ from erp_harness.core.errors import HarnessError, InstanceLost
 from erp_harness.core.logs import configure_logs
 from erp_harness.core.settings.runtime import RuntimeOptions
 from erp_harness.core.storage import write_file
-from erp_harness.erps.odoo.server.credentials import WebLogin
 from erp_harness.erps.odoo.server.instance import OdooInstance
 from erp_harness.erps.odoo.server.managed import ManagedServer, start_server
-from erp_harness.erps.odoo.server.server import Server
+from erp_harness.erps.odoo.server.server import Server, WebLogin
 from erp_harness.erps.odoo.server.template_files import Template
 from erp_harness.erps.odoo.source import OdooSource
-from erp_harness.erps.odoo.warm.lease import (
-    DETAILS,
-    LONGEST_LINE,
-    DaemonAddress,
-    RpcConnection,
-    decode_files,
-    encode_files,
-)
+from erp_harness.erps.odoo.warm import lease
+from erp_harness.erps.odoo.warm.lease import DETAILS, FILES, RpcConnection
 from erp_harness.instances.ownership import owner
 from erp_harness.instances.undo.log import UndoLog
 from erp_harness.instances.undo.states import RowWrite
@@ -112,7 +105,6 @@ class WarmServer:
         return not self.server.clock.ends_within(hours=2) and await self.server.alive()
 
     async def _make_ready(self, *, reuse: bool) -> WebLogin:
-        """Reset the present server if `reuse` allows it, or else start a new one."""
         if reuse:
             with suppress(InstanceLost):
                 return await self._open_instance()
@@ -143,9 +135,9 @@ class Daemon:
         """Serve until the daemon is stopped or its address file is deleted."""
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, self._ending.set)
-        listener = await asyncio.start_server(self._handle, "127.0.0.1", 0, limit=LONGEST_LINE)
+        listener = await asyncio.start_server(self._handle, "127.0.0.1", 0, limit=lease.MAX_LINE)
         port = listener.sockets[0].getsockname()[1]
-        address = DaemonAddress(owner=owner(), port=port, token=self._token)
+        address = lease.DaemonAddress(owner=owner(), port=port, token=self._token)
         write_file(self._address_file, address.model_dump_json())
         try:
             # Without its address file, as when the cache is deleted, nothing could find or stop it.
@@ -207,7 +199,6 @@ class Daemon:
         return None
 
     async def _lend(self, client: RpcConnection, warm: WarmServer) -> None:
-        """Lend a server to a client, and serve its requests until it returns the server."""
         reuse = False
         try:
             await warm.ready()
@@ -229,9 +220,9 @@ async def _run_on_server(server: Server, request: str, *arguments: Json) -> Json
             await server.clone()
             return server.database
         case "read_files":
-            return encode_files(await server.read_files(*arguments))
+            return FILES.dump_python(await server.read_files(*arguments), mode="json")
         case "write_files":
-            return await server.write_files(decode_files(*arguments))
+            return await server.write_files(FILES.validate_python(arguments[0]))
         case "restart" | "restore_files" | "purge_sessions" | "logs":
             return await getattr(server, request)(*arguments)
     raise HarnessError(f"The daemon has no request {request}. Run `erp-harness down`, then `up`.")

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-from base64 import b64decode, b64encode
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -11,7 +10,7 @@ from pathlib import Path
 from typing import Literal, Self
 
 import structlog
-from pydantic import BaseModel, Field, TypeAdapter, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from erp_harness.core.calls import Json
 from erp_harness.core.changes import Changes
@@ -27,8 +26,10 @@ from erp_harness.instances.runtime import choose_runtime
 
 log = structlog.get_logger()
 
-LONGEST_LINE = 2**31
+MAX_LINE = 2**31
 """A line may carry the files of a seed."""
+_BASE64 = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+FILES = TypeAdapter(dict[str, bytes], config=_BASE64)
 DETAILS = TypeAdapter(ServerDetails)
 _PATIENCE_SECONDS = 120
 
@@ -68,7 +69,7 @@ class RpcConnection:
             address = DaemonAddress.model_validate_json(path.read_bytes())
             if is_abandoned(address.owner):
                 return None
-            streams = await asyncio.open_connection("127.0.0.1", address.port, limit=LONGEST_LINE)
+            streams = await asyncio.open_connection("127.0.0.1", address.port, limit=MAX_LINE)
         except (OSError, ValidationError):
             return None
         return cls(*streams, address.token)
@@ -101,14 +102,6 @@ class RpcConnection:
         self._writer.close()
 
 
-def encode_files(files: Mapping[str, bytes]) -> dict[str, str]:
-    return {name: b64encode(data).decode() for name, data in files.items()}
-
-
-def decode_files(files: Mapping[str, str]) -> dict[str, bytes]:
-    return {name: b64decode(text) for name, text in files.items()}
-
-
 class BorrowedServer(Server):
     """A `Server` lent by the daemon. Calls and SQL go to it directly, all else via the daemon."""
 
@@ -126,10 +119,10 @@ class BorrowedServer(Server):
         await self.daemon.ask("restore_files", list(names))
 
     async def read_files(self, names: Collection[str]) -> dict[str, bytes]:
-        return decode_files(await self.daemon.ask("read_files", list(names)))
+        return FILES.validate_python(await self.daemon.ask("read_files", list(names)))
 
     async def write_files(self, files: Mapping[str, bytes]) -> None:
-        await self.daemon.ask("write_files", encode_files(files))
+        await self.daemon.ask("write_files", FILES.dump_python(dict(files), mode="json"))
 
     async def purge_sessions(self) -> None:
         await self.daemon.ask("purge_sessions")
@@ -144,8 +137,6 @@ class BorrowedServer(Server):
 
 
 class BorrowedInstance(OdooInstance):
-    """An instance on a borrowed server, which people can also reach with a browser."""
-
     async def changes(self, since: Checkpoint) -> Changes:
         """Raises `InstanceDirty` if anything else wrote. Even Odoo's login page can write."""
         changes = await super().changes(since)
