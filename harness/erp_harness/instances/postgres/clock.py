@@ -24,8 +24,6 @@ def business_hours(today: date, timezone: str) -> tuple[datetime, datetime]:
 
 @dataclass(frozen=True)
 class Clock:
-    """The real time plus an offset, so that it shows the business date."""
-
     offset_seconds: int
     """Added to the real time, in Python and in SQL alike."""
     closes: datetime | None = None

@@ -22,7 +22,6 @@ Label = Callable[[Layout, str], str]
 
 _FOREIGN_KEYS = Path(__file__).with_name("foreign_keys.sql").read_text("utf-8")
 _Identity = tuple[str, ...]
-_Columns = Mapping[str, Sequence[str]]
 
 
 @dataclass
@@ -91,7 +90,7 @@ def _rows(segment: Segment, layouts: Mapping[str, Layout], keys: ForeignKeys) ->
 
 
 async def convert_columns(
-    segments: Sequence[Segment], theirs: _Columns, log: UndoLog
+    segments: Sequence[Segment], theirs: Mapping[str, Sequence[str]], log: UndoLog
 ) -> list[Segment]:
     """Rewrite rows from the bundle's columns to ours. A column it lacks keeps our value."""
     for relation in set[str]().union(*(segment.relations for segment in segments)):

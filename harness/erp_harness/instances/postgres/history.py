@@ -184,9 +184,8 @@ class History:
         return Reset(method="clone", reason=reason, residue=residue)
 
     async def _undo(self, checkpoint: LogCheckpoint, summary: LogSummary) -> None:
-        dropped: Sequence[str] = []
-        if self.rules.files[0] in summary.relations:
-            dropped = list(-await self._file_references(checkpoint.state.position))
+        has_files = self.rules.files[0] in summary.relations
+        dropped = -await self._file_references(checkpoint.state.position) if has_files else ()
         await self.log.undo(checkpoint.state, summary)
         # The ERP may have deleted the files that no attachment referred to for a while.
         ours = ChainMap(*(dict(each.segment.files) for each in self.checkpoints if each.segment))

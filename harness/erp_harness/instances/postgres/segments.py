@@ -21,7 +21,6 @@ from erp_harness.instances.cache import cache_key, locked
 from erp_harness.instances.postgres.masking import Place
 from erp_harness.instances.undo.images import raw_fields
 from erp_harness.instances.undo.states import LogState, Redo, RedoWrite, RowWrite
-from erp_harness.problems.problem import Step
 
 log = structlog.get_logger()
 
@@ -159,11 +158,6 @@ def unzipped(data: bytes) -> dict[str, bytes]:
 def origin_key(template: str, today: date, origin: LogState, code: str) -> str:
     """A key that two instances share only if their data, date, ids and set-up `code` agree."""
     return cache_key(template, today, code, sorted(origin.sequences.items()))
-
-
-def seed_key(origin: str, steps: Sequence[Step]) -> str:
-    # Unsorted, since the order of a mapping's keys decides the order in which records are made.
-    return cache_key(origin, repr(list(steps)))
 
 
 @dataclass

@@ -102,12 +102,9 @@ class SharedLog(UndoLog):
 
     async def during(self, call: int, seconds: float) -> list[LogEntry]:
         """The entries of the committed transactions that began within `seconds` of a call."""
-        return await self._entries(
-            "l JOIN erp_undo.calls c ON c.id = $1 WHERE position > start "
-            "AND l.began BETWEEN c.began AND c.began + make_interval(secs => $2)",
-            call,
-            seconds,
-        )
+        window = "l.began BETWEEN c.began AND c.began + make_interval(secs => $2)"
+        condition = f"l JOIN erp_undo.calls c ON c.id = $1 WHERE position > start AND {window}"
+        return await self._entries(condition, call, seconds)
 
     async def settle(self, call: int, transactions: Collection[str], doubt: str | None) -> None:
         """Record which transactions a call made, and what is in doubt about that."""

@@ -4,6 +4,7 @@ import hashlib
 import os
 import tarfile
 import time
+from itertools import takewhile
 from pathlib import Path, PurePosixPath
 from threading import Event
 from urllib.error import URLError
@@ -86,9 +87,7 @@ def unpack(file: Path, target: Path, cancelled: Event) -> None:
             size = int(header[48:58])
             archive.seek(size + size % 2, 1)
         with tarfile.open(fileobj=archive, mode="r:xz") as data:
-            for member in data:
-                if cancelled.is_set():
-                    return
+            for member in takewhile(lambda _: not cancelled.is_set(), data):
                 path = PurePosixPath(member.name)
                 if path.is_relative_to(_PACKAGES / "odoo") and "i18n" not in path.parts:
                     _extract(data, member, target / path.relative_to(_PACKAGES))

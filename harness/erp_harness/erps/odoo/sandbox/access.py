@@ -72,7 +72,7 @@ async def open_logged(sandbox: Sandbox) -> Instance:
                     "nothing was written to it. Check both."
                 )
         exits.pop_all()
-    instance = LoggedInstance(connection, writes, facts, owner, sandbox.options.erp_timeout)
+    instance = LoggedInstance(connection, writes, facts, owner)
     try:
         await instance.begin()
     except BaseException:

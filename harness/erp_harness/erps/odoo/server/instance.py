@@ -23,11 +23,12 @@ from erp_harness.erps.odoo.server.database import ODOO_ROLE, SECRET_TABLES, data
 from erp_harness.erps.odoo.server.server import ApiAccount, Server, WebLogin, hash_password
 from erp_harness.erps.odoo.server.template_files import TemplateManifest
 from erp_harness.erps.odoo.versions import ODOO_19
+from erp_harness.instances.cache import cache_key
 from erp_harness.instances.instance import ADMIN, Checkpoint, Reset
 from erp_harness.instances.postgres.bundles import make_bundle, replay_bundle
 from erp_harness.instances.postgres.history import History, LogCheckpoint
 from erp_harness.instances.postgres.reader import PostgresReader
-from erp_harness.instances.postgres.segments import SeedCache, origin_key, seed_key
+from erp_harness.instances.postgres.segments import SeedCache, origin_key
 from erp_harness.instances.postgres.watchdog import SLOW
 from erp_harness.problems.playing import play
 from erp_harness.problems.problem import Problem, Step
@@ -251,7 +252,8 @@ class OdooInstance(BaseOdooInstance):
             await self._verify()
             raise InstanceLost("The instance's business day is nearly over.")
         await self._require_no_other_writes()
-        key = seed_key(self._origin, steps)
+        # Unsorted, since the order of a mapping's keys decides the order in which records are made.
+        key = cache_key(self._origin, repr(list(steps)))
         checkpoints = self.history.checkpoints
         seeded = checkpoints[1] if len(checkpoints) > 1 and checkpoints[1].seed == key else None
         await self._reset_to(seeded or checkpoints[0])

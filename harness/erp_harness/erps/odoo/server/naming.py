@@ -1,4 +1,4 @@
-"""Adds Odoo's model and the record's name to changed rows."""
+"""Adds each changed row's model and name, from its own values: a deleted record has no other."""
 
 from dataclasses import replace
 from itertools import chain
@@ -26,8 +26,6 @@ _PRODUCTS = Path(__file__).with_name("product_names.sql").read_text("utf-8")
 
 
 class ChangeNamer:
-    """Names changed rows from their own values, since a deleted record has no `display_name`."""
-
     def __init__(self) -> None:
         self._models: dict[str, tuple[str, str]] = {}
 

@@ -75,11 +75,10 @@ async def _rows_with_ids(
         # Messages, followers, attachments and external ids name a model and an id.
         model = next((column for column in _MODEL_COLUMNS if column in layout.columns), None)
         if model and dict(zip(layout.columns, layout.types, strict=True)).get("res_id") == "int4":
+            query = (
+                f"SELECT (t.*)::text FROM ONLY {relation} t WHERE res_id = ANY($1::bigint[])"
+                f" AND replace(t.{quoted(model)}::text, '.', '_') = $2"
+            )
             for target, ids in taken.items():
-                rows = await log.connection.fetch(
-                    f"SELECT (t.*)::text FROM ONLY {relation} t WHERE res_id = ANY($1::bigint[])"
-                    f" AND replace(t.{quoted(model)}::text, '.', '_') = $2",
-                    ids,
-                    log.layouts[target].table,
-                )
+                rows = await log.connection.fetch(query, ids, log.layouts[target].table)
                 yield relation, "res_id", [image for (image,) in rows]

@@ -39,13 +39,9 @@ async def create_api_key(
     if uid is None:
         raise BadInput(f'Odoo has no active account "{login}". Check the login of the role.')
     key = secrets.token_hex(20)
-    await connection.execute(
-        "INSERT INTO res_users_apikeys (name, user_id, index, key) "
-        "VALUES ('erp-harness', $1, $2, $3)",
-        uid,
-        key[: version.key_index_length],
-        _passlib_hash(key, _KEY_ROUNDS),
-    )
+    insert = "INSERT INTO res_users_apikeys (name, user_id, index, key) VALUES ($1, $2, $3, $4)"
+    index, hashed = key[: version.key_index_length], _passlib_hash(key, _KEY_ROUNDS)
+    await connection.execute(insert, "erp-harness", uid, index, hashed)
     return ApiAccount(login, uid, key)
 
 

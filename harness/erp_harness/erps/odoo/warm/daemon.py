@@ -121,8 +121,6 @@ class WarmServer:
 
 
 class Daemon:
-    """Keeps warm servers, and answers the requests `up`, `down` and `borrow`."""
-
     def __init__(self, config: DaemonConfig) -> None:
         self._source = OdooSource(config.options, Template.read(config.template))
         self._address_file = config.address_file
