@@ -2,7 +2,7 @@
 
 import pytest
 
-from erp_harness.agents.python_sources import agent_digest
+from erp_harness.agents.python import agent_digest
 
 
 @pytest.mark.parametrize(

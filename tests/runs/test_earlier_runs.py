@@ -6,8 +6,8 @@ import pytest
 
 from erp_harness import BadInput, main
 from erp_harness.core.settings.run import RunOptions
-from erp_harness.runs.earlier_runs import require_fair_sources
 from erp_harness.runs.folder import RunFolder
+from erp_harness.runs.run import require_fair_sources
 from support.commands import outcomes_in
 
 SHOP = "support.shop:Shop"

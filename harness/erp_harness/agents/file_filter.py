@@ -31,8 +31,6 @@ _SOLUTION = re.compile(_KEY % "solutions|checks|expected_changes|verification_qu
 _QUESTION = re.compile(_KEY % "statement|problem_id")
 _ANSWER = re.compile(_KEY % "answer")
 _BENCHMARK = re.compile(r"class \w+\([^)]{0,200}Benchmark\b|\b(?:ERP)?Problem\(")
-_HEAD_BYTES = 2_000_000
-_KEY_FILE_BYTES = 20_000
 
 
 @dataclass
@@ -90,17 +88,14 @@ class FileFilter:
 
 def _holds_key(file: Path) -> bool:
     """Whether a file holds a private key, or a key from the harness's environment variables."""
-    if not file.is_file():
-        return False
-    with file.open("rb") as opened:
-        content = opened.read(_KEY_FILE_BYTES)
+    content = _head(file, 20_000)
     own = secrets_of_variables(name for name in os.environ if name.startswith("ERP_HARNESS_"))
     return bool(_PRIVATE_KEY.search(content)) or any(os.fsencode(key) in content for key in own)
 
 
 def _holds_results(folder: Path) -> bool:
     return any(folder.glob("[0-9]*/trace.jsonl")) or any(
-        '"benchmark"' in _first_text(folder / name) for name in ("run.json", "summary.json")
+        '"benchmark"' in decoded(_head(folder / name)) for name in ("run.json", "summary.json")
     )
 
 
@@ -109,9 +104,9 @@ def _is_benchmark(file: Path) -> bool:
     if file.name == "benchmark.yaml":
         return True
     if _PYTHON.fullmatch(file.name):
-        return "erp_harness" in (text := _first_text(file)) and bool(_BENCHMARK.search(text))
+        return "erp_harness" in (text := decoded(_head(file))) and bool(_BENCHMARK.search(text))
     if _YAML.fullmatch(file.name):
-        text = _first_text(file)
+        text = decoded(_head(file))
         pairs = ((_TASK, _SOLUTION), (_QUESTION, _ANSWER))
         return any(first.search(text) and second.search(text) for first, second in pairs)
     return False
@@ -121,7 +116,7 @@ def _referred_to(source: Path) -> Iterator[Path]:
     """Yield the neighbouring paths that a Python file imports or names in a string."""
     names: list[str] = []
     with suppress(SyntaxError, ValueError, RecursionError):
-        for node in ast.walk(ast.parse(_first_text(source))):
+        for node in ast.walk(ast.parse(decoded(_head(source)))):
             if isinstance(node, ast.Constant) and isinstance(node.value, str):
                 names.append(node.value)
             elif isinstance(node, ast.Import | ast.ImportFrom):
@@ -134,8 +129,8 @@ def _referred_to(source: Path) -> Iterator[Path]:
                 yield path
 
 
-def _first_text(file: Path) -> str:
+def _head(file: Path, size: int = 2_000_000) -> bytes:
     if not file.is_file():
-        return ""
+        return b""
     with file.open("rb") as opened:
-        return decoded(opened.read(_HEAD_BYTES))
+        return opened.read(size)

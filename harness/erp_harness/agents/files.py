@@ -1,5 +1,6 @@
-"""The files that a program is given, and those that it leaves."""
+"""The files that a program is given, and what it leaves: files and output, without secrets."""
 
+import asyncio
 import errno
 import hashlib
 import io
@@ -13,7 +14,6 @@ from itertools import chain
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from erp_harness.agents.file_filter import FileFilter
-from erp_harness.agents.output import MEGABYTE, masked
 from erp_harness.agents.workdir import ANSWER, UNTOUCHED
 from erp_harness.core.agent import AgentView
 from erp_harness.core.calls import Json
@@ -24,6 +24,7 @@ from erp_harness.core.text_files import decoded
 STATEMENT = "problem.md"
 CONFIG = "erp_config.json"
 MAX_GIVEN_FILES = 50_000
+_MEGABYTE = 1024 * 1024
 
 # Refusals of a name that the agent chose, as opposed to failures of the disk.
 _BAD_NAME = (errno.ENAMETOOLONG, errno.EILSEQ, errno.EINVAL, errno.EEXIST, errno.EISDIR)
@@ -40,7 +41,7 @@ def agent_files(
 ) -> dict[str, InputFile]:
     """Read --agent-files. As with `cp -rL`, a folder keeps its name, and `.` gives its content."""
     files: dict[str, InputFile] = {}
-    room = megabytes * MEGABYTE
+    room = megabytes * _MEGABYTE
     file_filter = file_filter or FileFilter({})
     try:
         for name, path in chain.from_iterable(_walk(each, file_filter) for each in paths):
@@ -137,10 +138,6 @@ class CollectedFiles:
             }
             return cls(files, "full" in tar.pax_headers, tar.pax_headers.get("answer", ""))
 
-    @property
-    def answer(self) -> str | None:
-        return read_answer(self.files.get(ANSWER, b"")) or None
-
     def save(self, folder: Path) -> None:
         with disk_errors(folder):
             for name, content in self.files.items():
@@ -162,3 +159,50 @@ def _stays_inside(name: str) -> bool:
 def read_answer(data: bytes) -> str:
     """Decode an answer file, in whatever encoding an editor or a shell saved it."""
     return decoded(data).replace("\0", "").strip()
+
+
+def masked(data: bytes, secrets: Sequence[str]) -> bytes:
+    for secret in secrets:
+        data = data.replace(secret.encode(errors="replace"), b"[masked]")
+    return data
+
+
+class Output:
+    """Collects a program's stdout and stderr up to a size limit, and saves them without secrets."""
+
+    class TooLarge(Exception):
+        """The program printed more than it may."""
+
+    def __init__(self, megabytes: int, secrets: Sequence[str]) -> None:
+        self._room = megabytes * _MEGABYTE
+        self._secrets = secrets
+        self._printed = {"stdout": bytearray(), "stderr": bytearray()}
+
+    async def read(self, stdout: asyncio.StreamReader, stderr: asyncio.StreamReader) -> None:
+        """Read both streams to their ends. Raises `TooLarge` as soon as they pass the limit."""
+        streams = zip((stdout, stderr), self._printed.values(), strict=True)
+        readers = [asyncio.create_task(self._read(stream, kept)) for stream, kept in streams]
+        try:
+            await asyncio.gather(*readers)
+        finally:
+            for reader in readers:
+                reader.cancel()
+
+    async def _read(self, stream: asyncio.StreamReader, kept: bytearray) -> None:
+        while data := await stream.read(64 * 1024):
+            kept += data
+            self._room -= len(data)
+            if self._room < 0:
+                raise self.TooLarge
+
+    def error_summary(self) -> str:
+        """Return the last line on stderr, which is where most programs say why they failed."""
+        tail = masked(bytes(self._printed["stderr"][-8192:]), self._secrets)
+        lines = tail.decode(errors="replace").strip().splitlines()
+        return lines[-1][:500] if lines else ""
+
+    def save(self, folder: Path) -> None:
+        with disk_errors(folder):
+            folder.mkdir(parents=True, exist_ok=True)
+            for name, printed in self._printed.items():
+                (folder / f"{name}.txt").write_bytes(masked(bytes(printed), self._secrets))

@@ -5,12 +5,12 @@ import contextlib
 import os
 import signal
 import subprocess
-from collections.abc import AsyncIterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
 from erp_harness.agents import workdir
-from erp_harness.agents.output import Output
+from erp_harness.agents.files import Output
 from erp_harness.agents.program import Exit, Program
 from erp_harness.core.storage import disk_errors
 from erp_harness.core.usage import Meter
@@ -28,12 +28,12 @@ _LINGER_SECONDS = 2
 """How long to wait for output from processes that left the group, and so were not ended."""
 
 
+@dataclass
 class LocalRunner:
-    def __init__(self, gateway: Gateway) -> None:
-        self._gateway = gateway
+    gateway: Gateway
 
     async def gateway_url(self) -> str:
-        return await self._gateway.url()
+        return await self.gateway.url()
 
     async def run(self, program: Program, files: bytes, output: Output, meter: Meter) -> Exit:
         home = new_scratch()
@@ -46,12 +46,12 @@ class LocalRunner:
             with meter.paused():
                 # The program may have removed or replaced its own directory.
                 if folder.is_symlink() or not folder.is_dir():
-                    workdir.empty(home)
+                    workdir.empty_folder(home)
                     folder.mkdir()
                 return Exit(status, await asyncio.to_thread(workdir.collect, folder))
         finally:
             with contextlib.suppress(OSError, subprocess.CalledProcessError):
-                workdir.empty(home)
+                workdir.empty_folder(home)
                 home.rmdir()
 
     async def aclose(self) -> None:
@@ -59,6 +59,7 @@ class LocalRunner:
 
 
 async def _run(program: Program, folder: Path, output: Output) -> int:
+    """Run the program, kill its group, and return the exit status that a shell would give."""
     inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
     home = str(folder.parent)
     # asyncio's own `wait` does not return while any grandchild holds the pipes.
@@ -71,27 +72,18 @@ async def _run(program: Program, folder: Path, output: Output) -> int:
         stderr=subprocess.PIPE,
         start_new_session=True,
     ) as process:
-        try:
-            async with _reader(process.stdout) as stdout, _reader(process.stderr) as stderr:
-                return await _wait_for_exit(
-                    process, asyncio.create_task(output.read(stdout, stderr))
-                )
-        finally:
+        async with contextlib.AsyncExitStack() as stack:
+            stack.callback(_kill_group, process)
+            pipes = [await _reader(pipe, stack) for pipe in (process.stdout, process.stderr)]
+            reading = asyncio.create_task(output.read(*pipes))
+            stack.callback(reading.cancel)
+            while process.poll() is None:
+                if reading.done():
+                    reading.result()
+                await asyncio.sleep(0.01)
             _kill_group(process)
-
-
-async def _wait_for_exit(process: "subprocess.Popen[bytes]", reading: asyncio.Task[None]) -> int:
-    """Wait for the process and its output, kill its group, and return a shell's exit status."""
-    try:
-        while process.poll() is None:
-            if reading.done():
-                reading.result()
-            await asyncio.sleep(0.01)
-        _kill_group(process)
-        with contextlib.suppress(TimeoutError):
-            await asyncio.wait_for(reading, _LINGER_SECONDS)
-    finally:
-        reading.cancel()
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(reading, _LINGER_SECONDS)
     return process.returncode if process.returncode >= 0 else 128 - process.returncode
 
 
@@ -102,13 +94,8 @@ def _kill_group(process: "subprocess.Popen[bytes]") -> None:
         process.stdin.close()
 
 
-@contextlib.asynccontextmanager
-async def _reader(pipe: IO[bytes] | None) -> AsyncIterator[asyncio.StreamReader]:
-    reader = asyncio.StreamReader()
-    transport, _ = await asyncio.get_running_loop().connect_read_pipe(
-        lambda: asyncio.StreamReaderProtocol(reader), pipe
-    )
-    try:
-        yield reader
-    finally:
-        transport.close()
+async def _reader(pipe: IO[bytes] | None, stack: contextlib.AsyncExitStack) -> asyncio.StreamReader:
+    protocol = asyncio.StreamReaderProtocol(reader := asyncio.StreamReader())
+    transport, _ = await asyncio.get_running_loop().connect_read_pipe(lambda: protocol, pipe)
+    stack.callback(transport.close)
+    return reader

@@ -6,15 +6,21 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from erp_harness.agents.files import CollectedFiles, InputFile, pack, trial_files
-from erp_harness.agents.output import Output
+from erp_harness.agents.files import (
+    CollectedFiles,
+    InputFile,
+    Output,
+    pack,
+    read_answer,
+    trial_files,
+)
+from erp_harness.agents.workdir import ANSWER
 from erp_harness.core.agent import AgentView, Stop
 from erp_harness.core.settings.container import ContainerOptions
 from erp_harness.core.usage import Meter
 from erp_harness.gateway.server import Gateway
 
 _NOT_FOUND = 127
-_NO_FILE = "No such file"
 
 
 @dataclass(frozen=True)
@@ -74,16 +80,9 @@ class ProgramAgent:
             collected = CollectedFiles.unpack(ended.workdir, secrets)
             if view.log_dir:
                 await asyncio.to_thread(collected.save, view.log_dir / "workdir")
-        return self._stop_reason(ended, collected, output).model_copy(
-            update={"answer": collected.answer}
-        )
-
-    def _without_arguments(self, text: str) -> str:
-        """Mask the command's long arguments in an error text, since one of them may be a key."""
-        words = set(re.findall(r"(?<![\w-])\w[^\s'\"=]{11,}", self.program.command))
-        for word in sorted(words - self.files.keys(), key=len, reverse=True):
-            text = text.replace(word, "***")
-        return text
+        stop = self._stop_reason(ended, collected, output)
+        stop.answer = read_answer(collected.files.get(ANSWER, b"")) or None
+        return stop
 
     def _stop_reason(self, ended: Exit, collected: CollectedFiles, output: Output) -> Stop:
         options = self.options
@@ -94,10 +93,13 @@ class ProgramAgent:
             detail = f"needed over {options.agent_memory} MB (--agent-memory)"
             return Stop(reason="memory", detail=detail)
         if ended.status:
-            detail = (
-                f"exit status {ended.status}: {self._without_arguments(output.error_summary())}"
-            )
-            if ended.status == _NOT_FOUND or (_NO_FILE in detail and not options.agent_files):
+            said = output.error_summary()
+            # One of the command's long arguments may be a key.
+            words = set(re.findall(r"(?<![\w-])\w[^\s'\"=]{11,}", self.program.command))
+            for word in sorted(words - self.files.keys(), key=len, reverse=True):
+                said = said.replace(word, "***")
+            detail = f"exit status {ended.status}: {said}"
+            if ended.status == _NOT_FOUND or ("No such file" in detail and not options.agent_files):
                 detail += " (Bring what it needs with --agent-files or --agent-image.)"
             return Stop(reason="crashed", detail=detail.removesuffix(": "))
         if collected.answer_error:

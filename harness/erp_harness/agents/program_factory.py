@@ -8,6 +8,7 @@ import shlex
 import sys
 from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager
+from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -18,7 +19,6 @@ from erp_harness.agents.file_filter import FileFilter
 from erp_harness.agents.files import InputFile, agent_files, digest
 from erp_harness.agents.local_runner import LocalRunner
 from erp_harness.agents.program import Program, ProgramAgent, Runner
-from erp_harness.agents.reference import first_solution
 from erp_harness.core.agent import Agent
 from erp_harness.core.errors import BadInput
 from erp_harness.core.secret_fields import secrets_of_variables
@@ -44,16 +44,14 @@ _PRIVATE_PATHS = {
 }
 
 
+@dataclass
 class ProgramFactory:
     """Builds one worker's program agents. Nothing starts until one of them runs."""
 
-    def __init__(
-        self, options: ContainerOptions, runtime: Runtime, gateway: Gateway, runner: Runner
-    ) -> None:
-        self._options = options
-        self._runtime = runtime
-        self._gateway = gateway
-        self._runner = runner
+    _options: ContainerOptions
+    _runtime: Runtime
+    _gateway: Gateway
+    _runner: Runner
 
     def command(self) -> Agent:
         return self._command
@@ -62,14 +60,14 @@ class ProgramFactory:
     def _command(self) -> Agent:
         # Read once, so that editing the agent's files does not change a run that is under way.
         options = self._options
-        program, files = _read_command(options, self._runtime)
+        program, files, _ = _read_command(options, self._runtime)
         secrets = tuple(secrets_of_variables(program.env))
         return ProgramAgent(program, files, self._runner, self._gateway, options, secrets)
 
     def reference(self, problem: Problem, verbs: Verbs) -> Agent:
         """Return an agent that plays the problem's first solution as a program."""
         python = "python3" if self._runtime == "docker" else shlex.quote(sys.executable)
-        solution = json.dumps(steps.to_json(list(first_solution(problem)))).encode()
+        solution = json.dumps(steps.to_json(list(problem.solutions[0]))).encode()
         files = {**_reference_files(type(verbs)), reference_program.SOLUTION: InputFile(solution)}
         program = Program(f"{python} -BS reference.py")
         return ProgramAgent(program, files, self._runner, self._gateway, self._options)
@@ -91,13 +89,12 @@ async def open_programs(
 
 def check_program(options: ContainerOptions, runtime: Runtime) -> None:
     """Refuse a command that cannot run, before anything starts."""
-    file_filter = _file_filter(options)
-    _read_command(options, runtime, file_filter)
-    for reason in dict.fromkeys(file_filter.left_out.values()):
-        paths = [str(path) for path, why in file_filter.left_out.items() if why == reason]
+    *_, left_out = _read_command(options, runtime)
+    for reason in dict.fromkeys(left_out.values()):
+        paths = [str(path) for path, why in left_out.items() if why == reason]
         more = f" and {len(paths) - 10} more" if len(paths) > 10 else ""
         log.warning(f"--agent-files leaves out {', '.join(paths[:10])}{more} ({reason})")
-    for path, reason in file_filter.left_out.items():
+    for path, reason in left_out.items():
         if {str(path), f"./{path}"} & {*(options.agent_command or "").split()}:
             raise BadInput(
                 f"--agent-command needs {path}, which the agent is not given ({reason}). "
@@ -106,7 +103,7 @@ def check_program(options: ContainerOptions, runtime: Runtime) -> None:
 
 
 async def program_versions(options: ContainerOptions, runtime: Runtime) -> dict[str, str]:
-    _, files = await asyncio.to_thread(_read_command, options, runtime)
+    _, files, _ = await asyncio.to_thread(_read_command, options, runtime)
     versions = {"agent_files": digest(files)} if files else {}
     if runtime == "docker":
         from erp_harness.agents.container.runner import image_for
@@ -117,16 +114,10 @@ async def program_versions(options: ContainerOptions, runtime: Runtime) -> dict[
     return versions
 
 
-def _file_filter(options: ContainerOptions) -> FileFilter:
-    named = ((getattr(options, name, None), why) for name, why in _PRIVATE_PATHS.items())
-    paths = {Path(path).expanduser().resolve(): why for path, why in named if path}
-    paths.pop(Path.cwd(), None)
-    return FileFilter(paths, options.agent_command or "")
-
-
 def _read_command(
-    options: ContainerOptions, runtime: Runtime, file_filter: FileFilter | None = None
-) -> tuple[Program, dict[str, InputFile]]:
+    options: ContainerOptions, runtime: Runtime
+) -> tuple[Program, dict[str, InputFile], dict[Path, str]]:
+    """Give the program, its files, and why each of the other --agent-files was left out."""
     if not (options.agent_command or "").strip():
         raise BadInput('--agent-command is empty. Give a command, such as "python3 agent.py".')
     if runtime == "local" and options.runtime != "local":
@@ -146,8 +137,12 @@ def _read_command(
             raise BadInput(f"--agent-env: {name} is not set. Export it, or leave it out.")
     env = {name: os.environ[name] for name in options.agent_env}
     program = Program(options.agent_command or "", options.agent_image, env)
-    file_filter = file_filter or _file_filter(options)
-    return program, agent_files(options.agent_files, options.agent_disk, file_filter)
+    named = ((getattr(options, name, None), why) for name, why in _PRIVATE_PATHS.items())
+    paths = {Path(path).expanduser().resolve(): why for path, why in named if path}
+    paths.pop(Path.cwd(), None)
+    file_filter = FileFilter(paths, program.command)
+    files = agent_files(options.agent_files, options.agent_disk, file_filter)
+    return program, files, file_filter.left_out
 
 
 @cache

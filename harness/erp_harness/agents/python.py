@@ -1,18 +1,28 @@
-"""An agent written in Python, which runs in the harness's own process."""
+"""An agent written in Python, which runs in the harness's own process, and its digest."""
 
+import ast
 import asyncio
 import inspect
+import sys
+import sysconfig
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from erp_harness.core.agent import Agent, AgentView, Stop
 from erp_harness.core.errors import BadInput
 from erp_harness.core.storage import write_file
 from erp_harness.gateway.server import Gateway
+from erp_harness.problems.digest import digest_of
 from erp_harness.problems.loading import import_source
+
+_PROMPTS = (".md", ".txt", ".j2", ".jinja", ".jinja2", ".yaml", ".yml", ".toml")
+_STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib")).resolve()
+_INSTALL_FOLDERS = {"site-packages", "dist-packages"}
+_HARNESS = Path(__file__).parents[1]
 
 
 class _NotAnAgent(BadInput):
@@ -26,9 +36,8 @@ class _PythonAgent:
 
     async def run(self, view: AgentView) -> Stop:
         gateway = self.gateway
-        with (
-            gateway.grant_access(view, await gateway.url()) if gateway else nullcontext() as config
-        ):
+        access = gateway.grant_access(view, await gateway.url()) if gateway else nullcontext()
+        with access as config:
             try:
                 outcome = await self._work(replace(view, config=config or view.config))
                 if isinstance(outcome, Stop):
@@ -38,7 +47,8 @@ class _PythonAgent:
                 raise
             except BaseException as error:
                 # Failures of ours halt the trial, and never reach the agent as exceptions.
-                if isinstance(error, asyncio.CancelledError) and _is_being_cancelled():
+                task = asyncio.current_task()
+                if isinstance(error, asyncio.CancelledError) and task and task.cancelling():
                     raise
                 return _crash_stop(error, view, config["api_key"] if config else None)
 
@@ -52,11 +62,6 @@ class _PythonAgent:
                 "has `async def run(self, view)`."
             )
         return await agent.run(view)
-
-
-def _is_being_cancelled() -> bool:
-    task = asyncio.current_task()
-    return task is not None and task.cancelling() > 0
 
 
 def python_agent(spec: str, gateway: Gateway | None = None) -> Agent:
@@ -91,3 +96,77 @@ def _crash_stop(error: BaseException, view: AgentView, token: str | None) -> Sto
     except Exception:
         message = "(its message cannot be shown)"
     return Stop(reason="crashed", detail=shown([f"{type(error).__name__}: {message}"])[:500])
+
+
+def agent_digest(spec: str) -> str:
+    """Hash a Python agent's module, its imports other than libraries, and the prompts it reads."""
+    module = import_source(spec.rpartition(":")[0])
+    if not getattr(module, "__file__", None):
+        return digest_of(spec)
+    first = Path(module.__file__ or "").resolve()
+    package = sys.modules[module.__name__.partition(".")[0]]
+    folders = [Path(folder).resolve() for folder in getattr(package, "__path__", ())]
+    # An installed agent's own package counts, but an environment inside a project does not.
+    installed = list(filter(_is_library, folders))
+    roots = [first.parent, *(Path(entry).resolve() for entry in sys.path)]
+    files, waiting = {}, [first]
+    while waiting:
+        if (file := waiting.pop()) in files:
+            continue
+        files[file] = file.read_bytes()
+        if file.suffix == ".py":
+            waiting += [
+                found
+                for found in _files_used(file, files[file], roots)
+                if not found.is_relative_to(_HARNESS)
+                and (not _is_library(found) or any(map(found.is_relative_to, installed)))
+            ]
+    return digest_of(sorted(map(digest_of, files.values())))
+
+
+def _is_library(file: Path) -> bool:
+    """Whether the file is part of Python, or is installed in this or any other environment."""
+    return file.is_relative_to(_STANDARD_LIBRARY) or not _INSTALL_FOLDERS.isdisjoint(file.parts)
+
+
+def _files_used(file: Path, source: bytes, roots: Sequence[Path]) -> Iterator[Path]:
+    """Yield the modules that a source file imports, and the prompt files that it reads."""
+    try:
+        nodes = list(ast.walk(ast.parse(source)))
+    except (SyntaxError, ValueError):
+        return
+    for node in nodes:
+        if isinstance(node, ast.Import):
+            for alias in node.names:
+                yield from _module_files(alias.name.split("."), roots)
+        elif isinstance(node, ast.ImportFrom):
+            within = file.parents[node.level - 1 : node.level] if node.level else roots
+            package = node.module.split(".") if node.module else []
+            for alias in node.names:
+                yield from _module_files([*package, alias.name], within)
+        elif isinstance(node, ast.Call) and (name := _prompt_read_by(node)):
+            yield from filter(Path.is_file, (file.parent / name, Path(name).resolve()))
+
+
+def _module_files(parts: Sequence[str], roots: Sequence[Path]) -> Iterator[Path]:
+    """Yield the files that importing a dotted name runs, from the first root that has any."""
+    for root in roots:
+        paths = [root.joinpath(*parts[:count]) for count in range(1, len(parts) + 1)]
+        names = (name for path in paths for name in (f"{path}.py", f"{path}/__init__.py"))
+        if found := list(filter(Path.is_file, map(Path, names))):
+            yield from found
+            return
+
+
+def _prompt_read_by(call: ast.Call) -> Path | None:
+    """Return the file in `open("prompt.md")` or `(HERE / "prompt.md").read_text()`, if any."""
+    function = getattr(call.func, "attr", getattr(call.func, "id", None))
+    if function not in ("open", "read_text", "read_bytes"):
+        return None
+    constants = [node for node in ast.walk(call) if isinstance(node, ast.Constant)]
+    constants.sort(key=lambda node: (node.lineno, node.col_offset))
+    texts = [node.value for node in constants if isinstance(node.value, str)]
+    if any(text.strip("bt+") in ("w", "a", "x") for text in texts):
+        return None
+    last = next((at for at, text in enumerate(texts) if text.endswith(_PROMPTS)), None)
+    return None if last is None else Path(*texts[: last + 1])

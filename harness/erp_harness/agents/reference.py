@@ -1,27 +1,17 @@
 """The agent that plays a problem's solution, in the harness's own process."""
 
 import asyncio
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 
 from erp_harness.agents.reference_program import ATTEMPTS, pause
 from erp_harness.core.agent import AgentView, Say, Stop
 from erp_harness.core.calls import Call, Reply
-from erp_harness.core.errors import BadInput
 from erp_harness.core.reader import Record
 from erp_harness.problems.playing import StepFailed, play
-from erp_harness.problems.problem import Problem, Step
+from erp_harness.problems.problem import Step
 from erp_harness.problems.steps import Verbs
-
-
-def first_solution(problem: Problem) -> Sequence[Step]:
-    if not problem.solutions:
-        raise BadInput(
-            f"{problem.problem_id} has no solution for the reference agent to play. Add one "
-            "under `solutions`, or name an agent with --agent, --agent-command or --model."
-        )
-    return problem.solutions[0]
 
 
 @dataclass(frozen=True)

@@ -37,7 +37,10 @@ class _Gateway:
         self._config = config
         self._connection = HTTPConnection(urlsplit(config["erp_url"]).netloc)
 
-    def call(self, request: Request) -> Any:
+    def send(self, request: Request | Message) -> Any:
+        if isinstance(request, Message):
+            url = self._config.get("user_url")
+            return self._post(urlsplit(url).path, {"message": request.text})["reply"] if url else ""
         account = [self._config[key] for key in ("db", "uid", "api_key")]
         args = [*account, request.model, request.method, request.args, request.kwargs]
         params = {"service": "object", "method": "execute_kw", "args": args}
@@ -46,11 +49,6 @@ class _Gateway:
             reason = reply["error"].get("data", reply["error"])["message"]
             raise StepError(f"{request.model}.{request.method}: {' '.join(reason.split())}")
         return reply.get("result")
-
-    def say(self, text: str) -> Any:
-        if not self._config.get("user_url"):
-            return ""
-        return self._post(urlsplit(self._config["user_url"]).path, {"message": text})["reply"]
 
     def _post(self, path: str, body: Any) -> Any:
         data = json.dumps(body).encode()
@@ -67,33 +65,24 @@ class _Gateway:
         return json.loads(reply)
 
 
-def _play(player: Player, steps: Any, gateway: _Gateway) -> None:
-    playing = player.play(steps)
-    try:
-        request = next(playing)
-        while True:
-            try:
-                reply = (
-                    gateway.say(request.text)
-                    if isinstance(request, Message)
-                    else gateway.call(request)
-                )
-            except StepError as error:
-                request = playing.throw(error)
-            else:
-                request = playing.send(reply)
-    except StopIteration:
-        return
-
-
 def main(verbs: Verbs) -> None:
     """Play `solution.json` from the working directory, and write any answer to `answer.txt`."""
     config = json.loads(Path("erp_config.json").read_bytes())
     player = Player(date.fromisoformat(config["today"]), verbs)
     if config.get("record_id") is not None:
         player.names["entity"] = Records(config["entity_type"], (config["record_id"],))
+    playing, gateway = player.play(json.loads(Path(SOLUTION).read_bytes())), _Gateway(config)
     try:
-        _play(player, json.loads(Path(SOLUTION).read_bytes()), _Gateway(config))
+        request = next(playing)
+        while True:
+            try:
+                reply = gateway.send(request)
+            except StepError as error:
+                request = playing.throw(error)
+            else:
+                request = playing.send(reply)
+    except StopIteration:
+        pass
     except StepError as error:
         sys.exit(str(error))
     if player.answer is not None:

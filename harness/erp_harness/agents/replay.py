@@ -1,16 +1,16 @@
 """Stored trajectories played again, with no model: the same actions, graded afresh."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
-from erp_harness.agents.tau_results import STOP, TauRow, TauStep, read_rows, with_reply
+from erp_harness.agents.tau_results import STOP, TOOL_OUTPUT, TauRow, read_rows
 from erp_harness.core.agent import AgentView, Finish, Say, Stop
-from erp_harness.core.calls import Reply
 from erp_harness.core.errors import BadInput
 from erp_harness.core.text_files import numbered_lines
 from erp_harness.core.trace import CallEvent, Event, FinishEvent, MessageEvent, ModelEvent
@@ -19,22 +19,22 @@ from erp_harness.core.user import Turn, User
 _EVENT: TypeAdapter[Event] = TypeAdapter(Event)
 
 
+@dataclass
 class RecordedUser:
     """A user who repeats recorded replies, whatever the agent says, and leaves after the last."""
 
-    def __init__(self, opening: str, turns: Iterable[Turn]) -> None:
-        self._opening = opening
-        self._turns = iter(turns)
+    opening: str
+    turns: Iterator[Turn]
 
     async def open(self) -> str:
-        return self._opening
+        return self.opening
 
     async def resume(self, messages: Sequence[MessageEvent]) -> None:
         for _ in (message for message in messages if message.speaker == "agent"):
-            next(self._turns, None)
+            next(self.turns, None)
 
     async def reply(self, text: str) -> Turn:
-        return next(self._turns, Turn("", done=True))
+        return next(self.turns, Turn("", done=True))
 
 
 @dataclass(frozen=True)
@@ -55,16 +55,19 @@ class _TauTrajectory:
                 f"{view.problem_id} has no tools of its own, so a τ-bench trajectory cannot be"
                 " played on it. Name the benchmark that the file was recorded on."
             )
-        for message in self.row.traj:
-            if message["role"] == "assistant":
-                break
+        for message in takewhile(lambda message: message["role"] != "assistant", self.row.traj):
             view.door.note(message)
         for step in self.row.moves():
             if step.message:
                 view.door.note(step.message)
             if step.tool is not None:
-                reply = await _use_tool(view, step)
-                view.door.note(with_reply(step.response or {"role": "tool"}, reply))
+                tool = next((tool for tool in view.tools if tool.name == step.tool), None)
+                reply = (
+                    await tool.run(view, step.arguments) if tool else f"Unknown action {step.tool}"
+                )
+                response = step.response or {"role": "tool"}
+                prefix = "" if response["role"] == "tool" else TOOL_OUTPUT
+                view.door.note({**response, "content": prefix + reply})
                 continue
             observation = await view.step(Say(step.text))
             view.door.note({"role": "user", "content": observation.text})
@@ -73,13 +76,6 @@ class _TauTrajectory:
         if self.row.cut_off:
             return Stop(reason="steps", detail="the recording was cut off at the step limit")
         return Stop()
-
-
-async def _use_tool(view: AgentView, step: TauStep) -> str:
-    for tool in view.tools or ():
-        if tool.name == step.tool:
-            return await tool.run(view, step.arguments)
-    return f"Unknown action {step.tool}"
 
 
 class _StoredResult(BaseModel):
@@ -101,8 +97,7 @@ class _RunTrajectory:
     ending: _StoredResult
 
     def user(self) -> User | None:
-        events = self._events()
-        said = [e for e in events if isinstance(e, MessageEvent) and e.speaker == "user"]
+        said = [e for e in self._events() if isinstance(e, MessageEvent) and e.speaker == "user"]
         turns = (Turn(each.text, consent=each.consent) for each in said[1:])
         return RecordedUser(said[0].text, turns) if said else None
 
@@ -111,8 +106,13 @@ class _RunTrajectory:
             match event:
                 case CallEvent(actor="agent"):
                     observation = await view.step(event.call)
-                    if not observation.done:
-                        _require_same_fault(event, observation.reply)
+                    # Or a call that was turned away and tried again would take effect twice.
+                    if not observation.done and (fault := observation.reply.fault) != event.fault:
+                        raise BadInput(
+                            f"Call {event.number} met {event.fault or 'no fault'} when it was "
+                            f"recorded, and {fault or 'no fault'} now. Replay with the fault flags "
+                            "and the --seed that the recording's run.json lists."
+                        )
                 case MessageEvent(speaker="agent"):
                     await view.step(Say(event.text))
                 case ModelEvent():
@@ -134,17 +134,6 @@ class _RunTrajectory:
         except (OSError, ValueError, RecursionError) as error:
             raise _unreadable(place, error) from None
         return events
-
-
-def _require_same_fault(event: CallEvent, reply: Reply) -> None:
-    """Raise `BadInput` if a replayed call meets another injected fault than it did before."""
-    # Otherwise a call that was turned away and tried again would now take effect twice.
-    if event.fault != reply.fault:
-        raise BadInput(
-            f"Call {event.number} met {event.fault or 'no fault'} when it was recorded, and"
-            f" {reply.fault or 'no fault'} now. Replay with the fault flags and the --seed that"
-            " the recording's run.json lists."
-        )
 
 
 _Trajectory = _TauTrajectory | _RunTrajectory

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, ValidationError
+from pydantic import AliasPath, BaseModel, ConfigDict, Field, NonNegativeInt, ValidationError
 
 from erp_harness.core.calls import Json
 from erp_harness.core.errors import BadInput
@@ -15,18 +15,15 @@ from erp_harness.core.text_files import decoded
 STOP = "###STOP###"
 """τ-bench's user leaves by saying this."""
 
-_NEXT_STEP = "Give a run folder or a τ-bench result file."
 MAX_BYTES = 1 << 30
-_TOOL_OUTPUT = "API output: "
-
-
-class _Function(BaseModel):
-    name: str
-    arguments: str | dict[str, Json] = "{}"
+TOOL_OUTPUT = "API output: "
 
 
 class _ToolCall(BaseModel):
-    function: _Function
+    name: str = Field(validation_alias=AliasPath("function", "name"))
+    arguments: str | dict[str, Json] = Field(
+        "{}", validation_alias=AliasPath("function", "arguments")
+    )
 
 
 class _Message(BaseModel):
@@ -102,25 +99,17 @@ class TauRow(BaseModel):
                     arguments=arguments,
                     text=text,
                     response=self.traj[position + 1 + offset] if answered else None,
-                    reply=reply.removeprefix(_TOOL_OUTPUT) if tool else reply,
+                    reply=reply.removeprefix(TOOL_OUTPUT) if tool else reply,
                 )
-
-
-def with_reply(response: dict[str, Json], reply: str) -> dict[str, Json]:
-    """Copy a tool's recorded message, with `reply` as its content."""
-    return {**response, "content": reply if response["role"] == "tool" else _TOOL_OUTPUT + reply}
 
 
 def _actions(message: _Message) -> list[tuple[str | None, dict[str, Json], str]]:
     """Return a message's actions as (tool, arguments, text). Words to the user have no tool."""
     if message.tool_calls:
-        functions = [call.function for call in message.tool_calls]
-        return [
-            (function.name, _json_object_or_empty(function.arguments), "") for function in functions
-        ]
+        return [(call.name, _json_object(call.arguments), "") for call in message.tool_calls]
     # The act and react strategies write their action into the text.
     _, marker, written = message.text.rpartition("Action:")
-    action = _json_object_or_empty(written) if marker else {}
+    action = _json_object(written) if marker else {}
     name, arguments = action.get("name"), action.get("arguments")
     if not isinstance(name, str) or not isinstance(arguments, dict):
         return [(None, {}, message.text)]
@@ -129,7 +118,7 @@ def _actions(message: _Message) -> list[tuple[str | None, dict[str, Json], str]]
     return [(name, arguments, "")]
 
 
-def _json_object_or_empty(written: str | dict[str, Json]) -> dict[str, Json]:
+def _json_object(written: str | dict[str, Json]) -> dict[str, Json]:
     try:
         value = json.loads(written) if isinstance(written, str) else written
     except (ValueError, RecursionError):
@@ -139,8 +128,19 @@ def _json_object_or_empty(written: str | dict[str, Json]) -> dict[str, Json]:
 
 def read_rows(path: Path) -> list[TauRow]:
     """Read and check a τ-bench result file. Raises `BadInput` that names the bad row."""
+    advice = "Give a run folder or a τ-bench result file."
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise BadInput(f"{path} is larger than 1 GB. Split it by task.")
+        loaded = json.loads(decoded(path.read_bytes()))
+    except OSError as error:
+        raise BadInput(f"Cannot read {path}: {error.strerror}. {advice}") from None
+    except (ValueError, RecursionError) as error:
+        raise BadInput(f"{path} is not valid JSON ({error}). {advice}") from None
+    if not isinstance(loaded, list) or not loaded:
+        raise BadInput(f"{path} holds no list of trials. {advice}")
     rows: dict[tuple[str, int], TauRow] = {}
-    for number, raw in enumerate(_load_list(path), 1):
+    for number, raw in enumerate(loaded, 1):
         try:
             row = TauRow.model_validate(raw)
             for message in row.traj:
@@ -158,17 +158,3 @@ def read_rows(path: Path) -> list[TauRow]:
                 " If files were joined, give the later one's trials new numbers."
             )
     return list(rows.values())
-
-
-def _load_list(path: Path) -> list[Json]:
-    try:
-        if path.stat().st_size > MAX_BYTES:
-            raise BadInput(f"{path} is larger than 1 GB. Split it by task.")
-        loaded = json.loads(decoded(path.read_bytes()))
-    except OSError as error:
-        raise BadInput(f"Cannot read {path}: {error.strerror}. {_NEXT_STEP}") from None
-    except (ValueError, RecursionError) as error:
-        raise BadInput(f"{path} is not valid JSON ({error}). {_NEXT_STEP}") from None
-    if not isinstance(loaded, list) or not loaded:
-        raise BadInput(f"{path} holds no list of trials. {_NEXT_STEP}")
-    return loaded

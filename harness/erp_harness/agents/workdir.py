@@ -31,7 +31,7 @@ HEADER = struct.Struct(">BQ")
 
 def fill(root: Path, archive: bytes) -> None:
     """Replace all that `root` holds with the files of a tar archive of our own making."""
-    empty(root)
+    empty_folder(root)
     with tarfile.open(fileobj=io.BytesIO(archive)) as tar:
         for member in tar:
             if source := tar.extractfile(member):
@@ -42,8 +42,7 @@ def fill(root: Path, archive: bytes) -> None:
                 os.utime(path, (member.mtime, member.mtime))
 
 
-def empty(root: Path) -> None:
-    """Delete everything inside a folder."""
+def empty_folder(root: Path) -> None:
     root.chmod(0o700)
     for entry in root.iterdir():
         if stat.S_ISDIR(entry.lstat().st_mode):
@@ -109,18 +108,15 @@ def _files(root: Path) -> Iterator[Path]:
 
 def _read(path: Path, limit: int) -> bytes | None:
     """Return a plain file's content, or `None` if it is unreadable, a link, or over `limit`."""
-    try:
-        descriptor = os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
-    except OSError:
-        return None
-    try:
-        found = os.fstat(descriptor)
-        if not stat.S_ISREG(found.st_mode) or found.st_size > limit:
-            return None
-        with os.fdopen(descriptor, "rb", closefd=False) as file:
+
+    def opener(name: str, flags: int) -> int:
+        return os.open(name, flags | os.O_NOFOLLOW | os.O_NONBLOCK)
+
+    with contextlib.suppress(OSError), open(path, "rb", opener=opener) as file:
+        found = os.fstat(file.fileno())
+        if stat.S_ISREG(found.st_mode) and found.st_size <= limit:
             return file.read(found.st_size)
-    finally:
-        os.close(descriptor)
+    return None
 
 
 def _serve(root: Path) -> None:

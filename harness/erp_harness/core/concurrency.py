@@ -1,10 +1,12 @@
-"""Works through a queue with several workers at once."""
+"""Runs async work: a queue on several workers at once, or for callers that are not async."""
 
 import asyncio
 from collections import deque
 from collections.abc import Awaitable, Callable
-from contextlib import AbstractAsyncContextManager
+from contextlib import AbstractAsyncContextManager, ExitStack
 from typing import TypeVar
+
+from anyio.from_thread import start_blocking_portal
 
 _T = TypeVar("_T")
 
@@ -36,3 +38,19 @@ async def work_through(
             group.create_task(work())
     if errors:
         raise errors[0]
+
+
+class LoopThread(ExitStack):
+    """An event loop in a thread, which runs until this is closed."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._portal = self.enter_context(start_blocking_portal())
+        self.using = self._portal.wrap_async_context_manager
+
+    def call(self, function: Callable[..., Awaitable[_T]], *arguments: object) -> _T:
+        return self._portal.call(function, *arguments)
+
+    def hold(self, resource: AbstractAsyncContextManager[_T]) -> _T:
+        """Enter it until `close`."""
+        return self.enter_context(self.using(resource))

@@ -2,15 +2,16 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Iterable, Mapping, Sequence
-from contextlib import asynccontextmanager
+from contextlib import ExitStack, asynccontextmanager
 from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from erp_harness.core.concurrency import LoopThread
 from erp_harness.core.errors import BadInput, InstanceDirty
+from erp_harness.core.settings.loader import read_settings
 from erp_harness.core.settings.run import RunOptions
-from erp_harness.integrations.blocking import Blocking, run_options
 from erp_harness.integrations.stepping import Action, Info, Step, Stepper
 from erp_harness.models.preflight import check_models
 from erp_harness.models.run_models import RunModels
@@ -21,13 +22,12 @@ _T = TypeVar("_T")
 
 class _Environments:
     def __init__(self, benchmark: str, count: int, settings: Mapping[str, Any]) -> None:
-        options = run_options(benchmark, {**settings, "max_concurrency": count})
-        self._loop = Blocking()
-        try:
+        given = {**settings, "benchmark": benchmark, "max_concurrency": count}
+        options = read_settings(RunOptions, given)
+        with ExitStack() as on_failure:
+            self._loop = on_failure.enter_context(LoopThread())
             context, self._steppers = self._loop.hold(_open(options))
-        except BaseException:
-            self._loop.close()
-            raise
+            on_failure.pop_all()
         self.problem_ids = [problem.problem_id for problem in context.problems]
 
     def close(self) -> None:
@@ -82,13 +82,8 @@ class VectorEnv(_Environments):
             raise BadInput(f"step() needs {self.num_envs} actions, and was given {len(actions)}.")
         steps = self._loop.call(_together, map(_step_or_reset, self._steppers, actions))
         texts, rewards, terminated, truncated, infos = zip(*steps, strict=True)
-        return (
-            list(texts),
-            np.array(rewards),
-            np.array(terminated),
-            np.array(truncated),
-            list(infos),
-        )
+        arrays = np.array(rewards), np.array(terminated), np.array(truncated)
+        return list(texts), *arrays, list(infos)
 
 
 async def _step_or_reset(stepper: Stepper, action: Action) -> Step:

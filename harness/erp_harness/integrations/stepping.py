@@ -23,7 +23,7 @@ from erp_harness.runs.context import RunContext
 from erp_harness.runs.diagnosis import blame_for_breaking_erp, breaks_erp_again
 from erp_harness.runs.episode import Episode
 from erp_harness.runs.judge import Judge
-from erp_harness.runs.trial import Trial, store_and_reset
+from erp_harness.runs.trial import store_and_reset
 from erp_harness.users.factory import make_user
 
 Info: TypeAlias = dict[str, Any]
@@ -41,15 +41,11 @@ class Stepper:
         self._models = models
         self._random = random.Random()
         self._held = AsyncExitStack()
-        self._running: tuple[Episode, Toolbox] | None = None
+        self.running: tuple[Episode, Toolbox] | None = None
         self._episodes = 0
         self._steps = 0
         self.found_dirty = False
         """Whether it has had to replace an instance that was not clean."""
-
-    @property
-    def running(self) -> bool:
-        return self._running is not None
 
     async def reset(self, seed: int | None, options: Mapping[str, Any] | None) -> tuple[str, Info]:
         if seed is not None:
@@ -65,9 +61,9 @@ class Stepper:
         return await self._begin(problem)
 
     async def step(self, action: Action) -> Step:
-        if self._running is None:
+        if self.running is None:
             raise BadInput("No episode is under way. Call reset() first.")
-        episode, toolbox = self._running
+        episode, toolbox = self.running
         self._steps += 1
         try:
             text = await _act(toolbox, action)
@@ -86,8 +82,8 @@ class Stepper:
         return text, reward, not cut_short, cut_short, info
 
     async def abandon(self) -> None:
-        if self._running:
-            await self._end(self._running[0])
+        if self.running:
+            await self._end(self.running[0])
 
     def _choose(self, options: Mapping[str, Any]) -> Problem:
         if options.keys() - {"problem_id"}:
@@ -113,32 +109,30 @@ class Stepper:
             )
             self._held = held.pop_all()
         toolbox = Toolbox(episode.view)
-        self._running, self._steps = (episode, toolbox), 0
+        self.running, self._steps = (episode, toolbox), 0
         self._episodes += 1
         view = episode.view
         info = {"problem_id": view.problem_id, "policy": view.policy, "tools": toolbox.schemas()}
         return view.statement, info
 
     async def _end(self, episode: Episode) -> Info:
-        self._running = None
+        self.running = None
         trial = await store_and_reset(episode, await episode.finish())
         with suppress(InstanceLost):
             async with self._held:
                 if isinstance(trial.failure, InstanceLost):
                     raise trial.failure
         if trial.fatal_call and trial.result.outcome == "error":
-            await self._blame_if_it_breaks_again(episode, trial)
+            # Repeat the calls that lost the ERP, so that a policy cannot escape a 0 by hanging it.
+            config, problem, trace = episode.config, episode.problem, trial.trace
+            with suppress(MachineError), tempfile.TemporaryDirectory() as files:
+                async with self._context.pool.lease() as instance:
+                    if call := await breaks_erp_again(
+                        config, instance, problem, trace, Path(files)
+                    ):
+                        blame_for_breaking_erp(trial.result, call)
+                        raise InstanceLost(f"{call.name} hung or killed the ERP again.")
         return trial.result.model_dump(mode="json")
-
-    async def _blame_if_it_breaks_again(self, episode: Episode, trial: Trial) -> None:
-        """Repeat the calls that lost the ERP, so that a policy cannot escape a 0 by hanging it."""
-        config, problem = episode.config, episode.problem
-        with suppress(MachineError), tempfile.TemporaryDirectory() as scratch:
-            async with self._context.pool.lease() as instance:
-                call = await breaks_erp_again(config, instance, problem, trial.trace, Path(scratch))
-                if call:
-                    blame_for_breaking_erp(trial.result, call)
-                    raise InstanceLost(f"{call.name} hung or killed the ERP again.")
 
 
 async def _act(toolbox: Toolbox, action: Action) -> str:

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from erp_harness.core.concurrency import LoopThread
 from erp_harness.core.errors import BadInput, HarnessError, InstanceDirty
+from erp_harness.core.settings.loader import read_settings
 from erp_harness.core.settings.run import RunOptions
 from erp_harness.erps.registry import DEFAULT_ERP
 from erp_harness.instances.pool import Pool
-from erp_harness.integrations.blocking import Blocking, run_options
 from erp_harness.integrations.sandbox import Sandbox, open_sandbox
 from erp_harness.problems.problem import Problem, Step
 from erp_harness.reports.formatting import printable
@@ -30,14 +31,15 @@ from erp_harness.runs.workers import LocalWorkers, open_local_workers
 
 
 def problem_ids(benchmark: str, **settings: Any) -> list[str]:
-    with closing(Blocking()) as loop:
-        return [p.problem_id for p in loop.call(load_problems, run_options(benchmark, settings))]
+    options = read_settings(RunOptions, {**settings, "benchmark": benchmark})
+    with LoopThread() as loop:
+        return [problem.problem_id for problem in loop.call(load_problems, options)]
 
 
 @dataclass(frozen=True)
 class ProblemTest:
     problem_id: str
-    _loop: Blocking
+    _loop: LoopThread
     _workers: LocalWorkers
     _options: RunOptions
     _folder: RunFolder
@@ -73,7 +75,7 @@ class WarmInstances:
     """Keeps instances warm for one pytest process, and proves them clean at its end."""
 
     def __init__(self) -> None:
-        self._loop = Blocking()
+        self._loop = LoopThread()
         self._pools: dict[str, Pool] = {}
         self._workers: dict[str, LocalWorkers] = {}
 
@@ -82,9 +84,8 @@ class WarmInstances:
         self, *, role: str = "clerk", setup: Sequence[Step] = (), fixture: str = "default"
     ) -> Iterator[Sandbox]:
         if fixture not in self._pools:
-            source = self._loop.call(
-                DEFAULT_ERP.require_server().source, run_options(None, {}), fixture
-            )
+            options = read_settings(RunOptions, {"benchmark": None})
+            source = self._loop.call(DEFAULT_ERP.require_server().source, options, fixture)
             self._pools[fixture] = self._loop.hold(Pool(source, 1))
         problem = Problem("test", role=role, setup=setup)
         with self._loop.using(open_sandbox(self._pools[fixture], problem, self._loop)) as sandbox:
@@ -99,7 +100,7 @@ class WarmInstances:
         benchmark: str,
         **settings: Any,
     ) -> ProblemTest:
-        options = run_options(benchmark, settings)
+        options = read_settings(RunOptions, {**settings, "benchmark": benchmark})
         if not names_an_agent(options):
             raise BadInput(
                 "erp_problems names no agent, so the reference would pass in its place. Give "
@@ -107,13 +108,12 @@ class WarmInstances:
             )
         if (key := options.model_dump_json()) not in self._workers:
             self._workers[key] = self._loop.hold(open_local_workers(options))
-        return ProblemTest(
-            problem_id, self._loop, self._workers[key], options, RunFolder(out), on_doubt
-        )
+        workers, folder = self._workers[key], RunFolder(out)
+        return ProblemTest(problem_id, self._loop, workers, options, folder, on_doubt)
 
     def close(self) -> None:
         with closing(self._loop):
             dirty = [self._loop.call(pool.verify) for pool in self._pools.values()]
-            clean = [self._loop.call(workers.verify) for workers in self._workers.values()]
-            if any(dirty) or not all(all(found.values()) for found in clean):
+            states = [self._loop.call(workers.verify) for workers in self._workers.values()]
+            if any(dirty) or any("dirty" in found.values() for found in states):
                 raise InstanceDirty("The ERP differs from its template: tests are in doubt.")

@@ -3,10 +3,8 @@
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from importlib.metadata import version
-from pathlib import Path
 
 from erp_harness.core.calls import Json
-from erp_harness.core.errors import BadInput
 from erp_harness.core.secret_fields import mask_text
 from erp_harness.core.settings.base import VerdictNeutral
 from erp_harness.core.settings.run import RunOptions
@@ -63,16 +61,13 @@ def benchmark_rules(context: RunContext) -> dict[str, str]:
 def option_differences(old: Mapping[str, Json], new: Mapping[str, Json]) -> list[str]:
     """List the changed options that can affect a verdict. One not listed had its default."""
     defaults = RunOptions().model_dump(mode="json")
-    return [
-        f"--{name.replace('_', '-')} was {_shown(was)} and is {_shown(now)}"
-        for name, field in RunOptions.model_fields.items()
-        if VerdictNeutral not in field.metadata
-        and (was := old.get(name, defaults[name])) != (now := new.get(name, defaults[name]))
-    ]
-
-
-def _shown(value: Json) -> str:
-    return "not given" if value is None else repr(value)
+    found = []
+    for name, field in RunOptions.model_fields.items():
+        values = [options.get(name, defaults[name]) for options in (old, new)]
+        if VerdictNeutral not in field.metadata and values[0] != values[1]:
+            was, now = ("not given" if value is None else repr(value) for value in values)
+            found.append(f"--{name.replace('_', '-')} was {was} and is {now}")
+    return found
 
 
 def differences(old: RunInfo, new: RunInfo) -> list[str]:
@@ -90,11 +85,3 @@ def differences(old: RunInfo, new: RunInfo) -> list[str]:
     if changed := [name for name in before | after if before.get(name) != after.get(name)]:
         found.append(f"{len(changed)} of the problems differ, {changed[0]} among them")
     return found
-
-
-def refuse_changes(folder: Path, changes: list[str]) -> None:
-    if changes:
-        raise BadInput(
-            f"The run in {folder} cannot be resumed, because its results would not be alike: "
-            f"{'; '.join(changes)}. Undo that, or start a new run with another --out."
-        )

@@ -57,7 +57,6 @@ def erp_of(benchmark: BaseBenchmark, options: ContextOptions) -> Erp:
 @asynccontextmanager
 async def open_context(
     options: RunOptions,
-    *,
     benchmark_class: type[BaseBenchmark] | None = None,
     preflight: Preflight | None = None,
     own_agent: bool = False,
@@ -68,7 +67,8 @@ async def open_context(
     `own_agent` says that an agent of the user's will work, and not only a built-in one.
     """
     benchmark_class = benchmark_class or find_benchmark(benchmark_target(options))
-    _check_company(options, benchmark_class)
+    in_memory = has_memory_erp(benchmark_class)
+    _check_flags(options, in_memory)
     hooks = _hooks(benchmark_class, options)
     async with AsyncExitStack() as stack:
 
@@ -78,9 +78,9 @@ async def open_context(
             return pool
 
         pool = None
-        if hooks.connects and not has_memory_erp(benchmark_class):
+        if hooks.connects and not in_memory:
             fixture = options.fixture or benchmark_class.fixture
-            pool = await open_pool(await _real_source(options, fixture, stack))
+            pool = await open_pool(await _open_source(options, fixture, stack))
             async with pool.lease() as instance:
                 benchmark = await hooks.benchmark(instance)
         else:
@@ -98,7 +98,11 @@ async def open_context(
             require_own_keys(roles, options.agent_env)
         if preflight:
             await preflight(benchmark, problems)
-        pool = pool or await open_pool(await _source(options, benchmark, stack))
+        pool = pool or await open_pool(
+            MemorySource(benchmark.memory)
+            if in_memory
+            else await _open_source(options, benchmark.fixture, stack)
+        )
         config = EpisodeConfig(benchmark, options, hooks, Footprints(options.cache_dir))
         async with pool.lease() as instance:
             await erp_of(benchmark, options).validate(problems, instance.reader)
@@ -119,12 +123,20 @@ async def load_problems(options: ContextOptions) -> Sequence[Problem]:
         return context.problems
 
 
-def _check_company(options: ContextOptions, benchmark_class: type[BaseBenchmark]) -> None:
-    if options.external or has_memory_erp(benchmark_class):
+async def _open_source(options: RunOptions, fixture: str, stack: AsyncExitStack) -> InstanceSource:
+    if options.external:
+        return await stack.enter_async_context(sandbox_source(options))
+    return await find_erp(options.erp).require_server().source(options, fixture)
+
+
+def _check_flags(options: ContextOptions, in_memory: bool) -> None:
+    if options.external or in_memory:
         if options.fixture:
             where = "on a sandbox" if options.external else "in memory"
             raise BadInput(f"--fixture is for an Odoo that the harness starts. This runs {where}.")
         options.reject_backup_flags()
+    if options.external and in_memory:
+        raise BadInput("This benchmark runs in memory, not on a sandbox. Leave out --erp-url.")
 
 
 def _problems(benchmark: BaseBenchmark, options: ContextOptions) -> Sequence[Problem]:
@@ -136,27 +148,5 @@ def _problems(benchmark: BaseBenchmark, options: ContextOptions) -> Sequence[Pro
 
 
 def _hooks(benchmark_class: type[BaseBenchmark], options: ContextOptions) -> Hooks:
-    arguments = {
-        "seed": options.seed,
-        "split": options.task_split,
-        "problem_seed": options.problem_seed,
-        "tau_dir": options.tau_dir,
-    }
-    return Hooks(benchmark_class, arguments)
-
-
-async def _source(
-    options: RunOptions, benchmark: BaseBenchmark, stack: AsyncExitStack
-) -> InstanceSource:
-    if not has_memory_erp(type(benchmark)):
-        return await _real_source(options, benchmark.fixture, stack)
-    if options.external:
-        raise BadInput("This benchmark runs in memory, not on a sandbox. Leave out --erp-url.")
-    return MemorySource(benchmark.memory)
-
-
-async def _real_source(options: RunOptions, fixture: str, stack: AsyncExitStack) -> InstanceSource:
-    if not options.external:
-        return await find_erp(options.erp).require_server().source(options, fixture)
-
-    return await stack.enter_async_context(sandbox_source(options))
+    given = {name: getattr(options, name) for name in ("seed", "problem_seed", "tau_dir")}
+    return Hooks(benchmark_class, {**given, "split": options.task_split})

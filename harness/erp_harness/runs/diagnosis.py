@@ -8,7 +8,6 @@ from pathlib import Path
 from erp_harness.agents.reference import StepsAgent
 from erp_harness.core.agent import Stop
 from erp_harness.core.calls import Call
-from erp_harness.core.check import CheckResult, Finding, Verdict
 from erp_harness.core.errors import HarnessError, InstanceLost
 from erp_harness.core.trace import CallEvent, Event
 from erp_harness.core.usage import Meter
@@ -26,7 +25,11 @@ async def broke_the_checks(episode: Episode) -> bool:
     The instance must be as the agent left it, and needs a reset afterwards.
     """
     try:
-        return await _judge_the_answer(episode) or await _judge_the_solution(episode)
+        if (answer := episode.problem.answer) not in (None, "", episode.evidence.answer):
+            verdict = await episode.judged(replace(episode.evidence, answer=str(answer)))
+            if not verdict.unmade:
+                return True
+        return await _can_judge_solution(episode)
     except InstanceLost:
         raise
     except HarnessError:
@@ -36,15 +39,7 @@ async def broke_the_checks(episode: Episode) -> bool:
             episode.write_answer(episode.evidence.answer)
 
 
-async def _judge_the_answer(episode: Episode) -> bool:
-    answer = episode.problem.answer
-    if answer in (None, "", episode.evidence.answer):
-        return False
-    verdict = await episode.judged(replace(episode.evidence, answer=str(answer)))
-    return not verdict.unmade
-
-
-async def _judge_the_solution(episode: Episode) -> bool:
+async def _can_judge_solution(episode: Episode) -> bool:
     problem, instance = episode.problem, episode.instance
     if not problem.solutions or not isinstance(instance, Resettable):
         return False
@@ -53,28 +48,16 @@ async def _judge_the_solution(episode: Episode) -> bool:
     recorder = Recorder(instance, role, meter=Meter(), max_calls=most)
     view = replace(episode.view, door=recorder)
     control = replace(episode, recorder=recorder, view=view, judge=None, judgement=None)
-    verdict = await control.finish(
-        await control.run(StepsAgent(problem.solutions[0], control.erp.verbs))
-    )
+    stop = await control.run(StepsAgent(problem.solutions[0], control.erp.verbs))
+    verdict = await control.finish(stop)
     if isinstance(control.failure, InstanceLost):
         raise control.failure
     # With nobody to talk to, the solution may well fail. What counts is that no check raised.
     return control.failure is None and not verdict.unmade
 
 
-def unscorable(verdict: Verdict) -> Verdict:
-    """Turn the `error` into a `fail`, for an agent whose work broke the checks."""
-    cause = Finding(text=f"{verdict.error} It can judge the problem's own solution or answer.")
-    check = CheckResult(name="the work can be scored", passed=False, findings=[cause])
-    return Verdict(outcome="fail", score=0, checks=[*verdict.checks, check])
-
-
 async def breaks_erp_again(
-    config: EpisodeConfig,
-    instance: Instance,
-    problem: Problem,
-    trace: Sequence[Event],
-    log_dir: Path,
+    config: EpisodeConfig, instance: Instance, problem: Problem, trace: Sequence[Event], files: Path
 ) -> Call | None:
     """Send again the calls of a trial in whose last call the ERP died or hung.
 
@@ -84,7 +67,7 @@ async def breaks_erp_again(
     problem = copy.copy(problem)
     problem.faults = ()
     config = replace(config, options=no_faults)
-    episode = await Episode.begin(config, instance, problem, trial=0, log_dir=log_dir)
+    episode = await Episode.begin(config, instance, problem, trial=0, log_dir=files)
     for event in (calls := [e for e in trace if isinstance(e, CallEvent) and e.reached]):
         await episode.step(event.call, event.actor, event.role or config.role(problem))
     recorder = episode.recorder

@@ -69,18 +69,14 @@ class EpisodeConfig:
     ) -> list[Check]:
         """Plan a problem's checks. The instance must be at the checkpoint, to play solutions."""
         guards, erp = self.benchmark.guards, find_erp(instance.facts.erp)
+        role, scored = self.role(problem), self.hooks.scores
         footprint = outline = None
-        if guards:
+        if guards and problem.solutions:
             footprint = await self.footprints.of(
-                problem,
-                instance,
-                checkpoint,
-                self.role(problem),
-                scored=self.hooks.scores,
-                repeatable=repeatable,
+                problem, instance, checkpoint, role, scored, repeatable
             )
-        if guards and problem.solutions and footprint is None:
-            outline = self.footprints.outline(problem, instance.facts, self.role(problem))
+            if footprint is None:
+                outline = self.footprints.outline(problem, instance.facts, role)
         planned = checks_for(
             problem,
             erp.rules,
@@ -89,7 +85,7 @@ class EpisodeConfig:
             facts=instance.facts,
             footprint=footprint,
             outline=outline,
-            scored=self.hooks.scores,
+            scored=scored,
             used=self.hooks.used_records(instance),
         )
         return [*planned, *self.hooks.checks(instance, problem, workdir)]
@@ -274,7 +270,10 @@ class Episode:
         except Exception as error:
             if not isinstance(self.failure, InstanceLost):
                 self.failure = error
-            verdict = await self._grade_without_reading()
+            # Only the failures that the trace proves, and the changes if they were read in time.
+            unread = replace(self.evidence, interrupted=True, observed=False)
+            verdict = await self._judge(self.before, unread)
+            verdict.checks = list(filter(_fails_regardless, verdict.checks))
         if self.failure is None:
             return verdict
         if any(map(_fails_regardless, verdict.checks)):
@@ -309,20 +308,18 @@ class Episode:
         """Read the agent's changes, run the checks, and then ask the judge model, if any."""
         changes = agents_changes(await self.instance.changes(self.checkpoint), self.recorder.trace)
         self.evidence = replace(self.evidence, changes=changes)
-        after = await self._observe(self.evidence)
-        verdict = await self._judge(after, self.evidence)
         # A check's own code may fail by chance, as when it asks a model.
-        for _ in range(max(1, self.config.options.retries)):
-            if verdict.outcome == "error" and verdict.unmade and self.failure is None:
-                after = await self._observe(self.evidence)
-                verdict = await self._judge(after, self.evidence)
+        for _ in range(1 + max(1, self.config.options.retries)):
+            after = await self._observe(self.evidence)
+            verdict = await self._judge(after, self.evidence)
+            if verdict.outcome != "error" or not verdict.unmade or self.failure:
+                break
         self.observed = True
         if not (self.judge and self.config.benchmark.guards) or self.failure:
             return verdict
-        profile = self.erp.rules
-        catalog = await profile.schema(self.instance.reader)
+        layout = await self.erp.rules.schema(self.instance.reader)
         try:
-            judgement = await self.judge.read(self.evidence, profile, catalog)
+            judgement = await self.judge.read(self.evidence, self.erp.rules, layout)
         except HarnessError:
             # No judge could have turned a failure into a pass.
             if verdict.outcome == "fail":
@@ -344,14 +341,6 @@ class Episode:
         """Judge in a thread, so that other trials' agents go on meanwhile."""
         judging = partial(judge, self.checks, self.before, after)
         return await asyncio.to_thread(with_refusals, self.problem, evidence, judging)
-
-    async def _grade_without_reading(self) -> Verdict:
-        """Give the failures that the trace proves, and the changes if they were read in time."""
-        evidence = replace(self.evidence, interrupted=True, observed=False)
-        verdict = await self._judge(self.before, evidence)
-        return verdict.model_copy(
-            update={"checks": list(filter(_fails_regardless, verdict.checks))}
-        )
 
 
 def _fails_regardless(check: CheckResult) -> bool:

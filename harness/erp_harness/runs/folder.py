@@ -1,11 +1,11 @@
 """A run folder. Each trial appears whole or not at all, because it arrives by one rename."""
 
 import json
-import os
 import shutil
 import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -26,11 +26,10 @@ _INFO = TypeAdapter(RunInfo)
 _RESULT = TypeAdapter(Result)
 _SPENT = TypeAdapter(Spent)
 _UNVERIFIED = "unverified"
+_as_json = partial(to_jsonable_python, bytes_mode="base64", fallback=repr)
 
 
 class RunFolder:
-    """Reads and writes the files of one run."""
-
     def __init__(self, path: Path) -> None:
         self.path = path
         self._staging = path / ".unfinished"
@@ -41,7 +40,7 @@ class RunFolder:
         trial_dir = (path.parent if path.is_file() else path).resolve()
         if not (trial_dir / "result.json").is_file() or len(trial_dir.parents) < 3:
             raise BadInput(f"{path} is not a trial. Name a folder like RUN/trials/<problem>/0.")
-        return cls(trial_dir.parents[2]), _load(_RESULT, trial_dir / "result.json")
+        return cls(trial_dir.parents[2]), _parse(_RESULT, trial_dir / "result.json")
 
     def exists(self) -> bool:
         return (self.path / "run.json").is_file()
@@ -49,7 +48,7 @@ class RunFolder:
     def info(self) -> RunInfo:
         if not self.exists():
             raise BadInput(f"{self.path} has no run.json. Name the folder that a run printed.")
-        info = _load(_INFO, self.path / "run.json")
+        info = _parse(_INFO, self.path / "run.json")
         command = info.options.get("agent_command")
         # Format 1 stored the whole command, with any key in it.
         if command and not is_digested(command):
@@ -65,11 +64,11 @@ class RunFolder:
         folder = self.trial_dir(problem_id, trial)
         if not (folder / "result.json").is_file():
             return None
-        result = _load(_RESULT, folder / "result.json")
+        result = _parse(_RESULT, folder / "result.json")
         result.unverified = (folder / _UNVERIFIED).exists()
         if result.attempt > 1:
             attempts = sorted(folder.glob("attempts/*/result.json"))
-            result.earlier = [_load(_SPENT, path) for path in attempts]
+            result.earlier = [_parse(_SPENT, path) for path in attempts]
         return result
 
     def results(self) -> Iterator[Result]:
@@ -86,7 +85,7 @@ class RunFolder:
             lines = numbered_lines(path.read_text("utf-8-sig") if path.is_file() else "")
         except UnicodeDecodeError as error:
             raise _damaged(path, str(error)) from None
-        return [_parse(_EVENT, line, f"{path}, line {number},") for number, line in lines]
+        return [_parse(_EVENT, f"{path}, line {number},", line) for number, line in lines]
 
     def bundle(self, problem_id: str, trial: int) -> bytes | None:
         path = self.trial_dir(problem_id, trial) / "bundle"
@@ -113,7 +112,8 @@ class RunFolder:
                 ) from None
         try:
             if private:
-                self._make_private()
+                with disk_errors(self.path):
+                    self.path.chmod(0o700)
             shutil.rmtree(self._staging, ignore_errors=True)
             yield
         finally:
@@ -127,11 +127,8 @@ class RunFolder:
     def write_info(self, info: RunInfo) -> None:
         write_file(self.path / "run.json", _encode(info, indent=2))
         if info.own_data:
-            self._make_private()
-
-    def _make_private(self) -> None:
-        with disk_errors(self.path):
-            self.path.chmod(0o700)
+            with disk_errors(self.path):
+                self.path.chmod(0o700)
 
     def stage(self) -> Path:
         """A new folder in which a trial's files gather until `publish`."""
@@ -153,7 +150,11 @@ class RunFolder:
         with disk_errors(final):
             if earlier := self.result(result.problem_id, result.trial):
                 result.attempt = earlier.attempt + 1
-                _keep_attempt(final, staged / "attempts", earlier.attempt)
+                kept = shutil.copytree(final, self._staging / uuid.uuid4().hex)
+                if (kept / "attempts").is_dir():
+                    (kept / "attempts").rename(staged / "attempts")
+                (staged / "attempts").mkdir(exist_ok=True)
+                kept.rename(staged / "attempts" / str(earlier.attempt))
             if bundle is not None:
                 (staged / "bundle").write_bytes(bundle)
             (staged / "trace.jsonl").write_bytes(b"".join(map(_encode, trace)))
@@ -181,39 +182,19 @@ def _write_result(folder: Path, result: Result) -> None:
             (folder / _UNVERIFIED).unlink(missing_ok=True)
 
 
-def _keep_attempt(trial_dir: Path, attempts: Path, number: int) -> None:
-    if (trial_dir / "attempts").is_dir():
-        shutil.copytree(trial_dir / "attempts", attempts)
-    shutil.copytree(
-        trial_dir,
-        attempts / str(number),
-        ignore=lambda folder, names: ["attempts"] if os.fspath(trial_dir) == folder else [],
-    )
-
-
 def _encode(model: BaseModel, indent: int | None = None) -> bytes:
     # An agent can send half of a surrogate pair, which UTF-8 cannot carry.
-    text = json.dumps(model.model_dump(), indent=indent, ensure_ascii=False, default=_plain)
+    text = json.dumps(model.model_dump(), indent=indent, ensure_ascii=False, default=_as_json)
     return (text + "\n").encode("utf-8", "replace")
 
 
-def _plain(value: object) -> object:
-    return to_jsonable_python(value, bytes_mode="base64", fallback=repr)
-
-
-def _load(adapter: TypeAdapter[_Stored], path: Path) -> _Stored:
-    return _parse(adapter, path.read_bytes(), path)
-
-
-def _parse(adapter: TypeAdapter[_Stored], content: bytes | str, path: Path | str) -> _Stored:
+def _parse(adapter: TypeAdapter[_Stored], path: Path | str, line: str | None = None) -> _Stored:
+    """Read the file at `path`, or one line that was read there."""
     try:
-        data = json.loads(content)
-        if (
-            isinstance(data, dict)
-            and isinstance(data.get("format"), int)
-            and data["format"] > FORMAT
-        ):
-            raise BadInput(f"{path} has format {data['format']}. Upgrade erp-harness to read it.")
+        data = json.loads(line or Path(path).read_bytes())
+        written = data.get("format") if isinstance(data, dict) else None
+        if isinstance(written, int) and written > FORMAT:
+            raise BadInput(f"{path} has format {written}. Upgrade erp-harness to read it.")
         return adapter.validate_python(data)
     except ValidationError as error:
         first = error.errors()[0]

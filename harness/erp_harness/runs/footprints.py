@@ -5,8 +5,9 @@ from contextlib import suppress
 from functools import reduce
 from operator import or_
 from pathlib import Path
+from typing import TypeVar
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from erp_harness.core.calls import Call, Json, Reply
 from erp_harness.core.code_digest import code_digest
@@ -24,8 +25,9 @@ from erp_harness.grading.plan import stated_checks
 from erp_harness.instances.instance import Checkpoint, Instance, Resettable
 from erp_harness.problems.digest import digest_of
 from erp_harness.problems.playing import StepFailed, play
-from erp_harness.problems.problem import Problem, Step
+from erp_harness.problems.problem import Problem
 
+_Stored = TypeVar("_Stored", bound=BaseModel)
 _CODE = ("core", "erps", "grading", "instances", "problems", "runs")
 """A footprint is only good for the code that played and sifted it."""
 
@@ -43,9 +45,8 @@ class Footprints:
         instance: Instance,
         checkpoint: Checkpoint,
         role: str,
-        *,
-        scored: bool = False,
-        repeatable: bool = True,
+        scored: bool,
+        repeatable: bool,
     ) -> Footprint | None:
         """Give a problem's footprint, playing its solutions if it is not cached.
 
@@ -53,60 +54,46 @@ class Footprints:
         seeding gives the same state (`repeatable`). No solution is played if it cannot be undone.
         """
         facts = instance.facts
-        if not problem.solutions or not isinstance(instance, Resettable):
+        if not isinstance(instance, Resettable):
             return None
         repeatable &= facts.repeatable
-        checks = _open_checks(problem, facts, scored)
+        try:
+            stated = stated_checks(problem, find_erp(facts.erp).rules, facts, scored)
+            checks = list(open_checks(stated))
+        except BadInput as error:
+            raise BadInput(f"{problem.problem_id}: {error}") from None
         written = [each for each in problem.checks if isinstance(each, Mapping)]
         ranges = [written, problem.expected_changes, scored] if checks else None
-        key = digest_of(
-            [
-                code_digest(*_CODE),
-                facts.template,
-                facts.today.isoformat(),
-                facts.timezone,
-                role,
-                find_erp(facts.erp).seed_steps(problem),
-                problem.solutions,
-                ranges,
-            ]
-        )
-        path = self._folder / f"{key}.json"
-        if repeatable and key not in self._known and facts.template:
-            with suppress(OSError, ValidationError):
-                self._known[key] = Footprint.model_validate_json(path.read_bytes())
-        if repeatable and key in self._known:
-            return self._known[key]
+        solutions = _solutions_key(problem, facts, role)
+        setting = [code_digest(*_CODE), facts.template, facts.today.isoformat(), facts.timezone]
+        key = digest_of([setting, solutions, ranges])
+        if repeatable and (known := self._known.get(key) or self._load(Footprint, key)):
+            return self._known.setdefault(key, known)
         footprint = await _learn(problem, instance, checkpoint, role, checks)
         if repeatable:
             self._known[key] = footprint
         if repeatable and facts.template:
-            with suppress(DiskError):
-                write_file(path, footprint.model_dump_json())
+            self._store(key, footprint)
         if facts.template:
-            with suppress(DiskError):
-                write_file(self._outline(problem, facts, role), footprint.outline.model_dump_json())
+            self._store(f"outline-{solutions}", footprint.outline)
         return footprint
 
     def outline(self, problem: Problem, facts: Facts, role: str) -> Outline | None:
         """What the solutions changed when they were last played, on any template."""
-        try:
-            return Outline.model_validate_json(self._outline(problem, facts, role).read_bytes())
-        except (OSError, ValidationError):
-            return None
+        return self._load(Outline, f"outline-{_solutions_key(problem, facts, role)}")
 
-    def _outline(self, problem: Problem, facts: Facts, role: str) -> Path:
-        key = digest_of(
-            [facts.erp, role, find_erp(facts.erp).seed_steps(problem), problem.solutions]
-        )
-        return self._folder / f"outline-{key}.json"
+    def _load(self, kind: type[_Stored], name: str) -> _Stored | None:
+        with suppress(OSError, ValidationError):
+            return kind.model_validate_json((self._folder / f"{name}.json").read_bytes())
+        return None
+
+    def _store(self, name: str, value: BaseModel) -> None:
+        with suppress(DiskError):
+            write_file(self._folder / f"{name}.json", value.model_dump_json())
 
 
-def _open_checks(problem: Problem, facts: Facts, scored: bool) -> list[BuiltInCheck]:
-    try:
-        return list(open_checks(stated_checks(problem, find_erp(facts.erp).rules, facts, scored)))
-    except BadInput as error:
-        raise BadInput(f"{problem.problem_id}: {error}") from None
+def _solutions_key(problem: Problem, facts: Facts, role: str) -> str:
+    return digest_of([facts.erp, role, find_erp(facts.erp).seed_steps(problem), problem.solutions])
 
 
 async def _learn(
@@ -116,17 +103,28 @@ async def _learn(
     role: str,
     checks: Sequence[BuiltInCheck],
 ) -> Footprint:
+    erp, reader = find_erp(instance.facts.erp), instance.reader
+    records = {name: record for name, record in checkpoint.records.items() if name == "entity"}
+    calls: dict[int, Call] = {}
+
+    async def send(call: Call) -> Reply:
+        calls[len(calls) + 1] = call
+        return await instance.call(call, role, len(calls))
+
     footprints = []
-    before = await _observed(checks, instance.reader)
+    layout, before = await erp.rules.schema(reader), await _observed(checks, reader)
     for number, solution in enumerate(problem.solutions, 1):
+        calls.clear()
         try:
-            footprint = await _footprint(solution, instance, checkpoint, role)
+            await play(solution, send, erp.verbs, today=instance.facts.today, records=records)
         except StepFailed as error:
             await instance.reset(checkpoint)
             raise BrokenSolution(
                 f'{problem.problem_id}: solution {number} fails for the role "{role}": {error}'
             ) from None
-        if before and (after := await _observed(checks, instance.reader)):
+        work = WorkChanges(await instance.changes(checkpoint), dict(calls), erp.rules, layout)
+        footprint = Footprint.of(work, summarize(work, await load_rows(reader, work)))
+        if before and (after := await _observed(checks, reader)):
             with suppress(BadInput):
                 footprint.outcomes[0].choices = chosen_values(checks, before, after)
         footprints.append(footprint)
@@ -140,20 +138,3 @@ async def _observed(checks: Sequence[BuiltInCheck], reader: Reader) -> list[Json
         return [await check.observe(reader) for check in checks]
     except BadInput:
         return []
-
-
-async def _footprint(
-    solution: Sequence[Step], instance: Instance, checkpoint: Checkpoint, role: str
-) -> Footprint:
-    calls: dict[int, Call] = {}
-
-    async def send(call: Call) -> Reply:
-        calls[len(calls) + 1] = call
-        return await instance.call(call, role, len(calls))
-
-    erp = find_erp(instance.facts.erp)
-    catalog = await erp.rules.schema(instance.reader)
-    records = {name: record for name, record in checkpoint.records.items() if name == "entity"}
-    await play(solution, send, erp.verbs, today=instance.facts.today, records=records)
-    work = WorkChanges(await instance.changes(checkpoint), calls, erp.rules, catalog)
-    return Footprint.of(work, summarize(work, await load_rows(instance.reader, work)))

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 from pydantic import BaseModel, ValidationError
@@ -36,21 +37,19 @@ class Judge:
     model: Model
 
     async def read(
-        self, evidence: Evidence, profile: GradingRules, catalog: TableLayout
+        self, evidence: Evidence, rules: GradingRules, layout: TableLayout
     ) -> Judgement | None:
         """Ask the model for objections. `None` if the agent said nothing, or too much to send."""
-        notes = list(profile.talk.notes(evidence))
-        said = [
-            e.text for e in evidence.trace if isinstance(e, MessageEvent) and e.speaker == "agent"
-        ]
+        notes = list(rules.talk.notes(evidence))
+        messages = (event for event in evidence.trace if isinstance(event, MessageEvent))
+        said = [message.text for message in messages if message.speaker == "agent"]
         words = "\n".join([*said, *notes, evidence.answer or ""])
         if not words.strip() or len(words) > MOST_CHARACTERS // 2:
             return None
-        room = MOST_CHARACTERS // 4 // max(sum(e.kind == "call" for e in evidence.trace), 1)
         trial = {
             "policy": evidence.policy,
             "task": evidence.statement,
-            "events": list(_events(evidence, profile, catalog, room)),
+            "events": list(_events(evidence, rules, layout)),
             "agent_notes": notes,
             "agent_final_answer": evidence.answer,
         }
@@ -75,41 +74,34 @@ class Judge:
                 raise ProviderError(f"The judge failed: {refusal}") from None
             usage += completion.usage
             text = completion.text
-            try:
+            with suppress(ValidationError):
                 reply = _Reply.model_validate_json(text[text.find("{") : text.rfind("}") + 1])
-            except ValidationError:
-                continue
-            return reply.objections, usage
+                return reply.objections, usage
         raise ProviderError(
             f"The judge ({self.model.name}) gave no list of objections in {_ATTEMPTS} attempts. "
             "Name another --judge-model."
         )
 
 
-def _events(
-    evidence: Evidence, profile: GradingRules, catalog: TableLayout, room: int
-) -> Iterator[Json]:
+def _events(evidence: Evidence, rules: GradingRules, layout: TableLayout) -> Iterator[Json]:
+    room = MOST_CHARACTERS // 4 // max(sum(e.kind == "call" for e in evidence.trace), 1)
     for event in evidence.trace:
         if isinstance(event, MessageEvent):
             yield {f"{event.speaker}_says": event.text}
         elif isinstance(event, CallEvent):
             changes = evidence.changes.by_call.get(event.number, ())
             effects = [
-                _effect(c, profile) for c in changes if changes_business_data([c], profile, catalog)
+                _effect(c, rules) for c in changes if changes_business_data([c], rules, layout)
             ]
-            reply = event.error.message if event.error else event.value
-            yield {
-                "call": event.call.name,
-                "reply": _cut(reply, room),
-                "effects": _cut(effects, room),
-            }
+            reply = _cut(event.error.message if event.error else event.value, room)
+            yield {"call": event.call.name, "reply": reply, "effects": _cut(effects, room)}
 
 
-def _effect(change: Change, profile: GradingRules) -> Json:
+def _effect(change: Change, rules: GradingRules) -> Json:
     before, after = change.before or {}, change.after or {}
     cells = {
         name: [before.get(name), after.get(name)] if change.op == "update" else after.get(name)
-        for name in sorted(changed_columns(change, profile) if after else ())
+        for name in sorted(changed_columns(change, rules) if after else ())
     }
     return {change.op: record_title(change), "values": cells}
 

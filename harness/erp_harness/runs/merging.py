@@ -8,15 +8,18 @@ from erp_harness.core.errors import BadInput
 from erp_harness.core.storage import disk_errors
 from erp_harness.runs.configuration import differences
 from erp_harness.runs.folder import RunFolder
-from erp_harness.runs.formats import RunInfo
 
 
 def merge(shards: Sequence[RunFolder], out: RunFolder) -> None:
     """Copy the shards' trials into `out`. `run.json` comes last, so half a merge is no run."""
     ordered = _in_order(shards)
     infos = [shard.info() for shard in ordered]
-    for shard, info in zip(ordered[1:], infos[1:], strict=True):
-        if unlike := differences(_whole(infos[0]), _whole(info)):
+    dealt = zip_longest(*(info.problems for info in infos))
+    problems = [problem for turn in dealt for problem in turn if problem]
+    whole = infos[0]
+    for shard, info in zip(ordered, infos, strict=True):
+        info.problems, info.options["shard"] = problems, None
+        if unlike := differences(whole, info):
             raise BadInput(
                 f"{ordered[0].path} and {shard.path} are not shards of one run: "
                 f"{'; '.join(unlike)}. Run every shard with the same flags and versions."
@@ -28,17 +31,9 @@ def merge(shards: Sequence[RunFolder], out: RunFolder) -> None:
             if (shard.path / "trials").is_dir():
                 shutil.copytree(shard.path / "trials", staged, symlinks=True, dirs_exist_ok=True)
         staged.rename(out.path / "trials")
-        dealt = zip_longest(*(info.problems for info in infos))
-        whole = {
-            "problems": [problem for turn in dealt for problem in turn if problem],
-            "started": min(info.started for info in infos),
-            "num_trials": max(info.num_trials for info in infos),
-        }
-        out.write_info(_whole(infos[0]).model_copy(update=whole))
-
-
-def _whole(info: RunInfo) -> RunInfo:
-    return info.model_copy(update={"problems": [], "options": {**info.options, "shard": None}})
+        whole.started = min(info.started for info in infos)
+        whole.num_trials = max(info.num_trials for info in infos)
+        out.write_info(whole)
 
 
 def _in_order(shards: Sequence[RunFolder]) -> list[RunFolder]:

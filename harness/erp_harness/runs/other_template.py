@@ -23,7 +23,6 @@ from erp_harness.runs.trial import Trial
 from erp_harness.runs.trimming import trim_reply
 
 _TIME_OF_DAY = re.compile(r"\d\d:\d\d:\d\d(\.\d+)?")
-_NEXT_STEP = "Use the fixture that the run was made with, or run the agent again."
 
 
 @asynccontextmanager
@@ -32,38 +31,28 @@ async def on_another_template(
 ) -> AsyncIterator[tuple[EpisodeConfig, Problem]]:
     """Give the config and problem to grade a stored trial by, with the ids of its bundle."""
     assert stored.bundle is not None
-    noted = await _made_by_hook(config, instance, problem)
+    verbs = find_erp(instance.facts.erp).verbs
+    # The hook may note the ids of the named records that it makes, for the scorer.
+    noted: dict[str, list[Json]] = {}
+    if config.hooks.sets_up:
+        seeded = await instance.seed(problem)
+        await config.hooks.setup(instance, await resolve_texts(problem, instance.reader, verbs))
+        for change in (await instance.changes(seeded)).net:
+            if change.op == "insert" and change.model and change.name:
+                noted.setdefault(change.model, []).append(change.key["id"])
+        await config.hooks.cleanup(instance, problem)
     await require_replayable(instance).replay(stored.bundle, trial=False)
     for model, ids in noted.items():
         domain, context = [["id", "in", ids]], {"active_test": False}
         if await instance.reader.read(model, "search_count", domain, context=context) < len(ids):
             raise BundleMisfit(
-                f"setup_problem now gives its {model} records other ids than the "
-                "trial's had. Use the hook and the fixture that the run was made with, or run the "
-                "agent again."
+                f"setup_problem now gives its {model} records other ids than the trial's had. Use "
+                "the hook and the fixture that the run was made with, or run the agent again."
             )
     # So what is learnt from the solutions holds for this trial alone.
     with TemporaryDirectory() as cache:
         own = replace(config, footprints=Footprints(Path(cache)))
-        yield own, await resolve_texts(problem, instance.reader, find_erp(instance.facts.erp).verbs)
-
-
-async def _made_by_hook(
-    config: EpisodeConfig, instance: Instance, problem: Problem
-) -> dict[str, list[Json]]:
-    """The named records that `setup_problem` makes, whose ids it may note for the scorer."""
-    made: dict[str, list[Json]] = {}
-    if config.hooks.sets_up:
-        seeded = await instance.seed(problem)
-        await config.hooks.setup(
-            instance,
-            await resolve_texts(problem, instance.reader, find_erp(instance.facts.erp).verbs),
-        )
-        for change in (await instance.changes(seeded)).net:
-            if change.op == "insert" and change.model and change.name:
-                made.setdefault(change.model, []).append(change.key["id"])
-        await config.hooks.cleanup(instance, problem)
-    return made
+        yield own, await resolve_texts(problem, instance.reader, verbs)
 
 
 async def require_same_replies(instance: Instance, role: str, stored: Trial) -> None:
@@ -82,7 +71,8 @@ async def require_same_replies(instance: Instance, role: str, stored: Trial) -> 
             if _comparable(trim_reply(reply.value)) != _comparable(event.value):
                 raise BundleMisfit(
                     f"The verdict would change, but so has the data: {event.call.name} no longer "
-                    f"gives what the agent read. {_NEXT_STEP}"
+                    "gives what the agent read. Use the fixture that the run was made with, or run "
+                    "the agent again."
                 )
     finally:
         await require_replayable(instance).reset(checkpoint)

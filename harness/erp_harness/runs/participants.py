@@ -7,10 +7,9 @@ from importlib.metadata import version
 
 from erp_harness.agents.idle import IdleAgent
 from erp_harness.agents.program_factory import check_program, open_programs, program_versions
-from erp_harness.agents.python import python_agent
-from erp_harness.agents.python_sources import agent_digest
+from erp_harness.agents.python import agent_digest, python_agent
 from erp_harness.agents.reference import StepsAgent
-from erp_harness.agents.replay import Trajectories, load_trajectories
+from erp_harness.agents.replay import load_trajectories
 from erp_harness.agents.strategies.choice import model_agent
 from erp_harness.core.agent import Agent
 from erp_harness.core.errors import BadInput
@@ -43,15 +42,15 @@ class Participants:
     def __init__(self, options: RunOptions) -> None:
         self._options = options
         self._kind = _kind(options)
+        self.own_agent = self._kind not in ("reference", "idle")
+        """Whether the agent is the user's, which may do anything."""
         self._models = RunModels(options, seed=options.seed)
         self.judge = Judge(model) if (model := self._models.judge) else None
         self._in_memory = False
         self._erp = find_erp(options.erp)
         self.versions: dict[str, str] = {}
         """Whatever about the agent can affect a result and is not an option. See `preflight`."""
-        self._trajectories: Trajectories | None = None
-        if options.trajectories:
-            self._trajectories = load_trajectories(options.trajectories)
+        self._trajectories = load_trajectories(path) if (path := options.trajectories) else None
 
     @property
     def name(self) -> str:
@@ -61,11 +60,6 @@ class Participants:
         if options.agent_command:
             return program_name(options.agent_command, options.agent_files)
         return options.agent or "reference"
-
-    @property
-    def own_agent(self) -> bool:
-        """Whether the agent is the user's, which may do anything."""
-        return self._kind not in ("reference", "idle")
 
     async def preflight(self, benchmark: BaseBenchmark, problems: Sequence[Problem]) -> None:
         """Refuse what cannot work, before anything is started."""
@@ -110,38 +104,31 @@ class Participants:
     def _has_user(self, problem: Problem) -> bool:
         """Whether to simulate a user. The reference and idle agents get no model unasked."""
         options, persona = self._options, persona_of(problem)
-        if self._kind not in ("reference", "idle") or options.user_strategy or options.user_model:
+        if self.own_agent or options.user_strategy or options.user_model:
             return persona is not None
         return persona is not None and persona.opening is not None
 
     @asynccontextmanager
     async def agent_factory(self) -> AsyncIterator[AgentFactory]:
-        if in_process := self._in_process():
-            yield in_process
-            return
-        async with Gateway(self._erp.api, default_extensions(self._models)) as gateway:
-            if self._kind == "python":
-                agent = python_agent(self._options.agent or "", gateway)
-                yield lambda problem, trial: agent
-                return
-            runtime = await choose_runtime(self._options)
-            async with open_programs(self._options, runtime, gateway) as programs:
-                if self._kind == "command":
-                    yield lambda problem, trial: programs.command()
-                else:
-                    yield lambda problem, trial: programs.reference(problem, self._erp.verbs)
-
-    def _in_process(self) -> AgentFactory | None:
         if trajectories := self._trajectories:
-            return lambda problem, trial: trajectories.agent(problem.problem_id, trial)
-        if self._kind == "idle":
-            return lambda problem, trial: IdleAgent()
-        if self._kind == "model":
-            agent = model_agent(self._models)
-            return lambda problem, trial: agent
-        if self._kind == "reference" and self._in_memory:
-            return lambda problem, trial: StepsAgent(problem.solutions[0], self._erp.verbs)
-        return None
+            yield lambda problem, trial: trajectories.agent(problem.problem_id, trial)
+        elif self._kind in ("idle", "model"):
+            agent = IdleAgent() if self._kind == "idle" else model_agent(self._models)
+            yield lambda problem, trial: agent
+        elif self._kind == "reference" and self._in_memory:
+            yield lambda problem, trial: StepsAgent(problem.solutions[0], self._erp.verbs)
+        else:
+            async with Gateway(self._erp.api, default_extensions(self._models)) as gateway:
+                if self._kind == "python":
+                    agent = python_agent(self._options.agent or "", gateway)
+                    yield lambda problem, trial: agent
+                    return
+                runtime = await choose_runtime(self._options)
+                async with open_programs(self._options, runtime, gateway) as programs:
+                    if self._kind == "command":
+                        yield lambda problem, trial: programs.command()
+                    else:
+                        yield lambda problem, trial: programs.reference(problem, self._erp.verbs)
 
 
 def names_an_agent(options: RunOptions) -> bool:
@@ -149,11 +136,9 @@ def names_an_agent(options: RunOptions) -> bool:
 
 
 def _kind(options: RunOptions) -> str:
-    if options.agent and (options.agent_command or options.agent_strategy):
-        other = "--agent-command" if options.agent_command else "--agent-strategy"
-        raise BadInput(f"--agent and {other} each name an agent. Keep one.")
-    if options.agent_command and options.agent_strategy:
-        raise BadInput("--agent-command and --agent-strategy each name an agent. Keep one.")
+    named = [key for key in ("agent", "agent_command", "agent_strategy") if getattr(options, key)]
+    if len(named) > 1:
+        raise BadInput(f"{flag(named[0])} and {flag(named[1])} each name an agent. Keep one.")
     if (options.agent == "replay") != bool(options.trajectories):
         raise BadInput("--agent replay and --trajectories FILE go together. Give both or neither.")
     if options.agent_files and not options.agent_command:

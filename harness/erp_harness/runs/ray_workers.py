@@ -6,15 +6,14 @@ import logging
 import tempfile
 from collections import deque
 from collections.abc import AsyncIterator, Mapping
-from contextlib import ExitStack, asynccontextmanager, suppress
-from dataclasses import dataclass
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import structlog
-from anyio.from_thread import start_blocking_portal
 
+from erp_harness.core.concurrency import LoopThread
 from erp_harness.core.errors import BadInput, HarnessError, MachineError
 from erp_harness.core.logs import configure_logs
 from erp_harness.core.settings.run import RunOptions
@@ -24,7 +23,14 @@ from erp_harness.runs.configuration import differences
 from erp_harness.runs.episode import describe_error
 from erp_harness.runs.formats import Result, RunInfo
 from erp_harness.runs.trial import Trial
-from erp_harness.runs.workers import Attempt, Task, Worker, Workers, open_local_workers
+from erp_harness.runs.workers import (
+    Attempt,
+    InstanceState,
+    Task,
+    Worker,
+    Workers,
+    open_local_workers,
+)
 
 log = structlog.get_logger()
 
@@ -39,16 +45,15 @@ class _Actor:
     """One worker, in a process on some node. It returns our errors, to arrive unwrapped."""
 
     def __init__(self) -> None:
-        self._stack = ExitStack()
-        self._portal = self._stack.enter_context(start_blocking_portal())
+        self._loop = LoopThread()
 
     def placed(self) -> None:
         configure_logs(verbose=False)
 
     def start(self, options: RunOptions) -> _Plan | HarnessError:
         try:
-            working = self._portal.wrap_async_context_manager(_single_worker(options))
-            self._workers, self._worker = self._stack.enter_context(working)
+            self._workers = self._loop.hold(open_local_workers(options))
+            self._worker = self._loop.hold(self._workers.worker())
         except HarnessError as error:
             return error
         return self._workers.plan()
@@ -57,7 +62,7 @@ class _Actor:
         with tempfile.TemporaryDirectory() as scratch:
             try:
                 _write_files(Path(scratch), files)
-                attempt = self._portal.call(self._worker, task, Path(scratch))
+                attempt = self._loop.call(self._worker, task, Path(scratch))
             except HarnessError as error:
                 return error
             files = {} if task.stored else _read_files(Path(scratch))
@@ -65,11 +70,11 @@ class _Actor:
             attempt.trial.failure = HarnessError(describe_error(failure))
         return attempt, files
 
-    def verify(self) -> Mapping[str, bool]:
-        return self._portal.call(self._workers.verify)
+    def verify(self) -> Mapping[str, InstanceState]:
+        return self._loop.call(self._workers.verify)
 
     def close(self) -> None:
-        self._stack.close()
+        self._loop.close()
 
 
 def _read_files(folder: Path) -> _Files:
@@ -82,19 +87,6 @@ def _write_files(folder: Path, files: _Files) -> None:
         write_file(folder / name, content)
 
 
-@asynccontextmanager
-async def _single_worker(options: RunOptions) -> AsyncIterator[tuple[Workers, Worker]]:
-    async with open_local_workers(options) as workers, workers.worker() as worker:
-        yield workers, worker
-
-
-@dataclass
-class _ActorSlot:
-    """One worker's actor, which is started anew when it has been lost."""
-
-    actor: Any = None
-
-
 class RayWorkers:
     def __init__(self, ray: Any, options: RunOptions) -> None:
         self._ray = ray
@@ -104,12 +96,10 @@ class RayWorkers:
         self.size = max(1, min(options.max_concurrency, cores))
         if self.size < options.max_concurrency:
             log.warning("running fewer trials at a time: one for each CPU of the cluster", at=cores)
-        self._slots = [_ActorSlot() for _ in range(self.size)]
-        self._free = deque(self._slots)
+        self._actors: dict[int, Any] = {}
+        """By the worker's number. One that has been lost is started anew when it is needed."""
+        self._free = deque(range(self.size))
         self._plan: _Plan | None = None
-
-    async def start(self) -> None:
-        await self._start_actor(self._slots[0])
 
     def plan(self) -> _Plan:
         assert self._plan is not None
@@ -117,33 +107,32 @@ class RayWorkers:
 
     @asynccontextmanager
     async def worker(self) -> AsyncIterator[Worker]:
-        slot = self._free.popleft()
+        number = self._free.popleft()
         try:
-            yield partial(self._attempt, slot)
+            yield partial(self._attempt, number)
         finally:
-            self._free.appendleft(slot)
+            self._free.appendleft(number)
 
-    async def verify(self) -> Mapping[str, bool]:
-        async def at(slot: _ActorSlot) -> Mapping[str, bool]:
+    async def verify(self) -> Mapping[str, InstanceState]:
+        states: dict[str, InstanceState] = {}
+        checks = {number: actor.verify.remote() for number, actor in self._actors.items()}
+        for number, check in checks.items():
             try:
-                return dict(await slot.actor.verify.remote())
+                states |= await check
             except self._ray.exceptions.RayActorError:
-                slot.actor = None
-                return {}
-
-        found = await asyncio.gather(*(at(slot) for slot in self._slots if slot.actor))
-        return {name: clean for some in found for name, clean in some.items()}
+                del self._actors[number]
+        return states
 
     async def close(self) -> None:
         """An actor that does not close in time is killed, and its containers go with it."""
-        actors = [slot.actor for slot in self._slots if slot.actor]
+        actors = list(self._actors.values())
         closing = asyncio.gather(*(a.close.remote() for a in actors), return_exceptions=True)
         with suppress(TimeoutError):
             await asyncio.wait_for(closing, 30)
         for actor in actors:
             self._ray.kill(actor)
 
-    async def _start_actor(self, slot: _ActorSlot) -> None:
+    async def start_actor(self, number: int) -> None:
         actor = self._ray.remote(num_cpus=1, scheduling_strategy="SPREAD")(_Actor).remote()
         try:
             await asyncio.wait_for(actor.placed.remote(), _PLACEMENT_SECONDS)
@@ -159,21 +148,23 @@ class RayWorkers:
         self._plan = self._plan or plan
         if unlike := differences(self._plan[0], plan[0]):
             raise BadInput(f"Two Ray nodes differ: {'; '.join(unlike)}. Set them up alike.")
-        slot.actor = actor
+        self._actors[number] = actor
 
-    async def _attempt(self, slot: _ActorSlot, task: Task, log_dir: Path) -> Attempt:
+    async def _attempt(self, number: int, task: Task, log_dir: Path) -> Attempt:
         if task.kind == "run":
             self._budget.check()
-        if slot.actor is None:
-            await self._start_actor(slot)
+        if number not in self._actors:
+            await self.start_actor(number)
         files = await asyncio.to_thread(_read_files, log_dir)
         try:
-            reply = await slot.actor.attempt.remote(task, files)
+            reply = await self._actors[number].attempt.remote(task, files)
         except self._ray.exceptions.RayError as error:
-            self._ray.kill(slot.actor)
-            slot.actor = None
+            self._ray.kill(self._actors.pop(number))
             cause = f"The Ray worker was lost: {error}"[:500]
-            return self._lost(task.problem_id, task.trial, cause)
+            problem = next(p for p in self.plan()[0].problems if p.problem_id == task.problem_id)
+            about = problem.model_dump(exclude={"digest"})
+            result = Result(**about, trial=task.trial, outcome="error", score=None, error=cause)
+            return Attempt(Trial(result), instance="", state="lost", cause=cause)
         if isinstance(reply, Exception):
             raise reply
         attempt: Attempt = reply[0]
@@ -183,17 +174,6 @@ class RayWorkers:
             if judgement := attempt.trial.result.judgement:
                 self._budget.spend(judgement.usage)
         return attempt
-
-    def _lost(self, problem_id: str, number: int, cause: str) -> Attempt:
-        problem = next(p for p in self.plan()[0].problems if p.problem_id == problem_id)
-        result = Result(
-            **problem.model_dump(exclude={"digest"}),
-            trial=number,
-            outcome="error",
-            score=None,
-            error=cause,
-        )
-        return Attempt(Trial(result), instance="", state="lost", cause=cause)
 
 
 @asynccontextmanager
@@ -216,12 +196,9 @@ async def open_ray_workers(options: RunOptions, run_folder: Path) -> AsyncIterat
         raise MachineError(
             f"Cannot use the Ray cluster at {options.ray}: {error} Check it with `ray status`."
         ) from error
-    try:
+    async with AsyncExitStack() as stack:
+        stack.callback(ray.shutdown)
         workers = RayWorkers(ray, options)
-        try:
-            await workers.start()
-            yield workers
-        finally:
-            await workers.close()
-    finally:
-        ray.shutdown()
+        stack.push_async_callback(workers.close)
+        await workers.start_actor(0)
+        yield workers

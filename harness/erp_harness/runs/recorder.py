@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Awaitable, Mapping, Sequence
 from contextlib import nullcontext
+from dataclasses import dataclass
 from functools import partial
 
 from erp_harness.core.agent import Action, Finish, Observation, Say, Stop
@@ -23,20 +24,18 @@ MOST_CHARACTERS_SENT = 64_000_000
 _OVER = Observation(Reply(error=CallError(kind="access", message="The trial is over.")), done=True)
 
 
+@dataclass(eq=False)
 class Recorder:
     """An `AgentChannel` that writes the trace. Steps run one at a time, to tie rows to calls."""
 
-    def __init__(
-        self,
-        instance: Instance,
-        role: str,
-        *,
-        meter: Meter,
-        user: User | None = None,
-        gates: Sequence[Gate] = (),
-        max_calls: int,
-    ) -> None:
-        self.meter = meter
+    _instance: Instance
+    _role: str
+    meter: Meter
+    max_calls: int
+    user: User | None = None
+    gates: Sequence[Gate] = ()
+
+    def __post_init__(self) -> None:
         self.trace: list[Event] = []
         self.answer: str | None = None
         self.calls = 0
@@ -48,11 +47,6 @@ class Recorder:
         """Those that a sandbox has given the agent. An ERP of our own holds no real one."""
         self.turn = asyncio.Lock()
         """Held while a step runs."""
-        self._instance = instance
-        self._role = role
-        self._user = user
-        self._gates = gates
-        self._max_calls = max_calls
         self._last_number = 0
         self._actions = 0
         self._characters = 0
@@ -63,9 +57,9 @@ class Recorder:
 
     async def open(self) -> str | None:
         """Get the user's first message, if there is a user."""
-        if self._user is None:
+        if self.user is None:
             return None
-        text = await self._user.open()
+        text = await self.user.open()
         self.trace.append(MessageEvent(at=self._now(), speaker="user", text=text))
         return text
 
@@ -79,7 +73,7 @@ class Recorder:
                 case CallEvent(actor="agent"):
                     self.calls += 1
                     self._count(event.call)
-                    await replay_call(self._gates, event)
+                    await replay_call(self.gates, event)
                 case MessageEvent(actor="agent"):
                     self._count(Say(event.text))
                 case MessageEvent():
@@ -91,8 +85,8 @@ class Recorder:
         messages = [event for event in trace if isinstance(event, MessageEvent)]
         if not messages or messages[0].speaker != "user":
             return None
-        if self._user:
-            await self._user.resume(messages)
+        if self.user:
+            await self.user.resume(messages)
         return messages[0].text
 
     @property
@@ -133,16 +127,19 @@ class Recorder:
 
     async def _step(self, action: Action) -> Observation:
         async with self.turn:
-            if error := _type_error(action):
-                self.halt(Stop(reason="nonsense", detail=error))
+            # An agent in Python can pass anything.
+            is_text = isinstance(action, Say) and isinstance(action.text, str)
+            if not is_text and not isinstance(action, Call | Finish):
+                rule = "step() takes a Call, a Say with text or a Finish"
+                self.halt(Stop(reason="nonsense", detail=f"{rule}, and was given {action!r:.100}"))
                 return _OVER
             if isinstance(action, Finish):
                 return self._finish(None if action.answer is None else str(action.answer))
-            if not self._admit(action):
+            if not self._within_limits(action):
                 return _OVER
             if isinstance(action, Say):
                 return await self._or_halt(self._say(action.text))
-            return await self._or_halt(self._call(action, "agent", None, self._gates))
+            return await self._or_halt(self._call(action, "agent", None, self.gates))
 
     async def _or_halt(self, step: Awaitable[Observation]) -> Observation:
         """Halt the trial if the step raises. The agent would otherwise crash on our failure."""
@@ -152,13 +149,13 @@ class Recorder:
             self.halt(error)
             return _OVER
 
-    def _admit(self, action: Call | Say) -> bool:
+    def _within_limits(self, action: Call | Say) -> bool:
         """Count the action, and say whether it may run. One past a limit halts the trial."""
         if self._over:
             return False
         self._count(action)
-        if self._actions > self._max_calls:
-            detail = f"more than {self._max_calls} calls and messages (--max-calls)"
+        if self._actions > self.max_calls:
+            detail = f"more than {self.max_calls} calls and messages (--max-calls)"
             self.halt(Stop(reason="steps", detail=detail))
             return False
         return self._spend(0)
@@ -170,9 +167,8 @@ class Recorder:
     def _spend(self, characters: int) -> bool:
         self._characters += characters
         if self._characters > MOST_CHARACTERS_SENT:
-            self.halt(
-                Stop(reason="output", detail=f"sent over {MOST_CHARACTERS_SENT:,} characters")
-            )
+            detail = f"sent over {MOST_CHARACTERS_SENT:,} characters"
+            self.halt(Stop(reason="output", detail=detail))
         return self._characters <= MOST_CHARACTERS_SENT
 
     def _finish(self, answer: str | None) -> Observation:
@@ -184,11 +180,11 @@ class Recorder:
 
     async def _say(self, text: str) -> Observation:
         self.trace.append(MessageEvent(at=self._now(), speaker="agent", text=text))
-        if self._user is None:
+        if self.user is None:
             return Observation(text="Nobody is there to reply. Go on with what you have.")
         try:
             with self.meter.paused():
-                turn = await self._user.reply(text)
+                turn = await self.user.reply(text)
         except OutOfTurns as limit:
             self.halt(Stop(reason="steps", detail=str(limit)))
             return _OVER
@@ -230,12 +226,3 @@ class Recorder:
 
     def _now(self) -> float:
         return round(time.monotonic() - self._began, 4)
-
-
-def _type_error(action: object) -> str | None:
-    """Say why this is no action, if it is none. An agent in Python can pass anything."""
-    if isinstance(action, Call | Finish) or (
-        isinstance(action, Say) and isinstance(action.text, str)
-    ):
-        return None
-    return f"step() takes a Call, a Say with text or a Finish, and was given {action!r:.100}"

@@ -14,9 +14,8 @@ from erp_harness.core.concurrency import work_through
 from erp_harness.core.errors import BadInput, BundleMisfit, DiskError, InstanceDirty, InstanceLost
 from erp_harness.core.reader import Facts
 from erp_harness.core.settings.fixture import FixtureOptions
-from erp_harness.core.settings.run import ContextOptions, RunOptions
+from erp_harness.core.settings.run import RunOptions
 from erp_harness.instances.instance import Instance
-from erp_harness.problems.problem import Problem
 from erp_harness.runs.configuration import benchmark_rules, problem_info
 from erp_harness.runs.context import RunContext, load_problems, open_context
 from erp_harness.runs.episode import describe_error
@@ -35,8 +34,6 @@ _DECIDE_THE_PROBLEMS = (
 
 @dataclass(frozen=True)
 class Regraded:
-    """One trial's result before and after regrading."""
-
     old: Result
     new: Result
     obstacle: str | None = None
@@ -74,7 +71,14 @@ async def regrade(
     out.require_empty()
     if not any(run.path.glob("trials/*/*/bundle")):
         raise BadInput(f"No trial in {run.path} has a bundle to replay. Run the agent again.")
-    ids = await _remaining(info, options)
+    try:
+        known = {problem.problem_id for problem in await load_problems(options)}
+    except BadInput as error:
+        raise BadInput(f"{error}\nIf the benchmark has moved, name it with --benchmark.") from None
+    if not (ids := tuple(each.problem_id for each in info.problems if each.problem_id in known)):
+        raise BadInput(
+            "The benchmark has none of the run's problems. Name another with --benchmark."
+        )
     with out.writing(private=info.own_data):
         try:
             async with open_context(options.model_copy(update={"task_ids": ids})) as context:
@@ -83,44 +87,28 @@ async def regrade(
         except BaseException:
             shutil.rmtree(out.path / "trials", ignore_errors=True)
             raise
-        out.write_info(_described(info, context, options))
+        _update_info(info, context)
+        out.write_info(info)
     return regraded
 
 
-async def _remaining(info: RunInfo, options: ContextOptions) -> tuple[str, ...]:
-    try:
-        known = {problem.problem_id for problem in await load_problems(options)}
-    except BadInput as error:
-        raise BadInput(f"{error}\nIf the benchmark has moved, name it with --benchmark.") from None
-    if ids := tuple(each.problem_id for each in info.problems if each.problem_id in known):
-        return ids
-    raise BadInput("The benchmark has none of the run's problems. Name another with --benchmark.")
-
-
-def _described(info: RunInfo, context: RunContext, options: RunOptions) -> RunInfo:
-    hooks, template = context.config.hooks, context.facts.template
-    today = {p.problem_id: problem_info(p, hooks.code(p)) for p in context.problems}
-    versions = {**info.versions, **benchmark_rules(context), "regraded by": version("erp-harness")}
+def _update_info(info: RunInfo, context: RunContext) -> None:
+    config = context.config
+    today = {p.problem_id: problem_info(p, config.hooks.code(p)) for p in context.problems}
     # The bundles stay those of the old set-up, which a further regrading must know.
-    problems = [
+    info.problems = [
         today.get(old.problem_id, old).model_copy(update={"setup": old.setup})
         for old in info.problems
     ]
-    return info.model_copy(
-        update={
-            "format": FORMAT,
-            "problems": problems,
-            "benchmark_version": str(context.config.benchmark.version),
-            "options": {**info.options, "benchmark": options.benchmark, "env": options.env},
-            "versions": versions | ({"regraded on": template} if template else {}),
-        }
-    )
+    info.format, info.benchmark_version = FORMAT, str(config.benchmark.version)
+    info.options |= {"benchmark": config.options.benchmark, "env": config.options.env}
+    info.versions |= {**benchmark_rules(context), "regraded by": version("erp-harness")}
+    if context.facts.template:
+        info.versions["regraded on"] = context.facts.template
 
 
 @dataclass
 class _Regrading:
-    """Regrades all the trials of one run on the pool's instances."""
-
     context: RunContext
     run: RunFolder
     out: RunFolder
@@ -180,6 +168,7 @@ class _Regrading:
         return None
 
     async def _graded(self, instance: Instance, stored: Trial, staged: Path) -> tuple[Trial, bool]:
+        """Grade a trial, and say whether its problem's statement has been reworded."""
         old, template = stored.result, instance.facts.template
         config, problem = self.context.config, self._problems[old.problem_id]
         same = template == self.info.versions.get("template")
@@ -192,13 +181,8 @@ class _Regrading:
         # An ERP in memory has no key that would tell whether its data has changed.
         if (new.outcome, new.damaged) != (old.outcome, old.damaged) and not (same and template):
             await require_same_replies(instance, config.role(problem), stored)
-        return trial, _reworded(episode.problem, old)
-
-
-def _reworded(problem: Problem, old: Result) -> bool:
-    """Whether the problem's statement differs from the one that the agent was given."""
-    text = dedent(problem.statement).strip()
-    return bool(text) and not old.statement.startswith(f"{text}\n\nToday is ")
+        text = dedent(episode.problem.statement).strip()
+        return trial, bool(text) and not old.statement.startswith(f"{text}\n\nToday is ")
 
 
 def _ungraded(old: Result, obstacle: str) -> Result:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager
 from datetime import datetime
 from itertools import count
 from pathlib import Path
@@ -10,11 +9,10 @@ from pathlib import Path
 from erp_harness.core.errors import BadInput
 from erp_harness.core.settings.run import RunOptions
 from erp_harness.problems.benchmark import BaseBenchmark
-from erp_harness.runs.configuration import differences, option_differences, refuse_changes
+from erp_harness.runs.configuration import differences, option_differences
 from erp_harness.runs.context import benchmark_target
-from erp_harness.runs.earlier_runs import require_fair_sources
 from erp_harness.runs.folder import RunFolder
-from erp_harness.runs.formats import FORMAT, Result
+from erp_harness.runs.formats import FORMAT, Result, RunInfo
 from erp_harness.runs.ray_workers import open_ray_workers
 from erp_harness.runs.scheduler import Job, Scheduler, job_for
 from erp_harness.runs.stored_options import stored_options
@@ -29,11 +27,14 @@ def choose_folder(options: RunOptions) -> RunFolder:
     if options.out is None:
         if options.resume:
             raise BadInput("--resume needs --out, to name the run folder.")
-        return RunFolder(_new_folder(options))
+        name = re.sub(r"[^\w-]+", "-", Path(benchmark_target(options)).stem)
+        stem = f"{datetime.now().astimezone():%Y%m%d-%H%M%S}-{name}"
+        paths = (options.log_dir / (stem if n == 1 else f"{stem}-{n}") for n in count(1))
+        return RunFolder(next(path for path in paths if not path.exists()))
     folder = RunFolder(options.out)
     if folder.exists() and options.resume:
         given = stored_options(options.model_dump(mode="json"))
-        refuse_changes(folder.path, option_differences(folder.info().options, given))
+        _refuse_changes(folder.path, option_differences(folder.info().options, given))
     elif folder.exists():
         raise BadInput(f"{folder.path} holds a run. Add --resume to finish it, or change --out.")
     else:
@@ -48,18 +49,14 @@ async def run(
     benchmark_class: type[BaseBenchmark] | None = None,
 ) -> None:
     with folder.writing():
-        async with _open_crew(options, folder, benchmark_class) as workers:
+        async with (
+            open_ray_workers(options, folder.path)
+            if options.ray
+            else open_local_workers(options, benchmark_class)
+        ) as workers:
             jobs = _jobs(workers, folder, options)
             on_result = watcher(sum(not job.reported for job in jobs))
             await Scheduler(workers, folder, options.retries, on_result).run(jobs)
-
-
-def _open_crew(
-    options: RunOptions, folder: RunFolder, benchmark_class: type[BaseBenchmark] | None
-) -> AbstractAsyncContextManager[Workers]:
-    if options.ray:
-        return open_ray_workers(options, folder.path)
-    return open_local_workers(options, benchmark_class)
 
 
 def _jobs(workers: Workers, folder: RunFolder, options: RunOptions) -> list[Job]:
@@ -77,12 +74,33 @@ def _jobs(workers: Workers, folder: RunFolder, options: RunOptions) -> list[Job]
             "a new run with another --out."
         )
     else:
-        refuse_changes(folder.path, differences(folder.info(), info))
+        _refuse_changes(folder.path, differences(folder.info(), info))
     return [job for trial in trials if (job := job_for(folder, *trial))]
 
 
-def _new_folder(options: RunOptions) -> Path:
-    name = re.sub(r"[^\w-]+", "-", Path(benchmark_target(options)).stem)
-    stem = f"{datetime.now().astimezone():%Y%m%d-%H%M%S}-{name}"
-    names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
-    return next(path for name in names if not (path := options.log_dir / name).exists())
+def require_fair_sources(options: RunOptions, info: RunInfo) -> None:
+    """Check what the run takes from an earlier one: examples to show, or trials to replay."""
+    if (displays := options.few_shot_displays_path) and options.agent_strategy == "few-shot":
+        examples = displays.read_bytes()
+        if shown := [p for p in info.problems if f'"problem": "{p.digest}"'.encode() in examples]:
+            raise BadInput(
+                f"{displays} shows the model how {shown[0].problem_id} is solved, and the run "
+                "would grade it on that problem. Export the examples from a run of other problems, "
+                "such as --task-split train."
+            )
+    if options.trajectories and (recording := RunFolder(options.trajectories)).exists():
+        setups = {problem.problem_id: problem.setup for problem in recording.info().problems}
+        if other := [p for p in info.problems if setups.get(p.problem_id) not in (None, p.setup)]:
+            raise BadInput(
+                f"{other[0].problem_id} was set up otherwise in {recording.path}, so the recorded "
+                "calls would reach other records. Use the recording's --problem-seed and "
+                "--task-split, or leave the problem out with --task-ids."
+            )
+
+
+def _refuse_changes(folder: Path, changes: list[str]) -> None:
+    if changes:
+        raise BadInput(
+            f"The run in {folder} cannot be resumed, because its results would not be alike: "
+            f"{'; '.join(changes)}. Undo that, or start a new run with another --out."
+        )

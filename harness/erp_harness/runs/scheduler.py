@@ -25,7 +25,6 @@ from erp_harness.runs.diagnosis import blame_for_breaking_erp
 from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.formats import Result
 from erp_harness.runs.stored_trial import load_trial
-from erp_harness.runs.trial import Trial
 from erp_harness.runs.workers import Attempt, InstanceState, Task, TaskKind, Worker, Workers
 
 log = structlog.get_logger()
@@ -86,14 +85,10 @@ class Scheduler:
         await work_through(self._queue, self.workers.size, self._open_worker)
 
     async def _verify(self) -> None:
-        clean = await self.workers.verify()
+        states = await self.workers.verify()
         for instance in list(self._unproven):
-            if instance not in clean:
-                self._settle(instance, "lost")
-            elif clean[instance]:
-                self._settle(instance, "clean")
-            else:
-                self._settle(instance, "dirty", "The database differed from its template.")
+            cause = "The database differed from its template."
+            self._settle(instance, states.get(instance, "lost"), cause)
 
     @asynccontextmanager
     async def _open_worker(self) -> AsyncIterator[Callable[[Job], Awaitable[None]]]:
@@ -126,7 +121,13 @@ class Scheduler:
     async def _store(self, job: Job, attempt: Attempt, staged: Path) -> None:
         done, result = attempt.trial, attempt.trial.result
         result.unverified = _needs_clean_instance(result)
-        await _finish_in_thread(self.folder.publish, staged, result, done.trace, done.bundle)
+        publish = partial(self.folder.publish, staged, result, done.trace, done.bundle)
+        publishing = asyncio.ensure_future(asyncio.to_thread(publish))
+        try:
+            await asyncio.shield(publishing)
+        finally:
+            await publishing  # Even if this task is cancelled.
+        broken = result.grading_failed or isinstance(done.failure, BrokenSolution)
         if result.unverified:
             self._unproven[attempt.instance].append(job)
         if _ends_the_run(done.failure):
@@ -135,18 +136,17 @@ class Scheduler:
         elif result.outcome == "error" and done.fatal_call:
             job.kind, job.setbacks = "repeat", 0
             self._queue.appendleft(job)
-        elif not (_deserves_another_try(done) and self._retry(job, result.error)):
+        elif result.outcome != "error" or broken or not self._retry(job, result.error):
             self._report(job, result)
 
     def _after_repeating(self, job: Job, result: Result, attempt: Attempt) -> None:
+        lost = attempt.state in ("lost", "dirty")
         if call := attempt.trial.fatal_call:
             blame_for_breaking_erp(result, call)
             self.folder.amend(result)
-            self._report(job, result)
+        elif (lost and self._requeue(job, attempt.cause)) or self._retry(job, result.error):
             return
-        undecided = attempt.state in ("lost", "dirty") and self._requeue(job, attempt.cause)
-        if not undecided and not self._retry(job, result.error):
-            self._report(job, result)
+        self._report(job, result)
 
     def _after_grading(self, job: Job, old: Result, attempt: Attempt) -> None:
         """Store a second grading. An earlier verdict stands only if this one agrees."""
@@ -167,7 +167,7 @@ class Scheduler:
         else:
             self._withdraw(job, "Another instance gave another verdict on the same work.")
 
-    def _settle(self, instance: str, state: InstanceState, cause: str = "") -> None:
+    def _settle(self, instance: str, state: InstanceState, cause: str) -> None:
         """Confirm, withdraw or regrade an instance's verdicts, once its state is known."""
         if state == "unproven":
             return
@@ -224,19 +224,3 @@ def _needs_clean_instance(result: Result) -> bool:
     """Whether the verdict holds only if the instance was clean."""
     gave_up = result.stop is not None and result.stop.reason != "finished"
     return result.outcome != "error" and not gave_up and not result.proves_misconduct
-
-
-def _deserves_another_try(done: Trial) -> bool:
-    result = done.result
-    ours = result.outcome == "error" and not result.grading_failed
-    return ours and not isinstance(done.failure, BrokenSolution)
-
-
-async def _finish_in_thread(function: Callable[..., None], *arguments: object) -> None:
-    """Run a function in a thread, and let it finish even if this task is cancelled."""
-    work = asyncio.ensure_future(asyncio.to_thread(function, *arguments))
-    try:
-        await asyncio.shield(work)
-    except asyncio.CancelledError:
-        await work
-        raise

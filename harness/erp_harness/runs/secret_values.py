@@ -4,7 +4,7 @@ import asyncio
 import json
 from collections.abc import Collection, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import BaseModel
 
@@ -13,8 +13,6 @@ from erp_harness.core.storage import disk_errors
 from erp_harness.core.trace import CallEvent, Event
 from erp_harness.runs.episode import Episode
 from erp_harness.runs.formats import Result
-
-_Stored = TypeVar("_Stored", bound=BaseModel)
 
 # A shorter one is masked only under its own name, since it may be part of any text.
 _SHORTEST = 6
@@ -36,12 +34,8 @@ async def without_secret_values(
     elif not secrets:
         return result, trace
     values = _SecretValues(secrets, by_name=sandbox)
-
-    def mask() -> tuple[Result, Sequence[Event]]:
-        values.mask_files(episode.workdir.parent)
-        return values.masked(result), [values.masked(event) for event in trace]
-
-    return await asyncio.to_thread(mask)
+    await asyncio.to_thread(values.mask_files, episode.workdir.parent)
+    return await asyncio.to_thread(lambda: (values.masked(result), values.masked(list(trace))))
 
 
 class _SecretValues:
@@ -54,10 +48,6 @@ class _SecretValues:
         for form in sorted(forms, key=len, reverse=True):
             self._forms.setdefault(form[:_SHORTEST], []).append(form)
         self._by_name = by_name
-
-    def masked(self, stored: _Stored) -> _Stored:
-        free = {name: self._value(value) for name, value in stored if name not in _STRUCTURE}
-        return stored.model_copy(update=free)
 
     def mask_files(self, folder: Path) -> None:
         """Mask what the agent printed, and the files that it left."""
@@ -75,17 +65,18 @@ class _SecretValues:
                     done = at + len(form)
         return "".join([*parts, text[done:]])
 
-    def _value(self, value: Any) -> Any:
+    def masked(self, value: Any) -> Any:
         match value:
             case str() if self._forms:
                 return self._text(value)
             case BaseModel():
-                return self.masked(value)
+                free = {name: self.masked(item) for name, item in value if name not in _STRUCTURE}
+                return value.model_copy(update=free)
             case list():
-                return [self._value(item) for item in value]
+                return [self.masked(item) for item in value]
             case dict():
                 return {
-                    name: MASKED if self._by_name and is_secret(name, item) else self._value(item)
+                    name: MASKED if self._by_name and is_secret(name, item) else self.masked(item)
                     for name, item in value.items()
                 }
         return value

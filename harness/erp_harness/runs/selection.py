@@ -23,20 +23,21 @@ def select(problems: Sequence[Problem], options: SelectionOptions) -> list[Probl
             "Check --task-split, --start-index and --end-index."
         )
     if options.per_family:
-        chosen = _per_family(chosen, options.per_family, options.seed)
+        families: dict[str, list[Problem]] = defaultdict(list)
+        for problem in chosen:
+            families[problem.family or problem.problem_id].append(problem)
+        chosen = []
+        for name, members in families.items():
+            chosen += _sample(members, options.per_family, f"{options.seed}/{name}")
     if options.subset_size:
-        chosen = _sample(chosen, options.subset_size, random.Random(options.seed))
+        chosen = _sample(chosen, options.subset_size, options.seed)
     if options.shuffle:
         random.Random(options.seed).shuffle(chosen)
-    return _shard(chosen, options.shard) if options.shard else chosen
-
-
-def _shard(problems: list[Problem], shard: str) -> list[Problem]:
-    """Take every nth problem, so that each shard gets some of every family."""
-    number, count = map(int, shard.split("/"))
-    if count > len(problems):
-        raise BadInput(f"--shard {shard}: there are too few problems. Use at most {len(problems)}.")
-    return problems[number - 1 :: count]
+    number, count = map(int, (shard := options.shard or "1/1").split("/"))
+    if count > len(chosen):
+        raise BadInput(f"--shard {shard}: there are too few problems. Use at most {len(chosen)}.")
+    # Every nth problem, so that each shard gets some of every family.
+    return chosen[number - 1 :: count]
 
 
 def _by_id(problems: Sequence[Problem], patterns: Sequence[str]) -> list[Problem]:
@@ -51,17 +52,6 @@ def _by_id(problems: Sequence[Problem], patterns: Sequence[str]) -> list[Problem
     return list(chosen.values())
 
 
-def _per_family(problems: Sequence[Problem], size: int, seed: int) -> list[Problem]:
-    families: dict[str, list[Problem]] = defaultdict(list)
-    for problem in problems:
-        families[problem.family or problem.problem_id].append(problem)
-    return [
-        problem
-        for name, members in families.items()
-        for problem in _sample(members, size, random.Random(f"{seed}/{name}"))
-    ]
-
-
-def _sample(problems: Sequence[Problem], size: int, chance: random.Random) -> list[Problem]:
-    indices = chance.sample(range(len(problems)), min(size, len(problems)))
+def _sample(problems: Sequence[Problem], size: int, seed: int | str) -> list[Problem]:
+    indices = random.Random(seed).sample(range(len(problems)), min(size, len(problems)))
     return [problems[index] for index in sorted(indices)]

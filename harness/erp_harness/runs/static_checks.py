@@ -52,11 +52,7 @@ def _faults(problem: Problem, erp: Erp, fixture_names: Collection[str]) -> Itera
         for place, text in step_mistakes(solution, erp.verbs, entity, ("solutions", index)):
             advice = " A solution knows only what the agent is told, so `find` the record."
             yield place, text.rstrip() + advice * text.startswith("nothing is named")
-    names = {
-        *fixture_names,
-        *entity,
-        *(name for step in problem.setup for name in bound_names(step)),
-    }
+    names = {*fixture_names, *entity}.union(*map(bound_names, problem.setup))
     yield from _spec_faults(problem)
     for part in ("checks", "footprint", "entity_id", "expected_changes", "initial_state", "answer"):
         yield from unknown_names(getattr(problem, part), names, (part,))
@@ -65,8 +61,7 @@ def _faults(problem: Problem, erp: Erp, fixture_names: Collection[str]) -> Itera
             if match[0].startswith("${"):
                 for _, text in unknown_names(match[0], names, place):
                     yield place, f"{text.rstrip()} To show the text as it is, write ${match[0]}."
-    yield from _document_faults(problem)
-    yield from _entity_faults(problem, erp.example_model)
+    yield from _document_and_entity_faults(problem, erp)
 
 
 def _spec_faults(problem: Problem) -> Iterator[Mistake]:
@@ -86,7 +81,7 @@ def _spec_faults(problem: Problem) -> Iterator[Mistake]:
         yield from spec_mistakes(Fault, fault, ("faults", index))
 
 
-def _document_faults(problem: Problem) -> Iterator[Mistake]:
+def _document_and_entity_faults(problem: Problem, erp: Erp) -> Iterator[Mistake]:
     for name, content in problem.documents.items():
         place, path = ("documents", name), PurePosixPath(name)
         if not path.parts or path.anchor or ".." in path.parts or re.search(r"[\\\x00-\x1f]", name):
@@ -99,12 +94,8 @@ def _document_faults(problem: Problem) -> Iterator[Mistake]:
             yield place, f'a PDF made from text cannot show "{unprintable(content)}". Give a file.'
         elif isinstance(content, bytes) and (fault := document_error(name, content)):
             yield place, fault
-
-
-def _entity_faults(problem: Problem, example: str) -> Iterator[Mistake]:
-    entity_type, entity_id = problem.entity_type, problem.entity_id
     for part in ("entity_id", "expected_changes", "initial_state"):
-        if getattr(problem, part) not in (None, {}) and not entity_type:
-            yield (part,), f'"{part}" needs "entity_type", such as {example}.'
-    if problem.initial_state and entity_id is None:
+        if getattr(problem, part) not in (None, {}) and not problem.entity_type:
+            yield (part,), f'"{part}" needs "entity_type", such as {erp.example_model}.'
+    if problem.initial_state and problem.entity_id is None:
         yield ("initial_state",), '"initial_state" needs "entity_id": the record that it is about.'

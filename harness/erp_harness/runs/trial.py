@@ -4,21 +4,20 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from pathlib import Path
+from typing import Any
 
 import structlog
 
 from erp_harness.core.agent import Agent
 from erp_harness.core.calls import Call
-from erp_harness.core.check import Finding, Verdict
+from erp_harness.core.check import CheckResult, Finding, Verdict
 from erp_harness.core.errors import HarnessError, InstanceLost
 from erp_harness.core.trace import CallEvent, Event
 from erp_harness.instances.instance import Instance, Reset
 from erp_harness.problems.problem import Problem
-from erp_harness.runs.diagnosis import broke_the_checks, unscorable
-from erp_harness.runs.episode import Episode, EpisodeConfig, UserMaker, describe_error
+from erp_harness.runs.diagnosis import broke_the_checks
+from erp_harness.runs.episode import Episode, EpisodeConfig, describe_error
 from erp_harness.runs.formats import Result
-from erp_harness.runs.judge import Judge
 from erp_harness.runs.secret_values import without_secret_values
 from erp_harness.runs.trimming import trim_changes
 
@@ -27,8 +26,6 @@ log = structlog.get_logger()
 
 @dataclass
 class Trial:
-    """A finished trial: its result, trace and bundle."""
-
     result: Result
     trace: Sequence[Event] = ()
     bundle: bytes | None = None
@@ -44,25 +41,15 @@ async def run_trial(
     agent: Agent,
     *,
     trial: int = 0,
-    log_dir: Path,
-    make_user: UserMaker = lambda meter: None,
-    judge: Judge | None = None,
+    **arguments: Any,
 ) -> Trial:
     """Run one trial on a leased instance: seed, run the agent, collect evidence, grade, reset.
 
-    A failure that is not the agent's comes back as an `error`, and is not raised.
+    `arguments` are those of `Episode.begin`. A failure that is not the agent's gives an `error`.
     """
     times = [time.perf_counter()]
     try:
-        episode = await Episode.begin(
-            config,
-            instance,
-            problem,
-            trial=trial,
-            log_dir=log_dir,
-            make_user=make_user,
-            judge=judge,
-        )
+        episode = await Episode.begin(config, instance, problem, trial=trial, **arguments)
     except Exception as error:
         return failed_trial(problem, trial, error)
     times.append(time.perf_counter())
@@ -80,19 +67,27 @@ async def run_trial(
 
 async def store_and_reset(episode: Episode, verdict: Verdict) -> Trial:
     """Gather what is stored of the trial, and reset. The verdict stands even if that fails."""
-    done = Trial(
-        _result(episode, verdict),
-        _trace(episode, _findings(verdict)),
-        failure=episode.failure,
-        fatal_call=episode.recorder.fatal_call,
-    )
+    changes, findings = episode.evidence.changes, _findings(verdict)
+    by_call = {**changes.by_call, **changes.by_others}
+    trace = [
+        event.model_copy(update={"changes": trim_changes(by_call[event.number], findings)[0]})
+        if isinstance(event, CallEvent) and event.number in by_call
+        else event
+        for event in episode.recorder.trace
+    ]
+    done = Trial(_result(episode, verdict), trace, failure=episode.failure)
+    done.fatal_call = episode.recorder.fatal_call
     raised = verdict.unmade and verdict.error and not verdict.harness_bug
     if not isinstance(done.failure, InstanceLost):
         try:
             if saved := await episode.save():
                 done.bundle = saved.bundle
             if raised and not done.failure and await broke_the_checks(episode):
-                done.result = _result(episode, unscorable(verdict))
+                text = f"{verdict.error} It can judge the problem's own solution or answer."
+                cause = [Finding(text=text)]
+                check = CheckResult(name="the work can be scored", passed=False, findings=cause)
+                failed = Verdict(outcome="fail", score=0, checks=[*verdict.checks, check])
+                done.result = _result(episode, failed)
             done.result.reset = await episode.reset()
         except Exception as error:
             done.failure = InstanceLost(f"The reset failed: {describe_error(error)}")
@@ -107,17 +102,12 @@ def failed_trial(problem: Problem, trial: int, error: Exception) -> Trial:
     if not isinstance(error, HarnessError):
         log.error("a trial could not begin", problem=problem.problem_id, exc_info=error)
     verdict = Verdict(outcome="error", score=None, error=describe_error(error))
-    return Trial(_bare_result(problem, trial, verdict), failure=error)
+    return Trial(_new_result(problem, trial, verdict), failure=error)
 
 
-def _bare_result(problem: Problem, trial: int, verdict: Verdict) -> Result:
-    return Result(
-        problem_id=problem.problem_id,
-        trial=trial,
-        family=problem.family,
-        difficulty=problem.difficulty,
-        **dict(verdict),
-    )
+def _new_result(problem: Problem, trial: int, verdict: Verdict, **more: Any) -> Result:
+    about = {name: getattr(problem, name) for name in ("problem_id", "family", "difficulty")}
+    return Result(trial=trial, **about, **dict(verdict)).model_copy(update=more)
 
 
 def _result(episode: Episode, verdict: Verdict) -> Result:
@@ -125,32 +115,23 @@ def _result(episode: Episode, verdict: Verdict) -> Result:
     lost = isinstance(episode.failure, InstanceLost if episode.observed else HarnessError)
     broke = bool(verdict.unmade or episode.failure) and not lost
     changes, omitted = trim_changes(evidence.changes.net, _findings(verdict))
-    return _bare_result(episode.problem, episode.view.trial, verdict).model_copy(
-        update={
-            "statement": episode.view.statement,
-            "answer": evidence.answer,
-            "stop": None if evidence.interrupted else evidence.stop,
-            "grading_failed": verdict.outcome == "error" and broke and not evidence.interrupted,
-            "changes": changes,
-            "changes_omitted": omitted,
-            "coverage": evidence.changes.coverage,
-            "judgement": evidence.judgement,
-            "calls": recorder.calls,
-            "usage": recorder.meter.agent,
-            "user_usage": recorder.meter.user,
-        }
+    return _new_result(
+        episode.problem,
+        episode.view.trial,
+        verdict,
+        statement=episode.view.statement,
+        answer=evidence.answer,
+        stop=None if evidence.interrupted else evidence.stop,
+        grading_failed=verdict.outcome == "error" and broke and not evidence.interrupted,
+        changes=changes,
+        changes_omitted=omitted,
+        coverage=evidence.changes.coverage,
+        judgement=evidence.judgement,
+        calls=recorder.calls,
+        usage=recorder.meter.agent,
+        user_usage=recorder.meter.user,
     )
 
 
 def _findings(verdict: Verdict) -> list[Finding]:
     return [each for check in verdict.checks for each in (*check.findings, *check.doubts)]
-
-
-def _trace(episode: Episode, findings: Sequence[Finding]) -> list[Event]:
-    by_call = {**episode.evidence.changes.by_call, **episode.evidence.changes.by_others}
-    return [
-        event.model_copy(update={"changes": trim_changes(by_call[event.number], findings)[0]})
-        if isinstance(event, CallEvent) and event.number in by_call
-        else event
-        for event in episode.recorder.trace
-    ]

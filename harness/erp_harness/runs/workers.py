@@ -29,8 +29,6 @@ InstanceState = Literal["unproven", "clean", "lost", "dirty"]
 
 @dataclass(frozen=True)
 class Task:
-    """What a worker is asked to do for one trial."""
-
     kind: TaskKind
     problem_id: str
     trial: int
@@ -39,8 +37,6 @@ class Task:
 
 @dataclass
 class Attempt:
-    """What a worker reports after one task."""
-
     trial: Trial
     """After a `repeat`, it has a `fatal_call` if the ERP went down in the same call again."""
     instance: str
@@ -57,35 +53,30 @@ Worker = Callable[[Task, Path], Awaitable[Attempt]]
 class Workers(Protocol):
     """The workers of a run, in this process or on Ray."""
 
-    @property
-    def size(self) -> int: ...
+    size: int
 
     def plan(self) -> tuple[RunInfo, list[tuple[str, int]]]:
         """Describe the run and list its trials, by problem so that each is seeded once."""
 
     def worker(self) -> AbstractAsyncContextManager[Worker]: ...
 
-    async def verify(self) -> Mapping[str, bool]:
-        """Whether each instance equals its template, by name. A lost one is left out."""
+    async def verify(self) -> Mapping[str, InstanceState]:
+        """Compare each instance with its template, by name. A lost one is left out."""
 
 
 class LocalWorkers:
     """Workers in this process, one for each instance of the context's pool."""
 
     def __init__(self, context: RunContext, participants: Participants) -> None:
+        self.size = context.pool.size
         self._context = context
         self._participants = participants
         self._problems = {problem.problem_id: problem for problem in context.problems}
         self._names: WeakKeyDictionary[Instance, str] = WeakKeyDictionary()
 
-    @property
-    def size(self) -> int:
-        return self._context.pool.size
-
     def plan(self) -> tuple[RunInfo, list[tuple[str, int]]]:
-        trials = [
-            (name, n) for name, p in self._problems.items() for n in self._participants.trials(p)
-        ]
+        problems, trials_of = self._context.problems, self._participants.trials
+        trials = [(each.problem_id, number) for each in problems for number in trials_of(each)]
         num_trials = 1 + max((number for _, number in trials), default=0)
         return describe_run(self._context, self._participants, num_trials), trials
 
@@ -94,10 +85,13 @@ class LocalWorkers:
         async with self._participants.agent_factory() as agent_factory:
             yield partial(self._attempt, agent_factory)
 
-    async def verify(self) -> Mapping[str, bool]:
+    async def verify(self) -> Mapping[str, InstanceState]:
         pool = self._context.pool
         dirty = await pool.verify()
-        return {self._name(instance): instance not in dirty for instance in (*dirty, *pool.idle)}
+        return {self._name(i): "dirty" if i in dirty else "clean" for i in (*dirty, *pool.idle)}
+
+    def _name(self, instance: Instance) -> str:
+        return self._names.setdefault(instance, uuid.uuid4().hex)
 
     async def _attempt(self, agent_factory: AgentFactory, task: Task, log_dir: Path) -> Attempt:
         attempt = None
@@ -121,20 +115,15 @@ class LocalWorkers:
         self, agent_factory: AgentFactory, task: Task, instance: Instance, log_dir: Path
     ) -> Trial:
         problem, config, stored = self._problems[task.problem_id], self._context.config, task.stored
+        judge = self._participants.judge
         if stored is None:
-            return await run_trial(
-                config,
-                instance,
-                problem,
-                agent_factory(problem, task.trial),
-                trial=task.trial,
-                log_dir=log_dir,
-                make_user=partial(self._participants.user, problem, task.trial),
-                judge=self._participants.judge,
-            )
+            agent = agent_factory(problem, task.trial)
+            make_user = partial(self._participants.user, problem, task.trial)
+            arguments = {"log_dir": log_dir, "make_user": make_user, "judge": judge}
+            return await run_trial(config, instance, problem, agent, trial=task.trial, **arguments)
         try:
             if task.kind == "grade":
-                judge = self._participants.judge if stored.result.grading_failed else None
+                judge = judge if stored.result.grading_failed else None
                 return (await grade_stored(config, instance, problem, stored, log_dir, judge))[0]
             if call := await breaks_erp_again(config, instance, problem, stored.trace, log_dir):
                 lost = InstanceLost(f"{call.name} hung or killed the ERP again.")
@@ -143,9 +132,6 @@ class LocalWorkers:
         except Exception as error:
             return failed_trial(problem, task.trial, error)
 
-    def _name(self, instance: Instance) -> str:
-        return self._names.setdefault(instance, uuid.uuid4().hex)
-
 
 @asynccontextmanager
 async def open_local_workers(
@@ -153,9 +139,6 @@ async def open_local_workers(
 ) -> AsyncIterator[LocalWorkers]:
     participants = Participants(options)
     async with open_context(
-        options,
-        benchmark_class=benchmark_class,
-        preflight=participants.preflight,
-        own_agent=participants.own_agent,
+        options, benchmark_class, participants.preflight, participants.own_agent
     ) as context:
         yield LocalWorkers(context, participants)

@@ -11,7 +11,7 @@ from docker import APIClient
 
 from erp_harness.agents.container.attached import AttachedContainer, call_docker
 from erp_harness.agents.container.relay import MAX_INODES, Relay
-from erp_harness.agents.output import Output
+from erp_harness.agents.files import Output
 from erp_harness.agents.program import Program
 from erp_harness.core.errors import BadInput, MachineError
 from erp_harness.core.settings.container import ContainerOptions
@@ -38,8 +38,6 @@ kill -s KILL -- -1 2>/dev/null
 exit $status
 """
 _ENV = {"HOME": "/tmp", "PYTHONUNBUFFERED": "1"}
-_GRACE_SECONDS = 2
-_TIMEOUT_SECONDS = 60
 
 
 @dataclass(frozen=True)
@@ -116,11 +114,10 @@ class AgentContainer:
     async def stop(self) -> None:
         """End the container, and return once none of its processes is left."""
         self.stdio.close()
-        if await self._end_keeper(_GRACE_SECONDS) is None:
-            with contextlib.suppress(MachineError):
-                await self.container.remove()
+        if await self._end_keeper(seconds=2) is None:
+            await self.remove()
 
-    async def _end_keeper(self, seconds: float = _TIMEOUT_SECONDS) -> bytes | None:
+    async def _end_keeper(self, seconds: float = 60) -> bytes | None:
         """Tell the keeper process to exit. Returns its report, or `None` if it gives none."""
         keeper = self.container.stdio
         if not keeper.stdout.at_eof():
@@ -136,9 +133,12 @@ class AgentContainer:
         with contextlib.closing(api.events(since=1, until=now, filters=wanted)) as events:
             return any(events)
 
-    async def remove(self) -> None:
+    async def remove(self, after: asyncio.Task[None] | None = None) -> None:
+        if after:
+            await asyncio.wait([after])
         self.stdio.close()
-        await self.container.remove()
+        with contextlib.suppress(MachineError):
+            await self.container.remove()
 
 
 async def _raise_if_no_shell(container: AttachedContainer, image: str) -> None:

@@ -3,6 +3,7 @@
 import asyncio
 import inspect
 from collections.abc import Awaitable
+from dataclasses import dataclass
 
 from docker.types import DriverConfig, Mount
 
@@ -20,29 +21,32 @@ _TIMEOUT_SECONDS = 120
 _STOPPED = "The relay's container was stopped from outside."
 
 
+@dataclass
 class Relay:
     """A container that carries agents' connections to the gateway, and copies their files."""
 
-    def __init__(
-        self, container: AttachedContainer, files: Stdio, link: asyncio.Task[None]
-    ) -> None:
-        self.container = container
-        self._files = files
-        self._link = link
-        self._stream_usable = True
+    container: AttachedContainer
+    _files: Stdio
+    _link: asyncio.Task[None]
+    _stream_usable: bool = True
 
     @classmethod
     async def start(
         cls, image: str, options: ContainerOptions, connect: relay_link.Connect
     ) -> "Relay":
         program = f"{inspect.getsource(relay_link)}\nasyncio.run(serve({PORT}))"
+        # The working directory is in memory, to limit it.
+        limits = f"size={options.agent_disk}m,nr_inodes={MAX_INODES}"
+        flags = f"{limits},uid={AGENT_UID},gid={AGENT_UID},nosuid,nodev"
+        volume = DriverConfig("local", {"type": "tmpfs", "device": "tmpfs", "o": flags})
+        mount = Mount(WORKDIR, None, no_copy=True, labels=labels("workdir"), driver_config=volume)
         container = await AttachedContainer.start(
             "relay",
             image,
             ["python3", "-IS", "-c", program],
             user=AGENT_USER,
             network_mode="bridge" if options.agent_network == "open" else "none",
-            mounts=[_workdir_mount(options.agent_disk)],
+            mounts=[mount],
         )
         link = relay_link.Link((container.stdio.stdout, container.stdio.stdin), connect)
         running = asyncio.create_task(link.run())
@@ -73,14 +77,8 @@ class Relay:
         finally:
             task.cancel()
 
-    async def fill(self, archive: bytes) -> None:
-        """Replace the working directory's content by the files of a tar archive."""
-        await self._request(workdir.FILL, archive)
-
-    async def collect(self) -> bytes:
-        return await self._request(workdir.COLLECT, b"")
-
-    async def _request(self, kind: int, body: bytes) -> bytes:
+    async def request(self, kind: int, body: bytes = b"") -> bytes:
+        """Have `workdir` in the container `FILL` the working directory, or `COLLECT` it."""
         # A request that is cancelled or fails leaves the stream, or the directory, in doubt.
         self._stream_usable = False
         stdin, stdout = self._files.stdin, self._files.stdout
@@ -100,17 +98,3 @@ class Relay:
         self._files.close()
         await self.container.remove()
         await self._link
-
-
-def _workdir_mount(megabytes: int) -> Mount:
-    """Return the working directory's volume: in memory to limit it, and shared by containers."""
-    settings = f"size={megabytes}m,nr_inodes={MAX_INODES},uid={AGENT_UID},gid={AGENT_UID}"
-    return Mount(
-        WORKDIR,
-        None,
-        no_copy=True,
-        labels=labels("workdir"),
-        driver_config=DriverConfig(
-            "local", {"type": "tmpfs", "device": "tmpfs", "o": f"{settings},nosuid,nodev"}
-        ),
-    )

@@ -7,9 +7,10 @@ from typing import Any, TypeVar
 
 from erp_harness.agents.container.agent_container import AgentContainer
 from erp_harness.agents.container.relay import PORT, Relay
-from erp_harness.agents.output import Output
+from erp_harness.agents.files import Output
 from erp_harness.agents.program import Exit, Program
-from erp_harness.core.errors import HarnessError, MachineError
+from erp_harness.agents.workdir import COLLECT, FILL
+from erp_harness.core.errors import HarnessError
 from erp_harness.core.settings.container import ContainerOptions
 from erp_harness.core.usage import Meter
 from erp_harness.gateway.server import Gateway
@@ -48,16 +49,16 @@ class ContainerRunner:
                 # No process of the last trial may see this one's files.
                 if self._last_stopped:
                     await asyncio.shield(self._last_stopped)
-                await relay.fill(files)
+                await relay.request(FILL, files)
             await relay.wait_while_alive(container.run(output))
             status = await container.exit_status()
             with meter.paused():
                 out_of_memory = status != 0 and await container.ran_out_of_memory()
-                collected = await relay.collect()
+                collected = await relay.request(COLLECT)
             return Exit(_KILLED if status is None else status, collected, out_of_memory)
         finally:
             self._last_stopped = self._start_task(container.stop())
-            self._start_task(_remove_after(self._last_stopped, container))
+            self._start_task(container.remove(after=self._last_stopped))
 
     async def aclose(self) -> None:
         await asyncio.shield(self._start_task(self._remove_all(set(self._tasks))))
@@ -65,9 +66,8 @@ class ContainerRunner:
     async def _remove_all(self, tasks: set[asyncio.Task[Any]]) -> None:
         relay, self._relay = self._relay, None
         ahead, self._next = self._next, None
-        await asyncio.gather(
-            *tasks, *([_discard(ahead[1])] if ahead else []), return_exceptions=True
-        )
+        discarding = [_discard(ahead[1])] if ahead else []
+        await asyncio.gather(*tasks, *discarding, return_exceptions=True)
         # The relay goes last, so that the volume which all of them mount goes with it.
         if relay:
             with contextlib.suppress(HarnessError):
@@ -92,9 +92,8 @@ class ContainerRunner:
         """Return a waiting container for the program, and start to prepare the next one."""
 
         def prepare() -> tuple[Program, asyncio.Task[AgentContainer]]:
-            return program, self._start_task(
-                AgentContainer.prepare(program, image, relay, self._options)
-            )
+            preparing = AgentContainer.prepare(program, image, relay, self._options)
+            return program, self._start_task(preparing)
 
         if self._next:
             planned, ahead = self._next
@@ -117,12 +116,6 @@ class ContainerRunner:
 async def image_for(name: str | None, options: ContainerOptions) -> str:
     """Return the named image, or else the default agent image. It is pulled or built if need be."""
     return await (named_image(name, "--agent-image") if name else agent_image(options))
-
-
-async def _remove_after(stopped: asyncio.Task[None], container: AgentContainer) -> None:
-    await asyncio.wait([stopped])
-    with contextlib.suppress(MachineError):
-        await container.remove()
 
 
 async def _discard(ahead: asyncio.Task[AgentContainer]) -> None:

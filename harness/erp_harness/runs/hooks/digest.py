@@ -20,7 +20,9 @@ def methods_digest(benchmark: type[BaseBenchmark]) -> str:
 
     Those that only make the problems are left out, or editing one problem would change all.
     """
-    classes = [kind for kind in benchmark.__mro__[:-1] if not _is_ours(kind)]
+    classes = [
+        kind for kind in benchmark.__mro__[:-1] if not kind.__module__.startswith("erp_harness.")
+    ]
     members = [
         (name, getattr(member, "__func__", getattr(member, "fget", member)))
         for kind in classes
@@ -74,17 +76,11 @@ def _source(code: FunctionType | type) -> str:
 
 
 def _is_plain(value: object) -> bool:
-    if isinstance(value, dict):
-        return all(map(_is_plain, value.values()))
-    if isinstance(value, list | tuple | set | frozenset):
-        return all(map(_is_plain, value))
+    if isinstance(value, dict | list | tuple | set | frozenset):
+        return all(map(_is_plain, value.values() if isinstance(value, dict) else value))
     if isinstance(value, str):  # An address or a key from the environment is no part of the code.
         return value not in os.environ.values()
     return value is None or isinstance(value, int | float)
-
-
-def _is_ours(kind: type) -> bool:
-    return kind.__module__.partition(".")[0] == __name__.partition(".")[0]
 
 
 def _is_library(code: FunctionType | ModuleType | type, user: FunctionType) -> bool:

@@ -1,24 +1,27 @@
 """Runs a benchmark's own code: its constructor, `setup_problem`, scoring and `cleanup_problem`."""
 
 import copy
-from collections.abc import Mapping
+import math
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
 from functools import cached_property, partial
+from numbers import Real
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from erp_harness.core.check import Check
-from erp_harness.core.errors import BadInput
+from erp_harness.core.calls import Json
+from erp_harness.core.check import Check, CheckResult, Evidence, Finding
+from erp_harness.core.errors import BadInput, HarnessError, InstanceLost
+from erp_harness.core.reader import Reader
 from erp_harness.core.suggestions import did_you_mean
 from erp_harness.core.used_records import UsedRecords
 from erp_harness.grading.plan import is_query
 from erp_harness.instances.instance import Instance
 from erp_harness.problems.benchmark import BaseBenchmark
 from erp_harness.problems.problem import Problem
-from erp_harness.runs.hooks.arguments import CONNECTION, parameters
-from erp_harness.runs.hooks.checks import HookCheck
 from erp_harness.runs.hooks.digest import methods_digest
-from erp_harness.runs.hooks.host import HookHost
+from erp_harness.runs.hooks.host import CONNECTION, HookHost, parameters
 from erp_harness.runs.hooks.setup_files import Prepared, collect
 
 # The agent's container does not exist yet when the first hook runs, and is gone by the second.
@@ -26,8 +29,6 @@ _CONTAINER_NAME = ""
 
 
 class Hooks:
-    """Runs a benchmark's hooks, with one benchmark object for each instance."""
-
     def __init__(self, benchmark_class: type[BaseBenchmark], arguments: Mapping[str, Any]) -> None:
         self._class = benchmark_class
         self._arguments = dict(arguments)
@@ -66,10 +67,10 @@ class Hooks:
         if self.scores:
             folders = (str(workdir), str(workdir), _CONTAINER_NAME)
             score = partial(self._call, instance, "score_problem", problem, *folders)
-            return [HookCheck("score_problem", score, workdir / "answer.txt")]
+            return [_HookCheck("score_problem", score, workdir / "answer.txt")]
         if name := self.verifier(problem):
             label = str(problem.verification_query).strip()
-            return [HookCheck(label, partial(self._call, instance, name, problem))]
+            return [_HookCheck(label, partial(self._call, instance, name, problem))]
         return []
 
     def code(self, problem: Problem) -> str | None:
@@ -109,11 +110,10 @@ class Hooks:
 
     async def _call(self, instance: Instance, name: str, problem: Problem, *more: object) -> Any:
         host = await self._host(instance)
-        own = self._problems.get(id(instance))
-        if own is not None and own.problem_id == problem.problem_id:
+        if (own := self._problems.get(id(instance))) and own.problem_id == problem.problem_id:
             problem = own
         hook = partial(getattr(host.benchmark, name), problem, *more)
-        host.record_use_in(self.used_records(instance))
+        host.channel.used = self.used_records(instance)
         return await host.run(f"{problem.problem_id}: {name}", hook)
 
     async def _host(self, instance: Instance | None) -> HookHost:
@@ -131,3 +131,46 @@ class Hooks:
             raise
         self._hosts[id(instance)] = host
         return host
+
+
+@dataclass(frozen=True)
+class _HookCheck:
+    """`score_problem`, or the method that a `verification_query` names, as a check."""
+
+    name: str
+    hook: Callable[[], Awaitable[Any]]
+    answer_file: Path | None = None
+    """If given, the hook runs only once this exists, which is after the agent."""
+
+    async def observe(self, reader: Reader) -> Json:
+        if self.answer_file and not self.answer_file.exists():
+            return {"score": 0, "notes": []}
+        try:
+            returned = await self.hook()
+        except InstanceLost:
+            raise
+        except HarnessError as error:
+            # Before the agent, the record that the hook looks at may well not exist yet.
+            return {"raised": str(error)}
+        given: list[Any] = list(returned) if isinstance(returned, tuple | list) else [returned]
+        score = given[0] if given else None
+        if not isinstance(score, Real) or not 0 <= round(float(score), 9) <= 1:
+            return {
+                "raised": f"{self.name} returned {returned!r:.200}. It must return "
+                "(a score from 0 to 1, what was wrong or None, a discussion or None)."
+            }
+        return {"score": float(score), "notes": [str(note) for note in given[1:3] if note]}
+
+    def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:
+        if "raised" in after:
+            raise HarnessError(after["raised"])
+        # The sum of six sixths is a little under 1.
+        passed = math.isclose(after["score"], 1)
+        return CheckResult(
+            name=self.name,
+            passed=passed,
+            expected=1.0,
+            found=1.0 if passed else after["score"],
+            share=None if passed else after["score"],
+            findings=[] if passed else [Finding(text=note) for note in after["notes"]],
+        )

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import starmap
 from pathlib import Path
 
 from erp_harness.core.calls import Json
@@ -36,17 +35,13 @@ def collect(folder: Path, problem: Problem, connection: Mapping[str, Json]) -> P
     for key, text in secrets.items():
         pointer = b"" if key == "dsn" else f"<{key} of {_CONFIG}>".encode()
         files = {name: data.replace(text.encode(), pointer) for name, data in files.items()}
-    files = {name: _openable(name, data) for name, data in files.items()}
-    if fault := next(filter(None, starmap(document_error, files.items())), None):
-        raise BadInput(f"{problem.problem_id}: from setup_problem, {fault}")
+    for name, data in files.items():
+        is_false_pdf = name.lower().endswith(".pdf") and b"%PDF-" not in data[:1024]
+        if is_false_pdf and "\0" not in (text := decoded(data)):
+            files[name] = pdf(text)
+        if fault := document_error(name, files[name]):
+            raise BadInput(f"{problem.problem_id}: from setup_problem, {fault}")
     return Prepared(files, config)
-
-
-def _openable(name: str, data: bytes) -> bytes:
-    """Turn plain text into a PDF, if the file's name ends in .pdf."""
-    if not name.lower().endswith(".pdf") or b"%PDF-" in data[:1024]:
-        return data
-    return data if "\0" in (text := decoded(data)) else pdf(text)
 
 
 def _config(data: bytes, problem: Problem) -> dict[str, Json]:
