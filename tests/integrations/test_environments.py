@@ -53,7 +53,7 @@ def test_a_seed_decides_the_problems(env):
 
 
 def test_a_lost_instance_is_no_reward_at_all_and_is_replaced(env, monkeypatch):
-    async def die(*arguments):
+    async def die(*arguments, **keywords):
         raise InstanceLost("Odoo died.")
 
     env.reset(options=FIRST)

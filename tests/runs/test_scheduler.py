@@ -80,7 +80,7 @@ async def test_trials_that_a_dirty_instance_may_have_spoiled_run_again(
 
     async def bundle(self, since):
         if next(bundles) == 2:
-            self.client.entities.untracked["order:99"] = {"name": "left behind"}
+            self.client.entities.data["order:99"] = {"name": "left behind"}
         return await real(self, since)
 
     monkeypatch.setattr(MemoryInstance, "bundle", bundle)
@@ -165,7 +165,7 @@ def leave_behind(monkeypatch, key, entity):
     async def bundle(self, since):
         made = await real(self, since)
         if next(resets) == 1:
-            self.client.entities.untracked[key] = entity
+            self.client.entities.data[key] = entity
         return made
 
     monkeypatch.setattr(MemoryInstance, "bundle", bundle)
