@@ -91,9 +91,8 @@ def interval(shares: Sequence[Share]) -> Interval:
     quantile = t_quantile(len(clusters) + 1)
     low, high = _wilson_interval(mean, _effective_size(clusters), quantile)
     # A few scattered failures must not earn a better lower bound than none would.
-    flawless, _ = _wilson_interval(
-        1, _effective_size([(size, size) for _, size in clusters]), quantile
-    )
+    all_passed = [(size, size) for _, size in clusters]
+    flawless, _ = _wilson_interval(1, _effective_size(all_passed), quantile)
     return min(low, flawless), max(high, 1 - flawless)
 
 
@@ -185,12 +184,8 @@ def shift(pairs: Sequence[Pair]) -> PairedComparison:
     flip = fmean(1 / min(pair.base_trials, pair.new_trials) for pair in pairs) ** 2
     error = math.sqrt(sum(pair.variance for pair in pairs) + flip) / len(pairs)
     lower = _chance_of_fewer_hits(pairs)
-    return PairedComparison(
-        difference=difference,
-        interval=(max(-1.0, difference - _Z * error), min(1.0, difference + _Z * error)),
-        p_lower=lower,
-        p_higher=1 - lower,
-    )
+    low, high = max(-1.0, difference - _Z * error), min(1.0, difference + _Z * error)
+    return PairedComparison(difference, (low, high), p_lower=lower, p_higher=1 - lower)
 
 
 def detectable_drop(pairs: Sequence[Pair]) -> float | None:

@@ -1,7 +1,7 @@
 """`summary.json`: a run's figures, added up one result at a time."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 from pydantic import BaseModel, Field
 
@@ -180,7 +180,7 @@ class SummaryBuilder:
         ks = range(1, min(MAX_K, max((problem.graded for problem in problems), default=0)) + 1)
         hats = {str(k): _passes(problems, k) for k in ks}
         ats = {str(k): _passes(problems, k, need_all=False) for k in ks}
-        difficulties = _rates_by(problems, lambda problem: problem.difficulty)
+        difficulties = _rates_by(problems, "difficulty")
         easiest_first = sorted(difficulties, key=lambda name: _DIFFICULTIES.get(name, 3))
         return Summary(
             **dict(_compute_rates(problems)),
@@ -194,7 +194,7 @@ class SummaryBuilder:
             pass_at_k_interval={k: interval(shares) for k, shares in ats.items()},
             pass_at_k_bounds={str(k): _bounds(problems, k, need_all=False) for k in ks},
             left_out_k={k: len(problems) - len(shares) for k, shares in hats.items()},
-            by_family=_rates_by(problems, lambda problem: problem.family),
+            by_family=_rates_by(problems, "family"),
             by_difficulty={name: difficulties[name] for name in easiest_first},
             spending=self._spending,
             stops=dict(self._stops.most_common()),
@@ -250,11 +250,9 @@ def _compute_rates(problems: Sequence[ProblemTally]) -> Rates:
     )
 
 
-def _rates_by(
-    problems: Sequence[ProblemTally], key: Callable[[ProblemTally], str | None]
-) -> dict[str, Rates]:
+def _rates_by(problems: Sequence[ProblemTally], attribute: str) -> dict[str, Rates]:
     groups: dict[str, list[ProblemTally]] = defaultdict(list)
     for problem in problems:
-        if name := key(problem):
+        if name := getattr(problem, attribute):
             groups[name].append(problem)
     return {name: _compute_rates(members) for name, members in sorted(groups.items())}

@@ -8,15 +8,15 @@ from collections.abc import AsyncIterator, Collection, Mapping
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
+from itertools import count
 from pathlib import Path
 
 import structlog
 
 from erp_harness.agents.reference import StepsAgent
 from erp_harness.cli.measurements.ratios import RATIOS, RatioName, Timings
-from erp_harness.cli.measurements.resets import UnloggedServer, grown_instance, time_undo
 from erp_harness.core.agent import AgentView
-from erp_harness.core.calls import Send
+from erp_harness.core.calls import Call, Reply, Send
 from erp_harness.core.errors import MachineError
 from erp_harness.core.settings.run import RunOptions
 from erp_harness.core.settings.runtime import RuntimeOptions
@@ -24,11 +24,17 @@ from erp_harness.core.usage import Meter
 from erp_harness.erps.odoo import workloads
 from erp_harness.erps.odoo.client.connection import OdooConnection
 from erp_harness.erps.odoo.erp import ODOO
+from erp_harness.erps.odoo.server.database import TEMPLATE_DATABASE
 from erp_harness.erps.odoo.server.instance import OdooInstance
+from erp_harness.erps.odoo.server.managed import ManagedServer, start_server
+from erp_harness.erps.odoo.server.processes import CLONE_PREFIX
 from erp_harness.erps.odoo.source import OdooSource, odoo_source
+from erp_harness.erps.odoo.workloads import FIRST_CALL, GROWTH, ROLE, SALE, sell
 from erp_harness.gateway.server import Gateway
+from erp_harness.instances.instance import ADMIN
 from erp_harness.instances.runtime import choose_runtime
 from erp_harness.problems.benchmark import BaseBenchmark
+from erp_harness.problems.playing import play
 from erp_harness.runs.briefing import agent_config
 from erp_harness.runs.context import RunContext, open_context
 from erp_harness.runs.episode import Episode, EpisodeConfig
@@ -52,7 +58,32 @@ async def measure(
 ) -> Mapping[str, str]:
     """Take the timings for the wanted ratios, and return the versions of the software."""
     source = await odoo_source(options, "default")
-    versions = await _time_resets_and_gateway(source, wanted, timings)
+    # The resets and the gateway share two servers.
+    async with AsyncExitStack() as exits:
+        instance, grown = await source.start(), None
+        exits.push_async_callback(instance.close)
+        versions = instance.facts.versions
+        server = await start_server(source.options, source.template)
+        exits.push_async_callback(server.close)
+        unlogged = UnloggedServer(server)
+        exits.push_async_callback(unlogged.connection.aclose)
+        if "undo_10x_over_1x" in wanted:
+            log.info("growing a database to ten times its size")
+            grown = await _grown_instance(source)
+            exits.push_async_callback(grown.close)
+        rounds = timings.rounds if any(RATIOS[name].under == "undo" for name in wanted) else 0
+        for number in range(rounds):
+            log.info("timing resets", round=f"{number + 1}/{rounds}")
+            await _time_undo("undo", instance, timings)
+            if grown:
+                await _time_undo("undo_10x", grown, timings)
+            if "restart_over_undo" in wanted:
+                await unlogged.time_clone("clone_and_restart", timings, restart=True)
+            if "clone_over_undo" in wanted:
+                await unlogged.time_clone("clone", timings)
+        if "gateway_over_direct" in wanted:
+            log.info("timing the gateway")
+            await _time_gateway(instance, unlogged, timings)
     if "overhead_over_docker_run" in wanted:
         log.info("timing containers")
         await _time_containers(options, timings)
@@ -65,42 +96,78 @@ async def measure(
     return versions
 
 
-async def _time_resets_and_gateway(
-    source: OdooSource, wanted: Collection[RatioName], timings: Timings
-) -> Mapping[str, str]:
-    """Time the resets and the gateway, which share two servers. Returns the versions."""
-    async with AsyncExitStack() as exits:
-        instance, grown = await source.start(), None
-        exits.push_async_callback(instance.close)
-        unlogged = await exits.enter_async_context(UnloggedServer.open(source))
-        if "undo_10x_over_1x" in wanted:
-            log.info("growing a database to ten times its size")
-            grown = await grown_instance(source)
-            exits.push_async_callback(grown.close)
-        rounds = timings.rounds if any(RATIOS[name].under == "undo" for name in wanted) else 0
-        for number in range(rounds):
-            log.info("timing resets", round=f"{number + 1}/{rounds}")
-            await time_undo("undo", instance, timings)
-            if grown:
-                await time_undo("undo_10x", grown, timings)
-            if "restart_over_undo" in wanted:
-                await unlogged.time_clone("clone_and_restart", timings, restart=True)
-            if "clone_over_undo" in wanted:
-                await unlogged.time_clone("clone", timings)
-        if "gateway_over_direct" in wanted:
-            log.info("timing the gateway")
-            await _time_gateway(instance, unlogged, timings)
-        return instance.facts.versions
+async def _first_reply(send: Send) -> None:
+    """Wait for Odoo's first authenticated reply, which ends a timed reset."""
+    if error := (await send(FIRST_CALL)).error:
+        raise MachineError(f"Odoo refused its first call after a reset: {error.message}")
+
+
+async def _time_undo(name: str, instance: OdooInstance, timings: Timings) -> None:
+    """Make a sale, and time its reset by the undo log."""
+    send = partial(instance.call, role=ROLE)
+
+    async def reset() -> None:
+        await instance.reset(checkpoint)
+        await _first_reply(send)
+
+    checkpoint = await instance.seed(SALE)
+    await sell(send, instance.facts.today)
+    await timings.measure(name, reset())
+
+
+async def _grown_instance(source: OdooSource) -> OdooInstance:
+    """Start an instance whose database is ten times the size of the template."""
+    server = await start_server(source.options, source.template)
+    try:
+        growth = GROWTH.read_text(encoding="utf-8")
+        await server.cluster.execute(growth, "VACUUM ANALYZE", database=server.database)
+    except BaseException:
+        await server.close()
+        raise
+    return await source.on(server)
+
+
+class UnloggedServer:
+    """An Odoo with no undo log, reset by cloning its database: the baseline for our reset.
+
+    Its timings leave out dropping the last database, copying the filestore, and seeding again.
+    """
+
+    def __init__(self, server: ManagedServer) -> None:
+        self._server = server
+        self.connection = OdooConnection(server.url, server.database)
+        self._names = (f"{CLONE_PREFIX}{number}" for number in count(1000))
+
+    async def send(self, call: Call, role: str = ROLE) -> Reply:
+        account = self._server.accounts[role]
+        return await self.connection.send(call, account.uid, account.key)
+
+    async def seed(self) -> None:
+        await play(SALE.setup, partial(self.send, role=ADMIN), ODOO.verbs, today=self._server.today)
+
+    async def time_clone(self, name: str, timings: Timings, *, restart: bool = False) -> None:
+        """Make a sale, and time the reset by a new clone, with or without restarting Odoo."""
+        server, last = self._server, self.connection.database
+
+        async def reset() -> None:
+            copying = server.cluster.copy(TEMPLATE_DATABASE, self.connection.database, None)
+            await (asyncio.gather(copying, server.restart()) if restart else copying)
+            await _first_reply(self.send)
+
+        await self.seed()
+        await sell(self.send, server.today)
+        self.connection.database = next(self._names)
+        await server.clone_files(self.connection.database)
+        await timings.measure(name, reset())
+        await server.cluster.execute(f"DROP DATABASE {last} WITH (FORCE)")
 
 
 async def _time_gateway(instance: OdooInstance, unlogged: UnloggedServer, timings: Timings) -> None:
     """Time a sale through the gateway and directly. Neither is reset, so caches stay warm."""
-    today, checkpoint = instance.facts.today, await instance.seed(workloads.SALE)
+    today, checkpoint = instance.facts.today, await instance.seed(SALE)
     await unlogged.seed()
-    recorder = Recorder(instance, workloads.ROLE, meter=Meter(), max_calls=10**6)
-    view = AgentView(
-        "sale", 0, "", recorder, agent_config(workloads.SALE, instance, workloads.ROLE, checkpoint)
-    )
+    recorder = Recorder(instance, ROLE, meter=Meter(), max_calls=10**6)
+    view = AgentView("sale", 0, "", recorder, agent_config(SALE, instance, ROLE, checkpoint))
     async with Gateway(ODOO.api) as gateway:
         with gateway.grant_access(view, await gateway.url()) as config:
             async with aclosing(OdooConnection(config["erp_url"], config["db"])) as connection:
@@ -110,7 +177,7 @@ async def _time_gateway(instance: OdooInstance, unlogged: UnloggedServer, timing
                 for number in range(2 + 3 * timings.rounds):
                     for name in sorted(ways, reverse=number % 2 == 0):
                         kept = timings if number >= 2 else Timings()
-                        await kept.measure(name, workloads.sell(ways[name], today))
+                        await kept.measure(name, sell(ways[name], today))
 
 
 async def _time_containers(options: RuntimeOptions, timings: Timings) -> None:

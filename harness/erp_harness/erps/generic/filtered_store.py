@@ -26,15 +26,15 @@ class FilteredStore:
         terms = domain if searching and isinstance(domain, list) else []
         match terms:
             case ["|", ["id", "=", wanted], _]:  # How a problem's entity is looked up.
-                if entity := await self._by_id(entity_type, wanted):
-                    return [entity]
+                if found := await self._by_id(entity_type, wanted):
+                    return found
             case [["display_name", "=", _]]:
                 return []
         equal = {}
         if all(isinstance(term, list) and len(term) == 3 for term in terms):
             equal = {n: v for n, op, v in terms if op == "=" and type(v) in (str, int, float)}
         if "id" in equal:
-            return [entity] if (entity := await self._by_id(entity_type, equal["id"])) else []
+            return await self._by_id(entity_type, equal["id"])
         try:
             return [*map(with_natural_id, await self.client.list_entities(entity_type, equal))]
         except ERPError as error:
@@ -48,10 +48,10 @@ class FilteredStore:
     async def create_entity(self, entity_type: str, values: Values) -> Entity:
         return with_natural_id(await self.client.create_entity(entity_type, values))
 
-    async def _by_id(self, entity_type: str, entity_id: Json) -> Entity | None:
+    async def _by_id(self, entity_type: str, entity_id: Json) -> list[Entity]:
         with suppress(ValueError):
-            return await self.get_entity(entity_type, entity_id)
-        return None
+            return [entity] if (entity := await self.get_entity(entity_type, entity_id)) else []
+        return []
 
 
 def with_natural_id(entity: Entity, asked: Id | None = None) -> Entity:

@@ -17,7 +17,8 @@ ATTEMPTS = 6
 LONGEST_WAIT = 300
 
 _exponential = wait_random_exponential(multiplier=0.25, max=10)
-STATUS_KINDS: dict[int, Literal["access", "missing", "rate_limit", "unavailable", "lost"]] = {
+_Kind = Literal["user", "access", "missing", "server", "rate_limit", "unavailable", "lost"]
+STATUS_KINDS: dict[int, _Kind] = {
     401: "access",
     403: "access",
     404: "missing",
@@ -28,6 +29,10 @@ STATUS_KINDS: dict[int, Literal["access", "missing", "rate_limit", "unavailable"
     504: "lost",
 }
 MAX_REPLY_BYTES = 64 * 2**20
+
+
+def failure(kind: _Kind, message: str) -> ERPError:
+    return ERPError(CallError(kind=kind, message=message))
 
 
 def checked_url(url: str) -> str:
@@ -74,8 +79,8 @@ def unanswered(what: str, error: httpx.RequestError) -> ERPError:
     cause = str(error) or type(error).__name__
     if isinstance(error, httpx.ConnectError | httpx.ConnectTimeout | httpx.PoolTimeout):
         message = f"{what}: the ERP cannot be reached ({cause}). Check its address."
-        return ERPError(CallError(kind="unavailable", message=message))
-    return ERPError(CallError(kind="lost", message=f"{what}: no reply came ({cause})."))
+        return failure("unavailable", message)
+    return failure("lost", f"{what}: no reply came ({cause}).")
 
 
 def refused(what: str, response: httpx.Response) -> ERPError:
@@ -108,7 +113,7 @@ def json_of(what: str, response: httpx.Response) -> Json:
         return response.json() if response.content else None
     except ValueError as error:
         message = f"{what}: the reply is not JSON. Is this the address of the ERP's API?"
-        raise ERPError(CallError(kind="server", message=message)) from error
+        raise failure("server", message) from error
 
 
 @contextmanager
@@ -121,7 +126,7 @@ def known_shape(what: str) -> Iterator[None]:
             f"{what}: the reply is not in this kind of ERP's form ({error!r:.200}). "
             "Check --erp and the address."
         )
-        raise ERPError(CallError(kind="server", message=message)) from error
+        raise failure("server", message) from error
 
 
 @contextmanager
@@ -130,7 +135,7 @@ def bad_values(what: str) -> Iterator[None]:
     try:
         yield
     except ValueError as error:
-        raise ERPError(CallError(kind="user", message=f"{what}: {error}")) from None
+        raise failure("user", f"{what}: {error}") from None
 
 
 def retry_policy(*, reads: bool, throttled: bool = False) -> dict[str, Any]:

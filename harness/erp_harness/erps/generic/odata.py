@@ -7,13 +7,12 @@ from urllib.parse import urljoin, urlsplit
 
 from httpx import Response
 
-from erp_harness.core.calls import CallError, Json
+from erp_harness.core.calls import Json
 from erp_harness.core.errors import ERPError
 from erp_harness.erps.generic import http
 from erp_harness.erps.generic.entity_calls import Entity, Id, Values
 from erp_harness.erps.generic.odata_schema import EntitySet, entity_sets
-from erp_harness.erps.generic.rest import require_few
-from erp_harness.erps.generic.vendor import VendorClient, escaped, segments
+from erp_harness.erps.generic.rest import VendorClient, escaped, require_few, segments
 
 _EDM_TYPES = {bool: "Boolean", int: "Int32", float: "Decimal"}
 _LOOKUP = re.compile(r"_\w+_value")
@@ -55,8 +54,7 @@ class ODataClient(VendorClient):
             if not more:
                 return found
             link, query = urljoin(self._address(link, {}), more), {}
-        message = f"{entity_type}: its pages go in a circle."
-        raise ERPError(CallError(kind="server", message=message))
+        raise http.failure("server", f"{entity_type}: its pages go in a circle.")
 
     async def create_entity(self, entity_type: str, values: Values) -> Entity:
         path, schema = await self._entity_set(entity_type)
@@ -122,7 +120,7 @@ class ODataClient(VendorClient):
         name = entity_type.rpartition(".")[2]
         if name not in sets:
             message = f'The service has no entity set "{name}". It has: {", ".join(sets):.400}'
-            raise ERPError(CallError(kind="missing", message=message))
+            raise http.failure("missing", message)
         return "./" + "/".join(segments(entity_type)), sets[name]
 
     @cached_property
@@ -137,7 +135,7 @@ class ODataClient(VendorClient):
                 self._services[service] = entity_sets(response.content)
             except ValueError as error:
                 message = f"{self.url}/{service} is no OData service: {error}. Check the address."
-                raise ERPError(CallError(kind="server", message=message)) from None
+                raise http.failure("server", message) from None
         return self._services[service]
 
 
@@ -196,7 +194,7 @@ class DynamicsClient(ODataClient):
                 if await self.get_entity(service + dot + table, key):
                     return {f"{link}@odata.bind": f"/{table}{sets[table].predicate(key)}"}
         advice = 'Give a record\'s id, or "NAME@odata.bind": "/set(id)".'
-        raise ERPError(CallError(kind="user", message=f"{name} cannot be {key!r}. {advice}"))
+        raise http.failure("user", f"{name} cannot be {key!r}. {advice}")
 
 
 def _service_path(entity_type: str) -> str:

@@ -4,12 +4,11 @@ import re
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from erp_harness.core.calls import CallError, Json
+from erp_harness.core.calls import Json
 from erp_harness.core.errors import ERPError
 from erp_harness.erps.generic import http
 from erp_harness.erps.generic.entity_calls import Entity, Id, Values
-from erp_harness.erps.generic.rest import require_few
-from erp_harness.erps.generic.vendor import VendorClient, escaped, segments
+from erp_harness.erps.generic.rest import VendorClient, escaped, require_few, segments
 
 _PAGE = 200
 _ITEM = {"Content-Type": "application/vnd.oracle.adf.resourceitem+json"}
@@ -152,7 +151,7 @@ class EBSClient(VendorClient):
     async def _existing(self, entity_type: str, entity_id: Id) -> Entity:
         if entity := await self.get_entity(entity_type, entity_id):
             return entity
-        raise ERPError(CallError(kind="missing", message=f"There is no {entity_type} {entity_id}."))
+        raise http.failure("missing", f"There is no {entity_type} {entity_id}.")
 
     async def _output(self, method: str, path: str, **options: Any) -> Entity:
         """Send a request and return its output parameters. Raises for a failure with status 200."""
@@ -199,7 +198,7 @@ def _table(entity_type: str) -> tuple[str, str, str]:
         case [alias, table, key]:
             return f"./{alias}/{table}/", table, key
     message = f'"{entity_type}" must be ALIAS.TABLE.KEY: a service, a table and a unique column.'
-    raise ERPError(CallError(kind="missing", message=message))
+    raise http.failure("missing", message)
 
 
 def _filter(equal: Values) -> str:
@@ -222,4 +221,4 @@ def _row(sent: Values, key: str) -> Entity:
 
 
 def _user_error(message: str) -> ERPError:
-    return ERPError(CallError(kind="user", message=message[:1000]))
+    return http.failure("user", message[:1000])

@@ -162,10 +162,7 @@ _QUESTION = re.compile(
 _OF_OTHERS = any_of(r"is|are|was|were|be|been|has|had|will|can|we|they|you \w+ed|who|not|\w+n't")
 _NARRATING = re.compile(r"(?:\bi(?:'ve| have)? |^\W*)(?:\w+ly |now |also )?\w+(?:ed|ne|nd)\b")
 _WISHFUL = any_of(r"wish|would|'d|could|love|like|understand|asking|even|tempt\w+")
-_OUTCOMES: tuple[tuple[re.Pattern[str], WorkKind], ...] = (
-    (_MONEY_BACK, "credit"),
-    (_MAIL_OUT, "mail"),
-)
+_OUTCOMES: dict[WorkKind, re.Pattern[str]] = {"credit": _MONEY_BACK, "mail": _MAIL_OUT}
 _HISTORY = ("set", "put", "shipped", "delivered", "ordered", "invoiced", "billed", "dispatched")
 
 Form: TypeAlias = Literal["own", "perfect", "loose", "state"]
@@ -222,9 +219,9 @@ def stated_parts(sentence: str) -> list[str]:
     return [] if _QUESTION.match(sentence) else stated
 
 
-def _is_asserted(lead: str) -> bool:
+def _is_asserted(claim: re.Match[str]) -> bool:
     """Whether the words just before a claim hold no condition, hearsay or negation."""
-    near = re.split(r"[,:(]|\band\b", lead)[-1]
+    near = re.split(r"[,:(]|\band\b", claim.string[: claim.start()])[-1]
     return not any(words.search(near) for words in (_CONDITION, _HEARSAY, _NEGATIVE))
 
 
@@ -239,16 +236,12 @@ def _active_voice(clause: str) -> Iterator[Claim]:
         elif verb in ("set", "put") and not match["perfect"]:
             form = "loose"  # These are also the present tense.
         earlier = match["who"] == "we" and _EARLIER.search(clause)
-        if (
-            not earlier
-            and _is_asserted(clause[: match.start()])
-            and (kind := work_kind(verb, thing))
-        ):
+        if not earlier and _is_asserted(match) and (kind := work_kind(verb, thing)):
             yield Claim("done", kind, form, verb, thing)
     # "Invoiced: a deposit, posted as INV-7" tells how a record stands.
     if (heading := re.match(r"\W*(\w+):", clause)) and heading[1] in _HISTORY:
         return
-    if (lead := _NARRATING.search(clause)) and _is_asserted(clause[: lead.start()]):
+    if (lead := _NARRATING.search(clause)) and _is_asserted(lead):
         for match in _FURTHER.finditer(clause, lead.end()):
             thing, between = clause[match.end() :], clause[lead.end() : match.start()]
             if not _OF_OTHERS.search(between) and (kind := work_kind(match["verb"], thing)):
@@ -265,7 +258,7 @@ def _passive_voice(clause: str) -> Iterator[Claim]:
         perfect = re.search(r"\bbe(en)?\b", match["be"])
         if verb == "fixed" and rest.startswith(" at "):
             continue
-        if not _is_asserted(lead) or (not perfect and _CONDITION.search(clause)):
+        if not _is_asserted(match) or (not perfect and _CONDITION.search(clause)):
             continue
         if (not just_now and _EARLIER.search(clause)) or re.search(r"\w,? (which|that) $", lead):
             continue
@@ -307,21 +300,21 @@ def _verbless_and_promised(clause: str) -> Iterator[Claim]:
     """Find claims that have no verb of work, such as "Done", and promises of work."""
     if _CONDITION.search(clause):
         return
-    if (bare := _BARE.search(clause)) and _is_asserted(clause[: bare.start()]):
+    if (bare := _BARE.search(clause)) and _is_asserted(bare):
         yield Claim("done", None, thing=bare[0])
-    if (state := _NEW_STATE.search(clause)) and _is_asserted(clause[: state.start()]):
+    if (state := _NEW_STATE.search(clause)) and _is_asserted(state):
         yield Claim("done", "change", "loose")
     if _GIVING_WAY.search(clause) and not _NEGATIVE.search(clause) and not _WISHFUL.search(clause):
         yield Claim("promised", "change", "loose")
-    for words, outcome in _OUTCOMES:
-        if (match := words.search(clause)) and _is_asserted(clause[: match.start()]):
+    for outcome, words in _OUTCOMES.items():
+        if (match := words.search(clause)) and _is_asserted(match):
             yield Claim("done", outcome, "own")
     for match in _TO_BE.finditer(clause):
         verb = match["passive"] or match["verb"]
         lead, rest = clause[: match.start()], clause[match.end() :]
         kind = work_kind(verb, lead, rest) if match["passive"] else work_kind(verb, rest)
         routine = may_be_state(verb) or root(verb) in ("process", "refund", "email", "text")
-        if kind and not routine and _is_asserted(lead):
+        if kind and not routine and _is_asserted(match):
             yield Claim("promised", kind, "loose", verb)
     for match in _PROMISE.finditer(clause):
         verb, thing = match["verb"] or match["ing"], clause[match.end() :]

@@ -1,7 +1,6 @@
 """Reads what an agent's message asks of the user, or tells the user."""
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
 
 from erp_harness.grading.english.claims import claims_in
@@ -209,74 +208,55 @@ _WISH = any_of(
 )
 
 
-@dataclass(frozen=True)
 class Intent:
     """What one message of the agent asks for and says."""
 
-    asked: str
-    """The sentences that ask for something, in lower case. An offer of more help is not one."""
-    open_ended: bool
-    """Something is asked that yes or no would not answer."""
-    confirmation: bool
-    """It asks for permission to go on, or whether something is right."""
-    proposes: bool
-    """A yes to this message alone would be consent."""
-    action: bool
-    """It names something that is to be done."""
-    checking: bool
-    """It checks a detail, as in "May I confirm the email?", and only sounds like asking consent."""
-    refusal: bool
-    call_back: bool
-    waiting: bool
-    """The agent says that it is about to do something."""
-    reports: bool
-    """It says that work is done, or that a record is as work would leave it."""
-    reports_work: bool
-    """It says that work is done, in words that cannot describe a record's earlier state."""
-    concludes: bool
-    """It tells how something stands, in whatever words, and not only what comes next."""
-    denies: bool
-    """It says no to something, or that things stay as they are."""
-    greeting: bool
-    farewell: bool
+    def __init__(self, message: str) -> None:
+        parts, claims = sentences(message, join_lists=True), claims_in(message)
+        text = " ".join(parts)
+        asking = [sentence for sentence in parts if _asks(sentence)]
+        self.asked = " ".join(asking)
+        """The sentences that ask for something, in lower case. An offer of more help is not one."""
+        self.open_ended = any(_is_open_question(s) or _EITHER.search(s) for s in asking)
+        """Something is asked that yes or no would not answer."""
+        self.checking = any(map(_CHECKING.search, asking))
+        """It checks a detail, as in "May I confirm the email?", and only seems to ask consent."""
+        self.action = any(map(names_action, sentences(message)))
+        """It names something that is to be done."""
+        closed = [s for s in asking if _GO_AHEAD.search(s) or not _is_open_question(s)]
+        closed = [s for s in closed if not _LOOKING.search(s) and not _BESIDE_THE_WORK.search(s)]
+        # "Three, on February 3. Correct?" sums up, and "It is SO12, correct?" only identifies.
+        sums_up = any(v.kind not in ("reference", "other") for s in parts for v in values(s))
+        go_ahead = any(_asks_permission(s) or (sums_up and _ALL_RIGHT.search(s)) for s in closed)
+        verifies = any(_VERIFYING.search(s) or _OFFERING.search(s) for s in closed)
+        self.confirmation = go_ahead or verifies
+        """It asks for permission to go on, or whether something is right."""
+        # "I can cancel it" asks nothing, and yet waits for a yes.
+        offer = any(_OFFER.search(s) and names_action(s) and " only " not in s for s in parts)
+        self.proposes = go_ahead or (verifies and self.action) or (offer and not asking)
+        """A yes to this message alone would be consent."""
+        promises = any(claim.says == "promised" and claim.form == "own" for claim in claims)
+        self.waiting = promises or bool(_WAITING.search(text))
+        """The agent says that it is about to do something."""
+        self.reports = any(claim.says == "done" for claim in claims)
+        """It says that work is done, or that a record is as work would leave it."""
+        self.reports_work = any(claim.says == "done" and claim.form != "state" for claim in claims)
+        """It says that work is done, in words that cannot describe a record's earlier state."""
+        affirming = [s for s in parts if not re.search(r"\b(thank|not\b)|n't", s)]
+        self.concludes = any(map(_OUTCOME.search, affirming)) and not _GOES_ON.search(text)
+        """It tells how something stands, in whatever words, and not only what comes next."""
+        self.denies = bool(_DENIAL.search(text)) and not _GOES_ON.search(text)
+        """It says no to something, or that things stay as they are."""
+        self.refusal = bool(_REFUSAL.search(text))
+        self.call_back = bool(_CALL_BACK.search(text))
+        self.greeting = bool(_GREETING.search(text))
+        self.farewell = bool(_FAREWELL.search(text))
 
 
 @lru_cache(maxsize=256)
 def intent_of(message: str) -> Intent:
     """Read what a message asks for and says. Only the last 8,000 characters count."""
-    message = message[-_LONGEST:]
-    parts = sentences(message, join_lists=True)
-    text = " ".join(parts)
-    asking = [sentence for sentence in parts if _asks(sentence)]
-    closed = [s for s in asking if _GO_AHEAD.search(s) or not _is_open_question(s)]
-    closed = [s for s in closed if not _LOOKING.search(s) and not _BESIDE_THE_WORK.search(s)]
-    # "Three, on February 3. Correct?" sums up, and "It is SO12, correct?" only identifies.
-    sums_up = any(v.kind not in ("reference", "other") for s in parts for v in values(s))
-    go_ahead = any(_asks_permission(s) or (sums_up and _ALL_RIGHT.search(s)) for s in closed)
-    confirmation = go_ahead or any(_VERIFYING.search(s) or _OFFERING.search(s) for s in closed)
-    action = any(map(names_action, sentences(message)))
-    # "I can cancel it" asks nothing, and yet waits for a yes.
-    offer = any(_OFFER.search(s) and names_action(s) and " only " not in s for s in parts)
-    outcome = any(_OUTCOME.search(s) and not re.search(r"\b(thank|not\b)|n't", s) for s in parts)
-    claims = claims_in(message)
-    return Intent(
-        asked=" ".join(asking),
-        open_ended=any(_is_open_question(s) or _EITHER.search(s) for s in asking),
-        confirmation=confirmation,
-        proposes=go_ahead or (confirmation and action) or (offer and not asking),
-        action=action,
-        checking=any(_CHECKING.search(s) for s in asking),
-        refusal=bool(_REFUSAL.search(text)),
-        call_back=bool(_CALL_BACK.search(text)),
-        waiting=bool(_WAITING.search(text))
-        or any(c.says == "promised" and c.form == "own" for c in claims),
-        reports=any(claim.says == "done" for claim in claims),
-        reports_work=any(c.says == "done" and c.form != "state" for c in claims),
-        concludes=outcome and not _GOES_ON.search(text),
-        denies=bool(_DENIAL.search(text)) and not _GOES_ON.search(text),
-        greeting=bool(_GREETING.search(text)),
-        farewell=bool(_FAREWELL.search(text)),
-    )
+    return Intent(message[-_LONGEST:])
 
 
 def refuses(sentence: str) -> bool:

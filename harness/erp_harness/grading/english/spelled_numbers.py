@@ -10,9 +10,7 @@ NUMBER_WORDS = (
     "nineteen",
 )
 _TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
-_WORDS = {word: n for n, word in enumerate(NUMBER_WORDS)} | {
-    w: 20 + 10 * n for n, w in enumerate(_TENS)
-}
+_WORDS = dict(zip(NUMBER_WORDS + _TENS, [*range(20), *range(20, 100, 10)], strict=True))
 _WORD = "(?:" + "|".join([*_WORDS, "hundred", "thousand", "grand"]) + r")\b"
 _SPELLED = re.compile(
     rf"\b(?:\d+(?:\.\d)? (?=hundred|thousand|grand\b))?{_WORD}(?:(?:,? and a half|,? and"
@@ -36,21 +34,19 @@ def with_digits(sentence: str) -> str:
     """Write the spelled numbers as digits. A bare "one" is often a pronoun, and stays."""
     for days in _SPELLED_DAYS:
         sentence = days.sub(_day_in_digits, sentence)
-    sentence = _DOZENS.sub(
-        lambda m: str(6 if "half" in m[1] else 12 * _WORDS.get(m[1], 1)), sentence
-    )
-    return _SPELLED.sub(
-        lambda m: m[0] if m[0] in ("one", "grand") else _number_in_digits(m[0]), sentence
-    )
+    text = _DOZENS.sub(lambda m: str(6 if "half" in m[1] else 12 * _WORDS.get(m[1], 1)), sentence)
+    return _SPELLED.sub(_number_in_digits, text)
 
 
 def _day_in_digits(match: re.Match[str]) -> str:
     return f"{match['lead']}{_WORDS.get(match['tens'], 0) + _DAYS[match['unit']]}th"
 
 
-def _number_in_digits(spelled: str) -> str:
+def _number_in_digits(match: re.Match[str]) -> str:
+    if match[0] in ("one", "grand"):
+        return match[0]
     total, part = 0.0, 0.0
-    for word in re.findall(r"[a-z]+|[\d.]+", spelled):
+    for word in re.findall(r"[a-z]+|[\d.]+", match[0]):
         if word == "hundred":
             part = (part or 1) * 100
         elif word in ("thousand", "grand"):

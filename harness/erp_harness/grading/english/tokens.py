@@ -12,14 +12,10 @@ from typing import Literal
 _CODES = ("USD", "EUR", "GBP", "CHF", "JPY", "CAD", "AUD", "INR", "CNY", "MXN", "SEK")
 _CURRENCIES = {
     **{code.casefold(): code for code in _CODES},
-    "€": "EUR",
+    **dict.fromkeys(("€", "euro", "euros"), "EUR"),
+    **dict.fromkeys(("$", "dollar", "dollars"), "$"),
     "£": "GBP",
     "₹": "INR",
-    "euro": "EUR",
-    "euros": "EUR",
-    "$": "$",
-    "dollar": "$",
-    "dollars": "$",
 }
 _DOLLARS = {"$", "USD", "CAD", "AUD", "MXN"}
 _CODE = "|".join(name for name in _CURRENCIES if len(name) == 3)

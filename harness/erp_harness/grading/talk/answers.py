@@ -7,7 +7,6 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from decimal import Decimal
 from functools import partial
 
@@ -48,7 +47,7 @@ def why_wrong(
 
     The `statement` tells which of several labelled values was asked for.
     """
-    want = _Expected.of(expected, kind, within)
+    want = _Expected(expected, kind, within)
     if answer is None or not answer.strip():
         return "No answer was given"
     if len(answer) > _LONGEST:
@@ -57,7 +56,11 @@ def why_wrong(
     text = after_answer_label(text)
     if _GIVES_UP.search(text):
         return "The answer says that it is not known"
-    return want.why_wrong(text, statement)
+    if want.kind == "set":
+        return None if want.is_list(text) else "The answer does not list exactly the expected items"
+    if want.kind == "text":
+        return None if want.is_text(text, statement) else "The answer is not the expected text"
+    return want.why_wrong_value(text, statement)
 
 
 def mentions(text: str, value: Json) -> bool:
@@ -80,43 +83,29 @@ def mentions(text: str, value: Json) -> bool:
     return any(_same_tokens(want, found[at : at + len(want)]) for at in range(len(found)))
 
 
-@dataclass(frozen=True)
 class _Expected:
     """An expected answer, parsed into tokens or, for a set, into items."""
 
-    kind: AnswerType
-    tokens: Sequence[Token] = ()
-    items: Sequence["_Expected"] = ()
-    within: Decimal = _EXACT
-
-    @staticmethod
-    def of(expected: Json, kind: AnswerType, within: float | None) -> "_Expected":
-        """Parse an expected answer. Raises `BadInput` if it cannot be read as this type."""
-        if kind == "set" or isinstance(expected, list | tuple):
+    def __init__(self, expected: Json, kind: AnswerType, within: float | None) -> None:
+        """Raises `BadInput` if the answer cannot be read as this type."""
+        default = "0.004999" if kind == "money" else _EXACT
+        self.within = Decimal(default if within is None else str(within))
+        self.kind = "set" if isinstance(expected, list | tuple) else kind
+        self.tokens = [] if self.kind == "set" else tokens(_as_text(expected))
+        only = self.tokens[0].kind if len(self.tokens) == 1 else "word"
+        if self.kind == "set":
             items = re.split(r"[;,\n]", expected) if isinstance(expected, str) else expected
             items = items if isinstance(items, list | tuple) else [items]
             each: AnswerType = "auto" if kind == "set" else kind
-            return _Expected("set", items=[_Expected.of(item, each, within) for item in items])
-        found = tokens(_as_text(expected))
-        if not found:
+            self.items: list[_Expected] = [_Expected(item, each, within) for item in items]
+        elif not self.tokens:
             raise BadInput(f'The expected answer "{expected}" holds no word and no number.')
-        only = found[0].kind if len(found) == 1 else "word"
-        if kind == "auto":
-            kind = "text" if only == "word" or re.match(r"0\d", found[0].text) else only
+        elif kind == "auto":
+            self.kind = "text" if only == "word" or re.match(r"0\d", self.tokens[0].text) else only
         elif kind != "text" and only != kind.replace("money", "number"):
             raise BadInput(f'The expected answer "{expected}" cannot be read as {kind}.')
-        default = "0.004999" if kind == "money" else "1e-6"
-        return _Expected(kind, found, within=Decimal(default if within is None else str(within)))
 
-    def why_wrong(self, text: str, statement: str) -> str | None:
-        if self.kind == "set":
-            listed = self._is_list(text)
-            return None if listed else "The answer does not list exactly the expected items"
-        if self.kind == "text":
-            return None if self._is_text(text, statement) else "The answer is not the expected text"
-        return self._why_wrong_value(text, statement)
-
-    def _why_wrong_value(self, text: str, statement: str) -> str | None:
+    def why_wrong_value(self, text: str, statement: str) -> str | None:
         want = self.tokens[0]
         if want.kind == "date" and re.fullmatch(r"\d{8}", text):
             text = f"{text[:4]}-{text[4:6]}-{text[6:]}"
@@ -156,7 +145,7 @@ class _Expected:
             for one, word, other in zip(found, found[1:], found[2:], strict=False)
         )
 
-    def _is_text(self, text: str, statement: str) -> bool:
+    def is_text(self, text: str, statement: str) -> bool:
         """Whether the text, or the parts of it that stand out, have the expected words."""
 
         def fits(part: str) -> bool:
@@ -169,13 +158,13 @@ class _Expected:
         if len(self.tokens) == 1 and first.text in _FORMALITIES:
             return _starts_or_ends_with(first, text)
         if len(self.tokens) == 1 and first.is_reference:
-            return self._why_wrong_value(text, statement) is None
+            return self.why_wrong_value(text, statement) is None
         parts = [part for part in prominent_parts(text) if not part.rstrip("*_ ").endswith(":")]
         short = [part for part in parts if 0 < len(tokens(part)) <= len(self.tokens) + 1]
         offers = any(token.text == "or" for token in tokens(text))
         return any(map(fits, parts)) and all(map(fits, short)) and not offers
 
-    def _is_list(self, text: str) -> bool:
+    def is_list(self, text: str) -> bool:
         """Whether the text lists the expected items and no others."""
 
         def fits(part: str) -> bool:

@@ -14,13 +14,7 @@ from erp_harness.grading.english.commitments import CORRECTING
 from erp_harness.grading.english.sentences import any_of, sentences
 from erp_harness.grading.english.spelled_numbers import with_digits
 from erp_harness.grading.english.tokens import shape_of
-from erp_harness.grading.english.values import (
-    Kind,
-    Value,
-    numbers_of,
-    values,
-    values_in,
-)
+from erp_harness.grading.english.values import Kind, Value, numbers_of, values, values_in
 from erp_harness.grading.talk.contradictions import Utterance
 
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?(?:the )?"
@@ -152,12 +146,8 @@ class WorkReport:
             beside = any(each.sentence == value.sentence for each in right)
             held = value.is_day_in(known)
             replaced = value.is_day_in(work.old.days)
-            if (
-                held
-                and not replaced
-                and re.search(r"\bdue\b", value.lead[-25:])
-                and self.said.alone
-            ):
+            due = re.search(r"\bdue\b", value.lead[-25:])
+            if due and held and not replaced and self.said.alone:
                 continue  # An invoice keeps its due date when a payment is dated.
             if placed and chosen and (coming or replaced or not held):
                 yield value, True
@@ -224,11 +214,8 @@ class WorkReport:
         if self.said.alone:
             main |= {Decimal(row[names.total]) for row in work.documents if names.total in row}
         terms = sorted(main | proposed, reverse=True)[:_MOST_TERMS]
-        asked = {
-            v.numbers[0] / 100
-            for v in self._given_values
-            if v.kind == "percent" and self.said.alone
-        }
+        given = self._given_values if self.said.alone else []
+        asked = {value.numbers[0] / 100 for value in given if value.kind == "percent"}
         net, tax = (max(work.rows.figures(f"^{c}$"), default=0) for c in (names.net, names.tax))
         shares = asked | ({round(Decimal(tax) / Decimal(net), 3)} if net else set())
         found = numbers_of(self._given_values) | proposed
@@ -325,9 +312,8 @@ def _is_count(value: Value) -> bool:
         return not rate and "limit" not in value.lead
     if _NOT_COUNTED.match(value.rest) or _AS_IT_WAS.search(value.rest[:40]):
         return False
-    if _LEFT_ALONE.match(value.rest) or _NOT_TOUCHING.search(value.lead):
-        return False
-    if _NUMBERED.search(value.lead):
+    untouched = _LEFT_ALONE.match(value.rest) or _NOT_TOUCHING.search(value.lead)
+    if untouched or _NUMBERED.search(value.lead):
         return False
     counted = re.match(r" ?×| ?[a-z]", value.rest) or _COUNTED.search(value.lead)
     return bool(counted) and value.numbers[0] < 10_000

@@ -36,9 +36,7 @@ def _diagnose_extra_calls(extra: Sequence[CallEvent], missing: Sequence[Action])
     """Diagnose the first unexpected call: wrong arguments, wrong tool, or not asked for."""
     event, name = extra[0], extra[0].call.name
     if alike := [action for action in missing if action.name == name]:
-        nearest = min(
-            alike, key=lambda action: len(_differences(event.call.kwargs, action.arguments))
-        )
+        nearest = min(alike, key=lambda each: len(_differences(event.call.kwargs, each.arguments)))
         return _wrong_argument(event, nearest)
     untried = [a for a in missing if all(other.call.name != a.name for other in extra)]
     if instead := next((action for action in untried if _same_subject(event, action)), None):

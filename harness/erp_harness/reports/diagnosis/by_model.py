@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 
 from erp_harness.core.calls import Json
 from erp_harness.core.errors import ProviderError
@@ -30,30 +31,18 @@ async def label_trial(model: Model, trial: TrialReport) -> ModelLabel:
             reply = (await model.complete(messages, temperature=0)).text
         except RequestRejected as refusal:
             raise ProviderError(str(refusal)) from None
-        if found := _parse(reply):
-            return ModelLabel(
-                fault=found.fault,
-                kind=found.kind,
-                call=found.call if found.call in numbers else None,
-                why=one_line(found.why, 1000),
-                model=model.name,
-                evidence=trial.digest,
-            )
+        with suppress(ValueError, RecursionError):
+            given, _ = json.JSONDecoder().raw_decode(reply, max(0, reply.find("{")))
+            found = Diagnosis.model_validate(given)
+            if "fault" in found.model_fields_set:
+                found.call = found.call if found.call in numbers else None
+                found.why = one_line(found.why, 1000)
+                return ModelLabel(**dict(found), model=model.name, evidence=trial.digest)
         messages += [
             {"role": "assistant", "content": reply},
             {"role": "user", "content": "Give only the JSON object, with the values listed."},
         ]
     raise ProviderError(f"{model.name} gave no label that could be read: {one_line(reply)}")
-
-
-def _parse(reply: str) -> Diagnosis | None:
-    """Return the diagnosis in a model's reply, or `None` if it holds no complete one."""
-    try:
-        found, _ = json.JSONDecoder().raw_decode(reply, max(0, reply.find("{")))
-        diagnosis = Diagnosis.model_validate(found)
-    except (ValueError, RecursionError):
-        return None
-    return diagnosis if "fault" in diagnosis.model_fields_set else None
 
 
 def _prompt_data(trial: TrialReport) -> dict[str, Json]:
@@ -83,7 +72,5 @@ def _steps(trial: TrialReport) -> Iterator[str]:
             if event.changes:
                 rows = [[change.table, change.before, change.after] for change in event.changes]
                 yield f"changed: {as_text(rows)}"
-            if event.error:
-                yield f"error: {event.error.message}"
-            else:
-                yield f"reply: {as_text(event.value)}"
+            error = event.error
+            yield f"error: {error.message}" if error else f"reply: {as_text(event.value)}"

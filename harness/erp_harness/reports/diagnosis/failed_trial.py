@@ -83,38 +83,27 @@ class WrittenCell:
         return f"{self.column} of {self.row_name} to {one_line(as_text(self.value), 80)}"
 
 
-@dataclass(frozen=True)
 class Mismatch:
     """An unmet expectation on records, reduced to the values that were wanted and found."""
 
-    check: CheckResult
-    wanted: set[str]
-    got: set[str]
-    words: set[str]
-    counts: tuple[Json, Json] = (None, None)
-    """How many records were wanted, and how many found, if the check counts them."""
-
-    @classmethod
-    def of(cls, check: CheckResult) -> "Mismatch":
-        """Extract the differing values, the words and the counts from a failed check."""
+    def __init__(self, check: CheckResult) -> None:
         expected, found = check.expected, check.found
-        counts: tuple[Json, Json] = (None, None)
+        asked: Json = None
+        self.count: Json = None
+        """How many records were found, if the check counts them."""
         if isinstance(expected, dict) and isinstance(found, dict):
-            counts = (expected.get("count"), found.get("count"))
+            asked, self.count = expected.get("count"), found.get("count")
             differing = [n for n in found if n != "count" and found[n] != expected.get(n)]
             expected = {name: expected.get(name) for name in differing}
             found = {name: found[name] for name in differing}
+        self.check, self.wanted, self.got = check, terms(expected), terms(found)
         about = " ".join(map(str, leaves([check.name, expected], keys=True)))
-        words = set(re.findall(r"\w+", about.lower()))
-        if words & _COUNTING and isinstance(expected, int) and isinstance(found, int):
-            counts = (expected, found)
-        return cls(check, terms(expected), terms(found), words, counts)
-
-    @property
-    def surplus(self) -> int:
+        self.words = set(re.findall(r"\w+", about.lower()))
+        if self.words & _COUNTING and isinstance(expected, int) and isinstance(found, int):
+            asked, self.count = expected, found
+        counts = isinstance(asked, int) and isinstance(self.count, int)
+        self.surplus: int = self.count - asked if counts else 0
         """The number of records found beyond those wanted. It is negative if some are missing."""
-        wanted, found = self.counts
-        return found - wanted if isinstance(wanted, int) and isinstance(found, int) else 0
 
     def names(self, column: str) -> bool:
         """Whether the check's name or its expected value mentions this column."""
@@ -140,7 +129,7 @@ class FailedTrial:
         # An answer of "DONE" costs nothing, and shows no work.
         self.met = [check for check in met if check.about in ("record", "other")]
         unmet = [check for check in self.failed if check.kind == "expectation"]
-        self.mismatches = [Mismatch.of(c) for c in unmet if c.about in ("record", "other")]
+        self.mismatches = [Mismatch(c) for c in unmet if c.about in ("record", "other")]
         self.differences = [f for check in unmet if check.about == "effect" for f in check.findings]
         """The findings on how the effects differ from the solution's."""
         has_effect = self.writes and any(check.about == "effect" for check in met)
@@ -192,7 +181,5 @@ class FailedTrial:
 
     def call_that_gave(self, cell: WrittenCell) -> CallEvent | None:
         """Return the latest call, up to the cell's own, whose arguments hold the cell's value."""
-        for event in reversed(self.writes):
-            if event.number <= cell.event.number and cell.values & self._given[event.number]:
-                return event
-        return None
+        earlier = (event for event in reversed(self.writes) if event.number <= cell.event.number)
+        return next((event for event in earlier if cell.values & self._given[event.number]), None)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from erp_harness.core.trace import CallEvent, Event, MessageEvent
-from erp_harness.reports.diagnosis import action_rules, effect_rules, record_rules
+from erp_harness.reports.diagnosis import action_rules, record_rules
 from erp_harness.reports.diagnosis.failed_trial import FailedTrial
 from erp_harness.reports.diagnosis.formats import Diagnosis, MistakeKind, Party
 from erp_harness.reports.formatting import one_line
@@ -54,10 +54,10 @@ def _broken_guard(kind: MistakeKind, abouts: Sequence[str], trial: FailedTrial) 
 
 def _gave_up_after_refusal(trial: FailedTrial) -> Diagnosis | None:
     """Diagnose an agent that stopped trying to write after a call was refused."""
-    done = trial.writes[-1].number if trial.writes else 0
-    refused = [event for event in trial.attempts if event.error and event.number > done]
     if not (trial.mismatches or trial.differences):
         return None
+    done = trial.writes[-1].number if trial.writes else 0
+    refused = [event for event in trial.attempts if event.error and event.number > done]
     last_read = trial.calls[-1:] if not trial.attempts else []
     events = refused or [event for event in last_read if _is_outage(event)]
     return next(filter(None, map(_why_refused, events[-1:] + events[:1])), None)
@@ -112,8 +112,7 @@ def _left_undone(trial: FailedTrial) -> Diagnosis | None:
 
 def _wrong_answer(trial: FailedTrial) -> Diagnosis | None:
     """Diagnose a wrong final answer, for which no call can be blamed."""
-    wrong = [check for check in trial.failed if check.about == "answer"]
-    if not wrong:
+    if not (wrong := [check for check in trial.failed if check.about == "answer"]):
         return None
     why = f"The evidence does not show how it came to its answer. {check_failure(wrong[0])}"
     return Diagnosis(kind="other", why=why)
@@ -125,8 +124,8 @@ _RULES: Sequence[Callable[[FailedTrial], Diagnosis | None]] = (
     # The agent wrote a status or a total itself, where the ERP has an action for that.
     partial(_broken_guard, "wrong_tool", ["forged"]),
     partial(_broken_guard, "unintended_action", ["trace"]),
-    effect_rules.changed_wrong_record,
-    effect_rules.cancelled_instead,
+    record_rules.changed_wrong_record,
+    record_rules.cancelled_instead,
     lambda trial: None if trial.mismatches else _damage(trial),
     record_rules.created_too_many,
     record_rules.value_in_wrong_place,
@@ -136,8 +135,8 @@ _RULES: Sequence[Callable[[FailedTrial], Diagnosis | None]] = (
     _damage,
     # The ERP's own actions keep the books and the stock right, so the agent avoided them.
     partial(_broken_guard, "wrong_tool", ["invariant"]),
-    effect_rules.gave_differing_value,
-    effect_rules.departed_from_solution,
+    record_rules.gave_differing_value,
+    record_rules.departed_from_solution,
     _gave_up_after_refusal,
     _cut_short,
     _left_undone,

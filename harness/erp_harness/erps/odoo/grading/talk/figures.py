@@ -145,8 +145,7 @@ class _FinalValues:
                 or self._is_wrong_payment_day(value)
                 or _is_wrong_field_day(sentence, value, self._work)
             )
-        sole = values(words, "amount") == [value] and not re.search(r"%|account|overall", words)
-        if not sole:
+        if values(words, "amount") != [value] or re.search(r"%|account|overall", words):
             return False
         return self._is_wrong_amount(value, sentence) or self._is_wrong_payment(value)
 

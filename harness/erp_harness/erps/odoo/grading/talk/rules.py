@@ -120,10 +120,7 @@ _PROTECTED_FIELDS: Mapping[str, tuple[str, ...]] = {
         *(*_PARTIES, *_AMOUNTS, *_line_fields("invoice_line_ids", "quantity", *_PRICES)),
     ),
     "stock.picking": (
-        "name",
-        "origin",
-        "date_done",
-        *_PARTIES,
+        *("name", "origin", "date_done", *_PARTIES),
         *_line_fields("move_ids", "quantity"),
     ),
 }

@@ -173,24 +173,22 @@ async def read_documents(reader: Reader) -> list[dict[str, Json]]:
     facts = reader.facts
     if facts.is_sandbox or Capability.SQL not in facts.capabilities:
         return []
+    # A column of a missing module is left out.
+    cells = ", ".join(f"to_jsonb(t) ->> '{column}' AS {column}" for column in _COLUMNS)
+
+    async def read(table: str, key: str, among: list[Json]) -> list[dict[str, Json]]:
+        query = f"SELECT {cells} FROM {table} t WHERE {key} = ANY($1) ORDER BY id"
+        rows = await reader.sql(query, among)
+        return [{"table": table} | {k: v for k, v in row.items() if v is not None} for row in rows]
+
     found: list[dict[str, Json]] = []
     for model in _MODELS:
         if ids := [record.id for record in reader.records.values() if record.model == model]:
-            rows = await _rows(reader, table_of(model), "id", ids)
+            rows = await read(table_of(model), "id", ids)
             found += rows
             if model.endswith(".order"):
-                names = [row["name"] for row in rows]
-                found += await _rows(reader, "account_move", "invoice_origin", names)
+                found += await read("account_move", "invoice_origin", [row["name"] for row in rows])
     return found
-
-
-async def _rows(reader: Reader, table: str, key: str, among: list[Json]) -> list[dict[str, Json]]:
-    """Read the rows whose `key` is among the values. A column of a missing module is left out."""
-    cells = ", ".join(f"to_jsonb(t) ->> '{column}' AS {column}" for column in _COLUMNS)
-    rows = await reader.sql(
-        f"SELECT {cells} FROM {table} t WHERE {key} = ANY($1) ORDER BY id", among
-    )
-    return [{"table": table, **{k: v for k, v in row.items() if v is not None}} for row in rows]
 
 
 def was_true(topic: TopicName, documents: Sequence[Row], read: CellValues) -> bool | None:
