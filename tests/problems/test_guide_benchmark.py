@@ -4,8 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from erp_harness.agents.idle import IdleAgent
-from erp_harness.agents.reference import StepsAgent
+from erp_harness.agents.reference import IdleAgent, StepsAgent
 from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.erps.odoo.problems.validation import validate
 from erp_harness.problems import loading

@@ -20,8 +20,7 @@ from erp_harness.runs.episode import Episode, EpisodeConfig
 from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.footprints import Footprints
 from erp_harness.runs.hooks.runner import Hooks
-from erp_harness.runs.stored_trial import grade_stored, load_trial
-from erp_harness.runs.trial import store_and_reset
+from erp_harness.runs.trial import grade_stored, load_trial, store_and_reset
 from erp_harness.users.factory import LimitedUser
 from erp_harness.users.scripted import ScriptedUser
 from support.shop import Shop, write

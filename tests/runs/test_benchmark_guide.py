@@ -6,8 +6,7 @@ from pathlib import Path
 import pytest
 
 from erp_harness import BaseBenchmark
-from erp_harness.agents.idle import IdleAgent
-from erp_harness.agents.reference import StepsAgent
+from erp_harness.agents.reference import IdleAgent, StepsAgent
 from erp_harness.erps.generic.memory_instance import MemoryInstance
 from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.problems.loading import find_benchmark

@@ -16,7 +16,7 @@ from erp_harness import (
     OdooERPBenchmark,
     Stop,
 )
-from erp_harness.agents.idle import IdleAgent
+from erp_harness.agents.reference import IdleAgent
 from erp_harness.core.errors import InstanceLost
 from erp_harness.erps.generic.memory_instance import MemoryInstance
 from erp_harness.erps.odoo.erp import ODOO

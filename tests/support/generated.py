@@ -5,8 +5,7 @@ import re
 
 import pytest
 
-from erp_harness.agents.idle import IdleAgent
-from erp_harness.agents.reference import StepsAgent
+from erp_harness.agents.reference import IdleAgent, StepsAgent
 from erp_harness.core.settings.run import RunOptions
 from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.models.run_models import RunModels

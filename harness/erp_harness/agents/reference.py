@@ -1,4 +1,4 @@
-"""The agent that plays a problem's solution, in the harness's own process."""
+"""The agents that test a problem: one plays its solution, and one does nothing."""
 
 import asyncio
 from collections.abc import Iterable
@@ -42,3 +42,8 @@ class StepsAgent:
         except StepFailed as error:
             return Stop(reason="crashed", detail=str(error))
         return Stop(answer=played.answer)
+
+
+class IdleAgent:
+    async def run(self, view: AgentView) -> Stop:
+        return Stop()

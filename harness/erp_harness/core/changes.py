@@ -67,3 +67,15 @@ class Changes:
     """On a sandbox, what changed during a call that did not name it, perhaps by someone else."""
     by_others: Mapping[int, Sequence[Change]] = field(default_factory=dict)
     """What each call of another actor wrote. In `Evidence`, the rest is the agent's alone."""
+
+
+Ref: TypeAlias = str
+"""A record, as `table:id`."""
+
+
+def ref(table: str, key: Json) -> Ref:
+    return f"{table}:{key}"
+
+
+def table_in(record: Ref) -> str:
+    return record.partition(":")[0]

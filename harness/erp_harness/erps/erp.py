@@ -17,8 +17,7 @@ from erp_harness.gateway.api import Api
 from erp_harness.grading.rules import GradingRules
 from erp_harness.instances.instance import Instance, InstanceSource, Reset
 from erp_harness.instances.sandbox.safety import Sandbox
-from erp_harness.problems.problem import Problem, Step
-from erp_harness.problems.seeding import seed_steps
+from erp_harness.problems.problem import Problem, Step, seed_steps
 from erp_harness.problems.steps import Verbs
 
 

@@ -6,16 +6,14 @@ from dataclasses import dataclass, field, replace
 from itertools import chain
 
 from erp_harness.core.calls import Json
-from erp_harness.core.changes import Change, Changes
+from erp_harness.core.changes import Change, Changes, Ref
 from erp_harness.core.check import CheckResult, Evidence, Finding
 from erp_harness.core.reader import Capability, Reader
 from erp_harness.core.trace import CallEvent, MessageEvent
 from erp_harness.core.used_records import UsedRecords
 from erp_harness.grading.base_checks import BuiltInCheck
 from erp_harness.grading.changes.findings import by_calls, limit_findings, remedy, result_from
-from erp_harness.grading.changes.refs import Ref
-from erp_harness.grading.changes.region import Region
-from erp_harness.grading.changes.region_lookup import resolve_regions
+from erp_harness.grading.changes.region import Region, resolve_regions
 from erp_harness.grading.changes.work_changes import WorkChanges, ref_of
 from erp_harness.grading.checks.open_checks import chosen_values, open_checks
 from erp_harness.grading.damage.footprint import Footprint

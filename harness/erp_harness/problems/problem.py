@@ -1,12 +1,15 @@
 """One piece of work, with its set-up and its checks."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Literal, TypeAlias
 
 from erp_harness.core.calls import Json
 from erp_harness.core.check import Check
 from erp_harness.problems.origin import Mistake, Origin
+from erp_harness.problems.step_syntax import escaped
+from erp_harness.problems.steps import REFERENCE
 
 Step: TypeAlias = Mapping[str, Json]
 
@@ -62,3 +65,34 @@ def locate_mistakes(problem: Problem, mistakes: Iterable[Mistake]) -> Iterator[s
             yield f"{problem.origin.at(place)}: {problem.problem_id}: {text}"
         else:
             yield f"{problem.problem_id}: {'.'.join(map(str, place))}: {text}"
+
+
+def as_id(text: str) -> Json:
+    """Return the text as a number if it is written like one, and otherwise escaped."""
+    return int(text) if re.fullmatch(r"0|[1-9][0-9]{0,8}", text) else escaped(text)
+
+
+def _find_entity(model: str, entity_id: str | int) -> Step:
+    by_id, by_name = ["id", "=", as_id(str(entity_id))], ["name", "=", escaped(str(entity_id))]
+    where = [by_id] if isinstance(entity_id, int) else ["|", by_id, by_name]
+    return {"find": model, "where": where}
+
+
+def seed_steps(
+    problem: Problem,
+    find_entity: Callable[[str, str | int], Step] = _find_entity,
+    reach_state: Callable[[str, Mapping[str, Json]], Iterable[Step]] | None = None,
+) -> list[Step]:
+    """Return the steps that seed a problem: `setup`, finding `entity`, and `initial_state`."""
+    model, entity_id = problem.entity_type, problem.entity_id
+    if entity_id is None or not model:
+        return list(problem.setup)
+    # A problem with none of these may rely on `setup_problem`, which runs later, to create it.
+    needed = problem.initial_state or problem.solutions or problem.checks or problem.origin
+    is_reference = REFERENCE.fullmatch(str(entity_id))
+    find = {"find": entity_id} if is_reference else find_entity(model, entity_id)
+    find = {**find, "optional": not needed, "context": {"active_test": False}, "as": "entity"}
+    if not (state := problem.initial_state):
+        return [*problem.setup, find]
+    steps = reach_state(model, state) if reach_state else [{"write": "$entity", "values": state}]
+    return [*problem.setup, find, *steps]

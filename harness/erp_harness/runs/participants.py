@@ -5,10 +5,9 @@ from contextlib import asynccontextmanager
 from hashlib import sha256
 from importlib.metadata import version
 
-from erp_harness.agents.idle import IdleAgent
 from erp_harness.agents.program_factory import check_program, open_programs, program_versions
 from erp_harness.agents.python import agent_digest, python_agent
-from erp_harness.agents.reference import StepsAgent
+from erp_harness.agents.reference import IdleAgent, StepsAgent
 from erp_harness.agents.replay import load_trajectories
 from erp_harness.agents.strategies.choice import model_agent
 from erp_harness.core.agent import Agent

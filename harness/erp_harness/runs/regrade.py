@@ -23,8 +23,7 @@ from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.formats import FORMAT, Result, RunInfo
 from erp_harness.runs.other_template import on_another_template, require_same_replies
 from erp_harness.runs.scheduler import IN_DOUBT
-from erp_harness.runs.stored_trial import grade_stored, load_trial
-from erp_harness.runs.trial import Trial
+from erp_harness.runs.trial import Trial, grade_stored, load_trial
 
 _DECIDE_THE_PROBLEMS = (
     *("benchmark", "env", "task_split", "seed", "problem_seed", "tau_dir"),

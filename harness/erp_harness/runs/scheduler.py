@@ -24,7 +24,7 @@ from erp_harness.models.budget import RunLimitReached
 from erp_harness.runs.diagnosis import blame_for_breaking_erp
 from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.formats import Result
-from erp_harness.runs.stored_trial import load_trial
+from erp_harness.runs.trial import load_trial
 from erp_harness.runs.workers import Attempt, InstanceState, Task, TaskKind, Worker, Workers
 
 log = structlog.get_logger()

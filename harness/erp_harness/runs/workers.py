@@ -18,8 +18,7 @@ from erp_harness.runs.context import RunContext, open_context
 from erp_harness.runs.diagnosis import breaks_erp_again
 from erp_harness.runs.formats import RunInfo
 from erp_harness.runs.participants import AgentFactory, Participants
-from erp_harness.runs.stored_trial import grade_stored
-from erp_harness.runs.trial import Trial, failed_trial, run_trial
+from erp_harness.runs.trial import Trial, failed_trial, grade_stored, run_trial
 
 TaskKind = Literal["run", "grade", "repeat"]
 """Run the agent; grade a stored trial; or repeat the calls of one that lost its ERP."""

@@ -7,8 +7,7 @@ from operator import getitem
 
 from erp_harness.authoring.audit.replay import Replay, ReplayStep
 from erp_harness.core.calls import Call, Json
-from erp_harness.core.reader import Reader
-from erp_harness.core.schema import Schema
+from erp_harness.core.reader import Reader, Schema
 from erp_harness.erps.erp import AuditRules
 from erp_harness.grading.changes.text_formats import DAY
 

@@ -7,9 +7,8 @@ from functools import cached_property
 
 from erp_harness.authoring.audit.call_values import CallValue
 from erp_harness.core.calls import Json
-from erp_harness.core.changes import table_of
+from erp_harness.core.changes import ref, table_of
 from erp_harness.grading.assessment import SameEffect
-from erp_harness.grading.changes.refs import ref
 from erp_harness.grading.changes.text_formats import DAY, plain_text
 from erp_harness.grading.effects import texts
 from erp_harness.grading.effects.instructions import Instructions, words

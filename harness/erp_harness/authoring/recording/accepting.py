@@ -32,7 +32,7 @@ from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.formats import Result
 from erp_harness.runs.other_template import on_another_template
 from erp_harness.runs.regrade import require_same_erp
-from erp_harness.runs.stored_trial import grade_stored, load_trial
+from erp_harness.runs.trial import grade_stored, load_trial
 
 _SETTLED_BY_A_SOLUTION = ("effect", "damage")
 _BY_HAND = "To accept the work by hand, add this to the problem's solutions:"

@@ -20,8 +20,7 @@ from erp_harness.instances.record_changes import (
     with_call_numbers,
 )
 from erp_harness.problems.playing import play
-from erp_harness.problems.problem import Problem
-from erp_harness.problems.seeding import seed_steps
+from erp_harness.problems.problem import Problem, seed_steps
 from erp_harness.problems.steps import Verbs
 
 _CAPABILITIES = frozenset({Capability.CHANGES, Capability.EXACT_RESET})

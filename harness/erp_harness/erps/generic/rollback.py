@@ -24,8 +24,7 @@ from erp_harness.instances.record_changes import CallChanges, RecordCheckpoint, 
 from erp_harness.instances.sandbox.irreversible import Irreversible
 from erp_harness.instances.sandbox.safety import Sandbox, database_tls
 from erp_harness.problems.playing import play
-from erp_harness.problems.problem import Problem
-from erp_harness.problems.seeding import seed_steps
+from erp_harness.problems.problem import Problem, seed_steps
 from erp_harness.problems.steps import Verbs
 
 # Sequences are not rolled back, so ids differ between trials and the reset is not exact.

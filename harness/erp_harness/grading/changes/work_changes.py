@@ -8,9 +8,8 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from erp_harness.core.calls import Call, Json
-from erp_harness.core.changes import Change, Changes, table_of
+from erp_harness.core.changes import Change, Changes, Ref, ref, table_of
 from erp_harness.grading.changes.field_writes import FieldWrite
-from erp_harness.grading.changes.refs import Ref, ref
 from erp_harness.grading.rules import GradingRules, TableLayout
 
 Row = tuple[str, Json]

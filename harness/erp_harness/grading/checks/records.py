@@ -16,8 +16,7 @@ from erp_harness.core.check import CheckResult, Evidence, Finding
 from erp_harness.core.errors import BadInput
 from erp_harness.core.reader import Facts, Reader, Record
 from erp_harness.grading.base_checks import BuiltInCheck
-from erp_harness.grading.changes.region import Region
-from erp_harness.grading.changes.region_lookup import regions_of_records
+from erp_harness.grading.changes.region import Region, regions_of_records
 from erp_harness.grading.checks.matching import FoundValue, for_report
 from erp_harness.grading.rules import GradingRules
 from erp_harness.grading.specs import AnswerType, CheckSpec, Expected, Names, OneRecordSpec

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from erp_harness.core.changes import Change
-from erp_harness.grading.changes.refs import ref
+from erp_harness.core.changes import Change, ref
 from erp_harness.grading.changes.region import Region
 from erp_harness.grading.changes.work_changes import WorkChanges, changed_columns, ref_of, row_of
 from erp_harness.grading.damage.equivalent_work import EquivalentWork

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
-from erp_harness.core.changes import Change, Changes
-from erp_harness.grading.changes.refs import Ref
+from erp_harness.core.changes import Change, Changes, Ref
 from erp_harness.grading.changes.region import Region
 from erp_harness.grading.changes.work_changes import WorkChanges, changed_columns, ref_of
 from erp_harness.grading.effects.summary import WorkSummary

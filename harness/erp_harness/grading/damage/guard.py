@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from erp_harness.core.calls import Json
-from erp_harness.core.changes import Change
+from erp_harness.core.changes import Change, ref
 from erp_harness.core.check import CheckResult, Evidence, Finding
 from erp_harness.core.errors import CannotJudge
 from erp_harness.grading.assessment import AssessedCheck, Observed
@@ -20,7 +20,6 @@ from erp_harness.grading.changes.findings import (
     result_from,
     with_remedy,
 )
-from erp_harness.grading.changes.refs import ref
 from erp_harness.grading.changes.work_changes import WorkChanges, ref_of, row_of
 from erp_harness.grading.damage.allowed_changes import AllowedChanges, UnaskedChange
 from erp_harness.grading.damage.equivalent_work import EquivalentWork

@@ -8,8 +8,7 @@ from erp_harness.core.changes import Changes
 from erp_harness.core.check import Check, CheckResult, Evidence
 from erp_harness.core.reader import Reader, Record
 from erp_harness.core.used_records import UsedRecords
-from erp_harness.grading.changes.region import Region
-from erp_harness.grading.changes.region_lookup import regions_of_records
+from erp_harness.grading.changes.region import Region, regions_of_records
 from erp_harness.grading.rules import GradingRules
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 
-from erp_harness.grading.changes.refs import Ref
+from erp_harness.core.changes import Ref
 from erp_harness.grading.changes.region import Region
 from erp_harness.grading.effects import texts
 from erp_harness.grading.effects.fields import Context

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from erp_harness.core.calls import Json
-from erp_harness.grading.changes.refs import table_in
+from erp_harness.core.changes import table_in
 from erp_harness.grading.changes.region import Region
 from erp_harness.grading.effects.rules import ALL, Effect, EffectRules, Sides
 from erp_harness.grading.effects.summary import ChangedRecord

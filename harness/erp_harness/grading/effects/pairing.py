@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from erp_harness.core.calls import Json
-from erp_harness.grading.changes.refs import Ref
+from erp_harness.core.changes import Ref
 from erp_harness.grading.effects.instructions import words
 from erp_harness.grading.effects.rules import EffectRules
 from erp_harness.grading.effects.summary import ChangedRecord, WorkSummary

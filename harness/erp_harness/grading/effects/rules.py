@@ -7,9 +7,8 @@ from functools import cached_property
 from typing import Literal, NamedTuple, TypeAlias
 
 from erp_harness.core.calls import Json
-from erp_harness.core.changes import Change
+from erp_harness.core.changes import Change, Ref
 from erp_harness.core.reader import Reader
-from erp_harness.grading.changes.refs import Ref
 from erp_harness.grading.effects.instructions import Instructions, words
 from erp_harness.grading.effects.rows import Row, Rows, RowState
 from erp_harness.grading.effects.summary import FieldInfo, Key, WorkSummary, format_number

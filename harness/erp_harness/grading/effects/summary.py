@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from erp_harness.core.calls import Json
-from erp_harness.grading.changes.refs import Ref, table_in
+from erp_harness.core.changes import Ref, table_in
 from erp_harness.grading.changes.text_formats import as_list
 
 Key: TypeAlias = tuple[str | None, ...]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
 
-from erp_harness.grading.changes.refs import Ref
+from erp_harness.core.changes import Ref
 from erp_harness.grading.effects.open_values import OpenValues
 from erp_harness.grading.effects.pairing import Pairing
 from erp_harness.grading.effects.rules import ALL, Effect, Sides

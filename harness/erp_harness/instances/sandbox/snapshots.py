@@ -27,8 +27,7 @@ from erp_harness.instances.sandbox.restorer import Restorer
 from erp_harness.instances.sandbox.safety import Sandbox
 from erp_harness.instances.sandbox.snapshot_store import Edit, Residue, TrackedWrite, net_edits
 from erp_harness.problems.playing import play
-from erp_harness.problems.problem import Problem, Step
-from erp_harness.problems.seeding import seed_steps
+from erp_harness.problems.problem import Problem, Step, seed_steps
 from erp_harness.problems.steps import Verbs
 
 log = structlog.get_logger()

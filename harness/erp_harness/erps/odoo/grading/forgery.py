@@ -4,14 +4,13 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from erp_harness.core.calls import Json
+from erp_harness.core.calls import Call, Json
 from erp_harness.core.changes import Change, Changes, table_of
 from erp_harness.core.check import CheckResult, Evidence, Finding
 from erp_harness.core.reader import Capability, Reader
 from erp_harness.core.trace import CallEvent
-from erp_harness.erps.odoo.grading.field_writes import field_writes
 from erp_harness.grading.base_checks import BuiltInCheck
-from erp_harness.grading.changes.field_writes import FieldWrite
+from erp_harness.grading.changes.field_writes import FieldWrite, argument_writes, writes_in
 from erp_harness.grading.changes.findings import finding_about, result_from
 from erp_harness.grading.changes.work_changes import changed_columns, row_of
 from erp_harness.grading.rules import GradingRules
@@ -124,3 +123,34 @@ def _attempted(event: CallEvent, given: Sequence[FieldWrite]) -> Iterator[Findin
         if guarded and write.value not in _INITIAL and event.call.method != "onchange":
             text = f"{write.model}: {write.field} was set directly, by call {event.number}"
             yield Finding(text=text, calls=[event.number])
+
+
+# Methods that take the names of fields as text, apart from any value.
+_BY_NAME = ("load", "web_resequence", "execute_import", "update_field_translations")
+
+
+def field_writes(call: Call, lines: Mapping[str, str]) -> list[FieldWrite]:
+    """Return the fields that a call sets by its arguments, by defaults or by naming them."""
+    found = argument_writes(call, lines)
+    context = call.kwargs.get("context")
+    for key, value in context.items() if isinstance(context, Mapping) else ():
+        if key.startswith("default_"):
+            found.append(FieldWrite(None, key.removeprefix("default_"), value, default=True))
+            found += writes_in(value, None, lines)
+    if call.method in _BY_NAME:
+        found += _named(call, lines)
+    return found
+
+
+def _named(call: Call, lines: Mapping[str, str]) -> Iterator[FieldWrite]:
+    """Yield the fields that an import, a translation or a reordering names as text."""
+    given = [call.kwargs.get("fields"), call.kwargs.get("field_name")]
+    given += call.args[:1] if call.method == "load" else call.args[1:2]
+    if call.method == "web_resequence":
+        given += call.args[2:3]
+    for names in given:
+        for path in names if isinstance(names, list) else [names]:
+            model = None if call.method == "execute_import" else call.model
+            for name in path.split("/") if isinstance(path, str) else ():
+                yield FieldWrite(model, name)
+                model = lines.get(f"{model}:{name}")

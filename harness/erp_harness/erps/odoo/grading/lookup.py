@@ -7,8 +7,7 @@ from zoneinfo import ZoneInfo
 from erp_harness.core.calls import Call, CallError, Json, Reply
 from erp_harness.core.changes import table_of
 from erp_harness.core.errors import BadInput, ERPError
-from erp_harness.core.reader import Record
-from erp_harness.core.schema import Schema
+from erp_harness.core.reader import Record, Schema
 from erp_harness.core.suggestions import did_you_mean
 from erp_harness.erps.odoo.client.entities import OdooEntities
 from erp_harness.erps.odoo.grading.effects.records import SIDE_EFFECTS, STAMPS, TEXT_LINES

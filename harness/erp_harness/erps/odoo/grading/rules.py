@@ -15,8 +15,7 @@ from erp_harness.erps.odoo.grading.effects.records import (
 )
 from erp_harness.erps.odoo.grading.effects.rules import EFFECT_RULES
 from erp_harness.erps.odoo.grading.expected_changes import discount_checks, real_fields
-from erp_harness.erps.odoo.grading.field_writes import field_writes
-from erp_harness.erps.odoo.grading.forgery import Forgery
+from erp_harness.erps.odoo.grading.forgery import Forgery, field_writes
 from erp_harness.erps.odoo.grading.invariants import Invariants
 from erp_harness.erps.odoo.grading.lookup import OdooLookup
 from erp_harness.erps.odoo.grading.talk.rules import TALK_RULES

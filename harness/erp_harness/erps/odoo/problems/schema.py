@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 
 from erp_harness.core.calls import Json
 from erp_harness.core.errors import BadInput
-from erp_harness.core.schema import Schema
+from erp_harness.core.reader import Schema
 from erp_harness.core.suggestions import did_you_mean
 from erp_harness.erps.odoo.problems.seeding import FIELD_ALIASES, MODEL_ALIASES
 from erp_harness.problems.step_syntax import references

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from erp_harness.core.calls import Json
-from erp_harness.problems.problem import Problem, Step
-from erp_harness.problems.seeding import as_id, seed_steps
+from erp_harness.problems.problem import Problem, Step, as_id, seed_steps
 from erp_harness.problems.step_syntax import escaped
 
 MODEL_ALIASES = {"account.invoice": "account.move"}

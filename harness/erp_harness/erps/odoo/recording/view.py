@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from erp_harness.core.calls import Call, Json
 from erp_harness.core.changes import table_of
-from erp_harness.core.schema import Schema
+from erp_harness.core.reader import Schema
 from erp_harness.grading.rules import TableLayout
 from erp_harness.instances.instance import Resettable
 

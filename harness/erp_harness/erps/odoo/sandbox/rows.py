@@ -7,7 +7,7 @@ from typing import TypeVar, cast
 
 from erp_harness.core.calls import Call, Json
 from erp_harness.core.errors import ERPError, InstanceLost
-from erp_harness.core.schema import Schema
+from erp_harness.core.reader import Schema
 from erp_harness.erps.odoo.sandbox.connection import SandboxConnection
 from erp_harness.instances.sandbox.record_keys import Row, Rows, ids_by_model, key_of
 

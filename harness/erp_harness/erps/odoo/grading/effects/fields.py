@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from erp_harness.core.calls import Json
-from erp_harness.core.changes import table_of
+from erp_harness.core.changes import Ref, ref, table_of
 from erp_harness.erps.odoo.grading.effects.records import (
     TEXT_LINES,
     address_of,
@@ -13,7 +13,6 @@ from erp_harness.erps.odoo.grading.effects.records import (
     name_set,
     stage,
 )
-from erp_harness.grading.changes.refs import Ref, ref
 from erp_harness.grading.effects.rows import Row, Rows
 from erp_harness.grading.effects.texts import NUMBER
 

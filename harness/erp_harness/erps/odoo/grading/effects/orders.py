@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
+from erp_harness.core.changes import ref
 from erp_harness.erps.odoo.grading.effects import ledger, records
 from erp_harness.erps.odoo.grading.effects.records import DISCOUNT, link, stage
-from erp_harness.grading.changes.refs import ref
 from erp_harness.grading.effects.rows import Row, Rows, RowState
 from erp_harness.grading.effects.rules import CANCELLED, Amount, Effect, Sides
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from erp_harness.core.calls import Json
-from erp_harness.grading.changes.refs import Ref, ref
+from erp_harness.core.changes import Ref, ref
 from erp_harness.grading.effects.instructions import words
 from erp_harness.grading.effects.rows import Row, Rows, RowState
 from erp_harness.grading.effects.rules import CANCELLED

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from erp_harness.core.changes import ref
 from erp_harness.erps.odoo.grading.effects import fields, ledger, loading, names, orders, stock
 from erp_harness.erps.odoo.grading.effects.records import LINES, TEXT_LINES, name_set, stage
-from erp_harness.grading.changes.refs import ref
 from erp_harness.grading.effects.rows import Rows, RowState
 from erp_harness.grading.effects.rules import CANCELLED, Amount, Effect, EffectRules
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from erp_harness.core.changes import Ref, ref
 from erp_harness.erps.odoo.grading.effects import records
 from erp_harness.erps.odoo.grading.effects.records import MOVE_DOCUMENTS, link, stage
-from erp_harness.grading.changes.refs import Ref, ref
 from erp_harness.grading.effects.rows import Row, Rows, RowState
 from erp_harness.grading.effects.rules import CANCELLED, Amount, Effect, Sides
 from erp_harness.grading.effects.summary import Key
