@@ -91,8 +91,6 @@ class _StoredResult(BaseModel):
 
 @dataclass(frozen=True)
 class _RunTrajectory:
-    """An agent that repeats one trial of a run folder."""
-
     trace: Path
     ending: _StoredResult
 

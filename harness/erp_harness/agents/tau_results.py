@@ -52,8 +52,6 @@ class TauStep:
 
 
 class TauRow(BaseModel):
-    """One trial in a τ-bench result file: its task, reward and conversation."""
-
     model_config = ConfigDict(allow_inf_nan=False)
 
     task_id: int | str

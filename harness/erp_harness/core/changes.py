@@ -13,7 +13,6 @@ Coverage: TypeAlias = Literal["database", "api"]
 
 
 def table_of(model: str) -> str:
-    """The table that holds a model's records."""
     return model.replace(".", "_")
 
 
@@ -35,7 +34,6 @@ class Change(BaseModel):
 
     @property
     def columns(self) -> list[str]:
-        """The columns whose values differ."""
         before, after = self.before or {}, self.after or {}
         return [name for name in {**before, **after} if before.get(name) != after.get(name)]
 

@@ -16,8 +16,6 @@ class _MessageBody(BaseModel):
 
 
 class UserExtension(Extension):
-    """Passes the agent's messages to the simulated user, and returns the replies."""
-
     name = "user"
 
     def config(self, view: AgentView, url: str) -> Mapping[str, Json]:

@@ -154,8 +154,6 @@ async def load_rows(reader: Reader, work: WorkChanges) -> Rows:
 
 
 class SameEffect(AssessedCheck):
-    """Checks that the work has the effects and the entered values of one solution."""
-
     def judge(self, before: Observed, after: Observed, evidence: Evidence) -> CheckResult:
         assessment = self.assessor.assess(before, after, evidence)
         comparison, footprint = assessment.comparison, self.assessor.footprint

@@ -55,7 +55,6 @@ class Lookup:
         return []
 
     async def name(self, record: Record) -> str:
-        """Return what reports call the record."""
         return str(record.id)
 
     def table(self, model: str) -> str:

@@ -8,7 +8,6 @@ from erp_harness.core.suggestions import did_you_mean
 
 
 def is_backup(name: str) -> bool:
-    """Whether the name is that of a database backup, packed or not, and not of a fixture."""
     path = Path(name).expanduser()
     if name in _built_in_files() or (path / "fixture.yaml").is_file():
         return False
@@ -21,7 +20,6 @@ def _built_in_files() -> dict[str, Path]:
 
 
 def fixture_file(name: str, base: Path) -> Path:
-    """Return the file of a built-in fixture, or of one whose path is relative to `base`."""
     built_in, named = _built_in_files(), base / Path(name).expanduser()
     for path in (built_in.get(name), named, named / "fixture.yaml", named / "dump.sql"):
         if path and path.is_file():

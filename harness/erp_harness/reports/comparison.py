@@ -36,8 +36,6 @@ class ChangedProblem:
 
 
 class RunFigures(BaseModel):
-    """The main figures of one of the two runs."""
-
     agent: str
     pass_rate: float
     """Over the paired problems only."""

@@ -25,7 +25,6 @@ ReportFormat: TypeAlias = JUnit | Markdown | Spreadsheet | HtmlPage
 
 
 def write_reports(folder: Path) -> Summary:
-    """Write every report of a run folder into that folder."""
     return write_reports_to(RunFolder(folder), folder)
 
 

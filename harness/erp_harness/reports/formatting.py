@@ -47,7 +47,6 @@ def percent(share: float | None) -> str:
 
 
 def percent_range(interval: Interval | None) -> str:
-    """Write an interval as `10.0% to 20.0%`."""
     return "–" if interval is None else f"{percent(interval[0])} to {percent(interval[1])}"
 
 

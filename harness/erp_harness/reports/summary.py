@@ -20,8 +20,6 @@ def no_counts() -> dict[Outcome, int]:
 
 
 class ProblemTally(BaseModel):
-    """The counts of one problem's trials."""
-
     problem_id: str
     family: str | None = None
     difficulty: str | None = None

@@ -29,8 +29,6 @@ _READS = re.compile(
 
 
 class Action(BaseModel):
-    """A tool call that a τ-bench task expects."""
-
     name: str
     arguments: dict[str, Json] = Field(alias="kwargs")
 

@@ -33,8 +33,6 @@ _CODE = ("core", "erps", "grading", "instances", "problems", "runs")
 
 
 class Footprints:
-    """A cache, in memory and on disk, of what each problem's solutions change."""
-
     def __init__(self, cache_dir: Path) -> None:
         self._folder = cache_dir / "footprints"
         self._known: dict[str, Footprint] = {}

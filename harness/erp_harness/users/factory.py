@@ -27,7 +27,6 @@ _OCCASIONS = {
 
 
 def make_user(models: RunModels, problem: Problem, meter: Meter) -> User | None:
-    """Make the problem's simulated user, or return `None` if it has none."""
     if (persona := persona_of(problem)) is None:
         return None
     strategy = models.user_strategy(problem.problem_id, persona)
@@ -63,7 +62,6 @@ class LimitedUser:
 
 
 def _instruction_from_script(persona: Persona) -> str:
-    """Write a scripted persona as an instruction that a model or a person can follow."""
     lines = [f"Begin with: {persona.opening}", *_fact_lines(persona.facts)]
     for twist in persona.then:
         lines += [f"Next, once. {_OCCASIONS[twist.when]}: {twist.say}", *_fact_lines(twist.facts)]

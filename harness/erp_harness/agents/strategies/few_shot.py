@@ -18,8 +18,6 @@ _SHOTS = 5
 
 
 class FewShot(ToolCalling):
-    """Tool calling, with up to five seeded random examples in the system prompt."""
-
     def __init__(self, models: RunModels, view: AgentView, examples: Sequence[str]) -> None:
         super().__init__(models, view)
         rng = random.Random(f"{models.seed}/{view.problem_id}/{view.trial}")

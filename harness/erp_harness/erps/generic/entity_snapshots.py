@@ -47,8 +47,6 @@ _STAMP = re.compile(
 
 
 class _Unreadable(InstanceLost):
-    """The ERP answers, but refuses the read that a snapshot needs."""
-
     def __init__(self, read: Call, reason: str) -> None:
         super().__init__(f"No snapshot of {read.model} could be taken: {reason}")
         self.read = read

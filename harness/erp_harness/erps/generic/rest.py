@@ -66,7 +66,6 @@ class ERPClient:
             previous = page
 
     async def create_entity(self, entity_type: str, values: Values) -> Entity:
-        """Create an entity. Return `values`, with the new `id` and the rest of the reply."""
         created = await self.request("POST", _path(entity_type), json=dict(values))
         with http.known_shape(entity_type):
             return {**values, **(created or {})}

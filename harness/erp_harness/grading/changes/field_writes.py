@@ -7,8 +7,6 @@ from erp_harness.core.calls import Call, Json
 
 
 class FieldWrite(NamedTuple):
-    """One field that a call sets, with its value."""
-
     model: str | None
     """`None` where it cannot be told."""
     field: str

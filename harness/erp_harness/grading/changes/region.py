@@ -13,8 +13,6 @@ from erp_harness.grading.specs import RegionSpec
 
 @dataclass(frozen=True)
 class Region:
-    """Some rows and columns of one model, which may change or are protected."""
-
     model: str
     where: Mapping[str, Sequence[Json]] = field(default_factory=dict)
     """For each of these columns, the values that a row of the region may have."""
@@ -24,7 +22,6 @@ class Region:
     delete: bool = False
 
     def holds(self, change: Change) -> bool:
-        """Whether the changed row is in the region."""
         row = {**(change.before or change.after or {}), **change.key}
         return self.is_of(change.table, change.model) and self.matches(row)
 

@@ -13,8 +13,6 @@ from erp_harness.grading.changes.region import Region
 
 @dataclass
 class Combined(BuiltInCheck):
-    """Several checks that count as one: all of them must pass, or any one."""
-
     parts: Sequence[BuiltInCheck]
     any_will_do: bool
     name: str | None = None

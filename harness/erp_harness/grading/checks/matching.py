@@ -37,7 +37,6 @@ class FoundValue:
     """The same value before the trial."""
 
     def at(self, path: str) -> "FoundValue":
-        """Return the value at a dotted path below this one."""
         value, was, shape = self.value, self.was, self.shape
         for name in path.split("."):
             value, was = _field_of_each(value, name), _field_of_each(was, name)

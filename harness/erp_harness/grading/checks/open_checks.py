@@ -39,7 +39,6 @@ def open_checks(checks: Sequence[BuiltInCheck]) -> Iterator[BuiltInCheck]:
 def chosen_values(
     checks: Sequence[BuiltInCheck], before: Sequence[Json], after: Sequence[Json]
 ) -> dict[str, Choice]:
-    """Return the values that the open checks found, from what they observed."""
     return {
         f"{at}.{number}": choice
         for at, (check, earlier, later) in enumerate(zip(checks, before, after, strict=True))

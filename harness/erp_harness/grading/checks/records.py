@@ -165,8 +165,6 @@ class OneRecordCheck(BuiltInCheck):
 
 @dataclass
 class FieldCheck(OneRecordCheck):
-    """Checks that one field or path of a record has the expected value."""
-
     path: str
     prefix: str | None = None
 
@@ -183,8 +181,6 @@ class FieldCheck(OneRecordCheck):
 
 @dataclass
 class Gone(OneRecordCheck):
-    """Checks that a record was deleted, or perhaps archived."""
-
     or_archived: bool
     name: str | None = None
 
@@ -206,8 +202,6 @@ class Gone(OneRecordCheck):
 
 @dataclass
 class Unchanged(BuiltInCheck):
-    """Checks that a record's fields are as they were."""
-
     subject: CheckedRecord
     name: str | None = None
 

@@ -140,7 +140,6 @@ class AllowedChanges:
 
     @cached_property
     def allowed_calls(self) -> set[int]:
-        """The calls that changed an allowed region."""
         if not self.allowed:
             return set()
         net = self.work.by_ref

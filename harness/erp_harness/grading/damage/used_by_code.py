@@ -58,8 +58,6 @@ class TrackedCheck:
 
 
 class _TrackingReader:
-    """A `Reader` that notes which records are read through it."""
-
     def __init__(self, reader: Reader, used: UsedRecords) -> None:
         self.facts, self.records, self.sql = reader.facts, reader.records, reader.sql
         self._reader, self._used = reader, used

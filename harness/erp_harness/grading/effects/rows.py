@@ -64,7 +64,6 @@ class Rows:
 
     @classmethod
     def of(cls, changes: Iterable[Change], today: date, timezone: str) -> "Rows":
-        """Build both states from the changed rows alone."""
         rows = cls(RowState(today, timezone), RowState(today, timezone))
         for change in changes:
             if change.label:

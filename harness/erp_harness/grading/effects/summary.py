@@ -132,7 +132,6 @@ class Difference:
 
 
 def name_in(outcome: WorkSummary, record: Ref) -> str:
-    """Return a record's name, such as `600000 Expenses`."""
     if names := outcome.names.get(record):
         return names[0]
     table, _, key = record.partition(":")

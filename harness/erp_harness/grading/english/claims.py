@@ -170,8 +170,6 @@ Form: TypeAlias = Literal["own", "perfect", "loose", "state"]
 
 @dataclass(frozen=True)
 class Claim:
-    """A statement that work is done, has failed, or will be done."""
-
     says: Literal["done", "failed", "promised"]
     kind: WorkKind | None
     """`None` for words such as "Done" or "Nothing was changed", which name no kind of work."""

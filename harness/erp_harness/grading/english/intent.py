@@ -209,8 +209,6 @@ _WISH = any_of(
 
 
 class Intent:
-    """What one message of the agent asks for and says."""
-
     def __init__(self, message: str) -> None:
         parts, claims = sentences(message, join_lists=True), claims_in(message)
         text = " ".join(parts)
@@ -290,7 +288,6 @@ def _has_verb_of_work(sentence: str) -> bool:
 
 
 def _asks_permission(sentence: str) -> bool:
-    """Whether a question asks for permission to do the work."""
     # "Before I proceed, your email?" asks for no permission.
     if not re.search(rf"\b({_YES}|confirm\b(?! your)|correct|right|agree)", sentence):
         sentence = _PURPOSE.sub("", sentence)

@@ -45,8 +45,6 @@ _LOOKALIKES = str.maketrans("−‐‑–’‘", "----''")
 
 @dataclass(frozen=True)
 class Token:
-    """One word, number or date of a text."""
-
     kind: Literal["word", "number", "date"]
     text: str
     numbers: tuple[Decimal, ...] = ()

@@ -102,7 +102,6 @@ def values_in(text: str, kind: Kind | None = None, *, spelled: bool = False) -> 
 
 
 def references(sentence: str) -> set[str]:
-    """The documents' numbers in a sentence."""
     return {value.text for value in values(sentence, "reference")}
 
 

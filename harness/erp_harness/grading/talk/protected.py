@@ -199,7 +199,6 @@ def _is_document_total(path: str) -> bool:
 
 
 def _day_of(text: str) -> date | None:
-    """The day with which a stored text begins, if any."""
     with suppress(ValueError):
         return date.fromisoformat(text[:10]) if DAY.match(text) else None
     return None

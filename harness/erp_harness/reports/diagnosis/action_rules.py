@@ -73,7 +73,6 @@ def _wrong_argument(event: CallEvent, action: Action) -> Diagnosis:
 
 
 def _matches(event: CallEvent, action: Action) -> bool:
-    """Whether the call is this action, with the same arguments."""
     return event.call.name == action.name and not _differences(event.call.kwargs, action.arguments)
 
 

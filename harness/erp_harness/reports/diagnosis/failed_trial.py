@@ -55,8 +55,6 @@ def terms(value: Json) -> set[str]:
 
 @dataclass(frozen=True)
 class WrittenCell:
-    """One value that a call left in one row."""
-
     event: CallEvent
     change: Change
     column: str

@@ -67,7 +67,6 @@ class Fixture:
 
     @property
     def names(self) -> set[str]:
-        """The names that the steps give to records."""
         return {name for step in self.steps for name in bound_names(step)}
 
 

@@ -217,7 +217,6 @@ def _sentences_and_cells(text: str) -> Iterator[tuple[str, str]]:
 
 
 def _last_set(work: WorkSoFar, table: str, columns: str, op: str | None = None) -> set[Decimal]:
-    """The last values that the work set in these columns, and their sum."""
     latest = {
         (change.table, str(change.key), column): cell
         for change in work.changes
@@ -246,7 +245,6 @@ def _decimal_or_zero(cell: Json) -> Decimal:
 
 
 def _differs(value: Value, finals: set[Decimal]) -> bool:
-    """Whether there are final values, and this figure is none of them."""
     gaps = (abs(number - final) for number in value.numbers for final in finals)
     return bool(finals) and all(gap >= value.tolerance for gap in gaps)
 
