@@ -32,6 +32,8 @@ _BAD_NAME = (errno.ENAMETOOLONG, errno.EILSEQ, errno.EINVAL, errno.EEXIST, errno
 
 @dataclass(frozen=True)
 class InputFile:
+    """The content of one file in a program's working directory: its code, or a document."""
+
     content: bytes
     executable: bool = False
 

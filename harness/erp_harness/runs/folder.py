@@ -18,7 +18,7 @@ from erp_harness.core.storage import disk_errors, write_file
 from erp_harness.core.text_files import numbered_lines
 from erp_harness.core.trace import Event
 from erp_harness.runs.formats import FORMAT, Result, RunInfo, Spent
-from erp_harness.runs.stored_options import is_digested, program_name, stored_options
+from erp_harness.runs.stored_options import is_command_digest, program_name, stored_options
 
 _Stored = TypeVar("_Stored")
 _EVENT: TypeAdapter[Event] = TypeAdapter(Event)
@@ -51,7 +51,7 @@ class RunFolder:
         info = _parse(_INFO, self.path / "run.json")
         command = info.options.get("agent_command")
         # Format 1 stored the whole command, with any key in it.
-        if command and not is_digested(command):
+        if command and not is_command_digest(command):
             if info.agent == command:
                 info.agent = program_name(command, info.options.get("agent_files", ()))
             info.options = stored_options(info.options)

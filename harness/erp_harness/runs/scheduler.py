@@ -132,12 +132,12 @@ class Scheduler:
             self._unproven[attempt.instance].append(job)
         if _ends_the_run(done.failure):
             if not isinstance(done.failure, CannotJudge):  # Its long message is printed at the end.
-                self._report(job, result)
+                self._report_once(job, result)
         elif result.outcome == "error" and done.fatal_call:
             job.kind, job.setbacks = "repeat", 0
             self._queue.appendleft(job)
         elif result.outcome != "error" or broken or not self._retry(job, result.error):
-            self._report(job, result)
+            self._report_once(job, result)
 
     def _after_repeating(self, job: Job, result: Result, attempt: Attempt) -> None:
         lost = attempt.state in ("lost", "dirty")
@@ -146,7 +146,7 @@ class Scheduler:
             self.folder.amend(result)
         elif (lost and self._requeue(job, attempt.cause)) or self._retry(job, result.error):
             return
-        self._report(job, result)
+        self._report_once(job, result)
 
     def _after_grading(self, job: Job, old: Result, attempt: Attempt) -> None:
         """Store a second grading. An earlier verdict stands only if this one agrees."""
@@ -155,13 +155,13 @@ class Scheduler:
             self._withdraw(job, str(failure))
         elif new.outcome == "error":
             if attempt.state not in ("lost", "dirty") or not self._requeue(job, attempt.cause):
-                self._report(job, old)
+                self._report_once(job, old)
         elif old.outcome == "error":
             new.unverified = _needs_clean_instance(new)
             self.folder.amend(new)
             if new.unverified:
                 self._unproven[attempt.instance].append(job)
-            self._report(job, new)
+            self._report_once(job, new)
         elif (new.outcome, new.damaged) == (old.outcome, old.damaged):
             self.folder.mark_verified(job.problem_id, job.trial)
         else:
@@ -188,7 +188,7 @@ class Scheduler:
             result.error = f"{IN_DOUBT} {cause}"
             self.folder.amend(result)
             if not self._retry(job, result.error):
-                self._report(job, result)
+                self._report_once(job, result)
 
     def _retry(self, job: Job, cause: str | None) -> bool:
         """Run the agent again, if it has attempts left."""
@@ -208,7 +208,7 @@ class Scheduler:
         self._queue.appendleft(job)
         return True
 
-    def _report(self, job: Job, result: Result) -> None:
+    def _report_once(self, job: Job, result: Result) -> None:
         if not job.reported:
             job.reported = True
             self.on_result(result)

@@ -26,7 +26,7 @@ def stored_options(options: Mapping[str, Json]) -> dict[str, Json]:
     return stored
 
 
-def is_digested(command: str) -> bool:
+def is_command_digest(command: str) -> bool:
     return bool(re.search(r" \(digest [0-9a-f]{16}\)\Z", command))
 
 

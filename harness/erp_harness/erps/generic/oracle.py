@@ -39,7 +39,7 @@ class FusionClient(VendorClient):
 
     async def list_entities(self, entity_type: str, filters: Values | None = None) -> list[Entity]:
         with http.bad_values(entity_type):
-            terms = [_condition(name, value) for name, value in (filters or {}).items()]
+            terms = [_fusion_query_term(name, value) for name, value in (filters or {}).items()]
         query = {"q": " and ".join(terms)} if terms else {}
         found: list[Entity] = []
         while True:
@@ -183,7 +183,7 @@ def _without_id(values: Values) -> Entity:
     return {name: value for name, value in values.items() if name != "id"}
 
 
-def _condition(name: str, value: Json) -> str:
+def _fusion_query_term(name: str, value: Json) -> str:
     if not name.isidentifier():
         raise ValueError(f'there is no attribute "{name}"')
     if value is None:

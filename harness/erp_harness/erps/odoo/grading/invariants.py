@@ -53,9 +53,9 @@ class Invariants(BuiltInCheck):
     _usable: list[int] | None = None
 
     def may_differ(self, changes: Changes) -> bool:
-        return any(map(self._matters, changes.net))
+        return any(map(self._is_read_by_a_rule, changes.net))
 
-    def _matters(self, change: Change) -> bool:
+    def _is_read_by_a_rule(self, change: Change) -> bool:
         return change.table in _WORDS and bool(
             change.op != "update" or changed_columns(change, self.rules) & _WORDS
         )
@@ -67,7 +67,7 @@ class Invariants(BuiltInCheck):
         def concerns(change: Change) -> bool:
             column = "id" if change.table == row["place"] else link
             ids = [(values or {}).get(column) for values in (change.before, change.after)]
-            return row["id"] in ids and self._matters(change)
+            return row["id"] in ids and self._is_read_by_a_rule(change)
 
         theirs = (change for some in changes.by_others.values() for change in some)
         return any(map(concerns, theirs)) and not any(map(concerns, changes.net))

@@ -30,6 +30,7 @@ class OdooLookup(Lookup):
     verbs = ODOO_VERBS
 
     async def find(self, model: str | None, reference: str | int) -> Record:
+        """Find the one record that an id, a name or an external id refers to."""
         if model is None and "." not in str(reference):
             return await super().find(model, reference)
         if model is None:

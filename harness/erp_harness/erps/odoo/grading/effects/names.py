@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from erp_harness.erps.odoo.grading.effects.records import template_of, text_of
+from erp_harness.erps.odoo.grading.effects.records import product_template, text_of
 from erp_harness.grading.effects.instructions import words
 from erp_harness.grading.effects.rows import Row, Rows
 
@@ -46,14 +46,14 @@ def _report_names(rows: Rows, table: str, row: Row, own: list[str]) -> Iterator[
     elif table == "mail_activity":
         yield text_of(row.get("summary"))
     elif not own:
-        template = template_of(rows, row.get("product_id"))
+        template = product_template(rows, row.get("product_id"))
         yield text_of(template.get("name")) or name_of("product_template", "product_tmpl_id")
 
 
 def misnamed(rows: Rows, line: Row, text: str) -> str | None:
     if not line.get("product_id"):
         return None
-    said, template = _singular_words(text), template_of(rows, line["product_id"])
+    said, template = _singular_words(text), product_template(rows, line["product_id"])
     name = _singular_words(text_of(template.get("name")))
     variant = rows.latest("product_product", line["product_id"])
     code = _singular_words(variant.get("default_code") or "")
@@ -61,7 +61,7 @@ def misnamed(rows: Rows, line: Row, text: str) -> str | None:
         return None
     found = None
     for product in rows.after.rows("product_product"):
-        other = template_of(rows, product["id"])
+        other = product_template(rows, product["id"])
         if other.get("id") == template.get("id") or other.get("type") != template.get("type"):
             continue
         other_name = text_of(other.get("name"))

@@ -81,7 +81,7 @@ def address_of(rows: Rows, partner: Json) -> Ref | None:
     return link("res_partner", company["id"] if is_same else partner)
 
 
-def template_of(rows: Rows, product: Json) -> Row:
+def product_template(rows: Rows, product: Json) -> Row:
     template = rows.latest("product_product", product).get("product_tmpl_id")
     return rows.latest("product_template", template)
 
@@ -94,7 +94,7 @@ def in_own_unit(rows: Rows, template: Row, quantity: Json, unit: Json) -> float:
 
 def quantity_of(rows: Rows, line: Row, column: str) -> float:
     """Return a line's quantity in its product's own unit."""
-    template = template_of(rows, line.get("product_id"))
+    template = product_template(rows, line.get("product_id"))
     return in_own_unit(rows, template, line.get(column), line.get("product_uom_id"))
 
 
