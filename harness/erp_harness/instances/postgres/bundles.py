@@ -2,8 +2,9 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Literal
 
 from pydantic import BaseModel
@@ -13,7 +14,6 @@ from erp_harness.instances.postgres import fitting
 from erp_harness.instances.postgres.history import History, LogCheckpoint, PackedSegment
 from erp_harness.instances.postgres.masking import Scrubber, substitute
 from erp_harness.instances.postgres.segments import Segment, unzipped, zipped
-from erp_harness.instances.undo.images import Layout
 from erp_harness.instances.undo.log import UndoLog
 from erp_harness.instances.undo.net import Span, call_at
 
@@ -35,15 +35,13 @@ async def make_bundle(
 ) -> bytes | None:
     """Pack the set-up's and the trial's writes. `None` if the schema or the models changed."""
     log = history.log
-    parts = []
-    for index, checkpoint in enumerate(
-        history.checkpoints[1 : history.checkpoints.index(since) + 1]
-    ):
+    setup = history.checkpoints[1 : history.checkpoints.index(since) + 1]
+    parts: list[PackedSegment] = []
+    for checkpoint in setup:
         if checkpoint.segment is None:
             return None
-        checkpoint.bundled = checkpoint.bundled or await _bundled(
-            checkpoint.segment, history, index
-        )
+        if checkpoint.bundled is None:
+            checkpoint.bundled = await _bundled(checkpoint.segment, history, len(parts))
         parts.append(checkpoint.bundled)
     trial = await history.segment(since.state, await log.state(since.state), {})
     if trial is None:
@@ -66,11 +64,20 @@ async def make_bundle(
 
 async def _bundled(segment: Segment, history: History, index: int) -> PackedSegment:
     """Pack a segment without its secrets, in a thread so that other trials go on meanwhile."""
-    layouts, scrubber = history.log.layouts, Scrubber(history.rules.secrets, index)
-    packed = await asyncio.to_thread(lambda: _without_secrets(segment, layouts, scrubber).pack())
-    return PackedSegment(
-        packed, segment.relations, await history.references.rows(segment, history.log)
-    )
+    log, scrubber = history.log, Scrubber(history.rules.secrets, index)
+    layouts = log.layouts
+
+    def pack() -> bytes:
+        writes = []
+        for relation, old, new in segment.writes:
+            scrub = partial(scrubber.scrub, relation, layouts[relation])
+            writes.append((relation, scrub(old, old=True), scrub(new, old=False)))
+        scrubbed = segment.with_writes(writes)
+        scrubbed.contents.inherited = scrubber.inherited
+        return scrubbed.pack()
+
+    packed = await asyncio.to_thread(pack)
+    return PackedSegment(packed, segment.relations, await history.references.rows(segment, log))
 
 
 async def replay_bundle(
@@ -86,9 +93,8 @@ async def replay_bundle(
         else:
             segments = await _adapt(history, manifest, segments)
         whole = [await _with_secrets(segment, history.log) for segment in segments]
-        await history.advance(
-            await fitting.aligning_segment(whole, history.log, history.rules.label)
-        )
+        aligning = await fitting.aligning_segment(whole, history.log, history.rules.label)
+        await history.advance(aligning)
         return await _follow(history, segments, trial=trial)
     except (BundleMisfit, InstanceDirty, LookupError, ValueError) as error:
         cause = str(error.__cause__ or error).splitlines()[0].rstrip(".")
@@ -133,26 +139,8 @@ def _unpack(bundle: bytes) -> tuple[Manifest, list[Segment]]:
         return manifest, [Segment.unpack(members[f"{n}.zip"]) for n in range(count)]
     except (ValueError, KeyError) as error:
         cause = str(error).splitlines()[0]
-        raise BadInput(
-            f"The trial's bundle is damaged, or from a newer erp-harness: {cause}."
-        ) from error
-
-
-def _without_secrets(
-    segment: Segment, layouts: Mapping[str, Layout], scrubber: Scrubber
-) -> Segment:
-    scrubbed = segment.with_writes(
-        [
-            (
-                relation,
-                scrubber.scrub(relation, layouts[relation], old, old=True),
-                scrubber.scrub(relation, layouts[relation], new, old=False),
-            )
-            for relation, old, new in segment.contents.redo.writes
-        ]
-    )
-    scrubbed.contents.inherited = scrubber.inherited
-    return scrubbed
+        message = f"The trial's bundle is damaged, or from a newer erp-harness: {cause}."
+        raise BadInput(message) from error
 
 
 async def _with_secrets(segment: Segment, log: UndoLog) -> Segment:
@@ -161,11 +149,10 @@ async def _with_secrets(segment: Segment, log: UndoLog) -> Segment:
     for stand_in, (relation, identity, column) in segment.contents.inherited.items():
         for image in (await log.images(relation, [identity])).values():
             secrets[stand_in] = log.layouts[relation].values(image).get(column) or ""
-    restored = segment.with_writes(
-        [
-            (relation, old and substitute(old, secrets), new and substitute(new, secrets))
-            for relation, old, new in segment.contents.redo.writes
-        ]
-    )
+    writes = [
+        (relation, old and substitute(old, secrets), new and substitute(new, secrets))
+        for relation, old, new in segment.writes
+    ]
+    restored = segment.with_writes(writes)
     restored.contents.inherited = {}
     return restored

@@ -48,15 +48,12 @@ def _secrets(tables: SecretTables, table: str, row: Mapping[str, Json]) -> list[
     return [column for column in named if row.get(column) and isinstance(row[column], str)]
 
 
-def _holds_secret(value: Json) -> bool:
-    return isinstance(value, dict | list) and any(secrets_in(value))
-
-
 def masked(change: Change, tables: SecretTables) -> Change:
     """Return a change with its secrets masked. It still shows whether a secret changed."""
     before, after = change.before or {}, change.after or {}
     columns = {c for row in (before, after) if row for c in _secrets(tables, change.table, row)}
-    nested = {c for row in (before, after) for c, value in row.items() if _holds_secret(value)}
+    cells = (*before.items(), *after.items())
+    nested = {c for c, value in cells if isinstance(value, dict | list) and any(secrets_in(value))}
     if not (columns or nested):
         return change
     old = {column: MASKED for column in columns if before.get(column)}
@@ -81,6 +78,7 @@ def masked(change: Change, tables: SecretTables) -> Change:
     )
 
 
+@dataclass
 class Scrubber:
     """Replaces the secrets in a series of logged rows with placeholders.
 
@@ -88,11 +86,10 @@ class Scrubber:
     is `inherited`: to match the row on another instance, it must be looked up there.
     """
 
-    def __init__(self, tables: SecretTables, series: int) -> None:
-        self._tables = tables
-        self.inherited: dict[str, Place] = {}
-        self._series = series
-        self._placeholders: dict[str, str] = {}
+    _tables: SecretTables
+    _series: int
+    inherited: dict[str, Place] = field(default_factory=dict)
+    _placeholders: dict[str, str] = field(default_factory=dict, repr=False)
 
     def scrub(self, relation: str, layout: Layout, image: str | None, *, old: bool) -> str | None:
         """Return a row's image with placeholders for its secrets. `old` marks an old image."""

@@ -67,7 +67,28 @@ class Segment:
         return Segment(self.contents.model_copy(update={"redo": redo}), self.files)
 
     def pack(self) -> bytes:
-        contents, cells = _without_large_cells(self)
+        """Write a zip archive, in which each large value is a file of its own."""
+        names: dict[str, str] = {}
+        places = []
+
+        def small(number: int, side: int, image: str | None) -> str | None:
+            if image is None or len(image) < _LARGE:
+                return image
+            fields = raw_fields(image)
+            for place, cell in enumerate(fields):
+                if len(cell) >= _LARGE:
+                    name = names.setdefault(cell, f"{len(names)}.txt")
+                    places.append((number, side, place, name))
+                    fields[place] = ""
+            return f"({','.join(fields)})"
+
+        writes = [
+            (relation, small(number, 1, old), small(number, 2, new))
+            for number, (relation, old, new) in enumerate(self.writes)
+        ]
+        contents = self.with_writes(writes).contents
+        contents.cells = places
+        cells = {name: cell.encode() for cell, name in names.items()}
         members = {f"files/{name}": data for name, data in self.files.items()}
         return zipped({"segment.json": contents.model_dump_json().encode(), **cells, **members})
 
@@ -84,30 +105,6 @@ class Segment:
         if stray := [name for name in files if not _FILE_NAME.fullmatch(name)]:
             raise ValueError(f"{stray[0]!r} is not a file of a filestore")
         return cls(contents, files)
-
-
-def _without_large_cells(segment: Segment) -> tuple[SegmentContents, dict[str, bytes]]:
-    """Move a segment's large values into files, each value once. Return both parts."""
-    names: dict[str, str] = {}
-    places = []
-
-    def small(number: int, side: int, image: str | None) -> str | None:
-        if image is None or len(image) < _LARGE:
-            return image
-        fields = raw_fields(image)
-        for place, cell in enumerate(fields):
-            if len(cell) >= _LARGE:
-                places.append((number, side, place, names.setdefault(cell, f"{len(names)}.txt")))
-                fields[place] = ""
-        return f"({','.join(fields)})"
-
-    writes = [
-        (relation, small(number, 1, old), small(number, 2, new))
-        for number, (relation, old, new) in enumerate(segment.writes)
-    ]
-    contents = segment.with_writes(writes).contents
-    contents.cells = places
-    return contents, {name: cell.encode() for cell, name in names.items()}
 
 
 def _restore_large_cells(contents: SegmentContents, members: dict[str, bytes]) -> None:

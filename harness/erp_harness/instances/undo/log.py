@@ -1,7 +1,7 @@
 """The undo log of one database. It needs a superuser, and knows nothing of what runs on it."""
 
 import json
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Self
@@ -235,7 +235,13 @@ class UndoLog:
         self, now: Mapping[str, SequenceState], wanted: Mapping[str, SequenceState]
     ) -> bool:
         """Set the sequences as wanted. Return whether that took more than moving them forward."""
-        statements = list(_sequence_ddl(now, wanted))
+        statements = [f"DROP SEQUENCE {name}" for name in now.keys() - wanted.keys()]
+        for name, sequence in wanted.items():
+            was = now.get(name)
+            if not was or (was.definition, was.owner) != (sequence.definition, sequence.owner):
+                statements.append(f"CREATE SEQUENCE IF NOT EXISTS {name}")
+                statements.append(f"ALTER SEQUENCE {name} {sequence.definition} RESTART")
+                statements.append(f"ALTER SEQUENCE {name} OWNER TO {sequence.owner}")
         if statements:
             await self.connection.execute(";".join(statements))
         moved = {name: sequence for name, sequence in wanted.items() if now.get(name) != sequence}
@@ -245,16 +251,3 @@ class UndoLog:
             *LogState(0, moved).arrays,
         )
         return bool(statements) or not all(sequence.called for sequence in moved.values())
-
-
-def _sequence_ddl(
-    now: Mapping[str, SequenceState], wanted: Mapping[str, SequenceState]
-) -> Iterator[str]:
-    for name in now.keys() - wanted.keys():
-        yield f"DROP SEQUENCE {name}"
-    for name, sequence in wanted.items():
-        was = now.get(name)
-        if not was or (was.definition, was.owner) != (sequence.definition, sequence.owner):
-            yield f"CREATE SEQUENCE IF NOT EXISTS {name}"
-            yield f"ALTER SEQUENCE {name} {sequence.definition} RESTART"
-            yield f"ALTER SEQUENCE {name} OWNER TO {sequence.owner}"

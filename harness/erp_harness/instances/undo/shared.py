@@ -148,14 +148,12 @@ class SharedLog(UndoLog):
         statements = [e.old or "" for e in await self.ours(position) if e.kind != "row"]
         if lasting := [text for text in statements if not text.startswith(_CREATED)]:
             raise UndoBlocked(f"{lasting[0]} cannot be undone")
+        undo = partial(self._undo_ours, position, statements)
         try:
-            await _retry_while_locked(
-                partial(self._undo_ours, position, statements), "a row", patience
-            )
+            await _retry_while_locked(undo, "a row", patience)
         except InstanceDirty as error:
-            raise UndoBlocked(
-                f"someone else has changed the same rows ({error.__cause__})"
-            ) from error
+            why = f"someone else has changed the same rows ({error.__cause__})"
+            raise UndoBlocked(why) from error
 
     async def drift(self) -> dict[str, tuple[object, object]]:
         """Each table's checksum minus its logged rows. Only an unlogged write changes it."""
@@ -173,9 +171,8 @@ class SharedLog(UndoLog):
             await self._apply_rows(position, -1)
             for source, target, query in await self.connection.fetch(sql("dangling"), position):
                 if await self.connection.fetchval(query):
-                    raise UndoBlocked(
-                        f"with what others wrote, {source} would lack a row of {target}"
-                    )
+                    why = f"with what others wrote, {source} would lack a row of {target}"
+                    raise UndoBlocked(why)
             for statement in created:
                 await self.connection.execute(f"DROP SEQUENCE {statement.removeprefix(_CREATED)}")
             forget = "DELETE FROM erp_undo.log WHERE call IS NOT NULL AND position > $1"

@@ -114,9 +114,7 @@ async def _values(database: asyncpg.Connection, column: Column, tracked: bool) -
             column.field_id,
         )
     # In the order of the rows, since that of the alphabet would give something away.
-    return list(
-        dict.fromkeys(text for row in rows for text in _strings_in(list(row)) if text.strip())
-    )
+    return [text for text in dict.fromkeys(_strings_in([*map(list, rows)])) if text.strip()]
 
 
 async def _blank(database: asyncpg.Connection, column: Column, tracked: bool) -> None:

@@ -14,6 +14,7 @@ from pydantic import BaseModel
 from erp_harness.core.calls import Call, Json, Reply
 from erp_harness.core.changes import table_of
 from erp_harness.core.read_only import only_reads
+from erp_harness.instances.sandbox.record_keys import as_list
 from erp_harness.instances.undo.images import Layout
 from erp_harness.instances.undo.shared import LogEntry
 
@@ -50,7 +51,7 @@ class CallSummary(BaseModel):
 
 
 def _ids(value: Json) -> list[int]:
-    return [each for each in (value if isinstance(value, list) else [value]) if type(each) is int]
+    return [each for each in as_list(value) if type(each) is int]
 
 
 @dataclass

@@ -15,7 +15,7 @@ from erp_harness.core.reader import Facts, Reader, Record
 from erp_harness.erps.odoo.sandbox.attribution import RowId, Transaction, describe_rows
 from erp_harness.erps.odoo.sandbox.rows import RowReader, as_stamp
 from erp_harness.erps.odoo.sandbox.undo import ODOOBOT
-from erp_harness.instances.sandbox.record_keys import key_of
+from erp_harness.instances.sandbox.record_keys import as_list, key_of
 from erp_harness.instances.sandbox.snapshot_store import SnapshotStore
 
 _SEARCHES = ("search", "search_read", "search_count", "web_search_read")
@@ -144,7 +144,7 @@ class IsolatedReads:
     async def _keys(self, model: str, found: Json) -> set[str]:
         """Return the keys of the records found, and of nested ones read beyond their names."""
         keys, fields = set(), await self.rows.fields(model)
-        for row in found if isinstance(found, list) else [found]:
+        for row in as_list(found):
             if isinstance(row, Mapping) and "id" in row:
                 keys.add(key_of(model, row["id"]))
                 for name, value in row.items():

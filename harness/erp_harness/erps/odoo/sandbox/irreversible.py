@@ -38,7 +38,7 @@ _OUTSIDE_UNDO_LOG = {
     ),
 }
 _RUNS_CODE = ("ir.actions.server.run", "ir.cron.method_direct_trigger")
-_OUTSIDE_SNAPSHOTS = {
+_OUTSIDE_SNAPSHOTS = _OUTSIDE_UNDO_LOG | {
     "change settings": ("res.config.settings.execute", "res.config.settings.set_values"),
     "change a password": ("change.password.*.change_password*", "res.users.change_password"),
     "run code of which no snapshot can be taken": _RUNS_CODE,
@@ -96,12 +96,7 @@ class IrreversibleCalls:
     async def irreversible(self, write: TrackedWrite, store: SnapshotStore) -> Irreversible | None:
         call = write.call
         assert call
-        found = (
-            outside_undo_log(call)
-            or _effect_by_name(call, _OUTSIDE_SNAPSHOTS)
-            or _moves_stock(call)
-        )
-        if found:
+        if found := _effect_by_name(call, _OUTSIDE_SNAPSHOTS) or _moves_stock(call):
             return found
         columns = argument(call, 0, "fields") if call.method == "load" else None
         if {"id", ".id"} & {*map(str, columns or ())}:

@@ -196,9 +196,8 @@ class LoggedInstance(BaseOdooInstance):
                 )
         if self._stopped:
             raise Interference(self._stopped)
-        if rows := attribution.conflicting_rows(
-            await self._sandbox_log.ours(self._start.position), theirs
-        ):
+        ours = await self._sandbox_log.ours(self._start.position)
+        if rows := attribution.conflicting_rows(ours, theirs):
             raise Interference(f"Someone else has worked on the trial's {describe_rows(rows)}.")
 
     async def _reset_to(self, state: SharedLogState) -> Reset:

@@ -22,7 +22,7 @@ from erp_harness.erps.odoo.server.database import clearing_statement
 from erp_harness.erps.odoo.versions import ODOO_19
 from erp_harness.instances.postgres.watchdog import DATABASE_FAILURES
 from erp_harness.instances.sandbox.safety import Sandbox, is_on_this_machine
-from erp_harness.instances.undo.shared import LogEntry, SharedLog, SharedLogState, UndoBlocked
+from erp_harness.instances.undo.shared import SharedLog, SharedLogState, UndoBlocked
 
 # Odoo's notices to its own processes and browsers, which it consumes or clears away by itself.
 _UNLOGGED = (
@@ -117,10 +117,10 @@ class SandboxLog:
 
     async def theirs(self, since: SharedLogState) -> list[Transaction]:
         """Return the transactions that other people and jobs have committed since then."""
-        return self._grouped(await self.log.theirs(since))
+        return list(transactions(await self.log.theirs(since), self.log.layouts).values())
 
     async def ours(self, position: int) -> list[Transaction]:
-        return self._grouped(await self.log.ours(position))
+        return list(transactions(await self.log.ours(position), self.log.layouts).values())
 
     async def undo_calls(self, to: SharedLogState) -> tuple[list[str], str | None]:
         """Undo calls, the latest first, as far as that harms nobody else's work.
@@ -166,6 +166,3 @@ class SandboxLog:
         except UndoBlocked as blocked:
             return str(blocked)
         return None
-
-    def _grouped(self, entries: Iterable[LogEntry]) -> list[Transaction]:
-        return list(transactions(entries, self.log.layouts).values())

@@ -122,8 +122,7 @@ class UndoRound:
             await self._call(key, "write", {"active": False})
 
     def _is_line(self, key: str) -> bool:
-        model = model_of(key)
-        return model.startswith("mail.") or model.endswith((".line", "stock.move"))
+        return key.startswith("mail.") or model_of(key).endswith((".line", "stock.move"))
 
     async def _used_by_others(self, keys: list[str]) -> set[str]:
         """Return the new records that colleagues' records point to, which must not be deleted."""
