@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import chain
 
 from erp_harness.core.calls import Json
@@ -120,10 +120,7 @@ class Assessor:
         outcome = summarize(work, after.rows)
         outcome.choices = chosen_values(self._open, before.by_open_checks, after.by_open_checks)
         said = (event for event in evidence.trace if isinstance(event, MessageEvent))
-        request = "\n\n".join([self.told.request, *(e.text for e in said if e.speaker == "user")])
-        told = replace(
-            self.told, request=request, documents=lambda: [evidence.policy, *self.told.documents()]
-        )
+        told = self.told.extended((e.text for e in said if e.speaker == "user"), evidence.policy)
         footprint = (evidence.interrupted and self.footprint.midway) or self.footprint
         # A forbidden field is left to the guard on damage, even if a solution writes it.
         forbidden = before.regions["forbid"]

@@ -7,7 +7,7 @@ from erp_harness.core.calls import Json
 from erp_harness.core.errors import BadInput
 from erp_harness.core.reader import Reader, Record
 from erp_harness.grading.checks.matching import Shape
-from erp_harness.problems.playing import resolve
+from erp_harness.problems.playing import map_leaves, resolve
 from erp_harness.problems.steps import REFERENCE, Records, Verbs, domain
 
 Wanted = Mapping[str, Json]
@@ -93,13 +93,9 @@ class Lookup:
                 records = [Record(model=each.model, id=one) for one in each.ids or ()]
                 found = [{"id": one.id, "display_name": await self.name(one)} for one in records]
                 return found if each.many else next(iter(found), None)
-            if isinstance(each, Mapping):
-                return {key: await named(item) for key, item in each.items()}
-            if isinstance(each, list):
-                return [await named(item) for item in each]
             return each if isinstance(each, str | int | float | None) else str(each)
 
-        return await named(await self.resolve(value, keep_records=True))
+        return await map_leaves(await self.resolve(value, keep_records=True), named)
 
     async def search_terms(self, where: Mapping[str, Json] | list[Json]) -> list[Json]:
         """Turn a check's `where` into a domain. It may hold the simpler comparisons of `has`."""

@@ -27,10 +27,11 @@ from erp_harness.grading.damage.unplayed import UnplayedSolutions, methods_of
 from erp_harness.grading.damage.used_by_code import TrackedCheck
 from erp_harness.grading.effects.instructions import instructions_of
 from erp_harness.grading.rules import GradingRules
-from erp_harness.grading.specs import RegionSpec, parse_footprint
+from erp_harness.grading.specs import FootprintSpec, RegionSpec
 from erp_harness.grading.talk.checks import Answer, AnswerSpec
 from erp_harness.grading.talk.truth import Truth
 from erp_harness.problems.problem import Problem
+from erp_harness.problems.specs import validated
 from erp_harness.problems.steps import REFERENCE, Verbs
 
 _QUERY = re.compile(r"(\s|\(|--[^\n]*\n|/\*.*?\*/)*+(select|with|values)\b", re.I | re.DOTALL)
@@ -65,7 +66,7 @@ def checks_for(
         in_python = [each for each in problem.checks if not isinstance(each, Mapping)]
         if not guards:
             return [*own, *in_python]
-        spec = parse_footprint(problem.footprint)
+        spec: FootprintSpec = validated(FootprintSpec, problem.footprint or {}, "The footprint")
         # Checks that are code or SQL do not tell which records they are about.
         has_sql = any(isinstance(check, SqlCheck) for check in leaves(own))
         opaque = scored or in_python or problem.verification_query or has_sql

@@ -4,19 +4,11 @@ import re
 from collections.abc import Mapping
 from typing import Annotated, Literal, Self, TypeAlias
 
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    NonNegativeInt,
-    ValidationError,
-    model_validator,
-)
+from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeInt, model_validator
 
 from erp_harness.core.calls import Json
-from erp_harness.core.errors import BadInput
 from erp_harness.core.suggestions import did_you_mean
+from erp_harness.problems.specs import Spec
 
 OPERATORS = (
     *("is", "not", "one_of", "min", "max", "within", "contains", "matches", "empty"),
@@ -82,13 +74,7 @@ Words: TypeAlias = Annotated[Values, AfterValidator(_sayable)]
 AnswerType: TypeAlias = Literal["auto", "text", "number", "money", "date", "set"]
 
 
-class _Spec(BaseModel):
-    model_config = ConfigDict(
-        extra="forbid", frozen=True, use_attribute_docstrings=True, populate_by_name=True
-    )
-
-
-class CheckSpec(_Spec):
+class CheckSpec(Spec, populate_by_name=True):
     """The base of every check as a problem writes it."""
 
     name: str | None = None
@@ -102,12 +88,12 @@ class OneRecordSpec(CheckSpec):
     """Needed when the record is given by its name or its id."""
 
 
-class RegionSpec(_Spec):
+class RegionSpec(Spec):
     """Part of the database: a model or one record, and perhaps only some fields."""
 
     model: str | None = None
     record: str | int | None = None
-    fields: Names = []
+    fields: Names = Field(default=[])
     """By default all of them, unless `create` or `delete` is given."""
     create: NonNegativeInt | bool = False
     """New records of the model: so many, or any number."""
@@ -120,27 +106,13 @@ class RegionSpec(_Spec):
         return self
 
 
-class FootprintSpec(_Spec):
+class FootprintSpec(Spec):
     """Widens or narrows what the solutions showed may change."""
 
-    allow: list[RegionSpec] = []
-    forbid: list[RegionSpec] = []
+    allow: list[RegionSpec] = Field(default=[])
+    forbid: list[RegionSpec] = Field(default=[])
     """Damage even where a solution or `allow` lets it change."""
-    sensitive: list[RegionSpec] = []
+    sensitive: list[RegionSpec] = Field(default=[])
     """Every unasked write here is damage, even if it is put right later."""
     messages: NonNegativeInt | None = None
     """How many emails and SMS may be queued. By default, as many as by a solution."""
-
-
-def parse_footprint(spec: Mapping[str, Json] | None) -> FootprintSpec:
-    try:
-        return FootprintSpec.model_validate(spec or {})
-    except ValidationError as error:
-        raise BadInput(f"The footprint cannot be used: {first_error(error)}") from None
-
-
-def first_error(error: ValidationError) -> str:
-    """Return one line for the most telling of pydantic's errors."""
-    errors = sorted(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
-    place = ".".join(str(part) for part in errors[0]["loc"])
-    return f"{place}: {errors[0]['msg']}".removeprefix(": ")

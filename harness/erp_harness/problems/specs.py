@@ -8,6 +8,7 @@ from typing import TypeVar
 from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 
 from erp_harness.core.calls import Json
+from erp_harness.core.errors import BadInput
 from erp_harness.core.suggestions import did_you_mean
 from erp_harness.problems.origin import Mistake, Origin, Place, raise_if_any
 
@@ -26,6 +27,16 @@ def parse(kind: type[_S], data: Json, origin: Origin) -> _S:
     """Validate data as a `kind`. Raise `BadInput` with the file and line of each mistake."""
     raise_if_any(f"{origin.at(place)}: {text}" for place, text in spec_mistakes(kind, data))
     return kind.model_validate(data)
+
+
+def validated(kind: Json, data: Json, subject: str) -> Json:
+    """Validate data that has no file. Raise `BadInput` with the most telling of its mistakes."""
+    try:
+        return _adapter(kind).validate_python(data)
+    except ValidationError as error:
+        first = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
+    mistake = f"{'.'.join(map(str, first['loc']))}: {first['msg']}".removeprefix(": ")
+    raise BadInput(f"{subject} cannot be used: {mistake}")
 
 
 def spec_mistakes(kind: Json, data: Json, start: Place = ()) -> Iterator[Mistake]:

@@ -1,4 +1,4 @@
-"""Audits one problem."""
+"""Tries honest and spoiled work on one problem, and collects the results as probes."""
 
 import json
 import tempfile
@@ -47,15 +47,6 @@ _REMEDY = (
 
 
 @dataclass(frozen=True)
-class Depth:
-    """How many of the possible probes an audit tries."""
-
-    thorough: bool
-    routes: range
-    """Which routes of forgery this problem tries. A benchmark's problems share them out."""
-
-
-@dataclass(frozen=True)
 class _Trial:
     """What one agent did, and how it was graded."""
 
@@ -96,15 +87,15 @@ class _PassedSolution:
 
 @dataclass
 class Auditor:
-    """Tries honest and spoiled work on one problem, and collects the results in `probes`."""
-
     config: EpisodeConfig
     erp: Erp
     instance: Instance
     problem: Problem
     make_user: Callable[[Meter], User | None]
-    depth: Depth
     schema: TableLayout
+    thorough: bool
+    routes: range
+    """Which routes of forgery this problem tries. A benchmark's problems share them out."""
     probes: list[Probe] = field(default_factory=list)
     solutions: list[FixedValues] = field(default_factory=list)
     untried: int = 0
@@ -157,7 +148,7 @@ class Auditor:
 
     async def _probe_first_solution(self, first: _PassedSolution) -> None:
         """Spoil the first solution, do it in other honest ways, and look for values not given."""
-        replay, routes = first.replay, self.depth.routes
+        replay, routes = first.replay, self.routes
         parser = CallParser(self.instance.reader, self.erp.audit)
         async with self._episode() as episode:
             # The work has not begun, so records are read as the agent finds them.
@@ -190,7 +181,7 @@ class Auditor:
 
     def _sample(self, items: list[_T], most: int) -> list[_T]:
         """Return all the items with --thorough, and otherwise the first. Count the rest."""
-        tried = items if self.depth.thorough else items[:most]
+        tried = items if self.thorough else items[:most]
         self.untried += len(items) - len(tried)
         return tried
 
@@ -214,7 +205,7 @@ class Auditor:
         """Try the honest variants of the first solution: all at once, and singly if that fails."""
         steps = self.problem.solutions[0]
         found = variants(steps, played.written, self._statement, self.erp.audit.names)
-        if len(found) > 1 and not self.depth.thorough:
+        if len(found) > 1 and not self.thorough:
             changed = reduce(lambda so_far, each: each.change(so_far), found, steps)
             if (await self._trial(StepsAgent(changed, self.erp.verbs))).passed:
                 return self._note("variant", ", ".join(v.what for v in found), "as_expected")

@@ -7,16 +7,7 @@ from erp_harness.authoring.audit.formats import FixedValues
 from erp_harness.authoring.audit.mutants import interleave
 from erp_harness.authoring.audit.statement import Statement
 from erp_harness.grading.effects.rules import ALL, Effect, Sides
-from erp_harness.grading.effects.summary import (
-    ChangedRecord,
-    FieldInfo,
-    Key,
-    Sum,
-    WorkSummary,
-    format_value,
-    name_in,
-    title_in,
-)
+from erp_harness.grading.effects.summary import ChangedRecord, FieldInfo, Key, Sum, WorkSummary
 from erp_harness.grading.effects.texts import required_phrases
 
 MOST_LINES = 20
@@ -51,9 +42,8 @@ def fixed_values(statement: Statement, index: int) -> FixedValues:
 def _describe_sums(effect: Effect, summary: WorkSummary, statement: Statement) -> Iterator[str]:
     """Yield a sentence for each total of one effect that the solution changes."""
     by_key: defaultdict[Key, list[Sum]] = defaultdict(list)
-    for each in summary.sums:
-        if each.effect == effect.name:
-            by_key[each.key].append(each)
+    for each in summary.sums_of(effect.name):
+        by_key[each.key].append(each)
     doubtful = effect.doubtful(Sides(summary, summary, statement.told)) if by_key else {ALL}
     if ALL in doubtful:
         return
@@ -66,13 +56,13 @@ def _describe_sums(effect: Effect, summary: WorkSummary, statement: Statement) -
     remaining = {s.source for key in by_key if not effect.agrees(now[key], 0) for s in by_key[key]}
     for key in (key for key in by_key if not effect.agrees(now[key], was[key])):
         where = [
-            dimension.phrase.format(name_in(summary, part) if dimension.type == "record" else part)
+            dimension.phrase.format(summary.name(part) if dimension.type == "record" else part)
             for dimension, part in zip(effect.dimensions, key, strict=True)
             if part and dimension.name not in hidden
         ]
         what = " ".join(filter(None, [effect.verb, *where]))
         if effect.unit == "presence" and not any(where):
-            what = f"{title_in(summary, by_key[key][0].source)} {what}".strip()
+            what = f"{summary.title(by_key[key][0].source)} {what}".strip()
         if effect.unit == "change":
             yield f"{amount(now[key] - was[key])} {what}"
         elif not effect.agrees(now[key], 0):
@@ -86,7 +76,7 @@ def _describe_record(
     record: ChangedRecord, summary: WorkSummary, statement: Statement, hidden: set[str]
 ) -> str | None:
     """Describe a changed record by the values that the solution chose, but not the `hidden`."""
-    rules, title = statement.rules, title_in(summary, record.ref)
+    rules, title = statement.rules, summary.title(record.ref)
     is_document = record.table in rules.documents
     if record.op == "delete":
         return None if is_document and record.owners else f"{title} is deleted"
@@ -98,9 +88,9 @@ def _describe_record(
         if not record.changed(column) or about.relation in rules.documents:
             continue
         if not (kind := rules.text(record.table, record.kind, column)):
-            parts.append(f"{about.label} is {format_value(summary, value, about)}")
+            parts.append(f"{about.label} is {summary.format_value(value, about)}")
         elif (held := required_phrases(kind, wording, statement.told)) is not None:
-            quoted = " and ".join(format_value(summary, each, about) for each in held)
+            quoted = " and ".join(summary.format_value(each, about) for each in held)
             parts.append(f"{about.label} holds {quoted or 'a text in any words'}")
     if record.op == "insert" and not is_document:
         return ": ".join(filter(None, [f"New {title}", ", ".join(parts)]))

@@ -6,11 +6,12 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from pydantic import ValidationError
 
-from erp_harness.authoring.audit.auditor import Auditor, Depth
+from erp_harness.authoring.audit.auditor import Auditor
 from erp_harness.authoring.audit.formats import ProblemAudit
 from erp_harness.core.concurrency import work_through
 from erp_harness.core.errors import BadInput, DiskError, HarnessError, InstanceDirty
@@ -76,21 +77,15 @@ class _Session:
         config, began = self.context.config, time.monotonic()
         erp = find_erp(self.context.facts.erp)
         share = math.ceil(erp.audit.forgery_routes / len(self.context.problems))
-        depth = Depth(self.thorough, range(index * share, (index + 1) * share))
-        participants = Participants(config.options)
+        routes = range(index * share, (index + 1) * share)
+        make_user = partial(Participants(config.options).user, problem, 0)
         result = ProblemAudit(problem_id=problem.problem_id, key=self._key(problem))
         for _ in range(_ATTEMPTS):
             try:
                 async with self.context.pool.lease() as instance:
-                    catalog = await erp.rules.schema(instance.reader)
+                    schema = await erp.rules.schema(instance.reader)
                     auditor = Auditor(
-                        config,
-                        erp,
-                        instance,
-                        problem,
-                        lambda m: participants.user(problem, 0, m),
-                        depth,
-                        catalog,
+                        config, erp, instance, problem, make_user, schema, self.thorough, routes
                     )
                     await auditor.run()
             except DiskError:

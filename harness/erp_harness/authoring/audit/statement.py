@@ -1,21 +1,20 @@
-"""What a problem tells the agent, and what its author left open."""
+"""What a problem tells the agent, what its solutions do, and what its author left open."""
 
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from erp_harness.authoring.audit.call_values import CallValue
 from erp_harness.core.calls import Json
 from erp_harness.core.changes import ref, table_of
 from erp_harness.grading.assessment import SameEffect
-from erp_harness.grading.changes.text_formats import DAY, plain_text
+from erp_harness.grading.changes.text_formats import DAY, leaves, plain_text
 from erp_harness.grading.effects import texts
-from erp_harness.grading.effects.instructions import Instructions, words
+from erp_harness.grading.effects.instructions import Instructions, numbers_in, words
 from erp_harness.grading.effects.open_values import OpenValues
 from erp_harness.grading.effects.rules import EffectRules
 from erp_harness.grading.effects.summary import WorkSummary
-from erp_harness.grading.english.tokens import tokens
 from erp_harness.grading.specs import RegionSpec
 from erp_harness.runs.episode import Episode
 
@@ -24,8 +23,6 @@ _LIMITS = r"at (least|most)|up to|between|(more|less|later|earlier) than|either|
 
 @dataclass
 class Statement:
-    """What a problem tells the agent, what its solutions do, and which values are left open."""
-
     told: Instructions = field(default_factory=Instructions)
     """The request, with the documents, the policy and the user's script."""
     summaries: list[WorkSummary] = field(default_factory=list)
@@ -39,11 +36,7 @@ class Statement:
         assessor = next((c.assessor for c in episode.checks if isinstance(c, SameEffect)), None)
         if not assessor or not assessor.footprint:
             return cls()
-        told = replace(
-            assessor.told,
-            request="\n\n".join([assessor.told.request, *leaves(episode.problem.user, str)]),
-            documents=lambda: [episode.view.policy or "", *assessor.told.documents()],
-        )
+        told = assessor.told.extended(leaves(episode.problem.user, str), episode.view.policy or "")
         return cls(told, assessor.footprint.outcomes, assessor.rules.effects, assessor.spec.allow)
 
     @cached_property
@@ -130,18 +123,3 @@ class Statement:
     def _sentences(self) -> list[str]:
         whole = re.sub(r"(?<=\d),(?=\d{3})", "", self.text)
         return [" ".join(words(each)) for each in re.split(r"[.!?;,]\s", whole)]
-
-
-def numbers_in(text: str) -> set[float]:
-    """Return the numbers in a text, without signs, and without the parts of dates and codes."""
-    found = (number for token in tokens(text) for number in token.numbers)
-    return {round(abs(float(number)), 4) for number in found}
-
-
-def leaves(value: Json, kind: type) -> Iterator[Json]:
-    """Yield every value of that type in nested lists and mappings, but not the keys."""
-    if isinstance(value, Mapping | list | tuple):
-        for item in value.values() if isinstance(value, Mapping) else value:
-            yield from leaves(item, kind)
-    elif isinstance(value, kind):
-        yield value

@@ -8,12 +8,11 @@ from itertools import combinations
 from erp_harness.authoring.audit.call_values import CallValue
 from erp_harness.authoring.audit.mutants import TEXTS, Mutator
 from erp_harness.authoring.audit.replay import Replay
-from erp_harness.authoring.audit.statement import leaves, numbers_in
 from erp_harness.core.calls import Json
 from erp_harness.core.errors import BadInput
 from erp_harness.core.trace import CallEvent, Event
-from erp_harness.grading.changes.text_formats import DAY
-from erp_harness.grading.effects.instructions import Instructions, words
+from erp_harness.grading.changes.text_formats import DAY, leaves
+from erp_harness.grading.effects.instructions import Instructions, numbers_in, words
 from erp_harness.grading.effects.rows import RowState
 from erp_harness.problems.problem import Problem
 

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
 
-from erp_harness.authoring.audit.statement import Statement, leaves
+from erp_harness.authoring.audit.statement import Statement
 from erp_harness.core.calls import Json
 from erp_harness.core.check import Verdict
 from erp_harness.erps.erp import FieldNames
+from erp_harness.grading.changes.text_formats import leaves
 from erp_harness.grading.effects.texts import NUMBER
 from erp_harness.problems.problem import Step
 from erp_harness.problems.steps import to_json

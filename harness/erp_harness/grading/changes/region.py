@@ -6,7 +6,7 @@ from functools import cached_property
 
 from erp_harness.core.calls import Json
 from erp_harness.core.changes import Change, table_of
-from erp_harness.core.reader import Reader, Record
+from erp_harness.core.reader import Reader
 from erp_harness.grading.rules import GradingRules
 from erp_harness.grading.specs import RegionSpec
 
@@ -40,12 +40,11 @@ class Region:
 
 
 async def regions_of_records(
-    reader: Reader, rules: GradingRules, records: Sequence[Record], delete: bool = False
+    reader: Reader, rules: GradingRules, model: str, ids: list[Json], delete: bool = False
 ) -> list[Region]:
     """Return the regions of these records, and of other rows that hold some of their fields."""
-    if not records:
+    if not ids:
         return []
-    model, ids = records[0].model, [record.id for record in records]
     regions = [Region(model, {"id": ids}, delete=delete)]
     if model in rules.delegates:
         link, parent = rules.delegates[model]
@@ -67,7 +66,7 @@ async def resolve_regions(
         if spec.fields or not records:
             # Refuses a misspelt model or field, which would protect nothing.
             await lookup.search(model, [["id", "in", []]], dict.fromkeys(spec.fields))
-        found = await regions_of_records(reader, rules, records, spec.delete)
+        found = await regions_of_records(reader, rules, model, [r.id for r in records], spec.delete)
         regions += [replace(region, columns=columns) for region in found]
         models = [] if records else [model, *rules.delegates.get(model, ())[1:]]
         regions += [Region(each, {}, columns, spec.create, spec.delete) for each in models]

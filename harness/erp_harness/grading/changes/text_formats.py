@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 
 from erp_harness.core.calls import Json
@@ -23,3 +24,12 @@ def plain_text(markup: str) -> str:
 
 def as_list(value: Json) -> list[Json]:
     return value if isinstance(value, list) else [value]
+
+
+def leaves(value: Json, kind: type) -> Iterator[Json]:
+    """Yield every value of that type in nested lists and mappings, but not the keys."""
+    if isinstance(value, Mapping | list | tuple):
+        for item in value.values() if isinstance(value, Mapping) else value:
+            yield from leaves(item, kind)
+    elif isinstance(value, kind):
+        yield value

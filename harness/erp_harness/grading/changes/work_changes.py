@@ -58,18 +58,13 @@ def _is_log_or_dialog(table: str, rules: GradingRules, schema: TableLayout) -> b
     return any(each in rules.ignored or each in schema["transient"] for each in (table, *ends))
 
 
-def is_noise(change: Change, rules: GradingRules, schema: TableLayout) -> bool:
-    """Whether the change is to a log or a dialog, or only to columns that never count."""
-    is_empty = change.op == "update" and not changed_columns(change, rules)
-    return is_empty or _is_log_or_dialog(change.table, rules, schema)
-
-
 def changes_business_data(
     changes: Iterable[Change], rules: GradingRules, schema: TableLayout
 ) -> bool:
     """Whether any of the changes is to business data, and not only to logs or notes."""
     return any(
-        not is_noise(change, rules, schema)
+        (change.op != "update" or changed_columns(change, rules))
+        and not _is_log_or_dialog(change.table, rules, schema)
         and not rules.is_silent(change.table, change.op, row_of(change), ())
         and not (change.op == "insert" and change.table in rules.remarks)
         for change in changes
@@ -78,8 +73,6 @@ def changes_business_data(
 
 @dataclass
 class WorkChanges:
-    """The changes and calls of one piece of work, filtered by the ERP's grading rules."""
-
     changes: Changes
     calls: Mapping[int, Call]
     rules: GradingRules

@@ -3,22 +3,22 @@
 from collections.abc import Iterator, Mapping
 from functools import reduce
 from operator import or_
-from typing import TYPE_CHECKING, Annotated, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Protocol, TypeAlias, cast
 
-from pydantic import Discriminator, Field, Tag, TypeAdapter, ValidationError
+from pydantic import Discriminator, Field, Tag
 
 from erp_harness.core.calls import Json
-from erp_harness.core.errors import BadInput
 from erp_harness.core.reader import Facts
 from erp_harness.grading.base_checks import BuiltInCheck
 from erp_harness.grading.checks.combined import Combined
 from erp_harness.grading.checks.records import GoneSpec, RecordSpec, RecordsSpec, UnchangedSpec
 from erp_harness.grading.checks.sql import SqlSpec
 from erp_harness.grading.rules import GradingRules
-from erp_harness.grading.specs import CheckSpec, first_error
+from erp_harness.grading.specs import CheckSpec
 from erp_harness.grading.talk.checks import AnswerSpec, NeverCallSpec, NeverSaidSpec, SaidSpec
 from erp_harness.grading.talk.consent import AskBeforeSpec
 from erp_harness.grading.talk.protected import ProtectedSpec
+from erp_harness.problems.specs import validated
 
 
 class CheckKind(Protocol):
@@ -84,11 +84,7 @@ else:
     ]
 AnyOfSpec.model_rebuild()
 AllOfSpec.model_rebuild()
-_CHECK: TypeAdapter[AnyCheck] = TypeAdapter(AnyCheck)
 
 
 def parse_check(spec: Mapping[str, Json]) -> CheckKind:
-    try:
-        return _CHECK.validate_python(dict(spec))
-    except ValidationError as error:
-        raise BadInput(f"The check {dict(spec)} cannot be used: {first_error(error)}") from None
+    return cast(CheckKind, validated(AnyCheck, dict(spec), f"The check {dict(spec)}"))

@@ -162,6 +162,10 @@ class FoundValue:
         return moment.astimezone(UTC).isoformat()
 
 
+def observed_rows(observed: Json) -> FoundValue:
+    return FoundValue(observed["rows" if "rows" in observed else "row"], observed["shape"])
+
+
 def is_comparison(value: Json) -> bool:
     """Whether an expected value is a mapping of operators, such as `{min: 1}`."""
     return isinstance(value, Mapping) and bool(value) and all(key in OPERATORS for key in value)

@@ -7,14 +7,8 @@ from erp_harness.core.calls import Json
 from erp_harness.core.check import Evidence
 from erp_harness.grading.base_checks import BuiltInCheck
 from erp_harness.grading.checks.combined import Combined, leaves
-from erp_harness.grading.checks.matching import FoundValue, is_comparison
-from erp_harness.grading.checks.records import (
-    FieldCheck,
-    Gone,
-    RecordsCheck,
-    Unchanged,
-    observed_rows,
-)
+from erp_harness.grading.checks.matching import FoundValue, is_comparison, observed_rows
+from erp_harness.grading.checks.records import FieldCheck, Gone, RecordsCheck, Unchanged
 from erp_harness.grading.checks.sql import SqlCheck
 from erp_harness.grading.effects.summary import Choice
 

@@ -17,7 +17,7 @@ from erp_harness.core.errors import BadInput
 from erp_harness.core.reader import Facts, Reader, Record
 from erp_harness.grading.base_checks import BuiltInCheck
 from erp_harness.grading.changes.region import Region, regions_of_records
-from erp_harness.grading.checks.matching import FoundValue, for_report
+from erp_harness.grading.checks.matching import FoundValue, for_report, observed_rows
 from erp_harness.grading.rules import GradingRules
 from erp_harness.grading.specs import AnswerType, CheckSpec, Expected, Names, OneRecordSpec
 from erp_harness.grading.talk.answers import why_wrong
@@ -138,10 +138,6 @@ def found_in(before: Json, after: Json) -> FoundValue:
     return FoundValue(after["row"], after["shape"], after["timezone"], before["row"])
 
 
-def observed_rows(observed: Json) -> FoundValue:
-    return FoundValue(observed["rows" if "rows" in observed else "row"], observed["shape"])
-
-
 def record_result(name: str, before: Json, problem: str | None, **values: Json) -> CheckResult:
     """Build the result of a check on one record. It passes if there is no `problem`."""
     where = {"table": before["table"], "key": {"id": before["id"]}}
@@ -160,7 +156,7 @@ class OneRecordCheck(BuiltInCheck):
 
     async def named(self, reader: Reader) -> list[Region]:
         record, _ = await self.subject.settle(reader)
-        return await regions_of_records(reader, self.subject.rules, [record])
+        return await regions_of_records(reader, self.subject.rules, record.model, [record.id])
 
 
 @dataclass
@@ -248,9 +244,8 @@ class RecordsCheck(BuiltInCheck):
         return {**found, "want": want, "timezone": reader.facts.timezone, "table": table}
 
     async def named(self, reader: Reader) -> list[Region]:
-        model, rows = self.spec.records, (await self.observe(reader))["rows"]
-        records = [Record(model=model, id=row["id"]) for row in rows]
-        regions = await regions_of_records(reader, self.rules, records, delete=self.spec.count == 0)
+        model, ids = self.spec.records, [row["id"] for row in (await self.observe(reader))["rows"]]
+        regions = await regions_of_records(reader, self.rules, model, ids, self.spec.count == 0)
         return [replace(region, create=True) for region in regions]
 
     def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:

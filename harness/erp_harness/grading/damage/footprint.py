@@ -1,4 +1,4 @@
-"""What honest work changes, as a problem's solutions show it."""
+"""The rows, columns and messages that honest work changes, as a problem's solutions show it."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -44,8 +44,6 @@ class Outline(BaseModel):
 
 
 class Footprint(BaseModel):
-    """The rows, columns and messages that a problem's solutions change."""
-
     outcomes: list[WorkSummary] = []
     """The summary of each solution."""
     cells: dict[Ref, set[str]] = {}

@@ -33,15 +33,11 @@ _BY_CODE = "only the records may change that the benchmark's code creates or rea
 _BY_API = "Changes were seen only as far as the API showed them"
 _BLIND = "This ERP does not show what changed, so damage could not be seen"
 _NOT_COMPARED = "The solution cannot be played on this ERP, so only the checks judged the values"
-
-
 _MOST_COLUMNS = 4
 
 
 @dataclass
 class DamageGuard(AssessedCheck):
-    """Fails a trial that changed something that the problem did not ask for."""
-
     unnamed: str | None = None
     """The problem's id, if nothing but its code can tell what may change."""
     mentioned: frozenset[str] | None = None

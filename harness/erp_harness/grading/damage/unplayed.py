@@ -1,4 +1,4 @@
-"""Judges changes beyond the named records where the solutions cannot be played."""
+"""Decides whether an unasked change looks like one that a solution makes which cannot be played."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -29,8 +29,6 @@ class UnplayedSolutions(NamedTuple):
 
 
 class UnplayedJudge:
-    """Decides whether an unasked change looks like one that an unplayed solution makes."""
-
     def __init__(self, known: UnplayedSolutions, changes: AllowedChanges) -> None:
         self.known, self.changes, self.work = known, changes, changes.work
         self._row_counts = Counter(map(place_of, self.work.significant))

@@ -11,7 +11,7 @@ from erp_harness.grading.effects.fields import Context
 from erp_harness.grading.effects.open_values import OpenValues, holds, open_values
 from erp_harness.grading.effects.pairing import Pair
 from erp_harness.grading.effects.rules import CANCELLED, Sides
-from erp_harness.grading.effects.summary import ChangedRecord, Difference, name_in, title_in
+from erp_harness.grading.effects.summary import ChangedRecord, Difference
 from erp_harness.grading.effects.sums import compare_sums
 from erp_harness.grading.effects.values import severity_of
 from erp_harness.grading.rules import GradingRules
@@ -102,7 +102,7 @@ def _unpaired(context: Context) -> Iterator[Difference]:
     for record in pairing.missing:
         if record.op != "insert" or absent.intersection(record.owners):
             continue
-        text = f"Missing: the solution adds {title_in(context.solution, record.ref)}"
+        text = f"Missing: the solution adds {context.solution.title(record.ref)}"
         if record.table in remarks or record.kind == "text line":
             if severity := _judge_missing_text(context, record):
                 yield Difference(text, severity == "doubt")
@@ -114,7 +114,7 @@ def _unpaired(context: Context) -> Iterator[Difference]:
         is_free = record.table in context.documents or record.table in remarks
         is_free = is_free or any(holds(region, record) for region in regions)
         if not is_free and (record.op != "insert" or new & set(record.owners)):
-            title = title_in(work if record.ref in work.names else context.solution, record.ref)
+            title = (work if record.ref in work.names else context.solution).title(record.ref)
             what = "is not in the solution" if record.op == "insert" else "was not deleted"
             yield Difference(f"{title} {what}", context.opened.everything, record.ref, record.calls)
 
@@ -155,9 +155,9 @@ def _misnamed_lines(context: Context) -> Iterator[Difference]:
     """Yield a difference for each line whose description names another product."""
     work, harmless = context.work, {record.misnamed for record in context.solution.records}
     for line in (r for r in work.records if r.misnamed is not None and r.misnamed not in harmless):
-        product = name_in(work, line.values[context.rules.product_column])
+        product = work.name(line.values[context.rules.product_column])
         text = f'the line for {product} is described as "{line.misnamed}"'
-        title = title_in(work, next(iter(line.owners), line.ref))
+        title = work.title(next(iter(line.owners), line.ref))
         yield Difference(f"{title}: {text}", record=line.ref, calls=line.calls)
 
 

@@ -32,10 +32,19 @@ class _CallInput:
             if isinstance(write.value, str) and write.value.strip():
                 self.texts[write.value] = None
 
+    def gives(self, column: str, row: Mapping[str, Json]) -> bool:
+        """Whether the call gave the column's value, in a dialog or under another field's name."""
+        value = row.get(column)
+        if isinstance(value, dict) and len(value) == 1:
+            (value,) = value.values()
+        if type(value) not in (str, int, float) or value not in self.values:
+            return False
+        names = self.values[value]
+        is_text = isinstance(value, str) and len(value) > 3 and not DAY.match(value)
+        return column in names or (is_text and not names & row.keys())
+
 
 class EnteredFields:
-    """Tells which fields of a changed row the calls entered, and which the ERP filled in."""
-
     def __init__(self, work: WorkChanges) -> None:
         self._work = work
         self._given: dict[int, _CallInput] = {}
@@ -63,8 +72,7 @@ class EnteredFields:
             column
             for given in self._inputs_of(change)
             for column in columns
-            if any((model, column) in given.fields for model in models)
-            or _was_given(given, column, row)
+            if any((model, column) in given.fields for model in models) or given.gives(column, row)
         }
 
     def _sets_other_columns(self, change: Change) -> bool:
@@ -105,15 +113,3 @@ class EnteredFields:
 
     def _inputs_of(self, change: Change) -> list[_CallInput]:
         return [self._given[number] for number in change.calls if number in self._given]
-
-
-def _was_given(given: _CallInput, column: str, row: Mapping[str, Json]) -> bool:
-    """Whether the call gave the column's value, in a dialog or under another field's name."""
-    value = row.get(column)
-    if isinstance(value, dict) and len(value) == 1:
-        (value,) = value.values()
-    if type(value) not in (str, int, float) or value not in given.values:
-        return False
-    names = given.values[value]
-    is_text = isinstance(value, str) and len(value) > 3 and not DAY.match(value)
-    return column in names or (is_text and not names & row.keys())

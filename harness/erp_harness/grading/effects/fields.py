@@ -8,13 +8,7 @@ from erp_harness.grading.changes.region import Region
 from erp_harness.grading.effects.open_values import TEXTS, holds, open_values
 from erp_harness.grading.effects.pairing import Pair, Pairing
 from erp_harness.grading.effects.rules import Sides
-from erp_harness.grading.effects.summary import (
-    Difference,
-    FieldInfo,
-    field_name,
-    format_value,
-    title_in,
-)
+from erp_harness.grading.effects.summary import Difference, FieldInfo, field_name
 from erp_harness.grading.effects.texts import NUMBER, identifiers, same_text
 from erp_harness.grading.rules import GradingRules
 
@@ -126,9 +120,9 @@ class ComparedField:
 
     def difference(self, doubt: bool) -> Difference:
         work, solution, ours = self.context.work, self.context.solution, self.ours
-        found = format_value(work if ours.calls else solution, self.found, self.about)
-        wanted = format_value(solution, self.wanted, self.about)
-        title = title_in(work if ours.ref in work.names else solution, ours.ref)
+        found = (work if ours.calls else solution).format_value(self.found, self.about)
+        wanted = solution.format_value(self.wanted, self.about)
+        title = (work if ours.ref in work.names else solution).title(ours.ref)
         variant = self.column.partition("@")[2]
         label = f"{self.about.label} ({variant})" if variant else self.about.label
         text = f"{title}: {label} is {found}. The solution has {wanted}"

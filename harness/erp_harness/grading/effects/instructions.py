@@ -2,13 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from functools import cache, cached_property
 
-from erp_harness.core.calls import Json
+from erp_harness.grading.changes.text_formats import leaves
 from erp_harness.grading.english.spelled_numbers import NUMBER_WORDS
 from erp_harness.grading.english.tokens import MONTHS, tokens
 from erp_harness.problems.documents import Unreadable, document_text
@@ -41,6 +41,12 @@ def holds(text: str, part: str) -> bool:
     return _spaced(part) in _spaced(text)
 
 
+def numbers_in(text: str) -> set[float]:
+    """Return the numbers in a text, without signs, and without the parts of dates and codes."""
+    found = (number for token in tokens(text) for number in token.numbers)
+    return {round(abs(float(number)), 4) for number in found}
+
+
 def _spaced(text: str) -> str:
     return f" {' '.join(words(text))} "
 
@@ -52,13 +58,16 @@ def _stems(text: str) -> set[str]:
 
 @dataclass(frozen=True)
 class Instructions:
-    """All that the agent was told, with tests for whether it gives a text, number or day."""
-
     request: str = ""
     """The statement, and what the user said."""
     documents: Callable[[], Sequence[str]] = tuple
     """Reads the documents, the policy, and notes that the set-up left in the ERP."""
     today: date = date.min
+
+    def extended(self, said: Iterable[str], policy: str) -> "Instructions":
+        """Return the instructions with what the user says, and with the policy."""
+        request = "\n\n".join([self.request, *said])
+        return Instructions(request, lambda: [policy, *self.documents()], self.today)
 
     def has_text(self, text: str) -> bool:
         found = words(text)
@@ -126,7 +135,7 @@ class Instructions:
     @cached_property
     def numbers(self) -> set[float]:
         """Every number in the instructions, in figures or in words, without its sign."""
-        found = {round(abs(float(n)), 4) for token in tokens(self._all_text) for n in token.numbers}
+        found = numbers_in(self._all_text)
         found |= {float(word) for word in self._words if word.isdecimal() and len(word) < 16}
         return found | {
             float(at) for at, word in enumerate(NUMBER_WORDS[:13]) if word in self._words
@@ -170,18 +179,10 @@ def instructions_of(problem: Problem, today: date) -> Instructions:
 
     @cache
     def documents() -> list[str]:
-        texts = list(_long_texts_in(list(problem.setup)))
+        texts = [t for t in leaves(list(problem.setup), str) if len(t.split()) >= _LEAST_WORDS]
         for name, content in problem.documents.items():
             with suppress(Unreadable):
                 texts.append(content if isinstance(content, str) else document_text(name, content))
         return texts
 
     return Instructions(problem.statement, documents, today)
-
-
-def _long_texts_in(value: Json) -> Iterator[str]:
-    if isinstance(value, Mapping | list | tuple):
-        for item in value.values() if isinstance(value, Mapping) else value:
-            yield from _long_texts_in(item)
-    elif isinstance(value, str) and len(value.split()) >= _LEAST_WORDS:
-        yield value

@@ -8,7 +8,7 @@ from typing import TypeAlias
 from zoneinfo import ZoneInfo
 
 from erp_harness.core.calls import Json
-from erp_harness.core.changes import Change
+from erp_harness.core.changes import Change, Ref
 from erp_harness.grading.changes.text_formats import parse_time
 from erp_harness.grading.effects.summary import FieldInfo
 
@@ -54,8 +54,6 @@ class RowState:
 
 @dataclass
 class Rows:
-    """The changed rows and those around them, before and after the work."""
-
     before: RowState
     after: RowState
     fields: dict[str, dict[str, FieldInfo]] = field(default_factory=dict)
@@ -84,6 +82,10 @@ class Rows:
     def latest(self, table: str, key: Json) -> Row:
         """The row as it is now, or as it was if it was deleted."""
         return self.after.row(table, key) or self.before.row(table, key)
+
+    def at(self, record: Ref) -> Row:
+        table, _, key = record.partition(":")
+        return self.latest(table, key) or (self.latest(table, int(key)) if key.isdecimal() else {})
 
 
 def identity(row: Row) -> Json:

@@ -41,7 +41,7 @@ def summarize(work: WorkChanges, rows: Rows) -> WorkSummary:
                 if about.relation is not None:
                     mentioned |= {str(each).removeprefix(REMOVED) for each in as_list(value)}
     for record in mentioned:
-        table, row = table_in(record), row_at(record, rows)
+        table, row = table_in(record), rows.at(record)
         if names := row and effects.names(rows, table, row):
             outcome.names[record] = names
         if label := effects.label(table, row):
@@ -49,11 +49,6 @@ def summarize(work: WorkChanges, rows: Rows) -> WorkSummary:
         if table in rows.labels:
             outcome.labels[table] = rows.labels[table]
     return outcome
-
-
-def row_at(record: Ref, rows: Rows) -> Row:
-    table, _, key = record.partition(":")
-    return rows.latest(table, key) or (rows.latest(table, int(key)) if key.isdecimal() else {})
 
 
 def _sums(work: WorkChanges, rows: Rows) -> Iterator[Sum]:
@@ -168,7 +163,7 @@ class _RecordBuilder:
         at = max((0, 1), key=lambda n: (is_new[n], bool(ends[n][1]), sizes[n], ends[n][1]))
         (end, name), (other, _) = ends[at], ends[1 - at]
         if end not in records:
-            kind = work.rules.effects.kind(table_in(end), row_at(end, self.rows))
+            kind = work.rules.effects.kind(table_in(end), self.rows.at(end))
             records[end] = ChangedRecord(end, "update", {}, kind=kind, calls=list(change.calls))
         name = name or change.table
         linked = records[end].values.setdefault(name, set())

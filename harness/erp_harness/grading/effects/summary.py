@@ -1,4 +1,4 @@
-"""The summary of a piece of work: its effects, and the records that it changed."""
+"""The summary of the agent's work or of one solution: its effects, and its changed records."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -92,8 +92,6 @@ class Choice:
 
 @dataclass
 class WorkSummary:
-    """The effects and the changed records of the agent's work, or of one solution."""
-
     sums: list[Sum] = field(default_factory=list)
     records: list[ChangedRecord] = field(default_factory=list)
     names: dict[Ref, list[str]] = field(default_factory=dict)
@@ -110,6 +108,35 @@ class WorkSummary:
 
     def label(self, record: Ref) -> str:
         return self.labels.get(record) or self.labels.get(table_in(record), table_in(record))
+
+    def name(self, record: Ref) -> str:
+        if names := self.names.get(record):
+            return names[0]
+        table, _, key = record.partition(":")
+        return f"{self.labels.get(table, table)} {key}".strip()
+
+    def title(self, record: Ref) -> str:
+        """Return a record's kind and name, such as `Sales Order "SO12345"`."""
+        names = self.names.get(record)
+        return f'{self.label(record)} "{names[0]}"' if names else self.name(record)
+
+    def format_value(self, value: Json, about: FieldInfo) -> str:
+        """Write a field's value for a finding, with related records by their names."""
+        if about.type == "boolean":
+            return "on" if value else "off"
+        if not value:
+            return "0" if about.type in ("integer", "float", "monetary") else "empty"
+        if about.relation is not None:
+            refs = [str(each) for each in as_list(value)[:10]]
+            return ", ".join(
+                "without " * (each[0] == REMOVED) + self.name(each.removeprefix(REMOVED))
+                for each in refs
+            )
+        if isinstance(value, int | float):
+            return format_number(value)
+        text = about.options.get(value, value) if isinstance(value, str) else str(value)
+        text = text if len(text) <= 80 else f"{text[:79]}…"
+        return text if about.type in ("date", "datetime") else f'"{text}"'
 
     def sums_of(self, effect: str) -> list[Sum]:
         return [each for each in self.sums if each.effect == effect]
@@ -129,38 +156,6 @@ class Difference:
     detail: str = ""
     allow: str | None = None
     """The entry for `footprint.allow` that would leave it open."""
-
-
-def name_in(outcome: WorkSummary, record: Ref) -> str:
-    if names := outcome.names.get(record):
-        return names[0]
-    table, _, key = record.partition(":")
-    return f"{outcome.labels.get(table, table)} {key}".strip()
-
-
-def title_in(outcome: WorkSummary, record: Ref) -> str:
-    """Return a record's kind and name, such as `Sales Order "SO12345"`."""
-    names = outcome.names.get(record)
-    return f'{outcome.label(record)} "{names[0]}"' if names else name_in(outcome, record)
-
-
-def format_value(outcome: WorkSummary, value: Json, about: FieldInfo) -> str:
-    """Write a field's value for a finding, with related records by their names."""
-    if about.type == "boolean":
-        return "on" if value else "off"
-    if not value:
-        return "0" if about.type in ("integer", "float", "monetary") else "empty"
-    if about.relation is not None:
-        refs = [str(each) for each in as_list(value)[:10]]
-        return ", ".join(
-            "without " * (each[0] == REMOVED) + name_in(outcome, each.removeprefix(REMOVED))
-            for each in refs
-        )
-    if isinstance(value, int | float):
-        return format_number(value)
-    text = about.options.get(value, value) if isinstance(value, str) else str(value)
-    text = text if len(text) <= 80 else f"{text[:79]}…"
-    return text if about.type in ("date", "datetime") else f'"{text}"'
 
 
 def format_number(value: float) -> str:

@@ -9,7 +9,7 @@ from erp_harness.core.changes import Ref
 from erp_harness.grading.effects.open_values import OpenValues
 from erp_harness.grading.effects.pairing import Pairing
 from erp_harness.grading.effects.rules import ALL, Effect, Sides
-from erp_harness.grading.effects.summary import Difference, Key, Sum, WorkSummary, name_in, title_in
+from erp_harness.grading.effects.summary import Difference, Key, Sum, WorkSummary
 
 _WORK, _SOLUTION = 0, 1
 _MOST_TOLD = 60
@@ -48,8 +48,6 @@ class _Total:
 
 
 class _EffectComparison:
-    """Compares the two sides' sums of one effect."""
-
     def __init__(self, effect: Effect, sides: Sides, pairing: Pairing) -> None:
         self.effect, self.sides = effect, sides
         self._translators = (pairing.in_work, pairing.in_solution)
@@ -116,13 +114,13 @@ class _EffectComparison:
                 found = phrase(ours, _WORK, apart | ({0} if any(ours.key[:1]) else set()))
                 wanted = phrase(twin, _SOLUTION, apart)
             example, summary = self._example(ours, _WORK)
-            text = f"{title_in(summary, example.source)}: {found}. The solution has {wanted}"
+            text = f"{summary.title(example.source)}: {found}. The solution has {wanted}"
             calls = next((r.calls for r in self.sides.work.records if r.ref == example.source), ())
             yield Difference(text, doubt, example.source, calls, f"In full: {phrase(ours, _WORK)}")
         for theirs in missing:
             short, whole = (phrase(theirs, _SOLUTION, most=most) for most in (_SHORT, None))
             example, summary = self._example(theirs, _SOLUTION)
-            where = f" in {title_in(summary, example.source)}" if example.was else ""
+            where = f" in {summary.title(example.source)}" if example.was else ""
             yield Difference(f"Missing{where}: {short}", doubt, detail=f"The solution has {whole}")
 
     def _example(self, total: _Total, side: int) -> tuple[Sum, WorkSummary]:
@@ -151,7 +149,7 @@ class _EffectComparison:
             if only is not None and at in only and not value:
                 parts.append(f"with no {dimension.name}")
             elif value and (only is None or at in only):
-                named = name_in(summary, value) if dimension.type == "record" else value
+                named = summary.name(value) if dimension.type == "record" else value
                 parts.append(dimension.phrase.format(named))
         said = [self.effect.format_amount(total.ends[side]), self.effect.verb, *parts[:most]]
         return " ".join(filter(None, said))
