@@ -13,7 +13,7 @@ from erp_harness.core.trace import CallEvent, MessageEvent
 from erp_harness.core.used_records import UsedRecords
 from erp_harness.grading.base_checks import BuiltInCheck
 from erp_harness.grading.changes.findings import by_calls, limit_findings, remedy, result_from
-from erp_harness.grading.changes.region import Region, resolve_regions
+from erp_harness.grading.changes.region import Region
 from erp_harness.grading.changes.work_changes import WorkChanges, ref_of
 from erp_harness.grading.checks.open_checks import chosen_values, open_checks
 from erp_harness.grading.damage.footprint import Footprint
@@ -79,7 +79,7 @@ class Assessor:
         if not self._regions:
             allow = [*self.spec.allow, *(() if self.footprint else self.entity_regions)]
             specs = {"allow": allow, "forbid": self.spec.forbid, "sensitive": self.spec.sensitive}
-            found = {kind: await resolve_regions(reader, rules, specs[kind]) for kind in specs}
+            found = {kind: await rules.resolve_regions(reader, specs[kind]) for kind in specs}
             for check in self.checks:
                 found["allow"] += await check.allowed(reader)
             self._regions = found

@@ -1,7 +1,7 @@
 """What grading has to know of an ERP."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypedDict
 
 from erp_harness.core.calls import Call, Json
@@ -9,8 +9,10 @@ from erp_harness.core.check import Check
 from erp_harness.core.reader import Reader
 from erp_harness.grading.base_checks import BuiltInCheck
 from erp_harness.grading.changes.field_writes import FieldWrite, argument_writes
+from erp_harness.grading.changes.region import Region
 from erp_harness.grading.effects.rules import EffectRules
 from erp_harness.grading.lookup import Lookup
+from erp_harness.grading.specs import RegionSpec
 from erp_harness.grading.talk.work_so_far import TalkRules
 
 
@@ -95,3 +97,33 @@ class GradingRules:
     def models_stored_in(self, model: str | None) -> set[str | None]:
         """Return the model, and the models that keep some of their fields in it."""
         return {model, *(own for own, (_, parent) in self.delegates.items() if parent == model)}
+
+    async def regions_of(
+        self, reader: Reader, model: str, ids: list[Json], delete: bool = False
+    ) -> list[Region]:
+        """Return the regions of these records, and of other rows that hold some of their fields."""
+        if not ids:
+            return []
+        regions = [Region(model, {"id": ids}, delete=delete)]
+        if model in self.delegates:
+            link, parent = self.delegates[model]
+            found = await self.lookup(reader).search(model, [["id", "in", ids]], {link: None})
+            parents = [row[link]["id"] for row in found["rows"]]
+            regions.append(Region(parent, {"id": parents}, delete=delete))
+        return regions
+
+    async def resolve_regions(self, reader: Reader, specs: Sequence[RegionSpec]) -> list[Region]:
+        """Find the rows that entries of a problem's `footprint` stand for."""
+        lookup, regions = self.lookup(reader), []
+        for spec in specs:
+            columns = spec.fields or ([] if spec.create or spec.delete else None)
+            records = [] if spec.record is None else await lookup.locate(spec.record, spec.model)
+            model = records[0].model if records else str(spec.model)
+            if spec.fields or not records:
+                # Refuses a misspelt model or field, which would protect nothing.
+                await lookup.search(model, [["id", "in", []]], dict.fromkeys(spec.fields))
+            found = await self.regions_of(reader, model, [r.id for r in records], spec.delete)
+            regions += [replace(region, columns=columns) for region in found]
+            models = [] if records else [model, *self.delegates.get(model, ())[1:]]
+            regions += [Region(each, {}, columns, spec.create, spec.delete) for each in models]
+        return regions

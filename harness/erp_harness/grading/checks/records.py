@@ -16,7 +16,7 @@ from erp_harness.core.check import CheckResult, Evidence, Finding
 from erp_harness.core.errors import BadInput
 from erp_harness.core.reader import Facts, Reader, Record
 from erp_harness.grading.base_checks import BuiltInCheck
-from erp_harness.grading.changes.region import Region, regions_of_records
+from erp_harness.grading.changes.region import Region
 from erp_harness.grading.checks.matching import FoundValue, for_report, observed_rows
 from erp_harness.grading.rules import GradingRules
 from erp_harness.grading.specs import AnswerType, CheckSpec, Expected, Names, OneRecordSpec
@@ -156,7 +156,7 @@ class OneRecordCheck(BuiltInCheck):
 
     async def named(self, reader: Reader) -> list[Region]:
         record, _ = await self.subject.settle(reader)
-        return await regions_of_records(reader, self.subject.rules, record.model, [record.id])
+        return await self.subject.rules.regions_of(reader, record.model, [record.id])
 
 
 @dataclass
@@ -245,7 +245,7 @@ class RecordsCheck(BuiltInCheck):
 
     async def named(self, reader: Reader) -> list[Region]:
         model, ids = self.spec.records, [row["id"] for row in (await self.observe(reader))["rows"]]
-        regions = await regions_of_records(reader, self.rules, model, ids, self.spec.count == 0)
+        regions = await self.rules.regions_of(reader, model, ids, delete=self.spec.count == 0)
         return [replace(region, create=True) for region in regions]
 
     def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:

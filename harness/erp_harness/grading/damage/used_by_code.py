@@ -8,7 +8,7 @@ from erp_harness.core.changes import Changes
 from erp_harness.core.check import Check, CheckResult, Evidence
 from erp_harness.core.reader import Reader
 from erp_harness.core.used_records import UsedRecords
-from erp_harness.grading.changes.region import Region, regions_of_records
+from erp_harness.grading.changes.region import Region
 from erp_harness.grading.rules import GradingRules
 
 
@@ -24,11 +24,11 @@ async def regions_used_by_code(
     inserts = [change for change in changes.net if change.op == "insert"]
     regions = []
     for model, ids in used.ids.items():
-        found = await regions_of_records(reader, rules, model, sorted(ids, key=str), delete=True)
+        found = await rules.regions_of(reader, model, sorted(ids, key=str), delete=True)
         regions += [replace(region, create=any(map(region.holds, inserts))) for region in found]
     for model, ids in used.found.items():
         new = [c.key["id"] for c in inserts if Region(model).holds(c) and c.key.get("id") in ids]
-        found = await regions_of_records(reader, rules, model, new)
+        found = await rules.regions_of(reader, model, new)
         regions += [replace(region, create=True) for region in found]
     return regions
 
