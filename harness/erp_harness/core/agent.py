@@ -7,7 +7,7 @@ from typing import Literal, Protocol, TypeAlias
 
 from pydantic import BaseModel
 
-from erp_harness.core.calls import Call, Json, Reply
+from erp_harness.core.calls import Call, Json, Peek, Reply
 from erp_harness.core.usage import Meter
 
 
@@ -104,6 +104,9 @@ class AgentView:
 
     erp_tools: Sequence[Tool] = ()
     """The standard tools of that ERP."""
+
+    peek: Peek | None = None
+    """How the gateway loads web pages outside the trace. `None` if the ERP's cannot be served."""
 
     async def step(self, action: Action) -> Observation:
         return await self.door.step(action)

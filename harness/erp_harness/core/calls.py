@@ -4,10 +4,36 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 Json: TypeAlias = Any
 """A value that survives `json.dumps`."""
+
+
+_SAME_WORK = {
+    "name_create": "create",
+    "web_name_search": "name_search",
+    "web_read": "read",
+    "web_read_group": "read_group",
+    "web_resequence": "write",
+    "web_save_multi": "write",
+    "web_search_read": "search_read",
+}
+
+
+class HttpRequest(BaseModel, frozen=True):
+    """A request to one of the ERP's web routes. It holds no credential, so it can be sent again."""
+
+    method: str = "GET"
+    target: str
+    """The path and the query."""
+    headers: dict[str, str] = {}
+    body: str = ""
+    """The bytes, as Latin-1."""
+    anonymous: bool = False
+    """It comes from a visitor who has not logged in."""
+    reads: bool = False
+    """The route is known to write no business data."""
 
 
 class Call(BaseModel):
@@ -15,7 +41,8 @@ class Call(BaseModel):
 
     `xmlrpc` and `jsonrpc` have the shape of Odoo's `execute_kw`: record ids come first in `args`.
     `json2` has only `kwargs`, `ids` among them. An ERP held in memory may have methods that belong
-    to no model.
+    to no model. `call_kw` and `call_button` are what web pages send, in the shape of `execute_kw`.
+    An `http` call sends its `request`, and the other fields only say what that stands for.
     """
 
     model_config = ConfigDict(frozen=True)
@@ -24,11 +51,22 @@ class Call(BaseModel):
     method: str
     args: list[Json] = []
     kwargs: dict[str, Json] = {}
-    protocol: Literal["jsonrpc", "xmlrpc", "json2"] = "jsonrpc"
+    protocol: Literal["jsonrpc", "xmlrpc", "json2", "call_kw", "call_button", "http"] = "jsonrpc"
+    request: HttpRequest | None = Field(None, exclude_if=lambda request: request is None)
 
     @property
     def name(self) -> str:
         return f"{self.model}.{self.method}" if self.model else self.method
+
+    def spellings(self) -> list["Call"]:
+        """Return this call and, for a page's method, the call under a program's name for it.
+
+        So a rule about `write` also holds for a form's `web_save`.
+        """
+        method = _SAME_WORK.get(self.method)
+        if self.method == "web_save":
+            method = "write" if self.kwargs.get("ids") or any(self.args[:1]) else "create"
+        return [self, self.model_copy(update={"method": method})] if method else [self]
 
 
 class CallError(BaseModel):
@@ -57,6 +95,9 @@ class Reply:
 
 
 Send: TypeAlias = Callable[[Call], Awaitable[Reply]]
+
+Peek: TypeAlias = Callable[[Call], Awaitable[Reply | None]]
+"""Sends a web call that the database keeps from writing. Gives `None` if it failed for that."""
 
 Gate: TypeAlias = Callable[[Call, Send], Awaitable[Reply]]
 """Stands between the agent and the ERP, and may refuse, delay or spoil a call."""

@@ -13,6 +13,7 @@ _READS = frozenset(
         "context_get",
         "fields_get",
         "formatted_read_group",
+        "formatted_read_grouping_sets",
         "get_available_models",
         "get_metadata",
         "get_views",
@@ -21,8 +22,11 @@ _READS = frozenset(
         "name_search",
         "read",
         "read_group",
+        "read_progress_bar",
         "search",
         "search_count",
+        "search_panel_select_multi_range",
+        "search_panel_select_range",
         "search_read",
         "web_name_search",
         "web_read",
@@ -34,4 +38,4 @@ _READS = frozenset(
 
 def only_reads(call: Call) -> bool:
     """Whether the call's method is known only to read. Any other counts as a write."""
-    return call.method in _READS
+    return call.request.reads if call.request else call.method in _READS

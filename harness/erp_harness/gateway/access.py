@@ -22,8 +22,12 @@ class TrialAccess:
     """A trial's token and view, through which the gateway sends the agent's calls."""
 
     view: AgentView
+    url: str = ""
+    """The gateway's address, as the agent reaches it."""
     token: str = field(default_factory=lambda: secrets.token_hex(20), repr=False)
     open: bool = True
+    sessions: set[str] = field(default_factory=set, repr=False)
+    """The cookies of the agent's web logins."""
 
     @property
     def config(self) -> dict[str, Json]:
@@ -41,6 +45,16 @@ class TrialAccess:
         return (
             _TRIAL_OVER if observation.done and observation.reply == Reply() else observation.reply
         )
+
+    async def peek(self, call: Call) -> Reply | None:
+        """Run a web call that cannot write, outside the trace. `None` if it has to write."""
+        if not self.open:
+            return _TRIAL_OVER
+        try:
+            return await self.view.peek(call) if self.view.peek else None
+        except Exception as error:
+            self.fail(error)
+            return _ERP_FAILED
 
     def fail(self, error: Exception) -> None:
         """End the trial in `error`, so that the agent is not blamed for the harness's failure."""

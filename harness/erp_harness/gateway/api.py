@@ -1,11 +1,13 @@
 """What the gateway serves of one ERP."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from starlette.routing import BaseRoute
 
 from erp_harness.core.agent import Tool
+from erp_harness.core.calls import Json
+from erp_harness.gateway.access import TrialAccess
 
 ANY_METHOD = ()
 """As a route's `methods`. Given none, Starlette would take GET alone."""
@@ -22,3 +24,6 @@ class Api:
     """Names the routes, for an agent that asked for another."""
 
     tools: Sequence[Tool]
+
+    config: Callable[[TrialAccess], Mapping[str, Json]] = lambda access: {"web_url": None}
+    """Returns keys to add to a trial's `erp_config.json`."""

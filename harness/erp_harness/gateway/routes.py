@@ -1,4 +1,4 @@
-"""Routes an agent's requests. None is forwarded as it is: each is decoded, and sent anew."""
+"""Routes an agent's requests to the extensions and to the ERP's own routes."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

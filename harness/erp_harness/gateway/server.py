@@ -21,6 +21,7 @@ class Gateway(AbstractAsyncContextManager["Gateway"]):
     """An HTTP server for one trial after another. It opens a port only when `url` is called."""
 
     def __init__(self, api: Api, extensions: Sequence[Extension] = ()) -> None:
+        self._api = api
         self._extensions = list(extensions)
         self._trials: dict[str, TrialAccess] = {}
         self._state = ServerState()
@@ -67,11 +68,11 @@ class Gateway(AbstractAsyncContextManager["Gateway"]):
     @contextmanager
     def grant_access(self, view: AgentView, base_url: str) -> Iterator[dict[str, Json]]:
         """Yield a trial's `erp_config.json`, with a token that is valid until the block ends."""
-        access = TrialAccess(view)
         base_url = base_url.rstrip("/")
+        access = TrialAccess(view, base_url)
         config = {**access.config, "erp_url": base_url, "api_key": access.token}
         credentials = {placeholder(key): config[key] for key in ("erp_url", "api_key", "username")}
-        config = replace_texts(config, credentials)
+        config = replace_texts(config, credentials) | self._api.config(access)
         for extension in self._extensions:
             config.update(extension.config(view, f"{base_url}/{extension.name}/{access.token}"))
         self._trials[access.token] = access

@@ -134,6 +134,17 @@ class CrashAware(Protocol):
         """Raises `InstanceLost` if it has crashed, so that what was just read may be wrong."""
 
 
+@runtime_checkable
+class HasPages(Protocol):
+    """An instance whose `call` also takes requests to the ERP's web routes."""
+
+    async def peek(self, call: Call, role: str) -> Reply | None:
+        """Send a web call beside any other, in a read-only transaction.
+
+        Returns `None` if it failed as a call that tries to write does.
+        """
+
+
 class InstanceSource(Protocol):
     """Makes instances that are all alike."""
 

@@ -61,7 +61,7 @@ async def open_sandbox(pool: Pool, problem: Problem, loop: LoopThread) -> AsyncI
         checkpoint = await instance.seed(problem)
         recorder = Recorder(instance, role, meter=Meter(), max_calls=sys.maxsize)
         config = agent_config(problem, instance, role, checkpoint)
-        view = AgentView(problem.problem_id, 0, "", recorder, config)
+        view = AgentView(problem.problem_id, 0, "", recorder, config, peek=recorder.peek)
         with gateway.grant_access(view, await gateway.url()) as admitted:
             ids = {name: record.id for name, record in checkpoint.records.items()}
             yield Sandbox(loop, instance, checkpoint, recorder, admitted, ids)

@@ -29,7 +29,9 @@ class Fault(BaseModel):
     """The delay, or the `Retry-After`."""
 
     def matches(self, call: Call) -> bool:
-        return any(fnmatchcase(call.name, pattern) for pattern in self.call)
+        """Whether the call's `model.method` fits one of the patterns."""
+        names = [each.name for each in call.spellings()]
+        return any(fnmatchcase(name, pattern) for name in names for pattern in self.call)
 
 
 def faults_of(problem: Problem) -> list[Fault]:

@@ -184,6 +184,7 @@ class Episode:
             log_dir=log_dir,
             erp=erp.name,
             erp_tools=erp.api.tools,
+            peek=recorder.peek,
         )
         return cls(
             config, instance, problem, checkpoint, recorder, view, workdir, checks, before, judge

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from erp_harness.core.agent import Action, Finish, Observation, Say, Stop
-from erp_harness.core.calls import Call, CallError, Gate, Json, Reply
+from erp_harness.core.calls import Call, CallError, Gate, Json, Peek, Reply
 from erp_harness.core.errors import InstanceLost
 from erp_harness.core.reader import Capability
 from erp_harness.core.secret_fields import secrets_in
@@ -16,7 +16,7 @@ from erp_harness.core.trace import Actor, CallEvent, Event, FinishEvent, Message
 from erp_harness.core.usage import Meter
 from erp_harness.core.user import OutOfTurns, User
 from erp_harness.gateway.gates import replay_call, through
-from erp_harness.instances.instance import Instance
+from erp_harness.instances.instance import HasPages, Instance
 from erp_harness.runs.trimming import trim_reply
 
 MOST_CHARACTERS_SENT = 64_000_000
@@ -101,6 +101,18 @@ class Recorder:
     async def step(self, action: Action) -> Observation:
         # A call that was cancelled halfway could still commit, after the reset.
         return await asyncio.shield(self._step(action))
+
+    @property
+    def peek(self) -> Peek | None:
+        """Loads what pages need, with no step, lock or gate. `None` if the ERP has no pages."""
+        instance = self._instance
+        if not isinstance(instance, HasPages):
+            return None
+
+        async def peek(call: Call) -> Reply | None:
+            return _OVER.reply if self._over else await instance.peek(call, self._role)
+
+        return peek
 
     def note(self, message: Mapping[str, Json]) -> None:
         if self._spend(len(str(message))):

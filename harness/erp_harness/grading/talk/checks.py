@@ -200,5 +200,5 @@ def unsaid(values: Sequence[Json], texts: Sequence[str]) -> list[Json]:
 
 def call_matches(event: CallEvent, patterns: Sequence[str]) -> bool:
     """Whether a call's `model.method`, or its method alone, matches one of the patterns."""
-    names = (event.call.name, event.call.method)
+    names = [name for call in event.call.spellings() for name in (call.name, call.method)]
     return any(fnmatchcase(name, pattern) for name in names for pattern in patterns)

@@ -2,12 +2,13 @@
 
 import json
 import math
+import re
 import xmlrpc.client
 
 from starlette.responses import Response
 
 from erp_harness.core.calls import CallError, Json, Reply
-from erp_harness.erps.odoo.client import xml_rpc
+from erp_harness.erps.odoo.client import errors, xml_rpc
 from erp_harness.gateway.bodies import json_response
 
 # A lost reply is a 504 and not a closed connection, on which Python's own XML-RPC client would
@@ -17,6 +18,7 @@ _STATUS = {"user": 422, "access": 403, "missing": 404, "server": 500, **_PROXY_S
 _FAULT_CODES = {"user": 2, "missing": 2, "access": 4}
 _EXCEPTIONS = {"user": "UserError", "access": "AccessError", "missing": "MissingError"}
 _NO_ID = b'{"jsonrpc": "2.0", "id": null'
+_BASE_URL = b"http://localhost:8069"  # The template's `web.base.url`.
 
 DENIED = Reply(error=CallError(kind="access", message="Access Denied"))
 """To a wrong database, account or key."""
@@ -32,6 +34,26 @@ def xmlrpc_response(reply: Reply) -> Response:
         value = xmlrpc.client.Fault(code, error.message)
     body = xml_rpc.dump_response(value)
     return Response(body, _rpc_status(reply), _headers(reply), "text/xml")
+
+
+def legacy_xmlrpc_response(reply: Reply) -> Response:
+    """Answer on `/xmlrpc/<service>`, where a fault's code is text and holds the message."""
+    response = xmlrpc_response(reply)
+    if b"<fault>" not in bytes(response.body[:100]):
+        return response
+    try:
+        xml_rpc.load(bytes(response.body))
+    except xmlrpc.client.Fault as fault:
+        text, kind = fault.faultString, errors.from_fault(fault)
+        if fault.faultCode == 3:
+            code = "AccessDenied"
+        elif kind and kind.kind in _EXCEPTIONS:
+            code, text = f"warning -- {_EXCEPTIONS[kind.kind]}\n\n{text}", ""
+        else:
+            code = re.sub(r"^[\w.]+: ", "", errors.last_exception(text)).strip()
+        body = xml_rpc.dump_response(xmlrpc.client.Fault(code, text))  # type: ignore[arg-type]
+        return Response(body, response.status_code, _headers(reply), "text/xml")
+    return response
 
 
 def jsonrpc_response(reply: Reply, request_id: Json) -> Response:
@@ -54,6 +76,17 @@ def json2_response(reply: Reply) -> Response:
     if reply.error:
         return json_response(_exception(reply.error), _STATUS[reply.error.kind], _headers(reply))
     return json_response(reply.value)
+
+
+def page_response(reply: Reply, gateway_url: str) -> Response:
+    """Answer a web route. In a page, Odoo's own address becomes that of the gateway."""
+    if reply.http is None:
+        return json2_response(reply)
+    body, headers = reply.http.body, reply.http.headers
+    is_page = headers.get("content-type", "").startswith("text/html")
+    if is_page and "content-disposition" not in headers:
+        body = body.replace(_BASE_URL, gateway_url.encode())
+    return Response(body, reply.http.status, headers)
 
 
 def _rpc_status(reply: Reply) -> int:

@@ -6,8 +6,13 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from erp_harness.core.calls import Call, Reply
-from erp_harness.erps.odoo.api import rest, rpc
-from erp_harness.erps.odoo.api.responses import json2_response, jsonrpc_response, xmlrpc_response
+from erp_harness.erps.odoo.api import pages, rest, rpc, sessions
+from erp_harness.erps.odoo.api.responses import (
+    json2_response,
+    jsonrpc_response,
+    legacy_xmlrpc_response,
+    xmlrpc_response,
+)
 from erp_harness.erps.odoo.api.tools import ODOO_TOOLS
 from erp_harness.erps.odoo.client import xml_rpc
 from erp_harness.gateway.access import active_trials, authenticate
@@ -18,9 +23,9 @@ from erp_harness.gateway.bodies import json_object, json_response, parsed
 async def _xmlrpc(request: Request) -> Response:
     args, name = await parsed(xml_rpc.load, await request.body())
     service = request.path_params["service"]
-    return xmlrpc_response(
-        await rpc.dispatch(active_trials(request), "xmlrpc", service, name, args)
-    )
+    reply = await rpc.dispatch(active_trials(request), "xmlrpc", service, name, args)
+    is_legacy = not request.scope["path"].startswith("/xmlrpc/2/")
+    return legacy_xmlrpc_response(reply) if is_legacy else xmlrpc_response(reply)
 
 
 async def _jsonrpc(request: Request) -> Response:
@@ -48,6 +53,11 @@ async def _version_info(request: Request) -> Response:
     return jsonrpc_response(Reply(rpc.version(active_trials(request))), request_id)
 
 
+async def _databases(request: Request) -> Response:
+    request_id = (await json_object(await request.body())).get("id")
+    return jsonrpc_response(Reply(rpc.databases(active_trials(request))), request_id)
+
+
 async def _version(request: Request) -> Response:
     version = rpc.version(active_trials(request))
     return json_response({key: version[f"server_{key}"] for key in ("version", "version_info")})
@@ -56,6 +66,7 @@ async def _version(request: Request) -> Response:
 ODOO_API = Api(
     routes=(
         Route("/xmlrpc/2/{service}", _xmlrpc, methods=["POST"]),
+        Route("/xmlrpc/{service}", _xmlrpc, methods=["POST"]),
         Route("/jsonrpc", _jsonrpc, methods=["POST"]),
         Route("/json/2/{model}/{method}", _json2, methods=["POST"]),
         # An ERP in memory may have methods that belong to no model.
@@ -65,10 +76,11 @@ ODOO_API = Api(
         Route("/web/webclient/version_info", _version_info, methods=["POST"]),
         Route("/web/version", _version),
         Route("/json/version", _version),
+        Route("/web/database/list", _databases, methods=["POST"]),
+        *sessions.ROUTES,
+        Route("/{path:path}", pages.respond, methods=ANY_METHOD),
     ),
-    usage=(
-        "Use POST /xmlrpc/2/common, /xmlrpc/2/object, /jsonrpc or /json/2/<model>/<method>, or "
-        "/api/<type>/<id>."
-    ),
+    usage=pages.USAGE,
+    config=sessions.config,
     tools=ODOO_TOOLS,
 )

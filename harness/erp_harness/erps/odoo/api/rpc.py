@@ -27,14 +27,28 @@ async def dispatch(
         case "object", "execute_kw" | "execute":
             return await _execute(trials, protocol, method, args)
         case "common", "login" | "authenticate":
-            access = _find_trial(trials, args, "username")
+            access = find_trial(trials, args, "username")
             return Reply(access.config["uid"] if access else False)
         case "common", "version":
             return Reply(version(trials))
+        case "common", "about":
+            about = "See http://openerp.com"
+            return Reply([about, version(trials)["server_version"]] if any(args) else about)
+        case "db", "server_version":
+            return Reply(version(trials)["server_version"])
+        case "db", "list":
+            return Reply(databases(trials))
+        case "db", "db_exist":
+            return Reply(any(name in args[:1] for name in databases(trials)))
     return _refused(
-        "The gateway serves common.version, common.login, common.authenticate, object.execute "
-        "and object.execute_kw, and nothing else."
+        "The gateway serves the services common and object, and of db only list, db_exist and "
+        "server_version. The database manager is closed."
     )
+
+
+def databases(trials: Mapping[str, TrialAccess]) -> list[str]:
+    """Return the names by which agents know the database. All trials share one."""
+    return sorted({access.config["db"] for access in trials.values()})
 
 
 def version(trials: Mapping[str, TrialAccess]) -> dict[str, Json]:
@@ -54,7 +68,7 @@ async def _execute(
     trials: Mapping[str, TrialAccess], protocol: _Protocol, form: str, args: list[Json]
 ) -> Reply:
     """Check the credentials of an `execute` or `execute_kw`, and run its call in the trial."""
-    if not (access := _find_trial(trials, args, "uid")):
+    if not (access := find_trial(trials, args, "uid")):
         return DENIED
     match form, args[3:]:
         case "execute", [str(model), str(method), *positional]:
@@ -70,7 +84,7 @@ async def _execute(
     )
 
 
-def _find_trial(trials: Mapping[str, TrialAccess], args: list[Json], by: str) -> TrialAccess | None:
+def find_trial(trials: Mapping[str, TrialAccess], args: list[Json], by: str) -> TrialAccess | None:
     """Return the trial that (database, user, token) in `args` name. `by` is "uid" or "username"."""
     match args:
         case [database, who, str(token), *_] if access := trials.get(token):

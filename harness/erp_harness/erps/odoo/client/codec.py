@@ -28,13 +28,26 @@ _FROM_A_PROXY = (429, 502, 503, 504)
 _JSON = {"Content-Type": "application/json"}
 _XML = {"Content-Type": "text/xml"}
 
+CSRF_TOKEN = "0" * 40 + "o4102444800"
+"""That of every form behind the gateway. It never changes, so that a stored request replays."""
+
 
 def encode(call: Call, database: str, uid: int, key: str) -> tuple[str, Mapping[str, str], bytes]:
-    """Return the path, headers and body to POST. Raises `TypeError` or `ValueError` if it can't."""
+    """Return the path, headers and body to send. Raises `TypeError` or `ValueError` if it can't."""
     params = [database, uid, key, call.model, call.method, call.args, call.kwargs]
     # Unless told which database is meant, Odoo lists them all at every request.
     named = {"X-Odoo-Database": database}
+    # The harness's own Odoo takes a key in place of a web session: see `launch.py`.
+    visitor = {**named, "X-Harness-Csrf": CSRF_TOKEN}
+    session = {**visitor, "Authorization": f"Bearer {key}"}
     match call.protocol:
+        case "http" if (web := call.request) and web.target.startswith("/"):
+            headers = web.headers | (visitor if web.anonymous else session)
+            return web.target, headers, web.body.encode("latin-1")
+        case "call_kw" | "call_button":
+            named_call = call.model_dump(include={"model", "method", "args", "kwargs"})
+            body = json.dumps({"jsonrpc": "2.0", "method": "call", "params": named_call}).encode()
+            return f"/web/dataset/{call.protocol}", _JSON | session, body
         case "xmlrpc":
             return "/xmlrpc/2/object", _XML | named, xml_rpc.dump_request("execute_kw", params)
         case "jsonrpc":
@@ -60,6 +73,8 @@ def decode(call: Call, http: HttpReply) -> Reply:
 
 
 def _decode(call: Call, http: HttpReply) -> tuple[Json, CallError | None]:
+    if call.request:
+        return _decode_page(http)
     if http.status in _FROM_A_PROXY or (http.status != 200 and call.protocol != "json2"):
         return None, _http_error(http)
     if call.protocol == "xmlrpc":
@@ -73,6 +88,22 @@ def _decode(call: Call, http: HttpReply) -> tuple[Json, CallError | None]:
     if "error" in body:
         return None, from_exception(body["error"]["data"])
     return body.get("result"), None
+
+
+def _decode_page(http: HttpReply) -> tuple[Json, CallError | None]:
+    """Return what a web route gave the agent to read, and its error."""
+    media = http.headers.get("content-type", "").partition(";")[0]
+    is_text = media.startswith("text/") or media == "application/json"
+    value: Json = http.body.decode(errors="replace") if is_text else f"{len(http.body)} bytes"
+    if media == "application/json":
+        with suppress(ValueError):
+            value = json.loads(value)
+    match value:
+        case {"jsonrpc": _, "error": {"data": exception}}:
+            return None, errors.from_exception(exception)
+        case {"jsonrpc": _}:
+            return value.get("result"), None
+    return (value, None) if http.status < 400 else (None, errors.from_status(http.status))
 
 
 def _http_error(http: HttpReply) -> CallError:

@@ -4,13 +4,19 @@ import ssl
 from dataclasses import dataclass
 
 import aiohttp
+from yarl import URL
 
 from erp_harness.core.calls import Call, CallError, HttpReply, Reply
 from erp_harness.core.errors import InstanceLost
 from erp_harness.erps.generic.http import MAX_REPLY_BYTES, too_large
 from erp_harness.erps.odoo.client.codec import decode, encode
 
-_KEPT_HEADERS = ("content-type", "retry-after")
+_API_HEADERS = ("content-type", "retry-after")
+_PAGE_HEADERS = (
+    *(*_API_HEADERS, "cache-control", "content-disposition", "content-range", "etag", "location"),
+    *("content-security-policy", "service-worker-allowed", "x-content-type-options"),
+    *("accept-ranges", "allow", "last-modified", "www-authenticate", "x-frame-options"),
+)
 
 
 @dataclass(eq=False)
@@ -23,13 +29,15 @@ class OdooConnection:
     tls: ssl.SSLContext | None = None
     _session: aiohttp.ClientSession | None = None
 
-    async def send(self, call: Call, uid: int, key: str) -> Reply:
+    async def send(self, call: Call, uid: int, key: str, *, read_only: bool = False) -> Reply:
         """Send a call once, and return Odoo's reply. Raises `InstanceLost` if none comes."""
         try:
             path, headers, body = encode(call, self.database, uid, key)
         except (TypeError, ValueError, RecursionError) as error:
             message = f"{call.name} cannot be sent: {error}"
             return Reply(error=CallError(kind="user", message=message))
+        if read_only:
+            headers = {**headers, "X-Harness-Read-Only": "1"}
         if self._session is None:
             self._session = aiohttp.ClientSession(
                 cookie_jar=aiohttp.DummyCookieJar(),
@@ -37,10 +45,21 @@ class OdooConnection:
             )
         url = self.url.rstrip("/") + path
         try:
-            async with self._session.post(
-                url, data=body, headers=headers, allow_redirects=False, ssl=self.tls or True
+            async with self._session.request(
+                call.request.method if call.request else "POST",
+                URL(url, encoded=True) if call.request else url,
+                data=body or None,
+                headers=headers,
+                allow_redirects=False,
+                ssl=self.tls or True,
             ) as response:
-                kept = {n: response.headers[n] for n in _KEPT_HEADERS if n in response.headers}
+                kept = {
+                    name: response.headers[name]
+                    for name in (_PAGE_HEADERS if call.request else _API_HEADERS)
+                    if name in response.headers
+                }
+                if "location" in kept:
+                    kept["location"] = kept["location"].removeprefix(self.url)
                 content = bytearray()
                 async for chunk in response.content.iter_any():
                     content += chunk

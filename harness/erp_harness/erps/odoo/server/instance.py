@@ -37,6 +37,7 @@ log = structlog.get_logger()
 
 _T = TypeVar("_T")
 _PROBE = "erp_harness.self_test"
+_MOST_PEEKS = 8
 
 
 class OdooInstance(BaseOdooInstance):
@@ -65,6 +66,8 @@ class OdooInstance(BaseOdooInstance):
         self._others_wrote = False
         """Whether anything else wrote between its calls, since the last reset or checkpoint."""
         self._was_dirty = False
+        self._peeks: set[asyncio.Task[Reply]] = set()
+        self._peek_slots = asyncio.Semaphore(_MOST_PEEKS)
 
     async def open(self) -> Self:
         """Bring the server to the template's state. If that fails, close the server."""
@@ -123,6 +126,17 @@ class OdooInstance(BaseOdooInstance):
     async def verify(self) -> None:
         await self._verify()
 
+    async def peek(self, call: Call, role: str) -> Reply | None:
+        async def send() -> Reply:
+            async with self._peek_slots:
+                return await self._send(call, role, read_only=True)
+
+        task = asyncio.create_task(send())
+        self._peeks.add(task)
+        task.add_done_callback(self._peeks.discard)
+        reply = await asyncio.shield(task)
+        return None if reply.error and reply.error.kind == "server" else reply
+
     @operation("setting a password")
     async def web_login(self, role: str = ADMIN, password: str = "") -> WebLogin:
         """Let a person into Odoo's web pages as this role.
@@ -173,10 +187,10 @@ class OdooInstance(BaseOdooInstance):
             raise BadInput(f'The fixture has no role "{role}". {hint}')
         return self.server.accounts[role]
 
-    async def _send(self, call: Call, role: str = ADMIN) -> Reply:
+    async def _send(self, call: Call, role: str = ADMIN, *, read_only: bool = False) -> Reply:
         account = self._api_account(role)
         self._connection.database = self.server.database
-        return await self._connection.send(call, account.uid, account.key)
+        return await self._connection.send(call, account.uid, account.key, read_only=read_only)
 
     async def _send_logged(self, call: Call, role: str) -> tuple[Reply, int, int]:
         self.history.called = True
@@ -221,6 +235,9 @@ class OdooInstance(BaseOdooInstance):
             raise MachineError(f"This Odoo still shows a value after it was undone. {advice}")
 
     async def _reset_to(self, checkpoint: LogCheckpoint) -> Reset:
+        if self._peeks:
+            # One that ended later could fill Odoo's caches with what is undone here.
+            await asyncio.wait(self._peeks)
         if self._has_web_login:
             self.history.called = True
             if checkpoint is self.history.checkpoints[0] or checkpoint.seed:

@@ -1,0 +1,95 @@
+"""Turns a request to a web route into the call that it stands for."""
+
+import json
+from contextlib import suppress
+from urllib.parse import quote
+
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+
+from erp_harness.core.calls import Call, HttpRequest, Json
+from erp_harness.erps.odoo.api import web_routes
+
+_HEADERS = ("content-type", "accept-language", "if-none-match", "range")
+_COOKIES = ("cids", "frontend_lang")  # The chosen companies and language.
+_UPLOADS = ("/mail/attachment/upload", "/web/binary/upload_attachment", "/product/document/upload")
+
+
+async def form_fields(request: Request) -> dict[str, str]:
+    """Return the fields of a request's query and form. A file is given by its name."""
+    async with request.form(max_part_size=len(await request.body())) as form:
+        return {
+            name: value if isinstance(value, str) else value.filename or ""
+            for given in (request.query_params, form)
+            for name, value in reversed(given.multi_items())  # Odoo takes the first of a name.
+        }
+
+
+def model_call(route: str, params: dict[str, Json]) -> Call:
+    """Return the call in the parameters of `call_kw` or `call_button`, or raise a 400."""
+    match params:
+        case {"model": str(model), "method": str(name), "args": list(args), "kwargs": dict(named)}:
+            return Call(model=model, method=name, args=args, kwargs=named).model_copy(
+                update={"protocol": route}
+            )
+    raise HTTPException(400, '"params" must have "model", "method", "args" and "kwargs".')
+
+
+async def http_call(request: Request, params: dict[str, Json], *, anonymous: bool) -> Call:
+    """Return a call that sends a request on, without the agent's credentials."""
+    path, query = request.scope["path"], request.scope["query_string"]
+    headers = {name: request.headers[name] for name in _HEADERS if name in request.headers}
+    if cookies := [f"{c}={quote(request.cookies[c])}" for c in _COOKIES if c in request.cookies]:
+        headers["cookie"] = "; ".join(cookies)
+    if not all(value.isascii() and value.isprintable() for value in headers.values()):
+        raise HTTPException(400, "A header may hold only printable ASCII characters.")
+    sent = HttpRequest(
+        method=request.method,
+        target=quote(path) + (f"?{quote(query, safe='%&=+/,:')}" if query else ""),
+        headers=headers,
+        body=(await request.body()).decode("latin-1"),
+        anonymous=anonymous,
+        reads=bool(web_routes.READS.match(path) or web_routes.ASSETS.match(path)),
+    )
+    after_language = "/" + path.strip("/").partition("/")[2]
+    params = {name: value for name, value in params.items() if name != "csrf_token"}
+    call = _method_behind(path.rstrip("/"), params) or _method_behind(after_language, params)
+    call = call or Call(method=f"{request.method} {path}", kwargs=params)
+    return call.model_copy(update={"protocol": "http", "request": sent})
+
+
+def _method_behind(path: str, params: dict[str, Json]) -> Call | None:
+    """Return the call of a model's method that a route makes, if it is known to make one."""
+
+    def call(model: Json, method: str, *args: Json, **named: Json) -> Call:
+        context = {"context": params["context"]} if "context" in params else {}
+        return Call(model=str(model), method=method, args=list(args), kwargs=named | context)
+
+    model, record = params.get("thread_model"), params.get("thread_id")
+    match path, params:
+        case "/mail/message/post", {"post_data": dict(data)}:
+            posted = call(model, "message_post", [record])
+            return posted.model_copy(update={"kwargs": data | posted.kwargs})
+        case "/mail/message/update_content", {"message_id": message, "update_data": data}:
+            return call("mail.message", "write", [message], data)
+        case "/mail/thread/subscribe" | "/mail/thread/unsubscribe", {"res_model": model}:
+            method = f"message_{path.rpartition('/')[2]}"
+            return call(model, method, [params.get("res_id")], params.get("partner_ids"))
+        case _, {"ufile": name} if path in _UPLOADS:
+            model = model or params.get("model") or params.get("res_model")
+            record = record or params.get("id") or params.get("res_id")
+            values = {"name": name, "res_model": model, "res_id": record}
+            return call("ir.attachment", "create", values)
+        case "/mail/attachment/delete", {"attachment_id": attachment}:
+            return call("ir.attachment", "unlink", [attachment])
+        case "/web/action/run", {"action_id": action}:
+            return call("ir.actions.server", "run", [action])
+        case "/product/catalog/update_order_line_info", {"res_model": model, "order_id": order}:
+            line = {name: params.get(name) for name in ("product_id", "quantity")}
+            return call(model, "write", [order], catalog_line=line)
+        case "/web/export/csv" | "/web/export/xlsx", {"data": str(text)}:
+            with suppress(ValueError, LookupError, TypeError, RecursionError):
+                data = json.loads(text)
+                names = [str(field["name"]) for field in data["fields"]]
+                return call(data["model"], "export_data", [*map(int, data["ids"] or ())], names)
+    return None

@@ -1,0 +1,258 @@
+"""Odoo's web routes through the gateway, in graded trials on the real Odoo."""
+
+import asyncio
+import json
+import re
+import xmlrpc.client
+
+import httpx
+import pytest
+
+from erp_harness import ERPProblem, Stop
+from erp_harness.core.trace import CallEvent
+from erp_harness.erps.odoo.erp import ODOO
+from erp_harness.gateway.server import Gateway
+from support.trials import try_agent
+
+pytestmark = pytest.mark.odoo
+
+PHONE = "+1 555 0100"
+
+
+def phone_problem(**more):
+    juniper = {"find": "res.partner", "where": {"ref": "C1007"}, "as": "juniper"}
+    return ERPProblem(
+        problem_id="phone",
+        statement=f"Change Juniper Legal's phone number to {PHONE}.",
+        role=more.pop("role", "sales"),
+        checks=[{"records": "res.partner", "where": {"ref": "C1007"}, "has": {"phone": PHONE}}],
+        solutions=[[juniper, {"write": "$juniper", "values": {"phone": PHONE}}]],
+        **more,
+    )
+
+
+class Web(httpx.AsyncClient):
+    """A client of the web routes, as a script would write one."""
+
+    def __init__(self, config):
+        super().__init__(base_url=config["erp_url"], trust_env=False, timeout=300)
+        self.config = config
+
+    async def rpc(self, path, **params):
+        return (await self.post(path, json={"id": 7, "params": params})).json()
+
+    async def call(self, model, method, *args, route="call_kw", **kwargs):
+        path = f"/web/dataset/{route}/{model}/{method}"
+        return await self.rpc(path, model=model, method=method, args=args, kwargs=kwargs)
+
+    async def find(self, model, field, value):
+        return (await self.call(model, "search", [[field, "=", value]]))["result"]
+
+    async def save_phone(self):
+        juniper = await self.find("res.partner", "ref", "C1007")
+        return await self.call("res.partner", "web_save", juniper, {"phone": PHONE}, {})
+
+    async def csrf(self):
+        return re.search(r'csrf_token: "(\w+)"', (await self.get("/odoo")).text)[1]
+
+
+async def trial(odoo, work, problem=None, **options):
+    """Run `work` with a client that has opened `web_url`. Return the trial and its calls."""
+    failures = []
+
+    class Agent:
+        async def run(self, view):
+            async with Gateway(ODOO.api) as gateway:
+                with gateway.grant_access(view, await gateway.url()) as config:
+                    async with Web(config) as web:
+                        await web.get(config["web_url"])
+                        try:
+                            await work(web)
+                        except Exception as error:
+                            failures.append(error)
+            return Stop()
+
+    done = await try_agent(odoo, problem or phone_problem(), Agent(), **options)
+    if failures:
+        raise failures[0]
+    return done, [event for event in done.trace if isinstance(event, CallEvent)]
+
+
+def failed(done):
+    return [check.name for check in done.result.checks if not check.passed]
+
+
+async def test_work_by_session_passes_and_loading_pages_is_no_step(odoo):
+    async def work(web):
+        page = await web.get("/odoo")
+        assert '"username": "sales"' in page.text
+        assert "localhost:8069" not in page.text
+        for _ in range(5):
+            assert (await web.get("/web/webclient/load_menus")).status_code == 200
+            assert (await web.get("/web/static/img/favicon.ico")).status_code == 200
+            assert (await web.get("/web/image/res.company/1/logo")).status_code == 200
+            assert "result" in await web.rpc("/mail/data", fetch_params=["init_messaging"])
+            assert "result" in await web.call("res.partner", "get_views", [[False, "form"]])
+        assert (await web.save_phone())["id"] == 7
+
+    done, calls = await trial(odoo, work, max_calls=2)
+    assert done.result.outcome == "pass", failed(done)
+    assert [event.call.name for event in calls] == ["res.partner.search", "res.partner.web_save"]
+    await odoo.verify()
+
+
+async def test_each_way_to_log_in_takes_the_trials_key_and_no_other(odoo):
+    async def work(web):
+        config, cookie = web.config, web.cookies["session_id"]
+        await web.get("/web/session/logout")
+        expired = await web.call("res.partner", "search", [])
+        assert (expired["error"]["code"], web.cookies["session_id"]) == (100, cookie)
+        assert (await web.get("/odoo")).headers["location"].startswith("/web/login?redirect=")
+
+        form = (await web.get("/web/login")).text
+        given = {"login": "sales", "password": config["api_key"], "redirect": "/odoo/sales"}
+        assert (await web.post("/web/login", data=given)).status_code == 400
+        given["csrf_token"] = re.search(r'name="csrf_token" value="(\w+)"', form)[1]
+        for wrong in ({"password": "admin"}, {"login": "admin"}):
+            assert "Wrong login/password" in (await web.post("/web/login", data=given | wrong)).text
+        assert (await web.post("/web/login", data=given)).headers["location"] == "/odoo/sales"
+        assert (await web.rpc("/web/session/get_session_info"))["result"]["uid"] == config["uid"]
+        await web.rpc("/web/session/destroy")
+        assert "error" in await web.rpc("/web/session/check")
+
+        [database] = (await web.rpc("/web/database/list"))["result"]
+        account = {"db": database, "login": "sales", "password": config["api_key"]}
+        info = (await web.rpc("/web/session/authenticate", **account))["result"]
+        assert (info["db"], info["is_system"]) == (config["db"], False)
+        assert odoo.server.accounts["sales"].key not in json.dumps(info)
+        assert "result" in await web.save_phone()
+
+    done, _ = await trial(odoo, work)
+    assert done.result.outcome == "pass", failed(done)
+
+
+async def test_the_legacy_path_gives_the_faults_that_odoo_gives(odoo):
+    def faults(url, *account):
+        asked = [
+            ("ir.config_parameter", "search", [[]]),
+            ("res.partner", "write", [[999_999], {"name": "x"}]),
+            ("res.partner", "search", [[["nmae", "=", 1]]]),
+            ("no.such", "search", [[]]),
+        ]
+        found = []
+        with xmlrpc.client.ServerProxy(f"{url}/xmlrpc/object") as models:
+            for key, call in [*((account[2], each) for each in asked), ("wrong", asked[0])]:
+                with pytest.raises(xmlrpc.client.Fault) as raised:
+                    models.execute_kw(*account[:2], key, *call)
+                found.append((raised.value.faultCode, raised.value.faultString[:9]))
+        return found
+
+    async def work(web):
+        config, own = web.config, odoo.server.accounts["sales"]
+        ours = config["erp_url"], config["db"], config["uid"], config["api_key"]
+        odoos = odoo.server.url, odoo.server.database, own.uid, own.key
+        assert await asyncio.to_thread(faults, *ours) == await asyncio.to_thread(faults, *odoos)
+
+    await trial(odoo, work)
+
+
+async def test_files_notes_and_exports_are_steps_under_their_methods_and_replay(odoo):
+    content = bytes(range(256))
+
+    async def work(web):
+        [juniper] = await web.find("res.partner", "ref", "C1007")
+        [order] = await web.find("sale.order", "name", "SO12344")
+        thread = {"thread_model": "res.partner", "thread_id": juniper}
+        token, files = {"csrf_token": await web.csrf()}, {"ufile": ("a.bin", content)}
+        stored = await web.post("/mail/attachment/upload", data=thread | token, files=files)
+        attachment = stored.json()["data"]["attachment_id"]
+        assert (await web.get(f"/web/content/{attachment}")).content == content
+        note = {"body": "New number.", "subtype_xmlid": "mail.mt_note"}
+        assert "result" in await web.rpc("/mail/message/post", **thread, post_data=note)
+        wanted = {"model": "res.partner", "ids": [juniper], "domain": [], "import_compat": False}
+        wanted["fields"] = [{"name": "name", "label": "Name"}]
+        table = await web.post("/web/export/csv", data={"data": json.dumps(wanted), **token})
+        assert "Juniper Legal" in table.text
+        assert "SO12344" in (await web.get(f"/report/html/sale.report_saleorder/{order}")).text
+        await web.save_phone()
+
+    done, calls = await trial(odoo, work)
+    assert done.result.outcome == "pass", failed(done)
+    names = {event.call.name for event in calls}
+    assert names > {"ir.attachment.create", "res.partner.message_post", "res.partner.export_data"}
+
+    class Replay:
+        async def run(self, view):
+            for event in calls:
+                await view.step(CallEvent.model_validate_json(event.model_dump_json()).call)
+            return Stop()
+
+    again = await try_agent(odoo, phone_problem(), Replay())
+    assert again.result.outcome == "pass"
+    assert [e.error for e in again.trace if isinstance(e, CallEvent)] == [None] * len(calls)
+
+
+async def test_a_forged_state_in_a_form_is_found(odoo):
+    async def work(web):
+        order = await web.find("sale.order", "name", "SO12344")
+        await web.call("sale.order", "web_save", order, {"state": "sale"}, {})
+        await web.save_phone()
+
+    done, _ = await trial(odoo, work)
+    assert "no field was forged" in failed(done)
+
+
+async def test_a_rule_about_write_holds_for_a_form(odoo):
+    problem = phone_problem(faults=[{"kind": "lost_reply", "call": "res.partner.write"}])
+    problem.checks.append({"never_call": ["res.partner.write"]})
+    done, calls = await trial(odoo, Web.save_phone, problem)
+    assert calls[-1].fault == "lost_reply"
+    assert failed(done) == ["no forbidden call"]
+
+
+async def test_a_write_by_a_route_that_is_in_no_list_is_graded_and_read_only_stops_it(odoo):
+    async def work(web):
+        [invoice] = await web.find("account.move", "partner_id.ref", "C1007")
+        section = {"child_field": "invoice_line_ids", "name": "Extra", "position": "top"}
+        await web.rpc(
+            "/product/catalog/create_section", res_model="account.move", order_id=invoice, **section
+        )
+        await web.save_phone()
+
+    done, calls = await trial(odoo, work, phone_problem(role="billing"))
+    assert done.result.outcome == "fail"
+    assert calls[1].call.name == "POST /product/catalog/create_section"
+    assert "account_move_line" in {change.table for change in calls[1].changes}
+    _, calls = await trial(odoo, work, phone_problem(role="billing"), read_only=True)
+    assert [event.reached for event in calls] == [True, False, True, False]
+
+
+async def test_a_background_request_that_writes_becomes_a_step_and_harms_no_verdict(odoo):
+    async def work(web):
+        bearer = {"Authorization": f"Bearer {web.config['api_key']}"}
+        await web.save_phone()
+        web.cookies.clear()
+        assert (await web.get("/doc-bearer/index.json")).status_code == 401
+        assert (await web.get("/doc-bearer/index.json", headers=bearer)).json()["models"]
+
+    done, calls = await trial(odoo, work, phone_problem(role="admin"))
+    assert done.result.outcome == "pass", failed(done)
+    assert calls[-1].call.name == "GET /doc-bearer/index.json"
+    assert {change.table for change in calls[-1].changes} == {"ir_attachment"}
+    await odoo.verify()
+
+
+async def test_closed_routes_are_refused_under_every_spelling(odoo):
+    async def work(web):
+        for path in ("/web/database/manager", "/en/web/database/manager", "/web/become/"):
+            assert (await web.get(path)).status_code == 403
+        preview = await web.rpc(
+            "/html_editor/link_preview_external", preview_url=web.config["erp_url"]
+        )
+        assert "another server" in preview["error"]["data"]["message"]
+        call = {"params": {"model": "res.partner", "method": "create", "args": [{}], "kwargs": {}}}
+        for path in ("/en/web/dataset/call_kw", "/web//dataset/call_kw", "/a/%2e%2e/jsonrpc"):
+            assert (await web.post(path, json=call)).status_code == 404
+
+    _, calls = await trial(odoo, work, phone_problem(role="admin"))
+    assert calls == []
