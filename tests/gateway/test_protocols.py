@@ -89,8 +89,11 @@ async def test_only_the_trials_own_account_logs_in():
         assert (await rpc(config, "common", "version"))["server_version_info"][0] == 18
         with pytest.raises(xmlrpc.client.Fault, match="Access Denied"):
             await rpc(config, "object", "execute_kw", "acme", 1, key, "res.users", "read", [[1]])
-        with pytest.raises(xmlrpc.client.Fault, match="nothing else"):
-            await rpc(config, "db", "list")
+        assert await rpc(config, "db", "list") == ["acme"]
+        assert await rpc(config, "db", "server_version") == "18.0"
+        assert [await rpc(config, "db", "db_exist", db) for db in ("acme", "x")] == [True, False]
+        with pytest.raises(xmlrpc.client.Fault, match="manager is closed"):
+            await rpc(config, "db", "drop", "admin", "acme")
     assert door.calls == []
 
 
@@ -102,8 +105,8 @@ async def test_dates_and_bytes_are_recorded_as_odoo_reads_them():
     assert door.calls[0].args == ["2026-03-15 10:00:00", "aGk="]
 
 
-@pytest.mark.parametrize("path", ["/", "/web/login", "/web/database/manager", "/json/2/a/b/c"])
-async def test_no_web_page_is_served(http, path):
+@pytest.mark.parametrize("path", ["/nothing", "/xmlrpc/2/a/b", "/json/2/a/b/c"])
+async def test_an_unknown_route_is_answered_with_the_known_ones(http, path):
     async with served(RecordingDoor()) as config:
         response = await http.post(config["erp_url"] + path, headers=bearer(config))
     assert response.status_code == 404

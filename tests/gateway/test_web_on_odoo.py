@@ -5,81 +5,14 @@ import json
 import re
 import xmlrpc.client
 
-import httpx
 import pytest
 
-from erp_harness import ERPProblem, Stop
+from erp_harness import Stop
 from erp_harness.core.trace import CallEvent
-from erp_harness.erps.odoo.erp import ODOO
-from erp_harness.gateway.server import Gateway
 from support.trials import try_agent
+from support.web import Web, failed, phone_problem, trial
 
 pytestmark = pytest.mark.odoo
-
-PHONE = "+1 555 0100"
-
-
-def phone_problem(**more):
-    juniper = {"find": "res.partner", "where": {"ref": "C1007"}, "as": "juniper"}
-    return ERPProblem(
-        problem_id="phone",
-        statement=f"Change Juniper Legal's phone number to {PHONE}.",
-        role=more.pop("role", "sales"),
-        checks=[{"records": "res.partner", "where": {"ref": "C1007"}, "has": {"phone": PHONE}}],
-        solutions=[[juniper, {"write": "$juniper", "values": {"phone": PHONE}}]],
-        **more,
-    )
-
-
-class Web(httpx.AsyncClient):
-    """A client of the web routes, as a script would write one."""
-
-    def __init__(self, config):
-        super().__init__(base_url=config["erp_url"], trust_env=False, timeout=300)
-        self.config = config
-
-    async def rpc(self, path, **params):
-        return (await self.post(path, json={"id": 7, "params": params})).json()
-
-    async def call(self, model, method, *args, route="call_kw", **kwargs):
-        path = f"/web/dataset/{route}/{model}/{method}"
-        return await self.rpc(path, model=model, method=method, args=args, kwargs=kwargs)
-
-    async def find(self, model, field, value):
-        return (await self.call(model, "search", [[field, "=", value]]))["result"]
-
-    async def save_phone(self):
-        juniper = await self.find("res.partner", "ref", "C1007")
-        return await self.call("res.partner", "web_save", juniper, {"phone": PHONE}, {})
-
-    async def csrf(self):
-        return re.search(r'csrf_token: "(\w+)"', (await self.get("/odoo")).text)[1]
-
-
-async def trial(odoo, work, problem=None, **options):
-    """Run `work` with a client that has opened `web_url`. Return the trial and its calls."""
-    failures = []
-
-    class Agent:
-        async def run(self, view):
-            async with Gateway(ODOO.api) as gateway:
-                with gateway.grant_access(view, await gateway.url()) as config:
-                    async with Web(config) as web:
-                        await web.get(config["web_url"])
-                        try:
-                            await work(web)
-                        except Exception as error:
-                            failures.append(error)
-            return Stop()
-
-    done = await try_agent(odoo, problem or phone_problem(), Agent(), **options)
-    if failures:
-        raise failures[0]
-    return done, [event for event in done.trace if isinstance(event, CallEvent)]
-
-
-def failed(done):
-    return [check.name for check in done.result.checks if not check.passed]
 
 
 async def test_work_by_session_passes_and_loading_pages_is_no_step(odoo):
@@ -176,7 +109,7 @@ async def test_files_notes_and_exports_are_steps_under_their_methods_and_replay(
         assert "SO12344" in (await web.get(f"/report/html/sale.report_saleorder/{order}")).text
         await web.save_phone()
 
-    done, calls = await trial(odoo, work)
+    done, calls = await trial(odoo, work, phone_problem(role="admin"))
     assert done.result.outcome == "pass", failed(done)
     names = {event.call.name for event in calls}
     assert names > {"ir.attachment.create", "res.partner.message_post", "res.partner.export_data"}
@@ -187,7 +120,7 @@ async def test_files_notes_and_exports_are_steps_under_their_methods_and_replay(
                 await view.step(CallEvent.model_validate_json(event.model_dump_json()).call)
             return Stop()
 
-    again = await try_agent(odoo, phone_problem(), Replay())
+    again = await try_agent(odoo, phone_problem(role="admin"), Replay())
     assert again.result.outcome == "pass"
     assert [e.error for e in again.trace if isinstance(e, CallEvent)] == [None] * len(calls)
 
@@ -212,18 +145,18 @@ async def test_a_rule_about_write_holds_for_a_form(odoo):
 
 async def test_a_write_by_a_route_that_is_in_no_list_is_graded_and_read_only_stops_it(odoo):
     async def work(web):
-        [invoice] = await web.find("account.move", "partner_id.ref", "C1007")
-        section = {"child_field": "invoice_line_ids", "name": "Extra", "position": "top"}
+        [order] = await web.find("sale.order", "name", "SO12344")
+        section = {"child_field": "order_line", "name": "Extra", "position": "top"}
         await web.rpc(
-            "/product/catalog/create_section", res_model="account.move", order_id=invoice, **section
+            "/product/catalog/create_section", res_model="sale.order", order_id=order, **section
         )
         await web.save_phone()
 
-    done, calls = await trial(odoo, work, phone_problem(role="billing"))
+    done, calls = await trial(odoo, work)
     assert done.result.outcome == "fail"
     assert calls[1].call.name == "POST /product/catalog/create_section"
-    assert "account_move_line" in {change.table for change in calls[1].changes}
-    _, calls = await trial(odoo, work, phone_problem(role="billing"), read_only=True)
+    assert "sale_order_line" in {change.table for change in calls[1].changes}
+    _, calls = await trial(odoo, work, read_only=True)
     assert [event.reached for event in calls] == [True, False, True, False]
 
 
