@@ -140,7 +140,7 @@ async def test_a_rule_about_write_holds_for_a_form(odoo):
     problem.checks.append({"never_call": ["res.partner.write"]})
     done, calls = await trial(odoo, Web.save_phone, problem)
     assert calls[-1].fault == "lost_reply"
-    assert failed(done) == ["no forbidden call"]
+    assert list(failed(done)) == ["no forbidden call"]
 
 
 async def test_a_write_by_a_route_that_is_in_no_list_is_graded_and_read_only_stops_it(odoo):

@@ -73,6 +73,8 @@ async def trial(odoo, work, problem=None, **options):
 
 
 def failed(done):
-    return [check.name for check in done.result.checks if not check.passed]
+    """Return the findings of each check that failed, by its name."""
+    checks = [check for check in done.result.checks if not check.passed]
+    return {check.name: [finding.text for finding in check.findings] for check in checks}
 
 

@@ -81,6 +81,8 @@ async def _call_model(request: Request, route: str, envelope: dict[str, Json]) -
     if not (access := find_session(request)):
         return session_expired(envelope.get("id"))
     call = model_call(route if access.view.peek else "jsonrpc", _params(envelope))
+    if call.name in web_routes.IGNORED_CALLS:
+        return jsonrpc_response(Reply(), envelope.get("id"))
     is_background = call.method in web_routes.BACKGROUND_METHODS
     reply = (is_background and await access.peek(call)) or await access.send(call)
     if route == "call_button" and not (reply.error or isinstance(reply.value, dict)):

@@ -1,6 +1,7 @@
 """Turns a request to a web route into the call that it stands for."""
 
 import json
+import re
 from contextlib import suppress
 from urllib.parse import quote
 
@@ -12,6 +13,7 @@ from erp_harness.erps.odoo.api import web_routes
 
 _HEADERS = ("content-type", "accept-language", "if-none-match", "range")
 _COOKIES = ("cids", "frontend_lang")  # The chosen companies and language.
+_PORTAL_ANSWER = re.compile(r"/my/orders/(\d{1,18})/(accept|decline)")
 _UPLOADS = ("/mail/attachment/upload", "/web/binary/upload_attachment", "/product/document/upload")
 
 
@@ -87,6 +89,9 @@ def _method_behind(path: str, params: dict[str, Json]) -> Call | None:
         case "/product/catalog/update_order_line_info", {"res_model": model, "order_id": order}:
             line = {name: params.get(name) for name in ("product_id", "quantity")}
             return call(model, "write", [order], catalog_line=line)
+        case _ if portal := _PORTAL_ANSWER.fullmatch(path):
+            method = "action_confirm" if portal[2] == "accept" else "action_cancel"
+            return call("sale.order", method, [int(portal[1])])
         case "/web/export/csv" | "/web/export/xlsx", {"data": str(text)}:
             with suppress(ValueError, LookupError, TypeError, RecursionError):
                 data = json.loads(text)

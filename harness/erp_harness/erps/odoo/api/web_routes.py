@@ -40,6 +40,9 @@ IGNORED = _paths(
 )
 """Pages call these unasked, and need no result. They would fetch an address or write a row."""
 
+IGNORED_CALLS = ("res.company.iap_enrich_auto",)
+"""An administrator's first page calls this, to look the company up on the internet."""
+
 ASSETS = _paths(r"web/assets [\w-]+/static")
 """Scripts, styles and fonts. Odoo stores a bundle of them when it is first asked for."""
 
