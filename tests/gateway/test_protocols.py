@@ -105,6 +105,37 @@ async def test_dates_and_bytes_are_recorded_as_odoo_reads_them():
     assert door.calls[0].args == ["2026-03-15 10:00:00", "aGk="]
 
 
+async def test_without_pages_a_session_makes_calls_and_ends_with_its_trial(http):
+    door, params = RecordingDoor(), {"model": "m", "method": "f", "args": [[1]], "kwargs": {}}
+
+    async def post(path, **params):
+        return (await http.post(url + path, json={"params": params})).json()
+
+    async with Gateway(ODOO.api) as gateway:
+        url = await gateway.url()
+        with gateway.grant_access(AgentView("a", 0, "", door), url) as config:
+            assert config["web_url"] is None
+            account = {"db": "erp", "login": "agent"}
+            assert "error" in await post("/web/session/authenticate", **account, password="x")
+            info = await post("/web/session/authenticate", **account, password=config["api_key"])
+            assert info["result"]["uid"] == config["uid"]
+            assert (await post("/web/dataset/call_kw", **params))["result"] is True
+            assert (await post("/web/dataset/call_button", **params))["result"] is False
+            page = await http.get(url + "/odoo")
+            assert (page.status_code, "call_kw" in page.json()["message"]) == (501, True)
+        with gateway.grant_access(AgentView("b", 0, "", door), url):
+            assert (await post("/web/dataset/call_kw", **params))["error"]["code"] == 100
+    assert door.calls == [Call(**params)] * 2
+
+
+@pytest.mark.parametrize("media", ["multipart/form-data", "multipart/form-data; boundary=b"])
+async def test_a_malformed_form_is_refused_with_a_reason(http, media):
+    async with served(RecordingDoor()) as config:
+        url, headers = config["erp_url"] + "/web/login", {"content-type": media}
+        response = await http.post(url, content=b"--b junk", headers=headers)
+    assert (response.status_code, "form" in response.json()["message"]) == (400, True)
+
+
 @pytest.mark.parametrize("path", ["/nothing", "/xmlrpc/2/a/b", "/json/2/a/b/c"])
 async def test_an_unknown_route_is_answered_with_the_known_ones(http, path):
     async with served(RecordingDoor()) as config:

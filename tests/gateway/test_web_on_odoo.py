@@ -146,16 +146,14 @@ async def test_a_rule_about_write_holds_for_a_form(odoo):
 async def test_a_write_by_a_route_that_is_in_no_list_is_graded_and_read_only_stops_it(odoo):
     async def work(web):
         [order] = await web.find("sale.order", "name", "SO12344")
-        section = {"child_field": "order_line", "name": "Extra", "position": "top"}
-        await web.rpc(
-            "/product/catalog/create_section", res_model="sale.order", order_id=order, **section
-        )
+        thread = {"thread_model": "sale.order", "thread_id": order}
+        await web.rpc("/mail/partner/from_email", **thread, emails=["new@example.com"])
         await web.save_phone()
 
     done, calls = await trial(odoo, work)
     assert done.result.outcome == "fail"
-    assert calls[1].call.name == "POST /product/catalog/create_section"
-    assert "sale_order_line" in {change.table for change in calls[1].changes}
+    assert calls[1].call.name == "POST /mail/partner/from_email"
+    assert "res_partner" in {change.table for change in calls[1].changes}
     _, calls = await trial(odoo, work, read_only=True)
     assert [event.reached for event in calls] == [True, False, True, False]
 

@@ -76,5 +76,3 @@ def failed(done):
     """Return the findings of each check that failed, by its name."""
     checks = [check for check in done.result.checks if not check.passed]
     return {check.name: [finding.text for finding in check.findings] for check in checks}
-
-

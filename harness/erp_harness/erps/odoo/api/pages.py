@@ -50,7 +50,7 @@ async def respond(request: Request) -> Response:
     path = request.scope["path"]
     envelope = await _envelope(request)
     if route := _MODEL_CALL.match(path):
-        return await _call_model(request, route[1], await json_object(await request.body()))
+        return await _call_model(request, route[1], envelope or {})
     if _AMBIGUOUS.search(path) or web_routes.DECODED.match(path) or request.method not in _METHODS:
         raise HTTPException(404, f"There is no such route. {USAGE}")
     if path == "/websocket":

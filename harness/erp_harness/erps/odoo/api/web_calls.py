@@ -6,10 +6,12 @@ from contextlib import suppress
 from urllib.parse import quote
 
 from starlette.exceptions import HTTPException
+from starlette.formparsers import MultiPartException
 from starlette.requests import Request
 
 from erp_harness.core.calls import Call, HttpRequest, Json
 from erp_harness.erps.odoo.api import web_routes
+from erp_harness.gateway.bodies import MAX_BYTES
 
 _HEADERS = ("content-type", "accept-language", "if-none-match", "range")
 _COOKIES = ("cids", "frontend_lang")  # The chosen companies and language.
@@ -19,12 +21,17 @@ _UPLOADS = ("/mail/attachment/upload", "/web/binary/upload_attachment", "/produc
 
 async def form_fields(request: Request) -> dict[str, str]:
     """Return the fields of a request's query and form. A file is given by its name."""
-    async with request.form(max_part_size=len(await request.body())) as form:
-        return {
-            name: value if isinstance(value, str) else value.filename or ""
-            for given in (request.query_params, form)
-            for name, value in reversed(given.multi_items())  # Odoo takes the first of a name.
-        }
+    await request.body()  # Kept in the request, so that it can be read again after the form.
+    try:
+        form = await request.form(max_part_size=MAX_BYTES)
+    except (MultiPartException, ValueError) as error:
+        raise HTTPException(400, f"The form cannot be read: {error!s:.200}") from error
+    await form.close()
+    return {
+        name: value if isinstance(value, str) else value.filename or ""
+        for given in (request.query_params, form)
+        for name, value in reversed(given.multi_items())  # Odoo takes the first of a name.
+    }
 
 
 def model_call(route: str, params: dict[str, Json]) -> Call:

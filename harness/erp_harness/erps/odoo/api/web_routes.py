@@ -43,7 +43,7 @@ IGNORED = _paths(
 IGNORED_CALLS = ("res.company.iap_enrich_auto",)
 """An administrator's first page calls this, to look the company up on the internet."""
 
-ASSETS = _paths(r"web/assets [\w-]+/static")
+ASSETS = _paths(r"web/assets bus/websocket_worker_bundle [\w-]+/static")
 """Scripts, styles and fonts. Odoo stores a bundle of them when it is first asked for."""
 
 PUBLIC = _paths(
@@ -63,13 +63,13 @@ BACKGROUND = _paths(
 )
 """What pages load for themselves. It is no step, unless it turns out to write."""
 
-BACKGROUND_METHODS = ("get_views", "has_access", "has_group")
+BACKGROUND_METHODS = ("get_views", "has_access", "has_group", "lazy_session_info")
 
 READS = _paths(
     r"""$ web$ odoo web/assets web/content web/image doc doc-bearer json report/(html|text|barcode)
     mail/data mail/(thread|inbox|history|starred)/messages
     discuss/channel/(messages|members|mark_as_read) product/catalog/(order_lines_info|get_sections)
-    web/pivot/export_xlsx"""
+    web/pivot/export_xlsx spreadsheet/dashboard/data"""
 )
 """What writes at most read marks and caches, so that --read-only allows it."""
 

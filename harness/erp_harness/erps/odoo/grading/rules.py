@@ -90,6 +90,8 @@ def _is_silent(table: str, op: str, row: Mapping[str, Json], methods: Sequence[s
         is_bundle = str(row.get("url")).startswith("/web/assets/") and row.get("create_uid") == 1
         is_index = str(row.get("name")).startswith("odoo-doc-index-") and not row.get("res_model")
         return is_bundle or is_index
+    if table == "discuss_channel_member":
+        return op == "update"  # Read marks and preferences.
     if table == "stock_quant" and op == "delete":
         # Opening the stock list sweeps away empty quants.
         return not row.get("quantity") and not row.get("reserved_quantity")
@@ -107,7 +109,7 @@ ODOO_RULES = GradingRules(
     ignored=name_set(
         """bus_bus res_users_log res_device_log res_users_settings mail_presence mail_notification
         mail_push sms_tracker ir_logging ir_cron_trigger ir_profile base_import_mapping
-        iap_account mail_message_res_partner_starred_rel discuss_channel_member
+        iap_account mail_message_res_partner_starred_rel
         res_users_settings_embedded_action res_users_settings_volumes res_users_web_tour_tour_rel
         onboarding_progress onboarding_progress_step"""
     ),
