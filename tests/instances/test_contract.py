@@ -10,12 +10,16 @@ import httpx
 import pytest
 
 import erp_harness as package
-from erp_harness import BadInput, Call, MockERPClient, Problem
+from erp_harness import AgentView, BadInput, Call, MockERPClient, Problem
 from erp_harness.core.reader import Capability
 from erp_harness.core.settings.run import RunOptions
+from erp_harness.core.usage import Meter
 from erp_harness.erps.in_memory import MemorySource
+from erp_harness.erps.odoo.erp import ODOO
+from erp_harness.erps.odoo.server.instance import OdooInstance
 from erp_harness.erps.odoo.source import OdooSource
 from erp_harness.erps.sandboxes import sandbox_source
+from erp_harness.gateway.server import Gateway
 from erp_harness.instances.instance import (
     ADMIN,
     Replayable,
@@ -24,10 +28,12 @@ from erp_harness.instances.instance import (
     undo_trial,
 )
 from erp_harness.instances.sandbox.safety import KEY
+from erp_harness.runs.recorder import Recorder
 from support import vendors
 from support.commands import erp_harness
 from support.odoo_calls import EMPTY, do
 from support.sandboxes import with_a_key_only
+from support.web import Web
 
 AGENT = "clerk"
 SEEDED, ADDED = "TEST_Contract seeded", "TEST_Contract added"
@@ -234,6 +240,24 @@ async def test_seed_reaches_the_set_up_from_whatever_was_left(erp):
 
     assert not (await erp.instance.seed(EMPTY)).records
     assert (await erp.state(), dict(erp.instance.reader.records)) == ({}, {})
+
+
+async def test_a_web_session_makes_calls_and_leaves_nothing(erp):
+    start, one = await seeded(erp)
+    recorder = Recorder(erp.instance, AGENT, meter=Meter(), max_calls=1)
+    view = AgentView("contract", 0, "", recorder, peek=recorder.peek)
+    async with Gateway(ODOO.api) as gateway:
+        with gateway.grant_access(view, await gateway.url()) as config:
+            async with Web(config) as web:
+                account = {"db": "erp", "login": "agent", "password": config["api_key"]}
+                assert (await web.rpc("/web/session/authenticate", **account))["result"]["uid"]
+                assert (await web.call(erp.model, "write", [one], {erp.text: "new"}))["result"]
+                page = await web.get("/odoo")
+    has_pages = isinstance(erp.instance, OdooInstance)
+    assert (bool(config["web_url"]), page.status_code) == (has_pages, 200 if has_pages else 501)
+    changes = await erp.instance.changes(start)
+    assert erp.summary(changes.net) == {one: ("update", "new", [1])}
+    await erp.instance.verify()
 
 
 async def test_changes_are_net_and_tied_to_the_calls_that_made_them(erp):
