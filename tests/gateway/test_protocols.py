@@ -149,7 +149,7 @@ async def test_an_unknown_route_is_answered_with_the_known_ones(http, path):
     [
         ("POST", "//json/2/m/f", 200),
         ("POST", "/json/2//f", 200),
-        ("POST", "/json/2/m/f/", 404),
+        ("POST", "/json/2/m/f/", 200),
         ("GET", "/jsonrpc", 404),
         ("GET", "/api/", 404),
         ("DELETE", "/api/m/", 405),

@@ -177,6 +177,7 @@ async def test_closed_routes_are_refused_under_every_spelling(odoo):
     async def work(web):
         for path in ("/web/database/manager", "/en/web/database/manager", "/web/become/"):
             assert (await web.get(path)).status_code == 403
+        assert (await web.get("/auth_signup/static/description/icon.png")).status_code != 403
         preview = await web.rpc(
             "/html_editor/link_preview_external", preview_url=web.config["erp_url"]
         )

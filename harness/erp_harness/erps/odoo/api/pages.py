@@ -56,7 +56,7 @@ async def respond(request: Request) -> Response:
     if path == "/websocket":
         raise HTTPException(501, "Live updates are off. Load the page again to see changes.")
     for reason, routes in web_routes.CLOSED.items():
-        if routes.match(path):
+        if routes.match(path) and not web_routes.ASSETS.match(path):
             return _refusal(reason, envelope)
     access = find_session(request)
     if access is None and web_routes.BY_KEY.match(path):

@@ -63,21 +63,27 @@ async def _version(request: Request) -> Response:
     return json_response({key: version[f"server_{key}"] for key in ("version", "version_info")})
 
 
+_DECODED = (
+    Route("/xmlrpc/2/{service}", _xmlrpc, methods=["POST"]),
+    Route("/xmlrpc/{service}", _xmlrpc, methods=["POST"]),
+    Route("/jsonrpc", _jsonrpc, methods=["POST"]),
+    Route("/json/2/{model}/{method}", _json2, methods=["POST"]),
+    # An ERP in memory may have methods that belong to no model.
+    Route("/json/2//{method}", _json2, methods=["POST"]),
+    Route("/web/webclient/version_info", _version_info, methods=["POST"]),
+    Route("/web/version", _version),
+    Route("/json/version", _version),
+    Route("/web/database/list", _databases, methods=["POST"]),
+    *sessions.ROUTES,
+)
+
 ODOO_API = Api(
     routes=(
-        Route("/xmlrpc/2/{service}", _xmlrpc, methods=["POST"]),
-        Route("/xmlrpc/{service}", _xmlrpc, methods=["POST"]),
-        Route("/jsonrpc", _jsonrpc, methods=["POST"]),
-        Route("/json/2/{model}/{method}", _json2, methods=["POST"]),
-        # An ERP in memory may have methods that belong to no model.
-        Route("/json/2//{method}", _json2, methods=["POST"]),
+        *_DECODED,
         Route("/api/{model}", rest.respond, methods=ANY_METHOD),
         Route("/api/{model}/{reference:path}", rest.respond, methods=ANY_METHOD),
-        Route("/web/webclient/version_info", _version_info, methods=["POST"]),
-        Route("/web/version", _version),
-        Route("/json/version", _version),
-        Route("/web/database/list", _databases, methods=["POST"]),
-        *sessions.ROUTES,
+        # Odoo takes each of its routes with a slash at the end too.
+        *(Route(f"{each.path}/", each.endpoint, methods=each.methods) for each in _DECODED),
         Route("/{path:path}", pages.respond, methods=ANY_METHOD),
     ),
     usage=pages.USAGE,

@@ -82,9 +82,9 @@ async def _session(request: Request) -> Response:
     request_id = (await json_object(await request.body())).get("id")
     if not (access := find_session(request)):
         return session_expired(request_id)
-    if request.scope["path"].endswith("get_session_info"):
+    if "/get_session_info" in request.scope["path"]:
         return jsonrpc_response(await _session_info(request, access), request_id)
-    if request.scope["path"].endswith("destroy"):
+    if "/destroy" in request.scope["path"]:
         access.sessions.discard(request.cookies[COOKIE])
     return jsonrpc_response(Reply(), request_id)
 

@@ -36,20 +36,21 @@ DECODED = _paths(
 
 IGNORED = _paths(
     """mail/link_preview mail/attachment/update_thumbnail discuss/channel/notify_typing
-    websocket/update_bus_presence websocket/on_closed"""
+    websocket/update_bus_presence websocket/on_closed""",
+    _LANGUAGE,
 )
 """Pages call these unasked, and need no result. They would fetch an address or write a row."""
 
 IGNORED_CALLS = ("res.company.iap_enrich_auto",)
 """An administrator's first page calls this, to look the company up on the internet."""
 
-ASSETS = _paths(r"web/assets bus/websocket_worker_bundle [\w-]+/static")
+ASSETS = _paths(r"web/assets bus/websocket_worker_bundle \w+/static/.+")
 """Scripts, styles and fonts. Odoo stores a bundle of them when it is first asked for."""
 
 PUBLIC = _paths(
     r"""web/content web/image web/binary/company_logo logo(\.png)? web/health web/bundle
     web/webclient/(bootstrap_)?translations website/translations web/manifest\.webmanifest
-    web/service-worker\.js robots\.txt favicon\.ico"""
+    web/service-worker\.js robots\.txt favicon\.ico web/session/get_lang_list"""
 )
 """What a visitor may ask for. Odoo decides what they get."""
 
