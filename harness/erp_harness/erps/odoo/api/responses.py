@@ -8,7 +8,7 @@ import xmlrpc.client
 from starlette.responses import Response
 
 from erp_harness.core.calls import CallError, Json, Reply
-from erp_harness.erps.odoo.client import errors, xml_rpc
+from erp_harness.erps.odoo.client import codec, xml_rpc
 from erp_harness.gateway.bodies import json_response
 
 # A lost reply is a 504 and not a closed connection, on which Python's own XML-RPC client would
@@ -44,13 +44,13 @@ def legacy_xmlrpc_response(reply: Reply) -> Response:
     try:
         xml_rpc.load(bytes(response.body))
     except xmlrpc.client.Fault as fault:
-        text, kind = fault.faultString, errors.from_fault(fault)
+        text, kind = fault.faultString, codec.from_fault(fault)
         if fault.faultCode == 3:
             code = "AccessDenied"
         elif kind and kind.kind in _EXCEPTIONS:
             code, text = f"warning -- {_EXCEPTIONS[kind.kind]}\n\n{text}", ""
         else:
-            code = re.sub(r"^[\w.]+: ", "", errors.last_exception(text)).strip()
+            code = re.sub(r"^[\w.]+: ", "", codec.last_exception(text)).strip()
         body = xml_rpc.dump_response(xmlrpc.client.Fault(code, text))  # type: ignore[arg-type]
         return Response(body, response.status_code, _headers(reply), "text/xml")
     return response

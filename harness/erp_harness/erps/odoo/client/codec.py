@@ -22,6 +22,7 @@ _KINDS: dict[str, _Kind] = {
     **dict.fromkeys(["UserError", "ValidationError"], "user"),
 }
 _FAULT_KINDS: dict[int, _Kind] = {2: "user", 3: "access", 4: "access"}
+_PAGE_KINDS: dict[int, _Kind] = {401: "access", 403: "access", 404: "missing"}
 _LAST_FRAME = re.compile(r'.*^  File "[^\n]*\n(?:  [^\n]*\n)*', re.DOTALL | re.MULTILINE)
 _NAME = re.compile(r"\w[\w.]*", re.ASCII)
 _FROM_A_PROXY = (429, 502, 503, 504)
@@ -100,10 +101,13 @@ def _decode_page(http: HttpReply) -> tuple[Json, CallError | None]:
             value = json.loads(value)
     match value:
         case {"jsonrpc": _, "error": {"data": exception}}:
-            return None, errors.from_exception(exception)
+            return None, from_exception(exception)
         case {"jsonrpc": _}:
             return value.get("result"), None
-    return (value, None) if http.status < 400 else (None, errors.from_status(http.status))
+    if http.status < 400:
+        return value, None
+    kind = _PAGE_KINDS.get(http.status, "user" if http.status < 500 else "server")
+    return None, _error(kind, f"Odoo answered with HTTP {http.status}.")
 
 
 def _http_error(http: HttpReply) -> CallError:
@@ -129,11 +133,16 @@ def from_fault(fault: xmlrpc.client.Fault) -> CallError | None:
     if fault.faultCode in _FAULT_KINDS:
         gone = text.startswith("Record does not exist")
         return _error("missing" if gone else _FAULT_KINDS[fault.faultCode], text)
-    frames = _LAST_FRAME.match(text)
-    raised = text[frames.end() :] if frames else text
+    raised = last_exception(text)
     if raised.startswith("TypeError: cannot marshal") or "\n    return dumps((result,))\n" in text:
         return None
     return _error("server", re.sub(r"^(?:\w+\.)+(?=\w+:)", "", raised))
+
+
+def last_exception(traceback: str) -> str:
+    """Return what follows a traceback's last frame: the exception's class and message."""
+    frames = _LAST_FRAME.match(traceback)
+    return traceback[frames.end() :] if frames else traceback
 
 
 def _error(kind: _Kind, message: str) -> CallError:
