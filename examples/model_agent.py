@@ -29,7 +29,10 @@ def post(url: str, body: dict[str, Any]) -> Any:
 
 def mcp(method: str, **params: Any) -> Any:
     request = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
-    return post(CONFIG["mcp_url"], request)["result"]
+    reply = post(CONFIG["mcp_url"], request)
+    if "error" in reply:
+        raise LookupError(reply["error"]["message"])
+    return reply["result"]
 
 
 def use_tool(name: str, arguments: str) -> str:
@@ -39,7 +42,10 @@ def use_tool(name: str, arguments: str) -> str:
         return f"Error: the arguments are not valid JSON ({error})"
     if not isinstance(parsed, dict):
         return "Error: the arguments must be a JSON object"
-    return str(mcp("tools/call", name=name, arguments=parsed)["content"][0]["text"])
+    try:
+        return str(mcp("tools/call", name=name, arguments=parsed)["content"][0]["text"])
+    except LookupError as error:  # The model made up a tool.
+        return str(error)
 
 
 def main() -> None:
@@ -52,6 +58,7 @@ def main() -> None:
                 "name": tool["name"],
                 "description": tool["description"],
                 "parameters": tool["inputSchema"],
+                "strict": False,
             },
         }
         for tool in mcp("tools/list")["tools"]

@@ -4,7 +4,19 @@ from collections.abc import Mapping
 from datetime import date
 from typing import Any, ClassVar
 
-from .domain import Domain, Refused, Row, Schema, field, list_of, record, require, text, tool
+from .domain import (
+    Domain,
+    Refused,
+    Row,
+    Schema,
+    field,
+    list_of,
+    reading_tool,
+    record,
+    require,
+    text,
+    tool,
+)
 
 BAG_FEE = 50
 INSURANCE_FEE = 30
@@ -77,17 +89,17 @@ class Airline(Domain):
         "amount": field("number", "The certificate's value in dollars."),
     }
 
-    @tool
+    @reading_tool
     def list_all_airports(self) -> Mapping[str, str]:
         """List every airport's code and city."""
         return AIRPORTS
 
-    @tool
+    @reading_tool
     def get_reservation_details(self, reservation_id: str) -> Row:
         """Read a reservation."""
         return self.fetch("reservation", reservation_id, "user not found")
 
-    @tool
+    @reading_tool
     def search_direct_flight(self, origin: str, destination: str, date: str) -> list[Row]:
         """Find the nonstop flights between two airports on a day, with seats and prices."""
         return [
@@ -96,7 +108,7 @@ class Airline(Domain):
             if flight["destination"] == destination and _is_open(flight, date)
         ]
 
-    @tool
+    @reading_tool
     def search_onestop_flight(self, origin: str, destination: str, date: str) -> list[list[Row]]:
         """Find pairs of connecting flights between two airports on a day, with seats and prices."""
         arriving, pairs = self._flights("destination", destination), []

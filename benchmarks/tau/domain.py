@@ -48,6 +48,12 @@ def tool(method: Method) -> Method:
     return method
 
 
+def reading_tool(method: Method) -> Method:
+    """Offers a method that changes nothing."""
+    vars(method)["read_only"] = True
+    return tool(method)
+
+
 class Domain(MockERPClient):
     files: ClassVar[Mapping[str, str]]
     """The data file of each type of entity."""
@@ -71,7 +77,8 @@ class Domain(MockERPClient):
             method = getattr(cls, name)
             _, *names = inspect.signature(method).parameters
             schema = record(**{parameter: cls.parameters[parameter] for parameter in names})
-            tools.append(Tool(name, " ".join(method.__doc__.split()), schema, partial(_use, name)))
+            purpose, reads = " ".join(method.__doc__.split()), hasattr(method, "read_only")
+            tools.append(Tool(name, purpose, schema, partial(_use, name), read_only=reads))
         return tools
 
     def fetch(self, entity_type: str, entity_id: str, refusal: str | None = None) -> Row:
@@ -80,17 +87,17 @@ class Domain(MockERPClient):
         require(found, refusal or f"{entity_type} not found")
         return self.entities[key]
 
-    @tool
+    @reading_tool
     def get_user_details(self, user_id: str) -> Row:
         """Read a user's profile, with their payment methods and the ids of their purchases."""
         return self.fetch("user", user_id)
 
-    @tool
+    @reading_tool
     def calculate(self, expression: str) -> str:
         """Work out an arithmetic expression, to two decimal places."""
         return str(round(evaluate(expression), 2))
 
-    @tool
+    @reading_tool
     def think(self, thought: str) -> str:
         """Reason about a hard step. The thought is only logged: nothing is looked up or changed."""
         return ""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any, ClassVar
 
-from .domain import Domain, Refused, Row, Schema, list_of, require, text, tool
+from .domain import Domain, Refused, Row, Schema, list_of, reading_tool, require, text, tool
 
 REASONS = ("no longer needed", "ordered by mistake")
 
@@ -47,12 +47,12 @@ class Retail(Domain):
         "zip": text("The five-digit zip code."),
     }
 
-    @tool
+    @reading_tool
     def find_user_id_by_email(self, email: str) -> str:
         """Look up a user's id by their email address."""
         return self._find_user(lambda user: user["email"].lower() == email.lower())
 
-    @tool
+    @reading_tool
     def find_user_id_by_name_zip(self, first_name: str, last_name: str, zip: str) -> str:
         """Look up a user's id by their name and zip code. Try their email address first, unless
         they do not remember it."""
@@ -64,17 +64,17 @@ class Retail(Domain):
             )
         )
 
-    @tool
+    @reading_tool
     def get_order_details(self, order_id: str) -> Row:
         """Read an order: its status, items, address and payments."""
         return self.fetch("order", order_id)
 
-    @tool
+    @reading_tool
     def get_product_details(self, product_id: str) -> Row:
         """Read a product: each of its items, with options, price and availability."""
         return self.fetch("product", product_id)
 
-    @tool
+    @reading_tool
     def list_all_product_types(self) -> dict[str, str]:
         """List the names and ids of the shop's 50 products. Each comes as several items, which
         have ids and options of their own."""

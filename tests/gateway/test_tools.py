@@ -184,6 +184,69 @@ async def test_null_and_json_in_text_are_forgiven_but_a_misspelt_parameter_is_no
     assert [call.args for call in door.calls] == [[[["a", "=", 1]]]]
 
 
+@pytest.mark.odoo
+async def test_a_list_of_records_is_created_in_one_call_or_not_at_all(use):
+    both = [{"name": "Test A"}, {"name": "Test B"}]
+    refused = await use("create", model="res.partner", values=[both[0], {"nothing": 1}])
+    assert refused.startswith("Error")
+    made = json.loads(await use("create", model="res.partner", values=json.dumps(both)))
+    assert made == {"ids": [(await one(use, "res.partner", v["name"]))["id"] for v in both]}
+
+
+@pytest.mark.odoo
+async def test_a_method_that_returns_nothing_says_so_but_an_answer_of_false_is_kept(use):
+    buyer = await one(use, "res.partner", "Juniper Legal")
+    line = [0, 0, {"name": "Test", "price_unit": 5}]
+    values = {"move_type": "out_invoice", "partner_id": buyer["id"], "invoice_line_ids": [line]}
+    made = json.loads(await use("create", model="account.move", values=values))
+    invoice = {"model": "account.move", "ids": [made["id"]]}
+    for method, state in (("action_post", "posted"), ("button_draft", "draft")):  # False, None
+        assert (await use("call", **invoice, method=method)).endswith("returned nothing.")
+        assert state in await use("read", **invoice, fields=["state"])
+    asked = await use("call", model="res.groups", ids=[1], method="has_access", args='["unlink"]')
+    assert asked == "OK, returned false"
+
+
+@pytest.mark.parametrize("value", [0, "", [], {}, True])
+async def test_an_empty_result_of_a_button_is_still_a_result(value):
+    said = await tools_on(RecordingDoor(Reply(value)))("call", model="m", method="action_count")
+    assert said == f"OK, returned {json.dumps(value)}"
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments"),
+    [
+        ("search", {"domain": ["!", ["a", "any", [["b", "in", [1, None]]]]], "context": {"c": 1}}),
+        ("create", {"values": {"name": "1", "lines": [[0, 0, {"a": None}]]}}),
+        ("create", {"values": [{"name": "é"}, {}]}),
+        ("write", {"ids": [1], "values": {"note": '{"stays": "text"}'}}),
+        ("call", {"method": "m", "ids": [1], "args": [{"a": [1]}], "kwargs": {"b": False}}),
+    ],
+)
+async def test_lists_and_objects_make_the_same_call_as_their_json_text(tool, arguments):
+    door = RecordingDoor(Reply([]))
+    texts = {name: v if isinstance(v, str) else json.dumps(v) for name, v in arguments.items()}
+    for form in (arguments, texts):
+        assert not (await tools_on(door)(tool, model="m", **form)).startswith("Error")
+    assert door.calls[0] == door.calls[1]
+
+
+@pytest.mark.parametrize("nothing", [None, "", " ", "null"])
+async def test_what_strict_mode_makes_a_model_fill_in_counts_as_not_given(nothing):
+    door = RecordingDoor()
+    filled = dict.fromkeys(["ids", "args", "kwargs", "context"], nothing)
+    await tools_on(door)("call", model="m", method="run", **filled)
+    assert [(call.args, call.kwargs) for call in door.calls] == [([], {})]
+
+
+@pytest.mark.parametrize("values", ["{'a': True}", "", "null", "5", "[1]", '{"a": 1e999}', "{}{}"])
+async def test_text_that_holds_no_values_is_refused_by_name_and_nothing_is_sent(values):
+    door = RecordingDoor()
+    said = await tools_on(door)("create", model="m", values=values)
+    assert said.startswith("Error: create: values")
+    assert not door.calls
+
+
 async def test_documents_are_read_as_text():
     files = documents(Problem(documents={"bill.pdf": "Total 1,234.50"}))
     files |= {"a.csv": "é;1".encode("utf-16"), "b.csv": "é;1".encode("cp1252"), "c": b"\x89\0"}

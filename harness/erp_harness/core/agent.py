@@ -80,6 +80,12 @@ class Tool:
     parameters: Mapping[str, Json]
     """A JSON Schema."""
     run: Callable[["AgentView", dict[str, Json]], Awaitable[str]]
+    read_only: bool = False
+    """It changes nothing. This and the next two are hints for MCP clients, and are not enforced."""
+    destructive: bool = True
+    """It may change or delete what is there, and not only add. `read_only` overrides this."""
+    idempotent: bool = False
+    """A second call with the same arguments changes nothing more. `read_only` implies this."""
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from erp_harness.erps.erp import AuditRules, Erp, SandboxAccess
 from erp_harness.erps.generic.rest import ERPClient
 from erp_harness.erps.odoo.api.tools import record_tools
 from erp_harness.erps.odoo.erp import ODOO
-from erp_harness.gateway.tools.schema import NUMBER, TEXT
+from erp_harness.gateway.tools.schema import INTEGER, TEXT, list_of
 from erp_harness.grading.rules import GradingRules
 from erp_harness.grading.talk.work_so_far import TalkRules
 from erp_harness.problems.steps import Verbs
@@ -26,7 +26,7 @@ _BUILT_IN = {
 DEFAULT_ERP = ODOO
 
 # Other ERPs have GUIDs, hashes and numbers with leading zeros.
-_ANY_IDS = {"type": "array", "items": {"anyOf": [TEXT, NUMBER]}}
+_ANY_IDS = list_of(TEXT, INTEGER)
 _TALK = ODOO.rules.talk
 
 IN_MEMORY = Erp(

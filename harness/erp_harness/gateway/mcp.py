@@ -2,15 +2,21 @@
 
 import asyncio
 import importlib
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
 
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from erp_harness.core.agent import AgentView
+from erp_harness.core.agent import AgentView, Tool
+from erp_harness.core.calls import Json
 from erp_harness.gateway.extension import Extension
+from erp_harness.gateway.tools.schema import offered_over_mcp
 
 if TYPE_CHECKING:
+    from mcp import types
     from mcp.server import Server
 
     from erp_harness.gateway.tools.toolbox import Toolbox
@@ -23,8 +29,17 @@ class McpExtension(Extension):
 
     def __init__(self) -> None:
         self._serving: tuple[AgentView, Server[Any]] | None = None
+        self._origins: set[str] = set()
+
+    def config(self, view: AgentView, url: str) -> Mapping[str, Json]:
+        address = urlsplit(url)
+        self._origins.add(f"{address.scheme}://{address.netloc}")
+        return super().config(view, url)
 
     async def respond(self, view: AgentView, request: Request) -> ASGIApp:
+        # The Host header is no guide: a page whose name resolves to the gateway sends its own.
+        if not self._origins.issuperset(request.headers.getlist("origin")):
+            raise HTTPException(403, "The Origin header is not the gateway's. Leave it out.")
         if self._serving is None:
             with view.door.meter.paused():
                 await asyncio.to_thread(importlib.import_module, "mcp.server")
@@ -46,18 +61,32 @@ class McpExtension(Extension):
         return serve
 
 
+def _listed(tool: Tool) -> "types.Tool":
+    """Describe a tool to MCP clients, with the hints by which they ask for approval or retry."""
+    from mcp import types
+
+    title = tool.name.replace("_", " ").capitalize()
+    return types.Tool(
+        name=tool.name,
+        title=title,
+        description=tool.description,
+        input_schema=offered_over_mcp(tool.parameters),
+        annotations=types.ToolAnnotations(
+            title=title,
+            read_only_hint=tool.read_only,
+            destructive_hint=tool.destructive and not tool.read_only,
+            idempotent_hint=tool.idempotent or tool.read_only,
+        ),
+    )
+
+
 def _server(toolbox: "Toolbox") -> "Server[Any]":
     """Build an MCP server that lists and calls the toolbox's tools."""
-    from mcp import types
+    from mcp import MCPError, types
     from mcp.server import Server
 
     async def list_tools(context: Any, request: Any) -> types.ListToolsResult:
-        return types.ListToolsResult(
-            tools=[
-                types.Tool(name=t.name, description=t.description, input_schema=dict(t.parameters))
-                for t in toolbox.tools.values()
-            ]
-        )
+        return types.ListToolsResult(tools=list(map(_listed, toolbox.tools.values())))
 
     async def call_tool(context: Any, request: types.CallToolRequestParams) -> types.CallToolResult:
         try:
@@ -66,6 +95,8 @@ def _server(toolbox: "Toolbox") -> "Server[Any]":
             # The SDK would report it to the client alone, and the agent would get the blame.
             toolbox.view.door.halt(error)
             text = "Error: the harness has failed, and the trial is over."
+        if request.name not in toolbox.tools:
+            raise MCPError(types.INVALID_PARAMS, text)
         return types.CallToolResult(
             content=[types.TextContent(text=text)], is_error=text.startswith("Error:")
         )

@@ -5,7 +5,7 @@ import re
 
 from erp_harness.agents.strategies.conversation import Conversation
 from erp_harness.core.calls import Json
-from erp_harness.gateway.tools.schema import TEXT, parameters
+from erp_harness.gateway.tools.schema import described, parameters
 from erp_harness.gateway.tools.standard import TALK
 from erp_harness.gateway.tools.toolbox import parse_arguments
 from erp_harness.models.prompts import prompt
@@ -20,14 +20,17 @@ class Act(Conversation):
     """What the model is to write before the action."""
 
     def instructions(self) -> str:
-        tools = [schema["function"] for schema in self.toolbox.schemas()]
+        tools = [
+            {key: schema["function"][key] for key in ("name", "description", "parameters")}
+            for schema in self.toolbox.schemas()
+        ]
         if "finish" not in self.toolbox.tools or self.view.opening is not None:
             tools = [tool for tool in tools if tool["name"] != TALK.name]
             tools.append(
                 {
                     "name": _RESPOND,
                     "description": TALK.description,
-                    "parameters": parameters({"content": TEXT}),
+                    "parameters": parameters({"content": described("Your words")}),
                 }
             )
         listed = "\n".join(json.dumps(tool, ensure_ascii=False) for tool in tools)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from erp_harness.core.agent import AgentView, Tool
 from erp_harness.core.calls import Json
-from erp_harness.gateway.tools.schema import NUMBER, parameters
+from erp_harness.gateway.tools.schema import INTEGER, described, parameters
 
 PAGE_SIZE = 6000
 _KEPT = 20
@@ -19,8 +19,11 @@ class Pages:
         self.tool = Tool(
             "more",
             "Read another page of a long result.",
-            parameters({"result": NUMBER, "page": NUMBER}),
+            parameters(
+                {"result": described("Its number", INTEGER), "page": described("From 1", INTEGER)}
+            ),
             self._more,
+            read_only=True,
         )
 
     def paged(self, tool: Tool) -> Tool:

@@ -5,7 +5,7 @@ import asyncio
 from erp_harness.core.agent import AgentView, Finish, Say, Tool
 from erp_harness.core.calls import Json
 from erp_harness.gateway.tools.pages import Pages
-from erp_harness.gateway.tools.schema import TEXT, parameters
+from erp_harness.gateway.tools.schema import ACCEPTS, TEXT, described, parameters
 from erp_harness.problems.documents import Unreadable, document_text
 
 
@@ -14,8 +14,9 @@ def standard_tools(view: AgentView) -> list[Tool]:
     pages = Pages()
     tools = list(view.erp_tools)
     if view.documents:
-        described = f"Read one of these documents as text: {', '.join(view.documents)}"
-        tools.append(Tool("read_document", described, parameters({"name": TEXT}), _read_document))
+        purpose = f"Read one of these documents as text: {', '.join(view.documents)}"
+        schema = parameters({"name": described("File name")})
+        tools.append(Tool("read_document", purpose, schema, _read_document, read_only=True))
     talk = [] if view.opening is None else [TALK]
     return [*map(pages.paged, tools), pages.tool, *talk, FINISH]
 
@@ -43,12 +44,17 @@ async def _finish(view: AgentView, arguments: dict[str, Json]) -> str:
 TALK = Tool(
     "talk_to_user",
     "Say something to the user, and get their reply.",
-    parameters({"message": TEXT}),
+    parameters({"message": described("Your words")}),
     _talk,
+    destructive=False,
 )
 FINISH = Tool(
     "finish",
     "End the work, with the answer that was asked for and nothing else. The user does not see it.",
-    parameters({}, answer={"anyOf": [TEXT, {"type": "number"}]}),
+    parameters(
+        {}, answer=described("The answer", {**TEXT, ACCEPTS: {"type": ["string", "number"]}})
+    ),
     _finish,
+    destructive=False,
+    idempotent=True,
 )

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from jsonschema import Draft202012Validator
@@ -14,6 +13,7 @@ from erp_harness.core.calls import Json
 from erp_harness.core.errors import HarnessError
 from erp_harness.core.suggestions import did_you_mean
 from erp_harness.core.usage import Meter
+from erp_harness.gateway.tools.schema import Schema, accepted, offered
 from erp_harness.gateway.tools.standard import standard_tools
 
 
@@ -48,7 +48,9 @@ class Toolbox:
                 "function": {
                     "name": tool.name,
                     "description": tool.description,
-                    "parameters": dict(tool.parameters),
+                    "parameters": offered(tool.parameters),
+                    # Unless told so, OpenAI's Responses API makes optional parameters required.
+                    "strict": False,
                 },
             }
             for tool in self.tools.values()
@@ -77,8 +79,7 @@ def parse_arguments(arguments: Json) -> dict[str, Json]:
     """Parse a tool's arguments. Raises `ValueError` unless they are an object a trace can hold."""
     try:
         text = arguments if isinstance(arguments, str) else json.dumps(arguments or {})
-        parsed = from_json(text.encode().strip() or b"{}", allow_inf_nan=False)
-        json.dumps(parsed, allow_nan=False)
+        parsed = _parse(text.strip() or "{}")
     except (ValueError, RecursionError) as error:
         raise ValueError(f"the arguments are not valid JSON ({error})") from None
     if not isinstance(parsed, dict):
@@ -86,22 +87,42 @@ def parse_arguments(arguments: Json) -> dict[str, Json]:
     return parsed
 
 
+def _parse(text: str) -> Json:
+    parsed = from_json(text.encode(), allow_inf_nan=False)
+    json.dumps(parsed, allow_nan=False)  # 1e999 is parsed as infinity.
+    return parsed
+
+
 def _validated(tool: Tool, given: dict[str, Json]) -> dict[str, Json]:
     """Return the arguments if they fit the tool's schema, or else raise `ValueError`.
 
-    Two habits of models are accepted: null for "not given", and a list or object sent as text.
+    Null for an optional parameter means "not given". A list or an object may be sent as JSON text.
     """
-    properties = tool.parameters.get("properties", {})
-    required = tool.parameters.get("required", ())
-    arguments = {name: v for name, v in given.items() if v is not None or name in required}
-    for name, value in arguments.items():
-        if isinstance(value, str) and properties.get(name, {}).get("type") in ("array", "object"):
-            with suppress(ValueError):
-                arguments[name] = parse_arguments(f'{{"value": {value}}}')["value"]
-    if error := best_match(Draft202012Validator(dict(tool.parameters)).iter_errors(arguments)):
+    schema = accepted(tool.parameters)
+    arguments = {}
+    for name, sent in given.items():
+        value = _from_text(name, sent, schema["properties"].get(name, {}))
+        if value is not None or name in schema.get("required", ()):
+            arguments[name] = value
+    if error := best_match(Draft202012Validator(schema).iter_errors(arguments)):
         place = ".".join(map(str, error.absolute_path))
         raise ValueError(f"{place}: {error.message}" if place else error.message)
     return arguments
+
+
+def _from_text(name: str, value: Json, kind: Schema) -> Json:
+    """Parse text that stands for a list or an object. Empty text is null.
+
+    In strict mode a model must give every parameter, and may have no other way to leave one out.
+    """
+    types = kind.get("type", "string")
+    types = {types} if isinstance(types, str) else set(types)
+    if not isinstance(value, str) or "string" in types or not types & {"array", "object"}:
+        return value
+    try:
+        return _parse(value.strip() or "null")
+    except ValueError as error:
+        raise ValueError(f"{name} is not valid JSON ({error})") from None
 
 
 class _DoneTracker:

@@ -11,13 +11,14 @@ from defusedxml import ElementTree
 from erp_harness.core.agent import AgentView, Tool
 from erp_harness.core.calls import Call, Json
 from erp_harness.gateway.tools.schema import (
-    LIST,
-    NUMBER,
-    NUMBERS,
-    OBJECT,
+    ACCEPTS,
+    INTEGER,
+    JSON_LIST,
+    JSON_OBJECT,
     TEXT,
-    TEXTS,
     Schema,
+    described,
+    list_of,
     parameters,
 )
 
@@ -36,6 +37,13 @@ _WIZARDS = {
     "stock.return.picking": "Return a stock transfer: a delivery or a receipt",
     "base.partner.merge.automatic.wizard": "Merge contacts",
 }
+_BUTTON = re.compile(r"(^|_)(action|button)(_|$)")
+
+_SCALARS = (TEXT, {"type": "number"}, {"type": "boolean"})
+# Operators and conditions. Gemini's schemas cannot be recursive, so a domain in a condition is
+# accepted but not offered.
+_DOMAIN = {**list_of(TEXT, list_of(*_SCALARS, list_of(*_SCALARS))), ACCEPTS: {"type": "array"}}
+_ONE_OR_MANY = {**TEXT, ACCEPTS: {"type": ["object", "array"], "items": {"type": "object"}}}
 
 
 class _CallFailed(Exception):
@@ -63,7 +71,7 @@ class _ModelClient:
         raise _CallFailed(reply.error.message)
 
 
-def _tool(name: str, work: _Handler, description: str, schema: Schema) -> Tool:
+def _tool(name: str, work: _Handler, description: str, schema: Schema, **hints: bool) -> Tool:
     """Make a `Tool` of a handler, which returns Odoo's errors as text."""
 
     async def run(view: AgentView, given: dict[str, Json]) -> str:
@@ -74,7 +82,7 @@ def _tool(name: str, work: _Handler, description: str, schema: Schema) -> Tool:
         except _CallFailed as error:
             return f"Error: {error}"
 
-    return Tool(name, description, schema, run)
+    return Tool(name, description, schema, run, **hints)
 
 
 def _json(value: Json) -> str:
@@ -172,7 +180,8 @@ async def _group(model: _ModelClient, given: dict[str, Json]) -> str:
 
 
 async def _create(model: _ModelClient, given: dict[str, Json]) -> str:
-    return _json({"id": await model.call("create", [given["values"]])})
+    key = "ids" if isinstance(given["values"], list) else "id"
+    return _json({key: await model.call("create", [given["values"]])})
 
 
 async def _write(model: _ModelClient, given: dict[str, Json]) -> str:
@@ -198,7 +207,10 @@ async def _call(model: _ModelClient, given: dict[str, Json]) -> str:
         raise
     if isinstance(value, dict) and value.get("res_model") and _is_window(value):
         return _describe_window(value, given)
-    # Many of Odoo's actions return False or nothing when they succeed.
+    # A button's False, as from `action_post`, means that it has no window to open. That of another
+    # method, such as `has_access`, is its answer.
+    if value is None or (value is False and _BUTTON.search(given["method"])):
+        return "OK. The method ran, and returned nothing."
     return f"OK, returned {_json(value)}"
 
 
@@ -227,71 +239,104 @@ def record_tools(ids: Schema, wizards: Mapping[str, str]) -> tuple[Tool, ...]:
 
     `ids` is the schema of a list of ids. `find_models` offers the `wizards` too.
     """
-    on_records = {"model": TEXT, "ids": ids}
+    model = {"model": described("Model name")}
+    records = {**model, "ids": described("Record ids", ids)}
+    fields = described("Field names", list_of(TEXT))
+    context = described("JSON object", JSON_OBJECT)
     return (
         _tool(
             "find_models",
             partial(_find_models, wizards),
             "Find models by words in their names.",
-            parameters({"query": TEXT}),
+            parameters({"query": described("Words")}),
+            read_only=True,
         ),
         _tool(
             "describe",
             _describe,
-            "List a model's fields and buttons, or those that match a query.",
-            parameters({"model": TEXT}, query=TEXT),
+            "List a model's fields and buttons.",
+            parameters(model, query=described("Only those with these words")),
+            read_only=True,
         ),
         _tool(
             "search",
             _search,
-            'Find records. A domain looks like [["name","ilike","x"],["state","=","draft"]].',
+            "Find records.",
             parameters(
-                {"model": TEXT},
-                domain=LIST,
-                fields=TEXTS,
-                order=TEXT,
-                limit=NUMBER,
-                offset=NUMBER,
-                context=OBJECT,
+                model,
+                domain=described('Like [["name","ilike","x"],["state","=","draft"]]', _DOMAIN),
+                fields=fields,
+                order=described("Like: name desc"),
+                limit=described(f"Default {_DEFAULT_ROWS}", INTEGER),
+                offset=described("Rows to skip", INTEGER),
+                context=context,
             ),
+            read_only=True,
         ),
         _tool(
             "read",
             _read,
             "Read records.",
-            parameters({**on_records, "fields": TEXTS}, context=OBJECT),
+            parameters({**records, "fields": fields}, context=context),
+            read_only=True,
         ),
         _tool(
             "group",
             _group,
-            'Count and total records, with aggregates like ["amount_total:sum"].',
+            "Count and total records.",
             parameters(
-                {"model": TEXT}, domain=LIST, groupby=TEXTS, aggregates=TEXTS, context=OBJECT
+                model,
+                domain=described("As in search", _DOMAIN),
+                groupby=fields,
+                aggregates=described('Like ["amount_total:sum"]', list_of(TEXT)),
+                context=context,
             ),
+            read_only=True,
         ),
         _tool(
             "create",
             _create,
-            "Create a record. Give new lines as [[0,0,{...}]].",
-            parameters({"model": TEXT, "values": OBJECT}, context=OBJECT),
+            "Create records. Give new lines as [[0,0,{...}]].",
+            parameters(
+                {
+                    **model,
+                    "values": described("JSON object of fields, or a list of them", _ONE_OR_MANY),
+                },
+                context=context,
+            ),
+            destructive=False,
         ),
+        # It is not idempotent, since [0,0,{...}] adds a line each time.
         _tool(
             "write",
             _write,
             "Change records.",
-            parameters({**on_records, "values": OBJECT}, context=OBJECT),
+            parameters(
+                {**records, "values": described("JSON object of fields", JSON_OBJECT)},
+                context=context,
+            ),
         ),
-        _tool("delete", _delete, "Delete records.", parameters(on_records, context=OBJECT)),
+        _tool(
+            "delete",
+            _delete,
+            "Delete records.",
+            parameters(records, context=context),
+            idempotent=True,
+        ),
         _tool(
             "call",
             _call,
             "Call a method, such as a button, on records. A wizard that works on records takes the"
             " context keys active_model and active_ids.",
             parameters(
-                {"model": TEXT, "method": TEXT}, ids=ids, args=LIST, kwargs=OBJECT, context=OBJECT
+                {**model, "method": described("Method name")},
+                ids=records["ids"],
+                args=described("JSON list, without the ids", JSON_LIST),
+                kwargs=described("JSON object", JSON_OBJECT),
+                context=context,
             ),
         ),
     )
 
 
-ODOO_TOOLS = record_tools(NUMBERS, _WIZARDS)
+ODOO_TOOLS = record_tools(list_of(INTEGER), _WIZARDS)
