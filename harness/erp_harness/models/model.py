@@ -5,7 +5,7 @@ import copy
 import json
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -40,14 +40,24 @@ _THOUGHTS = re.compile(r"<(think|thinking)>.*?(</\1>|\Z)", re.DOTALL)
 
 
 @dataclass(frozen=True)
+class Answer:
+    """A provider's reply in the JSON of its API, with the tokens and money that it used."""
+
+    body: dict[str, Json]
+    usage: Usage
+
+
+Send: TypeAlias = Callable[[Any, dict[str, Json]], Awaitable[Answer]]
+"""Makes one attempt, given litellm and the keyword arguments that say where to, and how long."""
+
+
+@dataclass(frozen=True)
 class Completion:
     """A model's reply to one request, with the tokens and money that it used."""
 
     message: Message
     finish_reason: str
     usage: Usage
-    began: float
-    """The loop's time when the attempt that succeeded was sent."""
 
     @property
     def text(self) -> str:
@@ -68,7 +78,23 @@ class Model:
     """The environment variable with the key for `base_url`, which never gets a provider's key."""
 
     async def complete(self, messages: Sequence[Message], **parameters: Json) -> Completion:
-        """Ask the model for its next message.
+        """Ask the model for its next message. Raises what `request` does."""
+        return to_completion(await self.request(self.chat(messages, parameters)))
+
+    def chat(self, messages: Sequence[Message], parameters: dict[str, Json]) -> Send:
+        """Return what sends one of the harness's own chat requests."""
+
+        async def send(litellm: Any, address: dict[str, Json]) -> Answer:
+            # Some of litellm's translations edit what they are given.
+            request = copy.deepcopy({**parameters, "messages": list(messages)})
+            if longest := self.options.max_reply_tokens:
+                request["max_tokens"] = min(request.get("max_tokens") or longest, longest)
+            return to_answer(await litellm.acompletion(**request, **address, drop_params=True))
+
+        return send
+
+    async def request(self, send: Send) -> Answer:
+        """Run a request of any API with retries, within the run's budget, and classify a failure.
 
         Raises `RequestRejected`, `BadInput`, `RunLimitReached`, or after all retries
         `ProviderError`.
@@ -83,11 +109,11 @@ class Model:
             reraise=True,
         )
         try:
-            completion: Completion = await retrying(self._attempt, messages, parameters)
+            answer: Answer = await retrying(self._attempt, send)
         except RetryableError as failure:
             raise ProviderError(f"{failure} (Attempts: {attempts}.)") from None
-        self.budget.spend(completion.usage)
-        return completion
+        self.budget.spend(answer.usage)
+        return answer
 
     def address(self, litellm: Any) -> dict[str, Json]:
         provider = self.provider
@@ -104,25 +130,12 @@ class Model:
             "api_key": os.getenv(self.key_variable, "").strip() or "none",
         }
 
-    async def _attempt(
-        self, messages: Sequence[Message], parameters: dict[str, Json]
-    ) -> Completion:
+    async def _attempt(self, send: Send) -> Answer:
         litellm = await load_litellm()
-        began = asyncio.get_running_loop().time()
-        # Some of litellm's translations edit what they are given.
-        request = copy.deepcopy({**parameters, "messages": list(messages)})
-        if longest := self.options.max_reply_tokens:
-            request["max_tokens"] = min(request.get("max_tokens") or longest, longest)
+        limits = {"timeout": self.options.model_timeout, "max_retries": 0}
         try:
             async with asyncio.timeout(self.options.model_timeout):
-                response = await litellm.acompletion(
-                    **request,
-                    **self.address(litellm),
-                    timeout=self.options.model_timeout,
-                    max_retries=0,
-                    drop_params=True,
-                )
-            return _to_completion(response, began)
+                return await send(litellm, self.address(litellm) | limits)
         except (TimeoutError, litellm.Timeout):
             seconds = self.options.model_timeout
             raise RetryableError(
@@ -138,8 +151,8 @@ class Model:
         return self.name if self.base_url is None else f"{self.name} at {self.base_url}"
 
 
-def _to_completion(response: Any, began: float) -> Completion:
-    choice = response.choices[0]
+def to_answer(response: Any) -> Answer:
+    """Convert the reply of litellm's `acompletion` or `aembedding`."""
     counted = getattr(response, "usage", None)
     usage = Usage(
         model_calls=1,
@@ -148,12 +161,17 @@ def _to_completion(response: Any, began: float) -> Completion:
         # litellm gives 0 as well as None for a model whose price it does not know.
         cost=response._hidden_params.get("response_cost") or None,
     )
-    given = {"content": None, **choice.message.model_dump(exclude_none=True)}
+    return Answer(response.model_dump(exclude_none=True, warnings=False), usage)
+
+
+def to_completion(answer: Answer) -> Completion:
+    choice = answer.body["choices"][0]
+    given = {"content": None, **choice["message"]}
     # Half of a surrogate pair could be neither stored nor sent back.
     message = json.loads(json.dumps(given, ensure_ascii=False).encode(errors="replace"))
     if not any((message.get("provider_specific_fields") or {}).values()):
         message.pop("provider_specific_fields", None)
-    return Completion(message, choice.finish_reason or "stop", usage, began)
+    return Completion(message, choice.get("finish_reason") or "stop", answer.usage)
 
 
 def _seconds_to_wait(state: RetryCallState) -> float:

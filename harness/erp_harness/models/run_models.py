@@ -1,8 +1,10 @@
 """The models of one run."""
 
+import asyncio
 import os
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from erp_harness.core.agent import AgentView
 from erp_harness.core.calls import Json
@@ -10,7 +12,17 @@ from erp_harness.core.errors import BadInput
 from erp_harness.core.settings.model import ModelOptions
 from erp_harness.core.usage import Usage
 from erp_harness.models.budget import Budget, check_spending, check_steps
-from erp_harness.models.model import JUDGE_KEY, KEY, USER_KEY, Completion, Message, Model
+from erp_harness.models.model import (
+    JUDGE_KEY,
+    KEY,
+    USER_KEY,
+    Answer,
+    Completion,
+    Message,
+    Model,
+    Send,
+    to_completion,
+)
 from erp_harness.problems.persona import Persona
 
 
@@ -74,16 +86,28 @@ class RunModels:
     async def step(
         self, view: AgentView, messages: Sequence[Message], **parameters: Json
     ) -> Completion:
-        """Call the agent's model, counted against the trial. May raise `TrialLimitReached`."""
-        meter = view.door.meter
-        check_steps(self.options, view)
-        # Counted first, so that neither parallel nor rejected calls get past the limit.
-        meter.agent += Usage(model_calls=1)
+        """Ask the agent's model for its next message. Raises what `request` does."""
+        send = self.agent.chat(messages, {"temperature": self.options.temperature, **parameters})
+        return to_completion(await self.request(view, self.agent, send))
+
+    async def request(
+        self, view: AgentView, model: Model, send: Send, *, is_step: bool = True
+    ) -> Answer:
+        """Run `Model.request`, counted against the trial. May also raise `TrialLimitReached`."""
+        meter, began = view.door.meter, 0.0
+
+        async def timed(litellm: Any, address: dict[str, Json]) -> Answer:
+            nonlocal began
+            began = asyncio.get_running_loop().time()
+            return await send(litellm, address)
+
+        if is_step:
+            check_steps(self.options, view)
+            # Counted first, so that neither parallel nor rejected calls get past the limit.
+            meter.agent += Usage(model_calls=1)
         with meter.paused():
-            completion = await self.agent.complete(
-                messages, **{"temperature": self.options.temperature, **parameters}
-            )
-            meter.charge(completion.began)
-        meter.agent += completion.usage.model_copy(update={"model_calls": 0})
+            answer = await model.request(timed)
+            meter.charge(began)
+        meter.agent += answer.usage.model_copy(update={"model_calls": 0})
         check_spending(self.options, meter.agent)
-        return completion
+        return answer
