@@ -120,6 +120,9 @@ class _Handler(BaseHTTPRequestHandler):
         provider = self.server.provider
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         bearer = self.headers.get("Authorization", "").removeprefix("Bearer ")
+        if not self.path.endswith(("/chat/completions", "/messages")):
+            self._send(404, {"error": {"message": "There is no such route."}}, {})
+            return
         provider.keys.add(self.headers.get("x-api-key") or bearer)
         reply = provider.reply_to(request)
         if isinstance(reply, Fails):

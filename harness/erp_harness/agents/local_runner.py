@@ -61,6 +61,7 @@ class LocalRunner:
 async def _run(program: Program, folder: Path, output: Output) -> int:
     """Run the program, kill its group, and return the exit status that a shell would give."""
     inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
+    inherited |= program.trial_env
     home = str(folder.parent)
     # asyncio's own `wait` does not return while any grandchild holds the pipes.
     with subprocess.Popen(

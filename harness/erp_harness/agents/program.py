@@ -3,7 +3,7 @@
 import asyncio
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 from erp_harness.agents.files import (
@@ -18,6 +18,7 @@ from erp_harness.agents.workdir import ANSWER
 from erp_harness.core.agent import AgentView, Stop
 from erp_harness.core.settings.container import ContainerOptions
 from erp_harness.core.usage import Meter
+from erp_harness.gateway.llm.variables import llm_variables
 from erp_harness.gateway.server import Gateway
 
 _NOT_FOUND = 127
@@ -28,6 +29,8 @@ class Program:
     command: str
     image: str | None = None
     env: Mapping[str, str] = field(default_factory=dict)
+    trial_env: Mapping[str, str] = field(default_factory=dict, compare=False)
+    """Variables of one trial. They are set last, since a container is prepared before its trial."""
 
 
 @dataclass(frozen=True)
@@ -68,8 +71,9 @@ class ProgramAgent:
             output = Output(self.options.agent_output, secrets)
             with meter.paused():
                 files = await asyncio.to_thread(pack, self.files, trial_files(view, config))
+            program = replace(self.program, trial_env=llm_variables(config, self.program.env))
             try:
-                ended = await self.runner.run(self.program, files, output, meter)
+                ended = await self.runner.run(program, files, output, meter)
             except Output.TooLarge:
                 limit = self.options.agent_output
                 return Stop(reason="output", detail=f"printed over {limit} MB (--agent-output)")

@@ -1,7 +1,7 @@
 """What the gateway serves besides the ERP's own protocols."""
 
 from erp_harness.gateway.extension import Extension
-from erp_harness.gateway.llm import LlmExtension
+from erp_harness.gateway.llm.extension import LlmExtension
 from erp_harness.gateway.mcp import McpExtension
 from erp_harness.gateway.user import UserExtension
 from erp_harness.models.run_models import RunModels

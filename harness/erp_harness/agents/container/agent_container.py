@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import math
 import re
+import shlex
 from dataclasses import dataclass
 
 from dateutil.parser import isoparse
@@ -30,7 +31,8 @@ done
 
 # Children that the command leaves behind would hold its output open.
 _STARTER = """
-read -r _ || exit
+read -r exports || exit
+eval "$exports"
 echo 1000 2>/dev/null > /proc/self/oom_score_adj
 /bin/sh -c "$1" </dev/null
 status=$?
@@ -80,9 +82,11 @@ class AgentContainer:
         """Whether the container and its program are both still alive."""
         return not self.container.stdio.stdout.at_eof() and not self.stdio.stdout.at_eof()
 
-    async def run(self, output: Output) -> None:
+    async def run(self, program: Program, output: Output) -> None:
         """Let the program start, and read its output until it ends."""
-        self.stdio.stdin.write(b"\n")
+        pairs = program.trial_env.items()
+        exports = "".join(f"export {name}={shlex.quote(value)};" for name, value in pairs)
+        self.stdio.stdin.write(f"{exports}\n".encode())
         await output.read(self.stdio.stdout, self.stdio.stderr)
 
     async def exit_status(self) -> int | None:

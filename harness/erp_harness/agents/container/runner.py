@@ -50,7 +50,7 @@ class ContainerRunner:
                 if self._last_stopped:
                     await asyncio.shield(self._last_stopped)
                 await relay.request(FILL, files)
-            await relay.wait_while_alive(container.run(output))
+            await relay.wait_while_alive(container.run(program, output))
             status = await container.exit_status()
             with meter.paused():
                 out_of_memory = status != 0 and await container.ran_out_of_memory()

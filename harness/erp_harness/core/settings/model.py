@@ -31,6 +31,9 @@ class ModelOptions(Options, title="Models"):
     model_base_url: Annotated[str | None, AfterValidator(_validate_base_url)] = None
     """A local server or proxy, OpenAI-style by default. Key: ERP_HARNESS_MODEL_KEY."""
 
+    embedding_model: str | None = None
+    """The model for embeddings at `llm_url`. Default: --model, if it has a base URL."""
+
     agent_strategy: Annotated[
         Literal["tool-calling", "react", "act", "few-shot"] | None,
         Overrides(("agent", "agent_command", "agent_files", "trajectories")),
