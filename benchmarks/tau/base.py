@@ -14,6 +14,7 @@ from .reward import Said, SameData, rehearse
 
 class TauBenchmark(BaseBenchmark):
     guards = False
+    agent_temperature = 0
     domain: ClassVar[type[Domain]]
 
     def __init__(

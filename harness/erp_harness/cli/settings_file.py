@@ -38,7 +38,7 @@ def read_settings_file(
         _refuse_flag_only(key, own[key], f"{path}: [{command}]")
     shared = {}
     for key, value in top.items():
-        if isinstance(value, dict):
+        if isinstance(value, dict) and key != "model_args":
             _require_known(key, all_settings(), str(path))
         elif key in own and is_shared(own[key]):
             shared[key] = value

@@ -11,6 +11,10 @@ class Usage(BaseModel):
     model_calls: int = 0
     input_tokens: int = 0
     output_tokens: int = 0
+    cached_tokens: int = 0
+    """The input tokens that were read from the provider's cache."""
+    reasoning_tokens: int = 0
+    """The output tokens that were spent on reasoning."""
     cost: float | None = 0
     """In US dollars; null once any call's price is unknown."""
 
@@ -23,6 +27,8 @@ class Usage(BaseModel):
             model_calls=self.model_calls + other.model_calls,
             input_tokens=self.input_tokens + other.input_tokens,
             output_tokens=self.output_tokens + other.output_tokens,
+            cached_tokens=self.cached_tokens + other.cached_tokens,
+            reasoning_tokens=self.reasoning_tokens + other.reasoning_tokens,
             cost=None if self.cost is None or other.cost is None else self.cost + other.cost,
         )
 

@@ -7,17 +7,11 @@ from erp_harness.core.agent import Stop
 from erp_harness.core.errors import BadInput, ProviderError
 from erp_harness.core.retry_after import retry_after
 from erp_harness.core.secret_fields import is_secret_variable
+from erp_harness.core.usage import Usage
+from erp_harness.models import wordings
 
-_OVERFLOW = re.compile(
-    r"context[_ ](length|window|size)|prompt is too long|request_too_large", re.IGNORECASE
-)
-# Servers that parse tool calls themselves report the model's bad syntax as a failed request.
-_UNPARSED = re.compile(
-    r"tool_use_failed|error parsing tool call|failed to parse (input|tool call)"
-    r"|does not match the expected .* format",
-    re.IGNORECASE,
-)
 _LONGEST_WAIT = 300.0
+_LONGEST_READ = 20_000
 
 
 class RetryableError(ProviderError):
@@ -29,19 +23,49 @@ class RetryableError(ProviderError):
 
 
 class RequestRejected(ProviderError):
-    """The provider will not take this request. `stop` is set if the model brought that about."""
+    """The request gave no usable reply. `stop` is set if the model brought that about."""
 
     def __init__(self, message: str, stop: Stop | None = None) -> None:
         super().__init__(message)
         self.stop = stop
+        self.usage = Usage()
+        """What the provider counted for it all the same."""
+
+
+class UnusableReply(RequestRejected):
+    """The model's reply was malformed or blocked. Its next one may be better."""
+
+    def __init__(self, message: str, kind: str) -> None:
+        super().__init__(message, Stop(reason="nonsense", detail=message))
+        self.kind = kind
+
+
+class FailedReply(Exception):
+    """A failure that the provider reported with status 200."""
+
+    def __init__(self, message: str, status_code: int = 500) -> None:
+        super().__init__(message)
+        self.status_code = status_code
 
 
 def classify_failure(
     error: Exception, model: str, key_variable: str | None = None
 ) -> BadInput | RetryableError | RequestRejected:
-    status = getattr(error, "status_code", None)
-    message = _without_secrets(str(error))
-    text = f"{model}: {_short_message(message) or type(error).__name__}"
+    """Decide what a failure means. Its words count first, as providers disagree on statuses."""
+    text = f"{model}: {_short_message(_without_secrets(str(error))) or type(error).__name__}"
+    words = _words(error)
+    status = _status(error, words)
+    is_limited = status == 429 or wordings.RATE_LIMIT.search(words)
+    if wordings.MALFORMED.search(words):
+        return UnusableReply(text, "malformed")
+    if status == 402 or _is_spent(words):
+        return BadInput(
+            f"{text} (The account's credit or quota is spent. Renew it, then use --resume.)"
+        )
+    if status == 429 or (is_limited and status not in (400, 401, 403, 404, 422)):
+        return RetryableError(text, _retry_after(error, words))
+    if status not in (401, 404) and wordings.BLOCKED.search(words):
+        return UnusableReply(text, "blocked")
     if status in (401, 403):
         if key_variable:
             return BadInput(
@@ -50,17 +74,42 @@ def classify_failure(
         return BadInput(f"{text} (Check the provider's key in the environment.)")
     if status == 404:
         return BadInput(f"{text} (Check the model's name, its provider and its base URL.)")
-    if status == 413 or (status != 429 and _OVERFLOW.search(message)) or _is_overflow(error):
+    if status == 413 or wordings.FULL_CONTEXT.search(words):
         return RequestRejected(text, Stop(reason="context", detail=text))
-    if _UNPARSED.search(message):
-        return RequestRejected(text, Stop(reason="nonsense", detail=text))
-    if status in (400, 402, 422):
+    if status in (400, 422):
         return RequestRejected(text)
-    return RetryableError(text, _retry_after(error))
+    return RetryableError(text, _retry_after(error, words))
 
 
-def _is_overflow(error: Exception) -> bool:
-    return type(error).__name__ == "ContextWindowExceededError"
+def is_about(error: Exception, subject: re.Pattern[str]) -> bool:
+    """Whether a request was refused as invalid, in words that name the subject."""
+    failure = classify_failure(error, "")
+    is_invalid = isinstance(failure, RequestRejected) and failure.stop is None
+    return is_invalid and bool(subject.search(str(error).replace("request_id", "")))
+
+
+def _words(error: Exception) -> str:
+    """Return all that the provider said, without what it quoted and what litellm made of it."""
+    # litellm guesses a class from the text, and may keep the error's code only in its cause.
+    body = getattr(error, "body", None) or getattr(error.__context__, "body", None) or ""
+    parts = (re.sub(r"\b(litellm\.\w+|[A-Z]\w+Error):", "", str(error)), str(body))
+    return " ".join(wordings.ECHO.sub("", part[:_LONGEST_READ]) for part in parts)
+
+
+def _status(error: Exception, words: str) -> int | None:
+    status = getattr(error, "status_code", None)
+    if status != 500:
+        return status
+    return next((code for code, named in wordings.STATUSES.items() if named.search(words)), 500)
+
+
+def _is_spent(words: str) -> bool:
+    """Whether the account has run out of something that minutes of waiting will not bring back."""
+    if wordings.DAILY_QUOTA.search(words):
+        return not wordings.ROLLING_QUOTA.search(words)
+    if wordings.NO_CREDIT.search(words):
+        return True
+    return bool(wordings.SPENT_QUOTA.search(words) and not wordings.RATE_LIMIT.search(words))
 
 
 def _short_message(message: str) -> str:
@@ -75,11 +124,16 @@ def _without_secrets(text: str) -> str:
     return text
 
 
-def _retry_after(error: Exception) -> float | None:
+def _retry_after(error: Exception, words: str) -> float | None:
+    """Return the wait that the provider asks for, in a header or in its message."""
     for headers in (
         getattr(error, "litellm_response_headers", None),
         getattr(getattr(error, "response", None), "headers", None),
     ):
         if (seconds := retry_after((headers or {}).get("retry-after"))) is not None:
             return min(seconds, _LONGEST_WAIT)
-    return None
+    delays = [
+        60 * int(minutes or 0) + float(number) / (1000 if unit == "ms" else 1)
+        for minutes, number, unit in wordings.DELAY.findall(words)
+    ]
+    return min(max(delays), _LONGEST_WAIT) if delays else None

@@ -2,11 +2,12 @@
 
 import asyncio
 import copy
-import json
 import os
 import re
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeAlias
 
 import structlog
@@ -23,46 +24,34 @@ from erp_harness.core.errors import ProviderError
 from erp_harness.core.settings.model import ModelOptions
 from erp_harness.core.usage import Usage
 from erp_harness.models.budget import Budget
-from erp_harness.models.failures import RetryableError, classify_failure
+from erp_harness.models.failures import RequestRejected, RetryableError, classify_failure, is_about
 from erp_harness.models.litellm_import import load_litellm
+from erp_harness.models.replies import (
+    Answer,
+    Completion,
+    Message,
+    RawExchange,
+    failure_in,
+    restore_message,
+    to_answer,
+    to_completion,
+    usage_in,
+)
+from erp_harness.models.tool_ids import send_with_valid_ids, with_new_ids
 
 log = structlog.get_logger()
-
-Message: TypeAlias = dict[str, Json]
-"""In OpenAI's chat format, with whatever else the provider needs to be given back."""
 
 KEY = "ERP_HARNESS_MODEL_KEY"
 USER_KEY = "ERP_HARNESS_USER_MODEL_KEY"
 JUDGE_KEY = "ERP_HARNESS_JUDGE_MODEL_KEY"
 
 _BACKOFF = wait_random_exponential(multiplier=2, min=1, max=60)
-_THOUGHTS = re.compile(r"<(think|thinking)>.*?(</\1>|\Z)", re.DOTALL)
-
-
-@dataclass(frozen=True)
-class Answer:
-    """A provider's reply in the JSON of its API, with the tokens and money that it used."""
-
-    body: dict[str, Json]
-    usage: Usage
-
+_TEMPERATURE = re.compile("temperature", re.IGNORECASE)
+_SERVERS_OWN = {"reasoning_effort", "thinking", "verbosity"}
+_CACHE_POINTS = [{"location": "message", "role": "system"}, {"location": "message", "index": -1}]
 
 Send: TypeAlias = Callable[[Any, dict[str, Json]], Awaitable[Answer]]
 """Makes one attempt, given litellm and the keyword arguments that say where to, and how long."""
-
-
-@dataclass(frozen=True)
-class Completion:
-    """A model's reply to one request, with the tokens and money that it used."""
-
-    message: Message
-    finish_reason: str
-    usage: Usage
-
-    @property
-    def text(self) -> str:
-        """What the model said, without its private reasoning."""
-        return _THOUGHTS.sub("", str(self.message.get("content") or "")).strip()
 
 
 @dataclass(frozen=True)
@@ -77,21 +66,50 @@ class Model:
     key_variable: str = KEY
     """The environment variable with the key for `base_url`, which never gets a provider's key."""
 
-    async def complete(self, messages: Sequence[Message], **parameters: Json) -> Completion:
-        """Ask the model for its next message. Raises what `request` does."""
-        return to_completion(await self.request(self.chat(messages, parameters)))
+    async def complete(self, messages: Sequence[Message], **preferred: Json) -> Completion:
+        """Ask the model for its next message. Raises what `request` and `to_completion` do."""
+        return to_completion(await self.request(self.chat(messages, {}, preferred)))
 
-    def chat(self, messages: Sequence[Message], parameters: dict[str, Json]) -> Send:
-        """Return what sends one of the harness's own chat requests."""
+    def chat(
+        self, messages: Sequence[Message], required: dict[str, Json], preferred: dict[str, Json]
+    ) -> Send:
+        """Return what sends one of the harness's own chat requests.
+
+        No `required` parameter is dropped. A `preferred` temperature is, if the model refuses it.
+        """
+        history = with_new_ids(list(messages), keep_unique=True)
 
         async def send(litellm: Any, address: dict[str, Json]) -> Answer:
-            # Some of litellm's translations edit what they are given.
-            request = copy.deepcopy({**parameters, "messages": list(messages)})
-            if longest := self.options.max_reply_tokens:
-                request["max_tokens"] = min(request.get("max_tokens") or longest, longest)
-            return to_answer(await litellm.acompletion(**request, **address, drop_params=True))
+            post = partial(self._post, litellm, address)
+            try:
+                return await send_with_valid_ids(partial(post, preferred | required), history)
+            except Exception as error:
+                is_ours = "temperature" in preferred and "temperature" not in required
+                if not (is_ours and is_about(error, _TEMPERATURE)):
+                    raise
+            rest = {name: value for name, value in preferred.items() if name != "temperature"}
+            return await send_with_valid_ids(partial(post, rest | required), history)
 
         return send
+
+    async def _post(
+        self, litellm: Any, address: dict[str, Json], parameters: dict[str, Json], messages: Json
+    ) -> Answer:
+        # Some of litellm's translations edit what they are given.
+        request = copy.deepcopy({**parameters, "messages": messages})
+        if longest := self.options.max_reply_tokens:
+            request["max_tokens"] = min(request.get("max_tokens") or longest, longest)
+        if self.base_url and address["custom_llm_provider"] == "openai":
+            # Only the server knows what it takes.
+            request.setdefault("allowed_openai_params", [*parameters.keys() & _SERVERS_OWN])
+        response = await litellm.acompletion(**request, **address)
+        return restore_message(to_answer(response), address["logger_fn"].reply)
+
+    @property
+    def caching(self) -> dict[str, Json]:
+        """The parameters that ask Claude to cache a conversation. Other models do it unasked."""
+        is_claude = re.search("claude|anthropic", f"{self.provider} {self.name}", re.IGNORECASE)
+        return {"cache_control_injection_points": _CACHE_POINTS} if is_claude else {}
 
     async def request(self, send: Send) -> Answer:
         """Run a request of any API with retries, within the run's budget, and classify a failure.
@@ -112,7 +130,6 @@ class Model:
             answer: Answer = await retrying(self._attempt, send)
         except RetryableError as failure:
             raise ProviderError(f"{failure} (Attempts: {attempts}.)") from None
-        self.budget.spend(answer.usage)
         return answer
 
     def address(self, litellm: Any) -> dict[str, Json]:
@@ -131,47 +148,47 @@ class Model:
         }
 
     async def _attempt(self, send: Send) -> Answer:
-        litellm = await load_litellm()
-        limits = {"timeout": self.options.model_timeout, "max_retries": 0}
+        """Send once, count what that used, and raise the harness's error for any failure."""
+        litellm, raw = await load_litellm(), RawExchange()
+        seconds = self.options.model_timeout
+        address = self.address(litellm) | {"timeout": seconds, "max_retries": 0, "logger_fn": raw}
+        error: Exception | None
         try:
-            async with asyncio.timeout(self.options.model_timeout):
-                return await send(litellm, self.address(litellm) | limits)
+            async with asyncio.timeout(seconds):
+                answer = await send(litellm, address)
         except (TimeoutError, litellm.Timeout):
-            seconds = self.options.model_timeout
             raise RetryableError(
                 f"{self._label}: no reply in {seconds:g} s (--model-timeout)."
             ) from None
-        except Exception as error:
-            raise classify_failure(
-                error, self._label, self.base_url and self.key_variable
-            ) from None
+        except Exception as raised:
+            error, usage = failure_in(raw.reply) or raised, self._wasted(litellm, raw.reply)
+        else:
+            error, usage = failure_in(raw.reply) or failure_in(answer.body), answer.usage
+        self.budget.spend(usage)
+        if error is None:
+            return answer
+        failure = classify_failure(error, self._label, self.base_url and self.key_variable)
+        if isinstance(failure, RequestRejected):
+            failure.usage = usage
+        raise failure
+
+    def _wasted(self, litellm: Any, reply: Json) -> Usage:
+        """Return what the provider counted for a reply that litellm would not read."""
+        if not isinstance(reply, dict) or not (usage := usage_in(reply)).tokens:
+            return Usage()
+        with suppress(Exception):  # litellm raises a plain one for a model that it does not know
+            prices = litellm.cost_per_token(
+                self.name,
+                usage.input_tokens,
+                usage.output_tokens,
+                custom_llm_provider=self.address(litellm)["custom_llm_provider"],
+            )
+            usage.cost = sum(prices) or None
+        return usage
 
     @property
     def _label(self) -> str:
         return self.name if self.base_url is None else f"{self.name} at {self.base_url}"
-
-
-def to_answer(response: Any) -> Answer:
-    """Convert the reply of litellm's `acompletion` or `aembedding`."""
-    counted = getattr(response, "usage", None)
-    usage = Usage(
-        model_calls=1,
-        input_tokens=getattr(counted, "prompt_tokens", 0) or 0,
-        output_tokens=getattr(counted, "completion_tokens", 0) or 0,
-        # litellm gives 0 as well as None for a model whose price it does not know.
-        cost=response._hidden_params.get("response_cost") or None,
-    )
-    return Answer(response.model_dump(exclude_none=True, warnings=False), usage)
-
-
-def to_completion(answer: Answer) -> Completion:
-    choice = answer.body["choices"][0]
-    given = {"content": None, **choice["message"]}
-    # Half of a surrogate pair could be neither stored nor sent back.
-    message = json.loads(json.dumps(given, ensure_ascii=False).encode(errors="replace"))
-    if not any((message.get("provider_specific_fields") or {}).values()):
-        message.pop("provider_specific_fields", None)
-    return Completion(message, choice.get("finish_reason") or "stop", answer.usage)
 
 
 def _seconds_to_wait(state: RetryCallState) -> float:

@@ -12,17 +12,9 @@ from erp_harness.core.errors import BadInput
 from erp_harness.core.settings.model import ModelOptions
 from erp_harness.core.usage import Usage
 from erp_harness.models.budget import Budget, check_spending, check_steps
-from erp_harness.models.model import (
-    JUDGE_KEY,
-    KEY,
-    USER_KEY,
-    Answer,
-    Completion,
-    Message,
-    Model,
-    Send,
-    to_completion,
-)
+from erp_harness.models.failures import RequestRejected
+from erp_harness.models.model import JUDGE_KEY, KEY, USER_KEY, Model, Send
+from erp_harness.models.replies import Answer, Completion, Message, to_completion
 from erp_harness.problems.persona import Persona
 
 
@@ -32,13 +24,15 @@ class RunModels:
     def __init__(self, options: ModelOptions, *, seed: int = 0) -> None:
         self.options = options
         self.seed = seed
+        self.benchmark_temperature: float | None = None
+        """The built-in agent's temperature if none is given, for the models that take one."""
         self._budget = Budget(options)
 
     @property
     def agent(self) -> Model:
         options = self.options
         if options.model is None:
-            raise BadInput("No model is named. Give --model, such as --model gpt-4o.")
+            raise BadInput("No model is named. Give --model, such as --model gpt-6.2-sol.")
         return Model(
             options.model, options.model_provider, options.model_base_url, options, self._budget
         )
@@ -86,8 +80,11 @@ class RunModels:
     async def step(
         self, view: AgentView, messages: Sequence[Message], **parameters: Json
     ) -> Completion:
-        """Ask the agent's model for its next message. Raises what `request` does."""
-        send = self.agent.chat(messages, {"temperature": self.options.temperature, **parameters})
+        """Ask the agent's model for its next message. Raises what `Model.complete` does."""
+        preferred = self.agent.caching
+        if self.benchmark_temperature is not None:
+            preferred["temperature"] = self.benchmark_temperature
+        send = self.agent.chat(messages, self.options.agent_parameters | parameters, preferred)
         return to_completion(await self.request(view, self.agent, send))
 
     async def request(
@@ -101,13 +98,20 @@ class RunModels:
             began = asyncio.get_running_loop().time()
             return await send(litellm, address)
 
+        def count(usage: Usage) -> None:
+            meter.charge(began)
+            meter.agent += usage.model_copy(update={"model_calls": 0})
+            check_spending(self.options, meter.agent)
+
         if is_step:
             check_steps(self.options, view)
             # Counted first, so that neither parallel nor rejected calls get past the limit.
             meter.agent += Usage(model_calls=1)
         with meter.paused():
-            answer = await model.request(timed)
-            meter.charge(began)
-        meter.agent += answer.usage.model_copy(update={"model_calls": 0})
-        check_spending(self.options, meter.agent)
+            try:
+                answer = await model.request(timed)
+            except RequestRejected as rejection:
+                count(rejection.usage)
+                raise
+            count(answer.usage)
         return answer

@@ -23,6 +23,8 @@ class BaseBenchmark:
     """Replaces the standard ERP tools."""
     guards: ClassVar[bool] = True
     """Whether damage, broken invariants and forged fields fail a trial."""
+    agent_temperature: ClassVar[float | None] = None
+    """The built-in agent's temperature, unless --temperature is given or the model takes none."""
 
     _problems: Sequence[Problem] | None = None
 

@@ -61,6 +61,9 @@ def benchmark_rules(context: RunContext) -> dict[str, str]:
 def option_differences(old: Mapping[str, Json], new: Mapping[str, Json]) -> list[str]:
     """List the changed options that can affect a verdict. One not listed had its default."""
     defaults = RunOptions().model_dump(mode="json")
+    if not old.get("model") and not new.get("model"):
+        # It has no effect then, and stored runs list 0 where none was given.
+        old = {**old, "temperature": new.get("temperature")}
     found = []
     for name, field in RunOptions.model_fields.items():
         values = [options.get(name, defaults[name]) for options in (old, new)]

@@ -18,7 +18,7 @@ from erp_harness.grading.changes.findings import record_title
 from erp_harness.grading.changes.work_changes import changed_columns, changes_business_data
 from erp_harness.grading.english.tokens import plain
 from erp_harness.grading.rules import GradingRules, TableLayout
-from erp_harness.models.failures import RequestRejected
+from erp_harness.models.failures import RequestRejected, UnusableReply
 from erp_harness.models.model import Model
 from erp_harness.models.prompts import prompt
 
@@ -70,6 +70,9 @@ class Judge:
         for _ in range(_ATTEMPTS):
             try:
                 completion = await self.model.complete(messages, temperature=0)
+            except UnusableReply as unusable:
+                usage += unusable.usage
+                continue
             except RequestRejected as refusal:
                 raise ProviderError(f"The judge failed: {refusal}") from None
             usage += completion.usage

@@ -74,8 +74,10 @@ class Participants:
             self.versions["agent_code"] = agent_digest(self._options.agent or "")
         if self._kind == "model":
             model_agent(self._models)
+            self._models.benchmark_temperature = benchmark.agent_temperature
         if self._kind != "replay":
-            await check_models(self._models, filter(self._has_user, problems))
+            with_user = filter(self._has_user, problems)
+            await check_models(self._models, with_user, built_in=self._kind == "model")
         if self._kind == "command":
             runtime = await choose_runtime(self._options)
             check_program(self._options, runtime)
@@ -143,7 +145,7 @@ def _kind(options: RunOptions) -> str:
     if options.agent_files and not options.agent_command:
         raise BadInput("--agent-files needs --agent-command, to say what runs them.")
     if options.agent_strategy and not options.model:
-        raise BadInput("--agent-strategy needs --model, such as --model gpt-4o.")
+        raise BadInput("--agent-strategy needs --model, such as --model gpt-6.2-sol.")
     if options.agent_command:
         return "command"
     if options.agent is None:
@@ -162,7 +164,13 @@ def _kind(options: RunOptions) -> str:
 def _require_no_trace_of_an_agent(options: RunOptions) -> None:
     """Refuse an agent's flags without the agent, or the reference would pass in its place."""
     needs = {
-        "--model": ("model_base_url", "model_provider", "few_shot_displays_path"),
+        "--model": (
+            "model_base_url",
+            "model_provider",
+            "few_shot_displays_path",
+            "reasoning_effort",
+            "model_args",
+        ),
         "--agent-command": ("agent_image", "agent_env"),
     }
     for needed, names in needs.items():

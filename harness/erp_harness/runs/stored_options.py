@@ -7,7 +7,7 @@ from itertools import dropwhile
 from pathlib import Path, PurePosixPath
 
 from erp_harness.core.calls import Json
-from erp_harness.core.secret_fields import mask_text
+from erp_harness.core.secret_fields import mask_text, without_secrets
 from erp_harness.problems.digest import digest_of
 
 _ASSIGNMENT = re.compile(r"\w+=")
@@ -20,6 +20,10 @@ def stored_options(options: Mapping[str, Json]) -> dict[str, Json]:
         name: mask_text(value) if isinstance(value, str) else value
         for name, value in options.items()
     }
+    if arguments := options.get("model_args"):
+        stored["model_args"] = without_secrets(arguments)
+        if headers := arguments.get("extra_headers"):
+            stored["model_args"]["extra_headers"] = f"(digest {digest_of(headers)})"
     if command := options.get("agent_command"):
         name = program_name(command, options.get("agent_files", ()))
         stored["agent_command"] = f"{name} (digest {digest_of(command)})"

@@ -8,9 +8,10 @@ from erp_harness.core.trace import MessageEvent
 from erp_harness.core.usage import Meter
 from erp_harness.core.user import Turn
 from erp_harness.grading.english.intent import intent_of
-from erp_harness.models.failures import RequestRejected
-from erp_harness.models.model import Message, Model
+from erp_harness.models.failures import RequestRejected, UnusableReply
+from erp_harness.models.model import Model
 from erp_harness.models.prompts import prompt
+from erp_harness.models.replies import Message
 
 STOP = "###STOP###"
 _GREETING = "Hello. How can I help you?"
@@ -27,6 +28,7 @@ class LlmUser:
     def __init__(self, model: Model, instruction: str, meter: Meter) -> None:
         self._model = model
         self._meter = meter
+        self._fault = ""
         self.instruction = instruction
         self.messages: list[Message] = [{"role": "system", "content": self.system_prompt()}]
 
@@ -38,13 +40,21 @@ class LlmUser:
         return await self.ask(self.messages)
 
     async def ask(self, messages: list[Message]) -> str:
-        """Send messages to the model, count the usage as the user's, and return the reply."""
+        """Return the model's reply, or nothing if it is unusable. The usage is the user's."""
         try:
             completion = await self._model.complete(messages)
+        except UnusableReply as reply:
+            self._meter.user += reply.usage
+            self._fault = f" {reply}"
+            return ""
         except RequestRejected as refusal:
             # Not passed on as it is: an overflow here must not be taken for the agent's.
             raise ProviderError(f"The simulated user failed: {refusal}") from None
         self._meter.user += completion.usage
+        if completion.finish_reason == "length":
+            # It may be the first half of a thought, with what the agent must not hear.
+            self._fault = " Its reply was cut off (--max-reply-tokens)."
+            return ""
         return completion.text
 
     async def open(self) -> str:
@@ -64,7 +74,11 @@ class LlmUser:
     async def _turn(self, heard: str, *, may_leave: bool) -> Turn:
         """Reply to the agent's message, trying again if the model writes nothing usable."""
         self._hear(heard)
-        for _ in range(_ATTEMPTS):
+        self._fault = ""
+        for attempt in range(_ATTEMPTS):
+            # Asked in the same words, a model that has fallen silent stays silent.
+            reminder = f"\n\n{prompt(__file__, 'silent', stop=STOP)}" if attempt else ""
+            self.messages[0] = {"role": "system", "content": self.system_prompt() + reminder}
             written = await self.compose()
             said = written.replace(STOP, "").strip()
             leaving = STOP in written and may_leave
@@ -76,6 +90,7 @@ class LlmUser:
                 return Turn(said, done=leaving and not (said and awaited))
         raise ProviderError(
             f"The simulated user ({self._model.name}) wrote nothing usable in {_ATTEMPTS} attempts."
+            + self._fault
         )
 
     def _hear(self, heard: str) -> None:

@@ -6,9 +6,9 @@ from erp_harness.core.agent import AgentView, Finish, Say, Stop
 from erp_harness.core.calls import Json
 from erp_harness.gateway.tools.toolbox import Toolbox
 from erp_harness.models.budget import TrialLimitReached
-from erp_harness.models.failures import RequestRejected
-from erp_harness.models.model import Completion, Message
+from erp_harness.models.failures import RequestRejected, UnusableReply
 from erp_harness.models.prompts import prompt
+from erp_harness.models.replies import Completion, Message
 from erp_harness.models.run_models import RunModels
 
 PATIENCE = 5
@@ -39,9 +39,15 @@ class Conversation(ABC):
         unusable = 0
         try:
             while not self.toolbox.done:
-                unusable = 0 if await self.turn() else unusable + 1
+                last = ""
+                try:
+                    unusable = 0 if await self.turn() else unusable + 1
+                except UnusableReply as reply:
+                    unusable, last = unusable + 1, f" The last: {reply}"
+                    self.tell(f"Your reply was {reply.kind}, and nothing was done. Try again.")
                 if unusable == PATIENCE:
-                    return Stop(reason="nonsense", detail=f"{PATIENCE} unusable replies in a row.")
+                    detail = f"{PATIENCE} unusable replies in a row.{last}"
+                    return Stop(reason="nonsense", detail=detail)
         except TrialLimitReached as limit:
             return limit.stop
         except RequestRejected as rejection:

@@ -5,7 +5,7 @@ import re
 
 from erp_harness.agents.strategies.conversation import Conversation
 from erp_harness.gateway.tools.toolbox import parse_arguments
-from erp_harness.models.model import Completion, Message
+from erp_harness.models.replies import Completion, Message
 
 
 class ToolCalling(Conversation):
@@ -41,10 +41,11 @@ class ToolCalling(Conversation):
         """Return what to tell the model if its reply without a tool call cannot be used."""
         if not completion.text:
             return "Your reply was empty. Go on."
+        if completion.finish_reason == "length":
+            # It may be the first half of a thought, which nobody must hear.
+            return "Your reply was cut off. Be brief."
         if self.view.opening is not None:
             return None
-        if completion.finish_reason == "length":
-            return "Your reply was cut off. Be brief, and call a tool."
         if "finish" in self.toolbox.tools and not self._has_acted:
             return "Nothing has been done yet. Use the tools, and call finish with your answer."
         return None

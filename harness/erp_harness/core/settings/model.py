@@ -1,12 +1,35 @@
 """The settings of the models that play the agent, the user and the judge."""
 
+import json
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    model_validator,
+)
 
+from erp_harness.core.calls import Json
 from erp_harness.core.settings.base import Options, Overrides, VerdictNeutral
+
+_RESERVED = {
+    *("model", "messages", "tools", "stream", "n"),
+    *("api_key", "api_base", "base_url", "custom_llm_provider", "fallbacks"),
+    *("timeout", "max_retries", "num_retries"),
+    *("drop_params", "additional_drop_params", "logger_fn"),
+}
+_FLAGS = {
+    "temperature": "temperature",
+    "reasoning_effort": "reasoning_effort",
+    "max_tokens": "max_reply_tokens",
+    "max_completion_tokens": "max_reply_tokens",
+}
 
 
 def _validate_base_url(url: str | None) -> str | None:
@@ -19,6 +42,16 @@ def _validate_base_url(url: str | None) -> str | None:
     if parts.password:
         raise ValueError("the address is kept in the run folder: put the key in the environment")
     return url.rstrip("/")
+
+
+def _parse_arguments(given: Json) -> Json:
+    """Read a JSON object, and refuse the arguments that the harness has to decide."""
+    arguments = json.loads(given) if isinstance(given, str) else given
+    if not isinstance(arguments, dict | None):
+        raise ValueError("""give a JSON object, such as '{"top_p": 0.9}'""")
+    if reserved := sorted(_RESERVED & set(arguments or ())):
+        raise ValueError(f"leave out {', '.join(reserved)}, which the harness sets")
+    return arguments
 
 
 class ModelOptions(Options, title="Models"):
@@ -40,8 +73,14 @@ class ModelOptions(Options, title="Models"):
     ] = None
     """How the model acts. Default: tool-calling."""
 
-    temperature: NonNegativeFloat = 0
-    """The agent's sampling temperature."""
+    temperature: NonNegativeFloat | None = None
+    """The built-in agent's temperature. Default: the model's own."""
+
+    reasoning_effort: str | None = None
+    """How hard it reasons, such as `low` or `high`."""
+
+    model_args: Annotated[dict[str, Json] | None, BeforeValidator(_parse_arguments)] = None
+    """Its other arguments, as a JSON object."""
 
     few_shot_displays_path: Path | None = None
     """A JSON Lines file with few-shot examples under `messages_display`."""
@@ -95,3 +134,17 @@ class ModelOptions(Options, title="Models"):
 
     model_timeout: Annotated[PositiveFloat, VerdictNeutral] = 300
     """Seconds until a missing reply is the provider's failure."""
+
+    @property
+    def agent_parameters(self) -> dict[str, Json]:
+        """What the user gave for each request of the built-in agent."""
+        flags = self.model_dump(include={"temperature", "reasoning_effort"}, exclude_none=True)
+        return flags | (self.model_args or {})
+
+    @model_validator(mode="after")
+    def _refuse_repeats(self) -> Self:
+        for name, own in _FLAGS.items():
+            if name in (self.model_args or ()) and getattr(self, own) is not None:
+                flag = own.replace("_", "-")
+                raise ValueError(f"--model-args and --{flag} both set {name}. Keep one.")
+        return self

@@ -8,8 +8,9 @@ from erp_harness.core.calls import Json
 from erp_harness.core.errors import ProviderError
 from erp_harness.core.trace import CallEvent, MessageEvent
 from erp_harness.models.failures import RequestRejected
-from erp_harness.models.model import Message, Model
+from erp_harness.models.model import Model
 from erp_harness.models.prompts import prompt
+from erp_harness.models.replies import Message
 from erp_harness.reports.diagnosis.formats import Diagnosis, ModelLabel
 from erp_harness.reports.formatting import as_text, clip, one_line, printable
 from erp_harness.reports.stored_run import TrialReport
@@ -28,7 +29,7 @@ async def label_trial(model: Model, trial: TrialReport) -> ModelLabel:
     numbers = {event.number for event in trial.trace if isinstance(event, CallEvent)}
     for _ in range(2):
         try:
-            reply = (await model.complete(messages, temperature=0)).text
+            reply = (await model.complete(messages)).text
         except RequestRejected as refusal:
             raise ProviderError(str(refusal)) from None
         with suppress(ValueError, RecursionError):
@@ -39,7 +40,7 @@ async def label_trial(model: Model, trial: TrialReport) -> ModelLabel:
                 found.why = one_line(found.why, 1000)
                 return ModelLabel(**dict(found), model=model.name, evidence=trial.digest)
         messages += [
-            {"role": "assistant", "content": reply},
+            {"role": "assistant", "content": reply or "(nothing)"},
             {"role": "user", "content": "Give only the JSON object, with the values listed."},
         ]
     raise ProviderError(f"{model.name} gave no label that could be read: {one_line(reply)}")
