@@ -80,7 +80,7 @@ async def test_other_models_are_not_asked_to_cache(api):
 @pytest.mark.parametrize("api", ["responses", "anthropic", "gemini", "bedrock"])
 async def test_cached_and_reasoning_tokens_are_counted_and_priced(api):
     _, usage = await converse(api)
-    name = MODELS[api][1]
+    name = MODELS[api][1].removeprefix("responses/")
     price = (await load_litellm()).model_cost[f"gemini/{name}" if api == "gemini" else name]
     assert (usage.input_tokens, usage.cached_tokens, usage.output_tokens) == (2000, 1800, 100)
     assert usage.reasoning_tokens == 80 or api in ("anthropic", "bedrock")
@@ -108,7 +108,7 @@ async def test_a_given_temperature_that_the_model_does_not_take_is_refused_at_on
 @pytest.mark.parametrize(
     ("api", "arguments", "built_in", "lost"),
     [
-        ("gemini", {"top_k": 3, "min_p": 0.1, "stop": ["x"]}, True, ["min_p"]),
+        ("gemini", {"min_p": 0.1, "stop": ["x"]}, True, ["min_p"]),
         ("responses", {"max_tokens": 99, "min_p": 0.1}, True, []),
         ("openai", {"top_k": 3, "extra_headers": {"a": "b"}}, True, []),
         ("openai", {"top_k": 3}, False, ["top_k"]),

@@ -6,11 +6,13 @@ from pathlib import Path
 
 import pytest
 
-from erp_harness import Say
-from public.tickets import CLOSE, one_ticket
-from support.provider import WIRES, Provider, calls
+from erp_harness import Say, main
+from public.tickets import CLOSE, TICKETS, Tickets, one_ticket
+from support.commands import results_in
+from support.provider import WIRES, Fails, Provider, calls
 
 FINISH = calls(("finish", {"answer": "DONE"}))
+WRITE = {"model": "ticket", "ids": [1], "values": {"state": "closed"}}
 PROGRAM = """
 import json, urllib.request
 config = json.load(open("erp_config.json"))
@@ -40,8 +42,40 @@ def test_the_temperature_and_the_longest_reply_are_sent_to_the_model(run):
     with Provider(agent=[FINISH]) as provider:
         run(*provider.flags())
         run(*provider.flags(), "--temperature", 0.7, "--max-reply-tokens", 32)
-    sent = [(each["temperature"], each.get("max_tokens")) for each in provider.requests["agent"]]
-    assert sent == [(0, None), (0.7, 32)]
+    sent = [
+        (each.get("temperature"), each.get("max_tokens")) for each in provider.requests["agent"]
+    ]
+    assert sent == [(None, None), (0.7, 32)]
+
+
+def test_a_benchmarks_temperature_is_sent_unless_another_is_given(run):
+    class Cold(Tickets):
+        agent_temperature = 0
+
+    with Provider(agent=[FINISH]) as provider:
+        run(*provider.flags(), benchmark=Cold)
+        run(*provider.flags(), "--temperature", 1, benchmark=Cold)
+    assert [each["temperature"] for each in provider.requests["agent"]] == [0, 1]
+
+
+def test_the_effort_and_other_arguments_come_from_flags_or_the_settings_file(run):
+    Path("erp-harness.toml").write_text("model-args = { top_k = 3 }")
+    with Provider(agent=[FINISH]) as provider:
+        run(*provider.flags())
+        run(*provider.flags(), "--reasoning-effort", "low", "--model-args", '{"top_k": 5}')
+    sent = [(each["top_k"], each.get("reasoning_effort")) for each in provider.requests["agent"]]
+    assert sent == [(3, None), (5, "low")]
+
+
+def test_spent_credit_stops_the_run_and_resume_goes_on():
+    spent = Fails(429, "You exceeded your current quota.")
+    with Provider(
+        agent=[spent, calls(("write", WRITE), ("finish", {"answer": "DONE"}))]
+    ) as provider:
+        flags = ["run", TICKETS, "--end-index", "1", "--out", "run", *provider.flags()]
+        assert (main(flags), len(provider.requests["agent"])) == (2, 1)
+        assert main([*flags, "--resume"]) == 0
+    assert [result["outcome"] for result in results_in(Path("run")).values()] == ["pass"]
 
 
 @pytest.mark.parametrize("wire", WIRES)

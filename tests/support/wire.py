@@ -8,7 +8,7 @@ from support.modelled import CONFIRM, FINISH
 
 MODELS = {
     "openai": ("openai", "stand-in", "/v1"),
-    "responses": ("openai", "gpt-6.2-sol", "/v1"),
+    "responses": ("openai", "responses/gpt-6.2-sol", "/v1"),
     "openrouter": ("openrouter", "anthropic/claude-sonnet-5.5", "/v1"),
     "anthropic": ("anthropic", "claude-sonnet-5-5", ""),
     "gemini": ("gemini", "gemini-3.8-flash", "/v1beta"),

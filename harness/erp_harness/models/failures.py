@@ -12,6 +12,10 @@ from erp_harness.models import wordings
 
 _LONGEST_WAIT = 300.0
 _LONGEST_READ = 20_000
+_LITELLMS_OWN = re.compile(
+    r"Traceback \(most recent call last\)|received_args=|To drop [^.]*params"
+)
+_PAGE = re.compile(r"<(!doctype )?html", re.IGNORECASE)
 
 
 class RetryableError(ProviderError):
@@ -92,8 +96,10 @@ def _words(error: Exception) -> str:
     """Return all that the provider said, without what it quoted and what litellm made of it."""
     # litellm guesses a class from the text, and may keep the error's code only in its cause.
     body = getattr(error, "body", None) or getattr(error.__context__, "body", None) or ""
-    parts = (re.sub(r"\b(litellm\.\w+|[A-Z]\w+Error):", "", str(error)), str(body))
-    return " ".join(wordings.ECHO.sub("", part[:_LONGEST_READ]) for part in parts)
+    parts = [re.sub(r"\b(litellm\.\w+|[A-Z]\w+Error):", "", str(error)), str(body)]
+    parts = [_LITELLMS_OWN.split(part[:_LONGEST_READ])[0] for part in parts]
+    # A web page comes from a proxy on the way, and says nothing of the model.
+    return " ".join(_PAGE.split(wordings.ECHO.sub("", part))[0] for part in parts)
 
 
 def _status(error: Exception, words: str) -> int | None:
@@ -113,7 +119,7 @@ def _is_spent(words: str) -> bool:
 
 
 def _short_message(message: str) -> str:
-    first = message.split("Traceback (most recent call last)")[0]
+    first = _LITELLMS_OWN.split(message)[0]
     return " ".join(re.sub(r"litellm\.\w+: ", "", first).split())[:400]
 
 

@@ -32,6 +32,7 @@ from erp_harness.models.replies import (
     Message,
     RawExchange,
     failure_in,
+    has_blocks,
     restore_message,
     to_answer,
     to_completion,
@@ -102,8 +103,14 @@ class Model:
         if self.base_url and address["custom_llm_provider"] == "openai":
             # Only the server knows what it takes.
             request.setdefault("allowed_openai_params", [*parameters.keys() & _SERVERS_OWN])
-        response = await litellm.acompletion(**request, **address)
-        return restore_message(to_answer(response), address["logger_fn"].reply)
+        raw = address["logger_fn"]
+        try:
+            response = await litellm.acompletion(**request, **address)
+        except Exception:
+            if not has_blocks(raw.reply):
+                raise
+            return Answer(raw.reply, self._unread_usage(litellm, raw.reply))
+        return restore_message(to_answer(response), raw.reply)
 
     @property
     def caching(self) -> dict[str, Json]:
@@ -161,7 +168,7 @@ class Model:
                 f"{self._label}: no reply in {seconds:g} s (--model-timeout)."
             ) from None
         except Exception as raised:
-            error, usage = failure_in(raw.reply) or raised, self._wasted(litellm, raw.reply)
+            error, usage = failure_in(raw.reply) or raised, self._unread_usage(litellm, raw.reply)
         else:
             error, usage = failure_in(raw.reply) or failure_in(answer.body), answer.usage
         self.budget.spend(usage)
@@ -172,7 +179,7 @@ class Model:
             failure.usage = usage
         raise failure
 
-    def _wasted(self, litellm: Any, reply: Json) -> Usage:
+    def _unread_usage(self, litellm: Any, reply: Json) -> Usage:
         """Return what the provider counted for a reply that litellm would not read."""
         if not isinstance(reply, dict) or not (usage := usage_in(reply)).tokens:
             return Usage()

@@ -12,7 +12,8 @@ import httpx
 from erp_harness.core.calls import Json
 from erp_harness.core.tls import certificates
 from erp_harness.core.usage import Usage
-from erp_harness.models.model import Answer, Model
+from erp_harness.models.model import Model
+from erp_harness.models.replies import Answer
 
 CHAT, RESPONSES, EMBEDDINGS = "/chat/completions", "/responses", "/embeddings"
 MESSAGES, COUNT_MESSAGES = "/messages", "/messages/count_tokens"

@@ -22,6 +22,7 @@ _REASON_KEYS = (
     "stop_reason",
     "stopReason",
 )
+_TEXT_BLOCKS = ("text", "output_text")
 _BROKEN_OFF = {"error", "network_error", "abort", "insufficient_system_resource", "failed"}
 
 
@@ -46,7 +47,7 @@ class Completion:
         """What the model said, without its private reasoning."""
         content = self.message.get("content") or ""
         if isinstance(content, list):
-            content = "".join(part["text"] for part in content if part.get("type") == "text")
+            content = "".join(part["text"] for part in content if part.get("type") in _TEXT_BLOCKS)
         return without_thoughts(str(content))
 
 
@@ -63,18 +64,20 @@ class RawExchange:
         if details.get("log_event_type") == "pre_api_call":
             self.request, self.reply = details["additional_args"].get("complete_input_dict"), None
         elif details.get("log_event_type") == "post_api_call":
-            self.reply = details.get("original_response")
-            with suppress(TypeError, ValueError):
-                self.reply = json.loads(self.reply)
+            self.reply = _parsed(details.get("original_response"))
 
 
 def failure_in(body: Json) -> FailedReply | None:
     """Return the failure that a reply of any API reports, although its status was 200."""
+    if isinstance(body, str) and body.lstrip().startswith(("data:", "event:", ":")):
+        events = (_parsed(line[5:]) for line in body.splitlines() if line.startswith("data:"))
+        failures = (failure_in(event) for event in events if isinstance(event, dict))
+        return next(filter(None, failures), None)
     if not isinstance(body, dict):
         return None
     reasons = _reasons(body)
     for part in (body, *_choices(body)):
-        error = part.get("error")
+        error = part if part.get("object") == "error" else part.get("error")
         if any(error.values()) if isinstance(error, dict) else error:
             code = str(error.get("code")) if isinstance(error, dict) else ""
             status = int(code) if code.isdecimal() and 400 <= int(code) < 600 else 500
@@ -82,7 +85,7 @@ def failure_in(body: Json) -> FailedReply | None:
     if _BROKEN_OFF & {reason.lower() for reason in reasons}:
         return FailedReply(f"The reply was broken off ({', '.join(reasons)}).")
     if "choices" in body and not _choices(body):
-        return FailedReply(f"The reply has no choices: {json.dumps(body, ensure_ascii=False)}")
+        return FailedReply("The reply has no choices.")
     return None
 
 
@@ -147,6 +150,18 @@ def to_completion(answer: Answer) -> Completion:
         return Completion(message, choice.get("finish_reason") or "stop", answer.usage)
     rejection.usage = answer.usage
     raise rejection
+
+
+def has_blocks(raw: Json) -> bool:
+    """Whether a chat reply's content is a list of text and thinking, which litellm cannot read."""
+    choices = _choices(raw) if isinstance(raw, dict) else []
+    return bool(choices) and isinstance((choices[0].get("message") or {}).get("content"), list)
+
+
+def _parsed(text: Json) -> Json:
+    with suppress(TypeError, ValueError):
+        return json.loads(text)
+    return text
 
 
 def _choices(body: dict[str, Json]) -> list[dict[str, Json]]:

@@ -24,7 +24,7 @@ MALFORMED = _any_of(
 )
 
 BLOCKED = _any_of(
-    r"content[_ ]?(filter|policy|management policy|moderation)|ResponsibleAIPolicyViolation",
+    r"content[_ ]?(filter(?!_result)|policy|management policy|moderation)|ResponsibleAIPolicy",
     r"safety system|(was|been) flagged|requires moderation|violat\w+ .{0,30}usage (polic|guide)",
     r"invalid_prompt|prohibited_content|guardrail_intervened|blocked by .{0,20}(guardrail|safety)",
     r"data_?inspection_?failed|content exists risk|(inappropriate|sensitive) content",

@@ -1,6 +1,7 @@
 """The settings of the models that play the agent, the user and the judge."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
@@ -46,12 +47,13 @@ def _validate_base_url(url: str | None) -> str | None:
 
 def _parse_arguments(given: Json) -> Json:
     """Read a JSON object, and refuse the arguments that the harness has to decide."""
-    arguments = json.loads(given) if isinstance(given, str) else given
-    if not isinstance(arguments, dict | None):
+    with suppress(TypeError, ValueError):
+        given = json.loads(given)
+    if not isinstance(given, dict | None):
         raise ValueError("""give a JSON object, such as '{"top_p": 0.9}'""")
-    if reserved := sorted(_RESERVED & set(arguments or ())):
+    if reserved := sorted(_RESERVED & set(given or ())):
         raise ValueError(f"leave out {', '.join(reserved)}, which the harness sets")
-    return arguments
+    return given
 
 
 class ModelOptions(Options, title="Models"):

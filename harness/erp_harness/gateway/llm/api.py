@@ -8,7 +8,7 @@ from typing import TypeAlias
 from starlette.responses import Response
 
 from erp_harness.core.calls import Json
-from erp_harness.models.model import Message
+from erp_harness.models.replies import Message
 
 Body: TypeAlias = dict[str, Json]
 

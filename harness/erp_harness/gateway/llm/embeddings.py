@@ -6,8 +6,9 @@ from dataclasses import replace
 from typing import Any
 
 from erp_harness.gateway.llm.api import Body, Refused, without
-from erp_harness.models.model import Answer, Model, to_answer
+from erp_harness.models.model import Model
 from erp_harness.models.relay import EMBEDDINGS, Relay
+from erp_harness.models.replies import Answer, to_answer
 
 
 def embedding_model(litellm: Any, agent: Relay) -> Model:

@@ -15,8 +15,8 @@ from erp_harness.gateway.llm.api import (
     tool_call,
     without,
 )
-from erp_harness.models.model import Message
 from erp_harness.models.relay import MESSAGES
+from erp_harness.models.replies import Message
 
 _ERROR_TYPES = {403: "permission_error", 404: "not_found_error"}
 _STOP_REASONS = {"length": "max_tokens", "content_filter": "refusal"}

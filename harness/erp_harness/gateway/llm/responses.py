@@ -15,8 +15,8 @@ from erp_harness.gateway.llm.api import (
     tool_call,
     without,
 )
-from erp_harness.models.model import Message
 from erp_harness.models.relay import RESPONSES
+from erp_harness.models.replies import Message
 
 _INCOMPLETE = {"length": "max_output_tokens", "content_filter": "content_filter"}
 # Stands for signatures, which `Transcript.with_signatures` puts back.

@@ -7,7 +7,7 @@ from collections import Counter
 from erp_harness.core.agent import AgentChannel
 from erp_harness.core.calls import Json
 from erp_harness.gateway.llm.api import as_parts, without
-from erp_harness.models.model import Message
+from erp_harness.models.replies import Message
 
 _INLINE_FILE = re.compile(r'(?<=;base64,)[\w+/=-]{200,}|(?<="data": ")[\w+/=-]{2000,}')
 

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 
 from erp_harness.core.calls import Json
 from erp_harness.gateway.llm.api import Body, Refused, as_content, as_parts, without
-from erp_harness.models.model import Answer, Message, to_answer
 from erp_harness.models.relay import CHAT, Relay
+from erp_harness.models.replies import Answer, Message, to_answer
 
 # Parameters of the other APIs, which a chat server would ignore.
 _UNTRANSLATED = ("truncation", "text", "reasoning", "max_tool_calls", "context_management")

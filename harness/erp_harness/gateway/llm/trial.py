@@ -17,8 +17,9 @@ from erp_harness.gateway.llm.stored_responses import StoredResponses
 from erp_harness.gateway.llm.transcript import Transcript, storable
 from erp_harness.gateway.llm.translation import ChatRequest, translate
 from erp_harness.models.budget import check_spending
-from erp_harness.models.model import Answer, Send
+from erp_harness.models.model import Send
 from erp_harness.models.relay import CHAT, COMPACT, RESPONSES, Relay
+from erp_harness.models.replies import Answer
 from erp_harness.models.run_models import RunModels
 
 _REPLY_LIMITS = re.compile(r"max_(\w+_)?tokens|(n|num)_predict")
