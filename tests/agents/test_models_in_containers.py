@@ -109,5 +109,6 @@ def test_the_example_agent_works_and_the_providers_key_is_found_nowhere(tmp_path
     everything = b"".join([run.stdout.encode(), run.stderr.encode(), *files])
     assert b"llm_url" in everything
     assert b"PATH=" in everything
+    assert b"OPENAI_BASE_URL=http://127.0.0.1" in everything
     assert everything.count(b"Trouble with the key [ERP_HARNESS_MODEL_KEY]") >= 2
     assert KEY.encode() not in everything
