@@ -17,7 +17,7 @@ from erp_harness.gateway.extensions import default_extensions
 from erp_harness.gateway.server import Gateway
 from erp_harness.models.failures import FailedReply, classify_failure
 from support.modelled import CONFIRM, FINISH, spoken, try_in_shop
-from support.wire import Wire, anthropic, bedrock, calling, chat, gemini, responses
+from support.wire import MODELS, Wire, anthropic, bedrock, calling, chat, gemini, responses
 
 WORDINGS = YAML(typ="safe").load(Path(__file__).with_name("wordings.yaml"))
 OUTCOMES = {"context": "fail", "malformed": "fail", "blocked": "fail", "passing": "error"}
@@ -33,11 +33,12 @@ def no_backoff(monkeypatch):
 def reports(status, message, code=None):
     """Each way in which one failure may arrive."""
     error = {"message": message, "code": code or status}
+    events = [chat("You are out of credit, and"), {"error": error}]
     return {
         "status": (status, {"error": {"message": message, "code": code}}),
         "inside a 200": {"error": error},
         "in a choice": chat("The total of", finish_reason="error", error=error),
-        "in a stream": f"data: {json.dumps(chat('The'))}\n\ndata: {json.dumps({'error': error})}\n\n",
+        "in a stream": "".join(f"data: {json.dumps(event)}\n\n" for event in events),
     }
 
 
@@ -110,6 +111,14 @@ async def test_litellms_translation_of_an_error_does_not_change_its_outcome(api)
             if source.lower().startswith(api.replace("responses", "openai")):
                 found[kind, source] = await outcome("model", api, reports(*sample)["status"])
                 wanted[kind, source] = expected(kind, "model")
+    assert found == wanted
+
+
+@pytest.mark.parametrize("api", MODELS)
+async def test_a_status_decides_where_the_words_say_nothing(api):
+    wanted = {400: "error", 401: "stop", 402: "stop", 404: "stop", 413: "fail", 503: "pass"}
+    failures = {status: (status, {"error": {"message": "No."}}) for status in wanted}
+    found = {s: await outcome("model", api, each, calling(api)) for s, each in failures.items()}
     assert found == wanted
 
 

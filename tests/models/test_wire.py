@@ -71,6 +71,14 @@ async def test_claude_is_asked_to_cache_the_system_prompt_and_the_conversation(a
         assert mark in json.dumps(request["messages"][-1])
 
 
+async def test_claude_on_vertex_is_asked_to_cache(monkeypatch):
+    await load_litellm()
+    sign_in = "litellm.llms.vertex_ai.vertex_llm_base.VertexBase._ensure_access_token"
+    monkeypatch.setattr(sign_in, lambda *_, **__: ("token", "project"))
+    wire, _ = await converse("anthropic", model_provider="vertex_ai")
+    assert [json.dumps(request).count("cache_control") for request in wire.requests] == [2, 2]
+
+
 @pytest.mark.parametrize("api", ["openai", "responses", "gemini"])
 async def test_other_models_are_not_asked_to_cache(api):
     wire, _ = await converse(api)

@@ -103,9 +103,12 @@ def _words(error: Exception) -> str:
 
 
 def _status(error: Exception, words: str) -> int | None:
+    """Return a failure's status. One that came inside a 200 may name its own, or a code for it."""
     status = getattr(error, "status_code", None)
     if status != 500:
         return status
+    if given := re.search(r'"code": ?"?(4\d\d)\b', words):
+        return int(given[1])
     return next((code for code, named in wordings.STATUSES.items() if named.search(words)), 500)
 
 

@@ -168,7 +168,7 @@ class Model:
                 f"{self._label}: no reply in {seconds:g} s (--model-timeout)."
             ) from None
         except Exception as raised:
-            error, usage = failure_in(raw.reply) or raised, self._unread_usage(litellm, raw.reply)
+            error, usage = raw.failure(raised), self._unread_usage(litellm, raw.reply)
         else:
             error, usage = failure_in(raw.reply) or failure_in(answer.body), answer.usage
         self.budget.spend(usage)

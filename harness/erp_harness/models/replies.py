@@ -64,15 +64,18 @@ class RawExchange:
         if details.get("log_event_type") == "pre_api_call":
             self.request, self.reply = details["additional_args"].get("complete_input_dict"), None
         elif details.get("log_event_type") == "post_api_call":
-            self.reply = _parsed(details.get("original_response"))
+            self.reply = details.get("original_response")
+            with suppress(TypeError, ValueError):
+                self.reply = json.loads(self.reply)
+
+    def failure(self, raised: Exception) -> Exception:
+        """Return the failure behind what litellm raised. It calls an unreadable 200 a 422."""
+        is_unreadable = self.reply is not None and getattr(raised, "status_code", None) == 422
+        return failure_in(self.reply) or (FailedReply(str(raised)) if is_unreadable else raised)
 
 
 def failure_in(body: Json) -> FailedReply | None:
     """Return the failure that a reply of any API reports, although its status was 200."""
-    if isinstance(body, str) and body.lstrip().startswith(("data:", "event:", ":")):
-        events = (_parsed(line[5:]) for line in body.splitlines() if line.startswith("data:"))
-        failures = (failure_in(event) for event in events if isinstance(event, dict))
-        return next(filter(None, failures), None)
     if not isinstance(body, dict):
         return None
     reasons = _reasons(body)
@@ -116,11 +119,13 @@ def usage_in(body: Json, cost: float | None = None) -> Usage:
 def restore_message(answer: Answer, raw: Json) -> Answer:
     """Give a chat reply the message as its server wrote it, which is how it must be sent back.
 
-    litellm moves a signature that it does not know, and renames reasoning.
+    litellm moves a signature that it does not know, renames reasoning, and merges stop reasons.
     """
-    choices = _choices(raw) if isinstance(raw, dict) else []
-    if choices and isinstance(written := choices[0].get("message"), dict):
-        choice = answer.body["choices"][0]
+    if not isinstance(raw, dict) or not _choices(answer.body):
+        return answer
+    choice = answer.body["choices"][0]
+    choice["native_finish_reason"] = " ".join(_reasons(raw)) or None
+    if _choices(raw) and isinstance(written := _choices(raw)[0].get("message"), dict):
         read = {key: choice["message"].get(key) for key in ("role", "tool_calls")}
         choice["message"] = {k: v for k, v in (written | read).items() if v not in (None, [])}
     return answer
@@ -156,12 +161,6 @@ def has_blocks(raw: Json) -> bool:
     """Whether a chat reply's content is a list of text and thinking, which litellm cannot read."""
     choices = _choices(raw) if isinstance(raw, dict) else []
     return bool(choices) and isinstance((choices[0].get("message") or {}).get("content"), list)
-
-
-def _parsed(text: Json) -> Json:
-    with suppress(TypeError, ValueError):
-        return json.loads(text)
-    return text
 
 
 def _choices(body: dict[str, Json]) -> list[dict[str, Json]]:

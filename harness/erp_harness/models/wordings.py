@@ -8,7 +8,7 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
 
 
 ECHO = re.compile(
-    r"""(?:failed_generation|flagged_input|["']input\\?["']|input_value|\braw)\\?["']?\s*[:=]"""
+    r"""(?:failed_generation|flagged_input|["'](?:input|content|arguments)\\?["']|input_value|\braw)\\?["']?\s*[:=]"""
     r"""\s*(?:"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|.*)""",
     re.DOTALL,
 )
@@ -36,7 +36,8 @@ FULL_CONTEXT = _any_of(
     r"(prompt|input|request|messages?|conversation) (is |was |are )?too (long|large)",
     r"request_too_large|maximum (prompt|input|model|sequence) length|max_(model|seq)_len",
     r"exceeds? the maximum (number of tokens|allowed (input )?length)|model token limit",
-    r"(input|prompt) (token count|tokens|length).{0,60}(exceed|longer than)|exceeds max length",
+    r"(input|prompt) (token count|tokens|length).{0,60}(exceed|longer than|only supports)",
+    r"exceeds max length",
     r"reduce the length of the (messages|prompt|input)",
     r"too many (input |total text )?(tokens|bytes)",
     r"`?inputs`? (tokens \+|must have less than)|range of input length|too large for model",

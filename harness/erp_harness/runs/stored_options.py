@@ -21,9 +21,9 @@ def stored_options(options: Mapping[str, Json]) -> dict[str, Json]:
         for name, value in options.items()
     }
     if arguments := options.get("model_args"):
-        stored["model_args"] = without_secrets(arguments)
+        stored["model_args"] = masked = without_secrets(arguments)
         if headers := arguments.get("extra_headers"):
-            stored["model_args"]["extra_headers"] = f"(digest {digest_of(headers)})"
+            masked["extra_headers"] = f"(digest {digest_of(headers)})"
     if command := options.get("agent_command"):
         name = program_name(command, options.get("agent_files", ()))
         stored["agent_command"] = f"{name} (digest {digest_of(command)})"
