@@ -118,6 +118,7 @@ async def test_every_api_reaches_every_provider_with_files_and_signatures(talk, 
     assert "temperature" not in second.text
     used = trial.door.meter.agent
     assert (used.model_calls, used.input_tokens, used.output_tokens) == (2, 200, 20)
+    assert used.cached_tokens == 120
     assert (used.cost is None) == (provider == "chat only")
     roles = [message["role"] for message in trial.door.noted]
     assert roles == ["system", "user", "assistant", "tool", "assistant"]
@@ -207,6 +208,31 @@ async def test_gemini_is_asked_for_several_replies_and_gives_them():
     async with llm_url("gemini", {":generateContent": two}) as trial:
         reply = await trial.openai.chat.completions.create(model="any", messages=HELLO, n=2)
     assert trial.sent[0].body["generationConfig"]["candidate_count"] == len(reply.choices) == 2
+
+
+async def test_geminis_logprobs_pass_both_ways():
+    token = {"token": "Hi", "logProbability": -0.5}
+    result = {"chosenCandidates": [token], "topCandidates": [{"candidates": [token]}]}
+    reply = {**GEMINI, "candidates": [{**GEMINI["candidates"][0], "logprobsResult": result}]}
+    async with llm_url("gemini", {":generateContent": reply}) as trial:
+        reply = await trial.openai.chat.completions.create(
+            model="any", messages=HELLO, logprobs=True, top_logprobs=2
+        )
+    assert trial.sent[0].body["generationConfig"] == {"responseLogprobs": True, "logprobs": 2}
+    assert reply.choices[0].logprobs.content[0].top_logprobs[0].logprob == -0.5
+
+
+async def test_a_servers_odd_reply_is_still_a_valid_one_in_the_other_apis():
+    thought = {"type": "thinking", "thinking": [{"type": "text", "text": "Hm."}]}
+    call = {"function": {"name": "look", "arguments": "{oops"}}
+    message = {"content": [thought, {"type": "text", "text": "Hi"}], "tool_calls": [call]}
+    odd = {"/chat/completions": {"choices": [{"message": message}]}}
+    async with llm_url("chat only", odd) as trial:
+        response = await trial.openai.responses.create(model="any", input="Hello.")
+        reply = await trial.anthropic.messages.create(model="any", messages=HELLO, max_tokens=9)
+    assert (response.output_text, response.output[2].arguments) == ("Hi", "{oops")
+    assert (reply.content[0].thinking, reply.content[2].input) == ("Hm.", {"INVALID_JSON": "{oops"})
+    assert reply.content[2].id
 
 
 async def test_a_chat_stream_adds_up_to_every_choice_with_its_logprobs_and_token_ids():

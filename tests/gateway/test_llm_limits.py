@@ -8,6 +8,7 @@ import pytest
 
 from erp_harness.core.errors import BadInput, ProviderError
 from erp_harness.gateway.llm.variables import llm_variables
+from erp_harness.models.budget import RunLimitReached
 from support.commands import erp_harness, results_in
 from support.provider import Provider
 from support.wires import CHAT, PROVIDERS, llm_url, recording_server
@@ -98,6 +99,10 @@ async def test_an_address_in_text_or_in_a_tools_arguments_is_only_text(provider)
     [
         ("anthropic", CHATS, "n", {"n": 2}),
         ("anthropic", CHATS, "logprobs", {"logprobs": True}),
+        ("anthropic", CHATS, "response_format", {"response_format": {"type": "json_object"}}),
+        ("bedrock", CHATS, "response_format", {"response_format": {"type": "json_object"}}),
+        ("gemini", CHATS, "parallel_tool_calls", {"parallel_tool_calls": False}),
+        ("gemini", CHATS, "Invalid Message", {"messages": [{"role": "wizard", "content": "Hi."}]}),
         ("bedrock", CHATS, "seed", {"seed": 1}),
         ("gemini", CHATS, "min_p", {"min_p": 0.1}),
         ("anthropic", CHATS, "input_audio", showing({"type": "input_audio", "input_audio": {}})),
@@ -174,6 +179,16 @@ async def test_a_failure_has_one_outcome_by_any_route_and_never_shows_the_key(
     assert answer.status_code == (403 if halted else 400)
     assert KEY in str(trial.sent[0].headers)
     assert KEY not in f"{answer.text} {dict(answer.headers)}"
+
+
+@pytest.mark.parametrize("path", REQUESTS)
+async def test_a_failure_inside_a_200_is_retried_and_its_tokens_count(path):
+    failed = {"error": {"code": "server_error"}, "usage": {"input_tokens": 7}}
+    replies = dict.fromkeys(PROVIDERS["openai"][1], failed)
+    async with llm_url(replies=replies, model_retries=1, max_run_tokens=14) as trial:
+        for _ in range(2):
+            await trial.http.post(path, json=REQUESTS[path])
+    assert list(map(type, trial.door.halted)) == [ProviderError, RunLimitReached]
 
 
 async def test_a_key_that_a_reply_echoes_is_masked(monkeypatch):

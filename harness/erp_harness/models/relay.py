@@ -5,6 +5,7 @@ litellm would rebuild such a request and its reply from the fields that it knows
 
 import os
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import httpx
@@ -12,8 +13,10 @@ import httpx
 from erp_harness.core.calls import Json
 from erp_harness.core.tls import certificates
 from erp_harness.core.usage import Usage
+from erp_harness.models.failures import FailedReply
 from erp_harness.models.model import Model
-from erp_harness.models.replies import Answer
+from erp_harness.models.replies import Answer, failure_in, usage_in
+from erp_harness.models.tool_ids import send_with_valid_ids
 
 CHAT, RESPONSES, EMBEDDINGS = "/chat/completions", "/responses", "/embeddings"
 MESSAGES, COUNT_MESSAGES = "/messages", "/messages/count_tokens"
@@ -40,12 +43,11 @@ _OPENAI_PATHS = {
 _OPTIONAL_PATHS = (RESPONSES, COMPACT, COUNT_RESPONSES, COUNT_MESSAGES)
 
 
-class FailedReply(Exception):
-    """A provider's failure, with the attributes that `classify_failure` reads."""
+class _FailedRequest(FailedReply):
+    """A provider's failure, with the response whose headers say when to try again."""
 
-    def __init__(self, status_code: int, response: httpx.Response) -> None:
-        super().__init__(response.text)
-        self.status_code = status_code
+    def __init__(self, response: httpx.Response) -> None:
+        super().__init__(response.text, response.status_code if response.is_error else 500)
         self.response = response
 
 
@@ -86,20 +88,33 @@ class Relay:
         """Make one attempt at a request. Returns `None` if the provider lacks the path."""
         if not self.speaks(path):
             return None
+        field = "messages" if "messages" in body else "input"
+        post = partial(self._post, path, body, headers, field)
+        return await send_with_valid_ids(post, body.get(field))
+
+    async def _post(
+        self,
+        path: str,
+        body: Mapping[str, Json],
+        headers: Mapping[str, str],
+        field: str,
+        sent: Json,
+    ) -> Answer | None:
+        request = {**body, **({field: sent} if sent else {}), "model": self.name}
         async with httpx.AsyncClient(verify=certificates(), timeout=None) as client:
             response = await client.post(
-                self._url + path, json={**body, "model": self.name}, headers=self._headers(headers)
+                self._url + path, json=request, headers=self._headers(headers)
             )
-        reply, field = _json_object(response), self._paths[path]
-        failed = not response.is_success or reply.get("error")
-        if not failed and reply.get(field) is not None:
+        reply = _json_object(response) if response.is_success else {}
+        if reply.get(self._paths[path]) is not None:
             self._spoken[path] = True
-            return Answer(reply, self._usage(path, reply))
-        missing = response.status_code in (404, 405, 501) or (not failed and "choices" in reply)
-        if missing and path in _OPTIONAL_PATHS and path not in self._spoken:
-            self._spoken[path] = False
+        # `Model.request` counts and classifies a failure inside a 200.
+        if reply.get(self._paths[path]) is not None or failure_in(reply):
+            return Answer(reply, self.usage(path, reply))
+        missing = response.status_code in (404, 405, 501) or "choices" in reply
+        if missing and path in _OPTIONAL_PATHS and not self._spoken.setdefault(path, False):
             return None
-        raise FailedReply(_status(response, reply), response)
+        raise failure_in(response.text) or _FailedRequest(response)
 
     def _headers(self, given: Mapping[str, str]) -> dict[str, str]:
         if self.provider == "anthropic":
@@ -108,30 +123,26 @@ class Relay:
         named = {"openai-organization": organization} if organization else {}
         return {**given, **named, "authorization": f"Bearer {self.key}"}
 
-    def _usage(self, path: str, reply: Mapping[str, Json]) -> Usage:
-        if path in (COUNT_MESSAGES, COUNT_RESPONSES):
-            return Usage()
+    def usage(self, path: str, reply: Mapping[str, Json]) -> Usage:
+        """Count and price the tokens of a reply in the provider's own API."""
         given = reply.get("usage") or {}
+        if path in (COUNT_MESSAGES, COUNT_RESPONSES) or (not given and failure_in(reply)):
+            return Usage()
         if path == MESSAGES:
             config = self.litellm.AnthropicConfig()
             counted = config.calculate_usage(given, None, speed=given.get("speed"))
         else:
-            counted = self.litellm.Usage(
-                prompt_tokens=given.get("prompt_tokens") or given.get("input_tokens") or 0,
-                completion_tokens=given.get("completion_tokens") or given.get("output_tokens") or 0,
-                prompt_tokens_details=given.get("prompt_tokens_details")
-                or given.get("input_tokens_details"),
-            )
-        # Some servers leave reasoning out of the output, and count it only in the total.
-        unlisted = (given.get("total_tokens") or 0) - counted.prompt_tokens
-        counted.completion_tokens = max(counted.completion_tokens, unlisted)
+            renamed = {
+                name.replace("input_", "prompt_").replace("output_", "completion_"): count
+                for name, count in given.items()
+                if count is not None
+            }
+            counted = self.litellm.Usage(**renamed)
+        usage = usage_in({"usage": counted.model_dump(warnings=False)})
+        counted.completion_tokens = usage.output_tokens
         billed = given.get("cost") if self.provider == "openrouter" else None
-        return Usage(
-            model_calls=1,
-            input_tokens=counted.prompt_tokens,
-            output_tokens=counted.completion_tokens,
-            cost=billed or self._price(counted, reply.get("service_tier")),
-        )
+        usage.cost = billed or self._price(counted, reply.get("service_tier"))
+        return usage
 
     def _price(self, counted: Any, service_tier: str | None) -> float | None:
         try:
@@ -154,11 +165,3 @@ def _json_object(response: httpx.Response) -> dict[str, Json]:
     except ValueError:
         return {}
     return value if isinstance(value, dict) else {}
-
-
-def _status(response: httpx.Response, reply: Mapping[str, Json]) -> int:
-    """Return a failure's status. One that came inside a 200 may name its own."""
-    if response.is_error:
-        return response.status_code
-    code = str(error.get("code")) if isinstance(error := reply.get("error"), dict) else ""
-    return int(code) if code.isdecimal() and 400 <= int(code) < 600 else 500

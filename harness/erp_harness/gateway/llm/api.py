@@ -1,6 +1,7 @@
 """What the APIs behind `llm_url` have in common."""
 
 import json
+import uuid
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -79,8 +80,23 @@ def as_content(parts: list[Body]) -> Json:
 
 
 def reasoning_of(message: Message) -> str:
-    """Return a chat message's reasoning, under either of the names that servers give it."""
-    return str(message.get("reasoning_content") or message.get("reasoning") or "")
+    """Return a chat message's reasoning, wherever its server has put it."""
+    blocks = (as_parts(part.get("thinking")) for part in as_parts(message.get("content")))
+    inline = "".join(part.get("text", "") for block in blocks for part in block)
+    return str(message.get("reasoning_content") or message.get("reasoning") or inline)
+
+
+def text_of(message: Message) -> str:
+    parts = as_parts(message.get("content"))
+    return "".join(part["text"] for part in parts if part["type"] in ("text", "output_text"))
+
+
+def calls_of(message: Message) -> Iterator[tuple[str, str, str]]:
+    """Yield the id, name and arguments of each tool call, in the form that the other APIs need."""
+    for call in message.get("tool_calls") or ():
+        given = call["function"].get("arguments") or "{}"
+        arguments = given if isinstance(given, str) else json.dumps(given)
+        yield call.get("id") or f"call_{uuid.uuid4().hex}", call["function"]["name"], arguments
 
 
 def tool_call(call_id: str, name: str, arguments: str) -> Body:

@@ -11,7 +11,9 @@ from erp_harness.gateway.llm.api import (
     ModelApi,
     as_content,
     as_parts,
+    calls_of,
     reasoning_of,
+    text_of,
     tool_call,
     without,
 )
@@ -120,16 +122,10 @@ def _from_chat(completion: Body, request: Body) -> Body:
     ]
     if not content and (thought := reasoning_of(message)):
         content.append({"type": "thinking", "thinking": thought, "signature": ""})
-    content += as_parts(message.get("content") or message.get("refusal"))
-    calls = message.get("tool_calls") or ()
-    content += [
-        {
-            "type": "tool_use",
-            "id": call["id"],
-            "name": call["function"]["name"],
-            "input": _input(call),
-        }
-        for call in calls
+    content += as_parts(text_of(message) or message.get("refusal"))
+    calls = [
+        {"type": "tool_use", "id": call_id, "name": name, "input": _input(arguments)}
+        for call_id, name, arguments in calls_of(message)
     ]
     # vLLM names the stop sequence that it met.
     stop = choice.get("stop_reason")
@@ -142,18 +138,17 @@ def _from_chat(completion: Body, request: Body) -> Body:
         "id": f"msg_{uuid.uuid4().hex}",
         "type": "message",
         "role": "assistant",
-        "content": content,
+        "content": content + calls,
         "stop_reason": _STOP_REASONS.get(finish, usual),
         "stop_sequence": stop,
         "usage": _usage(completion.get("usage") or {}),
     }
 
 
-def _input(call: Body) -> Json:
+def _input(arguments: str) -> Json:
     """Return a call's arguments as the object that this API needs, even if they are malformed."""
-    arguments = call["function"].get("arguments") or "{}"
     try:
-        value = json.loads(arguments) if isinstance(arguments, str) else arguments
+        value = json.loads(arguments)
     except ValueError:
         value = None
     return value if isinstance(value, dict) else {"INVALID_JSON": arguments}

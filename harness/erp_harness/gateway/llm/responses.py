@@ -1,6 +1,5 @@
 """OpenAI's Responses API."""
 
-import json
 import time
 import uuid
 from collections.abc import Iterator
@@ -11,7 +10,9 @@ from erp_harness.gateway.llm.api import (
     ModelApi,
     as_content,
     as_parts,
+    calls_of,
     reasoning_of,
+    text_of,
     tool_call,
     without,
 )
@@ -160,16 +161,17 @@ def _output(choice: Body) -> Iterator[tuple[str, Body]]:
     logprobs = (choice.get("logprobs") or {}).get("content") or []
     parts = [
         {"type": "output_text", "text": part["text"], "annotations": [], "logprobs": logprobs}
-        for part in as_parts(message.get("content"))
+        for part in as_parts(text_of(message))
     ]
     if refusal := message.get("refusal"):
         parts.append({"type": "refusal", "refusal": refusal})
     if parts:
         yield "msg", {"type": "message", "role": "assistant", "content": parts}
-    for call in message.get("tool_calls") or ():
-        given = call["function"].get("arguments") or "{}"
-        item = {"type": "function_call", "call_id": call["id"], "name": call["function"]["name"]}
-        yield "fc", {**item, "arguments": given if isinstance(given, str) else json.dumps(given)}
+    for call_id, name, arguments in calls_of(message):
+        yield (
+            "fc",
+            {"type": "function_call", "call_id": call_id, "name": name, "arguments": arguments},
+        )
 
 
 def _usage(usage: Body) -> Body:

@@ -5,13 +5,16 @@ much that it does not know. So it is given only what it is known to pass on.
 """
 
 import copy
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 
 from erp_harness.core.calls import Json
-from erp_harness.gateway.llm.api import Body, Refused, as_content, as_parts, without
+from erp_harness.gateway.llm.api import ApiError, Body, Refused, as_content, as_parts, without
 from erp_harness.models.relay import CHAT, Relay
-from erp_harness.models.replies import Answer, Message, to_answer
+from erp_harness.models.replies import Answer, Message, has_blocks, restore_message, to_answer
+from erp_harness.models.tool_ids import send_with_valid_ids
 
 # Parameters of the other APIs, which a chat server would ignore.
 _UNTRANSLATED = ("truncation", "text", "reasoning", "max_tool_calls", "context_management")
@@ -19,7 +22,7 @@ _UNTRANSLATED = ("truncation", "text", "reasoning", "max_tool_calls", "context_m
 _OWN_PARAMETERS = {
     "anthropic": ("top_k", "output_config", "inference_geo"),
     "bedrock": ("top_k",),
-    "gemini": ("top_k", "safety_settings"),
+    "gemini": ("top_k", "safety_settings", "top_logprobs"),
     "vertex_ai": ("top_k", "safety_settings"),
     "ollama": ("top_k", "min_p", "typical_p", "num_ctx", "repeat_penalty", "repeat_last_n"),
 }
@@ -42,6 +45,7 @@ _MESSAGE_FIELDS = (
     *("role", "content", "name", "tool_calls", "tool_call_id", "function_call", "cache_control"),
     *("reasoning_content", "thinking_blocks", "provider_specific_fields", "annotations", "parsed"),
 )
+_BAD_REQUEST = (Exception, AttributeError, IndexError, KeyError, TypeError, ValueError)
 
 
 @dataclass(frozen=True)
@@ -57,10 +61,27 @@ class ChatRequest:
             return answer
         beta = {name: headers[name] for name in headers.keys() & {"anthropic-beta"}}
         takes_beta = beta and (self.relay.provider == "anthropic" or "claude" in self.relay.name)
+        arguments = self.body | address | ({"extra_headers": beta} if takes_beta else {})
+        return await send_with_valid_ids(partial(self._complete, arguments), self.body["messages"])
+
+    async def _complete(self, arguments: Body, messages: list[Message]) -> Answer:
+        raw = arguments["logger_fn"]
         # Some of litellm's translations edit what they are given.
-        request = copy.deepcopy(self.body) | ({"extra_headers": beta} if takes_beta else {})
-        response = await self.relay.litellm.acompletion(**request, **address, drop_params=False)
-        return to_answer(response)
+        request = arguments | copy.deepcopy(self.body | {"messages": messages})
+        try:
+            response = await self.relay.litellm.acompletion(**request, drop_params=False)
+        except Exception as error:
+            if has_blocks(raw.reply):
+                return Answer(raw.reply, self.relay.usage(CHAT, raw.reply))
+            # litellm reports a request that it cannot translate as the provider's failure.
+            if raw.request is None and type(cause := _first_cause(error)) in _BAD_REQUEST:
+                raise ApiError(400, "invalid_request", str(cause)) from None
+            raise
+        return restore_message(to_answer(response), raw.reply)
+
+
+def _first_cause(error: BaseException) -> BaseException:
+    return error if error.__context__ is None else _first_cause(error.__context__)
 
 
 def translate(relay: Relay, chat: Body, *, converted: bool) -> ChatRequest:
@@ -130,6 +151,8 @@ def _litellm_arguments(relay: Relay, parameters: Body, supported: Json, lost: st
     """Return parameters as litellm's keyword arguments, and refuse any that it would lose."""
     own = next((n for start, n in _OWN_PARAMETERS.items() if relay.provider.startswith(start)), ())
     arguments = {name: item for name, item in parameters.items() if name in (*supported, *own)}
+    if relay.provider == "gemini" and "top_logprobs" in arguments:
+        arguments["allowed_openai_params"] = ["top_logprobs"]
     translated = _translated(relay, arguments)
     for name, value in parameters.items():
         if value in (*_DEFAULTS.get(name, ()), [], {}):
@@ -154,10 +177,14 @@ def _is_ignored(relay: Relay, arguments: Body, name: str, translated: Body) -> b
 def _translated(relay: Relay, arguments: Body) -> Body:
     place = {"model": relay.name, "custom_llm_provider": relay.provider, "drop_params": False}
     try:
-        return dict(relay.litellm.get_optional_params(**place, **copy.deepcopy(arguments)))
+        translated = relay.litellm.get_optional_params(**place, **copy.deepcopy(arguments))
     except (relay.litellm.BadRequestError, ValueError) as error:
         cause = str(error).split("To drop")[0].partition(": ")[2] or str(error)
-        raise Refused("a parameter", cause.strip(". \n")) from None
+        name = next((name for name in arguments if re.search(rf"\b{name}\b", cause)), "a parameter")
+        raise Refused(name, cause.strip(". \n")) from None
+    # These stay within litellm.
+    unsent = ["json_mode", *(["parallel_tool_calls"] if "gemini" in relay.name else [])]
+    return without(translated, *unsent)
 
 
 def _speaks_like_openai(relay: Relay) -> bool:
