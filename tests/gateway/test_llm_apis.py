@@ -116,6 +116,7 @@ async def test_every_api_reaches_every_provider_with_files_and_signatures(talk, 
     assert SIGNATURE in second.text
     assert "Seen." in second.text
     assert "temperature" not in second.text
+    assert "llm_url" not in second.text
     used = trial.door.meter.agent
     assert (used.model_calls, used.input_tokens, used.output_tokens) == (2, 200, 20)
     assert used.cached_tokens == 120
@@ -208,6 +209,18 @@ async def test_gemini_is_asked_for_several_replies_and_gives_them():
     async with llm_url("gemini", {":generateContent": two}) as trial:
         reply = await trial.openai.chat.completions.create(model="any", messages=HELLO, n=2)
     assert trial.sent[0].body["generationConfig"]["candidate_count"] == len(reply.choices) == 2
+
+
+async def test_claude_gets_verbosity_in_words_and_the_signature_that_a_client_left_out():
+    async with llm_url("anthropic") as trial:
+        create = trial.openai.chat.completions.create
+        said = (await create(model="any", messages=HELLO)).choices[0].message.to_dict()
+        kept = {name: said[name] for name in ("role", "content", "tool_calls")}
+        result = {"role": "tool", "tool_call_id": "call_1", "content": "Seen."}
+        tools = [{"type": "function", "function": {"name": "look", "parameters": SCHEMA}}]
+        await create(model="any", messages=[*HELLO, kept, result], tools=tools, verbosity="low")
+    assert "low verbosity" in trial.sent[1].body["system"][0]["text"]
+    assert SIGNATURE in trial.sent[1].text
 
 
 async def test_geminis_logprobs_pass_both_ways():

@@ -39,6 +39,9 @@ def forbidden(url):
     for name in (*others, "input_cost_per_token", "cached_content", "kv_transfer_params"):
         yield name, CHATS, {name: "x"}
     yield "api_base", CHATS, {"extra_body": {"api_base": url}}
+    yield "web_search_options", CHATS, {"web_search_options": {}}
+    yield "MODEL", CHATS, {"MODEL": "other"}
+    yield "urlContext", CHATS, {"functions": [{"urlContext": {}}]}
     yield "extra_body.model", CHATS, {"extra_body": {"model": "other"}}
     for kind in ("image_url", "video_url", "audio_url"):
         yield kind, CHATS, showing({"type": kind, kind: {"url": url}})

@@ -13,6 +13,9 @@ from erp_harness.models.replies import Message
 
 Body: TypeAlias = dict[str, Json]
 
+SIGNED = "kept-by-llm_url"
+"""Stands in for a signature, without which clients do not send reasoning back as reasoning."""
+
 
 class ApiError(Exception):
     """A failure that the agent is told of, in the shape of the API that it called."""

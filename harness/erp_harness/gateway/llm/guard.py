@@ -18,14 +18,17 @@ _PARAMETERS = {
     _HOSTED: r"plugins|(enable_)?(web_)?search(_options|_parameters)?|mcp_servers|integrations"
     r"|container|data_sources|vector_store_ids|compound_custom|(kv|ec)_transfer_params",
     _STORED: r"conversation(_id)?|prompt|cached_?[cC]ontent|thread|resumption|previous_response_id",
+    _FETCHES: r"modality",
     "its tokens would not be counted": r"background(_options)?|deferred|best_of|use_beam_search",
 }
 # litellm has arguments of these names, but so do providers, and they only label a request.
 _LABELS = ("metadata", "tags", "verbose")
+_SET_HERE = re.compile(r"model|stream|max_\w*tokens", re.IGNORECASE)
 _AGENTS_TOOLS = re.compile(
     r"function|custom|namespace|apply_patch|local_shell|shell|tool_search\w*"
     r"|(bash|text_editor|memory)_\d+|computer\w*|browser_toolset_\d+"
 )
+_FUNCTION_FIELDS = {"name", "description", "parameters", "strict"}
 _HOSTED_TYPES = re.compile(
     r"(web_search|web_fetch|file_search|mcp|code_execution|code_interpreter|container|advisor)\w*"
 )
@@ -44,9 +47,12 @@ def check_request(request: Body, litellm_arguments: Collection[str]) -> None:
     _check_value(request, "")
 
 
-def _check_parameters(parameters: Body, litellm_arguments: Collection[str]) -> None:
+def _check_parameters(
+    parameters: Body, litellm_arguments: Collection[str], place: str = ""
+) -> None:
     for name, value in parameters.items():
-        if value in (None, False, "", [], {}) or (name, value) == ("best_of", 1):
+        # An empty object turns a feature on, with its defaults.
+        if value in (None, False, "", []) or (name, value) == ("best_of", 1):
             continue
         for why, names in _PARAMETERS.items():
             if re.fullmatch(names, name):
@@ -56,11 +62,11 @@ def _check_parameters(parameters: Body, litellm_arguments: Collection[str]) -> N
             raise Refused(name, _REROUTES)
         if isinstance(value, str) and name not in _TEXTS and _ADDRESS.fullmatch(value):
             raise Refused(name, _FETCHES)
+        # Some servers ignore case, or merge `extra_body` into the request.
+        if _SET_HERE.fullmatch(name) and (place or not name.islower()):
+            raise Refused(place + name, "give it at the top of the request, in lower case")
         if name in ("extra_body", "google"):
-            # Servers that merge this into the request would let it replace what was checked.
-            if replaced := [n for n in value if re.fullmatch(r"model|stream|max_\w*tokens", n)]:
-                raise Refused(f"{name}.{replaced[0]}", "give it at the top of the request")
-            _check_parameters(value, litellm_arguments)
+            _check_parameters(value, litellm_arguments, f"{place}{name}.")
 
 
 def _check_value(value: Json, place: str, name: str = "") -> None:
@@ -83,6 +89,8 @@ def _check_object(value: Body, place: str, name: str) -> None:
     kind = str(value.get("type") or "")
     if _HOSTED_TYPES.fullmatch(kind) or (name == "tools" and not _is_agents_tool(value)):
         raise Refused(f"{place} ({kind or ', '.join(value)})", _HOSTED)
+    if name == "functions" and (others := value.keys() - _FUNCTION_FIELDS):
+        raise Refused(f"{place} ({', '.join(others)})", _HOSTED)
     own = {"tool_use": "input", "text": "data"}.get(kind)
     for field, item in value.items():
         inner = f"{place}.{field}".removeprefix(".")

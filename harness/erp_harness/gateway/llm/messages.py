@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from erp_harness.core.calls import Json
 from erp_harness.gateway.llm.api import (
+    SIGNED,
     ApiError,
     Body,
     ModelApi,
@@ -81,7 +82,7 @@ def _messages(turn: Body) -> list[Message]:
             call = tool_call(block["id"], block["name"], arguments) | _cache_control(block)
             message.setdefault("tool_calls", []).append(call)
         elif block["type"] in _THINKING:
-            if block.get("signature") or block.get("data"):
+            if block.get("signature") not in (None, "", SIGNED) or block.get("data"):
                 message.setdefault("thinking_blocks", []).append(block)
             message["reasoning_content"] = reasoning_of(message) + block.get("thinking", "")
         else:
@@ -117,11 +118,11 @@ def _from_chat(completion: Body, request: Body) -> Body:
     choice = completion["choices"][0]
     message = choice["message"]
     content = [
-        {"signature": "", **b} if b["type"] == "thinking" else b
+        {**b, "signature": b.get("signature") or SIGNED} if b["type"] == "thinking" else b
         for b in message.get("thinking_blocks") or ()
     ]
     if not content and (thought := reasoning_of(message)):
-        content.append({"type": "thinking", "thinking": thought, "signature": ""})
+        content.append({"type": "thinking", "thinking": thought, "signature": SIGNED})
     content += as_parts(text_of(message) or message.get("refusal"))
     calls = [
         {"type": "tool_use", "id": call_id, "name": name, "input": _input(arguments)}

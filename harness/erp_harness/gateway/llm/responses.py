@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from erp_harness.core.calls import Json
 from erp_harness.gateway.llm.api import (
+    SIGNED,
     Body,
     ModelApi,
     as_content,
@@ -20,8 +21,6 @@ from erp_harness.models.relay import RESPONSES
 from erp_harness.models.replies import Message
 
 _INCOMPLETE = {"length": "max_output_tokens", "content_filter": "content_filter"}
-# Stands for signatures, which `Transcript.with_signatures` puts back.
-_SIGNED = "kept-by-llm_url"
 # The text fields that stream: by the type of a part or item, its field and its events' name.
 _STREAMED = {
     "output_text": ("text", "output_text"),
@@ -102,7 +101,7 @@ def _add_to_reply(reply: Message, kind: str, item: Body) -> None:
     else:
         texts = [part["text"] for part in item.get("content") or item.get("summary") or ()]
         reply["reasoning_content"] = reasoning_of(reply) + "\n\n".join(texts)
-        if item.get("encrypted_content") not in (None, "", _SIGNED):
+        if item.get("encrypted_content") not in (None, "", SIGNED):
             reply["encrypted_content"] = item["encrypted_content"]
 
 
@@ -157,7 +156,7 @@ def _output(choice: Body) -> Iterator[tuple[str, Body]]:
     if (thought := reasoning_of(message)) or signed:
         summary = [{"type": "summary_text", "text": thought}] if thought else []
         item = {"type": "reasoning", "summary": summary}
-        yield "rs", {**item, "encrypted_content": _SIGNED} if signed else item
+        yield "rs", {**item, "encrypted_content": SIGNED} if signed else item
     logprobs = (choice.get("logprobs") or {}).get("content") or []
     parts = [
         {"type": "output_text", "text": part["text"], "annotations": [], "logprobs": logprobs}

@@ -32,7 +32,7 @@ class Transcript:
         self._door.note(json.loads(storable(without(message))))
 
     def keep_original(self, converted: Message, original: Message) -> None:
-        """Keep a provider's message, whose signatures have no place in the agent's API."""
+        """Keep a provider's message, whose signatures the agent's API or client has no place for."""
         self._originals[_identity(converted)] = original
 
     def with_signatures(self, message: Message) -> Message:

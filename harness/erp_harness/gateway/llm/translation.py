@@ -12,6 +12,7 @@ from functools import partial
 
 from erp_harness.core.calls import Json
 from erp_harness.gateway.llm.api import ApiError, Body, Refused, as_content, as_parts, without
+from erp_harness.models.prompts import prompt
 from erp_harness.models.relay import CHAT, Relay
 from erp_harness.models.replies import Answer, Message, has_blocks, restore_message, to_answer
 from erp_harness.models.tool_ids import send_with_valid_ids
@@ -61,13 +62,13 @@ class ChatRequest:
             return answer
         beta = {name: headers[name] for name in headers.keys() & {"anthropic-beta"}}
         takes_beta = beta and (self.relay.provider == "anthropic" or "claude" in self.relay.name)
-        arguments = self.body | address | ({"extra_headers": beta} if takes_beta else {})
+        arguments = address | ({"extra_headers": beta} if takes_beta else {})
         return await send_with_valid_ids(partial(self._complete, arguments), self.body["messages"])
 
     async def _complete(self, arguments: Body, messages: list[Message]) -> Answer:
         raw = arguments["logger_fn"]
         # Some of litellm's translations edit what they are given.
-        request = arguments | copy.deepcopy(self.body | {"messages": messages})
+        request = copy.deepcopy(self.body | {"messages": messages}) | arguments
         try:
             response = await self.relay.litellm.acompletion(**request, drop_params=False)
         except Exception as error:
@@ -103,6 +104,11 @@ def translate(relay: Relay, chat: Body, *, converted: bool) -> ChatRequest:
         if direct or "thinking" not in supported:
             parameters = _with_effort_for_thinking(parameters)
     if not direct:
+        # Frameworks send it unasked. A model without the parameter is told in words.
+        level = parameters.pop("verbosity", None) if "verbosity" not in supported else None
+        if level not in (None, "medium"):
+            wish = prompt(__file__, "verbosity", level=level)
+            messages.insert(0, {"role": "system", "content": wish})
         parameters = _litellm_arguments(relay, parameters, supported, lost)
     return ChatRequest(relay, {**parameters, "messages": messages}, direct)
 

@@ -64,8 +64,8 @@ class TrialModels:
         reply = await self._request(relay, send, is_step=True)
         if not relay.speaks(api.path):
             completion, reply = reply, api.from_chat(reply, given)
-            for message in api.said(reply) if api.path != CHAT else ():
-                self._transcript.keep_original(message, completion["choices"][0]["message"])
+            for message, choice in zip(api.said(reply), completion["choices"], strict=False):
+                self._transcript.keep_original({"role": "assistant", **message}, choice["message"])
         for message in api.said(reply):
             self._transcript.note({"role": "assistant", **message})
         if api.path == RESPONSES:
