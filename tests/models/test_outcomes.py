@@ -17,7 +17,7 @@ from erp_harness.gateway.extensions import default_extensions
 from erp_harness.gateway.server import Gateway
 from erp_harness.models.failures import FailedReply, classify_failure
 from support.modelled import CONFIRM, FINISH, spoken, try_in_shop
-from support.wire import MODELS, Wire, anthropic, bedrock, calling, chat, gemini, responses
+from support.raw_provider import MODELS, Wire, anthropic, bedrock, calling, chat, gemini, responses
 
 WORDINGS = YAML(typ="safe").load(Path(__file__).with_name("wordings.yaml"))
 OUTCOMES = {"context": "fail", "malformed": "fail", "blocked": "fail", "passing": "error"}
@@ -190,6 +190,7 @@ async def test_malformed_replies_use_the_agents_steps_and_tokens():
         result = (await try_in_shop(**wire.options("gemini"))).result
     assert (result.stop.reason, result.usage.model_calls) == ("nonsense", PATIENCE)
     assert (result.usage.tokens, result.usage.cost > 0) == (PATIENCE * 1050, True)
+    assert [turn["role"] for turn in wire.requests[1]["contents"]] == ["user", "model", "user"]
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from erp_harness.core.settings.model import ModelOptions
 from erp_harness.models.run_models import RunModels
 from erp_harness.models.thoughts import without_thoughts
 from support.modelled import CONFIRM, FINISH, spoken, try_in_shop
-from support.wire import Wire, chat
+from support.raw_provider import Wire, chat
 
 STYLES = [
     ("<think>", "</think>"),

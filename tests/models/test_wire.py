@@ -14,7 +14,7 @@ from erp_harness.models.run_models import RunModels
 from erp_harness.runs.configuration import option_differences
 from erp_harness.runs.stored_options import stored_options
 from support.modelled import CONFIRM, FINISH, try_in_shop
-from support.wire import MODELS, Wire, calling, chat
+from support.raw_provider import MODELS, Wire, calling, chat
 
 
 async def converse(api, **options):

@@ -1,6 +1,7 @@
 # How providers report each event: a status, a message, and perhaps a code.
 context:
   OpenAI: [400, "Your input exceeds the context window of this model.", context_length_exceeded]
+  OpenAI, in characters: [400, "Invalid 'messages[3].content': string too long."]
   Azure: [400, "Input tokens exceed the configured limit of 272000 tokens."]
   Anthropic: [400, "prompt is too long: 250000 tokens > 200000 maximum"]
   Anthropic, with the reply: [400, "input length and `max_tokens` exceed context limit: 9 + 8 > 16"]

@@ -105,6 +105,8 @@ def _words(error: Exception) -> str:
 def _status(error: Exception, words: str) -> int | None:
     """Return a failure's status. One that came inside a 200 may name its own, or a code for it."""
     status = getattr(error, "status_code", None)
+    if getattr(error.__context__, "status_code", None) == 413:
+        return 413  # litellm makes a 400 of Anthropic's
     if status != 500:
         return status
     if given := re.search(r'"code": ?"?(4\d\d)\b', words):

@@ -37,7 +37,7 @@ FULL_CONTEXT = _any_of(
     r"request_too_large|maximum (prompt|input|model|sequence) length|max_(model|seq)_len",
     r"exceeds? the maximum (number of tokens|allowed (input )?length)|model token limit",
     r"(input|prompt) (token count|tokens|length).{0,60}(exceed|longer than|only supports)",
-    r"exceeds max length",
+    r"exceeds max length|content\W+ string too long",
     r"reduce the length of the (messages|prompt|input)",
     r"too many (input |total text )?(tokens|bytes)",
     r"`?inputs`? (tokens \+|must have less than)|range of input length|too large for model",

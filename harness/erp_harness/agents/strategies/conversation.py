@@ -44,6 +44,8 @@ class Conversation(ABC):
                     unusable = 0 if await self.turn() else unusable + 1
                 except UnusableReply as reply:
                     unusable, last = unusable + 1, f" The last: {reply}"
+                    # Some servers insist that the roles alternate.
+                    self.add({"role": "assistant", "content": "(nothing)"})
                     self.tell(f"Your reply was {reply.kind}, and nothing was done. Try again.")
                 if unusable == PATIENCE:
                     detail = f"{PATIENCE} unusable replies in a row.{last}"
