@@ -106,6 +106,7 @@ async def test_an_address_in_text_or_in_a_tools_arguments_is_only_text(provider)
         ("bedrock", CHATS, "response_format", {"response_format": {"type": "json_object"}}),
         ("gemini", CHATS, "parallel_tool_calls", {"parallel_tool_calls": False}),
         ("gemini", CHATS, "Invalid Message", {"messages": [{"role": "wizard", "content": "Hi."}]}),
+        ("bedrock", CHATS, "image", showing({"type": "image_url", "image_url": {"url": "abcd"}})),
         ("bedrock", CHATS, "seed", {"seed": 1}),
         ("gemini", CHATS, "min_p", {"min_p": 0.1}),
         ("anthropic", CHATS, "input_audio", showing({"type": "input_audio", "input_audio": {}})),

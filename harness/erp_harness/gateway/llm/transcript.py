@@ -32,7 +32,7 @@ class Transcript:
         self._door.note(json.loads(storable(without(message))))
 
     def keep_original(self, converted: Message, original: Message) -> None:
-        """Keep a provider's message, whose signatures the agent's API or client has no place for."""
+        """Keep a provider's message, whose signatures the agent may not send back."""
         self._originals[_identity(converted)] = original
 
     def with_signatures(self, message: Message) -> Message:

@@ -6,6 +6,7 @@ much that it does not know. So it is given only what it is known to pass on.
 
 import copy
 import re
+import traceback
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -46,6 +47,7 @@ _MESSAGE_FIELDS = (
     *("role", "content", "name", "tool_calls", "tool_call_id", "function_call", "cache_control"),
     *("reasoning_content", "thinking_blocks", "provider_specific_fields", "annotations", "parsed"),
 )
+_CONVERTERS = re.compile(r"transform_request|convert_messages|messages_pt")
 _BAD_REQUEST = (Exception, AttributeError, IndexError, KeyError, TypeError, ValueError)
 
 
@@ -75,14 +77,20 @@ class ChatRequest:
             if has_blocks(raw.reply):
                 return Answer(raw.reply, self.relay.usage(CHAT, raw.reply))
             # litellm reports a request that it cannot translate as the provider's failure.
-            if raw.request is None and type(cause := _first_cause(error)) in _BAD_REQUEST:
+            if raw.request is None and (cause := _untranslatable(error)):
                 raise ApiError(400, "invalid_request", str(cause)) from None
             raise
         return restore_message(to_answer(response), raw.reply)
 
 
-def _first_cause(error: BaseException) -> BaseException:
-    return error if error.__context__ is None else _first_cause(error.__context__)
+def _untranslatable(error: BaseException | None) -> BaseException | None:
+    """Return the cause of litellm's error, if it arose in converting the request."""
+    if error is None:
+        return None
+    frames = traceback.walk_tb(error.__traceback__)
+    converting = any(_CONVERTERS.search(frame.f_code.co_name) for frame, _ in frames)
+    own = converting and type(error) in _BAD_REQUEST and error.__context__ is None
+    return error if own else _untranslatable(error.__context__)
 
 
 def translate(relay: Relay, chat: Body, *, converted: bool) -> ChatRequest:
