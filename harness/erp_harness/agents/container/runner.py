@@ -14,7 +14,7 @@ from erp_harness.core.errors import HarnessError
 from erp_harness.core.settings.container import ContainerOptions
 from erp_harness.core.usage import Meter
 from erp_harness.gateway.server import Gateway
-from erp_harness.instances.docker.images import agent_image, named_image
+from erp_harness.instances.docker.images import BROWSER_IMAGE, agent_image, named_image, stock_image
 
 T = TypeVar("T")
 
@@ -115,6 +115,8 @@ class ContainerRunner:
 
 async def image_for(name: str | None, options: ContainerOptions) -> str:
     """Return the named image, or else the default agent image. It is pulled or built if need be."""
+    if name == BROWSER_IMAGE.name:
+        return await stock_image(BROWSER_IMAGE, options)
     return await (named_image(name, "--agent-image") if name else agent_image(options))
 
 

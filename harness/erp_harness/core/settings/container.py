@@ -16,7 +16,8 @@ class ContainerOptions(RuntimeOptions, title="Agent programs"):
     """A shell command to run as the agent, in its own container."""
 
     agent_image: str | None = None
-    """The agent's Linux image, which needs /bin/sh. The default has python3."""
+    """The agent's Linux image, which needs /bin/sh. The default has python3, and `browser` adds
+    Chromium and Playwright."""
 
     agent_files: list[Path] = Field(default=[])
     """Files and folders to copy to the agent, without benchmarks, runs, secrets or version

@@ -1,7 +1,9 @@
 """Gets each image: one that is present, the official one, or ours from Debian's packages."""
 
 import hashlib
+import os
 import shutil
+import ssl
 import subprocess
 import time
 from collections import deque
@@ -46,11 +48,21 @@ class StockImage:
 
     name: str
     """The name of its folder under `docker/`, from which ours is built."""
-    official: str
+    official: str | None
+    """`None` if no registry has such an image, so that ours is always built."""
     build: Callable[[str, str, RuntimeOptions], None] | None = None
     """Builds ours from a tag and a base image, where a plain build is not enough."""
 
 
+def _build_browser(tag: str, base: str, _: RuntimeOptions) -> None:
+    """Build the browser's image, with this machine's package index and certificates for pip."""
+    index = {name: os.environ[name] for name in ["PIP_INDEX_URL"] if name in os.environ}
+    trusted = os.environ.get("PIP_CERT") or ssl.get_default_verify_paths().cafile
+    files = {"certificates.crt": Path(trusted)} if trusted else None
+    build_image("browser", tag, {"BASE": base, **index}, files)
+
+
+BROWSER_IMAGE = StockImage("browser", None, _build_browser)
 AGENT_IMAGE = StockImage("agent", "python:3.13-slim")
 POSTGRES_IMAGE = StockImage("postgres", "postgres:17")
 
@@ -71,7 +83,8 @@ async def named_image(image: str, flag: str) -> str:
 
 async def present_image(stock: StockImage, options: RuntimeOptions) -> str | None:
     """The image that would be used, if the engine has it already."""
-    official, ours = stock.official, tag_of(stock.name)
+    ours = tag_of(stock.name)
+    official = stock.official or ours
     for image in {"auto": [official, ours], "pull": [official], "build": [ours]}[options.images]:
         if await in_background(image_id, image):
             return image
@@ -82,7 +95,7 @@ async def stock_image(stock: StockImage, options: RuntimeOptions) -> str:
     """Find, pull or build an image, as --images allows, and return its name."""
     if image := await present_image(stock, options):
         return image
-    if options.images != "build":
+    if stock.official and options.images != "build":
         try:
             await in_background(pull, stock.official)
             return stock.official
