@@ -44,7 +44,7 @@ log = structlog.get_logger()
 _HERE = Path(__file__).parent
 _NEUTRALISE = (_HERE / "neutralise.sql").read_text("utf-8")
 # Raise it when the same backup comes to give another template.
-_RECIPE = 1
+_RECIPE = 2
 _ADMIN_LOGIN = "erp_harness"
 # The template and its clone, with their indexes.
 _MEMORY_PER_DUMP_BYTE = 4
@@ -52,6 +52,7 @@ _MEMORY_PER_DUMP_BYTE = 4
 _DROP_SECRET = "DELETE FROM ir_config_parameter WHERE key = 'database.secret'"
 _ACCOUNTS = "SELECT id, login, active AND NOT share AS staff FROM res_users ORDER BY id"
 _STORED_FILES = "SELECT store_fname FROM ir_attachment WHERE store_fname > ''"
+_ASSET_FILES = f"{_STORED_FILES} AND url ~ '[.](s?css|less|js|xml)$'"
 
 _Roles = Mapping[str, list[str]]
 _ZONES = """
@@ -180,6 +181,7 @@ class _Restorer:
             if masks:
                 await mask(database, masks)
             await self._add_roles(database, roles, accounts)
+            await self._build_assets(database)
             await database.execute(SEAL)
             names = {name for (name,) in await database.fetch(_STORED_FILES)}
         copy, target = self.backup.copy_files, self.template.filestore
@@ -214,6 +216,18 @@ class _Restorer:
             **{role: role for role in done["roles"]},
             ADMIN: admin,
         }
+
+    async def _build_assets(self, database: asyncpg.Connection) -> None:
+        """Build the pages' bundles, of which attached files can be part, such as custom styles."""
+        names, name = [file for (file,) in await database.fetch(_ASSET_FILES)], self.server.database
+        with scratch() as folder:
+            await asyncio.to_thread(self.backup.copy_files, names, folder / "files")
+            await self.server.unpack(folder / "files", f"data/filestore/{name}")
+        try:
+            await OdooProgram(self.hosts, self.server.cluster, self.clock).build_assets(name)
+        except MachineError as error:
+            # An agent that uses the API needs none of them.
+            log.warning("the backup's pages may not load", cause=str(error)[-500:])
 
     async def _in_odoo(self, **arguments: Json) -> Json:
         """Run inside.py in Odoo's shell with these arguments, and return its result."""

@@ -26,6 +26,9 @@ from erp_harness.instances.local.host import LocalHost, find_postgres, unprivile
 
 log = structlog.get_logger()
 
+# Raise it when the same package comes to be unpacked differently.
+_RECIPE = 2
+
 _REQUIREMENTS = Path(__file__).with_name("requirements.lock")
 
 
@@ -62,7 +65,7 @@ def _reserve_port(exits: AsyncExitStack) -> Port:
 
 def odoo_folder(options: RuntimeOptions) -> Path:
     requirements = _REQUIREMENTS.read_text("utf-8")
-    key = cache_key(pinned_package().sha256, requirements, sys.version, sys.base_prefix)
+    key = cache_key(_RECIPE, pinned_package().sha256, requirements, sys.version, sys.base_prefix)
     return options.cache_dir.resolve() / "odoo" / key
 
 

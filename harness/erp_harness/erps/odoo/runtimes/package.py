@@ -102,3 +102,5 @@ def _extract(data: tarfile.TarFile, member: tarfile.TarInfo, path: Path) -> None
         path.symlink_to(member.linkname if inside else installed)
     elif content := data.extractfile(member):
         path.write_bytes(content.read())
+        # The address of a bundle in the template depends on the dates of its files.
+        os.utime(path, (member.mtime, member.mtime))

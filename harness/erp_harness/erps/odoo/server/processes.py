@@ -29,6 +29,7 @@ log = structlog.get_logger()
 CLONE_PREFIX = "erp_"
 
 _LAUNCH = Path(__file__).with_name("launch.py")
+_ASSETS = Path(__file__).with_name("assets.py")
 _SETTINGS = {
     "db_host": "127.0.0.1",
     "db_user": ODOO_ROLE,
@@ -75,6 +76,10 @@ class OdooProgram:
         await self._host.shell("cat >launch.py", stdin=_LAUNCH)
         command = "python3 launch.py shell --no-http"
         return await self._host.shell(command, env={**self._env, **env}, stdin=script)
+
+    async def build_assets(self, database: str) -> None:
+        log.info("building the scripts and styles of Odoo's pages, once")
+        await self.run(_ASSETS, {"ERP_HARNESS_DATABASE": database})
 
     async def stop(self) -> None:
         if self.process:

@@ -28,13 +28,14 @@ from erp_harness.problems.steps import FIXTURE_MODULE
 
 log = structlog.get_logger()
 
-# Raise it when a change to `_install` or to prepare.sql changes what is installed.
-_RECIPE = 1
+# Raise it when a change to `_install`, assets.py or prepare.sql changes what is installed.
+_RECIPE = 2
 _INSTALLED = "SELECT name FROM ir_module_module WHERE state = 'installed'"
 
 
 def template_key(odoo_build: str, fixture: Fixture) -> str:
-    return cache_key(version("erp-harness"), SEAL, odoo_build, fixture.digest, BUSINESS_DATE)
+    recipe = [version("erp-harness"), _RECIPE, SEAL]
+    return cache_key(recipe, odoo_build, fixture.digest, BUSINESS_DATE)
 
 
 async def ensure_template(options: RuntimeOptions, fixture: Fixture) -> Template:
@@ -124,6 +125,7 @@ async def _install(stack: Stack, templates: Path, modules: list[str]) -> Templat
                         f"This Odoo has no module {', '.join(missing)} that it can install. Check "
                         "the fixture's `modules`, or pass an image that has it with --odoo-image."
                     )
+                await server.program.build_assets(server.database)
                 await server.save_as(Template(folder, manifest))
 
     return Template.read(await build_once(templates / key, build))
