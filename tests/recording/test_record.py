@@ -1,13 +1,14 @@
 """`erp-harness record`, with a person who works through the API or makes a page's calls."""
 
 import signal
+from unittest.mock import AsyncMock
 
 import httpx
 import pytest
 
 from erp_harness.cli.main import main
 from erp_harness.core.calls import Call
-from erp_harness.erps.odoo.recording.call_log import CallLog, LoggedCall
+from erp_harness.erps.odoo.recording.call_log import CallLog
 from erp_harness.problems.files import read_problems
 from support.attended import attended, web_session
 from support.commands import erp_harness
@@ -124,8 +125,7 @@ def test_what_would_spoil_a_recording_is_refused_before_the_work(
 async def test_a_tape_that_a_crash_cut_off_keeps_its_whole_calls(tmp_path):
     call_log = CallLog(tmp_path / "job.calls.jsonl")
     for method in ("write", "search", "onchange", "action_confirm"):
-        async with call_log.logging_call(LoggedCall(call=Call(model="sale.order", method=method))):
-            pass
+        await call_log.gate(Call(model="sale.order", method=method), AsyncMock())
     call_log.path.write_bytes(call_log.path.read_bytes() + b'{"format": 1, "ca')
     again = CallLog(call_log.path)
     again.load()

@@ -6,9 +6,9 @@ from typing import Annotated
 from erp_harness.cli.shared_options import ReplayOptions
 from erp_harness.core.errors import BadInput
 from erp_harness.core.keyboard import enter_pressed
+from erp_harness.core.reader import Facts
 from erp_harness.core.settings.base import NotShared, Positional
 from erp_harness.erps.odoo.erp import ODOO
-from erp_harness.erps.odoo.recording.web import login_lines
 from erp_harness.instances.instance import ADMIN
 from erp_harness.problems.loading import find_benchmark
 from erp_harness.runs.context import benchmark_target
@@ -49,7 +49,7 @@ async def main(settings: Settings) -> int:
         login = await instance.web_login(settings.role)
         moment = "found" if settings.before else "left"
         print(f"Odoo as the agent {moment} it in {result.problem_id}/{result.trial}:")
-        print(*login_lines(login, instance.facts), sep="\n")
+        print_login(login.url, login.username, login.password, instance.facts)
         if instance.facts.template != info.versions.get("template"):
             print("The template has changed: records that the trial left alone are today's.")
         print("Nothing that you change is kept. Press Enter to close it.", flush=True)
@@ -57,3 +57,9 @@ async def main(settings: Settings) -> int:
     finally:
         await instance.close()
     return 0
+
+
+def print_login(url: str, username: str, password: str, facts: Facts) -> None:
+    print(f"  Web pages: {url}\n  Login:     {username}\n  Password:  {password}")
+    if facts.versions.get("runtime") == "local":
+        print("  Without Docker, the pages need Debian's packages: see docs/reference/runtimes.md.")

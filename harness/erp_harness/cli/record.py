@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
+from erp_harness.cli.open import print_login
 from erp_harness.core.errors import BadInput
 from erp_harness.core.keyboard import enter_pressed
 from erp_harness.core.settings.base import NotShared, Positional
@@ -16,7 +17,6 @@ from erp_harness.core.settings.runtime import RuntimeOptions
 from erp_harness.core.storage import keep_copy, write_file
 from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.erps.odoo.recording.call_log import CallLog
-from erp_harness.erps.odoo.recording.web import login_lines
 from erp_harness.problems.benchmark import BaseBenchmark
 from erp_harness.problems.loading import benchmark_of_file, find_benchmark
 from erp_harness.problems.problem import ERPProblem, Problem
@@ -84,9 +84,10 @@ async def main(settings: Settings) -> int:
 
 async def _wait_for_the_work(recording: "Recording") -> None:
     """Print how to log in, and record until the user presses Enter or Ctrl-C."""
-    async with recording.open() as (login, api):
+    async with recording.open() as api:
         print(f"Do the job as {recording.problem.role}. In Odoo, today is {api['today']}.")
-        print(*login_lines(login, recording.instance.facts), sep="\n")
+        facts = recording.instance.facts
+        print_login(f"{api['erp_url']}/odoo", api["username"], api["api_key"], facts)
         print(f"  API:       {api['erp_url']} (database {api['db']}, uid {api['uid']})")
         print(f"  API key:   {api['api_key']}")
         print("Save your work, and then press Enter here.", flush=True)

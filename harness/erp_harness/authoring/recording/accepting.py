@@ -123,7 +123,7 @@ class _Acceptance:
         for event in seen_by_agent(self.run.trace(*key)):
             # A call that failed is made too, since it uses up ids that later calls rely on.
             if isinstance(event, CallEvent) and event.reached and not only_reads(event.call):
-                await transcriber.add(LoggedCall(call=event.call))
+                await transcriber.add(LoggedCall.of(event.call))
             elif isinstance(event, MessageEvent) and event.speaker == "agent":
                 namer.drafts.append(DraftStep({"say": escaped(event.text)}, needed=True))
         await instance.reset(start)

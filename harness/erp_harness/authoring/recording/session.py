@@ -22,14 +22,12 @@ from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.erps.odoo.grading.rules import ODOO_RULES
 from erp_harness.erps.odoo.problems.fixture import load_fixture
 from erp_harness.erps.odoo.problems.validation import validate
-from erp_harness.erps.odoo.recording.call_log import CallLog
+from erp_harness.erps.odoo.recording.call_log import CallLog, is_persons_work
 from erp_harness.erps.odoo.recording.expectations import CheckWriter
 from erp_harness.erps.odoo.recording.naming import RecordNamer
 from erp_harness.erps.odoo.recording.solution import Transcriber
 from erp_harness.erps.odoo.recording.view import RoleView
-from erp_harness.erps.odoo.recording.web import is_persons_work, recording_proxy
 from erp_harness.erps.odoo.server.instance import OdooInstance
-from erp_harness.erps.odoo.server.server import WebLogin
 from erp_harness.gateway.server import Gateway
 from erp_harness.grading.changes.work_changes import WorkChanges
 from erp_harness.instances.instance import ADMIN, Checkpoint
@@ -59,7 +57,6 @@ class Recording:
     problem: Problem
     """The statement, role and set-up. It has no checks or solutions yet."""
     call_log: CallLog
-    login: WebLogin
     start: Checkpoint
 
     @classmethod
@@ -67,25 +64,23 @@ class Recording:
         """Seed the problem, and replay the calls that the log already holds."""
         role = str(problem.role)
         await validate([problem], instance.reader)
-        await instance.seed(problem)
-        login = await instance.web_login(role)
-        start = await instance.checkpoint()
+        start = await instance.seed(problem)
         for entry in call_log.entries:
             await instance.call(entry.call, role)
-        return cls(instance, problem, call_log, login, start)
+        return cls(instance, problem, call_log, start)
 
     @asynccontextmanager
-    async def open(self) -> AsyncIterator[tuple[WebLogin, dict[str, Json]]]:
-        """Serve the pages and the API, with their calls logged. Yield the access to each."""
+    async def open(self) -> AsyncIterator[dict[str, Json]]:
+        """Serve the pages and the API, with their calls logged. Yield an `erp_config.json`."""
         instance, role = self.instance, str(self.problem.role)
         gates = [self.call_log.gate]
         recorder = Recorder(instance, role, meter=Meter(), gates=gates, max_calls=100_000)
         config = agent_config(self.problem, instance, role, self.start)
         view = AgentView(self.problem.problem_id, 0, self.problem.statement, recorder, config)
-        proxy = recording_proxy(instance.server.url, self.call_log)
-        async with Gateway(ODOO.api) as gateway, proxy as url:
+        view = replace(view, peek=recorder.peek)
+        async with Gateway(ODOO.api) as gateway:
             with gateway.grant_access(view, await gateway.url()) as api:
-                yield replace(self.login, url=f"{url}/odoo"), api
+                yield api
             await recorder.drain()
 
     async def write(self, path: Path, fixture: str) -> list[str]:
@@ -101,7 +96,7 @@ class Recording:
             await transcriber.add(entry)
         steps = transcriber.namer.steps()
         work = WorkChanges(await instance.changes(start), transcriber.calls, ODOO_RULES, schema)
-        jobs = ([c for c in job.net if is_persons_work(c, schema)] for job in (done, work.changes))
+        jobs = ([*filter(is_persons_work, job.net)] for job in (done, work.changes))
         theirs, ours = (BusinessData(Changes(job), ODOO_RULES, schema) for job in jobs)
         missed = list(islice(theirs.describe(ours, theirs.differences(ours)), 10))
         if not steps and answer is None and not missed:

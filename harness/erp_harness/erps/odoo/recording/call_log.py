@@ -1,21 +1,26 @@
 """The calls of a recording, each on disk before it is sent, so that no crash loses the work."""
 
-import asyncio
 import json
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import BaseModel
 
 from erp_harness.core.calls import Call, Reply, Send
+from erp_harness.core.changes import Change
 from erp_harness.core.errors import BadInput
 from erp_harness.core.read_only import only_reads
 from erp_harness.core.storage import disk_errors, write_file
 
 _FORM_READS = ("onchange", "default_get")
 _PAGE_MODELS = ("res.users.settings", "ir.filters", "ir.ui.", "ir.http", "web_tour.", "discuss.")
+# What the chatter, and looking at pages, writes.
+_PAGE_TABLES = ("discuss_", "ir_", "mail_", "res_users", "web_", "onboarding_", "res_groups")
+
+
+def is_persons_work(change: Change) -> bool:
+    """Whether a change is work that a recording should hold."""
+    return not change.table.startswith(_PAGE_TABLES)
 
 
 class LoggedCall(BaseModel):
@@ -24,6 +29,10 @@ class LoggedCall(BaseModel):
     web: bool = False
     """Whether a web page sent it. It then holds all that a form fills in by itself."""
 
+    @classmethod
+    def of(cls, call: Call) -> Self:
+        return cls(call=call, web=call.protocol in ("call_kw", "call_button"))
+
 
 class CallLog:
     """The file of a recording's calls that may write. Failed ones too, since they use up ids."""
@@ -31,7 +40,6 @@ class CallLog:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.entries: list[LoggedCall] = []
-        self._lock = asyncio.Lock()
 
     def load(self) -> None:
         # What follows the last line ending was cut off by a crash, and never sent.
@@ -43,20 +51,12 @@ class CallLog:
         if rest:
             write_file(self.path, b"".join(line + b"\n" for line in lines))
 
-    @asynccontextmanager
-    async def logging_call(self, entry: LoggedCall) -> AsyncIterator[None]:
-        """Log a call that may write, and hold back other such calls while it is sent."""
-        call = entry.call
-        if only_reads(call) or call.method in _FORM_READS or call.model.startswith(_PAGE_MODELS):
-            yield
-            return
-        async with self._lock:
+    async def gate(self, call: Call, send: Send) -> Reply:
+        """Log a call if it may write and can become a step, and then send it."""
+        reads = only_reads(call) or call.method in _FORM_READS
+        if not (reads or call.request or call.model.startswith(_PAGE_MODELS)):
+            entry = LoggedCall.of(call)
             with disk_errors(self.path), self.path.open("a", encoding="ascii") as file:
                 file.write(json.dumps(entry.model_dump(), default=str) + "\n")
             self.entries.append(entry)
-            yield
-
-    async def gate(self, call: Call, send: Send) -> Reply:
-        """Log a call that came through the gateway, and send it."""
-        async with self.logging_call(LoggedCall(call=call)):
-            return await send(call)
+        return await send(call)

@@ -34,8 +34,13 @@ class Transcriber:
 
     async def add(self, entry: LoggedCall) -> None:
         """Make one call again, and draft its step. The instance must have begun at `start`."""
-        call = _positional(entry.call)
         view, number = self.namer.view, len(self.calls) + 1
+        if entry.call.request:
+            # No step can send it, but later calls may rely on the ids that it uses up.
+            self.calls[number] = entry.call
+            await view.instance.call(entry.call, view.role, number)
+            return
+        call = _positional(entry.call)
         call = await as_entered(view, call) if entry.web else call
         first = call.args[0] if call.args else None
         ids: list[Json] = first if isinstance(first, list) else [first]
