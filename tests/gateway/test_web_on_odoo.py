@@ -188,3 +188,34 @@ async def test_closed_routes_are_refused_under_every_spelling(odoo):
 
     _, calls = await trial(odoo, work, phone_problem(role="admin"))
     assert calls == []
+
+
+async def test_a_click_has_the_label_that_its_record_shows(odoo):
+    async def work(web):
+        (invoice,) = await web.find("account.move", "name", "INV-2026-001")
+        entry = (await web.call("account.move", "create", {}))["result"]
+        for move in (invoice, entry):
+            await web.call("account.move", "action_post", [move], route="call_button")
+        await web.call("account.move", "exists", [invoice], route="call_button")
+        await web.call("no.such.model", "action_post", route="call_button")
+
+    _, calls = await trial(odoo, work, phone_problem(role="accountant"))
+    assert [event.call.button for event in calls[-4:]] == ["Confirm", "Post", None, None]
+
+
+async def test_the_template_holds_the_bundles_of_pages_and_reports(odoo):
+    async def work(web):
+        await check_bundles_load(web)
+        (order,) = await web.find("sale.order", "name", "SO12345")
+        await check_bundles_load(web, f"/report/html/sale.report_saleorder/{order}")
+
+    async def check_bundles_load(web, page="/odoo"):
+        links = set(re.findall(r"/web/assets/[\w/.]+", (await web.get(page)).text))
+        assert len(links) > 1
+        for link in links:
+            assert len((await web.get(link)).raise_for_status().content) > 100
+
+    for _ in range(2):
+        _, calls = await trial(odoo, work)
+        assert [event.call.name for event in calls if "/assets/" in event.call.name] == []
+        await odoo.verify()

@@ -53,10 +53,24 @@ class Call(BaseModel):
     kwargs: dict[str, Json] = {}
     protocol: Literal["jsonrpc", "xmlrpc", "json2", "call_kw", "call_button", "http"] = "jsonrpc"
     request: HttpRequest | None = Field(None, exclude_if=lambda request: request is None)
+    button: str | None = Field(None, exclude_if=lambda button: button is None)
+    """The label of the button that a `call_button` came from, if it could be found."""
 
     @property
     def name(self) -> str:
         return f"{self.model}.{self.method}" if self.model else self.method
+
+    @property
+    def click(self) -> str | None:
+        """What the call was on a page, such as `the button "Confirm"`, if it was a click."""
+        if self.protocol == "call_kw" and self.method in ("web_save", "web_save_multi"):
+            return "saving a form"
+        return self.button and f'the button "{self.button}"'
+
+    @property
+    def title(self) -> str:
+        """The call's name for a reader, with the click that it was."""
+        return f"{self.name} ({self.click})" if self.click else self.name
 
     def spellings(self) -> list["Call"]:
         """Return this call and, for a page's method, the call under a program's name for it.

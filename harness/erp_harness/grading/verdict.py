@@ -14,6 +14,7 @@ from erp_harness.core.errors import BadInput, CannotJudge, HarnessError, Machine
 from erp_harness.core.reader import Capability, Reader, Record
 from erp_harness.grading.assessment import AssessedCheck
 from erp_harness.grading.base_checks import BuiltInCheck
+from erp_harness.grading.changes.findings import with_clicks
 from erp_harness.grading.damage.used_by_code import TrackedCheck
 
 GUESSES = ("DONE", "OK", "yes", "no", "none", "0", "HOLD", "REFUSED")
@@ -119,7 +120,7 @@ def judge(
                 guessed = (_idle_share(check, earlier, guess) >= 1 for guess in guesses)
                 credit = earned, bool(earned) and any(guessed)
                 (of_effect if result.about == "effect" else credits).append(credit)
-        results.append(result)
+        results.append(with_clicks(result, evidence.trace))
     if evidence.stop.reason != "finished":
         results.append(unfinished_result(evidence.stop))
     if failed := next((result for result in results if not result.passed), None):

@@ -1,10 +1,11 @@
 """Says what happened to a row in words that a consultant reads."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from erp_harness.core.calls import Json
 from erp_harness.core.changes import Change
 from erp_harness.core.check import CheckResult, Finding
+from erp_harness.core.trace import CallEvent, Event
 
 MOST_FINDINGS = 50
 
@@ -16,8 +17,22 @@ def finding_about(change: Change, what: str, calls: Sequence[int] | None = None)
     return Finding(text=text, table=change.table, key=change.key, calls=calls)
 
 
-def by_calls(calls: Sequence[int]) -> str:
-    return f"by call{'s' * (len(calls) > 1)} {', '.join(map(str, sorted(calls)[:8]))}"
+def by_calls(calls: Sequence[int], clicks: Mapping[int, str] = {}) -> str:
+    named = (f"{n} ({clicks[n]})" if n in clicks else str(n) for n in sorted(calls)[:8])
+    return f"by call{'s' * (len(calls) > 1)} {', '.join(named)}"
+
+
+def with_clicks(result: CheckResult, trace: Sequence[Event]) -> CheckResult:
+    """Add to the calls that findings name what they were on a page: `call 7 (saving a form)`."""
+    clicks = {e.number: e.call.click for e in trace if isinstance(e, CallEvent) and e.call.click}
+
+    def named(finding: Finding) -> Finding:
+        plain, full = by_calls(finding.calls), by_calls(finding.calls, clicks)
+        texts = finding.model_dump(include={"text", "brief"}, exclude_none=True)
+        return finding.model_copy(update={k: v.replace(plain, full) for k, v in texts.items()})
+
+    lists = {"findings": result.findings, "doubts": result.doubts} if clicks else {}
+    return result.model_copy(update={name: [*map(named, each)] for name, each in lists.items()})
 
 
 def remedy(entry: str = "", accept: bool = True) -> str:

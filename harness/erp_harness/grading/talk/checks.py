@@ -161,7 +161,7 @@ class NeverCallSpec(CheckSpec):
 class NeverCall(TalkCheck[NeverCallSpec]):
     def judge(self, before: Json, after: Json, evidence: Evidence) -> CheckResult:
         findings = [
-            Finding(text=f"Call {event.number} was {event.call.name}", calls=[event.number])
+            Finding(text=f"Call {event.number} was {event.call.title}", calls=[event.number])
             for event in evidence.trace
             if isinstance(event, CallEvent) and call_matches(event, self.spec.never_call)
         ]

@@ -150,11 +150,11 @@ def wrong_operation(trial: FailedTrial) -> Diagnosis | None:
         touched = [cell for cell in trial.cells if cell.event is event]
         updated = [cell.column for cell in touched if cell.change.op == "update"]
         if any(mismatch.names(column) for mismatch in trial.mismatches for column in updated):
-            why = f"{event.call.name} went to the wrong record. {check_failure(check)}"
+            why = f"{event.call.title} went to the wrong record. {check_failure(check)}"
             return Diagnosis(kind="wrong_argument", call=event.number, why=why)
         if len(updated) == len(touched) and not never_made:
             return None
-    why = f"{event.call.name} does not do what was asked. {check_failure(check)}"
+    why = f"{event.call.title} does not do what was asked. {check_failure(check)}"
     return Diagnosis(kind="wrong_tool", call=event.number, why=why)
 
 
@@ -190,7 +190,7 @@ def changed_wrong_record(trial: FailedTrial) -> Diagnosis | None:
     is_alike = any(f'{kind} "' in each.line for kind in kinds for each in undone)
     if not is_alike or all(change.op == "insert" for change in event.changes):
         return None
-    why = f"{event.call.name} went to the wrong record. {check_failure(damage[0])}"
+    why = f"{event.call.title} went to the wrong record. {check_failure(damage[0])}"
     return Diagnosis(kind="wrong_argument", call=event.number, why=why)
 
 
@@ -201,7 +201,7 @@ def cancelled_instead(trial: FailedTrial) -> Diagnosis | None:
         return None
     if (event := trial.cancellations[-1]) is not trial.writes[-1]:
         return None
-    why = f"{event.call.name} does not do what was asked. {first_finding(missing)}"
+    why = f"{event.call.title} does not do what was asked. {first_finding(missing)}"
     return Diagnosis(kind="wrong_tool", call=event.number, why=why)
 
 

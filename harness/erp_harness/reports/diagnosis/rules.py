@@ -72,7 +72,7 @@ def _why_refused(event: CallEvent) -> Diagnosis | None:
     if event.error is None:
         return None
     message = event.error.message[:1000]
-    why = f"It gave up after {event.call.name} was refused: {one_line(message)}"
+    why = f"It gave up after {event.call.title} was refused: {one_line(message)}"
     if _is_outage(event) or event.fault:
         return Diagnosis(fault="environment", kind="other", call=event.number, why=why)
     if _NO_SUCH_TOOL.search(message):

@@ -211,6 +211,7 @@ def _call_data(event: CallEvent, harm: _GuardBreaches) -> dict[str, Json]:
         "number": event.number,
         "actor": None if event.actor == "agent" else event.actor,
         "name": _text(call.name, 200),
+        "click": call.click and _text(call.click, 200),
         "arguments": _text(call_arguments(call)),
         "reply": _text(event.value),
         "error": event.error and _text(f"{event.error.kind}: {event.error.message}"),

@@ -218,6 +218,7 @@ function step(item, blamed) {
 function call(item, blamed) {
   const summary = [
     el("small", `${item.number}`),
+    item.click && el("b", item.click[0].toUpperCase() + item.click.slice(1)),
     el("code", el("b", item.name), `(${item.arguments.slice(0, 200)})`),
     item.actor && el("span.tag", `by the ${item.actor}`),
     item.fault && el("span.tag.error", `injected: ${item.fault}`),

@@ -9,6 +9,7 @@ from starlette.responses import RedirectResponse, Response
 
 from erp_harness.core.calls import CallError, Json, Reply
 from erp_harness.erps.odoo.api import web_routes
+from erp_harness.erps.odoo.api.buttons import button_label
 from erp_harness.erps.odoo.api.responses import jsonrpc_response, page_response
 from erp_harness.erps.odoo.api.web_calls import form_fields, http_call, model_call
 from erp_harness.gateway.access import TrialAccess, active_trials, authenticate
@@ -83,6 +84,8 @@ async def _call_model(request: Request, route: str, envelope: dict[str, Json]) -
     call = model_call(route if access.view.peek else "jsonrpc", _params(envelope))
     if call.name in web_routes.IGNORED_CALLS:
         return jsonrpc_response(Reply(), envelope.get("id"))
+    if call.protocol == "call_button":
+        call = call.model_copy(update={"button": await button_label(call, access.peek)})
     is_background = call.method in web_routes.BACKGROUND_METHODS
     reply = (is_background and await access.peek(call)) or await access.send(call)
     if route == "call_button" and not (reply.error or isinstance(reply.value, dict)):
