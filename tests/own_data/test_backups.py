@@ -10,6 +10,7 @@ from datetime import date, timedelta
 
 import pytest
 
+from erp_harness import ERPProblem
 from erp_harness.agents.reference import StepsAgent
 from erp_harness.core.errors import BadInput
 from erp_harness.core.settings.run import ContextOptions
@@ -33,6 +34,7 @@ from support.their_odoo import (
     SECRET,
 )
 from support.trials import try_agent
+from support.web import trial
 
 pytestmark = pytest.mark.odoo
 
@@ -123,6 +125,17 @@ async def test_their_field_and_their_attachment_are_there(restored, theirs):
     stored = "SELECT store_fname FROM ir_attachment WHERE res_model = 'test.rental'"
     assert (customer["rental_limit"], drill["contract"]) == (3, CONTRACT)
     assert (await restored[1].reader.sql(stored))[0]["store_fname"]
+
+
+async def test_the_copy_holds_the_bundles_of_its_pages(restored):
+    async def work(web):
+        links = set(re.findall(r"/web/assets/[\w/.]+", (await web.get("/odoo")).text))
+        assert links
+        for link in links:
+            assert (await web.get(link)).raise_for_status().content
+
+    _, calls = await trial(restored[1], work, ERPProblem("look", statement="Look.", answer="7"))
+    assert calls == []
 
 
 async def test_the_copy_is_neutralised_and_holds_no_credential(restored, theirs):
