@@ -8,6 +8,7 @@ import hashlib
 import importlib
 import json
 import os
+import shlex
 import shutil
 import socket
 import sys
@@ -39,6 +40,21 @@ def refuse_connections() -> None:
     vars(socket)["getaddrinfo"] = resolve_own
     for method in ("connect", "connect_ex"):
         setattr(socket.socket, method, refuse)
+
+
+def confine_printing(port: str) -> None:
+    """Make wkhtmltopdf, if there is one, send every request to this Odoo, whatever its address.
+
+    So a report finds its styles, and an image in it cannot reach another server.
+    """
+    folder = Path("confined").resolve()
+    folder.mkdir(exist_ok=True)
+    for name in ("wkhtmltopdf", "wkhtmltoimage"):
+        if program := shutil.which(name):
+            command = shlex.join([program, "--proxy", f"http://127.0.0.1:{port}"])
+            (folder / name).write_text(f'#!/bin/sh\nexec {command} "$@"\n')
+            (folder / name).chmod(0o755)
+    os.environ["PATH"] = f"{folder}:{os.environ['PATH']}"
 
 
 def serve_pages_to_the_gateway() -> None:
@@ -115,6 +131,7 @@ def main() -> None:
     if order["offset_seconds"]:
         pin_clock(order["offset_seconds"])
     refuse_connections()
+    confine_printing(order["settings"]["http_port"])
     # An image with a source checkout has Odoo beside its script, not among Python's packages.
     if script := shutil.which("odoo") or shutil.which("odoo-bin"):
         sys.path.append(str(Path(script).resolve().parent))
