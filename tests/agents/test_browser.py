@@ -49,7 +49,7 @@ with sync_playwright() as playwright:
     page.locator("input[name=login]").fill(config["username"])
     page.locator("input[name=password]").fill(config["api_key"])
     page.keyboard.press("Enter")
-    page.locator(".o_action").wait_for()
+    page.get_by_text("Inbox").first.wait_for()
     (new,) = (each["value"] for each in page.context.cookies() if each["name"] == "session_id")
 open("answer.txt", "w").write(new)
 """

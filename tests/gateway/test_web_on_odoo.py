@@ -199,7 +199,7 @@ async def test_a_click_has_the_label_that_its_record_shows(odoo):
         await web.call("account.move", "exists", [invoice], route="call_button")
         await web.call("no.such.model", "action_post", route="call_button")
 
-    _, calls = await trial(odoo, work, phone_problem(role="accountant"))
+    _, calls = await trial(odoo, work, phone_problem(role="admin"))
     assert [event.call.button for event in calls[-4:]] == ["Confirm", "Post", None, None]
 
 
