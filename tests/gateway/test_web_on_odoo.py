@@ -7,7 +7,7 @@ import xmlrpc.client
 
 import pytest
 
-from erp_harness import Stop
+from erp_harness import ERPProblem, Stop
 from erp_harness.core.trace import CallEvent
 from support.trials import try_agent
 from support.web import Web, failed, phone_problem, trial
@@ -219,3 +219,46 @@ async def test_the_template_holds_the_bundles_of_pages_and_reports(odoo):
         _, calls = await trial(odoo, work)
         assert [event.call.name for event in calls if "/assets/" in event.call.name] == []
         await odoo.verify()
+
+
+@pytest.mark.parametrize(
+    ("country", "position", "outcome"),
+    [
+        ("us", "Domestic", "pass"),
+        ("de", "Foreign Trade", "pass"),
+        ("us", "Foreign Trade", "fail"),
+        ("de", "Domestic", "fail"),
+    ],
+)
+async def test_only_the_fiscal_position_that_a_form_fills_in_passes(
+    odoo, country, position, outcome
+):
+    vendor = {"name": "Test Vendor", "country_id": f"$ref(base.{country})"}
+    line = {"product_qty": 2, "price_unit": 9, "tax_ids": []}
+    order = {"partner_id": "$vendor", "order_line": [{**line, "product_id": "$lamp"}]}
+    problem = ERPProblem(
+        problem_id="buy",
+        statement="Ask Test Vendor to quote for 2 x LMP-100 at 9.",
+        role="admin",
+        setup=[{"create": "res.partner", "values": vendor, "as": "vendor"}],
+        checks=[{"records": "purchase.order", "new": True, "count": 1}],
+        solutions=[
+            [
+                {"find": "res.partner", "where": {"name": "Test Vendor"}, "as": "vendor"},
+                {"find": "product.product", "where": {"default_code": "LMP-100"}, "as": "lamp"},
+                {"create": "purchase.order", "values": order},
+            ]
+        ],
+    )
+
+    async def work(web):
+        (partner,) = await web.find("res.partner", "name", "Test Vendor")
+        (lamp,) = await web.find("product.product", "default_code", "LMP-100")
+        (chosen,) = await web.find("account.fiscal.position", "name", position)
+        lines = [[0, 0, {**line, "product_id": lamp, "tax_ids": [[6, 0, []]]}]]
+        values = {"partner_id": partner, "fiscal_position_id": chosen, "order_line": lines}
+        assert "result" in await web.call("purchase.order", "web_save", [], values, {})
+
+    done, _ = await trial(odoo, work, problem)
+    assert done.result.outcome == outcome, (done.result.error, failed(done))
+    assert ("Fiscal Position" in str(failed(done))) == (outcome == "fail")

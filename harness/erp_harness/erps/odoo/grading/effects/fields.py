@@ -187,6 +187,17 @@ def settings(rows: Rows, table: str, row: Row) -> Iterator[Ref]:
         yield from filter(None, _settings_of_document(rows, row))
 
 
+def _is_automatic_position(rows: Rows, row: Row, country: Json) -> bool:
+    """Whether a form would fill in the document's fiscal position for a partner in this country."""
+    position = rows.before.row("account_fiscal_position", row.get("fiscal_position_id"))
+    if not (country and position.get("auto_apply")):
+        return False
+    if position.get("country_id"):
+        return bool(position["country_id"] == country)
+    own = rows.latest("res_company", row.get("company_id"))
+    return bool(country != rows.latest("res_partner", own.get("partner_id")).get("country_id"))
+
+
 def _settings_of_document(rows: Rows, row: Row) -> Iterator[Ref | None]:
     """Yield the terms, pricelist, salesperson and bank account that a document could inherit."""
     partner = rows.latest("res_partner", row.get("partner_id"))
@@ -199,6 +210,8 @@ def _settings_of_document(rows: Rows, row: Row) -> Iterator[Ref | None]:
     for table in ("sale_order", "purchase_order"):
         for order in rows.before.where(table, "name", row.get("invoice_origin")):
             yield link("account_payment_term", order.get("payment_term_id"))
+    if _is_automatic_position(rows, row, partner.get("country_id")):
+        yield link("account_fiscal_position", row["fiscal_position_id"])
     account = rows.before.row("res_partner_bank", row.get("partner_bank_id"))
     if row.get("move_type") in ("out_invoice", "in_refund"):
         own = rows.latest("res_company", row["company_id"])

@@ -20,7 +20,7 @@ _KEPT = frozenset(_ONWARD) | name_set(
     country_id state type move_type account_type reconcile amount factor usage user_id order_id
     sale_discount_product_id specific_property_product_pricelist property_payment_term_id
     property_supplier_payment_term_id property_account_position_id property_purchase_currency_id
-    payment_term_id combination_indices"""
+    payment_term_id combination_indices auto_apply"""
 )
 """What is read of such a record. It leaves out secrets and files."""
 _ROWS = "SELECT '{}' AS tab, to_jsonb(r) AS row FROM ({}) r"
