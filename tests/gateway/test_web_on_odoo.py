@@ -217,7 +217,8 @@ async def test_the_template_holds_the_bundles_of_pages_and_reports(odoo):
 
     for _ in range(2):
         _, calls = await trial(odoo, work)
-        assert [event.call.name for event in calls if "/assets/" in event.call.name] == []
+        assert [event.call.method for event in calls][:1] == ["search"]
+        assert len(calls) == 2, "A bundle that the template lacks would be built by a call."
         await odoo.verify()
 
 

@@ -128,13 +128,15 @@ async def test_their_field_and_their_attachment_are_there(restored, theirs):
 
 
 async def test_the_copy_holds_the_bundles_of_its_pages(restored):
+    links = set()
+
     async def work(web):
-        links = set(re.findall(r"/web/assets/[\w/.]+", (await web.get("/odoo")).text))
-        assert links
+        links.update(re.findall(r"/web/assets/[\w/.]+", (await web.get("/odoo")).text))
         for link in links:
             assert (await web.get(link)).raise_for_status().content
 
     _, calls = await trial(restored[1], work, ERPProblem("look", statement="Look.", answer="7"))
+    assert links
     assert calls == []
 
 
