@@ -84,6 +84,7 @@ async def test_the_example_passes_through_forms_and_the_report_names_its_buttons
         await expect(page.get_by_text('The button "Apply"')).to_be_visible(timeout=60_000)
 
 
+@pytest.mark.long
 def test_one_more_field_edited_fails_by_name_and_regrades_the_same(tmp_path):
     (agent := tmp_path / "careless.py").write_text(CARELESS)
     result = run(tmp_path / "run", agent, EXAMPLE)
