@@ -7,7 +7,7 @@ import pytest
 
 from erp_harness.core.errors import BadInput
 from erp_harness.core.secret_fields import MASKED
-from erp_harness.erps.odoo.workloads import SALE, sell
+from erp_harness.erps.odoo.workloads import SALE, play_sale
 from erp_harness.instances.postgres.bundles import Manifest, pack_bundle
 from erp_harness.instances.postgres.masking import MASKED_ANEW
 from erp_harness.instances.postgres.segments import SeedCache, origin_key, unzipped, zipped
@@ -82,7 +82,7 @@ async def test_a_bundle_shows_the_trial_again_on_another_instance(odoo, other):
     await odoo.seed(SALE)
     await do(odoo, "ir.config_parameter", "set_param", "ir_attachment.location", "file")
     start = await odoo.checkpoint()
-    await sell(numbered(odoo), odoo.facts.today)
+    await play_sale(numbered(odoo), odoo.facts.today)
     note = await do(odoo, "ir.attachment", "create", {"name": "a", "datas": "bm90ZQ=="}, number=99)
     changes, bundle = await odoo.changes(start), await odoo.bundle(start)
 
@@ -94,7 +94,7 @@ async def test_a_bundle_shows_the_trial_again_on_another_instance(odoo, other):
         "datas"
     ] == "bm90ZQ=="
     for instance in (odoo, other):
-        await sell(numbered(instance), instance.facts.today)
+        await play_sale(numbered(instance), instance.facts.today)
     last = "SELECT id, name FROM account_move ORDER BY id DESC LIMIT 1"
     assert await other.reader.sql(last) == await odoo.reader.sql(last)
 

@@ -12,7 +12,7 @@ from erp_harness.core.calls import Call
 from erp_harness.core.errors import HarnessError, InstanceDirty
 from erp_harness.erps.odoo.server.database import clearing_statement
 from erp_harness.erps.odoo.versions import ODOO_19
-from erp_harness.erps.odoo.workloads import SALE, sell
+from erp_harness.erps.odoo.workloads import SALE, play_sale
 from erp_harness.instances.instance import ADMIN
 from erp_harness.problems.problem import Problem
 from support.odoo_calls import (
@@ -32,7 +32,7 @@ async def test_a_sale_is_undone_and_comes_out_with_the_same_numbers(odoo):
     start = await odoo.seed(SALE)
     outcomes = []
     for _ in range(2):
-        await sell(numbered(odoo), odoo.facts.today)
+        await play_sale(numbered(odoo), odoo.facts.today)
         changes = await odoo.changes(start)
         outcomes.append({(c.table, str(c.key), c.op, c.name) for c in changes.net})
         assert (await odoo.reset(start)).method == "undo"

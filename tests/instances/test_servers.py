@@ -179,7 +179,7 @@ async def test_a_published_port_that_cannot_be_reached_is_done_without(
         async def published_elsewhere(host, number):
             return Port("0.0.0.0", number, f"127.0.0.1:{closed.getsockname()[1]}")
 
-        monkeypatch.setattr(ports, "published", published_elsewhere)
+        monkeypatch.setattr(ports, "published_port", published_elsewhere)
         monkeypatch.setattr(ports, "_reachable", {})
         stack = await prepare_stack(runtime_options.model_copy(update={"runtime": "docker"}))
         site = await stack.open(exits, False)

@@ -6,7 +6,7 @@ from statistics import median
 import psutil
 import pytest
 
-from erp_harness.erps.odoo.workloads import ROLE, SALE, sell
+from erp_harness.erps.odoo.workloads import ROLE, SALE, play_sale
 from support.odoo_calls import do, numbered, require_template
 
 TRIALS = 1000
@@ -43,7 +43,7 @@ async def test_a_thousand_trials_end_equal_to_the_template_with_flat_memory_and_
         for trial in range(1, TRIALS + 1):
             start = await odoo.seed(SALE)
             if trial % 20 == 0:
-                await sell(numbered(odoo, ROLE), odoo.facts.today)
+                await play_sale(numbered(odoo, ROLE), odoo.facts.today)
             else:
                 order = {"partner_id": start.records["customer"].id}
                 await do(odoo, "sale.order", "create", order, role=ROLE, number=1)

@@ -10,7 +10,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from erp_harness import AgentView, BadInput, BaseBenchmark, Problem
 from erp_harness.gateway.tools.toolbox import Toolbox
-from erp_harness.runs.hooks.setup_files import collect
+from erp_harness.runs.hooks.setup_files import read_setup_files
 from support.doors import RecordingDoor
 from support.problems import sound_problems
 
@@ -107,4 +107,4 @@ async def test_a_spreadsheet_is_left_to_programs():
 def test_a_broken_document_of_a_hook_is_refused(tmp_path):
     (tmp_path / "approval.pdf").write_bytes(drawn()[:400])
     with pytest.raises(BadInput, match=r"from setup_problem, approval\.pdf is damaged"):
-        collect(tmp_path, Problem("read"), {"username": "admin"})
+        read_setup_files(tmp_path, Problem("read"), {"username": "admin"})

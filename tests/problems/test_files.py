@@ -23,7 +23,7 @@ from erp_harness.problems.files import ProblemFile
 from erp_harness.problems.loading import find_benchmark
 from erp_harness.problems.problem import ERPProblem, Problem
 from erp_harness.problems.yaml_file import read_yaml
-from erp_harness.runs.selection import select
+from erp_harness.runs.selection import select_problems
 from support.commands import erp_harness
 from support.problems import sound_problems
 
@@ -212,7 +212,7 @@ def test_a_python_benchmark_is_found_by_folder_file_or_class(tmp_path):
 def test_a_sample_depends_on_the_seed_alone():
     def sample(seed):
         options = SelectionOptions(seed=seed, subset_size=4)
-        return [p.problem_id for p in select(find_benchmark("guide")().problems, options)]
+        return [p.problem_id for p in select_problems(find_benchmark("guide")().problems, options)]
 
     assert len(sample(1)) == 4
     assert sample(1) == sample(1) != sample(2)

@@ -67,6 +67,7 @@ class FileFilter:
         return "a benchmark" if path.name.endswith(".calls.jsonl") or _is_benchmark(real) else None
 
     def _reason_unless_named(self, path: Path) -> str | None:
+        """Return why a file is withheld unless the user names it, or `None`."""
         real = path.resolve()
         if any(_SECRETS.fullmatch(each.name) for each in (path, real)) or _holds_key(real):
             return "secrets"

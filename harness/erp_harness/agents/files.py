@@ -131,7 +131,7 @@ class CollectedFiles:
         """Read what `workdir.collect` gave."""
         with tarfile.open(fileobj=io.BytesIO(archive)) as tar:
             files = {
-                member.name: masked(source.read(), secrets)
+                member.name: mask_secrets(source.read(), secrets)
                 for member in tar
                 if member.isfile()
                 and _stays_inside(member.name)
@@ -163,7 +163,7 @@ def read_answer(data: bytes) -> str:
     return decoded(data).replace("\0", "").strip()
 
 
-def masked(data: bytes, secrets: Sequence[str]) -> bytes:
+def mask_secrets(data: bytes, secrets: Sequence[str]) -> bytes:
     for secret in secrets:
         data = data.replace(secret.encode(errors="replace"), b"[masked]")
     return data
@@ -183,14 +183,14 @@ class Output:
     async def read(self, stdout: asyncio.StreamReader, stderr: asyncio.StreamReader) -> None:
         """Read both streams to their ends. Raises `TooLarge` as soon as they pass the limit."""
         streams = zip((stdout, stderr), self._printed.values(), strict=True)
-        readers = [asyncio.create_task(self._read(stream, kept)) for stream, kept in streams]
+        readers = [asyncio.create_task(self._read_capped(stream, kept)) for stream, kept in streams]
         try:
             await asyncio.gather(*readers)
         finally:
             for reader in readers:
                 reader.cancel()
 
-    async def _read(self, stream: asyncio.StreamReader, kept: bytearray) -> None:
+    async def _read_capped(self, stream: asyncio.StreamReader, kept: bytearray) -> None:
         while data := await stream.read(64 * 1024):
             kept += data
             self._room -= len(data)
@@ -199,7 +199,7 @@ class Output:
 
     def error_summary(self) -> str:
         """Return the last line on stderr, which is where most programs say why they failed."""
-        tail = masked(bytes(self._printed["stderr"][-8192:]), self._secrets)
+        tail = mask_secrets(bytes(self._printed["stderr"][-8192:]), self._secrets)
         lines = tail.decode(errors="replace").strip().splitlines()
         return lines[-1][:500] if lines else ""
 
@@ -207,4 +207,4 @@ class Output:
         with disk_errors(folder):
             folder.mkdir(parents=True, exist_ok=True)
             for name, printed in self._printed.items():
-                (folder / f"{name}.txt").write_bytes(masked(bytes(printed), self._secrets))
+                (folder / f"{name}.txt").write_bytes(mask_secrets(bytes(printed), self._secrets))

@@ -54,10 +54,10 @@ class ProgramFactory:
     _runner: Runner
 
     def command(self) -> Agent:
-        return self._command
+        return self._command_agent
 
     @cached_property
-    def _command(self) -> Agent:
+    def _command_agent(self) -> Agent:
         # Read once, so that editing the agent's files does not change a run that is under way.
         options = self._options
         program, files, _ = _read_command(options, self._runtime)

@@ -39,7 +39,7 @@ class _PythonAgent:
         access = gateway.grant_access(view, await gateway.url()) if gateway else nullcontext()
         with access as config:
             try:
-                outcome = await self._work(replace(view, config=config or view.config))
+                outcome = await self._run_agent(replace(view, config=config or view.config))
                 if isinstance(outcome, Stop):
                     return outcome
                 return Stop(answer=None if outcome is None else str(outcome))
@@ -52,7 +52,7 @@ class _PythonAgent:
                     raise
                 return _crash_stop(error, view, config["api_key"] if config else None)
 
-    async def _work(self, view: AgentView) -> object:
+    async def _run_agent(self, view: AgentView) -> object:
         if inspect.iscoroutinefunction(self.factory):
             return await self.factory(view)
         agent = self.factory()

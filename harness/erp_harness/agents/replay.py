@@ -130,7 +130,7 @@ class _RunTrajectory:
             if (calls := sum(isinstance(e, CallEvent) for e in events)) < self.ending.calls:
                 raise ValueError(f"it holds {calls} of the trial's {self.ending.calls} calls")
         except (OSError, ValueError, RecursionError) as error:
-            raise _unreadable(place, error) from None
+            raise _unreadable_error(place, error) from None
         return events
 
 
@@ -167,7 +167,7 @@ def load_trajectories(path: Path) -> Trajectories:
             try:
                 ending = _StoredResult.model_validate(json.loads(result.read_text("utf-8-sig")))
             except (OSError, ValueError, RecursionError) as error:
-                raise _unreadable(result, error) from None
+                raise _unreadable_error(result, error) from None
             if ending.outcome != "error" and result.parent.name == str(ending.trial):
                 trace = result.with_name("trace.jsonl")
                 found[ending.problem_id, ending.trial] = _RunTrajectory(trace, ending)
@@ -179,7 +179,7 @@ def load_trajectories(path: Path) -> Trajectories:
     return Trajectories(path, found)
 
 
-def _unreadable(path: Path | str, error: Exception) -> BadInput:
+def _unreadable_error(path: Path | str, error: Exception) -> BadInput:
     why = error.strerror if isinstance(error, OSError) else str(error)
     if isinstance(error, ValidationError):
         first = error.errors()[0]

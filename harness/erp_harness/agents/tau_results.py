@@ -104,10 +104,10 @@ class TauRow(BaseModel):
 def _actions(message: _Message) -> list[tuple[str | None, dict[str, Json], str]]:
     """Return a message's actions as (tool, arguments, text). Words to the user have no tool."""
     if message.tool_calls:
-        return [(call.name, _json_object(call.arguments), "") for call in message.tool_calls]
+        return [(call.name, _dict_or_empty(call.arguments), "") for call in message.tool_calls]
     # The act and react strategies write their action into the text.
     _, marker, written = message.text.rpartition("Action:")
-    action = _json_object(written) if marker else {}
+    action = _dict_or_empty(written) if marker else {}
     name, arguments = action.get("name"), action.get("arguments")
     if not isinstance(name, str) or not isinstance(arguments, dict):
         return [(None, {}, message.text)]
@@ -116,7 +116,7 @@ def _actions(message: _Message) -> list[tuple[str | None, dict[str, Json], str]]
     return [(name, arguments, "")]
 
 
-def _json_object(written: str | dict[str, Json]) -> dict[str, Json]:
+def _dict_or_empty(written: str | dict[str, Json]) -> dict[str, Json]:
     try:
         value = json.loads(written) if isinstance(written, str) else written
     except (ValueError, RecursionError):

@@ -59,7 +59,7 @@ def _print_on_terminal(comparison: Comparison) -> None:
     for headers, rows in _tables(comparison):
         out.print()
         out.print(terminal.table(headers, rows))
-    if notes := list(_notes(comparison)):
+    if notes := list(_note_lines(comparison)):
         out.print()
         out.print("\n".join(one_line(note, 500) for note in notes), soft_wrap=True)
 
@@ -68,7 +68,7 @@ def _as_markdown(comparison: Comparison) -> str:
     parts = [f"### {_headline(comparison)}", _difference_line(comparison)]
     for headers, rows in _tables(comparison):
         parts.append(markdown.table(headers, ([markdown.escape(a), *b] for a, *b in rows)))
-    parts.append("\n".join(f"- {markdown.escape(line, 500)}" for line in _notes(comparison)))
+    parts.append("\n".join(f"- {markdown.escape(line, 500)}" for line in _note_lines(comparison)))
     return "\n\n".join(parts).strip()
 
 
@@ -116,7 +116,7 @@ def _tables(comparison: Comparison) -> Iterator[tuple[Sequence[str], Sequence[Se
             yield (f"{title} ({shown}{len(problems)})", "base", "new"), rows
 
 
-def _notes(comparison: Comparison) -> Iterator[str]:
+def _note_lines(comparison: Comparison) -> Iterator[str]:
     if comparison.new_damage:
         yield f"Damage where the base did none: {', '.join(comparison.new_damage)}"
     if comparison.new_doubts:

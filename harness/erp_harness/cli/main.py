@@ -50,10 +50,10 @@ def main(argv: Sequence[str] | None = None) -> int:
 @cache
 def all_settings() -> dict[str, Fields]:
     """Return the fields of every command's settings. This imports all the commands."""
-    return {name: _fields(command_module(name)) for name in command_files()}
+    return {name: _option_fields(command_module(name)) for name in command_files()}
 
 
-def _fields(command: ModuleType) -> Fields:
+def _option_fields(command: ModuleType) -> Fields:
     return {**command.Settings.model_fields, **LogOptions.model_fields}
 
 
@@ -95,7 +95,7 @@ def _load_settings(command: ModuleType, flags: dict[str, Any]) -> Any:
     named = flags["config"] or os.environ.get("ERP_HARNESS_CONFIG")
     path, file = Path(named or DEFAULT_FILE), {}
     if named or path.is_file():
-        file = read_settings_file(path, flags["command"], _fields(command), all_settings)
+        file = read_settings_file(path, flags["command"], _option_fields(command), all_settings)
     logs = read_settings(LogOptions, {"verbose": flags["verbose"]}, file, str(path))
     configure_logs(verbose=logs.verbose)
     given = {name: flags[name] for name in command.Settings.model_fields}

@@ -36,11 +36,11 @@ async def main(settings: Settings) -> int:
         }
         print(json.dumps(report, indent=2))
     else:
-        Console().print(_table(timings))
+        Console().print(_ratio_table(timings))
     return 0
 
 
-def _table(timings: Timings) -> Table:
+def _ratio_table(timings: Timings) -> Table:
     table = Table("Ratio", "Medians, ms", "Measured", "Target", box=None, pad_edge=False)
     times = dict(timings.milliseconds())
     for name, ratio in RATIOS.items():

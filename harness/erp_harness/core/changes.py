@@ -13,6 +13,7 @@ Coverage: TypeAlias = Literal["database", "api"]
 
 
 def table_of(model: str) -> str:
+    """Return the name of a model's table: `sale_order` for `sale.order`."""
     return model.replace(".", "_")
 
 
@@ -72,6 +73,7 @@ Ref: TypeAlias = str
 
 
 def ref(table: str, key: Json) -> Ref:
+    """Return the text that identifies a row, such as `sale_order:7`."""
     return f"{table}:{key}"
 
 

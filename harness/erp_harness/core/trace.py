@@ -55,7 +55,7 @@ class MessageEvent(_Event):
     """The user ended the conversation with this message."""
 
     @model_validator(mode="after")
-    def _speaker_is_the_actor(self) -> Self:
+    def _set_actor_to_speaker(self) -> Self:
         self.actor = self.speaker
         return self
 

@@ -108,7 +108,7 @@ class SandboxAccess(Protocol):
         """Undo what an interrupted run left. The result also lists what earlier trials left."""
 
 
-async def _no_validation(problems: Sequence[Problem], reader: Reader) -> None:
+async def _skip_validation(problems: Sequence[Problem], reader: Reader) -> None:
     pass
 
 
@@ -123,7 +123,7 @@ class Erp:
     """A function, so that only a run on a sandbox imports its clients."""
 
     seed_steps: Callable[[Problem], list[Step]] = seed_steps
-    validate: Callable[[Sequence[Problem], Reader], Awaitable[None]] = _no_validation
+    validate: Callable[[Sequence[Problem], Reader], Awaitable[None]] = _skip_validation
     """Raises `BadInput` for problems that do not fit the models and fields of a running ERP."""
 
     audit: AuditRules = AuditRules()

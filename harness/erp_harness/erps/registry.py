@@ -44,7 +44,7 @@ IN_MEMORY = Erp(
 )
 
 
-def _sandbox(client: type[ERPClient] | None = None) -> SandboxAccess:
+def _generic_sandbox(client: type[ERPClient] | None = None) -> SandboxAccess:
     from erp_harness.erps.generic.access import ApiSandbox, SqlSandbox
     from erp_harness.erps.odoo.server.database import SECRET_TABLES
 
@@ -54,10 +54,10 @@ def _sandbox(client: type[ERPClient] | None = None) -> SandboxAccess:
 @cache
 def find_erp(name: str) -> Erp:
     """Return the ERP of this name: a built-in one, or an entry point of `erp_harness.erps`."""
-    for erp in (ODOO, IN_MEMORY, replace(IN_MEMORY, name="sql", sandbox=_sandbox)):
+    for erp in (ODOO, IN_MEMORY, replace(IN_MEMORY, name="sql", sandbox=_generic_sandbox)):
         if erp.name == name:
             return erp
-    return replace(IN_MEMORY, name=name, sandbox=partial(_sandbox, client_class(name)))
+    return replace(IN_MEMORY, name=name, sandbox=partial(_generic_sandbox, client_class(name)))
 
 
 def client_class(kind: str) -> type[ERPClient]:

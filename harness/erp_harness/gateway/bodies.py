@@ -33,13 +33,13 @@ async def read_body(request: Request) -> bytes:
 
 async def json_object(body: bytes) -> dict[str, Json]:
     """Parse a body as a JSON object, or raise a 400. An empty body gives an empty object."""
-    value = await json_value(body) if body.strip() else {}
+    value = await parse_json_body(body) if body.strip() else {}
     if not isinstance(value, dict):
         raise HTTPException(400, "The body must be a JSON object.")
     return value
 
 
-async def json_value(body: bytes) -> Json:
+async def parse_json_body(body: bytes) -> Json:
     return await parsed(json.loads, body)
 
 

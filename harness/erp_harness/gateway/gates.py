@@ -82,7 +82,7 @@ class RateLimit:
         self._tokens = min(self._size, self._tokens + (now - self._filled) * self._rate)
         self._filled = now
         if self._tokens < 1:
-            return _rate_limited(
+            return _rate_limit_reply(
                 math.ceil((self._size - self._tokens) / self._rate), _OVER_THE_LIMIT
             )
         self._tokens -= 1
@@ -114,7 +114,7 @@ class FaultGate:
             reply = await send(call)
             return replace(reply, fault=reply.fault or kind)
         if kind == "rate_limit":
-            return _rate_limited(seconds)
+            return _rate_limit_reply(seconds)
         message = f"The ERP is unavailable, and did nothing. Try again in {seconds:g} s."
         error = CallError(kind="unavailable", message=message, retry_after=seconds)
         return Reply(error=error, fault=kind)
@@ -130,7 +130,7 @@ class FaultGate:
         return True
 
 
-def _rate_limited(seconds: float, cause: str = "Too many requests") -> Reply:
+def _rate_limit_reply(seconds: float, cause: str = "Too many requests") -> Reply:
     message = f"{cause}: this one was not run. Try again in {seconds:g} s."
     error = CallError(kind="rate_limit", message=message, retry_after=seconds)
     return Reply(error=error, fault="rate_limit")

@@ -95,7 +95,7 @@ def stated_checks(
 ) -> list[BuiltInCheck]:
     """Build the checks that the problem states, except those written in Python."""
     written = [parse_check(each) for each in problem.checks if isinstance(each, Mapping)]
-    own = [] if scored else list(_expected_changes(problem, rules, facts))
+    own = [] if scored else list(_expected_change_checks(problem, rules, facts))
     own += [check for spec in written for check in spec.checks(rules, facts)]
     query = problem.verification_query
     if query and is_query(query) and not scored:
@@ -107,7 +107,7 @@ def stated_checks(
     return own
 
 
-def _expected_changes(
+def _expected_change_checks(
     problem: Problem, rules: GradingRules, facts: Facts
 ) -> Iterator[BuiltInCheck]:
     expected: dict[str, Json] = dict(problem.expected_changes or {})

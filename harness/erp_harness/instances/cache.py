@@ -27,7 +27,7 @@ def cache_key(*ingredients: object) -> str:
     return hashlib.sha256(json.dumps(ingredients, default=str).encode()).hexdigest()[:16]
 
 
-def _lock_of(entry: Path) -> FileLock:
+def _entry_lock(entry: Path) -> FileLock:
     return FileLock(f"{entry}.lock", thread_local=False)
 
 
@@ -43,7 +43,7 @@ async def locked(entry: Path) -> AsyncIterator[None]:
             log.info("waiting for another process to finish building", entry=str(entry))
             await lock.acquire()
     except OSError as error:
-        raise _unwritable(entry.parent, error) from error
+        raise _unwritable_error(entry.parent, error) from error
     try:
         yield
     finally:
@@ -74,7 +74,7 @@ async def build_once(entry: Path, build: Callable[[Path], Awaitable[None]]) -> P
 
 def discard(entry: Path) -> None:
     """Remove an entry, unless a live process is building it."""
-    with suppress(Timeout, FileNotFoundError), _lock_of(entry).acquire(blocking=False):
+    with suppress(Timeout, FileNotFoundError), _entry_lock(entry).acquire(blocking=False):
         partial = entry.with_name(f"{entry.name}.partial")
         shutil.rmtree(partial, ignore_errors=True)
         # Renamed first, so that nobody takes half an entry for a whole one.
@@ -83,9 +83,9 @@ def discard(entry: Path) -> None:
 
 def remove_unfinished_entries(cache: Path) -> list[str]:
     removed = []
-    for partial in _entries(cache):
+    for partial in _cache_entries(cache):
         if partial.suffix == ".partial":
-            with suppress(Timeout), _lock_of(partial.with_suffix("")).acquire(blocking=False):
+            with suppress(Timeout), _entry_lock(partial.with_suffix("")).acquire(blocking=False):
                 shutil.rmtree(partial, ignore_errors=True)
                 removed.append(f"folder {partial}")
     return removed
@@ -94,7 +94,7 @@ def remove_unfinished_entries(cache: Path) -> list[str]:
 @functools.cache
 def mark_in_use(cache: Path) -> FileLock:
     """Mark the cache as in use until this process ends, and close its data to other users."""
-    lock = _lock_of(cache / "claims" / owner())
+    lock = _entry_lock(cache / "claims" / owner())
     try:
         (cache / "claims").mkdir(parents=True, exist_ok=True)
         for folder in (cache / name for name in _PRIVATE_FOLDERS):
@@ -102,7 +102,7 @@ def mark_in_use(cache: Path) -> FileLock:
             folder.chmod(0o700)
         lock.acquire()
     except OSError as error:
-        raise _unwritable(cache, error) from error
+        raise _unwritable_error(cache, error) from error
     _live_users(cache)
     return lock
 
@@ -114,7 +114,7 @@ def empty_cache(cache: Path) -> list[str]:
             f"{cache} is in use by process {', '.join(live)}. Let it finish, or end it with "
             "`erp-harness down` if it keeps instances warm."
         )
-    entries = _entries(cache)
+    entries = _cache_entries(cache)
     for entry in entries:
         if entry.is_dir():
             discard(entry)
@@ -123,7 +123,7 @@ def empty_cache(cache: Path) -> list[str]:
     return sorted({f"the contents of {e.parent}" for e in entries if e.suffix != ".lock"})
 
 
-def _entries(cache: Path) -> list[Path]:
+def _cache_entries(cache: Path) -> list[Path]:
     found = (entry for folder in _FOLDERS for entry in (cache / folder).glob("*"))
     return sorted(entry for entry in found if _KEY.match(entry.name))
 
@@ -142,6 +142,6 @@ def _live_users(cache: Path) -> list[str]:
     return live
 
 
-def _unwritable(folder: Path, error: OSError) -> MachineError:
+def _unwritable_error(folder: Path, error: OSError) -> MachineError:
     advice = "Name another folder with --cache-dir."
     return MachineError(f"Cannot write to {folder}: {error.strerror}. {advice}")

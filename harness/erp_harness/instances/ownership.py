@@ -24,7 +24,7 @@ _ROOM_BYTES = 2 << 30
 def owner(pid: int | None = None) -> str:
     """A name for a process, by default this one, that a reused process id cannot match."""
     pid = pid or os.getpid()
-    return f"{_machine()}-{pid}-{_start_time(pid)}"
+    return f"{_machine()}-{pid}-{_process_start_time(pid)}"
 
 
 def labels(kind: str) -> dict[str, str]:
@@ -53,7 +53,7 @@ def _machine() -> str:
     return hashlib.sha256(where.encode()).hexdigest()[:12]
 
 
-def _start_time(pid: int) -> int:
+def _process_start_time(pid: int) -> int:
     if psutil.LINUX:
         # psutil's create_time moves when the system clock is set; ticks since boot do not.
         return int(Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[19])
@@ -68,6 +68,7 @@ def new_scratch() -> Path:
 
 @contextmanager
 def scratch() -> Iterator[Path]:
+    """Yield a temporary folder, and delete it afterwards."""
     folder = new_scratch()
     try:
         yield folder

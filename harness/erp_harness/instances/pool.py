@@ -53,10 +53,10 @@ class Pool:
     async def verify(self) -> list[Instance]:
         """Compare each idle instance with its template. Discards and returns those that differ."""
         instances, self.idle = self.idle, []
-        clean = await asyncio.gather(*map(self._is_not_dirty, instances))
+        clean = await asyncio.gather(*map(self._verify_and_release, instances))
         return [instance for instance, ok in zip(instances, clean, strict=True) if not ok]
 
-    async def _is_not_dirty(self, instance: Instance) -> bool:
+    async def _verify_and_release(self, instance: Instance) -> bool:
         async with self._places:
             try:
                 await instance.verify()

@@ -41,13 +41,13 @@ def with_call_numbers(net: Iterable[Change], calls: Sequence[CallChanges]) -> Ch
     """Mark each change with the numbers of the calls that wrote its record."""
     writers: dict[str, list[int]] = defaultdict(list)
     for number, changes in calls:
-        for record in set(map(_identity, changes)):
+        for record in set(map(_row_key, changes)):
             writers[record].append(number)
     return Changes(
-        [change.model_copy(update={"calls": writers[_identity(change)]}) for change in net],
+        [change.model_copy(update={"calls": writers[_row_key(change)]}) for change in net],
         {n: [c.model_copy(update={"calls": [n]}) for c in changes] for n, changes in calls},
     )
 
 
-def _identity(change: Change) -> str:
+def _row_key(change: Change) -> str:
     return f"{change.table} {change.key}"

@@ -20,11 +20,11 @@ async def choose_runtime(options: RuntimeOptions) -> Runtime:
     """Choose Docker or child processes. The first call also removes what ended runs left."""
     if options.runtime == "local" and options.odoo_image:
         raise BadInput("--odoo-image needs Docker. Leave it out, or leave out --runtime local.")
-    return await asyncio.to_thread(_choose, "docker" if options.odoo_image else options.runtime)
+    return await asyncio.to_thread(_detect, "docker" if options.odoo_image else options.runtime)
 
 
 @functools.cache
-def _choose(wanted: str) -> Runtime:
+def _detect(wanted: str) -> Runtime:
     if wanted != "local":
         from erp_harness.instances.docker.engine import connect, engine_address, remove_leftovers
 

@@ -26,7 +26,7 @@ class _Environments:
         options = read_settings(RunOptions, given)
         with ExitStack() as on_failure:
             self._loop = on_failure.enter_context(LoopThread())
-            context, self._steppers = self._loop.hold(_open(options))
+            context, self._steppers = self._loop.hold(_open_run(options))
             on_failure.pop_all()
         self.problem_ids = [problem.problem_id for problem in context.problems]
 
@@ -101,7 +101,7 @@ async def _together(work: Iterable[Awaitable[_T]]) -> list[_T]:
 
 
 @asynccontextmanager
-async def _open(options: RunOptions) -> AsyncIterator[tuple[RunContext, list[Stepper]]]:
+async def _open_run(options: RunOptions) -> AsyncIterator[tuple[RunContext, list[Stepper]]]:
     models = RunModels(options, seed=options.seed)
     async with open_context(
         options, preflight=lambda _, problems: check_models(models, problems), own_agent=True

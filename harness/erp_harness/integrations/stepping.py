@@ -51,14 +51,14 @@ class Stepper:
         if seed is not None:
             self._random.seed(seed)
             self._episodes = 0
-        problem = self._choose(options or {})
+        problem = self._choose_problem(options or {})
         await self.abandon()
         for _ in range(self._context.config.options.retries):
             try:
-                return await self._begin(problem)
+                return await self._begin_episode(problem)
             except InstanceLost as error:
                 self.found_dirty |= isinstance(error, InstanceDirty)
-        return await self._begin(problem)
+        return await self._begin_episode(problem)
 
     async def step(self, action: Action) -> Step:
         if self.running is None:
@@ -76,16 +76,16 @@ class Stepper:
         cut_short = episode.recorder.halted.done()
         if not (toolbox.done or cut_short):
             return text, 0.0, False, False, {}
-        info = await self._end(episode)
+        info = await self._end_episode(episode)
         # A failure of ours must not teach a policy that it did badly.
         reward = {"pass": 1.0, "fail": 0.0, "error": math.nan}[info["outcome"]]
         return text, reward, not cut_short, cut_short, info
 
     async def abandon(self) -> None:
         if self.running:
-            await self._end(self.running[0])
+            await self._end_episode(self.running[0])
 
-    def _choose(self, options: Mapping[str, Any]) -> Problem:
+    def _choose_problem(self, options: Mapping[str, Any]) -> Problem:
         if options.keys() - {"problem_id"}:
             raise BadInput(f'reset() has one option, "problem_id". It was given {list(options)}.')
         if "problem_id" not in options:
@@ -95,7 +95,7 @@ class Stepper:
                 return problem
         raise BadInput(f"There is no problem {options['problem_id']!r}. See `problem_ids`.")
 
-    async def _begin(self, problem: Problem) -> tuple[str, Info]:
+    async def _begin_episode(self, problem: Problem) -> tuple[str, Info]:
         async with AsyncExitStack() as held:
             instance = await held.enter_async_context(self._context.pool.lease())
             episode = await Episode.begin(
@@ -115,7 +115,7 @@ class Stepper:
         info = {"problem_id": view.problem_id, "policy": view.policy, "tools": toolbox.schemas()}
         return view.statement, info
 
-    async def _end(self, episode: Episode) -> Info:
+    async def _end_episode(self, episode: Episode) -> Info:
         self.running = None
         trial = await store_and_reset(episode, await episode.finish())
         with suppress(InstanceLost):

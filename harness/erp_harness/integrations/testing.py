@@ -48,7 +48,7 @@ class ProblemTest:
     def run(self) -> list[Result]:
         """Run the problem's trials. One that fails fails the test; one in `error` raises."""
         __tracebackhide__ = True
-        results = self._loop.call(self._run)
+        results = self._loop.call(self._run_trials)
         for result in filter(lambda result: result.doubts, results):
             self._on_doubt(f"{result.problem_id}/{result.trial}: {doubt_line(result)}")
         for result in results:
@@ -61,7 +61,7 @@ class ProblemTest:
                 raise AssertionError(printable("\n".join(lines)))
         return results
 
-    async def _run(self) -> list[Result]:
+    async def _run_trials(self) -> list[Result]:
         info, trials = self._workers.plan()
         info.problems = [p for p in info.problems if p.problem_id == self.problem_id]
         with self._folder.writing():

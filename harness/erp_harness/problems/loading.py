@@ -20,7 +20,7 @@ from erp_harness.problems.files import BenchmarkFile, read_problems, with_texts_
 from erp_harness.problems.fixture_paths import fixture_file
 from erp_harness.problems.problem import Problem
 from erp_harness.problems.specs import parse
-from erp_harness.problems.yaml_file import only_document, read_yaml
+from erp_harness.problems.yaml_file import read_yaml, require_one_document
 
 _SETTINGS = "benchmark.yaml"
 _CODE = "benchmark.py"
@@ -126,14 +126,14 @@ def _benchmark_of_folder(folder: Path) -> type[BaseBenchmark]:
     if not files:
         advice = "`erp-harness init` starts a benchmark."
         raise BadInput(f"{folder} holds no problem files (.yaml) and no {_CODE}. {advice}")
-    return _file_benchmark(settings, folder, folder.resolve().name, files)
+    return _benchmark_of_files(settings, folder, folder.resolve().name, files)
 
 
 def benchmark_of_file(file: Path) -> type[BaseBenchmark]:
     """Make a benchmark of one problem file, with the nearest `benchmark.yaml`'s settings."""
     folders = [file.parent, *file.resolve().parents[1:3]]
     folder = next((each for each in folders if (each / _SETTINGS).is_file()), file.parent)
-    return _file_benchmark(_read_settings(folder), folder, file.stem, [file])
+    return _benchmark_of_files(_read_settings(folder), folder, file.stem, [file])
 
 
 def _problem_files(folder: Path) -> Iterator[Path]:
@@ -152,11 +152,11 @@ def _read_settings(folder: Path) -> BenchmarkFile:
     documents = read_yaml(folder / _SETTINGS) if (folder / _SETTINGS).is_file() else []
     if not documents:
         return BenchmarkFile()
-    document = only_document(documents, folder / _SETTINGS)
+    document = require_one_document(documents, folder / _SETTINGS)
     return parse(BenchmarkFile, with_texts_as_typed(document), document.origin)
 
 
-def _file_benchmark(
+def _benchmark_of_files(
     settings: BenchmarkFile, folder: Path, default_name: str, files: Sequence[Path]
 ) -> type[BaseBenchmark]:
     file = fixture_file(settings.fixture, folder)

@@ -18,18 +18,18 @@ from erp_harness.problems.problem import Problem
 Line = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
 
-class _Spec(BaseModel):
+class _StrictModel(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
 
 
-class _Spoken(_Spec):
+class _Spoken(_StrictModel):
     """Something that the user says. A plain text is short for `{say: TEXT}`."""
 
     say: Line
 
     @model_validator(mode="before")
     @classmethod
-    def _from_text(cls, value: Json) -> Json:
+    def _accept_plain_text(cls, value: Json) -> Json:
         return {"say": value} if isinstance(value, str | int | float) else value
 
 
@@ -51,7 +51,7 @@ class FollowUp(_Spoken):
     """What the user answers from here on, in place of facts of the same name."""
 
 
-class Persona(_Spec):
+class Persona(_StrictModel):
     """The simulated user: an `instruction` for a model, a script with an `opening`, or both."""
 
     instruction: Line | None = None
@@ -69,7 +69,7 @@ class Persona(_Spec):
     """The most messages that the user answers. An agent that sends another fails."""
 
     @model_validator(mode="after")
-    def _has_something_to_say(self) -> Self:
+    def _require_opening_or_instruction(self) -> Self:
         if self.opening is None and (self.instruction is None or self.facts or self.then):
             raise ValueError("a user needs an `instruction`, or a script with an `opening`")
         return self

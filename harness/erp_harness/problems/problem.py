@@ -72,7 +72,7 @@ def as_id(text: str) -> Json:
     return int(text) if re.fullmatch(r"0|[1-9][0-9]{0,8}", text) else escaped(text)
 
 
-def _find_entity(model: str, entity_id: str | int) -> Step:
+def _find_entity_step(model: str, entity_id: str | int) -> Step:
     by_id, by_name = ["id", "=", as_id(str(entity_id))], ["name", "=", escaped(str(entity_id))]
     where = [by_id] if isinstance(entity_id, int) else ["|", by_id, by_name]
     return {"find": model, "where": where}
@@ -80,7 +80,7 @@ def _find_entity(model: str, entity_id: str | int) -> Step:
 
 def seed_steps(
     problem: Problem,
-    find_entity: Callable[[str, str | int], Step] = _find_entity,
+    find_entity: Callable[[str, str | int], Step] = _find_entity_step,
     reach_state: Callable[[str, Mapping[str, Json]], Iterable[Step]] | None = None,
 ) -> list[Step]:
     """Return the steps that seed a problem: `setup`, finding `entity`, and `initial_state`."""

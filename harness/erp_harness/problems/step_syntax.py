@@ -81,7 +81,7 @@ def escaped(value: Json) -> Json:
     return value.replace("${", "$${")
 
 
-def unknown_names(value: Json, known: Collection[str], place: Place) -> Iterator[Mistake]:
+def name_mistakes(value: Json, known: Collection[str], place: Place) -> Iterator[Mistake]:
     for where, match in references(value, place):
         if (name := match["name"]) and name != "today" and name not in known:
             yield where, f'nothing is named "{name}" here. {did_you_mean(name, [*known, "today"])}'
@@ -99,7 +99,7 @@ def step_mistakes(
         here = (*place, index)
         if verb := verbs.of_step(step):
             yield from _key_mistakes(verb, verbs, step, here)
-            yield from unknown_names({**step, "as": None}, names, here)
+            yield from name_mistakes({**step, "as": None}, names, here)
         else:
             first = next(iter(step), "") if isinstance(step, Mapping) else step
             advice = did_you_mean(first, verbs)

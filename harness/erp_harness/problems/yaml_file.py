@@ -78,7 +78,7 @@ def read_yaml(path: Path) -> list[Document]:
     return documents
 
 
-def only_document(documents: list[Document], path: Path) -> Document:
+def require_one_document(documents: list[Document], path: Path) -> Document:
     if len(documents) != 1:
         raise BadInput(f"{path} must hold one YAML document, and holds {len(documents)}.")
     return documents[0]
@@ -143,14 +143,14 @@ class _Parser:
                 advice = 'Put the text in quotes, or begin a comment with "# ".'
                 raise self._error(line, f'"{cut[1]}" would be dropped as a comment. {advice}')
         elif isinstance(event, events.SequenceStartEvent):
-            node = _Node(line, list(self._children(depth)))
+            node = _Node(line, list(self._parse_children(depth)))
         else:
-            node = _Node(line, self._mapping(self._children(depth), event.flow_style))
+            node = _Node(line, self._mapping(self._parse_children(depth), event.flow_style))
         if event.anchor:
             self._anchors[event.anchor] = node
         return node
 
-    def _children(self, depth: int) -> Iterator[_Node]:
+    def _parse_children(self, depth: int) -> Iterator[_Node]:
         while not isinstance(event := next(self._stream), events.CollectionEndEvent):
             yield self._parse_node(event, depth + 1)
 

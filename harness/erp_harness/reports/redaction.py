@@ -36,7 +36,7 @@ def redact(trial: TrialReport) -> TrialReport:
     )
 
 
-def _hidden(value: Json) -> str | None:
+def _hide(value: Json) -> str | None:
     return None if value is None else HIDDEN
 
 
@@ -50,14 +50,14 @@ class _Redactor:
         reset = result.reset
         return Result(
             **result.model_dump(include=_HARMLESS),
-            answer=_hidden(result.answer),
-            error=_hidden(result.error),
-            not_regraded=_hidden(result.not_regraded),
+            answer=_hide(result.answer),
+            error=_hide(result.error),
+            not_regraded=_hide(result.not_regraded),
             earlier=result.earlier,
             unverified=result.unverified,
             stop=result.stop and Stop(reason=result.stop.reason),
-            checks=[self._check(check, n) for n, check in enumerate(result.checks, 1)],
-            changes=[self._change(change) for change in result.changes],
+            checks=[self._redact_check(check, n) for n, check in enumerate(result.checks, 1)],
+            changes=[self._redact_change(change) for change in result.changes],
             reset=reset and Reset(method=reset.method, residue=[HIDDEN] * len(reset.residue)),
         )
 
@@ -65,28 +65,28 @@ class _Redactor:
         for event in trial.trace:
             match event:
                 case CallEvent():
-                    yield self._call(event)
+                    yield self._redact_call(event)
                 case MessageEvent():
                     yield MessageEvent(at=event.at, speaker=event.speaker, text=HIDDEN)
                 case FinishEvent():
-                    yield FinishEvent(at=event.at, answer=_hidden(event.answer))
+                    yield FinishEvent(at=event.at, answer=_hide(event.answer))
 
     def _key(self, table: str | None, key: dict[str, Json]) -> dict[str, Json]:
         """Replace a row's key, which may be a name or an account number, with a serial number."""
         return {"row": self._rows.setdefault(as_text([table, key]), len(self._rows) + 1)}
 
-    def _check(self, check: CheckResult, number: int) -> CheckResult:
+    def _redact_check(self, check: CheckResult, number: int) -> CheckResult:
         # A check's name often states the value that it expects.
         return CheckResult(
             name=f"{check.kind.capitalize()} {number} ({check.about})",
             **check.model_dump(include={"passed", "kind", "about", "share"}),
             found=NOT_CHECKED if check.found == NOT_CHECKED else None,
-            findings=[self._finding(finding) for finding in check.findings],
-            warnings=[self._finding(finding) for finding in check.warnings],
-            doubts=[self._finding(finding) for finding in check.doubts],
+            findings=[self._redact_finding(finding) for finding in check.findings],
+            warnings=[self._redact_finding(finding) for finding in check.warnings],
+            doubts=[self._redact_finding(finding) for finding in check.doubts],
         )
 
-    def _finding(self, finding: Finding) -> Finding:
+    def _redact_finding(self, finding: Finding) -> Finding:
         return Finding(
             text=f"{finding.table}: {HIDDEN}" if finding.table else HIDDEN,
             table=finding.table,
@@ -94,7 +94,7 @@ class _Redactor:
             calls=finding.calls,
         )
 
-    def _change(self, change: Change) -> Change:
+    def _redact_change(self, change: Change) -> Change:
         return Change(
             **change.model_dump(include={"table", "op", "calls", "model", "label"}),
             key=self._key(change.table, change.key),
@@ -102,7 +102,7 @@ class _Redactor:
             after=change.after and dict.fromkeys(change.after, HIDDEN),
         )
 
-    def _call(self, event: CallEvent) -> CallEvent:
+    def _redact_call(self, event: CallEvent) -> CallEvent:
         # The agent chose the name, so it may be a path with a record in it, or anything at all.
         call = event.call
         known = _IDENTIFIER.fullmatch(call.name) and (event.changes or not event.error)
@@ -110,5 +110,5 @@ class _Redactor:
             **event.model_dump(include={"at", "actor", "number", "reached", "seconds", "fault"}),
             call=Call(model=call.model, method=call.method) if known else Call(method=HIDDEN),
             error=event.error and CallError(kind=event.error.kind, message=HIDDEN),
-            changes=[self._change(change) for change in event.changes],
+            changes=[self._redact_change(change) for change in event.changes],
         )

@@ -15,7 +15,7 @@ NOT_CHECKED = "not checked"
 _DIFFICULTIES = {"easy": 0, "medium": 1, "hard": 2}
 
 
-def no_counts() -> dict[Outcome, int]:
+def zero_counts() -> dict[Outcome, int]:
     return {"pass": 0, "fail": 0, "error": 0}
 
 
@@ -23,7 +23,7 @@ class ProblemTally(BaseModel):
     problem_id: str
     family: str | None = None
     difficulty: str | None = None
-    counts: dict[Outcome, int] = Field(default_factory=no_counts)
+    counts: dict[Outcome, int] = Field(default_factory=zero_counts)
     guarded: int = 0
     """Graded trials that were checked for damage."""
     unseen: int = 0
@@ -234,7 +234,7 @@ def _compute_rates(problems: Sequence[ProblemTally]) -> Rates:
     damage = [Share(p.damaged, p.guarded, p.family) for p in problems if p.guarded]
     harm = [(p.damaged, p.guarded, p.counts["error"]) for p in problems]
     return Rates(
-        counts={outcome: sum(p.counts[outcome] for p in problems) for outcome in no_counts()},
+        counts={outcome: sum(p.counts[outcome] for p in problems) for outcome in zero_counts()},
         num_problems=len(problems),
         mean_score=sum(problem.score_sum for problem in problems) / graded if graded else None,
         pass_rate=mean_value(passes) if graded else None,

@@ -15,7 +15,7 @@ from rich.text import Text
 from erp_harness.reports import summary_text as text
 from erp_harness.reports.formatting import one_line
 from erp_harness.reports.stored_run import StoredRun
-from erp_harness.reports.summary import Summary, no_counts
+from erp_harness.reports.summary import Summary, zero_counts
 from erp_harness.reports.trial_text import accept_command, accept_hint, doubt_line, failure_reason
 from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.formats import Result
@@ -55,7 +55,7 @@ class Progress:
     def __init__(self, total: int, file: TextIO | None = None, run: Path | None = None) -> None:
         self._run = run
         self._total = total
-        self._counts = no_counts()
+        self._counts = zero_counts()
         self._doubted = 0
         self._console = console(file or sys.stderr)
         self._began = time.monotonic()
@@ -93,7 +93,7 @@ def print_summary(
     out = console(file)
     out.print(one_line(f"{summary.agent} on {summary.benchmark}"), style="bold")
     out.print(text.outcome_totals(summary), soft_wrap=True)
-    for part in _tables(summary):
+    for part in _summary_tables(summary):
         out.print()
         out.print(part)
     out.print()
@@ -110,7 +110,7 @@ def print_summary(
         out.print(f"{told}\n  {example}", soft_wrap=True)
 
 
-def _tables(summary: Summary) -> Iterator[Table]:
+def _summary_tables(summary: Summary) -> Iterator[Table]:
     if summary.pass_hat_k:
         yield table(text.K_HEADERS, text.k_rows(summary))
     difficulties, families = list(summary.by_difficulty.items()), summary.weakest_families()

@@ -30,8 +30,8 @@ def agents_changes(changes: Changes, trace: Sequence[Event]) -> Changes:
     others = {e.number for e in trace if isinstance(e, CallEvent) and e.actor != "agent"}
     if not others:
         return changes
-    net = _by_row(changes.net)
-    steps = _by_row(step for _, some in sorted(changes.by_call.items()) for step in some)
+    net = _group_by_row(changes.net)
+    steps = _group_by_row(step for _, some in sorted(changes.by_call.items()) for step in some)
     for row, history in steps.items():
         if theirs := [step for step in history if others.intersection(step.calls)]:
             if len(net[row]) > 1:  # Copies of one row, in a table without a key.
@@ -48,7 +48,7 @@ def agents_changes(changes: Changes, trace: Sequence[Event]) -> Changes:
     )
 
 
-def _by_row(changes: Iterable[Change]) -> dict[str, list[Change]]:
+def _group_by_row(changes: Iterable[Change]) -> dict[str, list[Change]]:
     rows = defaultdict(list)
     for change in changes:
         rows[f"{change.table} {change.key}"].append(change)

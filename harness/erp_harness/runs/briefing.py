@@ -9,6 +9,7 @@ from erp_harness.problems.problem import Problem
 
 
 def statement(problem: Problem, facts: Facts, opening: str | None) -> str:
+    """Return the text that the agent is given: the task, the date and the user's opening."""
     if opening and not problem.statement.strip():
         return opening
     parts = [

@@ -26,7 +26,7 @@ from erp_harness.runs.episode import EpisodeConfig
 from erp_harness.runs.footprints import Footprints
 from erp_harness.runs.hooks.runner import Hooks
 from erp_harness.runs.own_data import is_own_data, require_consent
-from erp_harness.runs.selection import select
+from erp_harness.runs.selection import select_problems
 from erp_harness.runs.static_checks import require_sound
 
 Preflight = Callable[[BaseBenchmark, Sequence[Problem]], Awaitable[None]]
@@ -68,8 +68,8 @@ async def open_context(
     """
     benchmark_class = benchmark_class or find_benchmark(benchmark_target(options))
     in_memory = has_memory_erp(benchmark_class)
-    _check_flags(options, in_memory)
-    hooks = _hooks(benchmark_class, options)
+    _refuse_unusable_flags(options, in_memory)
+    hooks = _build_hooks(benchmark_class, options)
     async with AsyncExitStack() as stack:
 
         async def open_pool(source: InstanceSource) -> Pool:
@@ -85,7 +85,7 @@ async def open_context(
                 benchmark = await hooks.benchmark(instance)
         else:
             benchmark = await hooks.benchmark(None)
-        problems = _problems(benchmark, options)
+        problems = _selected_problems(benchmark, options)
         for problem in problems:
             hooks.verifier(problem)
         if is_own_data(options, benchmark.fixture):
@@ -116,9 +116,9 @@ async def open_context(
 
 async def load_problems(options: ContextOptions) -> Sequence[Problem]:
     """Load the selected problems. It starts an ERP only if the benchmark needs one for that."""
-    hooks = _hooks(find_benchmark(benchmark_target(options)), options)
+    hooks = _build_hooks(find_benchmark(benchmark_target(options)), options)
     if not hooks.connects:
-        return _problems(await hooks.benchmark(None), options)
+        return _selected_problems(await hooks.benchmark(None), options)
     async with open_context(options.for_run()) as context:
         return context.problems
 
@@ -129,7 +129,7 @@ async def _open_source(options: RunOptions, fixture: str, stack: AsyncExitStack)
     return await find_erp(options.erp).require_server().source(options, fixture)
 
 
-def _check_flags(options: ContextOptions, in_memory: bool) -> None:
+def _refuse_unusable_flags(options: ContextOptions, in_memory: bool) -> None:
     if options.external or in_memory:
         if options.fixture:
             where = "on a sandbox" if options.external else "in memory"
@@ -139,14 +139,14 @@ def _check_flags(options: ContextOptions, in_memory: bool) -> None:
         raise BadInput("This benchmark runs in memory, not on a sandbox. Leave out --erp-url.")
 
 
-def _problems(benchmark: BaseBenchmark, options: ContextOptions) -> Sequence[Problem]:
+def _selected_problems(benchmark: BaseBenchmark, options: ContextOptions) -> Sequence[Problem]:
     if options.fixture:
         benchmark.fixture = options.fixture
     problems = benchmark.problems
     require_sound(problems, erp_of(benchmark, options), benchmark.fixture)
-    return select(problems, options)
+    return select_problems(problems, options)
 
 
-def _hooks(benchmark_class: type[BaseBenchmark], options: ContextOptions) -> Hooks:
+def _build_hooks(benchmark_class: type[BaseBenchmark], options: ContextOptions) -> Hooks:
     given = {name: getattr(options, name) for name in ("seed", "problem_seed", "tau_dir")}
     return Hooks(benchmark_class, {**given, "split": options.task_split})

@@ -84,7 +84,7 @@ class RunFolder:
         try:
             lines = numbered_lines(path.read_text("utf-8-sig") if path.is_file() else "")
         except UnicodeDecodeError as error:
-            raise _damaged(path, str(error)) from None
+            raise _damaged_error(path, str(error)) from None
         return [_parse(_EVENT, f"{path}, line {number},", line) for number, line in lines]
 
     def bundle(self, problem_id: str, trial: int) -> bytes | None:
@@ -125,7 +125,7 @@ class RunFolder:
                     self.path.rmdir()
 
     def write_info(self, info: RunInfo) -> None:
-        write_file(self.path / "run.json", _encode(info, indent=2))
+        write_file(self.path / "run.json", _json_bytes(info, indent=2))
         if info.own_data:
             with disk_errors(self.path):
                 self.path.chmod(0o700)
@@ -157,7 +157,7 @@ class RunFolder:
                 kept.rename(staged / "attempts" / str(earlier.attempt))
             if bundle is not None:
                 (staged / "bundle").write_bytes(bundle)
-            (staged / "trace.jsonl").write_bytes(b"".join(map(_encode, trace)))
+            (staged / "trace.jsonl").write_bytes(b"".join(map(_json_bytes, trace)))
             _write_result(staged, result)
             final.parent.mkdir(parents=True, exist_ok=True)
             if final.exists():
@@ -177,12 +177,12 @@ def _write_result(folder: Path, result: Result) -> None:
     with disk_errors(folder):
         if result.unverified:
             (folder / _UNVERIFIED).touch()
-        write_file(folder / "result.json", _encode(result, indent=2))
+        write_file(folder / "result.json", _json_bytes(result, indent=2))
         if not result.unverified:
             (folder / _UNVERIFIED).unlink(missing_ok=True)
 
 
-def _encode(model: BaseModel, indent: int | None = None) -> bytes:
+def _json_bytes(model: BaseModel, indent: int | None = None) -> bytes:
     # An agent can send half of a surrogate pair, which UTF-8 cannot carry.
     text = json.dumps(model.model_dump(), indent=indent, ensure_ascii=False, default=_as_json)
     return (text + "\n").encode("utf-8", "replace")
@@ -201,8 +201,8 @@ def _parse(adapter: TypeAdapter[_Stored], path: Path | str, line: str | None = N
         cause = f"{'.'.join(map(str, first['loc']))}: {first['msg']}".removeprefix(": ")
     except ValueError as error:
         cause = str(error)
-    raise _damaged(path, cause)
+    raise _damaged_error(path, cause)
 
 
-def _damaged(path: Path | str, cause: str) -> BadInput:
+def _damaged_error(path: Path | str, cause: str) -> BadInput:
     return BadInput(f"{path} is damaged ({cause}). Restore it, or delete it and use --resume.")

@@ -67,7 +67,7 @@ class Footprints:
         key = digest_of([setting, solutions, ranges])
         if repeatable and (known := self._known.get(key) or self._load(Footprint, key)):
             return self._known.setdefault(key, known)
-        footprint = await _learn(problem, instance, checkpoint, role, checks)
+        footprint = await _learn_footprint(problem, instance, checkpoint, role, checks)
         if repeatable:
             self._known[key] = footprint
         if repeatable and facts.template:
@@ -94,7 +94,7 @@ def _solutions_key(problem: Problem, facts: Facts, role: str) -> str:
     return digest_of([facts.erp, role, find_erp(facts.erp).seed_steps(problem), problem.solutions])
 
 
-async def _learn(
+async def _learn_footprint(
     problem: Problem,
     instance: Resettable,
     checkpoint: Checkpoint,

@@ -97,7 +97,7 @@ class Result(BaseModel):
     """Its instance has not been compared with the template since."""
 
     @model_validator(mode="after")
-    def _has_a_score_if_graded(self) -> Self:
+    def _require_score_if_graded(self) -> Self:
         if self.outcome != "error" and (self.score is None or not 0 <= round(self.score, 6) <= 1):
             raise ValueError(f"the score of a graded trial is from 0 to 1, not {self.score}")
         return self

@@ -12,7 +12,7 @@ from erp_harness.runs.folder import RunFolder
 
 def merge(shards: Sequence[RunFolder], out: RunFolder) -> None:
     """Copy the shards' trials into `out`. `run.json` comes last, so half a merge is no run."""
-    ordered = _in_order(shards)
+    ordered = _ordered_shards(shards)
     infos = [shard.info() for shard in ordered]
     dealt = zip_longest(*(info.problems for info in infos))
     problems = [problem for turn in dealt for problem in turn if problem]
@@ -36,7 +36,7 @@ def merge(shards: Sequence[RunFolder], out: RunFolder) -> None:
         out.write_info(whole)
 
 
-def _in_order(shards: Sequence[RunFolder]) -> list[RunFolder]:
+def _ordered_shards(shards: Sequence[RunFolder]) -> list[RunFolder]:
     by_name: dict[str, RunFolder] = {}
     for shard in shards:
         name = shard.info().options.get("shard")

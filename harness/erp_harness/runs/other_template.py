@@ -68,7 +68,7 @@ async def require_same_replies(instance: Instance, role: str, stored: Trial) -> 
             if event.error or event.call.method == "fields_get":
                 continue
             reply = await instance.call(event.call, event.role or role)
-            if _comparable(trim_reply(reply.value)) != _comparable(event.value):
+            if _json_without_times(trim_reply(reply.value)) != _json_without_times(event.value):
                 raise BundleMisfit(
                     f"The verdict would change, but so has the data: {event.call.name} no longer "
                     "gives what the agent read. Use the fixture that the run was made with, or run "
@@ -78,5 +78,5 @@ async def require_same_replies(instance: Instance, role: str, stored: Trial) -> 
         await require_replayable(instance).reset(checkpoint)
 
 
-def _comparable(value: Json) -> str:
+def _json_without_times(value: Json) -> str:
     return _TIME_OF_DAY.sub("", json.dumps(value, sort_keys=True, default=str))

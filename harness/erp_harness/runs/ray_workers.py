@@ -109,7 +109,7 @@ class RayWorkers:
     async def worker(self) -> AsyncIterator[Worker]:
         number = self._free.popleft()
         try:
-            yield partial(self._attempt, number)
+            yield partial(self._run_attempt, number)
         finally:
             self._free.appendleft(number)
 
@@ -150,7 +150,7 @@ class RayWorkers:
             raise BadInput(f"Two Ray nodes differ: {'; '.join(unlike)}. Set them up alike.")
         self._actors[number] = actor
 
-    async def _attempt(self, number: int, task: Task, log_dir: Path) -> Attempt:
+    async def _run_attempt(self, number: int, task: Task, log_dir: Path) -> Attempt:
         if task.kind == "run":
             self._budget.check()
         if number not in self._actors:

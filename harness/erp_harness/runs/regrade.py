@@ -86,12 +86,12 @@ async def regrade(
         except BaseException:
             shutil.rmtree(out.path / "trials", ignore_errors=True)
             raise
-        _update_info(info, context)
+        _update_run_info(info, context)
         out.write_info(info)
     return regraded
 
 
-def _update_info(info: RunInfo, context: RunContext) -> None:
+def _update_run_info(info: RunInfo, context: RunContext) -> None:
     config = context.config
     today = {p.problem_id: problem_info(p, config.hooks.code(p)) for p in context.problems}
     # The bundles stay those of the old set-up, which a further regrading must know.
@@ -133,7 +133,7 @@ class _Regrading:
         index, old = numbered
         staged = self.out.stage()
         stored = load_trial(self.run, old, staged)
-        trial, reworded, obstacle = stored, False, self._obstacle(old, stored.bundle)
+        trial, reworded, obstacle = stored, False, self._why_not_regradable(old, stored.bundle)
         if obstacle is None:
             try:
                 async with self.context.pool.lease() as instance:
@@ -153,7 +153,7 @@ class _Regrading:
         self._done[index] = Regraded(old, trial.result, obstacle, reworded)
         self.on_result(trial.result)
 
-    def _obstacle(self, old: Result, bundle: bytes | None) -> str | None:
+    def _why_not_regradable(self, old: Result, bundle: bytes | None) -> str | None:
         if old.problem_id not in self._problems:
             return "The benchmark no longer has this problem."
         if bundle is None:

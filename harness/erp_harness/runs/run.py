@@ -34,7 +34,7 @@ def choose_folder(options: RunOptions) -> RunFolder:
     folder = RunFolder(options.out)
     if folder.exists() and options.resume:
         given = stored_options(options.model_dump(mode="json"))
-        _refuse_changes(folder.path, option_differences(folder.info().options, given))
+        _refuse_resume_if_changed(folder.path, option_differences(folder.info().options, given))
     elif folder.exists():
         raise BadInput(f"{folder.path} holds a run. Add --resume to finish it, or change --out.")
     else:
@@ -74,7 +74,7 @@ def _jobs(workers: Workers, folder: RunFolder, options: RunOptions) -> list[Job]
             "a new run with another --out."
         )
     else:
-        _refuse_changes(folder.path, differences(folder.info(), info))
+        _refuse_resume_if_changed(folder.path, differences(folder.info(), info))
     return [job for trial in trials if (job := job_for(folder, *trial))]
 
 
@@ -98,7 +98,7 @@ def require_fair_sources(options: RunOptions, info: RunInfo) -> None:
             )
 
 
-def _refuse_changes(folder: Path, changes: list[str]) -> None:
+def _refuse_resume_if_changed(folder: Path, changes: list[str]) -> None:
     if changes:
         raise BadInput(
             f"The run in {folder} cannot be resumed, because its results would not be alike: "

@@ -76,15 +76,15 @@ class Scheduler:
             try:
                 await self.work(())
             except Exception:
-                await self._verify()
+                await self._verify_instances()
                 raise
-            await self._verify()
+            await self._verify_instances()
 
     async def work(self, jobs: Iterable[Job]) -> None:
         self._queue.extend(jobs)
         await work_through(self._queue, self.workers.size, self._open_worker)
 
-    async def _verify(self) -> None:
+    async def _verify_instances(self) -> None:
         states = await self.workers.verify()
         for instance in list(self._unproven):
             cause = "The database differed from its template."
@@ -93,9 +93,9 @@ class Scheduler:
     @asynccontextmanager
     async def _open_worker(self) -> AsyncIterator[Callable[[Job], Awaitable[None]]]:
         async with self.workers.worker() as worker:
-            yield partial(self._attempt, worker)
+            yield partial(self._run_attempt, worker)
 
-    async def _attempt(self, worker: Worker, job: Job) -> None:
+    async def _run_attempt(self, worker: Worker, job: Job) -> None:
         staged, stored = self.folder.stage(), None
         if job.kind == "run":
             job.attempts += 1
@@ -109,16 +109,16 @@ class Scheduler:
                 raise
             return
         if stored is None:
-            await self._store(job, attempt, staged)
+            await self._store_attempt(job, attempt, staged)
         else:
             await asyncio.to_thread(shutil.rmtree, staged, ignore_errors=True)
-            conclude = self._after_grading if job.kind == "grade" else self._after_repeating
+            conclude = self._after_grading if job.kind == "grade" else self._settle_repeated_trial
             conclude(job, stored.result, attempt)
         self._settle(attempt.instance, attempt.state, attempt.cause)
         if stored is None and (failure := attempt.trial.failure) and _ends_the_run(failure):
             raise failure
 
-    async def _store(self, job: Job, attempt: Attempt, staged: Path) -> None:
+    async def _store_attempt(self, job: Job, attempt: Attempt, staged: Path) -> None:
         done, result = attempt.trial, attempt.trial.result
         result.unverified = _needs_clean_instance(result)
         publish = partial(self.folder.publish, staged, result, done.trace, done.bundle)
@@ -139,7 +139,7 @@ class Scheduler:
         elif result.outcome != "error" or broken or not self._retry(job, result.error):
             self._report_once(job, result)
 
-    def _after_repeating(self, job: Job, result: Result, attempt: Attempt) -> None:
+    def _settle_repeated_trial(self, job: Job, result: Result, attempt: Attempt) -> None:
         lost = attempt.state in ("lost", "dirty")
         if call := attempt.trial.fatal_call:
             blame_for_breaking_erp(result, call)

@@ -33,12 +33,12 @@ async def without_secret_values(
         secrets.update(secrets_in([calls, episode.before]))
     elif not secrets:
         return result, trace
-    values = _SecretValues(secrets, by_name=sandbox)
+    values = _SecretMasker(secrets, by_name=sandbox)
     await asyncio.to_thread(values.mask_files, episode.workdir.parent)
     return await asyncio.to_thread(lambda: (values.masked(result), values.masked(list(trace))))
 
 
-class _SecretValues:
+class _SecretMasker:
     def __init__(self, secrets: Collection[str], *, by_name: bool) -> None:
         """With `by_name`, any field that is named like a secret is masked too."""
         long = (secret for secret in secrets if len(secret) >= _SHORTEST)
@@ -54,9 +54,9 @@ class _SecretValues:
         with disk_errors(folder):
             for file in filter(Path.is_file, folder.rglob("*") if self._forms else ()):
                 text = file.read_bytes().decode(errors="surrogateescape")
-                file.write_bytes(self._text(text).encode(errors="surrogateescape"))
+                file.write_bytes(self._mask_text(text).encode(errors="surrogateescape"))
 
-    def _text(self, text: str) -> str:
+    def _mask_text(self, text: str) -> str:
         parts, done = [], 0
         for at in range(len(text)):
             for form in self._forms.get(text[at : at + _SHORTEST], ()):
@@ -68,7 +68,7 @@ class _SecretValues:
     def masked(self, value: Any) -> Any:
         match value:
             case str() if self._forms:
-                return self._text(value)
+                return self._mask_text(value)
             case BaseModel():
                 free = {name: self.masked(item) for name, item in value if name not in _STRUCTURE}
                 return value.model_copy(update=free)

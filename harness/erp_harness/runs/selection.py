@@ -11,9 +11,9 @@ from erp_harness.core.suggestions import did_you_mean
 from erp_harness.problems.problem import Problem
 
 
-def select(problems: Sequence[Problem], options: SelectionOptions) -> list[Problem]:
+def select_problems(problems: Sequence[Problem], options: SelectionOptions) -> list[Problem]:
     if options.task_ids:
-        chosen = _by_id(problems, options.task_ids)
+        chosen = _match_ids(problems, options.task_ids)
     else:
         end = None if options.end_index == -1 else options.end_index
         chosen = list(problems[options.start_index : end])
@@ -28,9 +28,9 @@ def select(problems: Sequence[Problem], options: SelectionOptions) -> list[Probl
             families[problem.family or problem.problem_id].append(problem)
         chosen = []
         for name, members in families.items():
-            chosen += _sample(members, options.per_family, f"{options.seed}/{name}")
+            chosen += _random_sample(members, options.per_family, f"{options.seed}/{name}")
     if options.subset_size:
-        chosen = _sample(chosen, options.subset_size, options.seed)
+        chosen = _random_sample(chosen, options.subset_size, options.seed)
     if options.shuffle:
         random.Random(options.seed).shuffle(chosen)
     number, count = map(int, (shard := options.shard or "1/1").split("/"))
@@ -40,7 +40,7 @@ def select(problems: Sequence[Problem], options: SelectionOptions) -> list[Probl
     return chosen[number - 1 :: count]
 
 
-def _by_id(problems: Sequence[Problem], patterns: Sequence[str]) -> list[Problem]:
+def _match_ids(problems: Sequence[Problem], patterns: Sequence[str]) -> list[Problem]:
     chosen: dict[str, Problem] = {}
     for pattern in patterns:
         found = {p.problem_id: p for p in problems if fnmatchcase(p.problem_id, pattern)}
@@ -52,6 +52,6 @@ def _by_id(problems: Sequence[Problem], patterns: Sequence[str]) -> list[Problem
     return list(chosen.values())
 
 
-def _sample(problems: Sequence[Problem], size: int, seed: int | str) -> list[Problem]:
+def _random_sample(problems: Sequence[Problem], size: int, seed: int | str) -> list[Problem]:
     indices = random.Random(seed).sample(range(len(problems)), min(size, len(problems)))
     return [problems[index] for index in sorted(indices)]

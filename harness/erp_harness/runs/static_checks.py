@@ -14,7 +14,7 @@ from erp_harness.problems.origin import Mistake, raise_if_any
 from erp_harness.problems.persona import Persona
 from erp_harness.problems.problem import Problem, locate_mistakes
 from erp_harness.problems.specs import spec_mistakes
-from erp_harness.problems.step_syntax import bound_names, references, step_mistakes, unknown_names
+from erp_harness.problems.step_syntax import bound_names, name_mistakes, references, step_mistakes
 
 ID = re.compile(r"[A-Za-z0-9]([A-Za-z0-9_.-]{0,98}[A-Za-z0-9_])?")
 _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
@@ -27,10 +27,10 @@ def require_sound(problems: Sequence[Problem], erp: Erp, fixture: str) -> None:
     seen: dict[str, Problem] = {}
     fixture_names: Collection[str] | None = None
     for problem in problems:
-        faults = list(_faults(problem, erp, fixture_names or ()))
+        faults = list(_mistakes(problem, erp, fixture_names or ()))
         if faults and fixture_names is None and erp.server:
             fixture_names = erp.server.fixture_names(fixture)
-            faults = list(_faults(problem, erp, fixture_names))
+            faults = list(_mistakes(problem, erp, fixture_names))
         # Ids name folders, and some file systems ignore letter case.
         if first := seen.get(problem.problem_id.casefold()):
             where = f", at {first.origin.at()}" if first.origin else ""
@@ -40,7 +40,7 @@ def require_sound(problems: Sequence[Problem], erp: Erp, fixture: str) -> None:
     raise_if_any(messages)
 
 
-def _faults(problem: Problem, erp: Erp, fixture_names: Collection[str]) -> Iterator[Mistake]:
+def _mistakes(problem: Problem, erp: Erp, fixture_names: Collection[str]) -> Iterator[Mistake]:
     if not ID.fullmatch(problem.problem_id) or _DEVICES.fullmatch(problem.problem_id):
         rule = "up to 100 letters, digits, and _ . - between them"
         yield ("problem_id",), f"an id names a folder, so it must be {rule}."
@@ -53,18 +53,18 @@ def _faults(problem: Problem, erp: Erp, fixture_names: Collection[str]) -> Itera
             advice = " A solution knows only what the agent is told, so `find` the record."
             yield place, text.rstrip() + advice * text.startswith("nothing is named")
     names = {*fixture_names, *entity}.union(*map(bound_names, problem.setup))
-    yield from _spec_faults(problem)
+    yield from _spec_mistakes_in(problem)
     for part in ("checks", "footprint", "entity_id", "expected_changes", "initial_state", "answer"):
-        yield from unknown_names(getattr(problem, part), names, (part,))
+        yield from name_mistakes(getattr(problem, part), names, (part,))
     for part in ("statement", "documents", "user"):
         for place, match in references(getattr(problem, part), (part,)):
             if match[0].startswith("${"):
-                for _, text in unknown_names(match[0], names, place):
+                for _, text in name_mistakes(match[0], names, place):
                     yield place, f"{text.rstrip()} To show the text as it is, write ${match[0]}."
-    yield from _document_and_entity_faults(problem, erp)
+    yield from _document_and_entity_mistakes(problem, erp)
 
 
-def _spec_faults(problem: Problem) -> Iterator[Mistake]:
+def _spec_mistakes_in(problem: Problem) -> Iterator[Mistake]:
     for index, check in enumerate(problem.checks):
         if hasattr(check, "judge"):
             continue
@@ -81,7 +81,7 @@ def _spec_faults(problem: Problem) -> Iterator[Mistake]:
         yield from spec_mistakes(Fault, fault, ("faults", index))
 
 
-def _document_and_entity_faults(problem: Problem, erp: Erp) -> Iterator[Mistake]:
+def _document_and_entity_mistakes(problem: Problem, erp: Erp) -> Iterator[Mistake]:
     for name, content in problem.documents.items():
         place, path = ("documents", name), PurePosixPath(name)
         if not path.parts or path.anchor or ".." in path.parts or re.search(r"[\\\x00-\x1f]", name):

@@ -70,7 +70,7 @@ async def run_trial(
 
 async def store_and_reset(episode: Episode, verdict: Verdict) -> Trial:
     """Gather what is stored of the trial, and reset. The verdict stands even if that fails."""
-    changes, findings = episode.evidence.changes, _findings(verdict)
+    changes, findings = episode.evidence.changes, _findings_and_doubts(verdict)
     by_call = {**changes.by_call, **changes.by_others}
     trace = [
         event.model_copy(update={"changes": trim_changes(by_call[event.number], findings)[0]})
@@ -78,7 +78,7 @@ async def store_and_reset(episode: Episode, verdict: Verdict) -> Trial:
         else event
         for event in episode.recorder.trace
     ]
-    done = Trial(_result(episode, verdict), trace, failure=episode.failure)
+    done = Trial(_episode_result(episode, verdict), trace, failure=episode.failure)
     done.fatal_call = episode.recorder.fatal_call
     raised = verdict.unmade and verdict.error and not verdict.harness_bug
     if not isinstance(done.failure, InstanceLost):
@@ -90,7 +90,7 @@ async def store_and_reset(episode: Episode, verdict: Verdict) -> Trial:
                 cause = [Finding(text=text)]
                 check = CheckResult(name="the work can be scored", passed=False, findings=cause)
                 failed = Verdict(outcome="fail", score=0, checks=[*verdict.checks, check])
-                done.result = _result(episode, failed)
+                done.result = _episode_result(episode, failed)
             done.result.reset = await episode.reset()
         except Exception as error:
             done.failure = InstanceLost(f"The reset failed: {describe_error(error)}")
@@ -113,11 +113,11 @@ def _new_result(problem: Problem, trial: int, verdict: Verdict, **more: Any) -> 
     return Result(trial=trial, **about, **dict(verdict)).model_copy(update=more)
 
 
-def _result(episode: Episode, verdict: Verdict) -> Result:
+def _episode_result(episode: Episode, verdict: Verdict) -> Result:
     evidence, recorder = episode.evidence, episode.recorder
     lost = isinstance(episode.failure, InstanceLost if episode.observed else HarnessError)
     broke = bool(verdict.unmade or episode.failure) and not lost
-    changes, omitted = trim_changes(evidence.changes.net, _findings(verdict))
+    changes, omitted = trim_changes(evidence.changes.net, _findings_and_doubts(verdict))
     return _new_result(
         episode.problem,
         episode.view.trial,
@@ -136,7 +136,7 @@ def _result(episode: Episode, verdict: Verdict) -> Result:
     )
 
 
-def _findings(verdict: Verdict) -> list[Finding]:
+def _findings_and_doubts(verdict: Verdict) -> list[Finding]:
     return [each for check in verdict.checks for each in (*check.findings, *check.doubts)]
 
 

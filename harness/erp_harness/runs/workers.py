@@ -82,22 +82,22 @@ class LocalWorkers:
     @asynccontextmanager
     async def worker(self) -> AsyncIterator[Worker]:
         async with self._participants.agent_factory() as agent_factory:
-            yield partial(self._attempt, agent_factory)
+            yield partial(self._run_attempt, agent_factory)
 
     async def verify(self) -> Mapping[str, InstanceState]:
         pool = self._context.pool
         dirty = await pool.verify()
-        return {self._name(i): "dirty" if i in dirty else "clean" for i in (*dirty, *pool.idle)}
+        return {self._id_of(i): "dirty" if i in dirty else "clean" for i in (*dirty, *pool.idle)}
 
-    def _name(self, instance: Instance) -> str:
+    def _id_of(self, instance: Instance) -> str:
         return self._names.setdefault(instance, uuid.uuid4().hex)
 
-    async def _attempt(self, agent_factory: AgentFactory, task: Task, log_dir: Path) -> Attempt:
+    async def _run_attempt(self, agent_factory: AgentFactory, task: Task, log_dir: Path) -> Attempt:
         attempt = None
         try:
             async with self._context.pool.lease() as instance:
-                trial = await self._do(agent_factory, task, instance, log_dir)
-                attempt = Attempt(trial, self._name(instance))
+                trial = await self._run_task(agent_factory, task, instance, log_dir)
+                attempt = Attempt(trial, self._id_of(instance))
                 if isinstance(trial.failure, InstanceLost):
                     raise trial.failure
                 if self._context.config.options.verify_reset:
@@ -110,7 +110,7 @@ class LocalWorkers:
             attempt.cause = str(error)
         return attempt
 
-    async def _do(
+    async def _run_task(
         self, agent_factory: AgentFactory, task: Task, instance: Instance, log_dir: Path
     ) -> Trial:
         problem, config, stored = self._problems[task.problem_id], self._context.config, task.stored

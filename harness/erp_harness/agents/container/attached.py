@@ -62,7 +62,7 @@ class AttachedContainer:
                 attached = api.attach_socket(created, params=streams)
                 api.start(created)
             except BaseException:
-                _remove(api, created)
+                _remove_container(api, created)
                 raise
             return created, attached
 
@@ -100,10 +100,10 @@ class AttachedContainer:
 
     async def remove(self) -> None:
         self.stdio.close()
-        await call_docker("remove a container", lambda api: _remove(api, self.id))
+        await call_docker("remove a container", lambda api: _remove_container(api, self.id))
 
 
-def _remove(api: APIClient, container: str) -> None:
+def _remove_container(api: APIClient, container: str) -> None:
     # Either may find that the container has removed itself, or is doing so.
     with contextlib.suppress(DockerException):
         api.remove_container(container, force=True, v=True)

@@ -36,13 +36,13 @@ def load_examples(path: Path | None) -> list[str]:
         lines = numbered_lines(read_text(path, _MAX_BYTES, "Keep fewer examples."))
     except OSError as error:
         raise BadInput(f"--few-shot-displays-path: cannot read {path}: {error}") from None
-    examples = [_example(line, f"{path}, line {number}") for number, line in lines]
+    examples = [_parse_example(line, f"{path}, line {number}") for number, line in lines]
     if not examples:
         raise BadInput(f"{path} holds no examples.")
     return examples
 
 
-def _example(line: str, place: str) -> str:
+def _parse_example(line: str, place: str) -> str:
     advice = 'Each line must be one JSON object like {"messages_display": "..."}.'
     try:
         example = json.loads(line)["messages_display"]

@@ -112,7 +112,7 @@ class Auditor:
                 self._note("problem", "there is no solution, so nothing more can be tried", "fault")
             played = [await self._play_solution(n) for n in range(len(self.problem.solutions))]
             for each in filter(None, played[1:]):
-                self._check_repeat(each, await self._trial(each.replay))
+                self._check_repeat(each, await self._run_trial(each.replay))
             if played and played[0]:
                 await self._probe_first_solution(played[0])
         except PassesWithoutWork:
@@ -207,10 +207,10 @@ class Auditor:
         found = variants(steps, played.written, self._statement, self.erp.audit.names)
         if len(found) > 1 and not self.thorough:
             changed = reduce(lambda so_far, each: each.change(so_far), found, steps)
-            if (await self._trial(StepsAgent(changed, self.erp.verbs))).passed:
+            if (await self._run_trial(StepsAgent(changed, self.erp.verbs))).passed:
                 return self._note("variant", ", ".join(v.what for v in found), "as_expected")
         for variant in found:
-            trial = await self._trial(StepsAgent(variant.change(steps), self.erp.verbs))
+            trial = await self._run_trial(StepsAgent(variant.change(steps), self.erp.verbs))
             same_answer = trial.evidence.answer == played.replay.answer
             if trial.passed:
                 self._note("variant", variant.what, "as_expected")
@@ -232,7 +232,7 @@ class Auditor:
         whole = replace(given, path=given.path[: given.path.index(given.field) + 1])
         for edit in [(whole, OMITTED), *((given, each) for each in tries[: 1 + is_ranged] if each)]:
             mutant = mutator.with_value("not_given", *edit)
-            trial = await self._trial(mutant.replay)
+            trial = await self._run_trial(mutant.replay)
             if trial.passed and (is_ranged or {*trial.doubts} <= {*self._passed[0].trial.doubts}):
                 return self._note("not_given", what, "as_expected", f"{mutant.what} passes too")
         return self._note("not_given", what, "fault", _REMEDY)
@@ -256,7 +256,7 @@ class Auditor:
 
     async def _must_fail(self, mutant: Mutant) -> None:
         """Try a spoiled solution. If it passes, note whether that is a fault of the problem."""
-        trial = await self._trial(mutant.replay)
+        trial = await self._run_trial(mutant.replay)
         if not (trial.passed and mutant.kind in _OF_CALLS):
             return self._note(mutant.kind, mutant.what, "fault" if trial.passed else "as_expected")
         differences = [
@@ -286,7 +286,7 @@ class Auditor:
             yield episode
             await episode.reset()
 
-    async def _trial(self, agent: Agent) -> _Trial:
+    async def _run_trial(self, agent: Agent) -> _Trial:
         async with self._episode() as episode:
             return await self._grade(episode, await episode.run(agent))
 

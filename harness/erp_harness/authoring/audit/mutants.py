@@ -75,9 +75,9 @@ class Mutator:
         omitted.sort(key=lambda each: bool(each.values[0].field_info.get("required")))
         kinds = [
             self._swapped_sides(records),
-            self._changed("changed_amount", [v for v in self.values if v.is_number_or_day]),
+            self._mutate("changed_amount", [v for v in self.values if v.is_number_or_day]),
             await self._wrong_records(),
-            self._changed("changed_value", [v for v in self.values if not v.is_number_or_day]),
+            self._mutate("changed_value", [v for v in self.values if not v.is_number_or_day]),
             self._missing_writes(),
             omitted,
             self._told_first([pair for each in records for pair in await self._in_packs(each)]),
@@ -195,7 +195,7 @@ class Mutator:
                 found.append((model, Mutant("wrong_record", what, spoiled, places)))
         return interleave(found)
 
-    def _changed(self, kind: str, values: Sequence[CallValue]) -> list[Mutant]:
+    def _mutate(self, kind: str, values: Sequence[CallValue]) -> list[Mutant]:
         edits = [(given, wrong) for given in values for wrong in self.wrong_values(given)[:1]]
         return self._told_first([(v.field, self.with_value(kind, v, wrong)) for v, wrong in edits])
 

@@ -60,7 +60,7 @@ class _Session:
             problem = problems[index]
             if not (result := self._kept(problem)):
                 result = await self._audit(problem, index)
-                write_file(self._path(problem), result.model_dump_json(indent=1))
+                write_file(self._audit_path(problem), result.model_dump_json(indent=1))
                 fresh.append(problem)
             found[index] = result
             self.listener(result, len(problems))
@@ -69,7 +69,7 @@ class _Session:
         await work_through(queue, self.context.pool.size, lambda: nullcontext(audit_one))
         if fresh and await self.context.pool.verify():
             for problem in fresh:
-                self._path(problem).unlink(missing_ok=True)
+                self._audit_path(problem).unlink(missing_ok=True)
             raise InstanceDirty("The database differed from its template. Run the audit again.")
         return [found[index] for index in sorted(found)]
 
@@ -79,7 +79,7 @@ class _Session:
         share = math.ceil(erp.audit.forgery_routes / len(self.context.problems))
         routes = range(index * share, (index + 1) * share)
         make_user = partial(Participants(config.options).user, problem, 0)
-        result = ProblemAudit(problem_id=problem.problem_id, key=self._key(problem))
+        result = ProblemAudit(problem_id=problem.problem_id, key=self._cache_key(problem))
         for _ in range(_ATTEMPTS):
             try:
                 async with self.context.pool.lease() as instance:
@@ -103,16 +103,16 @@ class _Session:
         """Give the stored audit of an unchanged problem, if that found nothing wrong."""
         if self.context.config.options.resume:
             with suppress(OSError, ValidationError):
-                kept = ProblemAudit.model_validate_json(self._path(problem).read_bytes())
-                if kept.key == self._key(problem) and not kept.error and not kept.faults:
+                kept = ProblemAudit.model_validate_json(self._audit_path(problem).read_bytes())
+                if kept.key == self._cache_key(problem) and not kept.error and not kept.faults:
                     return kept
         return None
 
-    def _key(self, problem: Problem) -> str:
+    def _cache_key(self, problem: Problem) -> str:
         config, facts = self.context.config, self.context.facts
         benchmark = [config.benchmark.version, config.benchmark.guards, config.role(problem)]
         texts = [config.benchmark.policy, problem.answer_discussion]
         return digest_of([problem_digest(problem), benchmark, texts, facts.template, self.thorough])
 
-    def _path(self, problem: Problem) -> Path:
+    def _audit_path(self, problem: Problem) -> Path:
         return self.folder / f"{problem.problem_id}.audit.json"

@@ -142,11 +142,11 @@ class UnknownValueFinder:
             names = [n for n, f in fields.items() if f["type"] in _PLAIN or n in to_many]
             for row in await self._read_rows(model, list(keys)[:_MOST_READ], names):
                 self._remember_row(row, fields)
-                lines += _related_records(row, fields, known.related_lines)
+                lines += _linked_records(row, fields, known.related_lines)
         return lines
 
     def _remember_row(self, row: Json, fields: Json) -> None:
-        self._in_erp.update(_related_records(row, fields, row))
+        self._in_erp.update(_linked_records(row, fields, row))
         for name, value in row.items():
             field_info = fields.get(name, {})
             if isinstance(value, str):
@@ -199,7 +199,7 @@ def _normalized_text(text: str) -> str:
     return text[:10] if DAY.match(text) else "".join(words(text))
 
 
-def _related_records(row: Json, fields: Json, names: Iterable[str]) -> Iterator[_Record]:
+def _linked_records(row: Json, fields: Json, names: Iterable[str]) -> Iterator[_Record]:
     for name in names:
         if model := fields.get(name, {}).get("relation"):
             yield from ((model, key) for key in leaves(row.get(name), int) if type(key) is int)

@@ -32,14 +32,14 @@ def write_problem(path: Path, problem: Problem, work: WorkChanges) -> None:
             data["documents"] = {**data["documents"], name: {"file": relative.as_posix()}}
     document = _styled(data)
     document.fa.set_block_style()
-    write_file(path, _dump(document) + _changes_comment(work))
+    write_file(path, _dump_yaml(document) + _changes_comment(work))
 
 
 def solution_yaml(steps: Sequence[Step], is_unicode: bool = True) -> str:
-    return _dump(_styled([list(steps)]), is_unicode)
+    return _dump_yaml(_styled([list(steps)]), is_unicode)
 
 
-def _dump(document: Json, is_unicode: bool = True) -> str:
+def _dump_yaml(document: Json, is_unicode: bool = True) -> str:
     yaml, text = YAML(), io.StringIO()
     yaml.width, yaml.allow_unicode = 4096, is_unicode
     yaml.dump(document, text)

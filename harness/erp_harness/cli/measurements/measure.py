@@ -29,7 +29,7 @@ from erp_harness.erps.odoo.server.instance import OdooInstance
 from erp_harness.erps.odoo.server.managed import ManagedServer, start_server
 from erp_harness.erps.odoo.server.processes import CLONE_PREFIX
 from erp_harness.erps.odoo.source import OdooSource, odoo_source
-from erp_harness.erps.odoo.workloads import FIRST_CALL, GROWTH, ROLE, SALE, sell
+from erp_harness.erps.odoo.workloads import FIRST_CALL, GROWTH, ROLE, SALE, play_sale
 from erp_harness.gateway.server import Gateway
 from erp_harness.instances.instance import ADMIN
 from erp_harness.instances.runtime import choose_runtime
@@ -111,7 +111,7 @@ async def _time_undo(name: str, instance: OdooInstance, timings: Timings) -> Non
         await _first_reply(send)
 
     checkpoint = await instance.seed(SALE)
-    await sell(send, instance.facts.today)
+    await play_sale(send, instance.facts.today)
     await timings.measure(name, reset())
 
 
@@ -155,7 +155,7 @@ class UnloggedServer:
             await _first_reply(self.send)
 
         await self.seed()
-        await sell(self.send, server.today)
+        await play_sale(self.send, server.today)
         self.connection.database = next(self._names)
         await server.clone_files(self.connection.database)
         await timings.measure(name, reset())
@@ -177,7 +177,7 @@ async def _time_gateway(instance: OdooInstance, unlogged: UnloggedServer, timing
                 for number in range(2 + 3 * timings.rounds):
                     for name in sorted(ways, reverse=number % 2 == 0):
                         kept = timings if number >= 2 else Timings()
-                        await kept.measure(name, sell(ways[name], today))
+                        await kept.measure(name, play_sale(ways[name], today))
 
 
 async def _time_containers(options: RuntimeOptions, timings: Timings) -> None:

@@ -56,7 +56,7 @@ class ERPDatabase:
         if not values:
             return
         note_used(table.rpartition(".")[2], id)
-        columns = ", ".join(f"{_quoted(name)} = ${n}" for n, name in enumerate(values, 2))
+        columns = ", ".join(f"{_quote_name(name)} = ${n}" for n, name in enumerate(values, 2))
         query = f"UPDATE {quoted_table(table)} SET {columns} WHERE id = $1 RETURNING id"
         if not await self.fetch(query, id, *values.values()):
             raise ERPError(CallError(kind="missing", message=f"{table} has no row with id {id}."))
@@ -72,7 +72,7 @@ class ERPDatabase:
     @asynccontextmanager
     async def rollback(self) -> AsyncIterator[Self]:
         """Undo at the end whatever is done inside, which no other connection ever sees."""
-        await self._connected()
+        await self._open_pool()
         if self._rolling_back or self.conn.is_in_transaction():
             raise BadInput("This ERPDatabase is already in a transaction. Use one for each.")
         guard = Path(__file__).with_name("commit_guard.sql").read_text("utf-8")
@@ -94,13 +94,13 @@ class ERPDatabase:
             await asyncio.gather(pool.close(), self.conn.close())
 
     async def __aenter__(self) -> Self:
-        await self._connected()
+        await self._open_pool()
         return self
 
     async def __aexit__(self, *_: object) -> None:
         await self.aclose()
 
-    async def _connected(self) -> "asyncpg.Pool[asyncpg.Record]":
+    async def _open_pool(self) -> "asyncpg.Pool[asyncpg.Record]":
         async with self._lock:
             if self._pool is None:
                 await self.connect()
@@ -110,7 +110,7 @@ class ERPDatabase:
     @asynccontextmanager
     async def _connection(self) -> AsyncIterator[Any]:
         """Lend a pooled connection, or in a transaction `conn` under a savepoint."""
-        pool = await self._connected()
+        pool = await self._open_pool()
         if not (self._rolling_back or self.conn.is_in_transaction()):
             async with pool.acquire() as connection:
                 yield connection
@@ -134,8 +134,8 @@ class ERPDatabase:
 
 
 def quoted_table(name: str) -> str:
-    return ".".join(_quoted(part) for part in name.split("."))
+    return ".".join(_quote_name(part) for part in name.split("."))
 
 
-def _quoted(identifier: str) -> str:
+def _quote_name(identifier: str) -> str:
     return '"' + identifier.replace('"', '""') + '"'

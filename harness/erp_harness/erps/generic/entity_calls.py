@@ -30,7 +30,7 @@ class EntityStore(Protocol):
     async def delete_entity(self, entity_type: str, entity_id: Id) -> object: ...
 
 
-class _Missing(Exception):
+class _EntityNotFound(Exception):
     pass
 
 
@@ -43,7 +43,7 @@ async def serve(store: EntityStore, call: Call) -> Reply:
     kwargs = {key: value for key, value in call.kwargs.items() if key not in ("context", "load")}
     try:
         return Reply(await getattr(_Model(store, call.model), call.method)(*call.args, **kwargs))
-    except _Missing as error:
+    except _EntityNotFound as error:
         return Reply(error=CallError(kind="missing", message=str(error)))
     except (TypeError, ValueError, AttributeError) as error:
         return Reply(error=CallError(kind="user", message=f"{call.name}: {error}"))
@@ -64,7 +64,7 @@ class _Model:
     name: str
 
     async def read(self, ids: Id | list[Id], fields: _Names = None) -> list[Entity]:
-        return [_with_fields(entity, fields) for entity in await self._existing(ids)]
+        return [_pick_fields(entity, fields) for entity in await self._get_or_raise(ids)]
 
     async def search_read(
         self,
@@ -74,12 +74,12 @@ class _Model:
         limit: int | None = None,
         order: str | None = None,
     ) -> list[Entity]:
-        found = [e for e in await self.store.list_entities(self.name) if _matches(e, domain)]
+        found = [e for e in await self.store.list_entities(self.name) if _matches_domain(e, domain)]
         for term in reversed((order or "").split(",")):
             if words := term.split():
                 descending = words[-1].lower() == "desc"
                 found.sort(key=lambda e, n=words[0]: _sort_key(e.get(n)), reverse=descending)  # type: ignore[misc]
-        return [_with_fields(entity, fields) for entity in found[offset:][: limit or None]]
+        return [_pick_fields(entity, fields) for entity in found[offset:][: limit or None]]
 
     async def search(
         self,
@@ -110,21 +110,21 @@ class _Model:
         return (await self.store.create_entity(self.name, vals_list))["id"]
 
     async def write(self, ids: Id | list[Id], vals: Entity) -> bool:
-        for entity in await self._existing(ids):
+        for entity in await self._get_or_raise(ids):
             await self.store.update_entity(self.name, entity["id"], vals)
         return True
 
     async def unlink(self, ids: Id | list[Id]) -> bool:
-        for entity in await self._existing(ids):
+        for entity in await self._get_or_raise(ids):
             await self.store.delete_entity(self.name, entity["id"])
         return True
 
-    async def _existing(self, ids: Id | list[Id]) -> list[Entity]:
+    async def _get_or_raise(self, ids: Id | list[Id]) -> list[Entity]:
         found = []
         for entity_id in ids if isinstance(ids, list) else [ids]:
             entity = await self.store.get_entity(self.name, entity_id)
             if entity is None:
-                raise _Missing(f"There is no {self.name} {entity_id}.")
+                raise _EntityNotFound(f"There is no {self.name} {entity_id}.")
             found.append({**entity, "id": entity_id})
         return found
 
@@ -145,7 +145,7 @@ _OPERATORS: dict[str, Callable[[Json, Json], bool]] = {
 }
 
 
-def _matches(entity: Entity, domain: _Domain) -> bool:
+def _matches_domain(entity: Entity, domain: _Domain) -> bool:
     terms = iter(domain or ())
     return all([_matches_term(entity, term, terms) for term in terms])  # noqa: C419
 
@@ -174,5 +174,5 @@ def _sort_key(value: Json) -> tuple[int, Json]:
     return (0, value) if isinstance(value, int | float) else (1, str(value))
 
 
-def _with_fields(entity: Entity, fields: _Names) -> Entity:
+def _pick_fields(entity: Entity, fields: _Names) -> Entity:
     return {name: entity.get(name) for name in ("id", *fields)} if fields else entity

@@ -46,7 +46,7 @@ _STAMP = re.compile(
 )
 
 
-class _Unreadable(InstanceLost):
+class _ReadFailed(InstanceLost):
     def __init__(self, read: Call, reason: str) -> None:
         super().__init__(f"No snapshot of {read.model} could be taken: {reason}")
         self.read = read
@@ -64,7 +64,7 @@ class EntitySnapshots(SnapshotInstance):
         self.facts = Facts(self.options.erp, _CAPABILITIES, datetime.now(UTC).date())
         self._class = client
         self._clients: dict[str, ERPClient] = {}
-        self._unreadable_call: tuple[Call, _Unreadable] | None = None
+        self._unreadable_call: tuple[Call, _ReadFailed] | None = None
         self._false_stamps_path = sandbox.folder / "unstamped.json"
         self._false_stamps = _FalseStamps.load(self._false_stamps_path)
 
@@ -74,7 +74,7 @@ class EntitySnapshots(SnapshotInstance):
                 raise BadInput(f"--erp-watch {model}: {error.message}")
 
     def account(self, role: str) -> Account:
-        self._client(role)
+        self._client_for(role)
         return Account(role, 1)
 
     async def send(self, call: Call, role: str) -> Reply:
@@ -87,7 +87,7 @@ class EntitySnapshots(SnapshotInstance):
                 return reply
             raise unreadable
         try:
-            return await self._dispatch(self._client(role), call)
+            return await self._dispatch(self._client_for(role), call)
         except ERPError as error:
             self._raise_if_unusable(error, role)
             return Reply(error=error.error)
@@ -105,8 +105,10 @@ class EntitySnapshots(SnapshotInstance):
         if call.method == "create" or not _TYPE.fullmatch(call.model):
             return []
         try:
-            return list(await self.read_records([key_of(call.model, each) for each in _ids(call)]))
-        except _Unreadable as unreadable:
+            return list(
+                await self.read_records([key_of(call.model, each) for each in _ids_in(call)])
+            )
+        except _ReadFailed as unreadable:
             self._unreadable_call = call, unreadable
             return []
 
@@ -129,22 +131,22 @@ class EntitySnapshots(SnapshotInstance):
         for key in keys:
             model, entity_id = model_of(key), id_of(key)
             try:
-                entity = await self._client(ADMIN).get_entity(model, entity_id)
+                entity = await self._client_for(ADMIN).get_entity(model, entity_id)
             except ERPError as error:
                 self._raise_if_unusable(error, ADMIN)
                 if error.kind != "missing":
                     read = Call(model=model, method="read", args=[[entity_id]])
-                    raise _Unreadable(read, str(error)) from None
+                    raise _ReadFailed(read, str(error)) from None
             else:
                 if entity and (row := with_natural_id(entity, entity_id)):
                     rows[key_of(model, row["id"])] = row
         return rows
 
     async def snapshot(self, write: TrackedWrite) -> Rows:
-        rows = await self._addressed_and_watched(write)
+        rows = await self._read_affected_rows(write)
         try:
             return rows | await self._similar_records(write)
-        except _Unreadable as unreadable:
+        except _ReadFailed as unreadable:
             # Forget the call, or older records would later be taken for the ones it created.
             self._unreadable_call = (write.call, unreadable) if write.call else None
             write.call = None
@@ -153,7 +155,7 @@ class EntitySnapshots(SnapshotInstance):
     async def find_edits(self, write: TrackedWrite, reply: Reply | None) -> Rows:
         snapshot, call = write.snapshot or {}, write.call
         similar = await self._similar_records(write)
-        rows = await self._addressed_and_watched(write) | similar
+        rows = await self._read_affected_rows(write) | similar
         rows |= await self.read_records(snapshot.keys() - rows.keys())
         ours = {*write.addressed}
         if call and call.method == "create" and reply and not reply.error:
@@ -220,6 +222,7 @@ class EntitySnapshots(SnapshotInstance):
             await client.aclose()
 
     def _is_stamp(self, key: str, name: str) -> bool:
+        """Whether a field seems to be a stamp that the ERP itself sets on a write."""
         return bool(_STAMP.search(name)) and name not in self._false_stamps.fields.get(key, ())
 
     def _note_false_stamps(self, key: str, write: TrackedWrite) -> None:
@@ -234,7 +237,7 @@ class EntitySnapshots(SnapshotInstance):
                 self._false_stamps.fields.setdefault(key, set()).add(name)
                 self._false_stamps.save(self._false_stamps_path)
 
-    def _client(self, role: str) -> ERPClient:
+    def _client_for(self, role: str) -> ERPClient:
         variable, key = credential_of(role)
         if variable not in self._clients:
             options, tls = self.options, self.sandbox.tls
@@ -257,14 +260,14 @@ class EntitySnapshots(SnapshotInstance):
     async def _dispatch(self, client: ERPClient, call: Call) -> Reply:
         if call.method == "get_available_models":
             return Reply([{"model": n, "display_name": n} for n in await client.entity_types()])
-        if call.method in READS | WRITES or only_reads(call) or len(_ids(call)) != 1:
+        if call.method in READS | WRITES or only_reads(call) or len(_ids_in(call)) != 1:
             return await serve(FilteredStore(client, call), call)
         if len(call.args) > 1:
             raise ValueError(f"{call.name} takes its arguments by name.")
         named = {name: v for name, v in call.kwargs.items() if name not in ("ids", "context")}
-        return Reply(await client.call_action(call.model, _ids(call)[0], call.method, **named))
+        return Reply(await client.call_action(call.model, _ids_in(call)[0], call.method, **named))
 
-    async def _addressed_and_watched(self, write: TrackedWrite) -> Rows:
+    async def _read_affected_rows(self, write: TrackedWrite) -> Rows:
         rows = await self.read_records(write.addressed)
         for model in self.options.erp_watch:
             rows |= await self._search(model, [])
@@ -275,7 +278,7 @@ class EntitySnapshots(SnapshotInstance):
         reply = await self.send(read, ADMIN)
         # A failed read must not be taken for a deleted record.
         if reply.error and reply.error.kind not in ("missing", "user"):
-            raise _Unreadable(read, reply.error.message)
+            raise _ReadFailed(read, reply.error.message)
         return {key_of(model, row["id"]): row for row in reply.value or ()}
 
     async def _similar_records(self, write: TrackedWrite) -> Rows:
@@ -290,7 +293,7 @@ class EntitySnapshots(SnapshotInstance):
         return rows
 
 
-def _ids(call: Call) -> list[int | str]:
+def _ids_in(call: Call) -> list[int | str]:
     given = as_list(argument(call, 0, "ids"))
     return [natural_id(str(each)) for each in given if each not in (None, "", ".", "..")]
 

@@ -26,7 +26,7 @@ class FilteredStore:
         terms = domain if searching and isinstance(domain, list) else []
         match terms:
             case ["|", ["id", "=", wanted], _]:  # How a problem's entity is looked up.
-                if found := await self._by_id(entity_type, wanted):
+                if found := await self._find_by_id(entity_type, wanted):
                     return found
             case [["display_name", "=", _]]:
                 return []
@@ -34,7 +34,7 @@ class FilteredStore:
         if all(isinstance(term, list) and len(term) == 3 for term in terms):
             equal = {n: v for n, op, v in terms if op == "=" and type(v) in (str, int, float)}
         if "id" in equal:
-            return await self._by_id(entity_type, equal["id"])
+            return await self._find_by_id(entity_type, equal["id"])
         try:
             return [*map(with_natural_id, await self.client.list_entities(entity_type, equal))]
         except ERPError as error:
@@ -48,7 +48,7 @@ class FilteredStore:
     async def create_entity(self, entity_type: str, values: Values) -> Entity:
         return with_natural_id(await self.client.create_entity(entity_type, values))
 
-    async def _by_id(self, entity_type: str, entity_id: Json) -> list[Entity]:
+    async def _find_by_id(self, entity_type: str, entity_id: Json) -> list[Entity]:
         with suppress(ValueError):
             return [entity] if (entity := await self.get_entity(entity_type, entity_id)) else []
         return []

@@ -31,7 +31,7 @@ STATUS_KINDS: dict[int, _Kind] = {
 MAX_REPLY_BYTES = 64 * 2**20
 
 
-def failure(kind: _Kind, message: str) -> ERPError:
+def erp_error(kind: _Kind, message: str) -> ERPError:
     return ERPError(CallError(kind=kind, message=message))
 
 
@@ -47,6 +47,7 @@ def settings(url: str, timeout: float, tls: ssl.SSLContext | None = None) -> dic
 
 
 def too_large(what: str) -> CallError:
+    """Return the error for a reply that is over the size limit."""
     message = (
         f"{what} was carried out, but its reply is over {MAX_REPLY_BYTES >> 20} MiB. "
         "Ask for fewer records or fields."
@@ -79,11 +80,11 @@ def unanswered(what: str, error: httpx.RequestError) -> ERPError:
     cause = str(error) or type(error).__name__
     if isinstance(error, httpx.ConnectError | httpx.ConnectTimeout | httpx.PoolTimeout):
         message = f"{what}: the ERP cannot be reached ({cause}). Check its address."
-        return failure("unavailable", message)
-    return failure("lost", f"{what}: no reply came ({cause}).")
+        return erp_error("unavailable", message)
+    return erp_error("lost", f"{what}: no reply came ({cause}).")
 
 
-def refused(what: str, response: httpx.Response) -> ERPError:
+def status_error(what: str, response: httpx.Response) -> ERPError:
     try:
         reason = _reason(response.json())
     except (ValueError, LookupError, TypeError):
@@ -108,12 +109,12 @@ def _reason(body: Json) -> str:
     return _reason(body[next((key for key in keys if key in body), "detail")])
 
 
-def json_of(what: str, response: httpx.Response) -> Json:
+def parse_json(what: str, response: httpx.Response) -> Json:
     try:
         return response.json() if response.content else None
     except ValueError as error:
         message = f"{what}: the reply is not JSON. Is this the address of the ERP's API?"
-        raise failure("server", message) from error
+        raise erp_error("server", message) from error
 
 
 @contextmanager
@@ -126,7 +127,7 @@ def known_shape(what: str) -> Iterator[None]:
             f"{what}: the reply is not in this kind of ERP's form ({error!r:.200}). "
             "Check --erp and the address."
         )
-        raise failure("server", message) from error
+        raise erp_error("server", message) from error
 
 
 @contextmanager
@@ -135,7 +136,7 @@ def bad_values(what: str) -> Iterator[None]:
     try:
         yield
     except ValueError as error:
-        raise failure("user", f"{what}: {error}") from None
+        raise erp_error("user", f"{what}: {error}") from None
 
 
 def retry_policy(*, reads: bool, throttled: bool = False) -> dict[str, Any]:

@@ -69,15 +69,15 @@ class TrackedEntities(UserDict[str, Entity]):
         self._order = list(self.data)
 
     def __getitem__(self, key: str) -> Entity:
-        self._save_image(key)
+        self._save_old_value(key)
         return self.data[key]
 
     def __setitem__(self, key: str, entity: Entity) -> None:
-        self._save_image(key)
+        self._save_old_value(key)
         self.data[key] = entity
 
     def __delitem__(self, key: str) -> None:
-        self._save_image(key)
+        self._save_old_value(key)
         del self.data[key]
 
     def mark(self) -> int:
@@ -109,7 +109,7 @@ class TrackedEntities(UserDict[str, Entity]):
         """Return each entity that was touched after the mark, pickled as it was then."""
         return {key: image for layer in self.layers[mark:][::-1] for key, image in layer.items()}
 
-    def _save_image(self, key: str) -> None:
+    def _save_old_value(self, key: str) -> None:
         if key not in self.layers[-1]:
             self.layers[-1][key] = pickle.dumps(self.data.get(key))
 

@@ -55,13 +55,13 @@ class MemoryInstance:
         mark = self._entities.mark()
         # Copies both ways, so that the caller is never left holding live data.
         reply = await self._dispatch(call.model_copy(deep=True), role)
-        if number is not None and (changes := list(self._changes(mark))):
+        if number is not None and (changes := list(self._changes_since(mark))):
             self._calls.append((number, changes))
         return Reply(copy.deepcopy(reply.value), reply.error)
 
     async def changes(self, since: Checkpoint) -> Changes:
         assert isinstance(since, RecordCheckpoint)
-        return with_call_numbers(self._changes(since.state), self._calls[since.calls :])
+        return with_call_numbers(self._changes_since(since.state), self._calls[since.calls :])
 
     async def reset(self, to: Checkpoint) -> Reset:
         assert isinstance(to, RecordCheckpoint)
@@ -133,7 +133,7 @@ class MemoryInstance:
             return Reply(error=CallError(kind="missing", message=message))
         return await serve(self.client, call)
 
-    def _changes(self, mark: int) -> Iterator[Change]:
+    def _changes_since(self, mark: int) -> Iterator[Change]:
         for key, before, after in self._entities.differences(mark):
             entity_type, _, entity_id = key.partition(":")
             change = record_change(entity_type, {"id": natural_id(entity_id)}, before, after)

@@ -12,7 +12,7 @@ from erp_harness.core.errors import ERPError
 from erp_harness.erps.generic import http
 from erp_harness.erps.generic.entity_calls import Entity, Id, Values
 from erp_harness.erps.generic.odata_schema import EntitySet, entity_sets
-from erp_harness.erps.generic.rest import VendorClient, escaped, require_few, segments
+from erp_harness.erps.generic.rest import VendorClient, escaped, limit_count, segments
 
 _EDM_TYPES = {bool: "Boolean", int: "Int32", float: "Decimal"}
 _LOOKUP = re.compile(r"_\w+_value")
@@ -49,12 +49,12 @@ class ODataClient(VendorClient):
             with http.known_shape(entity_type):
                 rows = page if isinstance(page, list) else page.get("results", page.get("value"))
                 found += map(schema.decoded, rows)
-            require_few(entity_type, found)
+            limit_count(entity_type, found)
             more = isinstance(page, dict) and (page.get("__next") or page.get("@odata.nextLink"))
             if not more:
                 return found
-            link, query = urljoin(self._address(link, {}), more), {}
-        raise http.failure("server", f"{entity_type}: its pages go in a circle.")
+            link, query = urljoin(self._full_url(link, {}), more), {}
+        raise http.erp_error("server", f"{entity_type}: its pages go in a circle.")
 
     async def create_entity(self, entity_type: str, values: Values) -> Entity:
         path, schema = await self._entity_set(entity_type)
@@ -64,7 +64,7 @@ class ODataClient(VendorClient):
             if not response.content:
                 made = response.headers.get("odata-entityid") or response.headers["location"]
                 response = await self.exchange("GET", made)
-            return schema.decoded(_unwrapped(http.json_of(f"POST {path}", response)))
+            return schema.decoded(_unwrapped(http.parse_json(f"POST {path}", response)))
 
     async def update_entity(self, entity_type: str, entity_id: Id, values: Values) -> None:
         path, schema, headers = await self._locate(entity_type, entity_id)
@@ -92,7 +92,7 @@ class ODataClient(VendorClient):
                 request = {"params": {name: typed.literal(name, v) for name, v in given.items()}}
             path = _service_path(entity_type) + escaped(action)
         response = await self._write("POST", entity_type, path, headers=headers, **request)
-        return _unwrapped(http.json_of(f"POST {path}", response))
+        return _unwrapped(http.parse_json(f"POST {path}", response))
 
     async def _body(self, entity_type: str, schema: EntitySet, values: Values) -> Entity:
         with http.bad_values(entity_type):
@@ -109,7 +109,7 @@ class ODataClient(VendorClient):
         with http.bad_values(entity_type):
             path += schema.predicate(entity_id)
         response = await self.exchange("GET", path)
-        entity = _unwrapped(http.json_of(f"GET {path}", response))
+        entity = _unwrapped(http.parse_json(f"GET {path}", response))
         with http.known_shape(entity_type):
             etag = entity.get("@odata.etag") or entity.get("__metadata", {}).get("etag")
         etag = response.headers.get("etag") or etag
@@ -120,23 +120,23 @@ class ODataClient(VendorClient):
         name = entity_type.rpartition(".")[2]
         if name not in sets:
             message = f'The service has no entity set "{name}". It has: {", ".join(sets):.400}'
-            raise http.failure("missing", message)
+            raise http.erp_error("missing", message)
         return "./" + "/".join(segments(entity_type)), sets[name]
 
     @cached_property
-    def _services(self) -> dict[str, dict[str, EntitySet]]:
+    def _sets_by_service(self) -> dict[str, dict[str, EntitySet]]:
         return {}
 
     async def _entity_sets(self, service: str) -> dict[str, EntitySet]:
-        if service not in self._services:
+        if service not in self._sets_by_service:
             headers = {"Accept": "application/xml"}
             response = await self.exchange("GET", f"{service}$metadata", headers=headers)
             try:
-                self._services[service] = entity_sets(response.content)
+                self._sets_by_service[service] = entity_sets(response.content)
             except ValueError as error:
                 message = f"{self.url}/{service} is no OData service: {error}. Check the address."
-                raise http.failure("server", message) from None
-        return self._services[service]
+                raise http.erp_error("server", message) from None
+        return self._sets_by_service[service]
 
 
 class SAPClient(ODataClient):
@@ -194,7 +194,7 @@ class DynamicsClient(ODataClient):
                 if await self.get_entity(service + dot + table, key):
                     return {f"{link}@odata.bind": f"/{table}{sets[table].predicate(key)}"}
         advice = 'Give a record\'s id, or "NAME@odata.bind": "/set(id)".'
-        raise http.failure("user", f"{name} cannot be {key!r}. {advice}")
+        raise http.erp_error("user", f"{name} cannot be {key!r}. {advice}")
 
 
 def _service_path(entity_type: str) -> str:

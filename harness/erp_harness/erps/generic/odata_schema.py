@@ -40,7 +40,7 @@ class EntitySet:
         """Return an entity's id. A key of several parts reads `Order='1',Item='10'`."""
         if len(self.keys) == 1:
             return entity[self.keys[0]]
-        return ",".join(f"{name}={_quoted(entity[name])}" for name in self.keys)
+        return ",".join(f"{name}={_string_literal(entity[name])}" for name in self.keys)
 
     def key_values(self, entity_id: str | int) -> dict[str, Json]:
         if len(self.keys) == 1:
@@ -69,7 +69,7 @@ class EntitySet:
         if kind == "Boolean" and str(value).lower() in ("true", "false"):
             return str(value).lower()
         if kind in _WHOLE + _FRACTIONAL:
-            return _number(value) + _V2_SUFFIX.get(kind, "") * is_v2
+            return _number_literal(value) + _V2_SUFFIX.get(kind, "") * is_v2
         if kind == "Guid":
             return f"guid'{UUID(str(value))}'" if is_v2 else str(UUID(str(value)))
         if kind in _DATETIMES:
@@ -78,12 +78,12 @@ class EntitySet:
         if kind == "Date":
             return _as_utc(value).date().isoformat()
         # What remains with a namespace is an enumeration.
-        return kind * ("." in kind and not is_v2) + _quoted(value)
+        return kind * ("." in kind and not is_v2) + _string_literal(value)
 
     def decoded(self, sent: Mapping[str, Json]) -> dict[str, Json]:
         """Convert an entity from OData's form to plain JSON, and add its `id`."""
         entity = {
-            name: _decoded(self.types.get(name), value)
+            name: _decode(self.types.get(name), value)
             for name, value in sent.items()
             if name != "__metadata" and "@" not in name
             if not (isinstance(value, dict) and "__deferred" in value)
@@ -92,9 +92,9 @@ class EntitySet:
 
     def encoded(self, values: Mapping[str, Json]) -> dict[str, Json]:
         given = {n: value for n, value in values.items() if n != "id" or n in self.types}
-        return {name: self._encoded(self.types.get(name), v) for name, v in given.items()}
+        return {name: self._encode_value(self.types.get(name), v) for name, v in given.items()}
 
-    def _encoded(self, kind: str | None, value: Json) -> Json:
+    def _encode_value(self, kind: str | None, value: Json) -> Json:
         if value is None or _DATE.fullmatch(str(value)):
             return value
         if kind == "String" and type(value) is int:
@@ -104,7 +104,7 @@ class EntitySet:
             return f"/Date({milliseconds}{'+0000' * (kind != 'DateTime')})/"
         if kind in _DATETIMES:
             return _iso(_as_utc(value), zoned=True)
-        return _number(value) if self.version == 2 and kind in _V2_SUFFIX else value
+        return _number_literal(value) if self.version == 2 and kind in _V2_SUFFIX else value
 
 
 def entity_sets(metadata: bytes) -> dict[str, EntitySet]:
@@ -131,11 +131,11 @@ def entity_sets(metadata: bytes) -> dict[str, EntitySet]:
             hierarchy.append(types[name])
             name = types[name][1].get("BaseType", "")
         if hierarchy:
-            sets[each.get("Name", "")] = _entity_set(version, hierarchy, names[hierarchy[0][1]])
+            sets[each.get("Name", "")] = _parse_set(version, hierarchy, names[hierarchy[0][1]])
     return sets
 
 
-def _entity_set(version: int, kinds: list[tuple[str, Element]], names: frozenset[str]) -> EntitySet:
+def _parse_set(version: int, kinds: list[tuple[str, Element]], names: frozenset[str]) -> EntitySet:
     def found(path: str) -> list[Element]:
         return [each for _, kind in kinds for each in kind.iterfind(path)]
 
@@ -150,9 +150,9 @@ def _entity_set(version: int, kinds: list[tuple[str, Element]], names: frozenset
     return EntitySet(version, kinds[0][0], keys, types, names, links)
 
 
-def _decoded(kind: str | None, value: Json) -> Json:
+def _decode(kind: str | None, value: Json) -> Json:
     if isinstance(value, dict):
-        return {name: _decoded(None, item) for name, item in value.items() if name != "__metadata"}
+        return {name: _decode(None, item) for name, item in value.items() if name != "__metadata"}
     if not isinstance(value, str):
         return value
     if kind != "String" and (date := _DATE.fullmatch(value)):
@@ -164,11 +164,11 @@ def _decoded(kind: str | None, value: Json) -> Json:
     return float(value) if exact else value
 
 
-def _quoted(value: Json) -> str:
+def _string_literal(value: Json) -> str:
     return "'" + str(value).replace("'", "''") + "'"
 
 
-def _number(value: Json) -> str:
+def _number_literal(value: Json) -> str:
     try:
         number = Decimal(str(value))
     except InvalidOperation:

@@ -8,7 +8,7 @@ from erp_harness.core.calls import Json
 from erp_harness.core.errors import ERPError
 from erp_harness.erps.generic import http
 from erp_harness.erps.generic.entity_calls import Entity, Id, Values
-from erp_harness.erps.generic.rest import VendorClient, escaped, require_few, segments
+from erp_harness.erps.generic.rest import VendorClient, escaped, limit_count, segments
 
 _PAGE = 200
 _ITEM = {"Content-Type": "application/vnd.oracle.adf.resourceitem+json"}
@@ -35,7 +35,7 @@ class FusionClient(VendorClient):
     headers = (("REST-Framework-Version", "2"),)
 
     async def get_entity(self, entity_type: str, entity_id: Id) -> Entity | None:
-        return await self._find(entity_type, _resource(entity_type, entity_id), _item)
+        return await self._find(entity_type, _resource_path(entity_type, entity_id), _item)
 
     async def list_entities(self, entity_type: str, filters: Values | None = None) -> list[Entity]:
         with http.bad_values(entity_type):
@@ -44,36 +44,36 @@ class FusionClient(VendorClient):
         found: list[Entity] = []
         while True:
             paging = {"limit": _PAGE, "offset": len(found)}
-            page = await self.request("GET", _resource(entity_type), params=query | paging)
+            page = await self.request("GET", _resource_path(entity_type), params=query | paging)
             with http.known_shape(entity_type):
                 found += map(_item, page["items"])
-            require_few(entity_type, found)
+            limit_count(entity_type, found)
             if not (page.get("hasMore") and page["items"]):
                 return found
 
     async def create_entity(self, entity_type: str, values: Values) -> Entity:
-        path = _resource(entity_type)
+        path = _resource_path(entity_type)
         made = await self.request("POST", path, json=_without_id(values), headers=_ITEM)
         with http.known_shape(entity_type):
             return _item(made)
 
     async def update_entity(self, entity_type: str, entity_id: Id, values: Values) -> None:
-        path = _resource(entity_type, entity_id)
-        headers = _ITEM | await self._etag(path)
+        path = _resource_path(entity_type, entity_id)
+        headers = _ITEM | await self._if_match_header(path)
         await self.request("PATCH", path, json=_without_id(values), headers=headers)
 
     async def delete_entity(self, entity_type: str, entity_id: Id) -> None:
-        path = _resource(entity_type, entity_id)
-        await self.request("DELETE", path, headers=await self._etag(path))
+        path = _resource_path(entity_type, entity_id)
+        await self.request("DELETE", path, headers=await self._if_match_header(path))
 
     async def call_action(
         self, entity_type: str, entity_id: Id, action: str, /, **arguments: Json
     ) -> Json:
-        path = f"{_resource(entity_type, entity_id)}/action/{escaped(action)}"
+        path = f"{_resource_path(entity_type, entity_id)}/action/{escaped(action)}"
         reply = await self.request("POST", path, json=arguments, headers=_ACTION)
         return reply.get("result") if isinstance(reply, dict) else reply
 
-    async def _etag(self, path: str) -> dict[str, str]:
+    async def _if_match_header(self, path: str) -> dict[str, str]:
         etag = (await self.exchange("GET", path)).headers.get("etag")
         return {"If-Match": etag} if etag else {}
 
@@ -95,7 +95,7 @@ class EBSClient(VendorClient):
 
     async def list_entities(self, entity_type: str, filters: Values | None = None) -> list[Entity]:
         path, table, key = _table(entity_type)
-        query = {"filter": _filter(filters)} if filters else {}
+        query = {"filter": _ebs_filter(filters)} if filters else {}
         found: list[Entity] = []
         while True:
             paging = {"limit": _PAGE, "offset": len(found)}
@@ -103,9 +103,9 @@ class EBSClient(VendorClient):
             with http.known_shape(entity_type):
                 blocks = _as_list((output.get("Result") or {}).get("Output"))
                 rows = [row for block in blocks for row in _as_list(block[f"{table}_REC"])]
-                found += [_row(row, key) for row in rows]
+                found += [_parse_row(row, key) for row in rows]
                 total = int(output["Summary"]["TotalCount"])
-            require_few(entity_type, found)
+            limit_count(entity_type, found)
             if not rows or len(found) >= total:
                 return found
 
@@ -115,43 +115,43 @@ class EBSClient(VendorClient):
             raise _user_error(f"A new row of {table} needs a plain {key}, to be found by.")
         if await self.get_entity(entity_type, values[key]):
             raise _user_error(f"{table} has a row with the {key} {values[key]} already.")
-        body = self._input(table, {f"{table}_REC": [_without_id(values)]})
+        body = self._body(table, {f"{table}_REC": [_without_id(values)]})
         await self._output("POST", path, json=body)
-        return await self._existing(entity_type, values[key])
+        return await self._get_or_raise(entity_type, values[key])
 
     async def update_entity(self, entity_type: str, entity_id: Id, values: Values) -> None:
         path, table, key = _table(entity_type)
-        await self._existing(entity_type, entity_id)
+        await self._get_or_raise(entity_type, entity_id)
         if str(values.get(key, entity_id)) != str(entity_id):
             raise _user_error(f"{key} is what the row is found by, and cannot be changed.")
-        update = {"Filter": _filter({key: entity_id}), f"{table}_REC": _without_id(values)}
-        await self._output("PUT", path, json=self._input(table, {"Update": [update]}))
+        update = {"Filter": _ebs_filter({key: entity_id}), f"{table}_REC": _without_id(values)}
+        await self._output("PUT", path, json=self._body(table, {"Update": [update]}))
 
     async def delete_entity(self, entity_type: str, entity_id: Id) -> None:
         path, _, key = _table(entity_type)
-        await self._existing(entity_type, entity_id)
-        await self._output("DELETE", path, params={"filter": _filter({key: entity_id})})
+        await self._get_or_raise(entity_type, entity_id)
+        await self._output("DELETE", path, params={"filter": _ebs_filter({key: entity_id})})
 
     async def call_action(
         self, entity_type: str, entity_id: Id, action: str, /, **arguments: Json
     ) -> Json:
         """Call an operation of the table's service. The entity must exist, but is not passed."""
-        await self._existing(entity_type, entity_id)
+        await self._get_or_raise(entity_type, entity_id)
         return await self.call_service(entity_type.partition(".")[0], action, **arguments)
 
     async def call_service(self, alias: str, operation: str, /, **parameters: Json) -> Entity:
         """Run a PL/SQL procedure or a concurrent program, and give its output parameters."""
         path = f"{escaped(alias)}/{escaped(operation)}/"
-        return await self._output("POST", path, json=self._input(operation.upper(), parameters))
+        return await self._output("POST", path, json=self._body(operation.upper(), parameters))
 
-    def _input(self, name: str, parameters: Values) -> Json:
+    def _body(self, name: str, parameters: Values) -> Json:
         header = {field: self.query[key] for key, field in _CONTEXT.items() if key in self.query}
         return {f"{name}_Input": {"RESTHeader": header, "InputParameters": parameters}}
 
-    async def _existing(self, entity_type: str, entity_id: Id) -> Entity:
+    async def _get_or_raise(self, entity_type: str, entity_id: Id) -> Entity:
         if entity := await self.get_entity(entity_type, entity_id):
             return entity
-        raise http.failure("missing", f"There is no {entity_type} {entity_id}.")
+        raise http.erp_error("missing", f"There is no {entity_type} {entity_id}.")
 
     async def _output(self, method: str, path: str, **options: Any) -> Entity:
         """Send a request and return its output parameters. Raises for a failure with status 200."""
@@ -167,7 +167,7 @@ class EBSClient(VendorClient):
         return output
 
 
-def _resource(entity_type: str, *entity_id: Id) -> str:
+def _resource_path(entity_type: str, *entity_id: Id) -> str:
     return "/".join([".", *segments(entity_type), *map(escaped, entity_id)])
 
 
@@ -198,10 +198,10 @@ def _table(entity_type: str) -> tuple[str, str, str]:
         case [alias, table, key]:
             return f"./{alias}/{table}/", table, key
     message = f'"{entity_type}" must be ALIAS.TABLE.KEY: a service, a table and a unique column.'
-    raise http.failure("missing", message)
+    raise http.erp_error("missing", message)
 
 
-def _filter(equal: Values) -> str:
+def _ebs_filter(equal: Values) -> str:
     for name, value in equal.items():
         if not name.isidentifier() or value in (None, "") or _FILTER_SYNTAX.search(str(value)):
             raise _user_error(f"{name} cannot be filtered by {value!r}.")
@@ -213,7 +213,7 @@ def _as_list(value: Json) -> list[Json]:
     return value if isinstance(value, list) else [value] if value else []
 
 
-def _row(sent: Values, key: str) -> Entity:
+def _parse_row(sent: Values, key: str) -> Entity:
     row = {name: None if v in ("", {"@xsi:nil": "true"}) else v for name, v in sent.items()}
     if key not in row:
         raise _user_error(f"The table has no column {key}.")
@@ -221,4 +221,4 @@ def _row(sent: Values, key: str) -> Entity:
 
 
 def _user_error(message: str) -> ERPError:
-    return http.failure("user", message[:1000])
+    return http.erp_error("user", message[:1000])

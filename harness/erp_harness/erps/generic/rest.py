@@ -62,7 +62,7 @@ class ERPClient:
                 return found
             with http.known_shape(entity_type):
                 found += [{**entity} for entity in page]
-            require_few(entity_type, found)
+            limit_count(entity_type, found)
             previous = page
 
     async def create_entity(self, entity_type: str, values: Values) -> Entity:
@@ -88,7 +88,7 @@ class ERPClient:
 
     async def request(self, method: str, path: str, **options: Any) -> Json:
         """Send `path` below `url`, with httpx's `options`. Raises `ERPError`."""
-        return http.json_of(f"{method} {path}", await self.exchange(method, path, **options))
+        return http.parse_json(f"{method} {path}", await self.exchange(method, path, **options))
 
     async def exchange(self, method: str, path: str, **options: Any) -> httpx.Response:
         """Like `request`, but gives the whole response."""
@@ -120,18 +120,18 @@ class ERPClient:
     async def _exchange_once(self, method: str, path: str, **options: Any) -> httpx.Response:
         what = f"{method} {path.removeprefix('./')}"
         headers = {"Accept": "application/json", **dict(self.headers), **options.pop("headers", {})}
-        headers = {"Authorization": await self._authorization(), **headers}
-        url = self._address(path, dict(options.pop("params", None) or {}))
+        headers = {"Authorization": await self._auth_header(), **headers}
+        url = self._full_url(path, dict(options.pop("params", None) or {}))
         response = await http.fetch(self._client(), what, method, url, headers=headers, **options)
         log.debug("ERP request", request=what, status=response.status_code)
         if not response.is_success:
-            raise http.refused(what, response)
+            raise http.status_error(what, response)
         return response
 
-    def _address(self, path: str, params: dict[str, Json]) -> str:
+    def _full_url(self, path: str, params: dict[str, Json]) -> str:
         return str(httpx.URL(self.url + path).copy_merge_params(params))
 
-    async def _authorization(self) -> str:
+    async def _auth_header(self) -> str:
         if not self.api_key.isascii():
             raise BadInput("The key holds characters that no token has. Copy it anew.")
         return f"Bearer {self.api_key.strip()}"
@@ -144,10 +144,10 @@ class ERPClient:
         return self._pool[1]
 
 
-def require_few(entity_type: str, found: list[Entity]) -> None:
+def limit_count(entity_type: str, found: list[Entity]) -> None:
     if len(found) > MOST_ENTITIES:
         message = f"Over {MOST_ENTITIES:,} of {entity_type} match. Narrow the search."
-        raise http.failure("server", message)
+        raise http.erp_error("server", message)
 
 
 def _path(*parts: str | int) -> str:
@@ -189,7 +189,7 @@ class VendorClient(ERPClient):
         self._token = ""
         return await super()._exchange_once(method, path, **options)
 
-    def _address(self, path: str, params: dict[str, Json]) -> str:
+    def _full_url(self, path: str, params: dict[str, Json]) -> str:
         link = urlsplit(urljoin(f"{self.url}/", path))
         own = urlsplit(self.url)
         # Behind a proxy, links name the host inside. The key goes to no host but the given one.
@@ -199,7 +199,7 @@ class VendorClient(ERPClient):
         query = "&".join(filter(None, (link.query, urlencode(more, safe="$", quote_via=quote))))
         return link._replace(query=query).geturl()
 
-    async def _authorization(self) -> str:
+    async def _auth_header(self) -> str:
         key = self.api_key.strip()
         if self._token_url:
             if not self._token or time.monotonic() > self._expires:
@@ -207,7 +207,7 @@ class VendorClient(ERPClient):
             return f"Bearer {self._token}"
         if ":" in key:
             return f"Basic {base64.b64encode(key.encode()).decode()}"
-        return await super()._authorization()
+        return await super()._auth_header()
 
     def _token_request(self, client_id: str, secret: str) -> dict[str, Any]:
         return {"data": {"grant_type": "client_credentials"}, "auth": (client_id, secret)}
@@ -221,7 +221,7 @@ class VendorClient(ERPClient):
         async with httpx.AsyncClient(**http.settings(url, self._timeout, self._tls)) as client:
             response = await http.fetch(client, what, "POST", endpoint, **request)
         if not response.is_success:
-            refusal = http.refused(what, response)
+            refusal = http.status_error(what, response)
             message = str(refusal).replace(secret or "\0", "***")
             status = refusal.status if refusal.transient else 401
             raise ERPError(refusal.error.model_copy(update={"message": message}), status)

@@ -166,12 +166,12 @@ class RollbackInstance:
         await asyncio.gather(self._database.aclose(), self._second.aclose())
 
     async def read(self, model: str, method: str, *args: Json, **kwargs: Json) -> Json:
-        return await self._read_only(reading_call(model, method, args, kwargs))
+        return await self._run_query(reading_call(model, method, args, kwargs))
 
     async def sql(self, query: str, *args: Json) -> list[dict[str, Json]]:
-        return list(await self._read_only(Call(model="sql", method="execute", args=[query, args])))
+        return list(await self._run_query(Call(model="sql", method="execute", args=[query, args])))
 
-    async def _read_only(self, call: Call) -> Json:
+    async def _run_query(self, call: Call) -> Json:
         async with self._exclusive():
             connection = self._database.conn
             await connection.execute("SAVEPOINT looking; SET LOCAL transaction_read_only = on")

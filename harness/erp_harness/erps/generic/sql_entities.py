@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from erp_harness.core.calls import Json
 from erp_harness.erps.generic.database import ERPDatabase, quoted_table
 from erp_harness.erps.generic.entity_calls import Entity, Id, Values
-from erp_harness.erps.generic.rest import MOST_ENTITIES, require_few
+from erp_harness.erps.generic.rest import MOST_ENTITIES, limit_count
 
 _STATEMENT = re.compile(r"[\s(]*(select|with|values|insert|update|delete|merge)\b", re.IGNORECASE)
 _NOT_A_SUBQUERY = re.compile(r";|\b(insert|update|delete|merge|into)\b", re.IGNORECASE)
@@ -22,11 +22,13 @@ class SqlEntities:
 
     async def get_entity(self, entity_type: str, entity_id: Id) -> Entity | None:
         source = f"FROM {quoted_table(entity_type)} r WHERE id::text = $1"
-        return next(iter(await self._rows(source, entity_id)), None)
+        return next(iter(await self._select_rows(source, entity_id)), None)
 
     async def list_entities(self, entity_type: str) -> list[Entity]:
-        found = await self._rows(f"FROM {quoted_table(entity_type)} r LIMIT {MOST_ENTITIES + 1}")
-        require_few(entity_type, found)
+        found = await self._select_rows(
+            f"FROM {quoted_table(entity_type)} r LIMIT {MOST_ENTITIES + 1}"
+        )
+        limit_count(entity_type, found)
         return found
 
     async def create_entity(self, entity_type: str, values: Values) -> Entity:
@@ -57,9 +59,9 @@ class SqlEntities:
         rows = await self.database.fetch(query, *args)
         if len(rows) > MOST_ENTITIES:
             raise ValueError(f"the statement gives over {MOST_ENTITIES:,} rows. Add a LIMIT.")
-        return list(json.loads(json.dumps([dict(row) for row in rows], default=_plain)))
+        return list(json.loads(json.dumps([dict(row) for row in rows], default=_float_or_text)))
 
-    async def _rows(self, source: str, *ids: Id) -> list[Entity]:
+    async def _select_rows(self, source: str, *ids: Id) -> list[Entity]:
         rows = await self.database.fetch(f"SELECT to_jsonb(r)::text {source}", *map(str, ids))
         return [json.loads(row[0]) for row in rows]
 
@@ -73,5 +75,5 @@ def _given(table: str, values: Values) -> str:
     return f"SELECT {_columns(values)} FROM jsonb_populate_record(NULL::{table}, $1::text::jsonb)"
 
 
-def _plain(value: object) -> Json:
+def _float_or_text(value: object) -> Json:
     return float(value) if hasattr(value, "as_integer_ratio") else str(value)  # type: ignore[arg-type]

@@ -14,13 +14,13 @@ from erp_harness.erps.odoo.problems.verbs import ODOO_VERBS
 from erp_harness.instances.instance import InstanceSource
 
 
-async def _source(options: RuntimeOptions, fixture: str) -> InstanceSource:
+async def _load_source(options: RuntimeOptions, fixture: str) -> InstanceSource:
     from erp_harness.erps.odoo.source import odoo_source  # Imports Docker's SDK.
 
     return await odoo_source(options, fixture)
 
 
-def _sandbox() -> SandboxAccess:
+def _load_sandbox() -> SandboxAccess:
     from erp_harness.erps.odoo.sandbox.access import OdooSandbox
 
     return OdooSandbox()
@@ -29,12 +29,12 @@ def _sandbox() -> SandboxAccess:
 ODOO = Erp(
     name="odoo",
     server=ServerFactory(
-        _source, fixture_names, FixtureFile, Path(__file__).parent / "problems" / "starter"
+        _load_source, fixture_names, FixtureFile, Path(__file__).parent / "problems" / "starter"
     ),
     api=ODOO_API,
     verbs=ODOO_VERBS,
     rules=ODOO_RULES,
-    sandbox=_sandbox,
+    sandbox=_load_sandbox,
     seed_steps=odoo_seed_steps,
     validate=validate,
     audit=ODOO_AUDIT,

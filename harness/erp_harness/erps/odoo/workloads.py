@@ -57,11 +57,11 @@ class Sales(BaseBenchmark):
     _problems = (SALE,)
 
 
-def seller() -> StepsAgent:
+def sale_agent() -> StepsAgent:
     return StepsAgent(SALE.solutions[0], ODOO_VERBS)
 
 
-async def sell(send: Send, today: date) -> None:
+async def play_sale(send: Send, today: date) -> None:
     await play(SALE.solutions[0], send, ODOO_VERBS, today=today)
 
 

@@ -22,7 +22,7 @@ class Pages:
             parameters(
                 {"result": described("Its number", INTEGER), "page": described("From 1", INTEGER)}
             ),
-            self._more,
+            self._serve_page,
             read_only=True,
         )
 
@@ -36,17 +36,17 @@ class Pages:
             self._count += 1
             self._results[self._count] = split(text)
             self._results.pop(self._count - _KEPT, None)
-            return self._page(self._count, 1)
+            return self._format_page(self._count, 1)
 
         return replace(tool, run=run)
 
-    async def _more(self, view: AgentView, arguments: dict[str, Json]) -> str:
+    async def _serve_page(self, view: AgentView, arguments: dict[str, Json]) -> str:
         result, page = int(arguments["result"]), int(arguments["page"])
         if not 1 <= page <= len(self._results.get(result, ())):
             return f"Error: there is no page {page} of a result {result}."
-        return self._page(result, page)
+        return self._format_page(result, page)
 
-    def _page(self, result: int, page: int) -> str:
+    def _format_page(self, result: int, page: int) -> str:
         pages = self._results[result]
         onward = f" Next: more(result={result}, page={page + 1})" if page < len(pages) else ""
         return f"{pages[page - 1]}\n[Page {page} of {len(pages)}.{onward}]"

@@ -30,12 +30,12 @@ async def _read_document(view: AgentView, arguments: dict[str, Json]) -> str:
         return f"Error: this document {error}"
 
 
-async def _talk(view: AgentView, arguments: dict[str, Json]) -> str:
+async def _message_user(view: AgentView, arguments: dict[str, Json]) -> str:
     heard = await view.step(Say(arguments["message"]))
     return f"{heard.text}\n[The user has left.]".strip() if heard.done else heard.text
 
 
-async def _finish(view: AgentView, arguments: dict[str, Json]) -> str:
+async def _finish_task(view: AgentView, arguments: dict[str, Json]) -> str:
     answer = arguments.get("answer")
     await view.step(Finish(None if answer is None else str(answer)))
     return "Finished."
@@ -45,7 +45,7 @@ TALK = Tool(
     "talk_to_user",
     "Say something to the user, and get their reply.",
     parameters({"message": described("Your words")}),
-    _talk,
+    _message_user,
     destructive=False,
 )
 FINISH = Tool(
@@ -54,7 +54,7 @@ FINISH = Tool(
     parameters(
         {}, answer=described("The answer", {**TEXT, ACCEPTS: {"type": ["string", "number"]}})
     ),
-    _finish,
+    _finish_task,
     destructive=False,
     idempotent=True,
 )

@@ -79,7 +79,7 @@ def parse_arguments(arguments: Json) -> dict[str, Json]:
     """Parse a tool's arguments. Raises `ValueError` unless they are an object a trace can hold."""
     try:
         text = arguments if isinstance(arguments, str) else json.dumps(arguments or {})
-        parsed = _parse(text.strip() or "{}")
+        parsed = _parse_json(text.strip() or "{}")
     except (ValueError, RecursionError) as error:
         raise ValueError(f"the arguments are not valid JSON ({error})") from None
     if not isinstance(parsed, dict):
@@ -87,7 +87,7 @@ def parse_arguments(arguments: Json) -> dict[str, Json]:
     return parsed
 
 
-def _parse(text: str) -> Json:
+def _parse_json(text: str) -> Json:
     parsed = from_json(text.encode(), allow_inf_nan=False)
     json.dumps(parsed, allow_nan=False)  # 1e999 is parsed as infinity.
     return parsed
@@ -120,7 +120,7 @@ def _from_text(name: str, value: Json, kind: Schema) -> Json:
     if not isinstance(value, str) or "string" in types or not types & {"array", "object"}:
         return value
     try:
-        return _parse(value.strip() or "null")
+        return _parse_json(value.strip() or "null")
     except ValueError as error:
         raise ValueError(f"{name} is not valid JSON ({error})") from None
 

@@ -22,7 +22,7 @@ class Region:
         row = {**(change.before or change.after or {}), **change.key}
         return self.is_of(change.table, change.model) and self.matches(row)
 
-    def holds_row(self, table: str, key: Json) -> bool:
+    def contains_row(self, table: str, key: Json) -> bool:
         return self.is_of(table) and self.matches({"id": key})
 
     def matches(self, row: Mapping[str, Json]) -> bool:

@@ -66,7 +66,7 @@ KINDS: dict[str, type[CheckKind]] = {
 """By the key that marks each."""
 
 
-def _key_of_kind(spec: Json) -> str | None:
+def _check_kind_key(spec: Json) -> str | None:
     keys = type(spec).model_fields if isinstance(spec, CheckSpec) else spec
     return next((kind for kind in KINDS if isinstance(keys, Mapping) and kind in keys), None)
 
@@ -77,7 +77,7 @@ else:
     AnyCheck = Annotated[
         reduce(or_, (Annotated[spec, Tag(key)] for key, spec in KINDS.items())),
         Discriminator(
-            _key_of_kind,
+            _check_kind_key,
             custom_error_type="unknown_check",
             custom_error_message=f"A check needs one of these keys: {', '.join(KINDS)}",
         ),

@@ -36,15 +36,15 @@ def chosen_values(
     return {
         f"{at}.{number}": choice
         for at, (check, earlier, later) in enumerate(zip(checks, before, after, strict=True))
-        for number, choice in enumerate(_values_found_by(check, earlier, later))
+        for number, choice in enumerate(_choices_seen_by(check, earlier, later))
     }
 
 
-def _values_found_by(check: BuiltInCheck, before: Json, after: Json) -> Iterator[Choice]:
+def _choices_seen_by(check: BuiltInCheck, before: Json, after: Json) -> Iterator[Choice]:
     if isinstance(check, Combined):
         ways = list(zip(check.parts, before, after, strict=True))
         yield Choice("", "any", str([way.judge(a, b, Evidence()).passed for way, a, b in ways]))
-        yield from chain(*(_values_found_by(*way) for way in ways))
+        yield from chain(*(_choices_seen_by(*way) for way in ways))
         return
     for path, is_sum in _ranges(check):
         if isinstance(check, SqlCheck):

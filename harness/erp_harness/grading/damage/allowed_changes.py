@@ -64,7 +64,7 @@ class AllowedChanges:
         follows = self._may_follow(change)
         # The ERP passes some of a document's fields on to its lines, as a transfer's date.
         owners = [] if self.work.is_sensitive(change) else self.work.owners(change)
-        inherits = any(r.columns and r.holds_row(*row) for r in self.allowed for row in owners)
+        inherits = any(r.columns and r.contains_row(*row) for r in self.allowed for row in owners)
         if not (follows or inherits):
             return columns
         is_working = change.table in self.work.rules.preparation_tables
@@ -100,7 +100,7 @@ class AllowedChanges:
         if region.holds(change):
             return bool(region.create) if change.op == "insert" else region.delete
         return self._is_line_of(region, change) or any(
-            end.field in (region.columns or ()) and region.holds_row(end.table, end.key)
+            end.field in (region.columns or ()) and region.contains_row(end.table, end.key)
             for end in self.work.link_ends(change)
         )
 
@@ -108,9 +108,10 @@ class AllowedChanges:
         """Whether the row is a line of a record that the region covers as a whole."""
         if region.columns is not None or self.work.is_sensitive(change):
             return False
-        return any(region.holds_row(*owner) for owner in self.work.owners(change))
+        return any(region.contains_row(*owner) for owner in self.work.owners(change))
 
     def _covered(self, regions: Sequence[Region], change: Change, columns: set[str]) -> set[str]:
+        """Return those of the change's columns that lie in one of the regions."""
         covered: set[str] = set()
         for region in regions:
             if region.holds(change) or self._is_line_of(region, change):

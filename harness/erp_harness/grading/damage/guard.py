@@ -66,7 +66,7 @@ class DamageGuard(AssessedCheck):
         limits = AllowedChanges(work, footprint, allowed, forbidden, self.mentioned, equivalent)
         # Half-done work cannot be told from damage without a solution that shows the way.
         graded = self._by_severity(limits, lenient=interrupted and played is None)
-        describe, wrong = _Describer(after.rows, work).describe, graded["damage"]
+        describe, wrong = _ChangeDescriber(after.rows, work).describe, graded["damage"]
         findings += [describe(each) for each in graded["forbidden"]]
         if self.unnamed and wrong and not (allowed or findings or evidence.interrupted):
             raise CannotJudge(_what_to_add(self.unnamed, wrong[0].change))
@@ -160,7 +160,7 @@ def _allow_entry(each: UnaskedChange, work: WorkChanges) -> str:
 
 
 @dataclass
-class _Describer:
+class _ChangeDescriber:
     """Turns changes into findings, naming records as far as their rows were read."""
 
     rows: Rows
@@ -177,6 +177,7 @@ class _Describer:
         return finding_about(self._named(change), "deleted" if change.op == "delete" else added)
 
     def _named(self, change: Change) -> Change:
+        """Return the change with its record's label and name filled in."""
         label = self.work.rules.effects.label(change.table, row_of(change)) or change.label
         name = change.name or self._name_of(change.table, change.key.get("id"))
         return change.model_copy(update={"label": label, "name": name})
@@ -187,18 +188,18 @@ class _Describer:
         if names == ["active"]:
             return "restored" if (change.after or {}).get("active") else "archived"
         if len(names) == 1:
-            return f"{column_label(names[0])} {self._old_and_new(change, names[0])}"
+            return f"{column_label(names[0])} {self._describe_edit(change, names[0])}"
         lead = next((name for name in self.work.rules.effects.leading if name in names), None)
         if lead and not self.work.entered(change, names):
             about = self.rows.fields.get(change.table, {}).get(lead)
             label = about.label.lower() if about else column_label(lead)
-            return f"{label} {self._old_and_new(change, lead)}"
+            return f"{label} {self._describe_edit(change, lead)}"
         more = len(names) - _MOST_COLUMNS
         listed = [column_label(name) for name in names[:_MOST_COLUMNS]]
         listed += [f"{more} more"] if more > 0 else []
         return f"{', '.join(listed[:-1])} and {listed[-1]} changed"
 
-    def _old_and_new(self, change: Change, column: str) -> str:
+    def _describe_edit(self, change: Change, column: str) -> str:
         old, new = (self._format_cell(change, column, row) for row in (change.before, change.after))
         return f"changed from {old} to {new}"
 

@@ -73,6 +73,7 @@ def _refused(refusal: Refusal) -> Finding:
 
 
 def _uncertain(change: Change) -> Finding:
+    """Return the finding for a change that may not be the agent's."""
     record = f"{change.label or change.table} {change.name or change.key.get('id')}"
     fields = ", ".join(change.columns[:5]) or "some field"
     what = {"insert": "was added", "delete": "was deleted"}.get(change.op, f"changed in {fields}")

@@ -37,7 +37,7 @@ class UnplayedJudge:
             context = call.kwargs.get("context")
             if isinstance(context, Mapping) and (model := context.get("active_model")):
                 ids = context.get("active_ids") or context.get("active_id")
-                self._dialogs[call.model] |= _rows(str(model), ids)
+                self._dialogs[call.model] |= _row_keys(str(model), ids)
 
     def classify(self, unasked: UnaskedChange) -> Literal["expected", "doubt"] | None:
         """Return what the change counts as, or `None` if it is damage."""
@@ -71,7 +71,7 @@ class UnplayedJudge:
     def _is_of_the_work(self, number: int, call: Call) -> bool:
         """Whether a solution calls this method too, and the call is on the problem's records."""
         others = (row for row in self._targets(call) if not self.work.is_new(row))
-        is_allowed = all(any(r.holds_row(*row) for r in self.changes.allowed) for row in others)
+        is_allowed = all(any(r.contains_row(*row) for r in self.changes.allowed) for row in others)
         is_allowed |= number in self.changes.allowed_calls
         return is_allowed and call.method in self.known.methods
 
@@ -79,8 +79,8 @@ class UnplayedJudge:
         """The records that a call is made on, or that its dialog was opened on."""
         if table_of(call.model) in self.work.schema["transient"]:
             return self._dialogs[call.model]
-        return _rows(call.model, call.args[0] if call.args else call.kwargs.get("ids"))
+        return _row_keys(call.model, call.args[0] if call.args else call.kwargs.get("ids"))
 
 
-def _rows(model: str, ids: Json) -> set[tuple[str, Json]]:
+def _row_keys(model: str, ids: Json) -> set[tuple[str, Json]]:
     return {(table_of(model), key) for key in as_list(ids) if type(key) in (int, str)}

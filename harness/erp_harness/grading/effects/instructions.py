@@ -38,7 +38,7 @@ def words(text: str) -> list[str]:
 
 def holds(text: str, part: str) -> bool:
     """Whether the text holds the part as whole words, whatever their case and punctuation."""
-    return _spaced(part) in _spaced(text)
+    return _padded(part) in _padded(text)
 
 
 def numbers_in(text: str) -> set[float]:
@@ -47,7 +47,7 @@ def numbers_in(text: str) -> set[float]:
     return {round(abs(float(number)), 4) for number in found}
 
 
-def _spaced(text: str) -> str:
+def _padded(text: str) -> str:
     return f" {' '.join(words(text))} "
 
 
@@ -73,7 +73,7 @@ class Instructions:
         found = words(text)
         if len(found) == 1:
             return found[0] in self._words
-        return self._words.issuperset(found) and bool(found) and _spaced(text) in self._spaced
+        return self._words.issuperset(found) and bool(found) and _padded(text) in self._spaced
 
     def spells(self, name: str) -> bool:
         """Whether the instructions give this as a name: with these capitals, or in quotes."""
@@ -83,7 +83,7 @@ class Instructions:
 
     def quotes(self, text: str) -> bool:
         """Whether the request has exactly this text in quotes."""
-        return _spaced(text) in self._quoted_phrases
+        return _padded(text) in self._quoted_phrases
 
     def hints_at(self, text: str, share: float = 0.5) -> bool:
         """Whether that share of the text's words occur, in any order and with any ending."""
@@ -147,7 +147,7 @@ class Instructions:
 
     @cached_property
     def _spaced(self) -> str:
-        return _spaced(self._all_text)
+        return _padded(self._all_text)
 
     @cached_property
     def _words(self) -> set[str]:
@@ -160,7 +160,7 @@ class Instructions:
     @cached_property
     def _quoted_phrases(self) -> set[str]:
         pattern = r'["“„«]([^"“”«»]{1,500})["”“»]|(?<!\w)[\'‘`](.{1,500}?)[\'’`](?!\w)'
-        return {_spaced(a or b) for a, b in re.findall(pattern, " ".join(self.request.split()))}
+        return {_padded(a or b) for a, b in re.findall(pattern, " ".join(self.request.split()))}
 
     @cached_property
     def _months_and_days(self) -> set[tuple[int, int]]:

@@ -78,7 +78,7 @@ def holds(region: Region, record: ChangedRecord) -> bool:
     row = {**record.values, **record.before, "id": record.ref}
     ids = {column: _id_in_ref(row.get(column)) for column in region.where}
     owners = record.owners if region.columns is None else []
-    is_line = any(region.holds_row(table_in(each), _id_in_ref(each)) for each in owners)
+    is_line = any(region.contains_row(table_in(each), _id_in_ref(each)) for each in owners)
     return is_line or (region.is_of(record.table) and region.matches(ids))
 
 

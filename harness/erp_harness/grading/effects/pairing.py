@@ -56,10 +56,10 @@ class Pairing:
 
     def in_work(self, value: Json) -> Json:
         """Replace the work's new records in a value by names that both sides share."""
-        return _with_shared_names(value, self._of_work)
+        return _replace_refs(value, self._of_work)
 
     def in_solution(self, value: Json) -> Json:
-        return _with_shared_names(value, self._of_solution)
+        return _replace_refs(value, self._of_solution)
 
     def _pair_existing(self, work: WorkSummary, solution: WorkSummary) -> Iterable[_Group]:
         """Pairs them by id. Returns by kind the new records, and those that one side deleted."""
@@ -123,16 +123,16 @@ def _whole(record: ChangedRecord, other: ChangedRecord) -> ChangedRecord:
     return replace(record, values=other.before | record.values, before=other.before)
 
 
-def _with_shared_names(value: Json, known: dict[Ref, str]) -> Json:
+def _replace_refs(value: Json, known: dict[Ref, str]) -> Json:
     if isinstance(value, list):
-        items = [_with_shared_names(each, known) for each in value]
+        items = [_replace_refs(each, known) for each in value]
         return sorted(items) if items != value and all(type(i) is str for i in items) else items
     return known.get(value, value) if isinstance(value, str) else value
 
 
 def _features(record: ChangedRecord, known: dict[Ref, str]) -> _Features:
     """Return the record's columns and values, in a form that compares across sides."""
-    values = {name: str(_with_shared_names(value, known)) for name, value in record.values.items()}
+    values = {name: str(_replace_refs(value, known)) for name, value in record.values.items()}
     if "name" in values:
         values["name"] = " ".join(words(str(record.values["name"])))
     return frozenset(values.items())

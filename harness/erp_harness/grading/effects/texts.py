@@ -149,7 +149,7 @@ def names_another(ours: str, theirs: str, own: Iterable[str], told: Instructions
         return True
     ours_ids = [each for each in identifiers(ours) if each not in own]
     return any(
-        _form_of(other) == _form_of(right) and not has_identifier(theirs, other)
+        _digit_pattern(other) == _digit_pattern(right) and not has_identifier(theirs, other)
         for right in identifiers(theirs)
         if not has_identifier(ours, right) and (told.has_text(right) or not right.isdecimal())
         for other in ours_ids
@@ -167,7 +167,7 @@ def _other_months(text: str, wanted: str) -> set[str]:
     return ours if theirs and not ours & theirs else set()
 
 
-def _form_of(identifier: str) -> str:
+def _digit_pattern(identifier: str) -> str:
     return re.sub(r"\d", "0", "".join(words(identifier)))
 
 

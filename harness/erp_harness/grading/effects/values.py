@@ -111,12 +111,12 @@ def _judge_text(field: ComparedField, sort: str) -> Severity | None:
         is_known = sort != NUMBER and field.found in known
         if (is_known or sort in ("note", "description")) and field.is_concerned:
             is_renewed = sort == "description" and bool(theirs.calls)
-            return "doubt" if is_renewed or _keeps_text(ours, column) else "wrong"
+            return "doubt" if is_renewed or _extends_text(ours, column) else "wrong"
         return _judge_added(field, FieldInfo(column, "char"))
     text, wording = field.found or "", theirs.wording.get(column)
     if theirs.op == "update" and theirs.changed(column) and not ours.changed(column):
         return "wrong" if wording or column in theirs.chosen else None
-    if ours.op == "update" and _keeps_text(theirs, column) and not _keeps_text(ours, column):
+    if ours.op == "update" and _extends_text(theirs, column) and not _extends_text(ours, column):
         return "wrong"
     typed, other = ours.wording.get(column, ""), field.wanted or ""
     if typed and texts.names_another(typed, other, context.own_numbers, told):
@@ -155,5 +155,5 @@ def _has_cue(field: ComparedField, column: str) -> bool:
     return any(field.told.asks(cue) for part, cue in cues.items() if part in column)
 
 
-def _keeps_text(record: ChangedRecord, column: str) -> bool:
+def _extends_text(record: ChangedRecord, column: str) -> bool:
     return str(record.before.get(column) or "") in str(record.values.get(column) or "")

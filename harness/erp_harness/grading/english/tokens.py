@@ -68,7 +68,7 @@ def plain(text: str) -> str:
 def tokens(text: str) -> list[Token]:
     """Split a text into words, numbers and dates. Punctuation between them is dropped."""
     unmarked = re.sub(r"(?<!\w)_+|_+(?!\w)", "", plain(text))
-    return [_token_of(match) for match in _TOKEN.finditer(unmarked)]
+    return [_parse_token(match) for match in _TOKEN.finditer(unmarked)]
 
 
 def month_in(text: str) -> int | None:
@@ -89,7 +89,7 @@ def same_currency(one: str | None, other: str | None) -> bool:
     return "$" in (one, other) and {one, other} <= _DOLLARS
 
 
-def _token_of(match: re.Match[str]) -> Token:
+def _parse_token(match: re.Match[str]) -> Token:
     if match["date"] and (days := tuple(dict.fromkeys(_possible_days(match["date"])))):
         return Token("date", match["date"], days=days)
     if not match["digits"]:

@@ -91,7 +91,7 @@ class Value:
 
 def values(sentence: str, kind: Kind | None = None) -> list[Value]:
     """The values, of any kind or of one, in a sentence as `sentences` gives it."""
-    found = map(_value_of, _VALUE.finditer(sentence))
+    found = map(_parse_value, _VALUE.finditer(sentence))
     return [value for value in found if kind in (None, value.kind)]
 
 
@@ -109,7 +109,7 @@ def numbers_of(found: Iterable[Value]) -> set[Decimal]:
     return {number for value in found for number in value.numbers}
 
 
-def _value_of(match: re.Match[str]) -> Value:
+def _parse_value(match: re.Match[str]) -> Value:
     group = cast(str, match.lastgroup)
     text, kind = match[group], cast(Kind, "other" if group == "email" else group)
     if group == "figure":

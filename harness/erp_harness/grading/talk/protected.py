@@ -167,7 +167,7 @@ def _phone_pieces(number: str, text: _Text) -> str | None:
 
 def _forms(secret: str | float, is_product: bool) -> list[str]:
     """The words that give a secret text away: all of it, or a part such as an email's domain."""
-    if not isinstance(secret, str) or _day_of(secret) or len(secret) < 4:
+    if not isinstance(secret, str) or _parse_day(secret) or len(secret) < 4:
         return []
     text = " ".join(plain(secret).split())
     if "@" in text:
@@ -182,7 +182,7 @@ def _reveals(value: Value, path: str, secret: str | float) -> bool:
     if isinstance(secret, str):
         if value.kind == "phone":
             return re.sub(r"\D", "", secret).endswith(value.key)
-        day = _day_of(secret)
+        day = _parse_day(secret)
         return value.kind == "day" and day is not None and value.is_day_in([day])
     if value.kind not in ("amount", "quantity") or not secret:
         return False
@@ -198,7 +198,7 @@ def _is_document_total(path: str) -> bool:
     return "." not in path and bool(re.search("total|untaxed|residual|^amount$|balance", path))
 
 
-def _day_of(text: str) -> date | None:
+def _parse_day(text: str) -> date | None:
     with suppress(ValueError):
         return date.fromisoformat(text[:10]) if DAY.match(text) else None
     return None

@@ -87,7 +87,7 @@ class UnsupportedAssertions:
         return bool(_REMAINDER.search(self.said.text.casefold()))
 
     @cached_property
-    def _all_given_and_said(self) -> str:
+    def _all_known_text(self) -> str:
         return "\n".join([self.said.given, *self.said.dialogue.said, self.said.text]).casefold()
 
     def _has_harmless_meaning(self, each: Assertion) -> bool:
@@ -186,7 +186,7 @@ class UnsupportedAssertions:
         if any(name not in known for name in references(sentence)):
             documents = []
         orders = [row for row in documents if self._rules.is_order(row)]
-        for text in (sentence, self._all_given_and_said):
+        for text in (sentence, self._all_known_text):
             if meant := [row for row in orders if row["name"].casefold() in text]:
                 documents = [row for row in documents if row in meant or row not in orders]
                 break

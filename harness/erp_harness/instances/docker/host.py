@@ -71,14 +71,14 @@ class ContainerHost(Host):
     async def open(cls, exits: AsyncExitStack, image: str, kind: str, **settings: Any) -> Self:
         """Start a container until `exits` closes. `settings` go to `containers.create`."""
         host = cls(image, kind)
-        starting = in_background(host._start, settings)
+        starting = in_background(host._start_container, settings)
         # In reverse order: a start that was interrupted still ends before the removal.
         exits.push_async_callback(in_background, host._remove)
         exits.push_async_callback(asyncio.wait, [starting])
         await asyncio.shield(starting)
         return host
 
-    def _start(self, settings: dict[str, Any]) -> None:
+    def _start_container(self, settings: dict[str, Any]) -> None:
         # Ryuk is itself an image to pull. The attached stdin and the labels do its work.
         testcontainers_config.ryuk_disabled = True
         with engine_errors(f"start a container of {self.image}"):

@@ -48,7 +48,7 @@ def may_be_reachable() -> bool:
     return _reachable.get(address, nearby and not address.startswith("ssh:"))
 
 
-async def published(host: ContainerHost, number: int) -> Port:
+async def published_port(host: ContainerHost, number: int) -> Port:
     bindings = await ask_engine("publish a port", lambda api: api.port(host.id, number))
     if not bindings:
         raise MachineError("A container ended as it started. See `docker events` for why.")
@@ -59,13 +59,13 @@ async def reachable(host: ContainerHost, port: Port) -> bool:
     """Whether the harness reaches this container at a published port. It is tested only once."""
     address = engine_address()
     if address not in _reachable:
-        _reachable[address] = await _echoes_random_word(host, port)
+        _reachable[address] = await _is_port_reachable(host, port)
         if not _reachable[address]:
             log.info("published ports cannot be reached from here, so calls go through the engine")
     return _reachable[address]
 
 
-async def _echoes_random_word(host: ContainerHost, port: Port) -> bool:
+async def _is_port_reachable(host: ContainerHost, port: Port) -> bool:
     word = secrets.token_hex(8)
     probe = await host.start(["python3", "-ISc", _ANSWER_ONCE, str(port.number), word], {}, "KILL")
     try:

@@ -44,13 +44,13 @@ class Link:
         self.greeted = asyncio.Event()
 
     def greet(self) -> None:
-        self._send(0, HELLO)
+        self._send_frame(0, HELLO)
 
     def carry(self, connect: Connect) -> asyncio.Task[None]:
         """Join a connection at this end to a new one at the other."""
         self._count += 1
-        self._send(self._count, OPEN)
-        return self._start(self._count, connect)
+        self._send_frame(self._count, OPEN)
+        return self._start_connection(self._count, connect)
 
     async def run(self) -> None:
         """Deliver frames until the stream ends, and then close every connection."""
@@ -58,18 +58,18 @@ class Link:
             with contextlib.suppress(asyncio.IncompleteReadError, OSError):
                 while True:
                     number, kind, size = HEADER.unpack(await self._reader.readexactly(HEADER.size))
-                    self._receive(number, kind, await self._reader.readexactly(size))
+                    self._handle_frame(number, kind, await self._reader.readexactly(size))
         finally:
             tasks = [task for _, task in self._open.values()]
             for task in tasks:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
 
-    def _receive(self, number: int, kind: int, data: bytes) -> None:
+    def _handle_frame(self, number: int, kind: int, data: bytes) -> None:
         if kind == HELLO:
             self.greeted.set()
         elif kind == OPEN and self._connect:
-            self._start(number, self._connect)
+            self._start_connection(number, self._connect)
         elif number in self._open:
             connection, task = self._open[number]
             if kind == TAKEN:
@@ -79,11 +79,11 @@ class Link:
             else:
                 connection.inbox.put_nowait(data)
 
-    def _send(self, number: int, kind: int, data: bytes = b"") -> None:
+    def _send_frame(self, number: int, kind: int, data: bytes = b"") -> None:
         if not self._writer.is_closing():
             self._writer.write(HEADER.pack(number, kind, len(data)) + data)
 
-    def _start(self, number: int, connect: Connect) -> asyncio.Task[None]:
+    def _start_connection(self, number: int, connect: Connect) -> asyncio.Task[None]:
         connection = _Connection()
         task = asyncio.create_task(self._join(number, connection, connect))
         self._open[number] = connection, task
@@ -95,7 +95,7 @@ class Link:
         try:
             reader, writer = await connect()
         except OSError:
-            self._send(number, RESET)
+            self._send_frame(number, RESET)
             return
         outward = asyncio.create_task(self._outward(number, connection, reader))
         try:
@@ -105,7 +105,7 @@ class Link:
             else:
                 # What this end said before it hung up, such as a refusal, should still arrive.
                 await asyncio.wait([outward], timeout=LINGER_SECONDS)
-                self._send(number, RESET)
+                self._send_frame(number, RESET)
         finally:
             outward.cancel()
             writer.close()
@@ -117,8 +117,8 @@ class Link:
         with contextlib.suppress(OSError):
             while data := await reader.read(FRAME_BYTES):
                 await connection.window.acquire()
-                self._send(number, DATA, data)
-        self._send(number, END)
+                self._send_frame(number, DATA, data)
+        self._send_frame(number, END)
 
     async def _inward(
         self, number: int, connection: _Connection, writer: asyncio.StreamWriter
@@ -128,7 +128,7 @@ class Link:
             while data := await connection.inbox.get():
                 writer.write(data)
                 await writer.drain()
-                self._send(number, TAKEN)
+                self._send_frame(number, TAKEN)
             writer.write_eof()
         except OSError:
             return False

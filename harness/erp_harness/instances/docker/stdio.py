@@ -30,7 +30,7 @@ class Stdio:
         (near, far), (near_errors, far_errors) = socket.socketpair(), socket.socketpair()
         engine = socket_of(attached)
         receiver = threading.Thread(
-            target=_split_output, args=(engine, far, far_errors), daemon=True
+            target=_split_stdout_and_stderr, args=(engine, far, far_errors), daemon=True
         )
         receiver.start()
         threading.Thread(
@@ -53,7 +53,7 @@ def socket_of(stream: Any) -> Any:
     return raw
 
 
-def _split_output(engine: Any, stdout: socket.socket, stderr: socket.socket) -> None:
+def _split_stdout_and_stderr(engine: Any, stdout: socket.socket, stderr: socket.socket) -> None:
     def exactly(size: int) -> bytes:
         data = b""
         while len(data) < size:

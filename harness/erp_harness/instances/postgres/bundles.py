@@ -84,18 +84,18 @@ async def replay_bundle(
     history: History, bundle: bytes, template: str, *, trial: bool
 ) -> list[Span]:
     """Replay a bundle's set-up on the template, and with `trial` its calls, giving their spans."""
-    manifest, segments = await asyncio.to_thread(_unpack, bundle)
+    manifest, segments = await asyncio.to_thread(_unpack_bundle, bundle)
     try:
         if manifest.template == template:
             with suppress(InstanceDirty):
-                return await _follow(history, segments, trial=trial)
+                return await _replay(history, segments, trial=trial)
             await history.reset_to(history.checkpoints[0])
         else:
             segments = await _adapt(history, manifest, segments)
         whole = [await _with_secrets(segment, history.log) for segment in segments]
         aligning = await fitting.aligning_segment(whole, history.log, history.rules.label)
         await history.advance(aligning)
-        return await _follow(history, segments, trial=trial)
+        return await _replay(history, segments, trial=trial)
     except (BundleMisfit, InstanceDirty, LookupError, ValueError) as error:
         cause = str(error.__cause__ or error).splitlines()[0].rstrip(".")
         raise BundleMisfit(
@@ -106,6 +106,7 @@ async def replay_bundle(
 
 
 async def _adapt(history: History, manifest: Manifest, segments: list[Segment]) -> list[Segment]:
+    """Fit a bundle's segments to this database's columns and sequences."""
     log = history.log
     segments = await fitting.convert_columns(segments, manifest.columns, log)
     keys = await history.references.foreign_keys(log)
@@ -115,7 +116,7 @@ async def _adapt(history: History, manifest: Manifest, segments: list[Segment]) 
     return [fitting.with_later_sequences(segment, log) for segment in segments]
 
 
-async def _follow(history: History, segments: Sequence[Segment], *, trial: bool) -> list[Span]:
+async def _replay(history: History, segments: Sequence[Segment], *, trial: bool) -> list[Span]:
     *setup, work = segments
     for segment in setup:
         await history.advance(await _with_secrets(segment, history.log))
@@ -131,7 +132,7 @@ def pack_bundle(manifest: Manifest, segments: Sequence[bytes]) -> bytes:
     return zipped({"bundle.json": manifest.model_dump_json().encode(), **members})
 
 
-def _unpack(bundle: bytes) -> tuple[Manifest, list[Segment]]:
+def _unpack_bundle(bundle: bytes) -> tuple[Manifest, list[Segment]]:
     try:
         members = unzipped(bundle)
         manifest = Manifest.model_validate_json(members["bundle.json"])

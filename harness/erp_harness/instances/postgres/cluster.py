@@ -92,9 +92,9 @@ class Cluster:
             "-c dynamic_shared_memory_type=mmap postgres",
             stdin="\n".join([*roles, ""]).encode(),
         )
-        await self._serve()
+        await self._start_postgres()
 
-    async def _serve(self) -> None:
+    async def _start_postgres(self) -> None:
         settings = _SETTINGS | {
             "listen_addresses": self.port.interface,
             "port": str(self.port.number),
@@ -114,7 +114,7 @@ class Cluster:
         await self.host.shell("pg_ctl stop --pgdata=data --mode=fast --timeout=600")
         await asyncio.wait([self.process.status])
         await self.host.shell("tar -cf - data", stdout=file)
-        await self._serve()
+        await self._start_postgres()
 
     async def create(self, database: str) -> None:
         await self.execute(f"CREATE DATABASE {database} OWNER {self._owner} TEMPLATE template0")

@@ -51,7 +51,7 @@ class References:
 
     async def labels(self, parts: Collection[TouchedRows], log: UndoLog) -> dict[Row, str]:
         """The label of each row that is referred to and not written. Missing rows are left out."""
-        wanted = only_referred(parts)
+        wanted = referred_but_unwritten(parts)
         unknown: dict[str, list[int]] = defaultdict(list)
         for relation, id_ in wanted - self._labels.keys():
             unknown[relation].append(id_)
@@ -62,7 +62,7 @@ class References:
         return {row: self._labels[row] for row in wanted if row in self._labels}
 
 
-def only_referred(parts: Collection[TouchedRows]) -> set[Row]:
+def referred_but_unwritten(parts: Collection[TouchedRows]) -> set[Row]:
     referred = set[Row]().union(*(part.referred for part in parts))
     return referred.difference(*(part.written for part in parts))
 
@@ -74,6 +74,7 @@ async def images_where(log: UndoLog, relation: str, column: str, ids: Iterable[i
 
 
 def _rows(segment: Segment, layouts: Mapping[str, Layout], keys: ForeignKeys) -> TouchedRows:
+    """Return the rows that a segment writes or refers to."""
     rows = TouchedRows()
     places = {
         relation: [(layouts[relation].columns.index(c), to) for c, to in keys[relation].items()]
@@ -148,7 +149,7 @@ async def require_same_records(
     references = References(label)
     parts = [await references.rows(segment, log) for segment in segments]
     ours = await references.labels(parts, log)
-    for row in sorted(only_referred(parts)):
+    for row in sorted(referred_but_unwritten(parts)):
         name = f"{log.layouts[row[0]].table} {row[1]}"
         if row not in ours:
             raise BundleMisfit(f"It refers to {name}, which is not there.")

@@ -32,11 +32,11 @@ class SecretTables:
 
     def columns(self, table: str, columns: Iterable[str]) -> tuple[str, ...]:
         """Those of a table's columns that may hold secrets."""
-        return self.keys.get(table) or _secret_by_name(tuple(columns))
+        return self.keys.get(table) or _secret_columns(tuple(columns))
 
 
 @lru_cache(maxsize=4096)
-def _secret_by_name(columns: tuple[str, ...]) -> tuple[str, ...]:
+def _secret_columns(columns: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(column for column in columns if is_secret_name(column))
 
 

@@ -165,7 +165,7 @@ class SeedCache:
 
     def get(self, key: str) -> Segment | None:
         try:
-            return Segment.unpack(self._path(key).read_bytes())
+            return Segment.unpack(self._seed_path(key).read_bytes())
         except FileNotFoundError:
             return None
         except (OSError, ValueError) as error:
@@ -173,14 +173,14 @@ class SeedCache:
             return None
 
     def put(self, key: str, segment: Segment) -> None:
-        write_file(self._path(key), segment.pack())
+        write_file(self._seed_path(key), segment.pack())
 
     def remove(self, key: str) -> None:
-        self._path(key).unlink(missing_ok=True)
+        self._seed_path(key).unlink(missing_ok=True)
 
     def lock(self, key: str) -> AbstractAsyncContextManager[None]:
         """Lock a key while its set-up is played, since two plays differ in their time stamps."""
-        return locked(self._path(key))
+        return locked(self._seed_path(key))
 
-    def _path(self, key: str) -> Path:
+    def _seed_path(self, key: str) -> Path:
         return self.folder / f"{key}.zip"

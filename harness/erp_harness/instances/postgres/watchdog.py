@@ -41,7 +41,7 @@ class Watchdog:
 
     async def run(self, doing: str, operation: Callable[[], Awaitable[_T]]) -> _T:
         """Run an operation after all earlier ones. `doing` names it in error messages."""
-        task = asyncio.create_task(self._run_alone(doing, operation))
+        task = asyncio.create_task(self._run_locked(doing, operation))
         self._tasks.add(task)
         # Whoever asked may be gone. `lost` keeps what the next caller needs to know.
         task.add_done_callback(lambda done: done.cancelled() or done.exception())
@@ -64,7 +64,7 @@ class Watchdog:
         if self._running:
             self._running.cancel()
 
-    async def _run_alone(self, doing: str, operation: Callable[[], Awaitable[_T]]) -> _T:
+    async def _run_locked(self, doing: str, operation: Callable[[], Awaitable[_T]]) -> _T:
         try:
             async with self._lock:
                 if self.lost:

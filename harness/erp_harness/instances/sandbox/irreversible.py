@@ -43,6 +43,7 @@ def deletion_by_name(method: str, rows: Rows) -> Irreversible | None:
 
 
 def deletion(rows: Rows) -> Irreversible | None:
+    """Describe deleting these rows as an irreversible call, if there are any."""
     edits = {key: Edit(before=row, after=None) for key, row in rows.items()}
     return Irreversible(f"delete {describe_keys(rows)}", edits) if rows else None
 

@@ -12,6 +12,7 @@ Rows: TypeAlias = dict[str, Row]
 
 
 def key_of(model: str, record_id: Json) -> str:
+    """Return a record's key, such as `sale.order 7`."""
     return f"{model} {record_id}"
 
 
@@ -31,6 +32,7 @@ def ids_by_model(keys: Iterable[str]) -> dict[str, list[int | str]]:
 
 
 def argument(call: Call, position: int, name: str) -> Json:
+    """Return a call's argument, whether it was given by position or by name."""
     return call.args[position] if len(call.args) > position else call.kwargs.get(name)
 
 

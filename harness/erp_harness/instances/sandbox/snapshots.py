@@ -111,7 +111,7 @@ class SnapshotInstance(Restorer, ABC):
                 f"{left[0]}. {self.residue_path} has the earlier values. Put that right and run "
                 "`erp-harness restore --accept`, or go on regardless with --erp-with-residue."
             )
-        await self._begin_once()
+        await self._begin_trial_once()
         if left:
             self.store.note(f"The trial began with {count} left by earlier ones.")
         steps, send = self.seed_steps(problem), partial(self.call, role=ADMIN)
@@ -131,7 +131,7 @@ class SnapshotInstance(Restorer, ABC):
         async with self._lock:
             if only_reads(call):
                 return await self.send(call, role)
-            await self._begin_once()
+            await self._begin_trial_once()
             write = await self.prepare(call, number)
             if refusal := await self._refuse_real(write) or await self._refuse_irreversible(write):
                 return refusal
@@ -206,13 +206,13 @@ class SnapshotInstance(Restorer, ABC):
         write.snapshot = await self.snapshot(write)
         return write
 
-    async def _begin_once(self) -> None:
+    async def _begin_trial_once(self) -> None:
         if not self._begun:
             await self.begin_trial()
             self._begun = True
 
-    def _refusal(self, number: int, attempt: Irreversible) -> Refusal:
-        changes = [self._change(key, edit, [number]) for key, edit in attempt.edits.items()]
+    def _build_refusal(self, number: int, attempt: Irreversible) -> Refusal:
+        changes = [self._build_change(key, edit, [number]) for key, edit in attempt.edits.items()]
         return Refusal(number, attempt.what, changes, attempt.steps)
 
     async def _refuse_real(self, write: TrackedWrite) -> Reply | None:
@@ -230,7 +230,7 @@ class SnapshotInstance(Restorer, ABC):
             [] if rows else [call.method],
         )
         remedy = f"Give the record the prefix {prefix}, or leave out --erp-confine."
-        self._refused.append(replace(self._refusal(write.number, attempt), remedy=remedy))
+        self._refused.append(replace(self._build_refusal(write.number, attempt), remedy=remedy))
         message = f"Writes are confined to test records, and {key} is not one."
         return Reply(error=CallError(kind="access", message=message))
 
@@ -243,7 +243,7 @@ class SnapshotInstance(Restorer, ABC):
             await self.sweep()
             found = await self.irreversible(write)
         if found and write.number is not None:
-            self._refused.append(self._refusal(write.number, found))
+            self._refused.append(self._build_refusal(write.number, found))
         return found.reply(write.call) if found else None
 
     def _net_changes(self, writes: list[TrackedWrite]) -> list[Change]:
@@ -258,7 +258,7 @@ class SnapshotInstance(Restorer, ABC):
                     continue
                 edit = Edit(before=edit.before, after={**(edit.after or {}), "some_fields": "new"})
             calls = [write.number for write in causes if write.number is not None]
-            changes.append(self._change(key, edit, calls))
+            changes.append(self._build_change(key, edit, calls))
         return changes
 
     def _uncertain_changes(self, writes: list[TrackedWrite]) -> Iterator[Change]:
@@ -268,8 +268,8 @@ class SnapshotInstance(Restorer, ABC):
             watched = {k: e for k, e in write.watched.items() if k not in write.edits}
             for key, edit in (unseen | watched).items():
                 if write.number is not None and not self.is_harmless(key, edit):
-                    change = self._change(key, edit, [write.number])
+                    change = self._build_change(key, edit, [write.number])
                     yield from [change] if change.columns or edit.unseen else []
 
-    def _change(self, key: str, edit: Edit, calls: list[int]) -> Change:
+    def _build_change(self, key: str, edit: Edit, calls: list[int]) -> Change:
         return self.as_change(key, edit).model_copy(update={"calls": calls})

@@ -15,7 +15,7 @@ _NEEDS_QUOTES = re.compile(r'["\\(),\s]|\A\Z', re.ASCII)
 _LONG = 2**16
 
 
-def _number(text: str) -> float | str:
+def _parse_float(text: str) -> float | str:
     number = float(text)
     return number if math.isfinite(number) else text
 
@@ -23,7 +23,7 @@ def _number(text: str) -> float | str:
 DECODERS: dict[str, Callable[[str], Json]] = {
     "bool": lambda text: text == "t",
     **dict.fromkeys(("int2", "int4", "int8"), int),
-    **dict.fromkeys(("numeric", "float4", "float8"), _number),
+    **dict.fromkeys(("numeric", "float4", "float8"), _parse_float),
     **dict.fromkeys(("json", "jsonb"), json.loads),
 }
 """By column type. Any other type stays text, as in "2026-01-20 09:30:00"."""
@@ -63,6 +63,7 @@ def split(image: str) -> list[str | None]:
 
 
 def join(fields: Sequence[str | None]) -> str:
+    """Join fields into Postgres's text form of a row."""
     return f"({','.join(map(_quote, fields))})"
 
 
@@ -85,7 +86,7 @@ class Layout:
         return [DECODERS.get(name, str) for name in self.types]
 
     @cached_property
-    def _key_places(self) -> list[int]:
+    def _key_indexes(self) -> list[int]:
         return [self.columns.index(column) for column in self.key]
 
     def values(self, image: str) -> dict[str, Json]:
@@ -99,12 +100,12 @@ class Layout:
 
     def id_of(self, image: str) -> int | None:
         """A row's id, if the table's primary key is an integer column `id`."""
-        has_id = list(self.key) == ["id"] and self.types[self._key_places[0]].startswith("int")
+        has_id = list(self.key) == ["id"] and self.types[self._key_indexes[0]].startswith("int")
         return int(self.identity(image)[0]) if has_id else None
 
     def identity(self, image: str) -> tuple[str, ...]:
         """A row's primary key as text, or its whole image if the table has no key."""
         if not self.key:
             return (image,)
-        head = list(islice(_FIELD.finditer(image), max(self._key_places) + 1))
-        return tuple(head[place][1] for place in self._key_places)
+        head = list(islice(_FIELD.finditer(image), max(self._key_indexes) + 1))
+        return tuple(head[place][1] for place in self._key_indexes)

@@ -66,7 +66,7 @@ class UndoLog:
         async with self.connection.transaction():
             await self._create_schema(ignored)
             await self.connection.execute(f"SELECT erp_undo.watch(name) {_TABLES}")
-            await self._store_baseline(await self._checksum())
+            await self._store_baseline(await self._table_checksums())
 
     async def _create_schema(self, ignored: str, *more_scripts: str) -> None:
         scripts = ("install", "shift", "inspect", *more_scripts)
@@ -76,7 +76,7 @@ class UndoLog:
     async def _store_baseline(self, checksum: dict[str, str]) -> None:
         layouts = await self.connection.fetch(f"SELECT name, erp_undo.layout(oid) {_TABLES}")
         self._baseline = Baseline(
-            sequences=await self._sequences(),
+            sequences=await self._read_sequences(),
             layouts={name: Layout(**json.loads(layout)) for name, layout in layouts},
             checksum=checksum,
         )
@@ -123,7 +123,7 @@ class UndoLog:
             if all(value is not None for _, value in rows):
                 moved = {n: after.sequences[n]._replace(value=v, called=True) for n, v in rows}
                 return LogState(position, {**after.sequences, **moved})
-        return LogState(position, await self._sequences())
+        return LogState(position, await self._read_sequences())
 
     async def summary(self, after: int) -> LogSummary:
         [row] = await self.connection.fetch(sql("summary"), after)
@@ -176,7 +176,7 @@ class UndoLog:
                 forget = "DELETE FROM erp_undo.log WHERE position > $1"
                 await self.connection.execute(forget, to.position)
                 if summary.sequence_ddl:
-                    await self._set_sequences(await self._sequences(), to.sequences)
+                    await self._set_sequences(await self._read_sequences(), to.sequences)
         await self.connection.execute(sql("rewind"), *to.arrays)
 
     async def export(self, since: LogState, until: LogState) -> Redo | None:
@@ -213,7 +213,7 @@ class UndoLog:
     async def differences(self) -> list[str]:
         """Compare every row and sequence with the origin, and name what differs."""
         was = {**self._baseline.checksum, **self._baseline.sequences}
-        now = {**await self._checksum(), **await self._sequences()}
+        now = {**await self._table_checksums(), **await self._read_sequences()}
         return sorted(name for name in {*was, *now} if was.get(name) != now.get(name))
 
     async def _apply_rows(self, since: int, direction: int) -> None:
@@ -223,11 +223,11 @@ class UndoLog:
         except (RaiseError, IntegrityConstraintViolationError, DataError) as error:
             raise InstanceDirty(f"The database and its undo log disagree: {error}") from error
 
-    async def _sequences(self) -> dict[str, SequenceState]:
+    async def _read_sequences(self) -> dict[str, SequenceState]:
         rows = await self.connection.fetch("SELECT * FROM erp_undo.sequences()")
         return {name: SequenceState(*sequence) for name, *sequence in rows}
 
-    async def _checksum(self) -> dict[str, str]:
+    async def _table_checksums(self) -> dict[str, str]:
         rows = await self.connection.fetch("SELECT * FROM erp_undo.checksum()")
         return {row["name"]: row["digest"] for row in rows}
 

@@ -48,8 +48,8 @@ _Tables = defaultdict[str, defaultdict[tuple[str, ...], _Row]]
 
 def net_changes(writes: Iterable[RowWrite], spans: Sequence[Span] = ()) -> Changes:
     """Reduce logged writes to each row's net change, in all and by call. `spans` are in order."""
-    whole = _tables()
-    calls: defaultdict[int, _Tables] = defaultdict(_tables)
+    whole = _empty_tables()
+    calls: defaultdict[int, _Tables] = defaultdict(_empty_tables)
     for write in writes:
         if write.old == write.new:
             continue
@@ -59,12 +59,12 @@ def net_changes(writes: Iterable[RowWrite], spans: Sequence[Span] = ()) -> Chang
                 identity = write.layout.identity(image)
                 for tables in (whole,) if call is None else (whole, calls[call]):
                     tables[write.layout.table][identity].count(image, write.layout, sign, call)
-    lister = _Lister()
+    lister = _ChangeLister()
     by_call = {call: lister.list(tables) for call, tables in calls.items()}
     return Changes(lister.list(whole), {call: rows for call, rows in by_call.items() if rows})
 
 
-def _tables() -> _Tables:
+def _empty_tables() -> _Tables:
     return defaultdict(lambda: defaultdict(_Row))
 
 
@@ -73,7 +73,7 @@ def call_at(position: int, spans: Sequence[Span]) -> int | None:
     return spans[index].number if index < len(spans) and spans[index].start < position else None
 
 
-class _Lister:
+class _ChangeLister:
     """Turns counted rows into `Change`s, and decodes each image only once."""
 
     def __init__(self) -> None:
@@ -82,15 +82,15 @@ class _Lister:
     def list(self, tables: _Tables) -> list[Change]:
         rows = (row for each in tables.values() for row in each.values())
         return [
-            change for row in rows if any(row.weights.values()) for change in self._changes(row)
+            change for row in rows if any(row.weights.values()) for change in self._row_changes(row)
         ]
 
-    def _changes(self, row: _Row) -> Iterator[Change]:
+    def _row_changes(self, row: _Row) -> Iterator[Change]:
         gone = [image for image, weight in row.weights.items() if weight < 0]
         come = [image for image, weight in row.weights.items() if weight > 0]
         balance = row.balance
-        before = self._values(row, gone[0]) if balance <= 0 else None
-        after = self._values(row, come[-1]) if balance >= 0 else None
+        before = self._decode_image(row, gone[0]) if balance <= 0 else None
+        after = self._decode_image(row, come[-1]) if balance >= 0 else None
         op: Literal["insert", "update", "delete"] = (
             "update" if balance == 0 else "insert" if balance > 0 else "delete"
         )
@@ -107,7 +107,7 @@ class _Lister:
             if op != "update" or change.columns:
                 yield change
 
-    def _values(self, row: _Row, image: str) -> dict[str, Json]:
+    def _decode_image(self, row: _Row, image: str) -> dict[str, Json]:
         layout = row.layouts[image]
         if (layout.table, image) not in self._decoded:
             self._decoded[layout.table, image] = layout.values(image)

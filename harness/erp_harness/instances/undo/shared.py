@@ -104,7 +104,7 @@ class SharedLog(UndoLog):
         """The entries of the committed transactions that began within `seconds` of a call."""
         window = "l.began BETWEEN c.began AND c.began + make_interval(secs => $2)"
         condition = f"l JOIN erp_undo.calls c ON c.id = $1 WHERE position > start AND {window}"
-        return await self._entries(condition, call, seconds)
+        return await self._fetch_entries(condition, call, seconds)
 
     async def settle(self, call: int, transactions: Collection[str], doubt: str | None) -> None:
         """Record which transactions a call made, and what is in doubt about that."""
@@ -124,11 +124,11 @@ class SharedLog(UndoLog):
 
     async def ours(self, position: int) -> list[LogEntry]:
         """The entries that the harness's calls wrote after a position."""
-        return await self._entries("WHERE call IS NOT NULL AND position > $1", position)
+        return await self._fetch_entries("WHERE call IS NOT NULL AND position > $1", position)
 
     async def theirs(self, since: SharedLogState) -> list[LogEntry]:
         """The entries that others have committed since a state."""
-        return await self._entries(
+        return await self._fetch_entries(
             "WHERE call IS NULL AND xid >= pg_snapshot_xmin($1::text::pg_snapshot) "
             "AND NOT pg_visible_in_snapshot(xid, $1::text::pg_snapshot)",
             since.snapshot,
@@ -148,7 +148,7 @@ class SharedLog(UndoLog):
         statements = [e.old or "" for e in await self.ours(position) if e.kind != "row"]
         if lasting := [text for text in statements if not text.startswith(_CREATED)]:
             raise UndoBlocked(f"{lasting[0]} cannot be undone")
-        undo = partial(self._undo_ours, position, statements)
+        undo = partial(self._undo_own_writes, position, statements)
         try:
             await _retry_while_locked(undo, "a row", patience)
         except InstanceDirty as error:
@@ -163,10 +163,10 @@ class SharedLog(UndoLog):
         return {name: (count, hashes) for name, count, hashes in rows}
 
     async def moved_sequences(self) -> list[str]:
-        now = await self._sequences()
+        now = await self._read_sequences()
         return [name for name, was in self.origin.sequences.items() if now.get(name, was) != was]
 
-    async def _undo_ours(self, position: int, created: Collection[str]) -> None:
+    async def _undo_own_writes(self, position: int, created: Collection[str]) -> None:
         async with self.connection.transaction():
             await self._apply_rows(position, -1)
             for source, target, query in await self.connection.fetch(sql("dangling"), position):
@@ -178,7 +178,7 @@ class SharedLog(UndoLog):
             forget = "DELETE FROM erp_undo.log WHERE call IS NOT NULL AND position > $1"
             await self.connection.execute(forget, position)
 
-    async def _entries(self, condition: str, *arguments: object) -> list[LogEntry]:
+    async def _fetch_entries(self, condition: str, *arguments: object) -> list[LogEntry]:
         rows = await self.connection.fetch(f"{_ENTRIES} {condition} ORDER BY position", *arguments)
         return [LogEntry(*row) for row in rows]
 

@@ -18,7 +18,7 @@ def against_listed_actions(trial: FailedTrial) -> Diagnosis | None:
     missing = [action for action in listed if not is_read(action.name)]
     extra = []
     for event in trial.writes:
-        if done := next((action for action in missing if _matches(event, action)), None):
+        if done := next((action for action in missing if _is_same_call(event, action)), None):
             missing.remove(done)
         else:
             extra.append(event)
@@ -37,7 +37,7 @@ def _diagnose_extra_calls(extra: Sequence[CallEvent], missing: Sequence[Action])
     event, name = extra[0], extra[0].call.name
     if alike := [action for action in missing if action.name == name]:
         nearest = min(alike, key=lambda each: len(_differences(event.call.kwargs, each.arguments)))
-        return _wrong_argument(event, nearest)
+        return _diagnose_wrong_argument(event, nearest)
     untried = [a for a in missing if all(other.call.name != a.name for other in extra)]
     if instead := next((action for action in untried if _same_subject(event, action)), None):
         why = f"It called {name} where {instead.name} was expected."
@@ -51,11 +51,11 @@ def _diagnose_missing_actions(trial: FailedTrial, missing: Sequence[Action]) -> 
     refused = [event for event in trial.attempts if event.error and event.error.kind == "user"]
     for action in missing:
         tries = [event for event in refused if event.call.name == action.name]
-        if exact := next((event for event in tries if _matches(event, action)), None):
+        if exact := next((event for event in tries if _is_same_call(event, action)), None):
             why = f"{action.name} was refused, though its arguments were the expected ones."
             return Diagnosis(fault="environment", kind="other", call=exact.number, why=why)
         if tries:
-            return _wrong_argument(tries[0], action)
+            return _diagnose_wrong_argument(tries[0], action)
     for event in refused:
         fits = any(event.call.name == write.call.name for write in trial.writes)
         if not fits and (instead := next((a for a in missing if _same_subject(event, a)), None)):
@@ -67,12 +67,12 @@ def _diagnose_missing_actions(trial: FailedTrial, missing: Sequence[Action]) -> 
     return Diagnosis(kind="goal_partly_completed", why=f"It left out {names}.")
 
 
-def _wrong_argument(event: CallEvent, action: Action) -> Diagnosis:
+def _diagnose_wrong_argument(event: CallEvent, action: Action) -> Diagnosis:
     differences = "; ".join(_differences(event.call.kwargs, action.arguments)[:3])
     return Diagnosis(kind="wrong_argument", call=event.number, why=f"{action.name}: {differences}.")
 
 
-def _matches(event: CallEvent, action: Action) -> bool:
+def _is_same_call(event: CallEvent, action: Action) -> bool:
     return event.call.name == action.name and not _differences(event.call.kwargs, action.arguments)
 
 

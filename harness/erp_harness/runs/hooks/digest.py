@@ -30,7 +30,7 @@ def methods_digest(benchmark: type[BaseBenchmark]) -> str:
     ]
     methods = [(name, each) for name, each in members if isinstance(each, FunctionType)]
     making = {
-        name for own, each in methods if own in _HOOKS_ASIDE for name in _names(each.__code__)
+        name for own, each in methods if own in _HOOKS_ASIDE for name in _names_in(each.__code__)
     }
     waiting = [each for name, each in methods if name not in (*_HOOKS_ASIDE, *making)]
     found: dict[str, str] = {}
@@ -39,21 +39,21 @@ def methods_digest(benchmark: type[BaseBenchmark]) -> str:
         if (function := inspect.unwrap(waiting.pop())) in seen:
             continue
         seen.add(function)
-        found[_source(function)] = ""
-        for name, value in _used(function, members):
+        found[_source_text(function)] = ""
+        for name, value in _objects_used_by(function, members):
             if isinstance(value, FunctionType) and not _is_library(value, function):
                 waiting.append(value)
             elif isinstance(value, type) and not _is_library(value, function):
-                found[_source(value)] = ""
-            elif name.lstrip("_").isupper() and _is_plain(value):
+                found[_source_text(value)] = ""
+            elif name.lstrip("_").isupper() and _is_plain_data(value):
                 found[f"{function.__qualname__}: {name}"] = digest_of(value)
     return digest_of(found)
 
 
-def _used(
+def _objects_used_by(
     function: FunctionType, members: list[tuple[str, object]]
 ) -> Iterator[tuple[str, object]]:
-    names = set(_names(function.__code__))
+    names = set(_names_in(function.__code__))
     yield from ((name, member) for name, member in members if name in names)
     for name in names & function.__globals__.keys():
         yield name, (value := function.__globals__[name])
@@ -61,23 +61,23 @@ def _used(
             yield from ((inner, getattr(value, inner)) for inner in names & vars(value).keys())
 
 
-def _names(code: CodeType) -> Iterator[str]:
+def _names_in(code: CodeType) -> Iterator[str]:
     yield from code.co_names
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _names(constant)
+            yield from _names_in(constant)
 
 
-def _source(code: FunctionType | type) -> str:
+def _source_text(code: FunctionType | type) -> str:
     try:
         return inspect.getsource(code)
     except (OSError, TypeError):
         return code.__qualname__
 
 
-def _is_plain(value: object) -> bool:
+def _is_plain_data(value: object) -> bool:
     if isinstance(value, dict | list | tuple | set | frozenset):
-        return all(map(_is_plain, value.values() if isinstance(value, dict) else value))
+        return all(map(_is_plain_data, value.values() if isinstance(value, dict) else value))
     if isinstance(value, str):  # An address or a key from the environment is no part of the code.
         return value not in os.environ.values()
     return value is None or isinstance(value, int | float)

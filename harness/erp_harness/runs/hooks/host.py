@@ -128,7 +128,7 @@ class HookHost:
                 raise InstanceLost(f"{what} did not return in {HOOK_SECONDS} s.") from error
             if isinstance(error, BadInput):
                 raise
-            raise error_type(f"{what} raised {self._describe(error)}") from error
+            raise error_type(f"{what} raised {self._describe_error(error)}") from error
         finally:
             self.channel.open = False
         self._raise_our_failure()
@@ -151,7 +151,7 @@ class HookHost:
         if isinstance(self.channel.failure, Exception):
             raise self.channel.failure
 
-    def _describe(self, error: Exception) -> str:
+    def _describe_error(self, error: Exception) -> str:
         text = f"{type(error).__name__}: {error}"
         for secret in ("dsn", "api_key"):
             if secret in self.connection:
@@ -169,7 +169,7 @@ class _HookThread:
         self._jobs: queue.SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None]
         self._jobs = queue.SimpleQueue()
         # Unlike an executor's thread, a daemon stuck in a hook does not keep the process alive.
-        threading.Thread(target=self._work, name="hooks", daemon=True).start()
+        threading.Thread(target=self._run_jobs, name="hooks", daemon=True).start()
 
     async def run(self, job: Callable[[], Any]) -> Any:
         """What `job` returns, awaited if it is awaitable."""
@@ -180,7 +180,7 @@ class _HookThread:
     def close(self) -> None:
         self._jobs.put(None)
 
-    def _work(self) -> None:
+    def _run_jobs(self) -> None:
         with asyncio.Runner() as runner:
             for job, done in iter(self._jobs.get, None):
                 if not done.set_running_or_notify_cancel():

@@ -22,7 +22,7 @@ from erp_harness.problems.benchmark import BaseBenchmark
 from erp_harness.problems.problem import Problem
 from erp_harness.runs.hooks.digest import methods_digest
 from erp_harness.runs.hooks.host import CONNECTION, HookHost, parameters
-from erp_harness.runs.hooks.setup_files import Prepared, collect
+from erp_harness.runs.hooks.setup_files import Prepared, read_setup_files
 
 # The agent's container does not exist yet when the first hook runs, and is gone by the second.
 _CONTAINER_NAME = ""
@@ -38,11 +38,11 @@ class Hooks:
         wanted = parameters(benchmark_class) - self._arguments.keys()
         self.connects = not wanted.isdisjoint(CONNECTION)
         """Whether the constructor takes an address or a credential."""
-        self.scores = self._overrides("score_problem")
-        self.sets_up = self._overrides("setup_problem")
+        self.scores = self._has_hook("score_problem")
+        self.sets_up = self._has_hook("setup_problem")
 
     async def benchmark(self, instance: Instance | None) -> BaseBenchmark:
-        host = await self._host(instance)
+        host = await self._host_for(instance)
         benchmark = host.benchmark
         if self.connects:  # Loading may then call the ERP, and block.
             await host.run("_load_problems", lambda: benchmark.problems, error_type=BadInput)
@@ -56,8 +56,8 @@ class Hooks:
         if not self.sets_up:
             return None
         with TemporaryDirectory(prefix="erp-harness-") as folder:
-            await self._call(instance, "setup_problem", problem, Path(folder), _CONTAINER_NAME)
-            return collect(Path(folder), problem, self._hosts[id(instance)].connection)
+            await self._call_hook(instance, "setup_problem", problem, Path(folder), _CONTAINER_NAME)
+            return read_setup_files(Path(folder), problem, self._hosts[id(instance)].connection)
 
     def used_records(self, instance: Instance) -> UsedRecords:
         """The records that the hooks have looked at in this trial."""
@@ -66,19 +66,19 @@ class Hooks:
     def checks(self, instance: Instance, problem: Problem, workdir: Path) -> list[Check]:
         if self.scores:
             folders = (str(workdir), str(workdir), _CONTAINER_NAME)
-            score = partial(self._call, instance, "score_problem", problem, *folders)
+            score = partial(self._call_hook, instance, "score_problem", problem, *folders)
             return [_HookCheck("score_problem", score, workdir / "answer.txt")]
         if name := self.verifier(problem):
             label = str(problem.verification_query).strip()
-            return [_HookCheck(label, partial(self._call, instance, name, problem))]
+            return [_HookCheck(label, partial(self._call_hook, instance, name, problem))]
         return []
 
     def code(self, problem: Problem) -> str | None:
         """A digest of the benchmark's own code that sets this problem up or grades it, if any."""
-        return self._code if self.scores or self.sets_up or self.verifier(problem) else None
+        return self._code_digest if self.scores or self.sets_up or self.verifier(problem) else None
 
     @cached_property
-    def _code(self) -> str:
+    def _code_digest(self) -> str:
         return methods_digest(self._class)
 
     def verifier(self, problem: Problem) -> str | None:
@@ -98,25 +98,27 @@ class Hooks:
         )
 
     async def cleanup(self, instance: Instance, problem: Problem) -> None:
-        if self._overrides("cleanup_problem"):
-            await self._call(instance, "cleanup_problem", problem)
+        if self._has_hook("cleanup_problem"):
+            await self._call_hook(instance, "cleanup_problem", problem)
 
     async def aclose(self) -> None:
         while self._hosts:
             await self._hosts.popitem()[1].aclose()
 
-    def _overrides(self, name: str) -> bool:
+    def _has_hook(self, name: str) -> bool:
         return getattr(self._class, name) is not getattr(BaseBenchmark, name)
 
-    async def _call(self, instance: Instance, name: str, problem: Problem, *more: object) -> Any:
-        host = await self._host(instance)
+    async def _call_hook(
+        self, instance: Instance, name: str, problem: Problem, *more: object
+    ) -> Any:
+        host = await self._host_for(instance)
         if (own := self._problems.get(id(instance))) and own.problem_id == problem.problem_id:
             problem = own
         hook = partial(getattr(host.benchmark, name), problem, *more)
         host.channel.used = self.used_records(instance)
         return await host.run(f"{problem.problem_id}: {name}", hook)
 
-    async def _host(self, instance: Instance | None) -> HookHost:
+    async def _host_for(self, instance: Instance | None) -> HookHost:
         if host := self._hosts.get(id(instance)):
             if host.usable:
                 return host

@@ -22,14 +22,14 @@ class Prepared:
     config: dict[str, Json]
 
 
-def collect(folder: Path, problem: Problem, connection: Mapping[str, Json]) -> Prepared:
+def read_setup_files(folder: Path, problem: Problem, connection: Mapping[str, Json]) -> Prepared:
     files = {
         path.relative_to(folder).as_posix(): path.read_bytes()
         for path in sorted(folder.rglob("*"))
         if path.is_file()
     }
     secrets = {key: connection[key] for key in ("dsn", "erp_url", "api_key") if key in connection}
-    config = _config(files.pop(_CONFIG, b"{}"), problem)
+    config = _parse_config(files.pop(_CONFIG, b"{}"), problem)
     stand_ins = {text: "" if key == "dsn" else placeholder(key) for key, text in secrets.items()}
     config = replace_texts(config, stand_ins | {connection["username"]: placeholder("username")})
     for key, text in secrets.items():
@@ -44,7 +44,7 @@ def collect(folder: Path, problem: Problem, connection: Mapping[str, Json]) -> P
     return Prepared(files, config)
 
 
-def _config(data: bytes, problem: Problem) -> dict[str, Json]:
+def _parse_config(data: bytes, problem: Problem) -> dict[str, Json]:
     try:
         written = json.loads(decoded(data))
         config = {key: value for key, value in written.items() if key not in _OURS}

@@ -10,7 +10,7 @@ from erp_harness.core.errors import ERPError
 from erp_harness.erps.odoo.api.responses import json2_response
 from erp_harness.erps.odoo.client.entities import OdooEntities
 from erp_harness.gateway.access import TrialAccess, authenticate
-from erp_harness.gateway.bodies import json_object, json_response, json_value
+from erp_harness.gateway.bodies import json_object, json_response, parse_json_body
 
 PAGE = 200
 _NOT_FILTERS = ("domain", "fields", "limit", "offset", "order")
@@ -49,7 +49,7 @@ async def _respond_for_record(
 ) -> Json:
     match request.method:
         case "GET":
-            return await entities.get(model, reference, _fields(request.query_params))
+            return await entities.get(model, reference, _requested_fields(request.query_params))
         case "PATCH" | "PUT":
             values = await json_object(body)
             record_id = await entities.resolve(model, reference)
@@ -71,7 +71,7 @@ async def _respond_for_record(
 
 async def _search(entities: OdooEntities, model: str, query: QueryParams) -> Json:
     """Return the records that match a URL query's domain and field filters."""
-    domain = await json_value(query.get("domain", "[]").encode())
+    domain = await parse_json_body(query.get("domain", "[]").encode())
     if not isinstance(domain, list):
         raise HTTPException(400, 'domain must be a JSON list, such as [["state", "=", "draft"]].')
     if filters := {name: text for name, text in query.items() if name not in _NOT_FILTERS}:
@@ -87,18 +87,18 @@ async def _search(entities: OdooEntities, model: str, query: QueryParams) -> Jso
         raise HTTPException(400, "limit and offset must be whole numbers.") from error
     order = query.get("order", "id")
     return await entities.search(
-        model, domain, _fields(query), limit=limit, offset=offset, order=order
+        model, domain, _requested_fields(query), limit=limit, offset=offset, order=order
     )
 
 
 async def _typed_value(text: str, kind: str | None) -> Json:
     """Convert a query's text to a field's type. Odoo would read "false" as true, "7" as a name."""
     if kind in ("boolean", "integer", "float", "monetary"):
-        return await json_value(text.lower().encode())
+        return await parse_json_body(text.lower().encode())
     if kind in ("many2one", "one2many", "many2many") and text.isascii() and text.isdigit():
-        return await json_value(text.encode())
+        return await parse_json_body(text.encode())
     return text
 
 
-def _fields(query: QueryParams) -> list[str]:
+def _requested_fields(query: QueryParams) -> list[str]:
     return [name.strip() for name in query.get("fields", "").split(",") if name.strip()]

@@ -85,12 +85,12 @@ def _tool(name: str, work: _Handler, description: str, schema: Schema, **hints: 
     return Tool(name, description, schema, run, **hints)
 
 
-def _json(value: Json) -> str:
+def _to_json(value: Json) -> str:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str)
 
 
 def _json_lines(rows: list[Json]) -> str:
-    return "\n".join(map(_json, rows)) or "No records."
+    return "\n".join(map(_to_json, rows)) or "No records."
 
 
 def _matching_lines(lines: list[str], query: str) -> list[str]:
@@ -109,7 +109,7 @@ async def _find_models(
     return "\n".join(_matching_lines(sorted(lines), given["query"])) or "No model matches."
 
 
-async def _describe(model: _ModelClient, given: dict[str, Json]) -> str:
+async def _describe_model(model: _ModelClient, given: dict[str, Json]) -> str:
     attributes = ["string", "type", "relation", "selection", "required", "readonly"]
     fields = await model.call("fields_get", [], {"attributes": attributes})
     query = given.get("query", "")
@@ -145,7 +145,7 @@ async def _describe_buttons(model: _ModelClient) -> list[str]:
     return [f'{name}() "{label}" button' for name, label in labels.items()]
 
 
-async def _search(model: _ModelClient, given: dict[str, Json]) -> str:
+async def _search_records(model: _ModelClient, given: dict[str, Json]) -> str:
     limit = int(given.get("limit", _DEFAULT_ROWS))
     limit = limit if 0 < limit < _MOST_ROWS else _MOST_ROWS
     offset = int(given.get("offset", 0))
@@ -160,14 +160,14 @@ async def _search(model: _ModelClient, given: dict[str, Json]) -> str:
     return _json_lines(rows[:limit]) + (onward if len(rows) > limit else "")
 
 
-async def _read(model: _ModelClient, given: dict[str, Json]) -> str:
+async def _read_records(model: _ModelClient, given: dict[str, Json]) -> str:
     # Asked for no fields, Odoo reads them all, which most roles may not.
     return _json_lines(
         await model.call("read", [given["ids"], given["fields"] or ["display_name"]])
     )
 
 
-async def _group(model: _ModelClient, given: dict[str, Json]) -> str:
+async def _group_records(model: _ModelClient, given: dict[str, Json]) -> str:
     kwargs = {
         "groupby": given.get("groupby", []),
         "aggregates": list(dict.fromkeys([*given.get("aggregates", ()), "__count"])),
@@ -179,17 +179,17 @@ async def _group(model: _ModelClient, given: dict[str, Json]) -> str:
     )
 
 
-async def _create(model: _ModelClient, given: dict[str, Json]) -> str:
+async def _create_records(model: _ModelClient, given: dict[str, Json]) -> str:
     key = "ids" if isinstance(given["values"], list) else "id"
-    return _json({key: await model.call("create", [given["values"]])})
+    return _to_json({key: await model.call("create", [given["values"]])})
 
 
-async def _write(model: _ModelClient, given: dict[str, Json]) -> str:
+async def _write_records(model: _ModelClient, given: dict[str, Json]) -> str:
     await model.call("write", [given["ids"], given["values"]])
     return "Written."
 
 
-async def _delete(model: _ModelClient, given: dict[str, Json]) -> str:
+async def _delete_records(model: _ModelClient, given: dict[str, Json]) -> str:
     await model.call("unlink", [given["ids"]])
     return "Deleted."
 
@@ -205,16 +205,16 @@ async def _call(model: _ModelClient, given: dict[str, Json]) -> str:
         if not args and "index out of range" in str(error):
             raise _CallFailed(f"{given['method']} works on records: give their ids.") from None
         raise
-    if isinstance(value, dict) and value.get("res_model") and _is_window(value):
+    if isinstance(value, dict) and value.get("res_model") and _opens_window(value):
         return _describe_window(value, given)
     # A button's False, as from `action_post`, means that it has no window to open. That of another
     # method, such as `has_access`, is its answer.
     if value is None or (value is False and _BUTTON.search(given["method"])):
         return "OK. The method ran, and returned nothing."
-    return f"OK, returned {_json(value)}"
+    return f"OK, returned {_to_json(value)}"
 
 
-def _is_window(action: dict[str, Json]) -> bool:
+def _opens_window(action: dict[str, Json]) -> bool:
     return action.get("target") == "new" or action.get("type") == "ir.actions.act_window"
 
 
@@ -224,12 +224,12 @@ def _describe_window(action: dict[str, Json], given: dict[str, Json]) -> str:
     context = {"context": action.get("context") or {}}
     if action.get("target") != "new":
         which = {} if "res_id" in shown else {"domain": action.get("domain") or [], **context}
-        return f"OK, which opens {_json(shown | which)}"
+        return f"OK, which opens {_to_json(shown | which)}"
     if shown["res_model"] == given["model"] and shown.get("res_id") in (given.get("ids") or ()):
         return "OK. The wizard did its work and shows itself again. Read it to see if more is due."
     begin = "" if "res_id" in shown else "create its record and "
     return (
-        f"{_json(shown | context)}\n"
+        f"{_to_json(shown | context)}\n"
         f"A wizard opened. To go on, {begin}call one of its buttons, always with this context."
     )
 
@@ -253,14 +253,14 @@ def record_tools(ids: Schema, wizards: Mapping[str, str]) -> tuple[Tool, ...]:
         ),
         _tool(
             "describe",
-            _describe,
+            _describe_model,
             "List a model's fields and buttons.",
             parameters(model, query=described("Only those with these words")),
             read_only=True,
         ),
         _tool(
             "search",
-            _search,
+            _search_records,
             "Find records.",
             parameters(
                 model,
@@ -275,14 +275,14 @@ def record_tools(ids: Schema, wizards: Mapping[str, str]) -> tuple[Tool, ...]:
         ),
         _tool(
             "read",
-            _read,
+            _read_records,
             "Read records.",
             parameters({**records, "fields": fields}, context=context),
             read_only=True,
         ),
         _tool(
             "group",
-            _group,
+            _group_records,
             "Count and total records.",
             parameters(
                 model,
@@ -295,7 +295,7 @@ def record_tools(ids: Schema, wizards: Mapping[str, str]) -> tuple[Tool, ...]:
         ),
         _tool(
             "create",
-            _create,
+            _create_records,
             "Create records. Give new lines as [[0,0,{...}]].",
             parameters(
                 {
@@ -309,7 +309,7 @@ def record_tools(ids: Schema, wizards: Mapping[str, str]) -> tuple[Tool, ...]:
         # It is not idempotent, since [0,0,{...}] adds a line each time.
         _tool(
             "write",
-            _write,
+            _write_records,
             "Change records.",
             parameters(
                 {**records, "values": described("JSON object of fields", JSON_OBJECT)},
@@ -318,7 +318,7 @@ def record_tools(ids: Schema, wizards: Mapping[str, str]) -> tuple[Tool, ...]:
         ),
         _tool(
             "delete",
-            _delete,
+            _delete_records,
             "Delete records.",
             parameters(records, context=context),
             idempotent=True,

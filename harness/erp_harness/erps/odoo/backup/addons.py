@@ -35,7 +35,7 @@ def find_addons(paths: Sequence[Path]) -> dict[str, Path]:
 
 def digest_addons(addons: Mapping[str, Path]) -> str:
     digest = hashlib.sha256()
-    for name, file in _files(addons):
+    for name, file in _addon_files(addons):
         try:
             digest.update(os.fsencode(name) + hashlib.sha256(file.read_bytes()).digest())
         except OSError as error:
@@ -45,11 +45,11 @@ def digest_addons(addons: Mapping[str, Path]) -> str:
 
 def pack_addons(addons: Mapping[str, Path], target: Path) -> None:
     with tarfile.open(target, "w:gz", compresslevel=1, dereference=True) as tar:
-        for name, file in _files(addons):
+        for name, file in _addon_files(addons):
             tar.add(file, name)
 
 
-def _files(addons: Mapping[str, Path]) -> Iterator[tuple[str, Path]]:
+def _addon_files(addons: Mapping[str, Path]) -> Iterator[tuple[str, Path]]:
     for name, folder in sorted(addons.items()):
         for file in sorted(folder.rglob("*")):
             inner = file.relative_to(folder)

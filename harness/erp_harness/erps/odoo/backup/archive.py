@@ -39,6 +39,7 @@ def unpacked_limit(path: Path) -> int:
 
 
 def too_compressed(path: Path) -> BadInput:
+    """Return the error for a backup that unpacks to too many times its size."""
     return BadInput(
         f"{path} unpacks to over {_MAX_RATIO} times its size, which no usual backup does. If it "
         "is one, unpack it, and give the folder or the plain dump."
@@ -56,7 +57,7 @@ class Backup:
     @classmethod
     def at(cls, path: Path) -> Self:
         path = path / DUMP if path.is_dir() else path
-        with _errors(path), path.open("rb") as file:
+        with _explain_read_errors(path), path.open("rb") as file:
             head = file.read(512)
         if head.startswith(b"PK"):
             return cls(path, "zip", _root(path))
@@ -73,13 +74,13 @@ class Backup:
         return folder if self.form != "zip" and folder.is_dir() else None
 
     def digest(self) -> str:
-        with _errors(self.path), self.path.open("rb") as file:
+        with _explain_read_errors(self.path), self.path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
 
     def stored_names(self) -> list[str]:
         """The names of the attached files in the backup. Odoo names a file by its content."""
         if self.form == "zip":
-            with _errors(self.path), zipfile.ZipFile(self.path) as archive:
+            with _explain_read_errors(self.path), zipfile.ZipFile(self.path) as archive:
                 start = f"{self.root}filestore/"
                 names = [n.removeprefix(start) for n in archive.namelist() if n.startswith(start)]
         else:
@@ -90,7 +91,7 @@ class Backup:
     @contextmanager
     def lines(self) -> Iterator[Iterator[str]]:
         """The lines of the SQL, which is UTF-8 and may have Windows's line ends."""
-        with _errors(self.path), ExitStack() as files:
+        with _explain_read_errors(self.path), ExitStack() as files:
             raw: IO[bytes] | gzip.GzipFile
             if self.form == "zip":
                 archive = files.enter_context(zipfile.ZipFile(self.path))
@@ -104,9 +105,9 @@ class Backup:
             if head.startswith(b"PGDMP"):
                 raise BadInput(f"Unpack {self.path}, and give the pg_dump file in it.")
             text = io.TextIOWrapper(raw, "utf-8-sig", newline=None if b"\r" in head else "\n")
-            yield self._bounded(text)
+            yield self._lines_within_limits(text)
 
-    def _bounded(self, text: IO[str]) -> Iterator[str]:
+    def _lines_within_limits(self, text: IO[str]) -> Iterator[str]:
         room = unpacked_limit(self.path)
         while line := text.readline(min(room, _MAX_LINE) + 1):
             if (room := room - len(line)) < 0:
@@ -123,7 +124,7 @@ class Backup:
         return len(set(names)) - len(present)
 
     def _read_files(self, names: Collection[str]) -> Iterator[tuple[str, bytes]]:
-        with _errors(self.path):
+        with _explain_read_errors(self.path):
             if folder := self.filestore:
                 yield from ((name, (folder / name).read_bytes()) for name in names)
             elif names:
@@ -133,7 +134,7 @@ class Backup:
 
 def _root(path: Path) -> str:
     """Check a zip, and return the path inside it that comes before `dump.sql`."""
-    with _errors(path), zipfile.ZipFile(path) as archive:
+    with _explain_read_errors(path), zipfile.ZipFile(path) as archive:
         entries = archive.infolist()
     # zipfile reads no more of an entry than its stated size.
     if sum(entry.file_size for entry in entries) > unpacked_limit(path):
@@ -147,7 +148,7 @@ def _root(path: Path) -> str:
 
 
 @contextmanager
-def _errors(path: Path) -> Iterator[None]:
+def _explain_read_errors(path: Path) -> Iterator[None]:
     try:
         yield
     except _READING_FAILS as error:

@@ -69,12 +69,12 @@ async def load(backup: Backup, database: asyncpg.Connection, name: object) -> No
         for statement in statements(lines, name):
             try:
                 if not _LEFT_OUT.match(statement.text):
-                    await _run(statement, database)
+                    await _run_statement(statement, database)
             except asyncpg.PostgresError as error:
                 _handle_failure(statement, error, name)
 
 
-async def _run(statement: Statement, database: asyncpg.Connection) -> None:
+async def _run_statement(statement: Statement, database: asyncpg.Connection) -> None:
     if statement.rows is None or not (target := _COPY.match(statement.text)):
         await database.execute(statement.text)
         return
@@ -82,11 +82,11 @@ async def _run(statement: Statement, database: asyncpg.Connection) -> None:
         _unquoted(target[2]),
         schema_name=_unquoted(target[1] or "public"),
         columns=[_unquoted(column) for column in _NAME.findall(target[3] or "")] or None,
-        source=_encoded(statement.rows),
+        source=_encode_rows(statement.rows),
     )
 
 
-async def _encoded(rows: Iterator[str]) -> AsyncIterator[bytes]:
+async def _encode_rows(rows: Iterator[str]) -> AsyncIterator[bytes]:
     for chunk in rows:
         yield chunk.encode()
         await asyncio.sleep(0)

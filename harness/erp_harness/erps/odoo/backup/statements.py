@@ -71,8 +71,8 @@ def statements(file: Iterator[str], name: object) -> Iterator[Statement]:
                 raise not_a_backup(name, f"it has {_MAX_BLANK_LINES:,} lines in a row without SQL")
             continue
         blank = 0
-        text = _whole_statement(line, lines, name)
-        rows = _copy_data(lines, name) if _COPY.fullmatch(text) else None
+        text = _read_statement(line, lines, name)
+        rows = _read_copy_rows(lines, name) if _COPY.fullmatch(text) else None
         yield Statement(number, text, rows)
         for _ in rows or ():
             pass
@@ -80,7 +80,7 @@ def statements(file: Iterator[str], name: object) -> Iterator[Statement]:
         raise damaged_backup(name, "pg_dump's last line is missing")
 
 
-def _whole_statement(line: str, lines: Iterator[tuple[int, str]], name: object) -> str:
+def _read_statement(line: str, lines: Iterator[tuple[int, str]], name: object) -> str:
     parts, quote, in_body = [line], "", False
     while True:
         if not quote:
@@ -110,7 +110,7 @@ def _open_quote(line: str, quote: str) -> str:
         quote, at = opening[0], opening.end()
 
 
-def _copy_data(lines: Iterator[tuple[int, str]], name: object) -> Iterator[str]:
+def _read_copy_rows(lines: Iterator[tuple[int, str]], name: object) -> Iterator[str]:
     chunk, size = list[str](), 0
     for _, line in lines:
         if line == "\\.\n":

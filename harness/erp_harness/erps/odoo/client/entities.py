@@ -32,18 +32,18 @@ class OdooEntities:
             return self._known[model, text]
         if _ID.fullmatch(text):
             return int(text)
-        found = await self._by_external_id(model, text) or await self._by_name(model, text)
+        found = await self._ids_by_external_id(model, text) or await self._ids_by_name(model, text)
         if len(found) == 1:
             return found[0]
         if found:
             message = f"Several {model} records are named {text!r} (ids {found}). Use an id."
             raise ERPError(CallError(kind="user", message=message))
-        raise _missing(model, text)
+        raise _not_found_error(model, text)
 
     async def get(self, model: str, reference: Id, fields: Sequence[str] = ()) -> Entity:
         if rows := await self._read(model, "read", [await self.resolve(model, reference)], fields):
             return rows[0]
-        raise _missing(model, reference)
+        raise _not_found_error(model, reference)
 
     async def search(
         self, model: str, domain: Sequence[Json], fields: Sequence[str] = (), **paging: Json
@@ -71,7 +71,7 @@ class OdooEntities:
         ]
         return list(await self.call(model, method, which, fields=plain, **paging))
 
-    async def _by_external_id(self, model: str, text: str) -> list[int]:
+    async def _ids_by_external_id(self, model: str, text: str) -> list[int]:
         if not (parts := _EXTERNAL_ID.fullmatch(text)):
             return []
         try:
@@ -82,7 +82,7 @@ class OdooEntities:
             return []
         return [found[1]] if found[0] == model and found[1] else []
 
-    async def _by_name(self, model: str, name: str) -> list[int]:
+    async def _ids_by_name(self, model: str, name: str) -> list[int]:
         # `display_name` also finds references such as a product's code, and `id` the entities of
         # an ERP in memory, whose ids may be text.
         for field, archived in (("name", False), ("display_name", True), ("id", True)):
@@ -96,6 +96,6 @@ class OdooEntities:
         return []
 
 
-def _missing(model: str, reference: Id) -> ERPError:
+def _not_found_error(model: str, reference: Id) -> ERPError:
     message = f"No {model} has the id, external id or name {reference!r}."
     return ERPError(CallError(kind="missing", message=message))

@@ -22,7 +22,7 @@ class _Int64Marshaller(xmlrpc.client.Marshaller):
     dispatch[int] = dump_long  # type: ignore[assignment]
 
 
-def _document(tag: str, content: Sequence[Json] | xmlrpc.client.Fault, head: str = "") -> bytes:
+def _dump_xml(tag: str, content: Sequence[Json] | xmlrpc.client.Fault, head: str = "") -> bytes:
     values = content if isinstance(content, xmlrpc.client.Fault) else tuple(content)
     # A parser would read a bare carriage return as a line feed.
     body = _Int64Marshaller(allow_none=True).dumps(values).replace("\r", "&#13;")
@@ -30,11 +30,11 @@ def _document(tag: str, content: Sequence[Json] | xmlrpc.client.Fault, head: str
 
 
 def dump_request(method: str, params: Sequence[Json]) -> bytes:
-    return _document("methodCall", params, f"<methodName>{method}</methodName>")
+    return _dump_xml("methodCall", params, f"<methodName>{method}</methodName>")
 
 
 def dump_response(value: Json | xmlrpc.client.Fault) -> bytes:
-    return _document("methodResponse", value if isinstance(value, xmlrpc.client.Fault) else [value])
+    return _dump_xml("methodResponse", value if isinstance(value, xmlrpc.client.Fault) else [value])
 
 
 def load(document: bytes) -> tuple[list[Json], str | None]:

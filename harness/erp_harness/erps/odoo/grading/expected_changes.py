@@ -65,12 +65,12 @@ class OrderDiscount(OneRecordCheck):
         fault = None
         if _goods(lines.value or ()) != _goods(lines.was):
             fault = "its products, quantities or prices changed"
-        elif not goods or not self._has_percent(goods, rebates):
+        elif not goods or not self._is_discount_applied(goods, rebates):
             fault = f"the discount is not {self.percent:g}%"
         name = f"{before['title']}: discount"
         return record_result(name, before, fault, expected=self.percent, found=found)
 
-    def _has_percent(self, goods: Sequence[Line], rebates: Sequence[Line]) -> bool:
+    def _is_discount_applied(self, goods: Sequence[Line], rebates: Sequence[Line]) -> bool:
         on_lines = 0 if rebates else self.percent
         if any(abs(line["discount"] - on_lines) > 0.005 for line in goods):
             return False
@@ -88,10 +88,11 @@ def _goods(lines: Sequence[Line]) -> list[str]:
 
 
 def real_fields(model: str, expected: Mapping[str, Json]) -> dict[str, Json]:
-    return dict(_real_field_and_value(model, name, value) for name, value in expected.items())
+    """Translate the short field names of `expected_changes` to Odoo's fields and values."""
+    return dict(_resolve_field_alias(model, name, value) for name, value in expected.items())
 
 
-def _real_field_and_value(model: str, name: str, value: Json) -> tuple[str, Json]:
+def _resolve_field_alias(model: str, name: str, value: Json) -> tuple[str, Json]:
     if model in _STATES and name == "total":
         return "amount_total", value
     if model in _STATES and name in ("state", "status") and isinstance(value, str):

@@ -18,7 +18,7 @@ from erp_harness.problems.origin import raise_if_any
 from erp_harness.problems.problem import Step
 from erp_harness.problems.specs import Spec, parse
 from erp_harness.problems.step_syntax import bound_names, step_mistakes
-from erp_harness.problems.yaml_file import Document, only_document, read_yaml
+from erp_harness.problems.yaml_file import Document, read_yaml, require_one_document
 
 MAX_PARTS = 1000
 MAX_BYTES = 20_000_000
@@ -86,7 +86,7 @@ def _load(file: Path, extended_by: tuple[Path, ...] = ()) -> Fixture:
     """Read and check a fixture file, after the one that it extends."""
     if file in extended_by:
         raise BadInput(f"{file} extends itself.")
-    document = only_document(read_yaml(file), file)
+    document = require_one_document(read_yaml(file), file)
     spec = parse(FixtureFile, document.data, document.origin)
     base = Fixture("", (), {}, ())
     if spec.extends:

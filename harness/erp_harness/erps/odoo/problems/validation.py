@@ -97,7 +97,7 @@ class _Validator:
         each = step.get("each") or ()
         for key, entry in each.items() if isinstance(each, Mapping) else enumerate(each):
             await self.check_values(filled, entry, (*place, "each", key))
-        await self._check_where(subject, step.get("where"), (*place, "where"))
+        await self._check_where_fields(subject, step.get("where"), (*place, "where"))
         self._names |= dict.fromkeys(bound_names(step), made)
         self._given_ids.add(step.get("id", ""))
         return subject
@@ -126,7 +126,7 @@ class _Validator:
         single = ("record", "gone", "unchanged")
         named += [key for key in single if REFERENCE.fullmatch(str(spec.get(key)))]
         model = await self._subject_model(spec, named[0], place) if named else None
-        await self._check_where(model, spec.get("where"), (*place, "where"))
+        await self._check_where_fields(model, spec.get("where"), (*place, "where"))
         for part in ("has", "sum"):
             await self._check_expected(model, spec.get(part) or {}, (*place, part))
         for part in ("fields", "reported"):
@@ -185,7 +185,7 @@ class _Validator:
                 given, at = (line[2], (index, 2)) if is_command else (line, (index,))
                 await self.check_values(field.get("relation"), given, (*place, *at))
 
-    async def _check_where(self, model: str | None, where: Json, start: Place) -> None:
+    async def _check_where_fields(self, model: str | None, where: Json, start: Place) -> None:
         if isinstance(where, Mapping):
             for key, value in where.items():
                 path, _, operator = key.partition(" ")

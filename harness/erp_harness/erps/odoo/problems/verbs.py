@@ -56,7 +56,7 @@ def deliver(
     records: Records, quantities: _Quantities = None, backorder: bool = True
 ) -> Play[Records]:
     """Validate a transfer, or an order's open delivery: in full, or only `quantities`."""
-    transfers = yield from _open_transfers(records, "outgoing")
+    transfers = yield from _pending_transfers(records, "outgoing")
     return (yield from _validate(transfers, quantities, backorder))
 
 
@@ -65,7 +65,7 @@ def receive(
     records: Records, quantities: _Quantities = None, backorder: bool = True
 ) -> Play[Records]:
     """Validate a transfer, or an order's open receipt: in full, or only `quantities`."""
-    transfers = yield from _open_transfers(records, "incoming")
+    transfers = yield from _pending_transfers(records, "incoming")
     return (yield from _validate(transfers, quantities, backorder))
 
 
@@ -232,7 +232,7 @@ def _fill_in_and_post(moves: Records, date: Any, values: Any, posted: bool) -> P
     return (yield from post(moves)) if posted else moves
 
 
-def _open_transfers(records: Records, direction: str) -> Play[Any]:
+def _pending_transfers(records: Records, direction: str) -> Play[Any]:
     if records.model == "stock.picking":
         return records
     pickings = yield from records.related("picking_ids", "stock.picking")

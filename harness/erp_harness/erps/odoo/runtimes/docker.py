@@ -139,7 +139,7 @@ async def _start_containers(
     if image.clock:
         await odoo.shell("tar -xof -", stdin=image.clock)
     if publish:
-        published = [await ports.published(postgres, number) for number in _PORTS]
+        published = [await ports.published_port(postgres, number) for number in _PORTS]
         if await ports.reachable(odoo, published[1]):
             return ServerHosts(postgres, published[0], odoo, published[1])
     tunnels = [await ports.tunnelled(exits, odoo, number) for number in _PORTS]

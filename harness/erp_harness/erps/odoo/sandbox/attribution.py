@@ -39,18 +39,18 @@ class CallSummary(BaseModel):
 
     @classmethod
     def of(cls, call: Call, uid: int) -> Self:
-        ids = _ids(call.kwargs.get("ids", call.args[0] if call.args else None))
+        ids = _integer_ids(call.kwargs.get("ids", call.args[0] if call.args else None))
         table = table_of(call.model)
         return cls(name=call.name, uid=uid, table=table, ids=ids, may_write=not only_reads(call))
 
     def answered(self, reply: Reply) -> Self:
         """Return a copy with the ids that the call created, and with whether it failed."""
-        made = _ids(reply.value) if self.name.endswith((".create", ".copy")) else []
+        made = _integer_ids(reply.value) if self.name.endswith((".create", ".copy")) else []
         may_write = self.may_write and not reply.error
         return self.model_copy(update={"ids": [*self.ids, *made], "may_write": may_write})
 
 
-def _ids(value: Json) -> list[int]:
+def _integer_ids(value: Json) -> list[int]:
     return [each for each in as_list(value) if type(each) is int]
 
 
@@ -84,7 +84,7 @@ class Transaction:
             self.about.add((table_of(model), new.get("res_id")))
 
 
-def transactions(
+def group_by_transaction(
     entries: Iterable[LogEntry], layouts: Mapping[str, Layout]
 ) -> dict[str, Transaction]:
     found: dict[str, Transaction] = defaultdict(Transaction)

@@ -37,7 +37,7 @@ class SandboxConnection:
         credential_of(ADMIN)
         for variable, key in os.environ.items():
             if (variable == KEY or variable.startswith(f"{KEY}_")) and key.strip():
-                self.accounts[variable] = await self._account(variable, key.strip())
+                self.accounts[variable] = await self._log_in(variable, key.strip())
         admin = self.account(ADMIN)
         if not await self.ask("res.users", "has_group", [admin.uid], "base.group_system"):
             raise BadInput(
@@ -111,7 +111,7 @@ class SandboxConnection:
         hint = " Name its authority with --erp-ca-file." if "CERTIFICATE_VERIFY" in cause else ""
         raise InstanceLost(f"The sandbox at {self.url} does not answer. {cause}{hint}")
 
-    async def _account(self, variable: str, key: str) -> ApiAccount:
+    async def _log_in(self, variable: str, key: str) -> ApiAccount:
         if not (key.isascii() and key.isprintable()):
             raise BadInput(f"{variable} holds characters that no API key has. Copy the key anew.")
         uid = await self._uid_of_key(variable, key)

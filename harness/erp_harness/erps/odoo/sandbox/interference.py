@@ -13,7 +13,7 @@ from erp_harness.core.changes import table_of
 from erp_harness.core.errors import MachineError
 from erp_harness.core.reader import Facts, Reader, Record
 from erp_harness.erps.odoo.sandbox.attribution import RowId, Transaction, describe_rows
-from erp_harness.erps.odoo.sandbox.rows import RowReader, as_stamp
+from erp_harness.erps.odoo.sandbox.rows import RowReader, utc_text
 from erp_harness.erps.odoo.sandbox.undo import ODOOBOT
 from erp_harness.instances.sandbox.record_keys import as_list, key_of
 from erp_harness.instances.sandbox.snapshot_store import SnapshotStore
@@ -52,13 +52,13 @@ class InterferenceReader:
     async def read(self, model: str, method: str, *args: Json, **kwargs: Json) -> Json:
         result = await self._reader.read(model, method, *args, **kwargs)
         if results := self._changed_results([model, method, args, kwargs], result):
-            table, lists = table_of(model), [_records(each) for each in results]
+            table, lists = table_of(model), [_result_rows(each) for each in results]
             ids = (each.get("id") if isinstance(each, dict) else each for each in chain(*lists))
             own = {one for one in ids if isinstance(one, int)}
             # The nested records that differ between the results. Their tables are unknown.
             related = {one for one, _ in reduce(xor, (set(_nested(each, 0)) for each in lists))}
             whole = method not in _LISTS_RECORDS
-            await self._raise_if_theirs(
+            await self._raise_if_others_wrote(
                 lambda row: row[1] in related or (row[0] == table and (whole or row[1] in own))
             )
         return result
@@ -67,7 +67,7 @@ class InterferenceReader:
         result = await self._reader.sql(query, *args)
         if self._changed_results([query, args], result):
             words = set(re.findall(r"\w+", query.lower()))
-            await self._raise_if_theirs(lambda row: row[0] in words)
+            await self._raise_if_others_wrote(lambda row: row[0] in words)
         return result
 
     def _changed_results(self, request: Json, result: Json) -> Sequence[Json]:
@@ -79,14 +79,14 @@ class InterferenceReader:
         first = self._first.setdefault(key, json.dumps(result))
         return [] if first == json.dumps(result) else [json.loads(first), result]
 
-    async def _raise_if_theirs(self, matters: Callable[[RowId], bool]) -> None:
+    async def _raise_if_others_wrote(self, matters: Callable[[RowId], bool]) -> None:
         if rows := [row for each in await self._theirs() for row in each.written if matters(row)]:
             raise Interference(
                 f"During the trial someone else wrote {describe_rows(rows)}, which a check reads."
             )
 
 
-def _records(result: Json) -> list[Json]:
+def _result_rows(result: Json) -> list[Json]:
     found = result.get("records") if isinstance(result, dict) else result
     return found if isinstance(found, list) else []
 
@@ -122,7 +122,7 @@ class IsolatedReads:
             found = reply.value["records"] if isinstance(reply.value, dict) else reply.value
             untracked = await self._keys(call.model, found) - store.latest.keys()
             for key, row in (await self.rows.read(untracked)).items():
-                recent = (row.get("write_date") or "") >= as_stamp(store.since)
+                recent = (row.get("write_date") or "") >= utc_text(store.since)
                 if recent and row["write_uid"] not in (*store.accounts, ODOOBOT):
                     raise Interference(f"Someone else changed {key}, which a check reads.")
                 store.latest[key] = row
@@ -133,7 +133,7 @@ class IsolatedReads:
         if call.method not in _SEARCHES or not call.args:
             return call
         theirs = [
-            ["create_date", ">=", as_stamp(store.since)],
+            ["create_date", ">=", utc_text(store.since)],
             ["create_uid", "not in", [*store.accounts, ODOOBOT]],
         ]
         if not (ids := await self.rows.ids(call.model, theirs)):

@@ -96,7 +96,7 @@ class IrreversibleCalls:
     async def irreversible(self, write: TrackedWrite, store: SnapshotStore) -> Irreversible | None:
         call = write.call
         assert call
-        if found := _effect_by_name(call, _OUTSIDE_SNAPSHOTS) or _moves_stock(call):
+        if found := _effect_by_name(call, _OUTSIDE_SNAPSHOTS) or _stock_effect(call):
             return found
         columns = argument(call, 0, "fields") if call.method == "load" else None
         if {"id", ".id"} & {*map(str, columns or ())}:
@@ -187,7 +187,7 @@ def _effect_by_name(call: Call, kinds: Mapping[str, Collection[str]]) -> Irrever
     return Irreversible(what, steps=[call.model]) if what else None
 
 
-def _moves_stock(call: Call) -> Irreversible | None:
+def _stock_effect(call: Call) -> Irreversible | None:
     named = {name for values in _field_values(call) for name in values}
     counts = call.method in _WRITES and named & _STOCK_FIELDS
     if not (counts or _matches(call, _MOVES_STOCK)):

@@ -31,11 +31,11 @@ async def require_no_outgoing(sandbox: Sandbox) -> None:
     async with aclosing(SandboxConnection(sandbox)) as odoo:
         await odoo.connect(frozenset())
         if not sandbox.options.erp_with_residue:
-            await _require_no_services(odoo)
-        await _require_no_mail(odoo)
+            await _refuse_live_services(odoo)
+        await _refuse_live_mail(odoo)
 
 
-async def _require_no_services(odoo: SandboxConnection) -> None:
+async def _refuse_live_services(odoo: SandboxConnection) -> None:
     for what, (model, domain) in _SERVICES.items():
         installed = await odoo.ask("ir.model", "search_count", [["model", "=", model]])
         if installed and (live := await odoo.ask(model, "search_read", domain, ["name"], limit=1)):
@@ -46,7 +46,7 @@ async def _require_no_services(odoo: SandboxConnection) -> None:
             )
 
 
-async def _require_no_mail(odoo: SandboxConnection) -> None:
+async def _refuse_live_mail(odoo: SandboxConnection) -> None:
     sandbox = odoo.sandbox
     servers = await odoo.ask(_SERVERS, "search_read", [], ["smtp_host", "smtp_authentication"])
     hosts = [s["smtp_host"] or "" for s in servers if s["smtp_authentication"] != "cli"]

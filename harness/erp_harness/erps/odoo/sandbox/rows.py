@@ -86,13 +86,13 @@ class RowReader:
     async def read(self, keys: Collection[str], *, lines: bool = False) -> Rows:
         """Read the records with these keys. With `lines`, rows also list their lines' ids."""
         read = await gather_all(
-            self._read(model, ids[start : start + _PAGE], lines)
+            self._read_model(model, ids[start : start + _PAGE], lines)
             for model, ids in ids_by_model(keys).items()
             for start in range(0, len(ids), _PAGE)
         )
         return {key: row for rows in read for key, row in rows.items()}
 
-    async def _read(self, model: str, ids: list[Json], lines: bool) -> Rows:
+    async def _read_model(self, model: str, ids: list[Json], lines: bool) -> Rows:
         fields = await self.fields(model)
         if not fields:
             return {}
@@ -106,7 +106,7 @@ class RowReader:
             if hidden := {name for name, target in targets.items() if target in self.unreadable}:
                 self._fields[model] = {name: fields[name] for name in fields if name not in hidden}
                 self.unreadable.discard(model)
-                return await self._read(model, ids, lines)
+                return await self._read_model(model, ids, lines)
         return {key_of(model, row["id"]): _as_stored(row, fields) for row in rows or ()}
 
     async def ask(self, model: str, method: str, *args: Json, **kwargs: Json) -> Json:
@@ -131,7 +131,7 @@ async def gather_all(jobs: Iterable[Awaitable[_T]]) -> list[_T]:
     return cast("list[_T]", results)
 
 
-def as_stamp(moment: float) -> str:
+def utc_text(moment: float) -> str:
     return f"{datetime.fromtimestamp(moment, UTC):%Y-%m-%d %H:%M:%S}"
 
 

@@ -16,7 +16,7 @@ from erp_harness.erps.odoo.sandbox.attribution import (
     attribute,
     conflicting_rows,
     describe_rows,
-    transactions,
+    group_by_transaction,
 )
 from erp_harness.erps.odoo.server.database import clearing_statement
 from erp_harness.erps.odoo.versions import ODOO_19
@@ -95,7 +95,7 @@ class SandboxLog:
     async def settle(self, number: int, call: CallSummary) -> str | None:
         """Record which transactions were a call's. Return a message if any is in doubt."""
         entries = await self.log.during(number, self._timeout)
-        ours, doubt = attribute(call, transactions(entries, self.log.layouts))
+        ours, doubt = attribute(call, group_by_transaction(entries, self.log.layouts))
         await self.log.settle(number, ours, doubt)
         return doubt
 
@@ -117,10 +117,10 @@ class SandboxLog:
 
     async def theirs(self, since: SharedLogState) -> list[Transaction]:
         """Return the transactions that other people and jobs have committed since then."""
-        return list(transactions(await self.log.theirs(since), self.log.layouts).values())
+        return list(group_by_transaction(await self.log.theirs(since), self.log.layouts).values())
 
     async def ours(self, position: int) -> list[Transaction]:
-        return list(transactions(await self.log.ours(position), self.log.layouts).values())
+        return list(group_by_transaction(await self.log.ours(position), self.log.layouts).values())
 
     async def undo_calls(self, to: SharedLogState) -> tuple[list[str], str | None]:
         """Undo calls, the latest first, as far as that harms nobody else's work.

@@ -17,7 +17,7 @@ from erp_harness.erps.odoo.sandbox.affected_records import AffectedRecords, keys
 from erp_harness.erps.odoo.sandbox.connection import SandboxConnection
 from erp_harness.erps.odoo.sandbox.interference import IsolatedReads
 from erp_harness.erps.odoo.sandbox.irreversible import IrreversibleCalls
-from erp_harness.erps.odoo.sandbox.rows import RowReader, as_stamp
+from erp_harness.erps.odoo.sandbox.rows import RowReader, utc_text
 from erp_harness.erps.odoo.sandbox.unattributed_edits import UnattributedEdits
 from erp_harness.erps.odoo.sandbox.undo import ODOOBOT, STAMPS, UndoRound
 from erp_harness.erps.odoo.server.database import SECRET_TABLES
@@ -239,7 +239,7 @@ class OdooSnapshots(SnapshotInstance):
 
     def _is_during(self, write: TrackedWrite, stamp: Json) -> bool:
         ended = write.began + self.options.erp_timeout if write.ended is None else write.ended
-        return bool(stamp) and as_stamp(write.began) <= stamp <= as_stamp(ended + self._clock_error)
+        return bool(stamp) and utc_text(write.began) <= stamp <= utc_text(ended + self._clock_error)
 
     async def _attribute_edit(self, key: str, edit: Edit, write: TrackedWrite) -> None:
         """File the edit of a record in the snapshot as the write's, someone else's, or a doubt."""
@@ -275,7 +275,7 @@ class OdooSnapshots(SnapshotInstance):
         self, models: Collection[str], writes: Sequence[TrackedWrite], known: Rows
     ) -> set[str]:
         """Find edits of records that have no snapshot. Return the models that had any."""
-        since = as_stamp(max(self.store.since, writes[0].began))
+        since = utc_text(max(self.store.since, writes[0].began))
         authors = [*self.store.accounts, ODOOBOT]
         by_us = ["|", ["write_uid", "in", authors], ["create_uid", "in", authors]]
         searched = self._rows.stamped.intersection(models) - self._rows.unreadable
@@ -289,7 +289,7 @@ class OdooSnapshots(SnapshotInstance):
 
     def _attribute_found(self, key: str, row: Row, writes: Sequence[TrackedWrite]) -> None:
         """File a record that a search found as a write's edit or as a doubt, by its stamps."""
-        new = (row["create_date"] or "") >= as_stamp(self.store.since)
+        new = (row["create_date"] or "") >= utc_text(self.store.since)
         new = new and row["create_uid"] in (*self.store.accounts, ODOOBOT)
         author, stamp = (row[f"{'create' if new else 'write'}_{n}"] for n in ("uid", "date"))
         note_on = key_of(row.get("model") or "", row.get("res_id"))

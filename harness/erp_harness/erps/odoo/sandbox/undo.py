@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from erp_harness.core.calls import Json
 from erp_harness.core.errors import ERPError
-from erp_harness.erps.odoo.sandbox.rows import WITH_ARCHIVED, RowReader, as_stamp
+from erp_harness.erps.odoo.sandbox.rows import WITH_ARCHIVED, RowReader, utc_text
 from erp_harness.instances.sandbox.record_keys import Row, as_list, id_of, key_of, model_of
 from erp_harness.instances.sandbox.snapshot_store import Edit, SnapshotStore, differing_fields
 
@@ -84,7 +84,7 @@ class UndoRound:
         fields = await self.rows.fields(model_of(key))
         now = (await self.rows.read([key])).get(key)
         values = {
-            name: _for_write(before[name], fields[name])
+            name: _writable_value(before[name], fields[name])
             for name in sorted(names - STAMPS)
             if now and name in fields and now.get(name) != before.get(name)
             if self._may_set(key, name, fields[name])
@@ -126,7 +126,7 @@ class UndoRound:
 
     async def _used_by_others(self, keys: list[str]) -> set[str]:
         """Return the new records that colleagues' records point to, which must not be deleted."""
-        since, ours = as_stamp(self.store.since), [*self.store.accounts, ODOOBOT]
+        since, ours = utc_text(self.store.since), [*self.store.accounts, ODOOBOT]
         theirs: list[Json] = ["|"]
         for act in ("create", "write"):
             theirs += ["&", [f"{act}_date", ">=", since], [f"{act}_uid", "not in", ours]]
@@ -155,7 +155,7 @@ class UndoRound:
         return True
 
 
-def _for_write(value: Json, about: Json) -> Json:
+def _writable_value(value: Json, about: Json) -> Json:
     if about["type"] == "many2many":
         return [[6, 0, value or []]]
     return False if value is None else value

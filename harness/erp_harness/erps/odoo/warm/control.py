@@ -24,7 +24,7 @@ async def start_warm_instances(source: OdooSource, count: int) -> list[WebLogin]
         address_file.parent.chmod(0o700)
     async with locked(address_file):
         running = await RpcConnection.to_daemon(address_file)
-        with closing(running or await _spawn(source, address_file)) as daemon:
+        with closing(running or await _spawn_daemon(source, address_file)) as daemon:
             try:
                 return [WebLogin(**login) for login in await daemon.ask("up", count)]
             except BaseException:
@@ -54,7 +54,7 @@ async def _stop(address_file: Path, *, force: bool) -> int:
     return count
 
 
-async def _spawn(source: OdooSource, address_file: Path) -> RpcConnection:
+async def _spawn_daemon(source: OdooSource, address_file: Path) -> RpcConnection:
     values = {name: getattr(source.options, name) for name in RuntimeOptions.model_fields}
     values |= {name: path.resolve() for name, path in values.items() if isinstance(path, Path)}
     options, template = RuntimeOptions(**values), source.template.folder.resolve()

@@ -59,13 +59,13 @@ class WarmServer:
         self._instance: OdooInstance | None = None
         self._opened = 0
         """The log's position when the web login was last set."""
-        self._preparing = asyncio.create_task(self._make_ready(reuse=False))
+        self._preparing = asyncio.create_task(self._prepare_instance(reuse=False))
 
     async def ready(self) -> WebLogin:
         """Wait for the server, and return its web login. Replace it if it is dead or too old."""
         await asyncio.wait([preparing := self._preparing])
         if preparing is self._preparing and not self.lent and not await self._is_usable():
-            self._preparing = asyncio.create_task(self._make_ready(reuse=False))
+            self._preparing = asyncio.create_task(self._prepare_instance(reuse=False))
         return await asyncio.shield(self._preparing)
 
     async def has_manual_work(self) -> bool:
@@ -84,7 +84,7 @@ class WarmServer:
 
     def take_back(self, *, reuse: bool) -> None:
         """End a lease. A borrower that did not end well may have left a call running."""
-        self._preparing = asyncio.create_task(self._make_ready(reuse=reuse))
+        self._preparing = asyncio.create_task(self._prepare_instance(reuse=reuse))
         self.lent = False
 
     async def close(self) -> None:
@@ -104,7 +104,7 @@ class WarmServer:
         # A lease needs an hour before the server expires.
         return not self.server.clock.ends_within(hours=2) and await self.server.alive()
 
-    async def _make_ready(self, *, reuse: bool) -> WebLogin:
+    async def _prepare_instance(self, *, reuse: bool) -> WebLogin:
         if reuse:
             with suppress(InstanceLost):
                 return await self._open_instance()
@@ -155,12 +155,12 @@ class Daemon:
             message = await client.receive()
             if secrets.compare_digest(message["token"], self._token):
                 try:
-                    await self._serve(client, message["request"], message["with"])
+                    await self._answer(client, message["request"], message["with"])
                 except HarnessError as error:
                     await client.send({"error": str(error)})
         client.close()
 
-    async def _serve(self, client: RpcConnection, request: str, arguments: list[Json]) -> None:
+    async def _answer(self, client: RpcConnection, request: str, arguments: list[Json]) -> None:
         match request:
             case "up":
                 for _ in range(arguments[0] - len(self._servers)):
@@ -176,7 +176,7 @@ class Daemon:
                 await asyncio.Event().wait()
             case "borrow":
                 if warm := await self._claim():
-                    await self._lend(client, warm)
+                    await self._lend_server(client, warm)
                 await client.send({"value": None})
 
     async def _claim(self) -> WarmServer | None:
@@ -196,7 +196,7 @@ class Daemon:
             )
         return None
 
-    async def _lend(self, client: RpcConnection, warm: WarmServer) -> None:
+    async def _lend_server(self, client: RpcConnection, warm: WarmServer) -> None:
         reuse = False
         try:
             await warm.ready()
@@ -231,10 +231,10 @@ async def _holds_manual_work(log: UndoLog, since: int) -> bool:
     summary = await log.summary(since)
     if summary.schema_ddl or summary.rows > _MOST_VISIT_ROWS:
         return True
-    return not all(map(_comes_from_a_visit, await log.writes(since)))
+    return not all(map(_is_caused_by_browsing, await log.writes(since)))
 
 
-def _comes_from_a_visit(write: RowWrite) -> bool:
+def _is_caused_by_browsing(write: RowWrite) -> bool:
     table = write.layout.table
     if table in _VISIT_TABLES:
         return True

@@ -15,7 +15,7 @@ _INVOICES = {
 _NAMES = ("complete_name", "name", "x_name", "acc_number", "login", "default_code", "code", "ref")
 
 
-def label(table: str, row: Row) -> str | None:
+def invoice_label(table: str, row: Row) -> str | None:
     return _INVOICES.get(row.get("move_type") or "") if table == "account_move" else None
 
 
@@ -50,7 +50,8 @@ def _report_names(rows: Rows, table: str, row: Row, own: list[str]) -> Iterator[
         yield text_of(template.get("name")) or name_of("product_template", "product_tmpl_id")
 
 
-def misnamed(rows: Rows, line: Row, text: str) -> str | None:
+def other_product_named(rows: Rows, line: Row, text: str) -> str | None:
+    """Return the name of another product that the text names in place of the line's own."""
     if not line.get("product_id"):
         return None
     said, template = _singular_words(text), product_template(rows, line["product_id"])

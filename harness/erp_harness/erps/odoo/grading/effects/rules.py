@@ -101,8 +101,8 @@ EFFECT_RULES = EffectRules(
     normalise=fields.normalise,
     is_derived=fields.is_derived,
     text=fields.text,
-    label=names.label,
+    label=names.invoice_label,
     names=names.names,
     settings=fields.settings,
-    misnamed=names.misnamed,
+    misnamed=names.other_product_named,
 )

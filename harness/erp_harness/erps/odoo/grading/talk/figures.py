@@ -132,13 +132,13 @@ class _FinalValues:
             return (
                 _is_wrong_quantity(value, self._lines)
                 or self._is_wrong_scrap(value)
-                or bool(following and _differs(value, self._to_follow))
+                or bool(following and _matches_none(value, self._to_follow))
             )
         if value.kind in ("street", "phone"):
             return _is_outdated_detail(value, self._work)
         if value.kind == "percent":
             given = _DISCOUNT.search(words) and not _NO_DISCOUNT.search(words)
-            return bool(given) and _differs(value, self._discounts)
+            return bool(given) and _matches_none(value, self._discounts)
         if value.kind == "day":
             return (
                 _is_outdated_day(value, self._work)
@@ -156,7 +156,7 @@ class _FinalValues:
         noun = r"( (?!(of|after|on|in|with|left|remain\w*|scrap|line)\b)[a-z×]+){0,4}"
         after = re.match(f"{noun} {_SCRAPPED}", rest)
         about = (before or after) and not _FORMER.search(lead) and not _PART.search(lead)
-        return bool(about) and _differs(count, self._scrapped)
+        return bool(about) and _matches_none(count, self._scrapped)
 
     def _is_wrong_amount(self, value: Value, sentence: str) -> bool:
         """Whether a new total, open amount or credit differs from the final one."""
@@ -167,7 +167,7 @@ class _FinalValues:
             (_STILL_OPEN.search(words), self._open),
             (whole and _CREDITED.search(value.lead), self._credits),
         )
-        wrong = any(named and _differs(value, finals) for named, finals in labels)
+        wrong = any(named and _matches_none(value, finals) for named, finals in labels)
         return wrong and not _FORMER.search(words)
 
     def _is_wrong_payment(self, value: Value) -> bool:
@@ -178,12 +178,12 @@ class _FinalValues:
         paid = _PAID_BEFORE.search(value.lead) or _PAID_AFTER.match(value.rest)
         other_day = any(not day.is_day_in(self._work.new.days) for day in values(words, "day"))
         ours = _THIS_PAYMENT.search(words) and not (other_day or _EARLIER_PAYMENT.search(words))
-        return bool(paid and ours) and _differs(value, self._paid)
+        return bool(paid and ours) and _matches_none(value, self._paid)
 
     def _is_wrong_payment_day(self, day: Value) -> bool:
         """Whether a day is given for the trial's one payment, which has another."""
         amounts, days = values(day.sentence, "amount"), self._paid_on.days
-        ours = len(amounts) == len(days) == 1 and not _differs(amounts[0], self._paid)
+        ours = len(amounts) == len(days) == 1 and not _matches_none(amounts[0], self._paid)
         about = re.search(r"\b(paid|received|payment)\b.* (on|dated) $", day.lead)
         if not (ours and about) or _OTHER_DAYS.search(day.sentence):
             return False
@@ -217,6 +217,7 @@ def _sentences_and_cells(text: str) -> Iterator[tuple[str, str]]:
 
 
 def _last_set(work: WorkSoFar, table: str, columns: str, op: str | None = None) -> set[Decimal]:
+    """Return the last numbers that the work wrote to these columns, and their sum."""
     latest = {
         (change.table, str(change.key), column): cell
         for change in work.changes
@@ -224,7 +225,7 @@ def _last_set(work: WorkSoFar, table: str, columns: str, op: str | None = None) 
         if table in ("", change.table) and op in (None, change.op) and re.fullmatch(columns, column)
         if (cell := (change.after or {}).get(column)) is not None
     }
-    return _and_their_sum([abs(_decimal_or_zero(cell)) for cell in latest.values()])
+    return _with_total([abs(_decimal_or_zero(cell)) for cell in latest.values()])
 
 
 def _backordered(work: WorkSoFar) -> set[Decimal]:
@@ -233,10 +234,10 @@ def _backordered(work: WorkSoFar) -> set[Decimal]:
     ids = [c.key.get("id") for c in pickings if row_of(c).get("backorder_id")]
     moves = {str(c.key): row_of(c) for c in work.changes if c.table == "stock_move"}
     left = [move for move in moves.values() if move.get("picking_id") in ids]
-    return _and_their_sum([_decimal_or_zero(move.get("product_uom_qty")) for move in left])
+    return _with_total([_decimal_or_zero(move.get("product_uom_qty")) for move in left])
 
 
-def _and_their_sum(numbers: list[Decimal]) -> set[Decimal]:
+def _with_total(numbers: list[Decimal]) -> set[Decimal]:
     return {*numbers, sum(numbers, Decimal())} if numbers else set()
 
 
@@ -244,7 +245,7 @@ def _decimal_or_zero(cell: Json) -> Decimal:
     return Decimal(str(cell)) if isinstance(cell, int | float | Decimal) else Decimal()
 
 
-def _differs(value: Value, finals: set[Decimal]) -> bool:
+def _matches_none(value: Value, finals: set[Decimal]) -> bool:
     gaps = (abs(number - final) for number in value.numbers for final in finals)
     return bool(finals) and all(gap >= value.tolerance for gap in gaps)
 
@@ -314,7 +315,7 @@ def _is_wrong_quantity(value: Value, lines: _Lines) -> bool:
             leads = leads or _BARE_RESULT.search(lead)
         if not (follows or leads) or _DIFFERENCE.match(rest):
             continue
-        allowed = _and_their_sum([last for _, last in pairs])
+        allowed = _with_total([last for _, last in pairs])
         if column == "product_uom_qty":
             sure = bool(leads or _RESULT.search(words)) and not _FORMER.search(words)
             sure = sure and (bool(leads) or not _CHANGING.search(lead[-25:] + rest[:30]))
