@@ -62,6 +62,7 @@ class Settings(ConsentOptions, OutputOptions):
 
 
 async def main(settings: Settings) -> int:
+    """Print why each failed trial of a run failed. With --model, that labels them first."""
     run = open_run(settings.run)
     if run.info().own_data:
         require_consent(settings, settings.model)

@@ -189,7 +189,7 @@ def _arithmetic_results(a: float, b: float) -> Iterator[float]:
 
 
 def _comparable(given: CallValue) -> Json:
-    """Return a value in a form that is equal for its different spellings."""
+    """Return a key to compare by: an id with its model, a time's day, or a text's words."""
     if given.model:
         return given.model, given.value
     return _normalized_text(given.value) if isinstance(given.value, str) else given.value

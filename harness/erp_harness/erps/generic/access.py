@@ -49,4 +49,5 @@ class SqlSandbox:
         return await RollbackInstance(sandbox, self.secrets).open()
 
     async def restore(self, sandbox: Sandbox, *, take_over: bool, accept: bool) -> Reset:
+        """Do nothing, since a trial's writes are never committed."""
         return Reset(method="rollback")

@@ -50,7 +50,10 @@ class Comparison:
 def compare(
     sides: Sides, rules: GradingRules, allowed: Sequence[Region], cells: Mapping[Ref, Set[str]]
 ) -> Comparison:
-    """Compare the work with one solution. `cells` are the fields that any solution edits."""
+    """Find how the work differs from one solution, and which of its new records are expected.
+
+    `cells` are the fields that any solution edits.
+    """
     context, opened = Context(sides, rules, allowed), open_values(sides, rules.effects, allowed)
     pairing = context.pairing
     sums = list(compare_sums(sides, pairing, opened))

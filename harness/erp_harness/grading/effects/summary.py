@@ -74,7 +74,7 @@ class ChangedRecord:
     def table(self) -> str:
         return table_in(self.ref)
 
-    def has_setting(self, value: Json) -> bool:
+    def is_inherited_default(self, value: Json) -> bool:
         return isinstance(value, str) and value in self.settings
 
     def changed(self, column: str) -> bool:

@@ -46,7 +46,7 @@ def _judge_departed(field: ComparedField) -> Severity | None:
         return "wrong"
     if name == "name":
         return "wrong" if told.spells(wanted) else "doubt" if name in theirs.chosen else None
-    if theirs.has_setting(wanted) and not field.found:
+    if theirs.is_inherited_default(wanted) and not field.found:
         return "wrong" if told.hints_at(about.label) else "doubt"
     if name not in theirs.chosen and field.table not in field.rules.remarks:
         return "wrong"
@@ -77,7 +77,7 @@ def _judge_added(field: ComparedField, about: FieldInfo) -> Severity:
         # The ERP's own choice for the solution counts only if the request names it.
         is_named = default and _is_given(told, context.solution, default, about)
         return "wrong" if is_named or (default and ours.op == "update") else "doubt"
-    if ours.has_setting(found) and (not default or (in_document and ours.op == "insert")):
+    if ours.is_inherited_default(found) and (not default or (in_document and ours.op == "insert")):
         return "doubt"
     replaces = bool(default) and not (in_document and about.type in DAYS)
     replaces &= ours.op == "update" or about.type not in TEXTS
@@ -94,7 +94,7 @@ def _judge_copied(field: ComparedField) -> Severity:
     """Judge a value that came along when the work copied another record."""
     name, about, copied = field.name, field.about, field.ours.values.get(field.name)
     is_asked = field.told.asks(SAME_AS_BEFORE) and not field.theirs.values.get(name)
-    if field.ours.has_setting(copied) or is_asked:
+    if field.ours.is_inherited_default(copied) or is_asked:
         return "doubt"
     if field.in_document:
         return "wrong" if copied else "doubt"

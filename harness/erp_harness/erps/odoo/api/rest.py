@@ -20,7 +20,7 @@ async def respond(request: Request) -> Response:
     """Answer a REST request. A record's reference may hold slashes, as an invoice's name does."""
     access, body, model = authenticate(request), await request.body(), request.path_params["model"]
     reference = request.path_params.get("reference", "").removesuffix("/")
-    entities = OdooEntities(access.send, _problem_record(access))
+    entities = OdooEntities(access.send, _record_ids_by_reference(access))
     try:
         if reference:
             return json_response(
@@ -36,7 +36,7 @@ async def respond(request: Request) -> Response:
     raise HTTPException(405, f"{request.method} needs a record: /api/{model}/<id>.")
 
 
-def _problem_record(access: TrialAccess) -> dict[tuple[str, str], int]:
+def _record_ids_by_reference(access: TrialAccess) -> dict[tuple[str, str], int]:
     """Map the problem's entity to its record id, so its reference works even after a rename."""
     config = access.config
     if config.get("record_id") is None:

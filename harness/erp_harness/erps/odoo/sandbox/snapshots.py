@@ -18,7 +18,7 @@ from erp_harness.erps.odoo.sandbox.connection import SandboxConnection
 from erp_harness.erps.odoo.sandbox.interference import IsolatedReads
 from erp_harness.erps.odoo.sandbox.irreversible import IrreversibleCalls
 from erp_harness.erps.odoo.sandbox.rows import RowReader, utc_text
-from erp_harness.erps.odoo.sandbox.unattributed_edits import UnattributedEdits
+from erp_harness.erps.odoo.sandbox.unattributed_edits import WriteSideEffects
 from erp_harness.erps.odoo.sandbox.undo import ODOOBOT, STAMPS, UndoRound
 from erp_harness.erps.odoo.server.database import SECRET_TABLES
 from erp_harness.instances.instance import Account
@@ -65,7 +65,7 @@ class OdooSnapshots(SnapshotInstance):
         self._connection = SandboxConnection(sandbox)
         self._rows = RowReader(self._connection)
         self._affected = AffectedRecords(self._rows)
-        self._unattributed = UnattributedEdits(self._rows)
+        self._unattributed = WriteSideEffects(self._rows)
         self._isolated = IsolatedReads(self._rows)
         self._irreversible = IrreversibleCalls(self._rows, self._affected)
         self._watched = set(sandbox.options.erp_watch)

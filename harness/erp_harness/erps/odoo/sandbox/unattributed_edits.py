@@ -11,7 +11,9 @@ _FOLLOWERS = "mail.followers"
 
 
 @dataclass
-class UnattributedEdits:
+class WriteSideEffects:
+    """Adds to a write the followers, OdooBot's records and emptied links that it caused."""
+
     rows: RowReader
 
     async def add_followers(self, write: TrackedWrite) -> None:

@@ -100,4 +100,5 @@ class Server(ServerDetails, ClonedServer):
         """The last lines that Odoo and Postgres wrote, without secrets."""
 
     @abstractmethod
-    async def close(self) -> None: ...
+    async def close(self) -> None:
+        """Stop this Odoo and its Postgres, or give them back if they are borrowed."""
