@@ -71,7 +71,7 @@ def test_your_agent(folder):
 def test_your_problem(folder):
     follow("your-problem.md", folder)
     runs = sorted(folder.glob("runs/[0-9]*-quotation"))
-    assert [outcomes_in(each)["confirm_quotation", 0] for each in runs] == ["pass", "fail"]
+    assert [outcomes_in(each)["confirm_jl_204", 0] for each in runs] == ["pass", "fail"]
 
 
 @pytest.mark.long

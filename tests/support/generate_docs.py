@@ -25,7 +25,7 @@ erp-harness run guide --num-trials 4
 A flag overrides its variable (`ERP_HARNESS_NUM_TRIALS=4`), which overrides its key in the
 [settings file](../how-to/run.md#the-settings-file) (`num-trials = 4`). Arguments in capitals have
 no variable. Flags marked † have none either, and their key counts only in the command's own table.
-The file refuses those of `restore`, which must be decided each time.
+It cannot hold `restore`'s `--accept` and `--take-over`.
 
 `…` means several values. Switches are off by default, and have opposites such as `--no-json`.
 Every command takes `--config` and `--verbose`, and the shared groups that it links to.

@@ -25,7 +25,7 @@ async def main(settings: Settings) -> int:
     source = await odoo_source(settings, settings.fixture or "default")
     if settings.compose:
         login = await write_compose(settings.compose, source)
-        print(f"Run `docker compose up` in {settings.compose}. Then:\n")
+        print(f"Run `docker compose up` in the folder {settings.compose}. Then:\n")
         print(f"{login.url}  login: {login.username}  password: {login.password}")
         return 0
     if settings.instances > source.capacity():

@@ -70,4 +70,4 @@ class RunOptions(
     """Run only the trials in --out that are missing or ended in an error."""
 
     fail_under: Annotated[float | None, VerdictNeutral] = Field(default=None, ge=0, le=1)
-    """Exit with status 1 below this pass rate (0 to 1). Needs an agent."""
+    """Exit with status 1 below this pass rate (0 to 1). Name an agent, even `reference`."""
