@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from starlette.responses import JSONResponse
 
 from erp_harness.core.agent import AgentView
-from erp_harness.core.calls import Call, CallError, Reply
+from erp_harness.core.calls import Call, CallError, HttpReply, HttpRequest, Reply
 from erp_harness.core.errors import InstanceLost
-from erp_harness.erps.odoo.client import xml_rpc
+from erp_harness.erps.odoo.client import codec, xml_rpc
 from erp_harness.erps.odoo.client.connection import OdooConnection
 from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.gateway.bodies import MAX_BYTES
@@ -261,3 +261,21 @@ values = st.recursive(
 @given(values)
 def test_any_json_value_survives_xml_rpc(value):
     assert xml_rpc.load(xml_rpc.dump_request("f", [value])) == ([value], "f")
+
+
+@pytest.mark.parametrize(
+    ("status", "page", "reason"),
+    [
+        (400, "<h1>Bad Request</h1>\n<p>Session expired (invalid CSRF token)</p>", "invalid CSRF"),
+        (
+            500,
+            "<p>{&#34;message&#34;: &#34;Odoo Server Error&#34;, &#34;data&#34;:"
+            " {&#34;message&#34;: &#34;You may not export.&#34;}}</p>",
+            "HTTP 500. You may not export.",
+        ),
+    ],
+)
+def test_the_trace_keeps_the_reason_on_an_error_page(status, page, reason):
+    call = Call(method="POST /x", protocol="http", request=HttpRequest(method="POST", target="/x"))
+    reply = codec.decode(call, HttpReply(status, page.encode(), {"content-type": "text/html"}))
+    assert reason in reply.error.message

@@ -100,6 +100,8 @@ async def test_files_notes_and_exports_are_steps_under_their_methods_and_replay(
         stored = await web.post("/mail/attachment/upload", data=thread | token, files=files)
         attachment = stored.json()["data"]["attachment_id"]
         assert (await web.get(f"/web/content/{attachment}")).content == content
+        head = await web.request("HEAD", f"/web/content/{attachment}")
+        assert (head.content, head.headers["content-length"]) == (b"", str(len(content)))
         note = {"body": "New number.", "subtype_xmlid": "mail.mt_note"}
         assert "result" in await web.rpc("/mail/message/post", **thread, post_data=note)
         wanted = {"model": "res.partner", "ids": [juniper], "domain": [], "import_compat": False}

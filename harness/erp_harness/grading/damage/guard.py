@@ -173,7 +173,7 @@ class _ChangeDescriber:
             return finding_about(self._named(change), self._edit(change, columns), calls or None)
         if work.is_link(change):
             return self._link(change)
-        added = "added, but is no live business record" if work.is_inactive(change) else "added"
+        added = "added, as a note or inactive record" if work.is_inactive(change) else "added"
         return finding_about(self._named(change), "deleted" if change.op == "delete" else added)
 
     def _named(self, change: Change) -> Change:

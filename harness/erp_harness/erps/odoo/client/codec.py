@@ -1,5 +1,6 @@
 """Encodes a call as an HTTP request to Odoo, and decodes the response."""
 
+import html
 import json
 import re
 import xmlrpc.client
@@ -24,6 +25,9 @@ _KINDS: dict[str, _Kind] = {
 _FAULT_KINDS: dict[int, _Kind] = {2: "user", 3: "access", 4: "access"}
 _PAGE_KINDS: dict[int, _Kind] = {401: "access", 403: "access", 404: "missing"}
 _LAST_FRAME = re.compile(r'.*^  File "[^\n]*\n(?:  [^\n]*\n)*', re.DOTALL | re.MULTILINE)
+# An error page holds the exception as JSON, or else a paragraph.
+_PAGE_REASON = re.compile(r'"message": "([^"]*)"|<p>(?!\{)([^<]*)</p>')
+_LARGEST_ERROR = 100_000
 _NAME = re.compile(r"\w[\w.]*", re.ASCII)
 _FROM_A_PROXY = (429, 502, 503, 504)
 _JSON = {"Content-Type": "application/json"}
@@ -107,7 +111,11 @@ def _decode_page(http: HttpReply) -> tuple[Json, CallError | None]:
     if http.status < 400:
         return value, None
     kind = _PAGE_KINDS.get(http.status, "user" if http.status < 500 else "server")
-    return None, _error(kind, f"Odoo answered with HTTP {http.status}.")
+    reason = _PAGE_REASON.findall(
+        html.unescape(http.body[:_LARGEST_ERROR].decode(errors="replace"))
+    )
+    said = "".join(reason[-1]) if reason else ""
+    return None, _error(kind, f"Odoo answered with HTTP {http.status}. {said}")
 
 
 def _http_error(http: HttpReply) -> CallError:

@@ -44,9 +44,11 @@ class OdooConnection:
                 timeout=aiohttp.ClientTimeout(total=self.timeout),
             )
         url = self.url.rstrip("/") + path
+        # The gateway's server leaves out a HEAD's body, and needs it to tell the length.
+        method = call.request.method.replace("HEAD", "GET") if call.request else "POST"
         try:
             async with self._session.request(
-                call.request.method if call.request else "POST",
+                method,
                 URL(url, encoded=True) if call.request else url,
                 data=body or None,
                 headers=headers,
