@@ -223,6 +223,42 @@ async def test_claude_gets_verbosity_in_words_and_the_signature_that_a_client_le
     assert SIGNATURE in trial.sent[1].text
 
 
+@pytest.mark.parametrize("provider", ["anthropic", "gemini", "bedrock"])
+async def test_a_signature_is_restored_when_a_client_renames_the_ids_of_calls(provider):
+    tools = [{"type": "function", "function": {"name": "look", "parameters": SCHEMA}}]
+    async with llm_url(provider) as trial:
+        create = trial.openai.chat.completions.create
+        said = (await create(model="any", messages=HELLO, tools=tools)).choices[0].message
+        call = {"id": "renamed", "type": "function"}
+        for function in (said.tool_calls[0].function.to_dict(), {"name": "x", "arguments": "{}"}):
+            kept = {"role": "assistant", "tool_calls": [{**call, "function": function}]}
+            result = {"role": "tool", "tool_call_id": "renamed", "content": "Seen."}
+            await create(model="any", messages=[*HELLO, kept, result], tools=tools)
+    assert [SIGNATURE in sent.text for sent in trial.sent] == [False, True, False]
+
+
+async def test_legacy_completions_pass_under_the_same_guard_and_budget():
+    reply = {"choices": [{"index": 0, "text": "Hi"}], "usage": CHAT["usage"]}
+    async with llm_url("chat only", {"/completions": reply}, max_reply_tokens=9) as trial:
+        create = trial.openai.completions.create
+        whole = await create(model="any", prompt="Hello.")
+        chunks = [chunk async for chunk in await create(model="any", prompt="Hello.", stream=True)]
+        for wrong in ({"prompt": "Hello.", "best_of": 5}, {"prompt": {"id": "stored"}}, {}):
+            assert (await trial.http.post("/completions", json=wrong)).status_code == 400
+    assert [each.choices[0].text for each in (whole, *chunks)] == ["Hi", "Hi"]
+    request = {"model": "local", "prompt": "Hello.", "max_tokens": 9}
+    assert [sent.body for sent in trial.sent] == [request, request]
+    assert (trial.door.meter.agent.model_calls, trial.door.meter.agent.tokens) == (2, 220)
+    assert [message["content"] for message in trial.door.noted] == ["Hello.", "Hi", "Hi"]
+
+
+@pytest.mark.parametrize("provider", ["chat only", "anthropic"])
+async def test_legacy_completions_name_the_remedy_where_the_provider_lacks_them(provider):
+    async with llm_url(provider) as trial:
+        refused = await trial.http.post("/completions", json={"prompt": "Hello."})
+    assert (refused.status_code, "Use /chat/completions" in refused.text) == (400, True)
+
+
 async def test_geminis_logprobs_pass_both_ways():
     token = {"token": "Hi", "logProbability": -0.5}
     result = {"chosenCandidates": [token], "topCandidates": [{"candidates": [token]}]}

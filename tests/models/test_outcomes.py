@@ -114,6 +114,39 @@ async def test_litellms_translation_of_an_error_does_not_change_its_outcome(api)
     assert found == wanted
 
 
+SHAPES = {
+    "text as the error": lambda status, text: (status, {"code": "No", "error": text}),
+    "a list": lambda status, text: (status, [{"error": {"message": text}}]),
+    "message": lambda status, text: (status, {"message": text}),
+    "detail": lambda status, text: (status, {"detail": [{"msg": text}]}),
+    "plain text": lambda status, text: (status, text),
+    "base_resp in a 200": lambda _, text: {"choices": None, "base_resp": {"status_msg": text}},
+    "message in a 200": lambda _, text: {"choices": [], "message": text},
+    "msg in a 200": lambda _, text: {"msg": text},
+    "detail in a 200": lambda _, text: {"detail": text},
+}
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+async def test_the_shape_of_a_body_does_not_change_its_outcome(shape):
+    routes = [("model", "openai"), ("model", "openrouter"), ("llm_url", "openai")]
+    found = {
+        (kind, route, api): await outcome(route, api, SHAPES[shape](*WORDINGS[kind]["xAI"]))
+        for kind in ("context", "spent")
+        for route, api in routes
+    }
+    assert found == {(kind, route, api): expected(kind, route) for kind, route, api in found}
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+async def test_a_body_of_any_shape_is_shown_with_its_key_masked(shape, monkeypatch):
+    monkeypatch.setenv("ERP_HARNESS_MODEL_KEY", "planted0123456789")
+    with Wire(SHAPES[shape](429, "planted0123456789 is out of credit")) as wire:
+        trial = await try_in_shop(model_retries=0, **wire.options())
+    assert "[ERP_HARNESS_MODEL_KEY] is out of credit" in str(trial.failure)
+    assert "planted" not in str(trial.failure)
+
+
 @pytest.mark.parametrize("api", MODELS)
 async def test_a_status_decides_where_the_words_say_nothing(api):
     wanted = {400: "error", 401: "stop", 402: "stop", 404: "stop", 413: "fail", 503: "pass"}

@@ -9,6 +9,7 @@ from erp_harness.core.retry_after import retry_after
 from erp_harness.core.secret_fields import is_secret_variable
 from erp_harness.core.usage import Usage
 from erp_harness.models import wordings
+from erp_harness.models.error_bodies import error_body, reason_in
 
 _LONGEST_WAIT = 300.0
 _LONGEST_READ = 20_000
@@ -56,7 +57,7 @@ def classify_failure(
     error: Exception, model: str, key_variable: str | None = None
 ) -> BadInput | RetryableError | RequestRejected:
     """Decide what a failure means. Its words count first, as providers disagree on statuses."""
-    text = f"{model}: {_short_message(_without_secrets(str(error))) or type(error).__name__}"
+    text = f"{model}: {_short_message(_without_secrets(_message(error))) or type(error).__name__}"
     words = _words(error)
     status = _status(error, words)
     is_limited = status == 429 or wordings.RATE_LIMIT.search(words)
@@ -89,14 +90,24 @@ def is_about(error: Exception, subject: re.Pattern[str]) -> bool:
     """Whether a request was refused as invalid, in words that name the subject."""
     failure = classify_failure(error, "")
     is_invalid = isinstance(failure, RequestRejected) and failure.stop is None
-    return is_invalid and bool(subject.search(str(error).replace("request_id", "")))
+    return is_invalid and bool(subject.search(_message(error).replace("request_id", "")))
+
+
+def _message(error: Exception) -> str:
+    """Return an error's message, or the provider's body if the message leaves out its reason."""
+    body = error_body(error)
+    return str(error) if (reason_in(body) or body) in str(error) else body
 
 
 def _words(error: Exception) -> str:
     """Return all that the provider said, without what it quoted and what litellm made of it."""
     # litellm guesses a class from the text, and may keep the error's code only in its cause.
     body = getattr(error, "body", None) or getattr(error.__context__, "body", None) or ""
-    parts = [re.sub(r"\b(litellm\.\w+|[A-Z]\w+Error):", "", str(error)), str(body)]
+    parts = [
+        re.sub(r"\b(litellm\.\w+|[A-Z]\w+Error):", "", str(error)),
+        str(body),
+        error_body(error),
+    ]
     parts = [_LITELLMS_OWN.split(part[:_LONGEST_READ])[0] for part in parts]
     # A web page comes from a proxy on the way, and says nothing of the model.
     return " ".join(_PAGE.split(wordings.ECHO.sub("", part))[0] for part in parts)

@@ -19,6 +19,7 @@ from erp_harness.models.replies import Answer, failure_in, usage_in
 from erp_harness.models.tool_ids import send_with_valid_ids
 
 CHAT, RESPONSES, EMBEDDINGS = "/chat/completions", "/responses", "/embeddings"
+COMPLETIONS = "/completions"
 MESSAGES, COUNT_MESSAGES = "/messages", "/messages/count_tokens"
 COUNT_RESPONSES, COMPACT = "/responses/input_tokens", "/responses/compact"
 
@@ -34,13 +35,14 @@ _ADDRESSES = {
 _ANTHROPIC_PATHS = {MESSAGES: "content", COUNT_MESSAGES: "input_tokens"}
 _OPENAI_PATHS = {
     CHAT: "choices",
+    COMPLETIONS: "choices",
     EMBEDDINGS: "data",
     RESPONSES: "output",
     COMPACT: "output",
     COUNT_RESPONSES: "input_tokens",
 }
 # Only some of the servers that copy OpenAI's or Anthropic's API have these.
-_OPTIONAL_PATHS = (RESPONSES, COMPACT, COUNT_RESPONSES, COUNT_MESSAGES)
+_OPTIONAL_PATHS = (COMPLETIONS, RESPONSES, COMPACT, COUNT_RESPONSES, COUNT_MESSAGES)
 
 
 class _FailedRequest(FailedReply):

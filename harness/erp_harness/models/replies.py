@@ -9,6 +9,7 @@ from erp_harness.core.agent import Stop
 from erp_harness.core.calls import Json
 from erp_harness.core.usage import Usage
 from erp_harness.models import wordings
+from erp_harness.models.error_bodies import error_body, reason_in
 from erp_harness.models.failures import FailedReply, RequestRejected, UnusableReply
 from erp_harness.models.thoughts import without_thoughts
 
@@ -22,6 +23,8 @@ _REASON_KEYS = (
     "stop_reason",
     "stopReason",
 )
+# Any reply may have these, so they say nothing of why it failed.
+_USUAL_FIELDS = ("id", "object", "created", "model", "usage", "prompt_filter_results")
 _TEXT_BLOCKS = ("text", "output_text")
 _BROKEN_OFF = {"error", "network_error", "abort", "insufficient_system_resource", "failed"}
 
@@ -70,6 +73,8 @@ class RawExchange:
 
     def failure(self, raised: Exception) -> Exception:
         """Return the failure behind what litellm raised. It calls an unreadable 200 a 422."""
+        if isinstance(self.reply, dict) and reason_in(self.reply) and not error_body(raised):
+            return failure_in(self.reply) or _without_content(self.reply)
         is_unreadable = self.reply is not None and getattr(raised, "status_code", None) == 422
         return failure_in(self.reply) or (FailedReply(str(raised)) if is_unreadable else raised)
 
@@ -88,8 +93,15 @@ def failure_in(body: Json) -> FailedReply | None:
     if _BROKEN_OFF & {reason.lower() for reason in reasons}:
         return FailedReply(f"The reply was broken off ({', '.join(reasons)}).")
     if "choices" in body and not _choices(body):
-        return FailedReply("The reply has no choices.")
+        return _without_content(body)
     return None
+
+
+def _without_content(body: dict[str, Json]) -> FailedReply:
+    """Return the failure of a reply that holds no message. Its other fields may say why."""
+    rest = {name: value for name, value in body.items() if value and name not in _USUAL_FIELDS}
+    why = json.dumps(rest, ensure_ascii=False) if rest else ""
+    return FailedReply(f"The reply has no choices. {why}".strip())
 
 
 def to_answer(response: Any) -> Answer:

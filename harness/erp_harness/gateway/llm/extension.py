@@ -14,6 +14,7 @@ from erp_harness.gateway.bodies import json_object, json_response
 from erp_harness.gateway.extension import Extension
 from erp_harness.gateway.llm.api import ApiError, Body, Refused, event_stream
 from erp_harness.gateway.llm.chat import CHAT_API, openai_error
+from erp_harness.gateway.llm.completions import COMPLETIONS_API
 from erp_harness.gateway.llm.embeddings import embedding_model
 from erp_harness.gateway.llm.messages import MESSAGES_API, anthropic_error
 from erp_harness.gateway.llm.responses import RESPONSES_API
@@ -24,7 +25,7 @@ from erp_harness.models.litellm_import import load_litellm
 from erp_harness.models.relay import COMPACT, COUNT_MESSAGES, COUNT_RESPONSES, EMBEDDINGS, Relay
 from erp_harness.models.run_models import RunModels
 
-_APIS = {api.path: api for api in (CHAT_API, MESSAGES_API, RESPONSES_API)}
+_APIS = {api.path: api for api in (CHAT_API, MESSAGES_API, RESPONSES_API, COMPLETIONS_API)}
 _SIDE_PATHS = {COUNT_MESSAGES: MESSAGES_API, COUNT_RESPONSES: RESPONSES_API, COMPACT: RESPONSES_API}
 # What clients put before a path: a version, perhaps twice, or the deployment of an Azure client.
 _PREFIX = re.compile(r"^(/+(v1|openai|anthropic|(deployments|engines)/[^/]+)(?=/))*/+")

@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from typing import TypeAlias
 
 from erp_harness.core.agent import AgentChannel
 from erp_harness.core.calls import Json
@@ -10,6 +11,8 @@ from erp_harness.gateway.llm.api import as_parts, without
 from erp_harness.models.replies import Message
 
 _INLINE_FILE = re.compile(r'(?<=;base64,)[\w+/=-]{200,}|(?<="data": ")[\w+/=-]{2000,}')
+
+_Calls: TypeAlias = tuple[tuple[Json, str], ...]
 
 
 class Transcript:
@@ -19,6 +22,7 @@ class Transcript:
         self._door = door
         self._noted: Counter[int] = Counter()
         self._originals: dict[int, Message] = {}
+        self._by_calls: defaultdict[_Calls, list[Message]] = defaultdict(list)
 
     def note_request(self, messages: list[Message]) -> None:
         seen: Counter[int] = Counter()
@@ -34,16 +38,32 @@ class Transcript:
     def keep_original(self, converted: Message, original: Message) -> None:
         """Keep a provider's message, whose signatures the agent may not send back."""
         self._originals[_identity(converted)] = original
+        if calls := _calls(converted):
+            self._by_calls[calls].append(original)
 
-    def with_signatures(self, message: Message) -> Message:
-        """Return a message that the agent sent back with all that the provider had put in it."""
-        if (original := self._originals.get(_identity(message))) is None:
-            return message
-        restored = without(original, "refusal") | without(message, "reasoning_content")
-        if calls := message.get("tool_calls"):
-            pairs = zip(original["tool_calls"], calls, strict=True)
-            restored["tool_calls"] = [without(theirs, "index") | ours for theirs, ours in pairs]
-        return restored
+    def with_signatures(self, messages: list[Message]) -> list[Message]:
+        """Return the messages that the agent sent back with all that the provider had put in them.
+
+        Some frameworks rename the ids of tool calls. Such a reply is known by its calls, and equal
+        ones by their order from the end, since the start of a history may have been cut.
+        """
+        later: Counter[_Calls] = Counter()
+        restored = []
+        for message in reversed(messages):
+            later[calls := _calls(message)] += 1
+            original = self._originals.get(_identity(message))
+            if original is None and (alike := self._by_calls.get(calls)):
+                original = alike[max(len(alike) - later[calls], 0)]
+            restored.append(message if original is None else _restored(message, original))
+        return restored[::-1]
+
+
+def _restored(message: Message, original: Message) -> Message:
+    restored = without(original, "refusal") | without(message, "reasoning_content")
+    if calls := message.get("tool_calls"):
+        pairs = zip(original["tool_calls"], calls, strict=True)
+        restored["tool_calls"] = [without(theirs, "index") | ours for theirs, ours in pairs]
+    return restored
 
 
 def storable(value: Json) -> str:
@@ -59,12 +79,17 @@ def _identity(message: Message) -> int:
         for part in as_parts(message.get("content"))
     ]
     content = "".join(str(part) for part in parts).strip()
-    calls = [
-        (call.get("id"), function.get("name"), _arguments(function.get("arguments")))
+    ids = [call.get("id") for call in message.get("tool_calls") or ()]
+    return hash((message["role"], content, message.get("tool_call_id"), *ids, _calls(message)))
+
+
+def _calls(message: Message) -> _Calls:
+    """Return the name and arguments of each of a message's tool calls."""
+    return tuple(
+        (function.get("name"), _arguments(function.get("arguments")))
         for call in message.get("tool_calls") or ()
         for function in [call.get("function") or {}]
-    ]
-    return hash((message["role"], content, message.get("tool_call_id"), *calls))
+    )
 
 
 def _arguments(given: Json) -> str:

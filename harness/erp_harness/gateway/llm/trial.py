@@ -11,6 +11,7 @@ from erp_harness.core.agent import AgentView
 from erp_harness.core.errors import BadInput
 from erp_harness.core.usage import Usage
 from erp_harness.gateway.llm.api import ApiError, Body, ModelApi, Refused, without
+from erp_harness.gateway.llm.completions import NOT_SERVED
 from erp_harness.gateway.llm.embeddings import check_embedding, embed
 from erp_harness.gateway.llm.guard import check_request
 from erp_harness.gateway.llm.stored_responses import StoredResponses
@@ -18,7 +19,7 @@ from erp_harness.gateway.llm.transcript import Transcript, storable
 from erp_harness.gateway.llm.translation import ChatRequest, translate
 from erp_harness.models.budget import check_spending
 from erp_harness.models.model import Send
-from erp_harness.models.relay import CHAT, COMPACT, RESPONSES, Relay
+from erp_harness.models.relay import CHAT, COMPACT, COMPLETIONS, RESPONSES, Relay
 from erp_harness.models.replies import Answer
 from erp_harness.models.run_models import RunModels
 
@@ -45,8 +46,10 @@ class TrialModels:
 
         @cache
         def translated() -> ChatRequest:
+            if api.path == COMPLETIONS:
+                raise Refused(COMPLETIONS, NOT_SERVED)
             with _malformed_as_400():
-                messages = list(map(self._transcript.with_signatures, chat["messages"]))
+                messages = self._transcript.with_signatures(chat["messages"])
                 return translate(relay, {**chat, "messages": messages}, converted=api.path != CHAT)
 
         async def send(litellm: Any, address: Body) -> Answer:
@@ -109,7 +112,9 @@ class TrialModels:
         }
         if api.path == RESPONSES:
             request = self.stored.expanded(request)
-        check_request(request, self._relay.litellm.types.utils.all_litellm_params)
+        # Elsewhere, `prompt` names one that the provider stores.
+        guarded = without(request, "prompt") if api.path == COMPLETIONS else request
+        check_request(guarded, self._relay.litellm.types.utils.all_litellm_params)
         if api.path != CHAT and not self._relay.speaks(api.path) and (request.get("n") or 1) != 1:
             raise Refused("n", "this API has room for only one reply")
         return request
