@@ -5,9 +5,12 @@ import re
 import httpx
 
 from erp_harness import ERPProblem, Stop
+from erp_harness.core.settings.model import ModelOptions
 from erp_harness.core.trace import CallEvent
 from erp_harness.erps.odoo.erp import ODOO
+from erp_harness.gateway.extensions import default_extensions
 from erp_harness.gateway.server import Gateway
+from erp_harness.models.run_models import RunModels
 from support.trials import try_agent
 
 PHONE = "+1 555 0100"
@@ -56,7 +59,7 @@ async def trial(odoo, work, problem=None, **options):
 
     class Agent:
         async def run(self, view):
-            async with Gateway(ODOO.api) as gateway:
+            async with Gateway(ODOO.api, default_extensions(RunModels(ModelOptions()))) as gateway:
                 with gateway.grant_access(view, await gateway.url()) as config:
                     async with Web(config) as web:
                         await web.get(config["web_url"])
