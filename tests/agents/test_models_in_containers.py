@@ -1,8 +1,5 @@
 """Agents in containers that use mcp_url, user_url and llm_url."""
 
-import shutil
-import subprocess
-import sys
 from importlib.metadata import version
 from pathlib import Path
 
@@ -14,11 +11,10 @@ from erp_harness.core.settings.model import ModelOptions
 from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.gateway.extensions import default_extensions
 from erp_harness.gateway.server import Gateway
-from erp_harness.instances.docker.engine import connect
-from erp_harness.instances.docker.images import agent_image
 from erp_harness.models.run_models import RunModels
 from support.commands import erp_harness, results_in
 from support.modelled import CONFIRM, NEW_PHONE, phone_problem
+from support.packages import agents_python, install
 from support.provider import TOKENS_IN, Fails, Provider, calls
 from support.trials import try_agent
 
@@ -48,16 +44,8 @@ asyncio.run(main())
 @pytest.fixture
 async def mcp_package(runtime_options, tmp_path):
     """The official SDK, in a folder, for the Python of the default image."""
-    code = "import sys; print('%d.%d' % sys.version_info[:2])"
-    image = await agent_image(runtime_options)
-    python = connect().containers.run(
-        image, ["python3", "-c", code], remove=True, network_disabled=True
-    )
-    pip = ["uv", "pip"] if shutil.which("uv") else [sys.executable, "-m", "pip"]
     wanted = [f"{name}=={version(name)}" for name in ("mcp", "pydantic", "httpx2")]
-    flags = ["--only-binary=:all:", "--python-version", python.decode().strip()]
-    target = tmp_path / "packages"
-    subprocess.run([*pip, "install", "-q", "--target", target, *flags, *wanted], check=True)
+    install(wanted, await agents_python(runtime_options), target := tmp_path / "packages")
     return target
 
 
