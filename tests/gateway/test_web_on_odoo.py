@@ -91,6 +91,36 @@ async def test_the_legacy_path_gives_the_faults_that_odoo_gives(odoo):
     await trial(odoo, work)
 
 
+async def test_requests_in_unusual_forms_get_the_answers_that_odoo_gives(odoo):
+    """PHP sends an empty object as a list, and odooly an empty header if it knows no database."""
+
+    async def answers(url, database, uid, key):
+        execute = [database, uid, key, "res.users", "context_get"]
+        async with Web({"erp_url": url}) as web:
+            found = [
+                await web.rpc(
+                    "/jsonrpc", service="object", method="execute_kw", args=execute + rest
+                )
+                for rest in ([[], []], [{}], [{}, None])
+            ]
+            version = await web.rpc("/jsonrpc", service="common", method="version", args={})
+            path = "/json/2/res.users/context_get"
+            headers = {"Authorization": f"Bearer {key}", "X-Odoo-Database": ""}
+            context = await web.post(path, json={}, headers=headers)
+            wrong = await web.post(path, json={}, headers={"Authorization": "Bearer wrong"})
+        refusal = wrong.status_code, wrong.json()["name"], wrong.json()["message"][:14]
+        return found, version["result"]["server_serie"], context.json(), refusal
+
+    async def work(web):
+        config, own = web.config, odoo.server.accounts["sales"]
+        ours = await answers(config["erp_url"], config["db"], config["uid"], config["api_key"])
+        assert ours == await answers(odoo.server.url, odoo.server.database, own.uid, own.key)
+        call = {"model": "res.users", "method": "context_get", "args": [], "kwargs": []}
+        assert await web.rpc("/web/dataset/call_kw", **call) == ours[0][0]
+
+    await trial(odoo, work)
+
+
 async def test_files_notes_and_exports_are_steps_under_their_methods_and_replay(odoo):
     content = bytes(range(256))
 

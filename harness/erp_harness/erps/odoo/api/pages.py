@@ -119,7 +119,7 @@ async def _envelope(request: Request) -> dict[str, Json] | None:
 
 
 def _params(envelope: dict[str, Json]) -> dict[str, Json]:
-    params = envelope.get("params", envelope)
+    params = envelope.get("params", envelope) or {}
     if not isinstance(params, dict):
         raise HTTPException(400, '"params" must be an object.')
     return params

@@ -78,6 +78,13 @@ def json2_response(reply: Reply) -> Response:
     return json_response(reply.value)
 
 
+def invalid_key_response(advice: str) -> Response:
+    """Refuse a JSON-2 request's key in Odoo's words and form, with advice after them."""
+    body = _exception(CallError(kind="access", message=f"Invalid apikey. {advice}"))
+    body["name"] = "werkzeug.exceptions.Unauthorized"
+    return json_response(body, 401, {"WWW-Authenticate": "Bearer"})
+
+
 def page_response(reply: Reply, gateway_url: str) -> Response:
     """Answer a web route. In a page, Odoo's own address becomes that of the gateway."""
     if reply.http is None:

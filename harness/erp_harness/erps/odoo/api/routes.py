@@ -8,6 +8,7 @@ from starlette.routing import Route
 from erp_harness.core.calls import Call, Reply
 from erp_harness.erps.odoo.api import pages, rest, rpc, sessions
 from erp_harness.erps.odoo.api.responses import (
+    invalid_key_response,
     json2_response,
     jsonrpc_response,
     legacy_xmlrpc_response,
@@ -38,9 +39,12 @@ async def _jsonrpc(request: Request) -> Response:
 
 
 async def _json2(request: Request) -> Response:
-    access = authenticate(request)
+    try:
+        access = authenticate(request)
+    except HTTPException as error:
+        return invalid_key_response(error.detail)
     database = access.config["db"]
-    if request.headers.get("x-odoo-database", database) != database:
+    if request.headers.get("x-odoo-database", "") not in ("", database):
         raise HTTPException(404, f"The only database here is {database!r}.")
     call = Call(
         **request.path_params, kwargs=await json_object(await request.body()), protocol="json2"

@@ -21,6 +21,7 @@ async def dispatch(
     args: Json,
 ) -> Reply:
     """Answer one RPC request: a login, the version, or a call on a model."""
+    args = [] if args == {} else args
     if not isinstance(args, list):
         return _refused("The arguments must be a list.")
     match service, method:
@@ -71,17 +72,27 @@ async def _execute(
     if not (access := find_trial(trials, args, "uid")):
         return DENIED
     match form, args[3:]:
-        case "execute", [str(model), str(method), *positional]:
-            named = None
-        case "execute_kw", [str(model), str(method), list(positional)]:
-            named = None
-        case "execute_kw", [str(model), str(method), list(positional), dict() | None as named]:
-            pass
+        case "execute", [model, method, *positional]:
+            call = as_call(protocol, model, method, positional)
+        case "execute_kw", [_, _, _] | [_, _, _, _] as parts:
+            call = as_call(protocol, *parts)
         case _:
-            return _refused(_USAGE)
-    return await access.send(
-        Call(model=model, method=method, args=positional, kwargs=named or {}, protocol=protocol)
-    )
+            call = None
+    return await access.send(call) if call else _refused(_USAGE)
+
+
+def as_call(
+    protocol: str, model: Json, method: Json, args: Json, kwargs: Json = None
+) -> Call | None:
+    """Return the call with these parts, or `None` if one has the wrong type.
+
+    As in Odoo, an empty list and an empty object stand for each other: PHP has one type for both.
+    """
+    match model, method, [] if args == {} else args, {} if kwargs in (None, []) else kwargs:
+        case str(), str(), list(positional), dict(named):
+            call = Call(model=model, method=method, args=positional, kwargs=named)
+            return call.model_copy(update={"protocol": protocol})
+    return None
 
 
 def find_trial(trials: Mapping[str, TrialAccess], args: list[Json], by: str) -> TrialAccess | None:

@@ -10,7 +10,7 @@ from starlette.formparsers import MultiPartException
 from starlette.requests import Request
 
 from erp_harness.core.calls import Call, HttpRequest, Json
-from erp_harness.erps.odoo.api import web_routes
+from erp_harness.erps.odoo.api import rpc, web_routes
 from erp_harness.gateway.bodies import MAX_BYTES
 
 _HEADERS = ("content-type", "accept-language", "if-none-match", "range")
@@ -37,10 +37,9 @@ async def form_fields(request: Request) -> dict[str, str]:
 def model_call(route: str, params: dict[str, Json]) -> Call:
     """Return the call in the parameters of `call_kw` or `call_button`, or raise a 400."""
     match params:
-        case {"model": str(model), "method": str(name), "args": list(args), "kwargs": dict(named)}:
-            return Call(model=model, method=name, args=args, kwargs=named).model_copy(
-                update={"protocol": route}
-            )
+        case {"model": model, "method": method, "args": args, "kwargs": named}:
+            if call := rpc.as_call(route, model, method, args, named):
+                return call
     raise HTTPException(400, '"params" must have "model", "method", "args" and "kwargs".')
 
 
