@@ -26,9 +26,13 @@ _HISTORY = (".git", ".hg", ".svn", ".jj", ".bzr")
 _YAML = re.compile(r".*\.(ya?ml|json)([.~].*)?", re.IGNORECASE)
 _PYTHON = re.compile(r".*\.(py([.~].*)?|ipynb)", re.IGNORECASE)
 _KEY = r"""(?:^|[\s{,"'])(?:%s)["']?\s*:"""
+# A tokenizer's vocabulary has all these words as keys, each with a number.
+_NO_NUMBER = r'(?!"\s*:\s*\d+\s*[,}])'
 _TASK = re.compile(_KEY % "statement|problem_id|user")
-_SOLUTION = re.compile(_KEY % "solutions|checks|expected_changes|verification_query")
-_QUESTION = re.compile(_KEY % "statement|problem_id")
+_SOLUTION = re.compile(
+    _KEY % f"(?:solutions|checks){_NO_NUMBER}|expected_changes|verification_query"
+)
+_QUESTION = re.compile(_KEY % f"statement{_NO_NUMBER}|problem_id")
 _ANSWER = re.compile(_KEY % "answer")
 _BENCHMARK = re.compile(r"class \w+\([^)]{0,200}Benchmark\b|\b(?:ERP)?Problem\(")
 
