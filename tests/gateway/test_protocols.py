@@ -97,6 +97,16 @@ async def test_only_the_trials_own_account_logs_in():
     assert door.calls == []
 
 
+async def test_the_password_logs_in_but_is_no_bearer_token(http):
+    async with served(RecordingDoor(), username="sales") as config:
+        url, password = config["erp_url"], config["password"]
+        assert await rpc(config, "common", "login", "erp", "sales", password) == config["uid"]
+        form = {"login": "sales", "password": password, "csrf_token": codec.CSRF_TOKEN}
+        assert (await http.post(f"{url}/web/login", data=form)).status_code == 303
+        token = bearer({"api_key": password})
+        assert (await http.post(f"{url}/json/2/m/f", headers=token)).status_code == 401
+
+
 async def test_dates_and_bytes_are_recorded_as_odoo_reads_them():
     door = RecordingDoor()
     when = datetime.fromisoformat("2026-03-15 10:00:00")

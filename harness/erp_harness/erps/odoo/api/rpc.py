@@ -10,6 +10,11 @@ from erp_harness.erps.odoo.versions import ODOO_19
 from erp_harness.gateway.access import TrialAccess
 
 _Protocol = Literal["xmlrpc", "jsonrpc"]
+PASSWORD_SUFFIX = "-password"
+"""After the key, it makes a password that is no bearer token, like a person's own on Odoo.
+
+odooly tries its password as a token, and if that works it moves to JSON-2 and behaves otherwise.
+"""
 _USAGE = "execute_kw takes: database, uid, key, model, method, [arguments], {keyword arguments}."
 
 
@@ -98,7 +103,9 @@ def as_call(
 def find_trial(trials: Mapping[str, TrialAccess], args: list[Json], by: str) -> TrialAccess | None:
     """Return the trial that (database, user, token) in `args` name. `by` is "uid" or "username"."""
     match args:
-        case [database, who, str(token), *_] if access := trials.get(token):
+        case [database, who, str(token), *_] if access := trials.get(
+            token.removesuffix(PASSWORD_SUFFIX)
+        ):
             config = access.config
             if database == config["db"] and str(who) == str(config[by]):
                 return access

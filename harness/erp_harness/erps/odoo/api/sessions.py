@@ -25,8 +25,13 @@ _PLAIN_FORM = f"""<form action="/web/login" method="post">
 
 
 def config(access: TrialAccess) -> dict[str, Json]:
-    """Return `web_url`, which is null if the ERP's pages cannot be served."""
-    return {"web_url": f"{access.url}/web/enter/{access.token}" if access.view.peek else None}
+    """Return `password`, and `web_url`, which is null if the ERP's pages cannot be served."""
+    # Where `setup_problem` wrote a password, the key has replaced it.
+    suffix = "" if "password" in access.config else rpc.PASSWORD_SUFFIX
+    return {
+        "password": access.token + suffix,
+        "web_url": f"{access.url}/web/enter/{access.token}" if access.view.peek else None,
+    }
 
 
 async def _enter(request: Request) -> Response:
@@ -60,7 +65,7 @@ async def _login_form(request: Request) -> Response:
         return await _login_page(request, HttpRequest(target=f"/web/login?{urlencode(shown)}"))
     if fields.get("csrf_token") != CSRF_TOKEN:
         raise HTTPException(400, "Session expired (invalid CSRF token)")
-    access = trials.get(fields.get("password", ""))
+    access = trials.get(fields.get("password", "").removesuffix(rpc.PASSWORD_SUFFIX))
     if access and fields.get("login") == access.config["username"]:
         return _with_session(_redirect(fields.get("redirect")), access)
     # Given no password, Odoo shows the form again with its own message.
