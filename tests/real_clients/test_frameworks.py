@@ -51,6 +51,8 @@ def script(way):
         ("langgraph", "anthropic:claude-sonnet-5-5"),
         ("smolagents", "CodeAgent"),
         ("smolagents", "ToolCallingAgent"),
+        ("litellm", "openai/gpt-6.2-sol"),
+        ("inspect", "openai/gpt-6.2-sol"),
     ],
 )
 async def test_a_framework_passes_whichever_api_the_provider_has(
@@ -59,6 +61,6 @@ async def test_a_framework_passes_whichever_api_the_provider_has(
     monkeypatch.setenv("ERP_HARNESS_MODEL_KEY", "the-providers-key")
     with Provider(agent=script(way)) as provider:
         trial = await passes(client, way, phone_problem(), **provider.options(wire))
-    assert trial.result.stop.answer == ANSWER
+    assert trial.result.answer == ANSWER
     assert trial.result.usage.input_tokens == 3 * TOKENS_IN
     assert provider.keys == {"the-providers-key"}

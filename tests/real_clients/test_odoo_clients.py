@@ -8,14 +8,14 @@ from support.web import PHONE
 pytestmark = [pytest.mark.long, pytest.mark.odoo, pytest.mark.docker]
 
 
-def problem():
+def problem(role):
     juniper = {"find": "res.partner", "where": {"ref": "C1007"}, "as": "juniper"}
     card = {"name": "card.bin", "res_model": "res.partner"}
     values = {**card, "res_id": "$juniper", "raw": "x" * 256}
     return ERPProblem(
         problem_id="card",
         statement=f"Change Juniper Legal's phone number to {PHONE}, and attach their card.",
-        role="sales",
+        role=role,
         checks=[
             {"records": "res.partner", "where": {"ref": "C1007"}, "has": {"phone": PHONE}},
             {"records": "ir.attachment", "where": card, "has": {"file_size": 256}},
@@ -39,6 +39,7 @@ def problem():
         ("odoo_rpc_client", "default", "xmlrpc"),
         ("odoo_rpc_client", "json-rpc", "jsonrpc"),
         ("odooly", "default", "call_kw"),
+        ("odooly", "key", "json2"),
         ("odooly", "no-database", "call_kw"),
         ("odooly", "jsonrpc", "jsonrpc"),
         ("odooly", "json2", "json2"),
@@ -53,6 +54,7 @@ def problem():
     ],
 )
 async def test_a_client_of_odoo_passes(passes, client, way, protocol):
-    trial = await passes(client, way, problem())
+    # odoorpc's `browse` reads every field of a record, which Odoo allows only an administrator.
+    trial = await passes(client, way, problem("admin" if client == "odoorpc" else "sales"))
     calls = [event.call for event in trial.trace if event.kind == "call"]
     assert [call.protocol for call in calls if call.name == "res.partner.write"] == [protocol]

@@ -19,7 +19,7 @@ assert "not allowed to access" in odoo.text("search_records", model="ir.config_p
 [found] = odoo.call("search_records", model="res.partner", domain=JUNIPER)["records"]
 juniper = {"model": "res.partner", "record_id": found["id"]}
 odoo.call("update_record", **juniper, values={"phone": PHONE})
-assert PHONE in str(odoo.ask("resources/read", uri=f"odoo://res.partner/record/{found['id']}"))
+assert PHONE in odoo.text("get_record", **juniper)
 odoo.call("post_message", **juniper, body=NOTE)
 stored = odoo.call("upload_attachment", **juniper, name="card.bin", data=CARD)
 assert "card.bin" in odoo.text("list_record_attachments", **juniper)

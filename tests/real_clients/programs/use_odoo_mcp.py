@@ -16,11 +16,12 @@ def change(**write):
 assert "19.0" in odoo.text("get_odoo_profile")
 assert "phone" in odoo.text("get_model_fields", model="res.partner")
 odoo.call("aggregate_records", model="sale.order", group_by=["state"], measures=["amount_total"])
-assert "not allowed to access" in odoo.text("search_records", model="ir.config_parameter")
+closed = {"model": "ir.config_parameter", "method": "search_count", "args": [[]]}
+assert "not allowed to access" in odoo.text("execute_method", **closed)
 
 [juniper] = odoo.call("search_records", model="res.partner", domain=JUNIPER)["result"]
 change(model="res.partner", operation="write", record_ids=[juniper["id"]], values={"phone": PHONE})
-assert PHONE in str(odoo.ask("resources/read", uri=f"odoo://record/res.partner/{juniper['id']}"))
+assert PHONE in odoo.text("read_record", model="res.partner", record_id=juniper["id"])
 note = {"model": "res.partner", "record_id": juniper["id"], "body": NOTE}
 preview = odoo.call("chatter_post", **note)
 odoo.call("chatter_post", **note, approval=preview["approval"], confirm=True)

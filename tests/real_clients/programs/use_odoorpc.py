@@ -12,14 +12,14 @@ assert (odoo.env.user.login, odoo.env.lang) == (LOGIN, "en_US")
 orders, partners = odoo.env["sale.order"], odoo.env["res.partner"]
 order = orders.browse(orders.search(ORDER))
 assert {line.order_id.name for line in order.order_line} == {"SO12344"}
-with raises(RPCError, "not allowed to access"):
-    odoo.execute("ir.config_parameter", "search", [])
+with raises(RPCError, "nmae"):
+    partners.search([["nmae", "=", "x"]])
 
 juniper = partners.browse(partners.with_context(active_test=False).search(JUNIPER))
 juniper.phone = PHONE
 juniper.message_post(body=NOTE)
 stored = odoo.env["ir.attachment"].create(card(juniper.id))
-assert odoo.env["ir.attachment"].browse(stored).datas == CARD
+assert odoo.env["ir.attachment"].read([stored], ["datas"])[0]["datas"] == CARD
 
 # `report.download` is not implemented for Odoo 14 and later, so its users fetch reports by URL.
 odoo.json("/web/session/authenticate", {"db": DB, "login": LOGIN, "password": KEY})
