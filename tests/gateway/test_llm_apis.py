@@ -259,6 +259,21 @@ async def test_legacy_completions_name_the_remedy_where_the_provider_lacks_them(
     assert (refused.status_code, "Use /chat/completions" in refused.text) == (400, True)
 
 
+async def test_claude_takes_the_values_that_pydantic_ai_sends_unasked():
+    unasked = {"reasoning": {"context": "all_turns"}}
+    unasked["prompt_cache_options"] = {"mode": "implicit", "comparison_response_id": "resp_1"}
+    async with llm_url("anthropic") as trial:
+        reply = await trial.openai.responses.create(model="any", input="Hello.", extra_body=unasked)
+    assert reply.status == "completed"
+
+
+async def test_anthropics_tool_runner_does_without_the_thread_that_it_asks_for():
+    async with llm_url("anthropic") as trial:
+        request = {"model": "any", "max_tokens": 100, "messages": HELLO, "tools": []}
+        await anext(aiter(trial.anthropic.beta.messages.tool_runner(**request)))
+    assert ["thread" in sent.body for sent in trial.sent] == [False]
+
+
 async def test_geminis_logprobs_pass_both_ways():
     token = {"token": "Hi", "logProbability": -0.5}
     result = {"chosenCandidates": [token], "topCandidates": [{"candidates": [token]}]}

@@ -20,8 +20,8 @@ def write(request):
     return {"model": "res.partner", "ids": [found], "values": json.dumps({"phone": PHONE})}
 
 
-def script(way):
-    """The model's three replies."""
+def script(client, way):
+    """The model's replies."""
     if way == "CodeAgent":
         return [
             f"<code>print(search(**{SEARCH}))</code>",
@@ -29,6 +29,8 @@ def script(way):
             f"<code>final_answer({ANSWER!r})</code>",
         ]
     return [
+        # Inspect begins by trying whether the model may be asked for its reasoning.
+        *(["Hello, world."] if client == "inspect" else []),
         calls(("search", SEARCH), thinking="First the id."),
         lambda request: calls(("write", write(request))),
         calls(("final_answer", {"answer": ANSWER})) if way == "ToolCallingAgent" else ANSWER,
@@ -59,8 +61,8 @@ async def test_a_framework_passes_whichever_api_the_provider_has(
     passes, client, way, wire, monkeypatch
 ):
     monkeypatch.setenv("ERP_HARNESS_MODEL_KEY", "the-providers-key")
-    with Provider(agent=script(way)) as provider:
+    with Provider(agent=(replies := script(client, way))) as provider:
         trial = await passes(client, way, phone_problem(), **provider.options(wire))
     assert trial.result.answer == ANSWER
-    assert trial.result.usage.input_tokens == 3 * TOKENS_IN
+    assert trial.result.usage.input_tokens == len(replies) * TOKENS_IN
     assert provider.keys == {"the-providers-key"}

@@ -31,7 +31,11 @@ def anthropic_error(error: ApiError) -> Body:
     full = error.code == "context_length_exceeded"
     message = f"prompt is too long: {error}" if full else str(error)
     kind = _ERROR_TYPES.get(error.status_code, "invalid_request_error")
-    return {"type": "error", "error": {"type": kind, "message": message}}
+    failure: Body = {"type": kind, "message": message}
+    if error.param == "thread":
+        # The SDK's tool runner asks for a thread by default. Given this code, it does without.
+        failure["details"] = {"error_code": "thread_unsupported_request"}
+    return {"type": "error", "error": failure}
 
 
 def _to_chat(request: Body) -> Body:

@@ -57,6 +57,8 @@ def _to_chat(request: Body) -> Body:
     chat["verbosity"] = text.get("verbosity")
     chat["text"] = without(text, "format", "verbosity") or None
     chat["reasoning_effort"] = reasoning.get("effort")
+    if reasoning.get("context") in ("auto", "all_turns"):  # Earlier reasoning is sent back anyway.
+        reasoning = without(reasoning, "context")
     # Whatever reasoning the model shows is returned as its summary.
     chat["reasoning"] = without(reasoning, "effort", "summary", "generate_summary") or None
     return without(chat)

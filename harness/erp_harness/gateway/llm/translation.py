@@ -173,6 +173,8 @@ def _litellm_arguments(relay: Relay, parameters: Body, supported: Json, lost: st
             continue
         if name not in arguments and _speaks_like_openai(relay):
             arguments.setdefault("extra_body", {})[name] = value
+        elif name == "prompt_cache_options" and not value.get("prewarm"):
+            continue  # It changes no reply, and pydantic-ai sends it unasked.
         elif name not in arguments or _is_ignored(relay, arguments, name, translated):
             raise Refused(name, lost)
     return arguments
