@@ -27,7 +27,7 @@ GIVEN = {
     "agent.sh": "find . -type f | sort",
     "lib/client.py": "from erp_harness import OdooClient",
     "lib/settings.yaml": "user: me\nmodel: large\n",
-    "lib/tokenizer.json": json.dumps({"user": 1, "statement": 2, "answer": 3, "checks": 4}),
+    "model/tokenizer.json": json.dumps({"user": 1, "statement": 2, "answer": 3, "checks": 4}),
     ".prompts/system.txt": "Be careful.",
 }
 WITHHELD = {

@@ -20,8 +20,19 @@ def write(request):
     return {"model": "res.partner", "ids": [found], "values": json.dumps({"phone": PHONE})}
 
 
-def script(client, way):
-    """The model's replies."""
+def model(way):
+    """Follows the script. Inspect may first try whether the model shows its reasoning."""
+    replies = iter(script(way))
+
+    def reply(request):
+        said = "Hello." if "hello, world" in last_result(request) else next(replies)
+        return said(request) if callable(said) else said
+
+    return reply
+
+
+def script(way):
+    """The model's three replies."""
     if way == "CodeAgent":
         return [
             f"<code>print(search(**{SEARCH}))</code>",
@@ -29,8 +40,6 @@ def script(client, way):
             f"<code>final_answer({ANSWER!r})</code>",
         ]
     return [
-        # Inspect begins by trying whether the model may be asked for its reasoning.
-        *(["Hello, world."] if client == "inspect" else []),
         calls(("search", SEARCH), thinking="First the id."),
         lambda request: calls(("write", write(request))),
         calls(("final_answer", {"answer": ANSWER})) if way == "ToolCallingAgent" else ANSWER,
@@ -61,8 +70,8 @@ async def test_a_framework_passes_whichever_api_the_provider_has(
     passes, client, way, wire, monkeypatch
 ):
     monkeypatch.setenv("ERP_HARNESS_MODEL_KEY", "the-providers-key")
-    with Provider(agent=(replies := script(client, way))) as provider:
+    with Provider(agent=[model(way)]) as provider:
         trial = await passes(client, way, phone_problem(), **provider.options(wire))
     assert trial.result.answer == ANSWER
-    assert trial.result.usage.input_tokens == len(replies) * TOKENS_IN
+    assert trial.result.usage.input_tokens == len(provider.requests["agent"]) * TOKENS_IN
     assert provider.keys == {"the-providers-key"}
