@@ -7,6 +7,7 @@ import pytest
 from playwright.async_api import async_playwright, expect
 
 from erp_harness import ERPProblem
+from support.forms import sell_invoice_and_pay_in_part
 from support.web import failed, trial
 
 pytestmark = [pytest.mark.odoo, pytest.mark.docker, pytest.mark.long]
@@ -49,11 +50,6 @@ async def opened(url):
         await browser.close()
 
 
-async def choose(page, field, text, option):
-    await field.fill(text)
-    await page.locator(".o-autocomplete--dropdown-item", has_text=option).first.click()
-
-
 async def test_a_job_done_in_forms_after_the_login_page_passes(odoo):
     async def work(web):
         config = web.config
@@ -61,24 +57,7 @@ async def test_a_job_done_in_forms_after_the_login_page_passes(odoo):
             await page.locator("input[name=login]").fill(config["username"])
             await page.locator("input[name=password]").fill(config["api_key"])
             await page.keyboard.press("Enter")
-            await choose(page, page.locator("[name=partner_id] input"), "Juniper", "Juniper Legal")
-            await page.get_by_text("Add a product").click()
-            row = page.locator(".o_selected_row")
-            await choose(page, row.locator("[name^=product_] input").first, "SRV-200", "Planning")
-            await expect(page.locator("[name=amount_total]")).to_contain_text("115.00")
-            await row.locator("[name=product_uom_qty] input").fill("3")
-            await page.keyboard.press("Tab")
-            await expect(page.locator("[name=amount_total]")).to_contain_text("345.00")
-            dialog = page.locator(".modal")
-            await page.get_by_role("button", name="Confirm", exact=True).click()
-            await page.get_by_role("button", name="Create Invoice").click()
-            await dialog.get_by_role("button", name="Create Draft").click()
-            await page.locator("button[name=action_post]").click()
-            await page.locator("button[name=action_register_payment]").click()
-            await dialog.locator("[name=amount] input").fill("100")
-            await page.keyboard.press("Tab")
-            await dialog.get_by_role("button", name="Create Payment").click()
-            await expect(page.locator("[name=amount_residual]")).to_contain_text("245.00")
+            await sell_invoice_and_pay_in_part(page)
             await page.get_by_role("button", name="Log note").click()
             await page.locator(".o-mail-Composer-input").fill("Part of it came by bank.")
             await page.locator(".o-mail-Composer-send").click()
