@@ -106,3 +106,9 @@ def test_a_gate_that_passes_on_too_few_trials_says_how_many_would_tell():
     assert (few.returncode, "16 trials would tell: --num-trials 6" in few.stderr) == (0, True)
     assert "too few" in erp_harness(*gate, "--num-trials", "5").stderr
     assert "too few" not in erp_harness(*gate, "--num-trials", "6").stderr
+
+
+def test_a_terminal_without_unicode_gets_escapes():
+    done = erp_harness("list", "guide", env={"PYTHONIOENCODING": "ascii"})
+    assert done.returncode == 0, done.stderr
+    assert "\\u2026" in done.stdout

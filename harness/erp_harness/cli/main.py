@@ -3,6 +3,7 @@
 import argparse
 import ast
 import asyncio
+import io
 import os
 import signal
 import sys
@@ -26,6 +27,8 @@ _NOT_COMMANDS = {"__init__", "main", "flags", "settings_file", "shared_options"}
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the `erp-harness` command with these arguments, and return its exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     arguments = list(sys.argv[1:] if argv is None else argv)
     parser = _build_parser(arguments[0] if arguments else None)
     flags = vars(parser.parse_args(arguments))
