@@ -202,7 +202,7 @@ async def _time_containers(options: RuntimeOptions, timings: Timings) -> None:
 
 async def _time_concurrency(options: RuntimeOptions, timings: Timings) -> None:
     """Time trials on one instance, and on two at once."""
-    seller = f"{workloads.__name__}:seller"
+    seller = f"{workloads.__name__}:{workloads.sale_agent.__name__}"
     async with _trial_timer(options, agent=seller, max_concurrency=2) as timer:
         if timer.context.pool.size < 2:
             log.warning("two_over_one needs the memory for two instances")
