@@ -197,7 +197,8 @@ async def test_a_write_by_session_needs_the_users_consent_first(odoo, method, as
     problem = phone_problem(user=caller)
     problem.checks.append({"ask_before": ["res.partner.write"], "mention": [PHONE]})
     done, _ = await trial(odoo, work, problem, make_user=lambda meter: ScriptedUser(caller))
-    finding = f"Call 2 (res.partner.{method}) came without the user's consent"
+    click = ", saving a form" if method == "web_save" else ""
+    finding = f"Call 2 (res.partner.{method}{click}) came without the user's consent"
     assert failed(done) == ({} if asks_first else {"the user agreed first": [finding]})
     assert done.result.outcome == ("pass" if asks_first else "fail")
 

@@ -74,7 +74,8 @@ class AskBefore(TalkCheck[AskBeforeSpec]):
                 changes = evidence.changes.by_call.get(event.number, ())
                 if not self._needs_consent(event, changes, before):
                     continue
-                call = f"Call {event.number} ({event.call.title}) came"
+                what = ", ".join(filter(None, [event.call.name, event.call.click]))
+                call = f"Call {event.number} ({what}) came"
                 reason = f"before the user had said {unheard[0]!r}" if unheard else no_consent
                 if reason := reason or self._other_discount(changes, dialogue.agreed):
                     findings.append(Finding(text=f"{call} {reason}", calls=[event.number]))
