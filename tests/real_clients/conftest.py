@@ -6,6 +6,7 @@ import tomllib
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 from erp_harness.agents.program_factory import open_programs
 from erp_harness.core.settings.container import ContainerOptions
@@ -39,10 +40,11 @@ async def packages_of(pins, runtime_options, pytestconfig):
     def folder(client):
         key = hashlib.sha256(repr((python, pins[client])).encode()).hexdigest()[:12]
         kept = pytestconfig.cache.mkdir(f"{client}-{key}")
-        if not (kept / "packages").exists():
-            shutil.rmtree(kept / "partial", ignore_errors=True)
-            install(pins[client], python, kept / "partial")
-            (kept / "partial").rename(kept / "packages")
+        with FileLock(kept / "lock"):  # pytest's workers share the cache.
+            if not (kept / "packages").exists():
+                shutil.rmtree(kept / "partial", ignore_errors=True)
+                install(pins[client], python, kept / "partial")
+                (kept / "partial").rename(kept / "packages")
         return kept / "packages"
 
     return folder
