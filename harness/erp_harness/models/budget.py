@@ -1,7 +1,7 @@
 """Limits on the use of models. A trial's limit fails that trial, and a run's stops the run."""
 
 from erp_harness.core.agent import AgentView, Stop
-from erp_harness.core.errors import HarnessError
+from erp_harness.core.errors import BadInput, HarnessError
 from erp_harness.core.settings.model import ModelOptions
 from erp_harness.core.usage import Usage
 
@@ -58,3 +58,11 @@ def check_spending(options: ModelOptions, used: Usage) -> None:
         )
     if (dollars := options.max_trial_cost) and (used.cost or 0) > dollars:
         raise TrialLimitReached(Stop(reason="cost", detail=f"Cost ${used.cost:.4f} of ${dollars}."))
+
+
+def unknown_price(model: str) -> BadInput:
+    """Build the error for a limit on cost with a model that has no known price."""
+    return BadInput(
+        f"The price of {model} is unknown, so a limit on cost cannot be kept."
+        " Use --max-trial-tokens or --max-run-tokens."
+    )

@@ -12,7 +12,7 @@ import structlog
 from erp_harness.core.calls import Json
 from erp_harness.core.errors import BadInput
 from erp_harness.core.suggestions import did_you_mean
-from erp_harness.models.budget import Budget
+from erp_harness.models.budget import Budget, unknown_price
 from erp_harness.models.failures import RequestRejected, UnusableReply
 from erp_harness.models.litellm_import import load_litellm
 from erp_harness.models.model import Model
@@ -155,10 +155,7 @@ async def _check_reply(model: Model, parameters: dict[str, Json], *, priced: boo
     except RequestRejected as rejection:
         raise BadInput(str(rejection)) from None
     if priced and answer.usage.cost is None:
-        raise BadInput(
-            f"The price of {model.name} is unknown, so a limit on cost cannot be kept."
-            " Use --max-trial-tokens or --max-run-tokens."
-        )
+        raise unknown_price(model.name)
 
 
 def _check_sent(litellm: Any, model: Model, parameters: dict[str, Json], request: Json) -> None:

@@ -8,7 +8,6 @@ from functools import cache
 from typing import Any
 
 from erp_harness.core.agent import AgentView
-from erp_harness.core.errors import BadInput
 from erp_harness.core.usage import Usage
 from erp_harness.gateway.llm.api import ApiError, Body, ModelApi, Refused, without
 from erp_harness.gateway.llm.completions import NOT_SERVED
@@ -17,7 +16,7 @@ from erp_harness.gateway.llm.guard import check_request
 from erp_harness.gateway.llm.stored_responses import StoredResponses
 from erp_harness.gateway.llm.transcript import Transcript, storable
 from erp_harness.gateway.llm.translation import ChatRequest, translate
-from erp_harness.models.budget import check_spending
+from erp_harness.models.budget import check_spending, unknown_price
 from erp_harness.models.model import Send
 from erp_harness.models.relay import CHAT, COMPACT, COMPLETIONS, RESPONSES, Relay
 from erp_harness.models.replies import Answer
@@ -135,10 +134,7 @@ class TrialModels:
         answer = await self._models.request(self.view, relay.model, send, is_step=is_step)
         unpriced = answer.usage.cost is None and answer.usage.tokens
         if unpriced and (options.max_trial_cost or options.max_run_cost):
-            raise BadInput(
-                f"The price of {relay.model.name} is unknown, so a limit on cost cannot be kept."
-                " Use --max-trial-tokens or --max-run-tokens."
-            )
+            raise unknown_price(relay.model.name)
         text = json.dumps(answer.body)
         body: Body = json.loads(
             text.replace(relay.key, "[key]") if len(relay.key) >= _SHORTEST_KEY else text
