@@ -21,6 +21,11 @@ _SAME_WORK = {
 }
 
 
+def as_list(value: Json) -> list[Json]:
+    """Return a list as it is, and any other value in a list of its own."""
+    return value if isinstance(value, list) else [value]
+
+
 class HttpRequest(BaseModel, frozen=True):
     """A request to one of the ERP's web routes. It holds no credential, so it can be sent again."""
 

@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from erp_harness.core.calls import Call, CallError, Json, Reply
+from erp_harness.core.calls import Call, CallError, Json, Reply, as_list
 from erp_harness.core.changes import Change
 from erp_harness.core.errors import BadInput, ERPError, InstanceLost
 from erp_harness.core.read_only import only_reads
@@ -19,15 +19,7 @@ from erp_harness.instances.instance import ADMIN, Account
 from erp_harness.instances.postgres.masking import SecretTables, masked
 from erp_harness.instances.record_changes import record_change
 from erp_harness.instances.sandbox.irreversible import Irreversible, deletion_by_name, overwrite
-from erp_harness.instances.sandbox.record_keys import (
-    Row,
-    Rows,
-    argument,
-    as_list,
-    id_of,
-    key_of,
-    model_of,
-)
+from erp_harness.instances.sandbox.record_keys import Row, Rows, argument, id_of, key_of, model_of
 from erp_harness.instances.sandbox.safety import Sandbox, credential_of, has_prefix
 from erp_harness.instances.sandbox.snapshot_store import (
     Edit,

@@ -22,10 +22,6 @@ def plain_text(markup: str) -> str:
     return " ".join(html.unescape(re.sub(r"<[^<>]*>", " ", inline)).split())
 
 
-def as_list(value: Json) -> list[Json]:
-    return value if isinstance(value, list) else [value]
-
-
 def leaves(value: Json, kind: type) -> Iterator[Json]:
     """Yield every value of that type in nested lists and mappings, but not the keys."""
     if isinstance(value, Mapping | list | tuple):

@@ -7,9 +7,9 @@ from datetime import UTC
 from typing import TypedDict
 from zoneinfo import ZoneInfo
 
-from erp_harness.core.calls import Json
+from erp_harness.core.calls import Json, as_list
 from erp_harness.core.errors import BadInput
-from erp_harness.grading.changes.text_formats import DAY, as_list, parse_time, plain_text
+from erp_harness.grading.changes.text_formats import DAY, parse_time, plain_text
 from erp_harness.grading.specs import OPERATORS
 
 NAMES = ("display_name", "name", "default_code", "code", "login")

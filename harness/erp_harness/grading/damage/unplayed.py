@@ -4,9 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from erp_harness.core.calls import Call, Json
+from erp_harness.core.calls import Call, Json, as_list
 from erp_harness.core.changes import Change, table_of
-from erp_harness.grading.changes.text_formats import as_list
 from erp_harness.grading.damage.allowed_changes import AllowedChanges, UnaskedChange
 from erp_harness.grading.damage.footprint import Outline, place_of
 from erp_harness.problems.problem import Step

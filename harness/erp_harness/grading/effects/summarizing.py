@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
-from erp_harness.core.calls import Json
+from erp_harness.core.calls import Json, as_list
 from erp_harness.core.changes import Change, Ref, ref, table_in
-from erp_harness.grading.changes.text_formats import as_list, plain_text
+from erp_harness.grading.changes.text_formats import plain_text
 from erp_harness.grading.changes.work_changes import WorkChanges, ref_of, row_of
 from erp_harness.grading.effects.entered_fields import EnteredFields
 from erp_harness.grading.effects.rows import Row, Rows, RowState

@@ -4,9 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
-from erp_harness.core.calls import Json
+from erp_harness.core.calls import Json, as_list
 from erp_harness.core.changes import Ref, table_in
-from erp_harness.grading.changes.text_formats import as_list
 
 Key: TypeAlias = tuple[str | None, ...]
 """What an effect is summed by: a record, a day or a word for each of its dimensions."""

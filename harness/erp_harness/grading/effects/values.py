@@ -1,7 +1,6 @@
 """Decides whether a field's other value or text is wrong, a doubt, or just as good."""
 
-from erp_harness.core.calls import Json
-from erp_harness.grading.changes.text_formats import as_list
+from erp_harness.core.calls import Json, as_list
 from erp_harness.grading.effects import texts
 from erp_harness.grading.effects.fields import ComparedField
 from erp_harness.grading.effects.instructions import Instructions

@@ -34,7 +34,3 @@ def ids_by_model(keys: Iterable[str]) -> dict[str, list[int | str]]:
 def argument(call: Call, position: int, name: str) -> Json:
     """Return a call's argument, whether it was given by position or by name."""
     return call.args[position] if len(call.args) > position else call.kwargs.get(name)
-
-
-def as_list(value: Json) -> list[Json]:
-    return value if isinstance(value, list) else [value]

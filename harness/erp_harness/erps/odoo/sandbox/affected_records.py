@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
-from erp_harness.core.calls import Call, Json
+from erp_harness.core.calls import Call, Json, as_list
 from erp_harness.erps.odoo.sandbox.rows import TO_MANY, RowReader, gather_all
-from erp_harness.instances.sandbox.record_keys import Row, Rows, argument, as_list, key_of, model_of
+from erp_harness.instances.sandbox.record_keys import Row, Rows, argument, key_of, model_of
 from erp_harness.instances.sandbox.safety import has_prefix
 from erp_harness.instances.sandbox.snapshot_store import TrackedWrite
 

@@ -11,10 +11,9 @@ from typing import Self
 
 from pydantic import BaseModel
 
-from erp_harness.core.calls import Call, Json, Reply
+from erp_harness.core.calls import Call, Json, Reply, as_list
 from erp_harness.core.changes import table_of
 from erp_harness.core.read_only import only_reads
-from erp_harness.instances.sandbox.record_keys import as_list
 from erp_harness.instances.undo.images import Layout
 from erp_harness.instances.undo.shared import LogEntry
 

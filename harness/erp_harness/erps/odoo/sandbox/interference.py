@@ -8,14 +8,14 @@ from functools import reduce
 from itertools import chain
 from operator import xor
 
-from erp_harness.core.calls import Call, Json, Reply
+from erp_harness.core.calls import Call, Json, Reply, as_list
 from erp_harness.core.changes import table_of
 from erp_harness.core.errors import MachineError
 from erp_harness.core.reader import Facts, Reader, Record
 from erp_harness.erps.odoo.sandbox.attribution import RowId, Transaction, describe_rows
 from erp_harness.erps.odoo.sandbox.rows import RowReader, utc_text
 from erp_harness.erps.odoo.sandbox.undo import ODOOBOT
-from erp_harness.instances.sandbox.record_keys import as_list, key_of
+from erp_harness.instances.sandbox.record_keys import key_of
 from erp_harness.instances.sandbox.snapshot_store import SnapshotStore
 
 _SEARCHES = ("search", "search_read", "search_count", "web_search_read")

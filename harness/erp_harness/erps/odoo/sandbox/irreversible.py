@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
-from erp_harness.core.calls import Call, Json
+from erp_harness.core.calls import Call, Json, as_list
 from erp_harness.erps.odoo.sandbox.affected_records import AffectedRecords, keys_of
 from erp_harness.erps.odoo.sandbox.rows import TO_MANY, WITH_ARCHIVED, RowReader
 from erp_harness.instances.sandbox.irreversible import (
@@ -14,14 +14,7 @@ from erp_harness.instances.sandbox.irreversible import (
     describe_keys,
     overwrite,
 )
-from erp_harness.instances.sandbox.record_keys import (
-    Rows,
-    argument,
-    as_list,
-    id_of,
-    key_of,
-    model_of,
-)
+from erp_harness.instances.sandbox.record_keys import Rows, argument, id_of, key_of, model_of
 from erp_harness.instances.sandbox.snapshot_store import SnapshotStore, TrackedWrite, net_edits
 
 _OUTSIDE_UNDO_LOG = {

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from erp_harness.core.calls import Json
+from erp_harness.core.calls import Json, as_list
 from erp_harness.core.errors import ERPError
 from erp_harness.erps.odoo.sandbox.rows import WITH_ARCHIVED, RowReader, utc_text
-from erp_harness.instances.sandbox.record_keys import Row, as_list, id_of, key_of, model_of
+from erp_harness.instances.sandbox.record_keys import Row, id_of, key_of, model_of
 from erp_harness.instances.sandbox.snapshot_store import Edit, SnapshotStore, differing_fields
 
 STAMPS = frozenset({"id", "create_date", "create_uid", "write_date", "write_uid"})
