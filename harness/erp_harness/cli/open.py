@@ -10,9 +10,11 @@ from erp_harness.core.reader import Facts
 from erp_harness.core.settings.base import NotShared, Positional
 from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.instances.instance import ADMIN
+from erp_harness.problems.benchmark import BaseBenchmark
 from erp_harness.problems.loading import find_benchmark
 from erp_harness.runs.context import benchmark_target
 from erp_harness.runs.folder import RunFolder
+from erp_harness.runs.own_data import with_settings_of
 from erp_harness.runs.regrade import require_same_erp
 
 
@@ -37,10 +39,14 @@ async def main(settings: Settings) -> int:
         raise BadInput(f"The trial {cause}. The run's report.html shows what it changed.")
     options = settings.run_options(info)
     try:
-        fixture = options.fixture or find_benchmark(benchmark_target(options)).fixture
+        benchmark = find_benchmark(benchmark_target(options))
     except BadInput as error:
-        raise BadInput(f"{error}\nIf the benchmark has moved, name it with --benchmark.") from None
-    source = await odoo_source(options, fixture)
+        if not options.fixture:
+            advice = "If the benchmark has moved, name it with --benchmark."
+            raise BadInput(f"{error}\n{advice}") from None
+        benchmark = BaseBenchmark
+    fixture = options.fixture or benchmark.fixture
+    source = await odoo_source(with_settings_of(benchmark, options), fixture)
     # Never one that `up` keeps, which other commands would have to wait for.
     instance = await source.start()
     try:

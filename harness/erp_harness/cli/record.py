@@ -22,6 +22,7 @@ from erp_harness.problems.loading import benchmark_of_file, find_benchmark
 from erp_harness.problems.problem import ERPProblem, Problem
 from erp_harness.reports.formatting import one_line
 from erp_harness.runs.context import load_problems
+from erp_harness.runs.own_data import with_settings_of
 from erp_harness.runs.static_checks import require_sound
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
 
 _COPIED_FIELDS = (
     *("statement", "answer", "family", "difficulty", "setup", "documents", "initial_state"),
-    *("needs_approval_doc", "entity_type", "entity_id", "schedule"),
+    *("needs_approval_doc", "entity_type", "entity_id", "schedule", "today"),
 )
 
 
@@ -62,6 +63,7 @@ async def main(settings: Settings) -> int:
     from erp_harness.erps.odoo.source import odoo_source  # Imports Docker's SDK.
 
     benchmark = benchmark_of_file(settings.file)
+    settings = with_settings_of(benchmark, settings)
     benchmark.fixture = settings.fixture or benchmark.fixture
     problem = await _draft_problem(settings, benchmark)
     call_log = _open_call_log(settings)

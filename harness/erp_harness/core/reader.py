@@ -1,10 +1,10 @@
 """Looking at an ERP with every right, as checks do."""
 
 from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from enum import StrEnum
-from typing import Protocol
+from typing import Protocol, Self
 
 from pydantic import BaseModel
 
@@ -28,7 +28,7 @@ def natural_id(text: str) -> int | str:
 
 @dataclass(frozen=True)
 class Facts:
-    """What stays the same for every instance of a run."""
+    """What is the same for every instance of a run. A problem may move `today`."""
 
     erp: str
     """Either "odoo", "memory", or the name of another ERP's client."""
@@ -44,6 +44,13 @@ class Facts:
     """The user's own extensions of the ERP."""
     noise: tuple[str, ...] = ()
     """Models that those write by themselves, as the user has named them."""
+    business_date: date | None = None
+    """The company's own date, while `today` is a problem's."""
+
+    def on(self, day: date | None) -> Self:
+        """Return the facts for a problem with this `today`, or with none of its own."""
+        own = self.business_date or self.today
+        return replace(self, today=day or own, business_date=own if day else None)
 
     @property
     def is_sandbox(self) -> bool:

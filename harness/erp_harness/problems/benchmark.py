@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from erp_harness.core.agent import Tool
 from erp_harness.core.errors import BadInput
+from erp_harness.problems.derivation import Derivation
 from erp_harness.problems.problem import Problem
 
 
@@ -27,6 +28,8 @@ class BaseBenchmark:
     """The oldest major version of the ERP that the problems suit. An older one is refused."""
     agent_temperature: ClassVar[float | None] = None
     """The built-in agent's temperature, unless --temperature is given or the model takes none."""
+    derived: ClassVar[Derivation | None] = None
+    """How `derive` made it, if it did."""
 
     _problems: Sequence[Problem] | None = None
 

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from erp_harness.core.calls import Json
 from erp_harness.problems.problem import Problem
 
-_LABELS = ("origin", "family", "difficulty", "answer_discussion")
+_LABELS = ("origin", "family", "difficulty", "weight", "answer_discussion")
 _EMPTY: Json = (None, (), [], {})
 
 

@@ -1,6 +1,7 @@
 """Problem files, and the `benchmark.yaml` that may stand beside them."""
 
 from collections.abc import Callable, Mapping
+from datetime import date
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal
@@ -9,6 +10,7 @@ from pydantic import Field, StrictInt, StrictStr, WithJsonSchema
 
 from erp_harness.core.calls import Json
 from erp_harness.core.errors import BadInput
+from erp_harness.problems.derivation import Derivation
 from erp_harness.problems.origin import Origin
 from erp_harness.problems.problem import ERPProblem
 from erp_harness.problems.specs import Spec, parse
@@ -45,6 +47,10 @@ class ProblemFile(Spec):
     family: _Text | None = None
     """Reports group problems by it."""
     difficulty: Literal["easy", "medium", "hard"] | None = None
+    weight: float = Field(default=1, gt=0, allow_inf_nan=False)
+    """How many documents of the real volume it stands for, if the problems are a sample."""
+    today: date | None = None
+    """The day on which it is set up and worked on. By default, the company's business date."""
     entity_type: str | None = None
     """The model of the record that the problem is about."""
     entity_id: StrictStr | StrictInt | None = None
@@ -90,6 +96,8 @@ class BenchmarkFile(Spec):
     """The role for problems that name none."""
     policy: str | None = None
     """Written rules that the agent is given with every problem."""
+    derived: Derivation | None = None
+    """Written by `derive`."""
 
 
 def read_problems(path: Path | str) -> list[ERPProblem]:

@@ -173,6 +173,7 @@ def _benchmark_of_files(
         fixture = file.parent.name if built_in else str(file)
         role = settings.role
         policy = settings.policy
+        derived = settings.derived and settings.derived.in_folder(folder)
 
         def _load_problems(self) -> Sequence[Problem]:
             return [problem for each in files for problem in read_problems(each)]

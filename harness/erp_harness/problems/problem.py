@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
+from datetime import date
 from typing import Literal, TypeAlias
 
 from erp_harness.core.calls import Json
@@ -29,6 +30,10 @@ class Problem:
     """The ERP account that the agent acts as. By default, the benchmark's."""
     family: str | None = None
     difficulty: Literal["easy", "medium", "hard"] | None = None
+    weight: float = 1
+    """How many documents of the real volume it stands for, if the problems are a sample."""
+    today: date | None = None
+    """The day on which it is set up and worked on. By default, the company's business date."""
     setup: Sequence[Step] = ()
     documents: Mapping[str, str | bytes] = field(default_factory=dict)
     checks: Sequence[Mapping[str, Json] | Check] = ()

@@ -43,7 +43,9 @@ def describe_run(context: RunContext, agent: NamedAgent, num_trials: int) -> Run
         problems=[problem_info(p, context.config.hooks.code(p)) for p in context.problems],
         options=stored_options(options.model_dump(mode="json")),
         versions=versions | benchmark_rules(context) | agent.versions,
-        own_data=is_own_data(options, benchmark.fixture),
+        own_data=is_own_data(options, benchmark),
+        derived=benchmark.derived is not None,
+        not_tested=benchmark.derived.not_tested if benchmark.derived else [],
     )
 
 
@@ -57,6 +59,7 @@ def problem_info(problem: Problem, hooks: str | None = None) -> ProblemInfo:
         setup=digest_of([*DEFAULT_ERP.seed_steps(problem), *filter(None, [problem.schedule])]),
         family=problem.family,
         difficulty=problem.difficulty,
+        weight=problem.weight,
     )
 
 

@@ -26,7 +26,7 @@ from erp_harness.problems.problem import Problem
 from erp_harness.runs.erp_version import require_version, require_version_to_start
 from erp_harness.runs.footprints import Footprints
 from erp_harness.runs.hooks.runner import Hooks
-from erp_harness.runs.own_data import is_own_data, require_consent
+from erp_harness.runs.own_data import is_own_data, require_consent, with_settings_of
 from erp_harness.runs.seeding import EpisodeConfig
 from erp_harness.runs.selection import select_problems
 from erp_harness.runs.static_checks import require_sound
@@ -96,7 +96,7 @@ async def open_context(
             hooks.verifier(problem)
         if options.external or in_memory:
             _refuse_schedules(problems)
-        if is_own_data(options, benchmark.fixture):
+        if is_own_data(options, benchmark):
             require_consent(options, options.model or options.user_model or options.judge_model)
         if options.erp_url:
             numbers = sandbox_access(options).numbers_documents
@@ -139,6 +139,7 @@ async def _open_source(
 ) -> InstanceSource:
     if options.external:
         return await stack.enter_async_context(sandbox_source(options))
+    options = with_settings_of(benchmark, options)
     await require_version_to_start(benchmark, options, fixture)
     return await find_erp(options.erp).require_server().source(options, fixture)
 
@@ -154,11 +155,11 @@ def _refuse_unusable_flags(options: ContextOptions, in_memory: bool) -> None:
 
 
 def _refuse_schedules(problems: Sequence[Problem]) -> None:
-    if timed := [problem.problem_id for problem in problems if problem.schedule is not None]:
+    if timed := [each.problem_id for each in problems if each.schedule is not None or each.today]:
         raise BadInput(
-            f'{", ".join(timed[:20])}: a problem with a "schedule" needs an ERP whose clock the '
-            "harness can set. A sandbox or an ERP in memory has none. Choose other problems with "
-            "--task-ids."
+            f'{", ".join(timed[:20])}: a problem with a "schedule" or a "today" needs an ERP whose '
+            "clock the harness can set. A sandbox or an ERP in memory has none. Choose other "
+            "problems with --task-ids."
         )
 
 

@@ -31,6 +31,8 @@ class ProblemInfo(BaseModel):
     """The digest of its set-up alone."""
     family: str | None = None
     difficulty: str | None = None
+    weight: float = 1
+    """How many documents of the real volume it stands for."""
 
 
 class RunInfo(BaseModel):
@@ -50,6 +52,10 @@ class RunInfo(BaseModel):
     """Whether the ERP was a team's own: a backup, or a running sandbox."""
     caller_driven: bool = False
     """Whether a caller chose which problems to play, and how often: through `serve` or `Env`."""
+    derived: bool = False
+    """Whether `derive` made the problems, so that the first solution of each is a clerk's work."""
+    not_tested: list[str] = []
+    """The company's work that gave no problem, in sentences."""
 
 
 class Spent(BaseModel):

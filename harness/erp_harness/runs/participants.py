@@ -82,7 +82,7 @@ class Participants:
                 "one, or name an agent with --agent, --agent-command or --model."
             )
         if self._hosted:
-            require_consent_for_outside_agent(self._options, benchmark.fixture)
+            require_consent_for_outside_agent(self._options, benchmark)
             await self._hosted.check_port()
         if self._kind == "python":
             python_agent(self._options.agent or "")

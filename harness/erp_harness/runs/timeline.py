@@ -64,7 +64,7 @@ class Timeline:
         self.schedule = schedule_of(problem)
         self._instance, self._records, self._id = instance, records, problem.problem_id
         self._checks = list(day_end_checks(checks))
-        facts = instance.facts
+        self._today, facts = problem.today, instance.facts.on(problem.today)
         self.days = WorkingDays(facts.today, getattr(self.schedule, "days", 1), facts.timezone)
         self.now = self.days.opening(1) if self.schedule else None
         """Only waits move it. The ERP's clock ticks on from it in real time."""
@@ -74,7 +74,13 @@ class Timeline:
         self._daily: list[Job] | None = None
 
     async def require_playable(self) -> None:
-        """Raise `BadInput` if the instance has no clock, or lacks a role or a job."""
+        """Raise `BadInput` if the instance has no clock, lacks a role or a job, or is too late."""
+        if self._today and self._today < (own := self._instance.facts.on(None).today):
+            raise BadInput(
+                f'{self._id}: its "today" is {self._today}, but the company has records up to '
+                f"its business date, {own}. Use the earlier backup that the problem was made "
+                "for, or a later day."
+            )
         if self.schedule is None:
             return
         await self._daily_jobs()
@@ -93,8 +99,8 @@ class Timeline:
 
     async def begin(self) -> None:
         """Set the clock to the first morning, however long the instance has been running."""
-        if self.now:
-            await self._clock.set_clock(self.now)
+        if self.now or self._today:
+            await self._clock.set_clock(self.days.opening(1))
 
     def resume(self, trace: Sequence[Event]) -> None:
         """In place of `begin`: go on from a trace, on an instance that holds its rows."""

@@ -15,9 +15,9 @@ from erp_harness.grading.changes.work_changes import WorkChanges
 from erp_harness.problems.problem import Problem, Step
 
 _KEYS = (
-    *("problem_id", "family", "difficulty", "role", "statement", "answer", "entity_type"),
+    *("problem_id", "family", "difficulty", "role", "today", "statement", "answer", "entity_type"),
     *("entity_id", "initial_state", "needs_approval_doc", "documents", "setup", "schedule"),
-    *("checks", "solutions"),
+    *("checks", "footprint", "solutions"),
 )
 _DONE = {"insert": "new", "update": "edited", "delete": "deleted"}
 

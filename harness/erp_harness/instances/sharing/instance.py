@@ -29,7 +29,7 @@ class SharedInstance:
     """Runs each operation in a turn on a real instance that then holds this trial's rows."""
 
     def __init__(self, turns: Turns, sample: Shareable) -> None:
-        self.facts, self._account = sample.facts, sample.account
+        self.facts, self._account = sample.facts.on(None), sample.account
         self.reader = _SharedReader(self)
         self.tenant = Tenant()
         self.waited = 0.0
@@ -47,6 +47,7 @@ class SharedInstance:
         return self._account(role)
 
     async def seed(self, problem: Problem) -> Checkpoint:
+        self.facts = self.reader.facts = self.facts.on(problem.today)
         return await self.run(lambda real: real.seed(problem))
 
     async def checkpoint(self) -> Checkpoint:
@@ -106,6 +107,7 @@ class SharedInstance:
         other.tenant.suspended, other.tenant.origin = suspended, tenant.origin
         other.tenant.used |= tenant.used
         other.reader.records = self.reader.records
+        other.facts = other.reader.facts = self.facts
         return True
 
     async def close(self) -> None:

@@ -51,7 +51,7 @@ async def open_server(
     """Serve a benchmark's episodes during the block. Those still open at its end are cut off."""
 
     async def require_consent(benchmark: BaseBenchmark, problems: Sequence[Problem]) -> None:
-        require_consent_for_outside_agent(options, benchmark.fixture)
+        require_consent_for_outside_agent(options, benchmark)
 
     listener = Listener(options)
     key = read_key(SERVE_KEY, shortest=1 if listener.is_private else SHORTEST_KEY)

@@ -113,6 +113,7 @@ class OdooInstance(BaseOdooInstance):
     async def seed(self, problem: Problem) -> Checkpoint:
         # A cancelled trial may have left a call that is waiting for its model.
         await self._close_addon_link()
+        self.facts = self.reader.facts = self.facts.on(problem.today)
         return await self._seed(odoo_seed_steps(problem, self.version))
 
     @operation("taking a checkpoint")
@@ -327,7 +328,7 @@ class OdooInstance(BaseOdooInstance):
         fresh = await self.history.open()
         code = code_digest("problems", "erps/odoo/problems", "erps/odoo/client")
         self._seed_origin = origin_key(
-            self._template, self.facts.today, self.history.log.origin, code
+            self._template, self.server.today, self.history.log.origin, code
         )
         self.history.called = not fresh
         if fresh:
@@ -375,7 +376,7 @@ class OdooInstance(BaseOdooInstance):
             raise InstanceLost("The instance's business day is nearly over.")
         await self._require_no_other_writes()
         # Unsorted, since the order of a mapping's keys decides the order in which records are made.
-        key = cache_key(self._seed_origin, repr(list(steps)))
+        key = cache_key(self._seed_origin, repr(list(steps)), self.facts.today)
         checkpoints = self.history.checkpoints
         seeded = checkpoints[1] if len(checkpoints) > 1 and checkpoints[1].seed == key else None
         await self._reset_to(seeded or checkpoints[0])
