@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from erp_harness import Wait
-from erp_harness.runs.working_days import CannotWait, WorkingDays
+from erp_harness.instances.working_days import CannotWait, WorkingDays
 
 DAYS = WorkingDays(date(2026, 1, 20), 3, "America/New_York")
 ZONES = ["UTC", "Europe/Berlin", "America/Los_Angeles", "Pacific/Auckland", "Asia/Kolkata"]

@@ -20,6 +20,7 @@ from erp_harness.problems.steps import (
     ReplyLost,
     Request,
     StepError,
+    Typeset,
     Verbs,
 )
 
@@ -38,7 +39,9 @@ class _Gateway:
         self._config = config
         self._connection = HTTPConnection(urlsplit(config["erp_url"]).netloc)
 
-    def send(self, request: Request | Message | Pause) -> Any:
+    def send(self, request: Request | Message | Pause | Typeset) -> Any:
+        if isinstance(request, Typeset):
+            raise StepError("a solution cannot make a PDF")
         if isinstance(request, Pause):
             waited = self._post(urlsplit(self._config["wait_url"]).path, request.arguments)
             if "error" in waited:

@@ -26,8 +26,10 @@ class Origin:
         return Origin(self.file, self.lines, (*self.start, *place))
 
     def at(self, place: Place = ()) -> str:
-        """Return the `file:line` of a value, or of the nearest one around it."""
+        """Return the `file:line` of a value or the nearest around it. In Python, its path."""
         place = (*self.start, *place)
+        if self.file.suffix == ".py":
+            return f"{self.file}: {'.'.join(map(str, place))}".removesuffix(": ")
         while place and place not in self.lines:
             place = place[:-1]
         return f"{self.file}:{self.lines.get(place, 1)}"

@@ -9,6 +9,7 @@ from erp_harness.core.agent import Observation, Wait
 from erp_harness.core.calls import Call, CallError, Json, Reply, Send
 from erp_harness.core.errors import BadInput
 from erp_harness.core.reader import Reader, Record
+from erp_harness.problems.documents import pdf
 from erp_harness.problems.problem import Problem, Step
 from erp_harness.problems.steps import (
     INLINE_REFERENCE,
@@ -20,6 +21,7 @@ from erp_harness.problems.steps import (
     Records,
     ReplyLost,
     StepError,
+    Typeset,
     Verbs,
     to_json,
 )
@@ -135,8 +137,11 @@ async def _drive(
             if isinstance(request, Message):
                 request = playing.send(await say(request.text) if say else "")
                 continue
+            if isinstance(request, Typeset):
+                request = _send_pdf(playing, request.text)
+                continue
             if isinstance(request, Pause) and wait is None:
-                request = playing.throw(StepError("only a solution can wait"))
+                request = playing.throw(StepError("only a solution can wait, or a fixture's past"))
                 continue
             if isinstance(request, Pause) and wait:
                 name, reply = "the wait was refused", (await wait(Wait(**request.arguments))).reply
@@ -152,3 +157,11 @@ async def _drive(
         return cast(_T, end.value)
     except ValueError as error:
         raise StepFailed(str(error)) from error
+
+
+def _send_pdf(playing: Play[_T], text: str) -> Json:
+    try:
+        content = pdf(text)
+    except BadInput as error:
+        return playing.throw(StepError(str(error)))
+    return playing.send(content)

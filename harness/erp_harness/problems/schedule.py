@@ -12,12 +12,11 @@ from erp_harness.problems.origin import Mistake, Place
 from erp_harness.problems.problem import Problem
 from erp_harness.problems.specs import Spec, spec_mistakes, validated
 from erp_harness.problems.step_syntax import name_mistakes, step_mistakes
-from erp_harness.problems.steps import Verbs
+from erp_harness.problems.steps import WAIT_KEYS, Verbs
 
 MOST_DAYS = 366
 MOST_EVENTS = 1000
 TIME_OF_DAY = r"([01]?[0-9]|2[0-3]):([0-5][0-9])"
-_WAIT_KEYS = ("days", "hours", "minutes", "until")
 
 
 def _time_of_day(given: Json) -> Json:
@@ -72,22 +71,24 @@ def schedule_of(problem: Problem) -> Schedule | None:
 
 
 def schedule_mistakes(problem: Problem, verbs: Verbs, names: Collection[str]) -> Iterator[Mistake]:
-    """Yield the mistakes in a schedule and in steps that wait. `names` are the set-up's."""
-    yield from _wait_mistakes(problem, verbs)
+    """Yield the mistakes in a schedule and in misplaced steps. `names` are the set-up's."""
+    yield from _misplaced_steps(problem, verbs)
     if problem.schedule is not None:
         mistakes = list(spec_mistakes(Schedule, problem.schedule, ("schedule",)))
         yield from mistakes or _event_mistakes(Schedule(**problem.schedule), verbs, names)
 
 
-def _wait_mistakes(problem: Problem, verbs: Verbs) -> Iterator[Mistake]:
+def _misplaced_steps(problem: Problem, verbs: Verbs) -> Iterator[Mistake]:
     for place, _ in _steps_with("wait", problem.setup, verbs, ("setup",)):
         yield place, 'a set-up cannot wait. Put later steps under "schedule", as an event.'
     for index, solution in enumerate(problem.solutions):
+        for place, _ in _steps_with("attach", solution, verbs, ("solutions", index)):
+            yield place, 'only a set-up, an event or a fixture can "attach". Use "create".'
         for place, step in _steps_with("wait", solution, verbs, ("solutions", index)):
             if problem.schedule is None:
                 yield place, 'a solution can only wait if the problem has a "schedule".'
-            elif not isinstance(step["wait"], Mapping) or step["wait"].keys() - set(_WAIT_KEYS):
-                yield place, f'"wait" takes a mapping with these keys: {", ".join(_WAIT_KEYS)}.'
+            elif not isinstance(step["wait"], Mapping) or step["wait"].keys() - set(WAIT_KEYS):
+                yield place, f'"wait" takes a mapping with these keys: {", ".join(WAIT_KEYS)}.'
 
 
 def _event_mistakes(schedule: Schedule, verbs: Verbs, names: Collection[str]) -> Iterator[Mistake]:

@@ -4,6 +4,7 @@ This module and each ERP's verbs use the standard library only, because they are
 reference agent's container. They do no I/O: `Player.play` yields requests and is sent the replies.
 """
 
+import base64
 import inspect
 import re
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
@@ -13,6 +14,8 @@ from typing import Any, TypeAlias, TypeVar, cast
 
 FIXTURE_MODULE = "fixture"
 """A name that no step has bound is looked up as an external id of this module."""
+
+WAIT_KEYS = ("days", "hours", "minutes", "until")
 
 _PATH = r"(?:ref\((?P<xmlid>\w+\.[\w.-]+)\)|(?P<name>[A-Za-z_]\w*))(?P<path>(?:\.\w+)*)"
 _PATH += r"(?: *(?P<days>[+-] *\d{1,5}))?"
@@ -53,8 +56,15 @@ class Pause:
     arguments: dict[str, Any]
 
 
+@dataclass(frozen=True)
+class Typeset:
+    """Text that an `attach` step needs as a PDF. Its reply is the file's bytes."""
+
+    text: str
+
+
 _T = TypeVar("_T")
-Play: TypeAlias = Generator[Request | Message | Pause, Any, _T]
+Play: TypeAlias = Generator[Request | Message | Pause | Typeset, Any, _T]
 Values: TypeAlias = Mapping[str, Any]
 
 
@@ -154,7 +164,9 @@ def in_context(playing: Play[_T], context: Values) -> Play[_T]:
 
 
 def to_json(value: Any) -> Any:
-    """Convert a resolved value to JSON: records become their ids, and dates text."""
+    """Convert a resolved value to JSON: records become ids, dates text, and bytes Base64."""
+    if isinstance(value, bytes):
+        return base64.b64encode(value).decode()
     if isinstance(value, Records):
         ids = list(value.ids or ())
         return ids if value.many else next(iter(ids), False)
@@ -412,6 +424,8 @@ class Player:
 
     def wait(self, how_long: Values) -> Play[Any]:
         """Let time pass: `{days: 1}`, `{hours: 2}` or `{until: "14:30"}`. `$today` moves along."""
+        if not isinstance(how_long, Mapping) or how_long.keys() - set(WAIT_KEYS):
+            raise StepError(f'"wait" takes a mapping with these keys: {", ".join(WAIT_KEYS)}')
         reply = yield Pause(to_json(how_long))
         self.today = date.fromisoformat(reply["today"])
         return reply

@@ -26,10 +26,10 @@ from erp_harness.core.user import OutOfTurns, User
 from erp_harness.gateway.gates import replay_call, through
 from erp_harness.instances.clock import HasClock, Job
 from erp_harness.instances.instance import HasPages, Instance, holding, seconds_waited
+from erp_harness.instances.working_days import CannotWait, as_words
 from erp_harness.problems.problem import Problem
 from erp_harness.runs.timeline import Timeline
 from erp_harness.runs.trimming import trim_reply
-from erp_harness.runs.working_days import CannotWait, as_words
 
 MOST_CHARACTERS_SENT = 64_000_000
 

@@ -19,10 +19,10 @@ from erp_harness.grading.checks.end_of_day import day_end_checks
 from erp_harness.instances.clock import HasClock, Job
 from erp_harness.instances.instance import Instance, require_replayable
 from erp_harness.instances.postgres.bundles import cut_bundle
+from erp_harness.instances.working_days import CannotWait, WorkingDays, as_words
 from erp_harness.problems.playing import StepFailed, play, resolve
 from erp_harness.problems.problem import Problem
 from erp_harness.problems.schedule import Schedule, ScheduledEvent, schedule_of
-from erp_harness.runs.working_days import CannotWait, WorkingDays, as_words
 
 MOST_JOBS = 1000
 """Of the queued jobs that run while time passes in one episode. Further ones stay queued."""

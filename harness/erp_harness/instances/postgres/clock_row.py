@@ -5,6 +5,8 @@ from contextlib import asynccontextmanager
 from datetime import datetime
 from pathlib import Path
 
+import asyncpg
+
 from erp_harness.instances.undo.log import UndoLog
 
 CLOCK_RELATION = "erp_harness.business_clock"
@@ -19,6 +21,13 @@ _RESUME = f"""
 async def set_clock(log: UndoLog, moment: datetime) -> None:
     """Make the clock tick on from this moment, unless it was set before and shows a later one."""
     await log.execute_logged(_SET, moment)
+
+
+async def place_clock(connection: asyncpg.Connection, moment: datetime | None) -> None:
+    """In a database with no log, set the clock to any moment, or back to the server's own."""
+    await connection.execute(f"DELETE FROM {CLOCK_RELATION}")
+    if moment:
+        await connection.execute(_SET, moment)
 
 
 async def skip_ids(log: UndoLog, block: int, signal: str) -> None:

@@ -11,6 +11,7 @@ from erp_harness.core.reader import Schema
 from erp_harness.core.suggestions import did_you_mean
 from erp_harness.erps.odoo.problems.seeding import FIELD_ALIASES, MODEL_ALIASES
 from erp_harness.problems.step_syntax import references
+from erp_harness.problems.steps import FIXTURE_MODULE
 
 Use: TypeAlias = Literal["written", "searched", "expected"]
 
@@ -26,6 +27,7 @@ class SchemaLookup:
         self._models: list[str] = []
         self._schema = Schema(read, ["type", "relation", "selection"])
         self._external: dict[str, str] = {}
+        self._read_fixture = False
 
     async def model(self, name: str) -> str | None:
         """Return the model's name, or `None` for a custom model that a set-up may create."""
@@ -41,6 +43,12 @@ class SchemaLookup:
 
     async def model_of(self, xmlid: str) -> str:
         """Return the model of the record that has this external id."""
+        if xmlid.startswith(f"{FIXTURE_MODULE}.") and not self._read_fixture:
+            # Problems may use thousands of these.
+            own = [["module", "=", FIXTURE_MODULE]]
+            rows = await self._read("ir.model.data", "search_read", own, fields=["name", "model"])
+            self._external |= {f"{FIXTURE_MODULE}.{row['name']}": row["model"] for row in rows}
+            self._read_fixture = True
         if xmlid not in self._external:
             module, name = xmlid.split(".", 1)
             find = ("ir.model.data", "search_read")

@@ -11,6 +11,7 @@ from erp_harness.problems.steps import (
     Play,
     Records,
     StepError,
+    Typeset,
     Values,
     Verb,
     Verbs,
@@ -257,6 +258,18 @@ def merge(contacts: Records, into: Records) -> Play[Records]:
     values = {"partner_ids": both, "dst_partner_id": into}
     yield from both.wizard("base.partner.merge.automatic.wizard", "action_merge", values)
     return into
+
+
+@_workflow("create", makes="ir.attachment")
+def attach(record: Records, name: str, content: Any) -> Play[Records]:
+    """Attach a file to a record. Text under a `name` that ends in .pdf becomes a PDF."""
+    if len(record) != 1 or not isinstance(content, str | bytes):
+        raise ValueError("it takes one record, and text or bytes as `content`")
+    if isinstance(content, str):
+        content = (yield Typeset(content)) if name.lower().endswith(".pdf") else content.encode()
+    given = {"name": name, "res_model": record.model, "res_id": to_json(record.ids)[0]}
+    file: Records = yield from Records("ir.attachment").create({**given, "datas": content})
+    return file
 
 
 def _create_return(wizard: Records, quantities: Any) -> Play[Any]:

@@ -17,7 +17,6 @@ from erp_harness.erps.odoo.problems.fixture import Fixture, load_fixture
 from erp_harness.erps.odoo.problems.schema import SchemaLookup
 from erp_harness.erps.odoo.problems.spelling import steps_for
 from erp_harness.erps.odoo.problems.validation import validate_values
-from erp_harness.erps.odoo.problems.verbs import ODOO_VERBS
 from erp_harness.erps.odoo.runtimes.hosts import Stack
 from erp_harness.erps.odoo.runtimes.stack import prepare_stack
 from erp_harness.erps.odoo.server.addon_install import (
@@ -26,15 +25,14 @@ from erp_harness.erps.odoo.server.addon_install import (
     release_names,
     with_addon_files,
 )
+from erp_harness.erps.odoo.server.fixture_steps import FixturePlayer
 from erp_harness.erps.odoo.server.managed import ManagedServer, postgres_errors, start_server
 from erp_harness.erps.odoo.server.processes import SEAL, ServerProcesses
 from erp_harness.erps.odoo.server.template_files import Template, TemplateManifest
 from erp_harness.instances.cache import build_once, cache_key
 from erp_harness.instances.postgres.clock import BUSINESS_DATE, Clock
 from erp_harness.instances.progress import showing_progress
-from erp_harness.problems.playing import play
 from erp_harness.problems.step_syntax import bound_names
-from erp_harness.problems.steps import FIXTURE_MODULE
 
 log = structlog.get_logger()
 
@@ -67,6 +65,7 @@ async def ensure_template(
     )
 
     async def build(folder: Path) -> None:
+        fixture.require_sound()
         steps, target = steps_for(fixture, stack.version), Template(folder, manifest)
         if addons:
             base = fixture.built_in_part(without=addons.folders)
@@ -75,20 +74,14 @@ async def ensure_template(
         else:
             start = await _install(stack, templates, sorted(set(fixture.modules)))
         log.info("building the company's template, once", fixture=fixture.name)
-        progress = showing_progress("building the template")
+        player = FixturePlayer(fixture, steps)
+        progress = showing_progress("building the template", player.progress)
         async with _running(options, start, fixture) as (server, send), progress:
             if addons:
                 await install_addons(server, addons)
             named = await release_names(server, [n for step in steps for n in bound_names(step)])
             await _check_values(fixture, send)
-            await play(
-                steps,
-                send,
-                ODOO_VERBS,
-                today=BUSINESS_DATE,
-                records=named,
-                external_ids=FIXTURE_MODULE,
-            )
+            await player.play(server, send, named)
             # Again, for the fields that the steps have added or made visible.
             await _check_values(fixture, send)
             await server.program.stop()

@@ -18,6 +18,10 @@ class CannotWait(ValueError):
     """A wait is refused. The message is for the agent."""
 
 
+class PastTheLastDay(CannotWait):
+    pass
+
+
 @dataclass(frozen=True)
 class WorkingDays:
     """Days are counted from 1. All moments are in the company's time zone."""
@@ -93,7 +97,7 @@ class WorkingDays:
 
     def _too_long(self) -> CannotWait:
         end = as_words(self.closing(self.count))
-        return CannotWait(f"The work ends on {end}. Wait no longer than that, or finish.")
+        return PastTheLastDay(f"The work ends on {end}. Wait no longer than that, or finish.")
 
 
 def as_words(moment: datetime) -> str:
