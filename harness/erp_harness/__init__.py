@@ -41,6 +41,7 @@ if TYPE_CHECKING:
     from erp_harness.problems.generated import GeneratedBenchmark as GeneratedBenchmark
     from erp_harness.problems.problem import ERPProblem as ERPProblem
     from erp_harness.problems.problem import Problem as Problem
+    from erp_harness.problems.spreadsheets import spreadsheet as spreadsheet
 
 _HOMES = {
     "AgentView": "core.agent",
@@ -72,6 +73,7 @@ _HOMES = {
     "VectorEnv": "integrations.training.vector_env",
     "Wait": "core.agent",
     "main": "cli.main",
+    "spreadsheet": "problems.spreadsheets",
 }
 
 # Each with its module and extra. They stay out of `__all__`, so that `import *` needs no extra.

@@ -105,7 +105,7 @@ def test_a_client_that_checks_arguments_itself_lets_ordinary_domains_through():
 
 def test_the_schemas_are_no_longer_than_the_manual_says():
     schemas = Toolbox(view_of(erp_tools=ODOO.api.tools)).schemas()
-    assert len(json.dumps(schemas, separators=(",", ":"))) < 5400
+    assert len(json.dumps(schemas, separators=(",", ":"))) < 6600
 
 
 class Refusing(BaseHTTPRequestHandler):
@@ -172,6 +172,7 @@ async def test_mcp_says_which_tools_read_add_or_destroy():
     tools = await listed(**VIEWS["odoo"])
     hints = {name: tool.annotations for name, tool in tools.items()}
     reading = {"find_models", "describe", "search", "read", "group", "read_document", "more"}
+    reading |= {"search_attachments", "read_attachment", "read_messages"}
     assert {name for name in hints if hints[name].read_only_hint} == reading
     assert {name for name in hints if hints[name].destructive_hint} == {"write", "delete", "call"}
     assert {name for name in hints if hints[name].idempotent_hint} == reading | {"delete", "finish"}

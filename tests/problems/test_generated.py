@@ -6,7 +6,9 @@ from pathlib import Path
 import pytest
 
 from erp_harness import BadInput
+from erp_harness.core.settings.run import ContextOptions
 from erp_harness.problems.loading import find_benchmark
+from erp_harness.runs.context import list_problems, load_problems
 from support.problems import sound_problems
 
 BENCHMARK = """
@@ -25,8 +27,8 @@ def problem(draw):
 """
 
 
-def benchmark_in(folder, **families):
-    (folder / "benchmark.py").write_text(BENCHMARK)
+def benchmark_in(folder, benchmark=BENCHMARK, **families):
+    (folder / "benchmark.py").write_text(benchmark)
     (folder / "families").mkdir()
     for name, source in families.items():
         (folder / "families" / f"{name}.py").write_text(source)
@@ -76,3 +78,31 @@ def test_what_cannot_be_generated_is_refused(tmp_path, families, split, message)
     benchmark = benchmark_in(tmp_path, **families)(split=split)
     with pytest.raises(BadInput, match=message):
         list(sound_problems(benchmark))
+
+
+LEVELS = BENCHMARK.replace("pass", "levels = ('hard', 'easy')\n    costly = True")
+LOUD = """
+'''Adds up.'''
+from erp_harness import Problem
+
+CASES = ("one",)
+
+def problem(draw):
+    print("made", draw.level)
+    return Problem(statement="Add.", answer="17")
+"""
+
+
+async def test_only_the_selected_problems_are_made_at_the_level_asked_for(tmp_path, capsys):
+    benchmark_in(tmp_path, LEVELS, sums=LOUD)
+
+    async def ids(load=load_problems, **options):
+        problems = await load(ContextOptions(benchmark=str(tmp_path), **options))
+        return [each.problem_id for each in problems], capsys.readouterr().out
+
+    assert await ids(task_ids=["sums_03"]) == (["sums_03"], "made hard\n")
+    assert await ids(end_index=1, level="hard") == (["sums_01"], "made hard\n")
+    assert await ids(end_index=1, level="easy") == (["sums_easy_01"], "made easy\n")
+    assert await ids(list_problems, end_index=2) == (["sums_01", "sums_02"], "")
+    with pytest.raises(BadInput, match=r'no level "soft"\. Take hard, easy'):
+        await ids(level="soft")

@@ -46,9 +46,7 @@ class Answer(BaseModel):
     """Null keeps one that was given to the `finish` tool."""
 
 
-def hand_over(
-    identifier: str, view: AgentView, config: Mapping[str, Json], seconds: float
-) -> Handover:
+def hand_over(identifier: str, view: AgentView, config: Mapping[str, Json]) -> Handover:
     return Handover(
         id=identifier,
         problem_id=view.problem_id,
@@ -59,5 +57,5 @@ def hand_over(
         opening=view.opening,
         tools=Toolbox(view).schemas(),
         documents={name: base64.b64encode(data).decode() for name, data in view.documents.items()},
-        timeout=round(max(0, seconds - view.door.meter.inherited), 3),
+        timeout=round(max(0, view.timeout - view.door.meter.inherited), 3),
     )

@@ -9,6 +9,7 @@ from erp_harness.core.calls import Json
 from erp_harness.erps.erp import Erp
 from erp_harness.grading.checks.kinds import AnyCheck
 from erp_harness.grading.specs import FootprintSpec
+from erp_harness.problems.budget import Budget
 from erp_harness.problems.faults import Fault
 from erp_harness.problems.files import BenchmarkFile, DocumentFile, ProblemFile
 from erp_harness.problems.persona import Persona
@@ -42,6 +43,7 @@ def _problem_schema(erp: Erp) -> dict[str, Json]:
         "user": Persona,
         "faults": list[Fault],
         "schedule": Schedule,
+        "budget": Budget,
         "documents": dict[str, str | DocumentFile],
     }
     model = create_model("Parts", **parts)

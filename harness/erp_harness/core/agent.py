@@ -1,5 +1,6 @@
 """An agent, and all that it is given. It never sees the problem's checks or solution."""
 
+import math
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
@@ -126,6 +127,12 @@ class AgentView:
 
     peek: Peek | None = None
     """How the gateway loads web pages outside the trace. `None` if the ERP's cannot be served."""
+
+    max_steps: int | None = None
+    """The most replies of its model, if a flag or the problem's budget sets that."""
+
+    timeout: float = math.inf
+    """The seconds that the agent has for the trial."""
 
     llm_urls: set[str] = field(default_factory=set, repr=False)
     """Each `llm_url` that a gateway has given the agent, and that it may hand to an addon."""

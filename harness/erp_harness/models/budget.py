@@ -46,7 +46,7 @@ class Budget:
 
 
 def check_steps(options: ModelOptions, view: AgentView) -> None:
-    limit = options.max_steps or (100 if view.tools is None else 30)
+    limit = view.max_steps or options.max_steps or (100 if view.tools is None else 30)
     if view.door.meter.agent.model_calls >= limit:
         raise TrialLimitReached(Stop(reason="steps", detail=f"Not finished in {limit} steps."))
 

@@ -28,17 +28,26 @@ class BaseBenchmark:
     """The oldest major version of the ERP that the problems suit. An older one is refused."""
     agent_temperature: ClassVar[float | None] = None
     """The built-in agent's temperature, unless --temperature is given or the model takes none."""
+    levels: ClassVar[Sequence[str]] = ()
+    """The levels of difficulty that --level chooses from. The first is the default."""
     derived: ClassVar[Derivation | None] = None
     """How `derive` made it, if it did."""
 
+    level: str | None = None
     _problems: Sequence[Problem] | None = None
 
     def __init__(
-        self, seed: int | None = None, *, split: str = "test", problem_seed: int = 0
+        self,
+        seed: int | None = None,
+        *,
+        split: str = "test",
+        problem_seed: int = 0,
+        level: str | None = None,
     ) -> None:
         self.seed = seed
         self.split = split
         self.problem_seed = problem_seed
+        self.level = level
 
     @property
     def problems(self) -> list[Problem]:

@@ -14,6 +14,7 @@ from xml.sax.saxutils import escape
 
 from erp_harness.core.errors import BadInput
 from erp_harness.core.text_files import decoded
+from erp_harness.problems import spreadsheets
 from erp_harness.problems.problem import Problem
 
 _APPROVAL = Path(__file__).with_name("approval.txt").read_text("utf-8")
@@ -83,11 +84,13 @@ class _OverLimit(BaseException):
 
 
 def document_text(name: str, content: bytes) -> str:
-    """Return the text of a text file or a PDF. Raise `Unreadable` for anything else."""
+    """Return the text of a text file, a PDF or a workbook. Raise `Unreadable` for all else."""
     if _is_pdf(name, content):
         return _pdf_text(content) or "The PDF holds no text."
+    if spreadsheets.is_workbook(content):
+        return _workbook_text(content)
     if "\0" in (text := decoded(content)):
-        raise Unreadable("is neither text nor a PDF.")
+        raise Unreadable("is neither text nor a PDF nor an .xlsx workbook.")
     return text or "The document is empty."
 
 
@@ -102,6 +105,19 @@ def document_error(name: str, content: bytes) -> str | None:
     except Unreadable as error:
         return f"{name} {error}"
     return None
+
+
+def _workbook_text(content: bytes) -> str:
+    try:
+        return spreadsheets.workbook_text(content)
+    except spreadsheets.TooLarge:
+        raise Unreadable(
+            f"has over {spreadsheets.MAX_UNPACKED_BYTES:,} bytes unpacked, "
+            f"{spreadsheets.MAX_CELLS:,} cells or {spreadsheets.MAX_CHARACTERS:,} characters. "
+            "Give only the sheets needed."
+        ) from None
+    except Exception as error:  # openpyxl raises many kinds on a malformed file.
+        raise Unreadable(f"is damaged ({error!s:.100}). Save or export it again.") from None
 
 
 def _is_pdf(name: str, content: bytes) -> bool:

@@ -78,6 +78,10 @@ class ProblemFile(Spec):
     """What the gateway does to calls on purpose."""
     schedule: dict[str, Json] | None = None
     """The days that the problem spans, and what happens in them without the agent."""
+    budget: dict[str, Json] | None = None
+    """Its own limits of `steps`, `calls` and `seconds`."""
+    evidence: list[str] = Field(default=[])
+    """Where the facts behind each exception are. Only --give-evidence shows it to the agent."""
     schema_: str | None = Field(default=None, alias="$schema", exclude=True)
     """For editors."""
 

@@ -3,8 +3,9 @@
 import pkgutil
 import random
 import sys
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
@@ -21,9 +22,12 @@ _SPLITS = ("test", "dev", "train")
 class Draw(random.Random):
     """The random generator for one problem, with the `case` that the problem is to pose."""
 
-    def __init__(self, key: str, case: str, split: str) -> None:
+    def __init__(self, key: str, case: str, split: str, level: str = "") -> None:
         super().__init__(key)
         self.case = case
+        self.split = split
+        self.level = level
+        """One of the benchmark's `levels`, or empty if it has none."""
         self._share = _SPLITS.index(split)
 
     def share(self, pool: Sequence[_T]) -> Sequence[_T]:
@@ -32,6 +36,25 @@ class Draw(random.Random):
 
     def shuffled(self, items: Sequence[_T]) -> list[_T]:
         return self.sample(items, len(items))
+
+
+@dataclass(kw_only=True)
+class PlannedProblem(Problem):
+    """Stands for a problem that has not been made. Its statement describes its family."""
+
+    pose: Callable[[Draw], Problem]
+    draw: Callable[[], Draw]
+
+    def make(self) -> Problem:
+        draw = self.draw()
+        try:
+            made = self.pose(draw)
+        except BadInput as error:
+            raise BadInput(f"{self.problem_id}: {error}") from error
+        discussion = f"Case: {draw.case}. {made.answer_discussion or ''}".rstrip()
+        return replace(
+            made, problem_id=self.problem_id, family=self.family, answer_discussion=discussion
+        )
 
 
 class GeneratedBenchmark(BaseBenchmark):
@@ -43,8 +66,18 @@ class GeneratedBenchmark(BaseBenchmark):
 
     sizes: ClassVar[Mapping[str, int]] = {"test": 10, "dev": 10, "train": 40}
     """Problems in each family, by split."""
+    costly: ClassVar[bool] = False
+    """Whether problems take long to make. `list` then makes none, and describes their families."""
 
     def _load_problems(self) -> Sequence[Problem]:
+        return [each.make() for each in self._plan()]
+
+    def planned_problems(self) -> list[PlannedProblem] | None:
+        """List the problems without making them. `None` if a subclass has its own way to load."""
+        is_own = type(self)._load_problems is not GeneratedBenchmark._load_problems
+        return None if is_own or self._problems is not None else self._plan()
+
+    def _plan(self) -> list[PlannedProblem]:
         if self.split not in self.sizes:
             raise BadInput(f'There is no split "{self.split}". Take {", ".join(self.sizes)}.')
         return [each for family in self._import_families() for each in self._problems_of(family)]
@@ -62,15 +95,18 @@ class GeneratedBenchmark(BaseBenchmark):
                 raise BadInput(f"{family.__file__} must define CASES and problem(draw).")
             yield family
 
-    def _problems_of(self, family: ModuleType) -> Iterator[Problem]:
+    def _problems_of(self, family: ModuleType) -> Iterator[PlannedProblem]:
         name = family.__name__.rpartition(".")[2]
         stem = name if self.split == "test" else f"{name}_{self.split}"
+        default = next(iter(self.levels), "")
+        level = self.level or default
+        stem += f"_{level}" if level != default else ""
         stem += f"_seed{self.problem_seed}" if self.problem_seed else ""
         cases = [family.CASES[n % len(family.CASES)] for n in range(self.sizes[self.split])]
         # Shuffled, so that a problem's number does not give its case away.
         random.Random(stem).shuffle(cases)
         for number, case in enumerate(cases, 1):
             problem_id = f"{stem}_{number:02}"
-            made = family.problem(Draw(problem_id, case, self.split))
-            discussion = f"Case: {case}. {made.answer_discussion or ''}".rstrip()
-            yield replace(made, problem_id=problem_id, family=name, answer_discussion=discussion)
+            about = (family.__doc__ or "").strip().partition("\n")[0]
+            draw = partial(Draw, problem_id, case, self.split, level)
+            yield PlannedProblem(problem_id, about, family=name, pose=family.problem, draw=draw)

@@ -95,13 +95,14 @@ async def resolve(
 
 
 async def resolve_texts(problem: _P, reader: Reader, verbs: Verbs) -> _P:
-    """Fill in each `${...}` in a seeded problem's statement, answer, documents and user."""
+    """Fill in each `${...}` in a seeded problem's texts for the agent, and in its answer."""
 
     async def fill(value: Json) -> Json:
         has_reference = isinstance(value, str) and INLINE_REFERENCE.search(value)
         return await resolve(value, reader, verbs) if has_reference else value
 
     told = {name: getattr(problem, name) for name in ("statement", "answer", "documents", "user")}
+    told |= {"evidence": list(problem.evidence)} if problem.evidence else {}
     filled = await map_leaves(told, fill)
     if isinstance(problem.answer, str) and REFERENCE.fullmatch(problem.answer):
         filled["answer"] = await fill(f"${{{problem.answer[1:]}}}")

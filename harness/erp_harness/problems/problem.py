@@ -46,6 +46,10 @@ class Problem:
     faults: Sequence[Mapping[str, Json]] = ()
     schedule: Mapping[str, Json] | None = None
     """The days that the problem spans, with its events and the ERP's daily jobs."""
+    budget: Mapping[str, Json] | None = None
+    """Its own limits of `steps`, `calls` and `seconds`."""
+    evidence: Sequence[str] = ()
+    """Where the facts behind each exception are. Only --give-evidence shows it to the agent."""
     entity_type: str | None = None
     entity_id: str | int | None = None
     initial_state: dict[str, Json] | None = None

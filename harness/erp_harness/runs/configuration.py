@@ -14,6 +14,7 @@ from erp_harness.problems.digest import digest_of, problem_digest
 from erp_harness.problems.problem import Problem
 from erp_harness.runs.context import RunContext
 from erp_harness.runs.formats import ProblemInfo, RunInfo
+from erp_harness.runs.limits import OVERRIDING, overriding_flags
 from erp_harness.runs.own_data import is_own_data
 from erp_harness.runs.stored_options import stored_options
 
@@ -34,6 +35,8 @@ def describe_run(context: RunContext, agent: NamedAgent, num_trials: int) -> Run
     versions["today"] = facts.today.isoformat()
     if facts.template:
         versions["template"] = facts.template
+    if flags := overriding_flags(options, context.problems):
+        versions[OVERRIDING] = " ".join(flags)
     return RunInfo(
         benchmark=benchmark.name or type(benchmark).__name__,
         benchmark_version=str(benchmark.version),

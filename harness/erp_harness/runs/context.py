@@ -21,6 +21,7 @@ from erp_harness.instances.sandbox.safety import (
 )
 from erp_harness.instances.sharing.pool import make_pool
 from erp_harness.problems.benchmark import BaseBenchmark
+from erp_harness.problems.generated import GeneratedBenchmark, PlannedProblem
 from erp_harness.problems.loading import builtin_names, find_benchmark
 from erp_harness.problems.problem import Problem
 from erp_harness.runs.erp_version import require_version, require_version_to_start
@@ -134,6 +135,17 @@ async def load_problems(options: ContextOptions) -> Sequence[Problem]:
         return context.problems
 
 
+async def list_problems(options: ContextOptions) -> Sequence[Problem]:
+    """Do as `load_problems`, but give only the outlines of problems that are costly to make."""
+    kind = find_benchmark(benchmark_target(options))
+    hooks = _build_hooks(kind, options)
+    if issubclass(kind, GeneratedBenchmark) and kind.costly and not hooks.connects:
+        return _planned_problems(await hooks.benchmark(None), options) or await load_problems(
+            options
+        )
+    return await load_problems(options)
+
+
 async def _open_source(
     benchmark: type[BaseBenchmark], options: RunOptions, fixture: str, stack: AsyncExitStack
 ) -> InstanceSource:
@@ -166,11 +178,27 @@ def _refuse_schedules(problems: Sequence[Problem]) -> None:
 def _selected_problems(benchmark: BaseBenchmark, options: ContextOptions) -> Sequence[Problem]:
     if options.fixture:
         benchmark.fixture = options.fixture
-    problems = benchmark.problems
+    planned = _planned_problems(benchmark, options)
+    problems = benchmark.problems if planned is None else [each.make() for each in planned]
     require_sound(problems, erp_of(benchmark, options), benchmark.fixture)
-    return select_problems(problems, options)
+    if getattr(options, "give_evidence", False) and not any(each.evidence for each in problems):
+        raise BadInput('--give-evidence would change nothing: no problem has "evidence".')
+    return select_problems(problems, options) if planned is None else problems
+
+
+def _planned_problems(
+    benchmark: BaseBenchmark, options: ContextOptions
+) -> list[PlannedProblem] | None:
+    """Select among a generated benchmark's problems before any is made."""
+    if options.level and options.level not in benchmark.levels:
+        advice = f"Take {', '.join(benchmark.levels)}." if benchmark.levels else "Leave it out."
+        raise BadInput(f'--level: this benchmark has no level "{options.level}". {advice}')
+    if options.level and benchmark.level != options.level:
+        raise BadInput(f"--level: {type(benchmark).__name__}() must pass `level` on to its parent.")
+    planned = benchmark.planned_problems() if isinstance(benchmark, GeneratedBenchmark) else None
+    return None if planned is None else select_problems(planned, options)
 
 
 def _build_hooks(benchmark_class: type[BaseBenchmark], options: ContextOptions) -> Hooks:
-    given = {name: getattr(options, name) for name in ("seed", "problem_seed", "tau_dir")}
+    given = {name: getattr(options, name) for name in ("seed", "problem_seed", "level", "tau_dir")}
     return Hooks(benchmark_class, {**given, "split": options.task_split})

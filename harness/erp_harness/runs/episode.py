@@ -38,6 +38,7 @@ from erp_harness.runs.addons_model import AddonsModel, connect_addons
 from erp_harness.runs.briefing import statement
 from erp_harness.runs.formats import is_misconduct
 from erp_harness.runs.judge import Judge
+from erp_harness.runs.limits import with_budget
 from erp_harness.runs.recorder import Recorder
 from erp_harness.runs.seeding import EpisodeConfig, SeededProblem, seed_problem
 from erp_harness.runs.timeline import Timeline, doubts_about_events
@@ -127,7 +128,8 @@ class Episode:
         """
         faults_of = trial if faults_of is None else faults_of
         problem, checkpoint, checks = seeded.problem, seeded.checkpoint, seeded.checks
-        role, options, erp = config.role(problem), config.options, find_erp(instance.facts.erp)
+        role, erp = config.role(problem), find_erp(instance.facts.erp)
+        options = with_budget(config.options, problem)
         meter = Meter()
         recorder = Recorder(
             instance,
@@ -142,7 +144,7 @@ class Episode:
         view = AgentView(
             problem_id=problem.problem_id,
             trial=trial,
-            statement=statement(problem, instance.facts, opening),
+            statement=statement(problem, instance.facts, opening, config.options),
             door=recorder,
             config=seeded.erp_config,
             documents=seeded.documents,
@@ -153,6 +155,8 @@ class Episode:
             erp=erp.name,
             erp_tools=erp.api.tools,
             peek=recorder.peek,
+            max_steps=options.max_steps,
+            timeout=options.timeout,
         )
         parts = (config, instance, problem, checkpoint, recorder, view, log_dir / "workdir")
         episode = cls(*parts, checks, seeded.before, judge, faults_of=faults_of)
@@ -307,7 +311,7 @@ class Episode:
         return await undo_trial(self.instance, self.checkpoint)
 
     async def _work(self, agent: Agent) -> Stop:
-        seconds = self.config.options.timeout
+        seconds = self.view.timeout
         clock = None
         try:
             async with self.recorder.meter.limit(seconds) as clock:

@@ -17,16 +17,18 @@ from erp_harness.core.settings.fixture import FixtureOptions
 from erp_harness.core.settings.run import RunOptions
 from erp_harness.instances.instance import Instance
 from erp_harness.runs.configuration import benchmark_rules, problem_info
-from erp_harness.runs.context import RunContext, load_problems, open_context
+from erp_harness.runs.context import RunContext, list_problems, open_context
 from erp_harness.runs.episode import describe_error
 from erp_harness.runs.erp_version import major_version
 from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.formats import FORMAT, IN_DOUBT, Result, RunInfo
+from erp_harness.runs.limits import OVERRIDING
 from erp_harness.runs.other_template import on_another_template, require_same_replies
 from erp_harness.runs.trial import Trial, grade_stored, load_trial
 
 _DECIDE_THE_PROBLEMS = (
-    *("benchmark", "env", "task_split", "seed", "problem_seed", "tau_dir"),
+    *("benchmark", "env", "task_split", "seed", "problem_seed", "level", "tau_dir"),
+    "give_evidence",
     *FixtureOptions.model_fields,
 )
 
@@ -44,6 +46,9 @@ class Regraded:
 def options_of(info: RunInfo, given: dict[str, Json]) -> RunOptions:
     """The settings that give a run's problems again. Those that are `given` come first."""
     stored = {name: info.options[name] for name in _DECIDE_THE_PROBLEMS if name in info.options}
+    for given_flag in info.versions.get(OVERRIDING, "").split():  # The statement tells of them.
+        name = given_flag.removeprefix("--").replace("-", "_")
+        stored[name] = info.options[name]
     if "template" in info.versions and not given.get("odoo_image"):
         stored["odoo_version"] = major_version(info.versions.get("erp", ""), info.versions)
     return RunOptions(**stored | ({"env": None} if given.get("benchmark") else {}) | given)
@@ -80,7 +85,7 @@ async def regrade(
     if not any(run.path.glob("trials/*/*/bundle")):
         raise BadInput(f"No trial in {run.path} has a bundle to replay. Run the agent again.")
     try:
-        known = {problem.problem_id for problem in await load_problems(options)}
+        known = {problem.problem_id for problem in await list_problems(options)}
     except BadInput as error:
         raise BadInput(f"{error}\nIf the benchmark has moved, name it with --benchmark.") from None
     if not (ids := tuple(each.problem_id for each in info.problems if each.problem_id in known)):

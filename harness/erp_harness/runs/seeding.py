@@ -22,6 +22,7 @@ from erp_harness.problems.problem import Problem
 from erp_harness.runs.briefing import agent_config
 from erp_harness.runs.footprints import Footprints
 from erp_harness.runs.hooks.runner import Hooks
+from erp_harness.runs.limits import budget_in_force
 from erp_harness.runs.rehearsal import observe_without_agent
 from erp_harness.runs.timeline import Timeline
 
@@ -96,6 +97,8 @@ async def seed_problem(
     checkpoint = await instance.seed(problem)
     problem = await resolve_texts(problem, instance.reader, erp.verbs)
     erp_config = agent_config(problem, instance, role, checkpoint)
+    if budget := budget_in_force(config.options, problem):
+        erp_config["budget"] = budget
     files = documents(problem)
     if prepared := await config.hooks.setup(instance, problem):
         checkpoint = await instance.checkpoint()

@@ -4,14 +4,17 @@ import random
 from collections import defaultdict
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
+from typing import TypeVar
 
 from erp_harness.core.errors import BadInput
 from erp_harness.core.settings.selection import SelectionOptions
 from erp_harness.core.suggestions import did_you_mean
 from erp_harness.problems.problem import Problem
 
+_P = TypeVar("_P", bound=Problem)
 
-def select_problems(problems: Sequence[Problem], options: SelectionOptions) -> list[Problem]:
+
+def select_problems(problems: Sequence[_P], options: SelectionOptions) -> list[_P]:
     if options.task_ids:
         chosen = _match_ids(problems, options.task_ids)
     else:
@@ -23,7 +26,7 @@ def select_problems(problems: Sequence[Problem], options: SelectionOptions) -> l
             "Check --task-split, --start-index and --end-index."
         )
     if options.per_family:
-        families: dict[str, list[Problem]] = defaultdict(list)
+        families: dict[str, list[_P]] = defaultdict(list)
         for problem in chosen:
             families[problem.family or problem.problem_id].append(problem)
         chosen = []
@@ -40,8 +43,8 @@ def select_problems(problems: Sequence[Problem], options: SelectionOptions) -> l
     return chosen[number - 1 :: count]
 
 
-def _match_ids(problems: Sequence[Problem], patterns: Sequence[str]) -> list[Problem]:
-    chosen: dict[str, Problem] = {}
+def _match_ids(problems: Sequence[_P], patterns: Sequence[str]) -> list[_P]:
+    chosen: dict[str, _P] = {}
     for pattern in patterns:
         found = {p.problem_id: p for p in problems if fnmatchcase(p.problem_id, pattern)}
         if not found:
@@ -52,6 +55,6 @@ def _match_ids(problems: Sequence[Problem], patterns: Sequence[str]) -> list[Pro
     return list(chosen.values())
 
 
-def _random_sample(problems: Sequence[Problem], size: int, seed: int | str) -> list[Problem]:
+def _random_sample(problems: Sequence[_P], size: int, seed: int | str) -> list[_P]:
     indices = random.Random(seed).sample(range(len(problems)), min(size, len(problems)))
     return [problems[index] for index in sorted(indices)]

@@ -9,6 +9,7 @@ from erp_harness.core.suggestions import did_you_mean
 from erp_harness.erps.erp import Erp
 from erp_harness.grading.checks.kinds import KINDS, AnyCheck
 from erp_harness.grading.specs import FootprintSpec
+from erp_harness.problems.budget import Budget
 from erp_harness.problems.documents import document_error, unprintable
 from erp_harness.problems.faults import Fault
 from erp_harness.problems.origin import Mistake, Place, raise_if_any
@@ -61,7 +62,7 @@ def _mistakes(problem: Problem, erp: Erp, fixture_names: Collection[str]) -> Ite
     yield from _day_end_mistakes(problem.checks, days, ("checks",))
     for part in ("checks", "footprint", "entity_id", "expected_changes", "initial_state", "answer"):
         yield from name_mistakes(getattr(problem, part), names, (part,))
-    for part in ("statement", "documents", "user"):
+    for part in ("statement", "documents", "user", "evidence"):
         for place, match in references(getattr(problem, part), (part,)):
             if match[0].startswith("${"):
                 for _, text in name_mistakes(match[0], names, place):
@@ -82,6 +83,9 @@ def _spec_mistakes_in(problem: Problem) -> Iterator[Mistake]:
         yield from spec_mistakes(FootprintSpec, problem.footprint, ("footprint",))
     if problem.user is not None:
         yield from spec_mistakes(Persona, problem.user, ("user",))
+    if problem.budget is not None:
+        yield from spec_mistakes(Budget, problem.budget, ("budget",))
+    yield from spec_mistakes(list[str], problem.evidence, ("evidence",))
     for index, fault in enumerate(problem.faults):
         yield from spec_mistakes(Fault, fault, ("faults", index))
 

@@ -39,10 +39,14 @@ class Address:
 
     def __init__(self, key: str, timeout: float) -> None:
         self._key = key
-        self._long_silence = max(SHORTEST_SILENCE_WITHOUT_ONE, timeout)
+        self.allow_for(timeout)
         self._trial: HostedTrial | None = None
         """The running trial, or else the last."""
         self._last_heard = 0.0
+
+    def allow_for(self, timeout: float) -> None:
+        """Note the time that the next trial has, for which its agent may go on after the end."""
+        self._long_silence = max(SHORTEST_SILENCE_WITHOUT_ONE, timeout)
 
     def wrap(self, gateway: ASGIApp) -> ASGIApp:
         return partial(self._serve, gateway)

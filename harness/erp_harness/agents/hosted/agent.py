@@ -65,7 +65,7 @@ class HostedAgents:
             await listener.serve(gateway.protocol)
             url = listener.public_url or listener.url
             log.info("listening for the hosted agent", erp_url=url, mcp_url=f"{url}/mcp")
-            agent = _HostedAgent(self._webhook, self._address, gateway, url, self._options.timeout)
+            agent = _HostedAgent(self._webhook, self._address, gateway, url)
             try:
                 yield agent
                 await gateway.finish_requests(1)
@@ -79,7 +79,6 @@ class _HostedAgent:
     address: Address
     gateway: Gateway
     url: str
-    seconds: float
     _delivery: asyncio.Task[None] | None = None
     """It outlasts its trial, since a late reply tells that the agent has stopped."""
     _said_it_waits: bool = False
@@ -93,6 +92,7 @@ class _HostedAgent:
         with view.door.meter.paused():
             await self.address.wait_for_silence()
             await self.hang_up()
+        self.address.allow_for(view.timeout)
         trial = HostedTrial(view.door)
         own = TrialAccess(replace(view, door=trial), self.url, trial.token, serves_visitors=False)
         permanent = replace(own, token=self.webhook.signing_key, any_login=True, sessions=set())
@@ -101,7 +101,7 @@ class _HostedAgent:
             self.gateway.grant(permanent),
             self.address.open_for(trial),
         ):
-            handover = hand_over(trial.id, view, config, self.seconds).model_dump()
+            handover = hand_over(trial.id, view, config).model_dump()
             body = json.dumps(handover | {"answer_url": f"{self.url}/answer/{trial.token}"})
             self._delivery = asyncio.create_task(self._deliver(trial, body.encode()))
             return await self._wait_for_answer(trial, self._delivery)

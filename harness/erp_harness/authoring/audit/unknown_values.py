@@ -33,7 +33,8 @@ class UnknownValueFinder:
 
     def __init__(self, problem: Problem, mutator: Mutator) -> None:
         self._mutator, self._parser, self._statement = mutator, mutator.parser, mutator.statement
-        derived = [str(each) for each in (problem.answer_discussion, problem.answer) if each]
+        notes = (problem.answer_discussion, problem.answer, *problem.evidence)
+        derived = [str(each) for each in notes if each]
         text = "\n\n".join([self._statement.text, *derived])
         self._told = replace(self._statement.told, request=text, documents=tuple)
         self._squeezed = "".join(words(text))

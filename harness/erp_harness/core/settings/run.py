@@ -36,6 +36,9 @@ class AgentOptions(Options, title="Agent"):
     max_calls: PositiveInt = 2000
     """The agent's calls and messages per trial."""
 
+    give_evidence: bool = False
+    """Add each problem's `evidence` to its statement."""
+
 
 class ContextOptions(SandboxOptions, FixtureOptions, TauOptions, RuntimeOptions, SelectionOptions):
     """Settings that choose the problems and the ERP, but no agent."""

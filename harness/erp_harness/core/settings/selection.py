@@ -46,6 +46,9 @@ class SelectionOptions(Options, title="Problems"):
     problem_seed: int = 0
     """Another number generates other problems."""
 
+    level: str | None = None
+    """One of a generated benchmark's levels of difficulty."""
+
     @field_validator("shard")
     @classmethod
     def _normalize_shard(cls, shard: str | None) -> str | None:

@@ -9,7 +9,7 @@ from erp_harness.gateway.tools.schema import ACCEPTS, TEXT, described, parameter
 from erp_harness.problems.documents import Unreadable, document_text
 
 
-def standard_tools(view: AgentView, pages: Pages) -> list[Tool]:
+def standard_tools(view: AgentView, pages: Pages | None) -> list[Tool]:
     """Return the ERP's tools, plus those to read documents, turn pages, talk, wait and finish."""
     tools = list(view.erp_tools)
     if view.documents:
@@ -18,7 +18,8 @@ def standard_tools(view: AgentView, pages: Pages) -> list[Tool]:
         tools.append(Tool("read_document", purpose, schema, _read_document, read_only=True))
     talk = [] if view.opening is None else [TALK]
     wait = [WAIT] if view.can_wait else []
-    return [*map(pages.paged, tools), pages.tool, *talk, *wait, FINISH]
+    tools = [*map(pages.paged, tools), pages.tool] if pages else tools
+    return [*tools, *talk, *wait, FINISH]
 
 
 async def _read_document(view: AgentView, arguments: dict[str, Json]) -> str:

@@ -35,11 +35,12 @@ class ToolResult:
 class Toolbox:
     """Describes one trial's tools, checks a model's arguments, and runs the tools."""
 
-    def __init__(self, view: AgentView) -> None:
+    def __init__(self, view: AgentView, *, paged: bool = True) -> None:
         self._channel = _DoneTracker(view.door)
         self.view = replace(view, door=self._channel)
         self.pages = Pages()
-        tools = standard_tools(view, self.pages) if view.tools is None else view.tools
+        pages = self.pages if paged else None
+        tools = standard_tools(view, pages) if view.tools is None else view.tools
         self.tools = {tool.name: tool for tool in tools}
 
     @property

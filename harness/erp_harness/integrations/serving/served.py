@@ -167,7 +167,7 @@ class ServedEpisodes:
         self._open[identifier] = episode
         episode.ended.add_done_callback(partial(self._forget, identifier, granted))
         await episode.start_clock()
-        return hand_over(identifier, view, config, self._episodes.context.config.options.timeout)
+        return hand_over(identifier, view, config)
 
     def _forget(self, identifier: str, granted: ExitStack, ended: asyncio.Future[Result]) -> None:
         granted.close()

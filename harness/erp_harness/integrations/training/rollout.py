@@ -41,7 +41,7 @@ class Rollout:
         self.messages: list[Message] = []
         """The conversation so far, in OpenAI's chat format."""
         self.steps = 0
-        self.max_steps = session.options.max_steps or _DEFAULT_STEPS
+        self.max_steps = self.view.max_steps or _DEFAULT_STEPS
         self.over = False
         """Whether it has been finished or abandoned."""
         self._session = session

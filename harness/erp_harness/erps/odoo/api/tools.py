@@ -10,6 +10,7 @@ from defusedxml import ElementTree
 
 from erp_harness.core.agent import AgentView, Tool
 from erp_harness.core.calls import Call, Json
+from erp_harness.erps.odoo.api import documents
 from erp_harness.erps.odoo.api.grouping import groups
 from erp_harness.erps.odoo.api.printing import is_pdf_report, print_report
 from erp_harness.erps.odoo.versions import stated_version
@@ -339,4 +340,34 @@ def record_tools(ids: Schema, wizards: Mapping[str, str]) -> tuple[Tool, ...]:
     )
 
 
-ODOO_TOOLS = record_tools(list_of(INTEGER), _WIZARDS)
+def _document_tool(
+    work: Callable[[documents.CallModel, dict[str, Json]], Awaitable[str]],
+    description: str,
+    schema: Schema,
+) -> Tool:
+    async def run(client: _ModelClient, given: dict[str, Json]) -> str:
+        def call(model: str, method: str, args: list[Json], kwargs: Json) -> Awaitable[Json]:
+            return _ModelClient(client.view, model, None).call(method, args, kwargs)
+
+        return await work(call, given)
+
+    return _tool(work.__name__, run, description, schema, read_only=True)
+
+
+_FILTERS = parameters(
+    {},
+    query=described("Words that must all occur"),
+    model=described("Only on this model"),
+    id=described("Only on this record", INTEGER),
+    offset=described("Rows to skip", INTEGER),
+)
+ODOO_TOOLS = (
+    *record_tools(list_of(INTEGER), _WIZARDS),
+    _document_tool(documents.search_attachments, "Find files by name and content.", _FILTERS),
+    _document_tool(
+        documents.read_attachment,
+        "Read a PDF, spreadsheet or text file.",
+        parameters({"id": described("The attachment's id", INTEGER)}),
+    ),
+    _document_tool(documents.read_messages, "Read or search messages and notes.", _FILTERS),
+)

@@ -76,7 +76,7 @@ class _Validator:
         for part, regions in (problem.footprint or {}).items():
             for index, region in enumerate(regions if isinstance(regions, list | tuple) else ()):
                 await self._check_spec(region, ("footprint", part, index))
-        for part in ("statement", "answer", "documents", "user"):
+        for part in ("statement", "answer", "documents", "user", "evidence"):
             await self._check_references(getattr(problem, part), (part,), inline=part != "answer")
         entity, of_setup = self._names.get("entity"), self._names
         for index, event in enumerate((problem.schedule or {}).get("events", ())):
