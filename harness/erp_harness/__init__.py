@@ -27,6 +27,9 @@ if TYPE_CHECKING:
     from erp_harness.erps.generic.memory import MockERPClient as MockERPClient
     from erp_harness.erps.generic.rest import ERPClient as ERPClient
     from erp_harness.erps.odoo.client.blocking import OdooClient as OdooClient
+    from erp_harness.erps.odoo.history.draft import Kind as Kind
+    from erp_harness.erps.odoo.history.draft import ProblemDraft as ProblemDraft
+    from erp_harness.erps.odoo.history.steps import Skip as Skip
     from erp_harness.erps.odoo.problems.benchmark import OdooERPBenchmark as OdooERPBenchmark
     from erp_harness.integrations.adapters.gymnasium_env import GymnasiumEnv as GymnasiumEnv
     from erp_harness.integrations.adapters.inspect_task import inspect_task as inspect_task
@@ -61,13 +64,16 @@ _HOMES = {
     "Finding": "core.check",
     "Finish": "core.agent",
     "GeneratedBenchmark": "problems.generated",
+    "Kind": "erps.odoo.history.draft",
     "MockERPClient": "erps.generic.memory",
     "OdooClient": "erps.odoo.client.blocking",
     "OdooERPBenchmark": "erps.odoo.problems.benchmark",
     "Problem": "problems.problem",
+    "ProblemDraft": "erps.odoo.history.draft",
     "Reader": "core.reader",
     "RemoteEpisode": "integrations.serving.client",
     "Say": "core.agent",
+    "Skip": "erps.odoo.history.steps",
     "Stop": "core.agent",
     "Tool": "core.agent",
     "VectorEnv": "integrations.training.vector_env",

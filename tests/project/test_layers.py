@@ -31,9 +31,10 @@ DEPTH = {name: depth for depth, layer in enumerate(LAYERS) for name in layer}
 
 # The commands that only Odoo has. All other code reaches an ERP through the `Erp` record.
 ODOO_ONLY = (
+    "authoring.deriving",
     "authoring.recording",
     "cli.measurements",
-    *(f"cli.{name}" for name in ("doctor", "down", "open", "record", "up")),
+    *(f"cli.{name}" for name in ("derive", "doctor", "down", "open", "record", "up")),
 )
 
 ERP_NAMES = {"odoo", "sap", "dynamics", "oracle", "oracle-fusion", "oracle-ebs", "sql", "rest"}

@@ -1,6 +1,5 @@
 """What a benchmark that `derive` wrote says about the company that it was made from."""
 
-from datetime import date
 from pathlib import Path
 from typing import Self
 
@@ -20,7 +19,6 @@ class Derivation(Spec):
     """This and the following keys stand for the flags of the same names. Paths start here."""
     noise: tuple[str, ...] = ()
     mask: tuple[str, ...] = ()
-    business_date: date | None = None
     allow_missing_files: bool = False
     odoo_version: int | None = None
     odoo_image: str | None = None

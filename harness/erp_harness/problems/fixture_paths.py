@@ -17,6 +17,10 @@ def is_backup(name: str) -> bool:
     return (path.is_file() and not is_steps) or (path / "dump.sql").is_file()
 
 
+def is_built_in(name: str) -> bool:
+    return name in _built_in_files()
+
+
 def _built_in_files() -> dict[str, Path]:
     """A built-in benchmark's own company goes by the benchmark's name."""
     of_benchmarks = asset_dir("benchmarks").glob("*/fixture.py")

@@ -15,24 +15,35 @@ from erp_harness.grading.changes.work_changes import WorkChanges
 from erp_harness.problems.problem import Problem, Step
 
 _KEYS = (
-    *("problem_id", "family", "difficulty", "role", "today", "statement", "answer", "entity_type"),
-    *("entity_id", "initial_state", "needs_approval_doc", "documents", "setup", "schedule"),
-    *("checks", "footprint", "solutions"),
+    *("problem_id", "family", "difficulty", "weight", "role", "today", "statement", "answer"),
+    *("entity_type", "entity_id", "initial_state", "needs_approval_doc", "documents", "setup"),
+    *("schedule", "checks", "footprint", "solutions"),
 )
 _DONE = {"insert": "new", "update": "edited", "delete": "deleted"}
 
 
 def write_problem(path: Path, problem: Problem, work: WorkChanges) -> None:
     """Write a problem file, ending with a comment on what its solution's `work` changes."""
+    write_file(path, problem_yaml(path, problem) + _changes_comment(work))
+
+
+def problem_yaml(path: Path, problem: Problem) -> str:
+    """Return the text of a problem's file at `path`, and write its documents that are files."""
     data = {key: value for key in _KEYS if (value := getattr(problem, key))}
+    if problem.weight == 1:
+        del data["weight"]
     for name, content in problem.documents.items():
         if isinstance(content, bytes):
             relative = Path("documents", path.stem, name)
             write_file(path.parent / relative, content)
             data["documents"] = {**data["documents"], name: {"file": relative.as_posix()}}
+    return to_yaml(data)
+
+
+def to_yaml(data: Mapping[str, Json]) -> str:
     document = _styled(data)
     document.fa.set_block_style()
-    write_file(path, _dump_yaml(document) + _changes_comment(work))
+    return _dump_yaml(document)
 
 
 def solution_yaml(steps: Sequence[Step], is_unicode: bool = True) -> str:

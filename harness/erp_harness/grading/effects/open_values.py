@@ -21,6 +21,8 @@ class OpenValues:
 
     dimensions: Mapping[str, str] = field(default_factory=dict)
     """The ERP's `EffectRules.dimensions`."""
+    confined: Mapping[str, str] = field(default_factory=dict)
+    """The ERP's `EffectRules.confined`."""
     everything: bool = False
     numbers: bool = False
     days: bool = False
@@ -32,6 +34,8 @@ class OpenValues:
         Another vendor may mean other prices and days. Another amount means no other account.
         """
         self.columns.add(column)
+        if column in self.confined:
+            return
         self.numbers |= kind in NUMBERS
         self.days |= kind in DAYS
         plain = (*NUMBERS, *DAYS, *TEXTS, "selection", "boolean")
@@ -45,12 +49,13 @@ class OpenValues:
         """Return the names of the effect's dimensions that are open, or `ALL`."""
         names = {self.dimensions.get(name, name.removesuffix("_id")) for name in self.columns}
         days = {each.name for each in effect.dimensions if self.days and each.type == "day"}
-        return {ALL} if self.everything else names | days
+        is_whole = self.everything or effect.name in map(self.confined.get, self.columns)
+        return {ALL} if is_whole else names | days
 
 
 def open_values(sides: Sides, rules: EffectRules, allowed: Sequence[Region] = ()) -> OpenValues:
     """Find where a check's range, or an allowed region, let the work depart from the solution."""
-    opened, (work, solution, _) = OpenValues(rules.dimensions), sides
+    opened, (work, solution, _) = OpenValues(rules.dimensions, rules.confined), sides
     for name, choice in work.choices.items():
         if solution.choices.get(name, choice) != choice:
             opened.add(choice.column, choice.type)

@@ -136,6 +136,8 @@ class EffectRules:
     """Fields that must not come along with a copy: they move money, or identify another record."""
     dimensions: Mapping[str, str] = field(default_factory=dict)
     """Relations that only choose a dimension of a sum and change no amount, with that dimension."""
+    confined: Mapping[str, str] = field(default_factory=dict)
+    """Fields that bear on one effect alone, with its name. To open one opens no other effect."""
     switches: frozenset[str] = frozenset()
     """Fields of documents that a button sets, and that no effect reads."""
     leading: Sequence[str] = ("state",)

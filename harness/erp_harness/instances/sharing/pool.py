@@ -25,11 +25,11 @@ def make_pool(source: InstanceSource, trials: int, instances: int | None = None)
     room = source.capacity()
     if instances and min(instances, trials) > room:
         log.warning("starting fewer instances, for lack of memory", asked=instances, at=room)
-    instances = min(instances or _cores(), room)
+    instances = min(instances or usable_cores(), room)
     return Pool(source, trials) if trials <= instances else SharedPool(source, trials, instances)
 
 
-def _cores() -> int:
+def usable_cores() -> int:
     process = psutil.Process()
     return len(process.cpu_affinity()) if psutil.LINUX else psutil.cpu_count() or 1
 

@@ -25,6 +25,12 @@ def _decode_if_alphanumeric(entity: re.Match[str]) -> str:
     return letter if (letter := html.unescape(entity[0])).isalnum() else entity[0]
 
 
+def placeholder_pattern(fields: Iterable[str]) -> re.Pattern[str]:
+    """Return the pattern of the pseudonyms that these fields' values get."""
+    named = "|".join(re.escape(_key(field).upper()) for field in fields)
+    return re.compile(rf"masked\d{{6}}@masked\.example|\+999\d{{9}}|(?:{named})\d{{6}}")
+
+
 class Pseudonyms:
     def __init__(self, values: Iterable[tuple[str, str]]) -> None:
         """Each value comes with the name of its field. Equal values get one stand-in."""

@@ -88,6 +88,10 @@ EFFECT_RULES = EffectRules(
         **{f"{name}_id": name for name in ("account", "journal", "location", "lot")},
         "location_dest_id": "location",
     },
+    confined={
+        "analytic_distribution": "analytic",
+        **dict.fromkeys(("invoice_payment_term_id", "invoice_date_due"), "due"),
+    },
     switches=frozenset({"locked", "acknowledged"}),
     leading=("state", "amount_total", "amount_residual"),
     aliases={

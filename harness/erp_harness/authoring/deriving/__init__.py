@@ -1,0 +1,1 @@
+"""`derive`: makes a benchmark of the work that a company did between two of its states."""

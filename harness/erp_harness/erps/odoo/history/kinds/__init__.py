@@ -1,0 +1,1 @@
+"""The built-in kinds of work, one in each file."""

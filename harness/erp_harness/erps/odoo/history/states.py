@@ -1,0 +1,48 @@
+"""The two states of a company, and what tells the records of one from those of the other."""
+
+from dataclasses import dataclass, replace
+from datetime import UTC, date, datetime
+from pathlib import Path
+from typing import Self
+from zoneinfo import ZoneInfo
+
+from erp_harness.erps.odoo.history.state import Row, State
+
+_POSTING_TIME = Path(__file__).with_name("posting_times.sql").read_text("utf-8")
+
+
+@dataclass(frozen=True)
+class States:
+    """Moments are Odoo's own text in UTC, such as `2026-03-02 09:15:00`, which sorts by time."""
+
+    earlier: State
+    later: State
+    rebuilt: bool = False
+    """Whether a state was built from steps, so that one record has two times of creation."""
+
+    def in_company(self, company: int) -> Self:
+        earlier, later = (each.in_company(company) for each in (self.earlier, self.later))
+        return replace(self, earlier=earlier, later=later)
+
+    async def old(self, model: str, id: int) -> Row:
+        """Return a record of the later state as the earlier one has it, or `{}` if it is new."""
+        if not await self.earlier.has_model(model) or not (
+            was := await self.earlier.get(model, id)
+        ):
+            return {}
+        # The accounts that the harness adds to a backup take ids that later records have too.
+        now = was if self.rebuilt else await self.later.get(model, id)
+        return was if was.get("create_date") == now.get("create_date") else {}
+
+    async def as_seen(self, model: str, id: int) -> Row:
+        """Return a record as an agent will find it: the old one, or else the new one."""
+        return await self.old(model, id) or await self.later.get(model, id)
+
+    async def posted_at(self, move: Row) -> str:
+        """Return the moment at which an entry was first posted."""
+        (found,) = await self.later.sql(_POSTING_TIME, move["id"])
+        return str(found["moment"] or move["create_date"])
+
+    def day_of(self, moment: str) -> date:
+        zone = ZoneInfo(self.earlier.reader.facts.timezone)
+        return datetime.fromisoformat(moment).replace(tzinfo=UTC).astimezone(zone).date()
