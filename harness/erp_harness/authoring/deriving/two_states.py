@@ -68,7 +68,7 @@ async def open_states(options: DeriveOptions, stack: AsyncExitStack) -> TwoState
     earlier, later = await both(start_earlier(), start_later())
     if options.mask:
         later = replace(later, reword=await align_placeholders(earlier, later, options.mask))
-    states = States(earlier, later, rebuilt=not all(map(is_backup, names)))
+    states = States(earlier, later)
     await require_succession(states, *names, continued)
     return TwoStates(pool, states)
 

@@ -7,6 +7,7 @@ from erp_harness.erps.odoo.history.ledger import MATCH, lines_of, matches_of, se
 from erp_harness.erps.odoo.history.setup import Setup
 from erp_harness.erps.odoo.history.state import Row
 from erp_harness.erps.odoo.history.steps import Skip
+from erp_harness.problems.step_syntax import escaped
 
 _LINE = "product_id name display_type price_unit discount is_downpayment"
 _ORDERS = {
@@ -26,8 +27,6 @@ _INVOICE = """name move_type partner_id ref payment_reference invoice_date invoi
     currency_id invoice_payment_term_id fiscal_position_id"""
 _INVOICE_LINE = f"{_LINE} quantity product_uom_id account_id tax_ids"
 _PAYMENT = "payment_type partner_type partner_id amount currency_id date journal_id memo"
-# The numbers in between are missing, which a journal that hashes its entries would refuse.
-_WITH_GAPS = {"chain_info_warnings": False}
 
 
 @dataclass(kw_only=True)
@@ -69,7 +68,7 @@ class DocumentSetup(Setup):
             was = await self.states.old(model, id)
             invoice = await self.find(model, id) if was else await self._new_invoice(id)
             if was.get("state") != "posted":
-                self.add({"call": invoice, "method": "action_post", "context": _WITH_GAPS})
+                await self._post(id, invoice)
         if settled and ("settled", id) not in self._begun:
             self._begun.add(("settled", id))
             await self._settle(id)
@@ -163,6 +162,22 @@ class DocumentSetup(Setup):
         step = {"create": "account.move", "values": {**values, "invoice_line_ids": lines}}
         self.names["account.move", id] = self.add(step, move["name"])
         return self.names["account.move", id]
+
+    async def _post(self, id: int, invoice: str) -> None:
+        """Post an invoice under the clerk's number, although the numbers before it are missing."""
+        move = await self.states.later.get("account.move", id)
+        journal = await self.states.old("account.journal", move["journal_id"])
+        number, before = move["sequence_number"], ""
+        if journal.get("restrict_mode_hash_table") and number > 1:
+            # Such a journal refuses a gap after its last hashed entry, so one is there for now.
+            digits = len(move["name"]) - len(move["sequence_prefix"])
+            values = {name: move[name] for name in ("move_type", "journal_id", "date")}
+            values["name"] = escaped(f"{move['sequence_prefix']}{number - 1:0{digits}}")
+            step = {"create": "account.move", "values": {**values, "inalterable_hash": "none"}}
+            before = self.add(step, "number before")
+        self.add({"post": invoice})
+        if before:
+            self.add({"delete": before, "context": {"force_delete": True}})
 
     async def _settle(self, id: int) -> None:
         """Pay what was set off against an invoice between the earlier state and the work."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from erp_harness.core.errors import BadInput
 from erp_harness.erps.odoo.history.state import Row, State
-from erp_harness.erps.odoo.history.states import States
+from erp_harness.erps.odoo.history.states import States, is_role
 
 _COMPARED = 5000
 """How many of each model's newest records."""
@@ -18,7 +18,8 @@ _IDENTITIES = {
 }
 _FINAL = ("posted", "sale", "purchase", "done")
 """Odoo does not let a document in such a state be deleted."""
-_ROLE_ADDRESS = "@agents.example"
+_MOST_DELETED = 5
+"""Of such documents. One can be deleted after it was set back to draft."""
 
 
 @dataclass
@@ -28,6 +29,8 @@ class _Comparison:
     lost: list[Row] = field(default_factory=list)
     """The records that only the earlier state has."""
     added: int = 0
+    rebuilt: bool = False
+    """Whether a record was created anew in each state, as when both were built from steps."""
 
 
 async def require_succession(states: States, earlier: str, later: str, continued: bool) -> None:
@@ -50,13 +53,13 @@ async def require_succession(states: States, earlier: str, later: str, continued
         raise BadInput(f"{other}: {found.conflicts[0]}. {advice}")
     first, last = (state.reader.facts.on(None).today for state in (states.earlier, states.later))
     final = [row for row in found.lost if row.get("state") in _FINAL]
-    if (first > last and not states.rebuilt) or (found.lost and not found.added and first >= last):
+    if first > last or (found.lost and not found.added and first == last):
         newest = max(found.lost, key=lambda row: str(row["create_date"]), default=None)
         cause = f'has "{newest["display_name"]}", which {later} lacks' if newest else "ends later"
         raise BadInput(
             f"The states are in the wrong order: {earlier} {cause}. Name the earlier one first."
         )
-    if len(final) > _COMPARED // 1000 or (final and states.rebuilt):
+    if len(final) > (0 if found.rebuilt or first == last else _MOST_DELETED):
         name = final[-1]["display_name"]
         raise BadInput(
             f'{other}: each has records that the other lacks, such as "{name}". {advice}'
@@ -72,31 +75,28 @@ async def _compare(states: States, model: str, found: _Comparison) -> None:
     extra = {"state", "email"} & (await states.earlier.fields(model)).keys()
     names = ("create_date", "display_name", *identity, *sorted(extra))
     earlier = await states.earlier.search(model, [], *names, order="id desc", limit=_COMPARED)
-    earlier = [row for row in earlier if not _is_role(row)]
+    earlier = [row for row in earlier if not is_role(row)]
     ids = [row["id"] for row in earlier]
     same_ids = await states.later.search(model, [["id", "in", ids]], *names)
-    later = {row["id"]: row for row in same_ids if not _is_role(row)}
+    later = {row["id"]: row for row in same_ids if not is_role(row)}
     for was in earlier:
         if (now := later.get(was["id"])) is None:
             found.lost.append(was)
-        elif not _is_same(was, now, identity, states.rebuilt):
+        elif was["create_date"] == now["create_date"]:
+            continue
+        elif _is_alike(was, now, identity):
+            found.rebuilt = True
+        else:
             found.conflicts.append(
                 f'the {model} with the id {was["id"]} is "{was["display_name"]}" in one, and '
                 f'another record, "{now["display_name"]}", in the other'
             )
     newer = [["id", ">", max(ids, default=0)]]
     added = await states.later.search(model, newer, *sorted(extra), limit=_COMPARED)
-    found.added += sum(not _is_role(row) for row in added)
+    found.added += sum(not is_role(row) for row in added)
 
 
-def _is_role(row: Row) -> bool:
-    """Whether it is the contact of an account that the harness has added."""
-    return str(row.get("email")).endswith(_ROLE_ADDRESS)
-
-
-def _is_same(was: Row, now: Row, identity: tuple[str, ...], rebuilt: bool) -> bool:
-    if not rebuilt:
-        return bool(was["create_date"] == now["create_date"])
+def _is_alike(was: Row, now: Row, identity: tuple[str, ...]) -> bool:
     # A draft has no number yet, and may be edited.
     compared = identity[:2] if "draft" in (was.get("state"), now.get("state")) else identity
     return all(was[name] == now[name] for name in compared)

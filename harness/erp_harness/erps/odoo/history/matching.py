@@ -30,10 +30,10 @@ async def other_items(later: State, own: Row, matches: Sequence[Row]) -> list[Ro
 
 
 async def set_up_invoices(draft: ProblemDraft, moves: Sequence[Row]) -> list[Settled]:
-    """Set the invoices up as they stood before the work, in the order of their ids, with others."""
+    """Set the invoices up as they stood before the work, with some others among them."""
     settled = [await _open_amounts(draft, move) for move in moves]
     others = await _other_open_invoices(draft, moves)
-    for each in sorted([*settled, *others], key=lambda each: each.move["id"]):
+    for each in sorted([*settled, *others], key=lambda each: each.move["sequence_number"]):
         await draft.setup.invoice(each.move["id"], settled=True)
     for each in settled:
         invoice = await draft.setup.invoice(each.move["id"])

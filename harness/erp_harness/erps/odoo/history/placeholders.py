@@ -44,11 +44,7 @@ async def align_placeholders(
     return reword
 
 
-async def _texts(state: State, model: str, name: str) -> dict[tuple[int, str], str]:
-    """Return a column's texts by record. A field that is a file has no column, and gives none."""
-    query = (
-        "SELECT id, to_jsonb(t)->>'create_date' AS made, to_jsonb(t)->>$1 AS text "
-        f"FROM {quoted(table_of(model))} t"
-    )
-    rows = await state.reader.sql(query, name)
-    return {(row["id"], row["made"]): row["text"] for row in rows if row["text"]}
+async def _texts(state: State, model: str, name: str) -> dict[int, str]:
+    """Return a column's texts by id. A field that is a file has no column, and gives none."""
+    query = f"SELECT id, to_jsonb(t)->>$1 AS text FROM {quoted(table_of(model))} t"
+    return {row["id"]: row["text"] for row in await state.reader.sql(query, name) if row["text"]}

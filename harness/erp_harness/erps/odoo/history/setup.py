@@ -11,6 +11,7 @@ from erp_harness.erps.odoo.history.steps import Skip, Steps, label_of
 from erp_harness.erps.odoo.versions import version_of
 from erp_harness.problems.step_syntax import escaped
 
+_TIMES = ("date", "datetime")
 _NEEDED_GROUPS = {
     "account.bank.statement.line": "account.group_account_user",
     "account.analytic.account": "analytic.group_analytic_accounting",
@@ -43,6 +44,8 @@ class Setup(Steps):
         names = [name for name in dict.fromkeys(names) if name in fields]
         row, values = await later.get(model, id, *names), dict[str, Json]()
         defaults = await self.states.earlier.read(model, "default_get", names)
+        # A default day is the day on which it is asked for.
+        defaults = {n: v for n, v in defaults.items() if fields[n]["type"] not in _TIMES}
         for name in names:
             value, about = row[name], fields[name]
             if about["type"] == "many2many":

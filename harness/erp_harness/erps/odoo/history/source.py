@@ -47,17 +47,15 @@ class Source:
     def shows_number(self, number: float) -> bool:
         return round(abs(number), 4) in self._numbers
 
-    def shows_day(self, day: str) -> bool:
-        """Whether it has this date, and not as `03/04` where either reading is plausible."""
+    def shows_day(self, day: str, latest: date = date.max) -> bool:
+        """Whether it has this date, and not as `03/04` where the other reading is as plausible."""
         wanted = date.fromisoformat(day[:10])
-        return any(
-            wanted in token.days
-            and all(
-                each == wanted or abs((each - wanted).days) > _EITHER_READING_DAYS
-                for each in token.days
-            )
-            for token in self._tokens
-        )
+
+        def is_plausible(other: date) -> bool:
+            return other <= latest and 0 < abs((other - wanted).days) <= _EITHER_READING_DAYS
+
+        readings = (token.days for token in self._tokens if wanted in token.days)
+        return any(not any(map(is_plausible, days)) for days in readings)
 
     def shows_partner(self, partner: Row) -> bool:
         name = " ".join(word for word in words(partner["name"] or "") if word not in _LEGAL_FORMS)

@@ -17,10 +17,11 @@ _BLOCK = 25
 _REPLIES_KEPT = 4000
 _NOT_READ = ("binary", "html", "properties", "properties_definition", "one2many", "many2many")
 _ALSO_READ = name_set(
-    """display_name code name default_code invoice_line_ids line_ids order_line move_ids
-    move_line_ids picking_ids matched_debit_ids matched_credit_ids reversal_move_ids backorder_ids
-    returned_move_ids invoice_lines sale_line_ids tax_ids tax_id taxes_id picking_type_code
-    invoice_repartition_line_ids refund_repartition_line_ids adjusting_entries_move_ids"""
+    """display_name email code name default_code invoice_line_ids line_ids order_line
+    move_ids move_line_ids picking_ids matched_debit_ids matched_credit_ids reversal_move_ids
+    backorder_ids returned_move_ids invoice_lines sale_line_ids tax_ids tax_id taxes_id
+    picking_type_code invoice_repartition_line_ids refund_repartition_line_ids
+    adjusting_entries_move_ids"""
 )
 
 

@@ -11,14 +11,17 @@ from erp_harness.erps.odoo.history.state import Row, State
 _POSTING_TIME = Path(__file__).with_name("posting_times.sql").read_text("utf-8")
 
 
+def is_role(row: Row) -> bool:
+    """Whether a contact or an account is that of one of the harness's roles."""
+    return str(row.get("email")).endswith("@agents.example")
+
+
 @dataclass(frozen=True)
 class States:
     """Moments are Odoo's own text in UTC, such as `2026-03-02 09:15:00`, which sorts by time."""
 
     earlier: State
     later: State
-    rebuilt: bool = False
-    """Whether a state was built from steps, so that one record has two times of creation."""
 
     def in_company(self, company: int) -> Self:
         earlier, later = (each.in_company(company) for each in (self.earlier, self.later))
@@ -26,13 +29,11 @@ class States:
 
     async def old(self, model: str, id: int) -> Row:
         """Return a record of the later state as the earlier one has it, or `{}` if it is new."""
-        if not await self.earlier.has_model(model) or not (
-            was := await self.earlier.get(model, id)
-        ):
-            return {}
+        was = await self.earlier.get(model, id) if await self.earlier.has_model(model) else {}
         # The accounts that the harness adds to a backup take ids that later records have too.
-        now = was if self.rebuilt else await self.later.get(model, id)
-        return was if was.get("create_date") == now.get("create_date") else {}
+        if was and is_role(was) and not is_role(await self.later.get(model, id)):
+            return {}
+        return was
 
     async def as_seen(self, model: str, id: int) -> Row:
         """Return a record as an agent will find it: the old one, or else the new one."""

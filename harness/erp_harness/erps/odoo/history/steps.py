@@ -1,12 +1,12 @@
 """Builds a list of steps, in which each record is found once and gets a readable name."""
 
+import re
 from dataclasses import dataclass, field
 
 from erp_harness.core.calls import Json
 from erp_harness.erps.odoo.history.master_data import KEYS
 from erp_harness.erps.odoo.history.state import Row
 from erp_harness.erps.odoo.history.states import States
-from erp_harness.grading.effects.instructions import words
 from erp_harness.problems.step_syntax import escaped
 
 
@@ -37,7 +37,7 @@ class Steps:
         return f"${name}"
 
     def free_name(self, wanted: str) -> str:
-        stem = "_".join(word for word in words(wanted) if word.isascii())[:30].strip("_")
+        stem = re.sub(r"[^a-z0-9]+", "_", wanted.lower())[:30].strip("_")
         stem = stem if stem[:1].isalpha() else f"record_{stem}".strip("_")
         name, number = stem, 1
         while name in self._taken:
@@ -79,4 +79,5 @@ class Steps:
 
 def label_of(model: str, row: Row) -> str:
     """Return what a step calls a record."""
-    return "line" if model.endswith(".line") else str(row.get("name") or model.rpartition(".")[2])
+    name, noun = str(row.get("name") or ""), model.rpartition(".")[2]
+    return noun if noun == "line" else name if name[:1].isalpha() else f"{noun} {name}"

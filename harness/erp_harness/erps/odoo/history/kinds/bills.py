@@ -64,7 +64,7 @@ async def write_bill(draft: ProblemDraft, noun: str) -> None:
     new["where"] = {"move_type": bill["move_type"], "state": "posted"}
     named = await draft.setup.record("res.partner", vendor["id"])
     has = {"commercial_partner_id": named, "amount_total": bill["amount_total"]}
-    draft.checks.append({**new, "name": f"The {noun} is posted", "has": has})
+    draft.checks.append({"name": f"The {noun} is posted", **new, "has": has})
     draft.compare("the tax", {**new, "has": {"amount_tax": bill["amount_tax"]}})
     if bill["move_type"] == "in_invoice" and "the due date" not in draft.differs:
         draft.compare(
@@ -152,7 +152,7 @@ async def _header(draft: ProblemDraft, source: Source) -> Row:
     """Return the solution's dates, number and currency, and open those that nothing gives."""
     bill = draft.record
     values = {"invoice_date": bill["invoice_date"]}
-    if not source.shows_day(bill["invoice_date"]):
+    if not source.shows_day(bill["invoice_date"], draft.today):
         draft.leave_open("account.move", "invoice_date")
     if bill["date"][:7] != bill["invoice_date"][:7]:
         draft.leave_open("account.move", "date")
