@@ -11,6 +11,7 @@ from erp_harness.erps.odoo.history.source import Source, attached_files, readabl
 from erp_harness.erps.odoo.history.state import Row, State
 from erp_harness.erps.odoo.history.states import States
 from erp_harness.erps.odoo.history.steps import Skip, Steps
+from erp_harness.problems.step_syntax import escaped
 
 
 @dataclass
@@ -58,6 +59,11 @@ class ProblemDraft:
         """Return the record's attached files that hold text, without Odoo's own printouts."""
         files = await attached_files(self.later, *self.setup.work)
         return await readable(self.later, files, str(self.record.get("name") or ""))
+
+    @staticmethod
+    def text(value: Json) -> Json:
+        """Return a record's text for a step, in which a `$` would begin a reference."""
+        return escaped(value)
 
     def leave_open(self, model: str, *fields: str) -> None:
         """Let these fields have any value, since nothing tells the agent the clerk's."""
