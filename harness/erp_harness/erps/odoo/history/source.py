@@ -72,7 +72,7 @@ class Source:
     @cached_property
     def _tokens(self) -> list[Token]:
         # Each word is also read alone, since two columns such as `2 400.00` look like one number.
-        return [*tokens(self.text), *tokens("\n".join(self.text.split()))]
+        return [*tokens(self.text), *tokens(self.text.replace(" ", "\n"))]
 
     @cached_property
     def _numbers(self) -> set[float]:
