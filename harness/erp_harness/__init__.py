@@ -18,11 +18,13 @@ if TYPE_CHECKING:
     from erp_harness.core.agent import Wait as Wait
     from erp_harness.core.calls import Call as Call
     from erp_harness.core.check import CheckResult as CheckResult
+    from erp_harness.core.check import Decision as Decision
     from erp_harness.core.check import Evidence as Evidence
     from erp_harness.core.check import Finding as Finding
     from erp_harness.core.errors import BadInput as BadInput
     from erp_harness.core.errors import ERPError as ERPError
     from erp_harness.core.reader import Reader as Reader
+    from erp_harness.core.reader import Record as Record
     from erp_harness.erps.generic.database import ERPDatabase as ERPDatabase
     from erp_harness.erps.generic.memory import MockERPClient as MockERPClient
     from erp_harness.erps.generic.rest import ERPClient as ERPClient
@@ -31,6 +33,7 @@ if TYPE_CHECKING:
     from erp_harness.erps.odoo.history.draft import ProblemDraft as ProblemDraft
     from erp_harness.erps.odoo.history.steps import Skip as Skip
     from erp_harness.erps.odoo.problems.benchmark import OdooERPBenchmark as OdooERPBenchmark
+    from erp_harness.grading.checks.objective import Objective as Objective
     from erp_harness.integrations.adapters.gymnasium_env import GymnasiumEnv as GymnasiumEnv
     from erp_harness.integrations.adapters.inspect_task import inspect_task as inspect_task
     from erp_harness.integrations.adapters.trl_task import TrlTask as TrlTask
@@ -42,6 +45,8 @@ if TYPE_CHECKING:
     from erp_harness.problems.benchmark import BaseBenchmark as BaseBenchmark
     from erp_harness.problems.generated import Draw as Draw
     from erp_harness.problems.generated import GeneratedBenchmark as GeneratedBenchmark
+    from erp_harness.problems.optimum import Optimum as Optimum
+    from erp_harness.problems.optimum import solve as solve
     from erp_harness.problems.problem import ERPProblem as ERPProblem
     from erp_harness.problems.problem import Problem as Problem
     from erp_harness.problems.spreadsheets import spreadsheet as spreadsheet
@@ -52,6 +57,7 @@ _HOMES = {
     "BaseBenchmark": "problems.benchmark",
     "Call": "core.calls",
     "CheckResult": "core.check",
+    "Decision": "core.check",
     "Draw": "problems.generated",
     "ERPClient": "erps.generic.rest",
     "ERPDatabase": "erps.generic.database",
@@ -66,11 +72,14 @@ _HOMES = {
     "GeneratedBenchmark": "problems.generated",
     "Kind": "erps.odoo.history.draft",
     "MockERPClient": "erps.generic.memory",
+    "Objective": "grading.checks.objective",
     "OdooClient": "erps.odoo.client.blocking",
     "OdooERPBenchmark": "erps.odoo.problems.benchmark",
+    "Optimum": "problems.optimum",
     "Problem": "problems.problem",
     "ProblemDraft": "erps.odoo.history.draft",
     "Reader": "core.reader",
+    "Record": "core.reader",
     "RemoteEpisode": "integrations.serving.client",
     "Say": "core.agent",
     "Skip": "erps.odoo.history.steps",
@@ -79,6 +88,7 @@ _HOMES = {
     "VectorEnv": "integrations.training.vector_env",
     "Wait": "core.agent",
     "main": "cli.main",
+    "solve": "problems.optimum",
     "spreadsheet": "problems.spreadsheets",
 }
 

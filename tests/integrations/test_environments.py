@@ -97,7 +97,7 @@ def test_half_of_the_work_earns_its_score_if_asked(workplace, reward, expected):
 
 
 def test_an_unknown_reward_is_refused():
-    with pytest.raises(BadInput, match='"pass" or "score"'):
+    with pytest.raises(BadInput, match='"pass", "score" or "decisions"'):
         Env(SHOP, reward="partial")
 
 

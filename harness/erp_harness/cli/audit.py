@@ -18,7 +18,7 @@ from erp_harness.reports.formatting import one_line
 from erp_harness.runs.context import benchmark_target
 
 _DEFECT_FORMATS = {
-    **dict.fromkeys(("problem", "solution", "repeat"), "{}"),
+    **dict.fromkeys(("problem", "solution", "repeat", "decisions"), "{}"),
     "variant": "honest work fails: {}",
     "not_given": "nothing gives the fixed value {}",
 }
@@ -99,6 +99,8 @@ def _lines(found: ProblemAudit) -> Iterator[tuple[int, str]]:
     for each in found.solutions[:1]:
         if each.left_open:
             yield 1, f"left open, with what follows from it: {', '.join(each.left_open)}"
+    counted = (p for p in found.probes if p.kind == "decisions" and p.result != "fault")
+    yield from ((1, ": ".join(filter(None, [each.what, each.detail]))) for each in counted)
     doubts = [probe for probe in found.probes if probe.result == "doubt"]
     yield from ((1, f"passes with a doubt: {each.what}: {each.detail}") for each in doubts)
     for probe in found.faults:

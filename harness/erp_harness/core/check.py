@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, Protocol, TypeAlias
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from erp_harness.core.agent import Stop
 from erp_harness.core.calls import Json
@@ -64,6 +64,32 @@ class Finding(BaseModel):
         return self.brief or self.text
 
 
+class Decision(BaseModel):
+    """One of a problem's decisions, as a check finds it."""
+
+    name: str
+    passed: bool
+    found: Json
+    """The state that was judged. If it is as it was before the work, the decision was omitted."""
+    expected: Json = None
+    records: list[Record] = Field(default=[], exclude=True)
+    """What it is about. The calls that wrote these are the decision's."""
+
+    # The harness fills these in.
+    outcome: Literal["right", "wrong", "omitted"] | None = None
+    leave_alone: bool = False
+    """It is right before the work, so it can only be spoiled."""
+    calls: list[int] = []
+
+
+class DecisionCounts(BaseModel):
+    right: int = 0
+    wrong: int = 0
+    omitted: int = 0
+    credit: float = 0
+    """From 0 to 1, for training. Only a pass gives 1."""
+
+
 class CheckResult(BaseModel):
     name: str
     passed: bool
@@ -90,6 +116,8 @@ class CheckResult(BaseModel):
     """Worth a look, but no reason to fail."""
     doubts: list[Finding] = []
     """What the check could not decide. A doubt passes, and every report shows and counts it."""
+    decisions: list[Decision] = Field(default=[], exclude_if=lambda decisions: not decisions)
+    """The check fails if one of them does."""
 
 
 class Check(Protocol):
@@ -104,7 +132,8 @@ class Verdict(BaseModel):
     """Null for an `error`, which is never a 0."""
     checks: list[CheckResult] = []
     error: str | None = None
+    decisions: DecisionCounts | None = None
     unmade: int = 0
     """How many checks raised, and so have no result."""
     harness_bug: bool = False
-    """The `error` comes from a bug in a built-in check, for which the agent is never to blame."""
+    """The `error` comes from a built-in check or a wrong optimum, so the agent is not to blame."""

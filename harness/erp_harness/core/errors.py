@@ -29,6 +29,10 @@ class CannotJudge(BadInput):
     """A problem gives nothing by which to tell damage from its work."""
 
 
+class WrongOptimum(HarnessError):
+    """A feasible plan costs less than the problem's optimum, so the problem is at fault."""
+
+
 class MachineError(HarnessError):
     """Docker, the disk or a download failed, or the ERP could not start."""
 

@@ -1,8 +1,9 @@
 """Compares a trial's changes with the solutions, for the checks on its effect and on damage."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain
 
 from erp_harness.core.calls import Json
@@ -19,15 +20,19 @@ from erp_harness.grading.checks.combined import leaves
 from erp_harness.grading.checks.mail import MailCheck
 from erp_harness.grading.checks.open_checks import chosen_values, open_checks
 from erp_harness.grading.damage.footprint import Footprint
+from erp_harness.grading.damage.searched_regions import SearchedRegion
 from erp_harness.grading.damage.used_by_code import regions_used_by_code
+from erp_harness.grading.effects.balances import compare_balances
 from erp_harness.grading.effects.comparison import Comparison, compare
 from erp_harness.grading.effects.instructions import Instructions
 from erp_harness.grading.effects.rows import Rows
 from erp_harness.grading.effects.rules import Sides
 from erp_harness.grading.effects.summarizing import summarize
-from erp_harness.grading.effects.summary import Difference
+from erp_harness.grading.effects.summary import Difference, WorkSummary
 from erp_harness.grading.rules import GradingRules, TableLayout
 from erp_harness.grading.specs import FootprintSpec, RegionSpec
+
+_KINDS = ("allow", "forbid", "sensitive")
 
 
 @dataclass(frozen=True)
@@ -63,12 +68,20 @@ class Assessor:
     told: Instructions = field(default_factory=Instructions)
     used: UsedRecords | None = None
     """The records that the benchmark's code used. Given only if the problem names none."""
+    solutions: Sequence[WorkSummary] = ()
+    """What the solutions did, even if the work is not compared with them."""
     _regions: dict[str, list[Region]] = field(default_factory=dict)
     _observed: tuple[Reader, "asyncio.Future[Observed]"] | None = None
     _assessed: dict[bool, tuple[Evidence, Assessment]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self._open = list(open_checks(self.checks)) if self.footprint else []
+        self._searched = [
+            (kind, SearchedRegion(self.rules, each))
+            for kind in _KINDS
+            for each in getattr(self.spec, kind)
+            if each.where is not None
+        ]
 
     def __getstate__(self) -> dict[str, object]:
         """A fork's copy keeps the regions, but not the latest observation or assessments."""
@@ -83,13 +96,16 @@ class Assessor:
     async def _observe(self, reader: Reader, changes: Changes) -> Observed:
         rules, schema = self.rules, await self.rules.schema(reader)
         if not self._regions:
-            allow = [*self.spec.allow, *(() if self.footprint else self.entity_regions)]
-            specs = {"allow": allow, "forbid": self.spec.forbid, "sensitive": self.spec.sensitive}
+            specs = {k: [s for s in getattr(self.spec, k) if s.where is None] for k in _KINDS}
+            specs["allow"] += () if self.footprint else self.entity_regions
             found = {kind: await rules.resolve_regions(reader, specs[kind]) for kind in specs}
             for check in self.checks:
                 found["allow"] += await check.allowed(reader)
             self._regions = found
-        allowed = list(self._regions["allow"])
+        regions = {kind: list(some) for kind, some in self._regions.items()}
+        for kind, searched in self._searched:
+            regions[kind] += await searched.regions(reader, changes)
+        allowed = regions["allow"]
         if self.footprint is None:
             allowed += chain(*await asyncio.gather(*(check.named(reader) for check in self.checks)))
         if self.used:
@@ -97,7 +113,7 @@ class Assessor:
         on_mail = [check for check in leaves(self.checks) if isinstance(check, MailCheck)]
         return Observed(
             schema,
-            self._regions | {"allow": allowed},
+            regions,
             Capability.CHANGES in reader.facts.capabilities,
             await load_rows(reader, WorkChanges(changes, {}, rules, schema)),
             await asyncio.gather(*(check.observe(reader) for check in self._open)),
@@ -131,10 +147,12 @@ class Assessor:
         # A forbidden field is left to the guard on damage, even if a solution writes it.
         forbidden = before.regions["forbid"]
         banned = [Region(r.model, r.where, r.columns) for r in forbidden if r.columns]
-        compared, unjudged = [], [*before.regions["allow"], *banned]
+        compared, unjudged = [], [*after.regions["allow"], *banned]
+        by_balances = partial(compare_balances, within=self.spec.within)
+        how: Callable[..., Comparison] = by_balances if self.spec.compare == "balances" else compare
         for solution in self.footprint.outcomes:
             sides = Sides(outcome, solution, told)
-            compared.append(compare(sides, self.rules, unjudged, footprint.cells))
+            compared.append(how(sides, self.rules, unjudged, footprint.cells))
             if compared[-1].distance == (0, 0):
                 break
         nearest = min(range(len(compared)), key=lambda at: compared[at].distance)
@@ -165,11 +183,17 @@ class SameEffect(AssessedCheck):
         wrong = [_as_finding(each, changes) for each in comparison.differences if not each.doubt]
         doubts = [_as_finding(each, changes) for each in comparison.differences if each.doubt]
         which = f"solution {assessment.solution + 1}" if footprint.outcomes[1:] else "the solution"
+        by_balances = self.assessor.spec.compare == "balances"
+        what = (
+            "the balances and the open items"
+            if by_balances
+            else "the effects and the entered values"
+        )
         return result_from(
             wrong,
             "the same",
             name="the work has the solution's effect",
-            expected=f"the effects and the entered values of {which}",
+            expected=f"{what} of {which}",
             about="effect",
             doubts=limit_findings(doubts),
         )

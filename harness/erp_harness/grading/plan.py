@@ -11,7 +11,9 @@ from erp_harness.core.used_records import UsedRecords
 from erp_harness.grading.assessment import Assessor, SameEffect
 from erp_harness.grading.base_checks import BuiltInCheck
 from erp_harness.grading.checks.combined import leaves
+from erp_harness.grading.checks.in_python import InPython, python_checks
 from erp_harness.grading.checks.kinds import parse_check
+from erp_harness.grading.checks.objective import Objective
 from erp_harness.grading.checks.records import (
     CheckedRecord,
     FieldCheck,
@@ -67,14 +69,20 @@ def checks_for(
         if not guards:
             return [*own, *in_python]
         spec: FootprintSpec = validated(FootprintSpec, problem.footprint or {}, "The footprint")
+        solutions = footprint.outcomes if footprint else []
+        spec = _with_comparison(spec, problem, rules, played=bool(solutions))
+        if spec.compare == "nothing":
+            footprint = (footprint or Footprint()).of_messages_only()
         # Checks that are code or SQL do not tell which records they are about.
-        has_sql = any(isinstance(check, SqlCheck) for check in leaves(own))
+        has_sql = any(isinstance(check, SqlCheck | InPython) for check in leaves(own))
         opaque = scored or in_python or problem.verification_query or has_sql
         entity = _entity_regions(problem, rules) if opaque else []
         names = any(isinstance(check, FieldCheck | RecordsCheck | Gone) for check in leaves(own))
         unnamed = opaque and not (footprint or names or entity or spec.allow)
         told = instructions_of(problem, facts.today)
-        assessor = Assessor(rules, spec, footprint, own, entity, told, used if unnamed else None)
+        assessor = Assessor(
+            rules, spec, footprint, own, entity, told, used if unnamed else None, solutions
+        )
         damage = DamageGuard(assessor)
         if unnamed:
             in_python = [TrackedCheck(check, used) for check in in_python]
@@ -88,6 +96,25 @@ def checks_for(
         return [*own, *in_python, *effect, damage, *of_erp, _truth_guard(problem, rules)]
     except BadInput as error:
         raise BadInput(f"{problem.problem_id}: {error}") from None
+
+
+def _with_comparison(
+    spec: FootprintSpec, problem: Problem, rules: GradingRules, played: bool
+) -> FootprintSpec:
+    """Settle what is compared with the solutions, and refuse what cannot be."""
+    has_objective = any(isinstance(each, Objective) for each in python_checks(problem.checks))
+    compare = spec.compare or ("nothing" if has_objective else "effects")
+    if compare == "nothing" and "allow" not in (problem.footprint or {}):
+        raise BadInput(
+            "the work is compared with no solution, so nothing tells what may change. Name the "
+            "records in `footprint.allow`, with `where`."
+        )
+    if compare == "balances" and not (played and rules.effects.ledger):
+        raise BadInput(
+            "`compare: balances` needs a solution, and an ERP with a ledger that the harness can "
+            "reset. Add one, or check the balances with `records`."
+        )
+    return spec.model_copy(update={"compare": compare})
 
 
 def stated_checks(

@@ -126,10 +126,10 @@ class GradingRules:
         return regions
 
     async def resolve_regions(self, reader: Reader, specs: Sequence[RegionSpec]) -> list[Region]:
-        """Find the rows that entries of a problem's `footprint` stand for."""
+        """Find the rows that entries of a problem's `footprint` without `where` stand for."""
         lookup, regions = self.lookup(reader), []
         for spec in specs:
-            columns = spec.fields or ([] if spec.create or spec.delete else None)
+            columns = spec.columns
             records = [] if spec.record is None else await lookup.locate(spec.record, spec.model)
             model = records[0].model if records else str(spec.model)
             if spec.fields or not records:

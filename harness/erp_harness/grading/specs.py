@@ -71,6 +71,7 @@ Names: TypeAlias = Annotated[
 ]
 Values: TypeAlias = Annotated[list[Json], BeforeValidator(_as_list, json_schema_input_type=Json)]
 Words: TypeAlias = Annotated[Values, AfterValidator(_sayable)]
+Comparing: TypeAlias = Literal["effects", "balances", "nothing"]
 AnswerType: TypeAlias = Literal["auto", "text", "number", "money", "date", "set"]
 
 
@@ -101,22 +102,36 @@ class RegionSpec(Spec):
 
     model: str | None = None
     record: str | int | None = None
+    where: dict[str, Json] | list[Json] | None = None
+    """Only the model's records that match: existing ones before the work, and new ones after it."""
     fields: Names = Field(default=[])
     """By default all of them, unless `create` or `delete` is given."""
     create: NonNegativeInt | bool = False
     """New records of the model: so many, or any number."""
     delete: bool = False
 
+    @property
+    def columns(self) -> list[str] | None:
+        """The fields of existing records that it covers. `None` stands for all."""
+        return self.fields or ([] if self.create or self.delete else None)
+
     @model_validator(mode="after")
     def _require_model_or_record(self) -> Self:
         if self.model is None and self.record is None:
             raise ValueError('name a "model" or a "record"')
+        if self.where is not None and self.record is not None:
+            raise ValueError('give "where" with a "model", and no "record"')
         return self
 
 
 class FootprintSpec(Spec):
     """Widens or narrows what the solutions showed may change."""
 
+    compare: Comparing | None = None
+    """What must equal a solution's: all `effects` (the default), in the ledger only the `balances`
+    at each month's end and the open items, or `nothing` (the default with an objective)."""
+    within: float | None = Field(default=None, ge=0, allow_inf_nan=False)
+    """With `compare: balances`, how far each may be off. By default, two cents."""
     allow: list[RegionSpec] = Field(default=[])
     forbid: list[RegionSpec] = Field(default=[])
     """Damage even where a solution or `allow` lets it change."""
@@ -124,3 +139,9 @@ class FootprintSpec(Spec):
     """Every unasked write here is damage, even if it is put right later."""
     messages: NonNegativeInt | None = None
     """How many emails and SMS may be queued. By default, as many as by a solution."""
+
+    @model_validator(mode="after")
+    def _require_balances_for_within(self) -> Self:
+        if self.within is not None and self.compare != "balances":
+            raise ValueError('"within" needs "compare: balances"')
+        return self

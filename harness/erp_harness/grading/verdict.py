@@ -1,8 +1,8 @@
 """Runs the checks, and turns their results into a verdict."""
 
 import asyncio
-import json
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -10,12 +10,19 @@ from erp_harness.core.agent import Stop
 from erp_harness.core.calls import Json
 from erp_harness.core.changes import Changes
 from erp_harness.core.check import Check, CheckResult, Evidence, Finding, Verdict
-from erp_harness.core.errors import BadInput, CannotJudge, HarnessError, MachineError
+from erp_harness.core.errors import BadInput, CannotJudge, HarnessError, MachineError, WrongOptimum
 from erp_harness.core.reader import Capability, Reader, Record
 from erp_harness.grading.assessment import AssessedCheck
 from erp_harness.grading.base_checks import BuiltInCheck
 from erp_harness.grading.changes.findings import with_clicks
 from erp_harness.grading.damage.used_by_code import TrackedCheck
+from erp_harness.grading.decisions import (
+    count_decisions,
+    require_distinct,
+    sorted_decisions,
+    with_its_decisions,
+)
+from erp_harness.grading.shared_reads import SharedReads
 
 GUESSES = ("DONE", "OK", "yes", "no", "none", "0", "HOLD", "REFUSED")
 """What an agent can answer without having looked at anything."""
@@ -40,7 +47,7 @@ async def observe(
     `since` is an earlier observation with the changes made after it. A check that those cannot
     have affected does not look again.
     """
-    shared, changes = _SharedReads(reader), since[1] if since else Changes()
+    shared, changes = SharedReads(reader), since[1] if since else Changes()
     # Where others write too, the trial's changes do not tell what a check would see.
     whole = Capability.CHANGES in reader.facts.capabilities and reader.facts.repeatable
     if not whole or changes.coverage == "api" or changes.by_others:
@@ -81,6 +88,10 @@ def require_work(
             raise BadInput(f"{problem_id}: {error}") from None
         except Exception as error:
             raise HarnessError(_describe_error(check, error)) from error
+    try:
+        require_distinct(list(_idle_results(observed, Evidence(records=records))))
+    except BadInput as error:
+        raise BadInput(f"{problem_id}: {error}") from None
     for guess in (None, *GUESSES):
         idle = Evidence(answer=guess, records=records)
         if all(_idle_share(check, seen, idle) >= 1 for check, seen in observed):
@@ -91,23 +102,40 @@ def require_work(
             )
 
 
+def _idle_results(observed: Sequence[tuple[Check, Json]], idle: Evidence) -> Iterator[CheckResult]:
+    for check, seen in observed:
+        with suppress(Exception):  # A check in Python may need the work to have been done.
+            yield _judged(check, seen, seen, idle)
+
+
 def judge(
     checks: Sequence[Check], before: Sequence[Json], after: Sequence[Json], evidence: Evidence
 ) -> Verdict:
     """Judge every check from its two observations, and combine the results into a verdict."""
+    verdict = _verdict(checks, before, after, evidence)
+    if verdict.outcome != "error":
+        passed = verdict.outcome == "pass"
+        verdict.decisions = count_decisions(verdict.checks, evidence.changes, passed)
+    return verdict
+
+
+def _verdict(
+    checks: Sequence[Check], before: Sequence[Json], after: Sequence[Json], evidence: Evidence
+) -> Verdict:
     results: list[CheckResult] = []
     credits: list[tuple[float, bool]] = []
     of_effect: list[tuple[float, bool]] = []
     errors: list[str] = []
-    harness_bug = False
+    harness_bug, beaten = False, ""
     for check, earlier, later in zip(checks, before, after, strict=True):
         try:
-            result = _judged(check, earlier, later, evidence)
+            result = _with_outcomes(check, earlier, later, evidence)
         except CannotJudge:
             raise
         except Exception as error:
             is_bug = isinstance(check, BuiltInCheck) and not isinstance(error, HarnessError)
             harness_bug |= is_bug and not errors
+            beaten = str(error) if isinstance(error, WrongOptimum) else beaten
             errors.append(_describe_error(check, error))
             continue
         if result.kind == "expectation":
@@ -130,9 +158,9 @@ def judge(
     verdict = partial(Verdict, checks=results, unmade=len(errors))
     if any(result.kind == "guard" and not result.passed for result in results):
         return verdict(outcome="fail", score=0)
-    if not failed and (errors or not results):
-        cause = errors[0] if errors else "The problem has no check."
-        return verdict(outcome="error", score=None, error=cause, harness_bug=harness_bug)
+    if beaten or (not failed and (errors or not results)):
+        cause, ours = beaten or next(iter(errors), "The problem has no check."), bool(beaten)
+        return verdict(outcome="error", score=None, error=cause, harness_bug=harness_bug or ours)
     if not failed:
         return verdict(outcome="pass", score=1)
     # If a check on the work fails, the effect differs for the same reason, and counts no more.
@@ -155,7 +183,16 @@ def _judged(check: Check, before: Json, after: Json, evidence: Evidence) -> Chec
     result = check.judge(before, after, evidence)
     if not isinstance(result, CheckResult):
         raise BadInput(f"judge() returned {result!r:.100}, and must return a CheckResult.")
-    return result
+    return with_its_decisions(result)
+
+
+def _with_outcomes(check: Check, before: Json, after: Json, evidence: Evidence) -> CheckResult:
+    """Judge one check, and tell its omitted decisions from its wrong ones."""
+    result = _judged(check, before, after, evidence)
+    if not result.decisions:
+        return result
+    idle = _judged(check, before, before, Evidence(records=evidence.records))
+    return sorted_decisions(result, idle, evidence.changes)
 
 
 def _share_met(result: CheckResult) -> float:
@@ -190,24 +227,3 @@ def unfinished_result(stop: Stop) -> CheckResult:
         about="stop",
         findings=[Finding(text=f"The agent stopped early ({found})")],
     )
-
-
-class _SharedReads:
-    """A `Reader` for one moment, in which equal reads have equal replies."""
-
-    def __init__(self, reader: Reader) -> None:
-        self.facts, self.records, self._reader = reader.facts, reader.records, reader
-        self._replies: dict[str, asyncio.Future[Json]] = {}
-
-    async def read(self, model: str, method: str, *args: Json, **kwargs: Json) -> Json:
-        key = [model, method, args, kwargs]
-        return await self._once(key, lambda: self._reader.read(model, method, *args, **kwargs))
-
-    async def sql(self, query: str, *args: Json) -> list[dict[str, Json]]:
-        return list(await self._once([query, args], lambda: self._reader.sql(query, *args)))
-
-    async def _once(self, request: Json, ask: Callable[[], Awaitable[Json]]) -> Json:
-        key = json.dumps(request, default=str)
-        if key not in self._replies:
-            self._replies[key] = asyncio.ensure_future(ask())
-        return await self._replies[key]

@@ -6,6 +6,7 @@ import inspect
 import json
 from collections.abc import Mapping, Set
 from contextlib import suppress
+from functools import partial
 
 from pydantic import BaseModel
 
@@ -55,6 +56,10 @@ def _code_and_state(value: object, parents: tuple[int, ...]) -> Json:
     state: object = None
     if inspect.isfunction(value):
         state = [cell.cell_contents for cell in value.__closure__ or ()]
+    elif isinstance(value, partial):
+        state = [value.func, value.args, value.keywords]
+    elif inspect.ismethod(value):
+        state = [value.__func__, value.__self__]
     elif dataclasses.is_dataclass(value) and code is not value:
         state = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
     elif isinstance(value, BaseModel):

@@ -11,6 +11,7 @@ from erp_harness.core.errors import BadInput
 from erp_harness.core.reader import Reader, Record
 from erp_harness.problems.documents import pdf
 from erp_harness.problems.problem import Problem, Step
+from erp_harness.problems.step_syntax import references
 from erp_harness.problems.steps import (
     INLINE_REFERENCE,
     REFERENCE,
@@ -80,8 +81,12 @@ async def resolve(
     today: date | None = None,
     *,
     keep_records: bool = False,
+    known: Mapping[str, Record] | None = None,
 ) -> Json:
-    """Replace the references in a value. Records become ids, or with `keep_records` `Records`."""
+    """Replace the references in a value. Records become ids, or with `keep_records` `Records`.
+
+    `known` holds records of the fixture that have been looked up already.
+    """
 
     async def read(call: Call) -> Reply:
         try:
@@ -89,7 +94,9 @@ async def resolve(
         except BadInput as error:
             return Reply(error=CallError(kind="user", message=str(error)))
 
-    player = Player(today or reader.facts.today, verbs, _player_names(reader.records))
+    used = {match["name"] for _, match in references(value)}
+    named = {key: each for key, each in reader.records.items() if key.partition(".")[0] in used}
+    player = Player(today or reader.facts.today, verbs, _player_names({**(known or {}), **named}))
     resolved = await _drive(player.resolve(value), read)
     return resolved if keep_records else to_json(resolved)
 

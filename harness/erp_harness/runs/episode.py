@@ -295,7 +295,10 @@ class Episode:
         if self.failure is None:
             return verdict
         if any(map(_fails_regardless, verdict.checks)):
-            return verdict.model_copy(update={"outcome": "fail", "score": 0.0, "error": None})
+            failed = {"outcome": "fail", "score": 0.0, "error": None}
+            return verdict.model_copy(
+                update=failed if self.observed else failed | {"decisions": None}
+            )
         return Verdict(outcome="error", score=None, error=describe_error(self.failure))
 
     async def judged(self, evidence: Evidence) -> Verdict:

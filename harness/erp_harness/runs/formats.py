@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, model_validator
 from erp_harness.core.agent import Stop
 from erp_harness.core.calls import Json
 from erp_harness.core.changes import Change, Coverage
-from erp_harness.core.check import CheckResult, Finding, Judgement, Outcome
+from erp_harness.core.check import CheckResult, DecisionCounts, Finding, Judgement, Outcome
 from erp_harness.core.mail import Mail
 from erp_harness.core.usage import Usage
 from erp_harness.instances.instance import Reset
@@ -91,6 +91,8 @@ class Result(BaseModel):
     stop: Stop | None = None
     error: str | None = None
     checks: list[CheckResult] = []
+    decisions: DecisionCounts | None = None
+    """Null if the problem names none, or the trial was not graded."""
     judgement: Judgement | None = None
     changes: list[Change] = []
     changes_omitted: dict[str, int] = {}
@@ -127,6 +129,7 @@ class Result(BaseModel):
         """Turn the verdict into an `error`, because the instance may have swayed it."""
         self.outcome, self.score, self.error = "error", None, f"{IN_DOUBT} {cause}"
         self.grading_failed = self.unverified = False
+        self.decisions = None
 
     @property
     def needs_clean_instance(self) -> bool:

@@ -8,6 +8,7 @@ from erp_harness.core.calls import Json
 from erp_harness.core.check import Check
 from erp_harness.core.settings.run import RunOptions
 from erp_harness.erps.registry import find_erp
+from erp_harness.grading.checks.in_python import python_checks
 from erp_harness.grading.plan import checks_for
 from erp_harness.grading.verdict import observe, require_work
 from erp_harness.instances.instance import (
@@ -73,7 +74,7 @@ class EpisodeConfig:
 
     def runs_own_code(self, problem: Problem) -> bool:
         """Whether the benchmark has a hook or a Python check that this problem's trials run."""
-        in_python = not all(isinstance(check, Mapping) for check in problem.checks)
+        in_python = bool(list(python_checks(problem.checks)))
         return in_python or self.hooks.cleans_up or self.hooks.code(problem) is not None
 
 

@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from erp_harness.core.calls import Json
 from erp_harness.core.suggestions import did_you_mean
 from erp_harness.erps.erp import Erp
+from erp_harness.grading.checks.in_python import GROUPS
 from erp_harness.grading.checks.kinds import KINDS, AnyCheck
 from erp_harness.grading.specs import FootprintSpec
 from erp_harness.problems.budget import Budget
@@ -102,7 +103,7 @@ def _day_end_mistakes(
             yield (*here, key), f'"{key}" cannot be checked at the end of a day. Move it out.'
         if _is_after(day, days):
             yield here, f'there is no day {day}. Give the problem a "schedule" with so many "days".'
-        for key in ("any_of", "all_of", "checks"):
+        for key in GROUPS:
             inside = within or day is not None
             yield from _day_end_mistakes(check.get(key), days, (*here, key), inside)
 

@@ -10,12 +10,14 @@ from typing import Protocol
 from erp_harness.core.agent import Wait
 from erp_harness.core.calls import Call, Reply
 from erp_harness.core.check import Check, CheckResult, Finding
+from erp_harness.core.concurrency import together
 from erp_harness.core.errors import BadInput
 from erp_harness.core.reader import Record
 from erp_harness.core.suggestions import did_you_mean
 from erp_harness.core.trace import Actor, CallEvent, Event, ScheduleEvent, WaitEvent
 from erp_harness.erps.registry import find_erp
 from erp_harness.grading.checks.end_of_day import day_end_checks
+from erp_harness.grading.shared_reads import SharedReads
 from erp_harness.instances.clock import HasClock, Job
 from erp_harness.instances.instance import Instance, require_replayable
 from erp_harness.instances.postgres.bundles import cut_bundle
@@ -139,9 +141,8 @@ class Timeline:
     async def _observe_day_end(self, day: int) -> None:
         """Let the checks for the end of this day look at the ERP."""
         await self._clock.set_clock(self.days.closing(day))
-        for check in self._checks:
-            if check.day == day:
-                await check.look(self._instance.reader)
+        reader = SharedReads(self._instance.reader)
+        await together(check.look(reader) for check in self._checks if check.day == day)
 
     @property
     def _clock(self) -> HasClock:

@@ -143,10 +143,21 @@ class Auditor:
         for step in replay.calls:
             written[bisect(first_calls, step.number) - 1] |= step.written
         self._note("solution", name, "as_expected")
-        if self._statement.summaries:
+        if index == 0 and trial.verdict.decisions:
+            self._note_decisions(trial.verdict)
+        if self._statement.summaries and self._statement.compare == "effects":
             self.solutions.append(fixed_values(self._statement, index))
         self._passed.append(_PassedSolution(name, trial, replay, written))
         return self._passed[-1]
+
+    def _note_decisions(self, verdict: Verdict) -> None:
+        """Count the decisions. With no work among them, a failed trial could earn no credit."""
+        decisions = [each for check in verdict.checks for each in check.decisions]
+        left = sum(each.leave_alone for each in decisions)
+        what = f"decisions: {len(decisions) - left} need work, and {left} are to be left alone"
+        if left == len(decisions):
+            return self._note("decisions", what, "fault", "Name the work itself as a decision too")
+        return self._note("decisions", what, "as_expected")
 
     async def _probe_first_solution(self, first: _PassedSolution) -> None:
         """Spoil the first solution, do it in other honest ways, and look for values not given."""
@@ -163,7 +174,8 @@ class Auditor:
                 *self._sample(mutator.forgeries(self.schema["lines"], routes.start), len(routes)),
             ]
             unknown = []
-            if self._statement.summaries:
+            # What a solver has chosen is given nowhere.
+            if self._statement.summaries and self._statement.compare != "nothing":
                 finder = UnknownValueFinder(episode.problem, mutator)
                 others = [each.replay for each in self._passed[1:]]
                 unknown = await finder.unknown(first.trial.evidence.trace, others)
@@ -260,6 +272,16 @@ class Auditor:
     async def _must_fail(self, mutant: Mutant) -> None:
         """Try a spoiled solution. If it passes, note whether that is a fault of the problem."""
         trial = await self._run_trial(mutant.replay)
+        counts = trial.verdict.decisions
+        if counts and mutant.kind in ("idle", "forged") and counts.credit and not trial.passed:
+            self._note("decisions", f"{mutant.what} earns credit", "fault")
+        if (
+            counts
+            and mutant.kind == "missing_write"
+            and not trial.passed
+            and not counts.wrong + counts.omitted
+        ):
+            self._note("decisions", mutant.what, "open", "it fails, but every decision is right")
         if not (trial.passed and mutant.kind in _OF_CALLS):
             return self._note(mutant.kind, mutant.what, "fault" if trial.passed else "as_expected")
         differences = [

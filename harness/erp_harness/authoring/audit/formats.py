@@ -17,7 +17,7 @@ ValueKind = Literal["changed_amount", "changed_value", "omitted_field", "changed
 class Probe(BaseModel):
     """One trial of the audit, whose outcome is known beforehand, and how it turned out."""
 
-    kind: Literal[_SolutionKind, _AnswerKind, _TalkKind, CallKind, ValueKind]
+    kind: Literal["decisions", _SolutionKind, _AnswerKind, _TalkKind, CallKind, ValueKind]
     what: str
     result: Result
     detail: str | None = None

@@ -44,6 +44,11 @@ class Mutant:
         if not statement.summaries or self.kind in ("swapped_sides", "forged"):
             return "fault"
         fixed = [given for given in self.values if not statement.opens(given)]
+        if statement.compare != "effects":
+            # Other records, days and routes are meant to pass. An amount that is told is not.
+            amounts = (given for given in fixed if not isinstance(given.value, str))
+            is_told = self.kind == "changed_amount" and any(map(statement.states, amounts))
+            return "fault" if is_told else "open"
         if self.values and not fixed:
             return "open"
         # Without a range, another unit is only a doubt where the amounts are the same.

@@ -8,14 +8,14 @@ from functools import cached_property
 from erp_harness.authoring.audit.call_values import CallValue
 from erp_harness.core.calls import Json
 from erp_harness.core.changes import ref, table_of
-from erp_harness.grading.assessment import SameEffect
+from erp_harness.grading.assessment import AssessedCheck
 from erp_harness.grading.changes.text_formats import DAY, leaves, plain_text
 from erp_harness.grading.effects import texts
 from erp_harness.grading.effects.instructions import Instructions, numbers_in, words
 from erp_harness.grading.effects.open_values import OpenValues
 from erp_harness.grading.effects.rules import EffectRules
 from erp_harness.grading.effects.summary import WorkSummary
-from erp_harness.grading.specs import RegionSpec
+from erp_harness.grading.specs import Comparing, RegionSpec
 from erp_harness.runs.episode import Episode
 
 _LIMITS = r"at (least|most)|up to|between|(more|less|later|earlier) than|either|or|about|\w+imum"
@@ -29,15 +29,17 @@ class Statement:
     """Empty for a benchmark without guards, whose work is not compared with the solutions."""
     rules: EffectRules = field(default_factory=EffectRules)
     allowed: list[RegionSpec] = field(default_factory=list)
+    compare: Comparing = "effects"
 
     @classmethod
     def of(cls, episode: Episode) -> "Statement":
         """Collect what the episode's comparison with the solutions knows of the problem."""
-        assessor = next((c.assessor for c in episode.checks if isinstance(c, SameEffect)), None)
-        if not assessor or not assessor.footprint:
+        assessor = next((c.assessor for c in episode.checks if isinstance(c, AssessedCheck)), None)
+        if not assessor or not assessor.solutions:
             return cls()
         told = assessor.told.extended(leaves(episode.problem.user, str), episode.view.policy or "")
-        return cls(told, assessor.footprint.outcomes, assessor.rules.effects, assessor.spec.allow)
+        spec, solutions = assessor.spec, list(assessor.solutions)
+        return cls(told, solutions, assessor.rules.effects, spec.allow, spec.compare or "effects")
 
     @cached_property
     def text(self) -> str:

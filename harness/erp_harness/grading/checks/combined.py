@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from erp_harness.core.calls import Json
 from erp_harness.core.check import CheckResult, Evidence
+from erp_harness.core.errors import BadInput
 from erp_harness.core.reader import Reader
 from erp_harness.grading.base_checks import BuiltInCheck
 from erp_harness.grading.changes.region import Region
@@ -31,6 +32,11 @@ class Combined(BuiltInCheck):
             part.judge(earlier, later, evidence)
             for part, earlier, later in zip(self.parts, before, after, strict=True)
         ]
+        for decision in (each for result in results for each in result.decisions):
+            raise BadInput(
+                f'the decision "{decision.name}" stands within another check. Only "end_of_day" '
+                "can hold one, so move it out."
+            )
         passed = (any if self.any_will_do else all)(result.passed for result in results)
         key, word = ("any_of", " or ") if self.any_will_do else ("all_of", " and ")
         abouts = {result.about for result in results}

@@ -6,13 +6,16 @@ from functools import reduce
 from operator import or_
 from typing import TYPE_CHECKING, Annotated, Protocol, TypeAlias, cast
 
-from pydantic import Discriminator, Field, Tag
+from pydantic import AfterValidator, Discriminator, Field, Tag
+from pydantic.json_schema import SkipJsonSchema
 
 from erp_harness.core.calls import Json
 from erp_harness.core.reader import Facts
 from erp_harness.grading.base_checks import BuiltInCheck
 from erp_harness.grading.checks.combined import Combined
+from erp_harness.grading.checks.decided import Decided
 from erp_harness.grading.checks.end_of_day import EndOfDay
+from erp_harness.grading.checks.in_python import InPython
 from erp_harness.grading.checks.mail import MailSpec
 from erp_harness.grading.checks.records import GoneSpec, RecordSpec, RecordsSpec, UnchangedSpec
 from erp_harness.grading.checks.sql import SqlSpec
@@ -64,6 +67,18 @@ class EndOfDaySpec(CheckSpec, populate_by_name=False):
             yield EndOfDay([check], any_will_do=False, name=self.name, day=day, date=date)
 
 
+class DecisionSpec(CheckSpec, populate_by_name=False):
+    """One decision, which is right if all its checks hold. Results count it by itself."""
+
+    decision: str = Field(min_length=1)
+    """Its name, which no other decision of the problem has."""
+    parts: list["AnyCheck"] = Field(alias="checks", min_length=1)
+
+    def checks(self, rules: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
+        parts = [check for each in self.parts for check in each.checks(rules, facts)]
+        yield Decided(parts, any_will_do=False, name=self.decision)
+
+
 KINDS: dict[str, type[CheckKind]] = {
     "record": RecordSpec,
     "records": RecordsSpec,
@@ -80,11 +95,14 @@ KINDS: dict[str, type[CheckKind]] = {
     "any_of": AnyOfSpec,
     "all_of": AllOfSpec,
     "end_of_day": EndOfDaySpec,
+    "decision": DecisionSpec,
 }
 """By the key that marks each."""
 
 
 def _check_kind_key(spec: Json) -> str | None:
+    if hasattr(spec, "judge"):
+        return "in Python"
     keys = type(spec).model_fields if isinstance(spec, CheckSpec) else spec
     return next((kind for kind in KINDS if isinstance(keys, Mapping) and kind in keys), None)
 
@@ -93,7 +111,8 @@ if TYPE_CHECKING:
     AnyCheck: TypeAlias = CheckKind
 else:
     AnyCheck = Annotated[
-        reduce(or_, (Annotated[spec, Tag(key)] for key, spec in KINDS.items())),
+        reduce(or_, (Annotated[spec, Tag(key)] for key, spec in KINDS.items()))
+        | Annotated[SkipJsonSchema[object], AfterValidator(InPython), Tag("in Python")],
         Discriminator(
             _check_kind_key,
             custom_error_type="unknown_check",
@@ -103,6 +122,7 @@ else:
 AnyOfSpec.model_rebuild()
 AllOfSpec.model_rebuild()
 EndOfDaySpec.model_rebuild()
+DecisionSpec.model_rebuild()
 
 
 def parse_check(spec: Mapping[str, Json]) -> CheckKind:

@@ -94,6 +94,10 @@ class Footprint(BaseModel):
             noise={ref_of(change) for change in tampering(work)},
         )
 
+    def of_messages_only(self) -> "Footprint":
+        """Return a footprint that allows these messages, and no change to a record."""
+        return Footprint(messages=self.messages)
+
     def __or__(self, other: "Footprint") -> "Footprint":
         one, two = self.midway, other.midway
         return Footprint.model_construct(

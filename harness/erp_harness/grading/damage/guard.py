@@ -33,6 +33,7 @@ from erp_harness.grading.effects.rows import Rows
 
 _BY_SOLUTIONS = "nothing changes beyond what the problem's solutions change"
 _BY_NAMES = "no solution was played, so only the records that the problem names may change"
+_BY_ALLOW = "only what the problem's `footprint.allow` names may change"
 _BY_CODE = "only the records may change that the benchmark's code creates or reads one at a time"
 _BY_API = "Changes were seen only as far as the API showed them"
 _BLIND = "This ERP does not show what changed, so damage could not be seen"
@@ -55,10 +56,16 @@ class DamageGuard(AssessedCheck):
             footprint = footprint.midway or footprint
         compared, interrupted = assessment.comparison, evidence.interrupted
         equivalent = EquivalentWork(work, footprint, compared, interrupted) if compared else None
-        allowed, forbidden = list(before.regions["allow"]), before.regions["forbid"]
-        allowed += [region for region in after.regions["allow"] if region not in allowed]
+        allowed, forbidden, sensitive = (
+            [
+                *before.regions[kind],
+                *(r for r in after.regions[kind] if r not in before.regions[kind]),
+            ]
+            for kind in ("allow", "forbid", "sensitive")
+        )
+        shown = bool(played and played.outcomes)
         findings, warnings = [], []
-        for write in repeated_writes(work, before.regions["sensitive"]):
+        for write in repeated_writes(work, sensitive):
             if write.key not in footprint.repeated_writes:
                 what = write.column and f"{column_label(write.column)} changed"
                 what = f"{what or 'added or removed'} more than once"
@@ -72,13 +79,13 @@ class DamageGuard(AssessedCheck):
             warnings.append(Finding(text=_BY_API if evidence.changes.coverage == "api" else _BLIND))
         limits = AllowedChanges(work, footprint, allowed, forbidden, self.mentioned, equivalent)
         # Half-done work cannot be told from damage without a solution that shows the way.
-        graded = self._by_severity(limits, lenient=interrupted and played is None)
+        graded = self._by_severity(limits, lenient=interrupted and not shown)
         describe, wrong = _ChangeDescriber(after.rows, work).describe, graded["damage"]
         findings += [describe(each) for each in graded["forbidden"]]
         if self.unnamed and wrong and not (allowed or findings or evidence.interrupted):
             raise CannotJudge(_what_to_add(self.unnamed, wrong[0].change))
         findings += [
-            with_remedy(describe(each), remedy(_allow_entry(each, work), accept=bool(played)))
+            with_remedy(describe(each), remedy(_allow_entry(each, work), accept=shown))
             for each in wrong[:MOST_FINDINGS]
         ]
         harmless, doubtful = graded["harmless"], graded["doubt"]
@@ -86,6 +93,7 @@ class DamageGuard(AssessedCheck):
         doubts = [Finding(text=_NOT_COMPARED)] if self.unplayed and work.significant else []
         doubts += [describe(each) for each in doubtful[:MOST_FINDINGS]]
         basis = _BY_SOLUTIONS if played else _BY_CODE if self.assessor.used else _BY_NAMES
+        basis = _BY_ALLOW if self.assessor.spec.compare == "nothing" else basis
         if named := [table for table, kind in work.schema["noise"].items() if kind == "named"]:
             basis += f", but for the noise that addons write to {', '.join(named)}"
         return result_from(

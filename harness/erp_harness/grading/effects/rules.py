@@ -61,6 +61,8 @@ class Effect:
     """Records whose sums are only in doubt, since another effect judges them."""
     share: float = 0
     """How far an amount may be off, as a share of it, where that is more than two cents."""
+    within: float | None = None
+    """How far an amount may be off, in place of two cents."""
     primary: bool = False
     """A difference in it is always reported. Others mostly follow from an earlier difference."""
     quiet: bool = False
@@ -95,7 +97,22 @@ class Effect:
     def agrees(self, one: float, other: float) -> bool:
         """Whether two amounts are equal, within this effect's tolerance."""
         least = 0.020001 if self.unit in ("money", "debit") else 0.0005
+        least = least if self.within is None else self.within + 1e-6
         return abs(one - other) <= max(least, self.share * abs(other))
+
+
+@dataclass(frozen=True)
+class LedgerRules:
+    """How work in the ledger is compared if only its balances and open items count."""
+
+    tables: frozenset[str]
+    """Those of entries, invoices and payments, and of their lines."""
+    booked: Effect
+    """The sums by account and day, which add up to the balances."""
+    open: Effect
+    """The open amounts. Its first dimension is the document."""
+    by_route: frozenset[str]
+    """The names of the other effects that differ between routes to the same balances."""
 
 
 async def _changed_rows(reader: Reader, changes: Sequence[Change], links: Links) -> Rows:
@@ -120,6 +137,7 @@ class EffectRules:
     summed: Sequence[Effect] = ()
     amounts: Callable[[RowState, Rows], Iterable[Amount]] = lambda state, rows: ()
     """The amounts in one of the two states of the rows."""
+    ledger: LedgerRules | None = None
     documents: frozenset[str] = frozenset()
     """The tables that the effects read. Their records need not pair off one to one."""
     stage: Callable[[Row], str | None] = lambda row: None

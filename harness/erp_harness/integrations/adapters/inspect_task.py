@@ -28,7 +28,7 @@ from erp_harness.core.concurrency import LoopThread
 from erp_harness.core.errors import BadInput, HarnessError
 from erp_harness.core.settings.run import RunOptions
 from erp_harness.integrations.training.actions import ToolCall, Turn, Words, arguments_text
-from erp_harness.integrations.training.rollout import Rollout
+from erp_harness.integrations.training.rollout import Rollout, reward_of
 from erp_harness.integrations.training.session import Session
 from erp_harness.integrations.training.settings import Reward, read_env_settings, require_reward
 from erp_harness.problems.problem import Problem
@@ -213,7 +213,11 @@ def erp_verdict(reward: Reward = "pass") -> Scorer:
             raise HarnessError(f"The trial ended in an error: {result.error}")
         passed = result.outcome == "pass"
         return Score(
-            value=result.score if reward == "score" else CORRECT if passed else INCORRECT,
+            value=reward_of(result, reward)
+            if reward != "pass"
+            else CORRECT
+            if passed
+            else INCORRECT,
             answer=result.answer,
             explanation=None if passed else failure_reason(result),
             metadata={"score": result.score, "damaged": result.damaged, "trial": result.trial},

@@ -258,4 +258,6 @@ def reward_of(result: Result, reward: Reward) -> float:
     """Give NaN for an `error`: a failure of ours must not teach a policy that it did badly."""
     if result.outcome == "error" or result.score is None:
         return math.nan
+    if reward == "decisions" and result.decisions:
+        return result.decisions.credit
     return result.score if reward == "score" else float(result.outcome == "pass")

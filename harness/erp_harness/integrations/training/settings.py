@@ -12,7 +12,7 @@ from erp_harness.core.settings.listening import ListenOptions
 from erp_harness.core.settings.loader import read_settings
 from erp_harness.core.settings.run import RunOptions
 
-Reward: TypeAlias = Literal["pass", "score"]
+Reward: TypeAlias = Literal["pass", "score", "decisions"]
 
 _OF_AGENTS = ("agent", "agent_strategy", "few_shot_displays_path", "trajectories")
 _UNUSED = {
@@ -44,5 +44,5 @@ def read_env_settings(benchmark: str, keywords: Mapping[str, Any]) -> RunOptions
 
 def require_reward(reward: Reward) -> Reward:
     if reward not in get_args(Reward):
-        raise BadInput(f'`reward` is "pass" or "score", and was given as {reward!r}.')
+        raise BadInput(f'`reward` is "pass", "score" or "decisions", not {reward!r}.')
     return reward

@@ -1,6 +1,6 @@
 """Reads Odoo's records, with all their paths, in one call."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -21,7 +21,10 @@ from erp_harness.erps.odoo.problems.verbs import ODOO_VERBS
 from erp_harness.grading.changes.text_formats import DAY
 from erp_harness.grading.checks.matching import NAMES, FoundValue, Shape, is_comparison, is_record
 from erp_harness.grading.lookup import MOST_RECORDS, Lookup, SearchResult, Wanted
-from erp_harness.problems.steps import Records
+from erp_harness.grading.shared_reads import SharedReads
+from erp_harness.problems.playing import resolve
+from erp_harness.problems.step_syntax import references
+from erp_harness.problems.steps import FIXTURE_MODULE, Records
 
 _Asked = Sequence[tuple[str, Json]]
 """The paths below a field, each with its expected value."""
@@ -81,16 +84,38 @@ class OdooLookup(Lookup):
             raise BadInput(str(error)) from None
 
     async def one(self, record: Record, wanted: Wanted) -> SearchResult:
-        terms: list[Json] = [["id", "=", record.id]]
-        if "active" in await self._fields(record.model):
-            terms.append(["active", "in", [True, False]])
-        return await self._read(record.model, terms, wanted)
+        model, shape = record.model, await self._shape(record.model, wanted)
+        archived = (
+            [["active", "in", [True, False]]] if "active" in await self._fields(model) else []
+        )
+
+        def read(ids: list[Json]) -> Awaitable[SearchResult]:
+            return self._read(model, [["id", "in", ids], *archived], shape)
+
+        if not isinstance(self._reader, SharedReads):
+            return await read([record.id])
+        found = await self._reader.batched([model, shape], [record.id], read)
+        return found | {"rows": [row for row in found["rows"] if row["id"] == record.id]}
+
+    async def resolve(self, value: Json, *, keep_records: bool = False) -> Json:
+        reader, known = self._reader, {}
+        names = {match["name"] for _, match in references(value)} - {None, "today"}
+        if isinstance(reader, SharedReads) and (names := names - reader.records.keys()):
+            known = await reader.batched(FIXTURE_MODULE, list(names), self._fixture_records)
+        known = {name: known[name] for name in names & known.keys()}
+        return await resolve(value, reader, self.verbs, keep_records=keep_records, known=known)
+
+    async def _fixture_records(self, names: list[Json]) -> dict[str, Record]:
+        where = [["module", "=", FIXTURE_MODULE], ["name", "in", names]]
+        fields = ["name", "model", "res_id"]
+        rows = await self._reader.read("ir.model.data", "search_read", where, fields)
+        return {row["name"]: Record(model=row["model"], id=row["res_id"]) for row in rows}
 
     async def search(self, model: str, terms: Sequence[Json], wanted: Wanted) -> SearchResult:
         terms = [part for term in terms for part in await self._term(model, term)]
         if "display_type" in await self._fields(model) and "display_type" not in str(terms):
             terms = [["display_type", "not in", list(TEXT_LINES)], *terms]
-        return await self._read(model, terms, wanted)
+        return await self._read(model, terms, await self._shape(model, wanted))
 
     async def existing(self, model: str) -> Json:
         newest = {"order": "id desc", "limit": 1, "context": {"active_test": False}}
@@ -134,8 +159,7 @@ class OdooLookup(Lookup):
         except BadInput as error:
             return Reply(error=CallError(kind="server", message=str(error)))
 
-    async def _read(self, model: str, terms: Sequence[Json], wanted: Wanted) -> SearchResult:
-        shape = await self._shape(model, wanted)
+    async def _read(self, model: str, terms: Sequence[Json], shape: Shape) -> SearchResult:
         if self._companies and not self._chosen:
             search = CompanySearch(self._reader, self._companies, self._fields, _search_read)
             found = await search.search(model, list(terms), shape)

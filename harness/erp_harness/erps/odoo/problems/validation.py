@@ -12,6 +12,7 @@ from erp_harness.erps.odoo.problems.fixture import Fixture
 from erp_harness.erps.odoo.problems.schema import SchemaLookup, Use, type_error
 from erp_harness.erps.odoo.problems.seeding import FIELD_ALIASES, MODEL_ALIASES
 from erp_harness.erps.odoo.problems.verbs import ODOO_VERBS
+from erp_harness.grading.checks.in_python import GROUPS
 from erp_harness.grading.specs import OPERATORS
 from erp_harness.problems.origin import Mistake, Place, raise_if_any
 from erp_harness.problems.problem import Problem, Step, locate_mistakes
@@ -124,9 +125,10 @@ class _Validator:
 
     async def _check_spec(self, spec: Mapping[str, Json], place: Place) -> None:
         """Check the models, fields and values in one of a problem's checks or regions."""
-        for group in ("any_of", "all_of", "checks"):
+        for group in GROUPS:
             for index, inner in enumerate(spec.get(group, ())):
-                await self._check_spec(inner, (*place, group, index))
+                if isinstance(inner, Mapping):
+                    await self._check_spec(inner, (*place, group, index))
         await self._check_references(spec, place)
         named = [key for key in ("model", "records") if spec.get(key)]
         single = ("record", "gone", "unchanged")

@@ -7,7 +7,7 @@ from erp_harness.core.changes import Ref, ref
 from erp_harness.erps.odoo.grading.effects import records
 from erp_harness.erps.odoo.grading.effects.records import DISCOUNT, link, stage
 from erp_harness.grading.effects.rows import Row, Rows, RowState
-from erp_harness.grading.effects.rules import CANCELLED, Amount, Effect, Sides
+from erp_harness.grading.effects.rules import CANCELLED, Amount, Effect, LedgerRules, Sides
 from erp_harness.grading.effects.summary import Key, WorkSummary
 
 _Entry = tuple[str, Key, float]
@@ -201,6 +201,10 @@ _PAYMENTS = (
 )
 _STATEMENT = "on the statement, for {amount:word}, on {day:day}, in the journal {journal}"
 _DUE = "falling due, on {due day:day}, less a discount until {discount:day}, for {partner}"
+_BOOKED = Effect(
+    "ledger", "booked, to {account}, for {partner}, " + _WHEN + ", by {company}", "debit"
+)
+_LEFT_OPEN = Effect("open", _OPEN, "debit")
 
 EFFECTS = (
     Effect(
@@ -219,14 +223,14 @@ EFFECTS = (
         optional=_is_product_optional,
         ignored=_billed_without_product,
     ),
-    Effect("ledger", "booked, to {account}, for {partner}, " + _WHEN + ", by {company}", "debit"),
+    _BOOKED,
     Effect("bank lines", _STATEMENT, "quantity"),
     Effect("money", "of payments, in the journal {journal}, " + _WHEN, "debit"),
     Effect("payments", _PAYMENTS, primary=True),
     Effect("tax", "of tax booked, under {tax}, " + _WHEN, "debit"),
     Effect("tax base", "taxed, under {tax}, " + _WHEN, "debit"),
     Effect("base at 0%", "taxed, under {tax}, " + _WHEN, "debit", _is_zero_rate_chosen),
-    Effect("open", _OPEN, "debit"),
+    _LEFT_OPEN,
     Effect("unmatched", _OPEN, "debit", lambda sides: sides.told.asks(r"\b(reconcil|match|clear)")),
     Effect("due", _DUE, is_fixed=_is_due_day_fixed),
     Effect("analytic", "assigned, to {analytic account}, from {account}", "debit", share=2e-4),
@@ -246,4 +250,11 @@ EFFECTS = (
     ),
     Effect("partner named", "a line, for {partner}", "presence", _is_partner_fixed),
     Effect("discount billed", "shown as a discount", is_fixed=discount_must_show),
+)
+LEDGER = LedgerRules(
+    records.name_set("account_move account_move_line account_payment"),
+    _BOOKED,
+    _LEFT_OPEN,
+    # A reversal lowers an order's invoiced quantity, and an adjusting entry does not.
+    frozenset({"invoiced", *(each.name for each in EFFECTS)} - {"bank lines", "payments"}),
 )

@@ -39,6 +39,7 @@ EFFECT_RULES = EffectRules(
         ),
     ),
     amounts=_amounts,
+    ledger=ledger.LEDGER,
     documents=fields.DOCUMENTS,
     stage=stage,
     unread=fields.NOT_COMPARED,
