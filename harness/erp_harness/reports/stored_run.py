@@ -25,6 +25,7 @@ _SINCE_FORMAT_1: Any = {
     "judgement": True,
     "mail": True,
     "forked_from": True,
+    "decisions": True,
     "usage": {"cached_tokens", "reasoning_tokens"},
     "user_usage": {"cached_tokens", "reasoning_tokens"},
 }
