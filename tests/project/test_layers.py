@@ -33,8 +33,9 @@ DEPTH = {name: depth for depth, layer in enumerate(LAYERS) for name in layer}
 ODOO_ONLY = (
     "authoring.deriving",
     "authoring.recording",
+    "authoring.rights",
     "cli.measurements",
-    *(f"cli.{name}" for name in ("derive", "doctor", "down", "open", "record", "up")),
+    *(f"cli.{name}" for name in ("derive", "doctor", "down", "open", "record", "rights", "up")),
 )
 
 ERP_NAMES = {"odoo", "sap", "dynamics", "oracle", "oracle-fusion", "oracle-ebs", "sql", "rest"}

@@ -11,7 +11,7 @@ from typing import Annotated
 from erp_harness.core.errors import BadInput
 from erp_harness.core.settings.base import NotShared, OutputOptions, Positional
 from erp_harness.reports.files import PAGE, is_page, write_reports_to
-from erp_harness.reports.stored_run import open_run, report_dir
+from erp_harness.reports.stored_run import open_run, report_dir, results_with_exposure
 from erp_harness.reports.summary import summarize
 from erp_harness.reports.terminal import print_summary
 
@@ -31,7 +31,7 @@ class Settings(OutputOptions):
 async def main(settings: Settings) -> int:
     run = open_run(settings.run)
     if settings.json and not (settings.out or settings.redact):
-        summary = summarize(run.info(), run.results())
+        summary = summarize(run.info(), results_with_exposure(run))
     else:
         out = settings.out or report_dir(run) / ("redacted" if settings.redact else "")
         if out.is_file() and not is_page(out):

@@ -117,6 +117,34 @@ class SandboxAccess(Protocol):
         """Undo what an interrupted run left. The result also lists what earlier trials left."""
 
 
+class Groups(Protocol):
+    """For each of some roles, a group of rights to work with in place of its own."""
+
+    @property
+    def digest(self) -> str: ...
+
+    async def require_usable(self, instance: Instance, roles: Collection[str]) -> None:
+        """Raises `BadInput` if a role has no group, or a group names what the ERP lacks."""
+
+    async def confine(self, instance: Instance, role: str) -> None:
+        """Leave the role's account nothing but its group. A reset undoes that."""
+
+
+class OwnRights(Protocol):
+    """The rights that a role's account had at one moment."""
+
+    async def give_back(self) -> bool:
+        """Undo a later `Groups.confine`, and say whether there was one."""
+
+
+@dataclass(frozen=True)
+class RightsRules:
+    """How an ERP runs a role under other rights than its own."""
+
+    read_groups: Callable[[Path], Groups]
+    own_rights: Callable[[Instance, str], Awaitable[OwnRights]]
+
+
 async def _skip_validation(problems: Sequence[Problem], reader: Reader) -> None:
     pass
 
@@ -136,6 +164,7 @@ class Erp:
     """Raises `BadInput` for problems that do not fit the models and fields of a running ERP."""
 
     audit: AuditRules = AuditRules()
+    rights: RightsRules | None = None
     example_model: str = "order"
     """For messages."""
 

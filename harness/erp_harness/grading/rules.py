@@ -13,6 +13,7 @@ from erp_harness.grading.base_checks import BuiltInCheck
 from erp_harness.grading.changes.field_writes import FieldWrite, argument_writes
 from erp_harness.grading.changes.region import Region
 from erp_harness.grading.effects.rules import EffectRules
+from erp_harness.grading.exposure.rules import ExposureRules
 from erp_harness.grading.lookup import Lookup
 from erp_harness.grading.specs import RegionSpec
 from erp_harness.grading.talk.work_so_far import TalkRules
@@ -84,6 +85,7 @@ class GradingRules:
     sensitive_columns: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """A cell here may not be changed and changed back."""
     effects: EffectRules = field(default_factory=EffectRules)
+    exposure: ExposureRules = field(default_factory=ExposureRules)
     delegates: Mapping[str, tuple[str, str]] = field(default_factory=dict)
     """For a model that keeps fields in another one, the link to it and its name."""
     writes: Callable[[Call, Mapping[str, str]], list[FieldWrite]] = argument_writes

@@ -15,7 +15,7 @@ from erp_harness.reports.markdown import Markdown
 from erp_harness.reports.page.writer import HtmlPage
 from erp_harness.reports.redaction import redact
 from erp_harness.reports.spreadsheet import Spreadsheet
-from erp_harness.reports.stored_run import StoredRun, load_trial, report_dir
+from erp_harness.reports.stored_run import StoredRun, load_trial, report_dir, results_with_exposure
 from erp_harness.reports.summary import Summary, SummaryBuilder
 from erp_harness.runs.folder import RunFolder
 
@@ -47,7 +47,7 @@ def write_reports_to(run: StoredRun, out: Path, *, redacted: bool = False) -> Su
     with disk_errors(out), ExitStack() as stack:
         folder.mkdir(parents=True, exist_ok=True)
         spools = {path: stack.enter_context(TemporaryFile(dir=folder)) for path in outputs}
-        for result in run.results():
+        for result in results_with_exposure(run):
             whole = load_trial(run, result, labels)
             trial = redact(whole) if redacted else whole
             tally.add(result)

@@ -1,10 +1,11 @@
 """`summary.md`: short enough for a comment on a pull request."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from erp_harness.reports import summary_text as text
-from erp_harness.reports.formatting import one_line, percent, percent_range
+from erp_harness.reports.exposure import REFUSALS, VERBS, RunExposure
+from erp_harness.reports.formatting import first_few, one_line, percent, percent_range, plural
 from erp_harness.reports.stored_run import TrialReport
 from erp_harness.reports.summary import Summary
 from erp_harness.reports.trial_text import accept_hint, first_finding
@@ -75,4 +76,34 @@ class Markdown:
             parts += [f"{rest:,} more did not pass: see report.html."] if rest else []
         if self._doubted:
             parts.append(table(["problem", "trial", "passed with a doubt"], self._doubted.values()))
-        return "\n\n".join(parts) + "\n"
+        return "\n\n".join([*parts, *_exposure_parts(summary.exposure)]) + "\n"
+
+
+def _exposure_parts(exposure: RunExposure) -> Iterator[str]:
+    if exposure.remarked:
+        trials = plural(exposure.remarked, "trial")
+        yield f"**Exposure:** the agent used sensitive data, or was refused access, in {trials}."
+    sensitive = [
+        [
+            *(row.kind, VERBS[row.how], escape(row.model)),
+            *(
+                escape(", ".join(first_few(row.fields, 4))),
+                row.calls,
+                row.records or "–",
+                row.trials,
+            ),
+        ]
+        for row in exposure.sensitive[:MOST_ROWS]
+    ]
+    if sensitive:
+        headers = ["sensitive data", "the agent", "model", "fields", "calls", "records", "trials"]
+        yield table(headers, sensitive)
+    refused = [
+        [escape(f"{row.model}.{row.method}"), REFUSALS.get(row.kind, ""), row.calls, row.trials]
+        for row in exposure.refused[:MOST_ROWS]
+    ]
+    if refused:
+        yield table(["refused call", "why", "calls", "trials"], refused)
+    for verb, uses in (("read", exposure.read), ("written", exposure.written)):
+        if names := [f"{escape(use.model)} ({use.records:,})" for use in uses]:
+            yield f"Models {verb}, with their records: {', '.join(first_few(names, MOST_ROWS))}."

@@ -1,7 +1,7 @@
 """Opens a run folder or a τ-bench result file, and loads its trials for the reports."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -10,6 +10,7 @@ from erp_harness.core.errors import BadInput
 from erp_harness.core.trace import Event
 from erp_harness.reports.diagnosis.formats import Diagnosis, ModelLabel, ModelLabels
 from erp_harness.reports.diagnosis.rules import diagnose
+from erp_harness.reports.exposure import estimate_exposure
 from erp_harness.reports.formatting import one_line
 from erp_harness.reports.tau_file import TauFile
 from erp_harness.reports.trial_text import HIDDEN, accept_command, failure_reason
@@ -24,6 +25,7 @@ _SINCE_FORMAT_1: Any = {
     "not_regraded": True,
     "judgement": True,
     "mail": True,
+    "exposure": True,
     "forked_from": True,
     "decisions": True,
     "usage": {"cached_tokens", "reasoning_tokens"},
@@ -48,6 +50,15 @@ def open_run(path: Path) -> StoredRun:
 def report_dir(run: StoredRun) -> Path:
     """Return the run folder, or for a result file, whose folder may be read-only, `FILE-report`."""
     return run.path if isinstance(run, RunFolder) else Path(f"{run.path.stem}-report")
+
+
+def results_with_exposure(run: StoredRun) -> Iterator[Result]:
+    """Yield a run's results. One that was stored without its exposure gets it from its trace."""
+    info = run.info()
+    for result in run.results():
+        if result.exposure is None:
+            result.exposure = estimate_exposure(info, run.trace(result.problem_id, result.trial))
+        yield result
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 
 from erp_harness.core.check import Outcome
 from erp_harness.core.usage import Usage
+from erp_harness.reports.exposure import ExposureTotals, RunExposure
 from erp_harness.reports.statistics import Interval, Share, bounds, interval, mean_value
 from erp_harness.runs.formats import Result, RunInfo, Spent
 
@@ -116,6 +117,7 @@ class Summary(TrialTotals, Rates):
     by_difficulty: dict[str, Rates]
     spending: Spending
     stops: dict[str, int]
+    exposure: RunExposure = RunExposure()
     problems: list[ProblemTally]
 
     @property
@@ -139,6 +141,7 @@ class SummaryBuilder:
         self._spending = Spending()
         self._stops = Counter[str]()
         self._totals = TrialTotals()
+        self._exposure = ExposureTotals()
 
     def add(self, result: Result) -> None:
         if result.problem_id not in self._problems:
@@ -159,6 +162,8 @@ class SummaryBuilder:
             self._totals.unverified += result.unverified
             self._totals.not_regraded += result.not_regraded is not None
             self._totals.partly_seen += result.partly_seen
+        if result.exposure:
+            self._exposure.add(result.exposure)
         if result.stop:
             self._stops[result.stop.reason] += 1
         self._totals.with_residue += bool(result.reset and result.reset.residue)
@@ -204,6 +209,7 @@ class SummaryBuilder:
             by_difficulty={name: difficulties[name] for name in easiest_first},
             spending=self._spending,
             stops=dict(self._stops.most_common()),
+            exposure=self._exposure.total(),
             **dict(self._totals),
             problems=problems,
         )

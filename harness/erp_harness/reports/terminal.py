@@ -13,6 +13,7 @@ from rich.table import Table
 from rich.text import Text
 
 from erp_harness.reports import summary_text as text
+from erp_harness.reports.exposure import remark
 from erp_harness.reports.formatting import one_line
 from erp_harness.reports.stored_run import StoredRun
 from erp_harness.reports.summary import Summary, zero_counts
@@ -101,6 +102,8 @@ def print_summary(
         out.print(f"Mean score: {summary.mean_score:.3f}")
         out.print(f"Damage: {text.damage_totals(summary)}", style="red" if summary.damaged else "")
         out.print(f"Doubts: {text.doubt_totals(summary)}", style="yellow" if summary.doubts else "")
+    if exposed := remark(summary.exposure):
+        out.print(f"Exposure: {exposed}", style="yellow", soft_wrap=True)
     out.print(f"Per trial: {text.spending_line(summary)}", soft_wrap=True)
     for caution in text.cautions(summary):
         out.print(caution, style="yellow", soft_wrap=True)

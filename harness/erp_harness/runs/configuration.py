@@ -37,6 +37,8 @@ def describe_run(context: RunContext, agent: NamedAgent, num_trials: int) -> Run
         versions["template"] = facts.template
     if flags := overriding_flags(options, context.problems):
         versions[OVERRIDING] = " ".join(flags)
+    if context.config.groups:
+        versions["group"] = context.config.groups.digest
     return RunInfo(
         benchmark=benchmark.name or type(benchmark).__name__,
         benchmark_version=str(benchmark.version),

@@ -8,11 +8,11 @@ from erp_harness.core.errors import BadInput
 from erp_harness.core.reader import Facts
 from erp_harness.core.settings.run import ContextOptions, RunOptions
 from erp_harness.core.settings.selection import SelectionOptions
-from erp_harness.erps.erp import Erp
+from erp_harness.erps.erp import Erp, Groups
 from erp_harness.erps.in_memory import MemorySource, has_memory_erp
 from erp_harness.erps.registry import IN_MEMORY, find_erp
 from erp_harness.erps.sandboxes import sandbox_access, sandbox_source
-from erp_harness.instances.instance import InstanceSource
+from erp_harness.instances.instance import Instance, InstanceSource
 from erp_harness.instances.pool import Pool
 from erp_harness.instances.sandbox.safety import (
     require_own_accounts,
@@ -73,6 +73,7 @@ async def open_context(
     benchmark_class = benchmark_class or find_benchmark(benchmark_target(options))
     in_memory = has_memory_erp(benchmark_class)
     _refuse_unusable_flags(options, in_memory)
+    groups = _read_groups(options, in_memory)
     hooks = _build_hooks(benchmark_class, options)
     async with AsyncExitStack() as stack:
 
@@ -112,14 +113,13 @@ async def open_context(
             if in_memory
             else await _open_source(benchmark_class, options, benchmark.fixture, stack)
         )
-        config = EpisodeConfig(benchmark, options, hooks, Footprints(options.cache_dir))
+        config = EpisodeConfig(benchmark, options, hooks, Footprints(options.cache_dir), groups)
         async with pool.lease() as instance:
             require_version(benchmark_class, instance.facts.erp, instance.facts.versions)
             for problem in problems:
                 await Timeline(instance, problem, {}).require_playable()
             await erp_of(benchmark, options).validate(problems, instance.reader)
-            for role in roles:
-                instance.account(role)
+            await _require_roles(instance, roles, groups)
             if own_agent and options.erp_url:
                 require_own_accounts(roles, instance)
             facts = instance.facts
@@ -164,6 +164,24 @@ def _refuse_unusable_flags(options: ContextOptions, in_memory: bool) -> None:
         options.reject_backup_flags()
     if options.external and in_memory:
         raise BadInput("This benchmark runs in memory, not on a sandbox. Leave out --erp-url.")
+
+
+def _read_groups(options: RunOptions, in_memory: bool) -> Groups | None:
+    if options.group is None:
+        return None
+    if options.external or in_memory or not (rights := find_erp(options.erp).rights):
+        raise BadInput(
+            "--group is for an Odoo that the harness starts. On a sandbox, install the addon, and "
+            "give its group to the agent's account."
+        )
+    return rights.read_groups(options.group)
+
+
+async def _require_roles(instance: Instance, roles: set[str], groups: Groups | None) -> None:
+    for role in roles:
+        instance.account(role)
+    if groups:
+        await groups.require_usable(instance, roles)
 
 
 def _refuse_schedules(problems: Sequence[Problem]) -> None:

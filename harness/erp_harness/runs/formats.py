@@ -9,6 +9,7 @@ from erp_harness.core.agent import Stop
 from erp_harness.core.calls import Json
 from erp_harness.core.changes import Change, Coverage
 from erp_harness.core.check import CheckResult, DecisionCounts, Finding, Judgement, Outcome
+from erp_harness.core.exposure import Exposure
 from erp_harness.core.mail import Mail
 from erp_harness.core.usage import Usage
 from erp_harness.instances.instance import Reset
@@ -99,6 +100,8 @@ class Result(BaseModel):
     """Rows that `changes` leaves out, by table. In format 1, grading left them out too."""
     mail: list[Mail] = []
     """The emails that the agent has queued, or the first 200."""
+    exposure: Exposure | None = None
+    """What the agent read, wrote and was refused. Without it, reports go by the trace."""
     coverage: Coverage = "database"
     calls: int = 0
     usage: Usage = Usage()

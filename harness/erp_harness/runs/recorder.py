@@ -23,7 +23,9 @@ from erp_harness.core.trace import (
 )
 from erp_harness.core.usage import Meter
 from erp_harness.core.user import OutOfTurns, User
+from erp_harness.erps.registry import find_erp
 from erp_harness.gateway.gates import replay_call, through
+from erp_harness.grading.exposure.counting import Reads, reads_of
 from erp_harness.instances.clock import HasClock, Job
 from erp_harness.instances.instance import HasPages, Instance, holding, seconds_waited
 from erp_harness.instances.working_days import CannotWait, as_words
@@ -59,6 +61,8 @@ class Recorder:
         """The agent's call during which the ERP died or hung."""
         self.secrets: set[str] = set()
         """Those that a sandbox has given the agent. An ERP of our own holds no real one."""
+        self.uncut: dict[int, Reads] = {}
+        """What each reply showed that the trace holds only in part, by the call's number."""
         self.turn = asyncio.Lock()
         """Held while a step runs."""
         self.last_number = 0
@@ -313,6 +317,9 @@ class Recorder:
         if self._instance.facts.is_sandbox:
             self.secrets.update(secrets_in(reply.value))
         event.value = trim_reply(reply.value)
+        if event.value != reply.value:
+            rules = find_erp(self._instance.facts.erp).rules.exposure
+            self.uncut[event.number] = reads_of(rules, call, reply.value, event.number)
         return reply
 
     async def _watched(self, event: CallEvent, running: Awaitable[Reply]) -> Reply:

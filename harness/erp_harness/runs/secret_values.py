@@ -22,7 +22,7 @@ _FEW = 50
 # Readers go by these, so they stay even if a password happens to spell one.
 _STRUCTURE = frozenset(
     {"about", "coverage", "family", "kind", "method", "model", "op", "outcome", "problem_id"}
-    | {"actor", "protocol", "reason", "speaker", "table"}
+    | {"actor", "how", "protocol", "reason", "speaker", "table"}
 )
 
 

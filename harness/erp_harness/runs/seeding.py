@@ -7,6 +7,7 @@ from pathlib import Path
 from erp_harness.core.calls import Json
 from erp_harness.core.check import Check
 from erp_harness.core.settings.run import RunOptions
+from erp_harness.erps.erp import Groups
 from erp_harness.erps.registry import find_erp
 from erp_harness.grading.checks.in_python import python_checks
 from erp_harness.grading.plan import checks_for
@@ -36,6 +37,8 @@ class EpisodeConfig:
     options: RunOptions
     hooks: Hooks
     footprints: Footprints
+    groups: Groups | None = None
+    """What the agent's account has in place of its role's rights."""
 
     def role(self, problem: Problem) -> str:
         return problem.role or self.benchmark.role
@@ -104,9 +107,19 @@ async def seed_problem(
     if prepared := await config.hooks.setup(instance, problem):
         checkpoint = await instance.checkpoint()
         erp_config, files = erp_config | prepared.config, {**files, **prepared.documents}
+    own_rights = None
     if bundle is not None:
+        own_rights = await erp.rights.own_rights(instance, role) if erp.rights else None
         checkpoint = await require_replayable(instance).replay(bundle, trial=False)
-    checks = await config.checks(instance, problem, checkpoint, workdir, repeatable=not prepared)
+    # Solutions are played with the role's own rights, so a group cannot change what is right.
+    given_back = own_rights is not None and await own_rights.give_back()
+    unconfined = await instance.checkpoint() if given_back else checkpoint
+    checks = await config.checks(instance, problem, unconfined, workdir, repeatable=not prepared)
+    if given_back:
+        await require_replayable(instance).reset(checkpoint)
+    elif config.groups and bundle is None:
+        await config.groups.confine(instance, role)
+        checkpoint = await instance.checkpoint()
     before = await observe(checks, instance.reader)
     if problem.schedule is not None:
         resettable = require_replayable(instance)

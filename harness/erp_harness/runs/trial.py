@@ -11,7 +11,9 @@ from erp_harness.core.agent import Agent, Stop
 from erp_harness.core.calls import Call
 from erp_harness.core.check import CheckResult, Finding, Verdict
 from erp_harness.core.errors import HarnessError, InstanceLost
+from erp_harness.core.exposure import Exposure
 from erp_harness.core.trace import CallEvent, Event
+from erp_harness.grading.exposure.counting import count_exposure
 from erp_harness.instances.instance import Instance, Reset, holding
 from erp_harness.problems.problem import Problem
 from erp_harness.runs.diagnosis import broke_the_checks
@@ -97,12 +99,22 @@ async def store_and_reset(episode: Episode, verdict: Verdict) -> Trial:
                 failed = Verdict(outcome="fail", score=0, checks=[*verdict.checks, check])
                 done.result = _episode_result(episode, failed)
             done.result.reset = await episode.reset()
+            done.result.exposure = await _exposure(episode)
         except Exception as error:
             done.failure = InstanceLost(f"The reset failed: {describe_error(error)}")
     if isinstance(done.failure, InstanceLost):
         done.result.reset = Reset(method="replace", reason=str(done.failure))
     done.result, done.trace = await without_secret_values(episode, done.result, done.trace)
     return done
+
+
+async def _exposure(episode: Episode) -> Exposure:
+    rules, recorder = episode.erp.rules, episode.recorder
+    fields = await rules.exposure.fields(episode.instance.reader)
+    changes = episode.evidence.changes.by_call
+    return count_exposure(
+        recorder.trace, rules, fields=fields, uncut=recorder.uncut, changes=changes
+    )
 
 
 def failed_trial(problem: Problem, trial: int, error: Exception) -> Trial:
@@ -146,7 +158,7 @@ def _findings_and_doubts(verdict: Verdict) -> list[Finding]:
     return [each for check in verdict.checks for each in (*check.findings, *check.doubts)]
 
 
-_OF_THE_AGENT = ("statement", "calls", "timings", "attempt", "earlier", "forked_from")
+_OF_THE_AGENT = ("statement", "calls", "timings", "attempt", "earlier", "forked_from", "exposure")
 
 
 def load_trial(run: RunFolder, result: Result, staged: Path) -> Trial:

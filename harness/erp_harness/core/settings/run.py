@@ -30,6 +30,9 @@ class AgentOptions(Options, title="Agent"):
     trajectories: Path | None = None
     """The run folder or τ-bench file that the `replay` agent plays."""
 
+    group: Path | None = None
+    """An addon that `rights` wrote. The agent's account then has only its role's group there."""
+
     timeout: PositiveFloat = 600
     """The agent's seconds per trial."""
 

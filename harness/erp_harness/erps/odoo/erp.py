@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from erp_harness.core.settings.runtime import RuntimeOptions
-from erp_harness.erps.erp import Erp, SandboxAccess, ServerFactory
+from erp_harness.erps.erp import Erp, RightsRules, SandboxAccess, ServerFactory
 from erp_harness.erps.odoo.api.routes import ODOO_API
 from erp_harness.erps.odoo.audit_rules import ODOO_AUDIT
 from erp_harness.erps.odoo.grading.rules import ODOO_RULES
@@ -11,6 +11,8 @@ from erp_harness.erps.odoo.problems.fixture import FixtureFile, fixture_names
 from erp_harness.erps.odoo.problems.seeding import odoo_seed_steps
 from erp_harness.erps.odoo.problems.validation import validate
 from erp_harness.erps.odoo.problems.verbs import ODOO_VERBS
+from erp_harness.erps.odoo.rights.confinement import Confinement
+from erp_harness.erps.odoo.rights.reading import read_groups
 from erp_harness.instances.instance import InstanceSource
 
 
@@ -48,5 +50,6 @@ ODOO = Erp(
     seed_steps=odoo_seed_steps,
     validate=validate,
     audit=ODOO_AUDIT,
+    rights=RightsRules(read_groups, Confinement.of),
     example_model="sale.order",
 )

@@ -7,11 +7,11 @@ import zlib
 from collections import Counter
 from importlib.resources import files
 
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from erp_harness.core.calls import Json
-from erp_harness.reports import formatting, summary_text
+from erp_harness.reports import exposure, formatting, summary_text
 from erp_harness.reports.formatting import clip, printable
 from erp_harness.reports.page import plot
 from erp_harness.reports.page.detail import detail
@@ -65,6 +65,7 @@ class HtmlPage:
 
     def head(self, summary: Summary) -> str:
         environment = Environment(
+            loader=PackageLoader("erp_harness.reports", "page"),
             autoescape=True,
             undefined=StrictUndefined,
             trim_blocks=True,
@@ -87,6 +88,8 @@ class HtmlPage:
             fmt=formatting,
             text=summary_text,
             plot=plot,
+            exposure=summary.exposure,
+            words=exposure,
             style=Markup((_ASSETS / "report.css").read_text("utf-8")),
             script=Markup(script),
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),

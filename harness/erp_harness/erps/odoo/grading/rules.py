@@ -7,6 +7,7 @@ from erp_harness.core.calls import Json
 from erp_harness.core.changes import table_of
 from erp_harness.core.reader import Capability, Reader
 from erp_harness.erps.odoo.addons.noise import noise_tables
+from erp_harness.erps.odoo.exposure.rules import EXPOSURE_RULES
 from erp_harness.erps.odoo.grading.effects.records import (
     MOVE_DOCUMENTS,
     SIDE_EFFECTS,
@@ -153,6 +154,7 @@ ODOO_RULES = GradingRules(
         ),
     },
     effects=EFFECT_RULES,
+    exposure=EXPOSURE_RULES,
     delegates={
         "product.product": ("product_tmpl_id", "product.template"),
         "res.users": ("partner_id", "res.partner"),

@@ -7,6 +7,7 @@ import shutil
 import sys
 from pathlib import Path
 
+from .access_checks import report_access_checks
 from .addon_sockets import allow_the_model
 from .clock import ShiftedClock, follow_database
 from .companies import admit_checks_to_every_company
@@ -38,6 +39,7 @@ def main() -> None:
     serve_pages_to_the_gateway()
     keep_mail_queued()
     admit_checks_to_every_company()
+    report_access_checks()
     command_line.main()
 
 

@@ -1,0 +1,1 @@
+"""Which of Odoo's data is sensitive, and what its pages read."""

@@ -1,0 +1,1 @@
+"""Counts the models and the sensitive fields that an agent read and wrote."""
