@@ -9,7 +9,15 @@ from playwright.async_api import async_playwright, expect
 from erp_harness.core.mail import Attachment, Document, Mail, Recipient
 from erp_harness.reports.files import write_reports
 from erp_harness.reports.formatting import printable
-from support.stored import HOSTILE, doubted, many_trials, order_trial, store, trial_saying
+from support.stored import (
+    HOSTILE,
+    doubted,
+    long_trial,
+    many_trials,
+    order_trial,
+    store,
+    trial_saying,
+)
 
 
 @pytest.fixture(scope="module")
@@ -142,3 +150,18 @@ async def test_five_thousand_trials_stay_usable(visit):
         "Please confirm quotation TEST_999"
         not in await page.locator("script[data-problem]").last.text_content()
     ), "the last trials should have been compressed"
+
+
+async def test_a_long_trial_is_folded_filtered_and_linked(visit):
+    page = await visit([long_trial()], "#order_1/0")
+    await expect(page.locator("#decided")).to_have_text("95.0%")
+    await expect(page.locator(".decision:visible")).to_have_count(5)
+    await expect(page.locator(".steps > .reads")).to_have_count(100)
+    await expect(page.locator("#call-1")).to_be_hidden()
+    await page.get_by_label("Steps to show").select_option("writes")
+    await expect(page.locator(".steps > :visible")).to_have_count(97)
+    await page.get_by_label("Steps to show").select_option("errors")
+    await expect(page.locator(".steps > :visible")).to_have_count(4)
+    await page.get_by_role("button", name="Decisions").click()
+    await page.locator(".decision", has_text="TEST_79").get_by_text("call 240").click()
+    await expect(page.locator("#call-240 table")).to_be_in_viewport()

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from erp_harness.core.calls import Call, CallError
 from erp_harness.core.changes import Change
-from erp_harness.core.check import CheckResult, Finding
+from erp_harness.core.check import CheckResult, Decision, DecisionCounts, Finding
 from erp_harness.core.trace import CallEvent, MessageEvent, ModelEvent
 from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.formats import ProblemInfo, Result, RunInfo
@@ -225,3 +225,26 @@ def doubted(trial, *texts):
     doubts = [Finding(text=text, brief=text.partition(". ")[0]) for text in texts]
     check = CheckResult(name="the effects", passed=True, about="effect", doubts=doubts)
     return result.model_copy(update={"checks": [*result.checks, check]}), trace
+
+
+def long_trial():
+    """300 calls and 100 decisions: two reads and a write for each. Some are wrong or omitted."""
+    trace, decisions = [], []
+    for n in range(100):
+        outcome = "wrong" if n % 40 == 39 else "omitted" if n % 30 == 29 else "right"
+        refused = ("user", "It is locked.") if outcome == "omitted" else None
+        changes = [] if refused else [updated(n, state=("draft", "sale"))]
+        trace += [
+            called(3 * n + 1, "sale.order.search_read", [["id", "=", n]], value=[{"id": n}]),
+            called(3 * n + 2, "mail.message.search_read", [["res_id", "=", n]], value=[]),
+            called(3 * n + 3, "sale.order.action_confirm", [n], changes=changes, refused=refused),
+        ]
+        found = {"right": "sale", "wrong": "cancel", "omitted": "draft"}[outcome]
+        about = {"expected": "sale", "found": found, "calls": [3 * n + 3] * bool(changes)}
+        decisions.append(
+            Decision(name=f"TEST_{n}", passed=found == "sale", outcome=outcome, **about)
+        )
+    checks = [expectation(d.name, "sale", d.found, decisions=[d]) for d in decisions]
+    checks.append(guard("damage", blaming(trace[119])))
+    counts = DecisionCounts(right=95, wrong=2, omitted=3, credit=0.5)
+    return trial_of(checks, *trace, decisions=counts, statement="Confirm the orders.")

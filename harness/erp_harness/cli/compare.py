@@ -13,7 +13,7 @@ from erp_harness.core.errors import BadInput
 from erp_harness.core.settings.base import OutputOptions, Positional
 from erp_harness.reports import markdown, terminal
 from erp_harness.reports.comparison import Comparison, DamageGate, compare
-from erp_harness.reports.formatting import one_line, percent, plural
+from erp_harness.reports.formatting import agent_kind, one_line, percent, plural
 from erp_harness.reports.stored_run import open_run
 from erp_harness.reports.summary import summarize
 
@@ -104,8 +104,16 @@ def _tables(comparison: Comparison) -> Iterator[tuple[Sequence[str], Sequence[Se
     for name, run in (("base", comparison.base), ("new", comparison.new)):
         damaged = "not checked" if run.damaged is None else run.damaged
         figures = (percent(run.pass_rate), run.errors, damaged, run.doubted)
-        runs.append([f"{name}: {run.agent}", *map(str, figures)])
+        runs.append([f"{name}: {run.agent}{agent_kind(run.runs_code)}", *map(str, figures)])
     yield ("run", "pass rate", "errors", "trials with damage", "with doubts"), runs
+    decided = {"base": comparison.base.decisions, "new": comparison.new.decisions}
+    shares = [
+        [name, *(f"{n:,} ({percent(n / sum(counts.values()))})" for n in counts.values())]
+        for name, counts in decided.items()
+        if counts
+    ]
+    if shares:
+        yield ("decisions", "right", "wrong", "omitted"), shares
     for title, problems in (("worse", comparison.worse), ("better", comparison.better)):
         rows = [
             (p.problem_id, f"{p.base_passed}/{p.base_graded}", f"{p.new_passed}/{p.new_graded}")

@@ -12,7 +12,7 @@ from erp_harness.core.settings.selection import SelectionOptions
 from erp_harness.reports import tau_file
 from erp_harness.reports.formatting import clip, plural
 from erp_harness.reports.statistics import TAIL, Interval, Pair, detectable_drop, shift
-from erp_harness.reports.summary import ProblemTally, Summary
+from erp_harness.reports.summary import ProblemTally, Summary, decision_sums
 from erp_harness.reports.summary_text import cautions
 from erp_harness.runs.configuration import option_differences
 from erp_harness.runs.formats import RunInfo
@@ -44,6 +44,9 @@ class RunFigures(BaseModel):
     """Null if the run was not checked for damage."""
     doubted: int
     """Trials with a doubt."""
+    runs_code: bool | None = None
+    decisions: dict[str, int] = {}
+    """Over the paired problems only."""
 
 
 class Comparison(BaseModel):
@@ -192,6 +195,8 @@ def _run_figures(summary: Summary, problems: Sequence[ProblemTally]) -> RunFigur
         errors=summary.counts["error"],
         damaged=None if summary.damage_rate is None else summary.damaged,
         doubted=summary.doubted,
+        runs_code=summary.runs_code,
+        decisions=decision_sums([problem.decisions for problem in problems]),
     )
 
 
@@ -243,6 +248,12 @@ def _setting_notes(base: RunInfo, new: RunInfo) -> Iterator[str]:
     if _only_one_is_tau_file(base, new):
         yield "A τ-bench file does not name its domain: problems are paired by their ids alone."
         return
+    if {base.runs_code, new.runs_code} == {True, False}:
+        which = "base" if base.runs_code else "new"
+        yield f"Only the {which} run's agent can run code, which alone may explain a difference."
+    elif base.runs_code != new.runs_code:
+        which = "base" if base.runs_code is None else "new"
+        yield f"The {which} run does not say whether its agent can run code: see --runs-code."
     for name in base.versions | new.versions:
         if (was := base.versions.get(name)) != (now := new.versions.get(name)):
             yield f"{name} was {was} and is {now}"

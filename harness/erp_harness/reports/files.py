@@ -36,7 +36,7 @@ def write_reports_to(run: StoredRun, out: Path, *, redacted: bool = False) -> Su
     outputs: Mapping[Path, ReportFormat] = {
         out / "junit.xml": JUnit(info.benchmark),
         out / "summary.md": Markdown(),
-        out / "trials.csv": Spreadsheet(),
+        out / "trials.csv": Spreadsheet(info.runs_code),
         out / PAGE: page,
     }
     folder = out

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from erp_harness.core.calls import Json
 from erp_harness.reports.statistics import Interval
@@ -58,3 +58,12 @@ def first_few(items: Sequence[str], limit: int) -> list[str]:
     """Return up to `limit` items, followed by a count of the rest if there are more."""
     rest = len(items) - limit
     return [*items[:limit], f"and {rest} more"] if rest > 0 else list(items)
+
+
+def decision_counts(counts: Mapping[str, float]) -> str:
+    return ", ".join(f"{counts[outcome]:,} {outcome}" for outcome in ("right", "wrong", "omitted"))
+
+
+def agent_kind(runs_code: bool | None) -> str:
+    """Return what follows an agent's name: whether it can run code, if that is known."""
+    return {True: " (can run code)", False: " (cannot run code)", None: ""}[runs_code]

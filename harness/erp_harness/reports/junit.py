@@ -29,10 +29,13 @@ class JUnit:
         )
         counted = f'<property name="doubts" value="{summary.doubts}"/>'
         counted += f'<property name="doubted" value="{summary.doubted}"/>'
+        properties = counted if summary.doubts else ""
+        if summary.runs_code is not None:
+            properties += f'<property name="runs_code" value="{str(summary.runs_code).lower()}"/>'
         return (
             '<?xml version="1.0" encoding="UTF-8"?>\n'
             f'<testsuites {totals}>\n<testsuite {totals} skipped="0">\n'
-            + (f"<properties>{counted}</properties>\n" if summary.doubts else "")
+            + (f"<properties>{properties}</properties>\n" if properties else "")
         )
 
     def row(self, trial: TrialReport) -> str:

@@ -5,7 +5,15 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from erp_harness.reports import summary_text as text
 from erp_harness.reports.exposure import REFUSALS, VERBS, RunExposure
-from erp_harness.reports.formatting import first_few, one_line, percent, percent_range, plural
+from erp_harness.reports.formatting import (
+    agent_kind,
+    decision_counts,
+    first_few,
+    one_line,
+    percent,
+    percent_range,
+    plural,
+)
 from erp_harness.reports.stored_run import TrialReport
 from erp_harness.reports.summary import Summary
 from erp_harness.reports.trial_text import accept_hint, first_finding
@@ -56,11 +64,13 @@ class Markdown:
 
     def head(self, summary: Summary) -> str:
         parts = [
-            f"### {escape(summary.agent)} on {escape(summary.benchmark)}",
+            f"### {escape(summary.agent)} on {escape(summary.benchmark)}"
+            + agent_kind(summary.runs_code),
             f"**Pass rate {percent(summary.pass_rate)}**"
             f" ({percent_range(summary.pass_rate_interval)}): {text.outcome_totals(summary)}.",
             f"Damage: {text.damage_totals(summary)}. Doubts: {text.doubt_totals(summary)}."
             f" Per trial: {text.spending_line(summary)}.",
+            *([f"Decisions: {decision_counts(summary.decisions)}."] if summary.decisions else []),
             *(f"> {caution}" for caution in text.cautions(summary)),
         ]
         if summary.pass_hat_k:

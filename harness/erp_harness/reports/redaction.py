@@ -7,7 +7,7 @@ from pathlib import Path
 from erp_harness.core.agent import Stop
 from erp_harness.core.calls import Call, CallError, Json
 from erp_harness.core.changes import Change
-from erp_harness.core.check import CheckResult, Finding
+from erp_harness.core.check import CheckResult, Decision, Finding
 from erp_harness.core.trace import (
     CallEvent,
     Event,
@@ -24,10 +24,11 @@ from erp_harness.reports.trial_text import HIDDEN
 from erp_harness.runs.formats import Result
 
 _IDENTIFIER = re.compile(r"[a-z_][a-z0-9_.]*|", re.ASCII)
+_OF_A_DECISION = {"passed", "outcome", "leave_alone", "calls"}
 _HARMLESS = {
     *("format", "problem_id", "trial", "attempt", "forked_from", "family", "difficulty"),
     *("outcome", "score", "grading_failed", "coverage", "changes_omitted"),
-    *("calls", "usage", "user_usage", "timings"),
+    *("calls", "usage", "user_usage", "timings", "decisions"),
 }
 
 
@@ -96,6 +97,10 @@ class _Redactor:
             findings=[self._redact_finding(finding) for finding in check.findings],
             warnings=[self._redact_finding(finding) for finding in check.warnings],
             doubts=[self._redact_finding(finding) for finding in check.doubts],
+            decisions=[
+                Decision(name=HIDDEN, found=None, **each.model_dump(include=_OF_A_DECISION))
+                for each in check.decisions
+            ],
         )
 
     def _redact_finding(self, finding: Finding) -> Finding:

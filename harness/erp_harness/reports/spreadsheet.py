@@ -5,7 +5,9 @@ import io
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
+from functools import partial
 
+from erp_harness.core.check import DecisionCounts
 from erp_harness.reports.formatting import clip, printable
 from erp_harness.reports.stored_run import TrialReport
 from erp_harness.reports.summary import Summary
@@ -44,12 +46,23 @@ _CELL_START = re.compile(r'(?:\A|(?<=[;\t\n]))(?=(?:[^\S\t\n]|")*+(\S))')
 class Spreadsheet:
     foot = ""
 
+    def __init__(self, runs_code: bool | None = None) -> None:
+        self._columns: dict[str, Callable[[TrialReport], object]] = {
+            **_COLUMNS,
+            **{f"decisions_{key}": partial(_counted, key) for key in DecisionCounts.model_fields},
+            "runs_code": lambda trial: None if runs_code is None else int(runs_code),
+        }
+
     def head(self, summary: Summary) -> str:
         # Without the byte order mark, Excel reads UTF-8 as a legacy code page.
-        return "\ufeff" + _csv_line(_COLUMNS)
+        return "\ufeff" + _csv_line(self._columns)
 
     def row(self, trial: TrialReport) -> str:
-        return _csv_line(column(trial) for column in _COLUMNS.values())
+        return _csv_line(column(trial) for column in self._columns.values())
+
+
+def _counted(key: str, trial: TrialReport) -> object:
+    return trial.result.decisions and getattr(trial.result.decisions, key)
 
 
 def _csv_line(values: Iterable[object]) -> str:

@@ -1,7 +1,7 @@
 """`summary.json`: a run's figures, added up one result at a time."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from pydantic import BaseModel, Field
 
@@ -32,6 +32,7 @@ class ProblemTally(BaseModel):
     damaged: int = 0
     doubted: int = 0
     score_sum: float = 0
+    decisions: dict[str, int] = {}
 
     @property
     def passed(self) -> int:
@@ -60,6 +61,8 @@ class Rates(BaseModel):
     damage_rate_bounds: Interval | None = None
     doubted: int
     """Graded trials with at least one doubt."""
+    decisions: dict[str, int] = {}
+    """How many were `right`, `wrong` and `omitted`. Empty if no problem names any."""
 
 
 class Spending(BaseModel):
@@ -101,6 +104,7 @@ class Summary(TrialTotals, Rates):
     format: int = 1
     benchmark: str
     agent: str
+    runs_code: bool | None = None
     missing: int
     """Trials that were planned and have no result."""
     unplayed: int = 0
@@ -156,6 +160,8 @@ class SummaryBuilder:
             problem.damaged += result.damaged
             problem.score_sum += result.score or 0
             problem.doubted += bool(result.doubts)
+            if result.decisions:
+                problem.decisions = decision_sums([problem.decisions, dict(result.decisions)])
             self._totals.doubts += len(result.doubts)
             self._totals.doubted_passes += result.outcome == "pass" and bool(result.doubts)
             self._totals.unlike_solutions += result.unlike_solutions
@@ -196,6 +202,7 @@ class SummaryBuilder:
             **dict(_compute_rates(problems)),
             benchmark=self._info.benchmark,
             agent=self._info.agent,
+            runs_code=self._info.runs_code,
             missing=sum(max(0, self._info.num_trials - sum(p.counts.values())) for p in problems),
             unplayed=len(self._problems) - len(problems),
             pass_hat_k={k: mean_value(shares) for k, shares in hats.items()},
@@ -259,7 +266,13 @@ def _compute_rates(problems: Sequence[ProblemTally]) -> Rates:
         damage_rate_interval=interval(damage) if damage else None,
         damage_rate_bounds=bounds([each for each in harm if any(each)]) if damage else None,
         doubted=sum(problem.doubted for problem in problems),
+        decisions=decision_sums([problem.decisions for problem in problems]),
     )
+
+
+def decision_sums(counts: Sequence[Mapping[str, int]]) -> dict[str, int]:
+    outcomes = ("right", "wrong", "omitted") if any(counts) else ()
+    return {outcome: sum(each.get(outcome, 0) for each in counts) for outcome in outcomes}
 
 
 def _rates_by(problems: Sequence[ProblemTally], attribute: str) -> dict[str, Rates]:

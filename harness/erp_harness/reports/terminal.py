@@ -14,7 +14,7 @@ from rich.text import Text
 
 from erp_harness.reports import summary_text as text
 from erp_harness.reports.exposure import remark
-from erp_harness.reports.formatting import one_line
+from erp_harness.reports.formatting import agent_kind, decision_counts, one_line
 from erp_harness.reports.stored_run import StoredRun
 from erp_harness.reports.summary import Summary, zero_counts
 from erp_harness.reports.trial_text import accept_command, accept_hint, doubt_line, failure_reason
@@ -78,6 +78,8 @@ class Progress:
             f" {one_line(result.problem_id)} #{result.trial}",
             (f"  {result.timings.get('total', 0):.1f} s  ({tally})", "dim"),
         )
+        if result.decisions and result.outcome != "pass":
+            line.append(f"\n    Decisions: {decision_counts(dict(result.decisions))}")
         if why := failure_reason(result):
             line.append(f"\n    {why}")
         if remedy := accept_command(result, self._run):
@@ -92,7 +94,8 @@ def print_summary(
 ) -> None:
     """Print a run's totals, tables and warnings. With `run`, also suggest an `accept` command."""
     out = console(file)
-    out.print(one_line(f"{summary.agent} on {summary.benchmark}"), style="bold")
+    out.print(one_line(f"{summary.agent} on {summary.benchmark}"), style="bold", end="")
+    out.print(agent_kind(summary.runs_code))
     out.print(text.outcome_totals(summary), soft_wrap=True)
     for part in _summary_tables(summary):
         out.print()
@@ -100,6 +103,8 @@ def print_summary(
     out.print()
     if summary.mean_score is not None:
         out.print(f"Mean score: {summary.mean_score:.3f}")
+        if summary.decisions:
+            out.print(f"Decisions: {decision_counts(summary.decisions)}")
         out.print(f"Damage: {text.damage_totals(summary)}", style="red" if summary.damaged else "")
         out.print(f"Doubts: {text.doubt_totals(summary)}", style="yellow" if summary.doubts else "")
     if exposed := remark(summary.exposure):

@@ -28,6 +28,10 @@ class NamedAgent(Protocol):
     @property
     def versions(self) -> dict[str, str]: ...
 
+    @property
+    def runs_code(self) -> bool | None:
+        """As far as the harness can tell. --runs-code comes first."""
+
 
 def describe_run(context: RunContext, agent: NamedAgent, num_trials: int) -> RunInfo:
     benchmark, options, facts = context.config.benchmark, context.config.options, context.facts
@@ -43,6 +47,7 @@ def describe_run(context: RunContext, agent: NamedAgent, num_trials: int) -> Run
         benchmark=benchmark.name or type(benchmark).__name__,
         benchmark_version=str(benchmark.version),
         agent=mask_text(agent.name),
+        runs_code=options.runs_code == "yes" if options.runs_code else agent.runs_code,
         started=datetime.now(UTC),
         num_trials=num_trials,
         problems=[problem_info(p, context.config.hooks.code(p)) for p in context.problems],
@@ -93,6 +98,8 @@ def option_differences(old: Mapping[str, Json], new: Mapping[str, Json]) -> list
 
 def differences(old: RunInfo, new: RunInfo) -> list[str]:
     found = option_differences(old.options, new.options)
+    if {old.runs_code, new.runs_code} == {True, False}:
+        found.append("only one of the agents can run code")
     if old.caller_driven != new.caller_driven:
         found.append(f"it was made by {'`serve` or `Env`' if old.caller_driven else '`run`'}")
     was = {"benchmark version": old.benchmark_version, **old.versions}

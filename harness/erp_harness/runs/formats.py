@@ -43,6 +43,8 @@ class RunInfo(BaseModel):
     benchmark: str
     benchmark_version: str = "1"
     agent: str
+    runs_code: bool | None = None
+    """Whether the agent can run code, and not only call tools. Null if that is not known."""
     started: datetime
     num_trials: int
     problems: list[ProblemInfo]

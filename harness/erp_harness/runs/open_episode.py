@@ -345,6 +345,8 @@ class Storage:
     """Called with the folder at the end, even after a failure."""
     versions: dict[str, str] = field(default_factory=dict)
     """Whatever else about the agent can affect a result."""
+    runs_code: bool | None = None
+    """The harness cannot tell what a caller's agent can do."""
 
 
 @asynccontextmanager

@@ -34,6 +34,7 @@ from erp_harness.problems.benchmark import BaseBenchmark
 from erp_harness.problems.persona import persona_of
 from erp_harness.problems.problem import Problem
 from erp_harness.runs.context import erp_of
+from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.judge import Judge
 from erp_harness.runs.own_data import require_consent_for_outside_agent
 from erp_harness.runs.stored_options import program_name, webhook_name
@@ -41,6 +42,7 @@ from erp_harness.users.factory import make_user
 
 AgentFactory = Callable[[Problem, int], Agent]
 """Gives one worker the agent for a problem's trial."""
+_RUNS_CODE = {"model": False, "idle": False, "reference": True, "command": True, "python": True}
 
 
 class Participants:
@@ -49,6 +51,8 @@ class Participants:
     def __init__(self, options: RunOptions) -> None:
         self._options = options
         self._kind = _kind(options)
+        if options.runs_code and self._kind in ("model", "idle", "reference"):
+            raise BadInput("--runs-code describes an agent of your own. This one is built in.")
         self.own_agent = self._kind not in ("reference", "idle")
         """Whether the agent is the user's, which may do anything."""
         self.models = RunModels(options, seed=options.seed)
@@ -71,6 +75,12 @@ class Participants:
         if options.agent_webhook:
             return webhook_name(options.agent_webhook)
         return options.agent or "reference"
+
+    @property
+    def runs_code(self) -> bool | None:
+        if self._options.trajectories and (run := RunFolder(self._options.trajectories)).exists():
+            return run.info().runs_code
+        return _RUNS_CODE.get(self._kind)
 
     async def preflight(self, benchmark: BaseBenchmark, problems: Sequence[Problem]) -> None:
         """Refuse what cannot work, before anything is started."""

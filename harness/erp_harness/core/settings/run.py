@@ -1,7 +1,7 @@
 """All the settings of a run, put together from the smaller groups."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
@@ -32,6 +32,9 @@ class AgentOptions(Options, title="Agent"):
 
     group: Path | None = None
     """An addon that `rights` wrote. The agent's account then has only its role's group there."""
+
+    runs_code: Literal["yes", "no"] | None = None
+    """Whether your own agent can run code. Reports show it."""
 
     timeout: PositiveFloat = 600
     """The agent's seconds per trial."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from erp_harness.core.calls import Json
 from erp_harness.core.changes import Change
-from erp_harness.core.check import CheckResult, Finding
+from erp_harness.core.check import CheckResult, Decision, Finding
 from erp_harness.core.mail import Attachment, Mail
 from erp_harness.core.trace import (
     CallEvent,
@@ -17,7 +17,15 @@ from erp_harness.core.trace import (
     WaitEvent,
 )
 from erp_harness.reports.diagnosis.formats import Diagnosis, ModelLabel
-from erp_harness.reports.formatting import as_text, clip, dollars, one_line, plural, printable
+from erp_harness.reports.formatting import (
+    as_text,
+    clip,
+    decision_counts,
+    dollars,
+    one_line,
+    plural,
+    printable,
+)
 from erp_harness.reports.stored_run import TrialReport
 from erp_harness.reports.trial_text import MOST_FINDINGS, call_arguments
 from erp_harness.runs.formats import Result
@@ -42,7 +50,8 @@ def detail(trial: TrialReport) -> dict[str, Json]:
         "remedy": _text(trial.accept_command or None),
         "notes": [_text(note) for note in _notes(result)],
         "diagnoses": [_diagnosis_data(d) for d in (trial.diagnosis, trial.label) if d],
-        "checks": [_check_data(check) for check in checks],
+        "checks": [_check_data(check) for check in checks if not _is_one_decision(check)],
+        "decisions": [_decision_data(d, check) for check in result.checks for d in check.decisions],
         "steps": list(_steps(trial.trace, harm)),
         "mail": [_mail_data(mail, harm) for mail in result.mail],
         "changes": _changes(result.changes, harm),
@@ -67,6 +76,8 @@ def _facts(result: Result) -> Iterator[str]:
     yield from (one_line(word) for word in (result.family, result.difficulty) if word)
     if result.score is not None:
         yield f"score {result.score:.2f}"
+    if result.decisions:
+        yield f"decisions: {decision_counts(dict(result.decisions))}"
     yield plural(result.calls, "call")
     if "agent" in result.timings:
         yield f"{result.timings['agent']:.2f} s"
@@ -125,6 +136,25 @@ def _check_data(check: CheckResult) -> dict[str, Json]:
         "warnings": listed(check.warnings),
         "doubts": listed(check.doubts),
         "doubt_count": len(check.doubts),
+        "decides": bool(check.decisions),
+    }
+
+
+def _is_one_decision(check: CheckResult) -> bool:
+    """Whether the check says no more than its decision, and so is shown as that."""
+    return [each.passed for each in check.decisions] == [check.passed]
+
+
+def _decision_data(decision: Decision, check: CheckResult) -> dict[str, Json]:
+    own = _check_data(check) if _is_one_decision(check) else {}
+    return {
+        **{key: own.get(key, []) for key in ("findings", "warnings", "doubts")},
+        "name": own.get("name") or _text(decision.name),
+        "outcome": decision.outcome,
+        "leave_alone": decision.leave_alone,
+        "expected": _indented_text(decision.expected),
+        "found": _indented_text(decision.found),
+        "calls": decision.calls[:10],
     }
 
 

@@ -1,5 +1,6 @@
 // Text reaches the page only through text nodes and attributes, never as HTML.
 const PAGE = 100;
+const LONG = 30; // Lists of checks or steps past this length are folded.
 const MARKS = { pass: "✓", doubt: "≈", fail: "✕", damage: "!", error: "?" };
 const VERBS = { insert: "created", update: "changed", delete: "deleted" };
 const [filters, more, dialog] = ["filters", "more", "trial"].map((id) => document.getElementById(id));
@@ -146,7 +147,16 @@ function header(trial, detail) {
       el("nav", step("← Previous", -1), step("Next →", 1), button("", "Close", () => dialog.close())),
     ),
     el("p.quiet", detail.facts.join(" · ")),
+    isLong(detail) && el("div.line", sectionLinks(detail)),
   );
+}
+
+const isLong = ({ steps, checks, decisions }) => Math.max(steps.length, checks.length + decisions.length) > LONG;
+
+function sectionLinks(detail) {
+  const titles = present(["The problem", detail.decisions.length && "Decisions", "Checks", "What the agent did"]);
+  const heading = (title) => [...dialog.querySelectorAll("h3")].find((node) => node.textContent === title);
+  return titles.map((title) => button(".link", title, () => heading(title)?.scrollIntoView()));
 }
 
 function body(detail) {
@@ -159,8 +169,9 @@ function body(detail) {
     detail.notes.map((note) => el("p.caution", note)),
     detail.remedy && el("p.box.remedy", "If this work is right, make it a further solution: ", el("code", detail.remedy)),
     part("The problem", detail.statement && el("p.box.prose", detail.statement)),
-    part("Checks", detail.checks.map(check)),
-    part("What the agent did", detail.steps.length ? detail.steps.map((s) => step(s, blamed)) : el("p.quiet", "No call and no message.")),
+    part("Decisions", decisions(detail.decisions)),
+    part("Checks", checks(detail.checks)),
+    part("What the agent did", detail.steps.length ? steps(detail.steps, blamed) : el("p.quiet", "No call and no message.")),
     part("Emails that it queued", detail.mail.map((item) => email(item, detail.mail.length <= 3))),
     part("Its answer", detail.answer && el("p.box.prose", detail.answer)),
     part("The net effect", changes.total && fold(".check", `${plural(changes.total, "row")} changed`, () => rows(changes, true))),
@@ -170,7 +181,10 @@ function body(detail) {
 function callLink(number) {
   return button(".link", `→ call ${number}`, () => {
     const node = document.getElementById(`call-${number}`);
-    if (node) set(node, { open: true }).scrollIntoView();
+    if (!node) return;
+    if (node.closest("[hidden]")) showSteps("");
+    node.parentElement.closest("details")?.setAttribute("open", "");
+    set(node, { open: true }).scrollIntoView();
   });
 }
 
@@ -179,9 +193,38 @@ function diagnosis({ title, fault, call, why, by }) {
   return el("div.box.diagnosis", line, el("p.prose", why));
 }
 
-function check({ name, passed, guard, expected, found, findings, warnings, doubts, doubt_count }) {
-  const outcome = passed ? "pass" : "fail";
+function decisions(all) {
+  const marks = { wrong: "fail", omitted: "error", right: "pass" };
+  const one = (item) => {
+    const summary = [el("span", item.name), item.leave_alone && el("span.tag", "to be left alone"), el("span.line", item.calls.map(callLink))];
+    return fold(".check.decision", summary, () => verdict({ ...item, passed: item.outcome === "right" }));
+  };
+  return Object.entries(marks).map(([outcome, mark]) => {
+    const some = all.filter((item) => item.outcome === outcome);
+    const summary = [el(`span.cell.${mark}`, outcome === "omitted" ? "–" : MARKS[mark]), `${some.length.toLocaleString("en")} ${outcome}`];
+    return some.length && fold(".check", summary, () => some.map(one), outcome !== "right" && some.length <= LONG);
+  });
+}
+
+function checks(all) {
+  const met = all.length > LONG ? all.filter((item) => item.passed && !item.doubt_count && !item.warnings.length) : [];
+  const summary = [el("span.cell.pass", MARKS.pass), `${plural(met.length, "check")} passed`];
+  return [...all.filter((item) => !met.includes(item)).map(check), met.length && fold(".check", summary, () => met.map(check))];
+}
+
+function verdict({ passed, expected, found, findings, warnings, doubts }) {
   const list = (items, spec) => items.length && el(`ul${spec}`, items.map((f) => el("li", f.text, f.calls.map(callLink))));
+  return [
+    (expected ?? found) !== null && el("div.sides", side("Expected", expected, passed ? null : found), side("Found", found, passed ? null : expected)),
+    list(findings, ""),
+    list(doubts, ".warn.doubts"),
+    list(warnings, ".warn"),
+  ];
+}
+
+function check(item) {
+  const { name, passed, guard, warnings, doubt_count, decides } = item;
+  const outcome = passed ? "pass" : "fail";
   const summary = [
     el(`span.cell.${outcome}`, MARKS[outcome]),
     name,
@@ -189,13 +232,7 @@ function check({ name, passed, guard, expected, found, findings, warnings, doubt
     doubt_count && el("span.tag.doubt", plural(doubt_count, "doubt")),
     warnings.length && el("span.tag.error", plural(warnings.length, "warning")),
   ];
-  const inside = () => [
-    (expected ?? found) !== null && el("div.sides", side("Expected", expected, passed ? null : found), side("Found", found, passed ? null : expected)),
-    list(findings, ""),
-    list(doubts, ".warn.doubts"),
-    list(warnings, ".warn"),
-  ];
-  return fold(".check", summary, inside, !passed || doubt_count);
+  return fold(".check", summary, () => verdict(item), (!passed && !decides) || doubt_count);
 }
 
 // Marks the lines that the other side lacks.
@@ -208,6 +245,37 @@ function side(title, text, other) {
     return [place === -1 ? el("mark", line) : line, "\n"];
   });
   return el(`div.box.${title.toLowerCase()}`, el("small", title), el("pre", ...lines));
+}
+
+// In a long trial, each run of calls that changed nothing is one line, and the list can be filtered.
+function steps(all, blamed) {
+  if (all.length <= LONG) return all.map((item) => step(item, blamed));
+  const wrote = (item) => item.changes?.total > 0;
+  const wrong = (item) => Boolean(item.error || item.harm || item.fault) || (item.kind === "call" && blamed.includes(item.number));
+  const quiet = (item) => ["call", "thought", "tool"].includes(item.kind) && !wrote(item) && !wrong(item);
+  const runs = [];
+  for (const item of all) {
+    if (quiet(item) && runs.length && quiet(runs.at(-1)[0])) runs.at(-1).push(item);
+    else runs.push([item]);
+  }
+  const shown = (run) => {
+    const calls = run.filter((item) => item.kind === "call");
+    const nodes = run.map((item) => step(item, blamed));
+    nodes[0].classList.add(...present([wrote(run[0]) && "writes", wrong(run[0]) && "errors"]));
+    if (calls.length < 2) return nodes;
+    const names = [...new Set(calls.map((item) => item.name))].join(", ");
+    const summary = el("summary", el("small", `${calls[0].number}–${calls.at(-1).number}`), el("code", el("b", `${calls.length} reads `), names));
+    return el("details.call.reads", summary, el("div.inside", nodes));
+  };
+  const choices = [["", `All ${plural(all.length, "step")}`], ["writes", `Writes (${all.filter(wrote).length})`], ["errors", `Errors and damage (${all.filter(wrong).length})`]];
+  const select = el("select", choices.map(([value, label]) => set(el("option", label), { value })));
+  set(select, { ariaLabel: "Steps to show", onchange: () => showSteps(select.value) });
+  return [el("div.line", select), el("div.steps", runs.map(shown))];
+}
+
+function showSteps(kind) {
+  dialog.querySelector("select").value = kind;
+  for (const node of dialog.querySelector(".steps").children) node.hidden = Boolean(kind) && !node.classList.contains(kind);
 }
 
 function step(item, blamed) {
@@ -300,7 +368,7 @@ set(dialog, {
   onclose: () => dialog.open || history.replaceState(null, "", location.pathname),
   onkeydown: (event) => {
     const offset = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (offset && !event.altKey && !event.metaKey) go(neighbour(offset));
+    if (offset && event.target.tagName !== "SELECT" && !event.altKey && !event.metaKey) go(neighbour(offset));
   },
 });
 addEventListener("hashchange", follow);
