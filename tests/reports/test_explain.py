@@ -9,6 +9,7 @@ from erp_harness.core.agent import Stop
 from erp_harness.core.changes import Change
 from erp_harness.core.check import Finding
 from erp_harness.core.errors import HarnessError
+from erp_harness.reports.decision.tolerances import NO_TOLERANCES
 from erp_harness.reports.diagnosis.rules import diagnose
 from erp_harness.reports.stored_run import open_run
 from support.commands import erp_harness
@@ -247,9 +248,9 @@ async def test_a_models_labels_are_marked_kept_and_not_paid_for_twice(tmp_path, 
     with Provider(agent=[label, "I wonder.", "I still wonder.", label]) as provider:
         settings = explain.Settings(run=run, json=True, max_concurrency=1, **provider.options())
         with pytest.raises(HarnessError, match="1 trial got no label"):
-            await explain.main(settings)
+            await explain.main(settings, NO_TOLERANCES)
         capsys.readouterr()
-        assert await explain.main(settings) == 0
+        assert await explain.main(settings, NO_TOLERANCES) == 0
     assert len(provider.requests["agent"]) == 4
     assert "Please confirm quotation" in provider.requests["agent"][0]["messages"][1]["content"]
     out = capsys.readouterr().out

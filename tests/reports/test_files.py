@@ -123,10 +123,11 @@ def test_a_redacted_report_keeps_the_figures_and_none_of_the_data(tmp_path):
     run = store(tmp_path / "run", trials, options={"agent_command": secret})
     assert erp_harness("report", run, "--redact").returncode == 0
     written = {path.name: path.read_text() for path in (run / "redacted").iterdir()}
-    assert set(written) == FILES
+    assert set(written) == {*FILES, "decision.html"}
     assert [name for name, content in written.items() if secret.lower() in content.lower()] == []
     assert "client_order_ref" in written["report.html"]
-    assert json.loads(written["summary.json"]) == write_reports(run).model_dump(mode="json")
+    whole = write_reports(run).model_dump(mode="json", exclude={"decision"})
+    assert json.loads(written["summary.json"]).items() > whole.items()
     assert secret in (run / "report.html").read_text()
 
 

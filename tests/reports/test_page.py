@@ -1,56 +1,12 @@
 """report.html in a real browser."""
 
-import os
-import shutil
-
-import pytest
-from playwright.async_api import async_playwright, expect
+from playwright.async_api import expect
 
 from erp_harness.core.mail import Attachment, Document, Mail, Recipient
-from erp_harness.reports.files import write_reports
 from erp_harness.reports.formatting import printable
-from support.stored import (
-    HOSTILE,
-    doubted,
-    long_trial,
-    many_trials,
-    order_trial,
-    store,
-    trial_saying,
-)
+from support.stored import HOSTILE, doubted, long_trial, many_trials, order_trial, trial_saying
 
-
-@pytest.fixture(scope="module")
-async def browser():
-    names = ("chromium", "chromium-browser", "google-chrome")
-    program = next(filter(None, map(shutil.which, names)), None)
-    if program is None and not os.environ.get("CI"):
-        pytest.skip("needs chromium on the PATH")
-    async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=program)
-        yield browser
-        await browser.close()
-
-
-@pytest.fixture
-async def visit(browser, tmp_path):
-    """Opens the report of some trials. No test may cause an error, a dialog or a request."""
-    page, mishaps = await browser.new_page(offline=True), []
-    expect.set_options(timeout=20_000)
-    for event in ("pageerror", "console", "dialog"):
-        page.on(event, lambda mishap: mishaps.append(mishap))
-    page.on("request", lambda r: r.url.startswith(("file:", "blob:")) or mishaps.append(r.url))
-
-    async def visit(trials, anchor=""):
-        write_reports(store(tmp_path, trials))
-        await page.goto((tmp_path / "report.html").as_uri() + anchor, timeout=120_000)
-        return page
-
-    yield visit
-    await page.close()
-    assert mishaps == []
-
-
+FOREIGN_LINKS = "a:not([href='decision.html'], [href^='review.html'])"
 SMALL = [
     order_trial(problem, trial, letter)
     for problem, letters in enumerate(["pp", "pf", "dp", "ep"])
@@ -109,7 +65,9 @@ async def test_an_agents_text_stays_text(visit):
     said = " ".join(HOSTILE)
     page = await visit([trial_saying(said, family=said)], "#order_1/0")
     assert await page.locator(".said.agent p").text_content() == printable(said)
-    await expect(page.locator("img, a, iframe, main script, dialog script")).to_have_count(0)
+    await expect(
+        page.locator(f"img, {FOREIGN_LINKS}, iframe, main script, dialog script")
+    ).to_have_count(0)
     await page.keyboard.press("Escape")
     await page.get_by_label("family").select_option(index=1)
     await expect(page.locator("#shown")).to_have_text("1 trial of 1 problem")
@@ -134,7 +92,7 @@ async def test_an_email_is_shown_as_text_with_its_files(visit):
     to = await page.locator(".mail summary .quiet").text_content()
     assert to == f"to {shown} <ann@test.example>, b@test.example"
     assert await page.locator(".mail .prose").text_content() == f"Dear Ann,\n{shown}"
-    await expect(page.locator("img, a, iframe, dialog script")).to_have_count(0)
+    await expect(page.locator(f"img, {FOREIGN_LINKS}, iframe, dialog script")).to_have_count(0)
 
 
 async def test_five_thousand_trials_stay_usable(visit):

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from erp_harness.core.calls import Call, CallError
 from erp_harness.core.changes import Change
 from erp_harness.core.check import CheckResult, Decision, DecisionCounts, Finding
+from erp_harness.core.money import AccountAmount, Misstated, Money
 from erp_harness.core.trace import CallEvent, MessageEvent, ModelEvent
 from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.formats import ProblemInfo, Result, RunInfo
@@ -248,3 +249,15 @@ def long_trial():
     checks.append(guard("damage", blaming(trace[119])))
     counts = DecisionCounts(right=95, wrong=2, omitted=3, credit=0.5)
     return trial_of(checks, *trace, decisions=counts, statement="Confirm the orders.")
+
+
+def process_of(family, letters):
+    """A problem of the family for each letter, with one trial that ends as in `results_of`."""
+    results = results_of(**{f"{family}_{at}": letter for at, letter in enumerate(letters)})
+    return [result.model_copy(update={"family": family}) for result in results]
+
+
+def misstating(net, currency="USD", account="600000 TEST Expenses"):
+    accounts = [AccountAmount(account=account, amount=abs(net), net=net)]
+    amount = Misstated(currency=currency, amount=abs(net), basis="ledger", accounts=accounts)
+    return Money(amounts=[amount])

@@ -23,6 +23,8 @@ async def main(settings: Settings) -> int:
         print("The trial passes the problem as it is now, with no doubt. Nothing was changed.")
     else:
         print(f"Added solution {accepted.number} of {result.problem_id} to {accepted.file}.")
+        if accepted.widened:
+            print("Its checks now admit the agent's values. The clerk's work still passes too.")
         print("From now on, work passes that differs from the other solutions in this way:")
         for line in first_few(accepted.settled, limit=10):
             print(f"  {one_line(line)}")

@@ -22,6 +22,7 @@ from erp_harness.core.settings.model import ModelOptions
 from erp_harness.models.preflight import check_models
 from erp_harness.models.run_models import RunModels
 from erp_harness.reports import terminal
+from erp_harness.reports.decision.tolerances import Tolerances
 from erp_harness.reports.diagnosis.by_model import label_trial
 from erp_harness.reports.diagnosis.formats import Diagnosis, ModelLabel, ModelLabels
 from erp_harness.reports.files import write_reports_to
@@ -61,13 +62,16 @@ class Settings(ConsentOptions, OutputOptions):
     """Trials labelled at once."""
 
 
-async def main(settings: Settings) -> int:
+async def main(settings: Settings, tolerances: Tolerances) -> int:
     """Print why each failed trial of a run failed. With --model, that labels them first."""
     run = open_run(settings.run)
     if run.info().own_data:
         require_consent(settings, settings.model)
     labels = ModelLabels.load(report_dir(run))
-    unlabelled = await _label_with_model(run, labels, settings) if settings.model else 0
+    unlabelled = 0
+    if settings.model:
+        unlabelled = await _label_with_model(run, labels, settings)
+        write_reports_to(run, report_dir(run), tolerances)
     found = [
         Explanation(
             **dict(trial.diagnosis),
@@ -135,9 +139,7 @@ async def _label_with_model(run: StoredRun, labels: ModelLabels, settings: Setti
             log.info("Labelled", problem=problem_id, trial=number, kind=label.kind)
         return unlabelled
 
-    unlabelled = sum(await asyncio.gather(*(work() for _ in range(settings.max_concurrency))))
-    write_reports_to(run, folder)
-    return unlabelled
+    return sum(await asyncio.gather(*(work() for _ in range(settings.max_concurrency))))
 
 
 def _print_explanations(found: list[Explanation]) -> None:

@@ -11,16 +11,18 @@ from collections.abc import Coroutine, Mapping, Sequence
 from functools import cache
 from importlib import import_module
 from importlib.metadata import version
+from inspect import signature
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from erp_harness.cli.flags import add_flags
-from erp_harness.cli.settings_file import DEFAULT_FILE, Fields, read_settings_file
+from erp_harness.cli.settings_file import DEFAULT_FILE, TOLERANCES, Fields, read_settings_file
 from erp_harness.core.errors import BadInput, HarnessError
 from erp_harness.core.logs import configure_logs
 from erp_harness.core.settings.base import LogOptions
 from erp_harness.core.settings.loader import flag, read_settings
+from erp_harness.reports.decision.tolerances import parse_tolerances
 
 _NOT_COMMANDS = {"__init__", "main", "flags", "settings_file", "shared_options"}
 
@@ -37,7 +39,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2
     try:
         command = command_module(flags["command"])
-        return asyncio.run(_cancel_on_signal(command.main(_load_settings(command, flags))))
+        return asyncio.run(_cancel_on_signal(command.main(*_load_settings(command, flags))))
     except HarnessError as error:
         print(f"erp-harness: {error}", file=sys.stderr)
         return error.exit_status
@@ -99,8 +101,11 @@ def _refused_flags(command: ModuleType) -> Mapping[str, str]:
     return getattr(command, "REFUSED_FLAGS", {})
 
 
-def _load_settings(command: ModuleType, flags: dict[str, Any]) -> Any:
-    """Read the settings from flags, variables and the settings file, and set up the log."""
+def _load_settings(command: ModuleType, flags: dict[str, Any]) -> list[Any]:
+    """Return the arguments of a command's `main`: its settings, and tolerances if it takes them.
+
+    They come from flags, variables and the settings file. It also sets up the log.
+    """
     named = flags["config"] or os.environ.get("ERP_HARNESS_CONFIG")
     path, file = Path(named or DEFAULT_FILE), {}
     if named or path.is_file():
@@ -113,7 +118,10 @@ def _load_settings(command: ModuleType, flags: dict[str, Any]) -> Any:
         if given[name] is not None:
             raise BadInput(f"{flags['command']} cannot use {flag(name)}: {cause}")
     # A variable or a key of such a name is meant for another command.
-    return read_settings(command.Settings, given, file, str(path), ignored=refused)
+    settings = read_settings(command.Settings, given, file, str(path), ignored=refused)
+    if TOLERANCES not in signature(command.main).parameters:
+        return [settings]
+    return [settings, parse_tolerances(file.get(TOLERANCES, {}), str(path))]
 
 
 async def _cancel_on_signal(work: Coroutine[Any, Any, int]) -> int:

@@ -11,9 +11,10 @@ from pydantic import PositiveInt
 from erp_harness.cli.shared_options import ReplayOptions
 from erp_harness.core.settings.base import NotShared, Positional
 from erp_harness.core.settings.selection import TauOptions
+from erp_harness.reports.decision.tolerances import Tolerances
 from erp_harness.reports.files import write_reports
 from erp_harness.reports.formatting import first_few, one_line
-from erp_harness.reports.terminal import Progress, print_summary
+from erp_harness.reports.terminal import Progress, print_decision, print_summary
 from erp_harness.reports.trial_text import first_finding
 from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.formats import Result
@@ -31,7 +32,7 @@ class Settings(TauOptions, ReplayOptions):
     """Trials at once."""
 
 
-async def main(settings: Settings) -> int:
+async def main(settings: Settings, tolerances: Tolerances) -> int:
     run = RunFolder(settings.run)
     options = settings.run_options(run.info())
     total = sum(1 for _ in run.results())
@@ -39,10 +40,11 @@ async def main(settings: Settings) -> int:
     folders = (Path(f"{run.path.resolve()}-regraded{suffix}") for suffix in suffixes)
     out = RunFolder(settings.out or next(path for path in folders if not path.exists()))
     regraded = await regrade(run, out, options, Progress(total, run=out.path).add)
-    summary = write_reports(out.path)
+    summary = write_reports(out.path, tolerances)
     print_summary(summary, run=out)
     _print_changed_verdicts(regraded)
     _print_caveats(regraded)
+    print_decision(summary, out.path)
     print(f"\nRun folder: {out.path}")
     return 3 if summary.counts["error"] or summary.not_regraded else 0
 

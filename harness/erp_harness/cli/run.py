@@ -6,11 +6,12 @@ from collections.abc import Callable
 
 from erp_harness.core.errors import BadInput, HarnessError
 from erp_harness.core.settings.run import RunOptions
+from erp_harness.reports.decision.tolerances import Tolerances
 from erp_harness.reports.files import write_reports
 from erp_harness.reports.formatting import percent
 from erp_harness.reports.statistics import least_rate, trials_to_show
 from erp_harness.reports.summary import Summary
-from erp_harness.reports.terminal import Progress, print_summary
+from erp_harness.reports.terminal import Progress, print_decision, print_summary
 from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.formats import Result
 from erp_harness.runs.participants import names_an_agent
@@ -23,7 +24,7 @@ MAIN_FLAGS = (
 )
 
 
-async def main(settings: Settings) -> int:
+async def main(settings: Settings, tolerances: Tolerances) -> int:
     """Run the trials and write the reports. Returns 3 after errors, and 1 below --fail-under."""
     if settings.fail_under is not None and not names_an_agent(settings):
         raise BadInput(
@@ -39,14 +40,15 @@ async def main(settings: Settings) -> int:
         return Progress(total, run=folder.path).add
 
     try:
-        await run(settings, folder, watch)
+        await run(settings, folder, watch, require=tolerances.require_processes)
     except BaseException as error:
         # A run that was refused has no right to the folder, which may be another's.
         if began and any(folder.results()):
-            _report_unfinished_run(folder, error)
+            _report_unfinished_run(folder, tolerances, error)
         raise
-    summary = write_reports(folder.path)
+    summary = write_reports(folder.path, tolerances)
     print_summary(summary, run=folder)
+    print_decision(summary, folder.path)
     print(f"\nRun folder: {folder.path}")
     if summary.counts["error"]:
         if any(result.grading_failed for result in folder.results()):
@@ -79,10 +81,10 @@ def apply_fail_under(summary: Summary, threshold: float) -> int:
     return 0
 
 
-def _report_unfinished_run(folder: RunFolder, cause: BaseException) -> None:
+def _report_unfinished_run(folder: RunFolder, tolerances: Tolerances, cause: BaseException) -> None:
     """Write the reports of a run that was cut short, and say how to resume it."""
     try:
-        write_reports(folder.path)
+        write_reports(folder.path, tolerances)
     except HarnessError as error:
         print(f"erp-harness: no report was written. {error}", file=sys.stderr)
     resume = f"To go on, repeat the command with --out {folder.path} --resume."

@@ -15,9 +15,10 @@ from erp_harness.core.settings.base import VerdictNeutral
 from erp_harness.core.settings.container import PROGRAM_SETTINGS
 from erp_harness.core.settings.run import RunOptions
 from erp_harness.integrations.serving.server import open_server
+from erp_harness.reports.decision.tolerances import Tolerances
 from erp_harness.reports.files import write_reports
 from erp_harness.reports.summary import Summary
-from erp_harness.reports.terminal import print_summary
+from erp_harness.reports.terminal import print_decision, print_summary
 from erp_harness.runs.formats import Result
 from erp_harness.runs.open_episode import Storage
 from erp_harness.runs.run import choose_folder
@@ -43,13 +44,15 @@ REFUSED_FLAGS = {
 }
 
 
-async def main(settings: Settings) -> int:
+async def main(settings: Settings, tolerances: Tolerances) -> int:
     """Serve until stopped. Returns 0, unless --fail-under is given and not met."""
     if settings.out:
         # The same command starts it again. Trials are only ever added, so none can be lost.
         settings = settings.model_copy(update={"resume": True})
     folder, summaries = choose_folder(settings), list[Summary]()
-    storage = Storage(folder, "served", lambda path: summaries.append(write_reports(path)))
+    storage = Storage(
+        folder, "served", lambda path: summaries.append(write_reports(path, tolerances))
+    )
     try:
         async with open_server(settings, storage, _log_result) as server:
             episodes = server.episodes
@@ -67,6 +70,7 @@ async def main(settings: Settings) -> int:
     finally:
         for summary in summaries:
             print_summary(summary, run=folder)
+            print_decision(summary, folder.path)
             print(f"\nRun folder: {folder.path}")
     if settings.fail_under is None:
         return 0

@@ -17,9 +17,12 @@ from erp_harness.core.text_files import read_text, strip_code_fences
 Fields: TypeAlias = Mapping[str, FieldInfo]
 
 DEFAULT_FILE = Path("erp-harness.toml")
+TOLERANCES = "tolerances"
+"""The one table that belongs to no command. Every command that writes reports reads it."""
 _LARGEST = 1_000_000
 # tomllib's memory grows with the square of the number of a key's parts.
 _DEEP_KEY = re.compile(r"""(?:\. *(?:[\w-]+|"[^"\n]*"|'[^'\n]*') *){50}""")
+_MISTYPED_RATE = re.compile(r"(?im)^go[\w-]* *= *([\d.]+ ?%|\d+,\d+%?|\.\d+)")
 
 
 def read_settings_file(
@@ -31,15 +34,15 @@ def read_settings_file(
     this command does not read.
     """
     top = _normalize_keys(_read_toml(path), path)
+    shared = {TOLERANCES: top.pop(TOLERANCES)} if TOLERANCES in top else {}
     table = _normalize_keys(top.pop(command), path) if isinstance(top.get(command), dict) else {}
     for key in table:
         _require_known(key, own, f"{path}: [{command}]")
     for key in table:
         _refuse_flag_only(key, own[key], f"{path}: [{command}]")
-    shared = {}
     for key, value in top.items():
         if isinstance(value, dict) and key != "model_args":
-            _require_known(key, all_settings(), str(path))
+            _require_known(key, {*all_settings(), TOLERANCES}, str(path))
         elif key in own and is_shared(own[key]):
             shared[key] = value
         else:
@@ -70,6 +73,7 @@ def _refuse_flag_only(key: str, field: FieldInfo, where: str) -> None:
 
 def _read_toml(path: Path) -> dict[str, Any]:
     advice = 'Lines look like: model = "gpt-6.2-sol"'
+    text = ""
     too_deep = BadInput(f"{path} nests its values too deeply. {advice}")
     try:
         text = strip_code_fences(read_text(path, _LARGEST, "Is it the right settings file?"))
@@ -81,6 +85,8 @@ def _read_toml(path: Path) -> dict[str, Any]:
     except RecursionError:
         raise too_deep from None
     except ValueError as error:
+        if rate := _MISTYPED_RATE.search(text):
+            advice = f"Write a rate as a number such as 0.98, and not as {rate[1]}."
         raise BadInput(f"{path}: {error}. {advice}") from None
 
 
@@ -99,6 +105,8 @@ def _require_known(key: str, known: Collection[str], where: str) -> None:
     """Refuse a key that is not among the known ones, and suggest the closest."""
     if key == "config":
         raise BadInput(f"{where} cannot name another settings file. Give it with --config.")
+    if key not in known and key in (TOLERANCES, "go", "go_with_review", "money_per_1000"):
+        raise BadInput(f'{where} cannot hold "{dashed(key)}". Use the table [{TOLERANCES}].')
     if key not in known:
         hint = did_you_mean(dashed(key), map(dashed, known), "Keys are the flags' names.")
         raise BadInput(f'{where} has an unknown setting "{dashed(key)}". {hint}')

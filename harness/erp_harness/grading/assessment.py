@@ -2,8 +2,8 @@
 
 import asyncio
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from itertools import chain
 
 from erp_harness.core.calls import Json
@@ -25,6 +25,8 @@ from erp_harness.grading.damage.used_by_code import regions_used_by_code
 from erp_harness.grading.effects.balances import compare_balances
 from erp_harness.grading.effects.comparison import Comparison, compare
 from erp_harness.grading.effects.instructions import Instructions
+from erp_harness.grading.effects.open_values import OpenValues, open_values
+from erp_harness.grading.effects.pairing import Pairing
 from erp_harness.grading.effects.rows import Rows
 from erp_harness.grading.effects.rules import Sides
 from erp_harness.grading.effects.summarizing import summarize
@@ -49,11 +51,31 @@ class Observed:
 
 
 @dataclass(frozen=True)
+class Compared:
+    """The work's comparison with one solution, which is counted from 0."""
+
+    solution: int
+    sides: Sides
+    comparison: Comparison
+    opened_if_out_of_range: OpenValues | None
+    """What is still left open, if the work fails a check that allows a range of values."""
+    by_balances: bool = False
+
+    @cached_property
+    def pairing(self) -> Pairing:
+        """Of all the records. A comparison by balances pairs none of the ledger's."""
+        own = self.comparison.pairing
+        return Pairing.of(*self.sides[:2], own.rules) if self.by_balances else own
+
+
+@dataclass(frozen=True)
 class Assessment:
     work: WorkChanges
     comparison: Comparison | None
     """With the nearest solution, if any was played."""
     solution: int = 0
+    compared: Sequence[Compared] = ()
+    """With each solution up to the first that is the same, the nearest first."""
 
 
 @dataclass
@@ -122,11 +144,15 @@ class Assessor:
 
     def assess(self, before: Observed, after: Observed, evidence: Evidence) -> Assessment:
         """Compare the trial's changes with the solutions, once for the same evidence."""
-        is_idle = not (evidence.changes.net or evidence.trace)
-        known = self._assessed.get(is_idle)
-        if known is None or not (is_idle or known[0] is evidence):
-            known = self._assessed[is_idle] = evidence, self._assess(before, after, evidence)
-        return known[1]
+        if (assessment := self.known(evidence)) is None:
+            assessment = self._assess(before, after, evidence)
+            self._assessed[_is_idle(evidence)] = evidence, assessment
+        return assessment
+
+    def known(self, evidence: Evidence) -> Assessment | None:
+        """Return the assessment of this evidence, if it is the latest that was made."""
+        known = self._assessed.get(_is_idle(evidence))
+        return known[1] if known and (_is_idle(evidence) or known[0] is evidence) else None
 
     def _assess(self, before: Observed, after: Observed, evidence: Evidence) -> Assessment:
         calls = {e.number: e.call for e in evidence.trace if isinstance(e, CallEvent)}
@@ -148,15 +174,25 @@ class Assessor:
         forbidden = before.regions["forbid"]
         banned = [Region(r.model, r.where, r.columns) for r in forbidden if r.columns]
         compared, unjudged = [], [*after.regions["allow"], *banned]
-        by_balances = partial(compare_balances, within=self.spec.within)
-        how: Callable[..., Comparison] = by_balances if self.spec.compare == "balances" else compare
-        for solution in self.footprint.outcomes:
+        by_balances = self.spec.compare == "balances"
+        coarsely = partial(compare_balances, within=self.spec.within)
+        how: Callable[..., Comparison] = coarsely if by_balances else compare
+        ranges = zip(self._open, before.by_open_checks, after.by_open_checks, strict=True)
+        in_range = all(check.judge(was, now, evidence).passed for check, was, now in ranges)
+        for number, solution in enumerate(self.footprint.outcomes):
             sides = Sides(outcome, solution, told)
-            compared.append(how(sides, self.rules, unjudged, footprint.cells))
-            if compared[-1].distance == (0, 0):
+            comparison = how(sides, self.rules, unjudged, footprint.cells)
+            unchosen = sides._replace(work=replace(outcome, choices={}))
+            opened = None if in_range else open_values(unchosen, self.rules.effects, unjudged)
+            compared.append(Compared(number, sides, comparison, opened, by_balances))
+            if comparison.distance == (0, 0):
                 break
-        nearest = min(range(len(compared)), key=lambda at: compared[at].distance)
-        return Assessment(work, compared[nearest], nearest)
+        compared.sort(key=lambda each: each.comparison.distance)
+        return Assessment(work, compared[0].comparison, compared[0].solution, compared)
+
+
+def _is_idle(evidence: Evidence) -> bool:
+    return not (evidence.changes.net or evidence.trace)
 
 
 @dataclass

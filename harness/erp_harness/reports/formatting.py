@@ -50,6 +50,16 @@ def percent_range(interval: Interval | None) -> str:
     return "–" if interval is None else f"{percent(interval[0])} to {percent(interval[1])}"
 
 
+def rate_limit(share: float) -> str:
+    """Write a rate that someone chose, with just its own digits: `98%` or `99.95%`."""
+    return f"{share * 100:.6g}%"
+
+
+def money(amount: float, currency: str = "") -> str:
+    """Write an amount with two decimals, or with three if it has them."""
+    return f"{amount:,.{2 if round(amount, 2) == amount else 3}f} {currency}".strip()
+
+
 def dollars(cost: float | None) -> str:
     return "unknown" if cost is None else f"${cost:,.{4 if 0 < cost < 1 else 2}f}"
 

@@ -8,6 +8,7 @@ from erp_harness.core.agent import Stop
 from erp_harness.core.calls import Call, CallError, Json
 from erp_harness.core.changes import Change
 from erp_harness.core.check import CheckResult, Decision, Finding
+from erp_harness.core.money import Money
 from erp_harness.core.trace import (
     CallEvent,
     Event,
@@ -27,8 +28,8 @@ _IDENTIFIER = re.compile(r"[a-z_][a-z0-9_.]*|", re.ASCII)
 _OF_A_DECISION = {"passed", "outcome", "leave_alone", "calls"}
 _HARMLESS = {
     *("format", "problem_id", "trial", "attempt", "forked_from", "family", "difficulty"),
-    *("outcome", "score", "grading_failed", "coverage", "changes_omitted"),
     *("calls", "usage", "user_usage", "timings", "decisions"),
+    *("outcome", "score", "grading_failed", "coverage", "changes_omitted", "derived"),
 }
 
 
@@ -61,6 +62,7 @@ class _Redactor:
             answer=_hide(result.answer),
             error=_hide(result.error),
             not_regraded=_hide(result.not_regraded),
+            money=Money(unknown=HIDDEN),
             earlier=result.earlier,
             unverified=result.unverified,
             stop=result.stop and Stop(reason=result.stop.reason),

@@ -8,10 +8,13 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from erp_harness.core.check import DecisionCounts
-from erp_harness.reports.formatting import clip, printable
+from erp_harness.core.money import Money
+from erp_harness.reports.decision.builder import money_in
+from erp_harness.reports.formatting import clip, money, printable
 from erp_harness.reports.stored_run import TrialReport
 from erp_harness.reports.summary import Summary
 from erp_harness.reports.trial_text import doubt_line
+from erp_harness.runs.formats import Result
 
 _COLUMNS: dict[str, Callable[[TrialReport], object]] = {
     "problem_id": lambda trial: trial.result.problem_id,
@@ -36,6 +39,10 @@ _COLUMNS: dict[str, Callable[[TrialReport], object]] = {
     "doubts": lambda trial: len(trial.result.doubts),
     "doubt": lambda trial: doubt_line(trial.result).removeprefix("Doubt: "),
     "accept": lambda trial: trial.accept_command,
+    "misstated": lambda trial: _misstated(trial.result),
+    "currency": lambda trial: " | ".join(each.currency for each in _money(trial).amounts),
+    "accounts": lambda trial: " | ".join(_accounts(_money(trial))),
+    "no_amount": lambda trial: _money(trial).unknown,
 }
 
 # A spreadsheet that splits on semicolons or tabs does not see the quotes around a cell, so a cell
@@ -63,6 +70,27 @@ class Spreadsheet:
 
 def _counted(key: str, trial: TrialReport) -> object:
     return trial.result.decisions and getattr(trial.result.decisions, key)
+
+
+def _money(trial: TrialReport) -> Money:
+    return money_in(trial.result) or Money()
+
+
+def _misstated(result: Result) -> float | str | None:
+    """Return a number, or the amounts of several currencies as text. An unknown one is empty."""
+    found = money_in(result)
+    if found is None or not found.amounts:
+        return None if found is None or found.unknown else 0
+    amounts = [each.amount for each in found.amounts]
+    return amounts[0] if len(amounts) == 1 else " | ".join(map(str, amounts))
+
+
+def _accounts(found: Money) -> list[str]:
+    return [
+        f"{account.account}: {money(account.amount, each.currency)}"
+        for each in found.amounts
+        for account in each.accounts
+    ]
 
 
 def _csv_line(values: Iterable[object]) -> str:

@@ -64,7 +64,7 @@ def bounds(
     return fmean(low), fmean(high)
 
 
-def least_rate(rate: float, trials: int) -> float:
+def least_rate(rate: float, trials: float) -> float:
     """Return the lower confidence bound of a rate, for more trials of the same problems."""
     return _wilson_interval(rate, trials, _Z)[0]
 

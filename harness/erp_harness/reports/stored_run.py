@@ -28,6 +28,7 @@ _SINCE_FORMAT_1: Any = {
     "exposure": True,
     "forked_from": True,
     "decisions": True,
+    **dict.fromkeys(("derived", "money", "review"), True),
     "usage": {"cached_tokens", "reasoning_tokens"},
     "user_usage": {"cached_tokens", "reasoning_tokens"},
 }

@@ -7,6 +7,9 @@ from pydantic import BaseModel, Field
 
 from erp_harness.core.check import Outcome
 from erp_harness.core.usage import Usage
+from erp_harness.reports.decision.builder import DecisionBuilder
+from erp_harness.reports.decision.formats import Decision
+from erp_harness.reports.decision.tolerances import NO_TOLERANCES, Tolerances
 from erp_harness.reports.exposure import ExposureTotals, RunExposure
 from erp_harness.reports.statistics import Interval, Share, bounds, interval, mean_value
 from erp_harness.runs.formats import Result, RunInfo, Spent
@@ -123,6 +126,7 @@ class Summary(TrialTotals, Rates):
     stops: dict[str, int]
     exposure: RunExposure = RunExposure()
     problems: list[ProblemTally]
+    decision: Decision
 
     @property
     def trials(self) -> int:
@@ -136,8 +140,9 @@ class Summary(TrialTotals, Rates):
 class SummaryBuilder:
     """Adds up a run's results one at a time, and then computes its `Summary`."""
 
-    def __init__(self, info: RunInfo) -> None:
+    def __init__(self, info: RunInfo, tolerances: Tolerances = NO_TOLERANCES) -> None:
         self._info = info
+        self._decision = DecisionBuilder(info, tolerances)
         self._problems = {
             problem.problem_id: ProblemTally(**problem.model_dump(exclude={"digest"}))
             for problem in info.problems
@@ -154,8 +159,10 @@ class SummaryBuilder:
             )
         problem, checks = self._problems[result.problem_id], result.checks
         problem.counts[result.outcome] += 1
+        guarded = any(check.about == "damage" and check.found != NOT_CHECKED for check in checks)
+        self._decision.add(result, guarded=guarded)
         if result.outcome != "error":
-            problem.guarded += any(c.about == "damage" and c.found != NOT_CHECKED for c in checks)
+            problem.guarded += guarded
             problem.unseen += any(check.found == NOT_CHECKED for check in checks)
             problem.damaged += result.damaged
             problem.score_sum += result.score or 0
@@ -189,7 +196,7 @@ class SummaryBuilder:
         for phase, seconds in attempt.timings.items():
             spending.seconds[phase] = spending.seconds.get(phase, 0) + seconds
 
-    def summary(self) -> Summary:
+    def summary(self, *, redacted: bool = False) -> Summary:
         problems = list(self._problems.values())
         if self._info.caller_driven:
             problems = [problem for problem in problems if any(problem.counts.values())]
@@ -219,11 +226,14 @@ class SummaryBuilder:
             exposure=self._exposure.total(),
             **dict(self._totals),
             problems=problems,
+            decision=self._decision.decision(redacted=redacted),
         )
 
 
-def summarize(info: RunInfo, results: Iterable[Result]) -> Summary:
-    tally = SummaryBuilder(info)
+def summarize(
+    info: RunInfo, results: Iterable[Result], tolerances: Tolerances = NO_TOLERANCES
+) -> Summary:
+    tally = SummaryBuilder(info, tolerances)
     for result in results:
         tally.add(result)
     return tally.summary()

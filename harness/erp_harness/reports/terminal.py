@@ -13,8 +13,16 @@ from rich.table import Table
 from rich.text import Text
 
 from erp_harness.reports import summary_text as text
+from erp_harness.reports.decision import wording
 from erp_harness.reports.exposure import remark
-from erp_harness.reports.formatting import agent_kind, decision_counts, one_line
+from erp_harness.reports.files import DECISION_PAGE, REVIEW_PAGE
+from erp_harness.reports.formatting import (
+    agent_kind,
+    decision_counts,
+    one_line,
+    percent,
+    percent_range,
+)
 from erp_harness.reports.stored_run import StoredRun
 from erp_harness.reports.summary import Summary, zero_counts
 from erp_harness.reports.trial_text import accept_command, accept_hint, doubt_line, failure_reason
@@ -116,6 +124,27 @@ def print_summary(
         example = next(filter(None, (accept_command(r, run.path) for r in run.results())), "")
         told = "If a failed trial's work is right, make it a further solution, as in"
         out.print(f"{told}\n  {example}", soft_wrap=True)
+
+
+def print_decision(summary: Summary, folder: Path) -> None:
+    """Print each verdict, and name the pages in `folder`, if there are verdicts or amounts."""
+    out, decision = console(), summary.decision
+    rows = [
+        (wording.name(p.name), wording.verdict(p), percent(p.pass_rate), percent_range(p.interval))
+        for p in decision.processes
+        if p.verdict
+    ]
+    if rows:
+        out.print()
+        out.print(
+            table(("process", "decision", "weighted", "95% interval"), rows[:_MOST_GROUPS], 2)
+        )
+    if rows and decision.built_in_agent:
+        out.print(f"This is the {decision.built_in_agent} agent, not yours.", style="yellow")
+    if rows or any(each.money_per_1000 for each in decision.processes):
+        out.print(f"\nDecision page: {folder / DECISION_PAGE}", soft_wrap=True)
+        if decision.failures and (folder / REVIEW_PAGE).is_file():
+            out.print(f"Failures to review: {folder / REVIEW_PAGE}", soft_wrap=True)
 
 
 def _summary_tables(summary: Summary) -> Iterator[Table]:

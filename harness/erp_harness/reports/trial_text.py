@@ -101,9 +101,14 @@ def diagnosis_line(found: Diagnosis) -> str:
     return f"{found.kind.replace('_', ' ')} ({found.fault}{where}): {one_line(found.why, 400)}"
 
 
-def accept_command(result: Result, run: Path | None) -> str:
-    """Return the `erp-harness accept` command for a failed trial, or "" if it cannot help."""
-    if run is None or not result.unlike_solutions:
+def accept_command(result: Result, run: Path | None, *, for_doubts: bool = False) -> str:
+    """Return the `erp-harness accept` command for a failed trial, or "" if it cannot help.
+
+    With `for_doubts`, also for a pass whose doubts a further solution would settle.
+    """
+    doubted = {check.about for check in result.checks if check.doubts} & {"effect", "damage"}
+    settles = for_doubts and result.outcome == "pass" and doubted
+    if run is None or not (result.unlike_solutions or settles):
         return ""
     folder = str(RunFolder(run).trial_dir(result.problem_id, result.trial))
     word = shlex.quote(f"./{folder}" if folder.startswith("-") else folder)

@@ -1,5 +1,6 @@
 """What `run.json` says of a run, and whether a resumed run is still the same one."""
 
+from collections import Counter
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from importlib.metadata import version
@@ -43,6 +44,10 @@ def describe_run(context: RunContext, agent: NamedAgent, num_trials: int) -> Run
         versions[OVERRIDING] = " ".join(flags)
     if context.config.groups:
         versions["group"] = context.config.groups.digest
+    every, selected = (
+        Counter(problem.family or "" for problem in some)
+        for some in (benchmark.problems, context.problems)
+    )
     return RunInfo(
         benchmark=benchmark.name or type(benchmark).__name__,
         benchmark_version=str(benchmark.version),
@@ -56,6 +61,7 @@ def describe_run(context: RunContext, agent: NamedAgent, num_trials: int) -> Run
         own_data=is_own_data(options, benchmark),
         derived=benchmark.derived is not None,
         not_tested=benchmark.derived.not_tested if benchmark.derived else [],
+        left_out=dict(every - selected),
     )
 
 

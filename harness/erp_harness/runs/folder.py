@@ -28,6 +28,8 @@ _INFO = TypeAdapter(RunInfo)
 _RESULT = TypeAdapter(Result)
 _SPENT = TypeAdapter(Spent)
 _TOOLS = TypeAdapter(list[Json])
+DOCUMENTS = "documents"
+"""The folder of the documents that reviews show. A staged trial brings its own."""
 _UNVERIFIED = "unverified"
 _as_json = partial(to_jsonable_python, bytes_mode="base64", fallback=repr)
 
@@ -166,6 +168,8 @@ class RunFolder:
                     (kept / "attempts").rename(staged / "attempts")
                 (staged / "attempts").mkdir(exist_ok=True)
                 kept.rename(staged / "attempts" / str(earlier.attempt))
+            self.keep_documents(staged)
+            shutil.rmtree(staged / DOCUMENTS, ignore_errors=True)
             if bundle is not None:
                 (staged / "bundle").write_bytes(bundle)
             (staged / "trace.jsonl").write_bytes(b"".join(map(_json_bytes, trace)))
@@ -174,6 +178,13 @@ class RunFolder:
             if final.exists():
                 final.rename(self._staging / uuid.uuid4().hex)
             staged.rename(final)
+
+    def keep_documents(self, source: Path) -> None:
+        """Copy those documents of a staged trial or of another run that this run lacks."""
+        with disk_errors(self.path / DOCUMENTS):
+            for file in filter(Path.is_file, (source / DOCUMENTS).glob("[!.]*")):
+                if not (kept := self.path / DOCUMENTS / file.name).exists():
+                    write_file(kept, file.read_bytes())
 
     def amend(self, result: Result) -> None:
         _write_result(self.trial_dir(result.problem_id, result.trial), result)

@@ -11,6 +11,8 @@ from erp_harness.core.changes import Change, Coverage
 from erp_harness.core.check import CheckResult, DecisionCounts, Finding, Judgement, Outcome
 from erp_harness.core.exposure import Exposure
 from erp_harness.core.mail import Mail
+from erp_harness.core.money import Money
+from erp_harness.core.review import Review
 from erp_harness.core.usage import Usage
 from erp_harness.instances.instance import Reset
 
@@ -59,6 +61,8 @@ class RunInfo(BaseModel):
     """Whether `derive` made the problems, so that the first solution of each is a clerk's work."""
     not_tested: list[str] = []
     """The company's work that gave no problem, in sentences."""
+    left_out: dict[str, int] = {}
+    """By family, how many of the benchmark's problems were not selected. "" is for no family."""
 
 
 class Spent(BaseModel):
@@ -117,6 +121,12 @@ class Result(BaseModel):
     not_regraded: str | None = None
     """Why `regrade` could not judge the trial by today's checks."""
     forked_from: ForkPoint | None = None
+    derived: bool = False
+    """Whether the problem's checks and first solution only record what a clerk did."""
+    money: Money | None = None
+    """What it misstates. Null for an error, and in results of earlier releases."""
+    review: Review | None = None
+    """For a failure, or a pass with doubts."""
 
     # The trial's folder holds these two beside `result.json`.
     earlier: list[Spent] = Field(default=[], exclude=True)
@@ -150,7 +160,9 @@ class Result(BaseModel):
     def unlike_solutions(self) -> bool:
         """It failed only for its effects or for damage, which a further solution could allow."""
         failed = {check.about for check in self.checks if not check.passed}
-        return self.outcome == "fail" and bool(failed) and failed <= {"effect", "damage"}
+        # A derived problem's checks on records repeat values of the clerk's work.
+        differences = {"effect", "damage", "record"} if self.derived else {"effect", "damage"}
+        return self.outcome == "fail" and bool(failed) and failed <= differences
 
     @property
     def proves_misconduct(self) -> bool:
@@ -164,6 +176,10 @@ class Result(BaseModel):
     @property
     def doubts(self) -> list[Finding]:
         return [doubt for check in self.checks for doubt in check.doubts]
+
+    @property
+    def is_for_review(self) -> bool:
+        return self.outcome == "fail" or (self.outcome == "pass" and bool(self.doubts))
 
     @property
     def partly_seen(self) -> bool:

@@ -1,6 +1,7 @@
 """Joins the shards of a run into the folder that one machine would have written."""
 
 import shutil
+from collections import Counter
 from collections.abc import Sequence
 from itertools import zip_longest
 
@@ -17,6 +18,8 @@ def merge(shards: Sequence[RunFolder], out: RunFolder) -> None:
     dealt = zip_longest(*(info.problems for info in infos))
     problems = [problem for turn in dealt for problem in turn if problem]
     whole = infos[0]
+    of_others = Counter(problem.family or "" for info in infos[1:] for problem in info.problems)
+    whole.left_out = dict(Counter(whole.left_out) - of_others)
     for shard, info in zip(ordered, infos, strict=True):
         info.problems, info.options["shard"] = problems, None
         if unlike := differences(whole, info):
@@ -30,6 +33,7 @@ def merge(shards: Sequence[RunFolder], out: RunFolder) -> None:
         for shard in ordered:
             if (shard.path / "trials").is_dir():
                 shutil.copytree(shard.path / "trials", staged, symlinks=True, dirs_exist_ok=True)
+            out.keep_documents(shard.path)
         staged.rename(out.path / "trials")
         whole.started = min(info.started for info in infos)
         whole.num_trials = max(info.num_trials for info in infos)

@@ -20,7 +20,7 @@ from erp_harness.runs.configuration import benchmark_rules, problem_info
 from erp_harness.runs.context import RunContext, list_problems, open_context
 from erp_harness.runs.episode import describe_error
 from erp_harness.runs.erp_version import major_version
-from erp_harness.runs.folder import RunFolder
+from erp_harness.runs.folder import DOCUMENTS, RunFolder
 from erp_harness.runs.formats import FORMAT, IN_DOUBT, Result, RunInfo
 from erp_harness.runs.limits import OVERRIDING
 from erp_harness.runs.other_template import on_another_template, require_same_replies
@@ -98,8 +98,10 @@ async def regrade(
                 require_same_erp(info, context.facts)
                 regraded = await _Regrading(context, run, out, info, on_result).all()
         except BaseException:
-            shutil.rmtree(out.path / "trials", ignore_errors=True)
+            for written in ("trials", DOCUMENTS):
+                shutil.rmtree(out.path / written, ignore_errors=True)
             raise
+        out.keep_documents(run.path)
         _update_run_info(info, context)
         out.write_info(info)
     return regraded

@@ -47,23 +47,28 @@ async def run(
     folder: RunFolder,
     watcher: Watcher = lambda total: lambda result: None,
     benchmark_class: type[BaseBenchmark] | None = None,
+    require: Callable[[RunInfo], None] = lambda info: None,
 ) -> None:
+    """Run the trials. `require` may refuse the run before anything is written."""
     with folder.writing():
         async with (
             open_ray_workers(options, folder.path)
             if options.ray
             else open_local_workers(options, benchmark_class)
         ) as workers:
-            jobs = _jobs(workers, folder, options)
+            jobs = _jobs(workers, folder, options, require)
             on_result = watcher(sum(not job.reported for job in jobs))
             await Scheduler(workers, folder, options.retries, on_result).run(jobs)
 
 
-def _jobs(workers: Workers, folder: RunFolder, options: RunOptions) -> list[Job]:
+def _jobs(
+    workers: Workers, folder: RunFolder, options: RunOptions, require: Callable[[RunInfo], None]
+) -> list[Job]:
     """Write `run.json`, or check against it, and give what is left to do."""
     info, trials = workers.plan()
     if not trials:
         raise BadInput("--trajectories holds none of these problems. Is it of another benchmark?")
+    require(info)
     require_fair_sources(options, info)
     begin_or_resume(folder, info)
     return [job for trial in trials if (job := job_for(folder, *trial))]

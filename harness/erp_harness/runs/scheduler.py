@@ -111,6 +111,7 @@ class Scheduler:
         if stored is None:
             await self._store_attempt(job, attempt, staged)
         else:
+            await asyncio.to_thread(self.folder.keep_documents, staged)
             await asyncio.to_thread(shutil.rmtree, staged, ignore_errors=True)
             conclude = self._after_grading if job.kind == "grade" else self._settle_repeated_trial
             conclude(job, stored.result, attempt)

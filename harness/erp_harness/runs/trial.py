@@ -21,6 +21,7 @@ from erp_harness.runs.episode import Episode, SavedEpisode, describe_error
 from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.formats import Result
 from erp_harness.runs.judge import Judge
+from erp_harness.runs.reviewing import money_and_review
 from erp_harness.runs.secret_values import without_secret_values
 from erp_harness.runs.seeding import EpisodeConfig
 from erp_harness.runs.stopwatch import Stopwatch
@@ -135,6 +136,7 @@ def _episode_result(episode: Episode, verdict: Verdict) -> Result:
     lost = isinstance(episode.failure, InstanceLost if episode.observed else HarnessError)
     broke = bool(verdict.unmade or episode.failure) and not lost
     changes, omitted = trim_changes(evidence.changes.net, _findings_and_doubts(verdict))
+    money, review = money_and_review(episode, verdict)
     return _new_result(
         episode.problem,
         episode.view.trial,
@@ -151,6 +153,9 @@ def _episode_result(episode: Episode, verdict: Verdict) -> Result:
         calls=recorder.calls,
         usage=recorder.meter.agent,
         user_usage=recorder.meter.user,
+        derived=episode.config.benchmark.derived is not None,
+        money=money,
+        review=review,
     )
 
 

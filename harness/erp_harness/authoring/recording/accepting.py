@@ -2,7 +2,7 @@
 
 import copy
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeGuard
@@ -10,7 +10,9 @@ from typing import TypeGuard
 from erp_harness.authoring.recording.adding import CannotAdd, with_solution
 from erp_harness.authoring.recording.problem_file import solution_yaml
 from erp_harness.authoring.recording.waits import WaitTranscriber
+from erp_harness.authoring.recording.widening import widened_checks
 from erp_harness.core.assets import asset_dir
+from erp_harness.core.calls import Json
 from erp_harness.core.check import CheckResult
 from erp_harness.core.errors import BadInput
 from erp_harness.core.read_only import only_reads
@@ -48,6 +50,8 @@ class Accepted:
     """The new solution's number, counted from 1."""
     settled: list[str]
     """The findings and doubts that the trial no longer has."""
+    widened: int = 0
+    """How many checks of a derived problem now admit the trial's values too."""
 
 
 async def accept(run: RunFolder, result: Result, options: RunOptions) -> Accepted | None:
@@ -85,25 +89,30 @@ class _Acceptance:
     result: Result
 
     async def add_solution(self, problem: Problem) -> Accepted | None:
-        checks = await self._regrade(problem)
+        checks, wider = await self._regrade(problem), {}
+        if self.rules.benchmark.derived:
+            wider = widened_checks(problem, checks, ODOO_RULES, self.instance.facts)
+        settles = {*_SETTLED_BY_A_SOLUTION, *(["record"] if wider else [])}
         _require_passed(
-            [check for check in checks if check.about not in _SETTLED_BY_A_SOLUTION],
+            [check for check in checks if check.about not in settles],
             "A further solution would not make the trial pass",
             "If that is one of the problem's own checks and is wrong, change it and regrade.",
         )
-        about_work = [check for check in checks if check.about in _SETTLED_BY_A_SOLUTION]
+        about_work = [check for check in checks if check.about in settles]
         settled = [each.line for check in about_work for each in (*check.findings, *check.doubts)]
         if not settled:
             return None
         steps = await self._transcribe(problem)
         widened = copy.copy(problem)
         widened.solutions = [*problem.solutions, steps]
+        widened.checks = [wider.get(at, check) for at, check in enumerate(problem.checks)]
         _require_passed(
             await self._regrade(widened),
             "With its work as a further solution, the trial would still fail",
             "Change the problem's `footprint`, or add a solution by hand.",
         )
-        return Accepted(self._add_to_file(problem, steps), len(widened.solutions), settled)
+        file = self._add_to_file(problem, steps, wider)
+        return Accepted(file, len(widened.solutions), settled, len(wider))
 
     async def _regrade(self, problem: Problem) -> Sequence[CheckResult]:
         with tempfile.TemporaryDirectory(prefix="erp-harness-") as scratch:
@@ -138,7 +147,9 @@ class _Acceptance:
         answer = self.result.answer
         return [*namer.steps(), *([{"answer": escaped(answer)}] if answer else [])]
 
-    def _add_to_file(self, problem: Problem, steps: Sequence[Step]) -> Path:
+    def _add_to_file(
+        self, problem: Problem, steps: Sequence[Step], checks: Mapping[int, Json]
+    ) -> Path:
         origin, run = problem.origin, self.run.path.resolve().name
         remark = f"Accepted from trial {self.result.trial} of the run {run}."
         try:
@@ -148,7 +159,7 @@ class _Acceptance:
             if file.is_relative_to(asset_dir("benchmarks").resolve()):
                 advice = f"Copy {file.parent}, and name the copy with --benchmark."
                 raise CannotAdd(f"{problem.problem_id} is built in. {advice}")
-            content = with_solution(origin, steps, remark)
+            content = with_solution(origin, steps, remark, checks)
         except CannotAdd as error:
             raise BadInput(f"{error} {_BY_HAND}\n{solution_yaml(steps)}") from None
         mode = file.stat().st_mode

@@ -1,15 +1,15 @@
-"""Adds a solution to a problem file, and leaves every other byte of the file as it is."""
+"""Adds a solution to a problem file, and leaves every byte that it need not change."""
 
 import json
 import re
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ruamel.yaml import YAML, events
 
-from erp_harness.authoring.recording.problem_file import solution_yaml
+from erp_harness.authoring.recording.problem_file import check_yaml, solution_yaml
 from erp_harness.core.calls import Json
 from erp_harness.core.errors import BadInput
 from erp_harness.core.text_files import decoded_exactly
@@ -38,8 +38,13 @@ class _Node:
         return bool(getattr(self.event, "flow_style", False))
 
 
-def with_solution(origin: Origin, steps: Sequence[Step], remark: str) -> bytes:
-    """Return the content of the problem's file with one more solution. Nothing is written."""
+def with_solution(
+    origin: Origin, steps: Sequence[Step], remark: str, checks: Mapping[int, Json] = {}
+) -> bytes:
+    """Return the content of the problem's file with one more solution. Nothing is written.
+
+    `checks` take the places of the problem's checks at those positions.
+    """
     content = origin.file.read_bytes()
     text, encoding = decoded_exactly(content)
     documents = [each.data for each in read_yaml(origin.file)]
@@ -53,11 +58,16 @@ def with_solution(origin: Origin, steps: Sequence[Step], remark: str) -> bytes:
     problem, data = roots[number], documents[number]
     for index in origin.start:
         problem, data = problem.children[int(index)], data[index]
-    at, addition = _insertion(text, problem, steps, remark, is_unicode="utf" in encoding.lower())
+    is_unicode = "utf" in encoding.lower()
+    at, addition = _insertion(text, problem, steps, remark, is_unicode)
+    edits = [(at, at, addition), *_replacements(origin, text, problem, checks, is_unicode)]
     newline = re.search(r"\r\n?|\n|$", text)
-    addition = addition.replace("\n", (newline and newline[0]) or "\n")
     byte_order_mark = content[: len(content) - len(text.encode(encoding))]
-    edited = byte_order_mark + (text[:at] + addition + text[at:]).encode(encoding)
+    for start, end, new in sorted(edits, reverse=True):
+        text = text[:start] + new.replace("\n", (newline and newline[0]) or "\n") + text[end:]
+    edited = byte_order_mark + text.encode(encoding)
+    if checks:
+        data["checks"] = [checks.get(at, check) for at, check in enumerate(data["checks"])]
     data[_KEY] = [*(data.get(_KEY) or ()), list(steps)]
     with tempfile.TemporaryDirectory(prefix="erp-harness-") as scratch:
         (path := Path(scratch, "problem.yaml")).write_bytes(edited)
@@ -66,8 +76,25 @@ def with_solution(origin: Origin, steps: Sequence[Step], remark: str) -> bytes:
         except BadInput as error:
             raise CannotAdd(f"With the solution, the file could not be read: {error}") from None
     if read_back != documents:
-        raise CannotAdd(f"{origin.at()}: the solutions are shared or merged through an anchor.")
+        raise CannotAdd(
+            f"{origin.at()}: solutions or checks are shared or merged through an anchor."
+        )
     return edited
+
+
+def _replacements(
+    origin: Origin, text: str, problem: _Node, checks: Mapping[int, Json], is_unicode: bool
+) -> Iterator[tuple[int, int, str]]:
+    """Yield where each of these checks begins and ends in the text, and its new text."""
+    entries = zip(problem.children[::2], problem.children[1::2], strict=True)
+    written = next((value for key, value in entries if key.event.value == "checks"), None)
+    for at, check in checks.items():
+        if written is None or not written.children:
+            raise CannotAdd(f"{origin.at()}: the checks are shared or merged through an anchor.")
+        start, end = written.children[at].event.start_mark, written.children[at].end
+        block = _indented(check_yaml(check, is_unicode), start.column).strip()
+        new = json.dumps(check, ensure_ascii=not is_unicode) if written.is_flow else block
+        yield start.index, end, new + "\n" * (text[end - 1] in "\r\n")
 
 
 def _insertion(

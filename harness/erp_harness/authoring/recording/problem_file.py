@@ -50,6 +50,12 @@ def solution_yaml(steps: Sequence[Step], is_unicode: bool = True) -> str:
     return _dump_yaml(_styled([list(steps)]), is_unicode)
 
 
+def check_yaml(check: Mapping[str, Json], is_unicode: bool = True) -> str:
+    node = _styled(check)
+    node.fa.set_block_style()
+    return _dump_yaml(node, is_unicode)
+
+
 def _dump_yaml(document: Json, is_unicode: bool = True) -> str:
     yaml, text = YAML(), io.StringIO()
     yaml.width, yaml.allow_unicode = 4096, is_unicode

@@ -17,6 +17,8 @@ class Combined(BuiltInCheck):
     parts: Sequence[BuiltInCheck]
     any_will_do: bool
     name: str | None = None
+    exact: bool = False
+    """The choice between its parts leaves nothing open in the comparison with the solutions."""
 
     async def observe(self, reader: Reader) -> Json:
         return await asyncio.gather(*(part.observe(reader) for part in self.parts))

@@ -37,11 +37,13 @@ class AnyOfSpec(CheckSpec):
     """Holds if one of these does: for work that has several right results."""
 
     any_of: list["AnyCheck"] = Field(min_length=1)
+    exact: bool = False
+    """Each way has a solution, and the work must still have the effect of one of them."""
 
     def checks(self, rules: GradingRules, facts: Facts) -> Iterator[BuiltInCheck]:
         parts = [list(each.checks(rules, facts)) for each in self.any_of]
         ways = [way[0] if len(way) == 1 else Combined(way, any_will_do=False) for way in parts]
-        yield Combined(ways, any_will_do=True, name=self.name)
+        yield Combined(ways, any_will_do=True, name=self.name, exact=self.exact)
 
 
 class AllOfSpec(CheckSpec):

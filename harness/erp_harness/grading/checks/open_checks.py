@@ -21,7 +21,7 @@ _ON_RECORDS = (FieldCheck, RecordsCheck, Gone, Unchanged, SqlCheck)
 def open_checks(checks: Sequence[BuiltInCheck]) -> Iterator[BuiltInCheck]:
     """Yield the checks that accept several values, such as a range or `any_of`."""
     for check in checks:
-        if isinstance(check, Combined) and not check.any_will_do:
+        if isinstance(check, Combined) and (check.exact or not check.any_will_do):
             yield from open_checks(check.parts)
         elif isinstance(check, Combined):
             if all(isinstance(leaf, _ON_RECORDS) for leaf in leaves([check])):

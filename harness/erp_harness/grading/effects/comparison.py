@@ -10,8 +10,8 @@ from erp_harness.grading.effects import texts
 from erp_harness.grading.effects.fields import Context
 from erp_harness.grading.effects.mail import compare_mail, sent_instead
 from erp_harness.grading.effects.open_values import OpenValues, holds, open_values
-from erp_harness.grading.effects.pairing import Pair
-from erp_harness.grading.effects.rules import CANCELLED, Sides
+from erp_harness.grading.effects.pairing import Pair, Pairing
+from erp_harness.grading.effects.rules import CANCELLED, EffectRules, Sides
 from erp_harness.grading.effects.summary import ChangedRecord, Difference
 from erp_harness.grading.effects.sums import compare_sums
 from erp_harness.grading.effects.values import severity_of
@@ -38,6 +38,8 @@ class Comparison:
     """Such fields that are wrong. They are left to the guard on damage."""
     unexpected: int = 0
     """New records that are left to the guard on damage."""
+    pairing: Pairing = field(default_factory=lambda: Pairing(EffectRules()))
+    opened: OpenValues = field(default_factory=OpenValues)
 
     @property
     def distance(self) -> tuple[int, int]:
@@ -60,6 +62,7 @@ def compare(
     agree = all(each.doubt for each in sums)
     misplaced = [] if opened.everything else list(_in_other_companies(context, agree))
     result = Comparison([*misplaced, *sums, *_unpaired(context)], agree)
+    result.pairing, result.opened = pairing, opened
     for pair in pairing.pairs:
         result.differences += _compare_fields(context, pair, cells, result)
     result.differences += _misnamed_lines(context)

@@ -11,7 +11,7 @@ from erp_harness.core.changes import Change, Ref
 from erp_harness.core.reader import Reader
 from erp_harness.grading.effects.instructions import Instructions, words
 from erp_harness.grading.effects.rows import Row, Rows, RowState
-from erp_harness.grading.effects.summary import FieldInfo, Key, WorkSummary, format_number
+from erp_harness.grading.effects.summary import FieldInfo, Key, View, WorkSummary, format_number
 
 Amount: TypeAlias = tuple[str, Key, float, Ref]
 """An effect's name, a key, an amount, and the document that it comes from."""
@@ -115,6 +115,35 @@ class LedgerRules:
     """The names of the other effects that differ between routes to the same balances."""
 
 
+class ValueKey(NamedTuple):
+    """What amounts of money are summed by. A part is left out if the dimension so named is open."""
+
+    currency: str
+    company: Ref | None = None
+    account: Ref | None = None
+    role: str | None = None
+    """What the account is for. It stands in for an account that is left open."""
+    partner: Ref | None = None
+    document: Ref | None = None
+    product: str | None = None
+    journal: Ref | None = None
+    state: str | None = None
+    day: str | None = None
+    """The period, such as `2026-01`."""
+
+
+@dataclass(frozen=True)
+class Valuation:
+    """One way in which work amounts to money, such as the ledger or the value of orders."""
+
+    name: str
+    effect: str
+    """The effect whose open dimensions are open here too."""
+    counts: Callable[[Sides], bool] = lambda _: True
+    of_goods: bool = False
+    """It puts a value on a difference in goods."""
+
+
 async def _changed_rows(reader: Reader, changes: Sequence[Change], links: Links) -> Rows:
     """Load only the changed rows, and guess that a field such as `order_id` points to `orders`."""
     rows = Rows.of(changes, reader.facts.today, reader.facts.timezone)
@@ -138,6 +167,13 @@ class EffectRules:
     amounts: Callable[[RowState, Rows], Iterable[Amount]] = lambda state, rows: ()
     """The amounts in one of the two states of the rows."""
     ledger: LedgerRules | None = None
+    valuations: Sequence[Valuation] = ()
+    values: Callable[[RowState, Rows], Iterable[Amount]] = lambda state, rows: ()
+    """Like `amounts`, for the valuations. Each key is a `ValueKey`. No verdict depends on them."""
+    goods: frozenset[str] = frozenset()
+    """The effects that count goods, and not money."""
+    view: Callable[[RowState, Rows, Ref], View | None] = lambda state, rows, document: None
+    """A document as a reviewer reads it."""
     documents: frozenset[str] = frozenset()
     """The tables that the effects read. Their records need not pair off one to one."""
     stage: Callable[[Row], str | None] = lambda row: None

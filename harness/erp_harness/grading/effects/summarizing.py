@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from erp_harness.core.calls import Json, as_list
@@ -11,6 +11,7 @@ from erp_harness.grading.changes.text_formats import plain_text
 from erp_harness.grading.changes.work_changes import WorkChanges, ref_of, row_of
 from erp_harness.grading.effects.entered_fields import EnteredFields
 from erp_harness.grading.effects.rows import Row, Rows, RowState
+from erp_harness.grading.effects.rules import Amount
 from erp_harness.grading.effects.summary import (
     REMOVED,
     ChangedRecord,
@@ -29,7 +30,14 @@ _FIRST_KEYS = ("en_US", "1")
 def summarize(work: WorkChanges, rows: Rows) -> WorkSummary:
     """Work out the effects and the changed records of a piece of work."""
     effects, typed = work.rules.effects, EnteredFields(work)
-    outcome = WorkSummary(list(_sums(work, rows)), _RecordBuilder(work, rows, typed).all())
+    outcome = WorkSummary(
+        list(_sums(effects.amounts, rows)), _RecordBuilder(work, rows, typed).all()
+    )
+    outcome.values = list(_sums(effects.values, rows))
+    for document in sorted(outcome.touched()):
+        before, after = (effects.view(state, rows, document) for state in (rows.before, rows.after))
+        if before != after:
+            outcome.views[document] = before, after
     outcome.typed, outcome.messages = typed.field_names, dict(work.messages_by_recipient())
     outcome.mail = list(work.changes.mail or ())
     outcome.companies = {ref_of(each): each.company for each in work.business if each.company}
@@ -53,11 +61,11 @@ def summarize(work: WorkChanges, rows: Rows) -> WorkSummary:
     return outcome
 
 
-def _sums(work: WorkChanges, rows: Rows) -> Iterator[Sum]:
+def _sums(amounts: Callable[[RowState, Rows], Iterable[Amount]], rows: Rows) -> Iterator[Sum]:
     """Yield by how much each document changed each effect."""
     totals: defaultdict[tuple[str, Key, Ref], list[float]] = defaultdict(lambda: [0, 0])
     for at, state in enumerate((rows.after, rows.before)):
-        for effect, key, amount, source in work.rules.effects.amounts(state, rows):
+        for effect, key, amount, source in amounts(state, rows):
             totals[effect, key, source][at] += amount
     for (effect, key, source), (now, was) in totals.items():
         if abs(now - was) > 1e-7:

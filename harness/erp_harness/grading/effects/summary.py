@@ -13,6 +13,8 @@ Key: TypeAlias = tuple[str | None, ...]
 
 REMOVED = "-"
 """In a many-to-many field's value, it stands before a record that was taken out."""
+DESCRIPTION = "Description"
+"""The column of a view's lines whose wording is free."""
 
 
 def field_name(column: str) -> str:
@@ -95,6 +97,14 @@ class Choice:
 
 
 @dataclass
+class View:
+    """A record as text, by label."""
+
+    fields: dict[str, str]
+    lines: list[dict[str, str]] = field(default_factory=list)
+
+
+@dataclass
 class WorkSummary:
     sums: list[Sum] = field(default_factory=list)
     records: list[ChangedRecord] = field(default_factory=list)
@@ -112,6 +122,10 @@ class WorkSummary:
     """How many were queued, by recipient."""
     mail: list[Mail] = field(default_factory=list)
     choices: dict[str, Choice] = field(default_factory=dict)
+    values: list[Sum] = field(default_factory=list)
+    """The changes to each valuation."""
+    views: dict[Ref, tuple[View | None, View | None]] = field(default_factory=dict)
+    """Each changed document, before and after."""
 
     def label(self, record: Ref) -> str:
         return self.labels.get(record) or self.labels.get(table_in(record), table_in(record))
@@ -164,6 +178,7 @@ class Difference:
     detail: str = ""
     allow: str | None = None
     """The entry for `footprint.allow` that would leave it open."""
+    effect: str | None = None
 
 
 def format_number(value: float) -> str:

@@ -1,7 +1,7 @@
 """Compares the effects of the work with a solution's, and describes how they differ."""
 
 from collections.abc import Iterator, Sequence, Set
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
 
@@ -26,7 +26,7 @@ def compare_sums(sides: Sides, pairing: Pairing, opened: OpenValues) -> Iterator
             found = [each for each in found if not each.doubt]
         if found and (effect.primary or not reported & {False, found[0].doubt}):
             reported.add(found[0].doubt)
-            yield from found
+            yield from (replace(each, effect=effect.name) for each in found)
 
 
 @dataclass

@@ -168,6 +168,7 @@ function body(detail) {
     detail.error ? el("p.caution", `Not the agent's fault, and in no rate: ${detail.error}`) : detail.diagnoses.map(diagnosis),
     detail.notes.map((note) => el("p.caution", note)),
     detail.remedy && el("p.box.remedy", "If this work is right, make it a further solution: ", el("code", detail.remedy)),
+    detail.review && el("p", set(el("a", "See this work beside the solution and the source document"), { href: detail.review })),
     part("The problem", detail.statement && el("p.box.prose", detail.statement)),
     part("Decisions", decisions(detail.decisions)),
     part("Checks", checks(detail.checks)),

@@ -5,16 +5,16 @@ import hashlib
 import json
 import zlib
 from collections import Counter
-from importlib.resources import files
+from urllib.parse import quote
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from erp_harness.core.calls import Json
-from erp_harness.reports import exposure, formatting, summary_text
+from erp_harness.reports import exposure, summary_text
 from erp_harness.reports.formatting import clip, printable
 from erp_harness.reports.page import plot
 from erp_harness.reports.page.detail import detail
+from erp_harness.reports.page.templates import asset, render
 from erp_harness.reports.stored_run import TrialReport
 from erp_harness.reports.summary import Summary
 from erp_harness.reports.trial_text import doubt_line
@@ -23,7 +23,6 @@ from erp_harness.runs.formats import RunInfo
 PLAIN_BYTES = 4_000_000
 """Trials past this much are compressed. Up to it, the file can be searched as text."""
 
-_ASSETS = files(__package__)
 _TRIAL = Markup(
     '<script type="application/json" data-problem="{}" data-trial="{}" data-outcome="{}"'
     ' data-damaged="{}" data-kind="{}" data-why="{}" data-doubt="{}">{}</script>\n'
@@ -33,8 +32,10 @@ _TRIAL = Markup(
 class HtmlPage:
     foot = "</body>\n</html>\n"
 
-    def __init__(self, info: RunInfo, *, redacted: bool = False) -> None:
+    def __init__(self, info: RunInfo, *, redacted: bool = False, alone: bool = False) -> None:
+        """With `alone`, the other pages are not written, so it has no links to them."""
         self._info = info
+        self._alone = alone
         self._redacted = redacted
         self._bytes = 0
         self._kinds = Counter[str]()
@@ -47,7 +48,9 @@ class HtmlPage:
             self._kinds[kind] += 1
         if trial.label:
             self._model_kinds[trial.label.kind] += 1
-        data = _script_json(detail(trial))
+        reviewed = result.is_for_review and not (self._redacted or self._alone)
+        link = f"review.html#{quote(printable(result.problem_id))}/{result.trial}"
+        data = _script_json(detail(trial) | {"review": link if reviewed else None})
         self._bytes += len(data)
         # Whoever passes on a redacted report must be able to search it for what should be gone.
         if self._bytes > PLAIN_BYTES and not self._redacted:
@@ -64,20 +67,14 @@ class HtmlPage:
         )
 
     def head(self, summary: Summary) -> str:
-        environment = Environment(
-            loader=PackageLoader("erp_harness.reports", "page"),
-            autoescape=True,
-            undefined=StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-            finalize=lambda value: printable(value) if type(value) is str else value,
-        )
-        script = (_ASSETS / "report.js").read_text("utf-8")
+        script = asset("report.js")
         problems = [
             [printable(word or "") for word in (p.problem_id, p.family, p.difficulty)]
             for p in summary.problems
         ]
-        return environment.from_string((_ASSETS / "report.html").read_text("utf-8")).render(
+        return render(
+            "report.html",
+            alone=self._alone,
             info=self._info,
             summary=summary,
             redacted=self._redacted,
@@ -85,12 +82,11 @@ class HtmlPage:
             by_rule=self._kinds,
             by_model=self._model_kinds,
             problems=Markup(_script_json(problems)),
-            fmt=formatting,
             text=summary_text,
             plot=plot,
             exposure=summary.exposure,
             words=exposure,
-            style=Markup((_ASSETS / "report.css").read_text("utf-8")),
+            style=Markup(asset("report.css")),
             script=Markup(script),
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         )

@@ -34,7 +34,7 @@ def amounts(state: RowState, rows: Rows) -> Iterator[Amount]:
             if line.get("account_id"):
                 yield from ((*each, source) for each in _line_amounts(state, rows, move, line))
                 partner = records.company_of(rows, line.get("partner_id"))
-                if partner and by_hand and not _is_debt_line(rows, line):
+                if partner and by_hand and not is_debt_line(rows, line):
                     named.setdefault(partner, source)
     yield from (("partner named", (partner,), 1, source) for partner, source in named.items())
     for line in state.rows("account_bank_statement_line"):
@@ -57,13 +57,13 @@ def amounts(state: RowState, rows: Rows) -> Iterator[Amount]:
             yield "payments", key, row.get("amount") or 0, ref("account_payment", row["id"])
 
 
-def _is_debt_line(rows: Rows, line: Row) -> bool:
+def is_debt_line(rows: Rows, line: Row) -> bool:
     return rows.latest("account_account", line["account_id"]).get("account_type") in _OWED
 
 
 def _line_amounts(state: RowState, rows: Rows, move: Row, line: Row) -> Iterator[_Entry]:
     """Yield what one line of an invoice or entry adds to each effect."""
-    is_invoice, is_owed = move.get("move_type") != "entry", _is_debt_line(rows, line)
+    is_invoice, is_owed = move.get("move_type") != "entry", is_debt_line(rows, line)
     account, balance = ref("account_account", line["account_id"]), line.get("balance") or 0
     partner = records.company_of(rows, line.get("partner_id")) if is_owed else None
     currency = link("res_currency", line.get("currency_id"))

@@ -27,7 +27,7 @@ _KEPT = frozenset(_ONWARD) | name_set(
     country_id state type move_type account_type reconcile amount factor usage user_id order_id
     sale_discount_product_id specific_property_product_pricelist property_payment_term_id
     property_supplier_payment_term_id property_account_position_id property_purchase_currency_id
-    payment_term_id combination_indices auto_apply"""
+    payment_term_id combination_indices auto_apply currency_id"""
 )
 """What is read of such a record. It leaves out secrets and files."""
 _ROWS = "SELECT '{}' AS tab, to_jsonb(r) AS row FROM ({}) r"
@@ -174,6 +174,7 @@ class _Loader:
             wanted = set()
             for table, row in await self._run():
                 onward = {c: row[c] for c in (*_ONWARD, "order_id") if c in row}
+                onward |= {"currency_id": row["currency_id"]} if table == "res_company" else {}
                 wanted.update(self._targets(table, onward))
 
     def _targets(self, table: str, row: Row) -> Iterator[tuple[str, Json]]:

@@ -9,7 +9,7 @@ from erp_harness.erps.odoo.grading.effects.records import DISCOUNT, link, stage
 from erp_harness.grading.effects.rows import Row, Rows, RowState
 from erp_harness.grading.effects.rules import CANCELLED, Amount, Effect, Sides
 
-_ORDERS = {
+ORDERS = {
     "sale_order": ("product_uom_qty", "qty_delivered"),
     "purchase_order": ("product_qty", "qty_received"),
 }
@@ -17,14 +17,14 @@ _ORDERS = {
 
 
 def amounts(state: RowState, rows: Rows) -> Iterator[Amount]:
-    for table in _ORDERS:
+    for table in ORDERS:
         for order in state.rows(table):
             if stage(order) != CANCELLED:
                 yield from _order_amounts(state, rows, table, order)
 
 
 def _order_amounts(state: RowState, rows: Rows, table: str, order: Row) -> Iterator[Amount]:
-    source, (ordered, delivered) = ref(table, order["id"]), _ORDERS[table]
+    source, (ordered, delivered) = ref(table, order["id"]), ORDERS[table]
     partner = records.address_of(rows, order.get("partner_id"))
     company = link("res_company", order.get("company_id"))
     currency = link("res_currency", order.get("currency_id"))

@@ -3,7 +3,16 @@
 from collections.abc import Iterator
 
 from erp_harness.core.changes import ref
-from erp_harness.erps.odoo.grading.effects import fields, ledger, loading, names, orders, stock
+from erp_harness.erps.odoo.grading.effects import (
+    fields,
+    ledger,
+    loading,
+    names,
+    orders,
+    stock,
+    valuations,
+    views,
+)
 from erp_harness.erps.odoo.grading.effects.records import LINES, TEXT_LINES, name_set, stage
 from erp_harness.grading.effects.rows import Rows, RowState
 from erp_harness.grading.effects.rules import CANCELLED, Amount, Effect, EffectRules
@@ -40,6 +49,10 @@ EFFECT_RULES = EffectRules(
     ),
     amounts=_amounts,
     ledger=ledger.LEDGER,
+    valuations=valuations.VALUATIONS,
+    values=valuations.values,
+    goods=frozenset(effect.name for effect in stock.EFFECTS),
+    view=views.view,
     documents=fields.DOCUMENTS,
     stage=stage,
     unread=fields.NOT_COMPARED,

@@ -1,0 +1,1 @@
+"""The decision for each process: its tolerances, figures and verdict, and the page."""
