@@ -43,10 +43,10 @@ class Settings(TauOptions, ReplayOptions):
     """The run folder, which stays unchanged."""
 
     out: Annotated[Path, NotShared] = Path("agent_rights")
-    """The addon's folder, which is also its name."""
+    """The addon's folder and name."""
 
     ignore_reads: tuple[str, ...] = ()
-    """Models that the agent read without need. Its reads of them may be refused."""
+    """Models whose reads may be refused."""
 
 
 MAIN_FLAGS = ("out", "ignore_reads")

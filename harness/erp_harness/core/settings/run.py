@@ -31,7 +31,7 @@ class AgentOptions(Options, title="Agent"):
     """The run folder or τ-bench file that the `replay` agent plays."""
 
     group: Path | None = None
-    """An addon that `rights` wrote. The agent's account then has only its role's group there."""
+    """Give the agent only the rights in this addon."""
 
     runs_code: Literal["yes", "no"] | None = None
     """Whether your own agent can run code. Reports show it."""
