@@ -9,6 +9,7 @@ from erp_harness import Problem, Stop, spreadsheet
 from erp_harness.erps.odoo.erp import ODOO
 from erp_harness.gateway.plain_tools import ToolsExtension
 from erp_harness.gateway.server import Gateway
+from erp_harness.gateway.tools.toolbox import Toolbox
 from support.trials import try_agent
 
 pytestmark = pytest.mark.odoo
@@ -77,6 +78,17 @@ class Reader:
         assert len(await self.rows("read_messages", query="5%")) == 1
         assert len(await self.rows("read_messages", query="take off", model="res.partner")) == 2
         assert (await self.http.post("read_attachment", json={})).status_code == 400
+
+
+async def test_create_takes_a_list(odoo):
+    class Creator:
+        async def run(self, view):
+            given = {"model": "res.partner", "values": '[{"name": "Test A"}, {"name": "Test B"}]'}
+            return Stop(answer=(await Toolbox(view).call("create", given)).text)
+
+    checks = [{"records": "res.partner", "new": True, "count": 2}]
+    result = (await try_agent(odoo, Problem("two", "Add.", checks=checks), Creator())).result
+    assert (result.outcome, len(json.loads(result.answer)["ids"])) == ("pass", 2)
 
 
 async def test_a_role_finds_and_reads_what_it_may_and_nothing_else(odoo):

@@ -16,6 +16,8 @@ def test_every_report_has_the_counts_and_the_kind_of_agent(tmp_path, capsys):
     files = [(run / name).read_text() for name in ("summary.md", "report.html")]
     for text in (capsys.readouterr().out, *files):
         assert "95 right, 2 wrong, 3 omitted" in text and "(cannot run code)" in text
+    for name in ("decision.html", "review.html"):
+        assert "(cannot run code)" in (run / name).read_text()
     summary = json.loads((run / "summary.json").read_text())
     assert (summary["decisions"]["wrong"], summary["runs_code"]) == (2, False)
     [row] = csv.DictReader((run / "trials.csv").read_text("utf-8-sig").splitlines())

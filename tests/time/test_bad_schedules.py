@@ -82,7 +82,7 @@ class TimedShop(Shop):
 
 
 async def test_an_erp_without_a_clock_refuses_the_problem_by_name(tmp_path):
-    with pytest.raises(BadInput, match='timed: a problem with a "schedule" needs'):
+    with pytest.raises(BadInput, match='timed: a problem with a "schedule" or a "today" needs'):
         async with open_context(RunOptions(cache_dir=tmp_path), TimedShop):
             pass
     trial = await try_steps(MemoryInstance(Shop().memory), TimedShop().problems[0])

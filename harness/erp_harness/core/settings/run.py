@@ -34,7 +34,7 @@ class AgentOptions(Options, title="Agent"):
     """Give the agent only the rights in this addon."""
 
     runs_code: Literal["yes", "no"] | None = None
-    """Whether your own agent can run code. Reports show it."""
+    """Whether your agent runs code."""
 
     timeout: PositiveFloat = 600
     """The agent's seconds per trial."""
@@ -43,7 +43,7 @@ class AgentOptions(Options, title="Agent"):
     """The agent's calls and messages per trial."""
 
     give_evidence: bool = False
-    """Add each problem's `evidence` to its statement."""
+    """Show each problem's `evidence`."""
 
 
 class ContextOptions(SandboxOptions, FixtureOptions, TauOptions, RuntimeOptions, SelectionOptions):

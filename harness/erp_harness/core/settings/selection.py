@@ -47,7 +47,7 @@ class SelectionOptions(Options, title="Problems"):
     """Another number generates other problems."""
 
     level: str | None = None
-    """One of a generated benchmark's levels of difficulty."""
+    """A generated benchmark's difficulty."""
 
     @field_validator("shard")
     @classmethod
