@@ -95,3 +95,22 @@ def test_for_a_trial_in_memory_accept_prints_the_steps(workplace, capsys):
         {"name": "overwritten"},
         {"state": "confirmed"},
     ]
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "checks: [{said: a}, {said: b}]\nsolutions: [[{answer: x}]]\n",
+        "solutions:\n- - answer: x\nchecks:\n- said: a\n- said: b",
+        "checks:\n  - {said: a}\n  - said: |\n      b\nstatement: c\n",
+    ],
+)
+def test_a_check_is_replaced_in_any_layout(tmp_path, text, newline):
+    file, wider = tmp_path / "one.yaml", {"exact": True, "any_of": [{"said": "b"}, {"said": "c"}]}
+    file.write_bytes(text.replace("\n", newline).encode())
+    file.write_bytes(
+        with_solution(read_problems(file)[0].origin, [{"answer": "y"}], "", {1: wider})
+    )
+    (problem,) = read_problems(file)
+    assert (problem.checks, problem.solutions[-1]) == ([{"said": "a"}, wider], [{"answer": "y"}])

@@ -298,3 +298,23 @@ def test_old_runs_and_tau_files_get_a_page_with_no_made_up_amount(workplace):
         assert main(["report", source]) == 0
         page = Path(folder, "decision.html").read_text()
         assert '<td class="n">unknown</td>' in page and "holds no amount" in page
+
+
+def test_merged_shards_leave_nothing_out_and_keep_a_shared_document_once(workplace):
+    Path("papers.py").write_text(
+        "from support import shop\n"
+        "class Papers(shop.Shop):\n"
+        "    def _load_problems(self):\n"
+        "        problems = super()._load_problems()\n"
+        "        for problem in problems:\n"
+        "            problem.documents = {'order.html': '<script>TEST</script>'}\n"
+        "        return problems\n"
+    )
+    for number in "12":
+        flags = ["--agent", "idle", "--shard", f"{number}/2", "--out", number]
+        assert main(["run", "papers.py:Papers", *flags]) == 0
+    assert "The selection left out" in Path("1/decision.html").read_text()
+    assert main(["merge", "1", "2", "--out", "whole"]) == 0
+    assert "The selection left out" not in Path("whole/decision.html").read_text()
+    (kept,) = Path("whole/documents").iterdir()
+    assert kept.suffix == ".txt" and kept.name in Path("whole/review.html").read_text()
