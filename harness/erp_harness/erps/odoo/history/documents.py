@@ -54,7 +54,7 @@ class DocumentSetup(Setup):
         lines = [line for line in lines if line["create_date"] <= self.moment]
         await self._order_lines(model, order, lines)
         if was.get("state") not in ("sale", "purchase", "done"):
-            confirmed = min(row.get("date_approve") or row["date_order"], self.moment)
+            confirmed = min(row.get("date_approve") or row["date_order"], self.moment[:19])
             self.add({"confirm": order, "date": confirmed})
         for _, kind, each in sorted(await self._events(row, lines)):
             await (self._transfer(order, each) if kind == "stock.picking" else self.invoice(each))
@@ -113,14 +113,14 @@ class DocumentSetup(Setup):
         for picking in await later.get_all("stock.picking", order.get("picking_ids", [])):
             was = await states.old("stock.picking", picking["id"])
             if picking["state"] == "done" != was.get("state"):
-                events.append((picking["date_done"], "stock.picking", picking["id"]))
+                events.append((await states.validated_at(picking), "stock.picking", picking["id"]))
         billed = [each for line in lines for each in line.get("invoice_lines", [])]
         moves = {line["move_id"] for line in await later.get_all("account.move.line", billed)}
         for move in await later.get_all("account.move", sorted(moves)):
             was = await states.old("account.move", move["id"])
             if move["state"] == "posted" != was.get("state"):
                 events.append((await states.posted_at(move), "then account.move", move["id"]))
-        # Within one second, a transfer comes before an invoice, and a lower id before a higher.
+        # At one moment, a transfer comes before an invoice, and a lower id before a higher.
         model, id = self.work
         work = (self.moment, f"then {model}" if model == "account.move" else model, id)
         return [event for event in events if event < work]

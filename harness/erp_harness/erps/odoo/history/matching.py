@@ -83,7 +83,7 @@ async def _other_open_invoices(draft: ProblemDraft, moves: Sequence[Row]) -> lis
         ["commercial_partner_id", "=", moves[0]["commercial_partner_id"]],
         *(["move_type", "=", moves[0]["move_type"]], ["state", "=", "posted"]),
         *(["company_id", "=", moves[0]["company_id"]], ["id", "not in", [m["id"] for m in moves]]),
-        *(["create_date", "<", draft.setup.moment], ["invoice_date", "<=", str(draft.today)]),
+        *(["create_date", "<=", draft.setup.moment[:19]], ["invoice_date", "<=", str(draft.today)]),
     ]
     for row in await later.search("account.move", domain, order="id desc", limit=_SEARCHED):
         move = await later.get("account.move", row["id"])

@@ -21,9 +21,14 @@ def address_of(partner: Row) -> str:
 
 
 async def require_named(draft: ProblemDraft, source: Source, partner: Row) -> None:
-    """Skip the work unless the document names the partner, and tells it from any namesake."""
+    """Skip the work unless the document names the partner, and tells it from any namesake.
+
+    If the partner was renamed after the earlier state, the statement says so.
+    """
     if not source.shows_partner(partner):
-        raise Skip("the document does not name the partner as Odoo does", partner["name"])
+        if not source.shows_partner(await draft.later.get("res.partner", partner["id"])):
+            raise Skip("the document does not name the partner as Odoo does", partner["name"])
+        draft.statement += f' Odoo has its sender under a former name, "{partner["name"]}".'
     same_name = [
         ["name", "=ilike", partner["name"]],
         ["parent_id", "=", False],

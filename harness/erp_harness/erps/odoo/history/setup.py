@@ -91,7 +91,7 @@ class Setup(Steps):
         await self.allow_creating(model)
         self.names[model, id] = self.add({"create": model, "values": values}, label_of(model, row))
         if model == "res.partner":
-            existing = [["partner_id", "=", id], ["create_date", "<=", self.moment]]
+            existing = [["partner_id", "=", id], ["create_date", "<=", self.moment[:19]]]
             for account in await later.search("res.partner.bank", existing):
                 await self.record("res.partner.bank", account["id"])
         return self.names[model, id]

@@ -6,12 +6,20 @@ from pathlib import Path
 from typing import Self, TypeAlias
 
 from erp_harness.core.calls import Json
+from erp_harness.core.changes import table_of
 from erp_harness.core.reader import Reader
 from erp_harness.erps.odoo.grading.effects.records import name_set
 
 Row: TypeAlias = dict[str, Json]
 
 _CUSTOM_FIELDS = Path(__file__).with_name("custom_fields.sql").read_text("utf-8")
+_CREATED = (
+    "SELECT to_char(create_date, 'YYYY-MM-DD HH24:MI:SS.US') AS create_date FROM {} WHERE id = $1"
+)
+_ORDERED_BY_TIME = name_set(
+    "account.move account.partial.reconcile sale.order.line purchase.order.line"
+)
+"""Odoo gives times to the second, within which a program can make several of these."""
 _BLOCK = 25
 """Records are read in blocks of neighbouring ids, since the work goes through them in order."""
 _REPLIES_KEPT = 4000
@@ -80,7 +88,11 @@ class State:
         first = id - id % _BLOCK
         block = [["id", ">=", first], ["id", "<", first + _BLOCK]]
         rows = await self.search(model, block, *names) if id else []
-        return next((row for row in rows if row["id"] == id), {})
+        row = next((row for row in rows if row["id"] == id), {})
+        if row and model in _ORDERED_BY_TIME:
+            (exact,) = await self.sql(_CREATED.format(table_of(model)), id)
+            row = {**row, **exact}
+        return row
 
     async def get_all(self, model: str, ids: Sequence[int]) -> list[Row]:
         return [await self.get(model, each) for each in ids]

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 from erp_harness.erps.odoo.history.state import Row, State
 
-_POSTING_TIME = Path(__file__).with_name("posting_times.sql").read_text("utf-8")
+_STATE_CHANGES = Path(__file__).with_name("state_changes.sql").read_text("utf-8")
 
 
 def is_role(row: Row) -> bool:
@@ -18,7 +18,7 @@ def is_role(row: Row) -> bool:
 
 @dataclass(frozen=True)
 class States:
-    """Moments are Odoo's own text in UTC, such as `2026-03-02 09:15:00`, which sorts by time."""
+    """Moments are text in UTC, such as `2026-03-02 09:15:00.25`, which sorts by time."""
 
     earlier: State
     later: State
@@ -41,8 +41,14 @@ class States:
 
     async def posted_at(self, move: Row) -> str:
         """Return the moment at which an entry was first posted."""
-        (found,) = await self.later.sql(_POSTING_TIME, move["id"])
-        return str(found["moment"] or move["create_date"])
+        (found,) = await self.later.sql(_STATE_CHANGES, "account.move", move["id"])
+        return str(found["first"] or move["create_date"])
+
+    async def validated_at(self, picking: Row) -> str:
+        """Return the moment at which a transfer was validated. Its own date can be edited."""
+        (found,) = await self.later.sql(_STATE_CHANGES, "stock.picking", picking["id"])
+        # Its chatter may have only an earlier change, if the last was made without tracking.
+        return str(max(found["last"] or "", min(picking["date_done"], picking["write_date"])))
 
     def day_of(self, moment: str) -> date:
         zone = ZoneInfo(self.earlier.reader.facts.timezone)

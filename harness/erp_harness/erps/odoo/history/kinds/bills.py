@@ -42,12 +42,12 @@ async def write_bill(draft: ProblemDraft, noun: str) -> None:
     bill, vendor = draft.record, await company_of(draft, draft.record["partner_id"])
     lines = await lines_of(draft.later, bill)
     source = draft.source = await _source(draft, noun, vendor, lines)
-    await require_named(draft, source, vendor)
     earlier = await _earlier_bills(draft, vendor)
     draft.statement = (
         f"Enter the vendor's {noun} in {source.name}, and post it. Book it as the vendor's earlier "
         "bills were booked, if there are any."
     )
+    await require_named(draft, source, vendor)
     await _set_up_orders(draft, source, lines)
     values = {
         "move_type": bill["move_type"],

@@ -41,8 +41,8 @@ class Orders(Kind):
         if any(draft.states.day_of(line["create_date"]) > draft.today for line in lines):
             raise Skip("lines were added to it later")
         source = draft.source = await _source(draft, customer, lines)
-        await require_named(draft, source, customer)
         draft.statement = f"Enter the customer's order in {source.name}, and confirm it."
+        await require_named(draft, source, customer)
         values = await _header(draft, source) | await custom_values(draft, self.model, order)
         values["order_line"] = [await _line(draft, source, line) for line in lines]
         made = draft.solution.add({"create": self.model, "values": values}, "order")

@@ -23,7 +23,7 @@ class Receipts(Kind):
     role = "warehouse"
 
     async def moment(self, states: States, record: Row) -> str:
-        return str(record["date_done"])
+        return await states.validated_at(record)
 
     async def write(self, draft: ProblemDraft) -> None:
         later, receipt = draft.later, draft.record
