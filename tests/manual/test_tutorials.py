@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from support.commands import outcomes_in, results_in
+from support.commands import outcomes_in
 
 TUTORIALS = Path(__file__).parents[2] / "docs" / "tutorials"
 BLOCK = re.compile(
@@ -75,12 +75,15 @@ def test_your_problem(folder):
 
 
 @pytest.mark.long
-def test_your_data(folder):
-    follow("your-data.md", folder)
-    run_folder = folder / "runs/mine"
-    [result] = results_in(run_folder).values()
-    assert "Macon" in [change["after"].get("city") for change in result["changes"]]
+def test_your_data(tmp_path):
+    (tmp_path / "examples").symlink_to(TUTORIALS.parents[1] / "examples")
+    follow("your-data.md", tmp_path)
+    run_folder = tmp_path / "runs/mine"
+    page = (run_folder / "decision.html").read_text("utf-8")
+    assert "Go with review" in page
+    assert "617000 Furniture" in page
+    assert "Test Office Mart" in (run_folder / "review.html").read_text("utf-8")
     shared = "".join(file.read_text("utf-8") for file in (run_folder / "redacted").iterdir())
-    assert "customer_moved" in shared
-    assert "Macon" not in shared
-    assert "Juniper" not in shared
+    assert "Go with review" in shared
+    assert "Furniture" not in shared
+    assert "Test Office Mart" not in shared
