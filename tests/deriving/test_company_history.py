@@ -1,15 +1,21 @@
 """`derive` on two real backups of a company with an addon, lock dates and PDF bills."""
 
+import json
+import math
+import os
 import re
+import sys
 from collections import Counter
+from decimal import ROUND_HALF_UP, Decimal
 
 import pytest
 
 from erp_harness.core.settings.run import RunOptions
 from erp_harness.erps.odoo.source import odoo_source
-from support.commands import erp_harness, outcomes_in
+from support.commands import erp_harness, outcomes_in, results_in
 from support.company_history import make_backups
 from support.derived import all_text, problems_in
+from support.planted_faults import bills, first_line, planted
 
 pytestmark = [pytest.mark.long, pytest.mark.odoo, pytest.mark.docker]
 
@@ -101,3 +107,56 @@ def test_masked_problems_hold_no_name_and_need_consent(history, tmp_path):
     assert Counter(outcomes_in(tmp_path / "run").values()) == {"pass": 21}
     refused = erp_harness("run", out, "--model", "openai/none", cwd=tmp_path)
     assert "--send-data-to-model" in refused.stderr
+
+
+TOLERANCES = "[tolerances]\ngo = 0.95\ngo-with-review = 0.9\n"
+
+
+def decide(derived, agent, folder):
+    """Run an agent on the bills. Return the decision on them, and the failed results by id."""
+    (folder / "erp-harness.toml").write_text(TOLERANCES)
+    env = {"DERIVED": str(derived), "PYTHONPATH": os.pathsep.join(sys.path)}
+    ids = [problem.problem_id for problem in bills(derived)]
+    flags = ("--agent", agent, "--max-concurrency", 2, "--out", "run", "--task-ids", *ids)
+    done = erp_harness("run", derived, *flags, cwd=folder, env=env)
+    assert done.returncode == 0, done.stderr
+    [process] = json.loads((folder / "run/summary.json").read_text())["decision"]["processes"]
+    results = results_in(folder / "run").items()
+    return process, {id: result for (id, _), result in results if result["outcome"] != "pass"}
+
+
+def cents(amount):
+    return amount.quantize(Decimal("0.01"), ROUND_HALF_UP)
+
+
+def net_of(line):
+    numbers = (line["quantity"], line["price_unit"], 100 - line.get("discount", 0))
+    return cents(math.prod(Decimal(str(each)) for each in numbers) / 100)
+
+
+def misstated(result):
+    [each] = result["money"]["amounts"]
+    return Decimal(str(each["amount"]))
+
+
+def test_a_wrong_account_one_time_in_ten_is_no_go_and_misstates_the_lines(derived, tmp_path):
+    process, failed = decide(derived, "support.planted_faults:wrong_account", tmp_path)
+    expected = {each.problem_id: net_of(first_line(each)[0]) for each in planted(derived, 10)}
+    assert {id: misstated(result) for id, result in failed.items()} == expected
+    per_1000 = sum(expected.values()) * 1000 / len(bills(derived))
+    assert Decimal(str(process["money_per_1000"]["USD"])) == cents(per_1000)
+    assert process["verdict"] not in ("go", "go_with_review")
+    (tmp_path / "erp-harness.toml").write_text("[tolerances]\ngo = 0.98\n")
+    summary = json.loads(erp_harness("report", "run", "--json", cwd=tmp_path).stdout)
+    assert summary["decision"]["processes"][0]["verdict"] == "no_go"
+
+
+def test_a_wrong_tax_one_time_in_fifty_needs_review_and_misstates_the_tax(derived, tmp_path):
+    process, failed = decide(derived, "support.planted_faults:wrong_tax", tmp_path)
+    assert list(failed) == [each.problem_id for each in planted(derived, 50)]
+    for result in failed.values():
+        [bill] = [each for each in result["changes"] if each["table"] == "account_move"]
+        [problem] = [each for each in bills(derived) if each.problem_id == result["problem_id"]]
+        totals = problem.checks[0]["has"]["amount_total"], bill["after"]["amount_total"]
+        assert misstated(result) == Decimal(str(totals[0])) - Decimal(str(totals[1])) > 0
+    assert process["verdict"] == "go_with_review"

@@ -66,10 +66,9 @@ async def write_bill(draft: ProblemDraft, noun: str) -> None:
     has = {"commercial_partner_id": named, "amount_total": bill["amount_total"]}
     draft.checks.append({"name": f"The {noun} is posted", **new, "has": has})
     draft.compare("the tax", {**new, "has": {"amount_tax": bill["amount_tax"]}})
-    if bill["move_type"] == "in_invoice" and "the due date" not in draft.differs:
-        draft.compare(
-            "the due date", {**new, "has": {"invoice_date_due": bill["invoice_date_due"]}}
-        )
+    if _is_due_date_chosen(draft) and "the due date" not in draft.differs:
+        due = {"invoice_date_due": bill["invoice_date_due"]}
+        draft.compare("the due date", {**new, "has": due})
     await writer.check_accounts()
 
 
@@ -171,11 +170,28 @@ async def _header(draft: ProblemDraft, source: Source) -> Row:
         draft.statement += (
             f" Make it from the bill {name}, and set it off against what is open of that."
         )
-    if "the due date" in draft.differs:
-        values |= {"invoice_payment_term_id": False, "invoice_date_due": bill["invoice_date_due"]}
-        # The vendor's terms say otherwise, so either date can be defended.
+    return values | (await _due_date(draft, source) if "the due date" in draft.differs else {})
+
+
+def _is_due_date_chosen(draft: ProblemDraft) -> bool:
+    """Whether terms or the clerk gave the due date. Without either, it is the day of entry."""
+    bill = draft.record
+    entered = str(draft.states.day_of(bill["create_date"]))
+    is_chosen = bill["invoice_payment_term_id"] or bill["invoice_date_due"] != entered
+    return bill["move_type"] == "in_invoice" and bool(is_chosen)
+
+
+async def _due_date(draft: ProblemDraft, source: Source) -> Row:
+    """Return the solution's values for a due date that the earlier state does not give."""
+    due, vendor = (
+        draft.record["invoice_date_due"],
+        await company_of(draft, draft.record["partner_id"]),
+    )
+    is_shown = source.shows_day(due) and due != draft.record["invoice_date"]
+    # Where the vendor's terms say otherwise, either date can be defended.
+    if not is_shown or vendor["property_supplier_payment_term_id"]:
         draft.leave_open("account.move", "invoice_payment_term_id", "invoice_date_due")
-    return values
+    return {"invoice_payment_term_id": False, "invoice_date_due": due} if is_shown else {}
 
 
 @dataclass
@@ -212,7 +228,8 @@ class _LineWriter:
                 draft.leave_open(ITEM, "account_id")
         values["tax_ids"] = await draft.find_all("account.tax", await self._taxes(line, precedents))
         if not agrees(line, precedents, "analytic_distribution"):
-            draft.leave_open(ITEM, "analytic_distribution")
+            if await draft.earlier.search("account.analytic.account", [], limit=1):
+                draft.leave_open(ITEM, "analytic_distribution")
         elif line["analytic_distribution"]:
             values["analytic_distribution"] = line["analytic_distribution"]
         return values | await custom_values(draft, ITEM, line, precedents)
