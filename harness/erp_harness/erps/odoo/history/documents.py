@@ -23,8 +23,8 @@ _ORDERS = {
     ),
 }
 _EDITED = ("product_uom_qty", "product_qty", "price_unit", "discount")
-_INVOICE = """name move_type partner_id ref payment_reference invoice_date invoice_origin journal_id
-    currency_id invoice_payment_term_id fiscal_position_id"""
+_INVOICE = """name move_type partner_id ref payment_reference date invoice_date invoice_origin
+    journal_id currency_id invoice_payment_term_id fiscal_position_id"""
 _INVOICE_LINE = f"{_LINE} quantity product_uom_id account_id tax_ids"
 _PAYMENT = "payment_type partner_type partner_id amount currency_id date journal_id memo"
 

@@ -7,7 +7,7 @@ from erp_harness.erps.odoo.history.draft import ProblemDraft
 from erp_harness.erps.odoo.history.ledger import ITEM, matches_of, settled_by
 from erp_harness.erps.odoo.history.source import Source
 from erp_harness.erps.odoo.history.state import Row, State
-from erp_harness.erps.odoo.history.steps import Skip
+from erp_harness.erps.odoo.history.steps import Reference, Skip
 
 _OTHER_INVOICES = 3
 """How many more of the partner's new invoices are set up, so that there is a choice to make."""
@@ -27,6 +27,14 @@ async def other_items(later: State, own: Row, matches: Sequence[Row]) -> list[Ro
     """Return the journal items that these matches join to the entry `own`."""
     ids = [match[side] for match in matches for side in ("debit_move_id", "credit_move_id")]
     return await later.get_all(ITEM, [n for n in dict.fromkeys(ids) if n not in own["line_ids"]])
+
+
+async def payment_step(payment: Row, invoices: list[str], reference: Reference) -> Row:
+    """Return the step that registers the clerk's payment on these invoices."""
+    values: Row = {"journal_id": await reference("account.journal", payment["journal_id"])}
+    values["currency_id"] = await reference("res.currency", payment["currency_id"])
+    values |= {"group_payment": True} if len(invoices) > 1 else {}
+    return {"pay": invoices, "amount": payment["amount"], "date": payment["date"], "values": values}
 
 
 async def set_up_invoices(draft: ProblemDraft, moves: Sequence[Row]) -> list[Settled]:

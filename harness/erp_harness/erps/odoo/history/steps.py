@@ -1,6 +1,7 @@
 """Builds a list of steps, in which each record is found once and gets a readable name."""
 
 import re
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 
 from erp_harness.core.calls import Json
@@ -8,6 +9,9 @@ from erp_harness.erps.odoo.history.master_data import KEYS
 from erp_harness.erps.odoo.history.state import Row
 from erp_harness.erps.odoo.history.states import States
 from erp_harness.problems.step_syntax import escaped
+
+Reference = Callable[[str, int], Awaitable[str]]
+"""Gives the reference to a record of the later state."""
 
 
 class Skip(Exception):

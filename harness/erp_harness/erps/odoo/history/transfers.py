@@ -1,15 +1,10 @@
 """The steps that validate a transfer as the clerk did, for a set-up or a solution."""
 
-from collections.abc import Awaitable, Callable
-
 from erp_harness.erps.odoo.history.state import Row, State
-from erp_harness.erps.odoo.history.steps import Skip, Steps
+from erp_harness.erps.odoo.history.steps import Reference, Skip, Steps
 from erp_harness.problems.step_syntax import escaped
 
 OPEN = {"state not in": ["done", "cancel"]}
-
-Reference = Callable[[str, int], Awaitable[str]]
-"""Gives the reference to a record of the later state."""
 
 
 async def done_moves(later: State, picking: Row) -> list[Row]:

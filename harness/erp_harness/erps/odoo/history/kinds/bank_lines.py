@@ -4,7 +4,12 @@ from collections.abc import Sequence
 
 from erp_harness.erps.odoo.history.draft import Kind, ProblemDraft
 from erp_harness.erps.odoo.history.ledger import ITEM, matches_of, matches_of_items
-from erp_harness.erps.odoo.history.matching import other_items, require_told, set_up_invoices
+from erp_harness.erps.odoo.history.matching import (
+    other_items,
+    payment_step,
+    require_told,
+    set_up_invoices,
+)
 from erp_harness.erps.odoo.history.precedent import agrees, alike
 from erp_harness.erps.odoo.history.source import Source, money
 from erp_harness.erps.odoo.history.state import Row, State
@@ -112,13 +117,23 @@ async def _payment_item(draft: ProblemDraft, id: int, item: Row) -> Row:
     ]
     if await draft.earlier.search(ITEM, domain, limit=1):
         raise Skip("nothing says which of two payments it confirms")
-    is_new = not await draft.states.old("account.payment", id)
-    payment, entry = await setup.payment(id), await later.get("account.move", item["move_id"])
     # An invoice that stayed open would look like the thing to match.
+    entry = await later.get("account.move", item["move_id"])
     matches = [match for match in await matches_of(later, entry) if setup.is_before(match)]
-    for other in await other_items(later, entry, matches) if is_new else ():
-        if (await later.get("account.move", other["move_id"]))["move_type"].endswith("_invoice"):
-            setup.add({"apply": payment, "to": await setup.invoice(other["move_id"])})
+    ids = dict.fromkeys(each["move_id"] for each in await other_items(later, entry, matches))
+    paid = [
+        move
+        for move in await later.get_all("account.move", list(ids))
+        if move["move_type"] != "entry"
+    ]
+    if paid and not await draft.states.old("account.payment", id):
+        paid.sort(key=lambda move: move["sequence_number"])
+        invoices = [await setup.invoice(move["id"]) for move in paid]
+        setup.add(
+            await payment_step(await later.get("account.payment", id), invoices, setup.record)
+        )
+    else:
+        await setup.payment(id)
     account = await draft.find("account.account", item["account_id"])
     return {**where, "account_id": account, "reconciled": False, "statement_line_id": False}
 

@@ -2,7 +2,12 @@
 
 from erp_harness.erps.odoo.history.draft import Kind, ProblemDraft
 from erp_harness.erps.odoo.history.ledger import ITEM, MATCH, matches_of_items
-from erp_harness.erps.odoo.history.matching import other_items, require_told, set_up_invoices
+from erp_harness.erps.odoo.history.matching import (
+    other_items,
+    payment_step,
+    require_told,
+    set_up_invoices,
+)
 from erp_harness.erps.odoo.history.partners import address_of, company_of
 from erp_harness.erps.odoo.history.source import Source, money
 from erp_harness.erps.odoo.history.state import Row
@@ -100,11 +105,7 @@ async def _apply(draft: ProblemDraft, invoices: list[str]) -> None:
 async def _register(draft: ProblemDraft, invoices: list[str]) -> None:
     payment = draft.record
     draft.statement = "Record the payment in payment.txt, as one payment, against what it settles."
-    values: Row = {"journal_id": await draft.find("account.journal", payment["journal_id"])}
-    values["currency_id"] = await draft.find("res.currency", payment["currency_id"])
-    values |= {"group_payment": True} if len(invoices) > 1 else {}
-    step = {"pay": invoices, "amount": payment["amount"], "date": payment["date"]}
-    draft.solution.add({**step, "values": values})
+    draft.solution.add(await payment_step(payment, invoices, draft.find))
     where = {"state not in": ["draft", "canceled"]}
     check = {"records": "account.payment", "new": True, "where": where}
     total = {"amount": payment["amount"]}
