@@ -1,0 +1,27 @@
+"""The modules of the `operations` benchmark, and its months with their truth."""
+
+from functools import cache
+from pathlib import Path
+
+from erp_harness import Draw
+from erp_harness.problems.loading import find_benchmark, import_source
+
+FOLDER = Path(__file__).parents[2] / "benchmarks" / "operations"
+Operations = find_benchmark("operations")
+
+
+def module(path):
+    return import_source(str(FOLDER / f"{path}.py"))
+
+
+history, bank, family = map(module, ("company/history", "bank/month", "families/bank"))
+
+
+@cache
+def month_of(seed, split="test", level="hard"):
+    case = bank.THEMES[seed % len(bank.THEMES)]
+    return bank.draw_month(Draw(f"month {seed}", case, split, level), history.company())
+
+
+def lines_of(month):
+    return [each.line for each in month.rulings]
