@@ -15,6 +15,7 @@ from support.operations import Operations, family, history, lines_of, module, mo
 pytestmark = [pytest.mark.odoo, pytest.mark.long, pytest.mark.timeout(7200)]
 ITEMS, ADVANCES = "account.move.line", "Customer Advances"
 OWED = ["asset_receivable", "liability_payable"]
+LETTERS = [["message_type", "in", ["email", "comment"]], ["model", "!=", "discuss.channel"]]
 
 
 @pytest.fixture(scope="module")
@@ -242,8 +243,7 @@ async def test_the_database_holds_what_the_simulation_says(company):
         for books in everyone
         for number, left in books.open_amounts().items()
     }
-    written = [["message_type", "in", ["email", "comment"]], ["subject", "!=", False]]
-    assert await read("mail.message", "search_count", written) == sum(
+    assert await read("mail.message", "search_count", LETTERS) == sum(
         len(b.letters) for b in everyone
     )
     unmatched = [["statement_line_id", "!=", False], ["amount_residual", "!=", 0]]
@@ -258,8 +258,7 @@ async def test_the_role_can_read_every_letter_and_file(company):
     class Reading:
         async def run(self, view):
             script = structured_bank_agent.Script(view)
-            domain = [["message_type", "in", ["email", "comment"]], ["subject", "!=", False]]
-            rows = await script.call("mail.message", "search_read", domain, ["attachment_ids"])
+            rows = await script.call("mail.message", "search_read", LETTERS, ["attachment_ids"])
             files = [one for row in rows for one in row["attachment_ids"]]
             seen.update(
                 letters=len(rows), files=await script.call("ir.attachment", "read", files, ["name"])
