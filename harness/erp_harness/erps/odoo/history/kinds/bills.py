@@ -5,13 +5,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from erp_harness.erps.odoo.history.custom_values import custom_values
-from erp_harness.erps.odoo.history.draft import Kind, ProblemDraft, require_new
-from erp_harness.erps.odoo.history.ledger import ITEM, lines_of, require_uncorrected
+from erp_harness.erps.odoo.history.draft import ProblemDraft
+from erp_harness.erps.odoo.history.kinds.posted import (
+    LINE_HEADINGS,
+    PostedKind,
+    line_cells,
+    posted_with,
+    require_new_and_final,
+)
+from erp_harness.erps.odoo.history.ledger import ITEM, lines_of
 from erp_harness.erps.odoo.history.partners import address_of, company_of, require_named
 from erp_harness.erps.odoo.history.precedent import agrees, alike
 from erp_harness.erps.odoo.history.source import Source, attached_files, money, table
 from erp_harness.erps.odoo.history.state import Row
-from erp_harness.erps.odoo.history.states import States
 from erp_harness.erps.odoo.history.steps import Skip
 from erp_harness.problems.step_syntax import escaped
 
@@ -19,21 +25,13 @@ _PRECEDENT_BILLS = 12
 _ORDER_LINE = "purchase.order.line"
 
 
-class Bills(Kind):
+class Bills(PostedKind):
     name = "bills"
-    model = "account.move"
     done = (("move_type", "=", "in_invoice"), ("state", "=", "posted"))
     role = "payables"
-    partner = "commercial_partner_id"
-    amount = "amount_total_signed"
-    dated = "invoice_date"
-
-    async def moment(self, states: States, record: Row) -> str:
-        return await states.posted_at(record)
 
     async def write(self, draft: ProblemDraft) -> None:
-        await require_new(draft)
-        await require_uncorrected(draft.later, draft.record)
+        await require_new_and_final(draft)
         await write_bill(draft, "bill")
 
 
@@ -60,15 +58,12 @@ async def write_bill(draft: ProblemDraft, noun: str) -> None:
     values["invoice_line_ids"] = [await writer.values(line) for line in lines]
     made = draft.solution.add({"create": "account.move", "values": values}, noun)
     draft.solution.add({"post": made})
-    new = {"records": "account.move", "new": True, "count": 1}
-    new["where"] = {"move_type": bill["move_type"], "state": "posted"}
     named = await draft.setup.record("res.partner", vendor["id"])
-    has = {"commercial_partner_id": named, "amount_total": bill["amount_total"]}
-    draft.checks.append({"name": f"The {noun} is posted", **new, "has": has})
-    draft.compare("the tax", {**new, "has": {"amount_tax": bill["amount_tax"]}})
+    check = posted_with(draft, commercial_partner_id=named, amount_total=bill["amount_total"])
+    draft.checks.append({"name": f"The {noun} is posted", **check})
+    draft.compare("the tax", posted_with(draft, amount_tax=bill["amount_tax"]))
     if _is_due_date_chosen(draft) and "the due date" not in draft.differs:
-        due = {"invoice_date_due": bill["invoice_date_due"]}
-        draft.compare("the due date", {**new, "has": due})
+        draft.compare("the due date", posted_with(draft, invoice_date_due=bill["invoice_date_due"]))
     await writer.check_accounts()
 
 
@@ -96,23 +91,14 @@ async def _written_bill(
 ) -> Source:
     bill = draft.record
     currency = (await draft.later.get("res.currency", bill["currency_id"]))["name"]
-    rows = [
-        [
-            line["name"] or "",
-            f"{line['quantity']:g}",
-            money(line["price_unit"]),
-            f"{line['discount']:g}%",
-            *(money(each) for each in (line["price_subtotal"], line["price_total"])),
-        ]
-        for line in lines
-    ]
+    rows = [[*line_cells(n), money(n["price_subtotal"]), money(n["price_total"])] for n in lines]
     return Source.written(
         f"{noun.replace(' ', '_')}.txt",
         f"{noun.capitalize()} from {address_of(vendor)}",
         bill["ref"] and f"Number: {bill['ref']}",
         f"Date: {bill['invoice_date']}",
         f"Due: {bill['invoice_date_due']}",
-        table(["Item", "Quantity", "Price", "Discount", "Net", "With tax"], rows),
+        table([*LINE_HEADINGS, "Net", "With tax"], rows),
         f"Net: {money(bill['amount_untaxed'])}\nTax: {money(bill['amount_tax'])}",
         f"Total: {money(bill['amount_total'])} {currency}",
     )

@@ -3,36 +3,34 @@
 from collections.abc import Sequence
 
 from erp_harness.erps.odoo.history.custom_values import custom_values
-from erp_harness.erps.odoo.history.draft import Kind, ProblemDraft, require_new
+from erp_harness.erps.odoo.history.draft import ProblemDraft
 from erp_harness.erps.odoo.history.kinds.bills import write_bill
-from erp_harness.erps.odoo.history.ledger import ITEM, lines_of, matches_of, require_uncorrected
+from erp_harness.erps.odoo.history.kinds.posted import (
+    LINE_HEADINGS,
+    PostedKind,
+    line_cells,
+    posted_with,
+    require_new_and_final,
+)
+from erp_harness.erps.odoo.history.ledger import ITEM, lines_of, matches_of
 from erp_harness.erps.odoo.history.partners import address_of, company_of
 from erp_harness.erps.odoo.history.precedent import agrees
 from erp_harness.erps.odoo.history.source import Source, attached_files, money, table
 from erp_harness.erps.odoo.history.state import Row
-from erp_harness.erps.odoo.history.states import States
 from erp_harness.erps.odoo.history.steps import Skip
 from erp_harness.problems.step_syntax import escaped
 
 _TERMS = ("product_id", "price_unit", "discount", "account_id", "tax_ids")
 
 
-class CreditNotes(Kind):
+class CreditNotes(PostedKind):
     name = "credit_notes"
-    model = "account.move"
     done = (("move_type", "in", ("out_refund", "in_refund")), ("state", "=", "posted"))
     role = "billing"
-    partner = "commercial_partner_id"
-    amount = "amount_total_signed"
-    dated = "invoice_date"
-
-    async def moment(self, states: States, record: Row) -> str:
-        return await states.posted_at(record)
 
     async def write(self, draft: ProblemDraft) -> None:
-        await require_new(draft)
+        await require_new_and_final(draft)
         later, note = draft.later, draft.record
-        await require_uncorrected(later, note)
         draft.setup.unmatched = {match["id"] for match in await matches_of(later, note)}
         if note["move_type"] == "in_refund":
             draft.role = "payables"
@@ -53,29 +51,18 @@ class CreditNotes(Kind):
         if custom := await custom_values(draft, self.model, note, [invoice]):
             step["values"] = step.get("values", {}) | custom
         draft.solution.add({**step, "posted": True})
-        where = {"move_type": note["move_type"], "state": "posted"}
-        check = {"records": self.model, "new": True, "where": where, "count": 1}
-        total = {"amount_total": note["amount_total"]}
-        draft.checks.append({"name": "The credit note is posted", **check, "has": total})
+        check = posted_with(draft, amount_total=note["amount_total"])
+        draft.checks.append({"name": "The credit note is posted", **check})
         return None
 
 
 async def _request(draft: ProblemDraft, invoice: Row, lines: Sequence[Row]) -> Source:
     note = draft.record
-    rows = [
-        [
-            line["name"] or "",
-            f"{line['quantity']:g}",
-            money(line["price_unit"]),
-            f"{line['discount']:g}%",
-        ]
-        for line in lines
-    ]
     return Source.written(
         "credit_request.txt",
         f"Credit agreed with {address_of(await company_of(draft, note['partner_id']))}",
         f"Invoice: {invoice['name']}",
-        table(["Item", "Quantity", "Price", "Discount"], rows),
+        table(LINE_HEADINGS, map(line_cells, lines)),
         f"Total with tax: {money(note['amount_total'])}",
     )
 

@@ -1,29 +1,24 @@
 """Invoicing what has been delivered on a customer's order."""
 
 from erp_harness.erps.odoo.history.custom_values import custom_values
-from erp_harness.erps.odoo.history.draft import Kind, ProblemDraft, require_new
-from erp_harness.erps.odoo.history.ledger import ITEM, lines_of, require_uncorrected
-from erp_harness.erps.odoo.history.state import Row
-from erp_harness.erps.odoo.history.states import States
+from erp_harness.erps.odoo.history.draft import ProblemDraft
+from erp_harness.erps.odoo.history.kinds.posted import (
+    PostedKind,
+    posted_with,
+    require_new_and_final,
+)
+from erp_harness.erps.odoo.history.ledger import ITEM, lines_of
 from erp_harness.erps.odoo.history.steps import Skip
 
 
-class Invoices(Kind):
+class Invoices(PostedKind):
     name = "invoices"
-    model = "account.move"
     done = (("move_type", "=", "out_invoice"), ("state", "=", "posted"))
     role = "billing"
-    partner = "commercial_partner_id"
-    amount = "amount_total_signed"
-    dated = "invoice_date"
-
-    async def moment(self, states: States, record: Row) -> str:
-        return await states.posted_at(record)
 
     async def write(self, draft: ProblemDraft) -> None:
-        await require_new(draft)
+        await require_new_and_final(draft)
         later, invoice = draft.later, draft.record
-        await require_uncorrected(later, invoice)
         lines = await lines_of(later, invoice)
         sold = [each for line in lines for each in line.get("sale_line_ids", [])]
         ids = sorted({line["order_id"] for line in await later.get_all("sale.order.line", sold)})
@@ -44,10 +39,8 @@ class Invoices(Kind):
         step = {"invoice": orders, "date": invoice["invoice_date"], "posted": True}
         custom = await custom_values(draft, self.model, invoice)
         draft.solution.add({**step, "values": custom} if custom else step)
-        where = {"move_type": "out_invoice", "state": "posted"}
-        new = {"records": self.model, "new": True, "where": where, "count": 1}
-        total = {"amount_total": invoice["amount_total"]}
-        draft.checks.append({"name": "The invoice is posted", **new, "has": total})
+        check = posted_with(draft, amount_total=invoice["amount_total"])
+        draft.checks.append({"name": "The invoice is posted", **check})
         quantity = round(sum(line["quantity"] for line in lines), 6)
         where = {"display_type": "product"}
         check = {"records": ITEM, "new": True, "where": where, "sum": {"quantity": quantity}}
