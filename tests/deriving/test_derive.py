@@ -1,5 +1,6 @@
 """`derive` on two fixtures, the later of which has work of every kind."""
 
+import copy
 import json
 import stat
 from pathlib import Path
@@ -62,7 +63,7 @@ def test_every_kind_gives_problems_in_a_private_folder(derived, problems):
     ("label", "reason"),
     [
         ("BARE-4", "no document is attached"),
-        ("MISTYPED-5", "the clerk's total is not in the document: 230.00"),
+        ("MISTYPED-5", "the clerk's total is not the document's: 230.00"),
         ("REVERSED-6", "it was reversed or credited later"),
         ("MOVED-7", "an entry moved it to another account later"),
         ("Test Sign Makers", "it is a vendor"),
@@ -110,12 +111,12 @@ async def test_an_account_with_precedent_is_fixed(earlier, problems):
 
 
 async def test_an_account_with_no_precedent_is_open_and_the_rest_is_not(earlier, problems):
-    problem = about(problems, "bills", "NEW-2")
+    problem = about(problems, "bills", "NEW/2026/$2")
     assert list(problem.documents) == ["document.md"]
     other = with_lines(problem.solutions[0], SUPPLIES, account_id="$other")
     assert not faults(await graded(earlier, problem, other))
     assert faults(await graded(earlier, problem, with_lines(other, price_unit=345, tax_ids=[])))
-    assert faults(await graded(earlier, problem, with_header(other, ref="NEW-3")))
+    assert faults(await graded(earlier, problem, with_header(other, ref="NEW/2026/$3")))
 
 
 async def test_a_date_that_the_document_lacks_is_open(earlier, problems):
@@ -129,6 +130,14 @@ async def test_a_bill_passes_when_it_is_made_from_its_order(earlier, problems):
     problem = about(problems, "bills", "ORDERED-8")
     bill = {"bill": "$it", "date": "2026-01-19", "values": {"ref": "ORDERED-8"}, "posted": True}
     assert not faults(await graded(earlier, problem, [find("purchase.order", "P00004"), bill]))
+
+
+async def test_a_discount_that_the_order_shows_is_fixed(earlier, problems):
+    problem = about(problems, "orders", "order.csv")
+    steps = copy.deepcopy(problem.solutions[0])
+    [order] = [step for step in steps if "create" in step]
+    assert order["values"]["order_line"][0].pop("discount") == 10
+    assert faults(await graded(earlier, problem, steps))
 
 
 async def test_a_charge_must_follow_its_precedent(earlier, problems):

@@ -36,6 +36,17 @@ def test_a_date_counts_only_if_it_has_one_plausible_reading(text, shown):
     assert source(text).shows_day("2026-03-04", latest=date(2026, 4, 10)) is shown
 
 
+def test_a_total_is_not_the_amount_before_tax():
+    bill = source("Cable 500.00\nTax 75.00\nTotal 575.00")
+    assert [bill.shows_total(each) for each in (500, 575, 75)] == [False, True, False]
+
+
+def test_the_cells_of_a_csv_file_are_numbers():
+    rows = Source.written("bill.CSV", 'Paper,4,30.00,18.00,138.00\nDesk,1,"1,234.50"')
+    assert all(map(rows.shows_number, (4, 30, 138, 1234.5)))
+    assert not rows.shows_number(234.5)
+
+
 def test_a_reading_in_the_future_is_not_plausible():
     assert source("03/04/2026").shows_day("2026-03-04", latest=date(2026, 3, 10))
 

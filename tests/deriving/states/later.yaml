@@ -11,7 +11,7 @@ steps:
         invoice_line_ids: &power
           - {name: Electricity in December, price_unit: 200, account_id: $utilities, tax_ids: [$purchase_tax]}
       unprecedented:
-        ref: NEW-2
+        ref: NEW/2026/$2
         partner_id: $signs
         invoice_line_ids:
           - {name: "Sign $${usual}", price_unit: 300, account_id: $signage, tax_ids: [$purchase_tax]}
@@ -27,7 +27,7 @@ steps:
     content: "Test Power Company\nInvoice USUAL-1 of 15 January 2026\nElectricity in December 200,00\nTax 30,00\nTotal 230,00"
   - attach: $unprecedented
     name: problem.md
-    content: "TEST SIGN MAKERS\nNEW-2, 2026-01-15\nSign 300.00\nTax 45.00\nTotal 345.00"
+    content: "TEST SIGN MAKERS\nNEW/2026/$2, 2026-01-15\nSign 300.00\nTax 45.00\nTotal 345.00"
   - {attach: $undated, name: undated.txt, content: "Test Power Company UNDATED-3 Net 200.00 Total 230.00"}
   - {attach: $mistyped, name: mistyped.txt, content: "Test Power Company MISTYPED-5 Total 320.00"}
   - {attach: $reversed, name: reversed.txt, content: "Test Power Company REVERSED-6 Total 230.00"}
@@ -48,12 +48,13 @@ steps:
       order_line:
         - {product_id: $lamp, product_qty: 10, price_unit: 20}
         - {product_id: $glue, product_qty: 4, price_unit: 5}
+        - {product_id: $lamp, product_qty: 2, price_unit: 18}
     as: purchase
   - confirm: $purchase
   - {find: $purchase.picking_ids.move_ids, where: {product_id: $glue}, as: _move}
   - {delete: $_move.move_line_ids}
   - {write: $_move, values: {move_line_ids: [{product_id: $glue, lot_name: LOT-A, quantity: 4}]}}
-  - {receive: $purchase, quantities: {$lamp: 6, $glue: 4}}
+  - {receive: $purchase, quantities: {$lamp: [6, 0], $glue: 4}}
   - {bill: $purchase, date: 2026-01-19, values: {ref: ORDERED-8}, as: ordered}
   - attach: $ordered
     name: ordered.txt
@@ -67,6 +68,7 @@ steps:
       client_order_ref: JL-900
       order_line: [{product_id: $chair, product_uom_qty: 5, discount: 10}, {product_id: $lamp, product_uom_qty: 2}]
     as: sale
+  - {attach: $sale, name: order.csv, content: "Juniper Legal,JL-900\nCHR-100,5,10%\nLMP-100,2,\n"}
   - confirm: $sale
   - {deliver: $sale, quantities: {$chair: 3, $lamp: 2}}
   - {invoice: $sale, posted: true, as: part}

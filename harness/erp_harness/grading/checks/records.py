@@ -291,7 +291,9 @@ class RecordsCheck(BuiltInCheck):
             total = rows.at(path).total
             found.setdefault("sum", {})[path] = total.value
             if not total.meets(expected):
-                text = f"{path} adds up to {total.value:g}, and should to {_as_words(expected)}"
+                text = (
+                    f"the sum of {path} is {total.value:.15g}, and should be {_as_words(expected)}"
+                )
                 findings.append(Finding(text=f"{spec.records}: {text}"))
         earlier = {row["id"]: row for row in rows.was}
         for at, row in enumerate(rows.items):

@@ -87,7 +87,10 @@ def required_phrases(sort: str, wording: str, told: Instructions) -> list[str] |
     given = [each for each in identifiers(wording) if told.has_text(each)]
     if sort == NUMBER:
         is_given = told.quotes(wording) or (" " not in wording and told.spells(wording))
-        return given or ([wording] if is_given else None)
+        # A sign such as `#` or `$` ends an identifier, but not the number that it is part of.
+        rest = re.sub("|".join(map(re.escape, given)), "", wording)
+        is_cut = is_given and " " not in wording and re.search(r"\d", rest)
+        return [wording] if is_cut else given or ([wording] if is_given else None)
     if told.quotes(wording) and told.asks(CUES[sort]):
         return [wording]
     # The request may refer back to a number: "Their number is R-77. Put it in the memo".

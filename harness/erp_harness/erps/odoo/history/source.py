@@ -1,8 +1,10 @@
 """The document that a piece of work began with, and which values it shows."""
 
 import base64
+import csv
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -47,6 +49,12 @@ class Source:
     def shows_number(self, number: float) -> bool:
         return round(abs(number), 4) in self._numbers
 
+    def shows_total(self, total: float) -> bool:
+        """Whether it has this amount, and not as a part of a larger one, such as one with tax."""
+        total, shown = abs(total), self._numbers
+        is_part = any(each and round(total + each, 4) in shown for each in shown)
+        return self.shows_number(total) and not is_part
+
     def shows_day(self, day: str, latest: date = date.max) -> bool:
         """Whether it has this date, and not as `03/04` where the other reading is as plausible."""
         wanted = date.fromisoformat(day[:10])
@@ -72,7 +80,11 @@ class Source:
     @cached_property
     def _tokens(self) -> list[Token]:
         # Each word is also read alone, since two columns such as `2 400.00` look like one number.
-        return [*tokens(self.text), *tokens(self.text.replace(" ", "\n"))]
+        readings = [self.text, self.text.replace(" ", "\n")]
+        if self.name.lower().endswith(".csv"):
+            with suppress(csv.Error):
+                readings += ["\n".join(row) for row in csv.reader(self.text.splitlines())]
+        return [token for each in readings for token in tokens(each)]
 
     @cached_property
     def _numbers(self) -> set[float]:

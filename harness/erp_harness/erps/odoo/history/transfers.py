@@ -1,7 +1,9 @@
 """The steps that validate a transfer as the clerk did, for a set-up or a solution."""
 
+from collections import Counter, defaultdict
+
 from erp_harness.erps.odoo.history.state import Row, State
-from erp_harness.erps.odoo.history.steps import Reference, Skip, Steps
+from erp_harness.erps.odoo.history.steps import Reference, Steps
 from erp_harness.problems.step_syntax import escaped
 
 OPEN = {"state not in": ["done", "cancel"]}
@@ -22,12 +24,25 @@ async def lots_of(later: State, move: Row) -> list[tuple[Row, float]]:
     ]
 
 
-async def quantities_of(later: State, picking: Row, reference: Reference) -> dict[str, float]:
-    moves = await done_moves(later, picking)
-    moved = {await reference("product.product", m["product_id"]): m["quantity"] for m in moves}
-    if len(moved) != len(moves):
-        raise Skip("a transfer has one product on several lines", picking["name"])
-    return moved
+async def quantities_of(later: State, picking: Row, reference: Reference) -> Row:
+    """Return what was moved of each product: a number, or one for each of its order lines."""
+    moves = await later.get_all("stock.move", picking["move_ids"])
+    # A line of which nothing came has gone to a backorder, and was on this transfer before.
+    following = list(picking["backorder_ids"])
+    while following:
+        backorder = await later.get("stock.picking", following.pop())
+        following += backorder["backorder_ids"]
+        moves += await later.get_all("stock.move", backorder["move_ids"])
+    moved = defaultdict[int, Counter[int]](Counter)
+    for move in sorted(moves, key=lambda move: move["id"]):
+        line = move.get("purchase_line_id") or move.get("sale_line_id") or 0
+        is_moved = move["state"] == "done" and move["picking_id"] == picking["id"]
+        moved[move["product_id"]][line] += move["quantity"] * is_moved
+    found = {}
+    for product, lines in moved.items():
+        if any(each := list(lines.values())):
+            found[await reference("product.product", product)] = each if each[1:] else each[0]
+    return found
 
 
 async def validate(steps: Steps, picking: Row, transfer: str, reference: Reference) -> None:

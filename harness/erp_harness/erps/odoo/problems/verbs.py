@@ -19,7 +19,7 @@ from erp_harness.problems.steps import (
     to_json,
 )
 
-_Quantities: TypeAlias = Mapping[Any, float] | float | None
+_Quantities: TypeAlias = Mapping[Any, float | list[float]] | float | None
 _Function: TypeAlias = Callable[..., Play[Records]]
 
 CANCEL_AT_ONCE = {"disable_cancel_warning": True}
@@ -357,16 +357,18 @@ def _quantities_by_line(lines: Records, quantities: Any) -> Play[dict[int, Any]]
         if len(lines) != 1:
             raise ValueError(f"there are {len(lines)} lines, so give a quantity for each product")
         return dict.fromkeys(lines.ids or (), quantities)
-    found = {}
+    found: dict[int, Any] = {}
     for product, quantity in quantities.items():
         where: list[Any] = [["product_id", "=", product]]
         if isinstance(product, str):
             keys = ("product_id.default_code", "product_id.name")
             where = ["|", *([key, "=", product] for key in keys)]
-        line = yield from lines.search(where)
-        if len(line) != 1:
-            raise ValueError(f"{len(line)} lines have the product {product}, and one should")
-        found[line.ids[0]] = quantity
+        own = yield from lines.search(where)
+        each = quantity if isinstance(quantity, list) else [quantity]
+        if len(own) != len(each):
+            wanted = len(each) if each is quantity else "one"
+            raise ValueError(f"{len(own)} lines have the product {product}, and {wanted} should")
+        found |= zip(sorted(own.ids), each, strict=True)
     return found
 
 

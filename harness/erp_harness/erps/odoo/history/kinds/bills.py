@@ -75,8 +75,8 @@ async def _source(draft: ProblemDraft, noun: str, vendor: Row, lines: Sequence[R
         return await _written_bill(draft, noun, vendor, lines)
     if not (sources := await draft.attachments()):
         raise Skip("its document has no text to read, as with a scan")
-    if not (source := next((s for s in sources if s.shows_number(bill["amount_total"])), None)):
-        raise Skip("the clerk's total is not in the document", money(bill["amount_total"]))
+    if not (source := next((s for s in sources if s.shows_total(bill["amount_total"])), None)):
+        raise Skip("the clerk's total is not the document's", money(bill["amount_total"]))
     copies = [["checksum", "=", source.checksum], ["res_model", "=", "account.move"]]
     ids = [row["res_id"] for row in await draft.later.search("ir.attachment", copies, "res_id")]
     standing = [["id", "in", ids], ["state", "=", "posted"], ["payment_state", "!=", "reversed"]]
@@ -156,6 +156,8 @@ async def _header(draft: ProblemDraft, source: Source) -> Row:
         draft.statement += (
             f" Make it from the bill {name}, and set it off against what is open of that."
         )
+    elif bill["move_type"] == "in_refund":
+        draft.statement += " Enter it by itself, and set it off against no bill."
     return values | (await _due_date(draft, source) if "the due date" in draft.differs else {})
 
 

@@ -81,9 +81,9 @@ async def _source(draft: ProblemDraft, customer: Row, lines: Sequence[Row]) -> S
     rows = [
         [
             product["display_name"],
-            f"{line['product_uom_qty']:g} {(await later.get('uom.uom', line[unit]))['name']}",
+            f"{line['product_uom_qty']:.15g} {(await later.get('uom.uom', line[unit]))['name']}",
             money(line["price_unit"]),
-            f"{line['discount']:g}%",
+            f"{line['discount']:.15g}%",
         ]
         for line, product in zip(lines, products, strict=True)
     ]
@@ -135,6 +135,8 @@ async def _line(draft: ProblemDraft, source: Source, line: Row) -> Row:
         values |= {"price_unit": line["price_unit"], "discount": line["discount"]}
         if not is_given:
             draft.leave_open(_LINE, "price_unit", "discount")
+    elif line["discount"] and shows(line["discount"]):
+        values["discount"] = line["discount"]
     if "the taxes" in draft.differs:
         taxes = await later.field_among(_LINE, "tax_ids", "tax_id")
         values[taxes] = await draft.find_all("account.tax", line[taxes])

@@ -34,7 +34,7 @@ def line_cells(line: Row) -> list[str]:
     """Return a line's cells under `LINE_HEADINGS`, for a written document."""
     return [
         line["name"] or "",
-        f"{line['quantity']:g}",
+        f"{line['quantity']:.15g}",
         money(line["price_unit"]),
-        f"{line['discount']:g}%",
+        f"{line['discount']:.15g}%",
     ]

@@ -86,8 +86,8 @@ async def _source(draft: ProblemDraft, order: Row, moves: Sequence[Row]) -> Sour
     rows = [
         [
             product["display_name"],
-            f"{move['quantity']:g} {(await later.get('uom.uom', move['product_uom']))['name']}",
-            *[", ".join(f"{lot['name']} ({count:g})" for lot, count in some)] * any(lots),
+            f"{move['quantity']:.15g} {(await later.get('uom.uom', move['product_uom']))['name']}",
+            *[", ".join(f"{lot['name']} ({count:.15g})" for lot, count in some)] * any(lots),
         ]
         for move, product, some in zip(moves, products, lots, strict=True)
     ]
