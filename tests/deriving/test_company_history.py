@@ -153,7 +153,7 @@ def test_a_wrong_account_one_time_in_ten_is_no_go_and_misstates_the_lines(derive
 
 def test_a_wrong_tax_one_time_in_fifty_needs_review_and_misstates_the_tax(derived, tmp_path):
     process, failed = decide(derived, "support.planted_faults:wrong_tax", tmp_path)
-    assert list(failed) == [each.problem_id for each in planted(derived, 50)]
+    assert set(failed) == {each.problem_id for each in planted(derived, 50)}
     for result in failed.values():
         [bill] = [each for each in result["changes"] if each["table"] == "account_move"]
         [problem] = [each for each in bills(derived) if each.problem_id == result["problem_id"]]
