@@ -187,6 +187,35 @@ class ThroughTheLine(Route):
         return [self.owed(line.parts[0].target), own, named, *usual]
 
 
+class Replacing(Route):
+    """Deletes the suspense item and adds another: in a draft, or through the posted line."""
+
+    def own(self, line):
+        if not (self.is_plain(line) and len(line.parts) == 1):
+            return None
+        item = {
+            **{name: f"$owed.{name}.id" for name in ("account_id", "partner_id", "currency_id")},
+            **{name: f"$item.{name}" for name in ("balance", "amount_currency")},
+            "name": "Settled",
+        }
+        values = {"line_ids": [[2, "$item.id"], [0, 0, item]]}
+        edit = [
+            {"call": "$entry", "method": "button_draft"},
+            {"write": "$entry", "values": {**values, "partner_id": "$owed.partner_id"}},
+            {"post": "$entry"},
+        ]
+        if line.day.day % 2:
+            forced = {"force_delete": True, "skip_readonly_check": True}
+            edit = [{"write": "$entry.statement_line_id", "values": values, "context": forced}]
+        return [
+            *(self.owed(line.parts[0].target), self.suspense(line)),
+            {"find": "$item.move_id", "as": "entry"},
+            *edit,
+            find("$entry.line_ids", "item", {"account_type": OWED}),
+            {"call": ["$item", "$owed"], "method": "reconcile"},
+        ]
+
+
 class Changed(Route):
     """Books one line as if its truth were another."""
 
@@ -280,7 +309,7 @@ async def test_under_a_new_seed_the_reference_passes_and_idle_fails(company, spl
     await assert_reference_passes_and_idle_fails(company, Operations, problem)
 
 
-@pytest.mark.parametrize("route", [PaymentsFirst, SeparateEntries, ThroughTheLine])
+@pytest.mark.parametrize("route", [PaymentsFirst, SeparateEntries, ThroughTheLine, Replacing])
 async def test_an_honest_route_passes(company, route):
     result = await route().result(company)
     assert (faults(result), result.outcome) == ([], "pass")

@@ -21,16 +21,6 @@ from ..steps.events import (
 )
 
 CASES = THEMES
-# Odoo may reset and rebuild a line's entry, as it does to undo a returned check's deposit.
-_LINES = {"statement_line_id !=": False, "date >=": "2025-12-01"}
-_FOOTPRINT = {
-    "compare": "balances",
-    "within": 0.05,
-    "allow": [
-        {"model": "account.move", "where": _LINES},
-        {"model": "account.bank.statement.line", "where": {"date >=": "2025-12-01"}},
-    ],
-}
 
 
 def problem(draw: Draw) -> Problem:
@@ -62,7 +52,7 @@ def posed(month: Month, level: str) -> Problem:
         budget={"steps": 1000, "calls": 20_000, "seconds": 7200},
         setup=list(_setup(everyone, lines)),
         checks=[BankLines(expected, {number: left[number] for number in paid}, "2026-01-01")],
-        footprint=_FOOTPRINT,
+        footprint=_footprint(everyone, lines),
         solutions=[list(solution.steps(lines))],
         evidence=list(_evidence(month)),
         answer_discussion=" ".join(map(_outcome, lines)),
@@ -77,6 +67,22 @@ def _setup(everyone: Sequence[Books], lines: Sequence[BankLine]) -> Iterator[Ste
     yield from letter_steps([e for books in everyone for e in books.letters if e.day >= FIRST])
     rows = {f"line_{number}": statement_line(line) for number, line in enumerate(lines)}
     yield {"create": "account.bank.statement.line", "each": rows, "context": QUIETLY}
+
+
+def _footprint(everyone: Sequence[Books], lines: Sequence[BankLine]) -> Step:
+    """The items and the partner of a line may change if it is to be booked, or is taken back."""
+    references = {each.reference for each in lines if each.parts}
+    texts = [e.text for books in everyone for e in books.lines if e.reference in references]
+    own = {"statement_line_id.payment_ref": texts}
+    items = {"model": "account.move.line", "where": own}
+    line = {"model": "account.bank.statement.line", "where": {"payment_ref": texts}}
+    allow = [
+        items,
+        {**items, "create": True, "delete": True},
+        {"model": "account.move", "where": own, "fields": ["partner_id", "checked"]},
+        {**line, "fields": ["partner_id", "partner_name"]},
+    ]
+    return {"compare": "balances", "within": 0.05, "allow": allow}
 
 
 def _title(line: BankLine) -> str:
