@@ -39,6 +39,7 @@ def test_a_date_counts_only_if_it_has_one_plausible_reading(text, shown):
 def test_a_total_is_not_the_amount_before_tax():
     bill = source("Cable 500.00\nTax 75.00\nTotal 575.00")
     assert [bill.shows_total(each) for each in (500, 575, 75)] == [False, True, False]
+    assert source("400 Foundry Road\n24 at 16,00\nTotal 384,00").shows_total(384)
 
 
 def test_the_cells_of_a_csv_file_are_numbers():

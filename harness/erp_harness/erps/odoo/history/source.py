@@ -51,7 +51,8 @@ class Source:
 
     def shows_total(self, total: float) -> bool:
         """Whether it has this amount, and not as a part of a larger one, such as one with tax."""
-        total, shown = abs(total), self._numbers
+        total = abs(total)
+        shown = _values(each for each in self._tokens if re.search(r"[.,]\d\d(?!\d)", each.text))
         is_part = any(each and round(total + each, 4) in shown for each in shown)
         return self.shows_number(total) and not is_part
 
@@ -88,7 +89,11 @@ class Source:
 
     @cached_property
     def _numbers(self) -> set[float]:
-        return {round(abs(float(number)), 4) for each in self._tokens for number in each.numbers}
+        return _values(self._tokens)
+
+
+def _values(found: Iterable[Token]) -> set[float]:
+    return {round(abs(float(number)), 4) for each in found for number in each.numbers}
 
 
 async def attached_files(state: State, model: str, id: int) -> list[Row]:
