@@ -4,12 +4,14 @@ import asyncio
 import random
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
+from datetime import date
 from types import SimpleNamespace
 
 import pytest
 
 from erp_harness import Call
 from erp_harness.core.errors import InstanceDirty, InstanceLost, MachineError
+from erp_harness.core.reader import Facts
 from erp_harness.instances.instance import holding
 from erp_harness.instances.pool import Pool
 from erp_harness.instances.sharing import instance as shared_instance
@@ -24,7 +26,7 @@ class Day:
 class Server:
     """A call adds its method's name to the rows, and gives them all."""
 
-    facts = account = None
+    facts, account = Facts("lists", frozenset(), date(2026, 1, 20)), None
 
     def __init__(self, source, origin):
         self.source, self.origin, self.reader = source, origin, SimpleNamespace(records={})

@@ -11,6 +11,7 @@ from erp_harness.integrations.training.env import Env
 from erp_harness.integrations.training.rollout import Info, Step
 
 _SAMPLED = string.ascii_letters + string.digits + " "
+_MAPPINGS = ("decisions", "exposure", "money", "review")
 _NOT_REPEATABLE = ("trial", "timings", "reset")
 """What differs between two results of the same seed and actions, which Gymnasium forbids."""
 
@@ -60,6 +61,8 @@ class GymnasiumEnv(gymnasium.Env[str, Any]):
     def step(self, action: Any) -> Step:
         text, reward, terminated, truncated, info = self.env.step(action)
         kept = {name: value for name, value in info.items() if name not in _NOT_REPEATABLE}
+        # Gymnasium's vectors cannot stack a mapping from one environment on `None` from another.
+        kept = {name: value for name, value in kept.items() if value or name not in _MAPPINGS}
         return text, reward, terminated, truncated, kept
 
     def close(self) -> None:
