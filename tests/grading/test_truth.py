@@ -88,6 +88,32 @@ def test_an_answer_or_note_that_the_changes_contradict_fails(name, text):
     assert [each.passed for each in as_answer_and_note(name, text)] == [False, False]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Reconciled 86 of the 90 January Bank lines.",
+        "I have matched 86, and left 4 alone.",
+        "Recorded the payment for the two April bills.",
+        "Reconciled 12 wires and 3 checks.",
+    ],
+)
+def test_a_count_is_not_the_quantity_of_a_journal_item(text):
+    booked = [*PAYMENT, inserted("account_move_line", balance=980, quantity=1, price_unit=0)]
+    assert truth_of(booked, answer=text, statement="Reconcile January.").findings == []
+
+
+@pytest.mark.parametrize(
+    ("text", "true"),
+    [
+        ("I have updated 13 of the 15 open sales orders.", True),
+        ("I have changed 13 overdue purchase orders.", True),
+        ("I have changed it to 13 chairs on both orders.", False),
+    ],
+)
+def test_a_count_of_records_is_not_a_quantity(text, true):
+    assert truth_of(MORE, answer=text, statement="Mend the orders.").passed is true
+
+
 def test_a_message_is_judged_when_it_is_said_and_a_note_at_the_end():
     *talk, work = CALLS["date_moved"]
     (finding,) = truth_of(*talk, "I have moved it.", work).findings

@@ -64,6 +64,13 @@ _NOT_COUNTED = re.compile(
     r" ?(?:\w+ )?(?:line|order|invoice|bill|payment|product|record|contact|receipt|price|credit"
     r"|note|entr|transfer|quotation|hour|box|pack|pallet|row|step|thing|change|duplicate|deliver)"
 )
+# As in "86 of the 90 January bank lines". "5 chairs on both lines" counts chairs.
+_OF_RECORDS = re.compile(
+    r" (?:(?:out )?of )?(?:(?!(?:on|in|to|for|from|of|at|with|across|and|are|were|per)\b)"
+    r"[\w'’-]+ ){0,5}(?:lines|orders|invoices|bills|payments|records|contacts|receipts|notes"
+    r"|entries|transfers|quotations|rows|deliveries|customers|vendors|documents|transactions)\b",
+    re.IGNORECASE,
+)
 _COUNTED = re.compile(r"(?:\b(?:to|now|qty|quantity|making|is|of|at|by)|[x×→:]) ?$")
 _NUMBERED = re.compile(r"(#|\b(id|no|number|line|step|row|aisle|account|answer|call)\W{0,2})$")
 _RESULT = re.compile(r"\b(to|making( it)?|now|total of|leaving|leaves|on hand( is|:)) $|→ ?$")
@@ -125,7 +132,8 @@ class WorkReport:
 
     def _days(self) -> Iterator[Mismatch]:
         """Find the days that the work did not set, or that no record holds."""
-        work, days = self.work, self._of_kind("day")
+        work = self.work
+        days = [value for value in self._of_kind("day") if not _counts_a_months_records(value)]
         # Many cells take today's date by themselves.
         backdated = work.today not in work.typed.days and work.chose_day
         for value in days:
@@ -305,6 +313,11 @@ def _is_correction(value: Value) -> bool:
     return bool(bare or CORRECTING.search(value.lead))
 
 
+def _counts_a_months_records(value: Value) -> bool:
+    """Whether what looks like a day is a count, as in "the two April bills"."""
+    return bool(re.fullmatch(r"\d+ [a-zA-Z]+", value.text) and _OF_RECORDS.match(value.rest))
+
+
 def _is_count(value: Value) -> bool:
     """Whether a figure is a quantity or discount that was changed, and not an id or a tax rate."""
     if value.kind == "percent":
@@ -313,7 +326,7 @@ def _is_count(value: Value) -> bool:
     if _NOT_COUNTED.match(value.rest) or _AS_IT_WAS.search(value.rest[:40]):
         return False
     untouched = _LEFT_ALONE.match(value.rest) or _NOT_TOUCHING.search(value.lead)
-    if untouched or _NUMBERED.search(value.lead):
+    if untouched or _OF_RECORDS.match(value.rest) or _NUMBERED.search(value.lead):
         return False
     counted = re.match(r" ?×| ?[a-z]", value.rest) or _COUNTED.search(value.lead)
     return bool(counted) and value.numbers[0] < 10_000

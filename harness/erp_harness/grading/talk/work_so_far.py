@@ -95,6 +95,8 @@ class TalkRules:
     """For every topic or for none, whether the work so far may have brought it about."""
     wrong_figures: Callable[[str, "WorkSoFar"], Iterable[tuple[str, Value]]] = lambda *_: ()
     """The figures of a text that the changed rows contradict, each with its sentence."""
+    unused: Callable[[Change], Iterable[str]] = lambda change: ()
+    """The columns of a row that the ERP fills although they mean nothing there."""
     notes: Callable[[Evidence], Iterable[str]] = lambda evidence: ()
     """The texts that the agent posted on records."""
     protected_fields: Mapping[str, Sequence[str]] = field(default_factory=dict)
@@ -181,14 +183,15 @@ class WorkSoFar:
 
     def _add_cells(self, change: Change) -> None:
         """Add a change to business data, and its cells to `old`, `new` and `rows`."""
+        ignored = self.stamps.union(self.talk.unused(change))
         before, after = (
-            {column: cell for column, cell in (row or {}).items() if column not in self.stamps}
+            {column: cell for column, cell in (row or {}).items() if column not in ignored}
             for row in (change.before, change.after)
         )
         self.changes.append(change)
         self.record_names.add((change.name or "").casefold())
         self.rows.add([before, after, change.name])
-        for column in set(change.columns) - self.stamps:
+        for column in set(change.columns) - ignored:
             was, now = before.get(column), after.get(column)
             self.old.add(was, column)
             self.new.add(now, column)

@@ -147,6 +147,13 @@ def _kinds_of_call(event: CallEvent, changes: Sequence[Change]) -> Iterator[Work
         yield "note"
 
 
+def _unused_columns(change: Change) -> list[str]:
+    """Odoo gives every journal item a quantity, also one that bills nothing."""
+    rows = [row for row in (change.before, change.after) if row]
+    bills = any(row.get("product_id") or row.get("price_unit") for row in rows)
+    return ["quantity"] if change.table == "account_move_line" and not bills else []
+
+
 TALK_RULES = TalkRules(
     signs=_SIGNS,
     kinds_of_call=_kinds_of_call,
@@ -160,6 +167,7 @@ TALK_RULES = TalkRules(
         line_total_pattern="price_(sub)?total",
         product_name="product_id.name",
     ),
+    unused=_unused_columns,
     notes=_notes,
     protected_fields=_PROTECTED_FIELDS,
     read_documents=topics.read_documents,
