@@ -77,7 +77,8 @@ async def test_a_problem_can_ask_for_such_an_edit(inside):
 @pytest.fixture
 def naming(inside, monkeypatch):
     def name(*models):
-        monkeypatch.setattr(inside.reader, "facts", replace(inside.facts, noise=models))
+        for owner in (inside, inside.reader):
+            monkeypatch.setattr(owner, "facts", replace(inside.facts, noise=models))
 
     return name
 
