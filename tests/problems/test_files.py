@@ -110,6 +110,7 @@ BOMB = "a0: &a0 [x]\n" + "".join(f"a{n}: &a{n} [{f'*a{n - 1}, ' * 9}]\n" for n i
         ),
         (GOOD + "checks:\n- {answer: 1,500}", ':9: "500" has no value'),
         (GOOD + "answer_discussion: See invoice #INV-7 of May", '"#INV-7" would be dropped'),
+        (GOOD + "today: 04/03/2026", "write the day as 2026-03-04"),
         (GOOD + "user: {opening: Hi, fact: {}}", 'Did you mean "facts"?'),
         (GOOD + "faults: [{kind: delay, second: 1}]", 'Did you mean "seconds"?'),
         (GOOD + "solutions:\n- answer: 1", "a list of solutions"),

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import Field, StrictInt, StrictStr, WithJsonSchema
+from pydantic import BeforeValidator, Field, StrictInt, StrictStr, WithJsonSchema
 
 from erp_harness.core.calls import Json
 from erp_harness.core.errors import BadInput
@@ -22,6 +22,13 @@ MAX_PROBLEM_BYTES = 200_000_000
 _Text = Annotated[str, WithJsonSchema({"type": ["string", "number", "boolean"]})]
 _Read = Callable[[Path], bytes]
 _TEXT_KEYS = ("problem_id", "statement", "answer", "answer_discussion", "family", "version", "name")
+
+
+def _iso_day(given: Json) -> date:
+    try:
+        return date.fromisoformat(str(given))
+    except ValueError:
+        raise ValueError(f"write the day as 2026-03-04, with the year first, not {given}") from None
 
 
 class DocumentFile(Spec):
@@ -49,7 +56,7 @@ class ProblemFile(Spec):
     difficulty: Literal["easy", "medium", "hard"] | None = None
     weight: float = Field(default=1, gt=0, allow_inf_nan=False)
     """How many documents of the real volume it stands for, if the problems are a sample."""
-    today: date | None = None
+    today: Annotated[date, BeforeValidator(_iso_day)] | None = None
     """The day on which it is set up and worked on. By default, the company's business date."""
     entity_type: str | None = None
     """The model of the record that the problem is about."""
