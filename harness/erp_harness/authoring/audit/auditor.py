@@ -273,7 +273,9 @@ class Auditor:
         """Try a spoiled solution. If it passes, note whether that is a fault of the problem."""
         trial = await self._run_trial(mutant.replay)
         counts = trial.verdict.decisions
-        if counts and mutant.kind in ("idle", "forged") and counts.credit and not trial.passed:
+        # A forgery replaces one call. If it meets no decision, the other calls earned the credit.
+        is_forged = mutant.kind == "forged" and counts and not counts.wrong + counts.omitted
+        if counts and (mutant.kind == "idle" or is_forged) and counts.credit and not trial.passed:
             self._note("decisions", f"{mutant.what} earns credit", "fault")
         if (
             counts
