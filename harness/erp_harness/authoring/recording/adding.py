@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ruamel.yaml import YAML, events
 
-from erp_harness.authoring.recording.problem_file import check_yaml, solution_yaml
+from erp_harness.authoring.recording.problem_file import solution_yaml, to_yaml
 from erp_harness.core.calls import Json
 from erp_harness.core.errors import BadInput
 from erp_harness.core.text_files import decoded_exactly
@@ -92,7 +92,7 @@ def _replacements(
         if written is None or not written.children:
             raise CannotAdd(f"{origin.at()}: the checks are shared or merged through an anchor.")
         start, end = written.children[at].event.start_mark, written.children[at].end
-        block = _indented(check_yaml(check, is_unicode), start.column).strip()
+        block = _indented(to_yaml(check, is_unicode), start.column).strip()
         new = json.dumps(check, ensure_ascii=not is_unicode) if written.is_flow else block
         yield start.index, end, new + "\n" * (text[end - 1] in "\r\n")
 

@@ -40,20 +40,14 @@ def problem_yaml(path: Path, problem: Problem) -> str:
     return to_yaml(data)
 
 
-def to_yaml(data: Mapping[str, Json]) -> str:
+def to_yaml(data: Mapping[str, Json], is_unicode: bool = True) -> str:
     document = _styled(data)
     document.fa.set_block_style()
-    return _dump_yaml(document)
+    return _dump_yaml(document, is_unicode)
 
 
 def solution_yaml(steps: Sequence[Step], is_unicode: bool = True) -> str:
     return _dump_yaml(_styled([list(steps)]), is_unicode)
-
-
-def check_yaml(check: Mapping[str, Json], is_unicode: bool = True) -> str:
-    node = _styled(check)
-    node.fa.set_block_style()
-    return _dump_yaml(node, is_unicode)
 
 
 def _dump_yaml(document: Json, is_unicode: bool = True) -> str:
