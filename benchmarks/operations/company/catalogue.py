@@ -7,6 +7,8 @@ COMPANY = "Wrenfield Workspace"
 
 @dataclass(frozen=True)
 class Vendor:
+    """One of the first twelve, who write no letters and belong to no split."""
+
     key: str
     name: str
     lead_days: int
@@ -23,6 +25,8 @@ class Product:
     vendor: Vendor | None = None
     components: tuple[tuple["Product", int], ...] = ()
     is_service: bool = False
+    account: str = ""
+    """The expense account of its bills, if it is not Odoo's default."""
 
     @property
     def key(self) -> str:
@@ -99,6 +103,27 @@ def _range(number: int, finish: str, percent: int) -> list[Product]:
     return products
 
 
+SERVICES = tuple(
+    Product(f"SRV-{number}", name, name.lower(), 0, cost * 100, is_service=True, account=account)
+    for number, (name, cost, account) in enumerate(
+        (
+            ("Security Patrols", 46, "Premises"),
+            ("Waste Collection", 73, "Premises"),
+            ("Legal Advice", 240, "Professional Fees"),
+            ("Safety Consulting", 135, "Professional Fees"),
+            ("Software Licenses", 58, "Software"),
+            ("Data Lines", 91, "Telephone and Internet"),
+            ("Advertising Space", 310, "Marketing"),
+            ("Agency Labor", 29, "Temporary Staff"),
+            ("Freight Runs", 165, "Freight"),
+            ("Machine Repairs", 112, "Repairs"),
+            ("Equipment Rental", 84, "Equipment Hire"),
+            ("Insurance Cover", 420, "Insurance"),
+        ),
+        501,
+    )
+)
+"""Those that the suppliers offer, beside the four of the first vendors."""
 PRODUCTS = (
     *(_TUBE, _FOOT, _SCREWS, _FELT, _LEG, _FRAME),
     *(each for n, finish in enumerate(_FINISHES, 1) for each in _range(n, *finish)),
@@ -114,6 +139,7 @@ PRODUCTS = (
             1,
         )
     ),
+    *SERVICES,
 )
 FOR_SALE = tuple(product for product in PRODUCTS if product.price)
 

@@ -7,9 +7,9 @@ from .catalogue import COMPANY, PRODUCTS, Vendor
 from .claims import Agreement, Term
 from .days import FIRST_DAY, Unfit, later, money, spelled
 from .letters import Pen
-from .people import CONTACT, Person
+from .people import ACCOUNT_MANAGER, CONTACT, Person
 from .prose import Voice
-from .records import Arrangement, CustomerBooks, File
+from .records import Arrangement, CustomerBooks, File, SupplierBooks
 
 _CHOICES: dict[str, tuple[tuple[Any, ...], ...]] = {
     "charges": ((), (), (2000,), (3000,), (4000,)),
@@ -30,7 +30,7 @@ def sign_contract(pen: Pen[CustomerBooks], day: date, colleague: Person) -> None
     rest = [*general[9:], *own]
     opening = say("contract", us=COMPANY, them=customer.name_on(day), first=day)
     clauses = [*general[:9], *draw.sample(rest, len(rest))]
-    text = _paper("Supply Agreement", opening, clauses, _signatures(colleague, contact))
+    text = paper("Supply Agreement", opening, clauses, signatures(colleague, contact))
     agreement = Agreement(terms, day, contact=contact)
     _file(pen, day, colleague, agreement, File(f"agreement-{day}.pdf", text))
 
@@ -53,9 +53,20 @@ def amend(pen: Pen[CustomerBooks], day: date, colleague: Person) -> None:
     opening = say("amendment", us=COMPANY, them=books.customer.name_on(day), first=first)
     clauses += [say("lapses", last=last)] if last else []
     contact = books.posts[CONTACT].holder(day)
-    text = _paper("Amendment", opening, clauses, _signatures(colleague, contact, signed))
+    text = paper("Amendment", opening, clauses, signatures(colleague, contact, signed))
     agreement = Agreement(terms, first, last, signed)
     _file(pen, day, colleague, agreement, File(f"amendment-{day}.pdf", text))
+
+
+def sign_framework(pen: Pen[SupplierBooks], colleague: Person) -> None:
+    """Name a supplier's first account manager. Prices and terms are left to later papers."""
+    say, manager = pen.say, pen.books.posts[ACCOUNT_MANAGER].holder(FIRST_DAY)
+    clauses = [say.fill(each) for each in say.bank("framework_clauses")]
+    clauses.insert(pen.draw.randint(2, len(clauses)), say("clause_manager", person=manager.name))
+    opening = say("framework", us=COMPANY, them=pen.books.supplier.name, first=FIRST_DAY)
+    text = paper("Framework Agreement", opening, clauses, signatures(manager, colleague))
+    file, claim = File("framework.pdf", text), Agreement((), FIRST_DAY, contact=manager)
+    pen.write(FIRST_DAY, colleague, say.sentence("paper_filed"), claim, file)
 
 
 def vendor_contract(say: Voice, vendor: Vendor) -> File:
@@ -65,7 +76,7 @@ def vendor_contract(say: Voice, vendor: Vendor) -> File:
     opening = f"{vendor.name} supplies {COMPANY} on these terms from {spelled(FIRST_DAY)}."
     clauses = [say.fill(each, days=vendor.lead_days) for each in say.bank("vendor_clauses")]
     table = "\n".join(("|Code|Product|Price in USD", *prices))
-    return File("purchase-terms.pdf", _paper("Purchase Terms", opening, clauses, table))
+    return File("purchase-terms.pdf", paper("Purchase Terms", opening, clauses, table))
 
 
 def _term(say: Voice, topic: str, value: tuple[Any, ...]) -> Term:
@@ -75,14 +86,15 @@ def _term(say: Voice, topic: str, value: tuple[Any, ...]) -> Term:
     return Term(topic, value, clause)
 
 
-def _paper(title: str, opening: str, clauses: list[str], end: str) -> str:
+def paper(title: str, opening: str, clauses: list[str], end: str) -> str:
     numbered = (f"{number}. {clause}" for number, clause in enumerate(clauses, 1))
     return "\n\n".join((f"# {title}", opening, *numbered, end))
 
 
-def _signatures(ours: Person, theirs: Person, signed: bool = True) -> str:
-    their_line = f"/s/ {theirs.name}" if signed else "____________"
-    return f"For the Supplier: /s/ {ours.name}\nFor the Customer: {their_line}"
+def signatures(seller: Person, buyer: Person, signed: bool = True) -> str:
+    """The seller has always signed."""
+    their_line = f"/s/ {buyer.name}" if signed else "____________"
+    return f"For the Supplier: /s/ {seller.name}\nFor the Customer: {their_line}"
 
 
 def _file(

@@ -1,9 +1,10 @@
-"""The handbook that every problem comes with. Each file in `handbook` is a chapter."""
+"""The handbook. Each file in `handbook` is a chapter, and the first applies to all work."""
 
 from pathlib import Path
 
 
-def handbook() -> dict[str, str]:
-    """As a problem's `documents`."""
-    chapters = sorted((Path(__file__).parents[1] / "handbook").glob("*.txt"))
-    return {"handbook.txt": "\n".join(each.read_text("utf-8") for each in chapters)}
+def handbook(chapter: str) -> dict[str, str]:
+    """The first chapter and one family's, as a problem's `documents`."""
+    folder = Path(__file__).parents[1] / "handbook"
+    texts = ((folder / f"{name}.txt").read_text("utf-8") for name in ("authority", chapter))
+    return {"handbook.txt": "\n".join(texts)}

@@ -9,32 +9,31 @@ from random import Random
 
 from . import instructions, selling
 from .attempts import attempt
-from .catalogue import COMPANY, VENDORS
-from .contracts import amend, sign_contract, vendor_contract
+from .catalogue import VENDORS
+from .contracts import amend, sign_contract, sign_framework, vendor_contract
 from .customers import customers
 from .days import FIRST_DAY, LAST_DAY, Unfit, later, month_end, months, some_day
 from .letters import TANGLED, Pen
 from .paying import Paying
-from .people import CHIEF_ACCOUNTANT, CONTACT, CREDIT_MANAGER, Person, Post, Tenure, hire, names
+from .people import (
+    ACCOUNT_MANAGER,
+    CHIEF_ACCOUNTANT,
+    CONTACT,
+    CREDIT_MANAGER,
+    FIRST_HOLDERS,
+    PURCHASING_MANAGER,
+    STAFF,
+    Person,
+    Post,
+    Tenure,
+    names,
+)
 from .prose import Voice
-from .records import Books, CustomerBooks, Document, File
+from .records import Books, CustomerBooks, Document, File, SupplierBooks
 from .spending import spend_for_a_year
+from .suppliers import suppliers
 
 CUSTOMERS_PER_SPLIT = 48
-STAFF = tuple(
-    hire(f"staff_{number}", name, title, COMPANY)
-    for number, (name, title) in enumerate(
-        (
-            ("Morgan Mockup", "Finance"),
-            ("Casey Standin", "Finance"),
-            ("Riley Testcase", "Finance"),
-            ("Jordan Proxy", "Finance"),
-            ("Avery Pretend", "Finance"),
-            ("Robin Trial", "Sales"),
-            ("Dana Template", "Sales"),
-        )
-    )
-)
 _WAYS_TO_PAY: Mapping[Callable[[Paying], None], int] = {
     Paying.quoting: 40,
     Paying.advised: 24,
@@ -63,7 +62,12 @@ class Company:
     office: Books
     """Our own notices, and the money that goes out."""
     customers: tuple[CustomerBooks, ...]
+    suppliers: tuple[SupplierBooks, ...]
     vendor_contracts: Mapping[str, File]
+
+    @property
+    def everyone(self) -> tuple[Books, ...]:
+        return (self.office, *self.customers, *self.suppliers)
 
 
 @cache
@@ -78,32 +82,52 @@ def simulate(per_split: int, seed: str) -> Company:
         return Random(f"{seed} {topic}")
 
     office = _office(draw("office"))
-    spend_for_a_year(draw("spending"), office)
-    everyone = customers(draw("customers"), per_split, names(draw("names")))
+    unused = names(draw("names"))
+    sellers = suppliers(draw("suppliers"), unused)
+    spend_for_a_year(draw("spending"), office, sellers)
+    for own in sellers:
+        say = Voice(own.supplier.split, draw(own.supplier.record.key))
+        _correspond(Pen(own, say, TANGLED, FIRST_DAY, LAST_DAY))
+    everyone = customers(draw("customers"), per_split, unused)
     _sell(draw("sales"), everyone)
     for books in everyone:
         say = Voice(books.customer.split, draw(books.customer.number))
         _live_a_year(Pen(books, say, TANGLED, FIRST_DAY, LAST_DAY), office)
     say = Voice("common", draw("vendors"))
-    return Company(office, tuple(everyone), {v.key: vendor_contract(say, v) for v in VENDORS})
+    terms = {each.key: vendor_contract(say, each) for each in VENDORS}
+    return Company(office, tuple(everyone), tuple(sellers), terms)
 
 
 def _office(draw: Random) -> Books:
-    """The handbook names the first holders of our two posts. Both change hands in the year."""
-    holders = {CREDIT_MANAGER: STAFF[0], CHIEF_ACCOUNTANT: STAFF[1]}
-    posts = {name: Post(name, STAFF, (Tenure(who, FIRST_DAY),)) for name, who in holders.items()}
+    """The handbook names the first holders of our posts. All change hands in the year."""
+    posts = {post: Post(post, STAFF, (Tenure(e, FIRST_DAY),)) for post, e in FIRST_HOLDERS.items()}
     pen = Pen(Books(posts=posts), Voice("common", draw), TANGLED, FIRST_DAY, LAST_DAY)
     for name, month, kind in (
         (CREDIT_MANAGER, 3, "cover"),
         (CHIEF_ACCOUNTANT, 5, "handover"),
         (CREDIT_MANAGER, 6, "handover"),
+        (PURCHASING_MANAGER, 7, "cover"),
         (CHIEF_ACCOUNTANT, 8, "cover"),
+        (PURCHASING_MANAGER, 9, "handover"),
         (CREDIT_MANAGER, 10, "handover"),
         (CREDIT_MANAGER, 11, "cover"),
     ):
         pen.hand_over(name, later(date(2025, month, 3), 1), kind)
     pen.chatter(posts[CHIEF_ACCOUNTANT], 40)
     return pen.books
+
+
+def _correspond(pen: Pen[SupplierBooks]) -> None:
+    """A supplier's year of letters, in which only the changes of its account manager matter."""
+    sign_framework(pen, FIRST_HOLDERS[PURCHASING_MANAGER])
+    for first, last in (
+        (date(2025, 3, 3), date(2025, 6, 30)),
+        (date(2025, 9, 1), date(2025, 12, 1)),
+    ):
+        if kind := pen.draw.choice(("", "handover", "handover", "cover", "pretence")):
+            with suppress(Unfit):
+                pen.hand_over(ACCOUNT_MANAGER, some_day(pen.draw, first, last), kind)
+    pen.small_talk(pen.draw.randint(18, 26))
 
 
 def _sell(draw: Random, everyone: list[CustomerBooks]) -> None:

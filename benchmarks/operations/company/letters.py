@@ -7,12 +7,13 @@ from datetime import date
 from random import Random
 from typing import Generic, TypeVar
 
-from .catalogue import COMPANY, FOR_SALE
+from .catalogue import COMPANY
 from .claims import Claim, Handover, Moved, Ordered, PointerKind, Verdict
 from .days import FIRST_DAY, Unfit, later, seen_from, some_day
-from .people import CONTACT, Person, Post, Tenure
+from .people import CONTACT, STAFF, Person, Post, Tenure, is_colleague
 from .prose import Voice
-from .records import Books, CustomerBooks, File, Letter, Place
+from .records import Books, CustomerBooks, File, Letter, Place, SupplierBooks
+from .talk import Talk
 
 OWN_RECORD = Place("res.partner", "company_partner", COMPANY)
 _B = TypeVar("_B", bound=Books, covariant=True)
@@ -39,14 +40,16 @@ class Style:
     """A weight for each of `_FATES`."""
     pointers: tuple[PointerKind, ...]
     misfiled: float
-    """The share of letters that lie on another customer's record."""
+    """The share of letters that lie on another firm's record."""
     quoted: float
     """The share of idle letters that quote an earlier one."""
+    asides: tuple[int, int]
+    """The least and the most idle subjects in a letter."""
 
 
-PLAIN = Style((1, 0, 0, 0, 0, 0, 0), ("order",), 0, 0)
-MIXED = Style((60, 15, 10, 15, 0, 0, 0), ("order", "lot", "site", "buyer"), 0, 0)
-TANGLED = Style((34, 13, 17, 14, 8, 9, 5), ("lot", "site", "project", "buyer"), 0.1, 0.25)
+PLAIN = Style((1, 0, 0, 0, 0, 0, 0), ("order",), 0, 0, (0, 1))
+MIXED = Style((60, 15, 10, 15, 0, 0, 0), ("order", "lot", "site", "buyer"), 0, 0, (1, 3))
+TANGLED = Style((34, 13, 17, 14, 8, 9, 5), ("lot", "site", "project", "buyer"), 0.1, 0.25, (3, 7))
 
 
 @dataclass(frozen=True)
@@ -71,22 +74,19 @@ class Pen(Generic[_B]):
         claim: Claim | None = None,
         file: File | None = None,
         text: str | None = None,
+        place: Place | None = None,
     ) -> Letter:
-        """The letter says `gist`, or else `text` if its file holds the gist."""
+        """The letter says `gist`, or else `text` if its file holds the gist.
+
+        It is filed on any record of the party, unless a `place` is given.
+        """
         if not self.first <= day <= self.last or self._clashes(day, author, claim):
             raise Unfit
         if claim is None and author.name in gist:
             raise Unfit
-        draw, say = self.draw, self.say
-        talk = "office_talk" if is_colleague(author) else "small_talk"
-        asides = draw.sample(say.bank(talk), draw.choice((0, 1, 1, 2, 2, 3)))
-        sentences = [say.fill(aside, **self._details(day, author)) for aside in asides]
-        sentences.insert(draw.randint(0, len(sentences)), text or gist)
-        closing = f"{say('closing')}\n{author.name}"
-        quotation = self._quotation(day) if claim is None else []
-        body = "\n".join((say("greeting"), say.run_together(sentences), closing, *quotation))
-        place = self._place(day, author)
-        letter = Letter(day, author, place, say("subject"), body, claim, gist, file)
+        place, subject = place or self._place(day, author), self.say("subject")
+        talk, quoted = self._talk(day, author, least=not gist), None if claim else self._quoted(day)
+        letter = Letter(day, author, place, subject, text or gist, claim, gist, talk, file, quoted)
         self.books.letters.append(letter)
         return letter
 
@@ -99,35 +99,50 @@ class Pen(Generic[_B]):
             for each in self.books.letters
         )
 
-    def _quotation(self, day: date) -> list[str]:
+    def _quoted(self, day: date) -> Letter | None:
         """Perhaps an earlier letter of the last weeks, as a reply carries it along."""
         recent = [e for e in self.books.letters if 0 < (day - e.day).days < 40 and not e.file]
         recent = [each for each in recent if not is_colleague(each.author)]
         if not recent or self.draw.random() > self.style.quoted:
-            return []
-        letter = self.draw.choice(recent)
-        heading = self.say("quotation", day=letter.day, person=letter.author.name)
-        return [heading, f"> {letter.body.splitlines()[1]}"]
+            return None
+        return self.draw.choice(recent)
 
-    def _details(self, day: date, author: Person | None = None) -> dict[str, object]:
-        """Values for sentences that decide nothing."""
-        draw, books = self.draw, self.books
-        documents = [each for each in books.documents.values() if each.day <= day]
-        recent = [each for each in documents if each.kind == "out_invoice"][-5:]
-        document = draw.choice(recent) if recent else None
+    def _talk(self, day: date, author: Person, least: int) -> Talk:
+        asides = max(least, self.draw.randint(*self.style.asides))
+        if is_colleague(author):
+            return Talk("colleague_talk", asides, tuple(e.name for e in STAFF if e != author), {})
+        people = tuple(each.name for each in self._people(day) if each != author)
+        purpose = "supplier_talk" if isinstance(self.books, SupplierBooks) else "customer_talk"
+        return Talk(purpose, asides, people, self._subjects(day))
+
+    def _people(self, day: date) -> list[Person]:
+        return next(iter(self.books.posts.values())).present(day)
+
+    def _subjects(self, day: date) -> dict[str, tuple[str, ...]]:
+        """What sentences that decide nothing may mention."""
+        books = self.books
+        documents = books.documents.values()
+        recent = [each for each in documents if each.day <= day and "invoice" in each.kind][-5:]
+        if isinstance(books, SupplierBooks):
+            invoices = tuple(f"invoice {each.order}" for each in recent)
+            return {"goods": (books.supplier.goods,), "invoice": invoices or ("the last invoice",)}
         sites = books.customer.sites if isinstance(books, CustomerBooks) else ()
-        post = next(iter(books.posts.values()))
         return {
-            "goods": draw.choice(document.goods) if document else draw.choice(FOR_SALE).goods,
-            "order": f"order {document.order}" if document else "the next order",
-            "invoice": f"invoice {document.number}" if document else "the first invoice",
-            "site": draw.choice(sites).name if sites else "main office",
-            "person": draw.choice([each for each in post.present(day) if each != author]).name,
-            "day": later(day, draw.randint(3, 25)),
+            "goods": tuple(goods for each in recent for goods in each.goods) or ("desks",),
+            "order": tuple(f"order {each.order}" for each in recent) or ("the last order",),
+            "invoice": tuple(f"invoice {each.number}" for each in recent) or ("the last invoice",),
+            "site": tuple(each.name for each in sites) or ("main office",),
         }
 
     def _place(self, day: date, author: Person) -> Place:
         books, draw = self.books, self.draw
+        if isinstance(books, SupplierBooks):
+            if is_colleague(author):
+                return books.supplier.record
+            if draw.random() < self.style.misfiled:
+                return books.supplier.neighbour
+            card = Place("res.partner", author.key, author.name)
+            return draw.choice((books.supplier.record, books.supplier.record, card))
         if not isinstance(books, CustomerBooks):
             return OWN_RECORD
         customer = books.customer
@@ -210,13 +225,18 @@ class Pen(Generic[_B]):
         purpose = "request" if post.name == CONTACT else "office_request"
         for _ in range(count):
             day = some_day(self.draw, max(self.first, later(FIRST_DAY, 2)), self.last)
-            gist = self.say.sentence(purpose, **self._details(day))
+            details = {name: self.draw.choice(each) for name, each in self._subjects(day).items()}
+            person, soon = self.draw.choice(self._people(day)), later(day, self.draw.randint(3, 25))
+            gist = self.say.sentence(purpose, **details, person=person.name, day=soon)
             with suppress(Unfit):
                 if self.draw.random() < 0.35:
                     self.instruct(post, day, gist, None, pause=12)
                 else:
                     self.write(day, self.draw.choice(post.present(day)), gist)
 
-
-def is_colleague(person: Person) -> bool:
-    return person.key.startswith("staff_")
+    def small_talk(self, count: int) -> None:
+        """Let the party's people write letters that hold nothing but idle talk."""
+        for _ in range(count):
+            day = some_day(self.draw, self.first, self.last)
+            with suppress(Unfit):
+                self.write(day, self.draw.choice(self._people(day)), "")

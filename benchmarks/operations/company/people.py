@@ -5,9 +5,13 @@ from datetime import date
 from itertools import product
 from random import Random
 
+from .catalogue import COMPANY
+
 CONTACT = "accounts contact"
 CREDIT_MANAGER = "credit manager"
 CHIEF_ACCOUNTANT = "chief accountant"
+PURCHASING_MANAGER = "purchasing manager"
+ACCOUNT_MANAGER = "account manager"
 
 _FIRST_NAMES = (
     "Addison Alex Ari Avery Bailey Blair Cameron Carey Casey Charlie Dakota Dana Devon Drew Eden "
@@ -17,7 +21,7 @@ _FIRST_NAMES = (
 )
 _LAST_NAMES = (
     "Demo Demoson Draftly Dummett Example Exemplar Fakewell Fictus Mockford Mockley Notreal "
-    "Placeholder Sample Sampleton Specimen Stubbs Testerly Testwell"
+    "Placeholder Sample Sampleton Specimen Stubbs Testerly Testwell Trialson Unreal"
 )
 
 
@@ -75,3 +79,29 @@ def hire(key: str, name: str, title: str, firm: str) -> Person:
 
 def domain(firm: str) -> str:
     return f"{'-'.join(firm.lower().split())}.example"
+
+
+def is_colleague(person: Person) -> bool:
+    return person.key.startswith("staff_")
+
+
+STAFF = tuple(
+    hire(f"staff_{number}", name, title, COMPANY)
+    for number, (name, title) in enumerate(
+        (
+            ("Morgan Mockup", "Finance"),
+            ("Casey Standin", "Finance"),
+            ("Riley Testcase", "Finance"),
+            ("Jordan Proxy", "Finance"),
+            ("Avery Pretend", "Finance"),
+            ("Quinn Makebelieve", "Purchasing"),
+            ("Harper Dryrun", "Purchasing"),
+            ("Logan Prototype", "Warehouse"),
+            ("Sidney Rehearsal", "Production"),
+            ("Robin Trial", "Sales"),
+            ("Dana Template", "Sales"),
+        )
+    )
+)
+FIRST_HOLDERS = {CREDIT_MANAGER: STAFF[0], CHIEF_ACCOUNTANT: STAFF[1], PURCHASING_MANAGER: STAFF[5]}
+"""Those of our own posts, whom the handbook names."""

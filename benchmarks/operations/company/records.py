@@ -3,12 +3,14 @@
 from copy import copy
 from dataclasses import dataclass, field
 from datetime import date
+from functools import cached_property
 from typing import Any, Literal, Self
 
 from .catalogue import Product
 from .claims import Claim
-from .days import FIRST_DAY
+from .days import FIRST_DAY, spelled
 from .people import Person, Post
+from .talk import Talk
 
 Channel = Literal["ACH CREDIT", "WIRE IN", "CHECK DEPOSIT", "RETURNED CHECK"]
 Outgoing = Literal["ACH DEBIT", "CHECK PAID"]
@@ -71,6 +73,33 @@ class Customer:
 
     def name_on(self, day: date) -> str:
         return self.former_name if day < self.renamed_on else self.name
+
+
+@dataclass(frozen=True)
+class Supplier:
+    number: int
+    split: str
+    record: Place
+    products: tuple[Product, ...]
+    """What it sells us: one service, or some goods."""
+    goods: str
+    """What a letter calls those."""
+    bank_account: str
+    neighbour: Place
+    """The other supplier on whose record its mail is sometimes filed by mistake."""
+
+    @property
+    def name(self) -> str:
+        return self.record.title
+
+    @property
+    def is_service(self) -> bool:
+        return self.products[0].is_service
+
+    def invoice_number(self, count: int) -> str:
+        """Its own number for a bill. The past uses counts below 100."""
+        initials = "".join(word[0] for word in self.name.split())
+        return f"{initials}-{10_000 + 1200 * self.number + count}"
 
 
 @dataclass(frozen=True)
@@ -177,11 +206,26 @@ class Letter:
     author: Person
     place: Place
     subject: str
-    body: str
+    text: str
+    """What it has to say, without the idle talk."""
     claim: Claim | None
     gist: str
-    """The words that carry the claim."""
+    """The words that carry the claim: the text, or a part of the file."""
+    talk: Talk
     file: File | None = None
+    quoted: "Letter | None" = None
+
+    @cached_property
+    def paragraphs(self) -> list[str]:
+        return self.talk.around(self.text, self.author.name, self.day)
+
+    @property
+    def body(self) -> str:
+        lines = self.paragraphs.copy()
+        if earlier := self.quoted:
+            lines.append(f"On {spelled(earlier.day)}, {earlier.author.name} wrote:")
+            lines += [f"> {each}" for each in earlier.paragraphs[1:-2]]
+        return "\n".join(lines)
 
 
 @dataclass(frozen=True)
@@ -239,6 +283,11 @@ class Books:
 @dataclass(kw_only=True)
 class CustomerBooks(Books):
     customer: Customer
+
+
+@dataclass(kw_only=True)
+class SupplierBooks(Books):
+    supplier: Supplier
 
 
 def serial(party: int, day: date) -> str:

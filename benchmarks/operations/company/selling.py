@@ -13,13 +13,7 @@ from .days import Unfit, later, some_day
 from .letters import Pen
 from .people import CONTACT, Person
 from .records import CustomerBooks, Document, Item
-
-_PROJECTS = (
-    "Albatross Avocet Bittern Bunting Condor Crane Curlew Dunlin Egret Falcon Finch Gannet Godwit "
-    "Grebe Harrier Heron Ibis Jackdaw Kestrel Kite Lapwing Linnet Magpie Merlin Nightjar Oriole "
-    "Osprey Petrel Pipit Plover Puffin Raven Redstart Sandpiper Shrike Siskin Skylark Starling "
-    "Swift Tanager Teal Tern Vireo Wagtail Warbler Waxwing"
-)
+from .talk import PROJECTS
 
 
 def sales(
@@ -101,7 +95,7 @@ def _new_project(pen: Pen[CustomerBooks]) -> str:
     used = {each.project for each in claims if isinstance(each, Ordered)}
     used |= {each.name for each in claims if isinstance(each, Renamed)}
     used |= {each.value for each in claims if isinstance(each, Moved)}
-    return pen.draw.choice([each for each in _PROJECTS.split() if each not in used] or [""])
+    return pen.draw.choice([each for each in PROJECTS.split() if each not in used] or [""])
 
 
 def _redirect(pen: Pen[CustomerBooks], invoice: Document, twin: Document | None) -> None:

@@ -1,6 +1,7 @@
 """Purchases, vendors' bills, and the charges that the bank takes each month."""
 
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from random import Random
@@ -16,6 +17,8 @@ from .records import (
     Part,
     Place,
     Sender,
+    Supplier,
+    SupplierBooks,
     originator,
     serial,
 )
@@ -29,6 +32,12 @@ EXPENSE_ACCOUNTS = {
     "Equipment Hire": "618000",
     "Factory Overhead": "619000",
     "Staff Benefits": "631000",
+    "Premises": "632000",
+    "Professional Fees": "633000",
+    "Marketing": "634000",
+    "Temporary Staff": "635000",
+    "Freight": "636000",
+    "Repairs": "637000",
 }
 """Those that the company adds to Odoo's chart, with their codes."""
 
@@ -70,31 +79,47 @@ def charge_line(draw: Random, charge: Charge, month: date, last: date) -> BankLi
 
 def bill_line(bill: Document, day: date) -> BankLine:
     """The vendor collects a bill, and quotes its own number for it."""
-    vendor = [each.key for each in VENDORS].index(bill.partner.key)
+    kind, _, number = bill.partner.key.partition("_")
+    vendor = int(number) + len(VENDORS) * (kind == "supplier")
     reference, sender = serial(600 + vendor, day), originator(800_000 + vendor)
     line = BankLine(day, bill.total, "ACH DEBIT", reference, bill.partner.title, sender, bill.order)
     return replace(line, parts=(Part("document", bill.number, bill.total),))
 
 
-def spend_for_a_year(draw: Random, office: Books) -> None:
-    """Each vendor bills about monthly. What is billed from late November on stays open."""
-    drafts = [each for month in months() for each in _bills(draw, month)]
+def spend_for_a_year(draw: Random, office: Books, suppliers: Sequence[SupplierBooks]) -> None:
+    """The first vendors bill about monthly, and from late November on their bills stay open.
+
+    A supplier bills three times, and is owed nothing at the year's end.
+    """
+    drafts: list[tuple[Books, Document]]
+    drafts = [(office, each) for month in months() for each in _bills(draw, month)]
+    drafts += [(books, each) for books in suppliers for each in _jobs(draw, books.supplier)]
     counts = Counter[str]()
-    for serial_number, draft in enumerate(sorted(drafts, key=lambda each: each.day)):
+    for serial_number, (books, draft) in enumerate(sorted(drafts, key=lambda pair: pair[1].day)):
         prefix = f"BILL/{draft.day.year}/{draft.day.month:02}"
-        is_stocked = not draft.items[0].product.is_service
-        counts.update([prefix, *["orders"] * is_stocked])
+        is_ordered = books is office and not draft.items[0].product.is_service
+        counts.update([prefix, *["orders"] * is_ordered])
         bill = replace(
             draft,
             number=f"{prefix}/{counts[prefix]:04}",
-            order=f"{draft.partner.title[:3].upper()}-{4000 + 7 * serial_number}",
-            origin=f"P{counts['orders']:05}" if is_stocked else "",
+            order=draft.order or f"{draft.partner.title[:3].upper()}-{4000 + 7 * serial_number}",
+            origin=f"P{counts['orders']:05}" if is_ordered else "",
         )
-        office.documents[bill.number] = bill
+        books.documents[bill.number] = bill
         if (day := later(bill.day + timedelta(35), 1)) <= LAST_DAY:
-            office.lines.append(bill_line(bill, day))
+            books.lines.append(bill_line(bill, day))
     for month in months():
         office.lines += [charge_line(draw, each, month, month_end(month)) for each in CHARGES]
+
+
+def _jobs(draw: Random, supplier: Supplier) -> Iterator[Document]:
+    size = (4, 30) if supplier.is_service else (20, 90)
+    for count, month in enumerate(sorted(draw.sample(months()[1:10], 3))):
+        chosen = draw.sample(supplier.products, min(2, len(supplier.products)))
+        items = tuple(Item(each, draw.randint(*size), each.cost) for each in chosen)
+        number = supplier.invoice_number(30 * count + draw.randrange(30))
+        day = some_day(draw, month, month_end(month))
+        yield Document("in_invoice", day, supplier.record, items, number)
 
 
 def _bills(draw: Random, month: date) -> list[Document]:

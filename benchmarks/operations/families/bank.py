@@ -48,7 +48,7 @@ def posed(month: Month, level: str) -> Problem:
         today=TODAY,
         statement="Reconcile the Bank journal's statement lines of January 2026, as handbook.txt "
         "requires.",
-        documents=handbook(),
+        documents=handbook("bank"),
         budget={"steps": 1000, "calls": 20_000, "seconds": 7200},
         setup=list(_setup(everyone, lines)),
         checks=[BankLines(expected, {number: left[number] for number in paid}, "2026-01-01")],

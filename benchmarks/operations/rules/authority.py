@@ -42,7 +42,7 @@ class Authority:
     letters: Sequence[Letter]
     notes: Notes
     first_holder: Person | None = None
-    """Whom the handbook names. A customer's is in its contract."""
+    """Whom the handbook names. Another firm's is in its contract."""
 
     def speakers(self, day: date) -> list[tuple[Person, Letter | None]]:
         """The holder on a day and any deputy, each with the letter that appointed them."""

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..company import claims
 from ..company.days import money, spelled
-from ..company.people import CONTACT, CREDIT_MANAGER, Person
+from ..company.people import CONTACT, CREDIT_MANAGER, FIRST_HOLDERS
 from ..company.records import (
     ADVANCES,
     BANK_FEES,
@@ -33,11 +33,6 @@ class Ruling:
     parts: tuple[Part, ...]
     facts: tuple[str, ...]
     """What decides it, beyond the bank's text and the open items."""
-
-
-def first_holder(office: Books, post: str) -> Person:
-    """Whom the handbook names for a post."""
-    return office.posts[post].tenures[0].person
 
 
 def rule_on_receipts(books: CustomerBooks, office: Books, first: date) -> Iterator[Ruling]:
@@ -223,7 +218,7 @@ class _Case:
             granted = term(letters, "discount", line.day, self.notes)
             in_time = granted and (line.day - invoice.day).days <= granted[1]
             accounts += [DISCOUNTS] * bool(in_time and granted[0] in percents)
-        holder = first_holder(self.office, CREDIT_MANAGER)
+        holder = FIRST_HOLDERS[CREDIT_MANAGER]
         manager = Authority(CREDIT_MANAGER, self.office.letters, self.notes, holder)
         waivers = self._about(invoice, claims.Waiver)
         for letter in manager.counting(waivers, letters)[-1:]:

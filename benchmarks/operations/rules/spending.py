@@ -5,10 +5,10 @@ from datetime import date
 
 from ..company.claims import Rebooking
 from ..company.days import spelled
-from ..company.people import CHIEF_ACCOUNTANT
+from ..company.people import CHIEF_ACCOUNTANT, FIRST_HOLDERS
 from ..company.records import BankLine, Books, Part
 from .authority import Ambiguous, Authority, Notes
-from .receipts import Ruling, first_holder
+from .receipts import Ruling
 
 
 def rule_on_spending(office: Books, first: date) -> Iterator[Ruling]:
@@ -51,7 +51,7 @@ def _account(office: Books, line: BankLine, first: date, notes: Notes) -> str | 
             f"The line of {spelled(last.day)} with the ID {line.sender} was booked to {account}, "
             f'as "{last.label}".'
         )
-    holder = first_holder(office, CHIEF_ACCOUNTANT)
+    holder = FIRST_HOLDERS[CHIEF_ACCOUNTANT]
     chief = Authority(CHIEF_ACCOUNTANT, office.letters, notes, holder)
     for memo in chief.counting(memos, office.letters, line.day):
         assert isinstance(memo.claim, Rebooking)

@@ -10,7 +10,7 @@ from erp_harness import spreadsheet
 
 from ..company.catalogue import EUROS_TO_THE_DOLLAR
 from ..company.days import FIRST_DAY
-from ..company.letters import is_colleague
+from ..company.people import is_colleague
 from ..company.records import BankLine, Document, Item, Letter, Part, Payment
 
 Step: TypeAlias = dict[str, Any]

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from ..company.catalogue import COMPANY, EUROS_TO_THE_DOLLAR, PRODUCTS, VENDORS, Product
 from ..company.days import FIRST_DAY
-from ..company.history import STAFF, Company
-from ..company.people import CONTACT, Person, domain
+from ..company.history import Company
+from ..company.people import ACCOUNT_MANAGER, CONTACT, STAFF, Person, domain
 from ..company.records import ADVANCES, BANK_FEES, DISCOUNTS, WRITE_OFFS, Customer, originator
 from ..company.spending import EXPENSE_ACCOUNTS
 from .events import QUIETLY, Step, account_key
@@ -62,15 +62,14 @@ def settings_steps() -> Iterator[Step]:
 
 
 def contact_steps(company: Company) -> Iterator[Step]:
-    firms = {
-        vendor.key: {
-            **_firm(vendor.name),
-            "supplier_rank": 1,
-            "property_supplier_payment_term_id": "$net_30",
-        }
-        for vendor in VENDORS
-    }
+    firms = {vendor.key: _seller(vendor.name) for vendor in VENDORS}
     people = {each.key: _person(each, "company_partner") for each in STAFF}
+    accounts = {}
+    for own in company.suppliers:
+        key, number = own.supplier.record.key, own.supplier.bank_account
+        firms[key] = _seller(own.supplier.name)
+        people |= {each.key: _person(each, key) for each in own.posts[ACCOUNT_MANAGER].people}
+        accounts[f"{key}_account"] = {"partner_id": f"${key}", "acc_number": number}
     for books in company.customers:
         customer, key = books.customer, books.customer.records[0].key
         firms |= _records(customer)
@@ -86,6 +85,8 @@ def contact_steps(company: Company) -> Iterator[Step]:
         }
     yield {"create": "res.partner", "each": firms, "context": QUIETLY}
     yield {"create": "res.partner", "each": people, "context": QUIETLY}
+    trusted = {"allow_out_payment": True}
+    yield {"create": "res.partner.bank", "values": trusted, "each": accounts, "context": QUIETLY}
     for key, file in company.vendor_contracts.items():
         yield {"attach": f"${key}", "name": file.name, "content": file.content}
 
@@ -93,6 +94,10 @@ def contact_steps(company: Company) -> Iterator[Step]:
 def _firm(name: str, country: str = "us") -> Step:
     email = f"office@{domain(name)}"
     return {"name": name, "is_company": True, "email": email, "country_id": f"$ref(base.{country})"}
+
+
+def _seller(name: str) -> Step:
+    return {**_firm(name), "supplier_rank": 1, "property_supplier_payment_term_id": "$net_30"}
 
 
 def _records(customer: Customer) -> dict[str, Step]:
@@ -159,7 +164,8 @@ def _product(product: Product) -> Step:
         "list_price": product.price / 100,
         "standard_price": product.cost / 100,
         "sale_ok": bool(product.price),
-        "purchase_ok": bool(product.vendor),
+        "purchase_ok": not product.components,
+        "property_account_expense_id": bool(product.account) and f"${account_key(product.account)}",
         "type": "service" if product.is_service else "consu",
         "is_storable": not product.is_service,
     }

@@ -23,7 +23,7 @@ def past_steps(company: Company) -> Iterator[Step]:
 
 
 def _week(company: Company, first: date, last: date) -> Iterator[Step]:
-    everyone = (company.office, *company.customers)
+    everyone = company.everyone
     documents = {number: each for books in everyone for number, each in books.documents.items()}
     issued = [each for each in documents.values() if first <= each.day <= last]
     yield from document_steps(sorted(issued, key=lambda each: each.number))
