@@ -13,7 +13,7 @@ _PLACES = (
     "Amber Badger Beacon Bracken Chestnut Clover Coral Dapple Ember Ferry Foxglove Gable Heather "
     "Hollow Ivory Kiln Larch Marble Otter Pewter Quill Russet Slate Tinder Umber Vesper"
 )
-_FEATURES = "Bank Bridge Cross Ford Hill Lane Mill Wharf"
+_FEATURES = "Brook Bridge Cross Ford Hill Lane Mill Wharf"
 _OF_SERVICES = (
     "Guards Disposal Counsel Advisers Systems Telecom Publishing Staffing Carriers Engineering "
     "Rentals Assurance"
