@@ -54,6 +54,15 @@ def options_of(info: RunInfo, given: dict[str, Json]) -> RunOptions:
     return RunOptions(**stored | ({"env": None} if given.get("benchmark") else {}) | given)
 
 
+async def remaining_problems(info: RunInfo, options: RunOptions) -> tuple[str, ...]:
+    """Return the ids of a stored run's problems that its benchmark still has."""
+    try:
+        known = {problem.problem_id for problem in await list_problems(options)}
+    except BadInput as error:
+        raise BadInput(f"{error}\nIf the benchmark has moved, name it with --benchmark.") from None
+    return tuple(each.problem_id for each in info.problems if each.problem_id in known)
+
+
 def require_same_erp(info: RunInfo, facts: Facts) -> None:
     """Raise `BadInput` if the ERP, its major version or the business date is not the run's."""
     old, new = (major_version(facts.erp, each) for each in (info.versions, facts.versions))
@@ -84,11 +93,7 @@ async def regrade(
     out.require_empty()
     if not any(run.path.glob("trials/*/*/bundle")):
         raise BadInput(f"No trial in {run.path} has a bundle to replay. Run the agent again.")
-    try:
-        known = {problem.problem_id for problem in await list_problems(options)}
-    except BadInput as error:
-        raise BadInput(f"{error}\nIf the benchmark has moved, name it with --benchmark.") from None
-    if not (ids := tuple(each.problem_id for each in info.problems if each.problem_id in known)):
+    if not (ids := await remaining_problems(info, options)):
         raise BadInput(
             "The benchmark has none of the run's problems. Name another with --benchmark."
         )

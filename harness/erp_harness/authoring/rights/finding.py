@@ -17,10 +17,10 @@ from erp_harness.erps.odoo.rights.writing import addon_files
 from erp_harness.instances.instance import ADMIN, require_replayable
 from erp_harness.problems.digest import digest_of
 from erp_harness.runs.configuration import problem_info
-from erp_harness.runs.context import RunContext, load_problems, open_context
+from erp_harness.runs.context import RunContext, open_context
 from erp_harness.runs.folder import RunFolder
 from erp_harness.runs.formats import RunInfo
-from erp_harness.runs.regrade import require_same_erp
+from erp_harness.runs.regrade import remaining_problems, require_same_erp
 
 log = structlog.get_logger()
 
@@ -48,16 +48,12 @@ async def find_groups(
     """Find the groups. Reads of the `ignored` models need not work under them."""
     info = run.info()
     passes = _passing_trials(run, info)
-    try:
-        known = {problem.problem_id for problem in await load_problems(options)}
-    except BadInput as error:
-        raise BadInput(f"{error}\nIf the benchmark has moved, name it with --benchmark.") from None
-    if known.isdisjoint(passes):
+    ids = await remaining_problems(info, options)
+    if passes.keys().isdisjoint(ids):
         raise BadInput("The benchmark has no problem that passed. Name another with --benchmark.")
     stored = {
         name: info.options[name] for name in FaultOptions.model_fields if name in info.options
     }
-    ids = tuple(each.problem_id for each in info.problems if each.problem_id in known)
     found = FoundGroups(passing=sum(len(alike) for each in passes.values() for alike in each))
     options = options.model_copy(update={"task_ids": ids, **stored, **_NO_LIMITS})
     async with open_context(options) as context:

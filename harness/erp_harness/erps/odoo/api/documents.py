@@ -12,11 +12,11 @@ from dataclasses import dataclass
 
 from erp_harness.core.calls import Json
 from erp_harness.problems.documents import Unreadable, document_text
+from erp_harness.problems.files import MAX_DOCUMENT_BYTES
 
 CallModel = Callable[[str, str, list[Json], Json], Awaitable[Json]]
 """Calls a model's method, with positional and named arguments."""
 
-MAX_FILE_BYTES = 20_000_000
 MAX_SEARCHED_FILES = 2000
 MAX_SEARCHED_BYTES = 100_000_000
 MAX_SEARCH_SECONDS = 60
@@ -60,8 +60,8 @@ async def read_attachment(call: CallModel, given: Mapping[str, Json]) -> str:
     found = await call(_FILES, "read", [[int(given["id"])], _ABOUT], None)
     if not found:
         return f"Error: there is no attachment {given['id']}."
-    if found[0]["file_size"] > MAX_FILE_BYTES:
-        return f"Error: this attachment has over {MAX_FILE_BYTES:,} bytes."
+    if found[0]["file_size"] > MAX_DOCUMENT_BYTES:
+        return f"Error: this attachment has over {MAX_DOCUMENT_BYTES:,} bytes."
     [file] = await call(_FILES, "read", [[found[0]["id"]], ["datas"]], None)
     try:
         text = await asyncio.to_thread(_TEXTS.of, found[0]["name"], file["datas"])
@@ -80,7 +80,7 @@ async def search_attachments(call: CallModel, given: Mapping[str, Json]) -> str:
     if not words:
         return _listing([_file_entry(each) for each in files], offset, "No attachments.")
     legible = [each for each in files if not _is_picture(each)]
-    legible = [each for each in legible if each["file_size"] <= MAX_FILE_BYTES]
+    legible = [each for each in legible if each["file_size"] <= MAX_DOCUMENT_BYTES]
     size = sum(each["file_size"] for each in legible)
     if len(files) > MAX_SEARCHED_FILES or size > MAX_SEARCHED_BYTES:
         limit = f"{MAX_SEARCHED_FILES:,} files or {MAX_SEARCHED_BYTES:,} bytes"

@@ -54,7 +54,7 @@ class Steps:
         if (model, id) not in self.names:
             was = await self.states.old(model, id)
             row = was or await self.states.later.get(model, id)
-            where = await self._identity(model, row)
+            where = _identity(model, row)
             step: Row = {"find": model, "where": await self._with_references(model, where)}
             if not was:
                 step |= {"order": "id desc", "limit": 1}
@@ -64,10 +64,6 @@ class Steps:
                 step["context"] = {"active_test": False}
             self.names[model, id] = self.add(step, label_of(model, row))
         return self.names[model, id]
-
-    async def _identity(self, model: str, row: Row) -> Row:
-        keys = [name for name in KEYS.get(model, "").split() if row.get(name)]
-        return {name: row[name] for name in keys or ["name"] if row.get(name)}
 
     async def _count(self, model: str, where: Row) -> int:
         domain = [[name, "=", value] for name, value in where.items()]
@@ -85,3 +81,8 @@ def label_of(model: str, row: Row) -> str:
     """Return what a step calls a record."""
     name, noun = str(row.get("name") or ""), model.rpartition(".")[2]
     return noun if noun == "line" else name if name[:1].isalpha() else f"{noun} {name}"
+
+
+def _identity(model: str, row: Row) -> Row:
+    keys = [name for name in KEYS.get(model, "").split() if row.get(name)]
+    return {name: row[name] for name in keys or ["name"] if row.get(name)}
