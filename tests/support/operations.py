@@ -1,4 +1,4 @@
-"""The modules of the `operations` benchmark, and its months with their truth."""
+"""The modules of the `operations` benchmark, its problems, and the months of `bank`."""
 
 from functools import cache
 from pathlib import Path
@@ -8,6 +8,11 @@ from erp_harness.problems.loading import find_benchmark, import_source
 
 FOLDER = Path(__file__).parents[2] / "benchmarks" / "operations"
 Operations = find_benchmark("operations")
+FAMILIES = sorted(each.stem for each in (FOLDER / "families").glob("[a-z]*.py"))
+
+
+def planned(family, number=0, **settings):
+    return [e for e in Operations(**settings).planned_problems() if e.family == family][number]
 
 
 def module(path):

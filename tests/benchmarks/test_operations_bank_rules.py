@@ -25,7 +25,7 @@ FIRST_LOT = replace(SECOND_LOT, value="1")
 def letter(day, claim, author=CONTACT):
     day = date(2026, 1, day) if isinstance(day, int) else day
     file = records.File("test.pdf", "") if isinstance(claim, claims.Agreement) else None
-    return records.Letter(day, author, CUSTOMER.records[0], "", "", claim, repr(claim), file)
+    return records.Letter(day, author, CUSTOMER.records[0], "", "", claim, repr(claim), None, file)
 
 
 def verdict(day, on, stands, author=CONTACT):
