@@ -140,7 +140,7 @@ def test_the_evidence_quotes_every_letter_that_decides_a_line(seed):
 def test_a_letter_holds_the_words_of_its_claim():
     for letter in (each for books in month_of(0).company.everyone for each in books.letters):
         assert not re.search(r"[{}\[\]$]|[a-z] None\b", letter.body), letter
-        assert letter.file or letter.gist[1:-1] in letter.body, letter
+        assert letter.file or letter.gist[1:-1] in f"{letter.subject} {letter.body}", letter
 
 
 @pytest.mark.parametrize("split", SPLITS)

@@ -61,7 +61,9 @@ def reconsider(pen: Pen[CustomerBooks], day: date) -> None:
     old = [
         (at, each)
         for at, each in enumerate(books.arrangements)
-        if each.letter and later(each.switches[-1][0], 15) < day < (each.last or date.max)
+        if each.letter
+        and not each.letter.void
+        and later(each.switches[-1][0], 15) < day < (each.last or date.max)
     ]
     if not old:
         raise Unfit

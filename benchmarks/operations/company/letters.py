@@ -1,5 +1,6 @@
 """Writes and files letters. Signal and noise get the same subjects, small talk and places."""
 
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -16,6 +17,7 @@ from .records import Books, CustomerBooks, File, Letter, Place, SupplierBooks
 from .talk import Talk
 
 OWN_RECORD = Place("res.partner", "company_partner", COMPANY)
+_LONGEST_SUBJECT = 160
 _B = TypeVar("_B", bound=Books, covariant=True)
 Switches = tuple[tuple[date, bool], ...]
 
@@ -42,14 +44,19 @@ class Style:
     misfiled: float
     """The share of letters that lie on another firm's record."""
     quoted: float
-    """The share of idle letters that quote an earlier one."""
+    """The share of letters that quote an earlier one."""
     asides: tuple[int, int]
     """The least and the most idle subjects in a letter."""
+    hasty: float = 0
+    """About how often a matter stands in the subject alone, or in a postscript, and how often
+    a letter takes back its own instruction."""
 
 
 PLAIN = Style((1, 0, 0, 0, 0, 0, 0), ("order",), 0, 0, (0, 1))
 MIXED = Style((60, 15, 10, 15, 0, 0, 0), ("order", "lot", "site", "buyer"), 0, 0, (1, 3))
-TANGLED = Style((34, 13, 17, 14, 8, 9, 5), ("lot", "site", "project", "buyer"), 0.1, 0.25, (3, 7))
+TANGLED = Style(
+    (34, 13, 17, 14, 8, 9, 5), ("lot", "site", "project", "buyer"), 0.1, 0.25, (3, 7), 0.03
+)
 
 
 @dataclass(frozen=True)
@@ -75,20 +82,35 @@ class Pen(Generic[_B]):
         file: File | None = None,
         text: str | None = None,
         place: Place | None = None,
+        void: bool = False,
     ) -> Letter:
         """The letter says `gist`, or else `text` if its file holds the gist.
 
-        It is filed on any record of the party, unless a `place` is given.
+        It is filed on any record of the party, unless a `place` is given. If `void`, its next
+        sentence takes the gist back, which must then be a single sentence.
         """
         if not self.first <= day <= self.last or self._clashes(day, author, claim):
             raise Unfit
         if claim is None and author.name in gist:
             raise Unfit
+        gist += f" {self.say.sentence('taken_back')}" if void else ""
         place, subject = place or self._place(day, author), self.say("subject")
-        talk, quoted = self._talk(day, author, least=not gist), None if claim else self._quoted(day)
+        talk, quoted = self._talk(day, author, least=not gist), self._quoted(day)
         letter = Letter(day, author, place, subject, text or gist, claim, gist, talk, file, quoted)
+        letter = replace(letter, void=True) if void else self._in_haste(letter)
         self.books.letters.append(letter)
         return letter
+
+    def _in_haste(self, letter: Letter) -> Letter:
+        """Perhaps move the text to the subject, or to a postscript under a quotation."""
+        chance, text = self.draw.random(), letter.text
+        if letter.file or not (text and letter.talk.asides):
+            return letter
+        if chance < self.style.hasty and len(text) <= _LONGEST_SUBJECT and "\n" not in text:
+            return replace(letter, subject=text, text="")
+        return replace(
+            letter, is_postscript=bool(letter.quoted) and chance > 1 - 4 * self.style.hasty
+        )
 
     def _clashes(self, day: date, author: Person, claim: Claim | None) -> bool:
         """Letters are cited by author and day, and two of a kind on one day have no order."""
@@ -184,6 +206,11 @@ class Pen(Generic[_B]):
 
         Return it with the days on which it really came into force or ceased.
         """
+        # After two sentences, it would be unclear how much is taken back.
+        is_simple = claim and not file and not re.search(r"[.?] ", gist)
+        if is_simple and self.draw.random() < 1.5 * self.style.hasty:
+            author = self.author(post, day, True)
+            return self.write(day, author, gist, claim, void=True), ((day, False),)
         has_authority, verdicts = self.draw.choices(list(_FATES.values()), self.style.fates)[0]
         letter = self.write(day, self.author(post, day, has_authority), gist, claim, file, text)
         switches = [(day, has_authority)]

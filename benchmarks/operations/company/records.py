@@ -207,17 +207,21 @@ class Letter:
     place: Place
     subject: str
     text: str
-    """What it has to say, without the idle talk."""
+    """What its body has to say, without the idle talk."""
     claim: Claim | None
     gist: str
-    """The words that carry the claim: the text, or a part of the file."""
+    """The words that carry the claim: the text, the subject, or a part of the file."""
     talk: Talk
     file: File | None = None
     quoted: "Letter | None" = None
+    is_postscript: bool = False
+    """Whether the text comes last, below the signature and any quotation."""
+    void: bool = False
+    """Whether it takes its own claim back."""
 
     @cached_property
     def paragraphs(self) -> list[str]:
-        return self.talk.around(self.text, self.author.name, self.day)
+        return self.talk.around("" if self.is_postscript else self.text, self.author.name, self.day)
 
     @property
     def body(self) -> str:
@@ -225,7 +229,7 @@ class Letter:
         if earlier := self.quoted:
             lines.append(f"On {spelled(earlier.day)}, {earlier.author.name} wrote:")
             lines += [f"> {each}" for each in earlier.paragraphs[1:-2]]
-        return "\n".join(lines)
+        return "\n".join(lines + [f"P.S. {self.text}"] * self.is_postscript)
 
 
 @dataclass(frozen=True)

@@ -44,7 +44,12 @@ class Talk:
         parts = [self._aside(say, each, day) for each in phrases]
         if text:
             parts.insert(say.draw.randint(0, len(parts)), text)
-        return [say("greeting"), *_run_together(say, parts).split("\n"), say("closing"), author]
+        paragraphs = _run_together(say, parts).split("\n")
+        if phrases and say.draw.random() < 0.15:
+            # In a paragraph of its own, so that it takes back nothing else.
+            plan = self._aside(say, "<idle_plan> [<taken_back>|<kept>]", day)
+            paragraphs.insert(say.draw.randint(0, len(paragraphs)), plan)
+        return [say("greeting"), *paragraphs, say("closing"), author]
 
     def _aside(self, say: Voice, phrase: str, day: date) -> str:
         phrase, people = say.choose(phrase), say.draw.sample(self.colleagues, 2)

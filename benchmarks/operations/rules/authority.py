@@ -29,6 +29,7 @@ class Notes:
 
     def cite(self, letter: Letter, standing: str = "") -> None:
         file = f" in {letter.file.name}" if letter.file else ""
+        file += " in the subject" * (letter.subject == letter.gist)
         day = f"{weekday(letter.day):.3} {spelled(letter.day)}"
         source = f"{day}, {letter.author.name}{standing}{file}, filed on {letter.place.title}"
         self.add(f'{source}: "{letter.gist}"')
@@ -64,14 +65,14 @@ class Authority:
         return [_latest(holders, day), *deputies]
 
     def backs(self, letter: Letter) -> bool:
-        """Whether the letter's author could speak for the post on the day of writing."""
+        """Whether the letter's author could speak for the post on that day, and meant it."""
         speakers = self.speakers(letter.day)
         own = [(person, by) for person, by in speakers if person == letter.author]
         person, by = (own or speakers)[0]
         role = f"then {'deputy ' * (person != speakers[0][0])}{self.post}"
         standing = role if own else f"not {self.post} or deputy then: it was {person.name}"
         self.notes.cite(letter, f" ({standing}, {_appointed(by)})")
-        return bool(own)
+        return bool(own) and not letter.void
 
     def since(self, letter: Letter, among: Sequence[Letter], before: date) -> date | None:
         """The day on which a letter last came to count, or `None` if it does not count."""
