@@ -1,5 +1,6 @@
 """Benchmarks that users generate from families of their own."""
 
+import json
 from collections import Counter
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from erp_harness import BadInput
 from erp_harness.core.settings.run import ContextOptions
 from erp_harness.problems.loading import find_benchmark
 from erp_harness.runs.context import list_problems, load_problems
+from support.commands import erp_harness
 from support.problems import sound_problems
 
 BENCHMARK = """
@@ -106,3 +108,12 @@ async def test_only_the_selected_problems_are_made_at_the_level_asked_for(tmp_pa
     assert await ids(list_problems, end_index=2) == (["sums_01", "sums_02"], "")
     with pytest.raises(BadInput, match=r'no level "soft"\. Take hard, easy'):
         await ids(level="soft")
+
+
+def test_a_run_counts_the_problems_that_it_leaves_out_without_making_them(tmp_path):
+    memory = "def memory(self):\n        from erp_harness import MockERPClient as M; return M()"
+    benchmark_in(tmp_path, BENCHMARK.replace("pass", memory), sums=LOUD)
+    out = tmp_path / "runs"
+    ran = erp_harness("run", tmp_path, "--agent", "idle", "--task-ids", "sums_03", "--out", out)
+    assert (ran.stdout + ran.stderr).count("made ") == 1, ran.stderr
+    assert json.loads((out / "run.json").read_text())["left_out"] == {"sums": 9}

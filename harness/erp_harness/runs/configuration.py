@@ -12,6 +12,7 @@ from erp_harness.core.settings.base import VerdictNeutral
 from erp_harness.core.settings.run import RunOptions
 from erp_harness.erps.registry import DEFAULT_ERP
 from erp_harness.problems.digest import digest_of, problem_digest
+from erp_harness.problems.generated import GeneratedBenchmark
 from erp_harness.problems.problem import Problem
 from erp_harness.runs.context import RunContext
 from erp_harness.runs.formats import ProblemInfo, RunInfo
@@ -44,9 +45,10 @@ def describe_run(context: RunContext, agent: NamedAgent, num_trials: int) -> Run
         versions[OVERRIDING] = " ".join(flags)
     if context.config.groups:
         versions["group"] = context.config.groups.digest
+    planned = benchmark.planned_problems() if isinstance(benchmark, GeneratedBenchmark) else None
     every, selected = (
         Counter(problem.family or "" for problem in some)
-        for some in (benchmark.problems, context.problems)
+        for some in (planned or benchmark.problems, context.problems)
     )
     return RunInfo(
         benchmark=benchmark.name or type(benchmark).__name__,
