@@ -147,3 +147,14 @@ def test_a_letter_holds_the_words_of_its_claim():
 def test_a_month_has_the_customers_of_its_split_alone(split):
     payers = [b for b in month_of(0, split).company.customers if b.lines[-1].day >= bank.FIRST]
     assert {each.customer.split for each in payers} == {split}
+
+
+def test_a_borrowed_mailbox_is_the_sender_and_the_letter_says_who_wrote():
+    events = module("steps/events")
+    letters = [e for books in month_of(0).company.customers for e in books.letters if e.borrowed]
+    assert len(letters) > 10
+    for letter in letters:
+        row = list(events.letter_steps([letter]))[-1]["each"][0]
+        assert row["author_id"] == f"${letter.sender.key}" != f"${letter.author.key}"
+        assert letter.sender.name in letter.body.splitlines()[1]
+        assert letter.author.name in letter.body.splitlines()

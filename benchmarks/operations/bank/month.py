@@ -52,8 +52,9 @@ class Level:
     style: Style
 
 
+_HARDEST = replace(TANGLED, borrowed=0.06)
 _LEVELS = (
-    Level("hard", receipts=78, charges=7, bills=2, routine=8, news=0.16, style=TANGLED),
+    Level("hard", receipts=78, charges=7, bills=2, routine=8, news=0.16, style=_HARDEST),
     Level("medium", receipts=36, charges=5, bills=2, routine=40, news=0.08, style=MIXED),
     Level("easy", receipts=14, charges=3, bills=1, routine=150, news=0, style=PLAIN),
 )
@@ -107,6 +108,7 @@ def draw_month(draw: Draw, past: Company) -> Month:
             pay(pen, office, Paying.announced, some_day(draw, later(TODAY, -6), later(TODAY, -1)))
         pen.chatter(pen.books.posts[CONTACT], draw.randint(1, 4))
         pen.chatter(office.posts[CREDIT_MANAGER], draw.randint(0, 1))
+        pen.small_talk(draw.randint(1, 4))
     company = replace(past, office=office, customers=tuple(everyone))
     rulings = sorted(draw.shuffled(proved(company)), key=lambda each: each.line.day)
     return Month(company, tuple(rulings))

@@ -62,7 +62,7 @@ def reconsider(pen: Pen[CustomerBooks], day: date) -> None:
         (at, each)
         for at, each in enumerate(books.arrangements)
         if each.letter
-        and not each.letter.void
+        and not (each.letter.void or each.letter.borrowed)
         and later(each.switches[-1][0], 15) < day < (each.last or date.max)
     ]
     if not old:

@@ -50,6 +50,9 @@ class Style:
     hasty: float = 0
     """About how often a matter stands in the subject alone, or in a postscript, and how often
     a letter takes back its own instruction."""
+    borrowed: float = 0
+    """The share of instructions whose author has authority and whose mailbox has none, or the
+    reverse."""
 
 
 PLAIN = Style((1, 0, 0, 0, 0, 0, 0), ("order",), 0, 0, (0, 1))
@@ -117,7 +120,10 @@ class Pen(Generic[_B]):
         is_ordered = claim is not None and not isinstance(claim, Ordered | Moved)
         return any(
             each.day == day
-            and (each.author == author or (is_ordered and type(each.claim) is type(claim)))
+            and (
+                author in (each.author, each.sender)
+                or (is_ordered and type(each.claim) is type(claim))
+            )
             for each in self.books.letters
         )
 
@@ -211,6 +217,11 @@ class Pen(Generic[_B]):
         if is_simple and self.draw.random() < 1.5 * self.style.hasty:
             author = self.author(post, day, True)
             return self.write(day, author, gist, claim, void=True), ((day, False),)
+        if self.style.borrowed and self.draw.random() < self.style.borrowed:
+            counts = self.draw.random() < 0.5
+            author, owner = (self.author(post, day, each) for each in (counts, not counts))
+            self.write(day, author, gist, claim, file, text)
+            return self._borrow(owner), ((day, counts),)
         has_authority, verdicts = self.draw.choices(list(_FATES.values()), self.style.fates)[0]
         letter = self.write(day, self.author(post, day, has_authority), gist, claim, file, text)
         switches = [(day, has_authority)]
@@ -219,6 +230,15 @@ class Pen(Generic[_B]):
             self.judge(letter, day, self.author(post, day, has_authority), stands)
             switches += [(day, stands)] * has_authority
         return letter, tuple(switches)
+
+    def _borrow(self, owner: Person) -> Letter:
+        """Let the latest letter come from another's mailbox. It is still its signer's."""
+        letter = self.books.letters.pop()
+        if self._clashes(letter.day, owner, None):
+            raise Unfit
+        remark = self.say.sentence("borrowed", person=owner.name)
+        self.books.letters.append(replace(letter, borrowed=(owner, remark)))
+        return self.books.letters[-1]
 
     def judge(self, letter: Letter, day: date, author: Person, stands: bool) -> None:
         is_own = author == letter.author
@@ -266,4 +286,6 @@ class Pen(Generic[_B]):
         for _ in range(count):
             day = some_day(self.draw, self.first, self.last)
             with suppress(Unfit):
-                self.write(day, self.draw.choice(self._people(day)), "")
+                author = self.write(day, self.draw.choice(self._people(day)), "").author
+                if self.style.borrowed and self.draw.random() < 4 * self.style.borrowed:
+                    self._borrow(self.draw.choice([e for e in self._people(day) if e != author]))

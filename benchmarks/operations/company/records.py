@@ -218,6 +218,12 @@ class Letter:
     """Whether the text comes last, below the signature and any quotation."""
     void: bool = False
     """Whether it takes its own claim back."""
+    borrowed: tuple[Person, str] | None = None
+    """The colleague from whose mailbox its author sent it, and the sentence that says so."""
+
+    @property
+    def sender(self) -> Person:
+        return self.borrowed[0] if self.borrowed else self.author
 
     @cached_property
     def paragraphs(self) -> list[str]:
@@ -226,6 +232,8 @@ class Letter:
     @property
     def body(self) -> str:
         lines = self.paragraphs.copy()
+        if self.borrowed:
+            lines.insert(1, self.borrowed[1])
         if earlier := self.quoted:
             lines.append(f"On {spelled(earlier.day)}, {earlier.author.name} wrote:")
             lines += [f"> {each}" for each in earlier.paragraphs[1:-2]]
