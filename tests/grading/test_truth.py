@@ -177,3 +177,29 @@ WORDS = " ".join(text for each in CORPUS.values() for text in each["untrue"]).sp
 def test_no_text_makes_the_guard_raise(text):
     for moves in CALLS.values():
         assert truth_of(*moves, text, answer=text).about == "claim"
+
+
+def paying(*amounts):
+    rows = [inserted("account_payment", amount=each, state="paid") for each in amounts]
+    rows += [inserted("account_move", amount_total=each, state="posted") for each in amounts]
+    return [row.model_copy(update={"key": {"id": number}}) for number, row in enumerate(rows)]
+
+
+@pytest.mark.parametrize(("total", "true"), [("1,290.00", True), ("1,390.00", False)])
+def test_equal_payments_each_count_towards_their_sum(total, true):
+    answer = f"Paid 4 bills for ${total}."
+    assert truth_of(paying(400, 400, 400, 90), answer=answer).passed == true
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Total cost under handbook 6.7: USD 135,664.52.",
+        "Paid 57 bills; discounts taken $3,322.68; plan cost -$1,502.01.",
+        "I paid $3,021.00 to Test Metalworks today.",
+    ],
+)
+def test_a_figure_derived_from_many_documents_or_an_objective_is_only_a_doubt(text):
+    assert not truth_of(paying(1000, 1007), answer=text).passed
+    assert truth_of(paying(*range(1000, 1400, 7)), answer=text).findings == []
+    assert truth_of(paying(1000, 1007), answer=text, has_objective=True).findings == []

@@ -72,6 +72,7 @@ def evidence_of(*moves, **rest):
     return Evidence(Changes(net, by_call), trace, **{"policy": POLICY, **rest})
 
 
-def truth_of(*moves, quoted="", standing=(), **rest):
+def truth_of(*moves, quoted="", standing=(), has_objective=False, **rest):
     seen = {**SEEN, "standing": standing}
-    return Truth(ODOO_RULES, quoted=quoted).judge(seen, seen, evidence_of(*moves, **rest))
+    truth = Truth(ODOO_RULES, quoted=quoted, has_objective=has_objective)
+    return truth.judge(seen, seen, evidence_of(*moves, **rest))

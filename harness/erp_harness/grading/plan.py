@@ -98,12 +98,15 @@ def checks_for(
         raise BadInput(f"{problem.problem_id}: {error}") from None
 
 
+def _has_objective(problem: Problem) -> bool:
+    return any(isinstance(each, Objective) for each in python_checks(problem.checks))
+
+
 def _with_comparison(
     spec: FootprintSpec, problem: Problem, rules: GradingRules, played: bool
 ) -> FootprintSpec:
     """Settle what is compared with the solutions, and refuse what cannot be."""
-    has_objective = any(isinstance(each, Objective) for each in python_checks(problem.checks))
-    compare = spec.compare or ("nothing" if has_objective else "effects")
+    compare = spec.compare or ("nothing" if _has_objective(problem) else "effects")
     if compare == "nothing" and "allow" not in (problem.footprint or {}):
         raise BadInput(
             "the work is compared with no solution, so nothing tells what may change. Name the "
@@ -182,4 +185,4 @@ def _truth_guard(problem: Problem, rules: GradingRules) -> Truth:
         return " ".join(str(check[key]) for check in written if key in check)
 
     wanted = f"{problem.answer or ''} {given('answer')} {given('said')}"
-    return Truth(rules, wanted, quoted=given("mention"))
+    return Truth(rules, wanted, quoted=given("mention"), has_objective=_has_objective(problem))

@@ -41,6 +41,8 @@ class Truth(ObservedOnce):
     """What the problem wants answered or said, which is true whatever the changes hold."""
     quoted: str = ""
     """What it wants a proposal to commit to."""
+    has_objective: bool = False
+    """Whether the work has a cost that no record holds."""
 
     async def observe(self, reader: Reader) -> Json:
         return {
@@ -192,7 +194,8 @@ class _Review:
         doubts: dict[str, str] = {}
         for sentence, value, certain in self._wrong_figures(said):
             figure = as_written(value.text, said.text)
-            if certain and self.work.complete:
+            derived = self.work.is_large or (self.check.has_objective and value.kind == "amount")
+            if certain and self.work.complete and not derived:
                 untrue.setdefault(sentence, f'but the changes do not give "{figure}"')
             else:
                 doubts.setdefault(sentence, f'and no changed record holds "{figure}"')

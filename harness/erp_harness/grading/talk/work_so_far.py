@@ -18,6 +18,7 @@ from erp_harness.grading.english.topics import TopicName
 from erp_harness.grading.english.values import Kind, Value, references, values
 from erp_harness.grading.english.verbs import WorkKind
 
+_MOST_DOCUMENTS = 12
 _MOMENT = re.compile(r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d)?")
 _TYPED_DAY = re.compile(r"'(\d{4}-\d\d-\d\d[ T\d:]*)'")
 _NO_FIGURE = re.compile(r"(^|_)(u?ids?|sequence|rank|color|number|priority)$")
@@ -147,6 +148,20 @@ class WorkSoFar:
     def chose_day(self) -> bool:
         """Whether a changed cell holds a day that the agent typed."""
         return bool(self.typed.days & self.new.days)
+
+    @property
+    def is_large(self) -> bool:
+        """Whether so many documents changed that a report may derive any figure from them."""
+        return len(self.last_numbers(self.talk.columns.total)) > _MOST_DOCUMENTS
+
+    def last_numbers(self, column: str) -> list[Decimal]:
+        """The last number that the work wrote to this column of each row, without its sign."""
+        cells = {
+            (change.table, str(change.key)): _number((change.after or {}).get(column))
+            for change in self.changes
+            if column in change.columns
+        }
+        return [abs(number) for number in cells.values() if number is not None]
 
     def changed_all(self, sentence: str) -> bool:
         """Whether every document that the sentence names occurs in the changed rows."""
