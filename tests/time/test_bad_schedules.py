@@ -37,6 +37,8 @@ def with_event(**keys):
         (with_event(tell=None), 'an event needs "steps" or "tell"'),
         (with_event(steps=[{"confirm": "$ordr"}]), 'nothing is named "ordr"'),
         (with_event(steps=[{"wait": {}}]), '"wait" is a step of the agent'),
+        (with_event(only_if={"confirm": "$order"}), '"only_if" takes one "find" step'),
+        (with_event(only_if={"find": "$ordr"}), 'only_if.find: nothing is named "ordr"'),
         ({"setup": [*PROBLEM.setup, {"wait": {}}]}, "a set-up cannot wait"),
         ({"solutions": [[{"wait": "1 day"}]]}, '"wait" takes a mapping'),
         ({"solutions": [[{"wait": {"day": 1}}]]}, '"wait" takes a mapping'),

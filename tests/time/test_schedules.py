@@ -127,6 +127,24 @@ async def test_a_record_that_an_event_makes_is_the_same_whatever_ids_the_agent_u
     assert result.outcome == "pass", result.checks
 
 
+@pytest.mark.parametrize(("first", "happens"), [([CONFIRM], True), ([], False)])
+async def test_an_event_happens_only_if_its_search_finds_something(odoo, first, happens):
+    thanks = {
+        "day": 2,
+        "only_if": {"find": "$order", "where": {"state": "sale"}},
+        "steps": [{"write": "$order", "values": {"origin": "Thanked"}}],
+        "tell": "They say thank you.",
+    }
+    checks = [{"record": "$order", "has": {"origin": "Thanked"}}]
+    solution = [FIND, CONFIRM, TO_MORNING]
+    schedule = {"days": 2, "events": [thanks]}
+    problem = replace(THREE_DAYS, schedule=schedule, checks=checks, solutions=[solution])
+    trial = await try_steps(odoo, problem, FIND, *first, TO_MORNING)
+    assert (trial.result.outcome, trial.result.doubts) == ("pass" if happens else "fail", [])
+    [wait] = (each for each in trial.trace if each.kind == "wait")
+    assert ("thank you" in wait.model_dump_json()) == happens
+
+
 async def test_an_event_can_build_on_the_agents_work(odoo):
     pays = {"days": 3, "events": [{"day": 2, "steps": [{"pay": "$order.invoice_ids"}]}]}
     note = {"write": "$order", "values": {"origin": "Paid"}}

@@ -47,6 +47,8 @@ class ScheduledEvent(Spec):
     """What reports call it."""
     role: str = "admin"
     """The account that plays the steps."""
+    only_if: dict[str, Json] | None = None
+    """A `find` step. If it finds no record at that time, the event does not happen."""
     steps: list[Json] = Field(default=[])
     """They may use the names of the set-up. `$today` is the event's day."""
     tell: str | None = None
@@ -98,11 +100,23 @@ def _event_mistakes(schedule: Schedule, verbs: Verbs, names: Collection[str]) ->
             yield (*here, "day"), f'day {event.day} is after the last day. Raise "days".'
         if not (event.steps or event.tell):
             yield here, 'an event needs "steps" or "tell".'
+        if event.only_if is not None:
+            yield from _condition_mistakes(event.only_if, verbs, names, (*here, "only_if"))
         yield from step_mistakes(event.steps, verbs, names, (*here, "steps"))
         yield from name_mistakes(event.tell, names, (*here, "tell"))
         for verb in ("wait", "say", "answer"):
             for place, _ in _steps_with(verb, event.steps, verbs, (*here, "steps")):
                 yield place, f'"{verb}" is a step of the agent, and an event cannot take it.'
+
+
+def _condition_mistakes(
+    step: Json, verbs: Verbs, names: Collection[str], place: Place
+) -> Iterator[Mistake]:
+    if verbs.of_step(step) != "find" or "as" in step:
+        yield place, '"only_if" takes one "find" step, without "as".'
+        return
+    for where, text in step_mistakes([step], verbs, names, ()):
+        yield (*place, *where[1:]), text
 
 
 def _steps_with(verb: str, steps: Json, verbs: Verbs, start: Place) -> Iterator[tuple[Place, Json]]:

@@ -193,8 +193,13 @@ class Timeline:
             return []
         verbs, today = find_erp(self._instance.facts.erp).verbs, entry.moment.date()
         send = partial(log.scheduled_call, event.role, entry.name)
+        playing = partial(play, send=send, verbs=verbs, today=today, records=self._records)
         try:
-            await play(event.steps, send, verbs, today=today, records=self._records)
+            if event.only_if:
+                found = await playing([{**event.only_if, "many": True, "as": "found"}])
+                if found.records.get("found.0") is None:
+                    return []
+            await playing(event.steps)
             text = event.tell and await resolve(event.tell, self._instance.reader, verbs, today)
         except StepFailed as error:
             # The agent may have taken away what the event needs, so this is no `error`.

@@ -83,6 +83,8 @@ class _Validator:
         for index, event in enumerate((problem.schedule or {}).get("events", ())):
             self._names, place = dict(of_setup), ("schedule", "events", index)
             await self._check_references(event.get("tell"), (*place, "tell"))
+            if condition := event.get("only_if"):
+                await self.check_step(condition, (*place, "only_if"))
             await self.check_steps(event.get("steps", ()), (*place, "steps"))
         for index, solution in enumerate(problem.solutions):
             self._names = {"entity": entity}
