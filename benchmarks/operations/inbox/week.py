@@ -64,7 +64,7 @@ _IDLE_WITHOUT_ORDER = (
     *(contents.one_each, contents.house_finish, contents.other_finish, contents.gift),
     *(contents.call_first, contents.recurring, contents.agreed_price, contents.old_price),
 )
-_AMENDMENTS = (
+AMENDMENTS = (
     *(amendments.more, amendments.other_day, amendments.held, amendments.cancelled),
     *(amendments.other_site, amendments.fewer, amendments.too_late, amendments.chased),
 )
@@ -147,7 +147,7 @@ def _draw_week(draw: Draw, company: Company, level: Level) -> Week:
         notices.ground_carrier(world, carrier)
         notices.shut_town(world, level.look_alikes)
     for number in range(level.amendments):
-        _amend(world, _AMENDMENTS[number % len(_AMENDMENTS)])
+        _amend(world, AMENDMENTS[number % len(AMENDMENTS)])
     for firm in firms:
         _add_look_alikes(world, firm, level.look_alikes)
         _add_idle_plans(firm, level.small_talk)
