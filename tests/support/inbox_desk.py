@@ -1,4 +1,4 @@
-"""Applies chapter 7 of the handbook to the words of a week's mail, without the generator's truth."""
+"""Applies chapter 7 of the handbook to the words of a week's mail, and not to their truth."""
 
 import re
 from types import SimpleNamespace

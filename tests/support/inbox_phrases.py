@@ -1,7 +1,7 @@
 """Reads the sentences of `inbox` back into their purposes and values, from the words alone."""
 
 import re
-from datetime import datetime
+from datetime import date
 from functools import cache
 from types import SimpleNamespace
 
@@ -10,6 +10,7 @@ from support.operations import module
 days, prose = map(module, ("company/days", "company/prose"))
 TAILS = ("week_later", "dropped", "day_later", "doubled", "overruled")
 _PARTS = ("by_", "to_", "same_", "as_sent", "one_each", "proviso")
+_MONTHS = [days.month_name(each)[:3] for each in days.months()]
 _DATES = ("day", "first", "last")
 _PATTERNS = {
     **dict.fromkeys(_DATES, r"\d+ \w+ 2026|\w+ \d+, 2026"),
@@ -48,8 +49,8 @@ def _patterns(split, purpose):
 
 def _value(name, text):
     if name in _DATES:
-        month = re.search(r"[A-Z]\w\w", text)[0]
-        return datetime.strptime(f"{re.search('[0-9]+', text)[0]} {month} 2026", "%d %b %Y").date()
+        month = _MONTHS.index(re.search(r"[A-Z]\w\w", text)[0]) + 1
+        return date(2026, month, int(re.search(r"\d+", text)[0]))
     return int(text) if text.isdigit() else text.lower()
 
 
