@@ -54,7 +54,7 @@ async def result_of(company, route, *more):
 
 
 class Reentering(solution.Solution):
-    """Cancels and deletes in place of editing, and enters one order for each line."""
+    """Cancels in place of editing, and enters one order for each line."""
 
     def enter(self, thread, lines):
         for line in lines:
@@ -64,7 +64,7 @@ class Reentering(solution.Solution):
                 yield step
 
     def amend(self, thread, old, lines):
-        yield from (self.order(thread), {"cancel": "$order"}, {"delete": "$order"})
+        yield from (self.order(thread), {"cancel": "$order"})
         yield from self.enter(thread, lines)
 
     def work(self, thread, day, was, now):
@@ -220,6 +220,9 @@ async def test_the_answer_comes_only_if_the_desk_has_asked(company, route):
 
 async def test_the_role_can_read_every_source(company):
     week = weeks.draw_week(Draw("week", "sites", "test", "medium"), history.company())
+    number = next(each.number for each in week.world.threads if each.is_entered)
+    for spot in ("note", "line", "transfer", "activity"):
+        week.world.memos.append(module("inbox/story").Memo(spot, number, WEEK[0], f"In a {spot}"))
     texts, files = [], []
     fields = {
         "mail.message": "body",
