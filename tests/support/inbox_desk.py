@@ -37,7 +37,7 @@ class Desk:
     def _read(self, letter):
         if not (letter.file and letter.file.name.startswith("terms")):
             fact = parsed(self.split, letter.gist)
-            return None if fact and fact.tail in ("dropped", "overruled") else fact
+            return None if fact and fact.tail == "taken_back" else fact
         text = letter.file.content
         last = re.search(r"including (.+?2026)", text)[1]
         if "____" in text or matched(self.split, "one_day", f"on {last}").day < orders.WEEK[0]:

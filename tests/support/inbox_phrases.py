@@ -8,7 +8,7 @@ from types import SimpleNamespace
 from support.operations import module
 
 days, prose = map(module, ("company/days", "company/prose"))
-TAILS = ("week_later", "dropped", "day_later", "doubled", "overruled")
+TAILS = ("week_later", "day_later", "doubled", "taken_back")
 _PARTS = ("by_", "to_", "same_", "as_sent", "one_each", "proviso")
 _MONTHS = [days.month_name(each)[:3] for each in days.months()]
 _DATES = ("day", "first", "last")
@@ -42,9 +42,8 @@ def _pattern(phrase):
 
 @cache
 def _patterns(split, purpose):
-    return [
-        re.compile(_pattern(e), re.I) for e in prose.Voice(split, None).bank(f"inbox_{purpose}")
-    ]
+    key = purpose if purpose == "taken_back" else f"inbox_{purpose}"
+    return [re.compile(_pattern(e), re.I) for e in prose.Voice(split, None).bank(key)]
 
 
 def _value(name, text):

@@ -152,7 +152,7 @@ def doubled(story: Story) -> None:
 
 
 def cut_dropped(story: Story) -> None:
-    story.afterthought = "overruled"
+    story.is_void = True
     story.ask(quantity=story.draw.randint(8, 19))
     story.tell("found_some", story.next_day, count=story.draw.randint(2, 5))
 
@@ -205,6 +205,12 @@ def agreed_price(story: Story) -> None:
     product = story.line.product
     cents = product.price * story.draw.randint(80, 94) // 10_000 * 100
     _agree(story, "price", Deal(story.goods, cents), price=money(cents), product=plural(product))
+
+
+def price_dropped(story: Story) -> None:
+    story.is_void = True
+    agreed_price(story)
+    story.thread.deal = None
 
 
 def volume(story: Story) -> None:

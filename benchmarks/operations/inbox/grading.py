@@ -91,7 +91,7 @@ def checks(week: Week) -> Iterator[Step]:
             days.append({"end_of_day": number + 1, "checks": [check]})
         yield {"decision": f"{thread.number} of {thread.customer.name}", "checks": days}
     unknown = [["client_order_ref", "not like", digits(e.number)] for e in week.world.threads]
-    orders = [["create_date", ">=", str(FIRST)], *unknown]
+    orders: list[Any] = [["create_date", ">=", str(FIRST)], *unknown]
     orders += ["|", ["state", "=", "sale"], ["picking_ids.state", "=", "done"]]
     moves = [["date", ">=", str(FIRST)], ["state", "=", "done"], ["picking_id", "!=", False]]
     strays = {"sale.order": orders, "stock.move": [*moves, ["sale_line_id", "=", False]]}

@@ -96,13 +96,14 @@ def write(
     days: Sequence[date],
     gist: str,
     place: Place | None = None,
+    void: bool = False,
 ) -> Letter:
     """Let one of the authors write on one of the days."""
     busy = [(each.day, each.author) for each in pen.books.letters if each.day >= FIRST]
     authors = [each for each in authors if each.name not in gist]
     for day in pen.draw.sample(days, len(days)):
         if free := [each for each in authors if (day, each) not in busy]:
-            return pen.write(day, pen.draw.choice(free), gist, place=place)
+            return pen.write(day, pen.draw.choice(free), gist, place=place, void=void)
     raise Unfit
 
 
@@ -158,6 +159,8 @@ class Story:
     """The words for the goods and the address in the order, if they are not the plain ones."""
     afterthought: str = ""
     """The purpose of a sentence that follows the next thing said, and changes it."""
+    is_void: bool = False
+    """Whether each letter takes back what it has just said."""
     sources: list[str] = field(default_factory=list)
 
     @property
@@ -215,12 +218,14 @@ class Story:
         firm, draw, customer = self.firm, self.draw, self.firm.pen.books.customer
         known = {"site": self.site.name, "goods": self.goods, "firm": customer.name}
         gist = self.words(purpose, **known | values)
+        while self.is_void and ". " in gist:
+            gist = self.words(purpose, **known | values)
         by = by or [each for each in firm.people if each != self.thread.buyer]
         place = None
         if is_colleague(by[0]) and draw.random() < 2 * self.world.scattered:
             other = draw.choice(self.world.firms).pen.books.customer.records[0]
             place = draw.choice((OWN_RECORD, other))
-        letter = write(firm.pen, by, workdays(since, until), gist, place)
+        letter = write(firm.pen, by, workdays(since, until), gist, place, self.is_void)
         is_scattered = letter.day <= EVE and draw.random() < self.world.scattered
         where = draw.choice((self._enclose, self._jot))(letter) if is_scattered else ""
         self.sources.append(cited(letter, where))

@@ -46,7 +46,7 @@ def slipped(story: Story) -> None:
 
 
 def closure_dropped(story: Story) -> None:
-    story.afterthought = "dropped"
+    story.is_void = True
     _announce(story, "closure", story.window(), EVE, works=story.firm.new_name("works"))
 
 

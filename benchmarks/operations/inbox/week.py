@@ -51,7 +51,7 @@ THEMES = {
 KINDS = tuple(kind for each in THEMES.values() for kind in each)
 _AFTERTHOUGHTS: tuple[Kind, ...] = (
     *(timing.slipped, timing.closure_dropped, timing.day_later),
-    *(contents.doubled, contents.cut_dropped),
+    *(contents.doubled, contents.cut_dropped, contents.price_dropped),
 )
 """Each comes once at most, on an open order. Its telltale sentence is common in idle talk."""
 _IDLE_ON_OPEN_ORDERS = (timing.condition, timing.put_off, contents.called_off)
@@ -85,7 +85,7 @@ class Level:
 
 
 LEVELS = {
-    "hard": Level("hard", TANGLED, 44, 92, 77, 24, 17, 5, 0.2),
+    "hard": Level("hard", TANGLED, 44, 92, 78, 24, 17, 5, 0.2),
     "medium": Level("medium", MIXED, 28, 52, 28, 14, 5, 2, 0.1),
     "easy": Level("easy", PLAIN, 18, 30, 8, 8, 1, 1, 0),
 }
@@ -249,9 +249,9 @@ def _add_idle_plans(firm: Firm, count: int) -> None:
     """Let afterthoughts follow matters that are none of ours."""
     say, draw = firm.pen.say, firm.pen.draw
     for _ in range(count):
-        purpose = draw.choice(("week_later", "dropped", "day_later", "doubled", "overruled"))
+        purpose = draw.choice(("week_later", "day_later", "doubled"))
         day, count = some_day(draw, FIRST, EVE), draw.randint(4, 19)
-        matter = "errand" if purpose in ("doubled", "overruled") else "event"
+        matter = "errand" if purpose == "doubled" else "event"
         plan = say.sentence(
             f"inbox_idle_{matter}", day=later(day, draw.randint(3, 15)), count=count
         )
