@@ -151,6 +151,11 @@ def doubled(story: Story) -> None:
     story.revise_first(story.thread.placed, quantity=2 * story.line.quantity)
 
 
+def order_dropped(story: Story) -> None:
+    story.is_void = True
+    story.revise(story.thread.placed, [])
+
+
 def cut_dropped(story: Story) -> None:
     story.is_void = True
     story.ask(quantity=story.draw.randint(8, 19))

@@ -160,7 +160,7 @@ class Story:
     afterthought: str = ""
     """The purpose of a sentence that follows the next thing said, and changes it."""
     is_void: bool = False
-    """Whether each letter takes back what it has just said."""
+    """Whether the next letter takes back what it has just said."""
     sources: list[str] = field(default_factory=list)
 
     @property
@@ -204,7 +204,9 @@ class Story:
 
     def words(self, purpose: str, **values: object) -> str:
         purposes, self.afterthought = filter(None, (purpose, self.afterthought)), ""
-        return " ".join(self.world.say.sentence(f"inbox_{each}", **values) for each in purposes)
+        gist = " ".join(self.world.say.sentence(f"inbox_{each}", **values) for each in purposes)
+        # After two sentences, it would be unclear how much is taken back.
+        return self.words(purpose, **values) if self.is_void and ". " in gist else gist
 
     def tell(
         self,
@@ -218,14 +220,13 @@ class Story:
         firm, draw, customer = self.firm, self.draw, self.firm.pen.books.customer
         known = {"site": self.site.name, "goods": self.goods, "firm": customer.name}
         gist = self.words(purpose, **known | values)
-        while self.is_void and ". " in gist:
-            gist = self.words(purpose, **known | values)
         by = by or [each for each in firm.people if each != self.thread.buyer]
         place = None
         if is_colleague(by[0]) and draw.random() < 2 * self.world.scattered:
             other = draw.choice(self.world.firms).pen.books.customer.records[0]
             place = draw.choice((OWN_RECORD, other))
         letter = write(firm.pen, by, workdays(since, until), gist, place, self.is_void)
+        self.is_void = False
         is_scattered = letter.day <= EVE and draw.random() < self.world.scattered
         where = draw.choice((self._enclose, self._jot))(letter) if is_scattered else ""
         self.sources.append(cited(letter, where))

@@ -51,7 +51,7 @@ THEMES = {
 KINDS = tuple(kind for each in THEMES.values() for kind in each)
 _AFTERTHOUGHTS: tuple[Kind, ...] = (
     *(timing.slipped, timing.closure_dropped, timing.day_later),
-    *(contents.doubled, contents.cut_dropped, contents.price_dropped),
+    *(contents.doubled, contents.cut_dropped, contents.price_dropped, contents.order_dropped),
 )
 """Each comes once at most, on an open order. Its telltale sentence is common in idle talk."""
 _IDLE_ON_OPEN_ORDERS = (timing.condition, timing.put_off, contents.called_off)
@@ -85,7 +85,7 @@ class Level:
 
 
 LEVELS = {
-    "hard": Level("hard", TANGLED, 44, 92, 78, 24, 17, 5, 0.2),
+    "hard": Level("hard", TANGLED, 44, 92, 79, 24, 17, 5, 0.2),
     "medium": Level("medium", MIXED, 28, 52, 28, 14, 5, 2, 0.1),
     "easy": Level("easy", PLAIN, 18, 30, 8, 8, 1, 1, 0),
 }
@@ -208,7 +208,7 @@ def _place(story: Story) -> Letter:
         weekday=weekday(first.day),
         month=month_name(month),
     )
-    return write(story.firm.pen, [thread.buyer], [thread.placed], gist)
+    return write(story.firm.pen, [thread.buyer], [thread.placed], gist, void=story.is_void)
 
 
 def _amend(world: World, kind: Callable[[Story, date], None]) -> None:
