@@ -190,7 +190,7 @@ def _fund(story: Story, money: Cash, company: Company) -> tuple[list[BankLine], 
     needed = sum(e.amount for e in wanted if e.firm not in known.minimums)
     needed += sum(known.minimums.values()) + draw.randint(300_000, 900_000)
     old = [office.documents[number] for number, left in office.open_amounts().items() if left]
-    lines = [bill_line(each, min(later(each.day + timedelta(35), 1), LAST)) for each in old]
+    lines = [bill_line(each, max(later(each.day + timedelta(28), 1), NEW_YEAR)) for each in old]
     lines += [charge_line(draw, each, NEW_YEAR, LAST) for each in CHARGES]
     lines += [line for _, line in money.deposits]
     past = [line for books in company.everyone for line in books.lines]
