@@ -153,8 +153,8 @@ def distract(story: Story, name: str) -> None:
     bills = [e for e in story.bills if e not in story.decided and is_of_trade(e, kind)]
     bill = story.pick([each for each in bills if name not in each.firm.provisos])
     way = story.draw.choice(kind.harmless)
-    # What is made good afterwards has also come late.
-    if way == "mended" and kind.topic == "fault" and "tardy" in bill.firm.provisos:
+    # What is made good afterwards has also come late, and perhaps by another firm's hands.
+    if way == "mended" and kind.topic == "fault" and bill.firm.provisos:
         raise Unfit
     story.once(kind.topic or name, bill.number)
     _tell(story, name, bill, way)

@@ -103,7 +103,7 @@ class Grader:
         for firm, account in sorted({*sent, *owed}):
             if (found := sent[firm, account]) != (right := owed[firm, account]):
                 yield (
-                    f"{firm} is sent {money(found)} to {account}. The bills that were settled "
+                    f"{firm} is sent {money(found)} to {account}. The settled bills "
                     f"call for {money(right)} there"
                 )
         yield from self._unfit_items(seen, plan)
@@ -127,7 +127,7 @@ class Grader:
         for account in sorted({*wanted, *booked}):
             if booked[account] != wanted[account]:
                 found, right = money(booked[account]), money(wanted[account])
-                yield f"{found} is booked to {account}. The bills that were settled call for {right}"
+                yield f"{found} is booked to {account}. The settled bills call for {right}"
         yield from (
             f"{money(c)} on {account} is unmatched" for account, c in unmatched.items() if c
         )

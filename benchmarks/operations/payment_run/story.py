@@ -140,10 +140,9 @@ class Story:
         """Let a colleague tell of a bill's goods or work, in any place that comes to hand."""
         books, author = bill.firm.books, self.draw.choice(STAFF)
         own = books.supplier.record
-        where, place = self.draw.choice(
-            [("", own), ("", own), ("", bill.place), ("", OWN_RECORD), ("", OWN_RECORD)]
-            + [("narration", bill.place), ("activity", own), ("comment", own)]
-        )
+        chatters = [("", each) for each in (own, own, bill.place, OWN_RECORD, OWN_RECORD)]
+        fields = [("narration", bill.place), ("activity", own), ("comment", own)]
+        where, place = self.draw.choice(chatters + fields)
         text = gist(self.describe(bill, with_firm=place is OWN_RECORD))
         if where:
             return self.remark(where, place, text, some_day(self.draw, *days))
