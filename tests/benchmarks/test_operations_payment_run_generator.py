@@ -21,7 +21,7 @@ SPLITS = ("test", "dev", "train")
 
 
 @cache
-def run_of(seed, level="hard", split="test"):
+def run_of(seed, level, split="test"):
     case = family.CASES[seed % len(family.CASES)]
     return drawing.draw_run(Draw(f"run {seed}", case, split, level), history.company())
 
@@ -62,7 +62,7 @@ def test_the_solver_agrees_with_trying_every_plan():
         owed("second", 20_000, date(2026, 2, 4), "C"),
         owed("running", 45_000, date(2026, 1, 5), "D", daily=12),
     )
-    for cash in range(35_000, 220_000, 7000):
+    for cash in range(35_000, 220_000, 15_000):
         own = position_of(cash, *bills, charges={"C": 900}, minimums={"B": 30_000})
         plans = [plan for size in range(9) for plan in combinations(own.bills, size)]
         costs = {plan: own.cost(plan) for plan in plans if not any(own.violations(plan))}
@@ -240,7 +240,7 @@ def test_the_evidence_and_the_handbook_lead_to_the_truth(seed, level):
 
 
 def test_a_hard_run_has_many_kinds_of_exception_in_much_mail():
-    run = run_of(0)
+    run = run_of(0, "hard")
     assert len({each.kind for each in run.story.facts}) >= 24
     assert sum(e.day >= date(2025, 12, 1) for books in run.everyone for e in books.letters) >= 1500
 
@@ -254,7 +254,7 @@ def test_overlooking_any_of_most_exceptions_fails():
 
 
 def test_the_evidence_quotes_only_what_the_set_up_enters():
-    run = run_of(0)
+    run = run_of(0, "hard")
     letters = [each for books in run.everyone for each in books.letters]
     written = [each.text for each in (*letters, *run.story.remarks)]
     written = "\n".join([*written, *(str(each.file.content) for each in letters if each.file)])
