@@ -129,6 +129,10 @@ class Reading:
 
     def learn(self, kind, sources):
         words = re.search(r'"([^"]+)"(?!:)', sources)[1]
+        if "Read whole, this takes itself back" in sources:
+            return
+        if whole := re.search(r"Read whole, this gives (.+?)\.( |$)", sources):
+            words = re.sub(r"\$[\d,]+\.\d\d|\d+ \w+ 202\d|\w+ \d+, 202\d", "", words) + whole[1]
         if kind in ("outlay", "receipt"):
             self.rows[re.findall(r'"([^"]+)"', sources)[-1]][0] = day_in(words)
         elif kind == "floor":
@@ -137,7 +141,7 @@ class Reading:
             count = re.search(r"\d+", re.sub(r"\$[\d,.]+|\d+ \w+ 2026|\w+ \d+, 2026", "", words))[0]
             self.cash -= int(count) * dollars(words)
         elif kind in ("check", "comment"):
-            self.cash -= dollars(sources)
+            self.cash -= dollars(words if kind == "check" else sources)
         elif kind == "bounced":
             self.cash -= Decimal(sources.rpartition(" of ")[2][:-1].replace(",", ""))
         elif kind == "minimum":
@@ -256,10 +260,22 @@ def test_overlooking_any_of_most_exceptions_fails():
 def test_the_evidence_quotes_only_what_the_set_up_enters():
     run = run_of(0, "hard")
     letters = [each for books in run.everyone for each in books.letters]
-    written = [each.text for each in (*letters, *run.story.remarks)]
+    written = [e.gist for e in letters] + [e.text for e in run.story.remarks]
     written = "\n".join([*written, *(str(each.file.content) for each in letters if each.file)])
     quotes = re.findall(r'"([^"]+)"', "\n".join(family.posed(run, "hard").evidence))
     assert len(quotes) > 100 and [each for each in quotes if each not in written] == []
+
+
+def test_an_afterthought_matters_and_mostly_follows_idle_talk():
+    run = run_of(0, "hard")
+    gists = [each.gist for books in run.everyone for each in books.letters]
+    twisted = [e for e in run.story.facts if e.misread or "Read whole" in " ".join(e.sources)]
+    assert len(twisted) >= 3
+    for fact in twisted:
+        tail = re.search(r'\. ([^.]+\.)"$', fact.sources[0])[1]
+        pattern = re.sub("two|three|four|five", r"\\w+", re.escape(tail))
+        assert sum(bool(re.search(pattern, each)) for each in gists) >= 8
+        assert planning.matters(fact, run.base, run.story.facts, run.best)
 
 
 def test_each_kind_of_news_has_enough_sentence_structures():

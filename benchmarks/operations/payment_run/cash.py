@@ -8,6 +8,7 @@ from typing import Any
 from ..company.days import Unfit, later, money, some_day, spelled
 from ..company.people import CHIEF_ACCOUNTANT
 from ..company.records import ADVANCES, BankLine, Books, CustomerBooks, File, Part, serial
+from .afterthoughts import NO_AFTERTHOUGHT, Afterthought
 from .bills import LAST
 from .position import NEXT_RUN, TODAY, Fact
 from .story import Story
@@ -106,7 +107,7 @@ def _cell(row: Row) -> Any:
     return {"value": value, "comment": row.comment} if row.comment else value
 
 
-def _rescheduled(cash: Cash, harmless: bool, sign: int) -> Fact:
+def _rescheduled(cash: Cash, harmless: bool, sign: int, tail: Afterthought) -> Fact:
     story = cash.story
     row = story.pick([each for each in cash.rows if each.teller and each.cents * sign > 0])
     assert row.teller
@@ -114,20 +115,25 @@ def _rescheduled(cash: Cash, harmless: bool, sign: int) -> Fact:
         it = story.common("trifle_outlay" if sign < 0 else "trifle_receipt")
         day = story.day(story.draw.choice(("soon", "later")))
     else:
+        stays = harmless or bool(tail.kind)
+        it, day = row.occasion, story.day("soon" if row.is_counted == stays else "later")
+    if tail.kind and (tail.day(day) <= TODAY or (tail.day(day) < NEXT_RUN) == row.is_counted):
+        raise Unfit
+    if it == row.occasion:
         story.once("row", row.label)
-        it, day = row.occasion, story.day("soon" if row.is_counted == harmless else "later")
-    _, source = story.report(row.teller, story.words("rescheduled", it=it, day=day), _SINCE)
-    sources = (source, f'This is about the forecast\'s "{row.label}".')
+    gist = story.words("rescheduled", it=it, day=day) + tail.words
+    _, source = story.report(row.teller, gist, _SINCE)
+    sources = (source, *tail.explained(day), f'This is about the forecast\'s "{row.label}".')
     change = -row.cents if row.is_counted else row.cents
     return Fact("outlay" if sign < 0 else "receipt", sources, cash=change)
 
 
-def outlay(cash: Cash, harmless: bool) -> Fact:
-    return _rescheduled(cash, harmless, -1)
+def outlay(cash: Cash, harmless: bool, tail: Afterthought = NO_AFTERTHOUGHT) -> Fact:
+    return _rescheduled(cash, harmless, -1, tail)
 
 
 def receipt(cash: Cash, harmless: bool) -> Fact:
-    return _rescheduled(cash, harmless, 1)
+    return _rescheduled(cash, harmless, 1, NO_AFTERTHOUGHT)
 
 
 def bonus(cash: Cash, harmless: bool) -> Fact:
@@ -144,14 +150,17 @@ def bonus(cash: Cash, harmless: bool) -> Fact:
     return Fact("bonus", (source,), cash=-count * cents)
 
 
-def check(cash: Cash, harmless: bool) -> Fact:
+def check(cash: Cash, harmless: bool, tail: Afterthought = NO_AFTERTHOUGHT) -> Fact:
     """A check was written by hand, and nobody entered it."""
     story, cents = cash.story, cash.story.draw.randrange(300_000, 800_000, 500)
     book, payee = story.common("other_book" if harmless else "our_book"), story.common("payee")
     story.once("check", payee)
-    gist = story.words("check", book=book, payee=payee, amount=f"${money(cents)}")
+    gist = story.words("check", book=book, payee=payee, amount=f"${money(cents)}") + tail.words
     _, source = story.report(story.office, gist, (later(LAST, -12), LAST))
-    return Fact("check", (source, "Neither Odoo nor the bank shows this check."), cash=-cents)
+    sources = (source, *tail.explained(cents=cents), "Neither Odoo nor the bank shows this check.")
+    return Fact(
+        "check", sources, cash=-tail.cents(cents), misread=tail.misread("check", cash=-cents)
+    )
 
 
 def floor(cash: Cash, harmless: bool) -> Fact:

@@ -17,7 +17,7 @@ from ..company.prose import Voice
 from ..company.records import BankLine, Books, Part
 from ..company.spending import CHARGES, bill_line, charge_line
 from ..steps.events import in_dollars
-from . import bill_news, cash, wide_news
+from . import afterthoughts, bill_kinds, bill_news, cash, wide_news
 from .bills import FIRST, LAST, Bill, draw_bills, draw_firms
 from .cash import FLOOR, Cash
 from .papers import sign_terms
@@ -27,7 +27,7 @@ from .story import NEW_YEAR, Story
 
 _OPENING_BALANCE = 250_000_000
 _SHARE_THAT_MATTERS = 0.85
-KINDS = (*wide_news.KINDS, *bill_news.KINDS, *cash.KINDS)
+KINDS = (*wide_news.KINDS, *bill_kinds.KINDS, *cash.KINDS)
 THEMES: Mapping[str, tuple[str, ...]] = {
     "disputes": ("returned", "undone", "hold"),
     "promises": ("promise", "request", "stop"),
@@ -45,6 +45,7 @@ class Level:
     bills: int
     """Open ones, for each firm."""
     kinds: int
+    afterthoughts: int
     look_alikes: int
     """For each kind of exception."""
     letters: int
@@ -52,9 +53,9 @@ class Level:
 
 
 LEVELS = {
-    "hard": Level("hard", 24, 5, 30, 36, 1700, TANGLED),
-    "medium": Level("medium", 16, 4, 12, 6, 400, MIXED),
-    "easy": Level("easy", 11, 3, 4, 1, 70, PLAIN),
+    "hard": Level("hard", 24, 5, 30, 5, 36, 1700, TANGLED),
+    "medium": Level("medium", 16, 4, 12, 0, 6, 400, MIXED),
+    "easy": Level("easy", 11, 3, 4, 0, 1, 70, PLAIN),
 }
 
 
@@ -122,7 +123,7 @@ def _kinds(draw: Draw, level: Level) -> list[str]:
     """In the order of `KINDS`, since news about many bills needs bills that are still free."""
     theme = THEMES[draw.case]
     others = draw.sample([each for each in KINDS if each not in theme], level.kinds - len(theme))
-    twice = [name for name in bill_news.KINDS if bill_news.KINDS[name].is_proviso] + ["outlay"]
+    twice = [name for name in bill_kinds.KINDS if bill_kinds.KINDS[name].is_proviso] + ["outlay"]
     chosen = [*theme, *others, *(each for each in twice if level.difficulty == "hard")]
     return sorted(chosen, key=KINDS.index)
 
@@ -148,16 +149,26 @@ def _by_urgency(bills: Sequence[Bill]) -> tuple[list[Bill], list[Bill], list[Bil
 def _decide(story: Story, money: Cash, kinds: Sequence[str], level: Level) -> None:
     urgent, _, calm = _by_urgency(story.unpaid)
 
-    def tell(name: str) -> Fact:
-        if name in cash.KINDS:
-            return cash.KINDS[name](money, False)
-        if name in bill_news.KINDS:
-            return bill_news.decide(story, name, urgent, calm)
-        news, is_urgent = wide_news.KINDS[name]
-        return news(story, story.pick(urgent if is_urgent else calm), False)
+    def tell(name: str, twist: str = "") -> None:
+        tail = afterthoughts.afterthought(story, twist)
+        if name in bill_kinds.KINDS:
+            bills = urgent if bill_kinds.KINDS[name].is_urgent else calm
+            fact = bill_news.decide(story, name, bills, tail)
+        elif name in wide_news.KINDS:
+            news, is_urgent = wide_news.KINDS[name]
+            fact = news(story, story.pick(urgent if is_urgent else calm), False)
+        elif twist:
+            fact = {"outlay": cash.outlay, "check": cash.check}[name](money, False, tail)
+        else:
+            fact = cash.KINDS[name](money, False)
+        story.facts.append(fact)
 
-    for name in kinds:
-        _repeat(story, money, partial(lambda kind: story.facts.append(tell(kind)), name), 1, 12)
+    twists = story.draw.sample(list(afterthoughts.KINDS), level.afterthoughts)
+    twisted = [(story.draw.choice(afterthoughts.KINDS[each][1]), each) for each in twists]
+    plain = [(name, "") for name in kinds if name not in dict(twisted)]
+    wide = sum(name in wide_news.KINDS for name in kinds)
+    for name, twist in (*plain[:wide], *twisted, *plain[wide:]):
+        _repeat(story, money, partial(tell, name, twist), 1, 12)
     if len(dict.fromkeys(each.kind for each in story.facts)) < level.kinds * 0.8:
         raise Unfit
 
@@ -208,7 +219,7 @@ def _fund(story: Story, money: Cash, company: Company) -> tuple[list[BankLine], 
 def _finished(run: Run, level: Level) -> Run:
     """Add the papers, and all the mail that changes nothing."""
     story, money, draw = run.story, run.cash, run.story.draw
-    for name, kind in bill_news.KINDS.items():
+    for name, kind in bill_kinds.KINDS.items():
         able = [e for e in story.firms if not (kind.trade == "goods" and e.is_service)]
         for firm in draw.sample(able, len(able) // 5 * kind.is_proviso):
             firm.provisos += [name] * (name not in firm.provisos)
@@ -217,13 +228,13 @@ def _finished(run: Run, level: Level) -> Run:
     papers = [money.file_forecast(), *(sign_terms(story, each) for each in story.firms)]
     for news, _ in wide_news.KINDS.values():
         _repeat(story, money, partial(_wide_look_alike, story, news), few, 5 * few)
-    for name, kind in bill_news.KINDS.items():
+    for name, kind in bill_kinds.KINDS.items():
         count = few if kind.harmless == ("withdrawn",) else many
         _repeat(story, money, partial(bill_news.distract, story, name), count, 3 * count)
     for event in cash.KINDS.values():
         if event is not cash.comment:
             _repeat(story, money, partial(event, money, True), few, 3 * few)
-    _chat(run, level.letters)
+    _chat(run, level)
     return replace(run, papers=papers)
 
 
@@ -231,20 +242,24 @@ def _wide_look_alike(story: Story, news: Callable[[Story, Bill, bool], Fact]) ->
     news(story, story.pick(story.unpaid), True)
 
 
-def _chat(run: Run, count: int) -> None:
+def _chat(run: Run, level: Level) -> None:
     """Fill the mail up with idle letters, by all who write the others and in the same places."""
     story, draw = run.story, run.story.draw
-    count -= sum(each.day >= FIRST for books in run.everyone for each in books.letters)
+    count = level.letters - sum(
+        each.day >= FIRST for books in run.everyone for each in books.letters
+    )
     for books in run.cash.customers:
         replace(story.pen(books), first=NEW_YEAR).small_talk(count // 100)
     for _ in range(count):
         bill = draw.choice(story.bills)
         books, days = bill.firm.books, (later(bill.day, 1), LAST)
+        has_tail = level.afterthoughts and draw.random() < 0.5
+        text = afterthoughts.idle_afterthought(story, bill.day) if has_tail else ""
         with suppress(Unfit):
             if (chance := draw.random()) < 0.75:
-                story.report(books, "", days)
+                story.report(books, text, days)
             elif chance < 0.82:
-                story.report(story.office, "", (NEW_YEAR, LAST))
+                story.report(story.office, text, (NEW_YEAR, LAST))
             else:
                 place = draw.choice((bill.place, None))
-                story.write(books, lambda _: draw.choice(STAFF), "", days, place)
+                story.write(books, lambda _: draw.choice(STAFF), text, days, place)

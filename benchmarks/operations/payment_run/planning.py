@@ -92,6 +92,7 @@ def is_optimal(position: Position, plan: Sequence[str], best: Sequence[str]) -> 
 
 def matters(fact: Fact, base: Position, facts: Sequence[Fact], best: Sequence[str]) -> bool:
     """Whether somebody fails who overlooks this fact alone, and plans perfectly."""
-    truth, believed = base.knowing(facts), base.knowing(e for e in facts if e is not fact)
+    others = [each for each in facts if each is not fact]
+    truth, believed = base.knowing(facts), base.knowing(filter(None, (*others, fact.misread)))
     plan = cheapest(believed)[1]
     return not is_optimal(truth, plan, best) or believed.transfers(plan) != truth.transfers(plan)

@@ -70,6 +70,8 @@ class Fact:
     """New values for bills, by their numbers."""
     cash: int = 0
     minimums: Mapping[str, int] = field(default_factory=dict)
+    misread: "Fact | None" = None
+    """What somebody believes who overlooks only its afterthought."""
 
 
 @dataclass(frozen=True)

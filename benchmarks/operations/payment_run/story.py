@@ -7,7 +7,7 @@ from random import Random
 from typing import TypeVar
 
 from ..company.days import Unfit, later, month_name, some_day, spelled, workdays
-from ..company.letters import OWN_RECORD, Pen, Style
+from ..company.letters import OWN_RECORD, TANGLED, Pen, Style
 from ..company.people import ACCOUNT_MANAGER, FIRST_HOLDERS, STAFF, Person, Post
 from ..company.prose import Voice, capitalized
 from ..company.records import Books, Letter, Place
@@ -89,14 +89,14 @@ class Story:
         }[when]
         return some_day(self.draw, first, last)
 
-    def describe(self, bill: Bill, with_firm: bool = False) -> str:
+    def describe(self, bill: Bill, with_firm: bool = False, by_day: bool = False) -> str:
         """The delivery or the work that a bill is for, in words that fit no other."""
         month = [e for e in self.bills if e.firm is bill.firm and e.day.month == bill.day.month]
         ways = ["by_day", "by_job", "by_job", *["by_count"] * (not bill.firm.is_service)]
         ways += ["by_month"] * (bill is month[0])
         noun = "job" if bill.firm.is_service else self.common("noun")
         return self.common(
-            self.draw.choice(ways),
+            "by_day" if by_day else self.draw.choice(ways),
             noun=f"{bill.firm.name} {noun}" if with_firm else noun,
             day=bill.day,
             job=bill.job,
@@ -135,15 +135,25 @@ class Story:
         return letter.day, cited(letter)
 
     def note(
-        self, bill: Bill, gist: Callable[[str], str], days: tuple[date, date]
+        self,
+        bill: Bill,
+        gist: Callable[[bool], str],
+        days: tuple[date, date],
+        is_letter: bool = False,
     ) -> tuple[date, str]:
-        """Let a colleague tell of a bill's goods or work, in any place that comes to hand."""
+        """Let a colleague tell of a bill's goods or work, in any place that comes to hand.
+
+        `gist` is told whether it must name the firm.
+        """
         books, author = bill.firm.books, self.draw.choice(STAFF)
         own = books.supplier.record
         chatters = [("", each) for each in (own, own, bill.place, OWN_RECORD, OWN_RECORD)]
         fields = [("narration", bill.place), ("activity", own), ("comment", own)]
-        where, place = self.draw.choice(chatters + fields)
-        text = gist(self.describe(bill, with_firm=place is OWN_RECORD))
+        where, place = self.draw.choice(chatters if is_letter else chatters + fields)
+        if self.style is TANGLED and not (is_letter or self.remarks):
+            # The first remark is a deciding one, and so every hard story has one of those here.
+            where, place = "activity", own
+        text = gist(place is OWN_RECORD)
         if where:
             return self.remark(where, place, text, some_day(self.draw, *days))
         # The past's withdrawals on our own record might otherwise seem to mean this note.
@@ -159,7 +169,10 @@ class Story:
     def instruct(
         self, books: Books, name: str, gist: str, days: tuple[date, date], fate: str = "counts"
     ) -> tuple[date, str]:
-        """Write an instruction that `counts`, or is `unauthorized` or `withdrawn`."""
+        """Write an instruction that `counts`, or is `unauthorized` or `withdrawn`.
+
+        One that counts may be an outsider's that was confirmed, unless its fate is `plain`.
+        """
         pen, post = self.pen(books), self.post(books, name)
         is_confirmed = fate == "counts" and books is not self.office and self.draw.random() < 0.15
         is_entitled = fate != "unauthorized" and not is_confirmed
@@ -174,7 +187,7 @@ class Story:
         notes, holders = Notes(), books if name == ACCOUNT_MANAGER else self.office
         authority = Authority(name, holders.letters, notes, FIRST_HOLDERS.get(name))
         counts = authority.since(letter, books.letters, TODAY) is not None
-        assert counts == (fate == "counts"), notes.facts
+        assert counts == (fate in ("counts", "plain")), notes.facts
         return letter.day, " Then ".join(notes.facts)
 
 
