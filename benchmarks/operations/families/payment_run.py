@@ -49,15 +49,14 @@ def posed(run: Run, level: str) -> Problem:
 
 def _footprint(run: Run) -> Step:
     """The objective judges every new payment, entry and match."""
-    bills = [each.document.order for each in run.story.unpaid]
-    credits = [each.credit_reference for each in run.story.unpaid if each.credit]
-    settling = ["amount_residual", "amount_residual_signed", "payment_state"]
+    references = [each.document.order for each in run.story.unpaid]
+    references += [each.credit_reference for each in run.story.unpaid if each.credit]
+    fields = ["amount_residual", "amount_residual_signed", "payment_state", "partner_bank_id"]
     allow = [
         {"model": "account.payment", "create": True},
         {"model": "account.move", "create": True, "where": {"move_type": "entry"}},
         {"model": "account.partial.reconcile", "create": True},
-        {"model": "account.move", "where": {"ref": bills}, "fields": ["partner_bank_id"]},
-        {"model": "account.move", "where": {"ref": [*bills, *credits]}, "fields": settling},
+        {"model": "account.move", "where": {"ref": references}, "fields": fields},
     ]
     return {"allow": allow}
 
