@@ -75,10 +75,10 @@ class Cash:
             self.rows.append(Row(label, day, sign * self._sum(), teller, occasion))
         for books in self.customers[len(_ROOMS) :]:
             day, cents = some_day(draw, later(LAST, -5), later(LAST, -2)), self._sum()
-            number, name = serial(books.customer.number, day), books.customer.name
+            reference, name = serial(books.customer.number, day), books.customer.name
             parts = (Part("account", ADVANCES, cents),)
             self.deposits.append(
-                (books, BankLine(day, cents, "CHECK DEPOSIT", number, name, parts=parts))
+                (books, BankLine(day, cents, "CHECK DEPOSIT", reference, name, parts=parts))
             )
 
     def _sum(self) -> int:

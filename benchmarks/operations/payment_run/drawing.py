@@ -248,8 +248,8 @@ def _chat(run: Run, level: Level) -> None:
     count = level.letters - sum(
         each.day >= FIRST for books in run.everyone for each in books.letters
     )
-    for books in run.cash.customers:
-        replace(story.pen(books), first=NEW_YEAR).small_talk(count // 100)
+    for customer in run.cash.customers:
+        replace(story.pen(customer), first=NEW_YEAR).small_talk(count // 100)
     for _ in range(count):
         bill = draw.choice(story.bills)
         books, days = bill.firm.books, (later(bill.day, 1), LAST)

@@ -92,8 +92,8 @@ class Grader:
         yield from self.truth.violations(plan)
         for bill in self.bills:
             if bill.number in plan and not self._is_settled(bill, seen):
-                right = money(self.truth.bills[bill.number].forgiven)
-                yield f"{bill.number} has {self._state(bill, seen)}. Once paid, it has {right} open"
+                rest = money(self.truth.bills[bill.number].forgiven)
+                yield f"{bill.number} has {self._state(bill, seen)}. Once paid, it has {rest} open"
         known = {name for e in self.bills for name in (e.document.order, e.credit_reference)}
         yield from (
             f"{ref} is open, and was not before" for ref in seen["open"] if ref not in known

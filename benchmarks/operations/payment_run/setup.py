@@ -111,10 +111,11 @@ def _remarks(remarks: Sequence[Remark]) -> Iterator[Step]:
     for (place, field), text in texts.items():
         yield {"write": f"${place.key}", "values": {field: text}, "context": QUIETLY}
     if activities:
+        # A role sees others' activities only on records that it may change, such as bills.
         shared = {
-            "res_model_id": "$ref(base.model_res_partner)",
+            "res_model_id": "$ref(account.model_account_move)",
             "activity_type_id": "$ref(mail.mail_activity_data_todo)",
-            "summary": "For the next call",
+            "summary": "Follow up",
             "date_deadline": str(NEXT_RUN),
             "user_id": "$ref(base.user_admin)",
         }

@@ -148,11 +148,11 @@ class Story:
         books, author = bill.firm.books, self.draw.choice(STAFF)
         own = books.supplier.record
         chatters = [("", each) for each in (own, own, bill.place, OWN_RECORD, OWN_RECORD)]
-        fields = [("narration", bill.place), ("activity", own), ("comment", own)]
+        fields = [("narration", bill.place), ("activity", bill.place), ("comment", own)]
         where, place = self.draw.choice(chatters if is_letter else chatters + fields)
         if self.style is TANGLED and not (is_letter or self.remarks):
             # The first remark is a deciding one, and so every hard story has one of those here.
-            where, place = "activity", own
+            where, place = "activity", bill.place
         text = gist(place is OWN_RECORD)
         if where:
             return self.remark(where, place, text, some_day(self.draw, *days))
