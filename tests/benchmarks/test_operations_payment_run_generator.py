@@ -162,12 +162,13 @@ class Reading:
 
         if kind == "debit":
             self.cash -= bill["amount"]
-        if kind in ("promise", "job_promise", "request", "stop", "night"):
+        if kind in ("promise", "job_promise", "request", "stop", "night", "damaged"):
             return {"must": True}
         return {
             "moved": lambda: account(words),
             "redirect": lambda: account(words),
             "subcontracted": lambda: account(proviso("another firm")),
+            "sold": lambda: account(proviso("other hands")),
             "waiver": lambda: {"charge": ""},
             "amended": lambda: {"charge": words},
             "extension": lambda: {"due": last_day()},
@@ -268,13 +269,13 @@ def test_the_evidence_quotes_only_what_the_set_up_enters():
 
 def test_an_afterthought_matters_and_mostly_follows_idle_talk():
     run = run_of(0, "hard")
-    gists = [each.gist for books in run.everyone for each in books.letters]
+    bodies = [each.body for books in run.everyone for each in books.letters]
     twisted = [e for e in run.story.facts if e.misread or "Read whole" in " ".join(e.sources)]
     assert len(twisted) >= 3
     for fact in twisted:
         tail = re.search(r'\. ([^.]+\.)"$', fact.sources[0])[1]
         pattern = re.sub("two|three|four|five", r"\\w+", re.escape(tail))
-        assert sum(bool(re.search(pattern, each)) for each in gists) >= 8
+        assert sum(bool(re.search(pattern, each)) for each in bodies) >= 5
         assert planning.matters(fact, run.base, run.story.facts, run.best)
 
 

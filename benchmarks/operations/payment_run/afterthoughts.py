@@ -17,8 +17,12 @@ KINDS: Mapping[str, tuple[str, tuple[str, ...]]] = {
     "next": ("series", ("undone", "card", "free", "subcontracted")),
     "previous": ("series", ("returned", "foreign", "hold", "subcontracted")),
     "untrue": ("tale", ("lost", "returned", "undone", "card", "foreign")),
+    "void": ("", ("hold", "extension", "offer", "free", "redirect")),
 }
-"""The sort of idle sentence that each follows, and the kinds of news that it may follow."""
+"""The sort of idle sentence that each follows, and the kinds of news that it may follow.
+
+All of the company's mail has `void` ones.
+"""
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,10 @@ class Afterthought:
     weeks: int = 0
     words: str = ""
     """With the space that parts it from the sentence before."""
+
+    @property
+    def takes_back(self) -> bool:
+        return self.kind in ("untrue", "void")
 
     def day(self, stated: date) -> date:
         return stated + timedelta(weeks={"later": 1, "sooner": -1}.get(self.kind, 0) * self.weeks)
@@ -44,7 +52,7 @@ class Afterthought:
             return (f"Read whole, this gives {spelled(self.day(day))}.",)
         if self.kind == "double":
             return (f"Read whole, this gives ${money(self.cents(cents))}.",)
-        return ("Read whole, this takes itself back.",) * (self.kind == "untrue")
+        return ("Read whole, this takes itself back.",) * self.takes_back
 
 
 NO_AFTERTHOUGHT = Afterthought()
@@ -53,13 +61,15 @@ NO_AFTERTHOUGHT = Afterthought()
 def afterthought(story: Story, kind: str) -> Afterthought:
     if not kind:
         return NO_AFTERTHOUGHT
+    if kind == "void":
+        return Afterthought(kind, words=" " + story.say.sentence("taken_back"))
     weeks = story.draw.choice(list(_WEEKS))
     return Afterthought(kind, weeks, " " + story.words(f"tail_{kind}", weeks=_WEEKS[weeks]))
 
 
 def idle_afterthought(story: Story, first: date) -> str:
     """One that follows private news, in a letter written after the day `first`."""
-    draw, kind = story.draw, story.draw.choice(list(KINDS))
+    draw, kind = story.draw, story.draw.choice([each for each in KINDS if KINDS[each][0]])
     values = {
         "day": story.day("later") + timedelta(draw.randint(0, 21)),
         "earlier": first - timedelta(draw.randint(7, 14)),

@@ -13,6 +13,8 @@ from .bills import LAST, Bill
 from .position import NEXT_RUN, TODAY, Fact
 from .story import Story, meaning
 
+_DELIVERY = {"tardy", "subcontracted"}
+
 
 def decide(story: Story, name: str, bills: Sequence[Bill], tail: Afterthought) -> Fact:
     """Tell news about one of these bills, which changes what is best for it."""
@@ -33,7 +35,7 @@ def decide(story: Story, name: str, bills: Sequence[Bill], tail: Afterthought) -
         bill.firm.provisos.append(name)
     sources += [*tail.explained(stated.day, stated.cents), meaning(about)]
     changes = {each.number: kind.effect(replace(told, bill=each)) for each in about}
-    if tail.kind == "untrue":
+    if tail.takes_back:
         return Fact(name, tuple(sources), misread=Fact(name, (), changes))
     head = {} if way else {named.number: kind.effect(stated)}
     cash = -bill.total if name == "debit" else 0
@@ -55,7 +57,7 @@ def distract(story: Story, name: str) -> None:
     bill = story.pick([each for each in bills if name not in each.firm.provisos])
     way = story.draw.choice(kind.harmless)
     # What is made good afterwards has also come late, and perhaps by another firm's hands.
-    if way == "mended" and kind.topic == "fault" and bill.firm.provisos:
+    if way == "mended" and kind.topic == "fault" and _DELIVERY & {*bill.firm.provisos}:
         raise Unfit
     story.once(kind.topic or name, bill.number)
     _tell(story, name, bill, way, NO_AFTERTHOUGHT, bill.day)

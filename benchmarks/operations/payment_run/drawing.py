@@ -12,7 +12,7 @@ from erp_harness import BadInput, Draw, Optimum
 from ..company.days import Unfit, later, some_day
 from ..company.history import Company
 from ..company.letters import MIXED, PLAIN, TANGLED, Style
-from ..company.people import ACCOUNT_MANAGER, CHIEF_ACCOUNTANT, PURCHASING_MANAGER, STAFF
+from ..company.people import ACCOUNT_MANAGER, CHIEF_ACCOUNTANT, PURCHASING_MANAGER
 from ..company.prose import Voice
 from ..company.records import BankLine, Books, Part
 from ..company.spending import CHARGES, bill_line, charge_line
@@ -20,6 +20,7 @@ from ..steps.events import in_dollars
 from . import afterthoughts, bill_kinds, bill_news, cash, wide_news
 from .bills import FIRST, LAST, Bill, draw_bills, draw_firms
 from .cash import FLOOR, Cash
+from .chat import chat
 from .papers import sign_terms
 from .planning import cheapest, free_choices, greedy, is_optimal, matters
 from .position import Fact, Position
@@ -53,7 +54,7 @@ class Level:
 
 
 LEVELS = {
-    "hard": Level("hard", 24, 5, 30, 5, 36, 1700, TANGLED),
+    "hard": Level("hard", 24, 5, 30, 6, 28, 1750, TANGLED),
     "medium": Level("medium", 16, 4, 12, 0, 6, 400, MIXED),
     "easy": Level("easy", 11, 3, 4, 0, 1, 70, PLAIN),
 }
@@ -121,7 +122,7 @@ def _attempt(draw: Draw, company: Company, level: Level) -> Run:
 
 def _kinds(draw: Draw, level: Level) -> list[str]:
     """In the order of `KINDS`, since news about many bills needs bills that are still free."""
-    theme = THEMES[draw.case]
+    theme = THEMES[draw.case] + wide_news.PROVISOS * (level.difficulty == "hard")
     others = draw.sample([each for each in KINDS if each not in theme], level.kinds - len(theme))
     twice = [name for name in bill_kinds.KINDS if bill_kinds.KINDS[name].is_proviso] + ["outlay"]
     chosen = [*theme, *others, *(each for each in twice if level.difficulty == "hard")]
@@ -223,6 +224,9 @@ def _finished(run: Run, level: Level) -> Run:
         able = [e for e in story.firms if not (kind.trade == "goods" and e.is_service)]
         for firm in draw.sample(able, len(able) // 5 * kind.is_proviso):
             firm.provisos += [name] * (name not in firm.provisos)
+    for name in wide_news.PROVISOS:
+        for firm in draw.sample(story.firms, len(story.firms) // 6):
+            firm.provisos += [name] * (name not in firm.provisos)
     many, few = level.look_alikes, -(-level.look_alikes // 3)
     _repeat(story, money, partial(cash.comment, money, True), 1, 3)
     papers = [money.file_forecast(), *(sign_terms(story, each) for each in story.firms)]
@@ -234,32 +238,10 @@ def _finished(run: Run, level: Level) -> Run:
     for event in cash.KINDS.values():
         if event is not cash.comment:
             _repeat(story, money, partial(event, money, True), few, 3 * few)
-    _chat(run, level)
+    written = sum(each.day >= FIRST for books in run.everyone for each in books.letters)
+    chat(story, money.customers, level.letters - written, level.afterthoughts > 0)
     return replace(run, papers=papers)
 
 
 def _wide_look_alike(story: Story, news: Callable[[Story, Bill, bool], Fact]) -> None:
     news(story, story.pick(story.unpaid), True)
-
-
-def _chat(run: Run, level: Level) -> None:
-    """Fill the mail up with idle letters, by all who write the others and in the same places."""
-    story, draw = run.story, run.story.draw
-    count = level.letters - sum(
-        each.day >= FIRST for books in run.everyone for each in books.letters
-    )
-    for customer in run.cash.customers:
-        replace(story.pen(customer), first=NEW_YEAR).small_talk(count // 100)
-    for _ in range(count):
-        bill = draw.choice(story.bills)
-        books, days = bill.firm.books, (later(bill.day, 1), LAST)
-        has_tail = level.afterthoughts and draw.random() < 0.5
-        text = afterthoughts.idle_afterthought(story, bill.day) if has_tail else ""
-        with suppress(Unfit):
-            if (chance := draw.random()) < 0.75:
-                story.report(books, text, days)
-            elif chance < 0.82:
-                story.report(story.office, text, (NEW_YEAR, LAST))
-            else:
-                place = draw.choice((bill.place, None))
-                story.write(books, lambda _: draw.choice(STAFF), text, days, place)

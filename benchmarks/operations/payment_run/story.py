@@ -17,7 +17,7 @@ from .position import NEXT_RUN, TODAY, Fact
 
 _T = TypeVar("_T")
 NEW_YEAR = date(2026, 1, 2)
-_STRUCTURES = 3
+_STRUCTURES = 2
 """How many of a purpose's phrases one story uses, so that each recurs as idle talk does."""
 
 

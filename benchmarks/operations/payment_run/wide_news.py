@@ -9,8 +9,8 @@ from typing import Any
 
 from ..company.days import Unfit, later, money, some_day
 from ..company.people import ACCOUNT_MANAGER, CHIEF_ACCOUNTANT, PURCHASING_MANAGER
-from ..company.records import Place
-from .bills import LAST, Bill, Firm
+from ..company.records import Books, Place
+from .bills import EARLIER_RUNS, LAST, Bill, Firm
 from .papers import amend
 from .position import NEXT_RUN, TODAY, Fact
 from .story import NEW_YEAR, Story, meaning
@@ -90,6 +90,29 @@ def amended(story: Story, bill: Bill, harmless: bool) -> Fact:
     return _fact("amended", source, bills, once=points, daily=0, flat=0)
 
 
+def gossip(story: Story, books: Books, topic: str) -> str:
+    """Let a firm say, since the last run, that it was `sold` or `damaged`."""
+    gist = story.words(topic, buyer=story.common("buyer"))
+    return story.report(books, gist, (later(EARLIER_RUNS[-1], 2), LAST))[1]
+
+
+def _under_proviso(story: Story, firm: Firm, topic: str, harmless: bool, **values: Any) -> Fact:
+    if harmless and topic in firm.provisos:
+        raise Unfit
+    bills = _of_firm(story, topic, firm, harmless)
+    source = gossip(story, firm.books, topic)
+    firm.provisos += [topic] * (not harmless)
+    return _fact(topic, source, bills, **values)
+
+
+def sold(story: Story, bill: Bill, harmless: bool) -> Fact:
+    return _under_proviso(story, bill.firm, "sold", harmless, account=bill.firm.accounts[1][0])
+
+
+def damaged(story: Story, bill: Bill, harmless: bool) -> Fact:
+    return _under_proviso(story, bill.firm, "damaged", harmless, is_promised=True)
+
+
 def _job(story: Story, bill: Bill, harmless: bool, purpose: str) -> Fact:
     is_hold, bills = purpose == "hold", [each for each in story.unpaid if each.job == bill.job]
     when, fate = _way(story, harmless, *(("later", "past") if is_hold else ("soon", "later")))
@@ -131,7 +154,10 @@ def spoiled(story: Story, bill: Bill, harmless: bool) -> Fact:
     return _fact("spoiled", source, bills, is_held=True)
 
 
+PROVISOS = ("sold", "damaged")
 KINDS: Mapping[str, tuple[Callable[[Story, Bill, bool], Fact], bool]] = {
+    "sold": (sold, True),
+    "damaged": (damaged, False),
     "moved": (moved, True),
     "waiver": (waiver, True),
     "stop": (stop, False),
