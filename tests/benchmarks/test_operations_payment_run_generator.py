@@ -270,7 +270,7 @@ def test_the_evidence_quotes_only_what_the_set_up_enters():
 def test_an_afterthought_matters_and_mostly_follows_idle_talk():
     run = run_of(0, "hard")
     bodies = [each.body for books in run.everyone for each in books.letters]
-    twisted = [e for e in run.story.facts if e.misread or "Read whole" in " ".join(e.sources)]
+    twisted = [e for e in run.story.facts if e.misread]
     assert len(twisted) >= 3
     for fact in twisted:
         tail = re.search(r'\. ([^.]+\.)"$', fact.sources[0])[1]

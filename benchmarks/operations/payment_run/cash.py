@@ -125,7 +125,9 @@ def _rescheduled(cash: Cash, harmless: bool, sign: int, tail: Afterthought) -> F
     _, source = story.report(row.teller, gist, _SINCE)
     sources = (source, *tail.explained(day), f'This is about the forecast\'s "{row.label}".')
     change = -row.cents if row.is_counted else row.cents
-    return Fact("outlay" if sign < 0 else "receipt", sources, cash=change)
+    return Fact(
+        "outlay" if sign < 0 else "receipt", sources, cash=change, misread=tail.misread("outlay")
+    )
 
 
 def outlay(cash: Cash, harmless: bool, tail: Afterthought = NO_AFTERTHOUGHT) -> Fact:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import partial
-from typing import Literal
+from typing import Any, Literal
 
 from erp_harness import BadInput, Draw, Optimum
 
@@ -113,10 +113,9 @@ def _attempt(draw: Draw, company: Company, level: Level) -> Run:
     optimum, best = cheapest(truth)
     if len(truth.bills) < 30 or is_optimal(truth, greedy(truth), best):
         raise Unfit
-    spare = len(story.facts) * (1 - _SHARE_THAT_MATTERS)
-    for fact in story.facts:
-        if (spare := spare - (not matters(fact, base, story.facts, best))) < 0:
-            raise Unfit
+    idle = [each for each in story.facts if not matters(each, base, story.facts, best)]
+    if any(e.misread for e in idle) or len(idle) > len(story.facts) * (1 - _SHARE_THAT_MATTERS):
+        raise Unfit
     return Run(story, money, lines, balance, base, optimum, best, free_choices(truth, best))
 
 
@@ -177,14 +176,14 @@ def _decide(story: Story, money: Cash, kinds: Sequence[str], level: Level) -> No
 def _repeat(story: Story, money: Cash, event: Callable[[], object], count: int, tries: int) -> None:
     """Let an event happen `count` times. What a failed try has written is taken back."""
     everyone = [story.office, *(each.books for each in story.firms), *money.customers]
-    lists = [story.decided, story.remarks, *(each.letters for each in everyone)]
+    lists: list[list[Any]] = [story.decided, story.remarks, *(each.letters for each in everyone)]
     for _ in range(tries):
-        sizes = [len(each) for each in lists]  # type: ignore[arg-type]
+        sizes = [len(each) for each in lists]
         try:
             event()
         except Unfit:
             for each, size in zip(lists, sizes, strict=True):
-                del each[size:]  # type: ignore[attr-defined]
+                del each[size:]
         else:
             if not (count := count - 1):
                 return
