@@ -115,6 +115,11 @@ class Dealings:
         return self.books.supplier
 
     @property
+    def key(self) -> str:
+        """The set-up's name for the supplier."""
+        return f"firm_{self.supplier.number}"
+
+    @property
     def people(self) -> tuple[Person, ...]:
         return self.books.posts[ACCOUNT_MANAGER].people
 

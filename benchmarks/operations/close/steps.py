@@ -8,9 +8,11 @@ from ..steps.events import QUIETLY, Step, letter_steps
 from .records import ACCRUED, Bill, Dealings, Order
 
 
-def account_step() -> Step:
+def preparing(suppliers: Sequence[Dealings]) -> Iterator[Step]:
+    """Add the account for accruals, and name the suppliers for the checks."""
     values = {"name": ACCRUED, "code": "213000", "account_type": "liability_current"}
-    return {"create": "account.account", "values": values}
+    yield {"create": "account.account", "values": values}
+    yield from ({"find": f"${each.supplier.record.key}", "as": each.key} for each in suppliers)
 
 
 def catching_up(suppliers: Sequence[Dealings], first: date, until: date) -> Iterator[Step]:

@@ -10,7 +10,7 @@ from ..close.grading import Closed, describe
 from ..close.periods import CLOSINGS, END, ENDS, START, TODAY
 from ..close.quarter import LEVELS, THEMES, Quarter, draw_quarter
 from ..close.solution import solution
-from ..close.steps import account_step, catching_up
+from ..close.steps import catching_up, preparing
 from ..company.days import month_name
 from ..company.handbook import handbook
 from ..company.history import company
@@ -44,8 +44,8 @@ def posed(quarter: Quarter, level: str) -> Problem:
         "day, as handbook.txt requires.",
         documents=handbook("close"),
         budget={"steps": 1500, "calls": 20_000, "seconds": 10_800},
-        setup=[account_step(), *catching_up(suppliers, START, TODAY)],
-        schedule={"days": _number(CLOSINGS[END]), "events": events},
+        setup=[*preparing(suppliers), *catching_up(suppliers, START, TODAY)],
+        schedule={"days": _number(CLOSINGS[END]), "events": events, "jobs": []},
         checks=[*closes, *(_closed(quarter, end, decides=False) for end in ENDS)],
         footprint={"compare": "balances", "within": 2.5},
         solutions=[list(solution(suppliers))],
@@ -59,7 +59,7 @@ def _number(day: date) -> int:
 
 
 def _closed(quarter: Quarter, end: date, decides: bool) -> Closed:
-    by_key = {each.supplier.record.key: each for each in quarter.suppliers}
+    by_key = {each.key: each for each in quarter.suppliers}
     balances = {key: own.balances(end) for key, own in by_key.items()}
     return Closed(end, balances, {key: own.supplier.name for key, own in by_key.items()}, decides)
 
