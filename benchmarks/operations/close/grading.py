@@ -50,10 +50,8 @@ class Closed:
                 passed=_agree(after[key], wanted),
                 expected=describe(wanted),
                 found=describe(after[key]),
-                records=[evidence.records[key]] if key in self.names else [],
             )
             for key, wanted in {**self.balances, _OTHERS: {}}.items()
-            if key != _OTHERS or not self.decides
         ]
         if self.decides:
             return CheckResult(name=f"The close of {month}", passed=True, decisions=decisions)
