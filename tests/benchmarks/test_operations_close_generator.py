@@ -44,10 +44,16 @@ def new_letters(quarter):
     return [each for each in letters if each.day >= periods.START]
 
 
+def words_of(value):
+    if isinstance(value, dict | list):
+        return " ".join(map(words_of, value.values() if isinstance(value, dict) else value))
+    return str(value)
+
+
 def assert_the_evidence_leads_to_the_truth(quarter, spoken):
     for own in quarter.suppliers:
         for end, today in periods.CLOSINGS.items():
-            owed = Reader(quarter, spoken, own, today).owed(end)
+            owed = Reader(spoken, own, today).owed(end)
             truth = own.balances(end).get(own.account, 0)
             assert abs(owed - truth) <= 1, (end, own.supplier.name, own.notes.facts)
 
@@ -75,9 +81,7 @@ def test_without_the_letters_most_suppliers_come_out_wrong():
     quarter, _ = whole()
     wrong = 0
     for own in quarter.suppliers:
-        readers = {
-            end: Reader(quarter, whole()[1], own, day) for end, day in periods.CLOSINGS.items()
-        }
+        readers = {end: Reader(whole()[1], own, day) for end, day in periods.CLOSINGS.items()}
         for reader in readers.values():
             reader.facts = []
         owed = {end: own.balances(end).get(own.account, 0) for end in readers}
@@ -94,10 +98,25 @@ def test_a_hard_quarter_has_many_kinds_among_many_letters():
 def test_each_sort_of_news_is_mostly_told_where_it_decides_nothing():
     quarter, spoken = whole()
     evidence = "".join(fact for own in quarter.suppliers for fact in own.notes.facts)
-    told = [(spoken[key][0], e) for e in new_letters(quarter) if (key := (e.text, e.day)) in spoken]
-    cited = Counter(purpose for purpose, letter in told if letter.text in evidence)
+    told = [(spoken[key][0], e) for e in new_letters(quarter) if (key := (e.gist, e.day)) in spoken]
+    cited = Counter(purpose for purpose, letter in told if letter.gist in evidence)
     every = Counter(purpose for purpose, _ in told)
     assert len(cited) > 20 and all(every[purpose] > 3 * count for purpose, count in cited.items())
+
+
+def test_whatever_the_evidence_quotes_is_in_odoo_by_the_next_close():
+    quarter, spoken = whole()
+    problem = module("families/close").posed(quarter, "hard")
+    batches = (problem.setup, *(each["steps"] for each in problem.schedule["events"]))
+    entered = dict(zip(periods.CLOSINGS.values(), map(words_of, batches), strict=True))
+    evidence = "".join(problem.evidence)
+    cited = [(text, day) for text, day in spoken if f'"{text}"' in evidence and day.year == 2026]
+    noted = [each.receipt_note for own in quarter.suppliers for each in own.orders]
+    for text, day in (each for each in cited if each[0] not in noted):
+        words = entered[min(each for each in entered if each > day)]
+        # The talk may run on into its first word, and from its last.
+        assert text[1:-1] in words, text
+    assert len(cited) > 50
 
 
 def test_no_description_fits_two_orders_and_no_letter_comes_after_the_last_close():

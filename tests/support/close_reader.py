@@ -11,12 +11,12 @@ from datetime import date, timedelta
 from support.operations import history, module
 
 authority, people = module("rules/authority"), module("company/people")
-NUMBERS = module("close/story").NUMBERS
-MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
-WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday".split()
+NUMBERS = module("close/story").NUMBERS.split()
+MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
+WEEKDAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday"]
 DAY = rf"(?:(\d+) ({'|'.join(MONTHS)})|({'|'.join(MONTHS)})\w* (\d+)\b)"
 START = date(2026, 1, 1)
-CONCESSIONS = ("on_approval", "discount", "free", "season", "waived", "on_the_house")
+CONCESSIONS = ("on_approval", "discount", "free", "season", "waived", "on_the_house", "gift")
 CHARGED = "planning|data|lifts|scissor|trailers"
 
 
@@ -34,38 +34,41 @@ def number(words):
     return int(word.replace(",", "")) if word[0].isdigit() else NUMBERS.index(word)
 
 
+def what(values):
+    return values.get("topic") or values.get("lot") or values["things"]
+
+
 def span(first, last):
     return [first + timedelta(n) for n in range((last - first).days + 1)]
 
 
 class Reader:
-    def __init__(self, quarter, spoken, own, today):
+    def __init__(self, spoken, own, today):
         self.own, self.today, self.spoken = own, today, spoken
         self.terms = own.notes.facts[0]
         self.letters = [each for each in own.books.letters if each.day < today]
         self.bills = [each for each in own.bills if each.day < today]
-        everyone = (each for other in quarter.suppliers for each in other.books.letters)
-        news = [each for each in everyone if each.day < today and (each.text, each.day) in spoken]
         quoted = "".join(own.notes.facts)
-        cited = [each for each in news if each.text in quoted and self.cites(each)]
-        self.facts = [(*spoken[e.text, e.day], e) for e in sorted(cited, key=lambda e: e.day)]
-        self.facts = [each for each in self.facts if self.counts(each[0], each[2])]
+        news = sorted((day, text) for text, day in spoken if day < today and text in quoted)
+        cited = [(text, day) for day, text in news if self.cites(text, day)]
+        self.facts = [(*spoken[each], each[1]) for each in cited if self.counts(*each)]
 
-    def cites(self, letter):
-        notes = authority.Notes()
-        notes.cite(letter)
-        start = notes.facts[0].split(", filed on")[0]
-        return any(e.startswith(start) and f'"{letter.text}"' in e for e in self.own.notes.facts)
+    def cites(self, text, day):
+        return any(f'"{text}' in each and dates(each)[0] == day for each in self.own.notes.facts)
 
-    def counts(self, purpose, letter):
+    def counts(self, text, day):
+        purpose = self.spoken[text, day][0]
+        if purpose not in (*CONCESSIONS, "dearer", "ended"):
+            return True
+        letter = next(e for e in self.letters if e.day == day and e.gist.startswith(text))
         if purpose in CONCESSIONS:
             post = authority.Authority(people.ACCOUNT_MANAGER, self.letters, authority.Notes())
             return post.since(letter, self.letters, self.today) is not None
         buyers = history.company().office.posts[people.PURCHASING_MANAGER]
-        return purpose not in ("dearer", "ended") or letter.author in buyers.speakers(letter.day)
+        return letter.gist == text and letter.author in buyers.speakers(day)
 
     def told(self, *purposes):
-        return [{**v, "written": e.day} for purpose, v, e in self.facts if purpose in purposes]
+        return [{**v, "written": day} for purpose, v, day in self.facts if purpose in purposes]
 
     def clause(self, words):
         return next((each for each in self.terms.split('" "') if words in each), "")
@@ -94,7 +97,7 @@ class Reader:
         purpose, values = next(notes) if order.receipt_note else ("", None)
 
         def told(*purposes):
-            own = [each for each in self.told(*purposes) if order.placed in dates(each["lot"])]
+            own = [each for each in self.told(*purposes) if order.placed in dates(what(each))]
             return own + [values] * (purpose in purposes and order.booked < self.today)
 
         def pieces(*purposes):
@@ -102,7 +105,11 @@ class Reader:
             return sum(number(each) * (order.pack if "carton" in each else 1) for each in parts)
 
         day = order.booked if order.booked < self.today else date.max
-        ours = ("left",) if "ours from the moment" in order.note else ("arrived", "diverted")
+        ours = (
+            ("left",)
+            if "ours from the moment" in order.note
+            else ("arrived", "diverted", "turned_up")
+        )
         day = next((each["when"] for each in told(*ours)), day)
         if told("on_approval"):
             day = next((each["when"] for each in told("taken_up")), date.max)
@@ -110,6 +117,8 @@ class Reader:
         percent = 100 + sum(number(each["percent"]) for each in told("dearer"))
         percent -= sum(number(each["percent"]) for each in cuts)
         count = order.quantity + pieces("surplus") - pieces("short", "free")
+        count += order.quantity * (len(told("twice")) - len(told("gift")))
+        yield from ((each["when"], -order.value / 2) for each in told("half_back"))
         yield day, count * order.product.cost * percent / 100
         for each in told("sent_back"):
             yield each["when"], -pieces("sent_back") * order.product.cost
@@ -139,18 +148,16 @@ class Reader:
         is_down = any(each["first"] <= day <= each["last"] for each in self.told("outage"))
         if is_down and self.clause("makes no monthly charge"):
             return 0
-        more = [e for e in self.told("more") if e["when"] <= day]
+        more = [e for e in self.told("more", "multiplied") if e["when"] <= day]
         fewer = [e for e in self.told("fewer") if e["when"] < day]
         changes = [(1, each) for each in more] + [(-1, each) for each in fewer]
-        by = sum(
-            sign * number(e["count"]) for sign, e in changes if re.search(CHARGED, e["things"])
-        )
+        by = sum(sign * number(e["count"]) for sign, e in changes if re.search(CHARGED, what(e)))
         return (int(start[1]) + by) / monthrange(2026, day.month)[1]
 
     def visits(self, day):
         if not (regular := self.clause(" a visit.")) or day < dates(regular)[-1]:
             return 0
-        lost = self.told("missed")
+        lost = self.told("missed", "absent")
         lost += [e for e in self.told("called_off") if (e["when"] - e["written"]).days >= 7]
         if self.clause("no visit and no charge"):
             lost += [

@@ -12,13 +12,13 @@ from .records import Bill, Cost, Dealings, Order
 from .story import Story
 
 
-def _delivery(story: Story) -> tuple[Dealings, Order, Cost]:
+def delivery(story: Story) -> tuple[Dealings, Order, Cost]:
     own = seller(story)
     order = draft(story, own, story.day(FIRST_RECEIPT))
     return own, order, Cost(order.booked, order.value)
 
 
-def _two_days(story: Story, straddle: bool) -> tuple[date, date]:
+def two_days(story: Story, straddle: bool) -> tuple[date, date]:
     """Days that lie close together: on both sides of a month's end, or else within a month."""
     end = story.draw.choice(ENDS)
     if straddle:
@@ -28,7 +28,7 @@ def _two_days(story: Story, straddle: bool) -> tuple[date, date]:
 
 
 def sent_back(story: Story, matters: bool) -> None:
-    own, order, cost = _delivery(story)
+    own, order, cost = delivery(story)
     day = story.day(later(order.booked, 1), min(later(order.booked, 14), END))
     source, (count, words) = story.colleague(own, story.after(day)), some(story, order)
     values = {"lot": lot(story, source, order), "some": words, "when": day}
@@ -37,7 +37,7 @@ def sent_back(story: Story, matters: bool) -> None:
 
 
 def _miscounted(story: Story, purpose: str, sign: int) -> None:
-    own, order, cost = _delivery(story)
+    own, order, cost = delivery(story)
     source, (count, words) = story.colleague(own, story.after(order.booked)), some(story, order)
     if story.draw.random() < 0.15:
         order.receipt_note = story.sentence(source, purpose, lot="these goods", some=words)
@@ -68,11 +68,11 @@ def _arrived(story: Story, came: date, booked: date, purpose: str = "arrived") -
 
 
 def booked_late(story: Story, matters: bool) -> None:
-    _arrived(story, *_two_days(story, matters))
+    _arrived(story, *two_days(story, matters))
 
 
 def booked_early(story: Story, matters: bool) -> None:
-    _arrived(story, *reversed(_two_days(story, matters)))
+    _arrived(story, *reversed(two_days(story, matters)))
 
 
 def diverted(story: Story, matters: bool) -> None:
@@ -82,7 +82,7 @@ def diverted(story: Story, matters: bool) -> None:
 
 
 def ex_works(story: Story, matters: bool) -> None:
-    own, (left, booked) = seller(story), _two_days(story, True)
+    own, (left, booked) = seller(story), two_days(story, True)
     order = draft(story, own, booked, left)
     source = story.supplier(own, story.after(left))
     story.tell(source, "left", about(order), lot=lot(story, source, order), when=left)
@@ -92,7 +92,7 @@ def ex_works(story: Story, matters: bool) -> None:
 
 
 def on_approval(story: Story, matters: bool) -> None:
-    own, order, _ = _delivery(story)
+    own, order, _ = delivery(story)
     end = month_end(order.booked)
     first, last = (later(end, 1), later(end, 15)) if matters else (later(order.booked, 1), end)
     used = story.day(first, last)
@@ -106,7 +106,7 @@ def on_approval(story: Story, matters: bool) -> None:
 
 
 def _conceded(story: Story, purpose: str, matters: bool) -> None:
-    own, order, cost = _delivery(story)
+    own, order, cost = delivery(story)
     by = eve(order.booked)
     source = story.supplier(own, story.day(later(order.placed, 1), min(later(order.booked, 6), by)))
     (count, words), percent = some(story, order), story.draw.randint(3, 12)
@@ -126,7 +126,7 @@ def free(story: Story, matters: bool) -> None:
 
 
 def dearer(story: Story, matters: bool) -> None:
-    own, order, cost = _delivery(story)
+    own, order, cost = delivery(story)
     source = story.buyer(own, story.day(later(order.placed, 1), order.booked), matters)
     percent = story.draw.randint(3, 12)
     values = {"lot": lot(story, source, order), "percent": story.number(percent)}
@@ -135,7 +135,7 @@ def dearer(story: Story, matters: bool) -> None:
 
 
 def tooling(story: Story, matters: bool) -> None:
-    own, order, cost = _delivery(story)
+    own, order, cost = delivery(story)
     cents = story.draw.randrange(15_000, 70_000, 500)
     purpose = "close_note_tooling" if matters else "close_note_included"
     order.note = story.say(purpose, amount=money(cents))
@@ -162,7 +162,7 @@ def fetched(story: Story, matters: bool) -> None:
 
 def unlinked(story: Story, matters: bool) -> None:
     """A bill is entered without its order, which therefore looks unbilled."""
-    own, order, cost = _delivery(story)
+    own, order, cost = delivery(story)
     end = month_end(order.booked)
     day = story.day(order.booked, end) if matters else later(end, story.draw.randint(1, 9))
     label = f"{order.product.name}, your order of {spelled(order.placed)}"
@@ -172,7 +172,7 @@ def unlinked(story: Story, matters: bool) -> None:
 
 
 def billed_ahead(story: Story, matters: bool) -> None:
-    own, (billed, booked) = seller(story), _two_days(story, matters)
+    own, (billed, booked) = seller(story), two_days(story, matters)
     order = draft(story, own, booked, billed)
     own.orders.append(order)
     own.costs.append(Cost(booked, order.value))

@@ -59,7 +59,7 @@ def some(story: Story, order: Order) -> tuple[int, str]:
 
 
 def enter(story: Story, own: Dealings, order: Order, *costs: Cost) -> None:
-    """Add an order with its true costs. No bill gives those away before they are due to be known."""
+    """Add an order with its true costs. No bill gives those away before their close."""
     own.orders.append(order)
     own.costs += costs
     last = max(order.booked, *(each.day for each in costs))

@@ -13,6 +13,8 @@ CLOSINGS = {
 """Each month's last day, with the day on which it is closed."""
 ENDS = tuple(CLOSINGS)
 END, TODAY = ENDS[-1], CLOSINGS[ENDS[0]]
+OLDEST_MAIL = date(2025, 6, 2)
+"""A problem adds idle letters to the past, so that its sentences are no novelty in January."""
 FIRST_MAIL, LAST_MAIL = date(2026, 1, 2), date(2026, 4, 3)
 
 

@@ -12,7 +12,7 @@ from ..company.history import Company
 from ..company.letters import MIXED, PLAIN, TANGLED, Style
 from ..company.people import ACCOUNT_MANAGER
 from ..company.prose import Voice
-from . import goods, jobs, running
+from . import goods, jobs, remarks, running
 from .contracts import BY_UNIT, BY_VISIT, agree, sign
 from .noise import idle_letter
 from .orders import plain
@@ -35,6 +35,9 @@ KINDS: Mapping[Kind, tuple[str, int]] = {
     **dict.fromkeys((running.step_up, running.amended), ("running", 1)),
     **dict.fromkeys((running.missed, running.extra, running.called_off), ("running", 2)),
     **dict.fromkeys((running.more_units, running.fewer_units), ("running", 2)),
+    **dict.fromkeys((remarks.half_back, remarks.twice_as_many), ("goods", 1)),
+    **dict.fromkeys((remarks.gift, remarks.turned_up), ("goods", 1)),
+    **dict.fromkeys((remarks.absent, remarks.multiplied), ("running", 2)),
     **dict.fromkeys((jobs.moved, jobs.hours, jobs.runs, jobs.billed_next_month), ("jobs", 2)),
     **dict.fromkeys((jobs.told_late, jobs.weekend, jobs.recounted), ("jobs", 1)),
     **dict.fromkeys((jobs.on_the_house, jobs.outcome, jobs.subscription), ("jobs", 1)),
@@ -53,11 +56,11 @@ class Level:
     orders: int
     """Plain ones."""
     letters: int
-    """Idle ones."""
+    """Idle ones. A quarter of them are dated in the year before."""
 
 
 LEVELS = {
-    "hard": Level("hard", TANGLED, 36, 0.8, 14, 2000),
+    "hard": Level("hard", TANGLED, 42, 0.6, 10, 2200),
     "medium": Level("medium", MIXED, 16, 0.3, 14, 400),
     "easy": Level("easy", PLAIN, 6, 0, 12, 30),
 }
@@ -90,8 +93,8 @@ def draw_quarter(draw: Draw, company: Company) -> Quarter:
         if each.contract.bookings:
             jobs.bill_bookings(story, each)
         story.attempt(partial(sign, story, each))
-    for _ in range(level.letters):
-        story.attempt(partial(idle_letter, story, draw.choice(suppliers)))
+    for number in range(level.letters):
+        story.attempt(partial(idle_letter, story, draw.choice(suppliers), number % 4 == 0))
     orders = sorted((e for each in suppliers for e in each.orders), key=lambda e: e.placed)
     for number, order in enumerate(orders, 101):
         order.name = f"P{number:05}"

@@ -6,7 +6,7 @@ from datetime import date
 from ..company.catalogue import Product
 from ..company.days import month_end
 from ..company.people import ACCOUNT_MANAGER, Person
-from ..company.records import Supplier, SupplierBooks
+from ..company.records import Letter, Place, Supplier, SupplierBooks
 from ..rules.authority import Notes
 from .periods import CLOSINGS, END, START, days
 
@@ -58,6 +58,16 @@ class Bill:
         return self.quantity * self.price
 
 
+@dataclass(frozen=True)
+class Jotting:
+    """A colleague's note that is no letter: an activity, or a line of a contact's notes."""
+
+    day: date
+    place: Place
+    is_activity: bool
+    text: str
+
+
 @dataclass
 class Contract:
     """A service's terms, and what happened under them."""
@@ -103,12 +113,21 @@ class Dealings:
     contract: Contract
     orders: list[Order] = field(default_factory=list)
     bills: list[Bill] = field(default_factory=list)
+    jottings: list[Jotting] = field(default_factory=list)
     costs: list[Cost] = field(default_factory=list)
     notes: Notes = field(default_factory=Notes)
     tasks: list[str] = field(default_factory=list)
     """The jobs that it has done, each of which has a name of its own."""
     is_reserved: bool = False
     """Whether some term covers all its orders, so that none may have a story of its own."""
+
+    def __post_init__(self) -> None:
+        self._inherited = len(self.books.letters)
+
+    @property
+    def new_letters(self) -> list[Letter]:
+        """Those that the company's past does not hold."""
+        return self.books.letters[self._inherited :]
 
     @property
     def supplier(self) -> Supplier:

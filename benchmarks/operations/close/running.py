@@ -13,10 +13,10 @@ from .periods import CLOSINGS, END, ENDS, days, eve
 from .records import Bill, Cost, Dealings
 from .story import Source, Story
 
-_SOONEST = date(2026, 1, 12)
+SOONEST = date(2026, 1, 12)
 
 
-def _free(story: Story, own: Dealings, wanted: Sequence[date]) -> list[date]:
+def unclaimed(story: Story, own: Dealings, wanted: Sequence[date]) -> list[date]:
     """Those days, if the contract runs on them and no other letter is about them."""
     terms = own.contract
     if any(each in (*terms.busy, *story.shut) or each > terms.last for each in wanted):
@@ -24,9 +24,9 @@ def _free(story: Story, own: Dealings, wanted: Sequence[date]) -> list[date]:
     return list(wanted)
 
 
-def _visit(story: Story, own: Dealings) -> date:
-    regular = [e for e in workdays(_SOONEST, END) if e.weekday() in own.contract.weekdays]
-    return _free(story, own, [story.pick(regular)])[0]
+def visit(story: Story, own: Dealings) -> date:
+    regular = [e for e in workdays(SOONEST, END) if e.weekday() in own.contract.weekdays]
+    return unclaimed(story, own, [story.pick(regular)])[0]
 
 
 def subject(story: Story, source: Source) -> str:
@@ -45,7 +45,7 @@ def shutdown(story: Story, matters: bool) -> None:
     visited = [each for each in story.suppliers if each.trade in BY_VISIT]
     spared = story.draw.choice(visited)
     own = story.pick([each for each in visited if each is not spared])
-    day = _visit(story, own)
+    day = visit(story, own)
     if any(day in each.contract.bookings for each in story.suppliers):
         raise Unfit
     source = story.colleague(own, story.draw.choice((story.before, story.after))(day))
@@ -64,7 +64,7 @@ def shutdown(story: Story, matters: bool) -> None:
 
 def missed(story: Story, matters: bool) -> None:
     own = story.of_trade(*BY_VISIT)
-    day = _visit(story, own)
+    day = visit(story, own)
     source = story.anybody(own, story.after(day))
     story.tell(source, "missed" if matters else "tardy", who=subject(story, source), when=day)
     own.contract.busy.append(day)
@@ -74,8 +74,8 @@ def missed(story: Story, matters: bool) -> None:
 def extra(story: Story, matters: bool) -> None:
     """A visit is reported. It matters if it was not a regular one."""
     own = story.of_trade(*BY_VISIT)
-    odd = [e for e in days(_SOONEST, END) if e.weekday() not in (*own.contract.weekdays, 6)]
-    [day] = _free(story, own, [story.pick(odd)]) if matters else [_visit(story, own)]
+    odd = [e for e in days(SOONEST, END) if e.weekday() not in (*own.contract.weekdays, 6)]
+    [day] = unclaimed(story, own, [story.pick(odd)]) if matters else [visit(story, own)]
     source = story.anybody(own, story.after(day))
     story.tell(source, "visited", who=subject(story, source), when=day)
     own.contract.busy.append(day)
@@ -85,7 +85,7 @@ def extra(story: Story, matters: bool) -> None:
 def called_off(story: Story, matters: bool) -> None:
     """A visit that is called off too late is charged all the same."""
     own = story.of_trade(*BY_VISIT)
-    day = _visit(story, own)
+    day = visit(story, own)
     ahead = story.draw.randint(8, 25) if matters else story.draw.randint(1, 2)
     source = story.colleague(own, story.day(*[later(day, -ahead)] * 2))
     story.tell(source, "called_off", who=subject(story, source), when=day)
@@ -98,7 +98,7 @@ def _units(story: Story, purpose: str, matters: bool) -> None:
     terms = own.contract
     if sum((by > 0) == (purpose == "more") for _, by in terms.changes):
         raise Unfit
-    [day] = _free(story, own, [story.day(_SOONEST, later(END, -3))])
+    [day] = unclaimed(story, own, [story.day(SOONEST, later(END, -3))])
     source = story.colleague(own, story.after(day), strays=False)
     things = subject(story, source) if matters else story.say("close_other_things")
     story.tell(source, purpose, count=story.number(count), things=things, when=day)
@@ -116,9 +116,9 @@ def fewer_units(story: Story, matters: bool) -> None:
 
 
 def outage(story: Story, matters: bool) -> None:
-    own, first = story.of_trade("systems", "telecom", "rentals"), story.day(_SOONEST)
+    own, first = story.of_trade("systems", "telecom", "rentals"), story.day(SOONEST)
     last = story.day(later(first, 1), later(first, 4))
-    lost = _free(story, own, days(first, last))
+    lost = unclaimed(story, own, days(first, last))
     if {"unpaid_when_down", "paid_when_down"} & set(own.contract.provisos):
         raise Unfit
     source = story.colleague(own, story.after(last, eve(first)), strays=False)
@@ -130,8 +130,8 @@ def outage(story: Story, matters: bool) -> None:
 
 def waived(story: Story, matters: bool) -> None:
     own = story.of_trade(*BY_VISIT, "systems", "rentals")
-    first = story.day(later(_SOONEST, 3))
-    span = _free(story, own, days(first, first + timedelta(story.draw.randint(6, 13))))
+    first = story.day(later(SOONEST, 3))
+    span = unclaimed(story, own, days(first, first + timedelta(story.draw.randint(6, 13))))
     source = story.supplier(own, story.before(first))
     values = {"what": _the(story, own), "first": first, "last": span[-1]}
     if story.concede(source, first, "waived", **values) != matters:
@@ -170,7 +170,7 @@ def step_up(story: Story, matters: bool) -> None:
 def amended(story: Story, matters: bool) -> None:
     first = story.day(date(2026, 1, 26))
     own, rate = _repriced(story, first)
-    amend(story, story.supplier(own, story.day(_SOONEST, first)), first, rate, matters)
+    amend(story, story.supplier(own, story.day(SOONEST, first)), first, rate, matters)
     own.contract.rates.append((first, rate if matters else own.contract.rate))
 
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import date
+from html import escape
 
 from ..company.days import later
 from ..steps.events import QUIETLY, Step, letter_steps
-from .records import ACCRUED, Bill, Dealings, Order
+from .records import ACCRUED, Bill, Dealings, Jotting, Order
 
 
 def preparing(suppliers: Sequence[Dealings]) -> Iterator[Step]:
@@ -30,8 +31,34 @@ def catching_up(suppliers: Sequence[Dealings], first: date, until: date) -> Iter
     if moves:
         yield {"create": "account.move", "each": moves, "context": QUIETLY, "as": "_bills"}
         yield {"call": "$_bills", "method": "action_post", "context": QUIETLY}
-    letters = [each for own in suppliers for each in own.books.letters]
+    letters = [each for own in suppliers for each in own.new_letters]
     yield from letter_steps([each for each in letters if first <= each.day < until])
+    jottings = sorted((e for own in suppliers for e in own.jottings), key=lambda each: each.day)
+    yield from _jot([each for each in jottings if each.day < until], first)
+
+
+def _jot(jottings: Sequence[Jotting], first: date) -> Iterator[Step]:
+    """Add activities, and write the notes of a contact afresh if they have a new line."""
+    new = [each for each in jottings if each.day >= first]
+    rows = [
+        {"res_id": f"${e.place.key}.id", "note": _html([e]), "date_deadline": str(later(e.day, 60))}
+        for e in new
+        if e.is_activity
+    ]
+    if rows:
+        shared = {
+            "res_model_id": "$ref(base.model_res_partner)",
+            "activity_type_id": "$ref(mail.mail_activity_data_todo)",
+            "summary": "For the next call",
+        }
+        yield {"create": "mail.activity", "values": shared, "each": rows}
+    for place in dict.fromkeys(each.place for each in new if not each.is_activity):
+        lines = [each for each in jottings if each.place == place and not each.is_activity]
+        yield {"write": f"${place.key}", "values": {"comment": _html(lines)}, "context": QUIETLY}
+
+
+def _html(jottings: Sequence[Jotting]) -> str:
+    return "".join(f"<p>{escape(each.text, False)}</p>" for each in jottings)
 
 
 def _key(order: Order) -> str:

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from random import Random
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from ..company.days import Unfit, later, seen_from, spelled, weekday, workdays
 from ..company.letters import OWN_RECORD, Pen, Style
@@ -19,12 +19,12 @@ from ..company.people import (
 )
 from ..company.prose import Voice
 from ..company.records import Books, Letter, Place, SupplierBooks
-from ..rules.authority import Authority
-from .periods import END, FIRST_MAIL, LAST_MAIL, eve
-from .records import Dealings
+from ..rules.authority import Authority, Notes
+from .periods import END, FIRST_MAIL, LAST_MAIL, OLDEST_MAIL, eve
+from .records import Dealings, Jotting
 
 _T = TypeVar("_T")
-NUMBERS = "no one two three four five six seven eight nine ten eleven twelve".split()
+NUMBERS = "no one two three four five six seven eight nine ten eleven twelve"
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,8 @@ class Source:
     day: date
     author: Person
     place: Place | None = None
+    is_old: bool = False
+    """Whether it is idle talk of the year before."""
 
     @property
     def is_elsewhere(self) -> bool:
@@ -78,7 +80,9 @@ class Story:
     def attempt(self, event: Callable[[], object]) -> bool:
         """Play an event until it fits. Events must change the truth last of all."""
         for _ in range(60):
-            logs = [log for e in self.suppliers for log in (e.books.letters, e.notes.facts)]
+            logs: list[list[Any]] = [
+                log for e in self.suppliers for log in (e.books.letters, e.jottings, e.notes.facts)
+            ]
             sizes = [len(each) for each in logs]
             try:
                 event()
@@ -89,8 +93,10 @@ class Story:
                 return True
         return False
 
-    def pen(self, own: Dealings, last: date = LAST_MAIL) -> Pen[SupplierBooks]:
-        return Pen(own.books, self.say, self.style, FIRST_MAIL, last)
+    def pen(
+        self, own: Dealings, last: date = LAST_MAIL, first: date = FIRST_MAIL
+    ) -> Pen[SupplierBooks]:
+        return Pen(own.books, self.say, self.style, first, last)
 
     def supplier(self, own: Dealings, day: date) -> Source:
         return Source(own, day, self.draw.choice(own.books.posts[ACCOUNT_MANAGER].present(day)))
@@ -137,7 +143,7 @@ class Story:
         return words if words in ("yesterday", "tomorrow") else f"on {words}"
 
     def number(self, count: int) -> str:
-        return NUMBERS[count] if count < len(NUMBERS) else str(count)
+        return dict(enumerate(NUMBERS.split())).get(count, str(count))
 
     def sentence(self, source: Source, purpose: str, **values: object) -> str:
         """`when` becomes a day with its preposition, and other dates become plain days."""
@@ -154,11 +160,41 @@ class Story:
         return re.sub(r"\bon (yesterday|tomorrow)", r"\1", text)
 
     def write(self, source: Source, text: str) -> Letter:
-        return self.pen(source.own).write(source.day, source.author, text, place=source.place)
+        pen = self.pen(source.own, first=OLDEST_MAIL if source.is_old else FIRST_MAIL)
+        return pen.write(source.day, source.author, text, place=source.place)
+
+    def leave(self, source: Source, text: str, odd: float) -> str:
+        """Put news in a letter, or with the chance `odd` elsewhere. Give the words that cite it."""
+        own, cited = source.own, Notes()
+        # A supplier's letter may be withdrawn by its day, so each must be on file by itself.
+        if not (self.style.misfiled and is_colleague(source.author)) or self.draw.random() > odd:
+            cited.cite(self.write(source, text))
+            return cited.facts[0]
+        start = f"{weekday(source.day):.3} {spelled(source.day)}, {source.author.name}"
+        if source.place == own.supplier.record and not source.is_old:
+            return f'{start}, {self._jot(source, text)}: "{text}"'
+        return f'{start}, {self._forward(source, text)}: "{text}"'
+
+    def _jot(self, source: Source, text: str) -> str:
+        person, is_activity = self.draw.choice(source.own.people), self.draw.random() < 0.65
+        cards = (source.own.supplier.record, Place("res.partner", person.key, person.name))
+        signed = f"{source.author.name}, {spelled(source.day)}: {text}"
+        jotting = Jotting(source.day, self.draw.choice(cards), is_activity, signed)
+        source.own.jottings.append(jotting)
+        return f"in {'an activity on' if is_activity else 'the notes of'} {jotting.place.title}"
+
+    def _forward(self, source: Source, text: str) -> str:
+        """The letter was never filed, but a colleague's note of the same day quotes it."""
+        letters, original = source.own.books.letters, self.write(source, "")
+        colleague = self.draw.choice([each for each in STAFF if each != source.author])
+        note = self.write(replace(source, author=colleague), "")
+        letters[-2:] = [replace(note, quoted=replace(original, text=text, gist=text))]
+        return f"quoted under a note by {colleague.name} of that day, filed on {note.place.title}"
 
     def tell(self, source: Source, purpose: str, about: str = "", **values: object) -> None:
         """Report a fact. `about` says for the evidence which record is meant."""
-        source.own.notes.cite(self.write(source, self.sentence(source, purpose, **values)))
+        text = self.sentence(source, purpose, **values)
+        source.own.notes.add(self.leave(source, text, odd=0.25))
         self._explain(source.own, about)
 
     def decide(self, source: Source, purpose: str, about: str = "", **values: object) -> None:
