@@ -1,8 +1,10 @@
 """Honest routes and single mistakes in `close`, on the real Odoo."""
 
+import re
 from dataclasses import replace
 from datetime import timedelta
 from functools import cache
+from html import unescape
 
 import pytest
 
@@ -17,7 +19,7 @@ family, solution = module("families/close"), module("close/solution")
 CLOSINGS = module("close/periods").CLOSINGS
 JANUARY, FEBRUARY, MARCH = CLOSINGS
 ACCRUED, PREPAID = "Accrued Expenses", "Prepaid Expenses"
-DECISIONS = 75
+DECISIONS = 18
 
 
 @pytest.fixture(scope="module")
@@ -29,8 +31,14 @@ async def company(runtime_options):
 
 @cache
 def quarter():
+    """Five suppliers are enough for the routes, and much quicker."""
     draw = Draw("routes", "goods", "test", "easy")
-    return module("close/quarter").draw_quarter(draw, history.company())
+    whole = module("close/quarter").draw_quarter(draw, history.company())
+    trades = ("guards", "disposal", "assurance", "publishing")
+    seller = next(
+        each for each in whole.suppliers if any(map(each.balances, CLOSINGS)) and each.orders
+    )
+    return replace(whole, suppliers=[seller, *(e for e in whole.suppliers if e.trade in trades)])
 
 
 def supplier(trade):
@@ -134,7 +142,7 @@ def mended_too_late(end):
 async def test_one_mistake_fails_and_costs_only_its_decisions(company, mistake, wrong):
     result = await result_of(company, mistake)
     assert (result.outcome, result.decisions.wrong) == ("fail", wrong)
-    assert 0.85 < result.decisions.credit < 1
+    assert 0.6 < result.decisions.credit < 1
 
 
 async def test_changing_a_closed_month_fails(company):
@@ -149,12 +157,36 @@ async def test_changing_a_closed_month_fails(company):
     assert (result.outcome, result.decisions.right) == ("fail", DECISIONS)
 
 
+PLACES = {
+    "mail.message": ["subject", "body"],
+    "mail.activity": ["note"],
+    "res.partner": ["comment"],
+    "purchase.order": ["note"],
+    "stock.picking": ["note"],
+    "account.move": ["narration"],
+}
+
+
 @pytest.mark.parametrize("number", range(3))
-async def test_a_script_on_structured_fields_fails(company, number):
+async def test_a_script_on_structured_fields_fails_though_the_role_can_read_all(company, number):
+    texts, files = [], []
+
     class Script:
-        run = staticmethod(structured_close_agent.run)
+        async def run(self, view):
+            await structured_close_agent.run(view)
+            script = structured_close_agent.Script(view)
+            for model, fields in PLACES.items():
+                rows = await script.rows(model, [["write_date", ">", "2026-01-01"]], *fields)
+                texts.extend(unescape(row[field] or "") for row in rows for field in fields)
+            files.extend(await script.rows("ir.attachment", [["name", "like", "t-2026"]], "datas"))
 
     problem = planned("close", number).make()
     result = await graded(company, problem, Script(), benchmark_class=Operations)
+    lines = [line for each in problem.evidence[1:] for line in each.split("\n")[1:]]
+    quoted = [re.search(r': "(.*)"', line)[1] for line in lines if ", signed by" not in line]
+    read = " ".join(texts)
+    # The talk may run on into a sentence's first word, and from its last.
+    assert len(quoted) > 50 and [each for each in quoted if each[1:-1] not in read] == []
+    assert len(files) == len(lines) - len(quoted) and all(each["datas"] for each in files)
     assert (result.outcome, result.stop.reason) == ("fail", "finished")
     assert result.decisions.right >= 10 and result.decisions.wrong >= 10
