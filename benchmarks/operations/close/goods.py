@@ -6,10 +6,11 @@ Each function plays one kind. Unless it `matters`, it tells like news that chang
 from datetime import date
 
 from ..company.days import Unfit, later, money, month_end, spelled
+from ..company.people import ACCOUNT_MANAGER
 from .orders import FIRST_RECEIPT, about, draft, enter, lot, plain, plural, seller, some
 from .periods import END, ENDS, START, closing, eve
 from .records import Bill, Cost, Dealings, Order
-from .story import Story
+from .story import Source, Story
 
 
 def delivery(story: Story) -> tuple[Dealings, Order, Cost]:
@@ -123,6 +124,19 @@ def discount(story: Story, matters: bool) -> None:
 
 def free(story: Story, matters: bool) -> None:
     _conceded(story, "free", matters)
+
+
+def taken_back(story: Story, matters: bool) -> None:
+    """The account manager lowers a price, and thinks better of it in the next sentence."""
+    if not matters:
+        return discount(story, False)
+    own, order, cost = delivery(story)
+    day = story.day(later(order.placed, 1), order.booked)
+    source = Source(own, day, own.books.posts[ACCOUNT_MANAGER].holder(day))
+    percent = story.number(story.draw.randint(3, 12))
+    text = story.sentence(source, "discount", lot=lot(story, source, order), percent=percent)
+    own.notes.cite(story.pen(own).write(day, source.author, text, void=True))
+    enter(story, own, order, cost)
 
 
 def dearer(story: Story, matters: bool) -> None:

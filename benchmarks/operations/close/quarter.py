@@ -12,6 +12,7 @@ from ..company.history import Company
 from ..company.letters import MIXED, PLAIN, TANGLED, Style
 from ..company.people import ACCOUNT_MANAGER
 from ..company.prose import Voice
+from ..company.records import Letter
 from . import goods, jobs, remarks, running
 from .contracts import BY_UNIT, BY_VISIT, agree, sign
 from .noise import idle_letter
@@ -30,7 +31,7 @@ KINDS: Mapping[Kind, tuple[str, int]] = {
     **dict.fromkeys((goods.booked_late, goods.booked_early, goods.diverted), ("goods", 2)),
     **dict.fromkeys((goods.ex_works, goods.on_approval, goods.tooling), ("goods", 1)),
     **dict.fromkeys((goods.discount, goods.free, goods.dearer), ("goods", 2)),
-    **dict.fromkeys((goods.unlinked, goods.billed_ahead), ("goods", 1)),
+    **dict.fromkeys((goods.taken_back, goods.unlinked, goods.billed_ahead), ("goods", 1)),
     **dict.fromkeys((running.waived, running.outage, running.overage), ("running", 1)),
     **dict.fromkeys((running.step_up, running.amended), ("running", 1)),
     **dict.fromkeys((running.missed, running.extra, running.called_off), ("running", 2)),
@@ -56,13 +57,13 @@ class Level:
     orders: int
     """Plain ones."""
     letters: int
-    """Idle ones. A quarter of them are dated in the year before."""
+    """Idle ones. Half as many again are dated in the year before."""
 
 
 LEVELS = {
-    "hard": Level("hard", TANGLED, 42, 0.6, 10, 2200),
-    "medium": Level("medium", MIXED, 16, 0.3, 14, 400),
-    "easy": Level("easy", PLAIN, 6, 0, 12, 30),
+    "hard": Level("hard", TANGLED, 42, 0.6, 10, 1450),
+    "medium": Level("medium", MIXED, 16, 0.3, 14, 300),
+    "easy": Level("easy", PLAIN, 6, 0, 12, 20),
 }
 
 
@@ -71,6 +72,8 @@ class Quarter:
     suppliers: list[Dealings]
     kinds: list[str]
     """The exceptions that matter, once for each time that they do."""
+    other_mail: list[Letter]
+    """Idle letters of the year before, with the suppliers that have no business in this quarter."""
 
 
 def draw_quarter(draw: Draw, company: Company) -> Quarter:
@@ -93,12 +96,19 @@ def draw_quarter(draw: Draw, company: Company) -> Quarter:
         if each.contract.bookings:
             jobs.bill_bookings(story, each)
         story.attempt(partial(sign, story, each))
-    for number in range(level.letters):
-        story.attempt(partial(idle_letter, story, draw.choice(suppliers), number % 4 == 0))
+    others = [
+        Dealings(each.copy(), Contract(0))
+        for each in company.suppliers
+        if each.supplier.split != draw.split
+    ]
+    for _ in range(level.letters):
+        story.attempt(partial(idle_letter, story, draw.choice(suppliers), False))
+    for _ in range(level.letters // 2):
+        story.attempt(partial(idle_letter, story, draw.choice(suppliers + others), True))
     orders = sorted((e for each in suppliers for e in each.orders), key=lambda e: e.placed)
     for number, order in enumerate(orders, 101):
         order.name = f"P{number:05}"
-    return Quarter(suppliers, kinds)
+    return Quarter(suppliers, kinds, [e for each in others for e in each.new_letters])
 
 
 def _hand_over(story: Story, own: Dealings) -> None:

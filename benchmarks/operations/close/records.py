@@ -60,12 +60,15 @@ class Bill:
 
 @dataclass(frozen=True)
 class Jotting:
-    """A colleague's note that is no letter: an activity, or a line of a contact's notes."""
+    """A colleague's note that is no letter: an activity on a bill, or a line of a contact's notes."""
 
     day: date
     place: Place
-    is_activity: bool
     text: str
+
+    @property
+    def is_activity(self) -> bool:
+        return self.place.model == "account.move"
 
 
 @dataclass

@@ -5,15 +5,19 @@ from datetime import date
 from html import escape
 
 from ..company.days import later
+from ..company.records import Letter
 from ..steps.events import QUIETLY, Step, letter_steps
+from .periods import START
 from .records import ACCRUED, Bill, Dealings, Jotting, Order
 
 
-def preparing(suppliers: Sequence[Dealings]) -> Iterator[Step]:
-    """Add the account for accruals, and name the suppliers for the checks."""
+def preparing(suppliers: Sequence[Dealings], other_mail: Sequence[Letter]) -> Iterator[Step]:
+    """Add the account for accruals and last year's mail, and name the suppliers for the checks."""
     values = {"name": ACCRUED, "code": "213000", "account_type": "liability_current"}
     yield {"create": "account.account", "values": values}
     yield from ({"find": f"${each.supplier.record.key}", "as": each.key} for each in suppliers)
+    old = [each for own in suppliers for each in own.new_letters if each.day < START]
+    yield from letter_steps([*old, *other_mail])
 
 
 def catching_up(suppliers: Sequence[Dealings], first: date, until: date) -> Iterator[Step]:
@@ -47,7 +51,7 @@ def _jot(jottings: Sequence[Jotting], first: date) -> Iterator[Step]:
     ]
     if rows:
         shared = {
-            "res_model_id": "$ref(base.model_res_partner)",
+            "res_model_id": "$ref(account.model_account_move)",
             "activity_type_id": "$ref(mail.mail_activity_data_todo)",
             "summary": "For the next call",
         }

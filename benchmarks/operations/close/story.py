@@ -176,12 +176,14 @@ class Story:
         return f'{start}, {self._forward(source, text)}: "{text}"'
 
     def _jot(self, source: Source, text: str) -> str:
-        person, is_activity = self.draw.choice(source.own.people), self.draw.random() < 0.65
-        cards = (source.own.supplier.record, Place("res.partner", person.key, person.name))
+        """Activities lie on a bill, since the role cannot see those on a contact."""
+        own, person = source.own, self.draw.choice(source.own.people)
+        bill = max(own.books.documents.values(), key=lambda each: each.day)
+        cards = (own.supplier.record, Place("res.partner", person.key, person.name))
+        place = self.draw.choice((*cards, *[Place("account.move", bill.key, bill.number)] * 3))
         signed = f"{source.author.name}, {spelled(source.day)}: {text}"
-        jotting = Jotting(source.day, self.draw.choice(cards), is_activity, signed)
-        source.own.jottings.append(jotting)
-        return f"in {'an activity on' if is_activity else 'the notes of'} {jotting.place.title}"
+        own.jottings.append(jotting := Jotting(source.day, place, signed))
+        return f"in {'an activity on' if jotting.is_activity else 'the notes of'} {place.title}"
 
     def _forward(self, source: Source, text: str) -> str:
         """The letter was never filed, but a colleague's note of the same day quotes it."""

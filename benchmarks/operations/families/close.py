@@ -7,7 +7,7 @@ from itertools import pairwise
 from erp_harness import Draw, Problem
 
 from ..close.grading import Closed, describe
-from ..close.periods import CLOSINGS, END, ENDS, OLDEST_MAIL, TODAY
+from ..close.periods import CLOSINGS, END, ENDS, START, TODAY
 from ..close.quarter import LEVELS, THEMES, Quarter, draw_quarter
 from ..close.solution import solution
 from ..close.steps import catching_up, preparing
@@ -44,7 +44,7 @@ def posed(quarter: Quarter, level: str) -> Problem:
         "day, as handbook.txt requires.",
         documents=handbook("close"),
         budget={"steps": 1500, "calls": 20_000, "seconds": 10_800},
-        setup=[*preparing(suppliers), *catching_up(suppliers, OLDEST_MAIL, TODAY)],
+        setup=[*preparing(suppliers, quarter.other_mail), *catching_up(suppliers, START, TODAY)],
         schedule={"days": _number(CLOSINGS[END]), "events": events, "jobs": []},
         checks=[*closes, *(_closed(quarter, end, decides=False) for end in ENDS)],
         footprint={"compare": "balances", "within": 2.5},
