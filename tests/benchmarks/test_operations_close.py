@@ -45,21 +45,18 @@ def supplier(trade):
     return next(each for each in quarter().suppliers if each.trade == trade)
 
 
-def items(end, since=None):
-    return [
-        item
-        for own in quarter().suppliers
-        for item in solution.items(own, own.balances(end), own.balances(since) if since else {})
-    ]
+def items(end, whole=False):
+    amounts = ((own, (own.balances if whole else own.changes)(end)) for own in quarter().suppliers)
+    return [item for pair in amounts for item in solution.items(*pair)]
 
 
 def changes(end):
     """One entry for all suppliers."""
-    return list(solution.entry(end, items(end, {FEBRUARY: JANUARY, MARCH: FEBRUARY}.get(end))))
+    return list(solution.entry(end, items(end)))
 
 
 def moving(end, own, debit, credit, cents=5000):
-    return list(solution.entry(end, solution.items(own, {debit: cents, credit: -cents}, {})))
+    return list(solution.entry(end, solution.items(own, {debit: cents, credit: -cents})))
 
 
 async def result_of(company, close):
@@ -74,7 +71,10 @@ def reversing(end):
     """Books each close afresh, and has Odoo's wizard reverse it on the next day."""
     values = {"date": str(end + timedelta(1)), "journal_id": "$entry.journal_id"}
     wizard = {"wizard": "account.move.reversal", "records": "$entry", "method": "reverse_moves"}
-    return [*solution.entry(end, items(end)), *[{**wizard, "values": values}] * (end != MARCH)]
+    return [
+        *solution.entry(end, items(end, True)),
+        *[{**wizard, "values": values}] * (end != MARCH),
+    ]
 
 
 def correcting(end):
@@ -82,8 +82,7 @@ def correcting(end):
     own = supplier("guards")
     start = moving(end, own, own.account, ACCRUED)
     start += [{"call": "$entry", "method": "button_draft"}, {"cancel": "$entry"}]
-    previous = {FEBRUARY: JANUARY, MARCH: FEBRUARY}.get(end)
-    whole = solution.entry(end.replace(day=15), items(end, previous))
+    whole = solution.entry(end.replace(day=15), items(end))
     return [*start, *whole, *moving(end, own, own.account, ACCRUED, 3)]
 
 

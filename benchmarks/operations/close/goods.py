@@ -50,14 +50,16 @@ def _miscounted(story: Story, purpose: str, sign: int) -> None:
 
 def short(story: Story, matters: bool) -> None:
     if matters:
-        return _miscounted(story, "short", -1)
-    return sent_back(story, False)
+        _miscounted(story, "short", -1)
+    else:
+        sent_back(story, False)
 
 
 def surplus(story: Story, matters: bool) -> None:
     if matters:
-        return _miscounted(story, "surplus", 1)
-    return sent_back(story, False)
+        _miscounted(story, "surplus", 1)
+    else:
+        sent_back(story, False)
 
 
 def _arrived(story: Story, came: date, booked: date, purpose: str = "arrived") -> None:
@@ -129,7 +131,8 @@ def free(story: Story, matters: bool) -> None:
 def taken_back(story: Story, matters: bool) -> None:
     """The account manager lowers a price, and thinks better of it in the next sentence."""
     if not matters:
-        return discount(story, False)
+        discount(story, False)
+        return
     own, order, cost = delivery(story)
     day = story.day(later(order.placed, 1), order.booked)
     source = Source(own, day, own.books.posts[ACCOUNT_MANAGER].holder(day))

@@ -73,4 +73,4 @@ def describe(balances: Balances) -> str:
         for account, cents in sorted(balances.items())
         if cents
     ]
-    return ", ".join(parts) or "no balance"
+    return ", ".join(parts) or "nothing"

@@ -8,7 +8,7 @@ from ..company.days import month_end
 from ..company.people import ACCOUNT_MANAGER, Person
 from ..company.records import Letter, Place, Supplier, SupplierBooks
 from ..rules.authority import Notes
-from .periods import CLOSINGS, END, START, days
+from .periods import CLOSINGS, END, ENDS, START, days
 
 ACCRUED, PREPAID = "Accrued Expenses", "Prepaid Expenses"
 FIRST_VISIT = date(2026, 1, 5)
@@ -60,7 +60,7 @@ class Bill:
 
 @dataclass(frozen=True)
 class Jotting:
-    """A colleague's note that is no letter: an activity on a bill, or a line of a contact's notes."""
+    """A colleague's note in an activity on a bill, or among a contact's internal notes."""
 
     day: date
     place: Place
@@ -162,3 +162,9 @@ class Dealings:
         billed = sum(each.net for each in self.bills if each.day <= end)
         owed = round(sum(each.cents for each in known)) - billed
         return {self.account: owed, ACCRUED if owed > 0 else PREPAID: -owed} if owed else {}
+
+    def changes(self, end: date) -> dict[str, int]:
+        """What one close adds to the balances of the close before it."""
+        now = self.balances(end)
+        before = self.balances(ENDS[ENDS.index(end) - 1]) if end != ENDS[0] else {}
+        return {name: now.get(name, 0) - before.get(name, 0) for name in {**before, **now}}

@@ -17,13 +17,11 @@ def lookups(suppliers: Sequence[Dealings]) -> Iterator[Step]:
         yield {"find": "res.partner", "where": {"name": firm.title}, "as": firm.key}
 
 
-def items(own: Dealings, now: Mapping[str, int], before: Mapping[str, int]) -> list[Step]:
-    """Those that take a supplier from some balances to others."""
-    changes = {name: now.get(name, 0) - before.get(name, 0) for name in {**before, **now}}
+def items(own: Dealings, debits: Mapping[str, int]) -> list[Step]:
     partner = f"${own.supplier.record.key}"
     return [
         {"account_id": f"${account_key(name)}", "partner_id": partner, "balance": cents / 100}
-        for name, cents in changes.items()
+        for name, cents in debits.items()
         if cents
     ]
 
@@ -37,11 +35,8 @@ def entry(day: date, lines: Sequence[Step]) -> Iterator[Step]:
 
 def solution(suppliers: Sequence[Dealings]) -> Iterator[Step]:
     yield from lookups(suppliers)
-    previous = None
     for end, day in CLOSINGS.items():
         if day > TODAY:
             yield {"wait": {"until": str(day)}}
         for own in suppliers:
-            before = own.balances(previous) if previous else {}
-            yield from entry(end, items(own, own.balances(end), before))
-        previous = end
+            yield from entry(end, items(own, own.changes(end)))

@@ -76,7 +76,7 @@ def _evidence(quarter: Quarter) -> Iterator[str]:
 
 
 def _outcomes(quarter: Quarter) -> Iterator[str]:
-    yield f"Exceptions: {', '.join(quarter.kinds)}."
+    yield f"Exceptions: {', '.join(quarter.kinds)}. Each close adds this to the one before it."
     for own in quarter.suppliers:
-        months = (f"{month_name(end)}: {describe(own.balances(end))}" for end in ENDS)
+        months = (f"{month_name(end)}: {describe(own.changes(end))}" for end in ENDS)
         yield f"{own.supplier.name}. {'; '.join(months)}."
