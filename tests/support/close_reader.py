@@ -14,7 +14,7 @@ authority, people = module("rules/authority"), module("company/people")
 NUMBERS = module("close/story").NUMBERS.split()
 MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
 WEEKDAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday"]
-DAY = rf"(?:(\d+) ({'|'.join(MONTHS)})|({'|'.join(MONTHS)})\w* (\d+)\b)"
+DAY = rf"(?:\b(\d\d?) ({'|'.join(MONTHS)})|({'|'.join(MONTHS)})\w* (\d\d?)\b)"
 START = date(2026, 1, 1)
 CONCESSIONS = ("on_approval", "discount", "free", "season", "waived", "on_the_house", "gift")
 CHARGED = "planning|data|lifts|scissor|trailers"
@@ -54,7 +54,9 @@ class Reader:
         self.facts = [(*spoken[each], each[1]) for each in cited if self.counts(*each)]
 
     def cites(self, text, day):
-        return any(f'"{text}' in each and dates(each)[0] == day for each in self.own.notes.facts)
+        return any(
+            f'"{text}' in each and dates(each[:22]) == [day] for each in self.own.notes.facts
+        )
 
     def counts(self, text, day):
         purpose = self.spoken[text, day][0]

@@ -177,6 +177,8 @@ class Story:
 
     def _jot(self, source: Source, text: str) -> str:
         """Activities lie on a bill, since the role cannot see those on a contact."""
+        if not FIRST_MAIL <= source.day <= LAST_MAIL:
+            raise Unfit
         own, person = source.own, self.draw.choice(source.own.people)
         bill = max(own.books.documents.values(), key=lambda each: each.day)
         cards = (own.supplier.record, Place("res.partner", person.key, person.name))
