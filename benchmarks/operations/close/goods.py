@@ -75,7 +75,8 @@ def booked_late(story: Story, matters: bool) -> None:
 
 
 def booked_early(story: Story, matters: bool) -> None:
-    _arrived(story, *reversed(two_days(story, matters)))
+    booked, came = two_days(story, matters)
+    _arrived(story, came, booked)
 
 
 def diverted(story: Story, matters: bool) -> None:
@@ -216,7 +217,7 @@ def season(story: Story, matters: bool) -> None:
         source = story.supplier(own, story.before(first))
         things = story.say("close_all_deliveries")
         values = {"things": things, "first": first, "last": last, "percent": story.number(percent)}
-        if story.concede(source, first, "season", **values) != matters:
+        if story.concede(source, first, "season", "", **values) != matters:
             raise Unfit
         covered = [each for each in own.orders if first <= each.booked <= last] * matters
         own.costs += [Cost(each.booked, -each.value * percent // 100) for each in covered]

@@ -134,7 +134,7 @@ def waived(story: Story, matters: bool) -> None:
     span = unclaimed(story, own, days(first, first + timedelta(story.draw.randint(6, 13))))
     source = story.supplier(own, story.before(first))
     values = {"what": _the(story, own), "first": first, "last": span[-1]}
-    if story.concede(source, first, "waived", **values) != matters:
+    if story.concede(source, first, "waived", "", **values) != matters:
         raise Unfit
     own.contract.busy += span
     own.contract.unpaid += span * matters
