@@ -1,0 +1,100 @@
+"""Mail that changes nothing, in the words and the places of the mail that does."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import date
+
+from ..company.days import Unfit, later, month_name
+from ..company.people import STAFF
+from .causes import MISHAPS, require
+from .records import FIRST, LAST
+from .telling import Scene, Words, units
+
+
+def _of_trifles(scene: Scene, purpose: str, **values: object) -> Words:
+    """News of things that came with a supply, and that nobody charges for."""
+    things = scene.say("ledger_extras" if scene.own.supplier.is_service else "ledger_trifles")
+    return scene.about(purpose, scene.draw.randint(2, 12), things, **values)
+
+
+def _of_a_trifle(scene: Scene, purpose: str, **values: object) -> Words:
+    """News of something that is on no invoice."""
+    say, job = scene.say, scene.job
+
+    def words(day: date, named: bool) -> str:
+        it, earlier = (
+            say("ledger_trifle", day=job.done, site=job.site, project=job.project) for _ in range(2)
+        )
+        about = {"job": scene.of_firm(it, named), "who": scene.draw.choice(STAFF).name}
+        return say.sentence(f"ledger_{purpose}", **about, earlier=earlier, **values)
+
+    return words
+
+
+def _things(scene: Scene) -> None:
+    purposes = ("unworked",) if scene.job.supplier.is_service else ("back", "short", "finish")
+    purpose = scene.draw.choice(purposes) + "_undone" * (scene.draw.random() < 0.3)
+    if purpose.startswith("finish"):
+        count, things = scene.draw.randint(2, 12), scene.say("ledger_samples")
+        scene.report(scene.about(purpose, count, things, finish="birch"))
+    else:
+        scene.report(_of_trifles(scene, purpose))
+
+
+def _loss(scene: Scene) -> None:
+    carriers = [each for each in scene.everyone if each.trade == "Carriers"]
+    require(carriers and not scene.job.supplier.is_service and scene.draw.random() < 0.6)
+    scene.letter(_of_trifles(scene, "lost"), carriers[0])
+
+
+def _event(scene: Scene) -> None:
+    purpose = scene.draw.choice(("off", "foreign", "pocket", "again", "postponed"))
+    is_undone = purpose in ("off", "foreign", "pocket") and scene.draw.random() < 0.3
+    scene.report(_of_a_trifle(scene, purpose + "_undone" * is_undone))
+
+
+def _mishap(scene: Scene) -> None:
+    require(scene.own.comes_here and not scene.job.cause)
+    scene.report(scene.about(scene.draw.choice([e for e in MISHAPS if e not in scene.own.mishaps])))
+
+
+def _offer(scene: Scene) -> None:
+    draw, own = scene.draw, scene.own
+    rival = draw.choice([each for each in scene.everyone if each is not own]).supplier.name
+    month, things = month_name(later(LAST, draw.randint(5, 130))), units(own, scene.job.items[0])
+    offers = [
+        _of_a_trifle(scene, "percent", percent=draw.randint(4, 15)),
+        _of_a_trifle(scene, "barter"),
+        _of_a_trifle(scene, "rival", rival=rival),
+        _of_trifles(scene, "gift"),
+        scene.about("month", all=things, month=month, off="$1"),
+    ]
+    if not own.supplier.is_service:
+        offers.append(scene.about("batch", batch=draw.randrange(10_000, 30_000)))
+    scene.decide(draw.choice(offers), None)
+
+
+def _promise(scene: Scene) -> None:
+    require(scene.own.comes_here and scene.draw.random() < 0.6)
+    condition, percent = scene.say("ledger_if_never"), scene.draw.choice((5, 8, 10, 15, 20))
+    scene.decide(scene.about("promise", percent=percent, condition=condition), None, FIRST)
+
+
+def _acceptance(scene: Scene) -> None:
+    scene.decide(_of_a_trifle(scene, "dearer"), None, ours=True)
+
+
+_KINDS: dict[Callable[[Scene], None], int] = {
+    _things: 6,
+    _loss: 1,
+    _event: 6,
+    _mishap: 2,
+    _offer: 5,
+    _promise: 1,
+    _acceptance: 1,
+}
+
+
+def harmless_news(scene: Scene) -> None:
+    with suppress(Unfit):
+        scene.draw.choices(list(_KINDS), list(_KINDS.values()))[0](scene.aside())

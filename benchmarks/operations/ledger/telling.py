@@ -1,0 +1,191 @@
+"""Tells the news about a supply, and notes each telling as evidence."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import date
+from random import Random
+
+from ..company.claims import Verdict
+from ..company.days import Unfit, later, seen_from, some_day, spelled
+from ..company.letters import OWN_RECORD
+from ..company.people import ACCOUNT_MANAGER, FIRST_HOLDERS, PURCHASING_MANAGER, STAFF, Person
+from ..company.prose import Voice
+from ..company.records import Books, File, Item, Letter, Place
+from ..rules.authority import Authority, Notes
+from .records import FIRST, LAST, Dealings, Job
+
+CONTACT_NOTES, ACTIVITY, BILL_NOTES = "comment", "activity", "narration"
+_NUMBERS = "two three four five six seven eight nine ten eleven twelve"
+_UNITS = {
+    "Guards": "patrols",
+    "Disposal": "collections",
+    "Systems": "licenses",
+    "Telecom": "lines",
+    "Publishing": "advertisements",
+    "Carriers": "runs",
+    "Rentals": "rental days",
+    "Assurance": "policies",
+}
+Words = Callable[[date, bool], str]
+"""Gives a sentence for its day of writing, and for whether it must name the supplier."""
+
+
+def units(own: Dealings, item: Item) -> str:
+    if own.supplier.is_service:
+        return _UNITS.get(own.trade, "hours")
+    name = item.product.name.lower()
+    return name.replace("foot", "feet") if "foot" in name else f"{name}s"
+
+
+@dataclass(frozen=True)
+class Scene:
+    """One supply, among all that goes on."""
+
+    own: Dealings
+    job: Job
+    everyone: Sequence[Dealings]
+    office: Books
+    scattered: float
+    """The share of our colleagues' reports that lie elsewhere than in the supplier's chatter."""
+
+    @property
+    def say(self) -> Voice:
+        return self.own.pen.say
+
+    @property
+    def draw(self) -> Random:
+        return self.say.draw
+
+    def pointer(self, day: date, named: bool = False) -> str:
+        """The supply, as somebody would speak of it on a day."""
+        job, sort = self.job, "work" if self.own.supplier.is_service else "goods"
+        when = (self.draw.random() < 0.8 and seen_from(day, job.done)) or job.done
+        words = self.say(f"ledger_{sort}", day=when, site=job.site, project=job.project)
+        return self.of_firm(words, named)
+
+    def of_firm(self, words: str, named: bool) -> str:
+        return self.say("ledger_of_firm", it=words, firm=self.own.supplier.name) if named else words
+
+    def about(self, purpose: str, count: int = 0, things: str = "", **values: object) -> Words:
+        """News of the supply, or of `count` things in it: by default, of its first line."""
+        job, say = self.job, self.say
+        if not things:
+            things = units(self.own, job.items[0])
+            last = things.split()[-1]
+            if sum(units(self.own, each).endswith(last) for each in job.items) == 1:
+                things = last if self.draw.random() < 0.7 else things
+        number = _NUMBERS.split()[count - 2] if 2 <= count <= 12 else count
+
+        def words(day: date, named: bool) -> str:
+            pointer = self.pointer(day, named)
+            what = say("ledger_some", number=number, things=things, job=pointer)
+            person = self.draw.choice(STAFF).name
+            return say.sentence(f"ledger_{purpose}", job=pointer, what=what, who=person, **values)
+
+        return words
+
+    def soon(self, after: date | None = None, within: int = 8) -> date:
+        after = after or self.job.done
+        return some_day(self.draw, later(after, 1), min(later(after, within), LAST))
+
+    def report(self, words: Words, after: date | None = None, within: int = 8) -> Letter:
+        """Let a colleague or one of the supplier's people say what has happened."""
+        if self.draw.random() < 0.55:
+            return self.letter(words, self.own, after, within)
+        return self.note(words, after, within)
+
+    def letter(
+        self, words: Words, sender: Dealings, after: date | None = None, within: int = 8
+    ) -> Letter:
+        pen = sender.pen
+        for _ in range(20):
+            day = self.soon(after, within)
+            author = self.draw.choice(pen.books.posts[ACCOUNT_MANAGER].present(day))
+            with suppress(Unfit):
+                return self.cite(pen.write(day, author, words(day, sender is not self.own)))
+        raise Unfit
+
+    def note(self, words: Words, after: date | None = None, within: int = 8) -> Letter:
+        pen = self.own.pen
+        for _ in range(20):
+            day = self.soon(after, within)
+            place, named = self._place(day)
+            with suppress(Unfit):
+                letter = pen.write(day, self.draw.choice(STAFF), words(day, named), place=place)
+                if place.model in (CONTACT_NOTES, ACTIVITY, BILL_NOTES):
+                    self.own.remarks.append(pen.books.letters.pop())
+                return self.cite(letter)
+        raise Unfit
+
+    def _place(self, day: date) -> tuple[Place, bool]:
+        """Where a colleague writes, and whether that is away from the supplier's records."""
+        record, job = self.own.supplier.record, self.job
+        if self.draw.random() >= self.scattered:
+            return record, False
+        other = self.draw.choice(self.everyone).supplier.record
+        places = [(other, True), (other, True), (OWN_RECORD, True)]
+        places.append((Place(CONTACT_NOTES, record.key, f"the notes of {record.title}"), False))
+        places.append((Place(ACTIVITY, record.key, f"an activity on {record.title}"), False))
+        if day > job.day and (job.is_noted or not job.slip):
+            job.is_noted = True
+            notes = Place(BILL_NOTES, job.bill.key, f"the notes of {job.bill.title}")
+            places += [(job.bill, False), (notes, False)]
+        return self.draw.choice(places)
+
+    def notice(self, day: date, gist: str) -> Letter:
+        """Let a colleague tell the whole office."""
+        for author in self.draw.sample(STAFF, len(STAFF)):
+            with suppress(Unfit):
+                return self.cite(self.own.pen.write(day, author, gist, place=OWN_RECORD))
+        raise Unfit
+
+    def send(self, file: File, after: date, purpose: str = "ledger_enclosed") -> Letter:
+        """Let the supplier send a paper."""
+        pen = self.own.pen
+        for days in (2, 2, 3, 4, 6, 9, 9):
+            day = self.soon(after, days)
+            author = self.draw.choice(pen.books.posts[ACCOUNT_MANAGER].present(day))
+            with suppress(Unfit):
+                return pen.write(day, author, self.say.sentence(purpose), file=file)
+        raise Unfit
+
+    def decide(
+        self, words: Words, counts: bool | None, after: date | None = None, ours: bool = False
+    ) -> Letter:
+        """Write an instruction that in the end counts or does not, by their manager or by ours."""
+        pen, name = self.own.pen, PURCHASING_MANAGER if ours else ACCOUNT_MANAGER
+        post, letters = (self.office if ours else pen.books).posts[name], pen.books.letters
+        had = len(letters)
+        for _ in range(60):
+            del letters[had:]
+            with suppress(Unfit):
+                day = self.soon(after)
+                letter, switches = pen.instruct(post, day, words(day, False), None, pause=10)
+                if counts in (None, switches[-1][1]):
+                    self._cite_instruction(name, letter, letters[had:])
+                    return letter
+        del letters[had:]
+        raise Unfit
+
+    def _cite_instruction(self, post: str, letter: Letter, among: list[Letter]) -> None:
+        books = self.office if post == PURCHASING_MANAGER else self.own.pen.books
+        notes, verdicts = Notes(), [e for e in among if isinstance(e.claim, Verdict)]
+        authority = Authority(post, books.letters, notes, FIRST_HOLDERS.get(post))
+        authority.since(letter, verdicts, date.max)
+        self.job.facts += notes.facts
+
+    def cite(self, letter: Letter) -> Letter:
+        notes = Notes()
+        notes.cite(letter)
+        self.job.facts += notes.facts
+        return letter
+
+    def cite_clause(self, topic: str) -> None:
+        clause = self.own.clauses.get(topic)
+        said = f'says: "{clause}"' if clause else "has no clause on this."
+        self.job.facts.append(f"Its signed price agreement of {spelled(FIRST)} {said}")
+
+    def aside(self) -> "Scene":
+        """The same scene, for news that is no evidence."""
+        return replace(self, job=replace(self.job, facts=[]))
