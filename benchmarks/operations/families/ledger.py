@@ -32,10 +32,10 @@ def posed(story: Story) -> Problem:
         difficulty=story.level.difficulty,
         role="accountant",
         today=TODAY,
-        statement="You have taken over the purchase ledger. These suppliers have sent statements "
-        f"this month, and several dispute our balances: {', '.join(names)}. Put right whatever is "
-        "wrong on our side of their accounts, as handbook.txt requires.",
-        documents=handbook("ledger"),
+        statement="You have taken over the purchase ledger. The suppliers in suppliers.txt have "
+        "sent statements this month, and most dispute our balances. Put right whatever is wrong "
+        "on our side of their accounts, as handbook.txt requires.",
+        documents={**handbook("ledger"), "suppliers.txt": "\n".join(names)},
         budget={"steps": 1000, "calls": 20_000, "seconds": 7200},
         setup=list(setup_steps(story)),
         checks=[payables(story.dealings)],

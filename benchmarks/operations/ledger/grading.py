@@ -28,7 +28,6 @@ class Invoice:
 
 @dataclass(frozen=True)
 class Creditor:
-    key: str
     name: str
     invoices: tuple[Invoice, ...]
 
@@ -99,7 +98,7 @@ class Payables:
 def _of_creditor(creditor: Creditor, payable: Any, evidence: Evidence) -> Iterator[Decision]:
     items = [each for each in payable if each["firm"] == creditor.name]
     owed, found = sum(e.owed for e in creditor.invoices), -sum(each["debit"] for each in items)
-    records = [evidence.records[creditor.key]]
+    records = [evidence.records[key] for each in creditor.invoices for key in each.bills]
     yield Decision(
         name=f"{creditor.name}: balance",
         passed=abs(found - owed) <= _WITHIN,
@@ -111,9 +110,8 @@ def _of_creditor(creditor: Creditor, payable: Any, evidence: Evidence) -> Iterat
     due = sum(max(each.owed, 0) for each in creditor.invoices)
     found, faults = -sum(min(each["open"], 0) for each in items), []
     for invoice in creditor.invoices:
-        bills = [evidence.records[key] for key in invoice.bills]
-        left = -sum(e["open"] for e in payable if e["entry"] in [bill.id for bill in bills])
-        records = [*records, *bills]
+        bills = [evidence.records[key].id for key in invoice.bills]
+        left = -sum(e["open"] for e in payable if e["entry"] in bills)
         if left > max(invoice.owed, 0) + _WITHIN:
             faults.append(f"{money(left)} on {invoice.number}")
     wanted = [f"{money(each.owed)} on {each.number}" for each in creditor.invoices if each.owed > 0]
@@ -137,5 +135,5 @@ def payables(dealings: Sequence[Dealings]) -> Payables:
             for (account, supplier), cents in job.correction.items():
                 if not supplier:
                     changes[account] = changes.get(account, 0) + cents
-        creditors.append(Creditor(own.supplier.record.key, own.supplier.name, tuple(invoices)))
+        creditors.append(Creditor(own.supplier.name, tuple(invoices)))
     return Payables(tuple(creditors), changes)
