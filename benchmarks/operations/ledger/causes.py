@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import timedelta
 
-from ..company.days import Unfit, later, money, month_name, spelled
+from ..company.days import Unfit, later, money, month_name, spelled, weekday
 from ..company.records import Item
 from .records import FIRST, LAST, Dealings, Job, net_of
 from .telling import Scene, units
@@ -149,8 +149,10 @@ def month_price(scene: Scene, is_real: bool) -> None:
     jobs = [e for e in in_month if item.product in [line.product for line in e.items]]
     require(item.price >= 2000 and month.month > 1 and not any(each.cause for each in jobs))
     off = scene.draw.randint(1, item.price // 1000) * 100
-    offer = {"all": units(scene.own, item), "month": month_name(month), "off": f"${off // 100}"}
-    scene.decide(scene.about("month", **offer), is_real, later(month, -14))  # type: ignore[arg-type]
+    things = units(scene.own, item)
+    words = scene.about("month", all=things, month=month_name(month), off=f"${off // 100}")
+    after = scene.last_year() if scene.draw.random() < 0.7 else later(month, -14)
+    scene.decide(words, is_real, after)
     for job in jobs:
         count = sum(each.quantity for each in job.items if each.product == item.product)
         job.relief, job.cause, job.facts = count * off * is_real, "month_price", [*scene.job.facts]
@@ -183,10 +185,29 @@ def broken_promise(scene: Scene, is_real: bool) -> None:
     unfit = [*own.mishaps, *["outsiders"] * (not own.supplier.is_service)]
     mishap = draw.choice([each for each in MISHAPS if each not in unfit])
     percent, condition = draw.choice((5, 8, 10, 15, 20)), scene.say(f"ledger_if_{mishap}")
-    scene.decide(scene.about("promise", percent=percent, condition=condition), is_real, FIRST)
+    words = scene.about("promise", percent=percent, condition=condition)
+    scene.decide(words, is_real, scene.last_year())
     scene.report(scene.about(mishap))
     own.mishaps.append(mishap)
     job.relief = net_of(job.items) * percent // 100 * is_real
+
+
+def standing_offer(scene: Scene, is_real: bool) -> None:
+    """An early offer names a day of the week or a sort of building, which only invoices show."""
+    day, building = weekday(scene.job.done), scene.job.site.split()[-1]
+    jobs = [each for each in scene.own.jobs if each.site.endswith(building)]
+    condition = scene.say("ledger_if_building", building=building)
+    if scene.draw.random() < 0.5:
+        jobs = [each for each in scene.own.jobs if weekday(each.done) == day]
+        condition = scene.say("ledger_if_weekday", weekday=day)
+    require(len(jobs) < 3 and not any(each.cause for each in jobs))
+    percent = scene.draw.choice((3, 4, 5, 6))
+    words = scene.about("promise", percent=percent, condition=condition)
+    scene.decide(words, is_real, scene.last_year())
+    facts = scene.job.facts
+    for job in jobs:
+        job.relief, job.cause = net_of(job.items) * percent // 100 * is_real, "standing_offer"
+        job.facts = [*facts, f"It was supplied on a {weekday(job.done)}, for the {job.site}."]
 
 
 def higher_price(scene: Scene, is_real: bool) -> None:
@@ -263,7 +284,8 @@ def sponsored_project(scene: Scene, is_real: bool) -> None:
 
 
 CAUSES: tuple[Callable[[Scene, bool], None], ...] = (
-    *(site_given_up, sponsored_project, month_price, replacement, rivals_price, cheaper_finish),
+    *(site_given_up, sponsored_project, standing_offer, month_price, replacement),
+    *(rivals_price, cheaper_finish),
     *(lost_on_the_way, short, sent_back, partly_credited, bad_batch, broken_promise, not_provided),
     *(called_off, for_the_neighbours, paid_privately, percent_off, gift, barter, higher_price),
     *(late, volume, prompt_payment),

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date
 
 from ..company.days import Unfit, later, month_name
 from ..company.people import STAFF
 from .causes import MISHAPS, require
-from .records import FIRST, LAST
-from .telling import Scene, Words, units
+from .records import LAST
+from .telling import Scene, Words, in_words, second_thought, units
 
 
 def _of_trifles(scene: Scene, purpose: str, **values: object) -> Words:
@@ -61,23 +62,37 @@ def _mishap(scene: Scene) -> None:
 def _offer(scene: Scene) -> None:
     draw, own = scene.draw, scene.own
     rival = draw.choice([each for each in scene.everyone if each is not own]).supplier.name
-    month, things = month_name(later(LAST, draw.randint(5, 130))), units(own, scene.job.items[0])
     offers = [
         _of_a_trifle(scene, "percent", percent=draw.randint(4, 15)),
         _of_a_trifle(scene, "barter"),
         _of_a_trifle(scene, "rival", rival=rival),
         _of_trifles(scene, "gift"),
-        scene.about("month", all=things, month=month, off="$1"),
     ]
     if not own.supplier.is_service:
         offers.append(scene.about("batch", batch=draw.randrange(10_000, 30_000)))
     scene.decide(draw.choice(offers), None)
 
 
+def _summer_offer(scene: Scene) -> None:
+    month = month_name(later(LAST, scene.draw.randint(5, 130)))
+    words = scene.about("month", all=units(scene.own, scene.job.items[0]), month=month, off="$1")
+    scene.decide(words, None, scene.last_year() if scene.draw.random() < 0.5 else None)
+
+
 def _promise(scene: Scene) -> None:
     require(scene.own.comes_here and scene.draw.random() < 0.6)
     condition, percent = scene.say("ledger_if_never"), scene.draw.choice((5, 8, 10, 15, 20))
-    scene.decide(scene.about("promise", percent=percent, condition=condition), None, FIRST)
+    scene.decide(
+        scene.about("promise", percent=percent, condition=condition), None, scene.last_year()
+    )
+
+
+def _miscount(scene: Scene) -> None:
+    """Chatter with the same second thoughts as the news has."""
+    sort = scene.draw.choice(("count", "count", "rate"))
+    stated, tail = second_thought(scene.say, scene.draw.randint(2, 12), sort)
+    talk = scene.say.sentence(f"ledger_{sort}_talk", number=in_words(stated), percent=stated)
+    scene.report(lambda day, named: f"{talk} {tail}")
 
 
 def _acceptance(scene: Scene) -> None:
@@ -89,12 +104,16 @@ _KINDS: dict[Callable[[Scene], None], int] = {
     _loss: 1,
     _event: 6,
     _mishap: 2,
-    _offer: 5,
+    _offer: 4,
+    _summer_offer: 1,
     _promise: 1,
     _acceptance: 1,
+    _miscount: 7,
 }
 
 
 def harmless_news(scene: Scene) -> None:
     with suppress(Unfit):
-        scene.draw.choices(list(_KINDS), list(_KINDS.values()))[0](scene.aside())
+        scene.draw.choices(list(_KINDS), list(_KINDS.values()))[0](
+            replace(scene, is_evidence=False)
+        )

@@ -9,8 +9,8 @@ from ..company.catalogue import COMPANY
 from ..company.contracts import paper, signatures
 from ..company.days import money, spelled
 from ..company.people import ACCOUNT_MANAGER, Person
-from ..company.records import File, Item
-from .records import FIRST, Dealings, Job, gross_of, net_of, tax_on
+from ..company.records import File, Item, Letter
+from .records import ON_INVOICE, ON_STATEMENT, SIGNED, Dealings, Job, gross_of, net_of, tax_on
 
 
 def agreement(own: Dealings, buyer: Person) -> File:
@@ -19,18 +19,28 @@ def agreement(own: Dealings, buyer: Person) -> File:
     clauses = [clauses[0], *say.draw.sample(clauses[1:], len(clauses) - 1)]
     prices = [f"|{each.name}|{money(price)}" for each, price in own.prices.items()]
     table = "\n".join(("|Product|Price in USD", *prices))
-    signed = signatures(own.pen.books.posts[ACCOUNT_MANAGER].holder(FIRST), buyer)
-    opening = say("framework", us=COMPANY, them=own.supplier.name, first=FIRST)
+    signed = signatures(own.pen.books.posts[ACCOUNT_MANAGER].holder(SIGNED), buyer)
+    opening = say("framework", us=COMPANY, them=own.supplier.name, first=SIGNED)
     text = paper("Price Agreement", opening, clauses, f"{table}\n\n{signed}")
     return File("prices-2026.pdf", text)
 
 
-def invoice(job: Job, number: str = "", day: date | None = None) -> File:
+def invoice(own: Dealings, job: Job, number: str = "", day: date | None = None) -> File:
     about = (
         f"Ordered on {spelled(job.ordered)}. Supplied on {spelled(job.done)}, "
         f"for the {job.site}. Project: {job.project}."
     )
-    return _priced("Invoice", job, number or job.number, day or job.day, about, job.items)
+    file = _priced("Invoice", job, number or job.number, day or job.day, about, job.items)
+    small_print = _small_print(own, own.remarks_in(ON_INVOICE, number or job.number))
+    return File(file.name, f"{file.content}\n\n{small_print}")
+
+
+def _small_print(own: Dealings, remarks: Sequence[Letter]) -> str:
+    say = own.pen.say
+    sentences = [say.fill(each) for each in say.draw.sample(say.bank("ledger_small_print"), 7)]
+    for remark in remarks:
+        sentences.insert(say.draw.randint(2, 6), remark.gist)
+    return " ".join(sentences)
 
 
 def credit_note(job: Job, number: str, day: date) -> File:
@@ -68,8 +78,13 @@ def statement(own: Dealings) -> File:
         [row.day, row.text, row.amount / 100, balance / 100]
         for row, balance in zip(rows, balances, strict=True)
     ]
-    if own.pen.draw.random() < 0.5:
-        return File(f"{name}.xlsx", {"Statement": [[title], [], head, *cells]})
+    remarks, draw = own.remarks_in(ON_STATEMENT, ""), own.pen.draw
+    if draw.random() < 0.5:
+        if remarks and draw.random() < 0.5:
+            row = draw.choice(cells)
+            row[3], remarks = {"value": row[3], "comment": remarks[0].gist}, remarks[1:]
+        terms = [[_small_print(own, remarks)]]
+        return File(f"{name}.xlsx", {"Statement": [[title], [], head, *cells], "Terms": terms})
     lines = [f"|{day}|{text}|{amount:,.2f}|{left:,.2f}" for day, text, amount, left in cells]
     table = "\n".join(("|" + "|".join(head), *lines))
-    return File(f"{name}.pdf", f"# Statement\n\n{title}\n\n{table}")
+    return File(f"{name}.pdf", f"# Statement\n\n{title}\n\n{table}\n\n{_small_print(own, remarks)}")

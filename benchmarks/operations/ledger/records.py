@@ -9,6 +9,8 @@ from ..company.catalogue import Product
 from ..company.letters import Pen
 from ..company.records import File, Item, Letter, Place, Supplier, SupplierBooks
 
+SIGNED = date(2025, 11, 3)
+"""The day of the price agreements for 2026."""
 FIRST = date(2026, 1, 2)
 LOCKED = date(2026, 4, 30)
 LAST = date(2026, 5, 28)
@@ -16,6 +18,8 @@ LAST = date(2026, 5, 28)
 TODAY = date(2026, 5, 29)
 PAYABLE, TAX, CLEARING = "Account Payable", "Tax Paid", "Settlements Clearing"
 EXPENSES, INCOME = "Expenses", "Other Income"
+CONTACT_NOTES, PRODUCT_NOTES, ACTIVITY = "comment", "description", "activity"
+BILL_NOTES, NOTE_LINE, ON_INVOICE, ON_STATEMENT = "narration", "line", "invoice", "statement"
 _OFF_SITE = ("Counsel", "Systems", "Telecom", "Publishing", "Assurance")
 
 Postings = Counter[tuple[str, str]]
@@ -168,15 +172,21 @@ class Dealings:
     clauses: dict[str, str]
     stated: date
     """The day of its statement."""
+    old_letters: int
+    """How many of its letters the company's past holds."""
     jobs: list[Job] = field(default_factory=list)
     mishaps: list[str] = field(default_factory=list)
     """Those that a promise is about, and so no idle letter may report."""
     remarks: list[Letter] = field(default_factory=list)
-    """What is written in a record's notes or an activity. The place's model says which."""
+    """What is written elsewhere than in the chatter. The place's model says where."""
 
     @property
     def supplier(self) -> Supplier:
         return self.pen.books.supplier
+
+    def remarks_in(self, where: str, key: str) -> list[Letter]:
+        found = [e for e in self.remarks if (e.place.model, e.place.key) == (where, key)]
+        return sorted(found, key=lambda each: each.day)
 
     @property
     def trade(self) -> str:

@@ -7,9 +7,21 @@ from html import escape
 from ..company.days import spelled
 from ..company.records import Letter
 from ..steps.events import QUIETLY, Step, account_key, letter_steps
-from .records import CLEARING, EXPENSES, FIRST, INCOME, LOCKED, PAYABLE, TODAY, Entry
+from .records import (
+    ACTIVITY,
+    BILL_NOTES,
+    CLEARING,
+    CONTACT_NOTES,
+    EXPENSES,
+    INCOME,
+    LOCKED,
+    NOTE_LINE,
+    PAYABLE,
+    PRODUCT_NOTES,
+    TODAY,
+    Entry,
+)
 from .story import Story
-from .telling import ACTIVITY, BILL_NOTES, CONTACT_NOTES
 
 
 def setup_steps(story: Story) -> Iterator[Step]:
@@ -29,9 +41,9 @@ def setup_steps(story: Story) -> Iterator[Step]:
     for entry in entries:
         if file := entry.file:
             yield {"attach": f"${entry.key}", "name": file.name, "content": file.content}
-    letters = [e for own in story.dealings for e in own.pen.books.letters if e.day >= FIRST]
+    letters = [e for own in story.dealings for e in own.pen.books.letters[own.old_letters :]]
     yield from letter_steps(letters)
-    yield from _remarks(story, remarks)
+    yield from _remarks(remarks)
     yield {"write": "$company", "values": {"fiscalyear_lock_date": str(LOCKED)}}
 
 
@@ -58,6 +70,8 @@ def _move(entry: Entry, remarks: Sequence[Letter]) -> Step:
         | {"tax_ids": ["$purchase_tax"] * entry.is_taxed}
         for e in entry.items
     ]
+    notes = [e for e in remarks if (e.place.model, e.place.key) == (NOTE_LINE, entry.key)]
+    lines += [{"display_type": "line_note", "name": "\n".join(_lines(each))} for each in notes]
     return {
         **values,
         "partner_id": f"${entry.partner.key}",
@@ -103,15 +117,19 @@ def _written(remarks: Sequence[Letter], where: str, key: str) -> str:
     return "".join(_html(e) for e in remarks if (e.place.model, e.place.key) == (where, key))
 
 
+def _lines(remark: Letter) -> list[str]:
+    return [f"{spelled(remark.day)}, {remark.author.name}:", *remark.paragraphs[1:-2]]
+
+
 def _html(remark: Letter) -> str:
-    lines = (f"{spelled(remark.day)}, {remark.author.name}:", *remark.paragraphs[1:-2])
-    return "".join(f"<p>{escape(each, False)}</p>" for each in lines)
+    return "".join(f"<p>{escape(each, False)}</p>" for each in _lines(remark))
 
 
-def _remarks(story: Story, remarks: Sequence[Letter]) -> Iterator[Step]:
-    for key in (own.supplier.record.key for own in story.dealings):
-        if text := _written(remarks, CONTACT_NOTES, key):
-            yield {"write": f"${key}", "values": {"comment": text}, "context": QUIETLY}
+def _remarks(remarks: Sequence[Letter]) -> Iterator[Step]:
+    fields = [e.place for e in remarks if e.place.model in (CONTACT_NOTES, PRODUCT_NOTES)]
+    for place in dict.fromkeys(fields):
+        values = {place.model: _written(remarks, place.model, place.key)}
+        yield {"write": f"${place.key}", "values": values, "context": QUIETLY}
     activities = [
         {"res_id": f"${each.place.key}.id", "summary": each.subject, "note": _html(each)}
         for each in remarks

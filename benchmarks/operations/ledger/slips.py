@@ -11,20 +11,22 @@ from ..company.days import later, money, spelled
 from ..company.records import Item, Place, serial
 from . import papers
 from .causes import require
-from .records import INCOME, LAST, Entry, Job, Row, cost_account, gross_of, net_of
+from .records import INCOME, LAST, Dealings, Entry, Job, Row, cost_account, gross_of, net_of
 from .telling import Scene
 
 
-def book(job: Job) -> None:
+def book(own: Dealings, job: Job) -> None:
     """Enter the invoice, any credit note and the payment, without a mistake."""
     record, number, due = job.supplier.record, job.number, gross_of(job.items)
-    bill = Entry("in_invoice", job.day, record, number, number, job.items, file=papers.invoice(job))
+    bill = Entry(
+        "in_invoice", job.day, record, number, number, job.items, file=papers.invoice(own, job)
+    )
     job.entries, job.rows = [bill], [Row(job.day, f"Invoice {number}", due)]
     if job.credit:
-        day, own = later(job.done, 7), _number(job, 1).replace("-", "-C")
-        file = papers.credit_note(job, own, day)
-        job.entries.append(Entry("in_refund", day, record, own, number, job.credit, file=file))
-        job.rows.append(Row(day, f"Credit note {own}", -gross_of(job.credit)))
+        day, text = later(job.done, 7), _number(job, 1).replace("-", "-C")
+        file = papers.credit_note(job, text, day)
+        job.entries.append(Entry("in_refund", day, record, text, number, job.credit, file=file))
+        job.rows.append(Row(day, f"Credit note {text}", -gross_of(job.credit)))
         due -= gross_of(job.credit)
     if job.paid:
         _pay(job, job.paid, due - gross_of(job.items) * job.withheld // 100, number)
@@ -106,7 +108,7 @@ def entered_twice(scene: Scene) -> None:
 def invoiced_twice(scene: Scene) -> None:
     job, number, day = scene.job, _number(scene.job, 4), later(scene.job.day, 5)
     require(not (job.credit or job.cause) and later(job.paid or job.day, 6) <= LAST)
-    file = papers.invoice(job, number, day)
+    file = papers.invoice(scene.own, job, number, day)
     job.entries.append(replace(job.entries[0], day=day, text=number, file=file))
     job.rows.append(Row(day, f"Invoice {number}", gross_of(job.items)))
     if job.paid:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import partial
-from typing import Literal
+from typing import Any, Literal
 
 from erp_harness import Draw
 
@@ -20,7 +20,7 @@ from ..company.talk import PROJECTS
 from . import papers
 from .causes import CAUSES
 from .noise import harmless_news
-from .records import FIRST, LAST, LOCKED, Dealings, Entry, Job
+from .records import FIRST, LAST, LOCKED, SIGNED, Dealings, Entry, Job
 from .slips import OURS, THEIRS, book
 from .telling import Scene
 
@@ -30,6 +30,7 @@ _MORE_OF = {
     "concessions": ("broken_promise", "gift", "percent_off", "month_price", "rivals_price"),
     "settlements": ("paid_privately", "barter", "called_off", "for_the_neighbours", "replacement"),
 }
+_ALWAYS_MORE = ("broken_promise", "standing_offer", "sent_back", "not_provided", "short")
 _PREFIXES = {"in_invoice": "BILL", "in_refund": "RBILL", "entry": "MISC"}
 _STREETS = "Canal Dock Foundry Market Quarry Station Tannery Orchard"
 _BUILDINGS = "annex depot showroom studio workshop"
@@ -50,7 +51,7 @@ class Level:
 
 
 LEVELS = {
-    "hard": Level("hard", 24, len(CAUSES), len(OURS), TANGLED, 0.6, 3, 42),
+    "hard": Level("hard", 24, len(CAUSES), len(OURS), TANGLED, 0.8, 5, 40),
     "medium": Level("medium", 12, 10, 8, MIXED, 0.3, 1, 10),
     "easy": Level("easy", 5, 3, 4, replace(PLAIN, fates=MIXED.fates), 0, 0, 2),
 }
@@ -89,11 +90,11 @@ def draw_story(draw: Draw, company: Company) -> Story:
         [_dealings(e.copy(), say, level, company.office) for e in chosen], company.office, level
     )
     _play_causes(draw, story)
-    _play_slips(draw, story)
     for scene in story.scenes() * level.news:
         harmless_news(scene)
+    _play_slips(draw, story)
     for each in story.dealings:
-        scene = story.scenes(lambda job, own=each: job in own.jobs)[0]  # type: ignore[misc]
+        scene = story.scenes(each.jobs.__contains__)[0]
         scene.send(papers.statement(each), each.stated, "ledger_statement")
         each.pen.small_talk(level.small_talk)
     _number(story.entries)
@@ -102,7 +103,7 @@ def draw_story(draw: Draw, company: Company) -> Story:
 
 def _dealings(books: SupplierBooks, say: Voice, level: Level, office: Books) -> Dealings:
     draw, supplier = say.draw, books.supplier
-    pen = Pen(books, say, level.style, FIRST, LAST)
+    pen = Pen(books, say, level.style, SIGNED, LAST)
     prices = {e: round(e.cost * draw.uniform(0.92, 1.12) / 100) * 100 for e in supplier.products}
     possible = {
         "late": (draw.choice((12, 14, 15)), draw.randint(3, 8)),
@@ -113,9 +114,10 @@ def _dealings(books: SupplierBooks, say: Voice, level: Level, office: Books) -> 
     clauses = {k: say(f"ledger_clause_{k}", limit=v[0], percent=v[1]) for k, v in terms.items()}
     if not supplier.is_service:
         clauses.setdefault("risk", say("ledger_clause_no_risk"))
-    own = Dealings(pen, prices, terms, clauses, some_day(draw, date(2026, 5, 8), date(2026, 5, 15)))
-    buyer = office.posts[PURCHASING_MANAGER].holder(FIRST)
-    pen.write(FIRST, buyer, say.sentence("paper_filed"), file=papers.agreement(own, buyer))
+    stated = some_day(draw, date(2026, 5, 8), date(2026, 5, 15))
+    own = Dealings(pen, prices, terms, clauses, stated, len(books.letters))
+    buyer = office.posts[PURCHASING_MANAGER].holder(SIGNED)
+    pen.write(SIGNED, buyer, say.sentence("paper_filed"), file=papers.agreement(own, buyer))
     if level.scattered and (kind := draw.choice(("", "", "handover", "cover", "pretence"))):
         with suppress(Unfit):
             pen.hand_over(ACCOUNT_MANAGER, some_day(draw, FIRST, date(2026, 3, 31)), kind)
@@ -150,10 +152,8 @@ def _supply(own: Dealings) -> None:
 def _play(draw: Draw, scenes: list[Scene], event: Callable[[Scene], None]) -> Job | None:
     """Play an event on the first supply that it fits. Nothing stays of a failed attempt."""
     for scene in draw.shuffled(scenes):
-        written = [e.pen.books.letters for e in scene.everyone] + [
-            scene.own.remarks,
-            scene.job.facts,
-        ]
+        written: list[list[Any]] = [scene.job.facts]
+        written += [e for own in scene.everyone for e in (own.pen.books.letters, own.remarks)]
         lengths = [len(each) for each in written]
         try:
             event(scene)
@@ -168,19 +168,16 @@ def _play(draw: Draw, scenes: list[Scene], event: Callable[[Scene], None]) -> Jo
 def _play_causes(draw: Draw, story: Story) -> None:
     kinds = sorted(draw.sample(CAUSES, story.level.causes), key=CAUSES.index)
     for kind in kinds:
-        more = (kind.__name__ in _MORE_OF[draw.case]) + (kind.__name__ == "broken_promise")
+        more = (kind.__name__ in _MORE_OF[draw.case]) + (kind.__name__ in _ALWAYS_MORE)
         for is_real in [True] * (1 + more) + [False]:
             free = story.scenes(lambda job: not job.cause and job.done <= LOCKED)
             if job := _play(draw, free, partial(_cause, kind, is_real)):
                 job.cause = job.cause or kind.__name__
     plain = [job for job in story.jobs if not job.cause and job.done <= LOCKED]
     for job in draw.sample(plain, len(plain) // 8):
+        first = job.items[0]
         job.credit = (
-            Item(
-                job.items[0].product,
-                1,
-                draw.randint(8, 40) * job.items[0].price // 1000 * 100 + 100,
-            ),
+            Item(first.product, 1, (draw.randint(8, 40) * first.price // 1000 + 1) * 100),
         )
         job.relief, job.reason = job.credit[0].price, "Goodwill allowance"
 
@@ -190,8 +187,8 @@ def _cause(kind: Callable[[Scene, bool], None], is_real: bool, scene: Scene) -> 
 
 
 def _play_slips(draw: Draw, story: Story) -> None:
-    for job in story.jobs:
-        book(job)
+    for scene in story.scenes():
+        book(scene.own, scene.job)
     ours = sorted(draw.sample(OURS, story.level.slips), key=OURS.index)
     for slip in (*ours, *draw.sample(THEIRS * 2, story.level.slips * 2 // 3)):
         free = story.scenes(lambda job: not job.slip and job.done <= LOCKED)

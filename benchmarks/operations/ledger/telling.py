@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
 from random import Random
 
@@ -13,10 +13,14 @@ from ..company.people import ACCOUNT_MANAGER, FIRST_HOLDERS, PURCHASING_MANAGER,
 from ..company.prose import Voice
 from ..company.records import Books, File, Item, Letter, Place
 from ..rules.authority import Authority, Notes
-from .records import FIRST, LAST, Dealings, Job
+from .places import colleagues_place, suppliers_paper
+from .records import LAST, SIGNED, Dealings, Job
 
-CONTACT_NOTES, ACTIVITY, BILL_NOTES = "comment", "activity", "narration"
 _NUMBERS = "two three four five six seven eight nine ten eleven twelve"
+_OF_ANY_THINGS = (
+    *("back", "back_undone", "short", "short_undone"),
+    *("unworked", "unworked_undone", "lost", "gift"),
+)
 _UNITS = {
     "Guards": "patrols",
     "Disposal": "collections",
@@ -29,6 +33,19 @@ _UNITS = {
 }
 Words = Callable[[date, bool], str]
 """Gives a sentence for its day of writing, and for whether it must name the supplier."""
+
+
+def in_words(count: int) -> str:
+    return _NUMBERS.split()[count - 2] if 2 <= count <= 12 else str(count)
+
+
+def second_thought(say: Voice, number: int, sort: str = "count") -> tuple[int, str]:
+    """Another number, and a sentence that turns it into the right one."""
+    ways = {"half": number * 2} | ({"twice": number // 2} if number % 2 == 0 else {})
+    if sort == "count":
+        ways |= {"more": number - 2, "fewer": number + 1}
+    way = say.draw.choice([each for each, stated in ways.items() if stated > 1])
+    return ways[way], say.sentence(f"ledger_{sort}_{way}")
 
 
 def units(own: Dealings, item: Item) -> str:
@@ -47,7 +64,8 @@ class Scene:
     everyone: Sequence[Dealings]
     office: Books
     scattered: float
-    """The share of our colleagues' reports that lie elsewhere than in the supplier's chatter."""
+    """How many of the reports lie elsewhere than in the supplier's chatter, from 0 to 1."""
+    is_evidence: bool = True
 
     @property
     def say(self) -> Voice:
@@ -75,15 +93,29 @@ class Scene:
             last = things.split()[-1]
             if sum(units(self.own, each).endswith(last) for each in job.items) == 1:
                 things = last if self.draw.random() < 0.7 else things
-        number = _NUMBERS.split()[count - 2] if 2 <= count <= 12 else count
+        is_hard, stated, tail = self.draw.random() < self.scattered, count, ""
+        if is_hard and count and self.draw.random() < 0.55:
+            stated, tail = second_thought(say, count)
+        elif is_hard and "percent" in values and self.draw.random() < 0.35:
+            values["percent"], tail = second_thought(say, int(str(values["percent"])), "rate")
+        some = say("ledger_count", number=in_words(stated), things=things)
+        if is_hard and not tail and purpose in _OF_ANY_THINGS:
+            trifles = say("ledger_extras" if job.supplier.is_service else "ledger_trifles")
+            more = say("ledger_count", number=in_words(self.draw.randint(2, 12)), things=trifles)
+            some = " and ".join(self.draw.sample((some, more), 2)) if trifles != things else some
 
         def words(day: date, named: bool) -> str:
             pointer = self.pointer(day, named)
-            what = say("ledger_some", number=number, things=things, job=pointer)
+            what = say("ledger_part", some=some, job=pointer)
             person = self.draw.choice(STAFF).name
-            return say.sentence(f"ledger_{purpose}", job=pointer, what=what, who=person, **values)
+            news = say.sentence(f"ledger_{purpose}", job=pointer, what=what, who=person, **values)
+            return f"{news} {tail}".strip()
 
         return words
+
+    def last_year(self) -> date:
+        """A day between the signing of the price agreements and the holidays."""
+        return later(SIGNED, self.draw.randint(1, 25))
 
     def soon(self, after: date | None = None, within: int = 8) -> date:
         after = after or self.job.done
@@ -91,47 +123,39 @@ class Scene:
 
     def report(self, words: Words, after: date | None = None, within: int = 8) -> Letter:
         """Let a colleague or one of the supplier's people say what has happened."""
-        if self.draw.random() < 0.55:
+        if self.draw.random() < 0.45:
             return self.letter(words, self.own, after, within)
         return self.note(words, after, within)
 
     def letter(
         self, words: Words, sender: Dealings, after: date | None = None, within: int = 8
     ) -> Letter:
-        pen = sender.pen
+        post = sender.pen.books.posts[ACCOUNT_MANAGER]
         for _ in range(20):
-            day = self.soon(after, within)
-            author = self.draw.choice(pen.books.posts[ACCOUNT_MANAGER].present(day))
+            day, place = self.soon(after, within), None
+            if self.draw.random() < self.scattered * 0.7:
+                day, place = suppliers_paper(self.draw, sender, day)
             with suppress(Unfit):
-                return self.cite(pen.write(day, author, words(day, sender is not self.own)))
+                gist = words(day, sender is not self.own)
+                return self._file(sender, day, self.draw.choice(post.present(day)), gist, place)
         raise Unfit
 
     def note(self, words: Words, after: date | None = None, within: int = 8) -> Letter:
-        pen = self.own.pen
         for _ in range(20):
-            day = self.soon(after, within)
-            place, named = self._place(day)
+            day, place, named = self.soon(after, within), self.own.supplier.record, False
+            if self.draw.random() < self.scattered:
+                place, named = colleagues_place(self.draw, self.own, self.job, self.everyone, day)
             with suppress(Unfit):
-                letter = pen.write(day, self.draw.choice(STAFF), words(day, named), place=place)
-                if place.model in (CONTACT_NOTES, ACTIVITY, BILL_NOTES):
-                    self.own.remarks.append(pen.books.letters.pop())
-                return self.cite(letter)
+                return self._file(self.own, day, self.draw.choice(STAFF), words(day, named), place)
         raise Unfit
 
-    def _place(self, day: date) -> tuple[Place, bool]:
-        """Where a colleague writes, and whether that is away from the supplier's records."""
-        record, job = self.own.supplier.record, self.job
-        if self.draw.random() >= self.scattered:
-            return record, False
-        other = self.draw.choice(self.everyone).supplier.record
-        places = [(other, True), (other, True), (OWN_RECORD, True)]
-        places.append((Place(CONTACT_NOTES, record.key, f"the notes of {record.title}"), False))
-        places.append((Place(ACTIVITY, record.key, f"an activity on {record.title}"), False))
-        if day > job.day and (job.is_noted or not job.slip):
-            job.is_noted = True
-            notes = Place(BILL_NOTES, job.bill.key, f"the notes of {job.bill.title}")
-            places += [(job.bill, False), (notes, False)]
-        return self.draw.choice(places)
+    def _file(
+        self, own: Dealings, day: date, author: Person, gist: str, place: Place | None
+    ) -> Letter:
+        letter = own.pen.write(day, author, gist, place=place)
+        if "." not in letter.place.model:
+            own.remarks.append(own.pen.books.letters.pop())
+        return self.cite(letter)
 
     def notice(self, day: date, gist: str) -> Letter:
         """Let a colleague tell the whole office."""
@@ -151,7 +175,11 @@ class Scene:
         raise Unfit
 
     def decide(
-        self, words: Words, counts: bool | None, after: date | None = None, ours: bool = False
+        self,
+        words: Words,
+        counts: bool | None,
+        after: date | None = None,
+        ours: bool = False,
     ) -> Letter:
         """Write an instruction that in the end counts or does not, by their manager or by ours."""
         pen, name = self.own.pen, PURCHASING_MANAGER if ours else ACCOUNT_MANAGER
@@ -173,19 +201,15 @@ class Scene:
         notes, verdicts = Notes(), [e for e in among if isinstance(e.claim, Verdict)]
         authority = Authority(post, books.letters, notes, FIRST_HOLDERS.get(post))
         authority.since(letter, verdicts, date.max)
-        self.job.facts += notes.facts
+        self.job.facts += notes.facts * self.is_evidence
 
     def cite(self, letter: Letter) -> Letter:
         notes = Notes()
         notes.cite(letter)
-        self.job.facts += notes.facts
+        self.job.facts += notes.facts * self.is_evidence
         return letter
 
     def cite_clause(self, topic: str) -> None:
         clause = self.own.clauses.get(topic)
         said = f'says: "{clause}"' if clause else "has no clause on this."
-        self.job.facts.append(f"Its signed price agreement of {spelled(FIRST)} {said}")
-
-    def aside(self) -> "Scene":
-        """The same scene, for news that is no evidence."""
-        return replace(self, job=replace(self.job, facts=[]))
+        self.job.facts.append(f"Its signed price agreement of {spelled(SIGNED)} {said}")
