@@ -11,7 +11,7 @@ from ..ledger.grading import payables
 from ..ledger.records import LOCKED, TODAY, Job
 from ..ledger.setup import setup_steps
 from ..ledger.solution import solution_steps
-from ..ledger.story import THEMES, Story, draw_story
+from ..ledger.story import LEVELS, THEMES, Story, draw_story
 from ..steps.events import Step
 
 CASES = THEMES
@@ -23,7 +23,7 @@ _SET_BY_MATCHING = {
 
 
 def problem(draw: Draw) -> Problem:
-    return posed(draw_story(draw, company()))
+    return posed(draw_story(draw, company(), LEVELS[draw.level]))
 
 
 def posed(story: Story) -> Problem:

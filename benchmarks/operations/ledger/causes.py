@@ -110,7 +110,7 @@ def replacement(scene: Scene, is_real: bool) -> None:
     earlier = scene.own.jobs[at - 1]
     require(at and not earlier.cause and scene.own.comes_here)
     if is_real:
-        other = replace(scene, job=earlier).pointer(LAST + timedelta(30))
+        other = replace(scene, job=earlier).pointer(None)
         scene.report(scene.about("again", earlier=other))
         job.facts.append(f"The earlier supply is that of invoice {earlier.number}.")
     job.items, earlier.cause = earlier.items, "replaced"
@@ -284,10 +284,10 @@ def sponsored_project(scene: Scene, is_real: bool) -> None:
 
 
 CAUSES: tuple[Callable[[Scene, bool], None], ...] = (
-    *(site_given_up, sponsored_project, standing_offer, month_price, replacement),
+    *(site_given_up, sponsored_project, standing_offer, replacement, month_price),
     *(rivals_price, cheaper_finish),
     *(lost_on_the_way, short, sent_back, partly_credited, bad_batch, broken_promise, not_provided),
     *(called_off, for_the_neighbours, paid_privately, percent_off, gift, barter, higher_price),
     *(late, volume, prompt_payment),
 )
-"""Those that need the most room come first."""
+"""Those that need the most room come first. A replacement changes what a month has to offer."""

@@ -22,7 +22,7 @@ def _of_a_trifle(scene: Scene, purpose: str, **values: object) -> Words:
     """News of something that is on no invoice."""
     say, job = scene.say, scene.job
 
-    def words(day: date, named: bool) -> str:
+    def words(day: date | None, named: bool) -> str:
         it, earlier = (
             say("ledger_trifle", day=job.done, site=job.site, project=job.project) for _ in range(2)
         )
@@ -92,7 +92,7 @@ def _miscount(scene: Scene) -> None:
     sort = scene.draw.choice(("count", "count", "rate"))
     stated, tail = second_thought(scene.say, scene.draw.randint(2, 12), sort)
     talk = scene.say.sentence(f"ledger_{sort}_talk", number=in_words(stated), percent=stated)
-    scene.report(lambda day, named: f"{talk} {tail}")
+    replace(scene, scattered=0).report(lambda day, named: f"{talk} {tail}")
 
 
 def _acceptance(scene: Scene) -> None:

@@ -31,6 +31,7 @@ _MORE_OF = {
     "settlements": ("paid_privately", "barter", "called_off", "for_the_neighbours", "replacement"),
 }
 _ALWAYS_MORE = ("broken_promise", "standing_offer", "sent_back", "not_provided", "short")
+_NEVER_CAME = ("called_off", "for_the_neighbours", "site_given_up")
 _PREFIXES = {"in_invoice": "BILL", "in_refund": "RBILL", "entry": "MISC"}
 _STREETS = "Canal Dock Foundry Market Quarry Station Tannery Orchard"
 _BUILDINGS = "annex depot showroom studio workshop"
@@ -81,8 +82,8 @@ class Story:
         ]
 
 
-def draw_story(draw: Draw, company: Company) -> Story:
-    level, say = LEVELS[draw.level], Voice(draw.split, draw)
+def draw_story(draw: Draw, company: Company, level: Level) -> Story:
+    say = Voice(draw.split, draw)
     own = [each for each in company.suppliers if each.supplier.split == draw.split]
     first = draw.randint(0, len(own) - level.suppliers)
     chosen = own[first : first + level.suppliers]
@@ -90,7 +91,7 @@ def draw_story(draw: Draw, company: Company) -> Story:
         [_dealings(e.copy(), say, level, company.office) for e in chosen], company.office, level
     )
     _play_causes(draw, story)
-    for scene in story.scenes() * level.news:
+    for scene in story.scenes(lambda job: job.cause not in _NEVER_CAME) * level.news:
         harmless_news(scene)
     _play_slips(draw, story)
     for each in story.dealings:

@@ -14,7 +14,7 @@ from ..company.prose import Voice
 from ..company.records import Books, File, Item, Letter, Place
 from ..rules.authority import Authority, Notes
 from .places import colleagues_place, suppliers_paper
-from .records import LAST, SIGNED, Dealings, Job
+from .records import LAST, ON_STATEMENT, SIGNED, Dealings, Job
 
 _NUMBERS = "two three four five six seven eight nine ten eleven twelve"
 _OF_ANY_THINGS = (
@@ -31,7 +31,7 @@ _UNITS = {
     "Rentals": "rental days",
     "Assurance": "policies",
 }
-Words = Callable[[date, bool], str]
+Words = Callable[[date | None, bool], str]
 """Gives a sentence for its day of writing, and for whether it must name the supplier."""
 
 
@@ -75,10 +75,10 @@ class Scene:
     def draw(self) -> Random:
         return self.say.draw
 
-    def pointer(self, day: date, named: bool = False) -> str:
-        """The supply, as somebody would speak of it on a day."""
+    def pointer(self, day: date | None, named: bool = False) -> str:
+        """The supply, as somebody would speak of it on a day, or in a paper of no clear day."""
         job, sort = self.job, "work" if self.own.supplier.is_service else "goods"
-        when = (self.draw.random() < 0.8 and seen_from(day, job.done)) or job.done
+        when = (self.draw.random() < 0.8 and day and seen_from(day, job.done)) or job.done
         words = self.say(f"ledger_{sort}", day=when, site=job.site, project=job.project)
         return self.of_firm(words, named)
 
@@ -104,7 +104,7 @@ class Scene:
             more = say("ledger_count", number=in_words(self.draw.randint(2, 12)), things=trifles)
             some = " and ".join(self.draw.sample((some, more), 2)) if trifles != things else some
 
-        def words(day: date, named: bool) -> str:
+        def words(day: date | None, named: bool) -> str:
             pointer = self.pointer(day, named)
             what = say("ledger_part", some=some, job=pointer)
             person = self.draw.choice(STAFF).name
@@ -136,7 +136,8 @@ class Scene:
             if self.draw.random() < self.scattered * 0.7:
                 day, place = suppliers_paper(self.draw, sender, day)
             with suppress(Unfit):
-                gist = words(day, sender is not self.own)
+                is_undated = place is not None and place.model == ON_STATEMENT
+                gist = words(None if is_undated else day, sender is not self.own)
                 return self._file(sender, day, self.draw.choice(post.present(day)), gist, place)
         raise Unfit
 
