@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 from functools import cache
+from html import unescape
 from itertools import count
 
 import pytest
@@ -11,12 +12,13 @@ from erp_harness import Draw
 from erp_harness.erps.odoo.source import odoo_source
 from support import structured_ledger_agent
 from support.grading import faults, graded
-from support.operations import Operations, history, module, planned
+from support.operations import Operations, history, module
 
 pytestmark = [pytest.mark.odoo, pytest.mark.long, pytest.mark.timeout(7200)]
 records, stories, solution = map(module, ("ledger/records", "ledger/story", "ledger/solution"))
 items_of, family = module("ledger/setup").items_of, module("families/ledger")
 ITEMS, PAYABLE, TAX = "account.move.line", records.PAYABLE, records.TAX
+ATTACHED = [["res_model", "in", ["res.partner", "account.move"]]]
 
 
 @pytest.fixture(scope="module")
@@ -219,10 +221,53 @@ async def test_one_mistake_fails_and_most_decisions_stay_right(company, mistake)
     assert 0 < counts.wrong + counts.omitted <= 5 < counts.right
 
 
+@cache
+def hard_story():
+    draw = Draw("hard", "goods", "test")
+    return stories.draw_story(draw, history.company(), stories.LEVELS["hard"])
+
+
+async def result_on_hard(company, agent):
+    problem = replace(family.posed(hard_story()), problem_id="hard")
+    return await graded(company, problem, agent, benchmark_class=Operations)
+
+
+async def test_the_role_can_read_every_report_and_file(company):
+    texts, files = [], []
+    places = {
+        "mail.message": ["subject", "body"],
+        "mail.activity": ["note"],
+        "res.partner": ["comment"],
+        "product.product": ["description"],
+        "account.move": ["narration"],
+        ITEMS: ["name"],
+    }
+
+    class Reading:
+        async def run(self, view):
+            call = structured_ledger_agent.Script(view).call
+            for model, fields in places.items():
+                domain = [["date", ">=", str(records.SIGNED)]] * (model == "mail.message")
+                rows = await call(model, "search_read", domain, fields)
+                texts.extend(str(row[field]) for row in rows for field in fields)
+            files.extend(await call("ir.attachment", "search_read", ATTACHED, ["name"]))
+
+    await result_on_hard(company, Reading())
+    seen, dealings = unescape(" ".join(texts)).lower(), hard_story().dealings
+    written = [
+        e for own in dealings for e in (*own.pen.books.letters[own.old_letters :], *own.remarks)
+    ]
+    on_paper = (records.ON_INVOICE, records.ON_STATEMENT)
+    gists = [each.gist for each in written if each.place.model not in on_paper]
+    assert [each for each in gists if each.lower().rstrip(".") not in seen] == []
+    papers = Counter(each.file.name for each in (*written, *hard_story().entries) if each.file)
+    assert not papers - Counter(each["name"] for each in files)
+
+
 async def test_a_script_on_structured_fields_fails(company):
     class Script:
         run = staticmethod(structured_ledger_agent.run)
 
-    result = await graded(company, planned("ledger").make(), Script(), benchmark_class=Operations)
+    result = await result_on_hard(company, Script())
     assert (result.outcome, result.stop.reason) == ("fail", "finished")
     assert result.decisions.right >= 5 and result.decisions.wrong + result.decisions.omitted >= 20

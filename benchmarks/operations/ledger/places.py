@@ -32,12 +32,13 @@ def colleagues_place(
         (Place(PRODUCT_NOTES, product.key, f"the description of the product {product.name}"), True),
         (Place(CONTACT_NOTES, record.key, f"the notes of {record.title}"), False),
         (Place(CONTACT_NOTES, person.key, f"the notes of {person.name}"), False),
-        (Place(ACTIVITY, record.key, f"an activity on {record.title}"), False),
     ]
     if day > job.day:
         places.append((bill, False))
         places.append((Place(BILL_NOTES, bill.key, f"the notes of {bill.title}"), False))
         places.append((Place(NOTE_LINE, bill.key, f"a note line of {bill.title}"), False))
+        # The role reads activities only on records that it may change.
+        places.append((Place(ACTIVITY, bill.key, f"an activity on {bill.title}"), False))
     place, named = draw.choice(places)
     job.is_noted |= place.key == bill.key
     return place, named

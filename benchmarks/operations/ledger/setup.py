@@ -137,7 +137,7 @@ def _remarks(remarks: Sequence[Letter]) -> Iterator[Step]:
     ]
     if activities:
         shared = {
-            "res_model_id": "$ref(base.model_res_partner)",
+            "res_model_id": "$ref(account.model_account_move)",
             "activity_type_id": "$ref(mail.mail_activity_data_todo)",
             "date_deadline": str(TODAY),
         }
