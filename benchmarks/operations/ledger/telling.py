@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from random import Random
 
@@ -155,7 +155,9 @@ class Scene:
     ) -> Letter:
         letter = own.pen.write(day, author, gist, place=place)
         if "." not in letter.place.model:
-            own.remarks.append(own.pen.books.letters.pop())
+            own.pen.books.letters.pop()
+            letter = replace(letter, subject=self.say("subject"), text=gist, is_postscript=False)
+            own.remarks.append(letter)
         return self.cite(letter)
 
     def notice(self, day: date, gist: str) -> Letter:
@@ -190,8 +192,13 @@ class Scene:
             del letters[had:]
             with suppress(Unfit):
                 day = self.soon(after)
-                letter, switches = pen.instruct(post, day, words(day, False), None, pause=10)
-                if counts in (None, switches[-1][1]):
+                gist, stands = words(day, False), False
+                if ". " not in gist and self.draw.random() < 5 * pen.style.hasty:
+                    letter = pen.write(day, pen.author(post, day, True), gist, void=True)
+                else:
+                    letter, switches = pen.instruct(post, day, gist, None, pause=10)
+                    stands = switches[-1][1]
+                if counts in (None, stands):
                     self._cite_instruction(name, letter, letters[had:])
                     return letter
         del letters[had:]
