@@ -139,7 +139,7 @@ def edits_in_may(job, left):
             yield find("res.partner", "firm", {"name": job.supplier.name})
             values = {"account_id": "$firm.property_account_payable_id", "partner_id": "$firm"}
             yield from (find(ITEMS, "item", where), {"write": "$item", "values": values})
-            yield {"write": "$item.statement_line_id", "values": {"partner_id": "$firm"}}
+            yield {"write": "$item.move_id", "values": {"partner_id": "$firm"}}
         elif is_copy_in_may(job, entry):
             left.update(entry.postings)
             yield find("account.move", "copy", {"name": entry.name})
@@ -193,7 +193,8 @@ def dated_in_june():
 
 def not_matched():
     steps = reference()
-    return steps[: -2 if steps[-1].get("method") == "reconcile" else None]
+    steps.remove({"call": "$items", "method": "reconcile"})
+    return steps
 
 
 def wrong_match_kept():
