@@ -9,11 +9,11 @@ import pytest
 from erp_harness import Draw
 from support.operations import history, module
 
-records, stories, causes = map(module, ("ledger/records", "ledger/story", "ledger/causes"))
-prose, claims = module("company/prose"), module("company/claims")
+records, stories, prose = map(module, ("ledger/records", "ledger/story", "company/prose"))
 family, authority = module("families/ledger"), module("rules/authority")
 SPLITS = ("test", "dev", "train")
 NUMBERS = "two three four five six seven eight nine ten eleven twelve"
+DENIED = "none of (it holds|that is so)|nothing in it|that sentence is|I now learn"
 SECOND_THOUGHTS = {
     "twice": lambda n: 2 * n,
     "half": lambda n: n // 2,
@@ -62,8 +62,9 @@ def counts(story, own, job):
 def relief_by_the_evidence(story, own, job):
     """What the quoted words take off an invoice, for the kinds whose words carry the figures."""
     said, net, price = quotations(job), records.net_of(job.items), job.items[0].price
+    believed = [each for each in said if not re.search(DENIED, each)]
     if job.cause in ("sent_back", "short", "not_provided", "partly_credited"):
-        first, *later = (counted(each, own, job) for each in said)
+        first, *later = [counted(each, own, job) for each in believed] or [0]
         return (first - sum(later)) * price
     if job.cause == "gift":
         return counted(said[0], own, job) * price * counts(story, own, job)
@@ -73,7 +74,7 @@ def relief_by_the_evidence(story, own, job):
     if job.cause == "bad_batch":
         return records.net_of(job.items[:1]) * (job.batch in said[0]) * counts(story, own, job)
     if job.cause in ("called_off", "for_the_neighbours"):
-        return net * (len(said) == 1)
+        return net * (len(believed) == 1)
     return job.relief
 
 

@@ -8,34 +8,41 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import timedelta
 
-from ..company.days import Unfit, later, money, month_name, spelled, weekday
+from ..company.days import later, money, spelled
 from ..company.records import Item
-from .records import FIRST, LAST, Dealings, Job, net_of
-from .telling import Scene, units
+from .concessions import (
+    bad_batch,
+    barter,
+    broken_promise,
+    gift,
+    month_price,
+    percent_off,
+    rivals_price,
+    standing_offer,
+)
+from .records import FIRST, LAST, Job, net_of
+from .telling import Scene, require
 
-MISHAPS = ("evening", "outsiders", "unannounced", "litter")
 
-
-def require(condition: object) -> None:
-    if not condition:
-        raise Unfit
-
-
-def _some(scene: Scene) -> int:
-    return scene.draw.randint(2, min(12, scene.job.items[0].quantity // 2))
+def _is_rumored(scene: Scene) -> bool:
+    return scene.draw.random() < scene.scattered / 2
 
 
 def _missing(scene: Scene, is_real: bool, purpose: str, worth: int = 0, **values: str) -> None:
     """Some units are reported missing, and later perhaps made good, wholly or in part."""
-    count = _some(scene)
+    count = scene.some()
+    if not is_real and _is_rumored(scene):
+        scene.rumor(scene.about(purpose, count, **values))
+        return
     first = scene.report(scene.about(purpose, count, **values))
     made_good = count
     if is_real:
-        made_good = (
-            scene.draw.randint(2, count - 2) * (scene.draw.random() < 0.4) if count > 3 else 0
-        )
+        is_partly = count > 3 and scene.draw.random() < 0.4
+        made_good = scene.draw.randint(2, count - 2) if is_partly else 0
     if made_good:
         scene.report(scene.about(f"{purpose}_undone", made_good), later(first.day, 2), 25)
+    elif _is_rumored(scene):
+        scene.rumor(scene.about(f"{purpose}_undone", count), later(first.day, 2), 25)
     scene.job.relief = (count - made_good) * (worth or scene.job.items[0].price)
 
 
@@ -64,7 +71,7 @@ def cheaper_finish(scene: Scene, is_real: bool) -> None:
 
 
 def partly_credited(scene: Scene, is_real: bool) -> None:
-    job, count = scene.job, _some(scene)
+    job, count = scene.job, scene.some()
     require(not job.supplier.is_service and count > 3)
     scene.report(scene.about("back", count), within=4)
     job.relief, job.reason = count * job.items[0].price, "Goods returned"
@@ -76,13 +83,16 @@ def lost_on_the_way(scene: Scene, is_real: bool) -> None:
     carriers = [each for each in scene.everyone if each.trade == "Carriers"]
     require(carriers and not scene.job.supplier.is_service)
     require(("risk" in scene.own.terms) != is_real)
-    count = _some(scene)
+    count = scene.some()
     scene.letter(scene.about("lost", count), carriers[0])
     scene.cite_clause("risk")
     scene.job.relief = count * scene.job.items[0].price * is_real
 
 
 def _whole(scene: Scene, is_real: bool, purpose: str) -> None:
+    if not is_real and _is_rumored(scene):
+        scene.rumor(scene.about(purpose))
+        return
     first = scene.report(scene.about(purpose))
     if not is_real:
         scene.report(scene.about(f"{purpose}_undone"), later(first.day, 2), 25)
@@ -115,99 +125,6 @@ def replacement(scene: Scene, is_real: bool) -> None:
         job.facts.append(f"The earlier supply is that of invoice {earlier.number}.")
     job.items, earlier.cause = earlier.items, "replaced"
     job.relief = net_of(job.items) * is_real
-
-
-def percent_off(scene: Scene, is_real: bool) -> None:
-    percent = scene.draw.choice((4, 5, 6, 8, 10, 12, 15))
-    scene.decide(scene.about("percent", percent=percent), is_real)
-    scene.job.relief = net_of(scene.job.items) * percent // 100 * is_real
-
-
-def gift(scene: Scene, is_real: bool) -> None:
-    count = _some(scene)
-    scene.decide(scene.about("gift", count), is_real)
-    scene.job.relief = count * scene.job.items[0].price * is_real
-
-
-def barter(scene: Scene, is_real: bool) -> None:
-    require(net_of(scene.job.items) < 400_000)
-    scene.decide(scene.about("barter"), is_real)
-    scene.job.is_settled = is_real
-
-
-def bad_batch(scene: Scene, is_real: bool) -> None:
-    require(not scene.job.supplier.is_service)
-    scene.decide(scene.about("batch", batch=scene.job.batch), is_real, later(scene.job.done, 8))
-    scene.job.facts.append(f"The first line of the invoice is from batch {scene.job.batch}.")
-    scene.job.relief = net_of(scene.job.items[:1]) * is_real
-
-
-def month_price(scene: Scene, is_real: bool) -> None:
-    """An offer names a month, and no supply."""
-    item, month = scene.job.items[0], scene.job.done.replace(day=1)
-    in_month = [each for each in scene.own.jobs if each.done.month == month.month]
-    jobs = [e for e in in_month if item.product in [line.product for line in e.items]]
-    require(item.price >= 2000 and month.month > 1 and not any(each.cause for each in jobs))
-    off = scene.draw.randint(1, item.price // 1000) * 100
-    things = units(scene.own, item)
-    words = scene.about("month", all=things, month=month_name(month), off=f"${off // 100}")
-    after = scene.last_year() if scene.draw.random() < 0.7 else later(month, -14)
-    scene.decide(words, is_real, after)
-    for job in jobs:
-        count = sum(each.quantity for each in job.items if each.product == item.product)
-        job.relief, job.cause, job.facts = count * off * is_real, "month_price", [*scene.job.facts]
-
-
-def rivals_price(scene: Scene, is_real: bool) -> None:
-    items = scene.job.items
-
-    def saving(rival: Dealings) -> int:
-        return sum(e.quantity * (e.price - rival.prices[e.product]) for e in items)
-
-    rivals = [
-        rival
-        for rival in scene.everyone
-        if all(rival.prices.get(e.product, e.price + 1) <= e.price for e in items) and saving(rival)
-    ]
-    require(rivals)
-    rival = scene.draw.choice(rivals)
-    scene.decide(scene.about("rival", rival=rival.supplier.name), is_real)
-    prices = ", ".join(f"{e.product.name} {money(rival.prices[e.product])}" for e in items)
-    scene.job.facts.append(f"The price agreement of {rival.supplier.name} has: {prices}.")
-    scene.job.relief = saving(rival) * is_real
-
-
-def broken_promise(scene: Scene, is_real: bool) -> None:
-    """An early promise names a mishap, and months later somebody reports one."""
-    own, job, draw = scene.own, scene.job, scene.draw
-    require(own.comes_here and job.done.month > 2 and len(own.mishaps) < 2)
-    # A carrier may bring goods, and its people would count as outsiders.
-    unfit = [*own.mishaps, *["outsiders"] * (not own.supplier.is_service)]
-    mishap = draw.choice([each for each in MISHAPS if each not in unfit])
-    percent, condition = draw.choice((5, 8, 10, 15, 20)), scene.say(f"ledger_if_{mishap}")
-    words = scene.about("promise", percent=percent, condition=condition)
-    scene.decide(words, is_real, scene.last_year())
-    scene.report(scene.about(mishap))
-    own.mishaps.append(mishap)
-    job.relief = net_of(job.items) * percent // 100 * is_real
-
-
-def standing_offer(scene: Scene, is_real: bool) -> None:
-    """An early offer names a day of the week or a sort of building, which only invoices show."""
-    day, building = weekday(scene.job.done), scene.job.site.split()[-1]
-    jobs = [each for each in scene.own.jobs if each.site.endswith(building)]
-    condition = scene.say("ledger_if_building", building=building)
-    if scene.draw.random() < 0.5:
-        jobs = [each for each in scene.own.jobs if weekday(each.done) == day]
-        condition = scene.say("ledger_if_weekday", weekday=day)
-    require(len(jobs) < 3 and not any(each.cause for each in jobs))
-    percent = scene.draw.choice((3, 4, 5, 6))
-    words = scene.about("promise", percent=percent, condition=condition)
-    scene.decide(words, is_real, scene.last_year())
-    facts = scene.job.facts
-    for job in jobs:
-        job.relief, job.cause = net_of(job.items) * percent // 100 * is_real, "standing_offer"
-        job.facts = [*facts, f"It was supplied on a {weekday(job.done)}, for the {job.site}."]
 
 
 def higher_price(scene: Scene, is_real: bool) -> None:

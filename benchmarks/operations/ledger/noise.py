@@ -7,9 +7,8 @@ from datetime import date
 
 from ..company.days import Unfit, later, month_name
 from ..company.people import STAFF
-from .causes import MISHAPS, require
 from .records import LAST
-from .telling import Scene, Words, in_words, second_thought, units
+from .telling import MISHAPS, Scene, Words, in_words, require, second_thought, units
 
 
 def _of_trifles(scene: Scene, purpose: str, **values: object) -> Words:

@@ -10,9 +10,8 @@ from datetime import date
 from ..company.days import later, money, spelled
 from ..company.records import Item, Place, serial
 from . import papers
-from .causes import require
 from .records import INCOME, LAST, Dealings, Entry, Job, Row, cost_account, gross_of, net_of
-from .telling import Scene
+from .telling import Scene, require
 
 
 def book(own: Dealings, job: Job) -> None:

@@ -16,11 +16,14 @@ from ..rules.authority import Authority, Notes
 from .places import colleagues_place, suppliers_paper
 from .records import LAST, ON_STATEMENT, SIGNED, Dealings, Job
 
+MISHAPS = ("evening", "outsiders", "unannounced", "litter")
 _NUMBERS = "two three four five six seven eight nine ten eleven twelve"
 _OF_ANY_THINGS = (
     *("back", "back_undone", "short", "short_undone"),
     *("unworked", "unworked_undone", "lost", "gift"),
 )
+_DENIALS = ("all wrong", "none of that is so", "dreamt", "muddled", "corridor")
+"""Words of those second thoughts that deny a fact. The others drop a plan."""
 _UNITS = {
     "Guards": "patrols",
     "Disposal": "collections",
@@ -33,6 +36,11 @@ _UNITS = {
 }
 Words = Callable[[date | None, bool], str]
 """Gives a sentence for its day of writing, and for whether it must name the supplier."""
+
+
+def require(condition: object) -> None:
+    if not condition:
+        raise Unfit
 
 
 def in_words(count: int) -> str:
@@ -113,6 +121,10 @@ class Scene:
 
         return words
 
+    def some(self) -> int:
+        """A number of the first line's units."""
+        return self.draw.randint(2, min(12, self.job.items[0].quantity // 2))
+
     def last_year(self) -> date:
         """A day between the signing of the price agreements and the holidays."""
         return later(SIGNED, self.draw.randint(1, 25))
@@ -126,6 +138,18 @@ class Scene:
         if self.draw.random() < 0.45:
             return self.letter(words, self.own, after, within)
         return self.note(words, after, within)
+
+    def rumor(self, words: Words, after: date | None = None, within: int = 8) -> Letter:
+        """A report that its next sentence denies, in words that idle talk often has too."""
+        denials = [e for e in self.say.bank("taken_back") if any(w in e for w in _DENIALS)]
+
+        def denied(day: date | None, named: bool) -> str:
+            # After two sentences, it would be unclear how much is denied.
+            if ". " in (news := words(day, named)):
+                raise Unfit
+            return f"{news} {self.say.fill(self.draw.choice(denials))}"
+
+        return replace(self, scattered=0).report(denied, after, within)
 
     def letter(
         self, words: Words, sender: Dealings, after: date | None = None, within: int = 8
