@@ -139,7 +139,6 @@ def edits_in_may(job, left):
             yield find("res.partner", "firm", {"name": job.supplier.name})
             values = {"account_id": "$firm.property_account_payable_id", "partner_id": "$firm"}
             yield from (find(ITEMS, "item", where), {"write": "$item", "values": values})
-            yield {"write": "$item.move_id", "values": {"partner_id": "$firm"}}
         elif is_copy_in_may(job, entry):
             left.update(entry.postings)
             yield find("account.move", "copy", {"name": entry.name})
