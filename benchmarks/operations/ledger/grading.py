@@ -59,7 +59,7 @@ class Payables:
         ]
 
     def judge(self, before: Any, after: Any, evidence: Evidence) -> CheckResult:
-        decisions = []
+        decisions: list[Decision] = []
         payable = [each for each in after if each["is_posted"] and each["account"] == PAYABLE]
         for creditor in self.creditors:
             decisions += _of_creditor(creditor, payable, evidence)
