@@ -39,22 +39,28 @@ def posed(story: Story) -> Problem:
         budget={"steps": 1000, "calls": 20_000, "seconds": 7200},
         setup=list(setup_steps(story)),
         checks=[payables(story.dealings)],
-        footprint=_footprint(),
+        footprint=_footprint(story),
         solutions=[list(solution_steps(story.jobs))],
         evidence=list(_evidence(story)),
         answer_discussion=" ".join(_outcome(job) for job in story.jobs if job.correction),
     )
 
 
-def _footprint() -> Step:
+def _footprint(story: Story) -> Step:
     """The check sees every amount. `balances` would tell a reversal from an adjustment."""
-    is_open = {"date >": str(LOCKED)}
+    entries = [e for job in story.jobs if job.correction for e in job.entries if e.day > LOCKED]
+    names, texts = [e.name for e in entries if e.name], [e.text for e in entries if not e.name]
     allow: list[Step] = []
-    for model, fields in _SET_BY_MATCHING.items():
-        region = {"model": model, "where": is_open}
-        allow += [region, {**region, "create": True, "delete": True}]
-        allow.append({"model": model, "fields": fields.split()})
-    allow.append({"model": "account.bank.statement.line", "where": is_open, "fields": "partner_id"})
+    for model, path in (("account.move", ""), ("account.move.line", "move_id.")):
+        wrong = ["|", [f"{path}name", "in", names], ["statement_line_id.payment_ref", "in", texts]]
+        allow += [
+            {"model": model, "where": {"date >": str(LOCKED)}, "create": True},
+            {"model": model, "where": wrong},
+            {"model": model, "where": wrong, "delete": True},
+            {"model": model, "fields": _SET_BY_MATCHING[model].split()},
+        ]
+    line = {"model": "account.bank.statement.line", "where": {"payment_ref": texts}}
+    allow.append({**line, "fields": ["partner_id", "partner_name"]})
     for model in ("account.partial.reconcile", "account.full.reconcile"):
         allow.append({"model": model, "create": True, "delete": True})
     return {"compare": "nothing", "allow": allow}

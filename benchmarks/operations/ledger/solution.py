@@ -51,6 +51,6 @@ def matching_steps(job: Job) -> Iterator[Step]:
         if debits and len({each > 0 for each in (matched, added, *loose) if each}) > 1:
             payable, *either = items_of(job.entries)
             own = [payable, ["partner_id.name", "=", name], ["reconciled", "=", False]]
-            where = [*own, "|", ["move_id.ref", "=", reference(job)], *either]
+            where = [*own, "|", ["move_id", "in", ["$entry.id"] * bool(added)], *either]
             yield {"find": _ITEMS, "where": where, "many": True, "as": "items"}
             yield {"call": "$items", "method": "reconcile"}
