@@ -1,0 +1,178 @@
+"""Reads the plan from the purchase orders, and judges it as a whole and by its decisions."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from erp_harness import CheckResult, Decision, Evidence, Objective, Optimum, Reader, Record
+
+from .cheapest import Best
+from .plans import Line, Plan, breaches, cost
+from .world import GOODS, World
+
+_ORDERS = ("name", "state", "partner_id", "currency_id", "invoice_ids")
+_LINES = (
+    *("order_id", "product_id", "product_uom_qty", "price_subtotal", "date_planned"),
+    "qty_received",
+)
+
+
+@dataclass(frozen=True)
+class Entered:
+    plan: Plan
+    slips: tuple[tuple[str, str], ...]
+    """What the handbook forbids in Odoo, after the number of the order that it is on."""
+    orders: tuple[tuple[str, int], ...]
+    """Each product of a new order, with that order's id."""
+
+
+@dataclass(frozen=True)
+class Procurement:
+    first: World
+    best: Best
+
+    async def observe(self, reader: Reader) -> Entered:
+        async def rows(model: str, domain: list[Any], *fields: str) -> list[Any]:
+            everything = {"active_test": False}
+            found: Any = await reader.read(
+                model, "search_read", domain, fields=list(fields), context=everything
+            )
+            return sorted(found, key=lambda row: row["id"])
+
+        numbers = {reader.records[each.lower()].id: each for each in self.first.purchases}
+        orders = await rows("purchase.order", [["id", ">=", min(numbers)]], *_ORDERS)
+        own = [["order_id", ">=", min(numbers)], ["display_type", "=", False]]
+        lines = await rows("purchase.order.line", own, *_LINES)
+        partners = [["id", "in", [each["partner_id"][0] for each in orders]]]
+        firms = await rows("res.partner", partners, "commercial_partner_id")
+        sellers = {each["id"]: each["commercial_partner_id"][1] for each in firms}
+        products = await rows("product.product", [], "default_code", "name")
+        codes = {each["id"]: each["default_code"] or each["name"] for each in products}
+        new: list[Line] = []
+        slips, links, kept = list[tuple[str, str]](), list[tuple[str, int]](), []
+        for order in (each for each in orders if each["state"] != "cancel"):
+            items = [each for each in lines if each["order_id"][0] == order["id"]]
+            seller, number = sellers[order["partner_id"][0]], numbers.get(order["id"])
+            entered = [_line(seller, codes, each) for each in items if each["product_uom_qty"]]
+            name = number or order["name"]
+            slips += [(name, f"{name} {each}") for each in self._slips(order, number, entered)]
+            if number:
+                kept.append(number)
+            elif order["state"] == "purchase":
+                new += entered
+                links += [(each.product, order["id"]) for each in entered]
+        for order in orders:
+            items = [each for each in lines if each["order_id"][0] == order["id"]]
+            if order["invoice_ids"] or any(each["qty_received"] for each in items):
+                slips.append((order["name"], f"{order['name']} is received or billed"))
+        cancelled = tuple(each for each in self.first.purchases if each not in kept)
+        return Entered(Plan(tuple(new), cancelled), tuple(slips), tuple(links))
+
+    def _slips(self, order: Any, number: str | None, lines: list[Line]) -> Iterator[str]:
+        if order["state"] != "purchase":
+            yield "is neither confirmed nor cancelled"
+        if order["currency_id"][1] != "USD":
+            yield "is not in dollars"
+        if number:
+            was = self.first.purchases[number]
+            found = [(e.seller, e.product, e.quantity, round(e.price)) for e in lines]
+            if found != [(was.seller, was.product, was.quantity, was.price)]:
+                yield "was changed, but can only be kept or cancelled"
+
+    def judge(self, before: Entered, after: Entered, evidence: Evidence) -> CheckResult:
+        objective = Objective(
+            "The cheapest plan",
+            optimum=Optimum(self.best.cost / 100, 0.01, ()),
+            read=self.observe,
+            violations=lambda entered: [text for _, text in self._breaches(entered)],
+            cost=lambda entered: cost(self.best.world, entered.plan) / 100,
+        )
+        result = objective.judge(before, after, evidence)
+        result.decisions = list(self._decisions(after, result.passed, evidence))
+        return result
+
+    def _breaches(self, entered: Entered) -> list[tuple[str, str]]:
+        return [*entered.slips, *breaches(self.best.world, self.best.needs, entered.plan)]
+
+    def _decisions(self, after: Entered, is_best: bool, evidence: Evidence) -> Iterator[Decision]:
+        """All are right in any cheapest plan. Another plan is compared with the reference's."""
+        best, faulty = self.best.plan, {subject for subject, _ in self._breaches(after)}
+        for code in (each for each in GOODS if each in self.best.needs):
+            expected, found = _bought(best, code), _bought(after.plan, code)
+            ids = [order for product, order in after.orders if product == code]
+            yield Decision(
+                name=f"Buy {code} {GOODS[code].name}",
+                passed=is_best or (found == expected and code not in faulty),
+                expected=expected,
+                found=found,
+                records=[Record(model="purchase.order", id=each) for each in ids],
+            )
+        for number in self.first.purchases:
+            expected, found = ("cancelled" if number in e.cancelled else "kept" for e in (best, after.plan))
+            yield Decision(
+                name=f"Keep or cancel {number}",
+                passed=is_best or (found == expected and number not in faulty),
+                expected=expected,
+                found=found,
+                records=[evidence.records[number.lower()]],
+            )
+
+
+@dataclass(frozen=True)
+class Unserved:
+    """Makes each sales order a decision: whether the answer reports it."""
+
+    sales: tuple[str, ...]
+    unserved: tuple[str, ...]
+
+    async def observe(self, reader: Reader) -> None:
+        return None
+
+    def judge(self, before: None, after: None, evidence: Evidence) -> CheckResult:
+        named = reported(evidence.answer or "")
+        decisions = [
+            Decision(
+                name=f"Serve or report {each}",
+                passed=(each in named) == (each in self.unserved),
+                expected="reported" if each in self.unserved else "not reported",
+                found="reported" if each in named else "not reported",
+            )
+            for each in self.sales
+        ]
+        is_known = all(each in self.sales for each in named)
+        return CheckResult(
+            name="The orders that cannot be served",
+            passed=is_known,
+            expected=list(self.unserved),
+            found=list(named),
+            about="answer",
+            decisions=decisions,
+        )
+
+
+def reported(answer: str) -> list[str]:
+    """The sales orders in the list after the last "Unserved:", or else in the whole answer."""
+    *before, text = re.split(r"(?i)\bunserved[*_`]*:", answer)
+    if before:
+        first, *rest = text.lstrip("*_` \t\r\n").split("\n")
+        for line in rest:
+            if not re.match(r"(?i)[\s*_`•-]*(\d+\. )?S\d{5}\b", line):
+                break
+            first += f" {line}"
+        text = first
+    return sorted({each.upper() for each in re.findall(r"(?i)(?<![a-z0-9])S\d{5}(?!\d)", text)})
+
+
+def _line(seller: str, codes: dict[int, str], row: Any) -> Line:
+    """In pieces and net of any discount, whatever unit the line has."""
+    product = codes[row["product_id"][0]] if row["product_id"] else "No product"
+    count, day = row["product_uom_qty"], date.fromisoformat((row["date_planned"] or "0001-01-01")[:10])
+    return Line(seller, product, count, round(100 * row["price_subtotal"] / count, 3), day)
+
+
+def _bought(plan: Plan, code: str) -> str:
+    totals = sorted(plan.totals().items())
+    own = [f"{count:g} from {seller}" for (seller, product), count in totals if product == code]
+    return ", ".join(own) or "nothing"

@@ -1,0 +1,123 @@
+"""Writes the news as letters, so that it counts or does not, and files it among idle ones."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from datetime import date
+from typing import Any
+
+from ..company.catalogue import COMPANY
+from ..company.days import Unfit, later, some_day
+from ..company.letters import OWN_RECORD, Pen
+from ..company.people import Person
+from ..company.prose import Voice
+from ..company.records import CustomerBooks, File, Letter, Place, SupplierBooks
+from .news import AUTUMN, LAST, NEW_YEAR, News, Saying
+from .world import GOODS, World
+
+
+@dataclass(frozen=True)
+class Margin(Place):
+    """A text field, a note line or an activity, into which a colleague has copied a letter."""
+
+    field: str
+
+
+@dataclass
+class Mailroom:
+    say: Voice
+    pens: Mapping[str, Pen[Any]]
+    """By the firm's name."""
+    world: World
+    copied: float
+    """The share of letters that lie in a `Margin`."""
+    letters: list[Letter] = field(default_factory=list)
+
+    def words(self, saying: Saying) -> str:
+        return self.say.sentence(f"procurement_{saying.purpose}", **saying.values)
+
+    def send(self, saying: Saying, has_authority: bool = True, file: File | None = None) -> Letter:
+        pen = self.pens[saying.firm]
+        for _ in range(20):
+            day = some_day(self.say.draw, *saying.days)
+            author = self._author(saying, day, has_authority)
+            is_own = saying.purpose == "over" and saying.values["person"] == author.name
+            said = replace(saying, purpose="over_own") if is_own else saying
+            gist = self.words(said) if said.purpose else ""
+            place = self._place(saying.firm, day, author, may_copy=file is None)
+            with suppress(Unfit):
+                self.letters.append(pen.write(day, author, gist, file=file, place=place))
+                return self.letters[-1]
+        raise Unfit
+
+    def tell(self, news: News, is_tangled: bool) -> list[Letter]:
+        """Let it count: at once, by a confirmation, or in spite of an outsider's withdrawal."""
+        saying = news.saying
+        fate = self.say.draw.choice(("", "", "confirm", "over")) if is_tangled else ""
+        if not (saying.post and fate):
+            return [self.send(saying)]
+        letter = self.send(saying, has_authority=fate == "over")
+        return [letter, self._answer(news, letter, fate, has_authority=fate == "confirm")]
+
+    def tell_in_vain(self, news: News) -> None:
+        """Let somebody without authority say it, or let it be taken back."""
+        if news.saying.post and self.say.draw.random() < 0.6:
+            self.send(news.saying, has_authority=False)
+        else:
+            self._answer(news, self.send(news.saying), "over", has_authority=True)
+
+    def chat(self, count: int) -> None:
+        """Write idle letters. Suppliers and colleagues write more than a customer does."""
+        draw, firms = self.say.draw, list(self.pens)
+        weights = [1 if isinstance(self.pens[e].books, CustomerBooks) else 2 for e in firms]
+        weights[firms.index(COMPANY)] = 10
+        for firm in draw.choices(firms, weights, k=count):
+            with suppress(Unfit):
+                self.send(Saying(firm, "", {}, AUTUMN if draw.random() < 0.15 else (NEW_YEAR, LAST)))
+
+    def _answer(self, news: News, letter: Letter, purpose: str, has_authority: bool) -> Letter:
+        values = {"person": letter.author.name, "day": letter.day, "about": news.about}
+        days = (later(letter.day, 1), LAST)
+        answer = replace(news.saying, purpose=purpose, values=values, days=days)
+        return self.send(answer, has_authority)
+
+    def _author(self, saying: Saying, day: date, has_authority: bool) -> Person:
+        pen = self.pens[saying.firm]
+        if saying.post:
+            return pen.author(pen.books.posts[saying.post], day, has_authority)
+        people: list[Person] = next(iter(pen.books.posts.values())).present(day)
+        return self.say.draw.choice(people)
+
+    def _place(self, firm: str, day: date, author: Person, may_copy: bool) -> Place:
+        """Any record of the firm, whatever the letter is about."""
+        draw, books = self.say.draw, self.pens[firm].books
+        card = Place("res.partner", author.key, author.name)
+        if isinstance(books, SupplierBooks):
+            own, model = books.supplier.record, "purchase.order"
+            placed = [(e.number, e.placed) for e in self.world.purchases.values() if e.seller == firm]
+        elif isinstance(books, CustomerBooks):
+            own, model = books.customer.records[0], "sale.order"
+            placed = [(e.number, e.placed) for e in self.world.sales.values() if e.customer == firm]
+        else:
+            product = draw.choice(list(GOODS.values()))
+            card, own = Place("product.product", product.key, product.name), OWN_RECORD
+            model, placed = "", []
+        orders = [Place(model, number.lower(), number) for number, since in placed if since < day]
+        place = draw.choice((own, card, draw.choice(orders or [card])))
+        if may_copy and draw.random() < self.copied:
+            return draw.choice(_margins(place))
+        return place
+
+
+def _margins(place: Place) -> list[Place]:
+    def margin(name: str, title: str, key: str = place.key) -> Margin:
+        return Margin(place.model, key, f"{title} of {place.title}", name)
+
+    activity = margin("activity", "an activity")
+    if place.model == "res.partner":
+        return [margin("comment", "the internal notes"), activity]
+    if place.model == "product.product":
+        return [margin("description", "the internal notes"), activity]
+    transfer = margin("note", "the note of the transfer", f"{place.key}.picking_ids")
+    own: list[Place] = [margin("note", "the terms"), margin("order_line", "a note line"), activity]
+    return [*own, transfer] if place.model == "purchase.order" else own
