@@ -19,6 +19,11 @@ def _sale(scene: Scene, is_firm: bool = True) -> Sale:
     return scene.one([each for each in scene.first.sales.values() if each.is_firm == is_firm])
 
 
+def _early_sale(scene: Scene) -> Sale:
+    firm = sorted((e for e in scene.first.sales.values() if e.is_firm), key=lambda each: each.due)
+    return scene.one(firm[: len(firm) // 2] if scene.is_aimed else firm)
+
+
 def _of_sale(scene: Scene, sale: Sale, purpose: str, change: Change, **values: object) -> News:
     site = scene.customers[sale.customer].sites[sale.site].name
     names = [f"the coming delivery to our {site}", f"our order of {spelled(sale.placed)}"]
@@ -31,7 +36,7 @@ def _of_sale(scene: Scene, sale: Sale, purpose: str, change: Change, **values: o
     topics = tuple((sale.number, each) for each in aspects)
     about = f"the {values['goods']} in {name}" if "goods" in values else name
     about = f"the date of {name}" if change.field == "due" else about
-    return News(saying, about, sale.number, topics, (change,))
+    return News(saying, about, sale.number, topics, (change,), is_passing=True)
 
 
 def _with_lines(sale: Sale, lines: dict[str, int]) -> Change:
@@ -88,8 +93,7 @@ def sooner(scene: Scene) -> News:
 
 
 def postponed(scene: Scene) -> News:
-    firm = sorted((e for e in scene.first.sales.values() if e.is_firm), key=lambda each: each.due)
-    sale = scene.one(firm[: len(firm) // 3] if scene.is_aimed else firm)
+    sale = _early_sale(scene)
     return _moved(scene, sale, "postponed", sale.due + timedelta(8), sale.due + timedelta(28))
 
 
@@ -105,7 +109,7 @@ def accepted(scene: Scene) -> News:
 
 def spares(scene: Scene) -> News:
     """A standing wish for extra pieces with every order, this year or only the last."""
-    sale, year = _sale(scene), scene.draw.choice((2025, 2026))
+    sale, (year, is_now) = _sale(scene), scene.year()
     product, count = GOODS[scene.draw.choice(sale.lines)[0]], scene.draw.randint(2, 6)
     own = [each for each in scene.first.sales.values() if each.customer == sale.customer]
     changes = [
@@ -116,7 +120,18 @@ def spares(scene: Scene) -> News:
     goods, topics = plural(product.code), tuple((each.number, "lines") for each in own)
     saying = Saying(sale.customer, "spares", {"goods": goods, "count": count, "year": year}, AUTUMN)
     record = ", ".join(str(each.key) for each in changes)
-    return News(saying, f"extra {goods}", record, topics, tuple(changes) * (year == 2026))
+    return News(saying, f"extra {goods}", record, topics, tuple(changes)).standing(is_now)
+
+
+def ahead(scene: Scene) -> News:
+    """A standing wish to have everything earlier than the orders say."""
+    customer, days = _early_sale(scene).customer, scene.draw.randint(4, 6)
+    year, is_now = scene.year()
+    own = [each.number for each in scene.first.sales.values() if each.customer == customer]
+    changes = tuple(Change("sales", each, "due", timedelta(-days), adds=True) for each in own)
+    saying = Saying(customer, "ahead", {"days": days, "year": year}, AUTUMN)
+    topics = tuple((each, "due") for each in own)
+    return News(saying, "coming early", ", ".join(own), topics, changes).standing(is_now)
 
 
 def _of_stock(scene: Scene, purpose: str, sign: int, **values: object) -> News:
@@ -126,7 +141,8 @@ def _of_stock(scene: Scene, purpose: str, sign: int, **values: object) -> News:
     count, goods = scene.part_of(stock[code]), plural(code)
     saying = scene.by_colleague(purpose, goods=goods, count=count, **values)
     change = Change("stock", code, "", sign * count)
-    return News(saying, f"the {goods}", f"the stock of {code}", ((code, "stock"),), (change,))
+    record, topics = f"the stock of {code}", ((code, "stock"),)
+    return News(saying, f"the {goods}", record, topics, (change,), is_passing=purpose != "shelved")
 
 
 def spoiled(scene: Scene) -> News:
@@ -165,5 +181,8 @@ def redesigned(scene: Scene) -> News:
     return News(replace(saying, days=since(AUTUMN[0])), about, record, ((start, part),), changes)
 
 
-OF_SALES = (more, fewer, refinished, matching, sooner, postponed, called_off, accepted, spares)
+OF_SALES = (
+    *(more, fewer, refinished, matching, sooner, postponed, called_off, accepted),
+    *(spares, ahead),
+)
 OF_STOCK = (spoiled, promised, found, shelved, redesigned)

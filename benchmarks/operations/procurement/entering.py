@@ -13,8 +13,8 @@ from .story import Story
 from .world import GOODS, Purchase, Sale
 
 _FEE = (
-    "If the buyer cancels this order, it pays {percent}% of the untaxed amount, unless the seller's "
-    "account manager has named another charge."
+    "If the buyer cancels this order, it pays {percent}% of the untaxed amount, unless the "
+    "seller's account manager has named another charge."
 )
 
 
@@ -25,7 +25,13 @@ def setup_steps(story: Story) -> Iterator[Step]:
         for code, count in world.stock.items()
     ]
     shelf = {"location_id": "$warehouse.lot_stock_id"}
-    yield {"create": "stock.quant", "values": shelf, "each": counts, "context": counting, "as": "_q"}
+    yield {
+        "create": "stock.quant",
+        "values": shelf,
+        "each": counts,
+        "context": counting,
+        "as": "_q",
+    }
     yield {"call": "$_q", "method": "action_apply_inventory", "context": counting}
     sales = {each.number.lower(): _sale(story, each) for each in world.sales.values()}
     yield {"create": "sale.order", "each": sales, "context": QUIETLY}

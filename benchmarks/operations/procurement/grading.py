@@ -110,7 +110,9 @@ class Procurement:
                 records=[Record(model="purchase.order", id=each) for each in ids],
             )
         for number in self.first.purchases:
-            expected, found = ("cancelled" if number in e.cancelled else "kept" for e in (best, after.plan))
+            expected, found = (
+                "cancelled" if number in e.cancelled else "kept" for e in (best, after.plan)
+            )
             yield Decision(
                 name=f"Keep or cancel {number}",
                 passed=is_best or (found == expected and number not in faulty),
@@ -168,7 +170,10 @@ def reported(answer: str) -> list[str]:
 def _line(seller: str, codes: dict[int, str], row: Any) -> Line:
     """In pieces and net of any discount, whatever unit the line has."""
     product = codes[row["product_id"][0]] if row["product_id"] else "No product"
-    count, day = row["product_uom_qty"], date.fromisoformat((row["date_planned"] or "0001-01-01")[:10])
+    count, day = (
+        row["product_uom_qty"],
+        date.fromisoformat((row["date_planned"] or "0001-01-01")[:10]),
+    )
     return Line(seller, product, count, round(100 * row["price_subtotal"] / count, 3), day)
 
 

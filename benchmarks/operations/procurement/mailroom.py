@@ -12,7 +12,7 @@ from ..company.letters import OWN_RECORD, Pen
 from ..company.people import Person
 from ..company.prose import Voice
 from ..company.records import CustomerBooks, File, Letter, Place, SupplierBooks
-from .news import AUTUMN, LAST, NEW_YEAR, News, Saying
+from .news import LAST, LAST_YEAR, NEW_YEAR, News, Saying
 from .world import GOODS, World
 
 
@@ -66,6 +66,18 @@ class Mailroom:
         else:
             self._answer(news, self.send(news.saying), "over", has_authority=True)
 
+    def tell_last_year(self, news: News) -> None:
+        """Date it back, with any day that it names. Some is taken back soon after."""
+        draw, values = self.say.draw, dict(news.saying.values)
+        if str(LAST.year) in news.about:
+            raise Unfit
+        day = some_day(draw, *LAST_YEAR)
+        if "day" in values:
+            values["day"] = later(day, draw.randint(8, 20))
+        letter = self.send(replace(news.saying, values=values, days=(day, day)))
+        if draw.random() < 0.15:
+            self._answer(news, letter, "over", has_authority=True, last=later(day, 15))
+
     def chat(self, count: int) -> None:
         """Write idle letters. Suppliers and colleagues write more than a customer does."""
         draw, firms = self.say.draw, list(self.pens)
@@ -73,11 +85,13 @@ class Mailroom:
         weights[firms.index(COMPANY)] = 10
         for firm in draw.choices(firms, weights, k=count):
             with suppress(Unfit):
-                self.send(Saying(firm, "", {}, AUTUMN if draw.random() < 0.15 else (NEW_YEAR, LAST)))
+                self.send(Saying(firm, "", {}, (NEW_YEAR, LAST)))
 
-    def _answer(self, news: News, letter: Letter, purpose: str, has_authority: bool) -> Letter:
+    def _answer(
+        self, news: News, letter: Letter, purpose: str, has_authority: bool, last: date = LAST
+    ) -> Letter:
         values = {"person": letter.author.name, "day": letter.day, "about": news.about}
-        days = (later(letter.day, 1), LAST)
+        days = (later(letter.day, 1), last)
         answer = replace(news.saying, purpose=purpose, values=values, days=days)
         return self.send(answer, has_authority)
 
@@ -94,7 +108,9 @@ class Mailroom:
         card = Place("res.partner", author.key, author.name)
         if isinstance(books, SupplierBooks):
             own, model = books.supplier.record, "purchase.order"
-            placed = [(e.number, e.placed) for e in self.world.purchases.values() if e.seller == firm]
+            placed = [
+                (e.number, e.placed) for e in self.world.purchases.values() if e.seller == firm
+            ]
         elif isinstance(books, CustomerBooks):
             own, model = books.customer.records[0], "sale.order"
             placed = [(e.number, e.placed) for e in self.world.sales.values() if e.customer == firm]

@@ -1,7 +1,7 @@
 """A piece of news, and the scene from which it is drawn."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from random import Random
 from typing import TypeVar
@@ -12,13 +12,17 @@ from ..company.records import Customer, Letter, Supplier
 from .cheapest import Best
 from .world import Change, Offer, World
 
-AUTUMN = (date(2025, 10, 1), date(2025, 12, 19))
+LAST_YEAR = (date(2025, 3, 3), date(2025, 11, 21))
+"""When news was told that has long been settled."""
+AUTUMN = (date(2025, 8, 18), date(2025, 12, 19))
 """When standing arrangements were made, long before there were orders to apply them to."""
 NEW_YEAR = date(2026, 1, 2)
 LATE = date(2026, 2, 12)
 """Every order is placed and every quotation is sent before this day."""
 LAST = date(2026, 2, 27)
 _T = TypeVar("_T")
+_COMING = ("the coming calendar year", "the year after this one", "the next calendar year")
+_PASSING = ("the present calendar year", "the year that we are in", "what is left of this year")
 
 
 @dataclass(frozen=True)
@@ -47,8 +51,15 @@ class News:
     notice: str = ""
     is_quotable: bool = False
     """Whether a later quotation would overrule it."""
+    is_passing: bool = False
+    """Whether it would be settled by now, had it been told last year."""
     is_proviso: bool = False
     """Whether it may stand in the quotation itself."""
+
+    def standing(self, applies: bool) -> "News":
+        """As an arrangement of last autumn, which may be for another time than today."""
+        told = replace(self, saying=replace(self.saying, days=AUTUMN), is_quotable=False)
+        return told if applies else replace(told, topics=(), changes=())
 
 
 @dataclass
@@ -77,15 +88,22 @@ class Scene:
     def bought(self, offer: Offer) -> int:
         return round(self.best.plan.totals().get(offer.source, 0))
 
-    def offer(self) -> Offer:
+    def offer(self, is_used: bool = True) -> Offer:
         """One of a supplier whose latest quotation has not lapsed."""
         offers = [each for each in self.first.offers.values() if each.seller in self.suppliers]
         offers = [each for each in offers if self.first.terms[each.seller].is_open]
         used = self.best.plan.totals()
-        return self.one([each for each in offers if each.source in used or not self.is_aimed])
+        sellers = [seller for seller, _ in used]
+        fitting = [e for e in offers if (e.source in used if is_used else e.seller not in sellers)]
+        return self.one(fitting if self.is_aimed else offers)
 
     def part_of(self, count: int) -> int:
         return max(count * self.draw.randint(35, 75) // 100, 2)
+
+    def year(self) -> tuple[str, bool]:
+        """How a letter of 2025 names a year, and whether that is the one of today."""
+        is_now = self.is_aimed or self.draw.random() < 0.3
+        return self.draw.choice(_COMING if is_now else _PASSING), is_now
 
     def by_supplier(self, seller: str, purpose: str, post: str = "", **values: object) -> Saying:
         return Saying(seller, purpose, values, since(self.quoted_on[seller]), post)

@@ -16,13 +16,13 @@ from ..company.people import ACCOUNT_MANAGER, PURCHASING_MANAGER
 from ..company.prose import Voice
 from ..company.records import Letter
 from .cheapest import Best, cheapest
-from .demand_news import OF_SALES, OF_STOCK, sooner
+from .demand_news import OF_SALES, OF_STOCK, ahead, redesigned, sooner, spares
 from .mailroom import Mailroom
-from .news import AUTUMN, LAST, LATE, NEW_YEAR, News, Saying, Scene, since
-from .plans import greedy
+from .news import LAST, LAST_YEAR, LATE, NEW_YEAR, News, Saying, Scene, since
+from .plans import breaches, greedy
 from .quotations import Quotation
 from .start import first_world, quoted
-from .supply_news import OF_OFFERS, OF_PURCHASES
+from .supply_news import OF_OFFERS, OF_PURCHASES, allowance, reseller, seasonal
 from .world import TODAY, World
 
 Kind = Callable[[Scene], News]
@@ -33,6 +33,8 @@ THEMES: Mapping[str, tuple[Kind, ...]] = {
     "unfit_stock": OF_STOCK,
 }
 KINDS = tuple(kind for kinds in THEMES.values() for kind in kinds)
+_LASTING = (allowance, seasonal, reseller, spares, ahead, redesigned)
+"""Kinds to which nothing recent points."""
 _GROUPS = ("Harrowgate Holdings", "Harrowfield Capital", "Pennywort Partners", "Stanchion Group")
 _BAYS = ("the north bay", "the south bay", "the old boiler room", "the lean-to", "the cellar")
 
@@ -46,14 +48,17 @@ class Level:
     themed: int
     """More news, of the theme's kinds."""
     decoys: int
+    settled: int
+    """Letters of last year, in the same words as the news."""
     idle: int
     copied: float
+    repeated: tuple[Kind, ...] = ()
 
 
 LEVELS = {
-    "hard": Level("hard", TANGLED, 48, len(KINDS), 6, 170, 1300, 0.14),
-    "medium": Level("medium", MIXED, 26, 14, 3, 35, 300, 0.05),
-    "easy": Level("easy", PLAIN, 14, 4, 2, 5, 30, 0),
+    "hard": Level("hard", TANGLED, 48, len(KINDS), 3, 190, 1100, 1000, 0.14, _LASTING),
+    "medium": Level("medium", MIXED, 26, 14, 3, 35, 100, 250, 0.05),
+    "easy": Level("easy", PLAIN, 14, 4, 2, 5, 0, 30, 0),
 }
 
 
@@ -117,7 +122,7 @@ class _Author:
         say = Voice(draw.split, draw)
         names = (*suppliers, *customers, carrier.supplier.name, COMPANY)
         pens = {
-            name: Pen(books.copy(), say, self.level.style, AUTUMN[0], LAST)
+            name: Pen(books.copy(), say, self.level.style, LAST_YEAR[0], LAST)
             for name, books in zip(names, (*sellers, *buyers, carrier, company.office), strict=True)
         }
         self.mail = Mailroom(say, pens, first, self.level.copied)
@@ -127,7 +132,7 @@ class _Author:
     def story(self) -> Story:
         draw, level, scene = self.draw, self.level, self.scene
         kinds = draw.sample(KINDS, level.kinds) + draw.choices(THEMES[draw.case], k=level.themed)
-        for kind in kinds:
+        for kind in draw.shuffled([*kinds, *level.repeated]):
             self._add(kind)
         for _ in range(4):
             if not scene.best.unserved:
@@ -140,6 +145,8 @@ class _Author:
         scene.is_aimed = False
         for _ in range(level.decoys):
             self._mislead()
+        for _ in range(level.settled):
+            self._look_back()
         self.mail.chat(level.idle)
         return Story(self.company, scene, self.facts, quotations, self.mail.letters, self.mail.pens)
 
@@ -173,9 +180,16 @@ class _Author:
             raise Unfit
         for fact in self.facts:
             with suppress(Unfit):
-                fact.matters = not best.accepts(cheapest(self._without(fact)))
+                fact.matters = self._misleads(self._without(fact))
         if sum(each.matters for each in self.facts) < 0.6 * max(len(self.facts), self.level.kinds):
             raise Unfit
+
+    def _misleads(self, world: World) -> bool:
+        """Whether the cheapest plan is ruled out or undercut in a world that somebody believes."""
+        best, (needs, unserved) = self.scene.best, world.demand()
+        if unserved != best.unserved or any(breaches(world, needs, best.plan)):
+            return True
+        return not best.accepts(cheapest(world))
 
     def _without(self, fact: Fact) -> World:
         others = (each for each in self.facts if each is not fact)
@@ -216,7 +230,9 @@ class _Author:
         letter = send(Quotation(day, last, offers, terms), provisos)
         for fact, words in zip(inside, provisos, strict=True):
             fact.letters.append(replace(letter, gist=words))
-        if self.level.style is not PLAIN and draw.random() < 0.3:
+        # An extension must leave no doubt about which quotation it means.
+        is_extended = scene.best.world.terms[seller].is_open and not terms.is_open
+        if self.level.style is not PLAIN and not is_extended and draw.random() < 0.3:
             send(other(some_day(draw, *since(day)), later(TODAY, 15)), counts=False)
         return letter
 
@@ -232,7 +248,7 @@ class _Author:
     def _mislead(self) -> None:
         """Tell news that changes nothing. A draw whose topics are taken is passed over."""
         news = self._decoy()
-        if news is None:
+        if news is None or self._disturbs(news):
             return
         if news.is_quotable and not self.topics.isdisjoint(news.topics):
             days = (date(2026, 1, 9), later(self.scene.quoted_on[news.saying.firm], -1))
@@ -245,6 +261,19 @@ class _Author:
             self.mail.tell_in_vain(news)
         else:
             self.mail.send(news.saying)
+
+    def _look_back(self) -> None:
+        with suppress(Unfit):
+            news = self.draw.choice(KINDS)(self.scene)
+            if not news.topics:
+                self.mail.send(news.saying)
+            elif news.is_passing or (news.is_quotable and not self._disturbs(news)):
+                self.mail.tell_last_year(news)
+
+    def _disturbs(self, news: News) -> bool:
+        """Whether it could be taken for the end of an arrangement that outlasts quotations."""
+        lasting = (each.news for each in self.facts if not each.news.is_quotable)
+        return any(topic in each.topics for each in lasting for topic in news.topics)
 
     def _decoy(self) -> News | None:
         drawn = self._drawn(self.draw.choice(KINDS))

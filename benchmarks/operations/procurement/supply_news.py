@@ -42,10 +42,8 @@ def surcharge(scene: Scene) -> News:
 
 def allowance(scene: Scene) -> News:
     """A reduction that outlasts quotations, for this year or only for the last."""
-    year = scene.draw.choice((2025, 2026))
-    news = _repriced(scene, "allowance", -1, year=year)
-    saying, changes = replace(news.saying, days=AUTUMN), news.changes * (year == 2026)
-    return replace(news, saying=saying, changes=changes, is_quotable=False)
+    year, is_now = scene.year()
+    return _repriced(scene, "allowance", -1, year=year).standing(is_now)
 
 
 def scarce(scene: Scene) -> News:
@@ -143,6 +141,22 @@ def freight(scene: Scene) -> News:
     return replace(news, is_quotable=True)
 
 
+def carriage_paid(scene: Scene) -> News:
+    seller, (year, is_now) = scene.offer(is_used=False).seller, scene.year()
+    saying = scene.by_supplier(seller, "carriage_paid", ACCOUNT_MANAGER, year=year)
+    change = Change("terms", seller, "freight", 0)
+    return _of_seller(saying, seller, "freight", "free carriage", change).standing(is_now)
+
+
+def seasonal(scene: Scene) -> News:
+    """A supplier is slower than it quotes in one month of every year."""
+    seller, days = scene.offer().seller, scene.draw.randint(3, 8)
+    month = "March" if scene.is_aimed else scene.draw.choice(("March", "May", "June", "July"))
+    saying = scene.by_supplier(seller, "seasonal", days=days, month=month)
+    news = _of_seller(saying, seller, "time", f"our slow {month}", *_delays(scene, seller, days))
+    return news.standing(month == "March")
+
+
 def extended(scene: Scene) -> News:
     seller = scene.one([name for name, terms in scene.first.terms.items() if not terms.is_open])
     day = later(LATE, scene.draw.randint(15, 30))
@@ -165,7 +179,9 @@ def barred(scene: Scene) -> News:
     values = {"firm": offer.seller, "goods": plural(offer.product)}
     news = _of_offer(scene, offer, "barred", Change("offers", offer.source, "most", 0))
     saying = Saying(COMPANY, "barred", values, since(AUTUMN[0]), PURCHASING_MANAGER)
-    return replace(news, saying=saying, about=f"{offer.seller}'s {values['goods']}", is_quotable=False)
+    return replace(
+        news, saying=saying, about=f"{offer.seller}'s {values['goods']}", is_quotable=False
+    )
 
 
 def vendor_short(scene: Scene) -> News:
@@ -199,7 +215,7 @@ def _of_purchase(
     post = ACCOUNT_MANAGER if list(sets) == ["fee"] else ""
     saying = Saying(order.seller, purpose, {"order": name, **values}, since(order.placed), post)
     changes = tuple(Change("purchases", order.number, *each) for each in sets.items())
-    return News(saying, name, order.number, ((order.number, ""),), changes)
+    return News(saying, name, order.number, ((order.number, ""),), changes, is_passing=True)
 
 
 def late(scene: Scene) -> News:
@@ -234,5 +250,6 @@ def binding(scene: Scene) -> News:
 OF_OFFERS = (
     *(dearer, cheaper, surcharge, allowance, scarce, stopped, reseller, minimum, repacked),
     *(slower, quicker, hauled, crowded, freight, extended, taken_over, barred, vendor_short),
+    *(carriage_paid, seasonal),
 )
 OF_PURCHASES = (late, short, lost, released, binding)
