@@ -5,12 +5,10 @@ from functools import cache
 from erp_harness import Draw
 from support.operations import history, module
 
-family, stories, plans, entering, grading = map(
-    module,
-    (
-        "families/procurement",
-        *(f"procurement/{name}" for name in ("story", "plans", "entering", "grading")),
-    ),
+family = module("families/procurement")
+stories, worlds, plans, cheapest, mailroom, entering, grading = (
+    module(f"procurement/{name}")
+    for name in ("story", "world", "plans", "cheapest", "mailroom", "entering", "grading")
 )
 
 

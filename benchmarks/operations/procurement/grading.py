@@ -158,12 +158,9 @@ def reported(answer: str) -> list[str]:
     """The sales orders in the list after the last "Unserved:", or else in the whole answer."""
     *before, text = re.split(r"(?i)\bunserved[*_`]*:", answer)
     if before:
-        first, *rest = text.lstrip("*_` \t\r\n").split("\n")
-        for line in rest:
-            if not re.match(r"(?i)[\s*_`•-]*(\d+\. )?S\d{5}\b", line):
-                break
-            first += f" {line}"
-        text = first
+        line, _, below = text.partition("\n")
+        # With nothing after the colon, the list is the paragraph below.
+        text = line if line.strip("*_` \t\r") else below.strip().partition("\n\n")[0]
     return sorted({each.upper() for each in re.findall(r"(?i)(?<![a-z0-9])S\d{5}(?!\d)", text)})
 
 
