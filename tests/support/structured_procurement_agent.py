@@ -45,7 +45,9 @@ class Script:
         self.stock = {each["id"]: each["qty_available"] for each in products}
         variant = {each["product_tmpl_id"]: each["id"] for each in products}
         self.parts = {}
-        for each in await self.rows("mrp.bom.line", "parent_product_tmpl_id product_id product_qty"):
+        for each in await self.rows(
+            "mrp.bom.line", "parent_product_tmpl_id product_id product_qty"
+        ):
             made = variant[each["parent_product_tmpl_id"]]
             self.parts.setdefault(made, {})[each["product_id"]] = each["product_qty"]
         no_people = ["partner_id.child_ids", "=", False]
@@ -86,7 +88,11 @@ class Script:
     def demand(self):
         stock, short, needs, unserved = self.stock, Counter(), {}, []
         for sale in sorted(self.sales, key=lambda each: (each["commitment_date"], each["name"])):
-            left, total, day = stock.copy(), short.copy(), day_of(sale["commitment_date"]) - HANDLING
+            left, total, day = (
+                stock.copy(),
+                short.copy(),
+                day_of(sale["commitment_date"]) - HANDLING,
+            )
             for line in (each for each in self.sold if each["order_id"] == sale["id"]):
                 self.take(line["product_id"], line["product_uom_qty"], left, total)
             if all(self.is_in_time(p, [(day, n)], self.lines_of(p)) for p, n in total.items()):
@@ -116,6 +122,9 @@ class Script:
                 kept = others
         if count := self.to_buy(steps, kept):
             line = {"product_id": product, "product_qty": count}
-            values = {"partner_id": self.vendors[product]["partner_id"], "order_line": [[0, 0, line]]}
+            values = {
+                "partner_id": self.vendors[product]["partner_id"],
+                "order_line": [[0, 0, line]],
+            }
             order = await self.call("purchase.order", "create", values)
             await self.call("purchase.order", "button_confirm", order)

@@ -12,7 +12,8 @@ from ..company.people import ACCOUNT_MANAGER, FIRST_HOLDERS, PURCHASING_MANAGER
 from ..company.records import Books, Letter
 from ..procurement.entering import answer, setup_steps, solution_steps
 from ..procurement.grading import Procurement, Unserved
-from ..procurement.story import LEVELS, THEMES, Story, draw_story
+from ..procurement.plot import THEMES
+from ..procurement.story import LEVELS, Story, draw_story
 from ..procurement.world import TODAY
 from ..rules.authority import Authority, Notes
 
@@ -53,12 +54,13 @@ def posed(story: Story, level: str) -> Problem:
 def _evidence(story: Story) -> Iterator[str]:
     yield (
         "This list is complete. It has each supplier's latest quotation that counts, whose table, "
-        "freight and last day you must read, and all news that changes those or what Odoo shows. "
+        "freight and last day you must read, and all news that changes those or what Odoo shows, "
+        "with some that turns out not to count. "
         "Any other letter or note is idle, has been replaced or taken back, or lacks authority."
     )
     for seller, letter in story.quotations.items():
         yield f"The quotation of {seller}: {_cited(story, seller, ACCOUNT_MANAGER, letter)}"
-    for fact in story.facts:
+    for fact in sorted((*story.facts, *story.rumors), key=lambda each: each.news.record):
         saying = fact.news.saying
         sources = []
         for letter in fact.letters:

@@ -1,6 +1,6 @@
 """Writes the news as letters, so that it counts or does not, and files it among idle ones."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -14,6 +14,15 @@ from ..company.prose import Voice
 from ..company.records import CustomerBooks, File, Letter, Place, SupplierBooks
 from .news import LAST, LAST_YEAR, NEW_YEAR, News, Saying
 from .world import GOODS, World
+
+_CHATTER = {
+    ("", ""): 66,
+    ("boast", "halved"): 8,
+    ("boast", "doubled"): 8,
+    ("fell_through", ""): 10,
+    ("looming", ""): 8,
+}
+"""What an idle letter may have in common with one that matters, and how often."""
 
 
 @dataclass(frozen=True)
@@ -34,7 +43,8 @@ class Mailroom:
     letters: list[Letter] = field(default_factory=list)
 
     def words(self, saying: Saying) -> str:
-        return self.say.sentence(f"procurement_{saying.purpose}", **saying.values)
+        purposes = filter(None, (saying.purpose, saying.tail))
+        return " ".join(self.say.sentence(f"procurement_{e}", **saying.values) for e in purposes)
 
     def send(self, saying: Saying, has_authority: bool = True, file: File | None = None) -> Letter:
         pen = self.pens[saying.firm]
@@ -43,7 +53,7 @@ class Mailroom:
             author = self._author(saying, day, has_authority)
             is_own = saying.purpose == "over" and saying.values["person"] == author.name
             said = replace(saying, purpose="over_own") if is_own else saying
-            gist = self.words(said) if said.purpose else ""
+            gist = self.words(said)
             place = self._place(saying.firm, day, author, may_copy=file is None)
             with suppress(Unfit):
                 self.letters.append(pen.write(day, author, gist, file=file, place=place))
@@ -66,6 +76,11 @@ class Mailroom:
         else:
             self._answer(news, self.send(news.saying), "over", has_authority=True)
 
+    def tell_of_lost_occasion(self, news: News) -> list[Letter]:
+        letter = self.send(news.saying)
+        days = (later(letter.day, 1), LAST)
+        return [letter, self.send(replace(news.saying, purpose="fell_through", days=days))]
+
     def tell_last_year(self, news: News) -> None:
         """Date it back, with any day that it names. Some is taken back soon after."""
         draw, values = self.say.draw, dict(news.saying.values)
@@ -78,14 +93,16 @@ class Mailroom:
         if draw.random() < 0.15:
             self._answer(news, letter, "over", has_authority=True, last=later(day, 15))
 
-    def chat(self, count: int) -> None:
+    def chat(self, count: int, occasion: Callable[[], str]) -> None:
         """Write idle letters. Suppliers and colleagues write more than a customer does."""
         draw, firms = self.say.draw, list(self.pens)
         weights = [1 if isinstance(self.pens[e].books, CustomerBooks) else 2 for e in firms]
         weights[firms.index(COMPANY)] = 10
         for firm in draw.choices(firms, weights, k=count):
+            values = {"occasion": occasion(), "count": 2 * draw.randint(2, 30)}
+            purpose, tail = draw.choices(list(_CHATTER), list(_CHATTER.values()))[0]
             with suppress(Unfit):
-                self.send(Saying(firm, "", {}, (NEW_YEAR, LAST)))
+                self.send(Saying(firm, purpose, values, (NEW_YEAR, LAST), tail=tail))
 
     def _answer(
         self, news: News, letter: Letter, purpose: str, has_authority: bool, last: date = LAST

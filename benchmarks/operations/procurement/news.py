@@ -20,6 +20,18 @@ NEW_YEAR = date(2026, 1, 2)
 LATE = date(2026, 2, 12)
 """Every order is placed and every quotation is sent before this day."""
 LAST = date(2026, 2, 27)
+OCCASIONS = tuple(
+    f"the {theme} {event}"
+    for themes, event in (
+        ("alumni robotics tulip gospel salsa comic fossil rodeo domino seed", "weekend"),
+        ("quilt science harvest curling samba sandcastle stargazing lace kelp flute", "festival"),
+        ("beekeepers' clockmakers' glassblowers' mapmakers' bellringers' weavers'", "gathering"),
+        ("Icelandic Peruvian Maltese Nepalese Estonian Moroccan Fijian Tasmanian", "delegation"),
+        ("typewriter pinball postcard teapot banjo tractor perfume barometer", "exhibition"),
+        ("esperanto shorthand semaphore falconry basketry topiary", "course"),
+    )
+    for theme in themes.split()
+)
 _T = TypeVar("_T")
 _COMING = ("the coming calendar year", "the year after this one", "the next calendar year")
 _PASSING = ("the present calendar year", "the year that we are in", "what is left of this year")
@@ -33,6 +45,21 @@ class Saying:
     days: tuple[date, date]
     post: str = ""
     """Whose authority it needs, if anybody's."""
+    tail: str = ""
+    """The purpose of a sentence that follows, and corrects it."""
+
+    @property
+    def figure(self) -> str:
+        """The name of its only number, if every phrase gives just that."""
+        names = [e for e in ("count", "days", "total", "missing", "day") if e in self.values]
+        return names[0] if names in (["count"], ["days"]) else ""
+
+    def misstated(self, draw: Random) -> "Saying":
+        true = self.values[self.figure]
+        assert isinstance(true, int)
+        is_low = true > 2 and true % 2 == 0 and draw.random() < 0.7
+        said, tail = (true // 2, "doubled") if is_low else (true * 2, "halved")
+        return replace(self, values={**self.values, self.figure: said}, tail=tail)
 
 
 @dataclass(frozen=True)
@@ -56,6 +83,11 @@ class News:
     is_proviso: bool = False
     """Whether it may stand in the quotation itself."""
 
+    def because_of(self, occasion: str) -> "News":
+        values = {**self.saying.values, "occasion": occasion}
+        saying = replace(self.saying, purpose=f"{self.saying.purpose}_for", values=values)
+        return replace(self, saying=saying, topics=(*self.topics, (occasion, "")))
+
     def standing(self, applies: bool) -> "News":
         """As an arrangement of last autumn, which may be for another time than today."""
         told = replace(self, saying=replace(self.saying, days=AUTUMN), is_quotable=False)
@@ -76,6 +108,7 @@ class Scene:
     """The purchasing manager has barred the first."""
     bays: Sequence[str]
     """The first is flooded on `LATE`."""
+    occasions: Sequence[str]
     is_aimed: bool = True
     """Whether news is drawn about what the best plan relies on."""
     notices: dict[str, Letter] = field(default_factory=dict)
@@ -99,6 +132,10 @@ class Scene:
 
     def part_of(self, count: int) -> int:
         return max(count * self.draw.randint(35, 75) // 100, 2)
+
+    def occasion(self) -> str:
+        """Idle letters name none of those on which something depends."""
+        return self.draw.choice(self.occasions[:10] if self.is_aimed else self.occasions[10:])
 
     def year(self) -> tuple[str, bool]:
         """How a letter of 2025 names a year, and whether that is the one of today."""

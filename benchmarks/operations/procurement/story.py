@@ -1,8 +1,8 @@
-"""Draws a problem: a world, the news that changes it, and the proof that the news matters."""
+"""Draws a problem: a world, its plot, and all the letters that tell it or only seem to."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any, Literal
 
@@ -16,25 +16,13 @@ from ..company.people import ACCOUNT_MANAGER, PURCHASING_MANAGER
 from ..company.prose import Voice
 from ..company.records import Letter
 from .cheapest import Best, cheapest
-from .demand_news import OF_SALES, OF_STOCK, ahead, redesigned, sooner, spares
 from .mailroom import Mailroom
-from .news import LAST, LAST_YEAR, LATE, NEW_YEAR, News, Saying, Scene, since
-from .plans import breaches, greedy
+from .news import LAST, LAST_YEAR, LATE, NEW_YEAR, OCCASIONS, News, Saying, Scene, since
+from .plot import KINDS, LASTING, THEMES, Fact, Kind, Plot, occasioned
 from .quotations import Quotation
 from .start import first_world, quoted
-from .supply_news import OF_OFFERS, OF_PURCHASES, allowance, reseller, seasonal
-from .world import TODAY, World
+from .world import TODAY
 
-Kind = Callable[[Scene], News]
-THEMES: Mapping[str, tuple[Kind, ...]] = {
-    "failing_suppliers": OF_PURCHASES,
-    "changing_terms": OF_OFFERS,
-    "changing_demand": OF_SALES,
-    "unfit_stock": OF_STOCK,
-}
-KINDS = tuple(kind for kinds in THEMES.values() for kind in kinds)
-_LASTING = (allowance, seasonal, reseller, spares, ahead, redesigned)
-"""Kinds to which nothing recent points."""
 _GROUPS = ("Harrowgate Holdings", "Harrowfield Capital", "Pennywort Partners", "Stanchion Group")
 _BAYS = ("the north bay", "the south bay", "the old boiler room", "the lean-to", "the cellar")
 
@@ -52,23 +40,16 @@ class Level:
     """Letters of last year, in the same words as the news."""
     idle: int
     copied: float
+    twists: int = 0
+    """How many statements are misstated, and how many are undone, in words that sound idle."""
     repeated: tuple[Kind, ...] = ()
 
 
 LEVELS = {
-    "hard": Level("hard", TANGLED, 48, len(KINDS), 3, 190, 1100, 1000, 0.14, _LASTING),
+    "hard": Level("hard", TANGLED, 48, len(KINDS), 3, 190, 1100, 1000, 0.14, 2, LASTING),
     "medium": Level("medium", MIXED, 26, 14, 3, 35, 100, 250, 0.05),
     "easy": Level("easy", PLAIN, 14, 4, 2, 5, 0, 30, 0),
 }
-
-
-@dataclass
-class Fact:
-    kind: str
-    news: News
-    letters: list[Letter] = field(default_factory=list)
-    matters: bool = False
-    """Whether the best plan of somebody who overlooks only this would fail."""
 
 
 @dataclass(frozen=True)
@@ -76,6 +57,7 @@ class Story:
     company: Company
     scene: Scene
     facts: Sequence[Fact]
+    rumors: Sequence[Fact]
     quotations: Mapping[str, Letter]
     letters: Sequence[Letter]
     pens: Mapping[str, Pen[Any]]
@@ -118,6 +100,7 @@ class _Author:
         self.scene = Scene(
             *(draw, first, cheapest(first), suppliers, customers, days, carrier.supplier.name),
             *(draw.randint(3, 6), draw.shuffled(_GROUPS), draw.shuffled(_BAYS)),
+            draw.shuffled(OCCASIONS),
         )
         say = Voice(draw.split, draw)
         names = (*suppliers, *customers, carrier.supplier.name, COMPANY)
@@ -126,74 +109,24 @@ class _Author:
             for name, books in zip(names, (*sellers, *buyers, carrier, company.office), strict=True)
         }
         self.mail = Mailroom(say, pens, first, self.level.copied)
-        self.facts: list[Fact] = []
-        self.topics: set[tuple[str, str]] = set()
+        self.plot = Plot(self.scene, self.level.sales // 8 + 1)
 
     def story(self) -> Story:
-        draw, level, scene = self.draw, self.level, self.scene
+        draw, level, scene, plot = self.draw, self.level, self.scene, self.plot
         kinds = draw.sample(KINDS, level.kinds) + draw.choices(THEMES[draw.case], k=level.themed)
-        for kind in draw.shuffled([*kinds, *level.repeated]):
-            self._add(kind)
-        for _ in range(4):
-            if not scene.best.unserved:
-                self._add(sooner)
-        self._require_sound()
+        plot.unfold(draw.shuffled([*kinds, *level.repeated]))
         self._post_notices()
         quotations = {name: self._quote(name) for name in scene.suppliers}
-        for fact in self.facts:
-            self._tell(fact)
+        self._tell_facts()
+        rumors = list(self._rumors())
         scene.is_aimed = False
         for _ in range(level.decoys):
             self._mislead()
         for _ in range(level.settled):
             self._look_back()
-        self.mail.chat(level.idle)
-        return Story(self.company, scene, self.facts, quotations, self.mail.letters, self.mail.pens)
-
-    def _drawn(self, kind: Kind) -> Iterator[News]:
-        for _ in range(12):
-            with suppress(Unfit):
-                yield kind(self.scene)
-
-    def _add(self, kind: Kind) -> None:
-        """Add news of this kind that spoils the best plan so far, if a few draws find some."""
-        scene = self.scene
-        fresh = [e for e in self._drawn(kind) if e.changes and self.topics.isdisjoint(e.topics)]
-        for news in fresh[:3]:
-            with suppress(Unfit):
-                best = cheapest(scene.best.world.after(news.changes))
-                if not best.accepts(scene.best) and len(best.unserved) <= self._most_unserved:
-                    scene.best = best
-                    self.topics.update(news.topics)
-                    self.facts.append(Fact(kind.__name__, news))
-                    return
-
-    @property
-    def _most_unserved(self) -> int:
-        return self.level.sales // 8 + 1
-
-    def _require_sound(self) -> None:
-        best = self.scene.best
-        if not 0 < len(best.unserved) <= self._most_unserved:
-            raise Unfit
-        if best.is_met_by(greedy(best.world, best.needs)):
-            raise Unfit
-        for fact in self.facts:
-            with suppress(Unfit):
-                fact.matters = self._misleads(self._without(fact))
-        if sum(each.matters for each in self.facts) < 0.6 * max(len(self.facts), self.level.kinds):
-            raise Unfit
-
-    def _misleads(self, world: World) -> bool:
-        """Whether the cheapest plan is ruled out or undercut in a world that somebody believes."""
-        best, (needs, unserved) = self.scene.best, world.demand()
-        if unserved != best.unserved or any(breaches(world, needs, best.plan)):
-            return True
-        return not best.accepts(cheapest(world))
-
-    def _without(self, fact: Fact) -> World:
-        others = (each for each in self.facts if each is not fact)
-        return self.scene.first.after(tuple(c for each in others for c in each.news.changes))
+        self.mail.chat(level.idle, scene.occasion)
+        letters, pens = self.mail.letters, self.mail.pens
+        return Story(self.company, scene, plot.facts, rumors, quotations, letters, pens)
 
     def _post_notices(self) -> None:
         """Those that name no supplier and no product. Only one bar comes from the manager."""
@@ -223,7 +156,7 @@ class _Author:
 
         last = later(TODAY, draw.randint(0, 20) if terms.is_open else -draw.randint(1, 6))
         send(other(some_day(draw, NEW_YEAR, date(2026, 1, 8)), later(last, -draw.randint(1, 9))))
-        own = [f for f in self.facts if f.news.is_proviso and f.news.saying.firm == seller]
+        own = [f for f in self.plot.facts if f.news.is_proviso and f.news.saying.firm == seller]
         inside = [each for each in own if each.kind == "surcharge" or draw.random() < 0.5]
         provisos = [mail.words(each.news.saying) for each in inside]
         offers = [each for each in scene.first.offers.values() if each.seller == seller]
@@ -236,25 +169,35 @@ class _Author:
             send(other(some_day(draw, *since(day)), later(TODAY, 15)), counts=False)
         return letter
 
-    def _tell(self, fact: Fact) -> None:
-        news = fact.news
-        if not fact.letters:
+    def _tell_facts(self) -> None:
+        untold = [each for each in self.plot.facts if not each.letters]
+        figures = [each for each in untold if each.matters and each.news.saying.figure]
+        for fact in self.draw.shuffled(figures)[: self.level.twists]:
+            fact.news = replace(fact.news, saying=fact.news.saying.misstated(self.draw))
+        for fact in untold:
+            news = fact.news
             fact.letters += self.mail.tell(news, self.level.style is not PLAIN)
-        if news.background:
-            fact.letters.append(self.mail.send(news.background))
-        if news.notice:
-            fact.letters.append(self.scene.notices[news.notice])
+            if news.background:
+                fact.letters.append(self.mail.send(news.background))
+            if news.notice:
+                fact.letters.append(self.scene.notices[news.notice])
+
+    def _rumors(self) -> Iterator[Fact]:
+        for _ in range(self.level.twists):
+            if rumor := self.plot.rumor(occasioned):
+                rumor.letters += self.mail.tell_of_lost_occasion(rumor.news)
+                yield rumor
 
     def _mislead(self) -> None:
         """Tell news that changes nothing. A draw whose topics are taken is passed over."""
         news = self._decoy()
         if news is None or self._disturbs(news):
             return
-        if news.is_quotable and not self.topics.isdisjoint(news.topics):
+        if news.is_quotable and not self.plot.topics.isdisjoint(news.topics):
             days = (date(2026, 1, 9), later(self.scene.quoted_on[news.saying.firm], -1))
             self.mail.send(replace(news.saying, days=days))
             return
-        self.topics.update(news.topics)
+        self.plot.topics.update(news.topics)
         if news.background:
             self.mail.send(news.background)
         if news.changes:
@@ -272,9 +215,11 @@ class _Author:
 
     def _disturbs(self, news: News) -> bool:
         """Whether it could be taken for the end of an arrangement that outlasts quotations."""
-        lasting = (each.news for each in self.facts if not each.news.is_quotable)
+        lasting = (each.news for each in self.plot.facts if not each.news.is_quotable)
         return any(topic in each.topics for each in lasting for topic in news.topics)
 
     def _decoy(self) -> News | None:
-        drawn = self._drawn(self.draw.choice(KINDS))
-        return next((e for e in drawn if e.is_quotable or self.topics.isdisjoint(e.topics)), None)
+        drawn = self.plot.drawn(self.draw.choice(KINDS))
+        return next(
+            (e for e in drawn if e.is_quotable or self.plot.topics.isdisjoint(e.topics)), None
+        )
