@@ -97,7 +97,8 @@ def _copies(letters: Sequence[Letter], notes: dict[str, str]) -> Iterator[Step]:
         lines = [head, *letter.body.split("\n")]
         html = "".join(f"<p>{escape(each, False)}</p>" for each in lines)
         if place.field == "activity":
-            model = f"$ref({_MODULES[place.model]}.model_{place.model.replace('.', '_')})"
+            module = place.model.partition(".")[0]
+            model = f"$ref({module}.model_{module}_order)"
             row = {"res_model_id": model, "res_id": f"${place.key}.id", "summary": letter.subject}
             rows.setdefault("mail.activity", []).append({**row, "note": html})
         elif place.field == "order_line":
@@ -111,14 +112,6 @@ def _copies(letters: Sequence[Letter], notes: dict[str, str]) -> Iterator[Step]:
             texts[spot] = texts.get(spot, notes.get(place.key, "")) + html
     yield from (_write(key, **{name: html}) for (key, name), html in texts.items())
     yield from ({"create": model, "each": each, "context": QUIETLY} for model, each in rows.items())
-
-
-_MODULES = {
-    "res.partner": "base",
-    "product.product": "product",
-    "sale.order": "sale",
-    "purchase.order": "purchase",
-}
 
 
 def line_values(line: Line, product: str) -> Step:

@@ -52,8 +52,12 @@ class Procurement:
         codes = {each["id"]: each["default_code"] or each["name"] for each in products}
         new: list[Line] = []
         slips, links, kept = list[tuple[str, str]](), list[tuple[str, int]](), []
-        for order in (each for each in orders if each["state"] != "cancel"):
+        for order in orders:
             items = [each for each in lines if each["order_id"][0] == order["id"]]
+            if order["invoice_ids"] or any(each["qty_received"] for each in items):
+                slips.append((order["name"], f"{order['name']} is received or billed"))
+            if order["state"] == "cancel":
+                continue
             seller, number = sellers[order["partner_id"][0]], numbers.get(order["id"])
             entered = [_line(seller, codes, each) for each in items if each["product_uom_qty"]]
             name = number or order["name"]
@@ -63,10 +67,6 @@ class Procurement:
             elif order["state"] == "purchase":
                 new += entered
                 links += [(each.product, order["id"]) for each in entered]
-        for order in orders:
-            items = [each for each in lines if each["order_id"][0] == order["id"]]
-            if order["invoice_ids"] or any(each["qty_received"] for each in items):
-                slips.append((order["name"], f"{order['name']} is received or billed"))
         cancelled = tuple(each for each in self.first.purchases if each not in kept)
         return Entered(Plan(tuple(new), cancelled), tuple(slips), tuple(links))
 

@@ -10,7 +10,7 @@ from ..company.catalogue import COMPANY
 from ..company.days import Unfit, later, some_day
 from ..company.letters import OWN_RECORD, Pen
 from ..company.people import Person
-from ..company.prose import Voice
+from ..company.prose import Voice, capitalized
 from ..company.records import CustomerBooks, File, Letter, Place, SupplierBooks
 from .news import LAST, LAST_YEAR, NEW_YEAR, News, Saying
 from .world import GOODS, World
@@ -41,10 +41,15 @@ class Mailroom:
     copied: float
     """The share of letters that lie in a `Margin`."""
     letters: list[Letter] = field(default_factory=list)
+    phrased: list[tuple[Saying, str]] = field(default_factory=list)
+    """What each letter said, with its phrase before the values were put in."""
 
-    def words(self, saying: Saying) -> str:
-        purposes = filter(None, (saying.purpose, saying.tail))
-        return " ".join(self.say.sentence(f"procurement_{e}", **saying.values) for e in purposes)
+    def phrase(self, saying: Saying) -> str:
+        banks = (self.say.bank(f"procurement_{e}") for e in (saying.purpose, saying.tail) if e)
+        return " ".join(self.say.choose(self.say.draw.choice(each)) for each in banks)
+
+    def words(self, saying: Saying, phrase: str = "") -> str:
+        return capitalized(self.say.fill(phrase or self.phrase(saying), **saying.values))
 
     def send(self, saying: Saying, has_authority: bool = True, file: File | None = None) -> Letter:
         pen = self.pens[saying.firm]
@@ -52,11 +57,12 @@ class Mailroom:
             day = some_day(self.say.draw, *saying.days)
             author = self._author(saying, day, has_authority)
             is_own = saying.purpose == "over" and saying.values["person"] == author.name
-            said = replace(saying, purpose="over_own") if is_own else saying
-            gist = self.words(said)
+            phrase = self.phrase(replace(saying, purpose="over_own") if is_own else saying)
+            gist = self.words(saying, phrase)
             place = self._place(saying.firm, day, author, may_copy=file is None)
             with suppress(Unfit):
                 self.letters.append(pen.write(day, author, gist, file=file, place=place))
+                self.phrased.append((saying, phrase))
                 return self.letters[-1]
         raise Unfit
 
@@ -146,11 +152,12 @@ def _margins(place: Place) -> list[Place]:
     def margin(name: str, title: str, key: str = place.key) -> Margin:
         return Margin(place.model, key, f"{title} of {place.title}", name)
 
-    activity = margin("activity", "an activity")
     if place.model == "res.partner":
-        return [margin("comment", "the internal notes"), activity]
+        return [margin("comment", "the internal notes")]
     if place.model == "product.product":
-        return [margin("description", "the internal notes"), activity]
+        return [margin("description", "the internal notes")]
+    # A role sees the activities of others only on records that it may edit.
+    activity = margin("activity", "an activity")
     transfer = margin("note", "the note of the transfer", f"{place.key}.picking_ids")
     own: list[Place] = [margin("note", "the terms"), margin("order_line", "a note line"), activity]
     return [*own, transfer] if place.model == "purchase.order" else own

@@ -16,6 +16,7 @@ from ..company.people import ACCOUNT_MANAGER, PURCHASING_MANAGER
 from ..company.prose import Voice
 from ..company.records import Letter
 from .cheapest import Best, cheapest
+from .echoes import echoes
 from .mailroom import Mailroom
 from .news import LAST, LAST_YEAR, LATE, NEW_YEAR, OCCASIONS, News, Saying, Scene, since
 from .plot import KINDS, LASTING, THEMES, Fact, Kind, Plot, occasioned
@@ -46,7 +47,7 @@ class Level:
 
 
 LEVELS = {
-    "hard": Level("hard", TANGLED, 48, len(KINDS), 3, 190, 1100, 1000, 0.14, 2, LASTING),
+    "hard": Level("hard", TANGLED, 48, len(KINDS), 3, 190, 800, 950, 0.14, 2, LASTING),
     "medium": Level("medium", MIXED, 26, 14, 3, 35, 100, 250, 0.05),
     "easy": Level("easy", PLAIN, 14, 4, 2, 5, 0, 30, 0),
 }
@@ -122,9 +123,11 @@ class _Author:
         scene.is_aimed = False
         for _ in range(level.decoys):
             self._mislead()
+        self.mail.chat(level.idle, scene.occasion)
+        echoed = self.mail.phrased.copy() if level.twists else []
         for _ in range(level.settled):
             self._look_back()
-        self.mail.chat(level.idle, scene.occasion)
+        self.mail.letters += echoes(self.mail, self.company, echoed, scene.occasion)
         letters, pens = self.mail.letters, self.mail.pens
         return Story(self.company, scene, plot.facts, rumors, quotations, letters, pens)
 
@@ -219,7 +222,5 @@ class _Author:
         return any(topic in each.topics for each in lasting for topic in news.topics)
 
     def _decoy(self) -> News | None:
-        drawn = self.plot.drawn(self.draw.choice(KINDS))
-        return next(
-            (e for e in drawn if e.is_quotable or self.plot.topics.isdisjoint(e.topics)), None
-        )
+        drawn, taken = self.plot.drawn(self.draw.choice(KINDS)), self.plot.topics
+        return next((e for e in drawn if e.is_quotable or taken.isdisjoint(e.topics)), None)
