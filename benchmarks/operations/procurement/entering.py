@@ -94,7 +94,7 @@ def _copies(letters: Sequence[Letter], notes: dict[str, str]) -> Iterator[Step]:
             continue
         author = letter.author
         head = f"Copied from mail: {author.name} ({author.email}), {spelled(letter.day)}"
-        lines = [head, *letter.body.split("\n")]
+        lines = [head, f"Subject: {letter.subject}", *letter.body.split("\n")]
         html = "".join(f"<p>{escape(each, False)}</p>" for each in lines)
         if place.field == "activity":
             module = place.model.partition(".")[0]

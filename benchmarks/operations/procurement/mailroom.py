@@ -7,7 +7,7 @@ from datetime import date
 from typing import Any
 
 from ..company.catalogue import COMPANY
-from ..company.days import Unfit, later, some_day
+from ..company.days import Unfit, later, seen_from, some_day
 from ..company.letters import OWN_RECORD, Pen
 from ..company.people import Person
 from ..company.prose import Voice, capitalized
@@ -16,11 +16,11 @@ from .news import LAST, LAST_YEAR, NEW_YEAR, News, Saying
 from .world import GOODS, World
 
 _CHATTER = {
-    ("", ""): 66,
-    ("boast", "halved"): 8,
-    ("boast", "doubled"): 8,
-    ("fell_through", ""): 10,
-    ("looming", ""): 8,
+    ("", ""): 79,
+    ("boast", "halved"): 5,
+    ("boast", "doubled"): 5,
+    ("fell_through", ""): 7,
+    ("looming", ""): 4,
 }
 """What an idle letter may have in common with one that matters, and how often."""
 
@@ -51,7 +51,13 @@ class Mailroom:
     def words(self, saying: Saying, phrase: str = "") -> str:
         return capitalized(self.say.fill(phrase or self.phrase(saying), **saying.values))
 
-    def send(self, saying: Saying, has_authority: bool = True, file: File | None = None) -> Letter:
+    def send(
+        self,
+        saying: Saying,
+        has_authority: bool = True,
+        file: File | None = None,
+        void: bool = False,
+    ) -> Letter:
         pen = self.pens[saying.firm]
         for _ in range(20):
             day = some_day(self.say.draw, *saying.days)
@@ -60,8 +66,10 @@ class Mailroom:
             phrase = self.phrase(replace(saying, purpose="over_own") if is_own else saying)
             gist = self.words(saying, phrase)
             place = self._place(saying.firm, day, author, may_copy=file is None)
+            if void and ". " in gist:
+                continue
             with suppress(Unfit):
-                self.letters.append(pen.write(day, author, gist, file=file, place=place))
+                self.letters.append(pen.write(day, author, gist, file=file, place=place, void=void))
                 self.phrased.append((saying, phrase))
                 return self.letters[-1]
         raise Unfit
@@ -87,6 +95,21 @@ class Mailroom:
         days = (later(letter.day, 1), LAST)
         return [letter, self.send(replace(news.saying, purpose="fell_through", days=days))]
 
+    def tell_and_repent(self, news: News) -> list[Letter]:
+        return [self.send(news.saying, void=True)]
+
+    def tell_by_impostor(self, news: News) -> list[Letter]:
+        letter = self.send(news.saying)
+        return [letter, self.disown(news.saying.firm, letter)]
+
+    def disown(self, firm: str, letter: Letter) -> Letter:
+        """Let a colleague of its author say that a letter was not genuine."""
+        day = min(later(letter.day, self.say.draw.randint(1, 5)), LAST)
+        if not (when := seen_from(day, letter.day)) or day == letter.day:
+            raise Unfit
+        values = {"person": letter.author.name, "when": when}
+        return self.send(Saying(firm, "disowned", values, (day, day)))
+
     def tell_last_year(self, news: News) -> None:
         """Date it back, with any day that it names. Some is taken back soon after."""
         draw, values = self.say.draw, dict(news.saying.values)
@@ -108,7 +131,9 @@ class Mailroom:
             values = {"occasion": occasion(), "count": 2 * draw.randint(2, 30)}
             purpose, tail = draw.choices(list(_CHATTER), list(_CHATTER.values()))[0]
             with suppress(Unfit):
-                self.send(Saying(firm, purpose, values, (NEW_YEAR, LAST), tail=tail))
+                letter = self.send(Saying(firm, purpose, values, (NEW_YEAR, LAST), tail=tail))
+                if not purpose and draw.random() < 0.06:
+                    self.disown(firm, letter)
 
     def _answer(
         self, news: News, letter: Letter, purpose: str, has_authority: bool, last: date = LAST

@@ -25,6 +25,9 @@ LASTING = (
     *(demand.spares, demand.ahead, demand.redesigned),
 )
 """Kinds to which nothing recent points."""
+WISHES = (demand.more, demand.fewer, demand.refinished, demand.matching, demand.sooner)
+REPORTS = (supply.scarce, supply.stopped, supply.short, supply.lost, demand.spoiled)
+"""These and the wishes need no authority, and so can be undone without any."""
 
 
 def occasioned(scene: Scene) -> News:

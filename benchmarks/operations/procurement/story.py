@@ -19,7 +19,7 @@ from .cheapest import Best, cheapest
 from .echoes import echoes
 from .mailroom import Mailroom
 from .news import LAST, LAST_YEAR, LATE, NEW_YEAR, OCCASIONS, News, Saying, Scene, since
-from .plot import KINDS, LASTING, THEMES, Fact, Kind, Plot, occasioned
+from .plot import KINDS, LASTING, REPORTS, THEMES, WISHES, Fact, Kind, Plot, occasioned
 from .quotations import Quotation
 from .start import first_world, quoted
 from .world import TODAY
@@ -42,12 +42,12 @@ class Level:
     idle: int
     copied: float
     twists: int = 0
-    """How many statements are misstated, and how many are undone, in words that sound idle."""
+    """How often each way of correcting or undoing news in idle-sounding words is used."""
     repeated: tuple[Kind, ...] = ()
 
 
 LEVELS = {
-    "hard": Level("hard", TANGLED, 48, len(KINDS), 3, 190, 800, 950, 0.14, 2, LASTING),
+    "hard": Level("hard", TANGLED, 48, len(KINDS), 3, 170, 650, 900, 0.14, 2, LASTING),
     "medium": Level("medium", MIXED, 26, 14, 3, 35, 100, 250, 0.05),
     "easy": Level("easy", PLAIN, 14, 4, 2, 5, 0, 30, 0),
 }
@@ -186,10 +186,15 @@ class _Author:
                 fact.letters.append(self.scene.notices[news.notice])
 
     def _rumors(self) -> Iterator[Fact]:
+        mail = self.mail
         for _ in range(self.level.twists):
-            if rumor := self.plot.rumor(occasioned):
-                rumor.letters += self.mail.tell_of_lost_occasion(rumor.news)
-                yield rumor
+            for kind, tell in (
+                (occasioned, mail.tell_of_lost_occasion),
+                (self.draw.choice(WISHES), mail.tell_and_repent),
+                (self.draw.choice(REPORTS), mail.tell_by_impostor),
+            ):
+                if rumor := self.plot.rumor(kind):
+                    yield replace(rumor, letters=tell(rumor.news))
 
     def _mislead(self) -> None:
         """Tell news that changes nothing. A draw whose topics are taken is passed over."""
