@@ -180,7 +180,12 @@ async def test_an_order_that_is_not_reported_costs_its_decision(company):
 async def test_the_role_can_read_every_letter_and_a_script_on_structured_fields_fails(company):
     hard, texts = story_of(1), []
     fields = (
-        *(("mail.message", "body"), ("mail.activity", "note"), ("res.partner", "comment")),
+        *(
+            ("mail.message", "body"),
+            ("mail.message", "subject"),
+            ("mail.activity", "note"),
+            ("res.partner", "comment"),
+        ),
         *(("product.product", "description"), ("stock.picking", "note"), ("ir.attachment", "name")),
         *((ORDERS, "note"), (f"{ORDERS}.line", "name"), ("sale.order", "note")),
         ("sale.order.line", "name"),

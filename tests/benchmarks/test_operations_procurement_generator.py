@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import replace
 from datetime import timedelta
+from itertools import pairwise
 
 import pytest
 from ortools.linear_solver import pywraplp
@@ -111,12 +112,23 @@ def assert_the_evidence_counts(story, evidence):
         for letter in fact.letters:
             assert letter.gist in evidence
             in_file = letter.file and letter.gist in str(letter.file.content).replace("\\'", "'")
-            assert in_file or letter.gist[1:-1] in letter.body
+            assert in_file or letter.gist[1:-1] in f"{letter.subject} {letter.body}"
         if saying.post:
             backed = [has_authority(saying.firm, saying.post, each) for each in fact.letters]
             assert backed in ([True], [True, False], [False, True])
         if fact.news.is_quotable:
             assert fact.letters[0].day >= story.quotations[saying.firm].day
+
+
+def test_each_rumor_is_undone_and_would_mislead():
+    story = story_of(1)
+    evidence = "\n".join(family.posed(story, "hard").evidence)
+    assert len(story.rumors) >= 4
+    for rumor in story.rumors:
+        first, *later = rumor.letters
+        assert first.void or later[0].day > first.day
+        assert all(each.gist in evidence for each in rumor.letters)
+        assert not story.best.accepts(cheapest.cheapest(story.best.world.after(rumor.news.changes)))
 
 
 def test_a_hard_story_has_many_kinds_in_much_mail():
@@ -155,7 +167,7 @@ def test_no_wording_is_kept_for_the_news_that_counts():
 
 def word_pairs(text):
     words = re.findall(r"[a-z]+", text.lower())
-    return set(zip(words, words[1:], strict=False))
+    return set(pairwise(words))
 
 
 def small_world(**terms):

@@ -50,36 +50,27 @@ class Procurement:
         sellers = {each["id"]: each["commercial_partner_id"][1] for each in firms}
         products = await rows("product.product", [], "default_code", "name")
         codes = {each["id"]: each["default_code"] or each["name"] for each in products}
-        new: list[Line] = []
-        slips, links, kept = list[tuple[str, str]](), list[tuple[str, int]](), []
+        live = [["purchase_line_id.order_id", ">=", min(numbers)], ["state", "!=", "cancel"]]
+        moves = await rows("stock.move", live, "purchase_line_id")
+        awaited = {each["purchase_line_id"][0] for each in moves}
+        new, kept = list[Line](), list[str]()
+        slips, links = list[tuple[str, str]](), list[tuple[str, int]]()
         for order in orders:
-            items = [each for each in lines if each["order_id"][0] == order["id"]]
-            if order["invoice_ids"] or any(each["qty_received"] for each in items):
-                slips.append((order["name"], f"{order['name']} is received or billed"))
-            if order["state"] == "cancel":
-                continue
-            seller, number = sellers[order["partner_id"][0]], numbers.get(order["id"])
-            entered = [_line(seller, codes, each) for each in items if each["product_uom_qty"]]
-            name = number or order["name"]
-            slips += [(name, f"{name} {each}") for each in self._slips(order, number, entered)]
-            if number:
-                kept.append(number)
+            items = [e for e in lines if e["order_id"][0] == order["id"] and e["product_uom_qty"]]
+            entered = [_line(sellers[order["partner_id"][0]], codes, each) for each in items]
+            was = self.first.purchases.get(numbers.get(order["id"], ""))
+            name = was.number if was else order["name"]
+            slips += [(name, f"{name} {each}") for each in _slips(order, items, awaited)]
+            if was and order["state"] != "cancel":
+                kept.append(was.number)
+                found = [(e.seller, e.product, e.quantity, round(e.price)) for e in entered]
+                if found != [(was.seller, was.product, was.quantity, was.price)]:
+                    slips.append((name, f"{name} was changed, but can only be kept or cancelled"))
             elif order["state"] == "purchase":
                 new += entered
                 links += [(each.product, order["id"]) for each in entered]
         cancelled = tuple(each for each in self.first.purchases if each not in kept)
         return Entered(Plan(tuple(new), cancelled), tuple(slips), tuple(links))
-
-    def _slips(self, order: Any, number: str | None, lines: list[Line]) -> Iterator[str]:
-        if order["state"] != "purchase":
-            yield "is neither confirmed nor cancelled"
-        if order["currency_id"][1] != "USD":
-            yield "is not in dollars"
-        if number:
-            was = self.first.purchases[number]
-            found = [(e.seller, e.product, e.quantity, round(e.price)) for e in lines]
-            if found != [(was.seller, was.product, was.quantity, was.price)]:
-                yield "was changed, but can only be kept or cancelled"
 
     def judge(self, before: Entered, after: Entered, evidence: Evidence) -> CheckResult:
         objective = Objective(
@@ -162,6 +153,17 @@ def reported(answer: str) -> list[str]:
         # With nothing after the colon, the list is the paragraph below.
         text = line if line.strip("*_` \t\r") else below.strip().partition("\n\n")[0]
     return sorted({each.upper() for each in re.findall(r"(?i)(?<![a-z0-9])S\d{5}(?!\d)", text)})
+
+
+def _slips(order: Any, items: list[Any], awaited: set[int]) -> Iterator[str]:
+    if order["invoice_ids"] or any(each["qty_received"] for each in items):
+        yield "is received or billed"
+    if order["state"] not in ("purchase", "cancel"):
+        yield "is neither confirmed nor cancelled"
+    if order["state"] == "purchase" and order["currency_id"][1] != "USD":
+        yield "is not in dollars"
+    if order["state"] == "purchase" and any(each["id"] not in awaited for each in items):
+        yield "is confirmed, but its receipt is cancelled"
 
 
 def _line(seller: str, codes: dict[int, str], row: Any) -> Line:
