@@ -178,7 +178,7 @@ async def test_an_order_that_is_not_reported_costs_its_decision(company):
 
 
 async def test_the_role_can_read_every_letter_and_a_script_on_structured_fields_fails(company):
-    hard, texts = story_of(1), []
+    hard, texts, scripts = story_of(1), [], []
     fields = (
         *(
             ("mail.message", "body"),
@@ -196,6 +196,8 @@ async def test_the_role_can_read_every_letter_and_a_script_on_structured_fields_
             script = structured_procurement_agent.Script(view)
             for model, name in fields:
                 texts.extend(str(each[name]) for each in await script.rows(model, name))
+            await script.read()
+            scripts.append(script)
             return await structured_procurement_agent.run(view)
 
     problem = replace(family.posed(hard, "hard"), problem_id="reading")
@@ -206,3 +208,11 @@ async def test_the_role_can_read_every_letter_and_a_script_on_structured_fields_
     assert any(isinstance(each.place, mailroom.Margin) for each in hard.letters)
     for letter in (each for each in hard.letters if each.gist):
         assert (letter.file.name if letter.file else letter.gist[1:-1]) in everything
+    [seen], first = scripts, hard.scene.first
+    assert {e["name"]: e["commitment_date"][:10] for e in seen.sales} == {
+        e.number: str(e.due) for e in first.sales.values() if e.is_firm
+    }
+    assert sorted((e["product_qty"], e["date_planned"][:10]) for e in seen.coming) == sorted(
+        (e.quantity, str(e.arrives)) for e in first.purchases.values()
+    )
+    assert sorted(filter(None, seen.stock.values())) == sorted(filter(None, first.stock.values()))

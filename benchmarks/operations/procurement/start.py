@@ -84,7 +84,8 @@ def quoted(draw: Random, supplier: Supplier, usage: dict[str, int]) -> tuple[lis
         size = usage.get(product.code, 40)
         pack = draw.choice((1, 1, 2, 4, 6) if size < 150 else (1, 10, 12, 25, 48))
         price = product.cost * (draw.randint(840, 1010) - 8 * lead) // 1000
-        offer = Offer(supplier.name, product.code, price, lead + draw.choice((0, 0, 0, 3)), pack)
+        days = lead + draw.choice((0, 0, 0, 3))
+        offer = Offer(supplier.name, product.code, price, days, pack, least=pack)
         if draw.random() < 0.4:
             offer = replace(offer, least=pack * (size * draw.randint(15, 50) // 100 // pack + 1))
         if draw.random() < 0.55:
