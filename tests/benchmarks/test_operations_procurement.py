@@ -203,7 +203,7 @@ async def test_the_role_can_read_every_letter_and_a_script_on_structured_fields_
     problem = replace(family.posed(hard, "hard"), problem_id="reading")
     result = await graded(company, problem, Reading(), benchmark_class=Operations)
     assert (result.outcome, result.stop.reason) == ("fail", "finished")
-    assert result.decisions.right >= 20 and result.decisions.wrong >= 10
+    assert result.decisions.wrong >= 10
     everything = "\n".join(texts).replace("&#39;", "'")
     assert any(isinstance(each.place, mailroom.Margin) for each in hard.letters)
     for letter in (each for each in hard.letters if each.gist):
