@@ -26,7 +26,7 @@ def problem(draw: Draw) -> Problem:
 
 def posed(story: Story, level: str) -> Problem:
     first, best = story.scene.first, story.best
-    orders = {"model": "purchase.order"}
+    placed = {"model": "purchase.order", "where": {"name": list(first.purchases)}}
     return Problem(
         difficulty=LEVELS[level].difficulty,
         role="planner",
@@ -37,13 +37,13 @@ def posed(story: Story, level: str) -> Problem:
         documents=handbook("procurement"),
         budget={"steps": 1000, "calls": 20_000, "seconds": 7200},
         setup=list(setup_steps(story)),
-        checks=[Procurement(first, best), Unserved(tuple(first.sales), tuple(best.unserved))],
+        checks=[
+            Procurement(first, best).objective(),
+            Unserved(tuple(first.sales), tuple(best.unserved)),
+        ],
         footprint={
-            "compare": "nothing",
-            "allow": [
-                {**orders, "create": True},
-                {**orders, "where": {"name": list(first.purchases)}},
-            ],
+            "allow": [{"model": "purchase.order", "create": True}, placed],
+            "forbid": [{**placed, "fields": ["note", "origin", "partner_ref", "payment_term_id"]}],
         },
         solutions=[[*solution_steps(best.plan), {"answer": answer(best.unserved)}]],
         evidence=list(_evidence(story)),

@@ -72,22 +72,26 @@ class Procurement:
         cancelled = tuple(each for each in self.first.purchases if each not in kept)
         return Entered(Plan(tuple(new), cancelled), tuple(slips), tuple(links))
 
-    def judge(self, before: Entered, after: Entered, evidence: Evidence) -> CheckResult:
-        objective = Objective(
+    def objective(self) -> "CheapestPlan":
+        return CheapestPlan(
             "The cheapest plan",
             optimum=Optimum(self.best.cost / 100, 0.01, ()),
             read=self.observe,
-            violations=lambda entered: [text for _, text in self._breaches(entered)],
-            cost=lambda entered: cost(self.best.world, entered.plan) / 100,
+            violations=self._violations,
+            cost=self._cost,
+            procurement=self,
         )
-        result = objective.judge(before, after, evidence)
-        result.decisions = list(self._decisions(after, result.passed, evidence))
-        return result
+
+    def _violations(self, entered: Entered) -> list[str]:
+        return [text for _, text in self._breaches(entered)]
+
+    def _cost(self, entered: Entered) -> float:
+        return cost(self.best.world, entered.plan) / 100
 
     def _breaches(self, entered: Entered) -> list[tuple[str, str]]:
         return [*entered.slips, *breaches(self.best.world, self.best.needs, entered.plan)]
 
-    def _decisions(self, after: Entered, is_best: bool, evidence: Evidence) -> Iterator[Decision]:
+    def decisions(self, after: Entered, is_best: bool, evidence: Evidence) -> Iterator[Decision]:
         """All are right in any cheapest plan. Another plan is compared with the reference's."""
         best, faulty = self.best.plan, {subject for subject, _ in self._breaches(after)}
         for code in (each for each in GOODS if each in self.best.needs):
@@ -111,6 +115,18 @@ class Procurement:
                 found=found,
                 records=[evidence.records[number.lower()]],
             )
+
+
+@dataclass(frozen=True, kw_only=True)
+class CheapestPlan(Objective[Entered]):
+    """An objective whose result also holds the decisions."""
+
+    procurement: Procurement
+
+    def judge(self, before: Entered, after: Entered, evidence: Evidence) -> CheckResult:
+        result = super().judge(before, after, evidence)
+        result.decisions = list(self.procurement.decisions(after, result.passed, evidence))
+        return result
 
 
 @dataclass(frozen=True)
