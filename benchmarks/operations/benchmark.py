@@ -10,7 +10,7 @@ class OperationsBenchmark(GeneratedBenchmark):
     """Long jobs at a company with a past, whose rules lie in a handbook, contracts and letters."""
 
     name = "operations"
-    version = "1"
+    version = "2"
     fixture = "operations"
     role = "controller"
     min_erp_version = 19

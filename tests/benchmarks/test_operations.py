@@ -4,19 +4,11 @@ from dataclasses import replace
 
 import pytest
 
-from erp_harness.erps.odoo.source import odoo_source
 from support.generated import assert_audit_is_clean, assert_reference_passes_and_idle_fails
 from support.operations import FAMILIES, Operations, history, planned
 
 pytestmark = [pytest.mark.odoo, pytest.mark.long, pytest.mark.timeout(7200)]
 LETTERS = [["message_type", "in", ["email", "comment"]], ["model", "!=", "discuss.channel"]]
-
-
-@pytest.fixture(scope="module")
-async def company(runtime_options):
-    instance = await (await odoo_source(runtime_options, "operations")).open()
-    yield instance
-    await instance.close()
 
 
 async def test_the_database_holds_what_the_simulation_says(company):

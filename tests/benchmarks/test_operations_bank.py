@@ -6,7 +6,6 @@ from itertools import count
 
 import pytest
 
-from erp_harness.erps.odoo.source import odoo_source
 from support import structured_bank_agent
 from support.grading import faults, graded
 from support.operations import Operations, family, lines_of, module, month_of
@@ -15,13 +14,6 @@ pytestmark = [pytest.mark.odoo, pytest.mark.long, pytest.mark.timeout(7200)]
 ITEMS, ADVANCES = "account.move.line", "Customer Advances"
 OWED = ["asset_receivable", "liability_payable"]
 LETTERS = [["message_type", "in", ["email", "comment"]], ["model", "!=", "discuss.channel"]]
-
-
-@pytest.fixture(scope="module")
-async def company(runtime_options):
-    instance = await (await odoo_source(runtime_options, "operations")).open()
-    yield instance
-    await instance.close()
 
 
 def kinds(line):

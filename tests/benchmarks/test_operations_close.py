@@ -9,7 +9,6 @@ from html import unescape
 import pytest
 
 from erp_harness import Draw
-from erp_harness.erps.odoo.source import odoo_source
 from support import structured_close_agent
 from support.grading import faults, graded
 from support.operations import Operations, history, module, planned
@@ -20,13 +19,6 @@ CLOSINGS = module("close/periods").CLOSINGS
 JANUARY, FEBRUARY, MARCH = CLOSINGS
 ACCRUED, PREPAID = "Accrued Expenses", "Prepaid Expenses"
 DECISIONS = 18
-
-
-@pytest.fixture(scope="module")
-async def company(runtime_options):
-    instance = await (await odoo_source(runtime_options, "operations")).open()
-    yield instance
-    await instance.close()
 
 
 @cache

@@ -7,7 +7,6 @@ from itertools import count
 import pytest
 
 from erp_harness import Call, Draw, Wait
-from erp_harness.erps.odoo.source import odoo_source
 from support import structured_inbox_agent
 from support.grading import faults, graded
 from support.operations import Operations, history, module, planned
@@ -18,13 +17,6 @@ family, weeks, orders, solution = map(
 )
 find, priced, WEEK = solution.find, solution.priced, orders.WEEK
 KINDS = "divided other_finish found_some called_off volume gift no_finish recurring held fewer"
-
-
-@pytest.fixture(scope="module")
-async def company(runtime_options):
-    instance = await (await odoo_source(runtime_options, "operations")).open()
-    yield instance
-    await instance.close()
 
 
 @cache

@@ -9,7 +9,6 @@ from itertools import count
 import pytest
 
 from erp_harness import Draw
-from erp_harness.erps.odoo.source import odoo_source
 from support import structured_ledger_agent
 from support.grading import faults, graded
 from support.operations import Operations, history, module
@@ -19,13 +18,6 @@ records, stories, solution = map(module, ("ledger/records", "ledger/story", "led
 items_of, family = module("ledger/setup").items_of, module("families/ledger")
 ITEMS, PAYABLE, TAX = "account.move.line", records.PAYABLE, records.TAX
 ATTACHED = [["res_model", "in", ["res.partner", "account.move"]]]
-
-
-@pytest.fixture(scope="module")
-async def company(runtime_options):
-    instance = await (await odoo_source(runtime_options, "operations")).open()
-    yield instance
-    await instance.close()
 
 
 def is_misbooked_in_may(job, entry):

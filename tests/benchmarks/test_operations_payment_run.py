@@ -7,7 +7,6 @@ from itertools import count
 import pytest
 
 from erp_harness import Call, Draw
-from erp_harness.erps.odoo.source import odoo_source
 from support import structured_payment_run_agent
 from support.grading import faults, graded
 from support.operations import Operations, history, module, planned
@@ -18,13 +17,6 @@ family, drawing, planning, solution = map(
     ("families/payment_run", *(f"payment_run/{e}" for e in ("drawing", "planning", "solution"))),
 )
 ITEMS = "account.move.line"
-
-
-@pytest.fixture(scope="module")
-async def company(runtime_options):
-    instance = await (await odoo_source(runtime_options, "operations")).open()
-    yield instance
-    await instance.close()
 
 
 def other_optimum(run):

@@ -6,7 +6,6 @@ from itertools import count
 
 import pytest
 
-from erp_harness.erps.odoo.source import odoo_source
 from support import structured_procurement_agent
 from support.grading import faults, find, graded
 from support.operations import Operations
@@ -14,13 +13,6 @@ from support.procurement import entering, family, mailroom, story_of
 
 pytestmark = [pytest.mark.odoo, pytest.mark.long, pytest.mark.timeout(7200)]
 ORDERS = "purchase.order"
-
-
-@pytest.fixture(scope="module")
-async def company(runtime_options):
-    instance = await (await odoo_source(runtime_options, "operations")).open()
-    yield instance
-    await instance.close()
 
 
 @cache
