@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 from collections import Counter
+from dataclasses import replace
 from datetime import date
 from random import Random
 
@@ -131,3 +132,21 @@ def test_the_fixture_is_well_formed():
 )
 def test_nearby_days_are_named_from_a_wednesday(day, words):
     assert days.seen_from(date(2026, 1, 14), day) == words
+
+
+def test_a_forward_is_filed_in_place_of_its_letter_unless_that_is_cited():
+    writing, events = module("company/letters"), module("steps/events")
+    books, day = history.company().suppliers[0].copy(), date(2026, 1, 14)
+    books.letters, author = [], books.posts["account manager"].holder(day)
+    style = replace(writing.PLAIN, forwarded=1)
+    pen = writing.Pen(books, prose.Voice("test", Random(0)), style, day, date(2026, 1, 30))
+    letter = pen.write(day, author, "Three boards went back.")
+
+    def filed():
+        return list(events.letter_steps(books.letters))[-1]["each"][0]
+
+    assert filed()["author_id"].startswith("$staff_") and filed()["subject"].startswith("Fwd: ")
+    quotation = filed()["body"].partition(f"On 14 January 2026, {author.name} wrote:")[2]
+    assert "hree boards went back" in quotation
+    pen.judge(letter, date(2026, 1, 15), author, stands=False)
+    assert filed()["author_id"] == f"${author.key}"

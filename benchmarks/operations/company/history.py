@@ -13,7 +13,7 @@ from .catalogue import VENDORS
 from .contracts import amend, sign_contract, sign_framework, vendor_contract
 from .customers import customers
 from .days import FIRST_DAY, LAST_DAY, Unfit, later, month_end, months, some_day
-from .letters import TANGLED, Pen
+from .letters import OF_THE_PAST, Pen
 from .paying import Paying
 from .people import (
     ACCOUNT_MANAGER,
@@ -87,12 +87,12 @@ def simulate(per_split: int, seed: str) -> Company:
     spend_for_a_year(draw("spending"), office, sellers)
     for own in sellers:
         say = Voice(own.supplier.split, draw(own.supplier.record.key))
-        _correspond(Pen(own, say, TANGLED, FIRST_DAY, LAST_DAY))
+        _correspond(Pen(own, say, OF_THE_PAST, FIRST_DAY, LAST_DAY))
     everyone = customers(draw("customers"), per_split, unused)
     _sell(draw("sales"), everyone)
     for books in everyone:
         say = Voice(books.customer.split, draw(books.customer.number))
-        _live_a_year(Pen(books, say, TANGLED, FIRST_DAY, LAST_DAY), office)
+        _live_a_year(Pen(books, say, OF_THE_PAST, FIRST_DAY, LAST_DAY), office)
     say = Voice("common", draw("vendors"))
     terms = {each.key: vendor_contract(say, each) for each in VENDORS}
     return Company(office, tuple(everyone), tuple(sellers), terms)
@@ -101,7 +101,7 @@ def simulate(per_split: int, seed: str) -> Company:
 def _office(draw: Random) -> Books:
     """The handbook names the first holders of our posts. All change hands in the year."""
     posts = {post: Post(post, STAFF, (Tenure(e, FIRST_DAY),)) for post, e in FIRST_HOLDERS.items()}
-    pen = Pen(Books(posts=posts), Voice("common", draw), TANGLED, FIRST_DAY, LAST_DAY)
+    pen = Pen(Books(posts=posts), Voice("common", draw), OF_THE_PAST, FIRST_DAY, LAST_DAY)
     for name, month, kind in (
         (CREDIT_MANAGER, 3, "cover"),
         (CHIEF_ACCOUNTANT, 5, "handover"),

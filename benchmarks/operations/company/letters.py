@@ -53,13 +53,16 @@ class Style:
     borrowed: float = 0
     """The share of instructions whose author has authority and whose mailbox has none, or the
     reverse."""
+    forwarded: float = 0
+    """The share of letters that went to a colleague's own mailbox, and are filed as forwards."""
 
 
 PLAIN = Style((1, 0, 0, 0, 0, 0, 0), ("order",), 0, 0, (0, 1))
 MIXED = Style((60, 15, 10, 15, 0, 0, 0), ("order", "lot", "site", "buyer"), 0, 0, (1, 3))
-TANGLED = Style(
+OF_THE_PAST = Style(
     (34, 13, 17, 14, 8, 9, 5), ("lot", "site", "project", "buyer"), 0.1, 0.25, (3, 7), 0.03
 )
+TANGLED = replace(OF_THE_PAST, forwarded=0.1)
 
 
 @dataclass(frozen=True)
@@ -101,8 +104,21 @@ class Pen(Generic[_B]):
         talk, quoted = self._talk(day, author, least=not gist), self._quoted(day)
         letter = Letter(day, author, place, subject, text or gist, claim, gist, talk, file, quoted)
         letter = replace(letter, void=True) if void else self._in_haste(letter)
+        if self.style.forwarded and self.draw.random() < self.style.forwarded:
+            letter = self._forwarded(letter)
         self.books.letters.append(letter)
         return letter
+
+    def _forwarded(self, letter: Letter) -> Letter:
+        """Let a colleague pass it on, on the same day, if a quotation can hold all that it says."""
+        day, colleague = letter.day, self.draw.choice(STAFF)
+        is_plain = letter.text == letter.gist and not (letter.file or letter.is_postscript)
+        if not is_plain or colleague == letter.author or self._clashes(day, colleague, None):
+            return letter
+        subject = f"Fwd: {letter.subject.removeprefix('Fwd: ')}"
+        talk = self._talk(day, colleague, least=1)
+        note = Letter(day, colleague, letter.place, subject, "", None, "", talk, quoted=letter)
+        return replace(letter, forward=note)
 
     def _in_haste(self, letter: Letter) -> Letter:
         """Perhaps move the text to the subject, or to a postscript under a quotation."""
@@ -121,7 +137,7 @@ class Pen(Generic[_B]):
         return any(
             each.day == day
             and (
-                author in (each.author, each.sender)
+                author in (each.author, each.sender, each.forward and each.forward.author)
                 or (is_ordered and type(each.claim) is type(claim))
             )
             for each in self.books.letters
@@ -237,7 +253,7 @@ class Pen(Generic[_B]):
         if self._clashes(letter.day, owner, None):
             raise Unfit
         remark = self.say.sentence("borrowed", person=owner.name)
-        self.books.letters.append(replace(letter, borrowed=(owner, remark)))
+        self.books.letters.append(replace(letter, borrowed=(owner, remark), forward=None))
         return self.books.letters[-1]
 
     def judge(self, letter: Letter, day: date, author: Person, stands: bool) -> None:

@@ -220,6 +220,8 @@ class Letter:
     """Whether it takes its own claim back."""
     borrowed: tuple[Person, str] | None = None
     """The colleague from whose mailbox its author sent it, and the sentence that says so."""
+    forward: "Letter | None" = None
+    """A colleague's note that may be filed in its place, and then quotes it whole."""
 
     @property
     def sender(self) -> Person:

@@ -1,7 +1,7 @@
 """Steps that enter the simulation's documents, payments, bank lines and letters in batches."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from html import escape
 from typing import Any, TypeAlias
@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 from erp_harness import spreadsheet
 
 from ..company.catalogue import EUROS_TO_THE_DOLLAR
+from ..company.claims import Verdict
 from ..company.days import FIRST_DAY
 from ..company.people import is_colleague
 from ..company.records import BankLine, Document, Item, Letter, Part, Payment
@@ -114,7 +115,7 @@ def payment_steps(payments: Sequence[Payment]) -> Iterator[Step]:
 def letter_steps(letters: Sequence[Letter]) -> Iterator[Step]:
     """File letters in the order of their dates. They send no mail."""
     rows = []
-    for number, letter in enumerate(sorted(letters, key=_moment)):
+    for number, letter in enumerate(sorted(_as_filed(letters), key=_moment)):
         is_note, place = is_colleague(letter.author), f"${letter.place.key}"
         row: Step = {
             "model": letter.place.model,
@@ -134,6 +135,16 @@ def letter_steps(letters: Sequence[Letter]) -> Iterator[Step]:
         rows.append(row)
     if rows:
         yield {"create": "mail.message", "values": {"reply_to": False}, "each": rows}
+
+
+def _as_filed(letters: Sequence[Letter]) -> Iterator[Letter]:
+    """Forwards stand in for their letters, unless another letter cites those or they changed."""
+    claims = [each.claim for each in letters]
+    cited = {(each.author, each.day) for each in claims if isinstance(each, Verdict)}
+    for letter in letters:
+        note = letter.forward
+        is_unchanged = note and note.quoted == replace(letter, forward=None)
+        yield note if note and is_unchanged and (letter.author, letter.day) not in cited else letter
 
 
 def _moment(letter: Letter) -> str:
