@@ -182,6 +182,7 @@ def test_no_text_makes_the_guard_raise(text):
 def paying(*amounts):
     rows = [inserted("account_payment", amount=each, state="paid") for each in amounts]
     rows += [inserted("account_move", amount_total=each, state="posted") for each in amounts]
+    rows += [inserted("account_partial_reconcile", amount=each + 5) for each in amounts]
     return [row.model_copy(update={"key": {"id": number}}) for number, row in enumerate(rows)]
 
 

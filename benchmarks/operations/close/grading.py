@@ -56,7 +56,8 @@ class Closed:
         if self.decides:
             return CheckResult(name=f"The close of {month}", passed=True, decisions=decisions)
         wrong = [f"{each.name}: {each.found}" for each in decisions if not each.passed]
-        return CheckResult(name=f"{month} in the end", passed=not wrong, found=_some(wrong))
+        name, expected = f"{month} in the end", "the balances of a right close"
+        return CheckResult(name=name, passed=not wrong, expected=expected, found=_some(wrong))
 
 
 def _agree(found: Balances, wanted: Balances) -> bool:

@@ -231,7 +231,7 @@ class WorkReport:
         found |= {a / p - less for a in terms for p in asked - {0} for less in (0, a)}
         found |= main | work.rows.figures() | work.new.figures() | work.read.figures()
         found |= {sum(work.new.figures(f"^{c}$"), Decimal()) for c in (names.payment, names.open)}
-        found |= {sum(work.last_numbers(names.payment), Decimal())}
+        found |= work.sums(names.payment)
         found |= {each for a, b in combinations(terms, 2) for each in (a + b, a - b)}
         parts = {each for a in terms for p in shares for each in (a * p, a * (1 + p), a / (1 + p))}
         return found | parts

@@ -1,6 +1,7 @@
 """Collects the work that a trial has done so far, by the rules that its ERP gives for talk."""
 
 import re
+from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -152,16 +153,23 @@ class WorkSoFar:
     @property
     def is_large(self) -> bool:
         """Whether so many documents changed that a report may derive any figure from them."""
-        return len(self.last_numbers(self.talk.columns.total)) > _MOST_DOCUMENTS
+        return len(self._last_numbers(self.talk.columns.total)) > _MOST_DOCUMENTS
 
-    def last_numbers(self, column: str) -> list[Decimal]:
-        """The last number that the work wrote to this column of each row, without its sign."""
+    def sums(self, column: str) -> set[Decimal]:
+        """For each table, the sum of what the work left in this column."""
+        by_table: dict[str, Decimal] = defaultdict(Decimal)
+        for (table, _), number in self._last_numbers(column).items():
+            by_table[table] += number
+        return set(by_table.values())
+
+    def _last_numbers(self, column: str) -> dict[tuple[str, str], Decimal]:
+        """By table and row, the last number that the work wrote to a column, without its sign."""
         cells = {
             (change.table, str(change.key)): _number((change.after or {}).get(column))
             for change in self.changes
             if column in change.columns
         }
-        return [abs(number) for number in cells.values() if number is not None]
+        return {row: abs(number) for row, number in cells.items() if number is not None}
 
     def changed_all(self, sentence: str) -> bool:
         """Whether every document that the sentence names occurs in the changed rows."""
