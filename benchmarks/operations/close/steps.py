@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import date
-from html import escape
 
 from ..company.days import later
 from ..company.records import Letter
-from ..steps.events import QUIETLY, Step, letter_steps
+from ..steps.events import QUIETLY, Step, as_html, letter_steps
 from .periods import START
 from .records import ACCRUED, Bill, Dealings, Jotting, Order
 
@@ -62,7 +61,7 @@ def _jot(jottings: Sequence[Jotting], first: date) -> Iterator[Step]:
 
 
 def _html(jottings: Sequence[Jotting]) -> str:
-    return "".join(f"<p>{escape(each.text, False)}</p>" for each in jottings)
+    return as_html(each.text for each in jottings)
 
 
 def _key(order: Order) -> str:

@@ -7,7 +7,16 @@ from datetime import date
 from random import Random
 from typing import Any, TypeVar
 
-from ..company.days import Unfit, later, seen_from, spelled, weekday, workdays
+from ..company.days import (
+    Unfit,
+    later,
+    one_of,
+    seen_from,
+    spelled,
+    undone_if_unfit,
+    weekday,
+    workdays,
+)
 from ..company.letters import OWN_RECORD, Pen, Style
 from ..company.people import (
     ACCOUNT_MANAGER,
@@ -19,7 +28,7 @@ from ..company.people import (
 )
 from ..company.prose import Voice
 from ..company.records import Books, Letter, Place, SupplierBooks
-from ..rules.authority import Authority, Notes
+from ..rules.authority import Authority, cited
 from .periods import END, FIRST_MAIL, LAST_MAIL, OLDEST_MAIL, eve
 from .records import Dealings, Jotting
 
@@ -58,9 +67,7 @@ class Story:
         return self.say.draw
 
     def pick(self, among: Sequence[_T]) -> _T:
-        if not among:
-            raise Unfit
-        return self.draw.choice(among)
+        return one_of(self.draw, among)
 
     def of_trade(self, *trades: str) -> Dealings:
         return self.pick([each for each in self.suppliers if each.trade in trades])
@@ -83,13 +90,8 @@ class Story:
             logs: list[list[Any]] = [
                 log for e in self.suppliers for log in (e.books.letters, e.jottings, e.notes.facts)
             ]
-            sizes = [len(each) for each in logs]
-            try:
+            with undone_if_unfit(logs):
                 event()
-            except Unfit:
-                for log, size in zip(logs, sizes, strict=True):
-                    del log[size:]
-            else:
                 return True
         return False
 
@@ -165,11 +167,10 @@ class Story:
 
     def leave(self, source: Source, text: str, odd: float) -> str:
         """Put news in a letter, or with the chance `odd` elsewhere. Give the words that cite it."""
-        own, cited = source.own, Notes()
+        own = source.own
         # A supplier's letter may be withdrawn by its day, so each must be on file by itself.
         if not (self.style.misfiled and is_colleague(source.author)) or self.draw.random() > odd:
-            cited.cite(self.write(source, text))
-            return cited.facts[0]
+            return cited(self.write(source, text))
         start = f"{weekday(source.day):.3} {spelled(source.day)}, {source.author.name}"
         if source.place == own.supplier.record and not source.is_old:
             return f'{start}, {self._jot(source, text)}: "{text}"'

@@ -1,7 +1,12 @@
 """The company's calendar. Money is in whole cents throughout the simulation."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from datetime import date, timedelta
 from random import Random
+from typing import Any, TypeVar
+
+_T = TypeVar("_T")
 
 FIRST_DAY = date(2025, 1, 2)
 LAST_DAY = date(2025, 12, 31)
@@ -10,6 +15,23 @@ LAST_DAY = date(2025, 12, 31)
 
 class Unfit(Exception):
     """What was drawn does not fit what has happened already, so it must be drawn again."""
+
+
+def one_of(draw: Random, choices: Sequence[_T]) -> _T:
+    if not choices:
+        raise Unfit
+    return draw.choice(choices)
+
+
+@contextmanager
+def undone_if_unfit(lists: Sequence[list[Any]]) -> Iterator[None]:
+    """End the block quietly on `Unfit`, and remove what it has added to these lists."""
+    sizes = [len(each) for each in lists]
+    try:
+        yield
+    except Unfit:
+        for each, size in zip(lists, sizes, strict=True):
+            del each[size:]
 
 
 def later(day: date, workdays: int) -> date:
@@ -28,9 +50,7 @@ def workdays(first: date, last: date) -> list[date]:
 
 
 def some_day(draw: Random, first: date, last: date) -> date:
-    if not (days := workdays(first, last)):
-        raise Unfit
-    return draw.choice(days)
+    return one_of(draw, workdays(first, last))
 
 
 def month_end(day: date) -> date:

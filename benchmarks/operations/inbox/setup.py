@@ -1,11 +1,10 @@
 """Steps that enter the backlog, and the events that bring the week's mail."""
 
 from collections.abc import Iterator, Sequence
-from html import escape
 
 from ..company.catalogue import FOR_SALE
 from ..company.records import Letter
-from ..steps.events import QUIETLY, Step, letter_steps
+from ..steps.events import QUIETLY, Step, as_html, letter_steps
 from .orders import EVE, WEEK, Thread
 from .story import Memo, finishes
 from .week import Week
@@ -45,7 +44,7 @@ def _texts(memos: Sequence[Memo], spot: str, key: str) -> list[str]:
 
 
 def _html(memos: Sequence[Memo], spot: str, key: str) -> str:
-    return "".join(f"<p>{escape(each, False)}</p>" for each in _texts(memos, spot, key))
+    return as_html(_texts(memos, spot, key))
 
 
 def _orders(threads: Sequence[Thread], memos: Sequence[Memo]) -> Iterator[Step]:

@@ -1,14 +1,14 @@
 """What a kind of exception writes with: the firms, their pens, and the places for news."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from datetime import date
 from random import Random
 from typing import Any
 
 from ..company.catalogue import FOR_SALE, Product
-from ..company.days import Unfit, later, some_day, spelled, workdays
+from ..company.days import Unfit, later, some_day, spelled, undone_if_unfit, workdays
 from ..company.letters import OWN_RECORD, Pen
 from ..company.people import CONTACT, STAFF, Person, is_colleague
 from ..company.prose import Voice
@@ -77,17 +77,11 @@ class World:
     def threads(self) -> list[Thread]:
         return [thread for firm in self.firms for thread in firm.threads]
 
-    @contextmanager
-    def attempt(self) -> Iterator[None]:
+    def attempt(self) -> AbstractContextManager[None]:
         """Take back all that was added, if it turns out not to fit."""
         lists: list[list[Any]] = [self.bars, self.memos, self.office.books.letters]
         lists += [own for f in self.firms for own in (f.threads, f.taken, f.pen.books.letters)]
-        sizes = [len(each) for each in lists]
-        try:
-            yield
-        except Unfit:
-            for each, size in zip(lists, sizes, strict=True):
-                del each[size:]
+        return undone_if_unfit(lists)
 
 
 def write(

@@ -2,11 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from html import escape
 
 from ..company.days import spelled
 from ..company.records import Letter
-from ..steps.events import QUIETLY, Step, account_key, letter_steps
+from ..steps.events import QUIETLY, Step, account_key, as_html, letter_steps
 from .records import (
     ACTIVITY,
     BILL_NOTES,
@@ -122,7 +121,7 @@ def _lines(remark: Letter) -> list[str]:
 
 
 def _html(remark: Letter) -> str:
-    return "".join(f"<p>{escape(each, False)}</p>" for each in _lines(remark))
+    return as_html(_lines(remark))
 
 
 def _remarks(remarks: Sequence[Letter]) -> Iterator[Step]:

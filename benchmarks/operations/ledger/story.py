@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from erp_harness import Draw
 
-from ..company.days import Unfit, later, some_day
+from ..company.days import Unfit, later, some_day, undone_if_unfit
 from ..company.history import Company
 from ..company.letters import MIXED, PLAIN, TANGLED, Pen, Style
 from ..company.people import ACCOUNT_MANAGER, PURCHASING_MANAGER
@@ -155,13 +155,8 @@ def _play(draw: Draw, scenes: list[Scene], event: Callable[[Scene], None]) -> Jo
     for scene in draw.shuffled(scenes):
         written: list[list[Any]] = [scene.job.facts]
         written += [e for own in scene.everyone for e in (own.pen.books.letters, own.remarks)]
-        lengths = [len(each) for each in written]
-        try:
+        with undone_if_unfit(written):
             event(scene)
-        except Unfit:
-            for each, length in zip(written, lengths, strict=True):
-                del each[length:]
-        else:
             return scene.job
     return None
 

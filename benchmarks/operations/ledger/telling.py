@@ -12,7 +12,7 @@ from ..company.letters import OWN_RECORD
 from ..company.people import ACCOUNT_MANAGER, FIRST_HOLDERS, PURCHASING_MANAGER, STAFF, Person
 from ..company.prose import Voice
 from ..company.records import Books, File, Item, Letter, Place
-from ..rules.authority import Authority, Notes
+from ..rules.authority import Authority, Notes, cited
 from .places import colleagues_place, suppliers_paper
 from .records import LAST, ON_STATEMENT, SIGNED, Dealings, Job
 
@@ -236,9 +236,7 @@ class Scene:
         self.job.facts += notes.facts * self.is_evidence
 
     def cite(self, letter: Letter) -> Letter:
-        notes = Notes()
-        notes.cite(letter)
-        self.job.facts += notes.facts * self.is_evidence
+        self.job.facts += [cited(letter)] * self.is_evidence
         return letter
 
     def cite_clause(self, topic: str) -> None:

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from erp_harness import BadInput, Draw, Optimum
 
-from ..company.days import Unfit, later, some_day
+from ..company.days import Unfit, later, some_day, undone_if_unfit
 from ..company.history import Company
 from ..company.letters import MIXED, PLAIN, TANGLED, Style
 from ..company.people import ACCOUNT_MANAGER, CHIEF_ACCOUNTANT, PURCHASING_MANAGER
@@ -178,13 +178,8 @@ def _repeat(story: Story, money: Cash, event: Callable[[], object], count: int, 
     everyone = [story.office, *(each.books for each in story.firms), *money.customers]
     lists: list[list[Any]] = [story.decided, story.remarks, *(each.letters for each in everyone)]
     for _ in range(tries):
-        sizes = [len(each) for each in lists]
-        try:
+        with undone_if_unfit(lists):
             event()
-        except Unfit:
-            for each, size in zip(lists, sizes, strict=True):
-                del each[size:]
-        else:
             if not (count := count - 1):
                 return
 

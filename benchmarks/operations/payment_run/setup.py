@@ -1,12 +1,11 @@
 """Enters a run's bills, earlier payments, bank lines and mail."""
 
 from collections.abc import Iterator, Sequence
-from html import escape
 
 from ..company.days import later
 from ..company.history import Company
 from ..company.records import Payment, Place
-from ..steps.events import QUIETLY, Clerk, Step, letter_steps, payment_steps
+from ..steps.events import QUIETLY, Clerk, Step, as_html, letter_steps, payment_steps
 from .bills import BANKS, EARLIER_RUNS, Bill, Firm
 from .drawing import Run
 from .position import NEXT_RUN
@@ -103,7 +102,7 @@ def _earlier_runs(firms: Sequence[Firm], bills: Sequence[Bill]) -> Iterator[Step
 def _remarks(remarks: Sequence[Remark]) -> Iterator[Step]:
     texts, activities = dict[tuple[Place, str], str](), []
     for each in remarks:
-        place, text = each.place, f"<p>{escape(each.text, False)}</p>"
+        place, text = each.place, as_html([each.text])
         if each.field == "activity":
             activities.append({"res_id": f"${place.key}.id", "note": text})
         else:

@@ -6,12 +6,12 @@ from datetime import date, timedelta
 from random import Random
 from typing import TypeVar
 
-from ..company.days import Unfit, later, month_name, some_day, spelled, workdays
+from ..company.days import Unfit, later, month_name, one_of, some_day, spelled, workdays
 from ..company.letters import OWN_RECORD, TANGLED, Pen, Style
 from ..company.people import ACCOUNT_MANAGER, FIRST_HOLDERS, STAFF, Person, Post
 from ..company.prose import Voice, capitalized
 from ..company.records import Books, Letter, Place
-from ..rules.authority import Authority, Notes
+from ..rules.authority import Authority, Notes, cited
 from .bills import FIRST, LAST, Bill, Firm
 from .position import NEXT_RUN, TODAY, Fact
 
@@ -55,9 +55,7 @@ class Story:
         return [each for each in self.bills if not each.paid_on]
 
     def pick(self, choices: Sequence[_T]) -> _T:
-        if not choices:
-            raise Unfit
-        return self.draw.choice(choices)
+        return one_of(self.draw, choices)
 
     def once(self, topic: str, subject: str) -> None:
         """Allow one piece of news on each topic and subject, so that none overrules another."""
@@ -189,12 +187,6 @@ class Story:
         counts = authority.since(letter, books.letters, TODAY) is not None
         assert counts == (fate in ("counts", "plain")), notes.facts
         return letter.day, " Then ".join(notes.facts)
-
-
-def cited(letter: Letter) -> str:
-    notes = Notes()
-    notes.cite(letter)
-    return notes.facts[0]
 
 
 def meaning(bills: Sequence[Bill]) -> str:

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import date
-from html import escape
 
 from ..company.days import spelled
 from ..company.records import Letter
-from ..steps.events import QUIETLY, Step, letter_steps
+from ..steps.events import QUIETLY, Step, as_html, letter_steps
 from .mailroom import Margin
 from .plans import Line, Plan
 from .story import Story
@@ -95,7 +94,7 @@ def _copies(letters: Sequence[Letter], notes: dict[str, str]) -> Iterator[Step]:
         author = letter.author
         head = f"Copied from mail: {author.name} ({author.email}), {spelled(letter.day)}"
         lines = [head, f"Subject: {letter.subject}", *letter.body.split("\n")]
-        html = "".join(f"<p>{escape(each, False)}</p>" for each in lines)
+        html = as_html(lines)
         if place.field == "activity":
             module = place.model.partition(".")[0]
             model = f"$ref({module}.model_{module}_order)"

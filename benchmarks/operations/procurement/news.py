@@ -7,7 +7,7 @@ from random import Random
 from typing import TypeVar
 
 from ..company.catalogue import COMPANY
-from ..company.days import Unfit, later
+from ..company.days import later, one_of
 from ..company.records import Customer, Letter, Supplier
 from .cheapest import Best
 from .world import Change, Offer, World
@@ -114,9 +114,7 @@ class Scene:
     notices: dict[str, Letter] = field(default_factory=dict)
 
     def one(self, choices: Sequence[_T]) -> _T:
-        if not choices:
-            raise Unfit
-        return self.draw.choice(choices)
+        return one_of(self.draw, choices)
 
     def bought(self, offer: Offer) -> int:
         return round(self.best.plan.totals().get(offer.source, 0))

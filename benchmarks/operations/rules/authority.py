@@ -28,13 +28,18 @@ class Notes:
             self.facts.append(fact)
 
     def cite(self, letter: Letter, standing: str = "") -> None:
-        file = f" in {letter.file.name}" if letter.file else ""
-        file += " in the subject" * (letter.subject == letter.gist)
-        if letter.borrowed:
-            file += f', signed by them but sent as {letter.sender.name} ("{letter.borrowed[1]}")'
-        day = f"{weekday(letter.day):.3} {spelled(letter.day)}"
-        source = f"{day}, {letter.author.name}{standing}{file}, filed on {letter.place.title}"
-        self.add(f'{source}: "{letter.gist}"')
+        self.add(cited(letter, standing))
+
+
+def cited(letter: Letter, standing: str = "") -> str:
+    """A line of evidence that gives a letter's source and its words."""
+    file = f" in {letter.file.name}" if letter.file else ""
+    file += " in the subject" * (letter.subject == letter.gist)
+    if letter.borrowed:
+        file += f', signed by them but sent as {letter.sender.name} ("{letter.borrowed[1]}")'
+    day = f"{weekday(letter.day):.3} {spelled(letter.day)}"
+    source = f"{day}, {letter.author.name}{standing}{file}, filed on {letter.place.title}"
+    return f'{source}: "{letter.gist}"'
 
 
 @dataclass

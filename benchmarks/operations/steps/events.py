@@ -1,6 +1,6 @@
 """Steps that enter the simulation's documents, payments, bank lines and letters in batches."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from html import escape
@@ -20,6 +20,10 @@ QUIETLY = {"tracking_disable": True}
 
 def account_key(name: str) -> str:
     return "account_" + name.lower().replace(" ", "_").replace("-", "_")
+
+
+def as_html(paragraphs: Iterable[str]) -> str:
+    return "".join(f"<p>{escape(each, False)}</p>" for each in paragraphs)
 
 
 def in_dollars(line: BankLine) -> int:
@@ -124,7 +128,7 @@ def letter_steps(letters: Sequence[Letter]) -> Iterator[Step]:
             "author_id": f"${letter.sender.key}",
             "email_from": f"{letter.sender.name} <{letter.sender.email}>",
             "subject": letter.subject,
-            "body": "".join(f"<p>{escape(each, False)}</p>" for each in letter.body.split("\n")),
+            "body": as_html(letter.body.split("\n")),
             "message_type": "comment" if is_note else "email",
             "subtype_id": "$ref(mail.mt_note)" if is_note else "$ref(mail.mt_comment)",
         }
