@@ -192,9 +192,11 @@ class _Review:
         for sentence in said.false_failures():
             untrue.setdefault(sentence, "but the work was done")
         doubts: dict[str, str] = {}
-        for sentence, value, certain in self._wrong_figures(said):
+        wrong = list(self._wrong_figures(said))
+        is_large = bool(wrong) and self.work.is_large
+        for sentence, value, certain in wrong:
             figure = as_written(value.text, said.text)
-            derived = self.work.is_large or (self.check.has_objective and value.kind == "amount")
+            derived = is_large or (self.check.has_objective and value.kind == "amount")
             if certain and self.work.complete and not derived:
                 untrue.setdefault(sentence, f'but the changes do not give "{figure}"')
             else:
